@@ -1,0 +1,46 @@
+"""The `localdost` command. Each module here with a `command` is a subcommand, imported only when it runs."""
+
+import os
+from importlib import import_module
+from typing import Any
+
+import click
+
+from reviews.engine.errors import InputError
+
+BAD_INPUT = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = (name.removesuffix(".py") for name in os.listdir(__path__[0]) if name.endswith(".py"))
+        return sorted(name.replace("_", "-") for name in names if not name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            from reviews.engine.redact import redact
+            from reviews.render.text import one_line
+
+            click.echo(f"localdost: {one_line(redact(str(error)))}", err=True)
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="localdost")
+def main() -> None:
+    """Review a change as a senior tester would: what could break, and what is left to test.
+
+    \b
+    Examples:
+      localdost review      review your work against the default branch
+      localdost affected    list the tests that it reaches
+      localdost serve       start the dashboard and its worker
+    """

@@ -1,0 +1,68 @@
+"""The engine's input: two commits, and the paths that differ between them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from reviews.engine.ports import Repository
+
+Status = Literal["added", "removed", "modified", "renamed"]
+SYMLINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8-sig", "replace")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as git counts them: str.splitlines would also break at a form feed or U+2028."""
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+class Snapshot:
+    """One commit's files, read on demand and remembered."""
+
+    def __init__(self, repository: Repository, commit: str) -> None:
+        self.repository = repository
+        self.commit = commit
+        self._texts: dict[str, str] = {}
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """Path to blob id."""
+        return self.repository.tree(self.commit)
+
+    def texts(self, paths: Iterable[str]) -> dict[str, str]:
+        """Reads in one batch. A path that is absent or unreadable is left out."""
+        ids = {path: self.files[path] for path in paths if path in self.files}
+        unread = set(ids.values()).difference(self._texts)
+        self._texts.update((blob, decode(data)) for blob, data in self.repository.blobs(unread))
+        return {path: self._texts[blob] for path, blob in ids.items() if blob in self._texts}
+
+    def text(self, path: str) -> str | None:
+        return self.texts([path]).get(path)
+
+    def lines(self, path: str) -> list[str]:
+        return split_lines(self.text(path) or "")
+
+
+class ChangedPath(NamedTuple):
+    """The side on which the file does not exist has an empty blob id and mode."""
+
+    path: str
+    old_path: str  # equals `path` unless the file was renamed
+    status: Status
+    old_blob: str
+    new_blob: str
+    old_mode: str
+    new_mode: str
+
+
+class Change(NamedTuple):
+    base: Snapshot  # the merge base
+    head: Snapshot
+    base_tip: Snapshot  # the only source of the owner's settings, since the change is untrusted
+    paths: tuple[ChangedPath, ...]
+    title: str = ""
+    body: str = ""

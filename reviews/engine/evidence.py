@@ -1,0 +1,68 @@
+"""What people, runners and CI add to a review after it is stored."""
+
+from typing import Literal
+
+from reviews.engine.schema import CodeRef, Maybe, Part, Result, Risk, TestGap, TestRun, TestToRun
+
+
+class Entry(Part):
+    by: str = ""
+    at: str = ""  # ISO 8601
+    commit: str = ""
+
+
+class Tick(Entry):
+    """A person's or a CI job's result for one item. No result takes the earlier one back."""
+
+    kind: Literal["tick"] = "tick"
+    key: str
+    result: Result | None
+    source: Literal["manual", "ci"] = "manual"
+    note: str = ""
+    ci_job: Maybe[str] = None
+    ci_url: Maybe[str] = None
+    outdated: bool = False  # a push since `commit` touched the item's files
+
+
+class NotARisk(Entry):
+    """No reason takes the dismissal back."""
+
+    kind: Literal["not_a_risk"] = "not_a_risk"
+    key: str
+    reason: str | None
+
+
+class TestResults(Entry):
+    """A later run replaces the earlier results of the cases and suites that it holds."""
+
+    kind: Literal["test_results"] = "test_results"
+    run: TestRun
+
+
+class AddedItems(Entry):
+    """Items from a tester, a page comparison or a probe. Each brings its own key."""
+
+    kind: Literal["added_items"] = "added_items"
+    what_to_test: list[TestToRun] = []
+    risks: list[Risk] = []
+    test_gaps: list[TestGap] = []
+
+
+class Proof(Entry):
+    """Something ran and showed that a risk is real."""
+
+    kind: Literal["proof"] = "proof"
+    key: str
+    reason: str
+    evidence: Maybe[CodeRef] = None
+
+
+class Unfinished(Entry):
+    """A stage that should have run did not finish. No reason means that it has finished since."""
+
+    kind: Literal["unfinished"] = "unfinished"
+    stage: str
+    reason: str | None
+
+
+Evidence = Tick | NotARisk | TestResults | AddedItems | Proof | Unfinished

@@ -1,0 +1,369 @@
+"""QaReview and its parts. Python names are snake_case; JSON names are camelCase."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+Severity = Literal["critical", "high", "medium", "low"]
+Likelihood = Literal["likely", "possible", "unlikely"]
+Priority = Literal["must", "should", "could"]
+TestType = Literal["e2e", "integration", "unit", "manual", "exploratory"]
+VerifierStatus = Literal["confirmed", "refuted", "uncertain", "unverified"]
+Basis = Literal["ran", "script", "verifier", "none"]
+Result = Literal["passed", "failed", "flaky", "skipped", "not_run"]
+ResultSource = Literal["runner", "manual", "ci"]
+Cause = Literal["change", "preexisting", "unknown"]
+ScopeLevel = Literal["narrow", "area", "broad", "full"]
+Audience = Literal["end_users", "admins", "api_consumers", "internal", "none"]
+AreaSource = Literal["owner_map", "route", "spec_link", "component", "path", "codeowners", "reviewer"]
+SuiteOutcome = Literal[
+    "ran", "could_not_install", "could_not_run", "timed_out", "no_tests", "not_run", "cancelled"
+]
+VerdictState = Literal["failed", "incomplete", "needs_testing", "not_tested", "passed"]
+RiskKind = Literal[
+    "money", "auth", "dates", "concurrency", "migration", "feature_flag", "config", "public_api",
+    "response_shape", "validation", "guard_removed", "error_handling", "ui_state", "selector_drift", "route",
+    "performance", "i18n", "dependency", "data_loss", "prompt_injection", "other",
+]  # fmt: skip
+SignalKind = Literal[
+    "tests_untouched", "uncovered_lines", "test_disabled", "assertion_removed", "test_config_changed",
+    "selector_drift", "route_changed", "response_shape", "money", "auth", "dates", "concurrency", "migration",
+    "feature_flag", "config_env", "public_api", "validation_changed", "guard_removed", "ui_state",
+    "i18n_text", "dependency_bump", "large_change",
+]  # fmt: skip
+
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+PRIORITIES: tuple[Priority, ...] = get_args(Priority)
+PR_BODY = "PR_BODY"
+
+T = TypeVar("T")
+# Left out of JSON when None, unlike a plain `| None`, which is written as null.
+Maybe = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+
+
+def at_least(severity: Severity, threshold: Severity) -> bool:
+    return SEVERITIES.index(severity) <= SEVERITIES.index(threshold)
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        frozen=True,
+        defer_build=True,
+    )
+
+
+class CodeRef(Part):
+    """Lines at the head. Line 0 stands for a removed file."""
+
+    file: str
+    line: int
+    line_end: Maybe[int] = None
+
+    def __str__(self) -> str:
+        if self.line_end and self.line_end != self.line:
+            return f"{self.file}:{self.line}-{self.line_end}"
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+class VerifierNote(Part):
+    status: VerifierStatus
+    reason: str
+    evidence: Maybe[CodeRef] = None
+    named_test: Maybe[str] = None
+    missing: Maybe[str] = None
+    severity: Maybe[Severity] = None
+
+
+class Claim(Part):
+    id: str = ""  # r1, t1, k1, g1: its place in one review
+    key: str = ""  # its identity across pushes; the merge derives one where it is empty
+    basis: Basis = "none"
+    verifier: VerifierNote = Field(
+        default_factory=lambda: VerifierNote(status="unverified", reason="No verifier read this.")
+    )
+
+    @property
+    def confirmed(self) -> bool:
+        return self.basis in ("ran", "script") or self.verifier.status == "confirmed"
+
+
+class Outcome(Part):
+    """What became of an item. Only verdict.py fills these, from evidence."""
+
+    result: Maybe[Result] = None
+    result_source: Maybe[ResultSource] = None
+    cause: Maybe[Cause] = None
+    result_by: Maybe[str] = None
+    result_at: Maybe[str] = None
+    result_commit: Maybe[str] = None
+    result_note: Maybe[str] = None
+    retest: Maybe[bool] = None  # it had a result, and a later push touched its files
+    ci_job: Maybe[str] = None
+    ci_url: Maybe[str] = None
+
+
+class Signal(Part):
+    id: str = ""
+    kind: SignalKind
+    file: str
+    line: int
+    line_end: Maybe[int] = None
+    detail: str
+    lens: Maybe[str] = None
+    weight: int
+
+
+class ImpactArea(Part):
+    id: str
+    area: str
+    files: list[str]
+    user_flows: list[str] = []
+    routes: list[str] = []
+    confidence: float
+    via: list[AreaSource]
+    tests: list[str] = []
+    chains: list[list[str]] = []  # each leads from a changed file to a route or a test
+
+
+class Risk(Claim):
+    title: str
+    kind: RiskKind
+    severity: Severity
+    likelihood: Likelihood
+    why: str
+    user_impact: str
+    evidence: list[CodeRef]
+    area_id: Maybe[str] = None
+    signals: list[str] = []
+    source: str | None = None
+    confidence: float
+    dismissed: Maybe[str] = None  # the reason that a person gave for "Not a risk"
+
+
+class TestToRun(Outcome, Claim):
+    scenario: str
+    type: TestType
+    priority: Priority
+    area_id: str
+    risk_ids: list[str] = []
+    existing_test: Maybe[str] = None
+    existing_title: Maybe[str] = None
+    steps: Maybe[list[str]] = None
+    expected: Maybe[str] = None
+    data: Maybe[str] = None
+    files: list[str] = []  # the changed files that it checks
+
+
+class TestAtRisk(Outcome, Claim):
+    path: str  # the file with the stale line: a spec, or a helper that specs use
+    title: Maybe[str] = None
+    reason: str
+    evidence: Maybe[CodeRef] = None
+    test_line: Maybe[int] = None
+    old_value: Maybe[str] = None
+    specs: list[str] = []  # when `path` is a helper, the test files that run its stale line
+
+
+class TestGap(Claim):
+    area_id: str
+    missing: str
+    type: TestType
+    risk_ids: list[str] = []
+    proved: Maybe[bool] = None
+    evidence: Maybe[CodeRef] = None
+
+
+class RegressionScope(Part):
+    level: ScopeLevel
+    area_ids: list[str] = []
+    reason: str
+
+
+class ReleaseNotesImpact(Part):
+    user_visible: bool = False
+    note: str | None = None
+    audience: Audience = "none"
+    breaking: bool = False
+
+
+class ReviewPass(Part):
+    role: Literal["reviewer", "verifier"]
+    backend: str
+    model: str
+    rounds: int
+    duration_ms: int
+    input_tokens: Maybe[int] = None
+    output_tokens: Maybe[int] = None
+    cost_usd: Maybe[float] = None
+    cached: Maybe[bool] = None
+    errors: list[str] = []
+    files_read: Maybe[list[str]] = None
+
+
+class ReviewCoverage(Part):
+    """How much of the change was reviewed; line coverage is LineCoverage."""
+
+    status: Literal["complete", "incomplete"]
+    hunks: int
+    hunks_delivered: int
+    undelivered: list[str] = []
+    signals_shown: int
+    signals_disposed: int
+    signals_not_shown: int
+    uncovered_files: list[str] = []
+    missing: list[str] = []
+
+
+class FileLineCoverage(Part):
+    file: str
+    hit: list[int] = []
+    missed: list[int] = []
+    unknown: list[int] = []  # changed lines of which the report says nothing
+
+
+class LineCoverage(Part):
+    measured_at: Literal["head", "base"]
+    reports: list[str]
+    files: list[FileLineCoverage]
+
+
+class Stats(Part):
+    files: int
+    additions: int
+    deletions: int
+    changed_lines: int
+
+
+class DroppedSignal(Part):
+    signal: str
+    reason: str
+    evidence: CodeRef
+
+
+class DroppedClaim(Part):
+    id: str
+    title: str
+    reason: str
+    evidence: Maybe[CodeRef] = None
+    named_test: Maybe[str] = None
+
+
+class BelowFloor(Part):
+    id: str
+    title: str
+    confidence: float
+    floor: float
+
+
+class AffectedTest(Part):
+    path: str
+    via: list[str]
+    confidence: float
+
+
+class Artifact(Part):
+    kind: Literal["log", "screenshot", "trace", "video", "other"]
+    name: str  # relative to the test run's artifact folder
+    size: int
+
+
+class TestCase(Part):
+    path: str
+    title: str  # empty when the result is for the whole file
+    result: Result
+    cause: Maybe[Cause] = None
+    suite: str = ""
+    line: Maybe[int] = None
+    duration_ms: Maybe[int] = None
+    selected_because: Maybe[str] = None
+    message: Maybe[str] = None
+    output: Maybe[str] = None
+    artifacts: list[Artifact] = []
+
+
+class SuiteRun(Part):
+    name: str
+    framework: str
+    outcome: SuiteOutcome
+    detail: str = ""  # one sentence, safe to publish: the cause and the fix
+    log: str = ""
+    duration_ms: int = 0
+
+
+class TestRun(Part):
+    status: Literal["complete", "incomplete"]
+    sandbox: str
+    suites: list[SuiteRun] = []
+    cases: list[TestCase] = []
+    missing: list[str] = []  # one sentence for each reason that it is incomplete
+    notes: list[str] = []
+    duration_ms: int = 0
+
+
+class Finding(Part):
+    title: str
+    severity: Literal["high", "medium", "low"]
+    file: str
+    line: int
+
+
+class Verdict(Part):
+    state: VerdictState
+    reason: str
+    conclusion: Literal["success", "neutral", "failure"]
+    outcome: Literal["fail", "needs_attention", "info", "pass"]
+    risk: Literal["high", "medium", "low"]
+    findings: list[Finding]
+    test_ideas: list[str]
+    tests_at_risk: list[str]
+
+
+class Findings(Part):
+    """The sections that the rules or a reviewer write."""
+
+    summary: str
+    impact_areas: list[ImpactArea] = []
+    unmapped_files: list[str] = []
+    risks: list[Risk] = []
+    what_to_test: list[TestToRun] = []
+    tests_at_risk: list[TestAtRisk] = []
+    test_gaps: list[TestGap] = []
+    regression_scope: RegressionScope
+    release_notes_impact: ReleaseNotesImpact
+    dropped: list[DroppedSignal] = []
+    passes: list[ReviewPass] = []
+
+    def claims(self) -> Iterator[Claim]:
+        for section in (self.risks, self.what_to_test, self.tests_at_risk, self.test_gaps):
+            yield from section
+
+
+class QaReview(Findings):
+    version: Literal[1] = 1
+    base: str
+    head: str
+    stats: Stats
+    behaviour_changed: bool
+    signals: list[Signal] = []
+    dropped_by_verifier: list[DroppedClaim] = []
+    below_floor: list[BelowFloor] = []
+    show_from: Severity = "medium"
+    below_threshold: int = 0
+    lenses: list[str] = []
+    coverage: ReviewCoverage
+    line_coverage: Maybe[LineCoverage] = None
+    affected_tests: list[AffectedTest] = []
+    notes: list[str] = []  # what a reader should know of the analysis, such as unresolved imports
+    stale_for: Maybe[str] = None
+    # verdict.py fills these two.
+    test_run: Maybe[TestRun] = None
+    verdict: Maybe[Verdict] = None
+
+    @property
+    def shown_risks(self) -> list[Risk]:
+        return [risk for risk in self.risks if at_least(risk.severity, self.show_from) and not risk.dismissed]

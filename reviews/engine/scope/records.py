@@ -1,0 +1,89 @@
+"""What a change touches, line by line. Line numbers start at 1."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from reviews.engine.change import Status
+from reviews.engine.scope.classes import FileClass
+
+
+@dataclass(frozen=True)
+class Hunk:
+    """One run of removed and added lines. On a side with no lines, the start is the line before the gap."""
+
+    old_start: int
+    new_start: int
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+    anchors: tuple[int, ...]  # the head lines that may be cited for it; (0,) when the head has none
+    behavioural: bool = True  # False for comments, formatting, import order and moved code
+
+    @property
+    def is_deletion(self) -> bool:
+        return not self.added
+
+    def added_lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.added, self.new_start)
+
+    def removed_lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.removed, self.old_start)
+
+
+@dataclass(frozen=True)
+class FileScope:
+    path: str
+    old_path: str
+    status: Status
+    file_class: FileClass
+    kind: Literal["file", "symlink", "submodule"] = "file"
+    mode_changed: bool = False
+    old_lines: tuple[str, ...] = ()
+    new_lines: tuple[str, ...] = ()
+    hunks: tuple[Hunk, ...] = ()
+    uncovered: bool = False  # its lines could not be read
+    ignored: bool = False  # by the owner's review.yml
+    behavioural: bool = True
+
+    @cached_property
+    def old_text(self) -> str:
+        return "\n".join(self.old_lines)
+
+    @cached_property
+    def new_text(self) -> str:
+        return "\n".join(self.new_lines)
+
+    @cached_property
+    def changed(self) -> frozenset[int]:
+        return frozenset(number for hunk in self.hunks for number, _ in hunk.added_lines())
+
+    @cached_property
+    def citable(self) -> frozenset[int]:
+        """Changed lines and deletion anchors: where a claim's first citation may start."""
+        return frozenset(anchor for hunk in self.hunks for anchor in hunk.anchors)
+
+    @property
+    def behavioural_hunks(self) -> list[Hunk]:
+        return [hunk for hunk in self.hunks if hunk.behavioural]
+
+    @property
+    def additions(self) -> int:
+        return sum(len(hunk.added) for hunk in self.hunks)
+
+    @property
+    def deletions(self) -> int:
+        return sum(len(hunk.removed) for hunk in self.hunks)
+
+
+@dataclass(frozen=True)
+class ChangeScope:
+    files: tuple[FileScope, ...]
+
+    @cached_property
+    def by_path(self) -> dict[str, FileScope]:
+        return {file.path: file for file in self.files}
+
+    @cached_property
+    def behavioural_files(self) -> list[FileScope]:
+        return [file for file in self.files if file.behavioural]

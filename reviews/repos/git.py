@@ -1,0 +1,73 @@
+"""Runs git so that the caller's environment cannot redirect it or change its output."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+
+from reviews.engine.errors import InputError
+
+# Every other GIT_ variable is dropped: a hook, for one, sets GIT_DIR and GIT_INDEX_FILE.
+KEPT_VARIABLES = ("GIT_SSH", "GIT_SSL_", "GIT_CONFIG_", "GIT_ASKPASS", "GIT_EXEC_PATH", "GIT_CEILING_")
+FIXED_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "LC_ALL": "C",
+}
+
+
+class GitError(InputError):
+    pass
+
+
+class Git:
+    def __init__(self, folder: str, variables: Mapping[str, str] | None = None) -> None:
+        self.folder = folder
+        self.variables = dict(variables or {})
+
+    def with_variables(self, **variables: str) -> "Git":
+        return Git(self.folder, self.variables | variables)
+
+    def start(self, *args: str) -> "subprocess.Popen[bytes]":
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith(KEPT_VARIABLES)
+        }
+        try:
+            return subprocess.Popen(
+                ["git", "-C", self.folder, "-c", "core.fsmonitor=false", *args],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=inherited | FIXED_VARIABLES | self.variables,
+            )
+        except FileNotFoundError:
+            raise GitError("git was not found on PATH. Install git and try again.") from None
+
+    def run(self, *args: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
+        with self.start(*args) as process:
+            try:
+                output, errors = process.communicate(stdin, timeout)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise GitError(f"git gave no answer within {timeout:.0f} seconds.") from None
+        if process.returncode:
+            raise GitError(_cause(errors) or f"git ended with status {process.returncode}.")
+        return output
+
+    def line(self, *args: str) -> str:
+        return os.fsdecode(self.run(*args)).removesuffix("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """The answer to a question that git may refuse, such as an unknown revision."""
+        try:
+            return self.line(*args)
+        except GitError:
+            return None
+
+
+def _cause(errors: bytes) -> str:
+    lines = errors.decode(errors="replace").strip().splitlines()
+    fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
+    return (fatal or lines or [""])[0]

@@ -1,0 +1,87 @@
+"""Bare copies of remote repositories, under LOCALDOST_HOME."""
+
+import base64
+import fcntl
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from urllib.parse import unquote, urlsplit
+
+from localdost.paths import home
+from reviews.engine.errors import InputError
+from reviews.engine.limits import GIT_NETWORK_SECONDS
+from reviews.repos.git import Git, GitError
+
+URL = re.compile(r"(?:https?|ssh|git|file)://[^\s-]\S*|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*")
+BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+# Leaves out ext::, which runs a command.
+PROTOCOLS = "http:https:ssh:git:file"
+
+
+def is_url(location: str) -> bool:
+    return URL.fullmatch(location) is not None
+
+
+def split_credentials(url: str) -> tuple[str, str]:
+    """An HTTP URL without its `user:password`, and that part."""
+    if not url.startswith(("http://", "https://")):
+        return url, ""
+    parts = urlsplit(url)
+    credentials, _, host = parts.netloc.rpartition("@")
+    if credentials and ":" not in credentials:
+        credentials += ":"
+    return parts._replace(netloc=host).geturl(), unquote(credentials)
+
+
+def mirror_path(source: str) -> str:
+    name = hashlib.sha256(os.fsencode(split_credentials(source)[0])).hexdigest()[:24]
+    return home("mirrors", f"{name}.git")
+
+
+def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, credentials: str = "") -> Git:
+    """Fetches from a URL or an absolute path. `credentials` is `user:password`."""
+    url, embedded = split_credentials(source)
+    if not is_url(url) and not os.path.isabs(url):
+        raise InputError(f"{url!r} is neither a git URL nor an absolute path.")
+    folder = mirror_path(url)
+    os.makedirs(folder, exist_ok=True)
+    git = Git(folder, {"GIT_DIR": folder})
+    remote = git.with_variables(GIT_ALLOW_PROTOCOL=PROTOCOLS, **_authorization(url, credentials or embedded))
+    with _locked(f"{folder}.lock"):
+        if not os.path.exists(f"{folder}/HEAD"):
+            git.run("init", "--quiet", "--bare", "--template=")
+        try:
+            remote.run(
+                *("-c", "gc.autoDetach=false", "fetch", "--quiet", "--prune", "--update-shallow"),
+                *("--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", url, *refspecs),
+                timeout=GIT_NETWORK_SECONDS,
+            )
+            listing = remote.run("ls-remote", "--symref", "--", url, "HEAD", timeout=GIT_NETWORK_SECONDS)
+        except GitError as error:
+            cause = str(error).rstrip(".")
+            raise GitError(f"Could not fetch {url}: {cause}. Check the address and your access.") from None
+        if default := re.match(rb"ref: (refs/heads/\S+)\tHEAD", listing):
+            git.run("symbolic-ref", "HEAD", os.fsdecode(default[1]))
+    return git
+
+
+def _authorization(url: str, credentials: str) -> dict[str, str]:
+    """Settings through the environment stay out of the process list and the mirror's config."""
+    if not credentials:
+        return {}
+    index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    return {
+        "GIT_CONFIG_COUNT": str(index + 1),
+        f"GIT_CONFIG_KEY_{index}": f"http.{url}.extraHeader",
+        f"GIT_CONFIG_VALUE_{index}": "Authorization: Basic "
+        + base64.b64encode(credentials.encode()).decode(),
+    }
+
+
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    with open(path, "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

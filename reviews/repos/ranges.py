@@ -1,0 +1,101 @@
+"""From what a user typed (a repository and two revisions) to a Change."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from reviews.engine.change import Change, Snapshot
+from reviews.engine.errors import InputError
+from reviews.repos.git import Git, GitError
+from reviews.repos.objects import GitRepository
+
+USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
+
+
+@contextmanager
+def open_change(location: str = ".", base: str | None = None, head: str | None = None) -> Iterator[Change]:
+    """With no base, the default branch; with no head, the working tree, or HEAD where there is none."""
+    git, has_work_tree = open_repository(location)
+    base_tip = resolve(git, base or default_branch(git))
+    head_commit = resolve(git, head or "HEAD")
+    with ExitStack() as stack:
+        if has_work_tree and not head:
+            from reviews.repos.worktree import working_tree_commit
+
+            git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
+        yield change_between(git, base_tip, head_commit)
+
+
+def open_repository(location: str) -> tuple[Git, bool]:
+    """The repository at a path or URL, and whether it has a working tree."""
+    folder = os.path.abspath(os.path.expanduser(location))
+    if not os.path.isdir(folder):
+        from reviews.repos.mirror import is_url, update_mirror
+
+        if not is_url(location):
+            raise InputError(f"There is no folder at {location}. Give the path or URL of a git repository.")
+        return update_mirror(location), False
+    try:
+        inside, *up = Git(folder).line("rev-parse", "--is-inside-work-tree", "--show-cdup").split("\n")
+    except GitError as error:
+        if "not a git repository" not in str(error):
+            raise
+        raise InputError(
+            f"{folder} is not a git repository. Run this inside one, or name one with --repo."
+        ) from None
+    if inside != "true":
+        return Git(folder), False
+    return Git(os.path.normpath(os.path.join(os.path.realpath(folder), *up))), True
+
+
+def change_between(git: Git, base_tip: str, head: str, title: str = "", body: str = "") -> Change:
+    """Takes two commit ids."""
+    merge_base = git.ask("merge-base", base_tip, head)
+    if not merge_base:
+        pair = f"{base_tip[:12]} and {head[:12]} have no merge base"
+        if git.line("rev-parse", "--is-shallow-repository") == "true":
+            raise InputError(f"{pair} in this shallow clone. Run `git fetch --unshallow` and try again.")
+        raise InputError(f"{pair}. Choose a base that shares history with the head.")
+    repository = GitRepository(git)
+    snapshots = {commit: Snapshot(repository, commit) for commit in (merge_base, head, base_tip)}
+    paths = repository.changed_paths(merge_base, head)
+    return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths, title, body)
+
+
+def resolve(git: Git, revision: str) -> str:
+    """The commit id of a revision. A branch that exists only on origin is found too."""
+    for name in (revision, f"origin/{revision}"):
+        commit = git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+        if commit and commit.isalnum():
+            return commit
+    if revision == "HEAD":
+        raise InputError("HEAD names no commit in this repository. Commit something, or give --head.")
+    raise InputError(
+        f"{revision!r} is not a branch, tag or commit in this repository. Check the name, or fetch it first."
+    )
+
+
+def default_branch(git: Git) -> str:
+    if name := git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+        return name
+    if git.line("rev-parse", "--is-bare-repository") == "true":
+        name = git.ask("symbolic-ref", "--quiet", "HEAD")
+        if name and git.ask("rev-parse", "--verify", "--quiet", name):
+            return name
+    branches = git.line("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin").split()
+    for usual in USUAL_DEFAULT_BRANCHES:
+        for name in (f"refs/heads/{usual}", f"refs/remotes/origin/{usual}"):
+            if name in branches:
+                return name
+    if len(branches) == 1:
+        return branches[0]
+    if not branches:
+        raise InputError("This repository has no branch with a commit. Commit something, or give --base.")
+    raise InputError("The default branch is unknown: there is no origin/HEAD, main or master. Give --base.")
+
+
+def git_of(change: Change) -> Git:
+    """For steps that need more than the engine's port, such as a checkout or a commit message."""
+    repository = change.head.repository
+    assert isinstance(repository, GitRepository)
+    return repository.git

@@ -1,0 +1,58 @@
+"""Turns a working tree into a commit that lives outside the repository."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from reviews.repos.git import Git
+
+# A fixed identity and date give the same files the same commit id, so caches hit.
+IDENTITY = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "localdost"), ("EMAIL", "localdost@localhost"), ("DATE", "946684800 +0000"))
+}
+# Each of these would write into .git, run a hook, or refuse a file over its line endings.
+SETTINGS = [
+    argument
+    for setting in (
+        "core.splitIndex=false",
+        "core.safecrlf=false",
+        f"core.hooksPath={os.devnull}",
+        "filter.lfs.process=",
+        "filter.lfs.clean=",
+        "filter.lfs.required=false",
+    )
+    for argument in ("-c", setting)
+]
+
+
+@contextmanager
+def working_tree_commit(git: Git, head: str) -> Iterator[tuple[Git, str]]:
+    """A commit on top of `head` with the uncommitted and untracked files, and a Git that can read it."""
+    objects, index, head_tree = git.line(
+        "rev-parse",
+        "--path-format=absolute",
+        "--git-path",
+        "objects",
+        "--git-path",
+        "index",
+        head + "^{tree}",
+    ).split("\n")
+    with tempfile.TemporaryDirectory(prefix="localdost-") as scratch:
+        os.makedirs(f"{scratch}/objects/info")
+        with open(f"{scratch}/objects/info/alternates", "wb") as alternates:
+            alternates.write(os.fsencode(objects) + b"\n")
+        if os.path.exists(index):
+            # Git trusts an entry's timestamp only if the index is newer, so the copy keeps its time.
+            shutil.copy2(index, f"{scratch}/index")
+        overlay = git.with_variables(GIT_OBJECT_DIRECTORY=f"{scratch}/objects")
+        writer = overlay.with_variables(GIT_INDEX_FILE=f"{scratch}/index", **IDENTITY)
+        writer.run(*SETTINGS, "add", "--all")
+        tree = writer.line(*SETTINGS, "write-tree", "--missing-ok")
+        if tree == head_tree:
+            yield git, head
+        else:
+            yield overlay, writer.line("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree)

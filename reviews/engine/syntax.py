@@ -1,0 +1,85 @@
+"""Syntax trees for TypeScript, JavaScript and Python."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Tree
+
+Grammar = Literal["python", "typescript", "tsx"]
+
+MAX_PARSED_CHARS = 1_000_000
+REMEMBERED_TREES = 512
+# The TSX grammar reads JavaScript too, JSX included.
+GRAMMARS: dict[str, Grammar] = {
+    **dict.fromkeys(("py", "pyi"), "python"),
+    **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
+    **dict.fromkeys(("tsx", "js", "jsx", "mjs", "cjs"), "tsx"),
+}
+
+
+def extension(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[2].lower()
+
+
+def grammar_of(path: str) -> Grammar | None:
+    return GRAMMARS.get(extension(path))
+
+
+def parse(path: str, text: str) -> "Tree | None":
+    """None for another language or a huge file. Pass FileScope.old_text or new_text to share its tree."""
+    grammar = grammar_of(path)
+    return _parse(grammar, text) if grammar and len(text) <= MAX_PARSED_CHARS else None
+
+
+@lru_cache(maxsize=REMEMBERED_TREES)
+def _parse(grammar: Grammar, text: str) -> "Tree":
+    from tree_sitter import Parser
+
+    return Parser(language(grammar)).parse(text.encode(errors="replace"))
+
+
+@cache
+def language(grammar: Grammar) -> "Language":
+    from tree_sitter import Language
+
+    if grammar == "python":
+        import tree_sitter_python
+
+        return Language(tree_sitter_python.language())
+    import tree_sitter_typescript as typescript
+
+    return Language(typescript.language_tsx() if grammar == "tsx" else typescript.language_typescript())
+
+
+def text_of(node: "Node | None") -> str:
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def field_text(node: "Node", field: str) -> str:
+    return text_of(node.child_by_field_name(field))
+
+
+def first_line(node: "Node") -> int:
+    return node.start_point[0] + 1
+
+
+def last_line(node: "Node") -> int:
+    return node.end_point[0] + 1
+
+
+def walk(root: "Node", enter: "Callable[[Node], bool] | None" = None) -> "Iterator[Node]":
+    """Named nodes in source order. One that `enter` refuses is left out, with all below it."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if enter is None or enter(node):
+            yield node
+            pending.extend(reversed(node.named_children))
+
+
+def ancestors(node: "Node") -> "Iterator[Node]":
+    while node.parent:
+        node = node.parent
+        yield node

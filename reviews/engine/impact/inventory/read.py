@@ -1,0 +1,107 @@
+"""The tests of one commit, and the helpers and page objects that stand beside them."""
+
+import re
+from typing import NamedTuple
+
+from reviews.engine.change import Snapshot
+from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.inventory.lines import line_finder
+from reviews.engine.impact.inventory.visits import find_visits
+from reviews.engine.ports import FactStore
+from reviews.engine.scope.classes import classify
+
+CODE_SUFFIXES = (".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+TEST_WORDS = ("test", "Test", "spec", "e2e", "cy", "playwright")
+SPEC_NAME = r"[._-](?:test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$|(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
+# Runners take every script in these folders, whatever its name.
+SPEC_FOLDER = r"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|e2e)/"
+JS_TITLE = (
+    r"""\n[ \t]*(?:it|test|specify)(?:\.(?:only|skip|fixme|concurrent|serial))?"""
+    r"""\(\s*(["'`])((?:\\.|(?!\1).)*)\1"""
+)
+PYTHON_TITLE = r"\n[ \t]*(async )?def (test\w*)"
+# The first marker that a file holds names its framework.
+JS_FRAMEWORKS = (
+    ("playwright", ("playwright", "page.goto(", "page.getBy", "page.locator(")),
+    ("cypress", ("cy.get", "cy.visit(", "cy.contains(", "cy.request(", "Cypress.")),
+    ("testing-library", ("@testing-library/", "screen.getBy", "screen.findBy")),
+    ("vitest", ("vitest", " vi.")),
+)
+PYTHON_FRAMEWORKS = (
+    ("playwright", ("playwright",)),
+    ("pytest", ("pytest",)),
+    ("django", ("django", "self.client.")),
+    ("unittest", ("TestCase",)),
+)
+
+
+class Title(NamedTuple):
+    title: str
+    line: int
+
+
+class Visit(NamedTuple):
+    target: str  # a path from "/", with "*" for an unknown part, or a name given to reverse() or url_for()
+    line: int
+
+
+class TestFile(NamedTuple):
+    path: str
+    is_spec: bool  # False for helpers, fixtures and page objects
+    framework: str  # playwright, cypress, testing-library, vitest, jest, django, pytest or unittest
+    titles: tuple[Title, ...]
+    visits: tuple[Visit, ...]
+
+
+_Facts = tuple[str, list[tuple[str, int]], list[tuple[str, int]]]
+
+
+def is_spec(path: str) -> bool:
+    """By name alone. The inventory also knows the specs that only their content gives away."""
+    return re.search(SPEC_NAME, path) is not None
+
+
+def is_test_code(path: str) -> bool:
+    return (
+        path.endswith(CODE_SUFFIXES)
+        and any(word in path for word in TEST_WORDS)
+        and (classify(path) == "test" or (is_spec(path) and "node_modules/" not in path))
+    )
+
+
+def read_inventory(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
+    paths = [path for path in snapshot.files if is_test_code(path)]
+    python = [path for path in paths if path.endswith(".py")]
+    scripts = [path for path in paths if not path.endswith(".py")]
+    facts = facts_per_blob(snapshot, store, "tests.py", python, _scan_python)
+    facts |= facts_per_blob(snapshot, store, "tests.js", scripts, _scan_script)
+    return {path: _test_file(path, facts.get(path, ("", [], []))) for path in paths}
+
+
+def _test_file(path: str, facts: _Facts) -> TestFile:
+    framework, titles, visits = facts
+    if path.endswith(".py"):
+        # A module such as app/test_run.py is no test, unless it holds one or stands among them.
+        spec = is_spec(path) and bool(titles or not framework or re.search(SPEC_FOLDER, path))
+    else:
+        spec = is_spec(path) or bool(titles and re.search(SPEC_FOLDER, path))
+    return TestFile(path, spec, framework, tuple(map(Title._make, titles)), tuple(map(Visit._make, visits)))
+
+
+def _scan_python(text: str) -> _Facts:
+    return _scan("\n" + text, PYTHON_TITLE, _framework(text, PYTHON_FRAMEWORKS) or "pytest")
+
+
+def _scan_script(text: str) -> _Facts:
+    return _scan("\n" + text, JS_TITLE, _framework(text, JS_FRAMEWORKS) or "jest")
+
+
+def _scan(text: str, title: str, framework: str) -> _Facts:
+    """The text has a line break put before it, since a pattern that starts with one is quick to find."""
+    line_at = line_finder(text)
+    titles = [(match[2], line_at(match.start() + 1) - 1) for match in re.finditer(title, text)]
+    return framework, titles, [(target, line_at(offset) - 1) for target, offset in find_visits(text)]
+
+
+def _framework(text: str, markers: tuple[tuple[str, tuple[str, ...]], ...]) -> str:
+    return next((name for name, words in markers if any(word in text for word in words)), "")

@@ -1,0 +1,125 @@
+"""Lenses: Markdown files that say which changed lines deserve a second look, and what to test."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from reviews.engine.change import Snapshot, split_lines
+from reviews.engine.config.settings import Settings, Strings, parse_settings
+from reviews.engine.errors import InputError
+from reviews.engine.options import SourceText
+from reviews.engine.schema import Severity, SignalKind
+
+LENS_FOLDER = ".localdost/lenses/"
+MAX_OWN_LENSES = 100
+FENCE = "---"
+
+
+def _fold(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+class Triggers(Settings):
+    files: Strings = []
+    words: Strings = []
+    line_regex: str = ""
+
+
+class FrontMatter(Settings):
+    name: str = ""
+    kind: Annotated[SignalKind, BeforeValidator(_fold)]
+    description: str
+    triggers: Triggers
+    confidence_floor: float = Field(default=0.6, ge=0, le=1)
+    severity_hint: Annotated[Severity, BeforeValidator(_fold)] = "medium"
+
+
+@dataclass(frozen=True)
+class Lens:
+    name: str
+    kind: SignalKind
+    description: str
+    confidence_floor: float
+    severity_hint: Severity
+    body: str
+    files: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    line_regex: str = ""
+    own: bool = False  # from the reviewed repository
+
+    def items(self, heading: str) -> list[str]:
+        """The list under a heading of the body, such as "What to test"."""
+        items: list[str] = []
+        inside = False
+        for line in split_lines(self.body):
+            bullet = re.match(r"\s*(?:[-*+•]|\d+[.)])\s+", line)
+            if not inside:
+                inside = line.strip("#*_: \t").lower() == heading.lower()
+            elif bullet:
+                items.append(line[bullet.end() :].strip())
+            elif items and line[:1].isspace():
+                items[-1] = f"{items[-1]} {line.strip()}".strip()
+            elif line.strip():
+                break
+        return items
+
+
+class LoadedLenses(NamedTuple):
+    lenses: list[Lens]
+    problems: list[str]
+
+
+def parse_lens(source: SourceText, own: bool = False) -> Lens:
+    lines = split_lines(source.text)
+    fences = [index for index, line in enumerate(lines) if line.rstrip() == FENCE][:2]
+    if len(fences) < 2 or "".join(lines[: fences[0]]).strip():
+        raise InputError(f"{source.name} has no front matter. Start it with settings between two --- lines.")
+    start, end = fences
+    front = parse_settings(FrontMatter, "\n".join(lines[start + 1 : end]), source.name, start + 2)
+    triggers = front.triggers
+    if not (triggers.files or triggers.words or triggers.line_regex):
+        raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")
+    return Lens(
+        name=front.name or source.name.rpartition("/")[2].rpartition(".")[0],
+        kind=front.kind,
+        description=" ".join(front.description.split()),
+        confidence_floor=front.confidence_floor,
+        severity_hint=front.severity_hint,
+        body="\n".join(lines[end + 1 :]).strip(),
+        files=tuple(triggers.files),
+        words=tuple(triggers.words),
+        line_regex=triggers.line_regex.strip("\n"),
+        own=own,
+    )
+
+
+def load_lenses(bundled: Iterable[SourceText], base_tip: Snapshot) -> LoadedLenses:
+    """A repository's lens replaces the bundled one of the same name."""
+    lenses = {lens.name: lens for lens in map(parse_lens, bundled)}
+    paths = sorted(filter(_is_lens_path, base_tip.files))
+    problems = []
+    if len(paths) > MAX_OWN_LENSES:
+        problems.append(f"Only the first {MAX_OWN_LENSES} lenses in {LENS_FOLDER} were used. Merge the rest.")
+        del paths[MAX_OWN_LENSES:]
+    texts = base_tip.texts(paths)
+    for path in paths:
+        try:
+            if path not in texts:
+                raise InputError(f"{path} could not be read from the base. Fetch the base again.")
+            lens = parse_lens(SourceText(path, texts[path]), own=True)
+            if lens.name in lenses and lenses[lens.name].own:
+                raise InputError(f"{path} repeats the name {lens.name!r}. Give it another.")
+            lenses[lens.name] = lens
+        except InputError as error:
+            problems.append(f"A lens was not used: {error}")
+    return LoadedLenses(list(lenses.values()), problems)
+
+
+def _is_lens_path(path: str) -> bool:
+    if not path.startswith(LENS_FOLDER):
+        return False
+    name = path.rpartition("/")[2].lower()
+    return name.endswith(".md") and name != "readme.md"

@@ -1,0 +1,129 @@
+"""How the routes of the head differ from those of the base."""
+
+import re
+from collections.abc import Callable, Hashable
+from typing import Literal, NamedTuple
+
+from reviews.engine.change import Snapshot
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.match import RouteTable, shape
+from reviews.engine.scope.records import ChangeScope, FileScope
+
+REDIRECT_FILE = (
+    r"(?:^|/)(?:next\.config\.\w+|vercel\.json|netlify\.toml|_redirects|redirects\.(?:[cm]?[jt]s|json))$"
+)
+REDIRECT_SOURCE = r"""(?m)\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]*)|^(/\S*)[ \t]+(?:/|https?:)"""
+
+
+class RouteChange(NamedTuple):
+    kind: Literal["added", "removed", "moved", "renamed"]  # moved: another path; renamed: only another name
+    old: Route | None
+    new: Route | None
+    file: str  # a changed file
+    line: int  # citable; 0 when the file is gone or was only renamed
+    redirected: bool = False  # a redirect or a rewrite still answers at the old path
+
+
+def compare_routes(
+    before: list[Route], after: list[Route], scope: ChangeScope, head: Snapshot
+) -> list[RouteChange]:
+    gone, came = _lacking(before, after), _lacking(after, before)
+    names = {route.name for route in after}
+    by_address = {_address(route): route for route in after}
+    changes = [
+        RouteChange("renamed", old, new, *_place(old, new, scope))
+        for old in before
+        if old.name and old.name not in names and (new := by_address.get(_address(old)))
+    ]
+    moves = _pair(gone, came, scope)
+    redirects = _redirects(head) if gone else RouteTable(())
+    for old in gone:
+        new = moves.get(old)
+        kept = bool(redirects.visited(shape(old.path)))
+        changes.append(RouteChange("moved" if new else "removed", old, new, *_place(old, new, scope), kept))
+    moved = set(moves.values())
+    changes += [
+        RouteChange("added", None, new, *_place(None, new, scope)) for new in came if new not in moved
+    ]
+    return [change for change in changes if change.file]
+
+
+def _address(route: Route) -> tuple[str, str]:
+    return route.method, shape(route.path)
+
+
+def _lacking(routes: list[Route], others: list[Route]) -> list[Route]:
+    same = {(route.method, route.path) for route in others}
+    doubtful = [route for route in routes if (route.method, route.path) not in same]
+    known = set(map(_address, others)) if doubtful else set()
+    return [route for route in doubtful if known.isdisjoint({_address(route), ("", shape(route.path))})]
+
+
+def _pair(gone: list[Route], came: list[Route], scope: ChangeScope) -> dict[Route, Route]:
+    """A route has moved when exactly one new route shares its name, its handler or its declaration."""
+    renames = {file.old_path: file.path for file in scope.files}
+
+    def now(path: str) -> str:
+        return renames.get(path, path)
+
+    likenesses: list[Callable[[Route], Hashable]] = [
+        lambda route: route.name and (route.name, route.method),
+        lambda route: (route.method, route.symbol, *map(now, route.handlers[:1])),
+        lambda route: (route.method, now(route.file), route.line),
+    ]
+    moves: dict[Route, Route] = {}
+    for likeness in likenesses:
+        taken = set(moves.values())
+        alike: dict[Hashable, tuple[list[Route], list[Route]]] = {}
+        for side, routes in enumerate((gone, came)):
+            for route in routes:
+                if route not in moves and route not in taken and (key := likeness(route)):
+                    alike.setdefault(key, ([], []))[side].append(route)
+        moves |= {olds[0]: news[0] for olds, news in alike.values() if len(olds) == len(news) == 1}
+    return moves
+
+
+def _redirects(head: Snapshot) -> RouteTable:
+    hints = ("config.", ".json", ".toml", "redirects")
+    paths = [p for p in head.files if any(h in p for h in hints) and re.search(REDIRECT_FILE, p)]
+    return RouteTable(
+        Route(source, "", path, 0, ())
+        for path, text in head.texts(paths).items()
+        for found in re.finditer(REDIRECT_SOURCE, text)
+        # A rule for every URL sets headers or a host; it says nothing of one page.
+        if shape(source := found[1] or found[2]).strip("/*")
+    )
+
+
+def _place(old: Route | None, new: Route | None, scope: ChangeScope) -> tuple[str, int]:
+    """The changed line behind a change: the declaration, or else a prefix that stands above it."""
+    file = scope.by_path.get(new.file) if new else None
+    if new and file and new.line in file.changed:
+        return file.path, new.line
+    before = next((each for each in scope.files if old and each.old_path == old.file), None)
+    if old and before:
+        for hunk in before.hunks:
+            if hunk.old_start <= old.line < hunk.old_start + len(hunk.removed):
+                return before.path, hunk.anchors[min(old.line - hunk.old_start, len(hunk.anchors) - 1)]
+    declaring = file or before
+    if declaring and declaring.status != "modified":
+        return declaring.path, min(declaring.citable, default=0)
+    return _prefix_place(old, new, declaring, scope)
+
+
+def _prefix_place(
+    old: Route | None, new: Route | None, declaring: FileScope | None, scope: ChangeScope
+) -> tuple[str, int]:
+    old_words, new_words = (set(re.findall(r"[\w-]+", f"{r.path} {r.name}" if r else "")) for r in (old, new))
+    differing = old_words ^ new_words
+    routes = [route for route in (old, new) if route]
+    above = [path for route in routes for path in (route.file, *route.mounts)]
+    files = [scope.by_path[path] for path in dict.fromkeys(above) if path in scope.by_path]
+    for file in [*files, *(each for each in scope.behavioural_files if each.file_class != "test")]:
+        for hunk in file.hunks:
+            for side in (hunk.added, hunk.removed):
+                for index, text in enumerate(side):
+                    if differing.intersection(re.findall(r"[\w-]+", text)):
+                        return file.path, hunk.anchors[min(index, len(hunk.anchors) - 1)]
+    first = declaring or next(iter(files), None)
+    return (first.path, min(first.citable, default=0)) if first else ("", 0)

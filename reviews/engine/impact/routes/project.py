@@ -1,0 +1,64 @@
+"""What a framework's module is given, and the pieces that all of them need."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from reviews.engine.change import Snapshot
+from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.ports import FactStore
+
+if TYPE_CHECKING:
+    from reviews.engine.impact.graph import Graph
+
+T = TypeVar("T")
+SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+NOT_SERVED = (
+    r"(?:^|/)(?:node_modules|site-packages|\.next|__tests__|__mocks__|__fixtures__)/"
+    r"|[._-](?:test|spec|cy|stories|d)\.[cm]?[jt]sx?$|(?:^|/)(?:test_[^/]*|tests?|conftest)\.py$|_test\.py$"
+)
+TEST_FOLDER = r"(?:^|/)(?:tests?|tests?[_-]\w+|spec|e2e|cypress|playwright|fixtures|mocks|vendor|dist)/"
+
+
+class Project:
+    def __init__(self, snapshot: Snapshot, store: FactStore, graph: "Graph") -> None:
+        self.snapshot = snapshot
+        self.store = store
+        self.graph = graph
+        self.files = snapshot.files
+
+    def facts(self, kind: str, paths: Iterable[str], extract: Callable[[str], T]) -> dict[str, T]:
+        wanted = sorted(paths)
+        return facts_per_blob(self.snapshot, self.store, f"routes.{kind}", wanted, extract) if wanted else {}
+
+    def containing(self, text: str) -> list[str]:
+        return [path for path in self.files if text in path]
+
+    def existing(self, stem: str, endings: Iterable[str] = SCRIPTS) -> list[str]:
+        return [stem + ending for ending in endings if stem + ending in self.files]
+
+    @cached_property
+    def manifests(self) -> dict[str, list[str]]:
+        """Each package's folder, with a closing slash, and the names that it depends on."""
+        paths = [path for path in self.containing("package.json") if f"/{path}".endswith("/package.json")]
+        found = self.facts("manifest", filter(is_application_code, paths), _quoted_keys)
+        return {path.removesuffix("package.json"): names for path, names in found.items()}
+
+    def dependencies(self, path: str) -> list[str] | None:
+        """Those of the nearest package.json; None when there is none."""
+        folder = max((folder for folder in self.manifests if path.startswith(folder)), key=len, default=None)
+        return None if folder is None else self.manifests[folder]
+
+
+def _quoted_keys(text: str) -> list[str]:
+    return re.findall(r'"([^"\n]+)"\s*:\s*"', text)
+
+
+def is_application_code(path: str) -> bool:
+    return not re.search(NOT_SERVED, path) and not re.search(TEST_FOLDER, path)
+
+
+def join(*parts: str) -> str:
+    """One slash between parts and one in front. A closing slash is the last part's to give."""
+    return "/" + re.sub(r"//+", "/", "/".join(filter(None, parts))).lstrip("/")

@@ -37,6 +37,7 @@ SignalKind = Literal[
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 PR_BODY = "PR_BODY"
+TITLE_JOIN = " › "  # between the levels of a nested test title
 
 T = TypeVar("T")
 # Left out of JSON when None, unlike a plain `| None`, which is written as null.
@@ -88,8 +89,17 @@ class Claim(Part):
     )
 
     @property
+    def label(self) -> str:
+        """The claim in a line."""
+        raise NotImplementedError
+
+    @property
+    def proved_by_tool(self) -> bool:
+        return self.basis in ("ran", "script")
+
+    @property
     def confirmed(self) -> bool:
-        return self.basis in ("ran", "script") or self.verifier.status == "confirmed"
+        return self.proved_by_tool or self.verifier.status == "confirmed"
 
 
 class Outcome(Part):
@@ -143,6 +153,11 @@ class Risk(Claim):
     source: str | None = None
     confidence: float
     dismissed: Maybe[str] = None  # the reason that a person gave for "Not a risk"
+    failed_tests: list[str] = []  # its linked tests that fail because of the change
+
+    @property
+    def label(self) -> str:
+        return self.title
 
 
 class TestToRun(Outcome, Claim):
@@ -158,6 +173,10 @@ class TestToRun(Outcome, Claim):
     data: Maybe[str] = None
     files: list[str] = []  # the changed files that it checks
 
+    @property
+    def label(self) -> str:
+        return self.scenario
+
 
 class TestAtRisk(Outcome, Claim):
     path: str  # the file with the stale line: a spec, or a helper that specs use
@@ -168,6 +187,10 @@ class TestAtRisk(Outcome, Claim):
     old_value: Maybe[str] = None
     specs: list[str] = []  # when `path` is a helper, the test files that run its stale line
 
+    @property
+    def label(self) -> str:
+        return f"{self.path}:{self.test_line}" if self.test_line else self.path
+
 
 class TestGap(Claim):
     area_id: str
@@ -176,6 +199,10 @@ class TestGap(Claim):
     risk_ids: list[str] = []
     proved: Maybe[bool] = None
     evidence: Maybe[CodeRef] = None
+
+    @property
+    def label(self) -> str:
+        return self.missing
 
 
 class RegressionScope(Part):
@@ -285,6 +312,9 @@ class TestCase(Part):
     output: Maybe[str] = None
     artifacts: list[Artifact] = []
 
+    def __str__(self) -> str:
+        return f"{self.path}{TITLE_JOIN}{self.title}" if self.title else self.path
+
 
 class SuiteRun(Part):
     name: str
@@ -300,6 +330,7 @@ class TestRun(Part):
     sandbox: str
     suites: list[SuiteRun] = []
     cases: list[TestCase] = []
+    partial: list[str] = []  # files of which only chosen titles ran
     missing: list[str] = []  # one sentence for each reason that it is incomplete
     notes: list[str] = []
     duration_ms: int = 0

@@ -1,0 +1,131 @@
+"""Lays evidence over a stored review. Entries come oldest first, and the last word on a thing counts."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import TypeVar
+
+from reviews.engine.evidence import AddedItems, Evidence, NotARisk, Proof, TestResults, Tick
+from reviews.engine.schema import Claim, QaReview, Risk, TestAtRisk, TestCase, TestToRun, VerifierNote
+from reviews.engine.test_results import CaseIndex, join_runs, most_telling
+
+C = TypeVar("C", bound=Claim)
+Item = TypeVar("Item", TestToRun, TestAtRisk)
+
+
+def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
+    added = [entry for entry in evidence if isinstance(entry, AddedItems)]
+    runs = (entry.run for entry in evidence if isinstance(entry, TestResults))
+    test_run = reduce(join_runs, runs, review.test_run)
+    index = CaseIndex(test_run)
+    ticks = {(entry.key, entry.source): entry for entry in evidence if isinstance(entry, Tick)}
+    dismissals = {entry.key: entry.reason for entry in evidence if isinstance(entry, NotARisk)}
+    proofs = {entry.key: entry for entry in evidence if isinstance(entry, Proof)}
+
+    def settled(item: Item) -> Item:
+        cases = _cases_of(item, index)
+        return _with_result(item, cases, ticks.get((item.key, "ci")), ticks.get((item.key, "manual")))
+
+    tests = _extended("t", review.what_to_test, [test for entry in added for test in entry.what_to_test])
+    broken: dict[str, list[str]] = {}
+    for test in tests:
+        failures = [str(case) for case in _cases_of(test, index) if case.cause == "change"]
+        for risk_id in test.risk_ids:
+            broken.setdefault(risk_id, []).extend(failures)
+    risks = [
+        _with_proof(risk, proofs.get(risk.key)).model_copy(
+            update={
+                "dismissed": dismissals.get(risk.key, risk.dismissed),
+                "failed_tests": list(dict.fromkeys(broken.get(risk.id, []))),
+            }
+        )
+        for risk in _extended("r", review.risks, [risk for entry in added for risk in entry.risks])
+    ]
+    return review.model_copy(
+        update={
+            "risks": risks,
+            "what_to_test": [settled(test) for test in tests],
+            "tests_at_risk": [settled(test) for test in review.tests_at_risk],
+            "test_gaps": _extended(
+                "g", review.test_gaps, [gap for entry in added for gap in entry.test_gaps]
+            ),
+            "test_run": test_run,
+        }
+    )
+
+
+def item_files(review: QaReview, key: str) -> set[str]:
+    """The files whose change makes an earlier tick on this item worthless."""
+    for at_risk in review.tests_at_risk:
+        if at_risk.key == key:
+            return {at_risk.path, *at_risk.specs, *([at_risk.evidence.file] if at_risk.evidence else [])}
+    for test in review.what_to_test:
+        if test.key == key:
+            area_files = [
+                file for area in review.impact_areas if area.id == test.area_id for file in area.files
+            ]
+            cited = [ref.file for risk in review.risks if risk.id in test.risk_ids for ref in risk.evidence]
+            return {*(test.files or area_files), *cited, *filter(None, [test.existing_test])}
+    return set()
+
+
+def _extended(prefix: str, claims: Sequence[C], added: Sequence[C]) -> list[C]:
+    """An item added again under its key replaces the earlier one, and keeps its number."""
+    by_key = {claim.key: claim for claim in added}
+    extended = [
+        by_key.pop(claim.key).model_copy(update={"id": claim.id}) if claim.key in by_key else claim
+        for claim in claims
+    ]
+    numbered = enumerate(by_key.values(), len(claims) + 1)
+    return extended + [claim.model_copy(update={"id": f"{prefix}{number}"}) for number, claim in numbered]
+
+
+def _cases_of(item: TestToRun | TestAtRisk, index: CaseIndex) -> list[TestCase]:
+    if isinstance(item, TestAtRisk):
+        return index.cases(item.specs, None) if item.specs else index.cases([item.path], item.title)
+    return index.cases([item.existing_test], item.existing_title) if item.existing_test else []
+
+
+def _with_result(item: Item, cases: Sequence[TestCase], ci: Tick | None, manual: Tick | None) -> Item:
+    """Any failure outranks any pass, so a tick never hides what a runner saw."""
+    ticks = [tick for tick in (manual, ci) if tick and tick.result]
+    outcomes = [_from_tick(tick) for tick in ticks if not tick.outdated]
+    if cases:
+        case = most_telling(cases)
+        ran: dict[str, object] = {"result": case.result, "result_source": "runner", "cause": case.cause}
+        if case.cause == "change" and isinstance(item, TestAtRisk):
+            ran["basis"] = "ran"
+        outcomes.append(ran)
+    update = min(outcomes, key=_rank, default={})
+    if update.get("result") in (None, "not_run", "skipped") and any(tick.outdated for tick in ticks):
+        update["retest"] = True
+        if isinstance(item, TestToRun) and any(tick.result == "failed" for tick in ticks):
+            update["priority"] = "must"  # it failed last time, and nobody has seen the fix work
+    return item.model_copy(update=update)
+
+
+def _rank(outcome: dict[str, object]) -> tuple[int, int]:
+    source = ("runner", "ci", "manual").index(str(outcome["result_source"]))
+    if outcome["result"] == "failed":
+        counts = outcome.get("cause") == "change" or outcome["result_source"] == "manual"
+        return 0 if counts else 1, source
+    return (2, source) if outcome["result"] in ("passed", "flaky") else (3, -source)
+
+
+def _from_tick(tick: Tick) -> dict[str, object]:
+    return {
+        "result": tick.result,
+        "result_source": tick.source,
+        "result_by": tick.by or None,
+        "result_at": tick.at or None,
+        "result_commit": tick.commit or None,
+        "result_note": tick.note or None,
+        "ci_job": tick.ci_job,
+        "ci_url": tick.ci_url,
+    }
+
+
+def _with_proof(risk: Risk, proof: Proof | None) -> Risk:
+    if not proof:
+        return risk
+    note = VerifierNote(status="confirmed", reason=proof.reason, evidence=proof.evidence)
+    return risk.model_copy(update={"basis": "ran", "verifier": note})

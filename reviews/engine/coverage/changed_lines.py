@@ -1,0 +1,102 @@
+"""Which changed lines a test ran. A line of which no report speaks is unknown, never missed."""
+
+from collections.abc import Iterator, Sequence
+
+from reviews.engine.change import Change, Snapshot
+from reviews.engine.coverage.formats import read_report
+from reviews.engine.coverage.paths import locate
+from reviews.engine.errors import InputError
+from reviews.engine.options import CoverageReport
+from reviews.engine.schema import FileLineCoverage, LineCoverage
+from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.wording import listing
+
+USUAL_REPORTS = (
+    "coverage/lcov.info",
+    "coverage/coverage-final.json",
+    "coverage/cobertura-coverage.xml",
+    "coverage.xml",
+)
+
+
+def measure_changed_lines(
+    change: Change, scope: ChangeScope, given: Sequence[CoverageReport]
+) -> tuple[LineCoverage | None, list[str]]:
+    """The coverage, when a report exists, and notes on what could not be used."""
+    files = [file for file in scope.behavioural_files if file.file_class == "source" and file.changed]
+    reports = list(given or _committed_reports(change, scope))
+    if not files or not reports:
+        return None, []
+    at_head = any(report.measured_at == "head" for report in reports)
+    reports = [report for report in reports if (report.measured_at == "head") == at_head]
+    lengths = {
+        file.path if at_head else file.old_path: len(file.new_lines if at_head else file.old_lines)
+        for file in files
+    }
+
+    hits: dict[str, dict[int, bool]] = {}
+    notes: list[str] = []
+    used = []
+    for report in reports:
+        try:
+            notes += _add_report(report, change.head if at_head else change.base, lengths, hits)
+        except InputError as error:
+            notes.append(str(error))
+        else:
+            used.append(report.name)
+    if not used:
+        return None, notes
+    if not at_head:
+        notes.append("Coverage was measured on the base, so it says nothing of added lines.")
+    measured = [
+        _of_file(file, hits.get(file.path, {}) if at_head else _moved(file, hits.get(file.old_path, {})))
+        for file in files
+    ]
+    return LineCoverage(measured_at="head" if at_head else "base", reports=used, files=measured), notes
+
+
+def _committed_reports(change: Change, scope: ChangeScope) -> Iterator[CoverageReport]:
+    """A report in the tree counts for the head only when this very change wrote it."""
+    for path, text in change.head.texts(USUAL_REPORTS).items():
+        yield CoverageReport(path, text.encode(), "head" if path in scope.by_path else "base")
+
+
+def _add_report(
+    report: CoverageReport, snapshot: Snapshot, lengths: dict[str, int], hits: dict[str, dict[int, bool]]
+) -> list[str]:
+    records = read_report(report.name, report.data)
+    located = locate([record.paths for record in records], snapshot.files, report.name)
+    if not any(located):
+        raise InputError(f"{report.name} names no file of this repository, so it was not used.")
+    notes = []
+    for record, paths in zip(records, located, strict=True):
+        if lengths.keys().isdisjoint(paths):
+            continue
+        if len(paths) > 1:
+            notes.append(f"{report.name} has an ambiguous entry that counts for none of {listing(paths)}.")
+        elif max(record.hits, default=0) > lengths[paths[0]] + 1:
+            notes.append(f"{report.name} is stale for {paths[0]}: it names lines past the end of the file.")
+        else:
+            known = hits.setdefault(paths[0], {})
+            known.update({line: hit or known.get(line, False) for line, hit in record.hits.items()})
+    return notes
+
+
+def _moved(file: FileScope, base_hits: dict[int, bool]) -> dict[int, bool]:
+    """A modified line takes the hits of the line that it replaces."""
+    return {
+        new: base_hits[old]
+        for hunk in file.hunks
+        for (old, _), (new, _) in zip(hunk.removed_lines(), hunk.added_lines(), strict=False)
+        if old in base_hits
+    }
+
+
+def _of_file(file: FileScope, hits: dict[int, bool]) -> FileLineCoverage:
+    lines = sorted(file.changed)
+    return FileLineCoverage(
+        file=file.path,
+        hit=[line for line in lines if hits.get(line)],
+        missed=[line for line in lines if hits.get(line) is False],
+        unknown=[line for line in lines if line not in hits],
+    )

@@ -1,0 +1,57 @@
+"""Finds the repository's files in a report that was written in another folder, or on another machine."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+
+class Move(NamedTuple):
+    """Turns a report's path into the repository's: one prefix is cut off, or another put before it."""
+
+    cut: str
+    added: str
+
+
+def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder: str = "") -> list[list[str]]:
+    """For each record, the files it may mean: none, one, or several when that is ambiguous.
+
+    The move that places the most records wins, so one `index.ts` is not taken for another.
+    `folder` is where the report lies in the repository, which settles a tie.
+    """
+    ending_in: dict[str, list[str]] = {}
+    for file in files:
+        for _, rest in _splits(file):
+            ending_in.setdefault(rest, []).append(file)
+    paths = [[posixpath.normpath(path.replace("\\", "/")) for path in record] for record in spellings]
+    options = [[option for path in record for option in _options(path, files, ending_in)] for record in paths]
+    votes = Counter(move for record in options for move in {move for move, _ in record})
+
+    def rank(move: Move) -> tuple[int, bool, bool, int]:
+        return votes[move], bool(move.added) and folder.startswith(move.added), not move.added, -len(move.cut)
+
+    root = max(votes, key=rank, default=Move("", ""))
+    located = []
+    for record, candidates in zip(paths, options, strict=True):
+        if root.cut and any(path.startswith(root.cut) for path in record):
+            candidates = [(move, file) for move, file in candidates if move == root]
+        best = max((rank(move) for move, _ in candidates), default=None)
+        located.append(sorted({file for move, file in candidates if rank(move) == best}))
+    return located
+
+
+def _options(
+    path: str, files: Collection[str], ending_in: dict[str, list[str]]
+) -> Iterator[tuple[Move, str]]:
+    for cut, rest in _splits(path):
+        if cut and rest in files and "node_modules/" not in cut and "site-packages/" not in cut:
+            yield Move(cut, ""), rest
+    for file in ending_in.get(path, ()):
+        yield Move("", file.removesuffix(path)), file
+
+
+def _splits(path: str) -> Iterator[tuple[str, str]]:
+    yield "", path
+    for index, character in enumerate(path, 1):
+        if character == "/":
+            yield path[:index], path[index:]

@@ -1,0 +1,47 @@
+"""Turns untrusted text into GitHub Markdown that shows as text: no markup, link, image or mention."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from reviews.render.text import one_line
+
+ZERO_WIDTH_SPACE = "\u200b"
+MARKUP = re.compile(r"[\\`*\[\]<>&|~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]|(?<=\d)[.)](?= |$)")
+# GitHub finds mentions, references, addresses and emoji after it has read the Markdown, so a backslash
+# does not stop it. An invisible character in the middle does.
+AUTOLINK_GAP = re.compile(
+    r"(?<=@)(?=\S)|(?<=#)(?=\d)|(?<=\bgh-)(?=\d)|(?<=:)(?=//|[\w+-]{1,40}:)|(?<=www)(?=\.)", re.IGNORECASE
+)
+CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+
+
+def plain(text: str) -> str:
+    """One line in which every character shows as itself. Safe in a table cell too."""
+    return _escape(one_line(text).strip())
+
+
+def prose(text: str, in_table: bool = False) -> str:
+    """As `plain`, but `words in backticks` show as code."""
+    pieces = CODE_SPAN.split(one_line(text).strip())
+    return "".join(code(piece, in_table) if odd % 2 else _escape(piece) for odd, piece in enumerate(pieces))
+
+
+def code(text: str, in_table: bool = False) -> str:
+    text = one_line(text)
+    if not text.strip():
+        return text
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if text[0] in "` " or text[-1] in "` " else ""
+    return fence + padding + (text.replace("|", "\\|") if in_table else text) + padding + fence
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already: from `plain`, or from `prose` and `code` with `in_table`."""
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _escape(text: str) -> str:
+    text = AUTOLINK_GAP.sub(ZERO_WIDTH_SPACE, text)
+    if text.count("$") > 1:  # a pair would be typeset as mathematics
+        text = text.replace("$", ZERO_WIDTH_SPACE + "$")
+    return MARKUP.sub(r"\\\g<0>", text)

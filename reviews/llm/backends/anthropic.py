@@ -1,0 +1,103 @@
+"""Anthropic's Messages API. The SDK takes a second to import, so only a real call imports it."""
+
+import os
+import time
+from typing import TYPE_CHECKING, Any
+
+from reviews.engine.passes.budget import CACHE_WRITE_FACTOR
+from reviews.engine.passes.model import ModelError, Reply, Request, Usage
+from reviews.llm import failures
+from reviews.llm.choice import Readiness, Setup
+from reviews.llm.prices import price_of
+
+if TYPE_CHECKING:
+    from anthropic.types import Message
+
+DEFAULT_MODEL = "claude-opus-5-6"
+CACHE_READ_FACTOR = 0.1
+CACHED = {"cache_control": {"type": "ephemeral"}}
+
+
+def readiness(model: str) -> Readiness:
+    if os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN"):
+        return Readiness(True, f"A key is set; the model is {model or DEFAULT_MODEL}.")
+    return Readiness(False, "Set ANTHROPIC_API_KEY to use the anthropic backend.")
+
+
+class AnthropicModel:
+    backend = "anthropic"
+
+    def __init__(self, setup: Setup) -> None:
+        self.name = setup.model or DEFAULT_MODEL
+        self.effort = setup.effort
+        self.price = price_of(self.name)
+        self.seconds = failures.call_seconds()
+        self.identity = f"{self.backend} {os.environ.get('ANTHROPIC_BASE_URL')} {self.name} {self.effort}"
+
+    def ask(self, request: Request) -> Reply:
+        if not (state := readiness(self.name)).ready:
+            raise ModelError(state.detail)
+        return failures.with_retries(lambda: self._reply(self._stream(request)))
+
+    def _stream(self, request: Request) -> "Message":
+        import anthropic
+
+        deadline = time.monotonic() + self.seconds
+        try:
+            with (
+                anthropic.Anthropic(max_retries=0, timeout=self.seconds) as client,
+                client.messages.stream(**self._arguments(request)) as stream,
+            ):
+                finished = False
+                for event in stream:
+                    finished = event.type == "message_stop"
+                    if not finished and time.monotonic() > deadline:
+                        raise failures.too_slow(self.seconds)
+                if not finished:
+                    raise failures.unreachable()
+                return stream.get_final_message()
+        except anthropic.APITimeoutError:
+            raise failures.too_slow(self.seconds) from None
+        except anthropic.APIConnectionError:
+            raise failures.unreachable() from None
+        except anthropic.APIStatusError as error:
+            # An error in mid-stream carries the stream's own status.
+            status = 529 if error.status_code == 200 else error.status_code
+            retry_after = error.response.headers.get("retry-after")
+            raise failures.status_error(status, error.message, "ANTHROPIC_API_KEY", retry_after) from None
+        except (anthropic.AnthropicError, ValueError):
+            raise failures.not_understood() from None
+
+    def _arguments(self, request: Request) -> dict[str, Any]:
+        # The mark on the last turn lets a correction round read all before it from the cache.
+        messages = [
+            {"role": role, "content": [{"type": "text", "text": text, **(CACHED if last else {})}]}
+            for number, (role, text) in enumerate(request.turns, 1)
+            for last in [number == len(request.turns)]
+        ]
+        arguments: dict[str, Any] = {
+            "model": self.name,
+            "max_tokens": request.max_output_tokens,
+            "system": [{"type": "text", "text": request.system, **CACHED}],
+            "messages": messages,
+            "output_config": {"format": {"type": "json_schema", "schema": request.schema}},
+        }
+        if "-4-5" not in self.name:  # that generation has no adaptive thinking
+            arguments["thinking"] = {"type": "adaptive"}
+            arguments["output_config"]["effort"] = self.effort or request.effort
+        return arguments
+
+    def _reply(self, message: "Message") -> Reply:
+        used = message.usage
+        written, read = used.cache_creation_input_tokens or 0, used.cache_read_input_tokens or 0
+        billed = used.input_tokens + written * CACHE_WRITE_FACTOR + read * CACHE_READ_FACTOR
+        usage = Usage(
+            used.input_tokens + written + read, used.output_tokens, self.price.of(billed, used.output_tokens)
+        )
+        if message.stop_reason == "refusal":
+            raise failures.refused(usage)
+        text = "".join(block.text for block in message.content if block.type == "text")
+        return Reply(text, usage, cut_off=message.stop_reason != "end_turn")
+
+
+connect = AnthropicModel

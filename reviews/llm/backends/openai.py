@@ -1,0 +1,128 @@
+"""Any server that speaks OpenAI's Chat Completions, such as llama.cpp or vLLM."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from reviews.engine.passes.model import MAX_OUTPUT_TOKENS, ModelError, Reply, Request, Usage
+from reviews.llm import failures
+from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of, is_own_hardware
+from reviews.llm.choice import Readiness, Setup
+from reviews.llm.prices import price_of
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+    from openai.types.chat import ChatCompletion
+
+HOSTED_URL = "https://api.openai.com/v1"
+ANY_MODEL = "default"  # a server with one model, such as llama.cpp, ignores the name
+NOT_SET_UP = "Set OPENAI_BASE_URL to your server, or OPENAI_API_KEY and LOCALDOST_MODEL for OpenAI's own."
+# No tokenizer packs text this tightly, so a lower count means that the server dropped part of the prompt.
+LEAST_SHARE_OF_ESTIMATE = 0.3
+
+
+def readiness(model: str) -> Readiness:
+    if not _is_set_up(model):
+        return Readiness(False, NOT_SET_UP)
+    host = host_of(_url(), "OPENAI_BASE_URL")
+    if not is_own_hardware(host):
+        return Readiness(True, f"Set up for {host}, which was not contacted.")
+    import openai
+
+    try:
+        with _client(PROBE_SECONDS) as client:
+            served = [entry.id for entry in client.models.list().data or []]
+    except (openai.AuthenticationError, openai.PermissionDeniedError):
+        return Readiness(False, f"The server at {host} rejects the key. Set OPENAI_API_KEY.")
+    except (openai.OpenAIError, ValueError, AttributeError):
+        return Readiness(
+            False, f"No list of models came from {host}. Start the server, or fix OPENAI_BASE_URL."
+        )
+    if len(served) > 1 and model not in served:
+        return Readiness(False, f"Set LOCALDOST_MODEL to one of {', '.join(served)}.")
+    return Readiness(True, f"The server at {host} serves {', '.join(served) or 'a model'}.")
+
+
+class OpenAiModel:
+    backend = "openai"
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.name = setup.model or ANY_MODEL
+        self.price = price_of(self.name, is_own_hardware(host_of(_url(), "OPENAI_BASE_URL")))
+        self.seconds = failures.call_seconds()
+        self.identity = f"{self.backend} {_url()} {self.name} {setup.effort}"
+
+    def ask(self, request: Request) -> Reply:
+        if not _is_set_up(self.setup.model):
+            raise ModelError(NOT_SET_UP)
+        return failures.with_retries(lambda: self._post(request))
+
+    def _post(self, request: Request) -> Reply:
+        import openai
+
+        try:
+            with _client(self.seconds) as client:
+                return self._reply(client.chat.completions.create(**self._arguments(request)), request)
+        except openai.APITimeoutError:
+            raise failures.too_slow(self.seconds) from None
+        except openai.APIConnectionError:
+            raise failures.unreachable() from None
+        except openai.APIStatusError as error:
+            retry_after = error.response.headers.get("retry-after")
+            raise failures.status_error(
+                error.status_code, error.message, "OPENAI_API_KEY", retry_after
+            ) from None
+        except (openai.OpenAIError, ValueError, AttributeError, LookupError, TypeError):
+            # The SDK hands over whatever a server sent with status 200, unchecked.
+            raise failures.not_understood() from None
+
+    def _arguments(self, request: Request) -> dict[str, Any]:
+        schema = {"name": "answer", "strict": True, "schema": request.schema}
+        arguments: dict[str, Any] = {
+            "model": self.name,
+            "messages": chat_messages(request),
+            "response_format": {"type": "json_schema", "json_schema": schema},
+        }
+        # Servers reject an effort that their model lacks, and a limit beyond its context.
+        if self.setup.effort:
+            arguments["reasoning_effort"] = self.setup.effort
+        if request.max_output_tokens < MAX_OUTPUT_TOKENS:
+            arguments["max_completion_tokens"] = request.max_output_tokens
+        return arguments
+
+    def _reply(self, completion: "ChatCompletion", request: Request) -> Reply:
+        choice, used = completion.choices[0], completion.usage
+        text = choice.message.content or ""
+        read = (used and used.prompt_tokens) or request.estimated_tokens
+        written = (used and used.completion_tokens) or request._replace(
+            system=text, turns=()
+        ).estimated_tokens
+        usage = Usage(read, written, self.price.of(read, written))
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            raise failures.refused(usage)
+        if read < request.estimated_tokens * LEAST_SHARE_OF_ESTIMATE:
+            raise ModelError(
+                f"The server read only {read:,} tokens of the prompt, so enlarge its context "
+                "or, for Ollama, use the ollama backend.",
+                usage,
+            )
+        return Reply(text, usage, cut_off=choice.finish_reason != "stop")
+
+
+def _url() -> str:
+    return os.environ.get("OPENAI_BASE_URL", "").strip() or HOSTED_URL
+
+
+def _is_set_up(model: str) -> bool:
+    return _url() != HOSTED_URL or bool(os.environ.get("OPENAI_API_KEY") and model)
+
+
+def _client(seconds: int) -> "OpenAI":
+    from openai import OpenAI
+
+    # The SDK insists on a key, and a local server wants none.
+    key = os.environ.get("OPENAI_API_KEY") or "none"
+    return OpenAI(api_key=key, base_url=_url(), max_retries=0, timeout=seconds)
+
+
+connect = OpenAiModel

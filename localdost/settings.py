@@ -1,0 +1,143 @@
+"""Django's settings. Everything that an operator may change comes from the environment."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from localdost.keys import key
+from localdost.paths import asset, home
+
+env = environ.Env()
+
+DEBUG = False
+SECRET_KEY = key("django")
+
+# The address at which people reach this server. `serve` fills in its own when none is given.
+LOCALDOST_URL: str = (env.str("LOCALDOST_URL", "") or "http://127.0.0.1:8000").rstrip("/")
+_public = urlsplit(LOCALDOST_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("LOCALDOST_ALLOWED_HOSTS", default=[])]
+if _public.hostname:
+    ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "django_q",
+    "localdost.accounts",
+    "localdost.ui",
+    "watches",
+    "reviews",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "localdost.ui.middleware.page_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "localdost.accounts.access.SignInRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "localdost.urls"
+FORM_RENDERER = "localdost.ui.forms.Renderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [asset("templates")],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["localdost.ui.templatetags.ui"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [asset("static")]
+WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": home("localdost.sqlite3")}
+}
+DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Without IMMEDIATE, a transaction that reads and then writes fails at once when another is writing.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;",
+    }
+    # A file, because threads cannot share an in-memory database while they write.
+    DATABASES["default"]["TEST"] = {"NAME": home("test.sqlite3")}
+
+
+def _queue(workers: int, minutes: int) -> dict[str, int]:
+    # A task's lease starts while it still waits behind two others, and is never renewed.
+    return {"workers": workers, "timeout": minutes * 60, "retry": minutes * 60 * 4}
+
+
+Q_CLUSTER: dict[str, Any] = {
+    "name": "reviews",
+    **_queue(env.int("LOCALDOST_WORKERS", 2), minutes=45),
+    "ALT_CLUSTERS": {"tests": _queue(env.int("LOCALDOST_TEST_WORKERS", 1), minutes=180)},
+    "queue_limit": 1,
+    "max_attempts": 1,
+    "ack_failures": True,
+    "catch_up": False,
+    "daemonize_workers": False,
+    "save_limit": -1,
+    "log_level": "WARNING",
+    **({"redis": env.str("REDIS_URL")} if env.str("REDIS_URL", "") else {"orm": "default"}),
+}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "runs"
+# Cookies ignore ports, so the usual names would clash with any other Django site on this host.
+SESSION_COOKIE_NAME = "localdost_session"
+CSRF_COOKIE_NAME = "localdost_csrf"
+SESSION_COOKIE_AGE = 30 * 24 * 3600
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"redacted": {"()": "localdost.logs.RedactingFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django-q": {"handlers": ["stderr"], "propagate": False},
+    },
+}

@@ -1,0 +1,20 @@
+"""The files of static/css and static/js, each folder joined in name order and served as one."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from localdost.paths import asset
+
+
+class Bundle(NamedTuple):
+    content: bytes
+    version: str
+
+
+@cache
+def bundle(kind: str) -> Bundle:
+    files = sorted(Path(asset("static"), kind).glob(f"*.{kind}"))
+    content = b"\n".join(file.read_bytes() for file in files)
+    return Bundle(content, hashlib.sha256(content).hexdigest()[:12])

@@ -1,0 +1,85 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Run(models.Model):
+    """One attempt at one trigger and range. It holds all that a list shows, and nothing large."""
+
+    class Trigger(models.TextChoices):
+        PR_CHECK = "pr_check", "New commits"
+        POST_MERGE = "post_merge", "After a merge"
+        MANUAL = "manual", "On request"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+        SUPERSEDED = "superseded"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    watch = models.ForeignKey("watches.Watch", models.CASCADE, related_name="runs", db_index=False)
+    subject = models.ForeignKey("reviews.Subject", models.CASCADE, related_name="runs")
+    trigger = models.CharField(max_length=20, choices=Trigger)
+    attempt = models.PositiveIntegerField(default=1)
+    requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+
+    title = models.TextField()
+    body = models.TextField(blank=True)
+    author = models.TextField(blank=True)
+    base_ref = models.TextField()
+    head_ref = models.TextField()
+    base_commit = models.CharField(max_length=64)  # the base's tip; the review names the merge base
+    head_commit = models.CharField(max_length=64)
+
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    error = models.TextField(blank=True)
+    claims = models.PositiveSmallIntegerField(default=0)  # how many workers took it; only the last may write
+    created_at = models.DateTimeField(default=timezone.now)
+    heartbeat_at = models.DateTimeField(default=timezone.now)  # while it waits, when it was last queued
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    # Copied from the review with its evidence laid over it, by services/evidence.py.
+    verdict = models.CharField(max_length=20, blank=True)
+    verdict_reason = models.TextField(blank=True)
+    risks = models.PositiveIntegerField(default=0)
+    high_risks = models.PositiveIntegerField(default=0)
+    items = models.PositiveIntegerField(default=0)
+    items_done = models.PositiveIntegerField(default=0)
+    open_must_tests = models.PositiveIntegerField(default=0)
+    tests_at_risk = models.PositiveIntegerField(default=0)
+    tests_passed = models.PositiveIntegerField(default=0)
+    tests_failed = models.PositiveIntegerField(default=0)
+    cost_usd = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["subject", "head_commit", "attempt"], name="one_run_per_attempt")
+        ]
+        indexes = [
+            models.Index(fields=["watch", "-id"]),
+            models.Index(fields=["watch", "started_at"]),
+            models.Index(fields=["verdict", "-id"]),
+            models.Index(fields=["state", "heartbeat_at"]),
+            models.Index(fields=["head_commit"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def status(self) -> str:
+        """The one word that stands for the run: its verdict, or its state while it has none."""
+        return self.verdict or self.state

@@ -1,0 +1,25 @@
+from django.db import models
+
+
+class Subject(models.Model):
+    """A branch, a pull request, a merge or a range: what groups pushes, and carries ticks between them."""
+
+    watch = models.ForeignKey("watches.Watch", models.CASCADE, related_name="subjects")
+    key = models.TextField()  # see Trigger.key
+    label = models.TextField()
+    url = models.URLField(max_length=1000, blank=True)
+    is_fork = models.BooleanField(default=False)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    # Run ids grow with time, so this column's index also gives lists their order.
+    latest_run = models.OneToOneField("reviews.Run", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["watch", "key"], name="one_subject_per_key")]
+        indexes = [models.Index(fields=["watch", "-latest_run"])]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def kind(self) -> str:
+        return self.key.partition(":")[0]

@@ -1,0 +1,1 @@
+"""Pages. Each module lists its own `urlpatterns`."""

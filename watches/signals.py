@@ -1,0 +1,12 @@
+"""How a watch asks for work without knowing who does it. The sender is always the Watch class."""
+
+from django.dispatch import Signal
+
+# watch, trigger: there is a change to review.
+triggered = Signal()
+
+# watch, key: the branch or pull request was merged, closed or deleted.
+subject_closed = Signal()
+
+# watch: time to look for changes. A receiver serves the sources that it knows, inside a worker.
+poll_due = Signal()

@@ -12,7 +12,7 @@ class SourceText(NamedTuple):
 class CoverageReport(NamedTuple):
     name: str
     data: bytes
-    measured_at: Literal["head", "base"]
+    measured_at: Literal["head", "base", "stale"]
 
 
 class MemoryItem(NamedTuple):

@@ -32,18 +32,18 @@ def named_report(path: str, measured_at: Literal["head", "base"], change: Change
     return CoverageReport(path if inside.startswith("..") else inside, data, measured_at)
 
 
-def working_tree_reports(change: Change) -> tuple[list[CoverageReport], list[str]]:
-    """The git-ignored reports that are newer than every changed file, and a note for each older one."""
+def working_tree_reports(change: Change) -> list[CoverageReport]:
+    """Uncommitted reports in the usual places. One that is older than an edit is stale."""
     root = git_of(change).folder
-    changed = (os.path.join(root, path.path) for path in change.paths)
+    changed = (os.path.join(root, path.path) for path in change.paths if not path.path.startswith("coverage"))
     last_edit = max((os.lstat(file).st_mtime for file in changed if os.path.lexists(file)), default=0)
-    reports, notes = [], []
+    reports = []
     for name in USUAL_REPORTS:
         path = os.path.join(root, name)
-        if not os.path.isfile(path) or os.path.realpath(path) != path:
+        if name in change.base.files or not os.path.isfile(path) or os.path.realpath(path) != path:
             continue
         if os.path.getmtime(path) < last_edit:
-            notes.append(f"{name} is older than the change, so it was not used.")
+            reports.append(CoverageReport(name, b"", "stale"))
         else:
             reports.append(CoverageReport(name, read_file(path, MAX_REPORT_BYTES), "head"))
-    return reports, notes
+    return reports

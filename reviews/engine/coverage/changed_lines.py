@@ -27,15 +27,17 @@ def measure_changed_lines(
     reports = list(given or _committed_reports(change, scope))
     if not files or not reports:
         return None, []
+    notes = [
+        f"{r.name} is older than the change, so it was not used." for r in reports if r.measured_at == "stale"
+    ]
     at_head = any(report.measured_at == "head" for report in reports)
-    reports = [report for report in reports if (report.measured_at == "head") == at_head]
+    reports = [report for report in reports if report.measured_at == ("head" if at_head else "base")]
     lengths = {
         file.path if at_head else file.old_path: len(file.new_lines if at_head else file.old_lines)
         for file in files
     }
 
     hits: dict[str, dict[int, bool]] = {}
-    notes: list[str] = []
     used = []
     for report in reports:
         try:

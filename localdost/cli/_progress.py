@@ -1,0 +1,44 @@
+"""Progress on stderr. Work that ends quickly prints nothing."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from reviews.engine.redact import redact
+from reviews.pipeline.progress import Log, Progress
+from reviews.render.text import one_line
+
+QUIET_SECONDS = 1.0
+
+
+class _Reporter:
+    def __init__(self) -> None:
+        self.speaking = False
+        self.latest = "reading the repository"
+
+    def speak_up(self) -> None:
+        self.speaking = True
+        self.say(self.latest)
+
+    def say(self, line: str) -> None:
+        self.latest = line
+        if self.speaking:
+            click.secho(one_line(redact(line)), err=True, dim=True)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[Log]:
+        self.say(f"{name}…")
+        yield lambda line: self.say(f"{name}: {line}")
+
+
+@contextmanager
+def stderr_progress() -> Iterator[Progress]:
+    reporter = _Reporter()
+    timer = threading.Timer(QUIET_SECONDS, reporter.speak_up)
+    timer.start()
+    try:
+        yield reporter.stage
+    finally:
+        timer.cancel()

@@ -1,0 +1,197 @@
+"""An assessed review as terminal text. Everything goes in as Text, so nothing is read as markup."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from reviews.engine.redact import redact
+from reviews.engine.schema import (
+    CodeRef,
+    ImpactArea,
+    QaReview,
+    Risk,
+    TestAtRisk,
+    TestCase,
+    TestGap,
+    TestToRun,
+)
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.wording import clip, count, listing
+from reviews.render import words
+from reviews.render.text import one_line, printable
+
+T = TypeVar("T")
+Row = tuple[Text, list[Text]]
+
+WIDEST = 110
+MOST_ROWS = 12
+MOST_EXCERPT_LINES = 4
+COLOURS = {
+    **dict.fromkeys(("failed", "critical", "high"), "red"),
+    **dict.fromkeys(("incomplete", "needs_testing", "medium", "must", "flaky"), "yellow"),
+    **dict.fromkeys(("not_tested", "should"), "cyan"),
+    "passed": "green",
+}
+
+
+def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None:
+    assert review.verdict, "assess the review first"
+    state = review.verdict.state
+    verdict = _line(f"● {words.VERDICTS[state]}", f"bold {COLOURS[state]}")
+    if words.is_harmless(review):
+        console.print(verdict + _line(f"  {review.summary}"), soft_wrap=True)
+        return
+    blocks: list[RenderableType] = [
+        verdict + _line(f"  {review.verdict.reason}", "bold"),
+        _line(f"{review.base[:8]}..{review.head[:8]} · {words.size_words(review)}", "dim"),
+        Text(),
+        _line(review.summary),
+        *_test_run(review),
+        *_section("Risks", review.shown_risks, lambda risk: _risk(risk, scope)),
+        *_section("Tests at risk", review.tests_at_risk, _test_at_risk),
+        *_section("What to test", review.what_to_test, _test_to_run),
+        *_section("Test gaps", review.test_gaps, _gap),
+        *_section("Impact", review.impact_areas, _area),
+        *_section("Review", list(_details(review)), lambda row: (_line(row[0], "dim"), [_line(row[1])])),
+    ]
+    for block in blocks:
+        for line in console.render_lines(block, console.options.update(max_width=min(console.width, WIDEST))):
+            text = Text.assemble(*((segment.text, segment.style or "") for segment in line))
+            text.rstrip()
+            console.print(text, soft_wrap=True)
+
+
+def _line(text: str, style: str = "") -> Text:
+    return Text.assemble((one_line(text), style))
+
+
+def _tag(word: str) -> Text:
+    return _line(word.replace("_", " "), COLOURS.get(word, "dim"))
+
+
+def _facts(*parts: object) -> Text:
+    return _line(" · ".join(str(part) for part in parts if part), "dim")
+
+
+def _section(title: str, items: Sequence[T], row: Callable[[T], Row]) -> Iterator[RenderableType]:
+    if not items:
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for item in items[:MOST_ROWS]:
+        tag, lines = row(item)
+        table.add_row(tag, Text("\n").join(line for line in lines if line))
+    if len(items) > MOST_ROWS:
+        table.add_row("", _line(f"and {len(items) - MOST_ROWS:,} more: --format json has them all", "dim"))
+    yield Text()
+    yield _line(title, "bold underline")
+    yield Padding(table, (0, 0, 0, 2))
+
+
+def _risk(risk: Risk, scope: ChangeScope) -> Row:
+    return _tag(risk.severity), [
+        _line(risk.title, "bold"),
+        _facts(risk.id, listing([str(ref) for ref in risk.evidence]), words.basis_words(risk)),
+        *_excerpt(risk.evidence[0], scope),
+        _line(f"{risk.why} {risk.user_impact}"),
+        _line(f"Fails: {listing(risk.failed_tests)}" if risk.failed_tests else "", "red"),
+    ]
+
+
+def _excerpt(ref: CodeRef, scope: ChangeScope) -> Iterator[Text]:
+    file = scope.by_path.get(ref.file)
+    hunk = next((hunk for hunk in file.hunks if ref.line in hunk.anchors), None) if file else None
+    if not hunk or not ref.line:
+        return
+    last = ref.line_end or ref.line
+    # In a long rewrite, the first removed lines need not be the ones that the cited line replaces.
+    removed = hunk.removed if hunk.is_deletion or len(hunk.removed) <= MOST_EXCERPT_LINES else ()
+    added = [text for number, text in hunk.added_lines() if ref.line <= number <= last]
+    sides = [[text for text in side if text.strip()][:MOST_EXCERPT_LINES] for side in (removed, added)]
+    indent = min((len(text) - len(text.lstrip()) for side in sides for text in side), default=0)
+    for sign, colour, side in zip("-+", ("red", "green"), sides, strict=True):
+        for text in side:
+            yield _line(f"{sign} {clip(redact(text[indent:]), 160)}", colour)
+
+
+def _test_at_risk(test: TestAtRisk) -> Row:
+    changed = test.evidence and f"changed at {test.evidence}"
+    return _line(test.id, "dim"), [
+        _line(test.label, "bold") + _line(f"  {test.title or ''}"),
+        _line(test.reason),
+        _facts(changed, words.outcome_words(test) or words.basis_words(test)),
+    ]
+
+
+def _test_to_run(test: TestToRun) -> Row:
+    named = test.existing_test if test.existing_test and test.existing_test not in test.scenario else ""
+    detailed = test.priority != "could" and not test.existing_test
+    steps = [_line(f"{number}. {step}", "dim") for number, step in enumerate(test.steps or (), 1)]
+    expected = [_line(f"Expect: {test.expected}", "dim")] if test.expected else []
+    return _tag(test.priority), [
+        _line(test.scenario),
+        *([*steps, *expected] if detailed else []),
+        _facts(
+            test.type, named, test.risk_ids and f"for {listing(test.risk_ids)}", words.outcome_words(test)
+        ),
+    ]
+
+
+def _gap(gap: TestGap) -> Row:
+    return _tag(gap.type), [_line(gap.missing), _facts(gap.evidence, gap.proved and words.basis_words(gap))]
+
+
+def _area(area: ImpactArea) -> Row:
+    reach = area.tests and f"reached by {count(len(area.tests), 'test file')}"
+    return _line(clip(area.area, 24), "bold"), [
+        _line(listing(area.routes or area.user_flows, 4)),
+        _facts(listing(area.files, 2), reach),
+    ]
+
+
+def _test_run(review: QaReview) -> Iterator[RenderableType]:
+    if not (run := review.test_run):
+        return
+    rows: list[Row] = [(_line("total", "dim"), [_line(words.run_counts(run), "bold")])]
+    rows += [
+        (_line(words.SUITE_OUTCOMES[suite.outcome], "yellow"), [_line(f"{suite.name}: {suite.detail}")])
+        for suite in run.suites
+        if suite.outcome != "ran"
+    ]
+    notable = [case for case in run.cases if case.result in ("failed", "flaky")]
+    rows += map(_case, sorted(notable, key=lambda case: case.cause != "change"))
+    said = " ".join(suite.detail for suite in run.suites if suite.detail)
+    rows += [(_line("note", "dim"), [_line(note)]) for note in (*run.missing, *run.notes) if note not in said]
+    yield from _section("Tests", rows, lambda row: row)
+
+
+def _case(case: TestCase) -> Row:
+    message = [line for line in printable(case.message or "").split("\n") if line.strip()]
+    return _tag(case.result), [
+        _line(str(case), "bold"),
+        *(_line(clip(line, 200)) for line in message[:MOST_EXCERPT_LINES]),
+        _facts(words.result_words(case.result, case.cause), case.selected_because),
+    ]
+
+
+def _details(review: QaReview) -> Iterator[tuple[str, str]]:
+    for gap in review.coverage.missing:
+        yield "Incomplete", gap
+    yield "Regression", f"{review.regression_scope.level}: {review.regression_scope.reason}"
+    if review.affected_tests and not review.test_run:
+        yield "Tests", f"{count(len(review.affected_tests), 'test file')} reached, none run: add --run-tests"
+    if review.line_coverage:
+        yield "Coverage", words.line_coverage_words(review.line_coverage)
+    if review.release_notes_impact.note:
+        yield "Release note", review.release_notes_impact.note
+    if review.below_threshold:
+        yield "Hidden", f"{count(review.below_threshold, 'risk')} below {review.show_from}: see --format json"
+    for done in review.passes:
+        yield done.role.capitalize(), words.pass_words(done)
+    for note in review.notes:
+        yield "Note", note

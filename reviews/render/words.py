@@ -1,0 +1,116 @@
+"""The words that the terminal, the comment and the pages all use for the same things."""
+
+from collections import Counter
+
+from reviews.engine.schema import (
+    Basis,
+    Cause,
+    Claim,
+    LineCoverage,
+    Outcome,
+    QaReview,
+    Result,
+    ReviewPass,
+    SuiteOutcome,
+    TestRun,
+    VerdictState,
+)
+from reviews.engine.wording import count
+
+VERDICTS: dict[VerdictState, str] = {
+    "failed": "Failed",
+    "incomplete": "Incomplete",
+    "needs_testing": "Needs testing",
+    "not_tested": "Not tested",
+    "passed": "Passed",
+}
+BASES: dict[Basis, str] = {
+    "ran": "shown by a run",
+    "script": "proved by script",
+    "verifier": "confirmed by the verifier",
+    "none": "not checked",
+}
+CAUSES: dict[Cause, str] = {
+    "change": "fails because of this change",
+    "preexisting": "already fails on the base",
+    "unknown": "fails, cause unknown",
+}
+SUITE_OUTCOMES: dict[SuiteOutcome, str] = {
+    "ran": "ran",
+    "could_not_install": "could not install",
+    "could_not_run": "could not run",
+    "timed_out": "timed out",
+    "no_tests": "no test ran",
+    "not_run": "not run",
+    "cancelled": "cancelled",
+}
+
+
+def basis_words(claim: Claim) -> str:
+    if not claim.confirmed and claim.verifier.status == "uncertain":
+        return "the verifier is unsure"
+    return BASES[claim.basis]
+
+
+def result_words(result: Result, cause: Cause | None = None) -> str:
+    return CAUSES[cause] if result == "failed" and cause else result.replace("_", " ")
+
+
+def outcome_words(item: Outcome) -> str:
+    """Empty while the item has no result."""
+    if item.retest:
+        return "retest"
+    if not item.result:
+        return ""
+    place = {"manual": " by hand", "ci": " in CI"}.get(item.result_source or "", "")
+    return result_words(item.result, item.cause) + place
+
+
+def run_counts(run: TestRun) -> str:
+    counts = Counter(
+        {"change": "broken by the change", "preexisting": "already failing"}.get(case.cause or "", "failed")
+        if case.result == "failed"
+        else result_words(case.result)
+        for case in run.cases
+    )
+    order = ("broken by the change", "failed", "already failing", "flaky", "passed", "skipped", "not run")
+    return ", ".join(f"{counts[word]:,} {word}" for word in order if counts[word]) or "no test ran"
+
+
+def size_words(review: QaReview) -> str:
+    stats = review.stats
+    return f"{count(stats.files, 'file')}, +{stats.additions:,} −{stats.deletions:,}"
+
+
+def completeness_words(review: QaReview) -> str:
+    record = review.coverage
+    return (
+        f"{record.status.capitalize()}: {record.hunks_delivered:,} of {count(record.hunks, 'changed range')}, "
+        f"{record.signals_disposed} of {count(record.signals_shown, 'signal')}"
+    )
+
+
+def line_coverage_words(coverage: LineCoverage | None) -> str:
+    hit = sum(len(file.hit) for file in coverage.files) if coverage else 0
+    known = hit + sum(len(file.missed) for file in coverage.files) if coverage else 0
+    if not coverage or not known:
+        return "no data for the changed lines"
+    words = f"{hit:,} of {count(known, 'measured changed line')} ran ({coverage.measured_at} coverage)"
+    unmeasured = sum(not (file.hit or file.missed) for file in coverage.files)
+    return f"{words}; no data for {count(unmeasured, 'file')}" if unmeasured else words
+
+
+def pass_words(done: ReviewPass) -> str:
+    parts = [f"{done.backend} {done.model}", count(done.rounds, "round"), f"{done.duration_ms / 1000:.1f} s"]
+    if done.input_tokens is not None:
+        parts.append(f"{done.input_tokens:,} tokens in, {done.output_tokens or 0:,} out")
+    if done.cost_usd:
+        parts.append(f"about ${done.cost_usd:.3f}")
+    return ", ".join([*parts, "reused"] if done.cached else parts)
+
+
+def is_harmless(review: QaReview) -> bool:
+    """Whether one line says it all."""
+    has_claims = any(True for _ in review.claims())
+    has_results = review.test_run and (review.test_run.cases or review.test_run.missing)
+    return not (review.behaviour_changed or has_claims or has_results or review.coverage.missing)

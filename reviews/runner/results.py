@@ -1,0 +1,94 @@
+"""What any test tool's report becomes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from reviews.engine.schema import Result
+
+TITLE_JOINER = " \u203a "
+COLOUR_CODE = r"\x1b\[[0-9;?]*[ -/]*[@-~]"
+# assertion: a check did not hold. error: the test's body raised. setup: the body never got a fair start.
+Failure = Literal["assertion", "error", "setup"]
+WORST_FIRST: tuple[Result, ...] = ("failed", "flaky", "not_run", "passed", "skipped")
+MISSING_SURROUNDINGS = re.compile(
+    r"ECONNREFUSED|ERR_CONNECTION_REFUSED|Connection refused|ConnectionRefusedError|EAI_AGAIN|ENOTFOUND"
+    r"|ENETUNREACH|Network is unreachable|failure in name resolution|ERR_INTERNET_DISCONNECTED"
+    r"|ERR_NAME_NOT_RESOLVED|could not connect to server|connection to server (?:at|on)"
+    r"|Can't reach database server|Executable doesn't exist|browserType\.launch"
+)
+MISSING_CODE = re.compile(r"ModuleNotFoundError|ImportError|Cannot find (?:module|package)")
+
+
+class ReportError(Exception):
+    """A report cannot be read. That is never the same as a report with no tests."""
+
+
+class Target(NamedTuple):
+    path: str  # relative to the repository; empty for a whole suite
+    titles: tuple[str, ...] = ()  # none means every test in the file
+    because: str = ""
+
+
+@dataclass(frozen=True)
+class Case:
+    path: str
+    title: str  # empty when the result is for the whole file
+    result: Result
+    failure: Failure | None = None
+    summary: str = ""  # what went wrong, without the stack: two runs are compared by this
+    message: str = ""
+    output: str = ""
+    line: int | None = None
+    duration_ms: int | None = None
+    attachments: tuple[str, ...] = ()  # absolute paths, as the tool gave them
+
+    @property
+    def name(self) -> tuple[str, str]:
+        return self.path, self.title
+
+
+class Report(NamedTuple):
+    cases: list[Case]
+    errors: tuple[str, ...] = ()  # failures that belong to no file
+
+
+def failure_kind(summary: str, is_assertion: bool) -> Failure:
+    if is_assertion:
+        return "assertion"
+    return "setup" if MISSING_SURROUNDINGS.search(summary) or MISSING_CODE.search(summary) else "error"
+
+
+def without_colour(text: str) -> str:
+    return re.sub(COLOUR_CODE, "", text)
+
+
+def has_title(title: str, wanted: str) -> bool:
+    """Whether `wanted` is this test, with or without its groups and parameters, or one of its groups."""
+    return any(
+        f"{TITLE_JOINER}{wanted}{TITLE_JOINER}" in f"{TITLE_JOINER}{form}{TITLE_JOINER}"
+        for form in (title, title.partition("[")[0])
+    )
+
+
+def fold(cases: Iterable[Case]) -> list[Case]:
+    """One case a test: a tool may report a test once for each phase, sub-test or browser."""
+    groups: dict[tuple[str, str], list[Case]] = {}
+    for case in cases:
+        groups.setdefault(case.name, []).append(case)
+    return [_folded(group) if len(group) > 1 else group[0] for group in groups.values()]
+
+
+def _folded(group: list[Case]) -> Case:
+    def joined(texts: Iterable[str]) -> str:
+        return "\n\n".join(dict.fromkeys(filter(None, texts)))
+
+    return replace(
+        min(group, key=lambda case: (WORST_FIRST.index(case.result), case.failure == "setup")),
+        summary=joined(sorted(case.summary for case in group)),
+        message=joined(case.message for case in group),
+        output=joined(case.output for case in group),
+        duration_ms=sum(case.duration_ms or 0 for case in group),
+        attachments=tuple(path for case in group for path in case.attachments),
+    )

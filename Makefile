@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCE := localdost reviews watches
 
-.PHONY: run test test-full lint lock
+.PHONY: run test test-full test-clis lint lock
 
 run: .venv/installed
 	$(BIN)/localdost serve --demo $(if $(PORT),--port $(PORT))
@@ -13,6 +13,11 @@ test: .venv/installed-dev
 
 test-full: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m 'slow and not optin'
+
+# Downloads the Claude Code and Codex CLIs (several hundred MB) and drives them against local servers.
+test-clis: .venv/installed-dev
+	npm install --prefix .venv/model-clis --no-audit --no-fund @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
+	MODEL_CLIS=$(CURDIR)/.venv/model-clis/node_modules/.bin $(BIN)/pytest -m optin tests/models/test_real_clis.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -36,7 +41,7 @@ $(BIN)/python:
 	@echo "Installing localdost into .venv. This takes a minute, once."
 	$(PIP) install --no-deps -r requirements.lock
 	$(PIP) install --no-deps --no-build-isolation -e .
-	$(BIN)/python -m compileall -q $(SOURCE)
+	$(BIN)/python -m compileall -q -x 'shop-files|evals/fixtures' $(SOURCE)
 	@touch $@
 
 .venv/installed-dev: requirements-dev.lock .venv/installed

@@ -108,7 +108,8 @@ def _rank(outcome: dict[str, object]) -> tuple[int, int]:
     if outcome["result"] == "failed":
         counts = outcome.get("cause") == "change" or outcome["result_source"] == "manual"
         return 0 if counts else 1, source
-    return (2, source) if outcome["result"] in ("passed", "flaky") else (3, -source)
+    # Of two passes the person's is shown, since it can answer a risk that a green test cannot.
+    return 2 if outcome["result"] in ("passed", "flaky") else 3, -source
 
 
 def _from_tick(tick: Tick) -> dict[str, object]:

@@ -84,10 +84,9 @@ def size_words(review: QaReview) -> str:
 
 def completeness_words(review: QaReview) -> str:
     record = review.coverage
-    return (
-        f"{record.status.capitalize()}: {record.hunks_delivered:,} of {count(record.hunks, 'changed range')}, "
-        f"{record.signals_disposed} of {count(record.signals_shown, 'signal')}"
-    )
+    ranges = f"{record.hunks_delivered:,} of {count(record.hunks, 'changed range')}"
+    signals = f"{record.signals_disposed} of {count(record.signals_shown, 'signal')}"
+    return f"{record.status.capitalize()}: {ranges}, {signals}"
 
 
 def line_coverage_words(coverage: LineCoverage | None) -> str:

@@ -1,0 +1,80 @@
+"""A commit's check run, or its status where the credentials cannot write checks. Both are safe to repeat."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from watches.github.records import Annotation, CheckRun, Status
+from watches.github.repository import WRITE_CHECKS, WRITE_STATUSES, Repository
+
+NAME = "localdost"
+ANNOTATIONS_PER_REQUEST = 50
+MAX_OUTPUT_BYTES = 65_535
+MAX_STATUS_LENGTH = 140
+
+Conclusion = Literal["success", "neutral", "failure", "cancelled"]
+# A status has no neutral. Like neutral, success lets the merge go ahead; the description has the verdict.
+STATES = {
+    None: "pending",
+    "success": "success",
+    "neutral": "success",
+    "failure": "failure",
+    "cancelled": "error",
+}
+
+
+class Check(NamedTuple):
+    commit: str
+    external_id: str  # one check run for each
+    conclusion: Conclusion | None  # None while in progress
+    title: str
+    summary: str
+    text: str = ""
+    url: str = ""
+    annotations: Sequence[Annotation] = ()
+
+
+def put_check_run(repository: Repository, check: Check) -> None:
+    """GitHub appends annotations and never removes one, so only those that it lacks are sent."""
+    api, path = repository.api, f"{repository.path}/check-runs"
+    runs = api.pages(
+        CheckRun,
+        f"{repository.path}/commits/{check.commit}/check-runs",
+        WRITE_CHECKS,
+        {"check_name": NAME, "filter": "all"},
+        "check_runs",
+    )
+    run = next((run for run in runs if run.external_id == check.external_id), None)
+    unsent = list(dict.fromkeys(check.annotations))
+    if run and run.annotations_count and unsent:
+        sent = set(api.pages(Annotation, f"{path}/{run.id}/annotations", WRITE_CHECKS))
+        unsent = [annotation for annotation in unsent if annotation not in sent]
+
+    for start in range(0, len(unsent) or 1, ANNOTATIONS_PER_REQUEST):
+        body = _body(check, unsent[start : start + ANNOTATIONS_PER_REQUEST])
+        if run:
+            api.call("PATCH", f"{path}/{run.id}", WRITE_CHECKS, body=body)
+        else:
+            run = api.call("POST", path, WRITE_CHECKS, body=body | {"head_sha": check.commit}).one(CheckRun)
+
+
+def _body(check: Check, annotations: Sequence[Annotation]) -> dict[str, object]:
+    """Every batch carries the conclusion, so a failure between two leaves nothing pending."""
+    output = {"title": check.title, "summary": check.summary, "text": check.text}
+    body: dict[str, object] = {
+        "name": NAME,
+        "external_id": check.external_id,
+        "status": "completed" if check.conclusion else "in_progress",
+        "output": output | {"annotations": [annotation.model_dump() for annotation in annotations]},
+    }
+    optional = {"conclusion": check.conclusion, "details_url": check.url}
+    return body | {name: value for name, value in optional.items() if value}
+
+
+def put_status(repository: Repository, check: Check) -> None:
+    # GitHub rejects four-byte characters in a description.
+    description = "".join(letter for letter in check.title if letter <= "\uffff")[:MAX_STATUS_LENGTH]
+    status = Status(context=NAME, state=STATES[check.conclusion], description=description)
+    path = f"{repository.path}/commits/{check.commit}/status"
+    if status not in repository.api.pages(Status, path, WRITE_STATUSES, key="statuses"):
+        body = status.model_dump() | {"target_url": check.url or None}
+        repository.api.call("POST", f"{repository.path}/statuses/{check.commit}", WRITE_STATUSES, body=body)

@@ -12,9 +12,8 @@ def changed(*args):
 
 
 def contents(folder):
-    return {
-        file: (file.read_bytes(), file.stat().st_mtime_ns) for file in folder.rglob("*") if file.is_file()
-    }
+    # Not timestamps: git renews that of an object which it finds already stored.
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 @pytest.fixture

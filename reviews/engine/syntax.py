@@ -17,6 +17,10 @@ GRAMMARS: dict[str, Grammar] = {
     **dict.fromkeys(("ts", "mts", "cts"), "typescript"),
     **dict.fromkeys(("tsx", "js", "jsx", "mjs", "cjs"), "tsx"),
 }
+FUNCTIONS = {
+    *("function_definition", "lambda", "function_declaration", "generator_function_declaration"),
+    *("function_expression", "generator_function", "arrow_function", "method_definition"),
+}
 
 
 def extension(path: str) -> str:
@@ -83,3 +87,22 @@ def ancestors(node: "Node") -> "Iterator[Node]":
     while node.parent:
         node = node.parent
         yield node
+
+
+def declaration_of(statement: "Node") -> "Node":
+    """A statement without its `export` or its decorators."""
+    return (
+        statement.child_by_field_name("declaration")
+        or statement.child_by_field_name("definition")
+        or statement
+    )
+
+
+def defined_name(statement: "Node") -> str:
+    """The one function, class or variable that a statement defines, or nothing."""
+    node = declaration_of(statement)
+    if node.type in ("lexical_declaration", "expression_statement") and node.named_child_count == 1:
+        inner = node.named_children[0]
+        name = inner.child_by_field_name("left" if inner.type == "assignment" else "name")
+        return text_of(name) if name and name.type == "identifier" else ""
+    return field_text(node, "name") if node.type.endswith(("_definition", "_declaration")) else ""

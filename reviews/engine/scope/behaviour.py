@@ -1,16 +1,178 @@
-"""Which hunks can change what the software does."""
+"""Which hunks can change what the software does. In doubt, a hunk can."""
 
+import posixpath
+import re
+import warnings
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from reviews.engine.scope.classes import classify, is_found_by_path
+from reviews.engine.scope.edits import Edit, read_edit
+from reviews.engine.scope.imports import Binding
+from reviews.engine.scope.moves import Moves
+from reviews.engine.scope.parts import Part
+from reviews.engine.scope.plain_text import means_the_same
 from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.syntax import extension, grammar_of
+
+Parts = tuple[list[Part], list[Part]]  # at the base, and at the head
+PLACEHOLDERS = ("__init__.py", ".gitkeep", ".keep")
+TYPING_MODULES = ("typing", "typing_extensions", "collections/abc")
+LOCATES_BY_PATH = (
+    r"""__file__|__dirname|import\.meta|(?:require|import)\(\s*.\.|^export .*["']\.|^\s+from \."""
+)
+IMPORTED_FOR_EFFECT = re.compile(
+    r"signal|receiver|handler|task|admin|model|regist|patch|setup|hook|plugin|check"
+)
 
 
 def mark_behaviour(scope: ChangeScope) -> ChangeScope:
-    return ChangeScope(tuple(map(_mark, scope.files)))
+    edits = {file.path: edit for file in scope.files if _is_program(file) and (edit := read_edit(file))}
+    moves = Moves(list(edits.values()))
+    return ChangeScope(tuple(_mark(file, edits.get(file.path), moves) for file in scope.files))
 
 
-def _mark(file: FileScope) -> FileScope:
-    if not file.ignored and file.file_class != "docs":
+def _is_inert(file: FileScope) -> bool:
+    return file.ignored or classify(file.path) == classify(file.old_path) == "docs"
+
+
+def _is_readable(file: FileScope) -> bool:
+    is_written_by_hand = file.file_class not in ("binary", "generated", "lockfile")
+    return file.kind == "file" and is_written_by_hand and not file.uncovered
+
+
+def _is_program(file: FileScope) -> bool:
+    return _is_readable(file) and not _is_inert(file) and grammar_of(file.path) is not None
+
+
+def _mark(file: FileScope, edit: Edit | None, moves: Moves) -> FileScope:
+    if _is_inert(file):
+        return _with(file, set(), False)
+    if not _is_readable(file):
         return file
-    hunks = tuple(replace(hunk, behavioural=False) for hunk in file.hunks)
-    return replace(file, hunks=hunks, behavioural=False)
+    is_placed_anew = file.mode_changed or _path_matters(file, edit)
+    if _line_endings_matter(file):
+        return file
+    edited = {index for index, hunk in enumerate(file.hunks) if hunk.removed != hunk.added}
+    if edit:
+        live = _live_hunks(edit, moves)
+        if live is None:
+            return file
+        is_placed_anew = is_placed_anew or (not live and any(_changed_imports(edit, moves)))
+        return _with(file, live & edited or live, is_placed_anew)
+    # Migration tools keep a checksum of each file.
+    is_same = file.status == "modified" and file.file_class != "migration" and means_the_same(file)
+    return _with(file, set() if is_same else edited, is_placed_anew or file.file_class == "migration")
+
+
+def _with(file: FileScope, live: set[int], behavioural: bool) -> FileScope:
+    hunks = tuple(replace(hunk, behavioural=index in live) for index, hunk in enumerate(file.hunks))
+    return replace(file, hunks=hunks, behavioural=behavioural or bool(live))
+
+
+def _path_matters(file: FileScope, edit: Edit | None) -> bool:
+    if file.status == "modified":
+        return False
+    if not (file.old_lines or file.new_lines):
+        return posixpath.basename(file.path) not in PLACEHOLDERS or file.status != "added"
+    if not edit or is_found_by_path(file.path) or is_found_by_path(file.old_path):
+        return not file.path.endswith(".d.ts")
+    has_left_folder = posixpath.dirname(file.path) != posixpath.dirname(file.old_path)
+    return has_left_folder and bool(re.search(LOCATES_BY_PATH, file.new_text, re.MULTILINE))
+
+
+def _line_endings_matter(file: FileScope) -> bool:
+    """A shell cannot run a script with carriage returns."""
+    is_script = extension(file.path) in ("sh", "bash") or file.new_text.startswith("#!")
+    return is_script and any(hunk.removed == hunk.added for hunk in file.hunks)
+
+
+def _live_hunks(edit: Edit, moves: Moves) -> set[int] | None:
+    """None when only one side compiles."""
+    changes = [
+        ([p for p in d.old if id(p) not in moves.moved], [p for p in d.new if id(p) not in moves.moved])
+        for d in edit.differences
+    ]
+    changes = [change for change in changes if any(change)]
+    # Beside a real change, every import that came or went belongs to it.
+    changes += _changed_imports(edit, moves, every=bool(changes))
+    if not changes and edit.new.program.is_python and _compiles(edit.new.text) != _compiles(edit.old.text):
+        return None
+    return set(_hunks_of(edit.file, changes))
+
+
+def _compiles(python: str) -> bool:
+    """The grammar forgives wrong indentation; Python does not."""
+    import ast
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            ast.parse(python)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return False
+    return True
+
+
+def _hunks_of(file: FileScope, changes: Iterable[Parts]) -> Iterator[int]:
+    sides = (
+        [(hunk.old_start, len(hunk.removed)) for hunk in file.hunks],
+        [(hunk.new_start, len(hunk.added)) for hunk in file.hunks],
+    )
+    # A hunk with no lines on a side stands between two of its lines.
+    starts = [[start if size else start + 0.5 for start, size in side] for side in sides]
+    ends = [[start + size - 1 if size else start + 0.5 for start, size in side] for side in sides]
+    for change in changes:
+        spans = [
+            (bisect_left(ends[side], part.first), bisect_right(starts[side], part.last))
+            for side, parts in enumerate(change)
+            for part in parts
+        ]
+        touched = [index for first, end in spans for index in range(first, end)]
+        # Untouched lines change their meaning when, say, a comment opens above them.
+        yield from touched or (
+            i for first, _ in spans for i in (first - 1, first) if 0 <= i < len(file.hunks)
+        )
+
+
+def _changed_imports(edit: Edit, moves: Moves, every: bool = False) -> Iterator[Parts]:
+    old, new = edit.old.imports, edit.new.imports
+    for name in old.bindings.keys() | new.bindings.keys():
+        was, now = old.bindings.get(name), new.bindings.get(name)
+        if was and now and was[:2] == now[:2]:
+            continue
+        if moves.old_meaning(edit, name) == moves.new_meaning(edit, name):
+            continue
+        if every or _binding_matters(edit, name, was, now):
+            yield [was.statement] if was else [], [now.statement] if now else []
+    shared = {module for module, _ in old.order} & {module for module, _ in new.order}
+    was_after, now_after = _loaded_before(old.order, shared), _loaded_before(new.order, shared)
+    for module in old.for_effect.keys() | new.for_effect.keys():
+        before, after = old.for_effect.get(module), new.for_effect.get(module)
+        if not (before and after and was_after[module] == now_after[module]):
+            yield [before] if before else [], [after] if after else []
+
+
+def _loaded_before(order: list[tuple[str, Part]], shared: set[str]) -> dict[str, int]:
+    modules = dict.fromkeys(module for module, _ in order if module in shared)
+    return {module: place for place, module in enumerate(modules)}
+
+
+def _binding_matters(edit: Edit, name: str, was: Binding | None, now: Binding | None) -> bool:
+    root = name.partition(".")[0]
+    used_before, used_now = root in edit.old.used_names, root in edit.new.used_names
+    if used_before and used_now:
+        return True
+    binding = now or was
+    if used_before or used_now or not edit.new.program.is_python or not binding:
+        return False  # the code that uses it came or went, and is judged by itself
+    # Python runs an import that nothing here uses, and lets other modules import the name from here.
+    version = edit.new if now else edit.old
+    if binding.module in TYPING_MODULES:
+        return False
+    lines = edit.file.new_lines if now else edit.file.old_lines
+    statement = lines[binding.statement.first - 1 : binding.statement.last]
+    if len(re.findall(rf"\b{re.escape(root)}\b", version.text)) > " ".join(statement).count(root):
+        return "__all__" in version.text  # otherwise, annotations use it
+    is_hub = version.path.endswith("__init__.py") or classify(version.path) in ("config", "test")
+    return bool(now or is_hub or "noqa" in "".join(statement) or IMPORTED_FOR_EFFECT.search(name))

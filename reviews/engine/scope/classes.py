@@ -28,7 +28,12 @@ DOCS = (
     r"\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)\.github/issue_template/"
     r"|(?:^|/)(?:licen[cs]e|copying|notice|authors|contributors|changelog|changes|readme)(?:[-.]\w+)?$"
 )
-DOCS_FOLDER = r"^(?:[\w-]+-)?(?:docs?|documentation|licenses)/"
+DOCS_FOLDER = r"^(?:(?:apps|packages)/)?(?:[\w-]+-)?(?:docs?|documentation|licenses)/"
+# Markdown that the product itself shows, sends or obeys.
+SHIPPED_TEXT = (
+    r"(?:^|/)(?:templates|app|pages|routes|content|_?posts|public|static|emails?|prompts?|\.localdost)/"
+)
+NOTES = r"(?:^|/)(?:readme|changelog|contributing|licen[cs]e|agents|claude)[^/]*$"
 CATALOGUE = r"(?:^|/)(?:locales?|i18n|translations?|langs?|messages)/"
 CONFIG = (
     r"(?:^|/)(?:\.[^/]+|[^/]*\.env|dockerfile[^/]*|[^/]*\.dockerfile|makefile|procfile|codeowners|gemfile"
@@ -39,6 +44,13 @@ CONFIG = (
 FIXTURE = (
     r"(?:^|/)(?:fixtures?|__fixtures__|mocks?|__mocks__|__snapshots__|snapshots|test[_-]?data|cassettes)/"
     r"|\.(?:snap|(?:fixtures?|mocks?|stories)\.\w+)$"
+)
+# Modules that a framework loads because of their name or folder.
+FOUND_BY_PATH = (
+    r"(?:^|/)(?:pages|routes|api|management/commands|templatetags|public|static|bin|scripts|plugins|functions)/"
+    r"|(?:^|/)(?:\+[^/]+|page|route|layout|template|loading|error|global-error|not-found|default|middleware|proxy"
+    r"|instrumentation|sitemap|robots|manifest|(?:opengraph|twitter)-image|icon|root|entry\.\w+|hooks\.\w+|main"
+    r"|server|sw|models|admin|apps|tasks|urls|signals|[aw]sgi|manage|__main__)\.\w+$|/models/[^/]+\.py$"
 )
 
 
@@ -53,7 +65,11 @@ def classify(path: str) -> FileClass:
     if re.search(TEST, path) and not re.search(ROUTE_FILE, path):
         return "test"
     is_code = re.search(CODE, name)
-    if not is_code and re.search(DOCS, path) and "templates/" not in path:
+    if (
+        not is_code
+        and re.search(DOCS, path)
+        and (re.search(NOTES, path) or not re.search(SHIPPED_TEXT, path))
+    ):
         return "docs"
     if not is_code and re.search(DOCS_FOLDER, path):
         return "docs"
@@ -66,3 +82,8 @@ def classify(path: str) -> FileClass:
 
 def is_fixture(path: str) -> bool:
     return re.search(FIXTURE, path.lower()) is not None
+
+
+def is_found_by_path(path: str) -> bool:
+    """Whether its path means something even when nothing imports it."""
+    return classify(path) != "source" or re.search(FOUND_BY_PATH, path.lower()) is not None

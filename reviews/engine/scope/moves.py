@@ -1,0 +1,163 @@
+"""Definitions that moved unchanged, and imports that still mean what they meant."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviews.engine.scope.classes import is_found_by_path
+from reviews.engine.scope.edits import Edit, Version
+from reviews.engine.scope.imports import WHOLE_MODULE, module_key
+from reviews.engine.scope.parts import Part
+from reviews.engine.syntax import FUNCTIONS, declaration_of, defined_name, text_of, walk
+
+Meaning = tuple[str, str]  # a module, and a name in it
+RUNS_CODE = {"call", "call_expression", "new_expression", "await_expression", "decorator"}
+KNOWS_ITS_PLACE = re.compile(
+    r"__(?:file|name|dirname|filename)\b|import\.meta|\bglobal |(?:require|import)\(\s*.\.|\bfrom \."
+)
+SCRIPT_ALIAS = r"^(?:[@~#]|\$lib)/"
+
+
+class Place(NamedTuple):
+    edit: Edit
+    part: Part
+
+
+class Moves:
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        self.moved: set[int] = set()  # the ids of Part objects, on both sides
+        self._homes: dict[Meaning, Meaning] = {}
+        self._old_modules = _index([(e.old.path, e.new.path) for e in edits if e.file.status != "added"])
+        self._new_modules = _index([(e.new.path, e.new.path) for e in edits if e.file.status != "removed"])
+        pairs = list(_twins(edits))
+        for name, source, target in pairs:
+            self._homes[module_key(source.edit.new.path), name] = (module_key(target.edit.new.path), name)
+        for name, source, target in pairs:
+            if self._is_same_there(name, source, target):
+                self.moved.update((id(source.part), id(target.part)))
+        for edit in edits:
+            self._reordered_methods(edit)
+
+    def old_meaning(self, edit: Edit, name: str) -> Meaning | None:
+        meaning = _meaning(edit, edit.old, name, self._old_modules)
+        return meaning and self._homes.get(meaning, meaning)
+
+    def new_meaning(self, edit: Edit, name: str) -> Meaning | None:
+        return _meaning(edit, edit.new, name, self._new_modules)
+
+    def _is_same_there(self, name: str, source: Place, target: Place) -> bool:
+        old, new = source.edit.old, target.edit.new
+        if source.part.label == "export_statement" != target.part.label:
+            return False
+        if source.edit is target.edit:
+            is_exported_anew = source.part.label != target.part.label
+            return not (is_exported_anew and is_found_by_path(new.path)) and _is_in_order(
+                name, new, target.part
+            )
+        if is_found_by_path(old.path) or is_found_by_path(new.path) or old.directives != new.directives:
+            return False
+        if KNOWS_ITS_PLACE.search(text_of(source.part.node)) or not _is_in_order(name, new, target.part):
+            return False
+        is_left_behind = self.old_meaning(source.edit, name) != self.new_meaning(source.edit, name)
+        if is_left_behind and name in source.edit.new.used_names:
+            return False
+        return all(
+            self.old_meaning(source.edit, used) == self.new_meaning(target.edit, used)
+            for used in set(old.names_in(source.part))
+        )
+
+    def _reordered_methods(self, edit: Edit) -> None:
+        """Each side is keyed by the class that holds it, so a method cannot change class unseen."""
+        sides: tuple[dict[object, Part], dict[object, Part]] = ({}, {})
+        for difference in edit.differences:
+            if difference.parent not in ("class_body", "block"):
+                continue
+            for side, version, parts in zip(sides, (edit.old, edit.new), difference[:2], strict=True):
+                for part in parts:
+                    if owner := _class_of_method(part):
+                        side[owner, version.program.fingerprint(part)] = part
+        for key in sides[0].keys() & sides[1].keys():
+            self.moved.update((id(sides[0][key]), id(sides[1][key])))
+
+
+def _class_of_method(part: Part) -> str:
+    node = part.node
+    if not node or node.type not in ("method_definition", "function_definition") or not node.parent:
+        return ""
+    owner, before = node.parent.parent, node.prev_named_sibling
+    if not owner or "class" not in owner.type or (before and before.type == "decorator"):
+        return ""
+    is_only = sum(defined_name(other) == defined_name(node) for other in node.parent.named_children) == 1
+    return defined_name(owner) if is_only else ""
+
+
+def _index(paths: list[tuple[str, str]]) -> dict[str, str]:
+    """Each ending of a changed module's path that only it has, to the module's key at the head."""
+    endings = [
+        ("/".join(steps[start:]), module_key(path_at_head), start)
+        for path, path_at_head in paths
+        for steps in [module_key(path).split("/")]
+        for start in range(len(steps))
+    ]
+    counts = Counter(ending for ending, _, _ in endings)
+    return {ending: key for ending, key, start in endings if counts[ending] == 1 or start == 0}
+
+
+def _meaning(edit: Edit, version: Version, name: str, modules: dict[str, str]) -> Meaning | None:
+    if name in version.definitions:
+        return module_key(edit.new.path), name
+    binding = version.imports.bindings.get(name)
+    if not binding:
+        return None
+    module = re.sub(SCRIPT_ALIAS, "", binding.module)
+    if version.program.is_python and (submodule := modules.get(f"{module}/{binding.name}")):
+        return submodule, WHOLE_MODULE
+    is_package = not version.program.is_python and "/" not in binding.module and _is_bare(binding.statement)
+    return (f"package {module}" if is_package else modules.get(module, module)), binding.name
+
+
+def _is_bare(statement: Part) -> bool:
+    return not re.search(r"""["']\.""", text_of(statement.node))
+
+
+def _twins(edits: Sequence[Edit]) -> Iterator[tuple[str, Place, Place]]:
+    gone: dict[str, list[Place]] = defaultdict(list)
+    come: dict[str, list[Place]] = defaultdict(list)
+    for edit in edits:
+        for difference in edit.differences:
+            for places, parts in ((gone, difference.old), (come, difference.new)):
+                for part in parts if not difference.parent else ():
+                    if part.node and (name := defined_name(part.node)):
+                        places[name].append(Place(edit, part))
+    for name in gone.keys() & come.keys():
+        targets = {_shape(place.edit.new, place.part): place for place in come[name]}
+        for source in gone[name]:
+            shape = _shape(source.edit.old, source.part)
+            if shape and len(source.edit.old.definitions[name]) == 1 and shape in targets:
+                yield name, source, targets.pop(shape)
+
+
+def _shape(version: Version, part: Part) -> tuple[str, ...]:
+    """Empty when merely defining it runs code, since its place then matters."""
+    assert part.node
+    if text_of(part.node).startswith("export default"):
+        return ()
+    if any(node.type in RUNS_CODE for node in walk(part.node, lambda node: node.type not in FUNCTIONS)):
+        return ()
+    if part.label == "export_statement":
+        part = version.program.parts(part)[-1]
+    return version.program.fingerprint(part)
+
+
+def _is_in_order(name: str, version: Version, part: Part) -> bool:
+    """It is defined once, after what it needs on loading and before any code that runs on loading."""
+    assert part.node
+    if len(version.definitions[name]) > 1:
+        return False
+    if declaration_of(part.node).type == "function_declaration":  # hoisted
+        return True
+    needed = set(version.names_in(part, on_loading=True)) - {name}
+    if any(other.first > part.first for used in needed for other in version.definitions.get(used, ())):
+        return False
+    return part.first <= version.first_use_on_loading.get(name, part.first)

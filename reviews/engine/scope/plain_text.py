@@ -1,0 +1,121 @@
+"""Whether an edit touches only comments and layout, in files that have no syntax tree here."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+
+from reviews.engine.scope.parts import DIRECTIVE
+from reviews.engine.scope.records import FileScope
+from reviews.engine.syntax import extension
+
+MAX_LEXED_CHARS = 200_000
+LEXERS = {
+    **{name: name for name in ("css", "scss", "less", "go", "java", "php", "sql", "graphql", "swift")},
+    "rb": "ruby",
+    "rs": "rust",
+    "kt": "kotlin",
+    "cs": "csharp",
+    "tf": "terraform",
+    "sh": "bash",
+    "prisma": "protobuf",
+    "proto": "protobuf",
+    "html": "html+django",
+    "dockerfile": "docker",
+}
+LINES_MATTER = {"go", "ruby", "kotlin", "swift", "terraform", "bash", "docker", "protobuf"}
+COMMENT_OR_LAYOUT = re.compile(
+    r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|\{#[^\n]*|(?://|#|-- |^[ \t]*\*)[^\n]*|[\s'\"]",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+def means_the_same(file: FileScope) -> bool:
+    if max(len(file.old_text), len(file.new_text)) > MAX_LEXED_CHARS:
+        return False
+    # A cheap look first: most edits plainly change more, and need no parser.
+    removed = "".join(_bare(hunk.removed) for hunk in file.hunks)
+    if removed != "".join(_bare(hunk.added) for hunk in file.hunks):
+        return False
+    read = _reader(extension(file.path))
+    if not read:
+        return False
+    meaning = read(file.new_text)
+    return meaning is not None and meaning == read(file.old_text)
+
+
+def _bare(lines: Iterable[str]) -> str:
+    return COMMENT_OR_LAYOUT.sub("", "\n".join(lines))
+
+
+def _reader(kind: str) -> Callable[[str], object] | None:
+    if kind in LEXERS:
+        return lambda text: _tokens(LEXERS[kind], text)
+    return {"json": _json, "yml": _yaml, "yaml": _yaml, "toml": _toml}.get(kind)
+
+
+def _json(text: str) -> object:
+    try:
+        return repr(json.loads(text))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _toml(text: str) -> object:
+    import tomllib
+
+    try:
+        return repr(tomllib.loads(text))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _yaml(text: str) -> object:
+    """Events, not values: aliases stay unexpanded. Quotes count only where they decide a value's type."""
+    import yaml
+
+    if "{{" in text.replace("${{", ""):  # a template, whose layout is its output
+        return None
+    try:
+        events = list(yaml.parse(text + "\n", yaml.SafeLoader))
+    except yaml.YAMLError:
+        return None
+    resolver = yaml.SafeLoader("")
+    return [
+        (
+            event.anchor,
+            event.tag or resolver.resolve(yaml.ScalarNode, event.value, event.implicit),
+            event.value,
+        )  # type: ignore[no-untyped-call]
+        if isinstance(event, yaml.ScalarEvent)
+        else repr(event)
+        for event in events
+    ]
+
+
+def _tokens(lexer: str, text: str) -> object:
+    from pygments.lexers import get_lexer_by_name
+    from pygments.token import Comment, String
+
+    if re.search(r"<pre\b|<textarea\b|<<[-~<]?['\"]?\w|\\\n", text):  # white space is content there
+        return None
+    tokens: list[str] = []
+    gap = ""
+    for kind, value in get_lexer_by_name(lexer).get_tokens(text):
+        is_comment = kind in Comment and kind not in Comment.Preproc and not DIRECTIVE.search(value)
+        if is_comment and not (lexer == "html+django" and value.startswith("<!--") and "{" in value):
+            gap += "\n" * value.endswith("\n")
+        elif kind not in String and not value.strip():
+            gap += value
+        else:
+            if gap and tokens:
+                tokens.append(_separator(lexer, gap, tokens[-1], value))
+            tokens.append(value)
+            gap = ""
+    return list(filter(None, tokens))
+
+
+def _separator(lexer: str, gap: str, before: str, after: str) -> str:
+    if lexer in LINES_MATTER:
+        return "\n" if "\n" in gap else " "
+    is_free = lexer != "html+django" and (before in ("{", "}", ";", ",", ":") or after in ("{", "}", ";"))
+    return "" if is_free else " "

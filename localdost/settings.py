@@ -110,7 +110,6 @@ Q_CLUSTER: dict[str, Any] = {
     "catch_up": False,
     "daemonize_workers": False,
     "save_limit": -1,
-    "log_level": "WARNING",
     **({"redis": env.str("REDIS_URL")} if env.str("REDIS_URL", "") else {"orm": "default"}),
 }
 
@@ -136,8 +135,5 @@ LOGGING = {
     "formatters": {"redacted": {"()": "localdost.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        "django-q": {"handlers": ["stderr"], "propagate": False},
-    },
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

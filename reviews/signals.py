@@ -1,4 +1,4 @@
-"""Where publishing, notifications and test runs attach to a run. The sender is always the Run class."""
+"""Where publishing, notifications and test runs attach to a run. The sender is the Run class."""
 
 from functools import partial
 
@@ -10,6 +10,9 @@ from reviews.models import Run
 # run: it was created.
 run_queued = Signal()
 
+# run: a worker took it.
+run_started = Signal()
+
 # run, analysis: the scripts have finished and a model may now be reading. Sent inside the worker.
 analysis_ready = Signal()
 
@@ -18,6 +21,9 @@ run_finished = Signal()
 
 # run, evidence: a row was added that bears on this run, whose verdict is already up to date.
 evidence_added = Signal()
+
+# For periodic work, inside a worker. It has no sender.
+minute_passed = Signal()
 
 
 def announce(signal: Signal, run: Run, **details: object) -> None:

@@ -1,0 +1,64 @@
+"""The supervisor's children: `web SOCKET` and `queue NAME`."""
+
+import os
+import signal
+import sys
+import threading
+from importlib import import_module
+from typing import Any
+
+from localdost.server.startup import load_django
+
+WEB_PROCESSES = 2
+WEB_THREADS = 6
+
+
+def serve_pages(descriptor: str) -> None:
+    from django.core.wsgi import get_wsgi_application
+    from gunicorn.app.base import BaseApplication
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            options = {
+                "bind": f"fd://{descriptor}",
+                "workers": WEB_PROCESSES,
+                "threads": WEB_THREADS,
+                "graceful_timeout": 3,
+                "loglevel": "warning",
+                "control_socket_disable": True,
+            }
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return get_wsgi_application()
+
+    load_django()
+    import_module("localdost.urls")  # once here, not in each process at its first request
+    Server().run()
+
+
+def serve_queue(name: str) -> None:
+    os.environ["Q_CLUSTER_NAME"] = name  # django-q2 reads it when it is first imported
+    load_django()
+    from django_q.cluster import Cluster
+
+    Cluster().start()
+
+
+def end_with_supervisor() -> None:
+    """Standard input is a pipe that closes when the supervisor dies, even by SIGKILL."""
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+if __name__ == "__main__":
+    end_with_supervisor()
+    role, argument = sys.argv[1:]
+    {"web": serve_pages, "queue": serve_queue}[role](argument)

@@ -1,0 +1,46 @@
+"""The demo is an ordinary watch on an ordinary repository; only its removal is special."""
+
+import shutil
+from pathlib import Path
+
+from localdost.paths import home
+from reviews.demo.repository import build_shop
+from reviews.services.watching import add_watch, remove_watch, review_branch
+from watches.models import Watch
+
+
+def offer_demo() -> None:
+    """Installs it once for a data folder, so that it stays away after it is removed."""
+    if not _marker().exists():
+        install_demo()
+
+
+def install_demo() -> Watch:
+    if (watch := Watch.objects.filter(is_demo=True).first()) and _folder().is_dir():
+        return watch
+    remove_demo()
+    branches = build_shop(_folder())
+    watch = add_watch(str(_folder()), "Demo shop")
+    # The rules backend, because nobody has asked to spend money on a model for this.
+    watch.is_demo, watch.trusted, watch.backend = True, True, "rules"
+    watch.mission = "Customers can find a product and pay the right amount for it, on any screen."
+    watch.save()
+    for branch in reversed(branches):  # lists show the newest first
+        review_branch(watch, branch)
+    _marker().touch()
+    return watch
+
+
+def remove_demo() -> None:
+    for watch in Watch.objects.filter(location=str(_folder().resolve())) | Watch.objects.filter(is_demo=True):
+        remove_watch(watch)
+    if _folder().exists():
+        shutil.rmtree(_folder())
+
+
+def _folder() -> Path:
+    return Path(home("demo-shop"))
+
+
+def _marker() -> Path:
+    return Path(home("demo-offered"))

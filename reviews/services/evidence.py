@@ -1,0 +1,92 @@
+"""Adding evidence to a run, and reading the run's review with its evidence laid over it."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from localdost.accounts.models import User
+from reviews.engine import evidence as entries
+from reviews.engine.redact import redact_model
+from reviews.engine.schema import QaReview, at_least
+from reviews.engine.verdict import assess, item_files, open_must_tests, seen_passing
+from reviews.models import Evidence, Run, StoredReview, Subject
+from reviews.services.options import block_on
+from reviews.signals import announce, evidence_added
+
+
+def assessed(run: Run) -> QaReview | None:
+    """None while the run has no review."""
+    stored = StoredReview.objects.filter(run=run).first()
+    return assess(stored.review, list(_entries_for(run, stored)), block_on(run.watch)) if stored else None
+
+
+@transaction.atomic
+def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) -> Evidence:
+    """Fills in who, when and which commit where the entry does not say. The review may come later."""
+    # One writer a subject at a time, so that no summary is computed from a stale list.
+    Subject.objects.select_for_update().get(pk=run.subject_id)
+    stamp = {
+        "by": entry.by or (user.username if user else ""),
+        "at": entry.at or timezone.now().isoformat(timespec="seconds"),
+        "commit": entry.commit or run.head_commit,
+    }
+    row = run.evidence.create(
+        kind=entry.kind,
+        key=getattr(entry, "key", ""),
+        document=redact_model(entry.model_copy(update=stamp)).model_dump_json(),
+        carries=_carries(entry, user),
+        user=user,
+    )
+    later = Run.objects.filter(subject=run.subject_id, pk__gt=run.pk).order_by("id") if row.carries else []
+    for affected in (run, *later):
+        refresh_summary(affected)
+        announce(evidence_added, affected, evidence=row)
+    return row
+
+
+def refresh_summary(run: Run) -> None:
+    """Copies the verdict and the counts onto the run's row, for lists."""
+    review = assessed(run)
+    if not review or not review.verdict:
+        return
+    cases = review.test_run.cases if review.test_run else []
+    summary = {
+        "verdict": review.verdict.state,
+        "verdict_reason": review.verdict.reason,
+        "risks": len(review.shown_risks),
+        "high_risks": sum(at_least(risk.severity, "high") for risk in review.shown_risks),
+        "items": len(review.what_to_test),
+        "items_done": sum(test.result not in (None, "not_run") for test in review.what_to_test),
+        "open_must_tests": len(open_must_tests(review)),
+        "tests_at_risk": sum(not seen_passing(test) for test in review.tests_at_risk),
+        "tests_passed": sum(case.result in ("passed", "flaky") for case in cases),
+        "tests_failed": sum(case.result == "failed" for case in cases),
+    }
+    for name, value in summary.items():
+        setattr(run, name, value)
+    run.save(update_fields=list(summary))
+
+
+def _carries(entry: entries.Evidence, user: User | None) -> bool:
+    """What a person said outlives a push; what a machine measured is true of one commit."""
+    if isinstance(entry, entries.Tick):
+        return entry.source == "manual"
+    return isinstance(entry, entries.NotARisk) or (isinstance(entry, entries.AddedItems) and user is not None)
+
+
+def _entries_for(run: Run, stored: StoredReview) -> Iterator[entries.Evidence]:
+    of_subject = Evidence.objects.filter(run__subject=run.subject_id)
+    rows = list(of_subject.filter(Q(run=run) | Q(run__lt=run.pk, carries=True)).order_by("run_id", "id"))
+    ticked_runs = {row.run_id for row in rows if row.kind == "tick"} - {run.pk}
+    blobs_then = dict(StoredReview.objects.filter(run__in=ticked_runs).values_list("run", "blobs"))
+    for row in rows:
+        entry = row.entry
+        if isinstance(entry, entries.Tick) and row.run_id != run.pk and entry.commit != run.head_commit:
+            then, now = blobs_then.get(row.run_id, {}), stored.blobs
+            # An item that names no files, such as a tester's own, is about the whole change.
+            paths = item_files(stored.review, entry.key) or then.keys() | now.keys()
+            if any(then.get(path) != now.get(path) for path in paths):
+                entry = entry.model_copy(update={"outdated": True})
+        yield entry

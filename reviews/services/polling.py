@@ -1,0 +1,47 @@
+"""Finding new commits in local folders and at git URLs."""
+
+import logging
+
+from localdost.queue import enqueue
+from reviews.engine.errors import InputError
+from reviews.engine.redact import redact
+from reviews.engine.wording import clip
+from reviews.render.text import one_line
+from reviews.repos.branches import Tip, list_branches
+from reviews.services.repositories import fetched_repository
+from reviews.services.runs import MAX_ERROR_LENGTH, MAX_TITLE_LENGTH
+from watches.branches import observe_branches
+from watches.health import record_error, record_poll
+from watches.models import Branch, Watch
+from watches.signals import poll_due
+
+logger = logging.getLogger(__name__)
+
+
+def queue_poll(watch_id: int) -> None:
+    enqueue("reviews.tasks.poll", watch_id)
+
+
+def poll(watch: Watch) -> None:
+    """Asks whoever knows the watch's source to look, and records how that went."""
+    try:
+        poll_due.send(Watch, watch=watch)
+    except InputError as error:
+        record_error(watch, clip(one_line(redact(str(error))), MAX_ERROR_LENGTH))
+    except Exception as error:
+        logger.exception("Watch %s could not be polled.", watch.pk)
+        record_error(
+            watch, f"localdost met an error of its own ({type(error).__name__}). See the worker's log."
+        )
+    else:
+        record_poll(watch)
+
+
+def poll_branches(watch: Watch) -> None:
+    default, others = list_branches(fetched_repository(watch))
+    observe_branches(watch, _branch(default), [_branch(tip) for tip in others])
+
+
+def _branch(tip: Tip) -> Branch:
+    title = clip(one_line(redact(tip.title)), MAX_TITLE_LENGTH)
+    return Branch(**tip._replace(title=title, author=one_line(tip.author))._asdict())

@@ -1,0 +1,31 @@
+"""A watch's repository: a local one is read in place and never written to; any other is mirrored."""
+
+from reviews.engine.change import Change
+from reviews.models import Run
+from reviews.repos.git import Git
+from reviews.repos.mirror import open_mirror, update_mirror
+from reviews.repos.ranges import change_between, open_repository, resolve
+from watches.models import Watch
+
+
+def repository(watch: Watch) -> Git:
+    """As it is on this machine now. It never uses the network."""
+    if watch.source == Watch.Source.LOCAL:
+        return open_repository(watch.location)[0]
+    return open_mirror(watch.location)
+
+
+def fetched_repository(watch: Watch) -> Git:
+    if watch.source == Watch.Source.LOCAL:
+        return repository(watch)
+    return update_mirror(watch.location, credentials=watch.credentials)
+
+
+def change_of(run: Run) -> Change:
+    """Fetches only when this machine lacks one of the run's commits."""
+    git = repository(run.watch)
+    commits = (run.base_commit, run.head_commit)
+    if any(git.ask("cat-file", "-e", f"{commit}^{{commit}}") is None for commit in commits):
+        git = fetched_repository(run.watch)
+    base, head = (resolve(git, commit) for commit in commits)
+    return change_between(git, base, head, run.title, run.body)

@@ -1,0 +1,81 @@
+"""What a worker does with a queued run."""
+
+import logging
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.errors import InputError
+from reviews.engine.schema import QaReview
+from reviews.engine.verdict import item_files
+from reviews.models import Run, StoredFile, StoredReview
+from reviews.pipeline.progress import Progress
+from reviews.pipeline.reading import build_reader, choose_backend
+from reviews.render.excerpts import file_diffs
+from reviews.repos.facts_cache import open_facts
+from reviews.services.evidence import refresh_summary
+from reviews.services.options import review_options
+from reviews.services.progress import Stopped, heartbeat, stage_recorder
+from reviews.services.repositories import change_of
+from reviews.services.runs import claim, end_runs, still_held
+from reviews.signals import analysis_ready
+
+logger = logging.getLogger(__name__)
+
+
+def review_run(run_id: int) -> None:
+    """Safe to call twice: only the first caller gets the run."""
+    run = claim(run_id)
+    if not run:
+        return
+    held = still_held(run)
+    try:
+        with heartbeat(lambda: held.update(heartbeat_at=timezone.now())):
+            analysis, review = _review(run, stage_recorder(run, held.exists))
+            _store(run, analysis, review)
+    except Stopped:
+        return
+    except InputError as error:
+        end_runs(held, Run.State.FAILED, str(error))
+    except SystemExit:
+        # How the queue ends a task at its time limit.
+        end_runs(held, Run.State.FAILED, "The review passed its time limit. Review a smaller range.")
+        raise
+    except Exception as error:
+        logger.exception("Run %s failed.", run.pk)
+        cause = f"localdost met an error of its own ({type(error).__name__}: {error})."
+        end_runs(held, Run.State.FAILED, f"{cause} The worker's log has the details.")
+
+
+def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
+    from reviews.pipeline.review import analyse, conclude
+
+    watch = run.watch
+    options = review_options(run)
+    reader = build_reader(choose_backend(watch.backend, watch.model, watch.verify_model), options)
+    with progress("fetch") as log:
+        change = change_of(run)
+        log(f"{change.base.commit[:7]}..{change.head.commit[:7]}")
+    with open_facts() as facts:
+        analysis = analyse(change, facts, options, progress)
+    analysis_ready.send_robust(Run, run=run, analysis=analysis)
+    review = conclude(analysis, options, reader, progress)
+    # Also for a run that was superseded meanwhile: the money is spent.
+    Run.objects.filter(pk=run.pk).update(cost_usd=sum(call.cost_usd or 0 for call in review.passes))
+    return analysis, review
+
+
+def _store(run: Run, analysis: Analysis, review: QaReview) -> None:
+    # Everything that reads git comes first, because a transaction holds SQLite's one write lock.
+    change = analysis.change
+    files = [StoredFile(run=run, **diff._asdict()) for diff in file_diffs(change, analysis.scope, review)]
+    keys = [claim.key for claim in review.claims()]
+    blobs = {path: change.head.files.get(path, "") for key in keys for path in item_files(review, key)}
+    blobs |= {path.path: path.new_blob for path in change.paths}
+    document = review.model_dump_json()
+    with transaction.atomic():
+        for ended in end_runs(still_held(run), Run.State.DONE):
+            StoredReview.objects.create(run=ended, document=document, blobs=blobs)
+            StoredFile.objects.bulk_create(files, batch_size=200)
+            refresh_summary(ended)

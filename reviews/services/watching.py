@@ -1,0 +1,110 @@
+"""Adding and removing watches, and reviewing what a person picks in one."""
+
+import os
+import re
+
+from django.db import IntegrityError, transaction
+
+from localdost.accounts.models import User
+from reviews.engine.errors import InputError
+from reviews.models import Run
+from reviews.repos.branches import describe_commit
+from reviews.repos.git import Git, GitError
+from reviews.repos.mirror import check_access, is_url, remove_mirror, split_credentials
+from reviews.repos.ranges import default_branch, open_repository, resolve
+from reviews.services.polling import poll, queue_poll
+from reviews.services.repositories import repository
+from reviews.services.runs import end_runs, request_run
+from watches.models import Branch, Watch
+from watches.triggers import Trigger, branch_trigger
+
+MAX_NAME_LENGTH = 100
+
+
+def add_watch(typed: str, name: str = "") -> Watch:
+    """Takes a folder or a git URL. No message repeats a URL before its credentials are taken out."""
+    watch = _local_watch(typed) if typed.startswith(("/", "~")) else _remote_watch(typed)
+    last_part = re.split(r"[/:]", watch.location.removesuffix(".git").rstrip("/"))[-1]
+    watch.name = (name or last_part or "Repository")[:MAX_NAME_LENGTH]
+    try:
+        with transaction.atomic():
+            watch.save()
+    except IntegrityError:
+        raise InputError("This repository is watched already. Open it under Watches.") from None
+    if watch.source == Watch.Source.LOCAL:
+        poll(watch)
+        watch.refresh_from_db()
+    else:
+        queue_poll(watch.pk)
+    return watch
+
+
+def _local_watch(path: str) -> Watch:
+    folder = os.path.realpath(os.path.expanduser(path))
+    if not os.path.isdir(folder):
+        raise InputError(f"There is no folder at {path} on the machine that runs localdost. Check the path.")
+    try:
+        Git(folder).run("rev-parse", "--git-dir")
+    except GitError as error:
+        raise InputError(f"git cannot read {folder}: {error}. Give the folder of a repository.") from None
+    git, _ = open_repository(folder)
+    default_branch(git)
+    return Watch(source=Watch.Source.LOCAL, location=git.folder)
+
+
+def _remote_watch(typed: str) -> Watch:
+    url, credentials = split_credentials(re.sub(r"^\w+(?=://)", lambda scheme: scheme[0].lower(), typed))
+    if not is_url(url):
+        raise InputError("Give a folder's full path, or a git URL that starts with https://, ssh:// or git@.")
+    if re.search(r"[?#]|://[^@]*:.*@", url):
+        raise InputError(
+            "This URL holds a password or a query that would be stored unprotected. "
+            "Use an SSH key, or https://user:token@host/path with any / in the token written as %2F."
+        )
+    check_access(url, credentials)
+    return Watch(source=Watch.Source.GIT, location=url.rstrip("/"), credentials=credentials)
+
+
+def remove_watch(watch: Watch) -> None:
+    """Deletes its runs, ticks and mirror. A local folder is left as it is."""
+    end_runs(watch.runs.all(), Run.State.CANCELLED)
+    watch.delete()
+    remove_mirror(watch.location)
+
+
+def review_branch(watch: Watch, name: str, user: User | None = None) -> Run:
+    if watch.source == Watch.Source.LOCAL:
+        poll(watch)  # quick, and the person may have committed a moment ago
+    branches = {
+        branch.name: branch for branch in watch.branches.filter(name__in=[name, watch.default_branch])
+    }
+    branch: Branch | None = branches.get(name)
+    if not branch or watch.default_branch not in branches:
+        raise InputError(f"There is no branch named {name} any more. Pick another.")
+    if not branch.is_ahead:
+        raise InputError(f"{name} has no commit that {watch.default_branch} lacks. Compare two refs instead.")
+    return request_run(watch, branch_trigger(branch, branches[watch.default_branch], "manual"), user)
+
+
+def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None = None) -> Run:
+    if base_ref == watch.default_branch and watch.branches.filter(name=head_ref, is_ahead=True).exists():
+        return review_branch(watch, head_ref, user)
+    git = repository(watch)
+    base, head = resolve(git, base_ref), resolve(git, head_ref)
+    if git.ask("merge-base", base, head) == head:
+        raise InputError(f"{head_ref} has no commit that {base_ref} lacks. Swap them, or pick a later head.")
+    author, title = describe_commit(git, head)
+    base_ref, head_ref = (ref[:7] if ref in (base, head) else ref for ref in (base_ref, head_ref))
+    trigger = Trigger(
+        kind="manual",
+        key=f"range:{base}..{head}",
+        label=f"{base_ref}..{head_ref}",
+        title=title,
+        author=author,
+        base_ref=base_ref,
+        head_ref=head_ref,
+        base_commit=base,
+        head_commit=head,
+        is_current=True,
+    )
+    return request_run(watch, trigger, user)

@@ -1,0 +1,25 @@
+"""What the queues run. Each task takes ids, and is safe to run twice."""
+
+from reviews.services.polling import poll as poll_watch
+from reviews.services.polling import queue_poll
+from reviews.services.reviewing import review_run
+from reviews.services.sweeper import sweep
+from reviews.signals import minute_passed
+from watches.health import claim_due_polls
+from watches.models import Watch
+
+
+def review(run_id: int) -> None:
+    review_run(run_id)
+
+
+def poll(watch_id: int) -> None:
+    if watch := Watch.objects.filter(pk=watch_id).first():
+        poll_watch(watch)
+
+
+def every_minute() -> None:
+    sweep()
+    for watch_id in claim_due_polls():
+        queue_poll(watch_id)
+    minute_passed.send_robust(None)

@@ -22,6 +22,7 @@ MAX_DOWNLOAD_SECONDS = 60
 
 R = TypeVar("R", bound=Record)
 Query = Mapping[str, str | int]
+NO_QUERY: Query = {}
 
 
 class Reply(NamedTuple):
@@ -56,7 +57,13 @@ class Api:
         ).requester
 
     def call(
-        self, verb: str, path: str, needs: str = "", query: Query = {}, body: object = None, etag: str = ""
+        self,
+        verb: str,
+        path: str,
+        needs: str = "",
+        query: Query = NO_QUERY,
+        body: object = None,
+        etag: str = "",
     ) -> Reply:
         """`needs` names the permission, as GitHub's settings page does, for the message of a refusal."""
         headers = {"Accept": "application/vnd.github+json"} | ({"If-None-Match": etag} if etag else {})
@@ -81,7 +88,7 @@ class Api:
         kind: type[R],
         path: str,
         needs: str = "",
-        query: Query = {},
+        query: Query = NO_QUERY,
         key: str = "",
         first: Reply | None = None,
     ) -> Iterator[R]:

@@ -1,4 +1,4 @@
-"""Finds the same events as webhooks do. Every address is constant, so an idle repository answers only 304s."""
+"""Finds the same events as webhooks do. Addresses are constant, so an idle repository answers only 304s."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ class Cursor(BaseModel):
 
 
 class Poll:
-    """Moves the cursor as it reads. A first poll only finds the present, and reports no pull request or comment."""
+    """Moves the cursor as it reads. A first poll only finds the present."""
 
     def __init__(self, repository: Repository, cursor: Cursor) -> None:
         self.repository = repository

@@ -1,0 +1,146 @@
+"""The one comment on a pull request, and how to read it back.
+
+A hidden line records the boxes as localdost wrote them. A box that differs was changed by a person, even
+when that person owns localdost's token, and whatever crashed in between.
+"""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reviews.engine.schema import QaReview, TestToRun
+from reviews.engine.verdict import seen_passing
+from reviews.render.pen import Pen, blocks, dotted, fitted, fold
+from reviews.render.sections import is_one_line, report, task_box
+
+MARKER = "<!-- localdost:pr-summary -->"
+REPORT_START, REPORT_END = "<!-- localdost:report -->", "<!-- localdost:end -->"
+HEAD_LINE = re.compile(r"^<!-- localdost:qa-review head=(\w+) -->$", re.M)
+STATE_LINE = re.compile(r"^<!-- localdost:state revision=(\w+) boxes=([\w:,]*) -->$", re.M)
+BOX_LINE = re.compile(r"^[-*] \[([ xX])\] (.*) <!-- qa:t:([0-9a-f]{6}) -->[ \t]*$", re.M)
+MAX_CHECKED_EARLIER = 12
+
+# Why a box was written as it was.
+BY_HAND, BY_A_RUN, RETEST, GONE = "hand", "run", "retest", "gone"
+
+OUT_OF_DATE = (
+    "⏳ **This report is out of date.** localdost is checking your latest push now. "
+    "If no new report appears within 15 minutes, comment `/localdost review`."
+)
+
+
+class Posted(NamedTuple):
+    """A comment of ours, as it stands."""
+
+    head: str  # twelve digits of the commit that was reviewed
+    revision: str  # changes whenever localdost writes a different report
+    written: dict[str, str]  # box id to why it was written so
+    ticked: dict[str, bool]
+    texts: dict[str, str]
+
+    @property
+    def ticked_as_written(self) -> dict[str, bool]:
+        return {box: self.written.get(box) in (BY_HAND, BY_A_RUN, GONE) for box in self.ticked}
+
+    @property
+    def ticked_by_hand(self) -> list[str]:
+        return [box for box, ticked in self.ticked.items() if ticked and self.written.get(box) != BY_A_RUN]
+
+
+def box_id(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:6]
+
+
+def is_ours(body: str) -> bool:
+    """A reply that quotes the comment holds the marker too, but not at the start. Check the author as well."""
+    return body.startswith(MARKER)
+
+
+def read_comment(body: str) -> Posted:
+    body = body.replace("\r\n", "\n")  # GitHub's editor saves CRLF
+    head, state, boxes = HEAD_LINE.search(body), STATE_LINE.search(body), BOX_LINE.findall(body)
+    return Posted(
+        head=head[1] if head else "",
+        revision=state[1] if state else "",
+        written=dict(re.findall(r"(\w+):(\w+)", state[2])) if state else {},
+        ticked={box: mark != " " for mark, _, box in boxes},
+        texts={box: text for _, text, box in boxes},
+    )
+
+
+def render_comment(
+    review: QaReview,
+    *,
+    earlier: str = "",
+    files_url: str = "",
+    run_url: str = "",
+    notices: Sequence[str] = (),
+) -> str:
+    """`earlier` is the comment that this one replaces; its ticks must be in the review's evidence already."""
+    posted = read_comment(earlier)
+
+    def write(pen: Pen) -> str:
+        reasons: dict[str, str] = {}
+
+        def box(item: TestToRun, text: str) -> str:
+            reasons[box_id(item.key)] = _reason(item)
+            return f"{task_box(item, text)} <!-- qa:t:{box_id(item.key)} -->"
+
+        text = report(review, pen, box, notices)
+        link = f"[open run]({run_url})" if run_url else ""
+        if is_one_line(review) and not notices:
+            text = dotted(text, link)
+        else:
+            kept = _checked_earlier(review, posted, reasons, pen)
+            text = blocks(text, kept, f"<sub>{dotted('localdost', link)}</sub>")
+        boxes = ",".join(f"{name}:{reason}" for name, reason in reasons.items() if reason)
+        revision = hashlib.sha256(text.encode()).hexdigest()[:10]
+        return (
+            f"{MARKER}\n<!-- localdost:state revision={revision} boxes={boxes} -->\n"
+            f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
+        )
+
+    return fitted(write, files_url, run_url)
+
+
+def with_notice(earlier: str, notice: str) -> str:
+    """The comment while no report is current: the notice, and the earlier report folded beneath it."""
+    earlier = earlier.replace("\r\n", "\n")
+    found = re.search(f"(.*?)^({REPORT_START}$.*^{REPORT_END})$", earlier, re.M | re.S)
+    if not found:
+        return f"{MARKER}\n\n{notice}"
+    state = [match[0] for line in (STATE_LINE, HEAD_LINE) if (match := line.search(found[1]))]
+    return blocks(
+        "\n".join([MARKER, *state]), notice, fold("Earlier report, for the previous push", found[2])
+    )
+
+
+def failure_notice(head: str, reason: str) -> str:
+    return (
+        f"⚪ **localdost could not review `{head[:12]}`.** {Pen(length=300).prose(reason)} "
+        "Nothing is known of this push. To try again, comment `/localdost review`."
+    )
+
+
+def _reason(item: TestToRun) -> str:
+    if seen_passing(item):
+        return BY_HAND if item.result_source == "manual" else BY_A_RUN
+    return RETEST if item.retest else ""
+
+
+def _checked_earlier(review: QaReview, posted: Posted, reasons: dict[str, str], pen: Pen) -> str:
+    """Ticks whose items have left the list. Adds them to `reasons`."""
+    current = {box_id(item.key): _reason(item) for item in review.what_to_test}
+    kept = {
+        box: current.get(box, GONE)
+        for box in posted.ticked_by_hand
+        if box not in reasons and current.get(box, GONE) in (BY_HAND, GONE)
+    }
+    lines = []
+    for box, reason in list(kept.items())[:MAX_CHECKED_EARLIER]:
+        # The line is Markdown that was escaped when it was first written, so it cannot be cut.
+        text = posted.texts[box] if len(posted.texts[box]) <= 3 * (pen.length or 0) else "An earlier item"
+        lines.append(f"- [x] {text} <!-- qa:t:{box} -->")
+        reasons[box] = reason
+    return fold(f"Checked earlier ({len(lines)})", "\n".join(lines))

@@ -1,0 +1,82 @@
+"""Writes a report's untrusted strings: redacted, shortened to fit, escaped."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from urllib.parse import quote
+
+from reviews.engine.redact import redact
+from reviews.engine.schema import CodeRef
+from reviews.engine.wording import clip
+from reviews.render import escape
+from reviews.render.text import one_line
+
+MAX_MARKDOWN_BYTES = 60_000  # GitHub takes 65,535; the rest is room to mark a comment out of date
+TEXT_LENGTHS = (1000, 300, 100, 30)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Pen:
+    """The default one has no limits and makes no links."""
+
+    length: int | None = None  # of one string; when set, lists are budgeted too
+    files_url: str = ""  # ends in blob/<head>
+    run_url: str = ""
+
+    def prose(self, text: str, in_table: bool = False) -> str:
+        return escape.prose(self._short(text), in_table)
+
+    def plain(self, text: str) -> str:
+        return escape.plain(self._short(text))
+
+    def code(self, text: str, in_table: bool = False) -> str:
+        return escape.code(self._short(text), in_table)
+
+    def place(self, ref: CodeRef, in_table: bool = False) -> str:
+        label = self.code(str(ref), in_table)
+        if not self.files_url or not ref.line:
+            return label
+        lines = f"L{ref.line}" + (f"-L{ref.line_end}" if ref.line_end and ref.line_end != ref.line else "")
+        return f"[{label}]({self.files_url}/{quote(ref.file, errors='replace')}#{lines})"
+
+    def some(self, items: Sequence[T], most: int) -> Sequence[T]:
+        return items[:most] if self.length else items
+
+    def rest(self, items: Sequence[object], most: int) -> str:
+        """The line that stands for what `some` left out."""
+        hidden = len(items) - len(self.some(items, most))
+        where = f"[the run]({self.run_url})" if self.run_url else "the run"
+        return f"And {hidden:,} more in {where}." if hidden else ""
+
+    def _short(self, text: str) -> str:
+        text = redact(one_line(text))
+        return clip(text, self.length) if self.length else text
+
+
+def fitted(write: Callable[[Pen], str], files_url: str = "", run_url: str = "") -> str:
+    """Shortens the strings until the whole fits, so that no table, fold or marker is ever cut in half."""
+    text = write(Pen(TEXT_LENGTHS[0], files_url, run_url))
+    for length in TEXT_LENGTHS[1:]:
+        if len(text.encode()) <= MAX_MARKDOWN_BYTES:
+            break
+        text = write(Pen(length, "", run_url)) + "\n\n<sub>Long texts were cut to fit GitHub's limit.</sub>"
+    return text
+
+
+def blocks(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def bullets(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines if line)
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def fold(summary: str, *parts: str) -> str:
+    body = blocks(*parts)
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""

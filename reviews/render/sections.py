@@ -1,0 +1,170 @@
+"""A review as Markdown, in the order a tester needs it: the verdict, what to test, then why."""
+
+from collections.abc import Callable, Sequence
+
+from reviews.engine.schema import PRIORITIES, TITLE_JOIN, QaReview, Risk, TestCase, TestToRun
+from reviews.engine.verdict import seen_passing
+from reviews.render import words
+from reviews.render.details import folded_details
+from reviews.render.escape import table
+from reviews.render.pen import Pen, blocks, bullets, dotted, fold
+
+MAX_CHECKLIST_ITEMS = 12
+MAX_RISK_ROWS = 10
+MAX_FAILURE_ROWS = 10
+MAX_LINES = 5  # of reasons, steps and the like
+
+ICONS = {"failed": "🔴", "incomplete": "⚪", "needs_testing": "🟠", "not_tested": "🟡", "passed": "🟢"}
+UNLIMITED = Pen()
+
+# Writes one checklist line from its item and its text.
+Box = Callable[[TestToRun, str], str]
+
+
+def task_box(item: TestToRun, text: str) -> str:
+    return f"- [{'x' if seen_passing(item) else ' '}] {text}"
+
+
+def report(review: QaReview, pen: Pen = UNLIMITED, box: Box = task_box, notices: Sequence[str] = ()) -> str:
+    """Takes an assessed review. `notices` are Markdown. Test output never appears: it may hold anything."""
+    if is_one_line(review):
+        return blocks(dotted(verdict_line(review, pen), f"`{review.head[:12]}`"), *notices)
+    return blocks("### QA review", overview(review, pen), *notices, findings(review, pen, box))
+
+
+def is_one_line(review: QaReview) -> bool:
+    return bool(review.verdict and review.verdict.state == "passed" and words.is_harmless(review))
+
+
+def verdict_line(review: QaReview, pen: Pen) -> str:
+    assert review.verdict
+    state = review.verdict.state
+    label = "Review incomplete:" if state == "incomplete" else f"{words.VERDICTS[state]}."
+    return f"{ICONS[state]} **{label}** {pen.prose(review.verdict.reason)}"
+
+
+def overview(review: QaReview, pen: Pen) -> str:
+    assert review.verdict
+    run, scope = review.test_run, review.regression_scope
+    areas = [pen.plain(area.area) for area in review.impact_areas if area.id in scope.area_ids]
+    facts = dotted(
+        f"Head `{review.head[:12]}`",
+        words.size_words(review),
+        f"regression scope: {scope.level}" + (f" ({', '.join(areas)})" if 0 < len(areas) <= 3 else ""),
+        f"tests: {words.run_counts(run)}" if run else "no tests were run here",
+    )
+    gaps = [*review.coverage.missing, *(run.missing if run else [])]
+    gaps = [gap for gap in dict.fromkeys(gaps) if gap != review.verdict.reason]
+    return blocks(
+        f"{verdict_line(review, pen)}\\\n{facts}",
+        f"> {pen.prose(review.summary)}" if review.summary.strip() else "",
+        bullets([f"**Missing:** {pen.prose(gap)}" for gap in pen.some(gaps, MAX_LINES)]),
+        pen.rest(gaps, MAX_LINES),
+    )
+
+
+def findings(review: QaReview, pen: Pen, box: Box = task_box) -> str:
+    return blocks(
+        _failures(review, pen), _checklist(review, pen, box), _risks(review, pen), folded_details(review, pen)
+    )
+
+
+def _failures(review: QaReview, pen: Pen) -> str:
+    cases = review.test_run.cases if review.test_run else []
+    failed = sorted((case for case in cases if case.result == "failed"), key=lambda c: c.cause != "change")
+
+    def row(case: TestCase) -> list[str]:
+        name = TITLE_JOIN.join(filter(None, (pen.code(case.path, in_table=True), pen.plain(case.title))))
+        return [name, words.result_words(case.result, case.cause)]
+
+    rows = [row(case) for case in pen.some(failed, MAX_FAILURE_ROWS)]
+    listed = blocks(table(["Test", "Result"], rows), pen.rest(failed, MAX_FAILURE_ROWS))
+    return blocks("#### Failing tests", listed) if rows else ""
+
+
+def _checklist(review: QaReview, pen: Pen, box: Box) -> str:
+    items = sorted(review.what_to_test, key=lambda t: (t.result != "failed", PRIORITIES.index(t.priority)))
+    if not (shown := pen.some(items, MAX_CHECKLIST_ITEMS)):
+        return ""
+    return blocks(
+        "#### What to test",
+        "\n".join(box(item, _item_text(item, pen)) for item in shown),
+        pen.rest(items, MAX_CHECKLIST_ITEMS),
+        fold("Steps and expected results", *(_steps(item, pen) for item in shown)),
+    )
+
+
+def _item_text(item: TestToRun, pen: Pen) -> str:
+    what = dotted(item.type, pen.prose(item.scenario))
+    if item.existing_test:
+        title = f"{TITLE_JOIN}{pen.plain(item.existing_title)}" if item.existing_title else ""
+        what = f"run {pen.code(item.existing_test)}{title}"
+    risks = f"for {', '.join(map(pen.plain, item.risk_ids[:3]))}" if item.risk_ids else ""
+    basis = "" if item.result else f"<sub>{words.basis_words(item)}</sub>"
+    return dotted(f"**{item.priority.capitalize()}**", what, risks, _result_text(item, pen), basis)
+
+
+def _result_text(item: TestToRun, pen: Pen) -> str:
+    if item.retest:
+        return "**retest**: its files changed since it was last checked"
+    if not (outcome := words.outcome_words(item)):
+        return ""
+    who = pen.plain((item.ci_job if item.result_source == "ci" else item.result_by) or "")
+    if who and item.ci_url and pen.files_url:
+        who = f"[{who}]({item.ci_url})"
+    emphasis = "**" if item.result == "failed" else "_"
+    note = f": {pen.plain(item.result_note)}" if item.result_note else ""
+    return f"{emphasis}{outcome}{emphasis}{f' ({who})' if who else ''}{note}"
+
+
+def _steps(item: TestToRun, pen: Pen) -> str:
+    steps = item.steps or []
+    if item.existing_test or not (steps or item.expected or item.data):
+        return ""
+    numbered = enumerate(pen.some(steps, MAX_LINES), 1)
+    given = (("Data", item.data), ("Expected", item.expected))
+    return blocks(
+        f"**{item.priority.capitalize()}** · {pen.prose(item.scenario)}",
+        "\n".join(f"{number}. {pen.prose(step)}" for number, step in numbered),
+        pen.rest(steps, MAX_LINES),
+        "\\\n".join(f"{label}: {pen.prose(text)}" for label, text in given if text),
+    )
+
+
+def _risks(review: QaReview, pen: Pen) -> str:
+    risks = review.shown_risks
+    if not (shown := pen.some(risks, MAX_RISK_ROWS)):
+        return ""
+    rows = [
+        [
+            f"{risk.severity} · {risk.likelihood}",
+            f"**{risk.id}** {pen.prose(risk.title, in_table=True)}",
+            "".join(pen.place(ref, in_table=True) for ref in risk.evidence[:1]),
+            words.basis_words(risk) + ("; its test fails" if risk.failed_tests else ""),
+        ]
+        for risk in shown
+    ]
+    ran = [
+        f"**{risk.id}** was {words.BASES['ran']}: {pen.prose(risk.verifier.reason)}"
+        for risk in shown
+        if risk.basis == "ran"
+    ]
+    return blocks(
+        "#### Risks",
+        table(["Severity", "Risk", "Where", "Basis"], rows),
+        pen.rest(risks, MAX_RISK_ROWS),
+        *ran,
+        fold("Risk details", *(_risk_details(risk, pen) for risk in shown)),
+    )
+
+
+def _risk_details(risk: Risk, pen: Pen) -> str:
+    note = risk.verifier
+    lines = {
+        "Why": risk.why,
+        "User impact": risk.user_impact,
+        "The verifier could not confirm": (note.missing or note.reason) if note.status == "uncertain" else "",
+    }
+    said = [f"{label}: {pen.prose(text)}" for label, text in lines.items() if text.strip()]
+    failing = [f"Fails: {pen.code(test)}" for test in pen.some(risk.failed_tests, 1)]
+    return "\\\n".join([f"**{risk.id}** {pen.prose(risk.title)}", *said, *failing])

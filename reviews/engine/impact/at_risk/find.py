@@ -1,13 +1,42 @@
 """The lines of tests that a change leaves stale."""
 
 from reviews.engine.change import Change
+from reviews.engine.impact.at_risk.addresses import stale_addresses
+from reviews.engine.impact.at_risk.names import stale_names
+from reviews.engine.impact.at_risk.reach import Reach
+from reviews.engine.impact.at_risk.records import Stale
+from reviews.engine.impact.at_risk.values import stale_values
 from reviews.engine.impact.study import Impact
 from reviews.engine.ports import FactStore
-from reviews.engine.schema import TestAtRisk
+from reviews.engine.schema import CodeRef, TestAtRisk
 from reviews.engine.scope.records import ChangeScope
 
 
 def find_tests_at_risk(
     change: Change, scope: ChangeScope, impact: Impact, store: FactStore
 ) -> list[TestAtRisk]:
-    return []
+    """One item for each test and old value, at the first line that has it."""
+    if not impact.inventory:
+        return []
+    reach = Reach(impact)
+    found = [
+        *stale_names(change, scope, impact),
+        *stale_addresses(change, scope, impact, reach),
+        *stale_values(change, scope, impact, store, reach),
+    ]
+    first: dict[tuple[str, str, str], Stale] = {}
+    for stale in sorted(found):
+        first.setdefault((stale.path, stale.title, stale.old_value), stale)
+    return [
+        TestAtRisk(
+            path=stale.path,
+            title=stale.title or None,
+            test_line=stale.line,
+            old_value=stale.old_value,
+            reason=stale.reason,
+            evidence=CodeRef(file=stale.changed_file, line=stale.changed_line),
+            specs=[] if impact.inventory[stale.path].is_spec else reach.specs(stale.path),
+            basis="script",
+        )
+        for stale in first.values()
+    ]

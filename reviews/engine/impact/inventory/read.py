@@ -12,7 +12,10 @@ from reviews.engine.scope.classes import classify
 
 CODE_SUFFIXES = (".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 TEST_WORDS = ("test", "Test", "spec", "e2e", "cy", "playwright")
-SPEC_NAME = r"[._-](?:test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$|(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
+SPEC_NAME = (
+    r"[._-](?:test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$"
+    r"|(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
+)
 # Runners take every script in these folders, whatever its name.
 SPEC_FOLDER = r"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|e2e)/"
 JS_TITLE = (
@@ -93,7 +96,11 @@ def _scan_python(text: str) -> _Facts:
 
 
 def _scan_script(text: str) -> _Facts:
-    return _scan("\n" + text, JS_TITLE, _framework(text, JS_FRAMEWORKS) or "jest")
+    return _scan("\n" + text, JS_TITLE, script_framework(text))
+
+
+def script_framework(text: str) -> str:
+    return _framework(text, JS_FRAMEWORKS) or "jest"
 
 
 def _scan(text: str, title: str, framework: str) -> _Facts:

@@ -1,0 +1,141 @@
+"""Translation catalogues: the English text that stands behind a key."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from reviews.engine.change import Snapshot
+from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.inventory.lines import line_finder
+from reviews.engine.impact.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
+from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.ports import FactStore
+
+ENDINGS = (".json", ".yml", ".yaml", ".po", ".ts", ".js", ".arb")
+FOLDER = r"(?i)(?:^|/)_?(?:locales?|i18n|intl|l10n|translations?|langs?|languages|messages|strings)/"
+LANGUAGE = r"(?:/|[._-](?=\w+\.\w+$))([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=/|\.\w+$)"
+ENTRY = r"""\s*(?:-\s+)?(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([\w.$-]+))\s*:\s*(.*)"""
+PO_ENTRY = r'(?m)^msgid ((?:".*"\s*)+)^msgstr ((?:".*"\s*)+)'
+WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
+PLURAL_SUFFIX = r"_(?:zero|one|two|few|many|other|plural)$"
+PLURAL_FORM = r"(?:=\d+|\w+)\s*\{([^{}]*)\}"
+CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select)\s*,((?:[^{}]|\{[^{}]*\})*)\}"
+
+
+def language_of(path: str) -> str | None:
+    """None for a file that is no catalogue."""
+    if not path.endswith(ENDINGS) or not (folder := re.search(FOLDER, path)):
+        return "other" if path.endswith(".po") else None
+    if languages := re.findall(LANGUAGE, path[folder.end() - 1 :]):
+        return "en" if "en" in languages else "other"
+    return None if path.endswith((".ts", ".js")) else "other"
+
+
+def read_catalogue(text: str) -> list[Piece]:
+    entries = _gettext_entries(text) if re.search(r'(?m)^msgid "', text) else _nested_entries(text)
+    return [
+        Piece("string", form, line, last, key=key)
+        for key, value, line, last in entries
+        for form in _forms(value)
+        if words(form)
+    ]
+
+
+def _gettext_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
+    line_at = line_finder(text)
+    for entry in re.finditer(PO_ENTRY, text):
+        key, value = (unescape("".join(re.findall(r'"(.*)"', part))) for part in entry.groups())
+        # Where the two are equal, the source file itself holds the text.
+        if key and value != key:
+            yield squash(with_holes(key)), value, line_at(entry.start(2)), line_at(entry.end() - 1)
+
+
+def _nested_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
+    """JSON, YAML and object literals alike, read by their indentation, since a parser would lose the lines."""
+    parents: list[tuple[int, str]] = []
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if not (entry := re.match(ENTRY, line)):
+            continue
+        indent = len(line) - len(line.lstrip())
+        while parents and parents[-1][0] >= indent:
+            parents.pop()
+        parents.append((indent, entry[1] or entry[2] or entry[3] or ""))
+        value, last = entry[4].strip(), number
+        if value in ("", ">", "|", ">-", "|-") and number < len(lines) and not re.match(ENTRY, lines[number]):
+            value, last = lines[number].strip(), number + 1
+        quoted = re.match(QUOTED, value)
+        names = [name for at, (_, name) in enumerate(parents) if not at or name not in WRAPPER_KEYS]
+        if not value.startswith(("{", "[")):
+            key = re.sub(PLURAL_SUFFIX, "", ".".join(names))
+            yield key, unescape(quoted[2]) if quoted else value, number, last
+
+
+def _forms(message: str) -> list[str]:
+    """A message in each of its plural forms, without its tags."""
+    message = re.sub(r"</?\w+/?>", "", with_holes(re.sub(r"(?<=\w )\{(\w+)\}(?=\})", HOLE, message)))
+    forms = message.split(" | ")
+    if choice := re.search(CHOICE, message):
+        before, after = message[: choice.start()], message[choice.end() :]
+        forms = [before + form.replace("#", HOLE) + after for form in re.findall(PLURAL_FORM, choice[1])]
+    return [squash(form) for form in forms]
+
+
+def spellings(key: str) -> list[str]:
+    """The ways in which code may name a key: whole, or from inside a namespace."""
+    parts = key.split(".") if " " not in key else [key]
+    return [".".join(parts[start:]) for start in range(len(parts))]
+
+
+class Catalogue:
+    def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
+        self._snapshot = snapshot
+        self._store = store
+
+    @cached_property
+    def entries(self) -> list[Piece]:
+        paths = [path for path in self._snapshot.files if "en" in path and language_of(path) == "en"]
+        facts = facts_per_blob(
+            self._snapshot,
+            self._store,
+            "catalogue",
+            paths,
+            lambda text: list(map(tuple, read_catalogue(text))),
+        )
+        return [Piece._make(row) for rows in facts.values() for row in rows]
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[Piece]]:
+        found: dict[str, list[Piece]] = {}
+        for entry in self.entries:
+            for spelling in spellings(entry.key):
+                found.setdefault(spelling, []).append(entry)
+        return found
+
+    def translated(self, pieces: Iterable[Piece], source: str) -> list[Piece]:
+        """The pieces, and after each key the text that it stands for."""
+        result = []
+        for piece in pieces:
+            result.append(piece)
+            if piece.kind in ("field", "name") or piece.attribute in ("class", "name", "type"):
+                continue
+            name = piece.value if " " in piece.value else piece.value.rpartition(":")[2]
+            for entry in self._by_spelling.get(name, ()):
+                namespace = entry.key.removesuffix(name).rstrip(".")
+                if namespace in ("", "en") or any(f"{q}{namespace}{q}" in source for q in "'\""):
+                    result.append(
+                        piece._replace(kind="string", value=entry.value, attribute="", key=entry.key)
+                    )
+        return result
+
+    def mentioning(self, sought: list[str]) -> list[Piece]:
+        """The entries that have the rarest of the words."""
+        return min((self._by_word[word] for word in sought if word in self._by_word), key=len, default=[])
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Piece]]:
+        found: dict[str, list[Piece]] = {}
+        for entry in self.entries:
+            for word in set(words(entry.value)):
+                found.setdefault(word, []).append(entry)
+        return found

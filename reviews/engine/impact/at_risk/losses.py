@@ -1,0 +1,78 @@
+"""What a change took away from the source."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviews.engine.impact.at_risk.catalogues import Catalogue, language_of, read_catalogue
+from reviews.engine.impact.at_risk.matching import gives, wanted_words
+from reviews.engine.impact.at_risk.pieces import is_readable, read_pieces
+from reviews.engine.impact.inventory.literals import words
+from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.records import Wanted
+from reviews.engine.scope.records import ChangeScope, FileScope, Hunk
+
+DATA_ENDINGS = (".json", ".yml", ".yaml")
+MAX_COMPARED = 400
+MAX_LOSSES = 8
+
+
+class Loss(NamedTuple):
+    file: FileScope
+    piece: Piece
+
+    @property
+    def is_translation(self) -> bool:
+        return language_of(self.file.old_path) is not None
+
+    def place(self, wanted: Wanted) -> tuple[Hunk, int]:
+        """The removed line of the piece that has most of what the test wants, with its hunk."""
+        sought = set(wanted_words(wanted))
+        lines = [
+            (hunk, number, text)
+            for hunk in self.file.hunks
+            for number, text in hunk.removed_lines()
+            if self.piece.line <= number <= self.piece.last_line
+        ]
+        return max(lines, key=lambda line: len(sought.intersection(words(line[2]))))[:2]
+
+
+class Losses:
+    """The pieces on removed lines. Many are still there at the head, which is checked only for those wanted."""
+
+    def __init__(self, scope: ChangeScope, catalogue: Catalogue) -> None:
+        self._by_word: dict[str, list[Loss]] = {}
+        for file in scope.behavioural_files:
+            for piece in dict.fromkeys(_removed_pieces(file, catalogue)):
+                for word in set(words(f"{piece.attribute} {piece.value}")):
+                    self._by_word.setdefault(word, []).append(Loss(file, piece))
+
+    def __bool__(self) -> bool:
+        return bool(self._by_word)
+
+    def giving(self, wanted: Wanted) -> list[Loss]:
+        """At most one for each file."""
+        known = [self._by_word[word] for word in wanted_words(wanted) if word in self._by_word]
+        found: dict[str, Loss] = {}
+        for loss in min(known, key=len, default=[])[:MAX_COMPARED]:
+            if (wanted.kind == "column") == loss.file.path.endswith(".prisma") and gives(loss.piece, wanted):
+                best = found.setdefault(loss.file.path, loss)
+                if len(loss.piece.value) < len(best.piece.value):
+                    found[loss.file.path] = loss
+        return sorted(found.values(), key=lambda loss: len(loss.piece.value))[:MAX_LOSSES]
+
+
+def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:
+    removed = [number for hunk in file.behavioural_hunks for number, _ in hunk.removed_lines()]
+    if not removed or file.file_class != "source" or file.ignored:
+        return
+
+    def was_removed(first: int, last: int) -> bool:
+        at = bisect_left(removed, first)
+        return at < len(removed) and removed[at] <= last
+
+    language = language_of(file.old_path)
+    if language == "en":
+        yield from (p for p in read_catalogue(file.old_text) if was_removed(p.line, p.last_line))
+    elif not language and is_readable(file.old_path) and not file.old_path.endswith(DATA_ENDINGS):
+        yield from catalogue.translated(read_pieces(file.old_path, file.old_text, was_removed), file.old_text)

@@ -1,0 +1,30 @@
+"""Tests that import or use a name which the change removed."""
+
+from collections.abc import Iterator
+from posixpath import basename
+
+from reviews.engine.change import Change
+from reviews.engine.impact.at_risk.records import Stale, title_at
+from reviews.engine.impact.study import Impact
+from reviews.engine.scope.records import ChangeScope
+
+
+def stale_names(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[Stale]:
+    for removed in impact.removed_names:
+        file = basename(removed.file)
+        if removed.renamed_to:
+            fate = f"{file} now calls it {removed.renamed_to}"
+        elif (changed := scope.by_path.get(removed.file)) and changed.status == "removed":
+            fate = f"the change deletes {file}"
+        else:
+            fate = f"{file} no longer has it"
+        reason = f"The test uses {removed.name}, but {fate}."
+        whole_files = set()
+        for use in sorted(removed.uses):
+            if (test := impact.inventory.get(use.file)) and use.file not in whole_files:
+                title = title_at(test, use.line, change.head)
+                if not title and not use.symbol:
+                    whole_files.add(
+                        use.file
+                    )  # a failed import needs no list of the tests that it takes along
+                yield Stale(use.file, use.line, title, removed.name, reason, removed.file, removed.line)

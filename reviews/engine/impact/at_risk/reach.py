@@ -1,0 +1,83 @@
+"""Which specs run a helper, and which files a test can get to."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from reviews.engine.impact.routes.match import RouteTable
+from reviews.engine.impact.study import Impact
+
+BROWSERS = ("playwright", "cypress")
+MAX_SPECS_FOLLOWED = 12
+
+
+def spread(starts: Iterable[str], step: Callable[[str], Iterable[str]], most: int = -1) -> dict[str, int]:
+    """Every file that steps lead to, with their number."""
+    distances = dict.fromkeys(starts, 0)
+    queue = list(distances)
+    for path in queue:
+        if distances[path] != most:
+            for following in step(path):
+                if following not in distances:
+                    distances[following] = distances[path] + 1
+                    queue.append(following)
+    return distances
+
+
+class Reach:
+    def __init__(self, impact: Impact) -> None:
+        self._impact = impact
+        self._inventory = impact.inventory
+        self._files: dict[str, dict[str, int]] = {}
+        self.selected = {test.path for test in impact.affected.tests}
+
+    @cached_property
+    def routes(self) -> RouteTable:
+        return RouteTable(self._impact.routes)
+
+    def candidates(self) -> list[str]:
+        """The selected tests, those that open pages or send requests, and the helpers of both."""
+        specs = [
+            path
+            for path, test in self._inventory.items()
+            if path in self.selected or test.visits or test.framework in BROWSERS
+        ]
+        return sorted(self.with_helpers(specs))
+
+    def with_helpers(self, paths: Iterable[str]) -> list[str]:
+        return list(spread(paths, lambda path: self._test_code(self._impact.graph.imports(path))))
+
+    def specs(self, path: str) -> list[str]:
+        """The file itself when it is a spec, and otherwise the specs that use it."""
+        if self._inventory[path].is_spec:
+            return [path]
+        users = spread([path], lambda each: self._test_code(self._impact.graph.importers(each)))
+        specs = [user for user in users if self._inventory[user].is_spec]
+        if not specs and self._inventory[path].framework == "cypress":
+            # Cypress loads its support files for every spec.
+            specs = [p for p, test in self._inventory.items() if test.is_spec and test.framework == "cypress"]
+        return sorted(specs)
+
+    def in_browser(self, path: str) -> bool:
+        return any(self._inventory[each].framework in BROWSERS for each in self.with_helpers([path]))
+
+    def test_code(self, path: str) -> list[str]:
+        return self.with_helpers([path, *self.specs(path)[:MAX_SPECS_FOLLOWED]])
+
+    def files(self, path: str) -> dict[str, int]:
+        """What the test imports and what serves the routes that it visits, each with its distance."""
+        if path not in self._files:
+            own = self.test_code(path)
+            self._files[path] = spread([*own, *self.handlers(path)], self._impact.graph.imports)
+        return self._files[path]
+
+    def handlers(self, path: str) -> list[str]:
+        return [
+            handler
+            for each in self.test_code(path)
+            for visit in self._inventory[each].visits
+            for route in self.routes.visited(visit.target)
+            for handler in route.handlers
+        ]
+
+    def _test_code(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if path in self._inventory]

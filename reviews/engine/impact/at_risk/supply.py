@@ -1,0 +1,200 @@
+"""Whether a test can still get a value that the change took from one place."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from itertools import groupby
+
+from reviews.engine.change import Change
+from reviews.engine.impact.at_risk.catalogues import language_of, spellings
+from reviews.engine.impact.at_risk.losses import Loss
+from reviews.engine.impact.at_risk.matching import fits, gives, wanted_words
+from reviews.engine.impact.at_risk.pieces import is_readable
+from reviews.engine.impact.at_risk.reach import Reach, spread
+from reviews.engine.impact.at_risk.sources import Sources
+from reviews.engine.impact.inventory.literals import HOLE, words
+from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.records import Wanted
+from reviews.engine.impact.study import Impact
+from reviews.engine.ports import FactStore
+from reviews.engine.scope.records import ChangeScope, Hunk
+
+MAX_RIVALS = 150
+MIN_SHARED_NEIGHBOURS = 2
+PART_DEPTH = 2
+COPIES_FIELDS = r"\.\.\.\w|\*\*\w|__all__|_dict\(|asdict\(|model_dump\(|\.assign\("
+
+
+class Supply:
+    def __init__(self, change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach):
+        self.sources = Sources(change.head, store)
+        self._scope = scope
+        self._impact = impact
+        self._reach = reach
+        self._given: dict[tuple[str, Wanted], bool] = {}
+        self._keys: dict[Wanted, list[str]] = {}
+
+    def is_cut_off(self, test: str, wanted: Wanted, loss: Loss, neighbours: list[Wanted]) -> bool:
+        """`neighbours` is what the test looks for just before and after: it shows which screen the test is on."""
+        origins = self._origins(loss)
+        if loss.is_translation and loss.piece.key in self._keys_giving(wanted):
+            return False
+        if any(self._has(path, wanted) for path in origins) or self._may_copy_field(wanted, loss):
+            return False
+        near = self._reach.files(test)
+        roams = self._reach.in_browser(test)
+        reached = wanted.kind == "column" or self._is_reached(test, origins or [loss.file.path])
+        if not reached and not roams and not self._sends_requests(test):
+            return False
+        if not reached and wanted.kind in ("field", "argument", "value") and not is_distinctive(wanted):
+            return False
+        if any(
+            self._gained(path, wanted)
+            for path in self._adding(wanted)
+            if roams or not reached or path in near
+        ):
+            return False
+        holders = self._holders(wanted, loss, near if reached and not roams else None)
+        if len(holders) > MAX_RIVALS:
+            return False
+        rivals = [path for path in holders if self._has(path, wanted)]
+        if not rivals:
+            return not self._has_computed_key(wanted, loss)
+        # An author who edited this test has probably run it.
+        if test in self._scope.by_path or wanted.kind in ("field", "argument"):
+            return False
+        parts = spread(origins, self._impact.graph.imports, PART_DEPTH)
+        if any(path in parts for path in rivals):
+            return False
+        shared = max((self._shared(path, neighbours) for path in origins), default=0)
+        return shared >= MIN_SHARED_NEIGHBOURS and all(self._shared(r, neighbours) < shared for r in rivals)
+
+    def successor(self, loss: Loss, hunk: Hunk) -> Piece | None:
+        """What stands where the lost piece stood, when that is plain to see."""
+        old = loss.piece
+        if loss.is_translation:
+            return next((entry for entry in self.sources.catalogue.entries if entry.key == old.key), None)
+        if len(hunk.added) != len(hunk.removed):
+            return None
+        line = old.line - hunk.old_start + hunk.new_start
+        before = "\n".join(hunk.removed)
+        alike = [
+            new
+            for new in self.sources.pieces(loss.file.path)
+            if (new.line, new.kind, new.attribute, bool(new.key))
+            == (line, old.kind, old.attribute, bool(old.key))
+            and not re.search(
+                rf"""["'>]{re.escape(new.key or new.value)}["'<]|\b{re.escape(new.value)}:""", before
+            )
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    def _origins(self, loss: Loss) -> list[str]:
+        """The files that showed the value: the changed one, or those that use a changed translation."""
+        if not loss.is_translation:
+            return [loss.file.path]
+        return [path for path in self._using(loss.piece.key, None) if self._uses(path, loss.piece.key)]
+
+    def _uses(self, path: str, key: str) -> bool:
+        return any(key in (piece.key, piece.value) for piece in self.sources.pieces(path))
+
+    def _using(self, key: str, among: Collection[str] | None) -> list[str]:
+        holders = (self.sources.holding(spelling, among) for spelling in spellings(key))
+        return next(filter(None, holders), [])[:MAX_RIVALS]
+
+    def _is_reached(self, test: str, origins: list[str]) -> bool:
+        near = self._reach.files(test)
+        if any(path in near for path in origins):
+            return True
+        # The head's graph cannot lead to a file that is gone.
+        is_gone = any(file.status == "removed" for path in origins if (file := self._scope.by_path.get(path)))
+        return is_gone and not self._reach.selected.isdisjoint(self._reach.specs(test))
+
+    def _sends_requests(self, test: str) -> bool:
+        return test.endswith(".py") and bool(self._reach.handlers(test))
+
+    def _has(self, path: str, wanted: Wanted) -> bool:
+        if (path, wanted) not in self._given:
+            pieces = self.sources.pieces(path)
+            found = any(gives(piece, wanted, generous=True) for piece in pieces)
+            if not found and wanted.kind in ("text", "value", "argument") and " " in wanted.value:
+                # Tags may have come between the words.
+                shown = " ".join(piece.value for piece in pieces if piece.kind == "text")
+                alone = any(fits(piece.value, wanted.value, "loose", True) for piece in pieces)
+                rule = wanted.rule if wanted.rule != "exact" else "contains"
+                found = not alone and fits(shown.replace(HOLE, ""), wanted.value, rule, True)
+            self._given[path, wanted] = found
+        return self._given[path, wanted]
+
+    def _gained(self, path: str, wanted: Wanted) -> bool:
+        changed = self._scope.by_path[path].changed
+        return any(
+            not changed.isdisjoint(range(piece.line, piece.last_line + 1))
+            and gives(piece, wanted, generous=True)
+            for piece in self.sources.pieces(path)
+        )
+
+    def _adding(self, wanted: Wanted) -> list[str]:
+        """The changed files whose new lines may hold the value, or a key for it."""
+        last_names = (spellings(key)[-1] for key in self._keys_giving(wanted))
+        sought = [*wanted_words(wanted), *(word for name in last_names for word in words(name))]
+        paths = (
+            path for word in sought if len(word) > 2 for path in self._added_words.get(word, ())[:MAX_RIVALS]
+        )
+        return list(dict.fromkeys(paths))
+
+    @cached_property
+    def _added_words(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for file in self._scope.files:
+            if (
+                file.file_class in ("source", "config")
+                and is_readable(file.path)
+                and not language_of(file.path)
+            ):
+                for word in set(words("\n".join(line for hunk in file.hunks for line in hunk.added))):
+                    index.setdefault(word, []).append(file.path)
+        return index
+
+    def _holders(self, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> list[str]:
+        paths = self.sources.holding(_common_phrase(wanted, loss), among)
+        if wanted.kind == "column":
+            return [path for path in paths if path.endswith(".prisma")]
+        paths += [path for key in self._keys_giving(wanted) for path in self._using(key, among)]
+        return list(dict.fromkeys(paths))
+
+    def _keys_giving(self, wanted: Wanted) -> list[str]:
+        if wanted.kind not in ("text", "value", "argument"):
+            return []
+        if wanted not in self._keys:
+            entries = self.sources.catalogue.mentioning(wanted_words(wanted))
+            self._keys[wanted] = [
+                entry.key for entry in entries if gives(entry, wanted, generous=HOLE not in entry.value)
+            ]
+        return self._keys[wanted]
+
+    def _has_computed_key(self, wanted: Wanted, loss: Loss) -> bool:
+        """A translation that no file names may be looked up by a key that is put together at run time."""
+        return any(key != loss.piece.key and not self._using(key, None) for key in self._keys_giving(wanted))
+
+    def _may_copy_field(self, wanted: Wanted, loss: Loss) -> bool:
+        return wanted.kind == "field" and any(
+            re.search(COPIES_FIELDS, line) for line in loss.place(wanted)[0].added
+        )
+
+    def _shared(self, path: str, neighbours: list[Wanted]) -> int:
+        return sum(any(gives(piece, other) for piece in self.sources.pieces(path)) for other in neighbours)
+
+
+def is_distinctive(wanted: Wanted) -> bool:
+    return len(wanted_words(wanted)) > 1 or re.search(r"[a-z][A-Z]", wanted.value) is not None
+
+
+def _common_phrase(wanted: Wanted, loss: Loss) -> str:
+    """The longest run of words that the test and the lost piece share, as the source spelled it."""
+    if wanted.rule == "present":
+        return wanted.attribute
+    sought = set(wanted_words(wanted))
+    tokens = re.findall(rf"[^\W_]+|{HOLE}", loss.piece.value)
+    runs = (" ".join(run) for shared, run in groupby(tokens, lambda token: token.lower() in sought) if shared)
+    return max(runs, key=len, default=wanted.value)

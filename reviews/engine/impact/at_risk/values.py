@@ -1,0 +1,91 @@
+"""Tests that look for text, a test id, a selector or a field that the change took away."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from reviews.engine.change import Change
+from reviews.engine.impact.at_risk.catalogues import Catalogue
+from reviews.engine.impact.at_risk.losses import Losses
+from reviews.engine.impact.at_risk.matching import fits, wanted_words
+from reviews.engine.impact.at_risk.reach import Reach
+from reviews.engine.impact.at_risk.reasons import old_value, value_reason
+from reviews.engine.impact.at_risk.records import Stale, anchor, was_updated
+from reviews.engine.impact.at_risk.supply import Supply, is_distinctive
+from reviews.engine.impact.inventory.expectations import read_expectations
+from reviews.engine.impact.inventory.records import Expectation, Wanted
+from reviews.engine.impact.study import Impact
+from reviews.engine.ports import FactStore
+from reviews.engine.scope.records import ChangeScope
+
+NEIGHBOURS_EACH_WAY = 4
+# Attributes that nearly every page has, or that a framework writes by itself.
+COMMON_ATTRIBUTES = ("type", "role", "method", "target", "rel", "style", "href", "src", "action", "value")
+
+
+def stale_values(
+    change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach
+) -> Iterator[Stale]:
+    losses = Losses(scope, Catalogue(change.base, store))
+    if not losses:
+        return
+    tests = read_expectations(change.head, store, reach.candidates())
+    supply = Supply(change, scope, impact, store, reach)
+    giving = cache(losses.giving)
+
+    @cache
+    def brings_itself(path: str, wanted: Wanted) -> bool:
+        own = (tests[each].given for each in reach.with_helpers([path]) if each in tests)
+        return any(_is_among(given, wanted) for given in own)
+
+    for path, test in tests.items():
+        for index, (wanted, line, title) in enumerate(test.expected):
+            if not giving(wanted) or not _is_telling(wanted) or was_updated(scope.by_path.get(path), line):
+                continue
+            if brings_itself(path, wanted):
+                continue
+            neighbours = _neighbours(test.expected, index)
+            loss = next(
+                (each for each in giving(wanted) if supply.is_cut_off(path, wanted, each, neighbours)), None
+            )
+            if loss:
+                hunk, old_line = loss.place(wanted)
+                reason = value_reason(wanted, loss, supply.successor(loss, hunk))
+                yield Stale(
+                    path, line, title, old_value(wanted, loss), reason, loss.file.path, anchor(hunk, old_line)
+                )
+
+
+def _is_telling(wanted: Wanted) -> bool:
+    """False for a value that could as well come from a library, from data or from a route."""
+    if wanted.kind == "attribute":
+        return wanted.attribute not in COMMON_ATTRIBUTES and (
+            wanted.rule != "present" or "-" in wanted.attribute
+        )
+    if not any(len(word) > 1 and not word.isdigit() for word in wanted_words(wanted)):
+        return False
+    if wanted.kind in ("value", "argument"):
+        return not wanted.value.startswith(("/", "\\/")) and (
+            is_distinctive(wanted) or wanted.value.istitle()
+        )
+    return True
+
+
+def _is_among(given: str, wanted: Wanted) -> bool:
+    if wanted.kind == "column":
+        return False
+    value = wanted.attribute if wanted.rule == "present" else wanted.value
+    if wanted.kind == "field" or (wanted.kind == "text" and wanted.rule == "exact"):
+        return re.search(rf"(?m)(?:^|>){re.escape(value)}(?:$|<)", given) is not None
+    if wanted.rule == "pattern":
+        return any(fits(line, value, "pattern", generous=False) for line in given.split("\n"))
+    return fits(given.replace("\0", " "), value, "contains", generous=False)
+
+
+def _neighbours(expected: list[Expectation], index: int) -> list[Wanted]:
+    own = expected[index]
+    around = expected[max(index - NEIGHBOURS_EACH_WAY, 0) : index + NEIGHBOURS_EACH_WAY + 1]
+    alike = (
+        each.wanted for each in around if each.title == own.title and each.wanted.value != own.wanted.value
+    )
+    return [wanted for wanted in dict.fromkeys(alike) if wanted.kind != "field" and _is_telling(wanted)]

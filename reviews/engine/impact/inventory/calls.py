@@ -1,0 +1,111 @@
+"""Where a literal stands in a test: in which call, and whether the test needs it to be found."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from reviews.engine.impact.inventory.literals import string_value
+from reviews.engine.syntax import ancestors, field_text, text_of
+
+ARGUMENTS = ("arguments", "argument_list")
+CONTAINERS = ("object", "array", "dictionary", "list", "tuple", "parenthesized_expression", "as_expression")
+# These hand their argument on as it is, or as a pattern.
+PATTERN_MAKERS = ("regexp", "compile")
+PASS_THROUGH = (*PATTERN_MAKERS, "", "gettext", "escape", "str", "objectcontaining", "arraycontaining")
+STATEMENT_ENDS = ("statement", "declaration", "definition")
+ABSENT = (
+    r"\.not\.(?:toBeVisible|toBeInTheDocument|toBeAttached|toBeTruthy|toBeDefined|toBeInViewport|to\.exist)"
+    r"|(?<!\.not)\.(?:toBeNull|toBeHidden|toBeFalsy|toBeUndefined|to_be_hidden|to\.be\.null)\b"
+    r"|(?<!\.not)\.(?:toHaveCount|toHaveLength|to_have_count)\(0\b|(?:exists\(\)|length)\)\.to\w+\((?:false|0)\)"
+    r"|not_to_be_(?:visible|attached)|not\.(?:exist|be\.visible)|have\.length['\"], 0|\bcount=0"
+    r"|state\W+(?:hidden|detached)|assert(?:IsNone|False)\(|^assert not |\bis None\b|ToBeRemoved"
+    r"|len\(.*\)(?:,| ==) 0\b|\(0, len\("
+)
+OPTIONAL = r"\.or_?\(|\.catch\(|^assert .*(?: or |\bany\()"
+MAX_STATEMENT_CHARS = 1500
+
+
+class Call(NamedTuple):
+    name: str  # in lower case and without underscores, so that Python's spelling equals JavaScript's
+    callee: str  # as written, with its receiver
+    arguments: list[Node]
+    position: int  # of the argument that holds the literal
+    option: str = ""  # the keyword or object key that the literal is the value of
+    is_pattern: bool = False
+    flags: str = ""
+
+    def string(self, position: int) -> str:
+        found = self.arguments[position : position + 1]
+        return string_value(found[0]) if found and found[0].type == "string" else ""
+
+    def has_option(self, pattern: str) -> bool:
+        return any(re.search(pattern, text_of(argument)) for argument in self.arguments[self.position :])
+
+
+def call_around(literal: Node) -> Call | None:
+    """The call that takes the literal. A comparison under `assert` counts as the call that means the same."""
+    node, option, is_pattern, flags = literal, "", False, ""
+    while parent := node.parent:
+        if parent.type in ("pair", "keyword_argument"):
+            key = field_text(parent, "key") or field_text(parent, "name")
+            option = option or _normal(key.strip("'\""))
+        elif parent.type == "comparison_operator":
+            return _comparison(parent, node)
+        elif parent.type in ARGUMENTS and parent.parent:
+            callee = field_text(parent.parent, "function") or field_text(parent.parent, "constructor")
+            name = _normal(callee.rpartition(".")[2].strip())
+            arguments = [child for child in parent.named_children if child.type != "comment"]
+            if name not in PASS_THROUGH:
+                return Call(name, callee, arguments, arguments.index(node), option, is_pattern, flags)
+            if name in PATTERN_MAKERS:
+                is_pattern = True
+                flags = "i" if re.search(r"""re\.I|["']i["']""", text_of(parent)) else ""
+            parent = parent.parent
+        elif parent.type == "attribute" and field_text(parent, "attribute") in ("format", "encode"):
+            parent = parent.parent or parent
+        elif parent.type not in CONTAINERS and not _is_formatted(parent, node):
+            return None
+        node = parent
+    return None
+
+
+def _is_formatted(parent: Node, node: Node) -> bool:
+    return (
+        parent.type == "binary_operator" and field_text(parent, "operator") == "%" and parent.child(0) == node
+    )
+
+
+def _comparison(comparison: Node, operand: Node) -> Call | None:
+    if not text_of(statement_of(comparison)).startswith(("assert", "self.assert")):
+        return None
+    operator = field_text(comparison, "operators")
+    name = {"in": "assertin", "==": "assertequal"}.get(operator, "assertnot")
+    operands = comparison.named_children
+    return Call(name, name, operands, operands.index(operand))
+
+
+def _normal(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def statement_of(node: Node) -> Node:
+    return next((outer for outer in ancestors(node) if outer.type.endswith(STATEMENT_ENDS)), node)
+
+
+def is_needed(literal: Node) -> bool:
+    """False when the test checks that the thing is absent, or goes on without it."""
+    statement = statement_of(literal)
+    if statement.type in ("if_statement", "while_statement"):
+        return False
+    text = _head(statement)
+    assigned = re.match(r"(?:const |let |var )?(\w+) = ", text)
+    if assigned and (following := statement.next_named_sibling) and assigned[1] in _head(following):
+        text += " " + _head(following)
+    return not re.search(f"{ABSENT}|{OPTIONAL}", text)
+
+
+def _head(statement: Node) -> str:
+    """A statement on one line, up to the body of its first callback."""
+    text = (statement.text or b"")[:MAX_STATEMENT_CHARS].decode(errors="replace")
+    return re.sub(r"\s*\n\s*", "", text.partition("=> {")[0])

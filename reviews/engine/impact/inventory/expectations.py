@@ -1,0 +1,192 @@
+"""The locators and asserted values of test files, and the values that the tests bring themselves."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from reviews.engine.change import Snapshot
+from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.inventory.calls import Call, call_around, is_needed, statement_of
+from reviews.engine.impact.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
+from reviews.engine.impact.inventory.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
+from reviews.engine.impact.inventory.read import script_framework
+from reviews.engine.impact.inventory.records import Expectation, Wanted
+from reviews.engine.impact.inventory.selectors import is_markup, read_markup, regular_expression
+from reviews.engine.ports import FactStore
+from reviews.engine.syntax import extension, field_text, first_line, parse, text_of
+
+TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|each\b[\s\S]*))?"
+SKIPPED_CALL = (
+    r"x(?:it|test|describe)|(?:it|test|describe|context)(?:\.\w+)?\.(?:skip|fixme|todo|fails?|failing)"
+)
+SKIPPED_DECORATOR = r"@(?:\w+\.)*(?:skip|xfail|expectedFailure)\b"
+NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print", "subtest", "mock", "patch"}
+UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
+ASSIGNMENTS = {"variable_declarator": "name", "assignment": "left", "public_field_definition": "name"}
+RESULT = r"(?i)\b(?:body|json|data|payload|res|response|result)\b"
+MAX_VALUE_CHARS = 300
+MAX_USES = 10
+
+
+class Expectations(NamedTuple):
+    expected: list[Expectation]
+    given: str  # the other strings and keys, one to a line: typed input, fixtures, mocks, own markup
+
+
+def read_expectations(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, Expectations]:
+    by_extension: dict[str, list[str]] = {}
+    for path in paths:
+        by_extension.setdefault(extension(path), []).append(path)
+    return {
+        path: Expectations([Expectation(Wanted._make(row[0]), row[1], row[2]) for row in rows], given)
+        for ending, alike in by_extension.items()
+        for path, (rows, given) in facts_per_blob(
+            snapshot, store, f"expectations.{ending}", alike, partial(_extract, ending)
+        ).items()
+    }
+
+
+def _extract(ending: str, text: str) -> tuple[list[Any], str]:
+    tree = parse(f"test.{ending}", text)
+    if tree is None:
+        return [], ""
+    reader = _Reader(ending == "py" or script_framework(text) == "playwright", "prisma" in text)
+    reader.read(tree.root_node)
+    rows = [(tuple(wanted), line, title) for wanted, line, title in dict.fromkeys(reader.expected)]
+    return sorted(rows, key=lambda row: row[1]), "\n".join(dict.fromkeys(reader.given))
+
+
+def _running_nodes(root: Node) -> Iterator[tuple[Node, str]]:
+    """Each node with the title of the test around it. Skipped tests cannot fail, so they are left out."""
+    pending = [(root, "")]
+    while pending:
+        node, title = pending.pop()
+        kind = node.type
+        if kind in UNREAD:
+            continue
+        if kind == "call_expression" and (arguments := node.child_by_field_name("arguments")):
+            if arguments.named_child_count > 1 and arguments.named_children[0].type in STRINGS:
+                callee = field_text(node, "function")
+                if re.fullmatch(SKIPPED_CALL, callee):
+                    continue
+                if re.fullmatch(TEST_CALL, callee):
+                    title = text_of(arguments.named_children[0])[1:-1]
+        elif kind == "decorated_definition":
+            if any(re.match(SKIPPED_DECORATOR, text_of(child)) for child in node.named_children[:-1]):
+                continue
+        elif kind == "function_definition" and field_text(node, "name").startswith("test"):
+            title = field_text(node, "name")
+        yield node, title
+        if kind not in STRINGS:
+            pending += [(child, title) for child in reversed(node.named_children)]
+
+
+class _Reader:
+    def __init__(self, playwright: bool, uses_prisma: bool) -> None:
+        self.playwright = playwright
+        self.uses_prisma = uses_prisma
+        self.expected: list[Expectation] = []
+        self.given: list[str] = []
+
+    def read(self, root: Node) -> None:
+        literals: list[tuple[Node, str, list[Node]]] = []
+        # A variable's uses, up to its next assignment, say what the literal in it is for.
+        uses: dict[str, list[Node]] = {}
+        for node, title in _running_nodes(root):
+            kind = node.type
+            if kind in STRINGS or kind == "regex":
+                literals.append((node, title, []))
+                if (parent := node.parent) and parent.type in ASSIGNMENTS:
+                    uses[field_text(parent, ASSIGNMENTS[parent.type])] = literals[-1][2]
+            elif kind == "identifier":
+                if len(found := uses.get(text_of(node), [node] * MAX_USES)) < MAX_USES:
+                    found.append(node)
+            elif kind == "jsx_text":
+                self.given.append(squash(text_of(node)))
+            elif kind in ("property_identifier", "shorthand_property_identifier"):
+                self._property(node, title)
+            elif kind == "shorthand_property_identifier_pattern" and _is_result(node):
+                self._expect(Wanted("field", text_of(node)), first_line(node), title)
+        for node, title, places in literals:
+            self._literal(node, title, places)
+
+    def _literal(self, node: Node, title: str, uses: list[Node]) -> None:
+        value = field_text(node, "pattern") if node.type == "regex" else string_value(node)
+        parent = node.parent
+        if not parent or parent.type == "expression_statement":
+            return
+        if parent.type == "pair" and parent.child(0) == node:
+            self._key(node, value, title)
+        elif parent.type in ("subscript", "subscript_expression"):
+            outer = parent.parent
+            if outer and outer.type.startswith("assignment") and outer.child(0) == parent:
+                self.given.append(value)
+            elif is_needed(node):
+                self._expect(Wanted("field", value), first_line(node), title)
+        else:
+            calls = [(use, call) for use in uses if (call := call_around(use))] or [(node, call_around(node))]
+            for place, call in calls:
+                self._argument(node, value, title, place, call)
+
+    def _argument(self, node: Node, value: str, title: str, place: Node, call: Call | None) -> None:
+        if call and ((call.name in NARRATION and call.position == 0) or is_negated(call)):
+            return
+        is_pattern = node.type == "regex" or bool(call and call.is_pattern)
+        value = value if is_pattern else with_holes(value)
+        found = wanted_by(call, squash(value), self.playwright)
+        if found is None:
+            self.given.append(squash(value))
+        elif found and is_needed(place):
+            for wanted in found:
+                if is_pattern:
+                    flags = field_text(node, "flags") or (call.flags if call else "")
+                    self._expect(regular_expression(wanted, flags), first_line(node), title)
+                elif wanted.kind in ("value", "argument") and is_markup(value):
+                    for part, offset in read_markup(value):
+                        self._expect(part, first_line(node) + offset, title)
+                else:
+                    self._expect(wanted, first_line(node), title)
+
+    def _property(self, node: Node, title: str) -> None:
+        parent = node.parent
+        if parent and parent.type in ("pair", "object"):
+            self._key(node, text_of(node), title)
+        elif parent and parent.type == "member_expression":
+            is_called = parent.parent and parent.parent.type == "call_expression"
+            if not is_called and _is_result(parent) and is_needed(node):
+                self._expect(Wanted("field", text_of(node)), first_line(node), title)
+
+    def _key(self, node: Node, name: str, title: str) -> None:
+        call = call_around(node)
+        if call and call.name in VALUE_ASSERTIONS:
+            if not is_negated(call):
+                self._expect(Wanted("field", name), first_line(node), title)
+            return
+        if self.uses_prisma and call and re.search(r"\b(?:prisma|db|tx)\.\w+\.\w+$", call.callee):
+            self._expect(Wanted("column", name), first_line(node), title)
+        self.given.append(name)
+
+    def _expect(self, wanted: Wanted, line: int, title: str) -> None:
+        """Of a value that the test puts together at run time, each fixed part must still be there."""
+        parts = [wanted]
+        if HOLE in wanted.value:
+            if wanted.rule == "pattern" or wanted.kind in ("field", "class"):
+                return
+            rule = wanted.rule if wanted.rule == "loose" else "contains"
+            parts = [wanted._replace(value=part.strip(), rule=rule) for part in wanted.value.split(HOLE)]
+        for part in parts:
+            if len(part.value) <= MAX_VALUE_CHARS and (words(part.value) or part.rule == "present"):
+                self.expected.append(Expectation(part, line, title))
+
+
+def _is_result(node: Node) -> bool:
+    """Whether a property is read from what the code under test gave back."""
+    if node.type == "member_expression":
+        receiver = field_text(node, "object")[-80:]
+        return not receiver.startswith("expect") and re.search(RESULT, receiver) is not None
+    return statement_of(node).type == "lexical_declaration" and bool(
+        node.parent and node.parent.parent and node.parent.parent.type == "variable_declarator"
+    )

@@ -1,0 +1,30 @@
+"""What a test looks for."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "text",  # on the screen
+    "value",  # in a string of any sort: a response's body, a message, a result
+    "argument",  # handed to a helper whose way of matching is unknown
+    "testid",
+    "attribute",
+    "class",
+    "field",  # read from a response or a result
+    "column",  # named in a database call
+]
+# "loose" is a substring in any letter case, and "present" asks only that an attribute be there.
+Rule = Literal["exact", "contains", "loose", "pattern", "present"]
+
+
+class Wanted(NamedTuple):
+    kind: Kind
+    value: str
+    rule: Rule = "exact"
+    attribute: str = ""
+    role: str = ""
+
+
+class Expectation(NamedTuple):
+    wanted: Wanted
+    line: int
+    title: str  # of the test that the line stands in; empty in a hook or a helper

@@ -1,39 +1,56 @@
 """The reading step: a model reviews the change, and a second call checks its claims."""
 
+from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from importlib.resources import files
 
+from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.errors import InputError
+from reviews.engine.options import ReviewOptions
 from reviews.llm.choice import BackendChoice, choose_backend, open_model
+from reviews.pipeline.progress import Progress
+from reviews.pipeline.review import Reader
 
-if TYPE_CHECKING:
-    from reviews.engine.analysis import Analysis, Draft
-    from reviews.engine.options import ReviewOptions
-    from reviews.pipeline.progress import Progress
-    from reviews.pipeline.review import Reader
-
-__all__ = ["BackendChoice", "build_reader", "choose_backend"]
+__all__ = ["BackendChoice", "build_reader", "bundled_prompt", "choose_backend"]
 
 
-def build_reader(choice: BackendChoice | None, options: "ReviewOptions") -> "Reader | None":
-    """None for the `rules` backend, which needs no reader."""
+def build_reader(
+    choice: BackendChoice | None,
+    options: ReviewOptions,
+    prompts: Mapping[str, str] | None = None,
+    reuse_answers: bool = True,
+) -> Reader | None:
+    """None for the `rules` backend. `prompts` stand in for the bundled ones, by role."""
     if choice is None:
         return None
     if options.tool_mode == "read" and choice.name != "claude-cli":
         raise InputError(f"The {choice.name} backend has no tools. Use claude-cli, or turn tool mode off.")
-    return partial(_read, choice, options)
+    return partial(_read, choice, options, prompts or {}, reuse_answers)
+
+
+def bundled_prompt(name: str) -> str:
+    return files("reviews.engine.passes").joinpath("prompts", f"{name}.md").read_text("utf-8")
 
 
 def _read(
     choice: BackendChoice,
-    options: "ReviewOptions",
-    analysis: "Analysis",
-    rules: "Draft",
-    progress: "Progress",
-) -> "Draft":
-    from reviews.pipeline.passes import Readers, open_session, run_passes
+    options: ReviewOptions,
+    prompts: Mapping[str, str],
+    reuse_answers: bool,
+    analysis: Analysis,
+    rules: Draft,
+    progress: Progress,
+) -> Draft:
+    # Imported here so that a review by the rules alone does not wait for them.
+    from reviews.engine.passes.both import Passes, Role
+    from reviews.engine.passes.budget import Budget
+    from reviews.engine.passes.converse import Session
+    from reviews.llm.answers import AnswerFiles
 
     readable = analysis.change.head if options.tool_mode == "read" else None
-    readers = Readers(open_model(choice, False, readable), open_model(choice, True, readable))
-    with open_session(options.max_cost_usd) as session:
-        return run_passes(readers, session, options, analysis, rules, progress)
+    reviewer, verifier = (
+        Role(open_model(choice, role == "verifier", readable), prompts.get(role) or bundled_prompt(role))
+        for role in ("reviewer", "verifier")
+    )
+    session = Session(Budget(options.max_cost_usd), AnswerFiles() if reuse_answers else None)
+    return Passes(reviewer, verifier, session, options).read(analysis, rules, progress)

@@ -6,6 +6,7 @@ from reviews.engine.passes.model import ModelError, Price, Request
 
 MIN_ANSWER_TOKENS = 2_000  # a call that could not pay for this much of an answer is not made
 CACHE_WRITE_FACTOR = 1.25
+CEILING_REACHED = "The cost ceiling was reached before the model finished its answer."
 
 
 @dataclass

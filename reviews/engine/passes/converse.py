@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from reviews.engine.passes.budget import Budget
+from reviews.engine.passes.budget import CEILING_REACHED, Budget
 from reviews.engine.passes.fence import fence, inline, joined
 from reviews.engine.passes.model import (
     NO_USAGE,
@@ -34,7 +34,7 @@ ANSWERS = "answers"
 BROKEN = "Model output incomplete: the reply stopped before its JSON was whole."
 PROSE = "The model replied in prose, not in the JSON that was asked for."
 NUDGES = {
-    BROKEN: "Your reply was cut off or was not valid JSON. Answer again, more briefly, with the whole object.",
+    BROKEN: "Your reply was cut off or not valid JSON. Answer again, more briefly, with the whole object.",
     PROSE: "Your reply held no JSON object. Answer again with the object and nothing else.",
 }
 
@@ -152,9 +152,7 @@ class _Conversation(Generic[S, V]):
         self.outcome.paid_rounds += 1
         reply = self.model.ask(admitted)
         if reply.cut_off and admitted.max_output_tokens < request.max_output_tokens:
-            raise ModelError(
-                "The cost ceiling was reached before the model finished its answer.", reply.usage
-            )
+            raise ModelError(CEILING_REACHED, reply.usage)
         self.pay(reply.usage)
         return reply
 

@@ -1,15 +1,19 @@
 """Marks text that a model must read but never obey."""
 
 import re
+from collections.abc import Sequence
+from typing import Literal
 
 from reviews.engine.redact import redact
+
+Trust = Literal["untrusted", "owner-notes"]
 
 # Characters that a reader would not see, or would take for the end of a line.
 HIDDEN = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
     "\U000e0000-\U000e007f]"
 )
-FENCE_TAG = re.compile(r"[<\uff1c\ufe64](?=[\s/\\\uff0f]{0,200}untrusted)", re.IGNORECASE)
+FENCE_TAG = re.compile(r"[<\uff1c\ufe64](?=[\s/\\\uff0f]{0,200}(?:untrusted|owner-notes))", re.IGNORECASE)
 
 
 def visible(text: str) -> str:
@@ -21,16 +25,39 @@ def inline(text: str) -> str:
     return visible(text).replace("\n", "\\n")
 
 
-def fence(source: str, text: str) -> str:
-    """`source` is ours; `text` is anybody's, and cannot open or close a fence."""
-    body = FENCE_TAG.sub("&lt;", visible(redact(text)))
-    return f'<untrusted source="{source}">\n{body}\n</untrusted>'
+def inert(text: str) -> str:
+    """Redacted, and unable to open or close a fence."""
+    return FENCE_TAG.sub("&lt;", visible(redact(text)))
 
 
-def section(heading: str, source: str, text: str, lead: str = "") -> str:
+def fence(source: str, text: str, trust: Trust = "untrusted") -> str:
+    """`source` is ours; `text` is anybody's."""
+    return f'<{trust} source="{source}">\n{inert(text)}\n</{trust}>'
+
+
+def section(heading: str, text: str, lead: str = "", trust: Trust = "untrusted") -> str:
     """A headed part of a prompt: our `lead`, then the fenced text. Empty when there is no text."""
-    return "\n".join(filter(None, (f"## {heading}", lead, fence(source, text)))) if text.strip() else ""
+    if not text.strip():
+        return ""
+    return "\n".join(filter(None, (f"## {heading}", lead, fence(heading.lower(), text, trust))))
 
 
 def joined(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def size_of(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def bullets(items: Sequence[str], size: int = 1 << 30) -> str:
+    """One item a line, as many as fit in `size` bytes, and then how many did not."""
+    lines: list[str] = []
+    for item in items:
+        line = f"- {inline(item)}"
+        size -= size_of(line) + 1
+        if size < 0:
+            lines.append(f"({len(items) - len(lines)} more are not listed)")
+            break
+        lines.append(line)
+    return "\n".join(lines)

@@ -1,0 +1,142 @@
+"""The parts of a prompt that describe a change, apart from its code."""
+
+from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.limits import KB
+from reviews.engine.options import ReviewOptions
+from reviews.engine.passes.delivery import is_for_reading
+from reviews.engine.passes.fence import bullets, inert, inline, joined, section
+from reviews.engine.redact import redact
+from reviews.engine.schema import PR_BODY, Claim, ImpactArea, Risk, Signal, TestAtRisk, TestToRun
+from reviews.engine.scope.records import FileScope
+from reviews.engine.wording import clip, listing
+
+INSTRUCTIONS_PATH = ".localdost/review.md"
+MAX_INSTRUCTIONS = 16 * KB
+MAX_BODY = 8 * KB
+MAX_LENSES = 4
+MAX_TESTS_DESCRIBED = 15
+MAX_TITLES = 12
+
+
+def change_section(analysis: Analysis, size: int) -> str:
+    """Without commit ids, so that a rebase which changes nothing finds its answer already paid for."""
+    change = analysis.change
+    body = clip(redact(change.body.strip()), min(MAX_BODY, size))
+    description = f"Title: {inline(change.title) or '(none)'}\nDescription:\n{body or '(none)'}"
+    return joined(
+        section("Pull request", description, f"To cite the title or description, give {PR_BODY}, line 1."),
+        section("Changed files", bullets([_file_line(file) for file in analysis.scope.files], size)),
+    )
+
+
+def _file_line(file: FileScope) -> str:
+    facts = [
+        f"renamed from {file.old_path}" if file.status == "renamed" else file.status,
+        file.file_class if file.kind == "file" else file.kind,
+        f"+{file.additions} -{file.deletions}",
+    ]
+    if file.mode_changed:
+        facts.append("mode changed")
+    if not (is_for_reading(file) and file.hunks):
+        facts.append("no lines shown, so cite it as line 0")
+    return f"{file.path} ({', '.join(facts)})"
+
+
+def owner_section(analysis: Analysis, options: ReviewOptions, with_memory: bool) -> str:
+    written = redact(analysis.change.base_tip.text(INSTRUCTIONS_PATH) or "").strip()
+    memory = [f"{item.kind.replace('_', ' ')}: {item.text}" for item in options.memory if with_memory]
+    notes = joined(
+        options.mission and f"Mission: {options.mission}",
+        f"Must not:\n{bullets(options.must_not)}" if options.must_not else "",
+        f"Remembered:\n{bullets(memory, MAX_INSTRUCTIONS)}" if memory else "",
+        written and f"From {INSTRUCTIONS_PATH} on the base branch:\n{clip(written, MAX_INSTRUCTIONS)}",
+    )
+    return section("What the owner cares about", notes, trust="owner-notes")
+
+
+def impact_section(analysis: Analysis, size: int) -> str:
+    impact = analysis.impact
+    lines = [
+        *(_area_line(area) for area in impact.areas),
+        *(f"{path} has very many importers" for path in impact.affected.hubs),
+        *analysis.notes,
+    ]
+    return section("Impact drafts", bullets(lines, size), "A script drafted these from imports and routes.")
+
+
+def _area_line(area: ImpactArea) -> str:
+    facts = {"files": area.files, "routes": area.routes, "flows": area.user_flows}
+    return "; ".join([area.area, *(f"{name}: {listing(items, 8)}" for name, items in facts.items() if items)])
+
+
+def tests_section(analysis: Analysis, size: int) -> str:
+    inventory, reached = analysis.impact.inventory, analysis.impact.affected.tests
+    lines = []
+    for test in reached[:MAX_TESTS_DESCRIBED]:
+        file = inventory.get(test.path)
+        titles = [f'"{title.title}"' for title in file.titles] if file else []
+        visits = list(dict.fromkeys(visit.target for visit in file.visits)) if file else []
+        parts = [f"{test.path} ({test.reason})", listing(titles, MAX_TITLES)]
+        lines.append("; ".join(filter(None, [*parts, visits and f"visits {listing(visits, 6)}"])))
+    lines += [f"{test.path} ({test.reason})" for test in reached[MAX_TESTS_DESCRIBED:]]
+    others = sorted({path for path, file in inventory.items() if file.is_spec} - {t.path for t in reached})
+    text = joined(
+        f"Reached by the change:\n{bullets(lines, size)}"
+        if lines
+        else "No test is known to reach the change.",
+        f"Other test files:\n{bullets(others, size // 8)}" if others else "",
+    )
+    return section("Existing tests", text)
+
+
+def signals_section(signals: list[Signal]) -> str:
+    lines = [f"{s.id} [{s.kind}] {s.file}:{s.line} {s.detail}" for s in signals]
+    lead = "Answer each once: in a risk's `signals`, or under `dropped`."
+    return section("Signals", bullets(lines), lead) or "## Signals\nThere are none to answer."
+
+
+def lenses_section(analysis: Analysis) -> str:
+    lenses = [
+        inert(
+            f"### {lens.name} (least confidence {lens.confidence_floor})\n{lens.description}\n{lens.body}"
+        ).replace("\n## ", "\n#### ")
+        for lens in analysis.lenses[:MAX_LENSES]
+    ]
+    lead = "Ways in which changes like this one have gone wrong. They are questions to ask, not findings."
+    return joined(f"## Lenses\n{lead}", *lenses) if lenses else ""
+
+
+def proved_section(proved: Draft, size: int) -> str:
+    lines = [f"{risk.id} {describe(risk)}" for risk in proved.risks]
+    lines += [describe(claim) for claim in (*proved.tests_at_risk, *proved.what_to_test, *proved.test_gaps)]
+    lead = (
+        "These are in the report already. Do not repeat them; a test of yours may link to such a risk by id."
+    )
+    return section("Proved by script", bullets(lines, size), lead)
+
+
+def dismissals_section(options: ReviewOptions, size: int) -> str:
+    lines = [f"{d.key} {d.title} ({d.file}). Reason: {d.reason}" for d in options.dismissals]
+    lead = "A person judged each of these not to be a risk. Leave them out, however you would word them."
+    return section("Dismissed", bullets(lines, size), lead)
+
+
+def earlier_section(options: ReviewOptions, size: int) -> str:
+    claims = options.earlier.claims() if options.earlier else ()
+    lines = [f"{claim.key} {describe(claim)}" for claim in claims if not claim.proved_by_tool]
+    lead = (
+        "From the review of the previous push. Judge the code afresh. Where an item of yours is one of "
+        "these, put its key in `sameAs`, so that people's ticks and notes stay with it."
+    )
+    return section("Earlier items", bullets(lines, size), lead)
+
+
+def describe(claim: Claim) -> str:
+    match claim:
+        case Risk():
+            return f"[risk] {claim.title} ({claim.evidence[0]})"
+        case TestToRun():
+            return f"[test] {claim.scenario}" + (f" ({claim.existing_test})" if claim.existing_test else "")
+        case TestAtRisk():
+            return f"[test at risk] {claim.label}: {claim.reason}"
+    return f"[gap] {claim.label}"

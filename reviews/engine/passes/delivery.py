@@ -1,0 +1,128 @@
+"""Shares the code out over the messages of a conversation, and knows what the model has seen."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.limits import KB
+from reviews.engine.passes.converse import MAX_ROUNDS, Heard
+from reviews.engine.passes.fence import bullets, joined, section, size_of
+from reviews.engine.passes.passages import (
+    MAX_PASSAGE_BYTES,
+    NARROW_CONTEXT,
+    WIDE_CONTEXT,
+    Passage,
+    diff_passages,
+    hunk_label,
+    text_of,
+)
+from reviews.engine.passes.related import related_passages
+from reviews.engine.scope.records import FileScope
+
+MAX_RELATED_BYTES = 40 * KB
+HEADINGS_BYTES = 600
+LISTS_SHARE = 20  # a list of paths takes at most this fraction of a message
+CLASS_ORDER = ("migration", "source", "config", "test", "docs")
+
+
+def is_for_reading(file: FileScope) -> bool:
+    """The others are named in the brief, and judged by scripts alone."""
+    return file.file_class in CLASS_ORDER and not file.ignored
+
+
+@dataclass(frozen=True)
+class Material:
+    """The code that one review's passes draw on."""
+
+    diff: list[Passage]  # the most important first
+    related: list[Passage]
+    message_bytes: int
+
+
+def gather(analysis: Analysis, message_bytes: int) -> Material:
+    weight = {signal.file: signal.weight for signal in reversed(analysis.signals)}
+    files = sorted(
+        filter(is_for_reading, analysis.scope.files),
+        key=lambda file: (
+            not file.behavioural,
+            file.status == "removed",
+            CLASS_ORDER.index(file.file_class),
+            -weight.get(file.path, 0),
+        ),
+    )
+    piece = min(MAX_PASSAGE_BYTES, message_bytes // 4)
+    for context in (WIDE_CONTEXT, NARROW_CONTEXT):
+        diff = [
+            passage
+            for file in files
+            for passage in diff_passages(file, context if file.behavioural else NARROW_CONTEXT, piece)
+        ]
+        if sum(passage.size for passage in diff) <= message_bytes * 0.6:
+            break
+    related = related_passages(analysis, diff, min(MAX_RELATED_BYTES, message_bytes // 3))
+    return Material(diff, related, message_bytes)
+
+
+class Delivery:
+    """`needed` passages take as many messages as a conversation has; `welcome` ones fill what is left."""
+
+    def __init__(
+        self, opening: str, closing: str, needed: Sequence[Passage], welcome: Sequence[Passage], size: int
+    ) -> None:
+        self.needed = needed
+        self.pages: list[list[Passage]] = []
+        left = list(needed)
+        room = size - size_of(opening + closing)
+        while not self.pages or (left and len(self.pages) < MAX_ROUNDS):
+            page, left, room = _fill(left, room - HEADINGS_BYTES - size // LISTS_SHARE)
+            if self.pages and not page:
+                break
+            self.pages.append(page)
+            spare, room = room, size
+        self.pages[-1] += _fill(welcome, spare)[0]
+        self.messages = [self._message(number, size) for number in range(len(self.pages))]
+        self.messages[0] = joined(opening, self.messages[0], closing)
+
+    def _message(self, number: int, size: int) -> str:
+        page = self.pages[number]
+        later = dict.fromkeys(p.file for rest in self.pages[number + 1 :] for p in rest if p.hunks)
+        return joined(
+            section("More of the diff" if number else "Diff", text_of(p for p in page if p.hunks)),
+            section("Related code", text_of(p for p in page if not p.hunks), "None of these lines changed."),
+            section(
+                "Still to come",
+                bullets(list(later), size // LISTS_SHARE),
+                "More of these files follows in a later message. Answer now on what you have seen.",
+            ),
+        )
+
+    def lines_seen(self, heard: Heard) -> dict[str, set[int]]:
+        seen: dict[str, set[int]] = {}
+        for page in self.pages[: heard.messages]:
+            for passage in page:
+                seen.setdefault(passage.file, set()).update(passage.lines)
+        for read in heard.reads:
+            seen.setdefault(read.file, set()).update(range(read.first, read.last + 1))
+        return seen
+
+    def undelivered(self, heard: Heard) -> list[str]:
+        sent = {id(passage) for page in self.pages[: heard.messages] for passage in page}
+        seen = self.lines_seen(heard)
+        unsent = {id(h): (p.file, h) for p in self.needed if id(p) not in sent for h in p.hunks}
+        return [
+            hunk_label(path, hunk)
+            for path, hunk in unsent.values()
+            # Reading the file itself shows what was added, but not what was removed.
+            if hunk.removed or not seen.get(path, set()).issuperset(hunk.anchors)
+        ]
+
+
+def _fill(passages: Collection[Passage], room: int) -> tuple[list[Passage], list[Passage], int]:
+    taken, left = [], []
+    for passage in passages:
+        if passage.size <= room:
+            room -= passage.size
+            taken.append(passage)
+        else:
+            left.append(passage)
+    return taken, left, room

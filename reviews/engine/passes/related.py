@@ -1,0 +1,136 @@
+"""Chooses the unchanged code that a reader needs: the other side of changed calls, and the tests."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, groupby, islice, zip_longest
+from typing import NamedTuple
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.passes.definitions import definitions, enclosing
+from reviews.engine.passes.mentions import find_mentions, words_in
+from reviews.engine.passes.passages import WIDE_CONTEXT, Passage, excerpt, redacted_lines
+from reviews.engine.scope.records import FileScope
+
+SHORT_FILE_LINES = 80  # shown whole rather than in pieces
+AROUND_A_USE = 8
+USES_PER_NAME = 4
+MAX_IMPORTERS = 12
+MAX_TESTS = 6
+MAX_FILES_FOLLOWED = 40
+MAX_WANTED = 300
+BARREL = re.compile(r"(?:^|/)(?:index\.[jt]sx?|__init__\.py)$")
+
+
+class Wanted(NamedTuple):
+    file: str
+    lines: range
+    why: str
+
+
+def related_passages(analysis: Analysis, diff: Iterable[Passage], size: int) -> list[Passage]:
+    """As many as fit in `size` bytes, the most useful first, without a line that is shown already."""
+    head = analysis.change.head
+    lines_of = cache(lambda path: redacted_lines("\n".join(head.lines(path))))
+    shown: dict[str, set[int]] = {}
+    for passage in diff:
+        shown.setdefault(passage.file, set()).update(passage.lines)
+    wants = list(islice(_wanted(analysis), MAX_WANTED))
+    readable = head.texts(want.file for want in wants)
+    chosen = []
+    for path, wanted, why in wants:
+        if not readable.get(path):
+            continue
+        lines, seen = lines_of(path), shown.setdefault(path, set())
+        numbers = range(1, len(lines) + 1)
+        if len(lines) > SHORT_FILE_LINES:
+            numbers = range(max(wanted.start, 1), min(wanted.stop, numbers.stop))
+        for is_seen, run in groupby(numbers, seen.__contains__):
+            fresh = [] if is_seen else list(run)
+            if any(lines[number - 1].strip() for number in fresh):
+                passage = excerpt(path, lines, range(fresh[0], fresh[-1] + 1), why)
+                if passage.size <= size:
+                    size -= passage.size
+                    seen.update(fresh)
+                    chosen.append(passage)
+    order = {path: place for place, path in enumerate(dict.fromkeys(passage.file for passage in chosen))}
+    return sorted(chosen, key=lambda passage: (order[passage.file], passage.lines.start))
+
+
+def _wanted(analysis: Analysis) -> Iterator[Wanted]:
+    files = [file for file in analysis.scope.behavioural_files if file.file_class != "test" and file.hunks]
+    files = files[:MAX_FILES_FOLLOWED]
+    graph = analysis.impact.graph
+    linked = {path for file in files for path in (*graph.importers(file.path), *graph.imports(file.path))}
+    linked.update(test.path for test in analysis.impact.affected.tests[:MAX_TESTS])
+    mentions = (
+        _around(path, line, f"mentions {word}") for path, line, word in find_mentions(analysis, linked)
+    )
+    yield from _left_behind(analysis)
+    yield from _in_turn(
+        _in_turn(*(_own_definitions(file) for file in files)),
+        _callers(analysis),
+        _in_turn(*(_callees(analysis, file) for file in files)),
+        mentions,
+    )
+    for test in analysis.impact.affected.tests[:MAX_TESTS]:
+        yield Wanted(test.path, range(1, 1), "a test that reaches the change")
+    yield from islice(_import_sites(analysis, files), MAX_IMPORTERS)
+
+
+def _in_turn(*sources: Iterable[Wanted]) -> Iterator[Wanted]:
+    """One from each in turn, so that no source uses up the room."""
+    return filter(None, chain.from_iterable(zip_longest(*sources)))
+
+
+def _around(path: str, line: int, why: str, reach: int = AROUND_A_USE) -> Wanted:
+    return Wanted(path, range(line - reach, line + reach + 1), why)
+
+
+def _left_behind(analysis: Analysis) -> Iterator[Wanted]:
+    for removed in analysis.impact.removed_names[:MAX_FILES_FOLLOWED]:
+        for use in removed.uses[:USES_PER_NAME]:
+            yield _around(use.file, use.line, f"uses {removed.name}")
+    for test in analysis.tests_at_risk[:MAX_TESTS]:
+        yield _around(test.path, test.test_line or 1, "a test at risk", reach=4)
+
+
+def _callers(analysis: Analysis) -> Iterator[Wanted]:
+    return _in_turn(
+        *(
+            [_around(use.file, use.line, f"uses {symbol.name}") for use in direct[:USES_PER_NAME]]
+            for symbol in analysis.impact.changed_symbols
+            if (direct := [use for use in symbol.callers if use.hops == 1])
+        )
+    )
+
+
+def _own_definitions(file: FileScope) -> Iterator[Wanted]:
+    """In a long file, the start of the function that a hunk stands in, and the imports."""
+    for hunk in file.behavioural_hunks:
+        line = hunk.anchors[0]
+        if line and (start := enclosing(file.new_lines, line)) and line - start > WIDE_CONTEXT:
+            yield Wanted(file.path, range(start, min(line, start + 3 * WIDE_CONTEXT)), "around a change")
+    yield Wanted(file.path, range(1, WIDE_CONTEXT), "the top of a changed file")
+
+
+def _callees(analysis: Analysis, file: FileScope) -> Iterator[Wanted]:
+    graph, head = analysis.impact.graph, analysis.change.head
+    imported = list(graph.imports(file.path))
+    imported += [inner for path in imported if BARREL.search(path) for inner in graph.imports(path)]
+    paths = list(head.texts([file.path, *imported[: 5 * MAX_FILES_FOLLOWED]]))
+    changed = words_in(line for hunk in file.behavioural_hunks for line in (*hunk.added, *hunk.removed))
+    near = {n + step for hunk in file.behavioural_hunks for n in hunk.anchors for step in range(-5, 6)}
+    names = changed | words_in(line for number, line in enumerate(file.new_lines, 1) if number in near)
+    found = [(name, path, lines) for path in paths for name, lines in definitions(head.lines(path), names)]
+    for name, path, lines in sorted(found, key=lambda definition: definition[0] not in changed):
+        yield Wanted(path, lines, f"defines {name}")
+
+
+def _import_sites(analysis: Analysis, files: Iterable[FileScope]) -> Iterator[Wanted]:
+    for file in files:
+        stem = BARREL.sub("", file.path).rpartition("/")[2].partition(".")[0]
+        for importer in analysis.impact.graph.importers(file.path):
+            lines = enumerate(analysis.change.head.lines(importer), 1)
+            site = next((number for number, line in lines if stem in line), 1)
+            yield _around(importer, site, f"imports {file.path}", reach=3)

@@ -1,0 +1,78 @@
+"""The reviewer: reads the change, and writes claims beside those that scripts proved."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.options import ReviewOptions
+from reviews.engine.passes import brief
+from reviews.engine.passes.answers import ReviewAnswer
+from reviews.engine.passes.converse import Checked, Heard, Question
+from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, Material
+from reviews.engine.passes.fence import joined
+from reviews.engine.passes.review_checks import ReviewChecker
+from reviews.engine.schema import Claim, TestGap, TestToRun
+
+C = TypeVar("C", bound=Claim)
+Linked = TypeVar("Linked", TestToRun, TestGap)
+
+
+def reviewer_question(
+    system: str, analysis: Analysis, rules: Draft, material: Material, options: ReviewOptions
+) -> Question[ReviewAnswer, Draft]:
+    proved = _proved(rules)
+    settled = {signal for risk in proved.risks for signal in risk.signals}
+    signals = [signal for signal in analysis.shown_signals if signal.id not in settled]
+    share = material.message_bytes // LISTS_SHARE
+    opening = joined(
+        brief.owner_section(analysis, options, with_memory=True),
+        brief.change_section(analysis, share),
+    )
+    # The code comes before the hints, so that it is read on its own terms first.
+    closing = joined(
+        brief.tests_section(analysis, share),
+        brief.impact_section(analysis, share),
+        brief.proved_section(proved, share),
+        brief.lenses_section(analysis),
+        brief.signals_section(signals),
+        brief.dismissals_section(options, share),
+        "Review this change now, and answer with the JSON object.",
+    )
+    delivery = Delivery(opening, closing, material.diff, material.related, material.message_bytes)
+
+    def check(answer: ReviewAnswer, heard: Heard) -> Checked[Draft]:
+        seen, undelivered = delivery.lines_seen(heard), delivery.undelivered(heard)
+        due = [s for s in signals if not undelivered or s.line in seen.get(s.file, ())]
+        for signal in due:
+            seen.setdefault(signal.file, set()).add(signal.line)
+        checked = ReviewChecker(analysis, seen, options, proved).check(answer, due)
+        return checked._replace(value=checked.value.model_copy(update={"undelivered": undelivered}))
+
+    return Question(
+        system, delivery.messages, ReviewAnswer, check, "high", brief.earlier_section(options, share)
+    )
+
+
+def _proved(rules: Draft) -> Draft:
+    """What no model may take away. Its ids start with p, to stand apart from the reviewer's."""
+    ids = {risk.id: f"p{n}" for n, risk in enumerate(_by_tool(rules.risks), 1)}
+
+    def relinked(items: Sequence[Linked]) -> list[Linked]:
+        return [
+            item.model_copy(update={"risk_ids": [ids[old] for old in item.risk_ids if old in ids]})
+            for item in _by_tool(items)
+        ]
+
+    return rules.model_copy(
+        update={
+            "risks": [risk.model_copy(update={"id": ids[risk.id]}) for risk in _by_tool(rules.risks)],
+            "what_to_test": relinked(rules.what_to_test),
+            "tests_at_risk": _by_tool(rules.tests_at_risk),
+            "test_gaps": relinked(rules.test_gaps),
+            "dropped": [],
+        }
+    )
+
+
+def _by_tool(claims: Sequence[C]) -> list[C]:
+    return [claim for claim in claims if claim.proved_by_tool]

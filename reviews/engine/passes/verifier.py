@@ -1,0 +1,143 @@
+"""The verifier: a fresh call that sees the reviewer's claims, but neither its summary nor its confidence."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.options import ReviewOptions
+from reviews.engine.passes import brief
+from reviews.engine.passes.answers import Ruling, VerifierAnswer
+from reviews.engine.passes.checker import Checker
+from reviews.engine.passes.converse import Checked, Heard, Question
+from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, Material
+from reviews.engine.passes.fence import inline, joined, section
+from reviews.engine.passes.passages import NARROW_CONTEXT, Passage, excerpt, redacted_lines
+from reviews.engine.schema import Claim, CodeRef, Risk, TestAtRisk, TestGap, TestToRun, VerifierNote, at_least
+
+Notes = dict[str, VerifierNote]  # by claim id
+UNAVAILABLE = VerifierNote(status="unverified", reason="Verifier unavailable.")
+C = TypeVar("C", bound=Claim)
+
+
+def open_claims(draft: Draft) -> list[Claim]:
+    """What a script proved is not put to the verifier, so it cannot be argued away."""
+    return [claim for claim in draft.claims() if not claim.proved_by_tool]
+
+
+def verifier_question(
+    system: str, analysis: Analysis, draft: Draft, material: Material, options: ReviewOptions
+) -> Question[VerifierAnswer, Notes]:
+    claims = open_claims(draft)
+    share = material.message_bytes // LISTS_SHARE
+    opening = joined(
+        brief.owner_section(analysis, options, with_memory=False), brief.change_section(analysis, share)
+    )
+    closing = joined(
+        brief.tests_section(analysis, share),
+        section("Claims", joined(*map(_claim_text, claims))),
+        f"Rule on each of these once: {', '.join(claim.id for claim in claims)}. Answer with the JSON object.",
+    )
+    needed, welcome = _passages(analysis, material, [ref for claim in claims for ref in _citations(claim)])
+    delivery = Delivery(opening, closing, needed, welcome, material.message_bytes)
+
+    def check(answer: VerifierAnswer, heard: Heard) -> Checked[Notes]:
+        checker = Checker(analysis, delivery.lines_seen(heard))
+        times = Counter(ruling.id for ruling in answer.results)
+        rulings = {ruling.id: ruling for ruling in answer.results}
+        notes = {}
+        for claim in claims:
+            if times[claim.id] == 1:
+                notes[claim.id] = _note(checker, claim, rulings[claim.id])
+            else:
+                checker.errors.append(f"{claim.id} needs one result, and has {times[claim.id]}.")
+        checker.remarks += [f"There is no claim {name}: add nothing." for name in times if name not in notes]
+        return Checked(notes, checker.errors, checker.remarks)
+
+    return Question(system, delivery.messages, VerifierAnswer, check, "medium")
+
+
+def with_notes(draft: Draft, notes: Mapping[str, VerifierNote]) -> Draft:
+    def noted(claims: Sequence[C]) -> list[C]:
+        return [claim if claim.proved_by_tool else _noted(claim, notes.get(claim.id)) for claim in claims]
+
+    sections = ("risks", "what_to_test", "tests_at_risk", "test_gaps")
+    return draft.model_copy(update={name: noted(getattr(draft, name)) for name in sections})
+
+
+def _noted(claim: C, note: VerifierNote | None) -> C:
+    basis = "verifier" if note and note.status == "confirmed" else "none"
+    return claim.model_copy(update={"verifier": note or UNAVAILABLE, "basis": basis})
+
+
+def _note(checker: Checker, claim: Claim, ruling: Ruling) -> VerifierNote:
+    where = f"result {claim.id}"
+    evidence = [checker.cite(where, cited) for cited in ruling.evidence]
+    named_test = ruling.named_test and checker.spec(where, ruling.named_test)
+    if ruling.status == "refuted" and not (ruling.evidence or ruling.named_test):
+        checker.errors.append(f"{where}: refuted needs a cited line or a named test.")
+    severity = None
+    if isinstance(claim, Risk) and ruling.severity != "unchanged":
+        if not at_least(ruling.severity, claim.severity):
+            severity = ruling.severity
+        elif ruling.severity != claim.severity:
+            checker.remarks.append(f"{where}: a severity may only be lowered.")
+    return VerifierNote(
+        status=ruling.status,
+        reason=checker.prose(f"{where} reason", ruling.reason, required=True),
+        evidence=next(iter(evidence), None),
+        named_test=named_test or None,
+        missing=checker.prose(f"{where} missing", ruling.missing, ruling.status == "uncertain") or None,
+        severity=severity,
+    )
+
+
+def _claim_text(claim: Claim) -> str:
+    fields: dict[str, object] = {}
+    match claim:
+        case Risk():
+            fields = {f"risk ({claim.kind}, {claim.severity})": claim.title, "why": claim.why}
+            fields["user impact"] = claim.user_impact
+        case TestToRun():
+            fields = {f"test to run ({claim.type})": claim.scenario, "for": ", ".join(claim.risk_ids)}
+            fields |= {"existing test": claim.existing_test, "title": claim.existing_title}
+            fields |= {"steps": " ".join(claim.steps or ()), "data": claim.data, "expected": claim.expected}
+        case TestAtRisk():
+            fields = {"test at risk": claim.path, "title": claim.title, "reason": claim.reason}
+        case TestGap():
+            fields = {f"test gap ({claim.type})": claim.missing, "for": ", ".join(claim.risk_ids)}
+    fields["evidence"] = ", ".join(map(str, _citations(claim)))
+    return f"{claim.id} " + "\n  ".join(f"{name}: {inline(str(v))}" for name, v in fields.items() if v)
+
+
+def _citations(claim: Claim) -> Iterator[CodeRef]:
+    if isinstance(claim, Risk):
+        yield from claim.evidence
+    elif isinstance(claim, TestAtRisk) and claim.evidence:
+        yield claim.evidence
+        if claim.test_line:
+            yield CodeRef(file=claim.path, line=claim.test_line)
+
+
+def _passages(
+    analysis: Analysis, material: Material, cited: Sequence[CodeRef]
+) -> tuple[list[Passage], list[Passage]]:
+    """Cited code must arrive; the rest of what the reviewer saw follows as far as it fits."""
+
+    def shows(passage: Passage, ref: CodeRef) -> bool:
+        return passage.file == ref.file and (ref.line in passage.lines or not ref.line)
+
+    needed: list[Passage] = []
+    welcome: list[Passage] = []
+    in_files = {ref.file for ref in cited}
+    passages = [*material.diff, *material.related]
+    for passage in sorted(passages, key=lambda passage: passage.file not in in_files):
+        (needed if any(shows(passage, ref) for ref in cited) else welcome).append(passage)
+    for ref in cited:
+        # The reviewer found this line with its tools.
+        lines = [] if any(shows(passage, ref) for passage in needed) else analysis.change.head.lines(ref.file)
+        if 0 < ref.line <= len(lines):
+            last = min((ref.line_end or ref.line) + NARROW_CONTEXT, len(lines))
+            wanted = range(max(1, ref.line - NARROW_CONTEXT), last + 1)
+            needed.append(excerpt(ref.file, redacted_lines("\n".join(lines)), wanted, "cited by a claim"))
+    return needed, welcome

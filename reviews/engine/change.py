@@ -1,11 +1,12 @@
 """The engine's input: two commits, and the paths that differ between them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from reviews.engine.ports import Repository
 
+T = TypeVar("T")
 Status = Literal["added", "removed", "modified", "renamed"]
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
@@ -27,11 +28,19 @@ class Snapshot:
         self.repository = repository
         self.commit = commit
         self._texts: dict[str, str] = {}
+        self._derived: dict[str, Any] = {}
 
     @cached_property
     def files(self) -> dict[str, str]:
         """Path to blob id."""
         return self.repository.tree(self.commit)
+
+    def once(self, name: str, compute: Callable[[], T]) -> T:
+        """Remembers something worked out from this commit, such as its graph, for every later step."""
+        if name not in self._derived:
+            self._derived[name] = compute()
+        value: T = self._derived[name]
+        return value
 
     def texts(self, paths: Iterable[str]) -> dict[str, str]:
         """Reads in one batch. A path that is absent or unreadable is left out."""

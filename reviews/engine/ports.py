@@ -14,6 +14,10 @@ class Span(NamedTuple):
 
 
 class Repository(Protocol):
+    @property
+    def identity(self) -> str:
+        """The same from run to run, so that what was worked out for one commit can serve the next."""
+
     def tree(self, commit: str) -> dict[str, str]:
         """Path to blob id, for regular files only: a symlink is never followed."""
 

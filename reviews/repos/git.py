@@ -2,7 +2,10 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import IO
 
 from reviews.engine.errors import InputError
 
@@ -56,6 +59,24 @@ class Git:
             raise GitError(_cause(errors) or f"git ended with status {process.returncode}.")
         return output
 
+    @contextmanager
+    def stream(self, *args: str, stdin: bytes) -> Iterator[IO[bytes]]:
+        """Output that is read while git still runs. The caller reads to its end, or leaves by an exception."""
+        with self.start(*args) as process:
+            assert process.stdout
+            errors: list[bytes] = []
+            feeder = threading.Thread(target=_feed, args=(process, stdin, errors), daemon=True)
+            feeder.start()
+            try:
+                yield process.stdout
+            except BaseException:
+                process.kill()
+                raise
+            finally:
+                feeder.join()
+        if process.returncode:
+            raise GitError(_cause(b"".join(errors)) or f"git ended with status {process.returncode}.")
+
     def line(self, *args: str) -> str:
         return os.fsdecode(self.run(*args)).removesuffix("\n")
 
@@ -65,6 +86,15 @@ class Git:
             return self.line(*args)
         except GitError:
             return None
+
+
+def _feed(process: "subprocess.Popen[bytes]", stdin: bytes, errors: list[bytes]) -> None:
+    assert process.stdin
+    assert process.stderr
+    # A git that stops reading has failed, and its status says so.
+    with suppress(BrokenPipeError), process.stdin:
+        process.stdin.write(stdin)
+    errors.append(process.stderr.read())
 
 
 def _cause(errors: bytes) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from reviews.engine.change import ChangedPath, Status
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MAX_BLOB_BYTES, MAX_CHANGED_FILES
+from reviews.engine.limits import MAX_BLOB_BYTES, MAX_CHANGED_FILES, MB
 from reviews.engine.ports import Span
 from reviews.repos.git import Git, GitError
 
@@ -19,26 +19,37 @@ HEADER = rb"\n(?:index (\w+)\.\.(\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@
 class GitRepository:
     def __init__(self, git: Git) -> None:
         self.git = git
+        self.identity = ascii(git.folder)
+        self._trees: dict[str, dict[str, str]] = {}
+        self._diffs: dict[str, tuple[str, tuple[ChangedPath, ...]]] = {}
 
     def tree(self, commit: str) -> dict[str, str]:
+        if commit not in self._trees:
+            head, paths = self._diffs.get(commit, ("", ()))
+            self._trees[commit] = _undone(self.tree(head), paths) if head else self._listed(commit)
+        return self._trees[commit]
+
+    def _listed(self, commit: str) -> dict[str, str]:
         listing = self.git.run("ls-tree", "-r", "-z", "--full-tree", commit).decode(errors="replace")
         rows = (row.partition("\t") for row in listing.split("\0") if row.startswith("100"))
         return {path: entry[len("100644 blob ") :] for entry, _, path in rows}
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Git unpacks on one core while the caller works on another, and one blob is held at a time."""
         wanted = "".join(f"{blob}\n" for blob in ids).encode()
         if not wanted:
             return
-        sizes = self.git.run("cat-file", "--batch-check", "--buffer", stdin=wanted)
-        rows = (row.split() for row in sizes.splitlines())
-        readable = [row[0] for row in rows if row[1] == b"blob" and int(row[2]) <= MAX_BLOB_BYTES]
-        output = self.git.run("cat-file", "--batch", "--buffer", stdin=b"".join(b + b"\n" for b in readable))
-        position = 0
-        for blob in readable:
-            start = output.index(b"\n", position) + 1
-            end = start + int(output[position:start].split()[2])
-            yield blob.decode(), output[start:end]
-            position = end + 1
+        with self.git.stream("cat-file", "--batch", "--buffer", stdin=wanted) as output:
+            while header := output.readline().split():
+                if len(header) < 3:
+                    continue
+                size = int(header[2])
+                if header[1] == b"blob" and size <= MAX_BLOB_BYTES:
+                    if len(data := output.read(size)) == size:
+                        yield header[0].decode(), data
+                    size = 0
+                for left in range(size + 1, 0, -MB):
+                    output.read(min(left, MB))
 
     def changed_paths(self, base: str, head: str) -> tuple[ChangedPath, ...]:
         try:
@@ -62,6 +73,8 @@ class GitRepository:
                 f"The change touches {len(paths):,} files, and the limit is {MAX_CHANGED_FILES:,}. "
                 "Check the base, or review it in parts."
             )
+        if base != head and head not in self._diffs:
+            self._diffs[base] = (head, tuple(paths))
         return tuple(paths)
 
     def spans(self, base: str, head: str, skip: Collection[str]) -> dict[tuple[str, str], list[Span]]:
@@ -79,3 +92,12 @@ class GitRepository:
             else:
                 current.append(Span(*(int(number or 1) for number in numbers)))
         return spans
+
+
+def _undone(files: dict[str, str], paths: tuple[ChangedPath, ...]) -> dict[str, str]:
+    """The base's tree from the head's, which is quicker than asking git for it."""
+    before = dict(files)
+    for changed in paths:
+        before.pop(changed.path, None)
+    before.update((old.old_path, old.old_blob) for old in paths if old.old_mode.startswith("100"))
+    return {path: before[path] for path in sorted(before)}

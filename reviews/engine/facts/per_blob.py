@@ -13,12 +13,16 @@ T = TypeVar("T")
 def facts_per_blob(
     snapshot: Snapshot, store: FactStore, kind: str, paths: Iterable[str], extract: Callable[[str], T]
 ) -> dict[str, T]:
-    """`extract(text)` for each readable path. Facts are plain tuples, lists, dicts, strings and numbers."""
-    blobs = {path: snapshot.files[path] for path in paths}
-    wanted = set(blobs.values())
-    known = store.get(kind, wanted)
-    unread = snapshot.repository.blobs(wanted.difference(known))
-    if fresh := {blob: marshal.dumps(extract(decode(data))) for blob, data in unread}:
-        store.put(kind, fresh)
-    known |= fresh
-    return {path: marshal.loads(known[blob]) for path, blob in blobs.items() if blob in known}
+    """`extract(text)` for each readable path. Facts are plain tuples, lists, dicts, strings and numbers.
+
+    Files with the same content share one object, so callers leave facts as they are.
+    """
+    files = snapshot.files
+    blobs = {path: files[path] for path in paths}
+    wanted = dict.fromkeys(blobs.values())
+    facts = {blob: marshal.loads(data) for blob, data in store.get(kind, wanted).items()}
+    unread = snapshot.repository.blobs(blob for blob in wanted if blob not in facts)
+    if fresh := {blob: extract(decode(data)) for blob, data in unread}:
+        store.put(kind, {blob: marshal.dumps(value) for blob, value in fresh.items()})
+        facts |= fresh
+    return {path: facts[blob] for path, blob in blobs.items() if blob in facts}

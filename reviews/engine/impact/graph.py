@@ -1,59 +1,79 @@
-"""Which file depends on which."""
+"""Which file depends on which, in one commit: by imports, and by the strings that name a file."""
 
-import posixpath
 import re
+from functools import cached_property
 
 from reviews.engine.change import Snapshot
-from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.links.linker import Linker
+from reviews.engine.impact.links.references import PACKAGE, UNRESOLVED, Use, read_clauses
+from reviews.engine.impact.links.script_configs import UNREADABLE
+from reviews.engine.impact.links.table import Table, load_table
 from reviews.engine.ports import FactStore
-
-SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
-
-
-def _script_imports(text: str) -> list[str]:
-    return re.findall(r"""\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]""", text)
-
-
-def _python_imports(text: str) -> list[str]:
-    found = re.findall(r"(?m)^[ \t]*import ([\w.]+)", text)
-    for module, names in re.findall(r"(?m)^[ \t]*from ([\w.]+) import (\([^)]*|.*)", text):
-        found += [module, *(f"{module.removesuffix('.')}.{name}" for name in re.findall(r"\w+", names))]
-    return found
 
 
 class Graph:
     def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
-        self.files = files = snapshot.files
-        self._imports: dict[str, set[str]] = {}
-        self._importers: dict[str, set[str]] = {}
-        for kind, endings, extract in (("js", SCRIPTS, _script_imports), ("py", ".py", _python_imports)):
-            paths = [path for path in files if path.endswith(endings)]
-            for path, specifiers in facts_per_blob(snapshot, store, kind, paths, extract).items():
-                for target in filter(None, (self.resolve(path, name) for name in specifiers)):
-                    self._imports.setdefault(path, set()).add(target)
-                    self._importers.setdefault(target, set()).add(path)
+        self._snapshot = snapshot
+        self._store = store
 
-    def imports(self, path: str) -> list[str]:
-        return sorted(self._imports.get(path, ()))
+    @cached_property
+    def _loaded(self) -> tuple[Table, Linker]:
+        return load_table(self._snapshot, self._store)
 
-    def importers(self, path: str) -> list[str]:
-        return sorted(self._importers.get(path, ()))
+    @cached_property
+    def _table(self) -> Table:
+        return self._loaded[0]
 
     def resolve(self, path: str, specifier: str) -> str | None:
-        parents = [path.rsplit("/", up)[0] + "/" for up in range(1, path.count("/") + 1)] + [""]
-        if path.endswith(".py"):
-            name = specifier.lstrip(".")
-            dots = len(specifier) - len(name)
-            roots = parents[dots - 1 : dots] if dots else ["", "src/", *parents]
-            stems = [(root + name.replace(".", "/")).rstrip("/") for root in roots]
-            endings = ["/__init__.py", ".py"]
-        else:
-            stems = [posixpath.normpath(f"{parents[0]}{specifier}")] if specifier.startswith(".") else []
-            if specifier.startswith(("@/", "~/")):
-                stems = [up + sub + specifier[2:] for up in parents for sub in ("src/", "app/", "")]
-            endings = ["", *SCRIPTS, *(f"/index{ending}" for ending in SCRIPTS)]
-        return next((stem + end for stem in stems for end in endings if stem + end in self.files), None)
+        """The file that a script's specifier, or exactly this Python module name, means in `path`."""
+        return self._loaded[1].resolve(path, specifier)
+
+    def imports(self, path: str) -> list[str]:
+        return sorted(target for target in self._table.imports.get(path, ()) if target != path)
+
+    def importers(self, path: str) -> list[str]:
+        return sorted(importer for importer in self.clauses(path) if importer != path)
+
+    def clauses(self, path: str) -> dict[str, str]:
+        """Each importer of `path`, with the text of what it takes. `use` reads that text."""
+        return self._table.importers.get(path, {})
+
+    def use(self, importer: str, path: str) -> Use:
+        return read_clauses(self._table.importers[path][importer])
+
+    def exported_names(self, path: str) -> set[str]:
+        """The names that a script exports itself, and perhaps a few more. Empty when they are unknown."""
+        return set(re.findall(r"[\w$]+|\*", self._table.exports.get(path, "")))
+
+    def users_of(self, package: str) -> list[str]:
+        """The files that import a third-party package, or a part of it."""
+        return self.marked(PACKAGE + package)
+
+    def marked(self, mark: str) -> list[str]:
+        return self.with_mark_like(f"\n{mark}\n")
+
+    def with_mark_like(self, text: str) -> list[str]:
+        return sorted(path for path, marks in self._table.marks.items() if text in marks)
+
+    def marks(self, path: str, prefix: str) -> list[str]:
+        held = self._table.marks.get(path, "").split("\n")
+        return [mark.removeprefix(prefix) for mark in held if mark.startswith(prefix)]
+
+    @cached_property
+    def unresolved(self) -> dict[str, list[str]]:
+        """Files that import something of the repository's own that is not there, with the specifiers."""
+        return {path: self.marks(path, UNRESOLVED) for path in self.with_mark_like(f"\n{UNRESOLVED}")}
+
+    @property
+    def unread(self) -> list[str]:
+        """Source files that are too large, or missing from this copy of the repository."""
+        return sorted(self._table.unread)
+
+    @property
+    def unreadable_configs(self) -> list[str]:
+        return sorted(path for path, config in self._table.configs.items() if UNREADABLE in config)
 
 
 def build_graph(snapshot: Snapshot, store: FactStore) -> Graph:
-    return Graph(snapshot, store)
+    """One graph for each snapshot. Its links are loaded when first asked for."""
+    return snapshot.once("graph", lambda: Graph(snapshot, store))

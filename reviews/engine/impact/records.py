@@ -11,6 +11,7 @@ class Route(NamedTuple):
     handlers: tuple[str, ...]  # the files that serve it: page, layouts, view or controller
     name: str = ""  # for reverse() and url_for(), with its namespaces
     symbol: str = ""  # the view function or class, in the first handler
+    mounts: tuple[str, ...] = ()  # the files whose include(), mount or nesting gives it its prefix
 
     @property
     def label(self) -> str:

@@ -1,0 +1,64 @@
+"""What a scanner reports about one file, and how an import's names are read.
+
+A reference is (kind, specifier, clause). The clause says which names are taken, in JavaScript's spelling for
+every language. It stays raw text until a walk needs it, since most edges are never walked.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+Reference = tuple[str, str, str]
+# References, marks and exported names. A mark is a fact to look files up by, such as "message:cart.empty".
+Scan = tuple[list[Reference], list[str], str]
+
+# Kinds of reference
+SCRIPT, GLOB, STYLE, PYTHON, DOTTED, FILE = "script", "glob", "style", "python", "dotted", "file"
+
+# Clauses that stand in no source
+WHOLE = "*"
+NAMED = "(named)"  # a string names the file; nothing imports it
+MOCKED = "type (mocked)"
+
+# Marks, and their prefixes
+PACKAGE, MESSAGE, ROUTE, UNRESOLVED = "package:", "message:", "route:", "unresolved:"
+SETTINGS = "django:settings"
+
+
+class Use(NamedTuple):
+    """What one file takes from another at run time. "*" stands for every name."""
+
+    names: frozenset[str]
+    passed_on: tuple[tuple[str, str], ...]  # re-exports: the name there, and the name here
+
+    @property
+    def is_type_only(self) -> bool:
+        return not self.names and not self.passed_on
+
+
+@lru_cache(maxsize=20_000)
+def read_clauses(clauses: str) -> Use:
+    """Several statements about one file are joined by ";"."""
+    names: set[str] = set()
+    passed_on: list[tuple[str, str]] = []
+    for clause in clauses.split(";"):
+        pairs = _pairs(clause.removeprefix("export "))
+        if clause.startswith("export "):
+            passed_on += pairs
+        else:
+            names.update(there for there, _ in pairs)
+    return Use(frozenset(names), tuple(passed_on))
+
+
+def _pairs(clause: str) -> list[tuple[str, str]]:
+    if clause.startswith(("type ", "type{", "typeof ")):
+        return []
+    outside, _, inside = clause.partition("{")
+    pairs = [
+        ("*", words[-1]) if words[0].startswith(("*", "(")) else ("default", words[0])
+        for words in map(str.split, outside.split(","))
+        if words
+    ]
+    listed = [words for words in map(str.split, inside.rstrip("} \t\r\n").split(",")) if words]
+    if not pairs and not listed:
+        return [("*", "*")]
+    return pairs + [(words[0], words[-1]) for words in listed if words[0] != "type" or len(words) % 2]

@@ -1,0 +1,76 @@
+"""Finds what a Python file imports, and the modules, templates and routes that its strings name."""
+
+import re
+
+from reviews.engine.impact.links.references import (
+    DOTTED,
+    FILE,
+    NAMED,
+    PYTHON,
+    ROUTE,
+    SETTINGS,
+    WHOLE,
+    Reference,
+    Scan,
+)
+
+IMPORT = r"import(?<![^\s.:;]import)(?=[\s(*\\])[ \t]*(\((?:[^()#]|#.*)*+\)|(?:[^\n#;\\]|\\\r?\n)*+)"
+BEFORE_IMPORT = r"(?:[^#\"'>]*[:;])?\s*(?:from\s*([\w.]+?)[\s\\]*)?"
+TYPE_CHECKING_BLOCK = r"if (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t#].*|\r?(?=\n)))*"
+# One pattern for each quote, because a pattern that starts with fixed text is searched far faster.
+NAME_STRINGS = [quote + r"([\w/%{}-]*+(?:[.:][\w/%{}-]++)++)" + quote for quote in "\"'"]
+ROUTE_NAME = r"""(?:reverse|reverse_lazy|redirect|url_for)\(\s*["']([\w:.-]+)["']"""
+COMMAND = r"""call_command\(\s*["'](\w+)["']"""
+SETTING = r"\n(?:INSTALLED_APPS|MIDDLEWARE|ROOT_URLCONF)\b[^=\n]*="
+ROOT_URLCONF = r"""\nROOT_URLCONF\s*=\s*["']([\w.]+)"""
+# A module with none of these only passes names on.
+OWN_CODE = (
+    r"\n(?!from |import |__\w+__\b|\"\"\"|''')(?:(?:def|class|async|if|for|try|with)\b|[\w.\[\]]+\s*[=(:+])"
+)
+LONGEST_PREFIX = 300
+
+
+def scan_python(text: str) -> Scan:
+    text = "\n" + text
+    marks = []
+    if "reverse" in text or "redirect(" in text or "url_for(" in text:
+        marks = [ROUTE + name for name in re.findall(ROUTE_NAME, text)]
+    strings = {name for pattern in NAME_STRINGS for name in re.findall(pattern, text)}
+    if re.search(SETTING, text):
+        marks.append(SETTINGS)
+        # Every view would otherwise lead to the settings, and so to every test.
+        strings.difference_update(re.findall(ROOT_URLCONF, text))
+    references = _imports(text)
+    for name in sorted(strings):
+        if ":" not in name:
+            references.append((FILE, name, NAMED))
+        if (dotted := name.replace(":", ".")).replace(".", "_").isidentifier():
+            references.append((DOTTED, dotted, NAMED))
+    if "call_command" in text:
+        references += [(FILE, f"management/commands/{name}.py", NAMED) for name in re.findall(COMMAND, text)]
+    return references, marks, ""
+
+
+def _imports(text: str) -> list[Reference]:
+    """The specifier of `from a import b` is "a:b", since b may be a module or a name in a."""
+    for_types = [m.span() for m in re.finditer(TYPE_CHECKING_BLOCK, text)] if "TYPE_CHECKING" in text else []
+    passes_on = "" if re.search(OWN_CODE, text) else "export "
+    references = []
+    for match in re.finditer(IMPORT, text):
+        at = match.start()
+        line = text[max(at - LONGEST_PREFIX, 0) : at].replace("\\\n", " ").rpartition("\n")[2]
+        if not (statement := re.fullmatch(BEFORE_IMPORT, line)):
+            continue
+        is_type = any(start < at < end and text[start - 1] == "\n" for start, end in for_types)
+        for item in re.sub(r"#.*|[()\\]", " ", match[1]).split(","):
+            words = item.split()
+            if len(words) != 1 and words[1:2] != ["as"]:
+                continue
+            if not statement[1]:
+                specifier, clause = words[0], WHOLE
+            elif words[0] == "*":
+                specifier, clause = statement[1], passes_on + WHOLE
+            else:
+                specifier, clause = f"{statement[1]}:{words[0]}", f"{passes_on}{{{' '.join(words)}}}"
+            references.append((PYTHON, specifier, "type *" if is_type else clause))
+    return references

@@ -1,0 +1,110 @@
+"""Looks files up for the resolvers, and records what each answer depends on.
+
+A link can change when another file appears or goes. So a lookup leaves marks, `marks_of` gives those that
+a path would answer, and only the files that hold one of them are linked again.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+SCRIPT_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
+MODULE_ENDINGS = (*SCRIPT_ENDINGS, ".d.ts", ".json")
+SCRIPT_CANDIDATES = ("", *MODULE_ENDINGS, *(f"/index{ending}" for ending in MODULE_ENDINGS))
+PYTHON_CANDIDATES = ("/__init__.py", ".py")
+STYLE_ENDINGS = (".css", ".scss", ".sass", ".less")
+STYLE_CANDIDATES = ("", *STYLE_ENDINGS, "/index.css", "/index.scss", "/_index.scss")
+ALL_CANDIDATES = (*SCRIPT_CANDIDATES, *PYTHON_CANDIDATES, *STYLE_CANDIDATES)
+
+
+def folder_of(path: str) -> str:
+    """With its closing slash, so that the top folder is "" and a name can simply be appended."""
+    return path[: path.rfind("/") + 1]
+
+
+def name_of(path: str) -> str:
+    return path[path.rfind("/") + 1 :]
+
+
+def folders_above(path: str) -> list[str]:
+    """Nearest first. A folder counts as above itself."""
+    folders = [folder_of(path)]
+    while folders[-1]:
+        folders.append(folder_of(folders[-1][:-1]))
+    return folders
+
+
+def all_folders(paths: Iterable[str]) -> set[str]:
+    return {above for folder in set(map(folder_of, paths)) for above in folders_above(folder)}
+
+
+def join(folder: str, relative: str) -> str:
+    """Without a closing slash. A path that leaves the repository starts with "..", and is never found."""
+    parts = folder.split("/")[:-1]
+    for part in relative.split("/"):
+        if part == ".." and parts and parts[-1] != "..":
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)
+
+
+def as_folder(path: str) -> str:
+    return path + "/" if path else ""
+
+
+def stems_of(path: str) -> list[str]:
+    """Every stem for which `Tree.find` could give this path."""
+    rooted = "/" + path
+    return [rooted.removesuffix(ending)[1:] for ending in ALL_CANDIDATES if rooted.endswith(ending)]
+
+
+def marks_of(path: str) -> list[str]:
+    under = (f"under:{folder}" for folder in folders_above(path))
+    return [*stems_of(path), *under, f"name:{name_of(path)}", f"ending:{path.rpartition('.')[2]}"]
+
+
+class Tree:
+    def __init__(self, files: dict[str, str]) -> None:
+        self.files = files
+        self.marks: list[str] = []
+
+    def find(self, stem: str, endings: tuple[str, ...]) -> str | None:
+        """A hit leaves no mark: the files that import it are linked again when it or a rival changes."""
+        for ending in endings:
+            if (path := stem + ending if stem else ending[1:]) in self.files:
+                return path
+        self.marks.append(stem)
+        return None
+
+    def under(self, start: str, end: str) -> list[str]:
+        self.marks.append(f"under:{folder_of(start)}")
+        return [path for path in self.files if path.startswith(start) and path.endswith(end)]
+
+    def ending_in(self, tail: str) -> list[str]:
+        """Files whose last path segments are `tail`."""
+        name = name_of(tail)
+        self.marks.append(f"name:{name}")
+        return [path for path in self._by_name.get(name, ()) if f"/{path}".endswith(f"/{tail}")]
+
+    def like(self, pieces: list[str]) -> list[str]:
+        """Files whose path ends in these pieces, with any part of one name between them."""
+        ending = pieces[-1].rpartition(".")[2]
+        self.marks.append(f"ending:{ending}")
+        pattern = "/" + "[^/]*".join(map(re.escape, pieces)) + "$"
+        paths = (path for path in self._by_ending.get(ending, ()) if path.endswith(pieces[-1]))
+        return [path for path in paths if pieces[0] in path and re.search(pattern, f"/{path}")]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return self._grouped_after("/")
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        return self._grouped_after(".")
+
+    def _grouped_after(self, separator: str) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for path in self.files:
+            groups.setdefault(path.rpartition(separator)[2], []).append(path)
+        return groups

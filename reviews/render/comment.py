@@ -16,8 +16,9 @@ from reviews.render.sections import is_one_line, report, task_box
 
 MARKER = "<!-- localdost:pr-summary -->"
 REPORT_START, REPORT_END = "<!-- localdost:report -->", "<!-- localdost:end -->"
-HEAD_LINE = re.compile(r"^<!-- localdost:qa-review head=(\w+) -->$", re.M)
-STATE_LINE = re.compile(r"^<!-- localdost:state revision=(\w+) boxes=([\w:,]*) -->$", re.M)
+STATE_LINE = re.compile(
+    r"^<!-- localdost:state head=([0-9a-f]{40}) revision=(\w+) boxes=([\w:,]*) -->$", re.M
+)
 BOX_LINE = re.compile(r"^[-*] \[([ xX])\] (.*) <!-- qa:t:([0-9a-f]{6}) -->[ \t]*$", re.M)
 MAX_CHECKED_EARLIER = 12
 
@@ -33,7 +34,7 @@ OUT_OF_DATE = (
 class Posted(NamedTuple):
     """A comment of ours, as it stands."""
 
-    head: str  # twelve digits of the commit that was reviewed
+    head: str  # the commit that was reviewed
     revision: str  # changes whenever localdost writes a different report
     written: dict[str, str]  # box id to why it was written so
     ticked: dict[str, bool]
@@ -53,17 +54,17 @@ def box_id(key: str) -> str:
 
 
 def is_ours(body: str) -> bool:
-    """A reply that quotes the comment holds the marker too, but not at the start. Check the author as well."""
+    """A reply that quotes the comment holds the marker too, but not at the start. Check the author too."""
     return body.startswith(MARKER)
 
 
 def read_comment(body: str) -> Posted:
     body = body.replace("\r\n", "\n")  # GitHub's editor saves CRLF
-    head, state, boxes = HEAD_LINE.search(body), STATE_LINE.search(body), BOX_LINE.findall(body)
+    state, boxes = STATE_LINE.search(body), BOX_LINE.findall(body)
     return Posted(
-        head=head[1] if head else "",
-        revision=state[1] if state else "",
-        written=dict(re.findall(r"(\w+):(\w+)", state[2])) if state else {},
+        head=state[1] if state else "",
+        revision=state[2] if state else "",
+        written=dict(re.findall(r"(\w+):(\w+)", state[3])) if state else {},
         ticked={box: mark != " " for mark, _, box in boxes},
         texts={box: text for _, text, box in boxes},
     )
@@ -97,7 +98,7 @@ def render_comment(
         boxes = ",".join(f"{name}:{reason}" for name, reason in reasons.items() if reason)
         revision = hashlib.sha256(text.encode()).hexdigest()[:10]
         return (
-            f"{MARKER}\n<!-- localdost:state revision={revision} boxes={boxes} -->\n"
+            f"{MARKER}\n<!-- localdost:state head={review.head} revision={revision} boxes={boxes} -->\n"
             f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
         )
 
@@ -110,7 +111,7 @@ def with_notice(earlier: str, notice: str) -> str:
     found = re.search(f"(.*?)^({REPORT_START}$.*^{REPORT_END})$", earlier, re.M | re.S)
     if not found:
         return f"{MARKER}\n\n{notice}"
-    state = [match[0] for line in (STATE_LINE, HEAD_LINE) if (match := line.search(found[1]))]
+    state = [match[0] for match in STATE_LINE.finditer(found[1])]
     return blocks(
         "\n".join([MARKER, *state]), notice, fold("Earlier report, for the previous push", found[2])
     )

@@ -29,6 +29,7 @@ class CommentChanged(Record):
 class BranchMoved(Record):
     kind: Literal["branch"] = "branch"
     branch: str
+    commit: Sha
 
 
 class CiFinished(Record):
@@ -66,7 +67,7 @@ def event_of(name: str, payload: Any) -> Event | None:
         case "push", {"ref": str(ref), "after": after} if (
             ref.startswith("refs/heads/") and after != NO_COMMIT
         ):
-            return BranchMoved(branch=ref.removeprefix("refs/heads/"))
+            return BranchMoved(branch=ref.removeprefix("refs/heads/"), commit=after)
         case "workflow_run", {"action": "completed", "workflow_run": run}:
             return CiFinished(commit=WorkflowRun.model_validate(run).head_sha)
         case "check_run", {"action": "rerequested", "check_run": {"name": check_name} as run} if (

@@ -48,12 +48,13 @@ class Poll:
         comments = self._updated(Comment, "/issues/comments", NEWEST_FIRST)
         return [CommentChanged(comment=c) for c in comments if re.search(r"/pull/\d+#", c.html_url)]
 
-    def branches(self, patterns: Sequence[str]) -> Iterator[Event]:
-        """Every branch that may match, once any of them has moved."""
-        for path in map(_branches_path, patterns):
+    def branches(self, patterns: Sequence[str]) -> Iterator[BranchMoved]:
+        """Every branch that starts as a pattern does, once any of them has moved."""
+        for pattern in patterns:
+            path = "/git/matching-refs/heads/" + quote(re.split(r"[*?\[]", pattern)[0])
             if reply := self._if_changed(path, READ_CONTENTS, {}):
                 for branch in reply.many(Branch):
-                    yield BranchMoved(branch=branch.ref.removeprefix("refs/heads/"))
+                    yield BranchMoved(branch=branch.ref.removeprefix("refs/heads/"), commit=branch.sha)
 
     def workflow_runs(self) -> list[Event]:
         query: Query = {"status": "completed", "exclude_pull_requests": "true", "per_page": PAGE_SIZE}
@@ -87,16 +88,3 @@ class Poll:
             return None
         self.cursor.etags[path] = reply.headers.get("etag", "")
         return reply
-
-
-def branch_tips(repository: Repository, pattern: str) -> dict[str, str]:
-    """The branches that start as the pattern does, with their commits."""
-    try:
-        reply = repository.api.call("GET", repository.path + _branches_path(pattern), READ_CONTENTS)
-    except Rejected:  # a repository with no commit yet
-        return {}
-    return {branch.ref.removeprefix("refs/heads/"): branch.sha for branch in reply.many(Branch)}
-
-
-def _branches_path(pattern: str) -> str:
-    return "/git/matching-refs/heads/" + quote(re.split(r"[*?\[]", pattern)[0])

@@ -1,11 +1,12 @@
 """One repository on GitHub. Diffs and files come from git, so no call here depends on a change's size."""
 
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import quote
 
-from watches.github.api import Api
+from watches.github.api import PAGE_SIZE, Api
 from watches.github.errors import NotFound
-from watches.github.records import Artifact, Comment, Job, Pull, RepositoryInfo, WorkflowRun
+from watches.github.records import Artifact, Branch, Comment, Job, Pull, RepositoryInfo, WorkflowRun
 
 # As GitHub's settings pages name them.
 READ_METADATA = "Metadata: read"
@@ -45,10 +46,24 @@ class Repository:
     def open_pulls(self) -> Iterator[Pull]:
         return self.api.pages(Pull, f"{self.path}/pulls", READ_PULLS, {"state": "open"})
 
-    def pull_merged_as(self, commit: str) -> Pull | None:
-        """The pull request whose merge, squash or rebase ended in this commit."""
-        pulls = self.api.pages(Pull, f"{self.path}/commits/{commit}/pulls", READ_PULLS)
-        return next((pull for pull in pulls if pull.merged_at and pull.merge_commit_sha == commit), None)
+    def recently_merged(self, branch: str) -> list[Pull]:
+        query = {"state": "closed", "base": branch, "sort": "updated", "direction": "desc"}
+        closed = islice(self.api.pages(Pull, f"{self.path}/pulls", READ_PULLS, query), PAGE_SIZE)
+        return [pull for pull in closed if pull.merged_at]
+
+    def branch_tip(self, branch: str) -> str | None:
+        try:
+            return (
+                self.api.call("GET", f"{self.path}/git/ref/heads/{quote(branch)}", READ_CONTENTS)
+                .one(Branch)
+                .sha
+            )
+        except NotFound:
+            return None
+
+    def base_commit(self, pull: Pull) -> str:
+        """`base.sha` is a snapshot that may lag. Once the pull request is closed, it is all there is."""
+        return (pull.state == "open" and self.branch_tip(pull.base.ref)) or pull.base.sha
 
     def comments(self, number: int) -> Iterator[Comment]:
         return self.api.pages(Comment, f"{self.path}/issues/{number}/comments", READ_PULLS)

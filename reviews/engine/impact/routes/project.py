@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ NOT_SERVED = (
     r"(?:^|/)(?:node_modules|site-packages|\.next|__tests__|__mocks__|__fixtures__)/"
     r"|[._-](?:test|spec|cy|stories|d)\.[cm]?[jt]sx?$|(?:^|/)(?:test_[^/]*|tests?|conftest)\.py$|_test\.py$"
 )
+ROUTING_NAME = r"(?:^|/)(?:route(?:s|rs?)/|(?:server|[aA]pp)\.\w+$)|(?:[rR]oute[sr]|[.-]route)\.\w+$"
 TEST_FOLDER = r"(?:^|/)(?:tests?|tests?[_-]\w+|spec|e2e|cypress|playwright|fixtures|mocks|vendor|dist)/"
 
 
@@ -27,6 +29,7 @@ class Project:
         self.store = store
         self.graph = graph
         self.files = snapshot.files
+        self.modules = Modules(snapshot, store, graph)
 
     def facts(self, kind: str, paths: Iterable[str], extract: Callable[[str], T]) -> dict[str, T]:
         wanted = sorted(paths)
@@ -34,6 +37,15 @@ class Project:
 
     def containing(self, text: str) -> list[str]:
         return [path for path in self.files if text in path]
+
+    def users_of(self, *packages: str) -> list[str]:
+        return [path for package in packages for path in self.graph.users_of(package)]
+
+    @cached_property
+    def named_for_routing(self) -> list[str]:
+        """Scripts that may be handed a router, and so need not import the framework."""
+        paths = [path for path in self.files if "oute" in path or "server." in path or "pp." in path]
+        return [path for path in paths if path.endswith(SCRIPTS) and re.search(ROUTING_NAME, path)]
 
     def existing(self, stem: str, endings: Iterable[str] = SCRIPTS) -> list[str]:
         return [stem + ending for ending in endings if stem + ending in self.files]

@@ -1,0 +1,130 @@
+"""Follows a name through imports and re-exports to the file that defines it."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from reviews.engine.change import Snapshot
+from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.symbols.records import WHOLE, Module
+from reviews.engine.ports import FactStore
+from reviews.engine.syntax import grammar_of
+
+if TYPE_CHECKING:
+    from reviews.engine.impact.graph import Graph
+
+MAX_REEXPORTS = 12
+UNREADABLE = Module([], {}, [], {}, True)
+
+
+class Found(NamedTuple):
+    state: Literal["defined", "missing", "unknown"]  # unknown: another package, or names that are computed
+    file: str
+    name: str  # local and dotted; empty for the module itself
+    trail: tuple[str, ...] = ()  # the files passed, the last included
+
+
+def _read(path: str, text: str) -> tuple[Any, ...]:
+    from reviews.engine.impact.symbols import python, script
+
+    return tuple((python if grammar_of(path) == "python" else script).read_module(path, text))
+
+
+def sample_name(path: str) -> str:
+    """A file name that is parsed as `path` is: facts are shared by all paths of one blob."""
+    return "file.d.ts" if path.endswith(".d.ts") else "file." + path.rpartition(".")[2]
+
+
+class Modules:
+    def __init__(self, snapshot: Snapshot, store: FactStore, graph: "Graph") -> None:
+        self.snapshot = snapshot
+        self.store = store
+        self.graph = graph
+        self._modules: dict[str, Module] = {}
+
+    def load(self, paths: Iterable[str]) -> None:
+        by_sample: dict[str, list[str]] = {}
+        for path in paths:
+            if path not in self._modules:
+                self._modules[path] = UNREADABLE
+                if grammar_of(path) and path in self.snapshot.files:
+                    by_sample.setdefault(sample_name(path), []).append(path)
+        for sample, group in by_sample.items():
+            found = facts_per_blob(
+                self.snapshot, self.store, f"names.{sample}", group, partial(_read, sample)
+            )
+            self._modules.update((path, Module(*facts)) for path, facts in found.items())
+
+    def __getitem__(self, path: str) -> Module:
+        self.load([path])
+        return self._modules[path]
+
+    def locate(self, path: str, name: str, shallow: bool = False, trail: tuple[str, ...] = ()) -> Found:
+        """Where a dotted name that `path` uses is defined. "specifier#name" names another file's.
+
+        A shallow search opens no file but a package's index, and so takes the name on trust.
+        """
+        specifier, direct, exported = name.rpartition("#")
+        if direct:
+            return self.imported(path, specifier, exported.split(".") if exported else [], shallow, trail)
+        first, *rest = name.split(".")
+        module = self[path]
+        for local, specifier, imported, _ in module.imports:
+            if local == first:
+                parts = rest if imported == WHOLE else [imported, *rest]
+                return self.imported(path, specifier, parts, shallow, trail)
+        if path.endswith(".py") and first not in module.exports and module.stars:
+            found = self._starred(path, [first, *rest], trail)
+            if found.state == "defined":
+                return found
+        return Found("defined", path, name, trail)
+
+    def imported(
+        self, path: str, specifier: str, parts: list[str], shallow: bool = False, trail: tuple[str, ...] = ()
+    ) -> Found:
+        target, parts = self.module_of(path, specifier, parts)
+        if not target or len(trail) > MAX_REEXPORTS:
+            return Found("unknown", "", "", trail)
+        trail += (target,)
+        is_python = target.endswith(".py")
+        if shallow and not target.rpartition("/")[2].startswith(("__init__.", "index.")):
+            return Found("defined", target, ".".join(parts), trail)
+        module = self[target]
+        if parts[:1] == ["default"] and parts[1:] and parts[1] in module.exports:
+            parts = parts[1:]
+        if not parts:
+            if is_python or "default" not in module.exports:
+                return Found("defined", target, "", trail)
+            parts = ["default"]
+        if parts[0] in module.exports:
+            return self.locate(target, ".".join([module.exports[parts[0]], *parts[1:]]), shallow, trail)
+        found = self._starred(target, parts, trail)
+        if found.state == "defined":
+            return found
+        is_sure = found.state == "missing" and not module.is_open
+        return Found("missing" if is_sure else "unknown", target, ".".join(parts), trail)
+
+    def module_of(self, path: str, specifier: str, parts: list[str]) -> tuple[str | None, list[str]]:
+        """The imported file and the names left over: in Python, a name may be a module of the package."""
+        for length in range(len(parts), 0, -1) if path.endswith(".py") else ():
+            module = specifier + ("" if specifier.endswith(".") else ".") + ".".join(parts[:length])
+            target = self.graph.resolve(path, module)
+            if target and f"/{target}".endswith(
+                (f"/{parts[length - 1]}.py", f"/{parts[length - 1]}/__init__.py")
+            ):
+                return target, parts[length:]
+        return self.graph.resolve(path, specifier), parts
+
+    def _starred(self, path: str, parts: list[str], trail: tuple[str, ...]) -> Found:
+        result = Found("missing", path, ".".join(parts), trail)
+        targets = {star: self.graph.resolve(path, star) for star in self[path].stars}
+        self.load(filter(None, targets.values()))
+        for star, target in targets.items():
+            if target in trail or parts[0] == "default":
+                continue
+            found = self.imported(path, star, parts, False, trail)
+            if found.state == "defined":
+                return found
+            if found.state == "unknown":
+                result = result._replace(state="unknown")
+        return result

@@ -2,9 +2,11 @@
 
 from reviews.engine.change import Change
 from reviews.engine.impact.at_risk.addresses import stale_addresses
+from reviews.engine.impact.at_risk.members import stale_members
 from reviews.engine.impact.at_risk.names import stale_names
 from reviews.engine.impact.at_risk.reach import Reach
 from reviews.engine.impact.at_risk.records import Stale
+from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.values import stale_values
 from reviews.engine.impact.study import Impact
 from reviews.engine.ports import FactStore
@@ -18,11 +20,13 @@ def find_tests_at_risk(
     """One item for each test and old value, at the first line that has it."""
     if not impact.inventory:
         return []
-    reach = Reach(impact)
+    reach = Reach(scope, impact)
+    sources = Sources(change.head, store)
     found = [
         *stale_names(change, scope, impact),
+        *stale_members(change, scope, impact, reach, sources),
         *stale_addresses(change, scope, impact, reach),
-        *stale_values(change, scope, impact, store, reach),
+        *stale_values(change, scope, impact, store, reach, sources),
     ]
     first: dict[tuple[str, str, str], Stale] = {}
     for stale in sorted(found):

@@ -34,7 +34,7 @@ def gives(piece: Piece, wanted: Wanted, generous: bool = False) -> bool:
     if wanted.kind in ("field", "column"):
         return piece.value == wanted.value and (generous or piece.kind in ("field", "string"))
     if piece.kind in ("field", "name"):
-        return generous and wanted.kind != "text" and piece.value in (wanted.value, wanted.attribute)
+        return generous and wanted.kind != "text" and piece.value == (wanted.attribute or wanted.value)
     if wanted.kind == "class":
         return _gives_class(piece, wanted, generous)
     if wanted.kind in ("testid", "attribute"):
@@ -46,6 +46,16 @@ def gives(piece: Piece, wanted: Wanted, generous: bool = False) -> bool:
     if wanted.kind == "argument" and not generous:
         return fits(piece.value, wanted.value, "contains" if " " in wanted.value else "exact", generous)
     return fits(piece.value, wanted.value, wanted.rule, generous)
+
+
+def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+    """Whether a piece at the head serves the test as the lost one did."""
+    if wanted.rule != "pattern" and 0 < piece.value.count(HOLE) <= lost.value.count(HOLE):
+        # Only a new hole can have taken in words that were written out before.
+        needed = set(words(lost.value)).intersection(words(wanted.value))
+        if not needed.issubset(words(piece.value)):
+            return False
+    return gives(piece, wanted, generous=True)
 
 
 def _gives_class(piece: Piece, wanted: Wanted, generous: bool) -> bool:
@@ -101,7 +111,7 @@ def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
     if HOLE not in text:
         return False
     fixed = _fixed_characters(_tokens(text), _tokens(value), whole=rule == "exact")
-    return fixed >= 3 and (generous or fixed * 2 >= len(value.replace(" ", "")))
+    return fixed >= 3 and fixed * (3 if generous else 2) >= len(value.replace(" ", ""))
 
 
 def _tokens(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.impact.study import Impact
+from reviews.engine.scope.records import ChangeScope
 
 BROWSERS = ("playwright", "cypress")
 MAX_SPECS_FOLLOWED = 12
@@ -24,7 +25,8 @@ def spread(starts: Iterable[str], step: Callable[[str], Iterable[str]], most: in
 
 
 class Reach:
-    def __init__(self, impact: Impact) -> None:
+    def __init__(self, scope: ChangeScope, impact: Impact) -> None:
+        self._removed = {file.path for file in scope.files if file.status == "removed"}
         self._impact = impact
         self._inventory = impact.inventory
         self._files: dict[str, dict[str, int]] = {}
@@ -69,6 +71,11 @@ class Reach:
             own = self.test_code(path)
             self._files[path] = spread([*own, *self.handlers(path)], self._impact.graph.imports)
         return self._files[path]
+
+    def leads_to(self, test: str, path: str) -> bool:
+        if path in self._removed:  # the head's graph cannot lead to a file that is gone
+            return not self.selected.isdisjoint(self.specs(test))
+        return path in self.files(test)
 
     def handlers(self, path: str) -> list[str]:
         return [

@@ -24,6 +24,7 @@ class Sources:
         self._head = head
         self._store = store
         self._pieces: dict[str, list[Piece]] = {}
+        self._names: dict[str, bool] = {}
         self._lowered: dict[str, str] = {}
         self._with_word: dict[str, list[str]] = {}
 
@@ -55,6 +56,12 @@ class Sources:
             if any(not text[found.start() - 1 : found.start()].isalnum() for found in pattern.finditer(text))
             and classify(path) in ("source", "config")
         ]
+
+    def has_name(self, name: str) -> bool:
+        if name not in self._names:
+            texts = self._head.texts(self.holding(name)).values()
+            self._names[name] = any(re.search(rf"\b{re.escape(name)}\b", text) for text in texts)
+        return self._names[name]
 
     def _having(self, word: str) -> list[str]:
         if word not in self._with_word:

@@ -5,69 +5,72 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import groupby
 
-from reviews.engine.change import Change
 from reviews.engine.impact.at_risk.catalogues import language_of, spellings
 from reviews.engine.impact.at_risk.losses import Loss
-from reviews.engine.impact.at_risk.matching import fits, gives, wanted_words
+from reviews.engine.impact.at_risk.matching import fits, gives, replaces, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable
 from reviews.engine.impact.at_risk.reach import Reach, spread
 from reviews.engine.impact.at_risk.sources import Sources
+from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.inventory.literals import HOLE, words
 from reviews.engine.impact.inventory.markup import Piece
 from reviews.engine.impact.inventory.records import Wanted
-from reviews.engine.impact.study import Impact
-from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope, Hunk
 
 MAX_RIVALS = 150
-MIN_SHARED_NEIGHBOURS = 2
+MIN_SIGNS = 2
 PART_DEPTH = 2
 COPIES_FIELDS = r"\.\.\.\w|\*\*\w|__all__|_dict\(|asdict\(|model_dump\(|\.assign\("
 
 
 class Supply:
-    def __init__(self, change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach):
-        self.sources = Sources(change.head, store)
+    def __init__(self, scope: ChangeScope, graph: Graph, reach: Reach, sources: Sources) -> None:
+        self.sources = sources
         self._scope = scope
-        self._impact = impact
+        self._graph = graph
         self._reach = reach
-        self._given: dict[tuple[str, Wanted], bool] = {}
+        self._given: dict[tuple[str, Wanted, Piece], bool] = {}
         self._keys: dict[Wanted, list[str]] = {}
 
     def is_cut_off(self, test: str, wanted: Wanted, loss: Loss, neighbours: list[Wanted]) -> bool:
-        """`neighbours` is what the test looks for just before and after: it shows which screen the test is on."""
-        origins = self._origins(loss)
+        """`neighbours` is what the test looks for just before and after, which shows what screen it is on."""
         if loss.is_translation and loss.piece.key in self._keys_giving(wanted):
             return False
-        if any(self._has(path, wanted) for path in origins) or self._may_copy_field(wanted, loss):
+        origins = self._origins(loss)
+        if any(self._has(path, wanted, loss) for path in origins) or self._may_copy_field(wanted, loss):
             return False
-        near = self._reach.files(test)
-        roams = self._reach.in_browser(test)
-        reached = wanted.kind == "column" or self._is_reached(test, origins or [loss.file.path])
-        if not reached and not roams and not self._sends_requests(test):
+        roams = self._reach.in_browser(test) or wanted.kind == "column"
+        reached = any(self._reach.leads_to(test, path) for path in origins or [loss.file.path])
+        if not reached and not _may_get_there(test, wanted, roams):
             return False
-        if not reached and wanted.kind in ("field", "argument", "value") and not is_distinctive(wanted):
+        # A browser can click its way to any page, so for it every file counts.
+        among = self._reach.files(test) if reached and not roams else None
+        adding = (path for path in self._adding(wanted) if among is None or path in among)
+        if any(self._gained(path, wanted, loss) for path in adding):
             return False
-        if any(
-            self._gained(path, wanted)
-            for path in self._adding(wanted)
-            if roams or not reached or path in near
-        ):
-            return False
-        holders = self._holders(wanted, loss, near if reached and not roams else None)
+        holders = self._holders(wanted, loss, among)
         if len(holders) > MAX_RIVALS:
             return False
-        rivals = [path for path in holders if self._has(path, wanted)]
-        if not rivals:
-            return not self._has_computed_key(wanted, loss)
+        if rivals := [path for path in holders if self._has(path, wanted, loss)]:
+            return self._was_the_source(test, wanted, origins, rivals, neighbours)
+        return not self._has_computed_key(wanted, loss)
+
+    def _was_the_source(
+        self, test: str, wanted: Wanted, origins: list[str], rivals: list[str], neighbours: list[Wanted]
+    ) -> bool:
+        """Other files have the value too. Did the test get it from the changed one?"""
         # An author who edited this test has probably run it.
-        if test in self._scope.by_path or wanted.kind in ("field", "argument"):
+        if test in self._scope.by_path or wanted.kind in ("field", "column", "argument"):
             return False
-        parts = spread(origins, self._impact.graph.imports, PART_DEPTH)
+        parts = spread(origins, self._graph.imports, PART_DEPTH)
         if any(path in parts for path in rivals):
             return False
-        shared = max((self._shared(path, neighbours) for path in origins), default=0)
-        return shared >= MIN_SHARED_NEIGHBOURS and all(self._shared(r, neighbours) < shared for r in rivals)
+        near = self._reach.files(test)
+        alone_in_reach = any(path in near for path in origins) and not any(path in near for path in rivals)
+        lead = max((self._shared(path, neighbours) for path in origins), default=0)
+        if lead + alone_in_reach < MIN_SIGNS:
+            return False
+        return all(self._shared(path, neighbours) < lead for path in rivals)
 
     def successor(self, loss: Loss, hunk: Hunk) -> Piece | None:
         """What stands where the lost piece stood, when that is plain to see."""
@@ -102,35 +105,24 @@ class Supply:
         holders = (self.sources.holding(spelling, among) for spelling in spellings(key))
         return next(filter(None, holders), [])[:MAX_RIVALS]
 
-    def _is_reached(self, test: str, origins: list[str]) -> bool:
-        near = self._reach.files(test)
-        if any(path in near for path in origins):
-            return True
-        # The head's graph cannot lead to a file that is gone.
-        is_gone = any(file.status == "removed" for path in origins if (file := self._scope.by_path.get(path)))
-        return is_gone and not self._reach.selected.isdisjoint(self._reach.specs(test))
-
-    def _sends_requests(self, test: str) -> bool:
-        return test.endswith(".py") and bool(self._reach.handlers(test))
-
-    def _has(self, path: str, wanted: Wanted) -> bool:
-        if (path, wanted) not in self._given:
+    def _has(self, path: str, wanted: Wanted, loss: Loss) -> bool:
+        if (path, wanted, loss.piece) not in self._given:
             pieces = self.sources.pieces(path)
-            found = any(gives(piece, wanted, generous=True) for piece in pieces)
+            found = any(replaces(piece, loss.piece, wanted) for piece in pieces)
             if not found and wanted.kind in ("text", "value", "argument") and " " in wanted.value:
                 # Tags may have come between the words.
                 shown = " ".join(piece.value for piece in pieces if piece.kind == "text")
                 alone = any(fits(piece.value, wanted.value, "loose", True) for piece in pieces)
                 rule = wanted.rule if wanted.rule != "exact" else "contains"
                 found = not alone and fits(shown.replace(HOLE, ""), wanted.value, rule, True)
-            self._given[path, wanted] = found
-        return self._given[path, wanted]
+            self._given[path, wanted, loss.piece] = found
+        return self._given[path, wanted, loss.piece]
 
-    def _gained(self, path: str, wanted: Wanted) -> bool:
+    def _gained(self, path: str, wanted: Wanted, loss: Loss) -> bool:
         changed = self._scope.by_path[path].changed
         return any(
             not changed.isdisjoint(range(piece.line, piece.last_line + 1))
-            and gives(piece, wanted, generous=True)
+            and replaces(piece, loss.piece, wanted)
             for piece in self.sources.pieces(path)
         )
 
@@ -158,8 +150,6 @@ class Supply:
 
     def _holders(self, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> list[str]:
         paths = self.sources.holding(_common_phrase(wanted, loss), among)
-        if wanted.kind == "column":
-            return [path for path in paths if path.endswith(".prisma")]
         paths += [path for key in self._keys_giving(wanted) for path in self._using(key, among)]
         return list(dict.fromkeys(paths))
 
@@ -184,6 +174,14 @@ class Supply:
 
     def _shared(self, path: str, neighbours: list[Wanted]) -> int:
         return sum(any(gives(piece, other) for piece in self.sources.pieces(path)) for other in neighbours)
+
+
+def _may_get_there(test: str, wanted: Wanted, roams: bool) -> bool:
+    """Whether a test may get its value from a file that the graph does not lead it to."""
+    if roams:
+        return wanted.kind not in ("field", "argument", "value") or is_distinctive(wanted)
+    # Python finds templates and modules by names that it computes.
+    return test.endswith(".py") and " " in wanted.value
 
 
 def is_distinctive(wanted: Wanted) -> bool:

@@ -11,6 +11,7 @@ from reviews.engine.impact.at_risk.matching import fits, wanted_words
 from reviews.engine.impact.at_risk.reach import Reach
 from reviews.engine.impact.at_risk.reasons import old_value, value_reason
 from reviews.engine.impact.at_risk.records import Stale, anchor, was_updated
+from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.supply import Supply, is_distinctive
 from reviews.engine.impact.inventory.expectations import read_expectations
 from reviews.engine.impact.inventory.records import Expectation, Wanted
@@ -24,13 +25,13 @@ COMMON_ATTRIBUTES = ("type", "role", "method", "target", "rel", "style", "href",
 
 
 def stale_values(
-    change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach
+    change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach, sources: Sources
 ) -> Iterator[Stale]:
     losses = Losses(scope, Catalogue(change.base, store))
     if not losses:
         return
     tests = read_expectations(change.head, store, reach.candidates())
-    supply = Supply(change, scope, impact, store, reach)
+    supply = Supply(scope, impact.graph, reach, sources)
     giving = cache(losses.giving)
 
     @cache

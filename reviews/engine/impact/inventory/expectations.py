@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
-from reviews.engine.impact.inventory.calls import Call, call_around, is_needed, statement_of
+from reviews.engine.impact.inventory.calls import Call, call_around, is_needed
 from reviews.engine.impact.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
 from reviews.engine.impact.inventory.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
 from reviews.engine.impact.inventory.read import script_framework
@@ -154,6 +154,8 @@ class _Reader:
         parent = node.parent
         if parent and parent.type in ("pair", "object"):
             self._key(node, text_of(node), title)
+        elif parent and parent.type == "pair_pattern" and _is_result(parent):
+            self._expect(Wanted("field", text_of(node)), first_line(node), title)
         elif parent and parent.type == "member_expression":
             is_called = parent.parent and parent.parent.type == "call_expression"
             if not is_called and _is_result(parent) and is_needed(node):
@@ -165,7 +167,7 @@ class _Reader:
             if not is_negated(call):
                 self._expect(Wanted("field", name), first_line(node), title)
             return
-        if self.uses_prisma and call and re.search(r"\b(?:prisma|db|tx)\.\w+\.\w+$", call.callee):
+        if self.uses_prisma:
             self._expect(Wanted("column", name), first_line(node), title)
         self.given.append(name)
 
@@ -187,6 +189,4 @@ def _is_result(node: Node) -> bool:
     if node.type == "member_expression":
         receiver = field_text(node, "object")[-80:]
         return not receiver.startswith("expect") and re.search(RESULT, receiver) is not None
-    return statement_of(node).type == "lexical_declaration" and bool(
-        node.parent and node.parent.parent and node.parent.parent.type == "variable_declarator"
-    )
+    return bool(node.parent and node.parent.parent and node.parent.parent.type == "variable_declarator")

@@ -21,6 +21,7 @@ TEXT_ASSERTIONS: dict[str, Rule] = {
     **dict.fromkeys(("tocontaintext", "tohavetextcontent", "contain", "contain.text"), "contains"),
     "include.text": "contains",
 }
+ANY = tuple(range(8))
 # The rule, and the positions at which the expected value may stand.
 VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
     **dict.fromkeys(("tobe", "toequal", "tostrictequal", "tomatchobject", "tocontainequal"), ("exact", (0,))),
@@ -32,6 +33,8 @@ VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
     **dict.fromkeys(("assertin", "assertinhtml"), ("contains", (0,))),
     **dict.fromkeys(("assertcontains", "assertraisesmessage"), ("contains", (1,))),
     **dict.fromkeys(("assertregex", "assertraisesregex"), ("pattern", (1,))),
+    **dict.fromkeys(("tohavebeencalledwith", "tohavebeenlastcalledwith", "tobecalledwith"), ("exact", ANY)),
+    **dict.fromkeys(("assertcalledwith", "assertcalledoncewith", "assertanycall"), ("exact", ANY)),
     "assertformerror": ("exact", (2, 3)),
 }
 SELENIUM = {
@@ -144,7 +147,7 @@ def _value_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] |
 
 
 def _helper(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
-    if call.name == "expect" or call.name.startswith(("assertcalled", "asserttemplate", "selectoption")):
+    if call.name == "expect" or call.name.startswith(("asserttemplate", "selectoption")):
         return []
     if re.search(TEST_ID_HELPER, call.name):
         return [Wanted("testid", value, "contains" if call.name.endswith("like") else "exact")]

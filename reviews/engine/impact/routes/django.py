@@ -94,8 +94,11 @@ class UrlConf:
         if not node:
             return
         if name := dotted(node):
-            target = self.lists.get(name) or name.removesuffix(".urls" if "outer" in name else "")
-            self.entries.append(Entry("mount", key, None, first_line(node), target))
+            # `x.urls` is either a module or a router's list; only one of the two will be found.
+            for target in dict.fromkeys(
+                (self.lists.get(name, name), self.lists.get(name, name.removesuffix(".urls")))
+            ):
+                self.entries.append(Entry("mount", key, None, first_line(node), target))
         elif node.type == "call" and called_name(node) in ("path", "re_path", "url"):
             self._read_pattern(key, node)
         else:  # a list, a sum of lists, or a wrapper such as i18n_patterns()
@@ -121,7 +124,7 @@ class UrlConf:
     def _included(self, node: "Node | None") -> str:
         if module := literal(node):
             return f"{module}#{PATTERNS}"
-        if not node or ((name := dotted(node)) and "outer" not in name):
+        if not node or (not dotted(node).endswith(".urls") and dotted(node)):
             return self.lists.get(dotted(node), dotted(node))
         key = self._key(node)
         self._read_list(key, node)

@@ -18,9 +18,17 @@ CATCH_ALL = (
     r"\[\[?\.\.\..*|<path:.*|\{\w+:path\}|\{?/?\*\w*\}?|:\w+(?:[*+]|\{\.[*+]\})|\((?:\?P<\w+>)?\.[*+]\)"
 )
 OPTIONAL = r"\[\[.*|.*\?|\*|.*\*[)}]?"
+OPTIONAL_GROUP = r"\(((?:/|\.?:)[^()]*)\)"
 LOCALE_PARAMETER = r"\W+(?:locale|lang|language|lng)\W*"
 LOCALE = r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?"
-CONVERTERS = {"<int:": r"\d+", "<uuid:": r"[0-9a-fA-F-]{36}", "<slug:": r"[-\w]+"}
+CONVERTERS = {
+    "<int:": r"\d+",
+    ">\\d+)": r"\d+",
+    ">[0-9]+)": r"\d+",
+    "(\\d+)": r"\d+",
+    "<uuid:": r"[0-9a-fA-F-]{36}",
+    "<slug:": r"[-\w]+",
+}
 
 
 class Segment(NamedTuple):
@@ -69,7 +77,7 @@ class RouteTable:
             if (ranks := _match(pattern, parts)) is not None
         ]
         best = max((ranks for ranks, _ in ranked), default=None)
-        return [route for ranks, routes in ranked if ranks == best for route in routes]
+        return list(dict.fromkeys(route for ranks, routes in ranked if ranks == best for route in routes))
 
     def _candidates(self, parts: list[str]) -> list[tuple[tuple[Segment, ...], list[Route]]]:
         if parts and UNKNOWN in parts[0]:
@@ -89,7 +97,8 @@ class RouteTable:
         """Patterns by their first segment, when that is a literal; the rest are under ""."""
         by_path: dict[str, list[Route]] = {}
         for route in self.routes:
-            by_path.setdefault(route.path, []).append(route)
+            for path in _spellings(route.path):
+                by_path.setdefault(path, []).append(route)
         read: dict[str, Segment] = {}
         table: dict[str, list[tuple[tuple[Segment, ...], list[Route]]]] = {}
         for path, routes in by_path.items():
@@ -99,6 +108,13 @@ class RouteTable:
             fixed = pattern and pattern[0].rank == LITERAL and not pattern[0].optional
             table.setdefault(pattern[0].text if fixed else "", []).append((pattern, routes))
         return table
+
+
+def _spellings(path: str) -> list[str]:
+    """Rails writes an optional part in parentheses: the path with all of them, and with none."""
+    if "(" not in path or not re.search(OPTIONAL_GROUP, path):
+        return [path]
+    return [re.sub(OPTIONAL_GROUP, r"\1", path), re.sub(OPTIONAL_GROUP, "", path)]
 
 
 def _url_parts(target: str) -> list[str] | None:
@@ -122,7 +138,7 @@ def _segment(text: str) -> Segment:
     fixed = re.split(PARAMETER_SPELLINGS, text)
     if any(fixed):
         return Segment(MIXED, ".*".join(map(re.escape, fixed)))
-    converter = next((rule for start, rule in CONVERTERS.items() if text.startswith(start)), "")
+    converter = next((rule for sign, rule in CONVERTERS.items() if sign in text), "")
     return Segment(TYPED if converter else PARAMETER, converter, text.startswith("[[") or text.endswith("?"))
 
 

@@ -34,7 +34,9 @@ def _is_next_root(project: Project, root: str, path: str, folder: str) -> bool:
         return True
     dependencies = project.dependencies(path)
     if dependencies is None:
-        return folder == "app" or bool(re.fullmatch(r"(?:(?:apps|packages)/[^/]+/)?", root))
+        if folder == "app":
+            return "app/routes/" not in path  # which is where Remix has its route.tsx
+        return bool(re.fullmatch(r"(?:(?:apps|packages)/[^/]+/)?", root))
     if root not in project.manifests or project.manifests[root] is not dependencies:
         return False
     # In a monorepo the root's package.json may hold the dependency for all.

@@ -48,8 +48,9 @@ def read_module(path: str, text: str) -> Module:
         for name, node in declared(statement):
             _read_constants(name, node, module.constants)
     for word in code_at(path, text, r"(require|import)\s*\("):
-        if word.parent and word.parent.type == "call_expression":
-            module.imports.extend(_loaded(word.parent))
+        call = next((node for node in ancestors(word) if node.type == "call_expression"), None)
+        if call and call.start_byte == word.start_byte:
+            module.imports.extend(_loaded(call))
     return module._replace(is_open=is_open or unread > 0 or path.endswith(".d.ts"))
 
 

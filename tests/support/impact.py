@@ -1,0 +1,21 @@
+"""Routes and impact of small real repositories."""
+
+from reviews.engine.config.file import load_config
+from reviews.engine.impact.graph import build_graph
+from reviews.engine.impact.routes.find import find_routes
+from reviews.engine.impact.study import study_impact
+from reviews.engine.scope.behaviour import mark_behaviour
+from reviews.engine.scope.build import build_scope
+
+
+def routes_of(repo, facts, files):
+    """The routes of one commit, by label."""
+    commit = repo.commit(files)
+    head = repo.between(commit, commit).head
+    return {route.label: route for route in find_routes(head, facts, build_graph(head, facts))}
+
+
+def impact_of(repo, facts, before, after):
+    change = repo.change(before, after)
+    config = load_config(change)
+    return study_impact(change, mark_behaviour(build_scope(change, config.ignore)), facts, config)

@@ -1,10 +1,10 @@
 """Finds code that is tied to a change by words alone: a field read over HTTP, a template, a sibling."""
 
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import PurePosixPath
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import split_lines
@@ -128,8 +128,8 @@ def _searched(analysis: Analysis, linked: Collection[str]) -> list[str]:
         if SEARCHED.search(path) and classify(path) in ("source", "config", "test")
     ]
     if len(paths) > MAX_FILES_SEARCHED:
-        changed = [file.path for file in analysis.scope.behavioural_files][:10]
+        near = {up for file in analysis.scope.behavioural_files for up in PurePosixPath(file.path).parents}
         paths.sort(
-            key=lambda path: (path not in linked, -max(len(os.path.commonprefix([path, c])) for c in changed))
+            key=lambda path: (path not in linked, -len(near.intersection(PurePosixPath(path).parents)))
         )
     return paths[:MAX_FILES_SEARCHED]

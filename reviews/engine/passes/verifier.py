@@ -36,7 +36,7 @@ def verifier_question(
     closing = joined(
         brief.tests_section(analysis, share),
         section("Claims", joined(*map(_claim_text, claims))),
-        f"Rule on each of these once: {', '.join(claim.id for claim in claims)}. Answer with the JSON object.",
+        f"Rule once on each of {', '.join(claim.id for claim in claims)}. Answer with the JSON object.",
     )
     needed, welcome = _passages(analysis, material, [ref for claim in claims for ref in _citations(claim)])
     delivery = Delivery(opening, closing, needed, welcome, material.message_bytes)

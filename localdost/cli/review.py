@@ -1,24 +1,16 @@
 """`localdost review`."""
 
-import os
 import sys
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+from localdost.cli._options import config_option, model_options, sandbox_options
 from localdost.cli._range import range_options
-
-if TYPE_CHECKING:
-    from reviews.engine.analysis import Analysis
-    from reviews.engine.change import Change
-    from reviews.engine.options import ReviewOptions
-    from reviews.engine.schema import QaReview, Severity
-
-FAILED = 1
-INCOMPLETE = 3
 
 
 @click.command("review")
+@click.argument("url", required=False, metavar="[PULL_REQUEST_URL]")
 @range_options
 @click.option(
     "--format",
@@ -27,35 +19,38 @@ INCOMPLETE = 3
     default="text",
     help="Default: text.",
 )
-@click.option("--backend", metavar="NAME", help="Who reads the change. Default: LOCALDOST_LLM, else rules.")
-@click.option(
-    "--coverage", multiple=True, metavar="FILE", help="An lcov, Istanbul or Cobertura report of the head."
-)
-@click.option("--base-coverage", multiple=True, metavar="FILE", help="The same, measured on the base.")
-@click.option("--config", metavar="FILE", help="Try this review.yml in place of the base branch's.")
 @click.option(
     "--fail-on",
     type=click.Choice(["critical", "high", "medium", "low"], case_sensitive=False),
     help="Exit with 1 on a confirmed risk of this severity or worse.",
 )
-def command(
-    repo: str,
-    base: str | None,
-    head: str | None,
-    output: str,
-    backend: str | None,
-    coverage: tuple[str, ...],
-    base_coverage: tuple[str, ...],
-    config: str | None,
-    fail_on: "Severity | None",
-) -> None:
+@click.option("--post", is_flag=True, help="Publish the review on the pull request. Needs GITHUB_TOKEN.")
+@config_option
+@click.option("--coverage", multiple=True, metavar="FILE", help="An lcov, Istanbul or Cobertura report.")
+@click.option("--base-coverage", multiple=True, metavar="FILE", help="The same, measured on the base.")
+@model_options
+@click.option("--verify-model", metavar="NAME", help="Default: LOCALDOST_VERIFY_MODEL, else the same model.")
+@click.option(
+    "--tool-mode",
+    type=click.Choice(["none", "read"]),
+    default="none",
+    help="With read, claude-cli may read the repository's files.",
+)
+@click.option(
+    "--max-prompt-kb", type=click.IntRange(min=4), default=160, metavar="KB", help="Per round. Default: 160."
+)
+@click.option("--run-tests", is_flag=True, help="Run the tests that the change reaches, in a sandbox.")
+@sandbox_options
+def command(url: str | None, output: str, post: bool, run_tests: bool, **options: Any) -> None:
     """Say what a change could break, and what to test.
 
     \b
     Examples:
       localdost review
-      localdost review --base main --head my-branch --format markdown
+      localdost review --base main --head my-branch --run-tests
       localdost review --coverage coverage/lcov.info --fail-on high
+      localdost review --backend anthropic --format markdown
+      localdost review https://github.com/OWNER/NAME/pull/58 --post
 
     \b
     Exit status:
@@ -64,64 +59,12 @@ def command(
       2  bad usage or input
       3  the review or the test run is incomplete
     """
-    from localdost.cli._progress import stderr_progress
-    from reviews.engine.verdict import assess
-    from reviews.pipeline.review import analyse, conclude
-    from reviews.repos.facts_cache import open_facts
-    from reviews.repos.ranges import open_change
+    if url and (options["base"] or options["head"] or options["repo"] != "."):
+        raise click.UsageError("A pull request names its own range. Leave out --repo, --base and --head.")
+    if post and not url:
+        raise click.UsageError("--post needs a pull request's URL.")
 
-    with stderr_progress() as progress, open_change(repo, base, head) as change, open_facts() as facts:
-        in_working_tree = not head and os.path.isdir(repo)
-        options = _options(change, config, coverage, base_coverage, fail_on, in_working_tree)
-        analysis = analyse(change, facts, options, progress)
-        review = assess(conclude(analysis, options, None, progress), block_on=fail_on)
-    _show(review, analysis, output)
-    sys.exit(_exit_status(review, fail_on))
+    from localdost.cli._request import Request
+    from localdost.cli._reviewing import run_review
 
-
-def _options(
-    change: "Change",
-    config: str | None,
-    coverage: tuple[str, ...],
-    base_coverage: tuple[str, ...],
-    fail_on: "Severity | None",
-    in_working_tree: bool,
-) -> "ReviewOptions":
-    from reviews.engine.change import decode
-    from reviews.engine.limits import MAX_CONFIG_BYTES
-    from reviews.engine.options import ReviewOptions, SourceText
-    from reviews.repos.local_files import named_report, read_file, working_tree_reports
-
-    reports = [named_report(path, "head", change) for path in coverage]
-    reports += [named_report(path, "base", change) for path in base_coverage]
-    if in_working_tree and not reports:
-        reports = working_tree_reports(change)
-    return ReviewOptions(
-        block_on=fail_on,
-        config=SourceText(config, decode(read_file(config, MAX_CONFIG_BYTES))) if config else None,
-        coverage_reports=tuple(reports),
-    )
-
-
-def _show(review: "QaReview", analysis: "Analysis", output: str) -> None:
-    if output == "json":
-        click.echo(review.model_dump_json(indent=2, ensure_ascii=True))
-    elif output == "markdown":
-        from reviews.render.markdown import review_markdown
-
-        click.echo(review_markdown(review))
-    else:
-        from rich.console import Console
-
-        from reviews.render.terminal import print_review
-
-        print_review(review, analysis.scope, Console(width=None if sys.stdout.isatty() else 110))
-
-
-def _exit_status(review: "QaReview", fail_on: "Severity | None") -> int:
-    from reviews.engine.verdict import blocking_risks
-
-    assert review.verdict
-    if review.verdict.state == "failed" or (fail_on and blocking_risks(review, fail_on)):
-        return FAILED
-    return INCOMPLETE if review.verdict.state == "incomplete" else 0
+    sys.exit(run_review(Request(**options), url, output, post, run_tests))

@@ -1,0 +1,102 @@
+"""One review from the command line, from opening the change to the exit status."""
+
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from localdost.cli._progress import stderr_progress
+from localdost.cli._request import Request
+from reviews.engine.analysis import Analysis
+from reviews.engine.errors import InputError
+from reviews.engine.evidence import Evidence, TestResults
+from reviews.engine.schema import QaReview, Severity
+from reviews.engine.verdict import assess, blocking_risks
+from reviews.pipeline.reading import build_reader
+from reviews.pipeline.review import analyse, conclude
+from reviews.render.text import one_line
+from reviews.repos.facts_cache import open_facts
+from reviews.repos.ranges import open_change
+
+if TYPE_CHECKING:
+    from reviews.pipeline.pull_request import PullRequest
+
+DONE = 0
+FAILED = 1
+INCOMPLETE = 3
+
+
+def run_review(request: Request, url: str | None, output: str, post: bool, run_tests: bool) -> int:
+    choice = request.backend_choice()
+    with ExitStack() as stack:
+        progress = stack.enter_context(stderr_progress())
+        pull = _open_pull(stack, request, url, post) if url else None
+        change = (
+            pull.change
+            if pull
+            else stack.enter_context(open_change(request.repo, request.base, request.head))
+        )
+        options = request.review_options(change, pull.coverage_reports() if pull else ())
+        reader = build_reader(choice, options)
+        analysis = analyse(change, stack.enter_context(open_facts()), options, progress)
+
+        evidence: list[Evidence] = []
+        if run_tests:
+            from reviews.pipeline.run_tests import TestRunner
+
+            run_options = request.run_options(change)
+            if pull:
+                run_options = replace(run_options, head_scope=f"pull/{pull.pull.number}")
+            tests = stack.enter_context(TestRunner(change, analysis.config, run_options, progress))
+            tests.start(analysis)
+        review = conclude(analysis, options, reader, progress)
+        if run_tests:
+            evidence.append(TestResults(run=tests.finish(review)))
+        if pull:
+            evidence += pull.evidence(review)
+            review = review.model_copy(update={"notes": [*review.notes, *pull.notes]})
+        review = assess(review, evidence, request.fail_on)
+
+    _show(review, analysis, output)
+    posted = _post(pull, review, request.fail_on) if pull and post else True
+    assert review.verdict
+    if review.verdict.state == "failed" or (request.fail_on and blocking_risks(review, request.fail_on)):
+        return FAILED
+    return DONE if posted and review.verdict.state != "incomplete" else INCOMPLETE
+
+
+def _open_pull(stack: ExitStack, request: Request, url: str, post: bool) -> "PullRequest":
+    from reviews.pipeline.pull_request import open_pull_request
+
+    pull = stack.enter_context(open_pull_request(url, to_post=post))
+    if pull.is_fork and request.no_sandbox:
+        raise InputError("A fork's code runs only in the sandbox. Leave out --no-sandbox.")
+    return pull
+
+
+def _show(review: QaReview, analysis: Analysis, output: str) -> None:
+    if output == "json":
+        click.echo(review.model_dump_json(indent=2, ensure_ascii=True))
+    elif output == "markdown":
+        from reviews.render.sections import report
+
+        click.echo(report(review))
+    else:
+        from rich.console import Console
+
+        from reviews.render.terminal import WIDEST, print_review
+
+        print_review(review, analysis.scope, Console(width=None if sys.stdout.isatty() else WIDEST))
+
+
+def _post(pull: "PullRequest", review: QaReview, block_on: Severity | None) -> bool:
+    from reviews.pipeline.pull_request import NotPosted
+
+    try:
+        click.echo(f"Posted: {one_line(pull.post(review, block_on))}", err=True)
+    except NotPosted as error:
+        click.echo(f"localdost: {one_line(str(error))}", err=True)
+        return False
+    return True

@@ -1,6 +1,7 @@
 """Syntax trees for TypeScript, JavaScript and Python."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
@@ -81,6 +82,11 @@ def walk(root: "Node", enter: "Callable[[Node], bool] | None" = None) -> "Iterat
         if enter is None or enter(node):
             yield node
             pending.extend(reversed(node.named_children))
+
+
+def nodes_on(root: "Node", lines: Sequence[int]) -> "Iterator[Node]":
+    """The named nodes that touch any of these lines, which are in rising order."""
+    return walk(root, lambda n: bisect_left(lines, first_line(n)) < bisect_right(lines, last_line(n)))
 
 
 def ancestors(node: "Node") -> "Iterator[Node]":

@@ -1,26 +1,159 @@
-"""The review that scripts alone can write."""
+"""The review that scripts alone can write. A keyword gives a suggestion at most, never a risk."""
+
+from collections.abc import Iterator, Sequence
 
 from reviews.engine.analysis import Analysis, Draft
-from reviews.engine.schema import CodeRef, DroppedSignal, RegressionScope, ReleaseNotesImpact
-from reviews.engine.wording import count
+from reviews.engine.keys import make_key
+from reviews.engine.rules import overview
+from reviews.engine.rules.existing_tests import find_gaps, tests_to_run
+from reviews.engine.rules.flags import flipped_flags
+from reviews.engine.rules.guards import removed_guards
+from reviews.engine.rules.leftovers import leftovers
+from reviews.engine.rules.migrations import unsafe_migrations
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.subjects import Subjects
+from reviews.engine.rules.suggestions import Suggestion, suggest
+from reviews.engine.rules.weakened_tests import weakened_tests
+from reviews.engine.schema import (
+    SEVERITIES,
+    CodeRef,
+    DroppedSignal,
+    Priority,
+    Risk,
+    Signal,
+    SignalKind,
+    TestToRun,
+    at_least,
+)
+from reviews.engine.scope.classes import is_fixture
+from reviews.engine.signals.hits import TEXT_ONLY
+
+MAX_EVIDENCE = 6
+MAX_RISKS_WITH_CHECKS = 10
+MAX_SUGGESTIONS = 5
+NEAR_LINES = 3
+SCRIPT_CONFIDENCE = 0.9
+NO_FAULT_SHOWN = "No script can show a fault here, and no model read it."
+REASONS: dict[SignalKind, str] = {
+    "selector_drift": "Listed under tests at risk.",
+    "uncovered_lines": "A gap in the tests, not a fault.",
+    "tests_untouched": "A gap in the tests, not a fault.",
+    "large_change": "Taken into the regression scope.",
+    "test_disabled": "The skip is conditional, or the test did not run before either.",
+    "assertion_removed": "It moved, was replaced, or went with the code that it checked.",
+    "guard_removed": "No script can show that a refusal is gone while the code behind it stays.",
+    "route_changed": "No link to the old address was found in the product's code.",
+}
 
 
 def draft_from_rules(analysis: Analysis) -> Draft:
-    files = analysis.scope.behavioural_files
-    what = f"Changes behaviour in {count(len(files), 'file')}" if files else "No behaviour changes"
+    subjects = Subjects(analysis)
+    proofs = _prove(analysis, subjects)
+    by_file: dict[str, list[Signal]] = {}
+    for signal in analysis.signals:
+        by_file.setdefault(signal.file, []).append(signal)
+    risks = [_risk(f"r{number}", proof, by_file, subjects) for number, proof in enumerate(proofs, 1)]
+    explained = {signal for risk in risks for signal in risk.signals}
+    suggestions = suggest(analysis, subjects, explained)
+    suggestions = sorted(suggestions, key=lambda each: each.priority != "should")[:MAX_SUGGESTIONS]
+    tests = [
+        *_checks_of(proofs[:MAX_RISKS_WITH_CHECKS], risks, subjects),
+        *tests_to_run(analysis, subjects),
+        *(_item(each.identity, each.check, each.priority, each.files, subjects) for each in suggestions),
+    ]
     return Draft(
-        summary=f"{what}. No model read this change.",
+        summary=overview.summary(analysis),
         impact_areas=analysis.impact.areas,
         unmapped_files=analysis.impact.unmapped,
+        risks=risks,
+        what_to_test=[test.model_copy(update={"id": f"t{number}"}) for number, test in enumerate(tests, 1)],
         tests_at_risk=analysis.tests_at_risk,
-        regression_scope=RegressionScope(level="area" if files else "narrow", reason=f"{what}."),
-        release_notes_impact=ReleaseNotesImpact(),
-        dropped=[
-            DroppedSignal(
-                signal=signal.id,
-                reason="Listed under tests at risk.",
-                evidence=CodeRef(file=signal.file, line=signal.line),
-            )
-            for signal in analysis.shown_signals
+        test_gaps=find_gaps(analysis, subjects),
+        regression_scope=overview.regression_scope(analysis, proofs),
+        release_notes_impact=overview.release_notes(analysis, proofs),
+        dropped=[_dropped(s, suggestions) for s in analysis.shown_signals if s.id not in explained],
+    )
+
+
+def _prove(analysis: Analysis, subjects: Subjects) -> list[Proof]:
+    scope = analysis.scope
+    proofs = [
+        *removed_guards(scope, subjects),
+        *unsafe_migrations(scope),
+        *leftovers(analysis, subjects),
+        *flipped_flags(scope),
+        *weakened_tests(scope),
+    ]
+    paths = {proof.evidence[0].file for proof in proofs}
+    unwanted = {path for path in paths if is_fixture(path) or scope.by_path[path].ignored}
+    kept = [proof for proof in proofs if proof.evidence[0].file not in unwanted]
+    return sorted(kept, key=lambda proof: SEVERITIES.index(proof.severity))
+
+
+def _identity(proof: Proof) -> tuple[str, ...]:
+    return proof.kind, proof.evidence[0].file, *proof.identity
+
+
+def _risk(risk_id: str, proof: Proof, signals: dict[str, list[Signal]], subjects: Subjects) -> Risk:
+    path = proof.evidence[0].file
+    near = {
+        ref.line + step
+        for ref in proof.evidence
+        if ref.file == path
+        for step in range(-NEAR_LINES, NEAR_LINES + 1)
+    }
+    return Risk(
+        id=risk_id,
+        key=make_key("risk", *_identity(proof)),
+        basis="script",
+        title=proof.title,
+        kind=proof.kind,
+        severity=proof.severity,
+        likelihood=proof.likelihood,
+        why=proof.why,
+        user_impact=proof.user_impact,
+        evidence=list(dict.fromkeys(proof.evidence))[:MAX_EVIDENCE],
+        area_id=subjects.area_id(path) or None,
+        signals=[
+            signal.id
+            for signal in signals.get(path, ())
+            if signal.kind in proof.explains and (signal.line in near or signal.kind == "migration")
         ],
+        confidence=SCRIPT_CONFIDENCE,
+    )
+
+
+def _checks_of(proofs: Sequence[Proof], risks: Sequence[Risk], subjects: Subjects) -> Iterator[TestToRun]:
+    for proof, risk in zip(proofs, risks, strict=False):
+        for place, check in enumerate(proof.checks):
+            priority: Priority = "must" if at_least(proof.severity, "high") else "should"
+            item = _item((*_identity(proof), str(place)), check, priority, [proof.evidence[0].file], subjects)
+            yield item.model_copy(update={"risk_ids": [risk.id], "basis": "script"})
+
+
+def _item(
+    identity: tuple[str, ...], check: Check, priority: Priority, files: list[str], subjects: Subjects
+) -> TestToRun:
+    return TestToRun(
+        key=make_key("check", *identity),
+        scenario=check.scenario,
+        type=check.type,
+        priority=priority,
+        area_id=subjects.area_id(files[0]),
+        steps=check.steps,
+        expected=check.expected,
+        data=check.data or None,
+        files=list(dict.fromkeys(files)),
+    )
+
+
+def _dropped(signal: Signal, suggestions: Sequence[Suggestion]) -> DroppedSignal:
+    if any(signal.id in suggestion.signals for suggestion in suggestions):
+        reason = "A keyword is no proof of a fault; it led to a suggestion of what to test."
+    elif signal.lens and signal.weight == TEXT_ONLY:
+        reason = "The word stands only in text, a type or a log message."
+    else:
+        reason = REASONS.get(signal.kind, NO_FAULT_SHOWN)
+    return DroppedSignal(
+        signal=signal.id, reason=reason, evidence=CodeRef(file=signal.file, line=signal.line)
     )

@@ -15,6 +15,7 @@ from reviews.engine.schema import Severity, SignalKind
 
 LENS_FOLDER = ".localdost/lenses/"
 MAX_OWN_LENSES = 100
+MAX_GLOB_WILDCARDS = 6
 FENCE = "---"
 
 
@@ -32,6 +33,7 @@ class FrontMatter(Settings):
     name: str = ""
     kind: Annotated[SignalKind, BeforeValidator(_fold)]
     description: str
+    scenario: str = ""
     triggers: Triggers
     confidence_floor: float = Field(default=0.6, ge=0, le=1)
     severity_hint: Annotated[Severity, BeforeValidator(_fold)] = "medium"
@@ -45,6 +47,7 @@ class Lens:
     confidence_floor: float
     severity_hint: Severity
     body: str
+    scenario: str = ""  # the heading of its suggestion; {subject} stands for what changed
     files: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     line_regex: str = ""
@@ -57,7 +60,7 @@ class Lens:
         for line in split_lines(self.body):
             bullet = re.match(r"\s*(?:[-*+•]|\d+[.)])\s+", line)
             if not inside:
-                inside = line.strip("#*_: \t").lower() == heading.lower()
+                inside = " ".join(line.split()).strip("#*_: ").lower() == heading.lower()
             elif bullet:
                 items.append(line[bullet.end() :].strip())
             elif items and line[:1].isspace():
@@ -82,13 +85,16 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
     triggers = front.triggers
     if not (triggers.files or triggers.words or triggers.line_regex):
         raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")
+    if any(len(re.findall(r"\*+|\{", glob)) > MAX_GLOB_WILDCARDS for glob in triggers.files):
+        raise InputError(f"{source.name} has a glob with over {MAX_GLOB_WILDCARDS} wildcards. Split it.")
     return Lens(
-        name=front.name or source.name.rpartition("/")[2].rpartition(".")[0],
+        name=(front.name or source.name.rpartition("/")[2].rpartition(".")[0]).replace(",", ""),
         kind=front.kind,
         description=" ".join(front.description.split()),
         confidence_floor=front.confidence_floor,
         severity_hint=front.severity_hint,
         body="\n".join(lines[end + 1 :]).strip(),
+        scenario=" ".join(front.scenario.split()),
         files=tuple(triggers.files),
         words=tuple(triggers.words),
         line_regex=triggers.line_regex.strip("\n"),

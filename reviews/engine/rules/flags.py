@@ -1,0 +1,125 @@
+"""A flag or a setting whose default was flipped."""
+
+import re
+from collections.abc import Iterator
+
+from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.classes import is_fixture
+from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.signals.code_lines import Line, added, new_side, removed, words_of
+from reviews.engine.signals.settings import ENV_READ
+
+BOOLEAN = re.compile(r"\b(?:[tT]rue|[fF]alse)\b")
+SETTING = re.compile(r"""\s*(?:export )?(?:(?:const|let|var|static|readonly) )*["']?([\w.-]+)["']?\s*[:=]""")
+FLAG_READ = re.compile(r"""\(\s*["']([\w.-]+)["']\s*,""")
+FLAG_WORDS = {"flag", "flags", "feature", "features", "experiment", "experiments", "toggles", "rollout"}
+SWITCH_NAME = re.compile(r"(?:^|_)(?:ENABLED?|DISABLED?|ALLOW|USE)(?:_|$)")
+PLAIN_KEYS = {"default", "defaultValue", "default_value", "enabled", "value", "on", "active"}
+# Tools and tests have switches too, and no user meets them.
+NOT_SHIPPED = re.compile(
+    r"(?:^|/)(?:\.(?!env)|tsconfig)|(?:^|[/._-])(?:test|testing|dev|development|local|ci)[/._-]|\.(?:test|development)$"
+)
+MAX_LINES_TO_OWNER = 200
+
+
+def flipped_flags(scope: ChangeScope) -> Iterator[Proof]:
+    for file in scope.behavioural_files:
+        if (
+            file.file_class not in ("source", "config")
+            or is_fixture(file.path)
+            or NOT_SHIPPED.search(file.path)
+        ):
+            continue
+        for hunk in file.behavioural_hunks:
+            before = {_squeezed(line.plain) for line in removed(file, hunk) if BOOLEAN.search(line.plain)}
+            now = [line for line in added(file, hunk) if BOOLEAN.search(line.plain)] if before else []
+            before -= {_squeezed(line.plain) for line in now}
+            for line in now:
+                value = _flipped_value(line.plain, before)
+                if value and (name := _flag_name(file, line)):
+                    yield _proof(file, line, name, value == "true")
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.lower().split()).rstrip(",;")
+
+
+def _flipped_value(text: str, before: set[str]) -> str:
+    for found in BOOLEAN.finditer(text):
+        value = found[0].lower()
+        opposite = "false" if value == "true" else "true"
+        is_compared = text[: found.start()].rstrip("\"' ").endswith(("==", "!="))
+        if not is_compared and _squeezed(text[: found.start()] + opposite + text[found.end() :]) in before:
+            return value
+    return ""
+
+
+def _flag_name(file: FileScope, line: Line) -> str:
+    """Nothing when the line is just some boolean."""
+    if variable := ENV_READ.search(line.plain):
+        return variable[1]
+    if (read := FLAG_READ.search(line.plain)) and re.search(r"(?i)flag|feature|variation|enabled", line.code):
+        return read[1]
+    setting = SETTING.match(line.plain)
+    if not setting:
+        return ""
+    owners = _owners(file, line.number)
+    if any(re.search(r"\b(?:def|function|if|for|return|catch|except)\b|=>", owner) for owner in owners):
+        return ""  # state inside a function is no default
+    name = setting[1]
+    words = set(words_of(" ".join((file.path.rpartition("/")[2], name, *owners))))
+    in_flag_folder = re.search(r"(?:^|/)(?:feature[-_]?)?flags/", file.path)
+    is_app_setting = name.isupper() and (file.file_class == "config" or SWITCH_NAME.search(name))
+    is_default = file.file_class == "source" and "defaults" in words_of(file.path.rpartition("/")[2])
+    if not (words & FLAG_WORDS or in_flag_folder or is_app_setting or is_default):
+        return ""
+    owner = SETTING.match(owners[0]) if owners and name in PLAIN_KEYS else None
+    return owner[1] if owner else name
+
+
+def _owners(file: FileScope, number: int) -> list[str]:
+    """The less indented lines above a line, nearest first."""
+    lines = new_side(file).plain
+    owners, depth = [], len(lines[number]) - len(lines[number].lstrip())
+    for text in reversed(lines[max(number - MAX_LINES_TO_OWNER, 0) : number]):
+        indent = len(text) - len(text.lstrip())
+        if text.strip() and indent < depth:
+            owners.append(text)
+            depth = indent
+    return owners
+
+
+def _proof(file: FileScope, line: Line, name: str, is_on: bool) -> Proof:
+    now, before = ("on", "off") if is_on else ("off", "on")
+    flag = quote(name)
+    checks = [
+        Check(
+            f"Go through the feature with {flag} {now}, the new default",
+            [f"Leave {flag} unset.", "Go through the flow that it controls, from start to end."],
+            f"The flow works as it should with the flag {now}.",
+            "An account with data from before this change.",
+        ),
+        Check(
+            f"Set {flag} back {before}",
+            [
+                f"Turn {flag} {before} by hand.",
+                "Go through the same flow, and open what the first run saved.",
+            ],
+            "All is as it was before this change.",
+            "The account from the first run.",
+        ),
+    ]
+    return Proof(
+        (name,),
+        f"{flag} is now {now} by default",
+        "feature_flag",
+        "high",
+        "possible",
+        f"Its default went from {before} to {now}, so merging releases that to everyone who has not set it.",
+        "The product behaves differently for people who changed nothing.",
+        [CodeRef(file=file.path, line=line.anchor)],
+        ("feature_flag", "config_env"),
+        checks,
+    )

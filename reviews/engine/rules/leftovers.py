@@ -1,0 +1,193 @@
+"""A name, a route or a response field that is gone while other code still uses it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.match import RouteTable, is_literal, segments
+from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.subjects import Subjects, definition_at, short_path
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.classes import CODE, classify
+from reviews.engine.signals.code_lines import MAX_LINE_CHARS, lines_of
+from reviews.engine.signals.contracts import gone_fields
+from reviews.engine.wording import listing
+
+# A URL or a route's name, where something follows it.
+LINK = re.compile(
+    r"""(?:\b(?:href|to|action|hx-(?:get|post|put|delete))\s*[=:]\s*\{?|\b(?:fetch\w*|push|replace|navigate|goto|redirect"""
+    r"""|useSWR|(?:axios|api|http|client|\$)\.\w+|axios)(?:<[^()\n]{0,80}>)?\(\s*)["'`](?P<url>/[^"'`\s]*)"""
+    r"""|(?:\{%\s*url\s+|\b(?:reverse(?:_lazy)?|redirect|url_for)\(\s*)["'](?P<name>[\w:.-]+)["']"""
+)
+SIGNS = ('"/', "'/", "`/", "{% url", "reverse", "redirect(", "url_for(")
+PLACEHOLDER = re.compile(r"\$\{[^}]*\}?|\{\{[^}]*\}*")
+
+
+class Link(NamedTuple):
+    target: str
+    place: CodeRef
+
+
+def leftovers(analysis: Analysis, subjects: Subjects) -> Iterator[Proof]:
+    links = _Links(analysis)
+    yield from _names(analysis)
+    yield from _routes(analysis, links)
+    yield from _fields(analysis, links, subjects)
+
+
+class _Links:
+    """The product's links to its own routes, read only once a route or a field has gone."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self.head_routes = RouteTable(analysis.impact.routes)
+
+    @cached_property
+    def _all(self) -> list[Link]:
+        head = self._analysis.change.head
+        paths = [path for path in head.files if re.search(CODE, path) and classify(path) == "source"]
+        links = []
+        for path, text in head.texts(paths).items():
+            position, line = 0, 1
+            for found in LINK.finditer(text) if any(sign in text for sign in SIGNS) else ():
+                line += text.count("\n", position, found.end())
+                position = found.end()
+                target = found["name"] or PLACEHOLDER.sub("*", found["url"])
+                links.append(Link(target, CodeRef(file=path, line=line)))
+        return links
+
+    def to(self, route: Route, table: RouteTable) -> list[Link]:
+        word = next((segment for segment in reversed(segments(route.path)) if is_literal(segment)), "")
+        return [
+            link
+            for link in self._all
+            if (link.target == route.name or (word and word in link.target))
+            and route in table.visited(link.target)
+            and self.plain_lines(link.place.file)[link.place.line].strip()
+        ]
+
+    def plain_lines(self, path: str) -> list[str]:
+        return lines_of(path, self._analysis.change.head.text(path) or "").plain
+
+
+def _users(places: list[CodeRef]) -> str:
+    return listing(list(dict.fromkeys(short_path(place.file) for place in places)), 2)
+
+
+def _names(analysis: Analysis) -> Iterator[Proof]:
+    at_risk = {test.path for test in analysis.tests_at_risk}
+    for gone in analysis.impact.removed_names:
+        uses = [CodeRef(file=use.file, line=use.line) for use in gone.uses if use.file not in at_risk]
+        in_product = [use for use in uses if classify(use.file) != "test"]
+        if not uses:
+            continue
+        name, users = quote(gone.name), _users(in_product or uses)
+        fate = f"was renamed to {quote(gone.renamed_to)}" if gone.renamed_to else "is gone"
+        check = Check(
+            f"Run the code in {users} that uses {name}",
+            ["Build or start the application.", f"Go through what reaches {(in_product or uses)[0]}."],
+            "It loads and works, with no error about a missing name.",
+            type="integration",
+        )
+        yield Proof(
+            (gone.name,),
+            f"{name} {fate}, but is still used in {users}",
+            "public_api",
+            "high" if in_product else "medium",
+            "likely",
+            f"{gone.file} no longer provides it, and {(in_product or uses)[0]} was not updated.",
+            "That code fails when it is loaded or run."
+            if in_product
+            else "Those tests fail before they check anything.",
+            [CodeRef(file=gone.file, line=gone.line), *(in_product or uses)],
+            ("public_api", "response_shape"),
+            [check],
+        )
+
+
+def _routes(analysis: Analysis, links: _Links) -> Iterator[Proof]:
+    base_routes = RouteTable(analysis.impact.base_routes)
+    for change in analysis.impact.route_changes:
+        if not change.old:
+            continue
+        dead = [
+            link
+            for link in links.to(change.old, base_routes)
+            if not links.head_routes.visited(link.target)
+            and not (change.redirected and link.target[0] == "/")
+        ]
+        if not dead:
+            continue
+        places = [link.place for link in dead]
+        target, users = quote(dead[0].target), _users(places)
+        fate = (
+            f"moved to {change.new.label}" if change.new and change.kind == "moved" else f"was {change.kind}"
+        )
+        check = Check(
+            f"Follow the link to {target} from {users}",
+            [f"Open the page or run the code at {places[0]}.", "Follow the link or make the request."],
+            "It arrives at a working page, with no 404 or server error.",
+            type="e2e",
+        )
+        yield Proof(
+            (change.old.path,),
+            f"{change.old.label} {fate}, but is still linked from {users}",
+            "route",
+            "high",
+            "likely",
+            f"{places[0]} asks for {target}, and no route answers to that now.",
+            "People who follow it get an error page.",
+            [CodeRef(file=change.file, line=change.line), *places],
+            ("route_changed", "public_api"),
+            [check],
+            is_breaking=True,
+        )
+
+
+def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[Proof]:
+    for file in analysis.scope.behavioural_files:
+        for field in gone_fields(file) if file.file_class == "source" else ():
+            route = subjects.route(file.path, definition_at(file, field.line))
+            if not route or file.path not in route.handlers or not (field.is_sent or route.symbol):
+                continue
+            callers = links.to(route, links.head_routes)
+            places = [read for link in callers for read in _reads(field.name, link.place.file, links)]
+            if not places:
+                continue
+            name, users = quote(field.name), _users(places)
+            check = Check(
+                f"Open the screen in {users} that shows {name}",
+                [f"Open it, so that it calls {route.label}.", f"Find where {name} should appear."],
+                'The value is there: no blank, "undefined" or "NaN".',
+                f"A record whose {name} is not empty.",
+                "e2e",
+            )
+            yield Proof(
+                (field.name,),
+                f"{route.label} no longer returns {name}, which is still read in {users}",
+                "response_shape",
+                "high",
+                "likely",
+                f"{places[0].file} calls this route and reads {name} at line {places[0].line}.",
+                "The screen shows a blank or a wrong value, or fails to draw.",
+                [CodeRef(file=file.path, line=field.line), *places],
+                ("response_shape", "public_api"),
+                [check],
+                is_breaking=True,
+            )
+
+
+def _reads(field: str, path: str, links: _Links) -> list[CodeRef]:
+    name = re.escape(field)
+    read = re.compile(
+        rf"""(?<!console)[\w)\]]\??\.{name}\b(?!\(|\s*=[^=])|\[["']{name}["']\]|\{{[\w\s,]*\b{name}\b[\w\s,]*\}}\s*=[^=>]"""
+    )
+    return [
+        CodeRef(file=path, line=number)
+        for number, text in enumerate(links.plain_lines(path))
+        if field in text and read.search(text[:MAX_LINE_CHARS])
+    ]

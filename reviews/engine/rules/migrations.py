@@ -1,0 +1,120 @@
+"""Migrations that fail on existing rows, or that destroy data."""
+
+from collections.abc import Iterator
+
+from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.schema_steps import Step, migration_steps, prisma_steps
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.wording import listing
+
+
+def unsafe_migrations(scope: ChangeScope) -> Iterator[Proof]:
+    files = [file for file in scope.behavioural_files if file.new_lines]
+    steps = {
+        file.path: [step for step in migration_steps(file) if _cited(file, step)]
+        for file in files
+        if file.file_class == "migration" and "squashed" not in file.path
+    } or {file.path: list(prisma_steps(file)) for file in files if file.path.endswith(".prisma")}
+    every = [step for found in steps.values() for step in found]
+    new_tables = {step.table.lower() for step in every if step.action == "creates"}
+    new_columns = {(step.table.lower(), step.column) for step in every if step.action == "adds"}
+    # An empty name stands for code, which may write to any table.
+    filled = {step.table.lower() for step in every if step.action == "fills"}
+    for path, found in steps.items():
+        file = scope.by_path[path]
+        found = [step for step in found if step.table.lower() not in new_tables and _cited(file, step)]
+        emptied = {step.table for step in found if step.action == "drops" and not step.column}
+        required = [
+            step
+            for step in found
+            if step.action == "requires_new"
+            or (step.action == "requires_old" and filled.isdisjoint(("", step.table.lower())))
+        ]
+        if required:
+            is_certain = any(
+                s.action == "requires_new" or (s.table.lower(), s.column) in new_columns for s in required
+            )
+            yield _required_proof(file, required, is_certain)
+        if dropped := [s for s in found if s.action == "drops" and not (s.column and s.table in emptied)]:
+            yield _dropped_proof(file, dropped, is_copied=bool(filled))
+
+
+def _cited(file: FileScope, step: Step) -> int:
+    return next(
+        (line for line in range(step.line, max(step.line, step.line_end) + 1) if line in file.citable), 0
+    )
+
+
+def _names(steps: list[Step]) -> str:
+    return listing(list(dict.fromkeys(quote(".".join(filter(None, step[1:3]))) for step in steps)), 2)
+
+
+def _evidence(file: FileScope, steps: list[Step]) -> list[CodeRef]:
+    return [CodeRef(file=file.path, line=_cited(file, step)) for step in steps]
+
+
+def _required_proof(file: FileScope, steps: list[Step], is_certain: bool) -> Proof:
+    names, table = _names(steps), quote(steps[0].table)
+    check = Check(
+        f"Migrate a database that has rows in {table}",
+        [
+            "Set up the database at the base commit.",
+            f"Add rows to {table}.",
+            "Apply this change's migrations.",
+        ],
+        f"The migration finishes, and the old rows have a sensible value in {names}.",
+        "A copy of real data, or a few rows with every optional field empty.",
+        "integration",
+    )
+    if is_certain:
+        title = f"NOT NULL without a default: {names}"
+        why = f"Rows already in {table} get no value for it, so the database refuses the migration."
+    else:
+        title = f"NOT NULL with no backfill: {names}"
+        why = f"Nothing in this change fills the empty values in {table} first, and one is enough to stop it."
+    return Proof(
+        ("required", steps[0].table),
+        title,
+        "migration",
+        "critical" if is_certain else "medium",
+        "likely" if is_certain else "possible",
+        f"{why} It passes on an empty test database.",
+        "The deploy stops at this migration wherever the table has such rows.",
+        _evidence(file, steps),
+        ("migration",),
+        [check],
+    )
+
+
+def _dropped_proof(file: FileScope, steps: list[Step], is_copied: bool) -> Proof:
+    names = _names(steps)
+    check = Check(
+        f"Confirm that nothing still needs {names}",
+        [
+            "Count the values that it holds in real data, and back them up.",
+            "Migrate a copy of that data.",
+            "Open and save an old record, with this release and with the previous one.",
+        ],
+        "No data that matters is lost, and neither release fails.",
+        "A recent copy of real data.",
+        "integration",
+    )
+    copy = (
+        "The change also writes data, so check that it copies all of it."
+        if is_copied
+        else "Nothing in this change copies it first."
+    )
+    return Proof(
+        ("dropped", steps[0].table),
+        f"The migration drops {names}",
+        "migration",
+        "medium" if is_copied else "high",
+        "possible",
+        f"The stored data is deleted, and rolling back does not restore it. {copy}",
+        "That data is gone, and a server still on the previous release fails when it reads it.",
+        _evidence(file, steps),
+        ("migration",),
+        [check],
+    )

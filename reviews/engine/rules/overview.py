@@ -1,0 +1,115 @@
+"""The summary, the regression scope and the release note."""
+
+from collections.abc import Sequence
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.records import Proof
+from reviews.engine.rules.subjects import short_path
+from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
+from reviews.engine.scope.classes import classify
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.signals.settings import bumps_in
+from reviews.engine.signals.whole_change import live_lines, why_large
+from reviews.engine.wording import count, listing
+
+NO_MODEL = "No model read this change"
+MAX_AREAS_BEFORE_BROAD = 3
+CLASS_NAMES = {
+    "migration": "the database schema",
+    "config": "configuration",
+    "lockfile": "locked dependencies",
+    "test": "tests",
+    "binary": "binary files",
+    "generated": "generated files",
+}
+
+
+def summary(analysis: Analysis) -> str:
+    scope = analysis.scope
+    if not scope.behavioural_files:
+        return f"{_harmless(scope)}. {NO_MODEL}."
+    sources = sorted(
+        (f for f in scope.behavioural_files if f.file_class == "source"), key=live_lines, reverse=True
+    )
+    rank = {file.path: place for place, file in enumerate(sources)}
+    symbols = sorted(
+        (s for s in analysis.impact.changed_symbols if s.file in rank), key=lambda s: rank[s.file]
+    )
+    with_symbols = {symbol.file for symbol in symbols}
+    names = [quote(symbol.name) for symbol in symbols]
+    names += [short_path(file.path) for file in sources if file.path not in with_symbols]
+    classes = {file.file_class for file in scope.behavioural_files}
+    others = [name for file_class, name in CLASS_NAMES.items() if file_class in classes]
+    if not names:
+        files = listing([short_path(file.path) for file in scope.behavioural_files])
+        touches = f"Changes only {listing(others, 6)}: {files}."
+    else:
+        also = f" It also changes {listing(others, 6)}." if others else ""
+        touches = f"Changes {listing(list(dict.fromkeys(names)))}.{also}"
+    return f"{touches} {NO_MODEL}: scripts checked it, and they cannot tell whether its logic is right."
+
+
+def _harmless(scope: ChangeScope) -> str:
+    files = [file for file in scope.files if not file.ignored]
+    if not files:
+        return "Only ignored files changed" if scope.files else "Nothing changed"
+    if all(classify(file.path) == "docs" for file in files):
+        return "Only documentation changed"
+    return "No behaviour changed: a refactor, or an edit to comments, formatting, imports or types"
+
+
+def regression_scope(analysis: Analysis, proofs: Sequence[Proof]) -> RegressionScope:
+    level, reason = _reach(analysis, proofs)
+    area_ids = [area.id for area in analysis.impact.areas] if analysis.scope.behavioural_files else []
+    return RegressionScope(level=level, area_ids=area_ids, reason=reason)
+
+
+def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str]:
+    files = [file for file in analysis.scope.behavioural_files if file.file_class != "test"]
+    areas = [area.area for area in analysis.impact.areas]
+    if not files:
+        return "narrow", "The product's behaviour is unchanged."
+    if any(proof.kind == "migration" and proof.severity != "medium" for proof in proofs):
+        return "full", "The migration can fail or lose data, and every feature stands on the database."
+    if large := why_large(analysis.scope, analysis.impact):
+        return "broad", f"{large[1]}."
+    if major := next((bump for file in files for bump in bumps_in(file) if bump.is_major), None):
+        return "broad", f"A dependency moves to a new major version: {major}."
+    if any(file.file_class == "lockfile" for file in files):
+        return "broad", "Dependencies changed, so run the smoke tests."
+    if len(areas) > MAX_AREAS_BEFORE_BROAD:
+        return "broad", f"It reaches {count(len(areas), 'area')}: {listing(areas)}."
+    changed = analysis.scope.by_path
+    users = [p for p in analysis.impact.affected.files if p not in changed and classify(p) != "test"]
+    if len(files) > 1 or users or proofs or files[0].file_class != "source":
+        return "area", f"It stays within {listing(areas or [short_path(file.path) for file in files])}."
+    return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."
+
+
+def release_notes(analysis: Analysis, proofs: Sequence[Proof]) -> ReleaseNotesImpact:
+    """A note only where a script knows what to say."""
+    changes = [change for change in analysis.impact.route_changes if change.kind != "renamed"]
+    added = [change.new.label for change in changes if change.new and not change.old]
+    gone = [change.old.label for change in changes if change.old and not change.new]
+    moved = [f"{change.old.label} to {change.new.path}" for change in changes if change.old and change.new]
+    notes = [f"{proof.title}." for proof in proofs if proof.kind == "feature_flag"]
+    notes += [
+        f"{verb} {listing(labels)}."
+        for verb, labels in (("Adds", added), ("Moves", moved), ("Removes", gone))
+        if labels
+    ]
+    breaking = any(proof.is_breaking for proof in proofs) or any(c.old and not c.redirected for c in changes)
+    kinds = {signal.kind for signal in analysis.signals}
+    screens = (".tsx", ".jsx", ".html", ".vue", ".svelte", ".css", ".scss")
+    sources = [file.path for file in analysis.scope.behavioural_files if file.file_class == "source"]
+    has_screen = "i18n_text" in kinds or any(path.endswith(screens) for path in sources)
+    is_api = "public_api" in kinds or any("/api/" in label for label in (*added, *gone, *moved))
+    if not (notes or has_screen or breaking):
+        return ReleaseNotesImpact(audience="api_consumers" if is_api else "internal" if sources else "none")
+    return ReleaseNotesImpact(
+        user_visible=True,
+        note=" ".join(notes[:3]) or None,
+        audience="api_consumers" if is_api and not has_screen else "end_users",
+        breaking=breaking,
+    )

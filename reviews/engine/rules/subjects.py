@@ -1,0 +1,84 @@
+"""Names for the places that a change touches, in words that a tester can act on."""
+
+import posixpath
+from functools import cached_property
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.impact.records import Route
+from reviews.engine.rules.quoting import quote
+from reviews.engine.scope.records import FileScope
+from reviews.engine.syntax import FUNCTIONS, field_text, nodes_on, parse
+
+# Names that say nothing without their folder.
+PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}
+MAX_ROUTES_FOR_ONE = 3  # code that more routes share has no page of its own
+
+
+def short_path(path: str) -> str:
+    steps = path.split("/")
+    return "/".join(steps[-2 if steps[-1].partition(".")[0] in PLAIN_NAMES else -1 :])
+
+
+def definition_at(file: FileScope, line: int) -> str:
+    """The outermost function around a head line, after its class if it has one."""
+    tree = parse(file.path, file.new_text)
+    names = []
+    for node in nodes_on(tree.root_node, [line]) if tree else ():
+        if node.type in FUNCTIONS or node.type in (
+            "class_definition",
+            "class_declaration",
+            "variable_declarator",
+        ):
+            name = field_text(node, "name")
+            names += [name] if name.isidentifier() else []
+            if not node.type.startswith("class"):
+                break
+    return ".".join(names[:2])
+
+
+class Subjects:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    @cached_property
+    def _routes_by_file(self) -> dict[str, list[Route]]:
+        """The routes nearest to each changed file."""
+        nearest: dict[str, tuple[int, list[Route]]] = {}
+        for reached in sorted(self._analysis.impact.affected.routes, key=lambda each: len(each.via)):
+            for path in {*reached.via[:1], *reached.route.handlers[:1]}:
+                hops = 1 if path in reached.route.handlers[:1] else len(reached.via)
+                if path not in nearest or hops < nearest[path][0]:
+                    nearest[path] = (hops, [])
+                if hops == nearest[path][0]:
+                    nearest[path][1].append(reached.route)
+        return {path: routes for path, (_, routes) in nearest.items()}
+
+    def route(self, path: str, name: str) -> Route | None:
+        routes = self._routes_by_file.get(path, [])
+        own_name = name.partition(".")[0]
+        if named := [
+            r for r in routes if own_name and own_name in (r.symbol, r.method) and path in r.handlers
+        ]:
+            return named[0]
+        if any(route.symbol and path in (*route.handlers, route.file) for route in routes):
+            return None  # its routes belong to other functions
+        return routes[0] if 0 < len({route.path for route in routes}) <= MAX_ROUTES_FOR_ONE else None
+
+    def at(self, path: str, line: int) -> str:
+        """Such as "`total` on /cart", or "`total` in cart.py"."""
+        name = definition_at(self._analysis.scope.by_path[path], line)
+        route = self.route(path, name)
+        if route and name in ("", "Page", route.method, "handler"):
+            return route.label
+        if not name:
+            return short_path(path)
+        is_file_name = name.lower() == posixpath.basename(path).partition(".")[0].replace("-", "").lower()
+        place = f" on {route.label}" if route else "" if is_file_name else f" in {short_path(path)}"
+        return quote(name) + place
+
+    @cached_property
+    def _area_by_file(self) -> dict[str, str]:
+        return {path: area.id for area in reversed(self._analysis.impact.areas) for path in area.files}
+
+    def area_id(self, path: str) -> str:
+        return self._area_by_file.get(path, "")

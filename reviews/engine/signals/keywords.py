@@ -1,0 +1,90 @@
+"""Signals from lenses."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from reviews.engine.errors import InputError
+from reviews.engine.scope.records import FileScope
+from reviews.engine.signals.code_lines import IMPORT, Line, added, removed, words_of
+from reviews.engine.signals.hits import TEXT_ONLY, Hit
+from reviews.engine.signals.lenses import Lens
+from reviews.engine.signals.patterns import Trigger
+from reviews.engine.wording import clip
+
+WEIGHTS = {"critical": 4, "high": 3, "medium": 2, "low": 2}
+MAX_LINES_IN_SIGNAL = 20
+LOG_CALL = re.compile(r"\s*(?:\w+\.)*(?:(?:console|_?log|logger|logging)\.\w+|print)\(")
+# A bare name in a list, a type's member, a style, or words between JSX tags.
+NO_LOGIC = re.compile(
+    r"\s*(?:(?:type )?\w+,|\w+\??: [\w|\[\] ]+;|className=.*|[A-Z][\w,.'!?]*(?: [\w,.'!?]+)+)$"
+)
+ReadLine = tuple[Line, list[str]]  # with its words
+
+
+class LensReader:
+    def __init__(self, lenses: Sequence[Lens]) -> None:
+        self.problems: list[str] = []
+        self._triggers: dict[Lens, Trigger] = {}
+        for lens in lenses:
+            try:
+                self._triggers[lens] = Trigger(lens)
+            except InputError as error:
+                self._give_up(lens, error)
+
+    def hits(self, file: FileScope) -> Iterator[Hit]:
+        lenses = [
+            lens
+            for lens, trigger in self._triggers.items()
+            if _is_in_reach(lens, file) and trigger.covers(file.path)
+        ]
+        for hunk in file.behavioural_hunks if lenses else ():
+            sides = _read(added(file, hunk)), _read(removed(file, hunk))
+            for lens in lenses:
+                try:
+                    found = list(self._matches(lens, file, sides[0], "on"))
+                    yield from found or self._matches(lens, file, sides[1], "removed with")
+                except InputError as error:
+                    self._give_up(lens, error)
+
+    def _matches(self, lens: Lens, file: FileScope, lines: list[ReadLine], where: str) -> Iterator[Hit]:
+        """Lines that follow one another make one signal."""
+        trigger = self._triggers.get(lens)
+        if not trigger:
+            return
+        run: Hit | None = None
+        for line, words in lines:
+            if not lens.own and IMPORT.match(line.code):
+                continue
+            found = "A change" if trigger.is_for_any_line else trigger.find(line.plain, words)
+            if not found:
+                continue
+            weight = WEIGHTS[lens.severity_hint] if lens.own or _is_in_code(trigger, line) else TEXT_ONLY
+            follows = run and line.anchor <= (run.line_end or run.line) + 1 < run.line + MAX_LINES_IN_SIGNAL
+            if run and follows and run.weight >= weight:
+                run = run._replace(line_end=line.anchor if line.anchor > run.line else None)
+                continue
+            if run:
+                yield run
+            detail = f'"{clip(found, 40)}" {where}: {line.plain.strip()}'
+            run = Hit(lens.kind, file.path, line.anchor, detail, weight, lens.name)
+        if run:
+            yield run
+
+    def _give_up(self, lens: Lens, error: InputError) -> None:
+        self._triggers.pop(lens, None)
+        self.problems.append(f"The lens {lens.name} was not used: {error}")
+
+
+def _is_in_reach(lens: Lens, file: FileScope) -> bool:
+    """Only a repository's own lens, by naming them, can reach tests and generated files."""
+    return file.file_class in ("source", "config", "migration") or (lens.own and bool(lens.files))
+
+
+def _read(lines: Iterable[Line]) -> list[ReadLine]:
+    return [(line, words_of(line.plain)) for line in lines if line.plain.strip()]
+
+
+def _is_in_code(trigger: Trigger, line: Line) -> bool:
+    if LOG_CALL.match(line.code) or NO_LOGIC.match(line.code):
+        return False
+    return bool(trigger.find(line.code, words_of(line.code)))

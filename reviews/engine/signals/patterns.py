@@ -1,0 +1,80 @@
+"""A lens's triggers, made ready to match lines."""
+
+import math
+import re
+import time
+from collections.abc import Callable
+
+from reviews.engine.errors import InputError
+from reviews.engine.globs import glob_matcher
+from reviews.engine.signals.code_lines import words_of
+from reviews.engine.signals.lenses import Lens
+
+# A pattern's allowance in all is a second, and a little more for each line that it is given.
+SECONDS_PER_PATTERN = 1.0
+SECONDS_EARNED_PER_LINE = 0.0002
+MAX_PATTERN_CHARS = 4000
+MAX_REPEATS = 100_000  # the engine writes counted repeats out before any timeout applies
+WORD_EDGE = r"(?:\b|(?<=_)|(?=_)|(?-i:(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])))"
+
+
+class Trigger:
+    """Raises InputError when a repository's own pattern is wrong or too slow."""
+
+    def __init__(self, lens: Lens) -> None:
+        self.covers = glob_matcher(lens.files or ["*"])
+        self.is_for_any_line = not (lens.words or lens.line_regex)
+        phrases = [" ".join(words_of(word)) for word in lens.words]
+        self._forms = {form: phrase for phrase in phrases for form in (phrase, phrase + "s")}
+        self._lengths = sorted({phrase.count(" ") + 1 for phrase in phrases})
+        self._starts = {form.partition(" ")[0] for form in self._forms}
+        self._search = _search_of(lens)
+
+    def find(self, text: str, words: list[str]) -> str:
+        """The word or the text that matched, or nothing."""
+        if not self._starts.isdisjoint(words):
+            for start in range(len(words)):
+                for length in self._lengths:
+                    if phrase := self._forms.get(" ".join(words[start : start + length])):
+                        return phrase
+        return self._search(text)
+
+
+def _search_of(lens: Lens) -> Callable[[str], str]:
+    if not lens.line_regex:
+        return lambda text: ""
+    if lens.own:
+        return _timed_search(lens.line_regex)
+    pattern = re.compile(lens.line_regex)
+    return lambda text: found[0].strip() if (found := pattern.search(text)) else ""
+
+
+def _timed_search(source: str) -> Callable[[str], str]:
+    import regex
+
+    repeats = math.prod(int(number[:9]) or 1 for number in re.findall(r"\)\{(\d+)", source))
+    longest = max((int(number[:9]) for number in re.findall(r"\{(\d+)", source)), default=1)
+    if len(source) > MAX_PATTERN_CHARS or repeats * longest > MAX_REPEATS:
+        raise InputError("its line_regex is too large. Shorten it, and lower its repeat counts.")
+    widened = re.sub(r"\[(?:\\.|[^\]\\])*\]|\\.", lambda m: WORD_EDGE if m[0] == r"\b" else m[0], source)
+    try:
+        pattern = regex.compile(widened, regex.IGNORECASE)
+    except (regex.error, RecursionError, ValueError) as error:
+        cause = getattr(error, "msg", error)
+        raise InputError(f"its line_regex is not a regular expression ({cause}). Correct it.") from None
+    allowance = SECONDS_PER_PATTERN
+
+    def search(text: str) -> str:
+        nonlocal allowance
+        started = time.thread_time()
+        try:
+            found = pattern.search(text, timeout=SECONDS_PER_PATTERN)
+            allowance += SECONDS_EARNED_PER_LINE - (time.thread_time() - started)
+        except (TimeoutError, MemoryError):
+            allowance = -1
+        if allowance < 0:
+            raise InputError("its line_regex is too slow. Remove repeats inside repeats, such as (a+)+.")
+        allowance = min(allowance, SECONDS_PER_PATTERN)
+        return (found[0].strip() or text.strip()) if found else ""
+
+    return search

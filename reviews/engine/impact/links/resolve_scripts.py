@@ -35,9 +35,9 @@ class ScriptResolver:
         package = split_package(specifier)[0]
         if found:
             return found
-        is_own = (
-            specifier.startswith((".", "/", "@/", "~", "#", "$lib")) or package in self._projects.workspaces
-        )
+        # A workspace without a scope is often a wrapper that is named after the package it wraps.
+        is_workspace = package.startswith("@") and package in self._projects.workspaces
+        is_own = is_workspace or specifier.startswith((".", "@/", "~", "#", "$lib"))
         self._tree.marks.append(UNRESOLVED + specifier if is_own else PACKAGE + package)
         return None
 
@@ -90,7 +90,8 @@ class ScriptResolver:
             yield from self._in_package(self._projects.workspaces[package], subpath)
         yield from (join(scope.package, target) for target in expand(USUAL_ALIASES, specifier))
         if subpath and not specifier.startswith("@"):
-            yield from (join(scope.package + root, specifier) for root in ("", "src/"))
+            roots = ("", "public/" if specifier.startswith("/") else "src/")
+            yield from (join(scope.package + root, specifier) for root in roots)
 
     def _in_package(self, folder: str, subpath: str) -> Iterator[str]:
         manifest = self._projects.manifest(folder)

@@ -1,0 +1,31 @@
+"""The tests chosen so far, each with its best reason."""
+
+from reviews.engine.impact.inventory.read import TestFile
+from reviews.engine.impact.records import SelectedTest
+
+# How sure each kind of link is that the test would notice the change.
+CHANGED, OWNER_MAP, NEIGHBOUR, VISITS, IMPORTS, WHOLE_SUITE, IN_DOUBT = 1.0, 0.95, 0.9, 0.8, 0.75, 0.6, 0.4
+BROWSER_FRAMEWORKS = ("playwright", "cypress")
+
+
+class Choice:
+    def __init__(self, inventory: dict[str, TestFile], other_specs: list[str]) -> None:
+        self.inventory = inventory
+        self.specs = dict.fromkeys(
+            [*(path for path, test in inventory.items() if test.is_spec), *other_specs]
+        )
+        self.in_browser = {path for path, test in inventory.items() if test.framework in BROWSER_FRAMEWORKS}
+        self._chosen: dict[str, SelectedTest] = {}
+
+    def offer(self, path: str, via: tuple[str, ...], confidence: float, reason: str) -> None:
+        """`via` leads up to the test, which is added to it here. What is not a test is passed over."""
+        known = self._chosen.get(path)
+        if path in self.specs and (not known or confidence > known.confidence):
+            self._chosen[path] = SelectedTest(
+                path, via if path == via[-1] else (*via, path), confidence, reason
+            )
+
+    def ranked(self) -> tuple[SelectedTest, ...]:
+        return tuple(
+            sorted(self._chosen.values(), key=lambda test: (-test.confidence, len(test.via), test.path))
+        )

@@ -1,0 +1,117 @@
+"""Which files a change reaches: those that need it, and those that a framework ties to it."""
+
+import re
+from collections.abc import Iterator
+
+from reviews.engine.change import Change, ChangedPath
+from reviews.engine.impact.graph import Graph, build_graph
+from reviews.engine.impact.links.linker import scan_files
+from reviews.engine.impact.links.references import UNRESOLVED
+from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, name_of
+from reviews.engine.impact.selection import catalogues
+from reviews.engine.impact.selection.walk import Walk
+from reviews.engine.ports import FactStore
+
+# Django loads these for an app without any import, and they change how its models behave.
+BESIDE_MODELS = r"(.*/)?(?:(?:migrations|signals)/[^/]+|apps|signals|receivers)\.py"
+
+
+def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
+    old_paths = {changed.path: changed.old_path for changed in change.paths if changed.old_blob}
+
+    def exported_names(path: str) -> set[str]:
+        """A name that the change removed still has users."""
+        names = graph.exported_names(path)
+        if names and old_paths.get(path) in change.base.files:
+            scan = scan_files(change.base, store, [old_paths[path]]).get(old_paths[path])
+            names |= set(re.findall(r"[\w$]+|\*", scan[2] if scan else "*"))
+        return names
+
+    walk = Walk(graph, exported_names)
+    messages = [changed for changed in change.paths if catalogues.is_catalogue(changed.path)]
+    for changed in change.paths:
+        if changed in messages:
+            walk.add_without_importers(changed.path)
+        else:
+            walk.add(changed.path)
+    for changed in messages:
+        if not catalogues.is_translated_along(changed, messages):
+            _add_catalogue(walk, change, changed, graph)
+    for changed in change.paths:
+        if changed.status in ("removed", "renamed") and changed not in messages:
+            walk.add(changed.old_path)
+            for importer in build_graph(change.base, store).importers(changed.old_path):
+                if importer in change.head.files:
+                    walk.add(importer, changed.old_path)
+        for path in _tied_to(changed.path, change.head.files, graph):
+            walk.add(path, changed.path)
+    walk.finish()
+    return walk
+
+
+def doubtful_files(walk: Walk, graph: Graph) -> Walk:
+    """Files that may need the change: the unread, and those with a broken import that is named like it."""
+    doubts = Walk(graph)
+    changed = [path for path, source in walk.files.items() if not source]
+    by_name = {_module_name(path): path for path in changed if path.endswith((*SCRIPT_ENDINGS, ".py"))}
+    for path, specifiers in graph.unresolved.items():
+        for specifier in specifiers:
+            names = specifier.split(".")[-2:] if path.endswith(".py") else [_module_name(specifier)]
+            _add_doubt(doubts, path, [by_name[name] for name in names if name in by_name])
+    for path in graph.unread:
+        _add_doubt(doubts, path, list(by_name.values()))
+    doubts.finish()
+    return doubts
+
+
+def _add_doubt(doubts: Walk, path: str, suspects: list[str]) -> None:
+    for suspect in suspects:
+        if suspect.endswith(".py") == path.endswith(".py") and suspect != path:
+            doubts.add_without_importers(suspect)
+            doubts.add(path, suspect)
+            return
+
+
+def _module_name(path: str) -> str:
+    name = name_of(path).partition(".")[0]
+    return name_of(folder_of(path)[:-1]) if name in ("index", "__init__") else name
+
+
+def _add_catalogue(walk: Walk, change: Change, changed: ChangedPath, graph: Graph) -> None:
+    users = catalogues.showers_of_changed_messages(change, changed, graph)
+    if users is None:
+        walk.add(changed.path)
+    for path in users or ():
+        walk.add(path, changed.path)
+
+
+def _tied_to(path: str, files: dict[str, str], graph: Graph) -> Iterator[str]:
+    folder = folder_of(path)
+    if name_of(path) == "__init__.py":
+        # Python runs it before any module of the package.
+        yield from (other for other in files if other.startswith(folder) and other.endswith(".py"))
+    elif path.endswith(".py"):
+        if app := re.fullmatch(BESIDE_MODELS, path):
+            models = f"{app[1] or ''}models"
+            yield from (other for other in files if other.startswith((f"{models}.py", f"{models}/")))
+    elif path.endswith(".prisma"):
+        yield from graph.users_of("@prisma/client")
+        for user in graph.with_mark_like(f"\n{UNRESOLVED}"):
+            if any("generated" in name or "prisma" in name for name in graph.marks(user, UNRESOLVED)):
+                yield user
+    elif "__mocks__/" in path:
+        mocked = path.replace("__mocks__/", "")
+        yield from (
+            [mocked]
+            if mocked in files
+            else graph.users_of(path.partition("__mocks__/")[2].rpartition(".")[0])
+        )
+    elif path.endswith(".snap"):
+        yield from {path.replace("__snapshots__/", "").removesuffix(".snap")} & files.keys()
+    elif "-snapshots/" in path:
+        yield from {path.partition("-snapshots/")[0]} & files.keys()
+    elif folder and name_of(path) == "package.json":
+        # Its exports and dependencies matter to whoever imports the package.
+        for inner in files:
+            if inner.startswith(folder):
+                yield from (user for user in graph.clauses(inner) if not user.startswith(folder))

@@ -1,0 +1,85 @@
+"""Files that no test imports, though every test of a project runs under them."""
+
+import re
+from collections.abc import Callable
+
+from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.links.references import SETTINGS
+from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, folders_above, name_of
+from reviews.engine.impact.selection.choice import WHOLE_SUITE, Choice
+from reviews.engine.impact.selection.walk import Walk
+
+# Each rule: text that must be in the path, the file's name, and the tests that it bears on.
+WHEN_REACHED = (
+    ("conftest", r"conftest\.py", "python"),
+    ("setup", r"(?:setup[Tt]ests?|(?:jest|vitest|tests?)[.-]setup)\.\w+", "unit"),
+    ("config", r"(?:jest|vitest|karma)[\w.-]*\.conf(?:ig)?\.\w+", "unit"),
+    ("config", r"(?:playwright|cypress)[\w.-]*\.config\.\w+", "browser"),
+    ("setup", r"[\w.-]+\.setup\.[jt]s", "browser"),
+    ("cypress/support/", r"(?:e2e|index|component)\.[jt]sx?", "browser"),
+    (".mocharc", r"\.mocharc\.\w+", "unit"),
+)
+WHEN_CHANGED = {
+    "scripts": r"package(?:-lock)?\.json|npm-shrinkwrap\.json|(?:yarn|bun|deno)\.lockb?|pnpm-(?:lock|workspace)\.yaml"
+    r"|[tj]sconfig[\w.-]*\.json|\.babelrc|\.swcrc|\.nvmrc|vitest\.workspace\.\w+"
+    r"|(?:vite|babel|next|nuxt|svelte|webpack|rollup|remix|react-router)\.config\.\w+",
+    "browser": r"(?:tailwind|postcss)\.config\.\w+|cypress\.json",
+    "python": r"pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|(?:uv|poetry|pdm)\.lock|Pipfile(?:\.lock)?"
+    r"|pylock\.toml|manage\.py|\.python-version|[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)",
+    "other": r"go\.(?:mod|sum)|Gemfile(?:\.lock)?|(?:spec|rails|test)_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?"
+    r"|composer\.(?:json|lock)|phpunit\.xml(?:\.dist)?|Cargo\.(?:toml|lock)|mix\.(?:exs|lock)|.*\.csproj",
+    "any": r"\.env(?:\.(?:test|ci|e2e)[\w.]*)?",
+}
+PROJECT_FILES = ("package.json", "pyproject.toml", "manage.py", "setup.py", "Gemfile")
+
+
+def choose_suites(choice: Choice, walk: Walk, graph: Graph, files: dict[str, str]) -> None:
+    for path, source in walk.files.items():
+        for kind, folder in _suites_under(path, not source, graph, files):
+            reason = f"{name_of(path)} changed" if not source else f"runs under {name_of(path)}"
+            _choose_all(choice, _kinds(choice)[kind], folder, walk.chain(path), reason)
+    for settings in graph.marked(SETTINGS):
+        if settings in walk.files:
+            # Reached, the settings name middleware or a backend, which only runs for a request or on demand.
+            reason = f"runs under {name_of(settings)}"
+            folder = project_of(settings, files)
+            _choose_all(choice, _kinds(choice)["python"], folder, walk.chain(settings), reason)
+
+
+def project_of(path: str, files: dict[str, str]) -> str:
+    return next((up for up in folders_above(path) if any(up + name in files for name in PROJECT_FILES)), "")
+
+
+def _suites_under(path: str, is_changed: bool, graph: Graph, files: dict[str, str]) -> list[tuple[str, str]]:
+    name, folder = name_of(path), folder_of(path)
+    suites = [
+        (kind, folder if name == "conftest.py" or "config" in name else project_of(path, files))
+        for hint, pattern, kind in WHEN_REACHED
+        if hint in path and re.fullmatch(pattern, name)
+    ]
+    if is_changed:
+        suites += [(kind, folder) for kind, pattern in WHEN_CHANGED.items() if re.fullmatch(pattern, name)]
+        if folder.endswith("requirements/") and name.endswith((".txt", ".in")):
+            suites.append(("python", project_of(path, files)))
+    elif name == "package.json" or name.startswith("vite.config."):
+        suites.append(("unit", folder))  # through the setup files that it names
+    return suites[:1]
+
+
+def _kinds(choice: Choice) -> dict[str, Callable[[str], bool]]:
+    return {
+        "any": lambda path: True,
+        "python": lambda path: path.endswith(".py"),
+        "browser": choice.in_browser.__contains__,
+        "scripts": lambda path: path.endswith(SCRIPT_ENDINGS) or path in choice.in_browser,
+        "unit": lambda path: path.endswith(SCRIPT_ENDINGS) and path not in choice.in_browser,
+        "other": lambda path: path not in choice.inventory,
+    }
+
+
+def _choose_all(
+    choice: Choice, is_kind: Callable[[str], bool], folder: str, via: tuple[str, ...], reason: str
+) -> None:
+    for spec in choice.specs:
+        if spec.startswith(folder) and is_kind(spec):
+            choice.offer(spec, via, WHOLE_SUITE, reason)

@@ -52,7 +52,7 @@ def test_a_component_on_many_pages_is_its_own_area(repo, facts):
 def test_only_the_views_that_are_touched_give_routes(repo, facts, changed):
     before = {
         "urls.py": 'import views\nurlpatterns = [path("cart/", views.cart), path("help/", views.faq)]\n',
-        "views.py": 'def cart(r):\n    return render(r, "shop/cart.html", one)\n\ndef faq(r):\n    return 2\n',
+        "views.py": 'def cart(r):\n    return render(r, "shop/cart.html", one)\n\ndef faq(r): ...\n',
         "templates/shop/cart.html": "<p>one</p>\n",
     }
     area = only_area(repo, facts, before, {changed: before[changed].replace("one", "two")})

@@ -95,7 +95,7 @@ def test_flask_registration_replaces_a_blueprints_own_prefix(repo, facts):
                 app.register_blueprint(bp, url_prefix="/account")
                 app.add_url_rule("/ping", "ping", lambda: "")
         """,
-        "app/auth/__init__.py": 'from flask import Blueprint\nbp = Blueprint("auth", __name__, url_prefix="/a")\n',
+        "app/auth/__init__.py": 'import flask\nbp = flask.Blueprint("auth", "", url_prefix="/a")\n',
         "app/auth/views.py": """
             from app.auth import bp
             @bp.route("/login", methods=["GET", "POST"])

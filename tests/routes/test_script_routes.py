@@ -64,7 +64,7 @@ def test_clients_tests_and_strings_declare_nothing(repo, facts):
             export const load = (instance) => instance.get("/orders", config).then(read);
             const help = `app.get("/example", handler)`;
         """,
-        "src/app.test.ts": 'import express from "express";\nconst app = express();\napp.get("/fake", show);\n',
+        "app.test.ts": 'import express from "express";\nconst app = express();\napp.get("/fake", show);\n',
     }
     assert routes_of(repo, facts, files) == {}
 
@@ -74,7 +74,7 @@ def test_react_router_objects_nest_across_files(repo, facts):
         "src/main.tsx": """
             import { createBrowserRouter } from "react-router-dom";
             import Shell from "./Shell";
-            import { adminRoutes } from "./admin/routes";
+            import { admin as adminRoutes } from "./admin/routes";
             const Cart = lazy(() => import("./Cart"));
             const menu = [{ path: "/menu", label: "Menu", children: [{ path: "/sub", label: "Sub" }] }];
             createBrowserRouter([
@@ -84,7 +84,7 @@ def test_react_router_objects_nest_across_files(repo, facts):
               ] },
             ]);
         """,
-        "src/admin/routes.tsx": 'export const adminRoutes = [{ path: "users", lazy: () => import("../Cart") }];',
+        "src/admin/routes.tsx": 'export const admin = [{ path: "users", lazy: () => import("../Cart") }];',
         "src/Shell.tsx": "export default () => null;\n",
         "src/Cart.tsx": "export default () => null;\n",
     }

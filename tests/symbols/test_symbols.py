@@ -96,7 +96,7 @@ def test_commonjs(repo, facts):
 
 def test_callers_are_followed_two_hops_back(repo, facts):
     before = SCRIPTS | {
-        "pay.ts": 'import { total as t } from "./index";\nexport const pay = () => t();\nconst no = (t) => t();\n',
+        "pay.ts": 'import { total as t } from "./index";\nexport const pay = () => t();\n(t) => t();\n',
         "page.ts": 'import { pay } from "./pay";\nexport function submit() {\n  pay();\n}\n',
         "far.ts": 'import { submit } from "./page";\nsubmit();\n',
     }
@@ -111,3 +111,46 @@ def test_a_method_is_named_with_its_class(repo, facts):
     text = "class Cart:\n    def total(self):\n        return 1\n\n    def pay(self):\n        self.total()\n"
     [symbol] = impact_of(repo, facts, {"cart.py": text}, {"cart.py": text.replace("1", "2")}).changed_symbols
     assert (symbol.name, symbol.callers) == ("Cart.total", (("cart.py", 6, "Cart.pay", 1),))
+
+
+MODEL = """\
+class Order(models.Model):
+    note = models.TextField()
+    total = models.IntegerField()
+
+    def save(self): ...
+
+    def label(self):
+        self.save()
+        return self.total
+"""
+
+
+def test_a_model_field_that_is_still_used(repo, facts):
+    user = "from models import Order\nOrder.objects.filter(total__gt=1)\nOrder(note='')\nother.total\n"
+    after = "".join(
+        line for line in MODEL.splitlines(True) if "Integer" not in line and "def save" not in line
+    )
+    found = removed(repo, facts, {"models.py": MODEL, "user.py": user}, {"models.py": after})
+    assert found == [("Order.total", "models.py", 2, [("models.py", 7), ("user.py", 2)])]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        MODEL.replace("    total = models.IntegerField()\n", "").replace("models.Model", "Priced"),
+        MODEL.replace("total = models.IntegerField()", "def load(self): self.total = 1"),
+    ],
+    ids=["inherited", "assigned"],
+)
+def test_a_member_that_may_come_from_elsewhere_is_not_reported(repo, facts, after):
+    assert removed(repo, facts, {"models.py": MODEL}, {"models.py": after}) == []
+
+
+def test_an_enum_member_that_is_still_used(repo, facts):
+    before = {
+        "plan.ts": "export enum Plan {\n  Free,\n  Pro = 2,\n}\n",
+        "user.ts": 'import { Plan } from "./plan";\nuse(Plan.Free);\nuse(Plan.Pro);\n',
+    }
+    after = {"plan.ts": "export enum Plan {\n  Free,\n}\n"}
+    assert removed(repo, facts, before, after) == [("Plan.Pro", "plan.ts", 2, [("user.ts", 3)])]

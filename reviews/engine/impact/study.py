@@ -8,12 +8,14 @@ from reviews.engine.impact.affected import find_affected
 from reviews.engine.impact.areas.build import build_areas
 from reviews.engine.impact.areas.placing import Placer
 from reviews.engine.impact.areas.reach import Walker
-from reviews.engine.impact.graph import Graph, build_graph
-from reviews.engine.impact.inventory.read import TestFile, read_inventory
+from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.inventory.read import TestFile
 from reviews.engine.impact.records import Affected, Route
-from reviews.engine.impact.routes.changes import RouteChange, compare_routes
-from reviews.engine.impact.routes.find import find_routes
+from reviews.engine.impact.routes.changes import RouteChange, compare_routes, routes_may_differ
+from reviews.engine.impact.routes.find import route_sources
+from reviews.engine.impact.survey import survey
 from reviews.engine.impact.symbols.changed import find_changed_symbols
+from reviews.engine.impact.symbols.members import find_removed_members
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.impact.symbols.records import ChangedSymbol, RemovedName
 from reviews.engine.impact.symbols.removed import find_removed_names
@@ -38,14 +40,15 @@ class Impact:
 
 def study_impact(change: Change, scope: ChangeScope, store: FactStore, config: ReviewConfig) -> Impact:
     affected = find_affected(change, store, config.areas, config.ignore)
-    graph, base_graph = build_graph(change.head, store), build_graph(change.base, store)
-    routes = find_routes(change.head, store, graph)
-    base_routes = find_routes(change.base, store, base_graph)
-    inventory = read_inventory(change.head, store)
-    route_changes = compare_routes(base_routes, routes, scope, change.head)
+    head, base = survey(change.head, store), survey(change.base, store)
+    graph, routes, inventory = head.graph, head.routes, head.inventory
+    may_differ = routes_may_differ(scope, routes, route_sources(change.head, store, graph))
+    base_routes = base.routes if may_differ else routes
+    route_changes = compare_routes(base_routes, routes, scope, change.head) if may_differ else []
     modules = Modules(change.head, store, graph)
     symbols = find_changed_symbols(scope, modules)
-    removed = find_removed_names(scope, Modules(change.base, store, base_graph), modules)
+    removed = find_removed_names(scope, Modules(change.base, store, base.graph), modules)
+    removed += find_removed_members(scope, modules)
     walker = Walker(change.head, graph, routes, affected, inventory, symbols)
     placer = Placer(config.areas, walker, route_changes, modules, change.base_tip)
     areas, unmapped = build_areas(scope, placer, config.areas)

@@ -24,6 +24,7 @@ CONFIDENCE: dict[AreaSource, float] = {
 MAPPED_CLASSES = ("source", "config", "migration")
 MAX_AREAS = 8  # besides the owner's own
 MAX_LOOSE_AREAS = 3
+MAX_SECTIONS_JOINED = 4
 MAX_AREA_ROUTES = 12
 MAX_AREA_TESTS = 20
 MAX_CHAINS = 4
@@ -58,6 +59,8 @@ def build_areas(
 
 def _fold(placements: list[Placement], graph: Graph) -> list[Placement]:
     """A file joins the one changed file that uses it, and many loose files share an area for each folder."""
+    sections = {each.area for each in placements if not each.is_loose}
+    placements = [_join_section(each, sections) for each in placements]
     areas = {each.file: each.area for each in placements if each.is_loose}
     for each in placements:
         if each.is_loose or (each.source == "path" and classify(each.file) == "source"):
@@ -69,6 +72,19 @@ def _fold(placements: list[Placement], graph: Graph) -> list[Placement]:
         sizes = Counter(folders.get(each.file, each.area) for each in placements)
         areas = {file: name if name and sizes[name] > 1 else SHARED for file, name in folders.items()}
     return [each._replace(area=areas.get(each.file, each.area)) for each in placements]
+
+
+def _join_section(placement: Placement, sections: set[str]) -> Placement:
+    """Code that a few sections share goes with one of them that the change touches anyway."""
+    reached = (
+        list(dict.fromkeys(names.section(route.path) for route in placement.routes))
+        if placement.is_loose
+        else []
+    )
+    touched = [section for section in reached if section in sections]
+    if touched and len(reached) <= MAX_SECTIONS_JOINED:
+        return placement._replace(area=touched[0], is_loose=False)
+    return placement
 
 
 def _area(area_id: str, group: list[Placement], placer: Placer, owner_map: list[Area]) -> ImpactArea:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from reviews.engine.impact.routes.match import is_literal, segments
 
-ACRONYMS = {"api", "ui", "url", "sso", "oidc", "pdf", "css", "db", "cli", "rss", "sms", "faq", "ai", "2fa"}
+ACRONYMS = {"api", "ui", "url", "sso", "oidc", "pdf", "css", "db", "cli", "rss", "sms", "faq", "ai", "mcp"}
 CONTAINERS = ("src", "app", "features", "modules", "packages", "apps")
 # Folders that say what kind of code a file is, not what it is for.
 TECHNICAL = {
@@ -13,8 +13,10 @@ TECHNICAL = {
     *("lib", "libs", "utils", "util", "helpers", "components", "hooks", "common", "shared", "core"),
     *("server", "client", "server-only", "client-only", "services", "routes", "pages", "views"),
     *("templates", "static", "public", "assets", "js", "main", "frontend", "backend", "controllers"),
-    *("models", "general", "types", "constants", "index", "__init__"),
+    *("models", "general", "types", "constants", "ee", "index", "__init__"),
 }
+# Nearly every page of such an application stands below this, so it tells none apart.
+TENANT = r"/(?:workspaces?|organi[sz]ations?|orgs?|tenants?|environments?)/[\[<{:][^/]*/(?=\w)"
 CATALOGUE = r"(?:^|/)(?:locales?|i18n|translations?|langs?)/|\.pot?$"
 STYLE = r"\.(?:s?css|sass|less)$"
 MANIFEST = r"(?:^|/)(?:package\.json|pyproject\.toml|requirements[^/]*\.(?:txt|in)|Gemfile|go\.mod)$"
@@ -30,7 +32,7 @@ def spoken(name: str) -> str:
 
 def section(route_path: str) -> str:
     """The first segment that says what a route is about."""
-    words = [part for part in segments(route_path) if is_literal(part)]
+    words = [part for part in segments(re.sub(TENANT, "/", route_path)) if is_literal(part)]
     is_api = words[:1] == ["api"]
     telling = [word for word in words[is_api:] if not re.fullmatch(r".|v\d[\w.-]*|[(^].*", word)]
     if not telling:
@@ -62,8 +64,8 @@ def folder_area(path: str) -> str:
     packages = [name for above, name in pairwise(folders) if above in ("packages", "apps")]
     last = max((index for index, folder in enumerate(folders) if folder in CONTAINERS), default=len(folders))
     # An application that has a `src` of its own is too large to be one area.
-    if folders[:1] == ["apps"] and last > 0:
-        packages = packages[1:]
+    if folders[:1] == ["apps"] and len(folders) > 2:
+        packages, last = packages[1:], max(last, 2)
     return spoken(
         next((name for name in (*features, *folders[last:], *packages) if name not in TECHNICAL), "")
     )
@@ -94,4 +96,6 @@ def component_name(path: str, exports: dict[str, str] | None) -> str:
     if exports is None:
         return stem
     names = [spoken(name) for name in exports.values() if re.fullmatch(r"[A-Z]\w*[a-z]\w*", name)]
-    return stem if stem in names or ("default" in exports and not names) else next(iter(names), "")
+    if len(names) == 1:
+        return names[0]
+    return stem if names or "default" in exports else ""

@@ -52,7 +52,9 @@ class Placer:
         if owned:
             return [placement for name in owned for placement in whole(name, "owner_map")]
         if kind := names.kind_of_file(path, file.file_class):
-            team = self._team(path) if kind == "Configuration" else ""
+            # A rule for every file says less than the file's kind does.
+            is_singled_out = file.file_class == "config" and self.owners(path) != self.owners("any file")
+            team = self._team(path) if is_singled_out and kind != "Dependencies" else ""
             return whole(team, "codeowners") or whole(kind, "path")
         component = self._component(file)
         return (

@@ -13,6 +13,7 @@ from reviews.engine.impact.symbols.uses import definitions
 from reviews.engine.syntax import grammar_of, text_of
 
 MAX_FILES_WALKED = 200  # from one changed file; this names areas, while test selection has no such limit
+SIDE_PROJECTS = ("example/", "examples/")
 Chain = tuple[str, ...]
 
 
@@ -41,7 +42,7 @@ class Walker:
         self.tests = {test.path for test in affected.tests}
         self.served: dict[str, list[Route]] = {}
         self.declared: dict[str, list[Route]] = {}
-        for route in routes:
+        for route in (route for route in routes if not route.file.startswith(SIDE_PROJECTS)):
             self.declared.setdefault(route.file, []).append(route)
             for handler in route.handlers:
                 self.served.setdefault(handler, []).append(route)

@@ -12,7 +12,11 @@ from reviews.engine.scope.records import ChangeScope, FileScope
 REDIRECT_FILE = (
     r"(?:^|/)(?:next\.config\.\w+|vercel\.json|netlify\.toml|_redirects|redirects\.(?:[cm]?[jt]s|json))$"
 )
-REDIRECT_SOURCE = r"""(?m)\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]*)|^(/\S*)[ \t]+(?:/|https?:)"""
+REDIRECT_SOURCE = (
+    r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]*)["'`][^{}\[]*?\b(?:destination|to)\b"""
+    r"|(?m:^(/\S*)[ \t]+(?:/|https?:))"
+)
+DECLARES_ROUTES = r"""(?i)\brout|express|fastify|hono|koa|flask|fastapi|quart|\(\s*['"`]/"""
 
 
 class RouteChange(NamedTuple):
@@ -22,6 +26,18 @@ class RouteChange(NamedTuple):
     file: str  # a changed file
     line: int  # citable; 0 when the file is gone or was only renamed
     redirected: bool = False  # a redirect or a rewrite still answers at the old path
+
+
+def routes_may_differ(scope: ChangeScope, routes: list[Route], sources: set[str]) -> bool:
+    """False spares finding the base's routes, which most changes leave alone."""
+    declaring = sources.union(path for route in routes for path in (route.file, *route.handlers[1:]))
+    return any(
+        file.status in ("removed", "renamed")
+        or file.path in (declaring if file.status == "added" else sources)
+        or any(re.search(DECLARES_ROUTES, line) for hunk in file.hunks for line in hunk.removed)
+        for file in scope.files
+        if file.file_class not in ("docs", "lockfile", "binary") or file.status != "modified"
+    )
 
 
 def compare_routes(

@@ -26,5 +26,18 @@ FRAMEWORKS = (nextjs, remix, sveltekit, react_router, express, django, fastapi, 
 
 
 def find_routes(snapshot: Snapshot, store: FactStore, graph: "Graph") -> list[Route]:
-    project = Project(snapshot, store, graph)
-    return list(dict.fromkeys(route for framework in FRAMEWORKS for route in framework.find(project)))
+    return _found(snapshot, store, graph)[0]
+
+
+def route_sources(snapshot: Snapshot, store: FactStore, graph: "Graph") -> set[str]:
+    """The files whose content was read to find the routes."""
+    return _found(snapshot, store, graph)[1]
+
+
+def _found(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
+    def find() -> tuple[list[Route], set[str]]:
+        project = Project(snapshot, store, graph)
+        routes = dict.fromkeys(route for framework in FRAMEWORKS for route in framework.find(project))
+        return list(routes), project.read.union(project.modules.loaded)
+
+    return snapshot.once("routes", find)

@@ -1,8 +1,8 @@
 """Which routes serve a URL that a test visits, or a name that it reverses."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from reviews.engine.impact.records import Route
@@ -38,7 +38,7 @@ class Segment(NamedTuple):
 
 
 def segments(path: str) -> list[str]:
-    return re.findall(SEGMENT, path)
+    return re.findall(SEGMENT, path) if "(" in path or "{" in path else list(filter(None, path.split("/")))
 
 
 def is_literal(segment: str) -> bool:
@@ -48,6 +48,39 @@ def is_literal(segment: str) -> bool:
 def shape(path: str) -> str:
     """The path without its parameters' names: equal for routes that serve the same URLs."""
     return "/" + "/".join(re.sub(PARAMETER_SPELLINGS, UNKNOWN, part) for part in segments(path))
+
+
+class Branch:
+    """The routes that begin with the same segments."""
+
+    def __init__(self, takes_rest: bool) -> None:
+        self.takes_rest = takes_rest
+        self.routes: list[Route] = []
+        self.words: dict[str, Branch] = {}
+        self.patterns: dict[Segment, Branch] = {}
+
+    def grow(self, text: str) -> "Branch":
+        segment = _segment(text)
+        below = Branch(self.takes_rest or segment.rank == REST)
+        if segment.rank == LITERAL and not segment.optional:
+            return self.words.setdefault(text, below)
+        return self.patterns.setdefault(segment, below)
+
+    def steps(self, parts: list[str]) -> "Iterator[tuple[Branch, tuple[int, ...]]]":
+        """Each way on, with the ranks of the parts that it uses."""
+        if parts and UNKNOWN in parts[0]:
+            for word, below in self.words.items():
+                if rank := _rank(_segment(word), parts[0]):
+                    yield below, (rank,)
+        elif parts and parts[0] in self.words:
+            yield self.words[parts[0]], (LITERAL,)
+        for segment, below in self.patterns.items():
+            if segment.optional:
+                yield below, ()
+            if segment.rank == REST:
+                yield from ((below, (REST,) * used) for used in range(1, len(parts) + 1))
+            elif parts and (rank := _rank(segment, parts[0])):
+                yield below, (rank,)
 
 
 class RouteTable:
@@ -71,18 +104,18 @@ class RouteTable:
     def _serving(self, parts: list[str] | None) -> list[Route]:
         if parts is None:
             return []
-        ranked = [
-            (ranks, routes)
-            for pattern, routes in self._candidates(parts)
-            if (ranks := _match(pattern, parts)) is not None
-        ]
-        best = max((ranks for ranks, _ in ranked), default=None)
-        return list(dict.fromkeys(route for ranks, routes in ranked if ranks == best for route in routes))
-
-    def _candidates(self, parts: list[str]) -> list[tuple[tuple[Segment, ...], list[Route]]]:
-        if parts and UNKNOWN in parts[0]:
-            return [entry for entries in self._by_start.values() for entry in entries]
-        return [*self._by_start.get(parts[0] if parts else "/", ()), *self._by_start.get("", ())]
+        ends: list[tuple[tuple[int, ...], list[Route]]] = []
+        best: dict[tuple[Branch, int], tuple[int, ...]] = {}
+        pending: list[tuple[Branch, tuple[int, ...]]] = [(self._root, ())]  # with a rank for each part used
+        for branch, ranks in pending:
+            if (branch, len(ranks)) in best and best[branch, len(ranks)] >= ranks:
+                continue
+            best[branch, len(ranks)] = ranks
+            if len(ranks) == len(parts) and branch.routes:
+                ends.append(((*ranks, not branch.takes_rest), branch.routes))
+            pending += [(below, ranks + more) for below, more in branch.steps(parts[len(ranks) :])]
+        top = max((ranks for ranks, _ in ends), default=None)
+        return list(dict.fromkeys(route for ranks, routes in ends if ranks == top for route in routes))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Route]]:
@@ -93,21 +126,12 @@ class RouteTable:
         return named
 
     @cached_property
-    def _by_start(self) -> dict[str, list[tuple[tuple[Segment, ...], list[Route]]]]:
-        """Patterns by their first segment, when that is a literal; the rest are under ""."""
-        by_path: dict[str, list[Route]] = {}
+    def _root(self) -> Branch:
+        root = Branch(takes_rest=False)
         for route in self.routes:
             for path in _spellings(route.path):
-                by_path.setdefault(path, []).append(route)
-        read: dict[str, Segment] = {}
-        table: dict[str, list[tuple[tuple[Segment, ...], list[Route]]]] = {}
-        for path, routes in by_path.items():
-            pattern = tuple(
-                read.get(part) or read.setdefault(part, _segment(part)) for part in segments(path)
-            )
-            fixed = pattern and pattern[0].rank == LITERAL and not pattern[0].optional
-            table.setdefault(pattern[0].text if fixed else "", []).append((pattern, routes))
-        return table
+                reduce(Branch.grow, segments(path), root).routes.append(route)
+        return root
 
 
 def _spellings(path: str) -> list[str]:
@@ -127,6 +151,7 @@ def _url_parts(target: str) -> list[str] | None:
     return None if parts and not "".join(parts).strip(UNKNOWN) else parts
 
 
+@lru_cache(maxsize=4096)
 def _segment(text: str) -> Segment:
     if is_literal(text):
         return Segment(LITERAL, text.removesuffix("?"), text.endswith("?"))
@@ -140,27 +165,6 @@ def _segment(text: str) -> Segment:
         return Segment(MIXED, ".*".join(map(re.escape, fixed)))
     converter = next((rule for sign, rule in CONVERTERS.items() if sign in text), "")
     return Segment(TYPED if converter else PARAMETER, converter, text.startswith("[[") or text.endswith("?"))
-
-
-def _match(pattern: tuple[Segment, ...], parts: list[str]) -> tuple[int, ...] | None:
-    """A rank for each part of the URL, then one for how it ends; None when the pattern does not fit."""
-    reached: dict[int, tuple[int, ...]] = {0: ()}  # parts used so far, and the best ranks that use them
-    for segment in pattern:
-        after = dict(reached) if segment.optional else {}
-        for used, ranks in reached.items():
-            if segment.rank == REST:
-                steps = [(end, (REST,) * (end - used)) for end in range(used + 1, len(parts) + 1)]
-            else:
-                rank = _rank(segment, parts[used]) if used < len(parts) else 0
-                steps = [(used + 1, (rank,))] if rank else []
-            for end, more in steps:
-                after[end] = max(after.get(end, ()), ranks + more)
-        if not after:
-            return None
-        reached = after
-    if len(parts) not in reached:
-        return None
-    return (*reached[len(parts)], all(segment.rank != REST for segment in pattern))
 
 
 def _rank(segment: Segment, part: str) -> int:

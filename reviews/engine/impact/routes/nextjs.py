@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.project import NOT_SERVED, TEST_FOLDER, Project, join
+from reviews.engine.impact.routes.project import Project, is_application_code, join, may_be_served
 
 ENDINGS = (".tsx", ".jsx", ".ts", ".js", ".mdx")
 ENTRIES = tuple(f"/{name}{ending}" for name in ("page", "route") for ending in ENDINGS)
@@ -16,31 +16,32 @@ def find(project: Project) -> Iterator[Route]:
     yield from _pages_router(project)
 
 
-def _split(project: Project, path: str, folder: str) -> tuple[str, str] | None:
-    """The router's folder and the path below it, when that folder stands where Next.js looks."""
-    if re.search(NOT_SERVED, path):
-        return None
-    for found in re.finditer(rf"(?<![^/]){folder}/", path):
-        root = path[: found.start()].removesuffix("src/")
-        if re.search(TEST_FOLDER, root):
-            return None
-        if _is_next_root(project, root, path, folder):
-            return path[: found.end()], path[found.end() :]
-    return None
+def _below(project: Project, folder: str, paths: list[str]) -> Iterator[tuple[str, str]]:
+    """The router's folder and the path below it, for each file in a folder where Next.js looks."""
+    verdicts: dict[str, bool] = {}
+    for path in filter(may_be_served, paths):
+        for found in re.finditer(rf"{folder}/(?<![^/]{folder}/)", path):
+            router, below = path[: found.end()], path[found.end() :]
+            if router not in verdicts:
+                verdicts[router] = _is_next_root(project, path[: found.start()].removesuffix("src/"), router)
+            if verdicts[router]:
+                yield router, below
+                break
 
 
-def _is_next_root(project: Project, root: str, path: str, folder: str) -> bool:
+def _is_next_root(project: Project, root: str, router: str) -> bool:
+    if not is_application_code(root):
+        return False
     if project.existing(root + "next.config"):
         return True
-    dependencies = project.dependencies(path)
+    dependencies = project.dependencies(router)
     if dependencies is None:
-        if folder == "app":
-            return "app/routes/" not in path  # which is where Remix has its route.tsx
+        if router.endswith("app/"):
+            return not project.containing(router + "routes/")  # which is where Remix has its route.tsx
         return bool(re.fullmatch(r"(?:(?:apps|packages)/[^/]+/)?", root))
-    if root not in project.manifests or project.manifests[root] is not dependencies:
+    if project.manifests.get(root) is not dependencies:
         return False
-    # In a monorepo the root's package.json may hold the dependency for all.
-    return "next" in dependencies or "next" in project.manifests.get("", ()) or _names_no_rival(dependencies)
+    return "next" in dependencies or _names_no_rival(dependencies)
 
 
 def _names_no_rival(dependencies: list[str]) -> bool:
@@ -58,15 +59,15 @@ def _names_no_rival(dependencies: list[str]) -> bool:
 
 def _app_router(project: Project) -> Iterator[Route]:
     wrappers: dict[str, list[str]] = {}
-    for path in project.files:
-        if not path.endswith(ENTRIES) or not (split := _split(project, path, "app")):
-            continue
-        *folders, name = split[1].split("/")
+    entries = [path for path in project.containing("app/") if path.endswith(ENTRIES)]
+    for router, below in _below(project, "app", entries):
+        path = router + below
+        *folders, name = below.split("/")
         if any(folder.startswith("_") for folder in folders):
             continue
         handlers = [path]
         for depth in range(len(folders), -1, -1) if name.startswith("page") else ():
-            folder = split[0] + "".join(f"{part}/" for part in folders[:depth])
+            folder = router + "".join(f"{part}/" for part in folders[:depth])
             if folder not in wrappers:
                 wrappers[folder] = [f for stem in WRAPPERS for f in project.existing(folder + stem, ENDINGS)]
             handlers += wrappers[folder]
@@ -85,15 +86,11 @@ def _app_path(folders: list[str]) -> str:
 
 
 def _pages_router(project: Project) -> Iterator[Route]:
-    for path in project.containing("pages/"):
-        if not path.endswith(ENDINGS) or not (split := _split(project, path, "pages")):
-            continue
-        folder, below = split
-        stem = below.rpartition(".")[0]
+    modules = [path for path in project.containing("pages/") if path.endswith(ENDINGS)]
+    for folder, below in _below(project, "pages", modules):
+        path, stem = folder + below, below.rpartition(".")[0]
         is_api = stem.startswith("api/")
         if re.search(r"(?:^|/)_(?:app|document|error|middleware|meta)$", stem):
-            continue
-        if path.endswith(".ts") and not is_api:
             continue
         shell = [] if is_api else project.existing(folder + "_app") + project.existing(folder + "_document")
         yield Route(join(re.sub(r"(?:^|/)index$", "", stem)), "", path, 1, (path, *shell))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from reviews.engine.change import Snapshot
@@ -15,12 +15,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
-NOT_SERVED = (
-    r"(?:^|/)(?:node_modules|site-packages|\.next|__tests__|__mocks__|__fixtures__)/"
-    r"|[._-](?:test|spec|cy|stories|d)\.[cm]?[jt]sx?$|(?:^|/)(?:test_[^/]*|tests?|conftest)\.py$|_test\.py$"
-)
+NEVER_SERVED = {"node_modules", "site-packages", ".next", "__tests__", "__mocks__", "__fixtures__"}
+TEST_NAME = r".*[._-](?:test|spec|cy|stories|d)\.[cm]?[jt]sx?|(?:test_.*|tests?|conftest|.*_test)\.py"
+# These can also be the segments of a URL, so they count only above a folder of routes.
+TEST_FOLDER = r"tests?(?:[_-]\w+)?|spec|e2e|cypress|playwright|fixtures|mocks|vendor|dist"
 ROUTING_NAME = r"(?:^|/)(?:route(?:s|rs?)/|(?:server|[aA]pp)\.\w+$)|(?:[rR]oute[sr]|[.-]route)\.\w+$"
-TEST_FOLDER = r"(?:^|/)(?:tests?|tests?[_-]\w+|spec|e2e|cypress|playwright|fixtures|mocks|vendor|dist)/"
 
 
 class Project:
@@ -30,9 +29,11 @@ class Project:
         self.graph = graph
         self.files = snapshot.files
         self.modules = Modules(snapshot, store, graph)
+        self.read: set[str] = set()
 
     def facts(self, kind: str, paths: Iterable[str], extract: Callable[[str], T]) -> dict[str, T]:
         wanted = sorted(paths)
+        self.read.update(wanted)
         return facts_per_blob(self.snapshot, self.store, f"routes.{kind}", wanted, extract) if wanted else {}
 
     def containing(self, text: str) -> list[str]:
@@ -45,6 +46,7 @@ class Project:
     def named_for_routing(self) -> list[str]:
         """Scripts that may be handed a router, and so need not import the framework."""
         paths = [path for path in self.files if "oute" in path or "server." in path or "pp." in path]
+        paths = [path for path in paths if "/route." not in path]
         return [path for path in paths if path.endswith(SCRIPTS) and re.search(ROUTING_NAME, path)]
 
     def existing(self, stem: str, endings: Iterable[str] = SCRIPTS) -> list[str]:
@@ -67,8 +69,18 @@ def _quoted_keys(text: str) -> list[str]:
     return re.findall(r'"([^"\n]+)"\s*:\s*"', text)
 
 
+def may_be_served(path: str) -> bool:
+    *folders, name = path.split("/")
+    return NEVER_SERVED.isdisjoint(folders) and not re.fullmatch(TEST_NAME, name)
+
+
 def is_application_code(path: str) -> bool:
-    return not re.search(NOT_SERVED, path) and not re.search(TEST_FOLDER, path)
+    return may_be_served(path) and not any(map(_is_test_folder, path.split("/")[:-1]))
+
+
+@lru_cache(maxsize=4096)
+def _is_test_folder(name: str) -> bool:
+    return re.fullmatch(TEST_FOLDER, name) is not None
 
 
 def join(*parts: str) -> str:

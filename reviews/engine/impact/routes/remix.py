@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.project import NOT_SERVED, Project, is_application_code, join
+from reviews.engine.impact.routes.project import Project, is_application_code, join, may_be_served
 
 ROUTES = "app/routes/"
 ENDINGS = (".tsx", ".jsx", ".ts", ".js", ".mdx")
+BESIDE_ROUTES = r"\.(?:server|client)\.|/\."
 FOLDER_ENTRIES = ("route", "index", "_index", "_layout", "_route")
 
 
@@ -15,7 +16,7 @@ def find(project: Project) -> Iterator[Route]:
     apps: dict[str, dict[tuple[str, ...], str]] = {}
     for path in project.containing(ROUTES):
         root, _, below = path.partition(ROUTES)
-        is_module = path.endswith(ENDINGS) and not re.search(rf"{NOT_SERVED}|\.(?:server|client)\.|/\.", path)
+        is_module = path.endswith(ENDINGS) and may_be_served(path) and not re.search(BESIDE_ROUTES, path)
         if is_module and (parts := _parts(below.rpartition(".")[0])):
             apps.setdefault(root, {})[parts] = path
     for root, modules in apps.items():

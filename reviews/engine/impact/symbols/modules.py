@@ -40,24 +40,24 @@ class Modules:
         self.snapshot = snapshot
         self.store = store
         self.graph = graph
-        self._modules: dict[str, Module] = {}
+        self.loaded: dict[str, Module] = {}
 
     def load(self, paths: Iterable[str]) -> None:
         by_sample: dict[str, list[str]] = {}
         for path in paths:
-            if path not in self._modules:
-                self._modules[path] = UNREADABLE
+            if path not in self.loaded:
+                self.loaded[path] = UNREADABLE
                 if grammar_of(path) and path in self.snapshot.files:
                     by_sample.setdefault(sample_name(path), []).append(path)
         for sample, group in by_sample.items():
             found = facts_per_blob(
                 self.snapshot, self.store, f"names.{sample}", group, partial(_read, sample)
             )
-            self._modules.update((path, Module(*facts)) for path, facts in found.items())
+            self.loaded.update((path, Module(*facts)) for path, facts in found.items())
 
     def __getitem__(self, path: str) -> Module:
         self.load([path])
-        return self._modules[path]
+        return self.loaded[path]
 
     def locate(self, path: str, name: str, shallow: bool = False, trail: tuple[str, ...] = ()) -> Found:
         """Where a dotted name that `path` uses is defined. "specifier#name" names another file's.

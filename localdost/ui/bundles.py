@@ -15,6 +15,6 @@ class Bundle(NamedTuple):
 
 @cache
 def bundle(kind: str) -> Bundle:
-    files = sorted(Path(asset("static"), kind).glob(f"*.{kind}"))
+    files = sorted(Path(asset("static")).glob(f"{kind}/*.{kind}"))
     content = b"\n".join(file.read_bytes() for file in files)
     return Bundle(content, hashlib.sha256(content).hexdigest()[:12])

@@ -65,6 +65,11 @@ def _remote_watch(typed: str) -> Watch:
     return Watch(source=Watch.Source.GIT, location=url.rstrip("/"), credentials=credentials)
 
 
+def set_paused(watch: Watch, paused: bool) -> None:
+    watch.paused, watch.next_poll_at = paused, None
+    watch.save(update_fields=["paused", "next_poll_at"])
+
+
 def remove_watch(watch: Watch) -> None:
     """Deletes its runs, ticks and mirror. A local folder is left as it is."""
     end_runs(watch.runs.all(), Run.State.CANCELLED)

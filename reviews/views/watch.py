@@ -1,0 +1,92 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from localdost.accounts.access import Request, admin_required
+from reviews.demo.install import remove_demo
+from reviews.engine.errors import InputError
+from reviews.services import watching
+from reviews.services.listing import branches_to_review, latest_runs
+from reviews.services.polling import queue_poll
+from reviews.views.run_list import page_start
+from reviews.views.watch_list import AS_TYPED
+from watches.models import Watch
+
+
+class RangeForm(forms.Form):
+    base = forms.CharField(max_length=300, widget=forms.TextInput({"list": "refs", **AS_TYPED}))
+    head = forms.CharField(
+        max_length=300,
+        help_text="Each is a branch, a tag or a commit, such as v1.4 or main~3.",
+        widget=forms.TextInput({"list": "refs", **AS_TYPED}),
+    )
+
+
+@require_safe
+def show_watch(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    return _page(request, watch, RangeForm(initial={"base": watch.default_branch}))
+
+
+@require_POST
+def review(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    form = RangeForm(request.POST)
+    if form.is_valid():
+        try:
+            base, head = form.cleaned_data["base"], form.cleaned_data["head"]
+            return redirect(watching.review_range(watch, base, head, request.user))
+        except InputError as error:
+            form.add_error(None, str(error))
+    return _page(request, watch, form)
+
+
+def _page(request: Request, watch: Watch, form: RangeForm) -> HttpResponse:
+    context = {
+        "watch": watch,
+        "form": form,
+        "branches": branches_to_review(watch),
+        "listing": latest_runs(watch.subjects.all(), page_start(request)),
+    }
+    return render(request, "watches/watch.html", context)
+
+
+@require_POST
+def check_now(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    queue_poll(watch.pk)
+    messages.info(request, "Looking for new commits.")
+    return redirect(watch)
+
+
+@require_POST
+@admin_required
+def pause(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    watching.set_paused(watch, request.POST.get("paused") == "yes")
+    return redirect(watch)
+
+
+@admin_required
+def remove(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    if request.method != "POST":
+        return render(request, "watches/remove.html", {"watch": watch})
+    if watch.is_demo:
+        remove_demo()
+    else:
+        watching.remove_watch(watch)
+    messages.info(request, f"{watch.name} is removed.")
+    return redirect("runs" if watch.is_demo else "watches")
+
+
+urlpatterns = [
+    path("watches/<int:pk>/", show_watch, name="watch"),
+    path("watches/<int:pk>/review/", review, name="watch-review"),
+    path("watches/<int:pk>/check/", check_now, name="watch-check"),
+    path("watches/<int:pk>/pause/", pause, name="watch-pause"),
+    path("watches/<int:pk>/remove/", remove, name="watch-remove"),
+]

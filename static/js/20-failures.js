@@ -1,0 +1,24 @@
+// Says so when a tap was not saved, or when a live page has lost its server.
+{
+  const toast = document.getElementById("toast");
+  let unsaved = false;
+
+  const clear = () => {
+    toast.textContent = "";
+    unsaved = false;
+  };
+  toast.addEventListener("click", clear);
+
+  document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
+    const isWrite = requestConfig.verb !== "get";
+    if (unsaved && !isWrite) return;
+    if (xhr.status >= 200 && xhr.status < 400) return clear();
+
+    const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    const cause = isExplained ? xhr.responseText
+      : xhr.status ? "The server refused. Reload the page and try again."
+      : "The server cannot be reached. Check your connection.";
+    toast.textContent = `${isWrite ? "Not saved." : "This page is not up to date."} ${cause}`;
+    unsaved = isWrite;
+  });
+}

@@ -52,11 +52,11 @@ class Seen(NamedTuple):
 
     @property
     def text(self):
-        return json.dumps(self.body, ensure_ascii=False)
+        return "\n".join(_strings(self.body))
 
 
 class ModelServer(ThreadingHTTPServer):
-    """Plays `steps` in order, and repeats the last. Anything but a step class above is said as it is."""
+    """Plays its steps, repeating the last. A step may also be a text, a dict or a function of the prompt."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -111,6 +111,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(Seen(path, {k.lower(): v for k, v in self.headers.items()}, body))
         steps = self.server.steps
         step = steps.pop(0) if len(steps) > 1 else steps[0]
+        if callable(step):
+            step = step("\n".join(_strings(body)))
         if step is HANG:
             self.server.stopping.wait()
         elif isinstance(step, Fail):
@@ -138,6 +140,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 JSON = "application/json"
+
+
+def _strings(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
 
 
 def event_stream(*events):

@@ -1,12 +1,15 @@
 """Chooses the unchanged code that a reader needs: the other side of changed calls, and the tests."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cache
 from itertools import chain, groupby, islice, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.change import split_lines
+from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.passes.definitions import definitions, enclosing
 from reviews.engine.passes.mentions import find_mentions, words_in
 from reviews.engine.passes.passages import WIDE_CONTEXT, Passage, excerpt, redacted_lines
@@ -19,6 +22,7 @@ MAX_IMPORTERS = 12
 MAX_TESTS = 6
 MAX_FILES_FOLLOWED = 40
 MAX_WANTED = 300
+URL = re.compile(r"""["'`](/\w[^"'`\s?#]{0,200})""")
 BARREL = re.compile(r"(?:^|/)(?:index\.[jt]sx?|__init__\.py)$")
 
 
@@ -63,19 +67,23 @@ def _wanted(analysis: Analysis) -> Iterator[Wanted]:
     graph = analysis.impact.graph
     linked = {path for file in files for path in (*graph.importers(file.path), *graph.imports(file.path))}
     linked.update(test.path for test in analysis.impact.affected.tests[:MAX_TESTS])
-    mentions = (
-        _around(path, line, f"mentions {word}") for path, line, word in find_mentions(analysis, linked)
-    )
+    mentions = list(find_mentions(analysis, linked))
     yield from _left_behind(analysis)
     yield from _in_turn(
         _in_turn(*(_own_definitions(file) for file in files)),
         _callers(analysis),
         _in_turn(*(_callees(analysis, file) for file in files)),
-        mentions,
+        _requested(analysis, files),
+        (_around(path, line, f"mentions {word}") for path, line, word in mentions),
     )
     for test in analysis.impact.affected.tests[:MAX_TESTS]:
         yield Wanted(test.path, range(1, 1), "a test that reaches the change")
     yield from islice(_import_sites(analysis, files), MAX_IMPORTERS)
+    # One step further: what the closest users of the change hand its result to, or choose between.
+    for path, line, _ in mentions[:USES_PER_NAME]:
+        yield from _definitions_for(
+            analysis, path, words_in(analysis.change.head.lines(path)[line - 1 : line])
+        )
 
 
 def _in_turn(*sources: Iterable[Wanted]) -> Iterator[Wanted]:
@@ -115,16 +123,42 @@ def _own_definitions(file: FileScope) -> Iterator[Wanted]:
 
 
 def _callees(analysis: Analysis, file: FileScope) -> Iterator[Wanted]:
-    graph, head = analysis.impact.graph, analysis.change.head
-    imported = list(graph.imports(file.path))
-    imported += [inner for path in imported if BARREL.search(path) for inner in graph.imports(path)]
-    paths = list(head.texts([file.path, *imported[: 5 * MAX_FILES_FOLLOWED]]))
     changed = words_in(line for hunk in file.behavioural_hunks for line in (*hunk.added, *hunk.removed))
+    yield from _definitions_for(analysis, file.path, changed, words_in(_near_the_change(file)))
+
+
+def _near_the_change(file: FileScope) -> list[str]:
     near = {n + step for hunk in file.behavioural_hunks for n in hunk.anchors for step in range(-5, 6)}
-    names = changed | words_in(line for number, line in enumerate(file.new_lines, 1) if number in near)
-    found = [(name, path, lines) for path in paths for name, lines in definitions(head.lines(path), names)]
-    for name, path, lines in sorted(found, key=lambda definition: definition[0] not in changed):
-        yield Wanted(path, lines, f"defines {name}")
+    return [line for number, line in enumerate(file.new_lines, 1) if number in near]
+
+
+def _definitions_for(
+    analysis: Analysis, user: str, first: Set[str], then: Set[str] = frozenset()
+) -> list[Wanted]:
+    """Where a file, or one that it imports, defines these names."""
+    graph, head = analysis.impact.graph, analysis.change.head
+    imported = list(graph.imports(user))
+    imported += [inner for path in imported if BARREL.search(path) for inner in graph.imports(path)]
+    names = first | then
+    found = [
+        (name not in first, Wanted(path, lines, f"defines {name}"))
+        for path, text in head.texts([user, *imported[: 5 * MAX_FILES_FOLLOWED]]).items()
+        for name, lines in definitions(split_lines(text), names)
+    ]
+    return [wanted for _, wanted in sorted(found, key=itemgetter(0))]
+
+
+def _requested(analysis: Analysis, files: Iterable[FileScope]) -> Iterator[Wanted]:
+    """The server's side of a URL that the changed code requests."""
+    table = RouteTable(analysis.impact.routes)
+    for file in files:
+        for url in URL.findall("\n".join(_near_the_change(file)))[:USES_PER_NAME]:
+            for route in table.visited(re.sub(r"\$?\{[^}]*\}", "*", url))[:2]:
+                path = route.handlers[0] if route.handlers else route.file
+                view = definitions(analysis.change.head.lines(path), {route.symbol})
+                start = route.line if path == route.file else 1
+                _, lines = next(view, ("", range(start, start + 2 * WIDE_CONTEXT)))
+                yield Wanted(path, lines, f"serves {route.label}")
 
 
 def _import_sites(analysis: Analysis, files: Iterable[FileScope]) -> Iterator[Wanted]:

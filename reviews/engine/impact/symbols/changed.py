@@ -1,5 +1,6 @@
 """The definitions that a change edits, and what calls them."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -122,12 +123,13 @@ class CallerSearch:
         if user == path:
             yield from (node for node, _ in references(user, text, top))
             return
+        ends = [found.start() for found in re.finditer(rf"\.{re.escape(top)}\b", text)]
+        holders = {word for end in ends for word in re.findall(r"[\w$]+", text[max(0, end - 80) : end])[-3:]}
         for local, _, name, _ in self.modules[user].imports:
-            may_hold_it = name in (WHOLE, "default", top) or f"{local}.{top}" in text
-            if not may_hold_it:
-                continue
-            found = self.modules.locate(user, local, shallow=name != top)
-            if found.file != path and f"{local}.{top}" not in text:
+            if local not in holders and (
+                name not in (WHOLE, "default", top)
+                or self.modules.locate(user, local, name != top).file != path
+            ):
                 continue
             for node, attributes in references(user, text, local):
                 found = self.modules.locate(user, ".".join([local, *attributes]))

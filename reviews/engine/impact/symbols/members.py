@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 HOLDERS = ("class_definition", "class_declaration", "abstract_class_declaration", "enum_declaration")
 # Bases whose members are known. Any other may itself give the member that was removed.
 PLAIN_BASES = r"(?:\w+\.)?(?:Model|object|str|int|\w*Enum|\w+Choices|NamedTuple)"
-MODEL_MEMBERS = r"_.*|id|pk|objects|Meta|(?:full_)?clean\w*|a?save\w*|a?delete|validate_\w+|\w+_db|get_\w+_display|\w+_(?:id|set)"
+MODEL_MEMBERS = (
+    r"_.*|id|pk|objects|Meta|(?:full_)?clean\w*|a?save\w*|a?delete|check|validate_\w+|\w+_db"
+    r"|get_\w+_display|\w+_(?:id|set)"
+)
 QUERIES = ("create", "filter", "exclude", "get", "get_or_create", "update_or_create", "update")
 
 
@@ -34,7 +37,8 @@ def find_removed_members(scope: ChangeScope, head: Modules) -> list[RemovedName]
             continue
         for holder, member, old_line in _lost(file):
             # A member that the change defines anywhere may have moved to a base or a subclass.
-            defined = rf"(?m)^\s*(?:\w+ )*(?:self\.|this\.)?{re.escape(member)}\s*(?:[:(<]| =)|name=.{re.escape(member)}\b"
+            word = re.escape(member)
+            defined = rf"^\s*(?:\w+ )*(?:self\.|this\.)?{word}\s*(?:[:(<]|=\s)|name=.{word}\b"
             added = (text for each in sources for hunk in each.hunks for text in hunk.added)
             if any(member in text and re.search(defined, text) for text in added):
                 continue

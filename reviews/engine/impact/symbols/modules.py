@@ -1,7 +1,7 @@
 """Follows a name through imports and re-exports to the file that defines it."""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
@@ -41,6 +41,8 @@ class Modules:
         self.store = store
         self.graph = graph
         self.loaded: dict[str, Module] = {}
+        self.resolve = cache(graph.resolve)
+        self._given: dict[str, tuple[set[str], bool]] = {}
 
     def load(self, paths: Iterable[str]) -> None:
         by_sample: dict[str, list[str]] = {}
@@ -56,7 +58,8 @@ class Modules:
             self.loaded.update((path, Module(*facts)) for path, facts in found.items())
 
     def __getitem__(self, path: str) -> Module:
-        self.load([path])
+        if path not in self.loaded:
+            self.load([path])
         return self.loaded[path]
 
     def locate(self, path: str, name: str, shallow: bool = False, trail: tuple[str, ...] = ()) -> Found:
@@ -98,33 +101,37 @@ class Modules:
             parts = ["default"]
         if parts[0] in module.exports:
             return self.locate(target, ".".join([module.exports[parts[0]], *parts[1:]]), shallow, trail)
-        found = self._starred(target, parts, trail)
-        if found.state == "defined":
-            return found
-        is_sure = found.state == "missing" and not module.is_open
-        return Found("missing" if is_sure else "unknown", target, ".".join(parts), trail)
+        return self._starred(target, parts, trail)
 
     def module_of(self, path: str, specifier: str, parts: list[str]) -> tuple[str | None, list[str]]:
         """The imported file and the names left over: in Python, a name may be a module of the package."""
         for length in range(len(parts), 0, -1) if path.endswith(".py") else ():
             module = specifier + ("" if specifier.endswith(".") else ".") + ".".join(parts[:length])
-            target = self.graph.resolve(path, module)
+            target = self.resolve(path, module)
             if target and f"/{target}".endswith(
                 (f"/{parts[length - 1]}.py", f"/{parts[length - 1]}/__init__.py")
             ):
                 return target, parts[length:]
-        return self.graph.resolve(path, specifier), parts
+        return self.resolve(path, specifier), parts
+
+    def given(self, path: str) -> tuple[set[str], bool]:
+        """The names that a file gives, its stars' included, and whether there may be more."""
+        if path not in self._given:
+            files, is_open = [path], False
+            for file in files:
+                targets = [self.resolve(file, star) for star in self[file].stars]
+                is_open |= self[file].is_open or None in targets
+                files += [target for target in dict.fromkeys(targets) if target and target not in files]
+                self.load(files)
+            starred = {name for file in files[1:] for name in self[file].exports} - {"default"}
+            self._given[path] = starred.union(self[path].exports), is_open
+        return self._given[path]
 
     def _starred(self, path: str, parts: list[str], trail: tuple[str, ...]) -> Found:
-        result = Found("missing", path, ".".join(parts), trail)
-        targets = {star: self.graph.resolve(path, star) for star in self[path].stars}
-        self.load(filter(None, targets.values()))
-        for star, target in targets.items():
-            if target in trail or parts[0] == "default":
-                continue
-            found = self.imported(path, star, parts, False, trail)
-            if found.state == "defined":
-                return found
-            if found.state == "unknown":
-                result = result._replace(state="unknown")
-        return result
+        names, is_open = self.given(path)
+        for star in self[path].stars if parts[0] in names else ():
+            target = self.resolve(path, star)
+            if target and target not in trail and parts[0] in self.given(target)[0]:
+                return self.imported(path, star, parts, trail=trail)
+        is_sure = not is_open and parts[0] not in names
+        return Found("missing" if is_sure else "unknown", path, ".".join(parts), trail)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.impact.symbols.modules import Found, Modules
 from reviews.engine.impact.symbols.nodes import TEXT_NODES, field
-from reviews.engine.impact.symbols.records import WHOLE, Module, RemovedName, Use
+from reviews.engine.impact.symbols.records import WHOLE, RemovedName, Use
 from reviews.engine.impact.symbols.uses import definitions, references
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.syntax import ancestors, first_line, grammar_of, parse, text_of
@@ -18,6 +18,7 @@ from reviews.engine.syntax import ancestors, first_line, grammar_of, parse, text
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+ITSELF = ""  # among lost names: any import of the file may fail, whatever it calls the thing
 DOTTED_USE = (
     r"""\b(?:patch|setattr)\(\s*['"](\w+(?:\.\w+)+)['"](?![^\n]*(?:create=True|raising=False))"""
     r"|(?m:^import (\w+(?:\.\w+)+))"
@@ -39,12 +40,15 @@ def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list
     files = [file for file in files if not file.ignored and file.file_class != "generated"]
     base.load(file.old_path for file in files)
     head.load(file.old_path for file in files)
-    losses = {f.old_path: lost for f in files if (lost := _lost(f, base[f.old_path], head[f.old_path]))}
+    losses = {f.old_path: lost for f in files if (lost := _lost(f, base, head))}
     found: dict[tuple[str, str], list[Use]] = {}
     check = Check(scope, base, head)
-    for user, words in _suspects(losses, base, head, scope).items():
+    suspects = _suspects(losses, base, head, scope)
+    head.load(suspects)
+    for user, words in suspects.items():
         for need in _needs(head, user, words):
-            if loss := check.loss(user, need, losses):
+            may_fail = words.intersection(need.parts) or base.resolve(user, need.specifier) in losses
+            if may_fail and (loss := check.loss(user, need, losses)):
                 found.setdefault(loss, []).append(Use(user, need.line))
     by_old_path = {file.old_path: file for file in files}
     return [
@@ -52,11 +56,19 @@ def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list
     ]
 
 
-def _lost(file: FileScope, old: Module, new: Module) -> set[str]:
-    """The names that the file may have lost. An empty one stands for any."""
-    if file.status != "modified" or set(old.stars) != set(new.stars):
-        return {""}
-    return {"" if name == "default" else name for name in old.exports if name not in new.exports}
+def _lost(file: FileScope, base: Modules, head: Modules) -> set[str]:
+    """The names that the file gave and does not give now."""
+    path = file.old_path
+    if file.status != "modified":
+        return {ITSELF, _module_name(path), *base.given(path)[0]}
+    if base[path].exports.keys() <= head[path].exports.keys() and base[path].stars == head[path].stars:
+        return set()
+    lost = base.given(path)[0] - head.given(path)[0]
+    return lost | {ITSELF} if "default" in lost else lost
+
+
+def _module_name(path: str) -> str:
+    return re.sub(r"(?:/index|/__init__)?\.\w+$", "", path).rpartition("/")[2]
 
 
 def _suspects(
@@ -80,23 +92,29 @@ def _suspects(
                 is_python = user.endswith(".py")
                 if re.search(r"import \*" if is_python else r"export (?:type )?\*", text):
                     seen.add(user)
-                    pending.append((user, words))
+                    pending.append((user, words - {ITSELF, "default"}))
     return suspects
 
 
 def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
     text, module = head.snapshot.text(user) or "", head[user]
     is_python = user.endswith(".py")
+    chains = (
+        re.findall(r"\b(\w+)((?:\.[\w$]+)+)", text)
+        if any(f".{word}" in text for word in words if word)
+        else []
+    )
+    holders = {first for first, rest in chains if words.intersection(rest[1:].split("."))}
     meanings = Counter(local for local, _, _ in {each[:3] for each in module.imports})
     for local, specifier, name, line in module.imports:
         parts = [] if name == WHOLE else [name]
-        if ("" in words or name in words) and not (is_python and _is_guarded(_node_at(user, text, line))):
+        if (ITSELF in words or name in words) and not (is_python and _is_guarded(_node_at(user, text, line))):
             yield Need(specifier, parts, line)
-        if meanings[local] == 1 and f"{local}." in text:
+        if meanings[local] == 1 and local in holders:
             for attributes, used_at in _attributes_read(user, text, local):
-                if "" in words or words.intersection(attributes):
+                if words.intersection(attributes):
                     yield Need(specifier, parts + attributes, used_at)
-    for star in module.stars if "" in words else ():
+    for star in module.stars if ITSELF in words else ():
         written = re.search(rf"""from ['"]?{re.escape(star)}['"\s]""", text)
         yield Need(star, [], _line_at(text, written.start() if written else 0))
     for found in re.finditer(DOTTED_USE, text) if is_python else ():
@@ -154,13 +172,12 @@ class Check:
         if gone:
             if gone not in losses or not self._is_really_gone(gone, need, now, before):
                 return None
-            stem = re.sub(r"(?:/index|/__init__)?\.\w+$", "", gone).rpartition("/")[2]
             name = before.name.partition(".")[0] if before.file == gone else ""
-            return gone, name if name not in ("", "default") else stem
+            return gone, name if name not in ("", "default") else _module_name(gone)
         name = now.name.partition(".")[0]
         if now.state != "missing" or (before.state == "unknown" and not self._gave(before, name)):
             return None
-        culprit = next((path for path in before.trail[::-1] if losses.get(path, set()) & {name, ""}), None)
+        culprit = next((path for path in before.trail[::-1] if losses.get(path, set()) & {name}), None)
         return (culprit, name) if culprit else None
 
     def _gave(self, before: Found, name: str) -> bool:

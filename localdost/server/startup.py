@@ -1,9 +1,9 @@
 """What a command does before it uses the database."""
 
-import fcntl
 import os
 from datetime import timedelta
 
+from localdost.locks import locked
 from localdost.paths import home
 from reviews.engine.errors import InputError
 
@@ -23,8 +23,7 @@ def prepare_database() -> None:
 
     try:
         load_django()
-        with open(home("migrate.lock"), "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked(home("migrate.lock")):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     except (ImproperlyConfigured, OperationalError) as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")

@@ -1,6 +1,7 @@
 """A change's lines as a page shows them: the redacted diff, and the context of each citation."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change, split_lines
@@ -69,8 +70,10 @@ def file_diffs(change: Change, scope: ChangeScope, review: QaReview) -> Iterator
 
 
 def excerpt(lines: Sequence[Line], ref: CodeRef) -> list[Line]:
-    """The cited lines, with what they replaced and a little context."""
-    return [lines[index] for index in _window(lines, ref)]
+    """The cited lines, with what they replaced and a little context, less the indent that they share."""
+    window = [lines[index] for index in _window(lines, ref)]
+    texts = dedent("\n".join(line.text for line in window)).split("\n")
+    return [line._replace(text=text) for line, text in zip(window, texts, strict=False)]
 
 
 def _diff(file: FileScope, refs: list[CodeRef], room: int) -> FileDiff:

@@ -1,7 +1,6 @@
 """Bare copies of remote repositories, under LOCALDOST_HOME."""
 
 import base64
-import fcntl
 import hashlib
 import os
 import re
@@ -10,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import unquote
 
+from localdost.locks import locked
 from localdost.paths import home
 from reviews.engine.errors import InputError
 from reviews.engine.limits import GIT_NETWORK_SECONDS
@@ -70,7 +70,7 @@ def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, cred
     git = open_mirror(url)
     os.makedirs(git.folder, exist_ok=True)
     remote = _as_client(git, url, credentials or embedded)
-    with _locked(f"{git.folder}.lock"):
+    with locked(f"{git.folder}.lock"):
         if not os.path.exists(f"{git.folder}/HEAD"):
             git.run("init", "--quiet", "--bare", "--template=")
         with _failing_as(url):
@@ -109,10 +109,3 @@ def _authorization(url: str, credentials: str) -> dict[str, str]:
         f"GIT_CONFIG_VALUE_{index}": "Authorization: Basic "
         + base64.b64encode(credentials.encode()).decode(),
     }
-
-
-@contextmanager
-def _locked(path: str) -> Iterator[None]:
-    with open(path, "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield

@@ -2,6 +2,8 @@
 
 import logging
 
+from localdost.locks import locked
+from localdost.paths import home
 from localdost.queue import enqueue
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
@@ -38,8 +40,11 @@ def poll(watch: Watch) -> None:
 
 
 def poll_branches(watch: Watch) -> None:
-    default, others = list_branches(fetched_repository(watch))
-    observe_branches(watch, _branch(default), [_branch(tip) for tip in others])
+    git = fetched_repository(watch)
+    # A slower poll must not record its older view over a newer one.
+    with locked(home("poll.lock")):
+        default, others = list_branches(git)
+        observe_branches(watch, _branch(default), [_branch(tip) for tip in others])
 
 
 def _branch(tip: Tip) -> Branch:

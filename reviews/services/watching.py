@@ -56,7 +56,7 @@ def _remote_watch(typed: str) -> Watch:
     url, credentials = split_credentials(re.sub(r"^\w+(?=://)", lambda scheme: scheme[0].lower(), typed))
     if not is_url(url):
         raise InputError("Give a folder's full path, or a git URL that starts with https://, ssh:// or git@.")
-    if re.search(r"[?#]|://[^@]*:.*@", url):
+    if re.search(r"[?#]|^http.*@|://[^@]*:.*@", url):
         raise InputError(
             "This URL holds a password or a query that would be stored unprotected. "
             "Use an SSH key, or https://user:token@host/path with any / in the token written as %2F."

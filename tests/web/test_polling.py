@@ -1,0 +1,77 @@
+import shutil
+
+import pytest
+
+from reviews import tasks
+from reviews.models import Run
+from reviews.services.watching import add_watch, set_paused
+from tests.support.repos import Repo
+from watches.health import claim_due_polls
+
+
+def seen():
+    return [(run.trigger, run.subject.label, run.state) for run in Run.objects.order_by("id")]
+
+
+@pytest.mark.parametrize("prefix", ["", "file://"])
+def test_only_new_commits_are_reviewed_unasked(transactional_db, repo, work, prefix):
+    repo.commit({"a.py": "a = 1\n"})
+    repo.branch("old")
+    repo.commit({"a.py": "a = 2\n"})
+    repo.git("checkout", "-q", "main")
+    watch = add_watch(f"{prefix}{repo.path}")
+    work()
+    tasks.every_minute()
+    work()
+    assert seen() == []
+
+    repo.git("branch", "level-with-main")
+    repo.branch("new")
+    repo.commit({"b.py": "b = 1\n"})
+    repo.git("checkout", "-q", "main")
+    tasks.poll(watch.pk)
+    tasks.poll(watch.pk)
+    work()
+    assert seen() == [("pr_check", "new", "done")]
+
+    repo.git("merge", "-q", "new")
+    tasks.poll(watch.pk)
+    work()
+    assert seen()[1:] == [("post_merge", "main", "done")]
+    assert watch.subjects.get(key="branch:new").closed_at
+
+
+def test_deleting_a_branch_cancels_its_run(queued, watch, repo):
+    repo.git("checkout", "-q", "main")
+    repo.git("branch", "-D", "change")
+    tasks.poll(watch.pk)
+    assert seen() == [("pr_check", "change", "cancelled")]
+
+
+def test_a_stale_local_default_branch_is_not_the_base(transactional_db, repo, tmp_path):
+    repo.commit({"a.py": "a = 1\n"})
+    repo.git("clone", "-q", ".", str(tmp_path / "clone"))
+    newest = repo.commit({"a.py": "a = 2\n"})
+    clone = Repo(tmp_path / "clone")
+    clone.git("fetch", "-q")
+    assert add_watch(str(clone.path)).branches.get(name="main").commit == newest
+
+
+def test_a_poll_is_claimed_once_and_never_while_paused(watch):
+    assert (claim_due_polls(), claim_due_polls()) == ([watch.pk], [])
+    set_paused(watch, True)
+    assert claim_due_polls() == []
+    set_paused(watch, False)
+    assert claim_due_polls() == [watch.pk]
+
+
+def test_a_failed_poll_shows_until_one_works(watch, repo, tmp_path):
+    shutil.move(repo.path, tmp_path / "away")
+    tasks.poll(watch.pk)
+    watch.refresh_from_db()
+    assert (watch.health, "no folder" in watch.error) == ("error", True)
+
+    shutil.move(tmp_path / "away", repo.path)
+    tasks.poll(watch.pk)
+    watch.refresh_from_db()
+    assert watch.health == "watching"

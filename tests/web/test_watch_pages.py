@@ -1,0 +1,108 @@
+import base64
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from django.db import connection
+
+from localdost.keys import forget_key
+from reviews.models import Run
+from watches.models import Watch
+
+SECRET = "s3cret/with#marks"
+
+
+@pytest.fixture(autouse=True)
+def signed_in(client, owner):
+    client.force_login(owner)
+
+
+@pytest.fixture
+def private_host(repo):
+    """Serves `repo` over HTTP, to the one who knows the secret."""
+    repo.commit({"a.py": "a = 1\n"})
+    repo.git("update-server-info")
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            expected = "Basic " + base64.b64encode(f"owner:{SECRET}".encode()).decode()
+            return super().do_GET() if self.headers["Authorization"] == expected else self.send_error(403)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=repo.path)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def stored_watches():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT * FROM watches_watch")
+        return str(cursor.fetchall())
+
+
+def test_credentials_are_used_but_never_stored_in_clear_or_shown(client, private_host, work, home):
+    client.post("/watches/add/", {"location": f"http://owner:{SECRET}@{private_host}/.git"})
+    work()
+    watch = Watch.objects.get()
+    assert (watch.location, watch.health) == (f"http://{private_host}/.git", "watching")
+    files = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
+    assert "s3cret" not in stored_watches() + client.get(watch.get_absolute_url()).text + str(files)
+
+
+def test_a_lost_key_does_not_erase_credentials(watch):
+    watch.credentials = "owner:secret"
+    watch.save()
+    before = stored_watches()
+    forget_key("encryption")
+    watch.refresh_from_db()
+    watch.save()
+    assert (watch.credentials, stored_watches()) == ("", before)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://owner:wrong-s3cret@{}/.git",
+        "HTTP://owner:wrong-s3cret@{}/.git",
+        "http://{}/.git?token=s3cret",
+        "ssh://owner:s3cret@{}/shop.git",
+        "htp://owner:s3cret@{}/shop.git",
+    ],
+)
+def test_a_refused_url_is_not_repeated_with_its_secret(client, private_host, url):
+    page = client.post("/watches/add/", {"location": url.format(private_host)}).text
+    assert 'class="error"' in page
+    assert "s3cret" not in page
+    assert not Watch.objects.exists()
+
+
+def test_a_bad_folder_is_explained(client, watch, tmp_path):
+    for location, cause in (
+        (tmp_path / "absent", "There is no folder"),
+        (tmp_path, "not a git repository"),
+        (f"{watch.location}/", "watched already"),
+        ("--help", "full path"),
+    ):
+        assert cause in client.post("/watches/add/", {"location": str(location)}).text
+    assert Watch.objects.count() == 1
+
+
+def test_any_two_refs_can_be_reviewed(client, watch, repo, work):
+    repo.git("tag", "v1")
+    repo.commit({"new.py": "x = 1\n"}, "Add x")
+    review = partial(client.post, f"/watches/{watch.pk}/review/")
+    assert "Swap them" in review({"base": "main", "head": "v1"}).text
+    assert "is not a branch, tag or commit" in review({"base": "--all", "head": "main"}).text
+
+    url = review({"base": "v1", "head": "main"}).url
+    assert review({"base": "v1", "head": "main"}).url == url
+    work()
+    assert Run.objects.values_list("title", "subject__label", "state").get() == ("Add x", "v1..main", "done")
+
+
+def test_removing_a_watch_leaves_its_folder(client, run, watch, repo):
+    assert "1 run" in client.get(f"/watches/{watch.pk}/remove/").text
+    client.post(f"/watches/{watch.pk}/remove/")
+    assert not Run.objects.exists()
+    assert (repo.path / "cart.py").exists()

@@ -10,3 +10,6 @@ subject_closed = Signal()
 
 # watch: time to look for changes. A receiver serves the sources that it knows, inside a worker.
 poll_due = Signal()
+
+# link: events from GitHub were stored for it.
+events_waiting = Signal()

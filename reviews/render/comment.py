@@ -35,7 +35,7 @@ class Posted(NamedTuple):
     """A comment of ours, as it stands."""
 
     head: str  # the commit that was reviewed
-    revision: str  # changes whenever localdost writes a different report
+    revision: str  # new whenever localdost writes the report
     written: dict[str, str]  # box id to why it was written so
     ticked: dict[str, bool]
     texts: dict[str, str]
@@ -96,13 +96,16 @@ def render_comment(
             kept = _checked_earlier(review, posted, reasons, pen)
             text = blocks(text, kept, f"<sub>{dotted('localdost', link)}</sub>")
         boxes = ",".join(f"{name}:{reason}" for name, reason in reasons.items() if reason)
-        revision = hashlib.sha256(text.encode()).hexdigest()[:10]
         return (
-            f"{MARKER}\n<!-- localdost:state head={review.head} revision={revision} boxes={boxes} -->\n"
+            f"{MARKER}\n<!-- localdost:state head={review.head} revision={posted.revision} boxes={boxes} -->\n"
             f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
         )
 
-    return fitted(write, files_url, run_url)
+    body = fitted(write, files_url, run_url)
+    if body == earlier:
+        return body
+    revision = hashlib.sha256((earlier + body).encode()).hexdigest()[:10]
+    return body.replace(f" revision={posted.revision} ", f" revision={revision} ", 1)
 
 
 def with_notice(earlier: str, notice: str) -> str:
@@ -117,10 +120,20 @@ def with_notice(earlier: str, notice: str) -> str:
     )
 
 
-def failure_notice(head: str, reason: str) -> str:
+def failure_notice(head: str, run_url: str = "") -> str:
+    """The cause stays on the server: it may name folders and hosts that the public should not learn."""
+    page = f"[The run's page]({run_url})" if run_url else "The run's page in localdost"
     return (
-        f"⚪ **localdost could not review `{head[:12]}`.** {Pen(length=300).prose(reason)} "
-        "Nothing is known of this push. To try again, comment `/localdost review`."
+        f"⚪ **Review incomplete:** localdost could not review `{head[:12]}`. {page} says why. "
+        "To try again, comment `/localdost review`."
+    )
+
+
+def not_reviewed_notice(reason: str) -> str:
+    because = f", because {reason}" if reason else ""
+    return (
+        f"⏳ **This report is out of date.** The latest push was not reviewed{because}. "
+        "To review it, comment `/localdost review`."
     )
 
 

@@ -69,7 +69,7 @@ class CommitCi:
         )
 
     def results(self, files: Collection[str], wanted: set[str]) -> Iterator[JobResults]:
-        """`files` are the commit's paths. Logs are read only where JUnit leaves a `wanted` test file unseen."""
+        """`files` are the commit's paths. Logs are read where JUnit leaves a `wanted` test file unseen."""
         finder = FileFinder(files, "")
         for run, artifacts in self.finished:
             cases = list(self._junit_cases(artifacts, files))

@@ -24,10 +24,12 @@ LINES = [
     re.compile(pattern)
     for pattern in (
         rf"(?P<path>\S+\.py)::(?P<title>.+?) {MARK}(?: .*)?",  # pytest -v
-        rf"(?:\[gw\d+\] \[ *\d+%\] )?{MARK} (?P<path>\S+\.py)(?:::(?P<title>.+?))?(?: - .*)?",  # xdist, summary
+        # pytest under xdist, and its closing summary
+        rf"(?:\[gw\d+\] \[ *\d+%\] )?{MARK} (?P<path>\S+\.py)(?:::(?P<title>.+?))?(?: - .*)?",
         rf"{MODULE} \.\.\. {MARK}(?: .*)?",  # Django -v 2
         rf"{MARK}: {MODULE}(?: .*)?",
-        rf"{MARK} +(?:\d+ )?(?:\[[^\]]*\]{TITLE_JOIN})?{SCRIPT}:\d+:\d+{TITLE_JOIN}(?P<title>.+?){TIME}",  # Playwright
+        # Playwright
+        rf"{MARK} +(?:\d+ )?(?:\[[^\]]*\]{TITLE_JOIN})?{SCRIPT}:\d+:\d+{TITLE_JOIN}(?P<title>.+?){TIME}",
         rf"{MARK} +(?:\|?[\w@/-]+\|? +)?{SCRIPT} > (?P<title>.+?){TIME}",  # Vitest, verbose
     )
 ]

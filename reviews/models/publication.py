@@ -1,0 +1,28 @@
+from django.db import models
+
+from watches.models.github import Chore
+
+
+class Publication(Chore):
+    """Bringing GitHub up to date with one run: its check and, for a pull request's latest, the comment."""
+
+    run = models.OneToOneField("reviews.Run", models.CASCADE, primary_key=True, related_name="publication")
+    run_state = models.CharField(max_length=20, blank=True)  # the run's, when GitHub last showed it
+    check_digest = models.CharField(max_length=64, blank=True)  # so that an unchanged check is not sent
+    published_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Publication of run {self.pk}"
+
+
+class StickyComment(models.Model):
+    subject = models.OneToOneField(
+        "reviews.Subject", models.CASCADE, primary_key=True, related_name="comment"
+    )
+    comment_id = models.BigIntegerField(null=True, blank=True)
+    url = models.URLField(max_length=1000, blank=True)
+    # People's edits that are in the evidence already: [{"revision", "at", "ticked": {box: bool}}].
+    edits_seen = models.JSONField(default=list, blank=True)
+
+    def __str__(self) -> str:
+        return self.url

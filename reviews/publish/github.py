@@ -1,0 +1,122 @@
+"""Makes GitHub show a run as it stands now. Each call starts from what is there, so it is safe to repeat."""
+
+import hashlib
+
+from django.conf import settings
+from django.utils import timezone
+
+from reviews.models import Publication, Run, StickyComment
+from reviews.pipeline.posting import check_of, files_url, find_comment, put_comment
+from reviews.render import comment as render
+from reviews.services.evidence import assessed
+from reviews.services.github.ticks import take_ticks
+from reviews.services.options import block_on
+from watches.github.addresses import is_loopback
+from watches.github.checks import Check, put_check_run, put_status
+from watches.github.errors import GitHubError, Unavailable
+from watches.github.records import Comment
+from watches.github.repository import Repository
+from watches.models import GitHubLink
+
+
+def publish(publication: Publication, link: GitHubLink, repository: Repository) -> None:
+    """A refused comment does not hold back the check."""
+    run = Run.objects.select_related("watch", "subject").get(pk=publication.pk)
+    try:
+        if link.publish and run.subject.kind == "pr" and run.subject.latest_run_id == run.pk:
+            _publish_comment(run, link, repository)
+    except GitHubError as error:
+        if not isinstance(error, Unavailable):
+            _publish_check(publication, run, link, repository)
+        raise
+    _publish_check(publication, run, link, repository)
+    Publication.objects.filter(pk=run.pk).update(published_at=timezone.now())
+
+
+def external_id(run: Run) -> str:
+    """The time tells it from a run of the same number in a database that was since replaced."""
+    return f"run-{run.pk}-{run.created_at.timestamp():.0f}"
+
+
+def run_url(run: Run) -> str:
+    return "" if is_loopback(settings.LOCALDOST_URL) else settings.LOCALDOST_URL + run.get_absolute_url()
+
+
+def _notices(run: Run) -> list[str]:
+    return []
+
+
+def _publish_comment(run: Run, link: GitHubLink, repository: Repository) -> None:
+    number = int(run.subject.key.removeprefix("pr:"))
+    sticky, _ = StickyComment.objects.get_or_create(subject=run.subject)
+    has_news = run.state in (Run.State.DONE, Run.State.FAILED)
+    if not sticky.comment_id and not has_news:
+        return
+    existing = _existing_comment(sticky, link, repository, number)
+    if existing:
+        take_ticks(sticky, existing)  # writing replaces the whole body
+    if existing or has_news:
+        body = _comment_body(run, link, repository, number, existing.body if existing else "")
+        posted = put_comment(repository, number, existing, body)
+        sticky.comment_id, sticky.url = posted.id, posted.html_url
+        sticky.save(update_fields=["comment_id", "url"])
+
+
+def _existing_comment(
+    sticky: StickyComment, link: GitHubLink, repository: Repository, number: int
+) -> Comment | None:
+    """The search finds a comment whose id a crash kept us from storing."""
+    login = link.connection.login
+    stored = repository.comment(sticky.comment_id) if sticky.comment_id else None
+    if stored and stored.author.lower() == login.lower():
+        return stored
+    return find_comment(repository, number, login)
+
+
+def _comment_body(run: Run, link: GitHubLink, repository: Repository, number: int, earlier: str) -> str:
+    known = link.pulls.filter(number=number).first()
+    if known and known.head_commit != run.head_commit:
+        return render.with_notice(earlier, render.not_reviewed_notice(known.skipped_because))
+    if review := assessed(run):
+        links = {"files_url": files_url(repository, review), "run_url": run_url(run)}
+        return render.render_comment(review, earlier=earlier, notices=_notices(run), **links)
+    if run.state == Run.State.FAILED:
+        return render.with_notice(earlier, render.failure_notice(run.head_commit, run_url(run)))
+    if run.is_active:
+        return render.with_notice(earlier, render.OUT_OF_DATE)
+    return render.with_notice(earlier, render.not_reviewed_notice("its run was cancelled"))
+
+
+def _publish_check(publication: Publication, run: Run, link: GitHubLink, repository: Repository) -> None:
+    check = _check(run, repository)
+    digest = hashlib.sha256(repr(check).encode()).hexdigest()
+    # A commit shows one status, and the check that was made last. Both belong to its newest run.
+    is_replaced = run.watch.runs.filter(
+        head_commit=run.head_commit, pk__gt=run.pk, publication__isnull=False
+    ).exists()
+    has_own_check = link.connection.is_app and (publication.run_state or publication.attempts)
+    if digest != publication.check_digest and (has_own_check or not is_replaced):
+        (put_check_run if link.connection.is_app else put_status)(repository, check)
+    Publication.objects.filter(pk=run.pk).update(run_state=run.state, check_digest=digest)
+
+
+def _check(run: Run, repository: Repository) -> Check:
+    if not run.is_active and (review := assessed(run)):
+        return check_of(
+            review, repository, external_id(run), block_on(run.watch), run_url(run), _notices(run)
+        )
+    check = Check(
+        run.head_commit, external_id(run), None, "Reviewing", "The review is under way.", url=run_url(run)
+    )
+    if run.state == Run.State.FAILED:
+        return check._replace(
+            conclusion="failure" if block_on(run.watch) else "neutral",
+            title="Incomplete: the review did not finish",
+            summary=render.failure_notice(run.head_commit, run_url(run)),
+        )
+    if not run.is_active:
+        why = (
+            "A newer run replaced this one" if run.state == Run.State.SUPERSEDED else "The run was cancelled"
+        )
+        return check._replace(conclusion="cancelled", title=why, summary="This commit was not reviewed.")
+    return check

@@ -1,0 +1,22 @@
+"""Asks for work on GitHub. It only writes rows, so a web request may call it."""
+
+from django.utils import timezone
+
+from localdost.queue import enqueue
+from reviews.models import Publication, Run
+from watches.models import GitHubLink
+
+
+def queue_turn(link_id: int) -> None:
+    enqueue("reviews.services.github.turn.take_turn", link_id)
+
+
+def request_publication(run: Run) -> None:
+    """Many requests before a worker gets to it make one update."""
+    link = GitHubLink.objects.filter(pk=run.watch_id).only("publish").first()
+    if not link or run.subject.kind not in ("pr", "merge"):
+        return
+    is_pending = Publication.objects.filter(run=run, run_state__in=Run.ACTIVE)
+    if link.publish or is_pending.exists():
+        Publication.objects.update_or_create(run=run, defaults={"due_at": timezone.now(), "attempts": 0})
+        queue_turn(link.pk)

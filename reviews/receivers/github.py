@@ -1,0 +1,50 @@
+"""Where GitHub attaches to watches and runs. PyGithub is slow to import, so only a worker's paths load it."""
+
+from django.dispatch import receiver
+
+from reviews.engine.errors import InputError
+from reviews.models import Run
+from reviews.publish.requests import queue_turn, request_publication
+from reviews.signals import evidence_added, minute_passed, run_finished, run_queued
+from watches.github.errors import GitHubError
+from watches.models import GitHubLink, Watch
+from watches.signals import events_waiting, poll_due
+
+
+@receiver([run_queued, evidence_added])
+def publish_change(run: Run, **details: object) -> None:
+    request_publication(run)
+
+
+@receiver(run_finished)
+def publish_result(run: Run, **details: object) -> None:
+    if run.state == Run.State.DONE and run.watch.source == Watch.Source.GITHUB:
+        from watches.github.events import CiFinished
+        from watches.inbox import deliver
+
+        deliver(run.watch.github, [CiFinished(commit=run.head_commit)])  # CI may have ended first
+    request_publication(run)
+
+
+@receiver(events_waiting)
+def handle_events(link: GitHubLink, **details: object) -> None:
+    queue_turn(link.pk)
+
+
+@receiver(poll_due)
+def poll_github(watch: Watch, **details: object) -> None:
+    if watch.source == Watch.Source.GITHUB:
+        from reviews.services.github.upkeep import poll
+
+        try:
+            poll(watch.github)
+        except GitHubError as error:
+            raise InputError(str(error)) from None
+
+
+@receiver(minute_passed)
+def resume_work(**details: object) -> None:
+    if GitHubLink.objects.exists():
+        from reviews.services.github.upkeep import resume_chores
+
+        resume_chores()

@@ -1,0 +1,109 @@
+"""Commands in a pull request's comments. To add one, write a function under `@command`."""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from reviews.engine.errors import InputError
+from reviews.engine.evidence import NotARisk
+from reviews.models import Run
+from reviews.render.escape import code, prose
+from reviews.services.evidence import add_evidence, assessed
+from reviews.services.github import pulls
+from watches.github.records import Comment
+from watches.github.repository import Repository
+from watches.inbox import KEEP_DELIVERIES
+from watches.models import GitHubLink
+
+CLOCK_SLACK = timedelta(seconds=5)
+MAX_REASON_LENGTH = 1000
+
+
+class Asked(NamedTuple):
+    link: GitHubLink
+    repository: Repository
+    number: int
+    by: str  # a login with write access
+
+    @property
+    def run(self) -> Run:
+        """The latest, after catching up with a push of which no event has told yet."""
+        pulls.reconcile(self.link, self.repository, self.number)
+        subject = pulls.subject_of(self.link, self.number)
+        known = self.link.pulls.filter(number=self.number).first()
+        if (
+            not subject
+            or not subject.latest_run
+            or (known and known.head_commit != subject.latest_run.head_commit)
+        ):
+            raise InputError("This push has not been reviewed. Comment `/localdost review` first.")
+        return subject.latest_run
+
+
+# Gets the groups of its pattern. The text of an InputError becomes the reply.
+Handler = Callable[..., object]
+COMMANDS: list[tuple[str, str, Handler]] = []
+
+
+def command(usage: str, pattern: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        COMMANDS.append((usage, pattern, handler))
+        return handler
+
+    return register
+
+
+@command("review", r"review")
+def _review(asked: Asked) -> None:
+    pulls.review_now(asked.link, asked.repository, asked.number)
+
+
+@command("not a risk r2 <reason>", r"not a risk (r\d+)\b[\s:,.-]*(.*)")
+def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
+    run = asked.run
+    if not (review := assessed(run)):
+        raise InputError("The latest push has no report yet, and may number its risks anew. Wait for it.")
+    if not (risk := next((risk for risk in review.risks if risk.id == risk_id.lower()), None)):
+        raise InputError(f"The report has no risk {risk_id}. Each risk's id is in the table.")
+    if not reason:
+        raise InputError(f"Say why, as in `/localdost not a risk {risk.id} the gateway checks this`.")
+    add_evidence(run, NotARisk(key=risk.key, reason=reason[:MAX_REASON_LENGTH], by=asked.by))
+
+
+def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> None:
+    """Obeys the first line of a comment, once. Strangers get no answer, so they cannot make us post."""
+    words = comment.body.strip().partition("\n")[0].split()
+    key = f"command:{comment.id}"
+    oldest = max(link.created_at - CLOCK_SLACK, timezone.now() - KEEP_DELIVERIES / 2)
+    if not words or words[0].lower() != "/localdost" or comment.created_at < oldest:
+        return
+    if link.deliveries.filter(key=key).exists():
+        return
+    allowed = repository.can_write(comment.author)
+    reply = (
+        _obey(Asked(link, repository, comment.number, comment.author), " ".join(words[1:])) if allowed else ""
+    )
+    # Before the answer: better that one is lost to a crash than posted twice.
+    link.deliveries.create(key=key, due_at=None)
+    if allowed and link.publish:
+        if reply:
+            repository.add_comment(
+                comment.number, f"In answer to [this comment]({comment.html_url}): {reply}"
+            )
+        else:
+            repository.acknowledge(comment.id)
+
+
+def _obey(asked: Asked, text: str) -> str:
+    """What to reply, where a thumbs-up does not say it."""
+    for _, pattern, handler in COMMANDS:
+        if match := re.fullmatch(rf"(?:{pattern})[.!]?", text, re.IGNORECASE):
+            try:
+                handler(asked, *match.groups())
+            except InputError as error:
+                return prose(str(error))
+            return ""
+    return "The commands are " + ", ".join(code(f"/localdost {usage}") for usage, _, _ in COMMANDS) + "."

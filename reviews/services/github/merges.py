@@ -1,0 +1,66 @@
+"""From a push to a watched branch to post-merge runs: one for each pull request in it, and one for the rest."""
+
+from reviews.repos.branches import describe_commit
+from reviews.repos.commits import fetch_commits
+from reviews.repos.git import Git, GitError
+from reviews.services.github.pulls import matches
+from watches.github.records import Pull
+from watches.github.repository import Repository
+from watches.models import GitHubLink
+from watches.triggers import Trigger, fire
+
+MAX_RUNS_PER_PUSH = 20  # past it, the oldest merges share one run
+
+
+def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
+    if branch != link.watch.default_branch and not matches(link.merge_patterns[1:], branch):
+        return
+    before, after = link.branch_tips.get(branch), repository.branch_tip(branch)
+    if not after or before == after:
+        return
+    if link.watch.on_post_merge:
+        # A new branch starts where it left the default one.
+        known = before or link.branch_tips.get(link.watch.default_branch)
+        git, start = _start(repository, known, after)
+        if start and start != after:
+            merged = {pull.merge_commit_sha: pull for pull in repository.recently_merged(branch)}
+            line = git.line("rev-list", "--first-parent", "--reverse", f"{start}..{after}").split()
+            for end in [commit for commit in line if commit in merged or commit == after][
+                -MAX_RUNS_PER_PUSH:
+            ]:
+                fire(link.watch, _trigger(repository, git, branch, start, end, merged.get(end)))
+                start = end
+    link.branch_tips[branch] = after
+    link.save(update_fields=["branch_tips"])
+
+
+def _start(repository: Repository, known: str | None, after: str) -> tuple[Git, str | None]:
+    """Where the new commits begin. After a force push, that is where the old and new histories part."""
+    git = fetch_commits(repository.clone_url, [after], lambda: repository.git_credentials)
+    if not known:
+        return git, None
+    try:
+        fetch_commits(repository.clone_url, [known], lambda: repository.git_credentials)
+        shared = git.ask("merge-base", known, after)
+    except GitError:  # GitHub has dropped the commit that was overwritten
+        shared = None
+    return git, shared or git.ask("rev-parse", "--verify", "--quiet", f"{after}^")
+
+
+def _trigger(
+    repository: Repository, git: Git, branch: str, start: str, end: str, pull: Pull | None
+) -> Trigger:
+    author, title = (pull.author, pull.title) if pull else describe_commit(git, end)
+    return Trigger(
+        kind="post_merge",
+        key=f"merge:{end}",
+        label=f"#{pull.number} merged" if pull else branch,
+        title=title,
+        body=pull.body if pull else "",
+        author=author,
+        url=pull.html_url if pull else f"{repository.web_url}/commit/{end}",
+        base_ref=start[:7],
+        head_ref=branch,
+        base_commit=start,
+        head_commit=end,
+    )

@@ -1,0 +1,62 @@
+"""What a post-merge run takes over from its pull request: the model's reading, ticks and dismissals."""
+
+from collections.abc import Callable
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.change import Change
+from reviews.engine.evidence import NotARisk, Tick
+from reviews.engine.schema import QaReview
+from reviews.engine.verdict import item_files
+from reviews.engine.wording import count
+from reviews.models import Run
+from reviews.pipeline.after_merge import reusing, unchanged_since
+from reviews.pipeline.review import Reader
+from reviews.services.evidence import add_evidence, assessed
+from reviews.services.repositories import change_of
+
+
+def reader_after_merge(
+    run: Run, analysis: Analysis, reader: Reader | None, analyse: Callable[[Change], Analysis]
+) -> Reader | None:
+    """`reader` itself where there is nothing to reuse. A person who asks again gets a fresh reading."""
+    of_pull = run.watch.runs.filter(subject__key__startswith="pr:", subject__url=run.subject.url)
+    earlier = of_pull.filter(state=Run.State.DONE).order_by("pk").last()
+    if run.trigger != Run.Trigger.POST_MERGE or not earlier or not (settled := assessed(earlier)):
+        return reader
+    _carry_evidence(run, settled, change_of(earlier), analysis.change)
+    reviewed = earlier.stored_review.review
+    same = unchanged_since(reviewed, analysis.change)
+    if (
+        run.attempt > 1
+        or not same
+        or reviewed.coverage.status != "complete"
+        or (reader and not reviewed.passes)
+    ):
+        return reader
+    differing = len(analysis.change.paths) - len(same)
+    analysis.notes.append(
+        f"The review of {earlier.subject.label} at {reviewed.head[:7]} is reused for {count(len(same), 'file')}"
+        + (f"; {count(differing, 'other')} had to be reviewed anew." if differing else ".")
+    )
+    return reusing(reviewed, same, reader, analyse)
+
+
+def _carry_evidence(run: Run, settled: QaReview, pull: Change, merge: Change) -> None:
+    if run.subject.runs.filter(evidence__carries=True).exists():
+        return
+    for risk in settled.risks:
+        if risk.dismissed:
+            add_evidence(run, NotARisk(key=risk.key, reason=risk.dismissed, commit=settled.head))
+    for item in (*settled.what_to_test, *settled.tests_at_risk):
+        if item.result_source == "manual":
+            files = item_files(settled, item.key) or {path.path for path in merge.paths}
+            tick = Tick(
+                key=item.key,
+                result=item.result,
+                by=item.result_by or "",
+                at=item.result_at or "",
+                commit=item.result_commit or "",
+                note=item.result_note or "",
+                outdated=any(pull.head.files.get(file) != merge.head.files.get(file) for file in files),
+            )
+            add_evidence(run, tick)

@@ -1,0 +1,107 @@
+"""A worker's turn with one repository: stored events first, then what is to be published.
+
+One worker at a time has it, so a tick is read before the comment is written, and no two post at once.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from django.db.models import F
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from reviews.engine.errors import InputError
+from reviews.engine.redact import redact
+from reviews.models import Publication
+from reviews.publish.github import publish
+from reviews.render.text import one_line
+from reviews.services.github import ci, commands, merges, pulls, ticks
+from reviews.services.progress import heartbeat
+from watches.connections import repository_of
+from watches.github import events
+from watches.github.errors import GitHubError, RateLimited, Unavailable
+from watches.github.repository import Repository
+from watches.inbox import rest
+from watches.models import Delivery, GitHubLink
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=90)
+MAX_ATTEMPTS = 30  # about a day
+LONGEST_WAIT_MINUTES = 60
+EVENT: TypeAdapter[events.Event] = TypeAdapter(events.Event)
+
+Work = Callable[[GitHubLink, Repository], None]
+
+
+def take_turn(link_id: int) -> None:
+    """The queue's task. It leaves at once when another worker has the turn: that one finds the new work."""
+    row = GitHubLink.objects.filter(pk=link_id)
+    while _next_chore(link_id):
+        now = timezone.now()
+        if not row.filter(busy_until__lte=now, resting_until__lte=now).update(busy_until=now + LEASE):
+            return
+        try:
+            with heartbeat(lambda: row.update(busy_until=timezone.now() + LEASE)):
+                if (found := _next_chore(link_id)) and (
+                    link := row.select_related("watch", "connection").first()
+                ):
+                    _attempt(link, *found)
+        finally:
+            row.update(busy_until=timezone.now())
+
+
+def _next_chore(link_id: int) -> tuple[Delivery | Publication, Work] | None:
+    now = timezone.now()
+    if delivery := Delivery.objects.filter(link=link_id, due_at__lte=now).order_by("pk").first():
+        return delivery, partial(_handle, delivery)
+    if publication := Publication.objects.filter(run__watch=link_id, due_at__lte=now).order_by("pk").first():
+        return publication, partial(publish, publication)
+    return None
+
+
+def _attempt(link: GitHubLink, chore: Delivery | Publication, work: Work) -> None:
+    """The next try is booked before this one starts, so a crash needs no handling of its own."""
+    row = type(chore).objects.filter(pk=chore.pk)
+    is_last = chore.attempts + 1 >= MAX_ATTEMPTS
+    retry_at = timezone.now() + timedelta(minutes=min(2**chore.attempts, LONGEST_WAIT_MINUTES))
+    row.update(due_at=None if is_last else retry_at, attempts=F("attempts") + 1)
+    still_booked = row.filter(due_at=retry_at)  # not so when it was asked for again meanwhile
+    try:
+        work(link, repository_of(link))
+    except (GitHubError, InputError) as error:
+        row.update(error=one_line(redact(str(error))))
+        if isinstance(error, RateLimited):
+            rest(link, error)
+        elif (
+            isinstance(error, GitHubError)
+            and not isinstance(error, Unavailable)
+            and isinstance(chore, Publication)
+        ):
+            still_booked.update(due_at=None)  # a refusal stands until the permissions change
+    except Exception as error:
+        logger.exception("%s of %s failed.", chore, link)
+        row.update(error=f"localdost met an error of its own ({type(error).__name__}). See the worker's log.")
+    else:
+        still_booked.update(due_at=None)
+        row.update(attempts=0, error="")
+
+
+def _handle(delivery: Delivery, link: GitHubLink, repository: Repository) -> None:
+    match event := EVENT.validate_json(delivery.event):
+        case events.PullChanged():
+            pulls.reconcile(link, repository, event.number)
+        case events.CommentChanged():
+            ticks.on_comment(link, repository, event)
+            commands.on_comment(link, repository, event.comment)
+        case events.BranchMoved():
+            merges.on_push(link, repository, event.branch)
+        case events.CiFinished():
+            ci.update_runs(link, repository, event.commit)
+        case events.RerunAsked():
+            pulls.rerun_from_button(link, event)
+    row = Delivery.objects.filter(pk=delivery.pk)
+    row.filter(key="").delete()
+    row.update(event="")

@@ -1,0 +1,51 @@
+"""Notices GitHub work that is due again, or that a crash left undone."""
+
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from reviews.models import Publication, Run
+from reviews.publish.requests import queue_turn, request_publication
+from watches.connections import check_permissions
+from watches.inbox import forget_old_deliveries, poll_link
+from watches.models import Delivery, GitHubLink
+
+RECHECK_PERMISSIONS_AFTER = timedelta(hours=1)
+GIVE_UP_AFTER = timedelta(days=7)
+
+
+def resume_chores() -> None:
+    now = timezone.now()
+    # The run ended, and the process died before it could ask for this.
+    behind = Publication.objects.filter(due_at=None, error="", run_state__in=Run.ACTIVE)
+    behind.exclude(run__state__in=Run.ACTIVE).update(due_at=now)
+    waiting = {
+        *Delivery.objects.filter(due_at__lte=now).values_list("link", flat=True),
+        *Publication.objects.filter(due_at__lte=now).values_list("run__watch", flat=True),
+    }
+    for link_id in waiting:
+        queue_turn(link_id)
+    forget_old_deliveries()
+
+
+def poll(link: GitHubLink) -> None:
+    poll_link(link)
+    is_due = link.permissions_checked_at < timezone.now() - RECHECK_PERMISSIONS_AFTER
+    if is_due and (link.missing_permissions or _given_up(link)):
+        test_connection(link)
+
+
+def test_connection(link: GitHubLink) -> list[str]:
+    """The permissions that are missing. Once those to write are there, what was refused is published."""
+    missing = check_permissions(link)
+    if not any(name.endswith("write") for name in missing):
+        for run in _given_up(link):
+            request_publication(run)
+    return missing
+
+
+def _given_up(link: GitHubLink) -> list[Run]:
+    stuck = Run.objects.filter(watch=link.pk, publication__due_at=None, publication__error__gt="")
+    wanted = Q(subject__latest_run=F("pk")) | Q(publication__run_state__in=Run.ACTIVE)
+    return list(stuck.filter(wanted, created_at__gt=timezone.now() - GIVE_UP_AFTER))

@@ -1,0 +1,95 @@
+"""Webhooks and polls both end here, as stored events. Whoever receives `events_waiting` does the work."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from watches.connections import repository_of
+from watches.github.errors import RateLimited, Refused
+from watches.github.events import BranchMoved, CommentChanged, Event, event_of
+from watches.github.polling import Cursor, Poll
+from watches.github.repository import READ_ACTIONS
+from watches.models import Delivery, GitHubConnection, GitHubLink, Watch
+from watches.signals import events_waiting
+
+KEEP_DELIVERIES = timedelta(days=14)  # GitHub redelivers for three days
+
+
+def receive_webhook(connection: GitHubConnection, delivery_id: str, name: str, payload: Any) -> None:
+    """Takes a payload whose signature was checked. Raises ValueError on one that makes no sense."""
+    GitHubConnection.objects.filter(pk=connection.pk).update(last_webhook_at=timezone.now())
+    match event_of(name, payload), payload:
+        case event, {"repository": {"id": int(repository_id)}} if event and 0 < repository_id < 2**63:
+            # A paused watch catches up by polling when it resumes.
+            for link in connection.links.filter(repository_id=repository_id, watch__paused=False):
+                deliver(link, [event], key=f"hook:{delivery_id[:80]}" if delivery_id else "")
+
+
+def poll_link(link: GitHubLink) -> None:
+    """Raises GitHubError. The cursor moves only together with the events that it passed."""
+    if (seconds := (link.resting_until - timezone.now()).total_seconds()) > 0:
+        raise RateLimited(int(seconds) + 1)
+    try:
+        poll = Poll(repository_of(link), Cursor.model_validate(link.cursor))
+        if info := poll.info():
+            link.full_name, link.watch.default_branch = info.full_name, info.default_branch
+        events = [
+            *poll.pulls(),
+            *poll.comments(),
+            *poll.branches(link.merge_patterns),
+            *_ci_events(link, poll),
+        ]
+    except RateLimited as limit:
+        rest(link, limit)
+        raise
+    link.cursor = poll.cursor.model_dump(mode="json")
+    with transaction.atomic():
+        link.save(update_fields=["cursor", "full_name"])
+        Watch.objects.filter(pk=link.pk).update(default_branch=link.watch.default_branch)
+        deliver(link, events)
+
+
+def _ci_events(link: GitHubLink, poll: Poll) -> list[Event]:
+    if READ_ACTIONS in link.missing_permissions:
+        return []
+    try:
+        return poll.workflow_runs()
+    except Refused:  # reviews go on without CI; the watch's page names the permission
+        link.missing_permissions = [*link.missing_permissions, READ_ACTIONS]
+        link.save(update_fields=["missing_permissions"])
+        return []
+
+
+@transaction.atomic
+def deliver(link: GitHubLink, events: Iterable[Event], key: str = "") -> None:
+    rows = [
+        Delivery(link=link, key=key, event=event.model_dump_json())
+        for event in events
+        if _matters(link, event)
+    ]
+    if rows:
+        Delivery.objects.bulk_create(rows, ignore_conflicts=True)
+        events_waiting.send(GitHubLink, link=link)
+
+
+def _matters(link: GitHubLink, event: Event) -> bool:
+    """People's conversations are not ours to store."""
+    if isinstance(event, CommentChanged):
+        return event.comment.body.lstrip().lower().startswith(("/localdost", "<!-- localdost:"))
+    return not isinstance(event, BranchMoved) or link.branch_tips.get(event.branch) != event.commit
+
+
+def rest(link: GitHubLink, limit: RateLimited) -> None:
+    """A token's limit holds for all of its repositories, and an App's for all of an account's."""
+    link.resting_until = timezone.now() + timedelta(seconds=limit.seconds)
+    sharing = link.connection.links.all()
+    if link.connection.is_app:
+        sharing = sharing.filter(full_name__istartswith=link.full_name.partition("/")[0] + "/")
+    sharing.update(resting_until=link.resting_until)
+
+
+def forget_old_deliveries() -> None:
+    Delivery.objects.filter(created_at__lt=timezone.now() - KEEP_DELIVERIES).delete()

@@ -5,20 +5,23 @@ from typing import Protocol
 
 from reviews.engine.change import Change
 from reviews.engine.globs import glob_matcher
-from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.tree import name_of
-from reviews.engine.impact.records import Affected
-from reviews.engine.impact.selection import names, visits
+from reviews.engine.impact.records import Affected, ReachedRoute
+from reviews.engine.impact.selection import browser, names, visits
 from reviews.engine.impact.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Choice
 from reviews.engine.impact.selection.notes import notes_on
 from reviews.engine.impact.selection.reach import doubtful_files, reach_files
 from reviews.engine.impact.selection.suites import choose_suites
+from reviews.engine.impact.selection.texts import choose_by_locators
 from reviews.engine.impact.selection.walk import Walk
 from reviews.engine.impact.selection.walk import chain_to as chain_to
-from reviews.engine.impact.survey import survey
+from reviews.engine.impact.survey import Survey, survey
 from reviews.engine.ports import FactStore
 
 HUB_IMPORTERS = 40
+# A selection above both of these is worth narrowing from files to definitions.
+MANY_TESTS = 15
+LARGE_SHARE = 0.25
 
 
 class OwnedArea(Protocol):
@@ -34,50 +37,84 @@ def find_affected(
     change: Change, store: FactStore, areas: Iterable[OwnedArea] = (), ignore: Iterable[str] = ()
 ) -> Affected:
     is_ignored = glob_matcher(ignore)
-    kept = (
-        changed for changed in change.paths if not (is_ignored(changed.path) and is_ignored(changed.old_path))
-    )
-    change = change._replace(paths=tuple(kept))
-    if not change.paths:
+    kept = tuple(edit for edit in change.paths if not (is_ignored(edit.path) and is_ignored(edit.old_path)))
+    if not kept:
         return Affected((), (), {}, (), ())
-    changed = [changed.path for changed in change.paths]
+    change = change._replace(paths=kept)
+    changed = [edit.path for edit in kept]
     head = survey(change.head, store)
     graph = head.graph
 
     walk = reach_files(change, store, graph)
     lost = visits.lost_routes(change, head)
     visits.add_users_of_names(walk, lost, graph)
-    routes = visits.reached_routes(head.routes, walk)
+    visitors = visits.Visitors(head, lost)
+    choice, files, routes = _follow_code(change, head, walk, visitors)
 
-    choice = Choice(head.inventory, names.other_specs(change.head.files))
-    _choose_importers(choice, walk, graph)
+    files, pages = browser.pages_loading(walk, files, head)
+    visitors.choose(choice, pages, choice.in_browser)
+    routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
+    choose_by_locators(choice, change, head)
+    browser.choose_wanderers(choice, changed, [*routes, *lost], visitors)
+
     _choose_owned(choice, changed, areas)
+    _choose_in_doubt(choice, doubtful_files(walk, graph))
     names.choose_neighbours(choice, changed)
     names.choose_by_text(choice, change.head, [path for path in changed if not graph.clauses(path)])
-    visits.choose_visitors(choice, head, routes, lost)
-    choose_suites(choice, walk, graph, change.head.files)
+    names.choose_for_unnamed_templates(choice, changed, graph)
 
-    hubs = tuple(path for path in changed if len(graph.clauses(path)) > HUB_IMPORTERS)
-    return Affected(choice.ranked(), (*routes, *lost), walk.files, hubs, notes_on(graph, changed))
+    hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
+    return Affected(choice.ranked(), (*routes, *lost), files, hubs, notes_on(graph, changed))
 
 
-def _choose_importers(choice: Choice, walk: Walk, graph: Graph) -> None:
-    for path, source in walk.files.items():
+def _follow_code(
+    change: Change, head: Survey, walk: Walk, visitors: visits.Visitors
+) -> tuple[Choice, dict[str, str], list[ReachedRoute]]:
+    """The tests that run the changed code: by files, or by definitions where files select too many."""
+    other_specs = names.other_specs(change.head.files)
+
+    def choose(files: dict[str, str], routes: list[ReachedRoute]) -> Choice:
+        choice = Choice(head.inventory, other_specs)
+        _choose_importers(choice, files)
+        visitors.choose(choice, routes, choice.specs)
+        visitors.choose_followers(choice, routes)
+        choose_suites(choice, files, head.graph, change.head.files)
+        return choice
+
+    routes = visits.reached_routes(head.routes, walk.files)
+    choice = choose(walk.files, routes)
+    if len(choice) > max(MANY_TESTS, len(choice.specs) * LARGE_SHARE):
+        from reviews.engine.impact.selection.narrow import NarrowWalk
+
+        narrow = NarrowWalk(change, head.store, head.graph, walk, choice.specs)
+        narrow.finish(head.routes)
+        served = visits.reached_routes(head.routes, narrow.files, narrow.serves)
+        narrowed = choose(narrow.files, served)
+        # When no test seems to run the edited definitions, the finer view has proved nothing.
+        if any(test.confidence < CHANGED for test in narrowed.ranked()):
+            return narrowed, narrow.files, served
+    # Some runners check types, and a mock needs its module to exist.
+    for changed in change.paths:
+        for importer in head.graph.importers(changed.path):
+            choice.offer(importer, (changed.path,), IMPORTS, "uses it")
+    return choice, walk.files, routes
+
+
+def _choose_importers(choice: Choice, files: dict[str, str]) -> None:
+    for path, source in files.items():
         if not source:
             choice.offer(path, (path,), CHANGED, "changed")
-            # Some runners check types, and a mock needs its module to exist.
-            for importer in graph.importers(path):
-                choice.offer(importer, (path,), IMPORTS, "imports it")
         elif path in choice.specs:
-            reason = f"reaches it through {name_of(source)}" if walk.files[source] else "imports it"
-            choice.offer(path, walk.chain(path), IMPORTS, reason)
-    doubts = doubtful_files(walk, graph)
+            reason = f"reaches it through {name_of(source)}" if files[source] else "uses it"
+            choice.offer(path, chain_to(path, files), IMPORTS, reason)
+
+
+def _choose_in_doubt(choice: Choice, doubts: Walk) -> None:
     for path, source in doubts.files.items():
         if source and path in choice.specs:
             chain = doubts.chain(path)
-            choice.offer(
-                path, chain, IN_DOUBT, f"may reach it: the imports of {name_of(chain[1])} are not all known"
-            )
+            reason = f"may reach it: the imports of {name_of(chain[1])} are not all known"
+            choice.offer(path, chain, IN_DOUBT, reason)
 
 
 def _choose_owned(choice: Choice, changed: list[str], areas: Iterable[OwnedArea]) -> None:

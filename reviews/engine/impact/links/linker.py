@@ -27,6 +27,7 @@ TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".djhtm
 TEXT_TEMPLATE_ENDINGS = (".txt", ".xml", ".json", ".md", ".svg", ".mjml", ".eml")
 # Folders in which frameworks and tests look a file up by its name.
 LOOKUP_FOLDERS = r"(?:^|/)(?:\w*templates|jinja2|static|public|assets|fixtures|resources|\w*data)/"
+PROSE_ENDINGS = (".md", ".rst")
 PLACEHOLDER = r"%\w|\{[^{}]*\}"
 MAX_PLACEHOLDERS = 3
 
@@ -149,7 +150,7 @@ class Linker:
         return [
             path
             for path in self._tree.ending_in(name)
-            if folder.startswith(path[: -len(name)])
+            if (folder.startswith(path[: -len(name)]) and not name.endswith(PROSE_ENDINGS))
             or name.startswith(("templatetags/", "management/commands/"))
             or re.search(LOOKUP_FOLDERS, path)
         ]
@@ -164,6 +165,7 @@ class Linker:
 
 def _as_module(clause: str) -> str:
     """`from package import module` takes the whole module, under the name that the clause gives it."""
+    name = clause.strip("}").replace("{", " ").split()[-1]
     if clause.startswith("export "):
-        return f"export * as {clause.strip('}').replace('{', ' ').split()[-1]}"
-    return clause if clause.startswith("type ") else ref.WHOLE
+        return f"export * as {name}"
+    return clause if clause.startswith("type ") else f"* as {name}"

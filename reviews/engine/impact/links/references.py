@@ -28,7 +28,8 @@ class Use(NamedTuple):
     """What one file takes from another at run time. "*" stands for every name."""
 
     names: frozenset[str]
-    passed_on: tuple[tuple[str, str], ...]  # re-exports: the name there, and the name here
+    bound: tuple[tuple[str, str], ...]  # the same names, each with what it is called here
+    passed_on: tuple[tuple[str, str], ...]  # re-exports, likewise
 
     @property
     def is_type_only(self) -> bool:
@@ -38,15 +39,15 @@ class Use(NamedTuple):
 @lru_cache(maxsize=20_000)
 def read_clauses(clauses: str) -> Use:
     """Several statements about one file are joined by ";"."""
-    names: set[str] = set()
+    bound: list[tuple[str, str]] = []
     passed_on: list[tuple[str, str]] = []
     for clause in clauses.split(";"):
         pairs = _pairs(clause.removeprefix("export "))
         if clause.startswith("export "):
             passed_on += pairs
         else:
-            names.update(there for there, _ in pairs)
-    return Use(frozenset(names), tuple(passed_on))
+            bound += pairs
+    return Use(frozenset(there for there, _ in bound), tuple(bound), tuple(passed_on))
 
 
 def _pairs(clause: str) -> list[tuple[str, str]]:

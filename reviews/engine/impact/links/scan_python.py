@@ -67,7 +67,7 @@ def _imports(text: str) -> list[Reference]:
             if len(words) != 1 and words[1:2] != ["as"]:
                 continue
             if not statement[1]:
-                specifier, clause = words[0], WHOLE
+                specifier, clause = words[0], f"* as {words[-1].rpartition('.')[2]}"
             elif words[0] == "*":
                 specifier, clause = statement[1], passes_on + WHOLE
             else:

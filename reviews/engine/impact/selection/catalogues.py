@@ -40,14 +40,14 @@ def showers_of_changed_messages(change: Change, changed: ChangedPath, graph: Gra
     if changed.path.endswith(".po"):
         users = [_sources_of(entry, changed.path, change) for entry in _lost_entries(before, after)]
     else:
-        keys = {entry[1] for line in _lost_lines(before, after) if (entry := re.match(ENTRY, line))}
+        keys = {entry[1] for line in lost_lines(before, after) if (entry := re.match(ENTRY, line))}
         if len(keys) > MAX_KEYS or (before.count("\n") < 2 and before.strip("{} \r\n")):
             return None
         users = [_users_of(key, graph) or _former_users(key, change) for key in sorted(keys)]
     return sorted({path for paths in users for path in paths}) if all(users) else None
 
 
-def _lost_lines(before: str, after: str) -> list[str]:
+def lost_lines(before: str, after: str) -> list[str]:
     """Counted, since one line can stand in many sections. A comma that an added neighbour needs is no loss."""
     old, new = (Counter(text.replace("\r", "").replace(",\n", "\n").split("\n")) for text in (before, after))
     return [line for line, times in old.items() - new.items() if times > new[line]]

@@ -16,14 +16,24 @@ class Choice:
         )
         self.in_browser = {path for path, test in inventory.items() if test.framework in BROWSER_FRAMEWORKS}
         self._chosen: dict[str, SelectedTest] = {}
+        self._led_to: set[str] = set()
+
+    def __len__(self) -> int:
+        return len(self._chosen)
 
     def offer(self, path: str, via: tuple[str, ...], confidence: float, reason: str) -> None:
         """`via` leads up to the test, which is added to it here. What is not a test is passed over."""
         known = self._chosen.get(path)
+        if via[0] not in self.inventory:
+            self._led_to.add(path)
         if path in self.specs and (not known or confidence > known.confidence):
             self._chosen[path] = SelectedTest(
                 path, via if path == via[-1] else (*via, path), confidence, reason
             )
+
+    def is_led_to(self, path: str) -> bool:
+        """Whether the test is chosen for a change to the application, not only to test code."""
+        return path in self._led_to
 
     def ranked(self) -> tuple[SelectedTest, ...]:
         return tuple(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 from reviews.engine.change import Snapshot
+from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.tree import folder_of, name_of
 from reviews.engine.impact.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
 
@@ -79,6 +81,15 @@ def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> N
             choice.offer(
                 spec, (path,), IMPORTS if named else IN_DOUBT, "names it" if named else "may read it"
             )
+
+
+def choose_for_unnamed_templates(choice: Choice, changed: list[str], graph: Graph) -> None:
+    """Django finds some templates by convention: those of generic views, the admin, sign-in and errors."""
+    for path in changed:
+        if "templates/" in path and is_template(path) and not graph.clauses(path):
+            for spec, test in choice.inventory.items():
+                if test.visits and spec.endswith(".py"):
+                    choice.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")
 
 
 def _is_test_data(path: str) -> bool:

@@ -44,7 +44,8 @@ def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
                 if importer in change.head.files:
                     walk.add(importer, changed.old_path)
         for path in _tied_to(changed.path, change.head.files, graph):
-            walk.add(path, changed.path)
+            if path not in old_paths:
+                walk.add(path, changed.path)
     walk.finish()
     return walk
 
@@ -82,7 +83,8 @@ def _add_catalogue(walk: Walk, change: Change, changed: ChangedPath, graph: Grap
     if users is None:
         walk.add(changed.path)
     for path in users or ():
-        walk.add(path, changed.path)
+        if path not in walk.starts:
+            walk.add(path, changed.path)
 
 
 def _tied_to(path: str, files: dict[str, str], graph: Graph) -> Iterator[str]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from reviews.engine.impact.graph import Graph
-from reviews.engine.impact.links.references import SETTINGS
+from reviews.engine.impact.links.references import NAMED, SETTINGS
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, folders_above, name_of
 from reviews.engine.impact.selection.choice import WHOLE_SUITE, Choice
-from reviews.engine.impact.selection.walk import Walk
+from reviews.engine.impact.selection.walk import chain_to
 
 # Each rule: text that must be in the path, the file's name, and the tests that it bears on.
 WHEN_REACHED = (
@@ -33,17 +33,18 @@ WHEN_CHANGED = {
 PROJECT_FILES = ("package.json", "pyproject.toml", "manage.py", "setup.py", "Gemfile")
 
 
-def choose_suites(choice: Choice, walk: Walk, graph: Graph, files: dict[str, str]) -> None:
-    for path, source in walk.files.items():
+def choose_suites(choice: Choice, reached: dict[str, str], graph: Graph, files: dict[str, str]) -> None:
+    for path, source in reached.items():
         for kind, folder in _suites_under(path, not source, graph, files):
             reason = f"{name_of(path)} changed" if not source else f"runs under {name_of(path)}"
-            _choose_all(choice, _kinds(choice)[kind], folder, walk.chain(path), reason)
+            _choose_all(choice, _kinds(choice)[kind], folder, chain_to(path, reached), reason)
     for settings in graph.marked(SETTINGS):
-        if settings in walk.files:
-            # Reached, the settings name middleware or a backend, which only runs for a request or on demand.
-            reason = f"runs under {name_of(settings)}"
-            folder = project_of(settings, files)
-            _choose_all(choice, _kinds(choice)["python"], folder, walk.chain(settings), reason)
+        if settings in reached:
+            # Unchanged settings are reached by the middleware and backends that they name: parts of a request.
+            via = chain_to(settings, reached)
+            is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
+            kind = _kinds(choice)["requests" if is_named else "python"]
+            _choose_all(choice, kind, project_of(settings, files), via, f"runs under {name_of(settings)}")
 
 
 def project_of(path: str, files: dict[str, str]) -> str:
@@ -70,6 +71,9 @@ def _kinds(choice: Choice) -> dict[str, Callable[[str], bool]]:
     return {
         "any": lambda path: True,
         "python": lambda path: path.endswith(".py"),
+        "requests": lambda path: (
+            path in choice.in_browser or (path.endswith(".py") and bool(choice.inventory[path].visits))
+        ),
         "browser": choice.in_browser.__contains__,
         "scripts": lambda path: path.endswith(SCRIPT_ENDINGS) or path in choice.in_browser,
         "unit": lambda path: path.endswith(SCRIPT_ENDINGS) and path not in choice.in_browser,

@@ -1,16 +1,20 @@
 """Browser and client tests import none of the code that they run. They reach it through its routes."""
 
-import os
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Container, Iterable
+from functools import cached_property
 
-from reviews.engine.change import Change
+from reviews.engine.change import Change, split_lines
 from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.inventory.read import Visit
 from reviews.engine.impact.links.references import ROUTE
 from reviews.engine.impact.records import ReachedRoute, Route
 from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.impact.selection.choice import IN_DOUBT, VISITS, Choice
-from reviews.engine.impact.selection.walk import Walk
+from reviews.engine.impact.selection.walk import Walk, chain_to, through_helpers
 from reviews.engine.impact.survey import Survey, survey
+
+STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 
 
 def lost_routes(change: Change, head: Survey) -> list[ReachedRoute]:
@@ -36,42 +40,89 @@ def add_users_of_names(walk: Walk, lost: Iterable[ReachedRoute], graph: Graph) -
     walk.finish()
 
 
-def reached_routes(routes: list[Route], walk: Walk) -> list[ReachedRoute]:
+def reached_routes(
+    routes: list[Route],
+    files: dict[str, str],
+    serves: Callable[[Route, str], bool] = lambda route, path: True,
+) -> list[ReachedRoute]:
     """A file that lists routes imports all their views, so it counts only when it is itself changed."""
     reached = []
     for route in routes:
-        causes = [path for path in route.handlers if path in walk.files]
-        causes += [path for path in (route.file, *route.mounts) if walk.files.get(path) == ""]
-        if causes:
-            reached.append(ReachedRoute(route, min(map(walk.chain, causes), key=len)))
+        causes = [path for path in route.handlers if path in files]
+        causes += [
+            path
+            for path in (route.file, *route.mounts)
+            if files.get(path) == "" and path not in route.handlers
+        ]
+        if causes := [path for path in causes if serves(route, path)]:
+            reached.append(ReachedRoute(route, min((chain_to(path, files) for path in causes), key=len)))
     return reached
 
 
-def choose_visitors(
-    choice: Choice, head: Survey, reached: list[ReachedRoute], lost: list[ReachedRoute]
-) -> None:
-    if not reached and not lost:
-        return
-    chains = dict([*lost, *reached])
-    tables = [RouteTable(head.routes), *([RouteTable(route for route, _ in lost)] if lost else [])]
-    visiting: dict[str, Route] = {}
-    for path, test in choice.inventory.items():
-        targets = dict.fromkeys(visit.target for visit in test.visits)
-        routes = [route for target in targets for table in tables for route in table.visited(target)]
-        if hits := [route for route in routes if route in chains]:
-            visiting[path] = min(hits, key=lambda route: len(chains[route]))
-    users = Walk(head.graph)
-    for path in visiting:
-        users.add(path)
-    users.finish()
-    for path in users.files:
-        chain = users.chain(path)
-        route = visiting[chain[0]]
-        choice.offer(path, (*chains[route], route.label, *chain), VISITS, f"visits {route.path}")
-    if os.environ.get("ALL"):
-        route, via = (reached + lost)[0]
-        for path in choice.in_browser:
-            choice.offer(path, (*via, route.label), IN_DOUBT, "may")
+class Visitors:
+    """The routes that each test and helper visits, matched once and only when a route is reached."""
+
+    def __init__(self, head: Survey, lost: list[ReachedRoute]) -> None:
+        self._head = head
+        self._lost = lost
+
+    @cached_property
+    def _visits(self) -> list[tuple[str, Visit, Route]]:
+        tables = [RouteTable(self._head.routes), RouteTable(route for route, _ in self._lost)]
+        return [
+            (path, visit, route)
+            for path, test in self._head.inventory.items()
+            for visit in test.visits
+            for table in tables
+            if table.routes
+            for route in table.visited(visit.target)
+        ]
+
+    def choose(self, choice: Choice, reached: list[ReachedRoute], among: Container[str]) -> None:
+        chains = dict([*self._lost, *reached])
+        hits = [hit for hit in self._visits if hit[2] in chains] if chains else []
+        hits.sort(key=lambda hit: len(chains[hit[2]]))
+        helpers = self._head.snapshot.texts(path for path, _, _ in hits if path not in choice.specs)
+        # An address that a base class only stores is visited by the tests that read that attribute.
+        groups: dict[str, dict[str, Route]] = {}
+        for path, visit, route in hits:
+            line = split_lines(helpers[path])[visit.line - 1] if path in helpers else ""
+            stored = re.match(STORED_ADDRESS, line)
+            is_only_stored = stored and helpers[path].count(stored[1]) == 1
+            groups.setdefault(stored[1] if stored and is_only_stored else "", {}).setdefault(path, route)
+        for attribute, visiting in sorted(groups.items()):
+            users = [chain for chain in through_helpers(visiting, self._head.graph) if chain[-1] in among]
+            texts = (
+                self._head.snapshot.texts(path for chain in users for path in chain[1:]) if attribute else {}
+            )
+            for chain in users:
+                if not attribute or any(attribute in texts.get(path, attribute) for path in chain[1:]):
+                    route = visiting[chain[0]]
+                    choice.offer(
+                        chain[-1], (*chains[route], route.label, *chain), VISITS, f"visits {route.path}"
+                    )
+
+    def choose_followers(self, choice: Choice, reached: list[ReachedRoute]) -> None:
+        """A client that follows a redirect gets a page that it never asked for."""
+        by_name = {found.route.name: found for found in reached if found.route.name}
+        onward: dict[str, ReachedRoute | None] = {}
+        leading = []
+        for path, _, route in self._visits if by_name else ():
+            view = route.handlers[0] if route.handlers else ""
+            if view not in onward:
+                named = self._head.graph.marks(view, ROUTE)
+                onward[view] = next((by_name[name] for name in named if name in by_name), None)
+            if (target := onward[view]) and path in choice.specs and not choice.is_led_to(path):
+                leading.append((path, route, target))
+        texts = self._head.snapshot.texts(path for path, _, _ in leading)
+        for path, route, target in leading:
+            if any(word in texts.get(path, "") for word in ("follow=True", "follow_redirects=True")):
+                via = (*target.via, target.route.label, route.label)
+                choice.offer(path, via, IN_DOUBT, f"may follow a redirect to {target.route.path}")
+
+    def with_known_route(self) -> set[str]:
+        visitors = dict.fromkeys(path for path, _, _ in self._visits)
+        return {chain[-1] for chain in through_helpers(visitors, self._head.graph)}
 
 
 def _files_of(route: Route) -> tuple[str, ...]:

@@ -1,0 +1,78 @@
+"""What only a browser runs, and what browser tests may reach without naming it."""
+
+import re
+
+from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS
+from reviews.engine.impact.records import ReachedRoute, Route
+from reviews.engine.impact.selection.choice import IN_DOUBT, Choice
+from reviews.engine.impact.selection.visits import Visitors, reached_routes
+from reviews.engine.impact.selection.walk import Walk, chain_to
+from reviews.engine.impact.survey import Survey
+
+NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
+
+
+def pages_loading(
+    walk: Walk, files: dict[str, str], head: Survey
+) -> tuple[dict[str, str], list[ReachedRoute]]:
+    """Routes whose template links a reached asset, or whose application shell is reached.
+
+    Also returns `files` with the files that lead to them.
+    """
+    shells = _in_shell(walk, head)
+    if not walk.pages:
+        return files, shells
+    templates = Walk(head.graph)
+    for template, asset in walk.pages.items():
+        templates.add(template, asset)
+    templates.finish()
+    files = templates.files | walk.files | files
+    return files, [*shells, *reached_routes(head.routes, files, lambda _, path: path in templates.files)]
+
+
+def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
+    """A script that lists routes, and whatever loads that script, runs on each of those routes."""
+    listed: dict[str, list[Route]] = {}
+    for route in head.routes:
+        if route.file not in route.handlers[:1] and route.file.endswith(SCRIPT_ENDINGS):
+            listed.setdefault(route.file, []).append(route)
+    if not listed:
+        return []
+    pages = {route.handlers[0] for routes in listed.values() for route in routes if route.handlers}
+    around_pages = Walk(head.graph, stop_at=pages)
+    for path, source in walk.starts.items():
+        around_pages.add(path, source)
+    around_pages.finish()
+    files = walk.files | around_pages.files
+    reached = []
+    for path, routes in listed.items():
+        shell = Walk(head.graph)
+        shell.add(path)
+        shell.finish()
+        causes = (part for part in shell.files if part in around_pages.files and part not in head.inventory)
+        if cause := next(causes, None):
+            reached += [ReachedRoute(route, chain_to(cause, files)) for route in routes]
+    return reached
+
+
+def choose_wanderers(
+    choice: Choice, changed: list[str], routes: list[ReachedRoute], visitors: Visitors
+) -> None:
+    """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
+    specs = sorted(choice.in_browser.intersection(choice.specs))
+    shipped = [
+        path
+        for path in changed
+        if path.endswith((*SCRIPT_ENDINGS, *STYLE_ENDINGS))
+        and path not in choice.inventory
+        and not re.search(NOT_SHIPPED, path)
+    ]
+    if not specs or not (routes or shipped):
+        return
+    via = (*routes[0].via, routes[0].route.label) if routes else (shipped[0],)
+    if not any(choice.is_led_to(spec) for spec in specs):
+        for spec in specs:
+            choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
+    else:
+        for spec in set(specs) - visitors.with_known_route():
+            choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")

@@ -1,0 +1,241 @@
+"""Walks again by definitions, for a change whose files reach a large part of the suite.
+
+One edited function in models.py then leads to its callers, and not to everything that imports the file.
+Methods are followed by name alone, as nothing says what class an object has.
+"""
+
+import re
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+
+from reviews.engine.change import Change, ChangedPath, Snapshot
+from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.links.linker import is_template
+from reviews.engine.impact.links.references import NAMED, read_clauses
+from reviews.engine.impact.links.tree import name_of
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.selection.outline import (
+    ANY_FILE,
+    DECORATED,
+    IMPORTED,
+    Block,
+    outline_python,
+    outline_script,
+    outline_whole,
+)
+from reviews.engine.impact.selection.walk import Walk, is_page_asset
+from reviews.engine.ports import FactStore
+
+# Methods that Python or a framework calls for whoever uses the class.
+HOOK = (
+    r"__\w+__|save|clean\w*|full_clean|validate\w*|get|post|put|patch|head|options|list|create|retrieve|update"
+    r"|destroy|dispatch|handle|run|render|ready|process_\w+|perform_\w+|to_(?:python|representation|internal_value)"
+    r"|get_(?:queryset|object|context\w*|form\w*|serializer\w*|initial|success_url)|form_\w*valid|has_\w*permission"
+    r"|authenticate\w*|set[uU]p\w*|tear[dD]own\w*"
+)
+WHOLE = "*"
+
+
+def outlines(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, list[Block]]:
+    groups: dict[Callable[[str], list[Block]], list[str]] = {}
+    for path in paths:
+        if path in snapshot.files and (outline := _outliner(path)):
+            groups.setdefault(outline, []).append(path)
+    found: dict[str, list[Block]] = {}
+    for outline, group in groups.items():
+        found |= facts_per_blob(snapshot, store, outline.__name__, group, outline)
+    return found
+
+
+def _outliner(path: str) -> Callable[[str], list[Block]] | None:
+    if path.endswith(".py"):
+        return outline_python
+    if path.endswith((".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")):
+        return outline_script
+    return outline_whole if is_template(path) else None
+
+
+class NarrowWalk:
+    def __init__(
+        self, change: Change, store: FactStore, graph: Graph, wide: Walk, specs: Collection[str]
+    ) -> None:
+        self._change, self._graph, self._specs = change, graph, specs
+        has_python = any(path.endswith(".py") for path in wide.files)
+        templates = filter(is_template, change.head.files) if has_python else ()
+        self._blocks = outlines(change.head, store, {*wide.files, *templates})
+        self._words: dict[str, list[set[str]]] = {}
+        self._hit: dict[str, set[int]] = {}
+        self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
+        self._classes: dict[str, set[str]] = {}  # those with a reached method
+        self._methods: dict[str, bool] = {}  # each with whether anything calls it
+        self._removed: set[tuple[str, str]] = set()
+        self._added: set[tuple[str, str]] = set()
+        self._unused: dict[tuple[str, str], None] = {}
+        self._pending: deque[tuple[str, str]] = deque()
+
+        edited = [changed for changed in change.paths if changed.old_blob and changed.path in self._blocks]
+        before = outlines(change.base, store, [changed.old_path for changed in edited])
+        self.files = {path: source for path, source in wide.files.items() if not source}
+        compared = {changed.path: changed for changed in edited if changed.status == "modified"}
+        for path, source in wide.starts.items():
+            if not source and path in compared and path in before:
+                self._add_edits(compared[path], before[path])
+            else:
+                self._reach(path, source, WHOLE)
+
+    def finish(self, routes: list[Route]) -> None:
+        """A definition that nothing names is called in some way that we cannot see: by a registry, say."""
+        views = {(route.handlers[0], route.symbol.partition(".")[0]) for route in routes if route.handlers}
+        while self._pending:
+            while self._pending:
+                self._spread(*self._pending.popleft())
+            unused, self._unused = self._unused, {}
+            for path, name in unused:
+                if (path, name) not in views:
+                    self._reach(path, "", WHOLE)
+
+    def serves(self, route: Route, handler: str) -> bool:
+        """Whether the reached part of a handler's file is the part that serves this route."""
+        symbol = route.symbol.partition(".")[0]
+        if handler.endswith("urls.py") and not self._defines(handler, symbol):
+            return self._is_entry_edited(route, handler)
+        if handler not in route.handlers:
+            return True
+        names = self._names.get(handler, set()) | self._classes.get(handler, set())
+        if handler != route.handlers[0] or not handler.endswith(".py") or not self._defines(handler, symbol):
+            return bool(names)
+        return WHOLE in names or symbol in names
+
+    def _is_entry_edited(self, route: Route, urlconf: str) -> bool:
+        """A new prefix is not looked for here: it makes the old routes lost, and those are reached anyway."""
+        entry = self._change.head.lines(urlconf)[route.line - 1 :] if urlconf == route.file else []
+        end = next((index for index, line in enumerate(entry) if line.rstrip().endswith("),")), len(entry))
+        is_new = "\n".join(entry[: end + 1]) not in "\n".join(self._change.base.lines(urlconf))
+        return is_new or route.symbol.partition(".")[0] in self._names.get(urlconf, ())
+
+    def _add_edits(self, changed: ChangedPath, before: list[Block]) -> None:
+        path, after = changed.path, self._blocks[changed.path]
+        old, new = (
+            {(names, owner, checksum) for names, owner, _, checksum in side} for side in (before, after)
+        )
+        had, has = ({name for names, _, _ in side for name in names.split()} for side in (old, new))
+        self._removed.update((path, name) for name in had - has)
+        registered = {block[0] for block in after if DECORATED in block[2].split()}
+        if path.endswith(".py"):
+            self._added.update((path, name) for name in has - had - registered)
+        for names, owner, _ in sorted(old ^ new):
+            self._reach_block(path, "", names, owner)
+
+    def _reach_block(self, path: str, source: str, names: str, owner: str) -> None:
+        if path in self._specs or not names:
+            self._reach(path, source, WHOLE)
+        elif owner and not re.fullmatch(HOOK, names.rstrip("(")):
+            self.files.setdefault(path, source)
+            self._classes.setdefault(path, set()).add(owner)
+            self._pending.append((path, f"{owner}.{names}"))
+        else:
+            for name in [owner] if owner else names.split():
+                self._reach(path, source, name)
+
+    def _reach(self, path: str, source: str, name: str) -> None:
+        self.files.setdefault(path, source)
+        names = self._names.setdefault(path, set())
+        if name not in names and WHOLE not in names:
+            names.add(name)
+            self._pending.append((path, name))
+
+    def _touch(self, path: str, source: str, words: set[str]) -> bool:
+        """Reaches the definitions that mention one of the words, and says whether there is any."""
+        if path not in self._blocks:
+            self._reach(path, source, WHOLE)
+            return True
+        if path not in self._words:
+            self._words[path] = [set(block[2].split()) for block in self._blocks[path]]
+        found = [index for index, held in enumerate(self._words[path]) if not held.isdisjoint(words)]
+        hit = self._hit.setdefault(path, set())
+        for index in found:
+            if index not in hit:
+                hit.add(index)
+                self._reach_block(path, source, *self._blocks[path][index][:2])
+        return bool(found)
+
+    def _spread(self, path: str, name: str) -> None:
+        owner, _, method = name.rpartition(".")
+        if owner:
+            if not self._call(path, method) and (path, method) not in self._removed:
+                self._reach(path, "", owner)
+            return
+        is_used = name == WHOLE or self._is_used_within(path, name)
+        for importer, clauses in sorted(self._graph.clauses(path).items()):
+            if importer != path and not is_page_asset(path, importer):
+                is_used |= self._pass_on(path, name, importer, clauses)
+        if not is_used and self._defines(path, name) and (path, name) not in self._added:
+            self._unused[path, name] = None
+
+    def _is_used_within(self, path: str, name: str) -> bool:
+        self._touch(path, "", {name})
+        blocks = zip(self._blocks[path], self._words[path], strict=True)
+        return any(name in words and block[0] != name and block[1] != name for block, words in blocks)
+
+    def _call(self, path: str, method: str) -> bool:
+        """Reaches whatever calls a method ("name(") or reads a property. A template does both alike."""
+        if method not in self._methods:
+            attribute = "." + method.rstrip("(")
+            callers = [
+                self._touch(caller, path, {f".{method}" if caller.endswith(".py") else attribute})
+                for caller, words in self._all_words.items()
+                if attribute in words
+            ]
+            self._methods[method] = any(callers)
+        return self._methods[method]
+
+    @cached_property
+    def _all_words(self) -> dict[str, str]:
+        paths = sorted(path for path in self._blocks if path.endswith(".py") or is_template(path))
+        return {path: " ".join(block[2] for block in self._blocks[path]) for path in paths}
+
+    def _pass_on(self, path: str, name: str, importer: str, clauses: str) -> bool:
+        use = read_clauses(clauses)
+        is_used = False
+        for there, here in use.passed_on:
+            if name in (WHOLE, there) or there == "*":
+                is_used = True
+                for passed in [here] if here != "*" else [name] if name != WHOLE else self._defined_in(path):
+                    self._reach(importer, path, passed)
+        for there, here in use.bound:
+            if there == "*":
+                is_used |= self._use_module(path, name, importer, here)
+            elif name in (WHOLE, there):
+                is_used = True
+                # Without the name, the import itself fails.
+                is_gone = (path, there) in self._removed
+                if is_gone or not self._touch(importer, path, {here}):
+                    self._reach(importer, path, WHOLE if is_gone or importer in self._specs else here)
+                elif importer.endswith(".py"):
+                    self._reach(importer, path, here)  # others may import it from there
+        return is_used
+
+    def _use_module(self, path: str, name: str, importer: str, alias: str) -> bool:
+        """The importer holds the module itself under `alias`, takes all its names, or names the file."""
+        module = name_of(path.removesuffix("/__init__.py")).removesuffix(".py")
+        if path.endswith(".py") and name != WHOLE:
+            plain = alias == "*" or is_template(importer)
+            return self._touch(importer, path, {name} if plain else {f"{alias}.{name}", f"{module}.{name}"})
+        if importer.endswith(".py") and alias != "*":
+            words = {alias, f".{alias}", f".{module}"} if path.endswith(".py") else {f"/{name_of(path)}"}
+            if self._touch(importer, path, words) or (
+                alias == NAMED and self._touch(importer, path, {ANY_FILE})
+            ):
+                return True
+        self._reach(importer, path, WHOLE)
+        return True
+
+    def _defines(self, path: str, name: str) -> bool:
+        blocks = self._blocks.get(path, ())
+        return any(name in names.split() and not words.startswith(IMPORTED) for names, _, words, _ in blocks)
+
+    def _defined_in(self, path: str) -> list[str]:
+        names = [names for names, owner, _, _ in self._blocks.get(path, ()) if not owner]
+        return " ".join(names).split() if names and "*" not in self._graph.exported_names(path) else [WHOLE]

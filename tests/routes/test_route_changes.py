@@ -45,3 +45,15 @@ def test_a_moved_page_may_be_kept_by_a_redirect(repo, facts):
 def test_a_page_that_enters_a_group_has_not_moved(repo, facts):
     after = {"app/cart/page.tsx": None, "app/(shop)/cart/page.tsx": PAGE}
     assert changes(repo, facts, {"app/cart/page.tsx": PAGE}, after) == []
+
+
+def test_headers_and_redirects_of_other_paths_keep_no_page(repo, facts):
+    config = """
+        export default {
+          headers: () => [{ source: "/panel/:path*", headers: [] }],
+          redirects: () => [{ source: "/admin/:path*", destination: "/" }],
+        };
+    """
+    before = {"app/[locale]/panel/page.tsx": PAGE, "next.config.mjs": config}
+    [change] = impact_of(repo, facts, before, {"app/[locale]/panel/page.tsx": None}).route_changes
+    assert (change.kind, change.redirected) == ("removed", False)

@@ -154,3 +154,19 @@ def test_an_enum_member_that_is_still_used(repo, facts):
     }
     after = {"plan.ts": "export enum Plan {\n  Free,\n}\n"}
     assert removed(repo, facts, before, after) == [("Plan.Pro", "plan.ts", 2, [("user.ts", 3)])]
+
+
+def test_a_deleted_module_whose_user_is_starred_by_the_package(repo, facts):
+    before = PYTHON | {
+        "shop/__init__.py": "from .views import *\n",
+        "shop/views.py": "from shop import cart\n",
+    }
+    assert removed(repo, facts, before, {"shop/cart.py": None}) == [
+        ("cart", "shop/cart.py", 0, [("shop/views.py", 1)])
+    ]
+
+
+def test_a_very_long_expression_is_read(repo, facts):
+    text = "export const text = " + " + ".join(['"a"'] * 3000) + ";\n"
+    [symbol] = impact_of(repo, facts, {"a.ts": text}, {"a.ts": text.replace("a", "b", 1)}).changed_symbols
+    assert symbol.name == "text"

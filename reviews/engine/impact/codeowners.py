@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from reviews.engine.change import Snapshot, split_lines
+from reviews.engine.change import Snapshot
 from reviews.engine.globs import glob_regex
 
 PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
@@ -17,7 +17,7 @@ def read_codeowners(base: Snapshot) -> Owners:
 
 def parse_codeowners(text: str) -> Owners:
     """The last rule that matches a path names its owners, and may name none."""
-    rules = [rule for line in reversed(split_lines(text)) if (rule := _rule(line))]
+    rules = [rule for line in reversed(text.splitlines()) if (rule := _rule(line))]
     return lambda path: next((owners for pattern, owners in rules if pattern.fullmatch(path)), [])
 
 

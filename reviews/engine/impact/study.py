@@ -28,6 +28,7 @@ from reviews.engine.scope.records import ChangeScope
 class Impact:
     affected: Affected
     graph: Graph
+    base_graph: Graph
     inventory: dict[str, TestFile]
     routes: list[Route]
     base_routes: list[Route]
@@ -53,5 +54,15 @@ def study_impact(change: Change, scope: ChangeScope, store: FactStore, config: R
     placer = Placer(config.areas, walker, route_changes, modules, change.base_tip)
     areas, unmapped = build_areas(scope, placer, config.areas)
     return Impact(
-        affected, graph, inventory, routes, base_routes, route_changes, areas, unmapped, symbols, removed
+        affected,
+        graph,
+        base.graph,
+        inventory,
+        routes,
+        base_routes,
+        route_changes,
+        areas,
+        unmapped,
+        symbols,
+        removed,
     )

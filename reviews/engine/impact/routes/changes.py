@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.match import RouteTable, shape
+from reviews.engine.impact.routes.match import RouteTable, sample_url, shape
 from reviews.engine.scope.records import ChangeScope, FileScope
 
 REDIRECT_FILE = (
@@ -55,7 +55,7 @@ def compare_routes(
     redirects = _redirects(head) if gone else RouteTable(())
     for old in gone:
         new = moves.get(old)
-        kept = bool(redirects.visited(shape(old.path)))
+        kept = bool(redirects.visited(sample_url(old.path)))
         changes.append(RouteChange("moved" if new else "removed", old, new, *_place(old, new, scope), kept))
     moved = set(moves.values())
     changes += [

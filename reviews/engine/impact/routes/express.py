@@ -187,7 +187,8 @@ class ServerFile:
                 if first[2] in row and last[2] in row:
                     self._mount(router, string_of(row[first[2]]), [row[last[2]]], first_line(key))
             return
-        for prefix in literals(given[0]) or [string_of(given[0]) if len(given) > 1 else ""]:
+        written = string_of(given[0]) if len(given) > 1 else None
+        for prefix in literals(given[0]) or [written or ""]:
             self._mount(router, prefix, given, line)
 
     def _mount(self, router: str, prefix: str | None, targets: "list[Node]", line: int) -> None:

@@ -50,6 +50,12 @@ def shape(path: str) -> str:
     return "/" + "/".join(re.sub(PARAMETER_SPELLINGS, UNKNOWN, part) for part in segments(path))
 
 
+def sample_url(path: str) -> str:
+    """A URL of this route, without a locale, whose parameters match no fixed word."""
+    kept = [part for part in segments(path) if not re.fullmatch(LOCALE_PARAMETER, part)]
+    return shape("/".join(kept)).replace(UNKNOWN, "0")
+
+
 class Branch:
     """The routes that begin with the same segments."""
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MARK = "\0"  # stands on both sides of a name inside a string, until its value is looked up
+MAX_JOINS = 20  # no path is put together from more pieces
 MEMBERS = ("attribute", "member_expression")
 CALLS = ("call", "call_expression", "new_expression")
 WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
@@ -87,15 +88,15 @@ def properties(node: "Node | None") -> "dict[str, Node]":
     return found
 
 
-def string_of(node: "Node | None") -> str | None:
+def string_of(node: "Node | None", joins: int = 0) -> str | None:
     """A string's text, with each name in it between MARKs. None for what is surely no string."""
     node = bare(node)
-    if not node:
+    if not node or joins > MAX_JOINS:
         return None
     if node.type in ("string", "template_string", "concatenated_string"):
         return "".join(map(_string_part, children(node)))
     if node.type in ("binary_operator", "binary_expression"):
-        left, right = string_of(field(node, "left")), string_of(field(node, "right"))
+        left, right = (string_of(field(node, side), joins + 1) for side in ("left", "right"))
         operator = text_of(field(node, "operator"))
         if left is None or operator not in ("+", "%"):
             return None

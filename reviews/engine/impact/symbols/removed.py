@@ -170,7 +170,7 @@ class Check:
             return None
         gone = next((path for path in before.trail if path not in self.head.snapshot.files), None)
         if gone:
-            if gone not in losses or not self._is_really_gone(gone, need, now, before):
+            if gone not in losses or not self._is_really_gone(gone, user, need, now, before):
                 return None
             name = before.name.partition(".")[0] if before.file == gone else ""
             return gone, name if name not in ("", "default") else _module_name(gone)
@@ -183,11 +183,12 @@ class Check:
     def _gave(self, before: Found, name: str) -> bool:
         return any(name in self.base[path].exports for path in before.trail)
 
-    def _is_really_gone(self, path: str, need: Need, now: Found, before: Found) -> bool:
+    def _is_really_gone(self, path: str, user: str, need: Need, now: Found, before: Found) -> bool:
         """A file that is now built, or installed from a registry, is still there when the code runs."""
         if any(word and word in path for word in self.now_ignored):
             return False
-        if now.state == "missing":
+        # A package that takes all of the user's names seems to give it the very name that it asks for.
+        if now.state == "missing" or user in now.trail:
             return True
         if now.trail or before.trail[0] != path:
             return False  # a file on the way has the broken import, and is named for it

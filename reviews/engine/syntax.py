@@ -32,17 +32,27 @@ def grammar_of(path: str) -> Grammar | None:
     return GRAMMARS.get(extension(path))
 
 
-def parse(path: str, text: str) -> "Tree | None":
-    """None for another language or a huge file. Pass FileScope.old_text or new_text to share its tree."""
+def parse(path: str, text: str, edited_from: "Callable[[], Tree | None] | None" = None) -> "Tree | None":
+    """None for another language or a huge file. Pass FileScope.old_text or new_text to share its tree.
+
+    `edited_from` gives an earlier tree with the edits marked, whose untouched nodes are then reused.
+    """
     grammar = grammar_of(path)
-    return _parse(grammar, text) if grammar and len(text) <= MAX_PARSED_CHARS else None
+    if not grammar or len(text) > MAX_PARSED_CHARS:
+        return None
+    memo = _memo(grammar, text)
+    if not memo:
+        from tree_sitter import Parser
+
+        parser, source = Parser(language(grammar)), f"{text}\n".encode(errors="replace")
+        earlier = edited_from() if edited_from else None
+        memo.append(parser.parse(source, earlier) if earlier else parser.parse(source))
+    return memo[0]
 
 
 @lru_cache(maxsize=REMEMBERED_TREES)
-def _parse(grammar: Grammar, text: str) -> "Tree":
-    from tree_sitter import Parser
-
-    return Parser(language(grammar)).parse(text.encode(errors="replace"))
+def _memo(grammar: Grammar, text: str) -> "list[Tree]":
+    return []
 
 
 @cache

@@ -26,7 +26,7 @@ from reviews.engine.schema import (
     at_least,
 )
 from reviews.engine.scope.classes import is_fixture
-from reviews.engine.signals.hits import TEXT_ONLY
+from reviews.engine.signals.hits import FAINT
 
 MAX_EVIDENCE = 6
 MAX_RISKS_WITH_CHECKS = 10
@@ -62,7 +62,7 @@ def draft_from_rules(analysis: Analysis) -> Draft:
         *(_item(each.identity, each.check, each.priority, each.files, subjects) for each in suggestions),
     ]
     return Draft(
-        summary=overview.summary(analysis),
+        summary=overview.summary(analysis, proofs),
         impact_areas=analysis.impact.areas,
         unmapped_files=analysis.impact.unmapped,
         risks=risks,
@@ -150,8 +150,8 @@ def _item(
 def _dropped(signal: Signal, suggestions: Sequence[Suggestion]) -> DroppedSignal:
     if any(signal.id in suggestion.signals for suggestion in suggestions):
         reason = "A keyword is no proof of a fault; it led to a suggestion of what to test."
-    elif signal.lens and signal.weight == TEXT_ONLY:
-        reason = "The word stands only in text, a type or a log message."
+    elif signal.lens and signal.weight == FAINT:
+        reason = "Only a common word matched, or one in text, a type or a log message."
     else:
         reason = REASONS.get(signal.kind, NO_FAULT_SHOWN)
     return DroppedSignal(

@@ -1,49 +1,111 @@
 """The tests that already reach a change, and the changed code that none reaches."""
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.globs import glob_matcher
 from reviews.engine.impact.records import SelectedTest
+from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.keys import make_key
+from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.subjects import Subjects, short_path
 from reviews.engine.schema import CodeRef, TestGap, TestToRun, TestType
 from reviews.engine.scope.records import FileScope
+from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
 from reviews.engine.signals.whole_change import live_lines, missed_lines
 from reviews.engine.syntax import grammar_of
 from reviews.engine.wording import count, listing
 
 MAX_EXISTING_TESTS = 3
-MAX_STEPS_AWAY = 3
 MAX_GAPS = 3
 MIN_LINES_FOR_GAP = 3
 
 
 def tests_to_run(analysis: Analysis, subjects: Subjects) -> list[TestToRun]:
-    """The nearest few. `localdost affected` lists them all."""
+    """The few that bear most on the change. `localdost affected` lists all that reach it."""
     live = {file.path for file in analysis.scope.behavioural_files}
     listed = {path for test in analysis.tests_at_risk for path in (test.path, *test.specs)}
-    near = [
-        test
-        for test in analysis.impact.affected.tests
-        if test.path not in listed and 0 < len(test.via) <= MAX_STEPS_AWAY and test.via[0] in live
+    tests = [
+        t for t in analysis.impact.affected.tests if t.path not in listed and live.intersection(t.via[:1])
     ]
-    return [_to_run(analysis, subjects, test) for test in near[:MAX_EXISTING_TESTS]]
+    relevance = _Relevance(analysis, subjects)
+    ties = [(tie, test) for test in tests if (tie := relevance.of(test))]
+    if not ties and len(tests) <= MAX_EXISTING_TESTS:
+        ties = [(Tie(0, f"reaches {short_path(test.via[0])}"), test) for test in tests]
+    ties.sort(key=lambda pair: -pair[0].strength)
+    return [
+        TestToRun(
+            key=make_key("run", test.path, ""),
+            scenario=f"Run {short_path(test.path)}, which {tie.reason}",
+            type=_type_of(analysis, test.path),
+            priority="should",
+            area_id=subjects.area_id(test.via[0]),
+            existing_test=test.path,
+            files=[test.via[0]],
+            basis="script",
+        )
+        for tie, test in ties[:MAX_EXISTING_TESTS]
+    ]
 
 
-def _to_run(analysis: Analysis, subjects: Subjects, test: SelectedTest) -> TestToRun:
-    changed = test.via[0]
-    reason = "which this change edits" if changed == test.path else f"which reaches {short_path(changed)}"
-    return TestToRun(
-        key=make_key("run", test.path, ""),
-        scenario=f"Run {short_path(test.path)}, {reason}",
-        type=_type_of(analysis, test.path),
-        priority="should",
-        area_id=subjects.area_id(changed),
-        existing_test=test.path,
-        files=[changed],
-        basis="script",
-    )
+class Tie(NamedTuple):
+    strength: int
+    reason: str
+
+
+class _Relevance:
+    def __init__(self, analysis: Analysis, subjects: Subjects) -> None:
+        self._analysis = analysis
+        self._table = RouteTable(analysis.impact.routes)
+        self._symbols: dict[str, list[str]] = {}
+        for symbol in analysis.impact.changed_symbols:
+            self._symbols.setdefault(symbol.file, []).append(symbol.name)
+        self._routes = {
+            route
+            for file in analysis.scope.behavioural_files
+            if file.file_class == "source"
+            for name in self._symbols.get(file.path, [""])
+            for route in subjects.routes(file.path, name)
+        }
+        self._owners_choice = glob_matcher(
+            spec
+            for area in analysis.config.areas
+            if any(map(glob_matcher(area.paths), (file.path for file in analysis.scope.behavioural_files)))
+            for spec in area.specs
+        )
+
+    def of(self, test: SelectedTest) -> Tie | None:
+        changed = test.via[0]
+        if changed == test.path:
+            return Tie(4, "this change edits")
+        names = [name.rpartition(".")[2] for name in self._symbols.get(changed, ())]
+        topic = _topic(test.path)
+        if name := next((name for name in names if _topic(name) == topic), ""):
+            return Tie(6, f"tests {quote(name)}")
+        if topic == _topic(changed):
+            return Tie(5, f"tests {short_path(changed)}")
+        if self._owners_choice(test.path):
+            return Tie(5, "review.yml names for this area")
+        known = self._analysis.impact.inventory.get(test.path)
+        visited = (
+            route for visit in (known.visits if known else ()) for route in self._table.visited(visit.target)
+        )
+        if route := next((route for route in visited if route in self._routes), None):
+            return Tie(3 if route.path != "/" else 1, f"visits {route.label}")
+        if test.via[1:] == (test.path,) and names:
+            text = self._analysis.change.head.text(test.path) or ""
+            if name := next((name for name in names if f"{name}(" in text or f"<{name}" in text), ""):
+                return Tie(2, f"calls {quote(name)}")
+        return None
+
+
+def _topic(path: str) -> list[str]:
+    """ "tests/test_update_name.py" and "updateName" share one."""
+    stem = short_path(path).partition(".")[0]
+    return [word for word in words_of(stem) if word not in ("test", "tests", "spec")]
 
 
 def _type_of(analysis: Analysis, path: str) -> TestType:
@@ -79,6 +141,7 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
         if file.file_class == "source"
         and grammar_of(file.path)
         and file.path not in measured
+        and not re.search(r"(?:^|/)(?:scripts?|examples?|tools)/", file.path)
         and sum(len(hunk.added) for hunk in file.behavioural_hunks) >= MIN_LINES_FOR_GAP
     ]
     reached = _reached_by_tests(analysis) if files else set()
@@ -92,7 +155,7 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
         yield TestGap(
             key=make_key("gap", min(file.path for file in group)),
             area_id=area_id,
-            missing=f"No test was found that imports {names}, or visits a page that does ({lines}).",
+            missing=f"No test was found that reaches {names} ({lines}).",
             type="e2e" if group[0].path.endswith("sx") else "unit",
             evidence=CodeRef(file=group[0].path, line=first_anchor(group[0])),
             basis="script",

@@ -256,7 +256,9 @@ def _only_the_gate_left(file: FileScope, hunk: Hunk, before: list[Line], gated: 
     now = [line.code for line in added(file, hunk) if line.code.strip()]
     if not now:
         is_alone = all(GATE.search(line.code) or line.code.lstrip()[:1] in ("", "@") for line in before)
-        is_statement = re.match(r"\s*(?:@|(?:await )?[\w.]+\(|permission_classes\b)", gated.code)
+        is_statement = re.match(r"\s*(?:@|permission_classes\b)", gated.code) or GATE.search(
+            gated.code.partition("(")[0] + "("
+        )
         return is_alone and bool(is_statement) and any(map(str.strip, new_side(file).code[gated.anchor :]))
     was = Counter(NAME.findall(" ".join(line.code for line in before)))
     gained = Counter(NAME.findall(" ".join(now))) - was

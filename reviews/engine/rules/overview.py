@@ -9,12 +9,14 @@ from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
 from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope
+from reviews.engine.signals.hits import FAINT
 from reviews.engine.signals.settings import bumps_in
 from reviews.engine.signals.whole_change import live_lines, why_large
 from reviews.engine.wording import count, listing
 
 NO_MODEL = "No model read this change"
-MAX_AREAS_BEFORE_BROAD = 3
+MAX_AREAS_BEFORE_BROAD = 5
+VERBS = {"added": "adds", "removed": "removes", "modified": "changes", "renamed": "changes"}
 CLASS_NAMES = {
     "migration": "the database schema",
     "config": "configuration",
@@ -25,29 +27,36 @@ CLASS_NAMES = {
 }
 
 
-def summary(analysis: Analysis) -> str:
+def summary(analysis: Analysis, proofs: Sequence[Proof]) -> str:
     scope = analysis.scope
     if not scope.behavioural_files:
-        return f"{_harmless(scope)}. {NO_MODEL}."
-    sources = sorted(
-        (f for f in scope.behavioural_files if f.file_class == "source"), key=live_lines, reverse=True
-    )
-    rank = {file.path: place for place, file in enumerate(sources)}
-    symbols = sorted(
-        (s for s in analysis.impact.changed_symbols if s.file in rank), key=lambda s: rank[s.file]
-    )
-    with_symbols = {symbol.file for symbol in symbols}
-    names = [quote(symbol.name) for symbol in symbols]
-    names += [short_path(file.path) for file in sources if file.path not in with_symbols]
+        what = "Code moved, and not everything that uses it was updated" if proofs else _harmless(scope)
+        return f"{what}. {NO_MODEL}."
     classes = {file.file_class for file in scope.behavioural_files}
-    others = [name for file_class, name in CLASS_NAMES.items() if file_class in classes]
-    if not names:
-        files = listing([short_path(file.path) for file in scope.behavioural_files])
-        touches = f"Changes only {listing(others, 6)}: {files}."
+    others = listing([name for file_class, name in CLASS_NAMES.items() if file_class in classes], 6)
+    if "source" in classes:
+        touches = _source_changes(analysis) + (f" It also changes {others}." if others else "")
     else:
-        also = f" It also changes {listing(others, 6)}." if others else ""
-        touches = f"Changes {listing(list(dict.fromkeys(names)))}.{also}"
+        touches = f"Changes only {others}: {listing([short_path(f.path) for f in scope.behavioural_files])}."
     return f"{touches} {NO_MODEL}: scripts checked it, and they cannot tell whether its logic is right."
+
+
+def _source_changes(analysis: Analysis) -> str:
+    sources = [file for file in analysis.scope.behavioural_files if file.file_class == "source"]
+    symbols: dict[str, list[str]] = {}
+    for symbol in sorted(analysis.impact.changed_symbols, key=lambda symbol: symbol.name.isupper()):
+        symbols.setdefault(symbol.file, []).append(quote(symbol.name))
+    by_verb: dict[str, list[str]] = {}
+    for file in sorted(sources, key=live_lines, reverse=True):
+        name = short_path(file.path)
+        verb = VERBS[file.status] if file.hunks or file.status != "renamed" else "moves"
+        if verb == "changes" and file.path in symbols and len(sources) <= 2:
+            name = f"{listing(symbols[file.path], 4 - len(sources))} in {name}"
+        by_verb.setdefault(verb, []).append(name)
+    most = 3 if len(by_verb) == 1 else 2
+    sentence = "; ".join(f"{verb} {listing(names, most)}" for verb, names in by_verb.items())
+    areas = [area.area for area in analysis.impact.areas]
+    return f"{sentence[0].upper()}{sentence[1:]}." + (f" That touches {listing(areas)}." if areas else "")
 
 
 def _harmless(scope: ChangeScope) -> str:
@@ -68,7 +77,7 @@ def regression_scope(analysis: Analysis, proofs: Sequence[Proof]) -> RegressionS
 def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str]:
     files = [file for file in analysis.scope.behavioural_files if file.file_class != "test"]
     areas = [area.area for area in analysis.impact.areas]
-    if not files:
+    if not files and all(proof.kind == "other" for proof in proofs):
         return "narrow", "The product's behaviour is unchanged."
     if any(proof.kind == "migration" and proof.severity != "medium" for proof in proofs):
         return "full", "The migration can fail or lose data, and every feature stands on the database."
@@ -82,8 +91,11 @@ def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str
         return "broad", f"It reaches {count(len(areas), 'area')}: {listing(areas)}."
     changed = analysis.scope.by_path
     users = [p for p in analysis.impact.affected.files if p not in changed and classify(p) != "test"]
-    if len(files) > 1 or users or proofs or files[0].file_class != "source":
-        return "area", f"It stays within {listing(areas or [short_path(file.path) for file in files])}."
+    if len(files) != 1 or users or proofs or files[0].file_class != "source":
+        return (
+            "area",
+            f"It stays within {listing(areas or [short_path(file.path) for file in files or changed.values()])}.",
+        )
     return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."
 
 
@@ -103,7 +115,11 @@ def release_notes(analysis: Analysis, proofs: Sequence[Proof]) -> ReleaseNotesIm
     kinds = {signal.kind for signal in analysis.signals}
     screens = (".tsx", ".jsx", ".html", ".vue", ".svelte", ".css", ".scss")
     sources = [file.path for file in analysis.scope.behavioural_files if file.file_class == "source"]
-    has_screen = "i18n_text" in kinds or any(path.endswith(screens) for path in sources)
+    pages = {
+        route.handlers[0] for route in analysis.impact.routes if route.handlers and "/api/" not in route.path
+    }
+    has_screen = "i18n_text" in kinds or any(path.endswith(screens) or path in pages for path in sources)
+    has_screen = has_screen or any(s.kind == "money" and s.weight > FAINT for s in analysis.signals)
     is_api = "public_api" in kinds or any("/api/" in label for label in (*added, *gone, *moved))
     if not (notes or has_screen or breaking):
         return ReleaseNotesImpact(audience="api_consumers" if is_api else "internal" if sources else "none")

@@ -11,6 +11,7 @@ from reviews.engine.syntax import FUNCTIONS, field_text, nodes_on, parse
 
 # Names that say nothing without their folder.
 PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}
+NAMED = ("class_definition", "class_declaration", "variable_declarator", "public_field_definition")
 MAX_ROUTES_FOR_ONE = 3  # code that more routes share has no page of its own
 
 
@@ -53,16 +54,27 @@ class Subjects:
                     nearest[path][1].append(reached.route)
         return {path: routes for path, (_, routes) in nearest.items()}
 
-    def route(self, path: str, name: str) -> Route | None:
+    @cached_property
+    def _callers(self) -> dict[tuple[str, str], set[str]]:
+        return {
+            (symbol.file, symbol.name): {use.symbol for use in symbol.callers if use.file == symbol.file}
+            for symbol in self._analysis.impact.changed_symbols
+        }
+
+    def routes(self, path: str, name: str) -> list[Route]:
+        """The routes that serve a definition, or that lie nearest to its file."""
         routes = self._routes_by_file.get(path, [])
-        own_name = name.partition(".")[0]
-        if named := [
-            r for r in routes if own_name and own_name in (r.symbol, r.method) and path in r.handlers
-        ]:
-            return named[0]
+        for names in ({name.partition(".")[0]} - {""}, self._callers.get((path, name), set()) - {""}):
+            if named := [
+                r for r in routes if path in r.handlers and not names.isdisjoint((r.symbol, r.method))
+            ]:
+                return named
         if any(route.symbol and path in (*route.handlers, route.file) for route in routes):
-            return None  # its routes belong to other functions
-        return routes[0] if 0 < len({route.path for route in routes}) <= MAX_ROUTES_FOR_ONE else None
+            return []  # its routes belong to other functions
+        return routes if len({route.path for route in routes}) <= MAX_ROUTES_FOR_ONE else []
+
+    def route(self, path: str, name: str) -> Route | None:
+        return next(iter(self.routes(path, name)), None)
 
     def at(self, path: str, line: int) -> str:
         """Such as "`total` on /cart", or "`total` in cart.py"."""
@@ -73,7 +85,13 @@ class Subjects:
         if not name:
             return short_path(path)
         is_file_name = name.lower() == posixpath.basename(path).partition(".")[0].replace("-", "").lower()
-        place = f" on {route.label}" if route else "" if is_file_name else f" in {short_path(path)}"
+        place = (
+            f" on {route.label}"
+            if route and route.path != "/"
+            else ""
+            if is_file_name
+            else f" in {short_path(path)}"
+        )
         return quote(name) + place
 
     @cached_property

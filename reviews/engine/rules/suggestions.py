@@ -12,7 +12,7 @@ from reviews.engine.schema import Priority, Signal
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import lens_names
-from reviews.engine.signals.hits import TEXT_ONLY
+from reviews.engine.signals.hits import FAINT
 from reviews.engine.signals.lenses import Lens
 from reviews.engine.signals.settings import bumps_in, first_anchor, variables_read_in
 from reviews.engine.signals.whole_change import live_lines
@@ -21,6 +21,9 @@ from reviews.engine.wording import listing
 MAX_LENS_SUGGESTIONS = 3
 MAX_STEPS = 3
 MAX_PAGES = 2
+DEVELOPMENT_ONLY = re.compile(
+    r"(?:dev|test|docs?|lint)[^/]*\.(?:txt|in) | @types/| types-|-stubs$|eslint|prettier|biome| (?:mypy|ruff)$"
+)
 
 
 class Suggestion(NamedTuple):
@@ -33,7 +36,7 @@ class Suggestion(NamedTuple):
 
 def suggest(analysis: Analysis, subjects: Subjects, explained: set[str]) -> list[Suggestion]:
     """`explained` holds the signals that a risk already answers."""
-    signals = [s for s in analysis.signals if s.id not in explained and s.weight > TEXT_ONLY]
+    signals = [s for s in analysis.signals if s.id not in explained and s.weight > FAINT]
     settled = {(s.kind, s.file) for s in analysis.signals if s.id in explained}
     signals = [signal for signal in signals if (signal.kind, signal.file) not in settled]
     from_lenses = list(_from_lenses(analysis, subjects, signals))[:MAX_LENS_SUGGESTIONS]
@@ -109,7 +112,11 @@ def _routes(analysis: Analysis) -> Iterator[Suggestion]:
 
 def _dependencies(analysis: Analysis) -> Iterator[Suggestion]:
     bumps = [(bump, file.path) for file in analysis.scope.behavioural_files for bump in bumps_in(file)]
-    upgrades = [(bump, path) for bump, path in bumps if bump.old and not bump.name.startswith("@types/")]
+    upgrades = [
+        (bump, path)
+        for bump, path in bumps
+        if bump.old and not DEVELOPMENT_ONLY.search(f"{path} {bump.name}")
+    ]
     if not upgrades:
         return
     upgrades.sort(key=lambda upgrade: not upgrade[0].is_major)
@@ -159,9 +166,14 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
         hunk = max(file.behavioural_hunks, key=lambda hunk: len(hunk.added) + len(hunk.removed))
         line = hunk.anchors[len(hunk.anchors) // 2] or first_anchor(file)
         route = subjects.route(file.path, definition_at(file, line))
-        is_visible = re.search(r"\.(?:[jt]sx|html|vue|svelte|s?css)$", file.path)
+        is_visible = re.search(r"\.(?:html|vue|svelte|s?css)$", file.path) or (
+            file.path.endswith("sx")
+            and any(re.search(r"</|/>|=[{\"]", text) for text in hunk.added + hunk.removed)
+        )
+        if route and not is_visible and file.path not in route.handlers[:1] and not route.method:
+            route = None  # a page says little of how to try the logic far below it
         place = route.path if route else ""
-        if place in seen or not (route or is_visible) or len(seen) == MAX_PAGES:
+        if place in seen or not (route or (is_visible and not seen)) or len(seen) == MAX_PAGES:
             continue
         seen.add(place)
         subject = subjects.at(file.path, line)
@@ -170,7 +182,7 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
             steps = [way_in, "Use the part that changed, at desktop and at phone width."]
             expected = "It looks and works as the change describes, with no error in the console."
         else:
-            steps = [way_in.replace("Open", "Request", 1), "Repeat it with missing or wrong input."]
-            expected = "It answers as the change describes, and never with a server error."
+            steps = [way_in.replace("Open", "Use", 1), "Repeat it with missing or wrong input."]
+            expected = "It works as the change describes, and never ends in an error page."
         check = Check(f"{'Look over' if is_visible else 'Try'} {subject}", steps, expected)
         yield Suggestion(("page", file.path), check, "could", [file.path])

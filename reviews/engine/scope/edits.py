@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from reviews.engine.scope.compare import NAMES, Comparison
@@ -12,7 +13,7 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.syntax import FUNCTIONS, defined_name, grammar_of, parse, text_of
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    from tree_sitter import Node, Tree
 
 
 class Version:
@@ -77,7 +78,8 @@ def read_edit(file: FileScope) -> Edit | None:
     """None when the two sides cannot be compared as programs."""
     if grammar_of(file.old_path) != grammar_of(file.path):
         return None
-    old, new = parse(file.old_path, file.old_text), parse(file.path, file.new_text)
+    old = parse(file.old_path, file.old_text)
+    new = parse(file.path, file.new_text, lambda: _with_edits(old, file))
     if not (old and new) or "ERROR" in (old.root_node.type, new.root_node.type):
         return None
     if new.root_node.has_error != old.root_node.has_error:
@@ -87,3 +89,16 @@ def read_edit(file: FileScope) -> Edit | None:
         Version(file.old_path, file.old_text, old.root_node),
         Version(file.path, file.new_text, new.root_node),
     )
+
+
+def _with_edits(tree: "Tree | None", file: FileScope) -> "Tree | None":
+    if not (tree and file.hunks and file.old_lines and file.new_lines) or tree.root_node.has_error:
+        return None
+    tree = tree.copy()
+    offsets = list(accumulate((len(line.encode()) + 1 for line in file.old_lines), initial=0))
+    for hunk in reversed(file.hunks):  # from the end, so that the offsets above stay true
+        row = hunk.old_start - bool(hunk.removed)
+        start, end_row = offsets[row], row + len(hunk.removed)
+        size = sum(len(line.encode()) + 1 for line in hunk.added)
+        tree.edit(start, offsets[end_row], start + size, (row, 0), (end_row, 0), (row + len(hunk.added), 0))
+    return tree

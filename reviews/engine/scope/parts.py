@@ -21,7 +21,7 @@ REFLECTS = re.compile(
     r"|__annotations__|get_type_hints",
     re.MULTILINE,
 )
-SCRIPT_DECORATOR = re.compile(r"^[ \t]*@[A-Za-z][\w.]*(?:\(|[ \t]*$)", re.MULTILINE)
+SCRIPT_DECORATOR = re.compile(r"\n[ \t]*@[A-Za-z][\w.]*[(\n]")
 PLAIN_DECORATOR = re.compile(
     r"@(?:\w+\.)*(?:(?:static|class|abstract)method|(?:cached_)?property|setter|(?:lru_)?cache|wraps|override"
     r"|(?:async)?contextmanager|\w+_required|require_\w+|csrf_exempt|atomic|action|display|fixture|patch)\b"
@@ -58,7 +58,7 @@ class Part(NamedTuple):
 class Program:
     def __init__(self, root: "Node", text: str, is_python: bool) -> None:
         self.is_python = is_python
-        self.reflects = bool((REFLECTS if is_python else SCRIPT_DECORATOR).search(text))
+        self.reflects = bool((REFLECTS if is_python else SCRIPT_DECORATOR).search("\n" + text))
         self.reads_docstrings = "__doc__" in text
         self.root = Part(root.type, root, 1, last_line(root), False, self.reflects)
 

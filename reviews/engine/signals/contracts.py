@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reviews.engine.scope.classes import CATALOGUE
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, old_side, removed
-from reviews.engine.signals.hits import Hit
+from reviews.engine.signals.hits import FAINT, Hit
 from reviews.engine.signals.settings import first_anchor
 from reviews.engine.syntax import extension, field_text, first_line, nodes_on, parse, text_of, walk
 
@@ -55,7 +55,7 @@ def contract_hits(file: FileScope, api_routes: dict[str, str]) -> Iterator[Hit]:
         yield Hit("i18n_text", file.path, anchor, f'Visible text now reads "{text}"', 1)
     for field in gone_fields(file):
         detail = f"The field {field.name} is no longer returned"
-        yield Hit("response_shape", file.path, field.line, detail, 4 if field.is_sent else 2)
+        yield Hit("response_shape", file.path, field.line, detail, 4 if field.is_sent else FAINT)
     for hunk in file.behavioural_hunks if file.new_lines else ():
         gone = [line for line in removed(file, hunk) if GUARD.search(line.code)]
         if gone and not any(GUARD.search(line.code) for line in added(file, hunk)):

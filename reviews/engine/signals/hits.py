@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from reviews.engine.schema import SignalKind
 
-# The weight of a keyword that stands only in a string or a log message.
-TEXT_ONLY = 1
+# The weight of a weak word, or of a keyword that stands only in a string or a log message.
+FAINT = 1
 
 
 class Hit(NamedTuple):

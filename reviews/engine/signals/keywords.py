@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from reviews.engine.errors import InputError
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import IMPORT, Line, added, removed, words_of
-from reviews.engine.signals.hits import TEXT_ONLY, Hit
+from reviews.engine.signals.hits import FAINT, Hit
 from reviews.engine.signals.lenses import Lens
 from reviews.engine.signals.patterns import Trigger
 from reviews.engine.wording import clip
@@ -55,10 +55,11 @@ class LensReader:
         for line, words in lines:
             if not lens.own and IMPORT.match(line.code):
                 continue
-            found = "A change" if trigger.is_for_any_line else trigger.find(line.plain, words)
+            found, is_telling = trigger.find(line.plain, words)
             if not found:
                 continue
-            weight = WEIGHTS[lens.severity_hint] if lens.own or _is_in_code(trigger, line) else TEXT_ONLY
+            is_telling = is_telling and (lens.own or _is_in_code(trigger, line))
+            weight = WEIGHTS[lens.severity_hint] if is_telling else FAINT
             follows = run and line.anchor <= (run.line_end or run.line) + 1 < run.line + MAX_LINES_IN_SIGNAL
             if run and follows and run.weight >= weight:
                 run = run._replace(line_end=line.anchor if line.anchor > run.line else None)
@@ -87,4 +88,4 @@ def _read(lines: Iterable[Line]) -> list[ReadLine]:
 def _is_in_code(trigger: Trigger, line: Line) -> bool:
     if LOG_CALL.match(line.code) or NO_LOGIC.match(line.code):
         return False
-    return bool(trigger.find(line.code, words_of(line.code)))
+    return trigger.find(line.code, words_of(line.code))[1]

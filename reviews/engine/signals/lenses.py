@@ -26,6 +26,7 @@ def _fold(value: Any) -> Any:
 class Triggers(Settings):
     files: Strings = []
     words: Strings = []
+    weak_words: Strings = []
     line_regex: str = ""
 
 
@@ -50,6 +51,7 @@ class Lens:
     scenario: str = ""  # the heading of its suggestion; {subject} stands for what changed
     files: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
+    weak_words: tuple[str, ...] = ()
     line_regex: str = ""
     own: bool = False  # from the reviewed repository
 
@@ -83,7 +85,7 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
     start, end = fences
     front = parse_settings(FrontMatter, "\n".join(lines[start + 1 : end]), source.name, start + 2)
     triggers = front.triggers
-    if not (triggers.files or triggers.words or triggers.line_regex):
+    if not (triggers.files or triggers.words or triggers.weak_words or triggers.line_regex):
         raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")
     if any(len(re.findall(r"\*+|\{", glob)) > MAX_GLOB_WILDCARDS for glob in triggers.files):
         raise InputError(f"{source.name} has a glob with over {MAX_GLOB_WILDCARDS} wildcards. Split it.")
@@ -97,6 +99,7 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
         scenario=" ".join(front.scenario.split()),
         files=tuple(triggers.files),
         words=tuple(triggers.words),
+        weak_words=tuple(triggers.weak_words),
         line_regex=triggers.line_regex.strip("\n"),
         own=own,
     )

@@ -3,7 +3,7 @@
 import math
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
@@ -18,26 +18,37 @@ MAX_REPEATS = 100_000  # the engine writes counted repeats out before any timeou
 WORD_EDGE = r"(?:\b|(?<=_)|(?=_)|(?-i:(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])))"
 
 
+class Phrases:
+    def __init__(self, written: Iterable[str]) -> None:
+        phrases = [" ".join(words_of(text)) for text in written]
+        self._forms = {form: phrase for phrase in phrases for form in (phrase, phrase + "s")}
+        self._lengths = sorted({phrase.count(" ") + 1 for phrase in phrases})
+        self._starts = {form.partition(" ")[0] for form in self._forms}
+
+    def among(self, words: list[str]) -> list[str]:
+        if self._starts.isdisjoint(words):
+            return []
+        runs = (" ".join(words[at : at + length]) for at in range(len(words)) for length in self._lengths)
+        return list(dict.fromkeys(self._forms[run] for run in runs if run in self._forms))
+
+
 class Trigger:
     """Raises InputError when a repository's own pattern is wrong or too slow."""
 
     def __init__(self, lens: Lens) -> None:
         self.covers = glob_matcher(lens.files or ["*"])
-        self.is_for_any_line = not (lens.words or lens.line_regex)
-        phrases = [" ".join(words_of(word)) for word in lens.words]
-        self._forms = {form: phrase for phrase in phrases for form in (phrase, phrase + "s")}
-        self._lengths = sorted({phrase.count(" ") + 1 for phrase in phrases})
-        self._starts = {form.partition(" ")[0] for form in self._forms}
+        self._is_for_any_line = not (lens.words or lens.weak_words or lens.line_regex)
+        self._words, self._weak_words = Phrases(lens.words), Phrases(lens.weak_words)
         self._search = _search_of(lens)
 
-    def find(self, text: str, words: list[str]) -> str:
-        """The word or the text that matched, or nothing."""
-        if not self._starts.isdisjoint(words):
-            for start in range(len(words)):
-                for length in self._lengths:
-                    if phrase := self._forms.get(" ".join(words[start : start + length])):
-                        return phrase
-        return self._search(text)
+    def find(self, text: str, words: list[str]) -> tuple[str, bool]:
+        """What matched, and whether that is telling. A weak word is so only beside another."""
+        if self._is_for_any_line:
+            return "Any change", True
+        if found := "".join(self._words.among(words)[:1]) or self._search(text):
+            return found, True
+        weak = self._weak_words.among(words)
+        return ", ".join(weak), len(weak) > 1
 
 
 def _search_of(lens: Lens) -> Callable[[str], str]:

@@ -18,10 +18,11 @@ class StoredReview(models.Model):
     def __str__(self) -> str:
         return f"Review of run {self.pk}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A stored review never changes. Add evidence instead.")
-        super().save(**options | {"force_insert": True})
+        options["force_insert"] = True
+        super().save(**options)
 
     @cached_property
     def review(self) -> "QaReview":

@@ -12,7 +12,7 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, String
+from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 from pygments.util import ClassNotFound
 
 from reviews.engine.schema import CodeRef
@@ -61,16 +61,20 @@ def _rows(path: str, lines: Sequence[Line], ref: CodeRef | None = None) -> Itera
 @lru_cache(maxsize=256)
 def _lexer(name: str) -> Lexer:
     try:
-        return get_lexer_for_filename(name)
+        lexer: Lexer = get_lexer_for_filename(name)
     except ClassNotFound:
-        return TextLexer()
+        lexer = TextLexer()
+    return lexer
 
 
 def _highlight(lexer: Lexer, text: str) -> SafeString:
     if len(text) > MAX_HIGHLIGHTED_LENGTH:
         lexer = TextLexer()
     pieces = (
-        (next((css for kind, css in TOKEN_CLASSES if token in kind), ""), value.replace("\n", ""))
+        (
+            next((css for kind, css in TOKEN_CLASSES if is_token_subtype(token, kind)), ""),
+            value.replace("\n", ""),
+        )
         for _, token, value in lexer.get_tokens_unprocessed(f"{text}\n")
     )
     merged = ((css, "".join(value for _, value in run)) for css, run in groupby(pieces, itemgetter(0)))

@@ -1,6 +1,5 @@
 """Connecting to GitHub, and watching a repository there. All of it raises GitHubError."""
 
-import secrets
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
@@ -22,9 +21,7 @@ LOST_KEY = "The stored credentials cannot be read, since their key was lost. Con
 def connect_with_token(address: str, token: str) -> GitHubConnection:
     site = site_of(address)
     login = access.login_of(Api(site, token))
-    return GitHubConnection.objects.create(
-        site=site, login=login, token=token, webhook_secret=secrets.token_hex(24)
-    )
+    return GitHubConnection.objects.create(site=site, login=login, token=token)
 
 
 def replace_token(connection: GitHubConnection, token: str) -> None:

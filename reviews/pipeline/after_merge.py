@@ -1,6 +1,6 @@
-"""Reuses a pull request's review for its merge. A model reads only the files that differ from those it saw."""
+"""Reuses a pull request's review for its merge. A model reads only the files that differ."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from reviews.engine.analysis import Analysis, Draft
@@ -16,23 +16,19 @@ LEVELS: tuple[ScopeLevel, ...] = ("narrow", "area", "broad", "full")
 
 
 def unchanged_since(reviewed: QaReview, merge: Change) -> set[str]:
-    """The files that the merge changes exactly as the pull request did: from the same blob to the same blob."""
+    """The files that the merge changes as the pull request did: from the same blob to the same blob."""
     then = merge.head.repository.changed_paths(reviewed.base, reviewed.head)
     return {path.path for path in set(then).intersection(merge.paths)}
 
 
-def reusing(
-    reviewed: QaReview, same: set[str], reader: Reader | None, analyse: Callable[[Change], Analysis]
-) -> Reader:
-    """Scripts still look at the whole merge, since what surrounds the files may have moved."""
+def reusing(reviewed: QaReview, same: set[str], part: Analysis | None, reader: Reader | None) -> Reader:
+    """`part` is the analysis of the files that differ. Scripts still look at the whole merge, since what
+    surrounds a file may have moved."""
 
     def read(analysis: Analysis, rules: Draft, progress: Progress) -> Draft:
-        if not reviewed.passes and not reader:
-            return rules
         parts: list[tuple[Findings, list[Signal]]] = [(_still_true(reviewed, same), reviewed.signals)]
         fresh = None
-        if differing := tuple(path for path in analysis.change.paths if path.path not in same):
-            part = analyse(analysis.change._replace(paths=differing))
+        if part:
             fresh = draft_from_rules(part)
             fresh = reader(part, fresh, progress) if reader and part.scope.behavioural_files else fresh
             parts.append((fresh, part.signals))

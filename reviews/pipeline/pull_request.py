@@ -65,7 +65,7 @@ class PullRequest:
         self.pull = pull = repository.pull(number)
         self.is_fork = pull.is_fork
         base = repository.base_commit(pull)
-        git = fetch_commits(repository.clone_url, (base, pull.head.sha), lambda: repository.git_credentials)
+        git = fetch_commits(repository.web_url, (base, pull.head.sha), lambda: repository.git_credentials)
         self.change = change_between(git, base, pull.head.sha, pull.title, pull.body)
         self._ci = CommitCi(repository, pull.head.sha)
 
@@ -143,7 +143,7 @@ class PullRequest:
     def _changed_since(self, commit: str) -> set[str] | None:
         """None when that commit is gone, as it may be after a force push."""
         try:
-            fetch_commits(self.repository.clone_url, [commit], lambda: self.repository.git_credentials)
+            fetch_commits(self.repository.web_url, [commit], lambda: self.repository.git_credentials)
             return {
                 path.path for path in self.change.head.repository.changed_paths(commit, self.pull.head.sha)
             }

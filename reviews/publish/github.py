@@ -94,8 +94,10 @@ def _publish_check(publication: Publication, run: Run, link: GitHubLink, reposit
     is_replaced = run.watch.runs.filter(
         head_commit=run.head_commit, pk__gt=run.pk, publication__isnull=False
     ).exists()
-    has_own_check = link.connection.is_app and (publication.run_state or publication.attempts)
+    has_own_check = link.connection.is_app and publication.run_state
     if digest != publication.check_digest and (has_own_check or not is_replaced):
+        if not check.conclusion:  # noted first, so that no crash leaves a pending check unknown to us
+            Publication.objects.filter(pk=run.pk).update(run_state=run.state)
         (put_check_run if link.connection.is_app else put_status)(repository, check)
     Publication.objects.filter(pk=run.pk).update(run_state=run.state, check_digest=digest)
 

@@ -78,7 +78,7 @@ def render_comment(
     run_url: str = "",
     notices: Sequence[str] = (),
 ) -> str:
-    """`earlier` is the comment that this one replaces; its ticks must be in the review's evidence already."""
+    """`earlier` is the comment that this one replaces. Its ticks must be in the review already."""
     posted = read_comment(earlier)
 
     def write(pen: Pen) -> str:

@@ -1,7 +1,9 @@
 """A watch's repository: a local one is read in place and never written to; any other is mirrored."""
 
 from reviews.engine.change import Change
+from reviews.engine.errors import InputError
 from reviews.models import Run
+from reviews.repos.commits import fetch_commits, has_commit
 from reviews.repos.git import Git
 from reviews.repos.mirror import open_mirror, update_mirror
 from reviews.repos.ranges import change_between, open_repository, resolve
@@ -25,7 +27,19 @@ def change_of(run: Run) -> Change:
     """Fetches only when this machine lacks one of the run's commits."""
     git = repository(run.watch)
     commits = (run.base_commit, run.head_commit)
-    if any(git.ask("cat-file", "-e", f"{commit}^{{commit}}") is None for commit in commits):
+    if run.watch.source == Watch.Source.GITHUB:
+        git = _fetched_from_github(run.watch, commits)
+    elif not all(has_commit(git, commit) for commit in commits):
         git = fetched_repository(run.watch)
     base, head = (resolve(git, commit) for commit in commits)
     return change_between(git, base, head, run.title, run.body)
+
+
+def _fetched_from_github(watch: Watch, commits: tuple[str, str]) -> Git:
+    from watches.connections import repository_of
+    from watches.github.errors import GitHubError
+
+    try:
+        return fetch_commits(watch.location, commits, lambda: repository_of(watch.github).git_credentials)
+    except GitHubError as error:
+        raise InputError(str(error)) from None

@@ -20,6 +20,7 @@ from reviews.services.progress import Stopped, heartbeat, stage_recorder
 from reviews.services.repositories import change_of
 from reviews.services.runs import claim, end_runs, still_held
 from reviews.signals import analysis_ready
+from watches.models import Watch
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +59,12 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
         change = change_of(run)
         log(f"{change.base.commit[:7]}..{change.head.commit[:7]}")
     with open_facts() as facts:
-        analysis = analyse(change, facts, options, progress)
+        if watch.source == Watch.Source.GITHUB:
+            from reviews.services.github.analysis import analyse_on_github
+
+            analysis, reader = analyse_on_github(run, change, facts, options, reader, progress)
+        else:
+            analysis = analyse(change, facts, options, progress)
     analysis_ready.send_robust(Run, run=run, analysis=analysis)
     review = conclude(analysis, options, reader, progress)
     # Also for a run that was superseded meanwhile: the money is spent.

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 from watches.github.errors import GitHubError
 
 GITHUB_COM = "https://github.com"
-PULL_PATH = re.compile(r"/(\w[\w.-]*/(?!\.\.?/)[\w.-]+)/pull/([1-9]\d{0,9})(?:/.*)?", re.ASCII)
+FULL_NAME = r"(?a:\w[\w.-]{0,99}/(?!\.\.?(?:/|$))[\w.-]{1,100})"
+PULL_PATH = re.compile(rf"/({FULL_NAME})/pull/([1-9][0-9]{{0,9}})(?:/.*)?")
 
 
 class PullAddress(NamedTuple):

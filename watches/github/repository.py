@@ -23,7 +23,6 @@ class Repository:
         self.api = api
         self.path = f"/repos/{full_name}"
         self.web_url = f"{api.site}/{full_name}"
-        self.clone_url = f"{self.web_url}.git"
 
     @property
     def git_credentials(self) -> str:

@@ -1,4 +1,4 @@
-"""From a push to a watched branch to post-merge runs: one for each pull request in it, and one for the rest."""
+"""Post-merge runs for a push to a watched branch: one for each pull request in it, and one for the rest."""
 
 from reviews.repos.branches import describe_commit
 from reviews.repos.commits import fetch_commits
@@ -21,7 +21,7 @@ def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
     if link.watch.on_post_merge:
         # A new branch starts where it left the default one.
         known = before or link.branch_tips.get(link.watch.default_branch)
-        git, start = _start(repository, known, after)
+        git, start = _start(repository, link.watch.location, known, after)
         if start and start != after:
             merged = {pull.merge_commit_sha: pull for pull in repository.recently_merged(branch)}
             line = git.line("rev-list", "--first-parent", "--reverse", f"{start}..{after}").split()
@@ -34,13 +34,13 @@ def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
     link.save(update_fields=["branch_tips"])
 
 
-def _start(repository: Repository, known: str | None, after: str) -> tuple[Git, str | None]:
+def _start(repository: Repository, url: str, known: str | None, after: str) -> tuple[Git, str | None]:
     """Where the new commits begin. After a force push, that is where the old and new histories part."""
-    git = fetch_commits(repository.clone_url, [after], lambda: repository.git_credentials)
+    git = fetch_commits(url, [after], lambda: repository.git_credentials)
     if not known:
         return git, None
     try:
-        fetch_commits(repository.clone_url, [known], lambda: repository.git_credentials)
+        fetch_commits(url, [known], lambda: repository.git_credentials)
         shared = git.ask("merge-base", known, after)
     except GitError:  # GitHub has dropped the commit that was overwritten
         shared = None

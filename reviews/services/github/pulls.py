@@ -28,7 +28,7 @@ def reconcile(link: GitHubLink, repository: Repository, number: int) -> None:
     try:
         pull = repository.pull(number)
     except NotFound:
-        repository.info()  # raises when it is the repository that is hidden, not the pull request that is gone
+        repository.info()  # raises when the whole repository is hidden, which closes nothing
         pull = None
     if not pull or pull.state != "open":
         subject_closed.send(Watch, watch=link.watch, key=f"pr:{number}")
@@ -42,7 +42,9 @@ def reconcile(link: GitHubLink, repository: Repository, number: int) -> None:
         if not known.skipped_because:
             fire(link.watch, _trigger(repository, pull))
             known.settled = state_of(pull)
-        known.save()
+    else:
+        known.skipped_because = ""
+    known.save()
 
     subject = subject_of(link, number)
     if before and before.head_commit != pull.head.sha and subject and (latest := subject.latest_run):
@@ -113,7 +115,7 @@ def _reason_to_skip(link: GitHubLink, repository: Repository, pull: Pull) -> str
             return f"its {noun} is on the skip list"
     if patterns := lines_of(link.skip_paths):
         commits = (repository.base_commit(pull), pull.head.sha)
-        git = fetch_commits(repository.clone_url, commits, lambda: repository.git_credentials)
+        git = fetch_commits(link.watch.location, commits, lambda: repository.git_credentials)
         paths = [name for path in change_between(git, *commits).paths for name in (path.path, path.old_path)]
         if paths and all(map(glob_matcher(patterns), paths)):
             return "all of its files are on the skip list"

@@ -33,12 +33,15 @@ def reader_after_merge(
         or (reader and not reviewed.passes)
     ):
         return reader
-    differing = len(analysis.change.paths) - len(same)
+    differing = tuple(path for path in analysis.change.paths if path.path not in same)
     analysis.notes.append(
-        f"The review of {earlier.subject.label} at {reviewed.head[:7]} is reused for {count(len(same), 'file')}"
-        + (f"; {count(differing, 'other')} had to be reviewed anew." if differing else ".")
+        f"Reused the review of {earlier.subject.label} at {reviewed.head[:7]} for {count(len(same), 'file')}"
+        + (f"; {count(len(differing), 'other')} had to be reviewed anew." if differing else ".")
     )
-    return reusing(reviewed, same, reader, analyse)
+    if not reviewed.passes:
+        return None  # scripts made that review, and they say the same of the same files
+    part = analyse(analysis.change._replace(paths=differing)) if differing else None
+    return reusing(reviewed, same, part, reader)
 
 
 def _carry_evidence(run: Run, settled: QaReview, pull: Change, merge: Change) -> None:

@@ -36,7 +36,7 @@ def on_comment(link: GitHubLink, repository: Repository, event: CommentChanged) 
 def take_ticks(
     sticky: StickyComment, comment: Comment, edited: list[str] | None = None, by: str | None = UNKNOWN_EDITOR
 ) -> None:
-    """Safe to repeat, in any order. `edited` limits it to one edit's boxes; no `by` means it may not count."""
+    """Safe to repeat, in any order. `edited` names one edit's boxes; with no `by`, they do not count."""
     posted = read_comment(comment.body)
     at = comment.updated_at.timestamp()
     others = [seen for seen in sticky.edits_seen if seen["revision"] != posted.revision]

@@ -1,4 +1,4 @@
-"""Notices GitHub work that is due again, or that a crash left undone."""
+"""Keeps a GitHub watch working: its polls, its permissions, and work that is due again."""
 
 from datetime import timedelta
 
@@ -7,9 +7,11 @@ from django.utils import timezone
 
 from reviews.models import Publication, Run
 from reviews.publish.requests import queue_turn, request_publication
-from watches.connections import check_permissions
+from reviews.services.polling import queue_poll
+from watches.connections import check_permissions, replace_token, repository_of
+from watches.github.polling import Cursor, Poll
 from watches.inbox import forget_old_deliveries, poll_link
-from watches.models import Delivery, GitHubLink
+from watches.models import Delivery, GitHubConnection, GitHubLink
 
 RECHECK_PERMISSIONS_AFTER = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=7)
@@ -33,16 +35,35 @@ def poll(link: GitHubLink) -> None:
     poll_link(link)
     is_due = link.permissions_checked_at < timezone.now() - RECHECK_PERMISSIONS_AFTER
     if is_due and (link.missing_permissions or _given_up(link)):
-        test_connection(link)
+        recheck(link)
 
 
-def test_connection(link: GitHubLink) -> list[str]:
+def recheck(link: GitHubLink) -> list[str]:
     """The permissions that are missing. Once those to write are there, what was refused is published."""
     missing = check_permissions(link)
     if not any(name.endswith("write") for name in missing):
         for run in _given_up(link):
             request_publication(run)
     return missing
+
+
+def use_new_token(connection: GitHubConnection, token: str) -> None:
+    """The next poll of each watch tests it, and publishes what the old one could not."""
+    replace_token(connection, token)
+    connection.links.update(permissions_checked_at=timezone.now() - RECHECK_PERMISSIONS_AFTER)
+    for watch_id in connection.links.values_list("pk", flat=True):
+        queue_poll(watch_id)
+
+
+def save_settings(link: GitHubLink, changed: list[str]) -> None:
+    """Branches that become watched are taken as they stand: only later pushes are reviewed."""
+    if "merge_branches" in changed:
+        tips = Poll(repository_of(link), Cursor()).branches(link.merge_patterns)
+        link.branch_tips = {tip.branch: tip.commit for tip in tips} | link.branch_tips
+        changed = [*changed, "branch_tips"]
+    if "publish" in changed and link.publish:
+        check_permissions(link)
+    link.save(update_fields=changed)
 
 
 def _given_up(link: GitHubLink) -> list[Run]:

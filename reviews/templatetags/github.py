@@ -1,0 +1,14 @@
+from django import template
+
+from watches.models import KnownPull, Watch
+
+register = template.Library()
+
+MAX_PULLS_SHOWN = 20
+
+
+@register.simple_tag
+def unreviewed_pulls(watch: Watch) -> list[KnownPull]:
+    """The newest open pull requests whose head has no run."""
+    pulls = KnownPull.objects.filter(link=watch.pk).exclude(head_commit__in=watch.runs.values("head_commit"))
+    return list(pulls.order_by("-number")[:MAX_PULLS_SHOWN])

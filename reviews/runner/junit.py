@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from reviews.runner.results import TITLE_JOINER, Case, ReportError, failure_kind, fold, without_colour
+from reviews.engine.schema import TITLE_JOIN
+from reviews.runner.results import Case, ReportError, failure_kind, fold, without_colour
 
 ESCAPE_REFERENCE = r"&#0*27;|&#x0*1[bB];|#x1B"
 ILLEGAL_IN_XML = (
@@ -115,7 +116,7 @@ def _case(element: Element, suite: Element, finder: FileFinder) -> Case:
 
 def _identify(element: Element, suite: Element, finder: FileFinder) -> tuple[str, str]:
     group, name = element.get("classname", ""), element.get("name", "").strip()
-    title = name.replace(" > ", TITLE_JOINER)
+    title = name.replace(" > ", TITLE_JOIN)
     if not group and element.find("error") is not None and (found := finder.by_module(name)) and not found[1]:
         return found[0], ""
     module = finder.by_module(group)
@@ -123,7 +124,7 @@ def _identify(element: Element, suite: Element, finder: FileFinder) -> tuple[str
     for hint in filter(None, (stated, group, suite.get("name"))):
         if path := finder.by_path(hint):
             classes = module[1] if module and module[0] == path and hint != group else []
-            return path, "" if name == hint else TITLE_JOINER.join([*classes, title])
+            return path, "" if name == hint else TITLE_JOIN.join([*classes, title])
     if module:
-        return module[0], TITLE_JOINER.join([*module[1], title])
+        return module[0], TITLE_JOIN.join([*module[1], title])
     return stated or group or suite.get("name", ""), title

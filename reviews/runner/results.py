@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from reviews.engine.schema import Result
 
-TITLE_JOINER = " \u203a "
 COLOUR_CODE = r"\x1b\[[0-9;?]*[ -/]*[@-~]"
 # assertion: a check did not hold. error: the test's body raised. setup: the body never got a fair start.
 Failure = Literal["assertion", "error", "setup"]
@@ -62,14 +61,6 @@ def failure_kind(summary: str, is_assertion: bool) -> Failure:
 
 def without_colour(text: str) -> str:
     return re.sub(COLOUR_CODE, "", text)
-
-
-def has_title(title: str, wanted: str) -> bool:
-    """Whether `wanted` is this test, with or without its groups and parameters, or one of its groups."""
-    return any(
-        f"{TITLE_JOINER}{wanted}{TITLE_JOINER}" in f"{TITLE_JOINER}{form}{TITLE_JOINER}"
-        for form in (title, title.partition("[")[0])
-    )
 
 
 def fold(cases: Iterable[Case]) -> list[Case]:

@@ -1,0 +1,56 @@
+"""Keeps what a failing test left: screenshots, traces and video."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from typing import Literal
+
+from reviews.engine.limits import MB
+from reviews.engine.schema import Artifact
+from reviews.runner.bench import Bench
+from reviews.runner.files import read_within
+from reviews.runner.workspace import Workspace
+
+MAX_ARTIFACT_BYTES = 50 * MB
+MAX_RUN_BYTES = 500 * MB
+MAX_PER_TEST = 12
+Kind = Literal["log", "screenshot", "trace", "video", "other"]
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys((".png", ".jpg", ".jpeg"), "screenshot"),
+    **dict.fromkeys((".txt", ".log", ".md", ".json"), "log"),
+    **dict.fromkeys((".webm", ".mp4"), "video"),
+    ".zip": "trace",
+}
+
+
+class ArtifactStore:
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.room = MAX_RUN_BYTES
+
+    def collect(self, workspace: Workspace, paths: Sequence[str]) -> list[Artifact]:
+        if not self.bench.options.artifact_folder:
+            return []
+        kept = []
+        for path in paths[:MAX_PER_TEST]:
+            root = workspace.scratch if path.startswith(workspace.scratch) else workspace.root
+            data = read_within(root, path, min(MAX_ARTIFACT_BYTES, self.room))
+            if data is None:
+                self.bench.note("Some attachments were not kept: too large, a link, or outside the checkout.")
+            else:
+                kept.append(self.keep(data, os.path.splitext(path)[1].lower()))
+        return kept
+
+    def keep(self, data: bytes, suffix: str) -> Artifact:
+        """The name is ours, and never ends in something that a browser would run."""
+        folder = self.bench.options.artifact_folder
+        assert folder
+        kind = KINDS.get(suffix, "other")
+        if kind == "log":
+            data = self.bench.mask(data.decode(errors="replace")).encode()
+        name = f"{kind}-{secrets.token_hex(6)}" + {"log": ".txt", "other": ".bin"}.get(kind, suffix)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        with open(os.path.join(folder, name), "xb") as file:
+            file.write(data)
+        self.room -= len(data)
+        return Artifact(kind=kind, name=name, size=len(data))

@@ -1,0 +1,65 @@
+"""What every suite of one test run shares."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from typing import Literal
+
+from reviews.engine.change import Change
+from reviews.repos.git import Git
+from reviews.runner.dependencies.registries import Registries, machine_registries
+from reviews.runner.errors import Cancelled
+from reviews.runner.options import RunOptions
+from reviews.runner.output import masker
+from reviews.runner.sandbox.choose import choose_sandbox
+from reviews.runner.sandbox.plan import Sandbox
+
+Side = Literal["head", "base"]
+
+
+class Bench:
+    def __init__(
+        self,
+        change: Change,
+        git: Git,
+        options: RunOptions,
+        log: Callable[[str], None] = lambda line: None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        self.change = change
+        self.git = git
+        self.options = options
+        self.log = log
+        self.cancel_signals = [cancel] if cancel else []
+        self.mask = masker(options.variables.values())
+        self.notes: list[str] = []
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        """Raises Stopped when there is none."""
+        return choose_sandbox(self.options.sandbox, private=[self.git.folder])
+
+    @property
+    def sandbox_name(self) -> str:
+        """Of the sandbox that was used, if any was."""
+        return self.sandbox.name if "sandbox" in vars(self) else "none"
+
+    @cached_property
+    def registries(self) -> Registries:
+        return machine_registries()
+
+    def scope_of(self, side: Side) -> str:
+        if side == "base":
+            return f"base {self.options.base_scope or self.change.base.commit}"
+        return f"head {self.options.head_scope or self.change.head.commit}"
+
+    def say(self, status: str) -> None:
+        self.log(f"» {self.mask(status)}")
+
+    def note(self, sentence: str) -> None:
+        if sentence and sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def check_cancelled(self) -> None:
+        if any(signal.is_set() for signal in self.cancel_signals):
+            raise Cancelled

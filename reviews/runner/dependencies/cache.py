@@ -1,0 +1,100 @@
+"""Installed dependencies, kept between runs. An entry belongs to one scope and never changes once ready."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from localdost.paths import home
+from reviews.runner.errors import Stopped
+from reviews.runner.files import is_linkless, remove_tree
+
+MAX_ENTRIES = 24
+MAX_IDLE_DAYS = 14
+DAY_SECONDS = 86_400
+
+
+def cache_key(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+class Entry:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.tools = str(folder / "tools")  # the only part that an install step can write
+        self.tree = str(folder / "tree")  # what the install added to the checkout
+        self._marker = folder / "ready.json"
+
+    @classmethod
+    def create(cls, key: str) -> "Entry":
+        """Each install gets a new folder, so two at once need no lock."""
+        _prune()
+        entry = cls(Path(tempfile.mkdtemp(prefix=f"{key}-", dir=_root())))
+        os.mkdir(entry.tools)
+        return entry
+
+    @classmethod
+    def find(cls, key: str) -> "Entry | None":
+        for marker in _root().glob(f"{key}-*/ready.json"):
+            os.utime(marker.parent)
+            return cls(marker.parent)
+        return None
+
+    def publish(self, checkout: str, paths: list[str]) -> None:
+        copy_paths(checkout, self.tree, paths, follow=False)
+        draft = self._marker.with_suffix(".tmp")
+        draft.write_text(json.dumps({"origin": checkout, "paths": paths}))
+        draft.rename(self._marker)
+
+    def restore(self, checkout: str) -> str:
+        """Copies, so that no test can alter the cache. Returns the checkout that it was installed in."""
+        record = json.loads(self._marker.read_text())
+        copy_paths(self.tree, checkout, record["paths"], follow=False)
+        return str(record["origin"])
+
+
+def copy_paths(source: str, destination: str, paths: Iterable[str], follow: bool) -> None:
+    """Links inside are copied as links, so a workspace's link leads into the new checkout."""
+    clone = "-c" if sys.platform == "darwin" else "--reflink=auto"
+    for path in paths:
+        target = os.path.join(destination, path)
+        if not is_linkless(destination, os.path.dirname(path)):
+            raise Stopped("could_not_install", "A folder that holds dependencies is a link in this commit.")
+        if os.path.lexists(target):
+            if os.path.islink(target) or not os.path.isdir(target):
+                os.unlink(target)
+            remove_tree(target)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        origin = os.path.join(source, path)
+        done = subprocess.run(
+            ["cp", "-pPR", clone, os.path.realpath(origin) if follow else origin, target], capture_output=True
+        )
+        if done.returncode:
+            raise Stopped(
+                "could_not_install", "The dependencies could not be copied. Check the free disk space."
+            )
+
+
+def _root() -> Path:
+    folder = Path(os.path.realpath(home("dependencies")))
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def _prune() -> None:
+    idle_days = {}
+    for folder in _root().iterdir():
+        with suppress(FileNotFoundError):  # another run is pruning too
+            idle_days[folder] = (time.time() - folder.stat().st_mtime) / DAY_SECONDS
+    for rank, folder in enumerate(sorted(idle_days, key=idle_days.__getitem__)):
+        marker = folder / "ready.json"
+        is_wanted = marker.exists() and rank < MAX_ENTRIES and idle_days[folder] < MAX_IDLE_DAYS
+        if not is_wanted and idle_days[folder] > 0.25:  # a run may still be using a recent one
+            marker.unlink(missing_ok=True)
+            remove_tree(str(folder))

@@ -1,0 +1,258 @@
+"""Gives a workspace its dependencies: from a working tree, from the cache, or by installing them."""
+
+import os
+import platform
+import re
+import sys
+from dataclasses import replace
+
+from reviews.engine.change import Snapshot
+from reviews.engine.config.suites import Suite
+from reviews.runner.dependencies.cache import Entry, cache_key, copy_paths
+from reviews.runner.dependencies.environments import Environment, fits, local_environments
+from reviews.runner.dependencies.node import (
+    install_root,
+    lifecycle_steps,
+    local_node_modules,
+    node_inputs,
+    node_recipes,
+)
+from reviews.runner.dependencies.python import (
+    NEW_ENVIRONMENT,
+    declared_dependencies,
+    find_uv,
+    python_inputs,
+    python_recipe,
+)
+from reviews.runner.dependencies.recipe import Recipe
+from reviews.runner.errors import Stopped
+from reviews.runner.files import give_to_nobody, remove_tree
+from reviews.runner.manifests import folders_up, join
+from reviews.runner.toolchain import (
+    Language,
+    Runtime,
+    find_runtime,
+    image_for,
+    installation_folders,
+    mismatch,
+    satisfies,
+    wanted_version,
+)
+from reviews.runner.workspace import Workspace
+
+LANGUAGE_OF_FRAMEWORK: dict[str, Language] = {
+    **dict.fromkeys(("pytest", "django"), "Python"),
+    **dict.fromkeys(("playwright", "vitest", "jest"), "Node"),
+}
+PROGRAMS: dict[Language, str] = {
+    "Python": r"\b(?:python[\d.]*|pip3?|uv|poetry|pytest|manage\.py|uvicorn|gunicorn|flask|alembic)\b",
+    "Node": r"\b(?:node|npm|npx|pnpm|yarn|mocha|cypress|vite|tsc)\b",
+}
+LOCKFILE = r"[.-]lock(?:\.\w+)?$|(?:^|/)(?:go\.(?:mod|sum)|Gemfile|pom\.xml|Makefile)$"
+DEPENDENCY_FOLDER = r"(?:^|/)(?:node_modules|vendor|\.bundle|[^/]*\.egg-info)$"
+BY_PRODUCT = r"(?:^|/)(?:__pycache__|\.yarn|\.husky/_|\.yarn/[^/]*|package-lock\.json|uv\.lock)$"
+
+
+class Installer:
+    def __init__(self, workspace: Workspace, suite: Suite) -> None:
+        self.workspace = workspace
+        self.suite = suite
+        self.bench = workspace.bench
+        self.snapshot = workspace.snapshot
+        self.on_host = self.bench.sandbox.uses_host_tools
+        self.local = self.bench.options.local_path if self.on_host and not suite.setup else None
+        self.languages = self._languages()
+        self.runtimes: dict[Language, Runtime] = {}
+        self.uv = find_uv() if self.on_host and "Python" in self.languages else None
+
+    def install(self) -> None:
+        self._choose_runtimes()
+        for recipe in self._recipes(self.snapshot):
+            if recipe.kind != "python" or not self._reuse_environment():
+                self._provide(recipe)
+        root = self.workspace.root
+        self.workspace.path[:0] = [
+            f"{root}/{join(up, 'node_modules/.bin')}" for up in folders_up(self.suite.folder)
+        ]
+        if not os.path.exists(f"{root}/{join(self.suite.folder, 'src')}/__init__.py"):
+            self.workspace.python_path.append(join(self.suite.folder, "src"))
+        for language, runtime in self.runtimes.items():
+            self.bench.note(
+                mismatch(language, wanted_version(language, self.snapshot, self.suite.folder), runtime)
+            )
+
+    def fill_cache(self, recipe: Recipe) -> None:
+        self._choose_runtimes()
+        for tool in self._recipes(self.snapshot):
+            if tool.kind == "tool" and recipe.kind == "node":
+                self._provide(tool)
+        self._run(recipe)
+
+    def _recipes(self, snapshot: Snapshot) -> list[Recipe]:
+        recipes = node_recipes(snapshot, self.suite.folder) if "Node" in self.languages else []
+        if self.suite.setup:
+            return [*recipes[:-1], self._setup_recipe()]
+        if "Python" in self.languages:
+            declared = declared_dependencies(snapshot, self.suite.folder)
+            recipes.append(python_recipe(snapshot, declared, self.suite.framework or "", bool(self.uv)))
+        return recipes
+
+    def _languages(self) -> list[Language]:
+        """The framework's own, and any other that a step names, as when Playwright starts a Django app."""
+        suite = self.suite
+        texts = [
+            suite.command,
+            *suite.setup,
+            *suite.build,
+            *suite.prepare,
+            *(s.command for s in suite.services),
+        ]
+        if suite.framework == "playwright":
+            stem = join(suite.folder, suite.config or "playwright.config.")
+            configs = self.snapshot.texts(path for path in self.snapshot.files if path.startswith(stem))
+            texts += re.findall(r"command\s*:.*", "\n".join(configs.values()))
+        own = LANGUAGE_OF_FRAMEWORK.get(suite.framework or "")
+        named = [language for language, words in PROGRAMS.items() if re.search(words, "\n".join(texts))]
+        return list(dict.fromkeys([*filter(None, [own]), *named]))
+
+    def _choose_runtimes(self) -> None:
+        workspace = self.workspace
+        workspace.image = self.suite.image or ""
+        for language in self.languages or ["Python"]:
+            wanted = wanted_version(language, self.snapshot, self.suite.folder)
+            workspace.image = workspace.image or image_for(language, wanted)
+            if not self.on_host or language not in self.languages:
+                continue
+            runtime = find_runtime(language, wanted)
+            if not runtime:
+                raise Stopped(
+                    "could_not_run", f"{language} is not on PATH. Install it and run the tests again."
+                )
+            self.runtimes[language] = runtime
+            workspace.readable += installation_folders(runtime.executable)
+            workspace.path.insert(0, os.path.dirname(runtime.executable))
+        if self.uv:
+            workspace.readable.append(self.uv)
+            workspace.path.append(os.path.dirname(self.uv))
+
+    def _setup_recipe(self) -> Recipe:
+        files, command = self.snapshot.files, " ".join(self.suite.setup)
+        named = {os.path.normpath(join(self.suite.folder, word)) for word in re.findall(r"[\w./-]+", command)}
+        others = tuple(
+            (path, blob) for path, blob in files.items() if path in named or re.search(LOCKFILE, path)
+        )
+        inputs = node_inputs(self.snapshot, "") + python_inputs(self.snapshot, "") + others
+        environment = [NEW_ENVIRONMENT] if "Python" in self.languages else []
+        return Recipe("setup", self.suite.folder, (*environment, *self.suite.setup), inputs)
+
+    def _reuse_environment(self) -> bool:
+        declared = declared_dependencies(self.snapshot, self.suite.folder)
+        wanted = wanted_version("Python", self.snapshot, self.suite.folder)
+        head = self.bench.change.head
+        candidates = [*local_environments(head, self.local, self.suite.folder)] if self.local else []
+        declares_nothing = not (declared.requirements or declared.lockfile or declared.is_package)
+        if self.on_host and (declares_nothing or not self.bench.sandbox.isolates):
+            ours = Environment(os.path.realpath(sys.prefix))
+            candidates += [ours] if not wanted or satisfies(ours.runtime.version, wanted.versions) else []
+        for environment in candidates:
+            if fits(environment, self.snapshot, declared, self.suite.framework or ""):
+                self.bench.say("Using Python packages that are already installed")
+                self.runtimes["Python"] = environment.runtime
+                self.workspace.readable += environment.folders()
+                self.workspace.path.insert(0, f"{environment.prefix}/bin")
+                if self.local:
+                    self.workspace.python_path += environment.own_source_folders(os.path.realpath(self.local))
+                return True
+        return False
+
+    def _provide(self, recipe: Recipe) -> None:
+        workspace = self.workspace
+        folders = (
+            local_node_modules(self.snapshot, recipe, self.local)
+            if recipe.kind == "node" and self.local
+            else None
+        )
+        if self.local and folders is not None:
+            self.bench.say("Using a copy of the working tree's node_modules")
+            copy_paths(self.local, workspace.root, folders, follow=True)
+        else:
+            self.bench.note(recipe.note)
+            entry = self._cached(recipe)
+            if not entry:
+                self._attach(self._run(recipe), workspace.root)
+                return
+            self._attach(entry, entry.restore(workspace.root))
+        root = install_root(self.snapshot, self.suite.folder)
+        if root is not None and recipe.kind in ("node", "setup") and "Node" in self.languages:
+            workspace.pending_steps += lifecycle_steps(self.snapshot, root)
+
+    def _cached(self, recipe: Recipe) -> Entry | None:
+        """The head may read what the base installed. Nothing ever reads what another change installed."""
+        bench, workspace = self.bench, self.workspace
+        for scope in dict.fromkeys((bench.scope_of("base"), workspace.scope)):
+            if entry := Entry.find(self._key(recipe, scope)):
+                bench.say("Using cached dependencies")
+                return entry
+        if (
+            workspace.side == "base"
+            or recipe not in self._recipes(bench.change.base)
+            or recipe.kind == "setup"
+        ):
+            return None
+        # Installing from the base's own files serves the base too, and every other change to it.
+        with Workspace(bench, "base", workspace.log) as base:
+            try:
+                Installer(base, self.suite).fill_cache(recipe)
+            except Stopped as stopped:
+                if stopped.outcome == "timed_out":
+                    raise
+                return None  # the change may be what mends it
+        return Entry.find(self._key(recipe, base.scope))
+
+    def _key(self, recipe: Recipe, scope: str) -> str:
+        machine = (self.bench.sandbox.name, sys.platform, platform.machine(), self.workspace.image)
+        settings = (sorted(self.runtimes.items()), sorted(self.suite.env.items()))
+        return cache_key(self.bench.git.folder, scope, machine, settings, replace(recipe, note=""))
+
+    def _run(self, recipe: Recipe) -> Entry:
+        workspace = self.workspace
+        self.bench.say("Installing dependencies")
+        entry = Entry.create(self._key(recipe, workspace.scope))
+        python = self.runtimes.get("Python")
+        variables = {
+            "LOCALDOST_TOOLS": entry.tools,
+            "LOCALDOST_RUNTIME": python.executable if python else "python3",
+        }
+        variables |= dict.fromkeys(("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"), f"{entry.tools}/venv")
+        variables["UV_PYTHON"] = f"{entry.tools}/venv/bin/python"
+        before = set(workspace.added_paths())
+        if self.bench.sandbox.isolates:
+            give_to_nobody(entry.tools)
+        steps = [(recipe.folder, step) for step in recipe.steps]
+        try:
+            workspace.run_online(
+                steps, "Installing", "could_not_install", self.suite.env | variables, tools=entry.tools
+            )
+        except BaseException:
+            remove_tree(str(entry.folder))
+            raise
+        added = [
+            path for path in workspace.added_paths() if path not in before and not re.search(BY_PRODUCT, path)
+        ]
+        dependencies = [path for path in added if re.search(DEPENDENCY_FOLDER, path)]
+        if recipe.kind == "setup" and dependencies != added:
+            workspace.leftovers.append(str(entry.folder))
+            self.bench.note(
+                f"The setup of {self.suite.name} writes more than dependencies into the checkout, so it is not "
+                "cached. Move that part to `build`."
+            )
+        else:
+            # A Python package's build leaves a version file or compiled modules beside its source.
+            kept = [path for path in added if os.path.basename(path) != "build"]
+            entry.publish(workspace.root, kept if recipe.kind == "python" else dependencies)
+        return entry
+
+    def _attach(self, entry: Entry, origin: str) -> None:
+        self.workspace.readable.append(entry.tools)
+        self.workspace.path[:0] = [f"{entry.tools}/venv/bin", f"{entry.tools}/node_modules/.bin"]
+        self.workspace.python_path += Environment(f"{entry.tools}/venv").own_source_folders(origin)

@@ -1,0 +1,201 @@
+"""Finds the suite that runs a test file: one that the owner declared, or one that its package implies."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterable
+from functools import cached_property
+
+from reviews.engine.change import Snapshot
+from reviews.engine.config.suites import FrameworkName, Suite
+from reviews.engine.errors import InputError
+from reviews.engine.globs import glob_matcher
+from reviews.engine.impact.inventory.read import is_spec
+from reviews.runner.dependencies.python import PROJECT_FILES, REQUIREMENT_FILES, declared_dependencies
+from reviews.runner.manifests import folders_up, is_within, join, node_dependencies, read_manifest, table
+
+PACKAGES: dict[FrameworkName, tuple[str, ...]] = {
+    "vitest": ("vitest",),
+    "jest": ("jest", "react-scripts"),
+    "playwright": ("@playwright/test", "playwright"),
+}
+CONFIG_SUFFIXES = ("ts", "js", "mts", "mjs", "cts", "cjs", "json")
+SCRIPTS: dict[FrameworkName, str] = {
+    "vitest": r"vitest\b",
+    "jest": r"(?:jest|react-scripts test|node --experimental-vm-modules \S*jest\S*)(?!\S)",
+    "playwright": r"playwright test\b",
+}
+IMPORTS: dict[FrameworkName | None, str] = {
+    "vitest": r"""["']vitest["']""",
+    "jest": r"""["']@jest/globals["']""",
+    "playwright": r"""["'](?:@playwright|playwright)/test["']|async \(\{[^}]*\bpage\b""",
+    None: r"""["'](?:node:test|bun:test)["']|\bcy\.\w+\(""",
+}
+PYTEST_SECTIONS = {
+    "pytest.ini": "",
+    "pytest.toml": "",
+    "pyproject.toml": "[tool.pytest",
+    "setup.cfg": "[tool:pytest]",
+    "tox.ini": "[pytest]",
+}
+
+
+class SuiteFinder:
+    def __init__(self, snapshot: Snapshot, declared: Iterable[Suite] = ()) -> None:
+        self.snapshot = snapshot
+        self._given = list(declared)
+        self._detected: dict[tuple[str, FrameworkName], Suite] = {}
+        self._packages: dict[str, dict[FrameworkName, int]] = {}
+        self._uses_pytest: dict[str, bool] = {}
+        names = [suite.name for suite in self._given]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise InputError(f"review.yml has two suites named {twice!r}. Rename one.")
+
+    @cached_property
+    def declared(self) -> list[Suite]:
+        return [suite if suite.framework else self._completed(suite) for suite in self._given]
+
+    def all(self) -> list[Suite]:
+        found = self.assign([path for path in self.snapshot.files if is_spec(path)]).values()
+        return list({suite.name: suite for suite in (*self.declared, *filter(None, found))}.values())
+
+    def assign(self, paths: list[str]) -> dict[str, Suite | None]:
+        self.snapshot.texts(paths)
+        claims = [(suite, glob_matcher(suite.tests)) for suite in self.declared if suite.tests]
+        return {
+            path: next((suite for suite, claimed in claims if claimed(path)), None) or self._suite_of(path)
+            for path in paths
+        }
+
+    def _suite_of(self, path: str) -> Suite | None:
+        detected = self._detect(path)
+        around = [suite for suite in self.declared if not suite.tests and is_within(path, suite.folder)]
+        around.sort(key=lambda suite: -len(suite.folder))
+        kind = self._python_or_script(path, detected)
+        for accepted in ([detected.framework] if detected else [], kind, ["command"]):
+            if suite := next((suite for suite in around if suite.framework in accepted), None):
+                return suite
+        return detected
+
+    def _python_or_script(self, path: str, detected: Suite | None) -> list[str]:
+        """Frameworks that could run the file, if an owner says so."""
+        if path.endswith(".py"):
+            return ["pytest", "django"]
+        imported = self._imported(path)
+        return [] if imported is None else [imported] if imported else [] if detected else ["vitest", "jest"]
+
+    def _completed(self, suite: Suite) -> Suite:
+        if suite.junit:
+            return suite.model_copy(update={"framework": "command"})
+        claimed = glob_matcher(suite.tests or ["*"])
+        specs = [
+            path
+            for path in self.snapshot.files
+            if is_within(path, suite.folder) and is_spec(path) and claimed(path)
+        ]
+        self.snapshot.texts(specs)
+        found = {detected.framework: detected for detected in map(self._detect, specs) if detected}
+        if len(found) != 1:
+            seen = (
+                f"it holds {' and '.join(sorted(map(str, found)))} tests"
+                if found
+                else "no test there tells it"
+            )
+            raise InputError(f"review.yml: give the suite {suite.name!r} a `framework`, since {seen}.")
+        return suite.model_copy(update={"framework": next(iter(found))})
+
+    def _detect(self, path: str) -> Suite | None:
+        place = self._python_place(path) if path.endswith(".py") else self._script_place(path)
+        if place and place not in self._detected:
+            folder, framework = place
+            name = join(folder, framework)
+            name += " (detected)" if any(suite.name == name for suite in self._given) else ""
+            self._detected[place] = self._from_script(Suite(name=name, folder=folder, framework=framework))
+        return self._detected[place] if place else None
+
+    def _python_place(self, path: str) -> tuple[str, FrameworkName]:
+        files, text = self.snapshot.files, self.snapshot.text(path) or ""
+        folders = list(folders_up(posixpath.dirname(path)))
+        configured = next(filter(self._has_pytest_config, folders), None)
+        django = next((folder for folder in folders if join(folder, "manage.py") in files), None)
+        if configured is not None and (django is None or len(configured) >= len(django)):
+            return configured, "pytest"
+        if django is not None:
+            if django not in self._uses_pytest:
+                declared = declared_dependencies(self.snapshot, django).requirements
+                self._uses_pytest[django] = any(re.match(r"(?i)pytest[-_]django", line) for line in declared)
+            needs_pytest = re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", text)
+            if not needs_pytest and not (self._uses_pytest[django] and configured is not None):
+                return django, "django"
+            return django if configured is None else configured, "pytest"
+        markers = (*PROJECT_FILES, REQUIREMENT_FILES[2])
+        projects = (
+            f for f in folders if any(join(f, name) in files for name in markers) and not f.endswith("tests")
+        )
+        return next(projects, ""), "pytest"
+
+    def _has_pytest_config(self, folder: str) -> bool:
+        texts = {name: self.snapshot.text(join(folder, name)) for name in PYTEST_SECTIONS}
+        return any(text is not None and PYTEST_SECTIONS[name] in text for name, text in texts.items())
+
+    def _imported(self, path: str) -> str | None:
+        """Empty if the file does not say; None if it is for a tool that we do not drive."""
+        if not re.search(r"\.[cm]?[jt]sx?$", path):
+            return None
+        text = self.snapshot.text(path) or ""
+        return next((name for name, pattern in IMPORTS.items() if re.search(pattern, text)), "")
+
+    def _script_place(self, path: str) -> tuple[str, FrameworkName] | None:
+        imported = self._imported(path)
+        if imported is None:
+            return None
+        folders = list(folders_up(posixpath.dirname(path)))
+        # A file that imports its own fixtures may still be Playwright's: by its folder, or for want of another.
+        is_e2e = re.search(r"(?:^|[/.])(?:e2e|playwright)[/.]", path)
+        order = (["playwright"], ["vitest", "jest"]) if is_e2e else (["vitest", "jest"], ["playwright"])
+        for wanted in [[imported]] if imported else order:
+            for strength in (2, 1):
+                for folder in folders:
+                    for framework, found in self._evidence(folder).items():
+                        if framework in wanted and found >= strength:
+                            return folder, framework
+        return None
+
+    def _evidence(self, folder: str) -> dict[FrameworkName, int]:
+        """2 where a tool is configured or run from, 1 where it is merely a dependency."""
+        if folder not in self._packages:
+            manifest = read_manifest(self.snapshot, join(folder, "package.json"))
+            scripts = "\n".join(map(str, table(manifest, "scripts").values()))
+            self._packages[folder] = found = {}
+            for name, packages in PACKAGES.items():
+                configs = (
+                    f"{name}.{kind}.{suffix}"
+                    for kind in ("config", "workspace")
+                    for suffix in CONFIG_SUFFIXES
+                )
+                is_configured = name in manifest or any(
+                    join(folder, c) in self.snapshot.files for c in configs
+                )
+                if is_configured or re.search(rf"(?<![\w-]){SCRIPTS[name]}", scripts):
+                    found[name] = 2
+                elif not node_dependencies(manifest).keys().isdisjoint(packages):
+                    found[name] = 1
+        return self._packages[folder]
+
+    def _from_script(self, suite: Suite) -> Suite:
+        """Takes the variables, config file and launcher from the package script that runs the tool."""
+        if suite.framework not in SCRIPTS:
+            return suite
+        scripts = table(read_manifest(self.snapshot, join(suite.folder, "package.json")), "scripts")
+        pattern = rf"(?:cross-env )?((?:\w+=(?:\"[^\"]*\"|'[^']*'|[^\s\"']*) +)*)(?:npx )?({SCRIPTS[suite.framework]})(.*)"
+        for name in ("test", "test:unit", "test:e2e", "e2e"):
+            if found := re.fullmatch(pattern, str(scripts.get(name, ""))[:500]):
+                config = re.search(r"(?:-c|--config)[ =]([\w./-]+)", found[3])
+                return suite.model_copy(
+                    update={
+                        "env": dict(word.split("=", 1) for word in shlex.split(found[1])),
+                        "command": found[2] if suite.framework == "jest" and found[2] != "jest" else "",
+                        "config": posixpath.normpath(config[1]) if config else "",
+                    }
+                )
+        return suite

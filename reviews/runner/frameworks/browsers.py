@@ -1,0 +1,80 @@
+"""Gives Playwright a browser with no download: one that it already fetched, or else the system's Chromium."""
+
+import os
+import re
+import shutil
+
+from platformdirs import user_cache_dir
+
+from reviews.engine.limits import MB
+from reviews.runner.files import read_within
+from reviews.runner.manifests import folders_up, join, parse_manifest, table
+from reviews.runner.workspace import Workspace
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
+# Where each version and processor expects the program, under the browser's own folder.
+LAYOUTS = {
+    "chromium": ("chrome-linux/chrome", "chrome-linux64/chrome", "chrome-linux-arm64/chrome"),
+    "chromium-headless-shell": (
+        "chrome-linux/headless_shell",
+        "chrome-headless-shell-linux64/chrome-headless-shell",
+        "chrome-headless-shell-linux-arm64/chrome-headless-shell",
+    ),
+    "ffmpeg": ("ffmpeg-linux",),
+}
+
+
+def browser_folders() -> list[str]:
+    """What a sandbox must see, beyond the system's programs."""
+    chromium = _system_program("chromium")
+    own_folder = [os.path.dirname(chromium)] if chromium and chromium.startswith("/opt/") else []
+    return [_downloads(), *own_folder]
+
+
+def offer_browsers(workspace: Workspace, folder: str) -> tuple[dict[str, str], bool]:
+    """Playwright's variables, and whether it can record video."""
+    if not workspace.bench.sandbox.uses_host_tools:
+        return {}, False  # the image brings its own
+    links = f"{workspace.support}/browsers"
+    if not os.path.isdir(links):
+        _make_readable_folder(links)
+        for name, revision in _wanted(workspace, folder):
+            _link(links, name, revision)
+    variables = {"PLAYWRIGHT_BROWSERS_PATH": links, "PLAYWRIGHT_SKIP_VALIDATE_HOST_REQUIREMENTS": "1"}
+    return variables, any(name.startswith("ffmpeg-") for name in os.listdir(links))
+
+
+def _make_readable_folder(path: str) -> None:
+    os.makedirs(path, exist_ok=True)
+    os.chmod(path, 0o755)
+
+
+def _link(links: str, name: str, revision: str) -> None:
+    folder = f"{name.replace('-', '_')}-{revision}"
+    if os.path.isdir(downloaded := f"{_downloads()}/{folder}"):
+        os.symlink(downloaded, f"{links}/{folder}")
+    elif name in LAYOUTS and (program := _system_program(name)):
+        _make_readable_folder(f"{links}/{folder}")
+        for link in (f"{links}/{folder}/{layout}" for layout in LAYOUTS[name]):
+            _make_readable_folder(os.path.dirname(link))
+            os.symlink(program, link)
+
+
+def _wanted(workspace: Workspace, folder: str) -> set[tuple[str, str]]:
+    places = ("node_modules/playwright-core", "node_modules/.pnpm/node_modules/playwright-core")
+    wanted = set()
+    for path in (join(above, f"{place}/browsers.json") for above in folders_up(folder) for place in places):
+        real = os.path.realpath(os.path.join(workspace.root, path))
+        browsers = parse_manifest(read_within(workspace.root, real, MB)).get("browsers")
+        for browser in map(table, browsers if isinstance(browsers, list) else []):
+            wanted.add((str(browser.get("name")), str(browser.get("revision"))))
+    return {pair for pair in wanted if re.fullmatch(r"[a-z-]{1,40} \d{1,9}", " ".join(pair))}
+
+
+def _downloads() -> str:
+    return os.path.realpath(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or user_cache_dir("ms-playwright"))
+
+
+def _system_program(name: str) -> str | None:
+    found = filter(None, map(shutil.which, ["ffmpeg"] if name == "ffmpeg" else CHROMIUM_NAMES))
+    return next((path for path in map(os.path.realpath, found) if "snap" not in path), None)

@@ -1,0 +1,43 @@
+"""Any other tool: the owner's command, and the JUnit files that it writes."""
+
+import os
+from glob import escape, glob
+
+from reviews.engine.limits import MAX_REPORT_BYTES
+from reviews.runner.files import is_linkless, read_within, write_within
+from reviews.runner.frameworks.framework import Invocation, Request
+from reviews.runner.junit import read_junit
+from reviews.runner.results import Report, ReportError, fold
+
+NO_TESTS: tuple[int, ...] = ()
+FILES = "{files}"
+
+
+def invocation(request: Request) -> Invocation:
+    for path in _report_files(request):  # one that was committed, or left by the last run, proves nothing
+        write_within(request.workspace.root, path, None)
+    files = [f"./{request.from_folder(target.path)}" for target in request.targets]
+    # The arguments that are appended to the line go to a command that does nothing with them.
+    return Invocation(request.suite.command.replace(FILES, '"$@"') + "\nexit $?\n:", files)
+
+
+def read_report(request: Request) -> Report:
+    workspace, cases = request.workspace, []
+    reports = [read_within(workspace.root, path, MAX_REPORT_BYTES) for path in _report_files(request)]
+    if not reports or None in reports:
+        raise ReportError(f"{request.suite.junit} was not written as a plain file")
+    for data in reports:
+        cases += read_junit(data or b"", workspace.snapshot.files, request.suite.folder)
+    return Report(fold(cases))
+
+
+def _report_files(request: Request) -> list[str]:
+    root = request.workspace.root
+    pattern = os.path.join(
+        escape(request.absolute(request.suite.folder)), request.suite.junit.replace("**", "*")
+    )
+    return [
+        path
+        for path in sorted(glob(pattern))
+        if is_linkless(root, os.path.dirname(path)) and not os.path.isdir(path)
+    ]

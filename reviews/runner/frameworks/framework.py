@@ -1,0 +1,63 @@
+"""What a test tool's module provides. Adding one is a module here, and a line in `registry.py`."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from reviews.engine.config.suites import Suite
+from reviews.engine.limits import MAX_REPORT_BYTES
+from reviews.engine.schema import TITLE_JOIN
+from reviews.runner.files import read_within
+from reviews.runner.results import Report, ReportError, Target
+from reviews.runner.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Request:
+    suite: Suite
+    workspace: Workspace
+    targets: Sequence[Target]  # none for the whole suite; either all have titles, or none has
+    output: str  # a path, not yet taken, for the report; longer names that start with it are free too
+    record: bool = False  # spend time on screenshots, traces and video
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.workspace.root, path)
+
+    def from_folder(self, path: str) -> str:
+        return os.path.relpath(self.absolute(path), self.absolute(self.suite.folder))
+
+    def in_repository(self, absolute: str) -> str:
+        return os.path.relpath(self.absolute(absolute), self.workspace.root)
+
+    def read_output(self) -> bytes:
+        data = read_within(self.workspace.scratch, self.output, MAX_REPORT_BYTES)
+        if data is None:
+            raise ReportError("none was written")
+        return data
+
+    def title_pattern(self) -> str:
+        """A JavaScript regex. Tools differ in what they put between a test's groups."""
+        titles = (title for target in self.targets for title in target.titles)
+        return "|".join(" (?:> )?".join(map(escape_regex, title.split(TITLE_JOIN))) for title in titles)
+
+
+class Invocation(NamedTuple):
+    command: str  # a shell line, to which the arguments are appended
+    arguments: Sequence[str] = ()
+    env: Mapping[str, str] = {}
+
+
+class Framework(Protocol):
+    """A module. NO_TESTS holds the exit statuses with which the tool says that it found no test."""
+
+    NO_TESTS: tuple[int, ...]
+
+    def invocation(self, request: Request) -> Invocation: ...
+
+    def read_report(self, request: Request) -> Report: ...
+
+
+def escape_regex(text: str) -> str:
+    return re.sub(r"[.*+?^${}()|[\]\\]", r"\\\g<0>", text)

@@ -1,0 +1,89 @@
+"""The JSON report that Jest writes and Vitest imitates."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+from reviews.engine.schema import TITLE_JOIN, Part
+from reviews.runner.frameworks.framework import Request
+from reviews.runner.results import Case, Report, ReportError, failure_kind, fold, without_colour
+
+ASSERTION = re.compile(r"AssertionError|\bexpect[(.]|Snapshot .* mismatched|TestingLibraryElementError")
+IN_HOOK = re.compile(r"callCircusHook|callSuiteHook|Hook timed out")
+# Where a message turns from what went wrong to where: a stack, a code frame, a log or a dump of the page.
+DETAIL = re.compile(
+    r"\n\s*(?:at \S|>? *\d+ \||Call log:|Require stack:|Ignored nodes:|Here are the accessible)"
+)
+
+P = TypeVar("P", bound=Part)
+
+
+class Location(Part):
+    file: str = ""
+    line: int | None = None
+
+
+class Assertion(Part):
+    ancestor_titles: list[str] = []
+    title: str
+    status: str
+    duration: float | None = None
+    failure_messages: list[str] | None = None
+    invocations: int = 1
+    location: Location | None = None
+
+
+class FileResult(Part):
+    name: str
+    status: str
+    message: str = ""
+    assertion_results: list[Assertion] = []
+
+
+class JestReport(Part):
+    test_results: list[FileResult]
+
+
+def parse_json(model: type[P], data: bytes) -> P:
+    try:
+        return model.model_validate(json.loads(data))
+    except (ValueError, RecursionError):
+        raise ReportError("it is damaged") from None
+
+
+def summary_of(message: str) -> str:
+    return DETAIL.split(without_colour(message), maxsplit=1)[0].strip()
+
+
+def read_jest_report(request: Request) -> Report:
+    files = parse_json(JestReport, request.read_output()).test_results
+    return Report(fold(case for file in files for case in _cases(file, request.in_repository(file.name))))
+
+
+def _cases(file: FileResult, path: str) -> Iterator[Case]:
+    tests = file.assertion_results
+    file_failed = file.status == "failed" and not any(test.status == "failed" for test in tests)
+    if file_failed and not re.search(
+        r"must contain at least one test|No test (?:suite )?found in", file.message
+    ):
+        message = without_colour(file.message).strip() or "A hook of this file failed."
+        summary = summary_of(message.removeprefix("● Test suite failed to run"))
+        yield Case(
+            path, "", "failed", "setup", summary, f"{summary}\n\n{message}" if message[0] == "●" else message
+        )
+    for test in tests:
+        title = TITLE_JOIN.join([*filter(None, test.ancestor_titles), test.title])
+        line, milliseconds = test.location.line if test.location else None, round(test.duration or 0)
+        message = without_colour("\n\n".join(dict.fromkeys(test.failure_messages or [])))
+        if test.status == "failed":
+            summary = summary_of(message)
+            kind = (
+                "setup" if IN_HOOK.search(message) else failure_kind(message, bool(ASSERTION.search(summary)))
+            )
+            yield Case(path, title, "failed", kind, summary, message, line=line, duration_ms=milliseconds)
+        elif test.status == "passed":
+            was_retried = message or test.invocations > 1
+            yield Case(path, title, "flaky" if was_retried else "passed", line=line, duration_ms=milliseconds)
+        elif not file_failed:
+            yield Case(path, title, "skipped", line=line)

@@ -1,0 +1,69 @@
+"""A pytest plugin that reports exact files and tells an assertion from a set-up error."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Generator  # noqa: UP035
+
+import pytest
+from localdost_report import describe, is_wanted, record, wanted_titles  # type: ignore[import-not-found]
+
+
+def pytest_configure(config: Any) -> None:
+    config.option.maxfail = 0
+    if config.pluginmanager.has_plugin("_cov"):
+        # A part of a suite cannot meet the whole suite's coverage threshold.
+        config.pluginmanager.get_plugin("_cov").options.cov_fail_under = 0
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(Reporter(str(config.rootdir)))
+
+
+def pytest_collection_modifyitems(items: list[Any]) -> None:
+    titles = wanted_titles()
+    if titles:
+        items[:] = [item for item in items if is_wanted(titles.get(str(item.fspath)), _place(item.nodeid)[1])]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    report.localdost_file = str(item.fspath)
+    if call.excinfo:
+        report.localdost_summary = describe(call.excinfo.value)
+        report.localdost_assertion = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
+
+
+def _place(node: str) -> tuple[str, list[str]]:
+    address, bracket, parameters = node.partition("::")[2].partition("[")
+    names = address.split("::") if address else []
+    return node.partition("::")[0], [*names[:-1], *(name + bracket + parameters for name in names[-1:])]
+
+
+class Reporter:
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if not report.passed:
+            self.write(report)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.when == "call" or not report.passed:
+            self.write(report)
+
+    def write(self, report: Any) -> None:
+        file, names = _place(report.nodeid)
+        raised = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
+        line = (getattr(report, "location", None) or (None, None))[1]
+        record(
+            getattr(report, "localdost_file", os.path.join(self.root, file)),
+            names,
+            "flaky" if report.outcome == "rerun" else report.outcome,
+            setup=getattr(report, "when", "collect") != "call",
+            assertion=getattr(report, "localdost_assertion", False),
+            summary=getattr(report, "localdost_summary", raised[-1] if raised else report.longreprtext),
+            message=report.longreprtext,
+            output="".join(text for _, text in report.sections) if report.failed else "",
+            line=None if line is None else line + 1,
+            seconds=getattr(report, "duration", 0),
+        )

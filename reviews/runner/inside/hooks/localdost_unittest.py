@@ -1,0 +1,113 @@
+"""Reports from Django's runner, whichever subclass of it a project uses, by wrapping unittest's result."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import re
+import sys
+import time
+import traceback
+import unittest
+from typing import Any, Iterator  # noqa: UP035
+
+from localdost_report import describe, is_wanted, record, wanted_titles  # type: ignore[import-not-found]
+
+RESULTS = {
+    "addSuccess": "passed",
+    "addFailure": "failed",
+    "addError": "failed",
+    "addSkip": "skipped",
+    "addExpectedFailure": "skipped",
+    "addUnexpectedSuccess": "failed",
+}
+load_tests_from_name = unittest.TestLoader.loadTestsFromName
+last_result_at: list[float] = []
+
+
+class UnloadableModule(unittest.TestCase):
+    """Stands for a module that raised on import, which would otherwise end the whole run."""
+
+    label = ""
+    error: Exception
+
+    def runTest(self) -> None:
+        raise self.error
+
+
+def install() -> None:
+    for method in (*RESULTS, "addSubTest", "startTest"):
+        _wrap(method)
+    unittest.TestLoader.loadTestsFromName = _load  # type: ignore[method-assign, assignment]
+
+
+def _wrap(method: str) -> None:
+    original = getattr(unittest.TextTestResult, method)
+
+    def wrapper(self: Any, test: Any, *args: Any) -> Any:
+        if method == "startTest":
+            last_result_at[:] = [time.monotonic()]
+        elif method != "addSubTest":
+            _report(self, test, RESULTS[method], args[0] if method in ("addFailure", "addError") else None)
+        elif args[1]:
+            _report(self, test, "failed", args[1])
+        return original(self, test, *args)
+
+    setattr(unittest.TextTestResult, method, wrapper)
+
+
+def _load(loader: unittest.TestLoader, name: str, module: Any = None) -> unittest.TestSuite:
+    if module is not None or not _file_of(name):
+        return load_tests_from_name(loader, name, module)
+    try:
+        importlib.import_module(name)
+    except Exception as error:  # noqa: BLE001 - reported as this module's failure
+        broken = UnloadableModule()
+        broken.label, broken.error = name, error
+        return unittest.TestSuite([broken])
+    suite = load_tests_from_name(loader, name)
+    titles = wanted_titles().get(_file_of(name))
+    if not titles:
+        return suite
+    return unittest.TestSuite(test for test in _flatten(suite) if is_wanted(titles, _place(test)[1]))
+
+
+def _flatten(suite: Any) -> Iterator[Any]:
+    for test in suite:
+        yield from _flatten(test) if isinstance(test, unittest.TestSuite) else [test]
+
+
+def _file_of(module: str) -> str:
+    file = getattr(sys.modules.get(module), "__file__", None) or module.replace(".", "/") + ".py"
+    return os.path.abspath(file) if os.path.isfile(file) else ""
+
+
+def _place(test: Any) -> tuple[str, list[str]]:
+    test = getattr(test, "test_case", test)
+    if isinstance(test, UnloadableModule):
+        return _file_of(test.label), []
+    if type(test).__module__ == "unittest.loader":
+        return _file_of(test._testMethodName), []
+    if isinstance(test, unittest.TestCase):
+        return _file_of(type(test).__module__), [type(test).__name__, test._testMethodName]
+    # A class or module fixture that failed: "setUpClass (shop.tests.CartTests)".
+    step, owner = re.findall(r"(\w+) \((.*)\)", test.id())[0]
+    module, _, name = owner.rpartition(".")
+    return (_file_of(module), [name]) if step.endswith("Class") else (_file_of(owner), [])
+
+
+def _report(result: Any, test: Any, outcome: str, error: Any) -> None:
+    file, names = _place(test)
+    frames = traceback.extract_tb(error[2]) if error and error[2] else []
+    own_lines = [frame.lineno for frame in frames if frame.filename == file]
+    record(
+        file,
+        names,
+        outcome,
+        setup=len(names) < 2 or any(frame.name in ("setUp", "tearDown", "_pre_setup") for frame in frames),
+        assertion=not error or issubclass(error[0], AssertionError),
+        summary=describe(error[1]) if error else "It passed, but is marked as expected to fail.",
+        message=result._exc_info_to_string(error, test) if error else "",
+        line=own_lines[0] if own_lines else None,
+        seconds=time.monotonic() - last_result_at[0] if last_result_at else 0,
+    )

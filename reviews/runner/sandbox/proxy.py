@@ -1,0 +1,90 @@
+"""An HTTP proxy that lets install and build steps reach the allowed hosts and nothing else."""
+
+import base64
+import socket
+from collections.abc import Iterable
+from contextlib import suppress
+from io import BufferedReader
+from itertools import islice, takewhile
+from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+from reviews.runner.inside.agent import CHUNK, in_thread
+
+CONNECT_SECONDS = 30
+MAX_HEADER_LINES = 200
+MAX_REFUSALS_KEPT = 20
+DROPPED_HEADERS = (b"proxy-", b"connection:", b"keep-alive:", b"host:")
+
+
+class Proxy:
+    def __init__(self, hosts: Iterable[str]) -> None:
+        """A host given without a port is allowed on 80 and 443."""
+        self.hosts = {host.strip().lower() for host in hosts}
+        self.refused: list[str] = []
+
+    def serve(self, client: socket.socket) -> None:
+        # Either end may hang up or send nonsense at any time; the tool that asked reports that itself.
+        with client, client.makefile("rb") as request, suppress(OSError, ValueError):
+            method, target, version = request.readline(CHUNK).decode("ascii").split()
+            lines = islice(iter(lambda: request.readline(CHUNK), b""), MAX_HEADER_LINES)
+            headers = list(takewhile(bytes.strip, lines))
+            url = urlsplit(f"//{target}" if method == "CONNECT" else target)
+            host, port = url.hostname or "", url.port or (443 if method == "CONNECT" else 80)
+            address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+            if address not in self.hosts and not (host in self.hosts and port in (80, 443)):
+                self._refuse(client, host if port in (80, 443) else address)
+                return
+            try:
+                server = _connect(host, port, address)
+            except OSError:
+                client.sendall(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+                return
+            with server:
+                if method == "CONNECT":
+                    client.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
+                else:
+                    server.sendall(_forwarded(method, url, version, headers))
+                in_thread(_copy, request, server)
+                with server.makefile("rb") as reply:
+                    _copy(reply, client)
+
+    def _refuse(self, client: socket.socket, name: str) -> None:
+        if name not in self.refused and len(self.refused) < MAX_REFUSALS_KEPT:
+            self.refused.append(name)
+        client.sendall(b"HTTP/1.1 403 Host not allowed\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+
+
+def _forwarded(method: str, url: SplitResult, version: str, headers: list[bytes]) -> bytes:
+    path = (url.path or "/") + (f"?{url.query}" if url.query else "")
+    start = f"{method} {path} {version}\r\nHost: {url.netloc.rpartition('@')[2]}\r\nConnection: close\r\n"
+    kept = (line for line in headers if not line.lower().startswith(DROPPED_HEADERS))
+    return start.encode() + b"".join(kept) + b"\r\n"
+
+
+def _connect(host: str, port: int, address: str) -> socket.socket:
+    """Through the machine's own proxy, if it has one."""
+    setting = getproxies().get("https")
+    if not setting or proxy_bypass(host):
+        server = socket.create_connection((host, port), CONNECT_SECONDS)
+    else:
+        upstream = urlsplit(setting if "//" in setting else f"//{setting}")
+        server = socket.create_connection((upstream.hostname, upstream.port or 80), CONNECT_SECONDS)
+        login = base64.b64encode(unquote(f"{upstream.username}:{upstream.password or ''}").encode()).decode()
+        authorization = f"Proxy-Authorization: Basic {login}\r\n" if upstream.username else ""
+        server.sendall(f"CONNECT {address} HTTP/1.1\r\nHost: {address}\r\n{authorization}\r\n".encode())
+        with server.makefile("rb", buffering=0) as reply:
+            answer = b"".join(takewhile(bytes.strip, reply))
+        if answer.split()[1:2] != [b"200"]:
+            server.close()
+            raise ConnectionRefusedError(address)
+    server.settimeout(None)
+    return server
+
+
+def _copy(source: BufferedReader, destination: socket.socket) -> None:
+    with suppress(OSError, ValueError):
+        while data := source.read1(CHUNK):
+            destination.sendall(data)
+    with suppress(OSError):
+        destination.shutdown(socket.SHUT_RDWR)

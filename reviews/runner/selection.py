@@ -1,0 +1,98 @@
+"""Which tests to run for a change, most likely failure first, each with its reason."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.schema import QaReview, TestAtRisk
+from reviews.runner.results import Target
+
+SMOKE = re.compile(r"""@smoke\b|mark\.smoke\b|@tag\([^)]*["']smoke["']""")
+
+
+def at_risk(tests: Iterable[TestAtRisk]) -> list[Target]:
+    return _union(
+        Target(path, because=f"At risk: {test.reason}")
+        for test in tests
+        if test.verifier.status != "refuted"
+        for path in test.specs or [test.path]
+    )
+
+
+def first_batch(analysis: Analysis) -> list[Target]:
+    """What scripts can choose before any model has read the change."""
+    specs = _specs(analysis)
+    edited = (file.path for file in analysis.scope.files if file.path in specs and not file.ignored)
+    return _union(
+        at_risk(analysis.tests_at_risk),
+        (Target(path, because="The change edits it") for path in edited),
+        (Target(t.path, because=_reached(t.reason, t.via)) for t in analysis.impact.affected.tests),
+        _by_convention(analysis, specs) if analysis.scope.behavioural_files else (),
+    )
+
+
+def second_batch(analysis: Analysis, review: QaReview) -> list[Target]:
+    """All that the finished review asks for. The caller leaves out what has run."""
+    scope = review.regression_scope
+    named = (
+        Target(
+            item.existing_test,
+            tuple(filter(None, [item.existing_title])),
+            f"The review asks: {item.scenario}",
+        )
+        for item in review.what_to_test
+        if item.existing_test and item.verifier.status != "refuted"
+    )
+    areas = [
+        area
+        for area in review.impact_areas
+        if scope.level != "narrow"
+        and (scope.level != "area" or not scope.area_ids or area.id in scope.area_ids)
+    ]
+    everything = _specs(analysis) if scope.level == "full" else {}
+    return _union(
+        at_risk(review.tests_at_risk),
+        named,
+        (Target(path, because=f"It tests the area {area.area}") for area in areas for path in area.tests),
+        (Target(path, because=f"The regression scope is full: {scope.reason}") for path in everything),
+    )
+
+
+def _specs(analysis: Analysis) -> dict[str, None]:
+    return dict.fromkeys(path for path, file in analysis.impact.inventory.items() if file.is_spec)
+
+
+def _reached(reason: str, via: tuple[str, ...]) -> str:
+    return f"Reached from {via[0]} ({reason})" if via else reason
+
+
+def _by_convention(analysis: Analysis, specs: dict[str, None]) -> Iterator[Target]:
+    words = {path: f"-{_slug(posixpath.basename(path).partition('.')[0])}-" for path in specs}
+    for area in analysis.impact.areas:
+        name = _slug(area.area)
+        if len(name) > 2 and name not in ("test", "tests"):
+            yield from (
+                Target(path, because=f"It is named for {area.area}")
+                for path in specs
+                if f"-{name}-" in words[path]
+            )
+    for path, text in analysis.change.head.texts(specs).items():
+        if "smoke" in text and SMOKE.search(text):
+            yield Target(path, because="It holds smoke tests")
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")
+
+
+def _union(*groups: Iterable[Target]) -> list[Target]:
+    """A file keeps its first place and reason. Asking for all of it outweighs asking for a title."""
+    chosen: dict[str, Target] = {}
+    for target in (target for group in groups for target in group):
+        earlier = chosen.setdefault(target.path, target)
+        titles = (
+            tuple(dict.fromkeys(earlier.titles + target.titles)) if earlier.titles and target.titles else ()
+        )
+        chosen[target.path] = earlier._replace(titles=titles)
+    return list(chosen.values())

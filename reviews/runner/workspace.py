@@ -1,0 +1,203 @@
+"""A throw-away checkout of the base or the head, and the sandboxes that run over it."""
+
+import fcntl
+import os
+import posixpath
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from glob import escape, glob
+from typing import Self
+
+from reviews.engine.schema import SuiteOutcome
+from reviews.engine.wording import count, listing
+from reviews.repos.checkout import check_out
+from reviews.repos.git import GitError
+from reviews.runner import inside
+from reviews.runner.bench import Bench, Side
+from reviews.runner.errors import Stopped
+from reviews.runner.files import give_to_nobody, remove_tree
+from reviews.runner.manifests import folders_up
+from reviews.runner.output import Transcript
+from reviews.runner.sandbox.plan import Plan, inside_user
+from reviews.runner.sandbox.session import Command, Observer, Session
+
+PREFIX = "localdost-run-"
+COMMON_VARIABLES = {
+    **dict.fromkeys(("NO_COLOR", "PYTHONUNBUFFERED", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
+    "CI": "true",
+    "YARN_NODE_LINKER": "node-modules",
+    "npm_config_update_notifier": "false",
+    "pnpm_config_verify_deps_before_run": "false",
+}
+INSTALL_VARIABLES = {
+    **dict.fromkeys(("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "PUPPETEER_SKIP_DOWNLOAD"), "1"),
+    **dict.fromkeys(("HUSKY", "LEFTHOOK"), "0"),
+    "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+    "SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0",  # the checkout has no git history to take one from
+    "UV_LINK_MODE": "copy",
+    "UV_PYTHON_DOWNLOADS": "never",
+    **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),
+}
+
+
+class Workspace:
+    def __init__(self, bench: Bench, side: Side, log: Transcript) -> None:
+        self.bench = bench
+        self.side = side
+        self.log = log
+        self.snapshot = bench.change.head if side == "head" else bench.change.base
+        self.scope = bench.scope_of(side)
+        # The installer fills these in.
+        self.image = ""
+        self.path: list[str] = []
+        self.python_path: list[str] = []  # folders of the checkout
+        self.readable: list[str] = []
+        self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
+
+        _sweep()
+        self.top = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
+        self.leftovers = [self.top]
+        self._claim = os.open(self.top, os.O_RDONLY)
+        fcntl.flock(self._claim, fcntl.LOCK_EX)
+        self.root, self.scratch, self.home, self.support = (
+            f"{self.top}/{name}" for name in ("checkout", "scratch", "home", "support")
+        )
+        try:
+            self._fill()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self.leftovers:
+            while self.leftovers:
+                remove_tree(self.leftovers.pop())
+            os.close(self._claim)
+
+    def open_session(self, *, online: bool = False, tools: str = "") -> Session:
+        """An online session reaches the allowed hosts; any other has the network that tests are granted."""
+        bench = self.bench
+        if bench.sandbox.isolates and os.getuid() == 0:
+            for folder in (self.root, self.scratch, self.home):
+                give_to_nobody(folder)
+        network = bench.options.network and not online
+        plan = Plan(
+            self.support,
+            self.home,
+            writable=(self.root, self.scratch, *filter(None, [tools])),
+            readable=(*self.readable, *(bench.registries.certificates if online else ())),
+            hosts=(*bench.registries.hosts, *bench.options.allowed_hosts) if online else None,
+            network=network,
+            image=self.image,
+            limits=bench.options.limits,
+        )
+        return Session(bench.sandbox, plan, Observer(self._log_line, bench.check_cancelled, bench.mask))
+
+    def shell(self, line: str, folder: str, env: Mapping[str, str], arguments: Sequence[str] = ()) -> Command:
+        own = [f"{self.support}/hooks", *(os.path.join(self.root, path) for path in self.python_path)]
+        python_path = os.pathsep.join(filter(None, dict.fromkeys([*own, env.get("PYTHONPATH")])))
+        variables = {**COMMON_VARIABLES, "LOCALDOST_CHECKOUT": self.root, **env, "PYTHONPATH": python_path}
+        shell = "/bin/bash" if self.bench.sandbox.uses_host_tools and os.path.exists("/bin/bash") else "sh"
+        return Command(
+            [shell, "-ec", line, "sh", *arguments], os.path.join(self.root, folder), variables, self.path
+        )
+
+    def run_online(
+        self,
+        steps: Sequence[tuple[str, str]],
+        label: str,
+        outcome: SuiteOutcome,
+        env: Mapping[str, str],
+        tools: str = "",
+    ) -> None:
+        """Install and build steps: they get the proxy, and never the test variables."""
+        variables = {**INSTALL_VARIABLES, **self.bench.registries.variables, **env}
+        if not self.bench.sandbox.isolates:
+            # With the user's own home, each tool reads its own settings, credentials included.
+            settings = {
+                name: value for name, value in os.environ.items() if name in self.bench.registries.variables
+            }
+            variables = {name: v for name, v in INSTALL_VARIABLES.items() if v} | settings | dict(env)
+        self.path[:0] = added = [f"{tools}/venv/bin"] if tools else []
+        try:
+            with self.open_session(online=True, tools=tools) as session:
+                for folder, step in steps:
+                    self._log_line(f"$ {step}")
+                    seconds = self.bench.options.limits.install_seconds
+                    if status := session.run(self.shell(step, folder, variables), label, seconds).status:
+                        detail = f"{label} failed with status {status}. {_advice(session)}"
+                        raise Stopped(outcome, detail, in_own_code=outcome == "could_not_run")
+        finally:
+            del self.path[: len(added)]
+
+    def added_paths(self) -> list[str]:
+        """The topmost files and folders that are not the commit's. Links are left out."""
+        files = self.snapshot.files
+        folders = {above for folder in set(map(posixpath.dirname, files)) for above in folders_up(folder)}
+        added, pending = [], [""]
+        for folder in pending:
+            for entry in os.scandir(os.path.join(self.root, folder)):
+                path = posixpath.join(folder, entry.name)
+                if not entry.is_symlink() and path not in files:
+                    (pending if path in folders and entry.is_dir() else added).append(path)
+        return added
+
+    def _log_line(self, line: str) -> None:
+        self.log.add(line)
+        self.bench.log(line)
+
+    def _fill(self) -> None:
+        for folder in (self.root, self.scratch, self.home):
+            os.mkdir(folder, 0o700)
+        shutil.copytree(inside.__path__[0], self.support, ignore=shutil.ignore_patterns("__*"))
+        user, group = inside_user()
+        for name, text in {
+            "passwd": f"root:x:0:0::/:/bin/sh\ntester:x:{user}:{group}::{self.home}:/bin/sh\n",
+            "group": f"root:x:0:\ntester:x:{group}:\n",
+            "hosts": "127.0.0.1 localhost\n::1 localhost\n",
+        }.items():
+            with open(f"{self.support}/{name}", "w") as file:
+                file.write(text)
+        for parent, _, names in os.walk(
+            self.support
+        ):  # whatever the umask, the sandbox's user must read them
+            for path in (parent, *(os.path.join(parent, name) for name in names)):
+                os.chmod(path, 0o755)
+        try:
+            absent = check_out(self.bench.git, self.snapshot.commit, self.root)
+        except GitError as error:
+            raise Stopped("could_not_run", f"The {self.side} could not be checked out: {error}") from None
+        if absent:
+            self.bench.note(
+                f"This copy of the repository lacks {count(len(absent), 'file')}: {listing(absent)}."
+            )
+
+
+def _advice(session: Session) -> str:
+    if session.proxy and session.proxy.refused:
+        hosts = [host for host in session.proxy.refused if len(host) < 80]
+        return f"It was refused {listing(hosts)}. If it needs that, add it to the allowed hosts."
+    return "Its log says why."
+
+
+def _sweep() -> None:
+    """Removes what a killed run left. A live one holds a lock on its folder."""
+    for folder in glob(f"{escape(tempfile.gettempdir())}/{PREFIX}*"):
+        with suppress(OSError):
+            claim = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            try:
+                status = os.fstat(claim)
+                if status.st_uid == os.getuid() and time.time() - status.st_mtime > 60:
+                    fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    remove_tree(folder)
+            finally:
+                os.close(claim)

@@ -1,0 +1,98 @@
+import subprocess
+
+import pytest
+
+from reviews.pipeline.run_tests import Target
+from tests.support.runner import logs, project, run_tests, verdicts
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bwrap")]
+
+TESTS = """
+const fs = require("fs");
+const { total } = require("./shop.js");
+describe("total", () => {
+  it("holds", () => expect(total([])).toBe(0));
+  it("adds (twice)", () => expect(total([3, 3])).toBe(6));
+});
+it("was already broken", () => expect(1).toBe(2));
+it("is flaky", () => {
+  const seen = fs.existsSync("seen");
+  fs.writeFileSync("seen", "");
+  expect(seen).toBe(true);
+});
+"""
+SHOP = {"shop.js": "exports.total = (prices) => prices.reduce((a, b) => a + b, 0);"}
+BROKEN_SHOP = {"shop.js": "exports.total = (prices) => prices[0] ?? 0;"}
+CONFIGS = {
+    "jest": {"jest.config.js": "module.exports = { transform: {} };"},
+    "vitest": {"vitest.config.mjs": "export default { test: { globals: true } };"},
+}
+PASSES = 'it("passes", () => expect(1).toBe(1));'
+both = pytest.mark.parametrize("tool", CONFIGS)
+
+
+@pytest.fixture(scope="module")
+def working_tree(tmp_path_factory, program):
+    """One install for the whole module, reused as a developer's own would be."""
+    folder = tmp_path_factory.mktemp("installed")
+    for name, content in project("unit").items():
+        (folder / name).write_bytes(content)
+    subprocess.run([program("npm"), "ci", "--no-audit", "--no-fund"], cwd=folder, check=True)
+    return str(folder)
+
+
+@pytest.fixture
+def run(repo, working_tree):
+    def run(tool, before, after, *targets):
+        change = repo.change(project("unit") | CONFIGS[tool] | before, after)
+        result = run_tests(change, *targets, local_path=working_tree)
+        assert [suite.framework for suite in result.suites] == [tool]
+        assert "npm ci" not in logs(result)
+        return result
+
+    return run
+
+
+@both
+def test_broken_already_broken_and_flaky_are_told_apart(run, tool):
+    result = run(tool, SHOP | {"shop.test.js": TESTS}, BROKEN_SHOP, "shop.test.js")
+    assert verdicts(result) == {
+        "total › holds": "passed",
+        "total › adds (twice)": "change",
+        "was already broken": "preexisting",
+        "is flaky": "flaky",
+    }, logs(result)
+    assert result.status == "complete"
+
+
+@both
+def test_one_title_runs_alone(run, tool):
+    result = run(tool, SHOP | {"shop.test.js": TESTS}, {}, Target("shop.test.js", ("total › adds (twice)",)))
+    assert verdicts(result) == {"total › adds (twice)": "passed"}, logs(result)
+
+
+@both
+def test_exactly_the_selected_files_have_results(run, tool):
+    chosen = ["app/(shop)/[sku]/page.test.js", "unit/a.test.js"]
+    files = dict.fromkeys([*chosen, "web/unit/a.test.js", "unit/a.test.jsx", "unit/a.check.js"], PASSES)
+    result = run(tool, files, {}, *chosen, *(["unit/a.check.js"] if tool == "vitest" else []))
+    expected = dict.fromkeys(chosen, "passed") | ({"unit/a.check.js": "not_run"} if tool == "vitest" else {})
+    assert {case.path: case.result for case in result.cases} == expected, logs(result)
+    assert result.status == ("incomplete" if tool == "vitest" else "complete")
+
+
+@both
+def test_a_file_that_throws_on_import_fails_by_name(run, tool):
+    files = SHOP | {"a.test.js": 'require("./shop.js");' + PASSES}
+    result = run(tool, files, {"shop.js": 'throw new Error("no tax table");'}, "a.test.js")
+    assert verdicts(result) == {"a.test.js": "change"}, logs(result)
+    assert "no tax table" in result.cases[0].message
+
+
+def test_an_unhandled_rejection_is_no_pass(run):
+    test = (
+        'it("passes", async () => { Promise.reject(new Error("stray")); await new Promise(setImmediate); });'
+    )
+    result = run("vitest", {"a.test.js": test}, {}, "a.test.js")
+    assert (result.status, result.suites[0].outcome) == ("incomplete", "could_not_run")
+    assert "stray" in result.suites[0].log

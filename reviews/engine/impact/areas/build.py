@@ -42,7 +42,7 @@ def build_areas(
     )
     groups: dict[str, list[Placement]] = {}
     for placement in placements:
-        groups.setdefault(placement.area.casefold(), []).append(placement)
+        groups.setdefault(placement.area.casefold().removesuffix("s"), []).append(placement)
 
     def weight(group: list[Placement]) -> tuple[bool, float, int]:
         lines = sum(scope.by_path[each.file].additions + scope.by_path[each.file].deletions for each in group)

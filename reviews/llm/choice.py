@@ -63,7 +63,7 @@ def choose_backend(
     if usual in ("", RULES, name):
         model = model or _variable("LOCALDOST_MODEL")
         verify_model = verify_model or _variable("LOCALDOST_VERIFY_MODEL")
-    return BackendChoice(name, model or "", verify_model or "", cast(Effort | None, effort))
+    return BackendChoice(name, model or "", verify_model or "", effort)
 
 
 def backend_named(name: str) -> Backend:

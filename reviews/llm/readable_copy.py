@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from reviews.engine.change import Snapshot, decode
 from reviews.engine.limits import MB
@@ -22,7 +23,17 @@ LEFT_OUT = re.compile(
 )
 
 
+# Redacting a large repository takes seconds, and both passes need the same copy.
+_copies: WeakKeyDictionary[Snapshot, dict[str, str]] = WeakKeyDictionary()
+
+
 def readable_files(snapshot: Snapshot) -> dict[str, str]:
+    if snapshot not in _copies:
+        _copies[snapshot] = _redacted_files(snapshot)
+    return _copies[snapshot]
+
+
+def _redacted_files(snapshot: Snapshot) -> dict[str, str]:
     blobs = {path: blob for path, blob in snapshot.files.items() if not LEFT_OUT.search(path)}
     texts = {
         blob: redact(decode(data))

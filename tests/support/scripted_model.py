@@ -14,7 +14,7 @@ from tests.support.reviews import analysis_of
 
 
 class ScriptedModel:
-    """An answer is a dict, a text, a Reply, an error to raise, or a function of the prompt. The last repeats."""
+    """An answer is a dict, a text, a Reply, an error or a function of the prompt. The last one repeats."""
 
     backend = identity = "scripted"
     name = "script"

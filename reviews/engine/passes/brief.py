@@ -1,6 +1,10 @@
 """The parts of a prompt that describe a change, apart from its code."""
 
+import re
+from collections.abc import Iterable
+
 from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.impact.inventory.read import TestFile
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.delivery import is_for_reading
@@ -15,7 +19,9 @@ MAX_INSTRUCTIONS = 16 * KB
 MAX_BODY = 8 * KB
 MAX_LENSES = 4
 MAX_TESTS_DESCRIBED = 15
+MAX_OTHERS_DESCRIBED = 3
 MAX_TITLES = 12
+PATH_WORD = re.compile("[a-z]{4,}")
 
 
 def change_section(analysis: Analysis, size: int) -> str:
@@ -70,23 +76,32 @@ def _area_line(area: ImpactArea) -> str:
 
 
 def tests_section(analysis: Analysis, size: int) -> str:
-    inventory, reached = analysis.impact.inventory, analysis.impact.affected.tests
-    lines = []
-    for test in reached[:MAX_TESTS_DESCRIBED]:
-        file = inventory.get(test.path)
-        titles = [f'"{title.title}"' for title in file.titles] if file else []
-        visits = list(dict.fromkeys(visit.target for visit in file.visits)) if file else []
-        parts = [f"{test.path} ({test.reason})", listing(titles, MAX_TITLES)]
-        lines.append("; ".join(filter(None, [*parts, visits and f"visits {listing(visits, 6)}"])))
-    lines += [f"{test.path} ({test.reason})" for test in reached[MAX_TESTS_DESCRIBED:]]
-    others = sorted({path for path, file in inventory.items() if file.is_spec} - {t.path for t in reached})
+    inventory, affected = analysis.impact.inventory, analysis.impact.affected
+    reached = [f"{test.path} ({test.reason})" for test in affected.tests]
+    for place, test in enumerate(affected.tests[:MAX_TESTS_DESCRIBED]):
+        reached[place] += _contents(inventory.get(test.path))
+    # A test may get to the change by a click, which no script follows; a kindred name is the next best hint.
+    near = set(PATH_WORD.findall(" ".join(affected.files)))
+    others = sorted(
+        {path for path, file in inventory.items() if file.is_spec} - {test.path for test in affected.tests},
+        key=lambda path: (-len(near.intersection(PATH_WORD.findall(path))), path),
+    )
+    others[:MAX_OTHERS_DESCRIBED] = [
+        path + _contents(inventory[path]) for path in others[:MAX_OTHERS_DESCRIBED]
+    ]
     text = joined(
-        f"Reached by the change:\n{bullets(lines, size)}"
-        if lines
-        else "No test is known to reach the change.",
-        f"Other test files:\n{bullets(others, size // 8)}" if others else "",
+        f"Reached by the change:\n{bullets(reached, size)}"
+        if reached
+        else "None is known to reach the change.",
+        f"Others:\n{bullets(others, size // 3)}" if others else "",
     )
     return section("Existing tests", text)
+
+
+def _contents(file: TestFile | None) -> str:
+    titles = listing([f'"{title.title}"' for title in file.titles], MAX_TITLES) if file else ""
+    visits = listing(list(dict.fromkeys(visit.target for visit in file.visits)), 6) if file else ""
+    return (titles and f"; {titles}") + (visits and f"; visits {visits}")
 
 
 def signals_section(signals: list[Signal]) -> str:
@@ -108,9 +123,10 @@ def lenses_section(analysis: Analysis) -> str:
 
 def proved_section(proved: Draft, size: int) -> str:
     lines = [f"{risk.id} {describe(risk)}" for risk in proved.risks]
-    lines += [describe(claim) for claim in (*proved.tests_at_risk, *proved.what_to_test, *proved.test_gaps)]
+    lines += [describe(claim) for claim in proved.claims() if not isinstance(claim, Risk)]
     lead = (
-        "These are in the report already. Do not repeat them; a test of yours may link to such a risk by id."
+        "These are in the report already, so add only what they do not say. "
+        "A test of yours may name one of these risks in `riskIds`."
     )
     return section("Proved by script", bullets(lines, size), lead)
 
@@ -122,7 +138,7 @@ def dismissals_section(options: ReviewOptions, size: int) -> str:
 
 
 def earlier_section(options: ReviewOptions, size: int) -> str:
-    claims = options.earlier.claims() if options.earlier else ()
+    claims: Iterable[Claim] = options.earlier.claims() if options.earlier else ()
     lines = [f"{claim.key} {describe(claim)}" for claim in claims if not claim.proved_by_tool]
     lead = (
         "From the review of the previous push. Judge the code afresh. Where an item of yours is one of "
@@ -134,7 +150,7 @@ def earlier_section(options: ReviewOptions, size: int) -> str:
 def describe(claim: Claim) -> str:
     match claim:
         case Risk():
-            return f"[risk] {claim.title} ({claim.evidence[0]})"
+            return f"[risk, {claim.severity}] {claim.title} ({claim.evidence[0]})"
         case TestToRun():
             return f"[test] {claim.scenario}" + (f" ({claim.existing_test})" if claim.existing_test else "")
         case TestAtRisk():

@@ -1,6 +1,6 @@
 """Shares the code out over the messages of a conversation, and knows what the model has seen."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from reviews.engine.analysis import Analysis
@@ -20,6 +20,7 @@ from reviews.engine.passes.related import related_passages
 from reviews.engine.scope.records import FileScope
 
 MAX_RELATED_BYTES = 40 * KB
+WIDE_CONTEXT_SHARE = 0.6  # a diff that would take more of a message is shown with narrow context
 HEADINGS_BYTES = 600
 LISTS_SHARE = 20  # a list of paths takes at most this fraction of a message
 CLASS_ORDER = ("migration", "source", "config", "test", "docs")
@@ -50,17 +51,29 @@ def gather(analysis: Analysis, message_bytes: int) -> Material:
             -weight.get(file.path, 0),
         ),
     )
-    piece = min(MAX_PASSAGE_BYTES, message_bytes // 4)
-    for context in (WIDE_CONTEXT, NARROW_CONTEXT):
-        diff = [
-            passage
-            for file in files
-            for passage in diff_passages(file, context if file.behavioural else NARROW_CONTEXT, piece)
-        ]
-        if sum(passage.size for passage in diff) <= message_bytes * 0.6:
+    roomy = message_bytes * WIDE_CONTEXT_SHARE
+    changed = sum(len(line) for file in files for h in file.hunks for line in (*h.removed, *h.added))
+    for context in (WIDE_CONTEXT, NARROW_CONTEXT) if changed <= roomy else (NARROW_CONTEXT,):
+        diff = list(_diff(files, context, message_bytes))
+        if sum(passage.size for passage in diff) <= roomy:
             break
+    if not all(passage.text for passage in diff):
+        return Material(diff, [], message_bytes)
     related = related_passages(analysis, diff, min(MAX_RELATED_BYTES, message_bytes // 3))
     return Material(diff, related, message_bytes)
+
+
+def _diff(files: Sequence[FileScope], context: int, message_bytes: int) -> Iterator[Passage]:
+    """Once every message is full, a file gets a passage without text: it is counted, but never sent."""
+    room = MAX_ROUNDS * message_bytes
+    piece = min(MAX_PASSAGE_BYTES, message_bytes // 4)
+    for file in files:
+        if room > 0:
+            for passage in diff_passages(file, context if file.behavioural else NARROW_CONTEXT, piece):
+                room -= passage.size if passage.size <= message_bytes else 0
+                yield passage
+        elif file.hunks:
+            yield Passage(file.path, "", range(0), file.hunks)
 
 
 class Delivery:
@@ -120,7 +133,7 @@ class Delivery:
 def _fill(passages: Collection[Passage], room: int) -> tuple[list[Passage], list[Passage], int]:
     taken, left = [], []
     for passage in passages:
-        if passage.size <= room:
+        if passage.text and passage.size <= room:
             room -= passage.size
             taken.append(passage)
         else:

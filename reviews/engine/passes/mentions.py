@@ -9,59 +9,29 @@ from pathlib import PurePosixPath
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import split_lines
 from reviews.engine.limits import KB
+from reviews.engine.passes.passages import WIDE_CONTEXT
 from reviews.engine.scope.classes import classify
 
 MAX_FILES_SEARCHED = 4_000
 MAX_SEARCHED_BYTES = 200 * KB
-MAX_FILES_FOUND = 12
+MAX_FILES_FOUND = 10
+MAX_PHRASES = 20
 LINES_PER_FILE = 3
-COMMON_IN_FILES = 20  # a word in more files than this ties only files that are linked already
+# A word in more files than this says nothing about any of them.
+COMMON_NAME_FILES = 20
+COMMON_WORD_FILES = 6
 WORD = re.compile(r"[A-Za-z_]\w{3,60}")
+COINED = re.compile(r"[a-z][A-Z]|[A-Za-z][_/.-][A-Za-z]")  # not a word of ordinary English
+IMPORT = re.compile(r"\s*(?:import|from)\s")
 SEARCHED = re.compile(r"\.(?:[cm]?[jt]sx?|py|vue|svelte|html?|rb|go|java|kt|rs|php|cs|sql|prisma|graphql)$")
+STYLESHEETS = (".css", ".scss", ".sass", ".less")
 KEYWORDS = frozenset(
-    [
-        "async",
-        "await",
-        "break",
-        "case",
-        "catch",
-        "class",
-        "const",
-        "continue",
-        "default",
-        "elif",
-        "else",
-        "except",
-        "export",
-        "extends",
-        "false",
-        "False",
-        "finally",
-        "from",
-        "function",
-        "import",
-        "interface",
-        "lambda",
-        "None",
-        "null",
-        "number",
-        "pass",
-        "raise",
-        "return",
-        "self",
-        "string",
-        "this",
-        "throw",
-        "true",
-        "True",
-        "type",
-        "typeof",
-        "undefined",
-        "void",
-        "while",
-        "with",
-        "yield",
-    ]
+    re.findall(
+        r"\w+",
+        "async await break case catch class const continue default elif else except export extends false "
+        "False finally from function import interface lambda None null number pass raise return self string "
+        "this throw true True type typeof undefined void while with yield",
+    )
 )
 GONE, NAMED, ADDED = 4.0, 3.0, 1.0
 
@@ -71,61 +41,85 @@ def words_in(lines: Iterable[str]) -> set[str]:
 
 
 def find_mentions(analysis: Analysis, linked: Collection[str]) -> Iterator[tuple[str, int, str]]:
-    """File, line and the word that ties it; the file that shares the rarest words comes first."""
-    weights = _words(analysis)
-    phrases = _phrases(analysis)
+    """File, line and the term that ties it; the file that shares the rarest terms comes first."""
+    weights, phrases = _words(analysis), _phrases(analysis)
     texts = analysis.change.head.texts(_searched(analysis, linked))
     held = {
         path: weights.keys() & WORD.findall(text) | {phrase for phrase in phrases if phrase in text}
         for path, text in texts.items()
         if len(text) <= MAX_SEARCHED_BYTES
     }
-    files_with = Counter(term for terms in held.values() for term in terms)
-    worth = {term: weights.get(term, GONE) / math.log2(1 + files) for term, files in files_with.items()}
+    worth = {
+        term: weights.get(term, GONE) / math.log2(1 + files)
+        for term, files in Counter(term for terms in held.values() for term in terms).items()
+        if files <= (COMMON_NAME_FILES if term in phrases or COINED.search(term) else COMMON_WORD_FILES)
+    }
 
     def score(terms: Iterable[str]) -> float:
         return sum(sorted((worth[term] for term in terms), reverse=True)[:4])
 
-    ties = {
-        path: {term for term in terms if path in linked or files_with[term] <= COMMON_IN_FILES}
-        for path, terms in held.items()
-    }
-    ranked = sorted(
-        filter(ties.get, ties), key=lambda path: (-score(ties[path]) * (1 + (path in linked)), path)
-    )
-    for path in ranked[:MAX_FILES_FOUND]:
-        lines = enumerate(split_lines(texts[path]), 1)
-        found = {n: {term for term in ties[path] if term in line} for n, line in lines}
-        for number in sorted(filter(found.get, found), key=lambda n: -score(found[n]))[:LINES_PER_FILE]:
+    def rank(path: str) -> tuple[float, str]:
+        return -score(ties[path]) * (2 if path in linked else 1) / (
+            2 if classify(path) == "test" else 1
+        ), path
+
+    ties = {path: terms for path in held if (terms := held[path] & worth.keys())}
+    files_found = 0
+    for path in sorted(ties, key=rank):
+        found = {
+            number: terms
+            for number, line in _unshown_lines(analysis, path, texts[path])
+            if (terms := {term for term in ties[path] if term in line})
+        }
+        for number in sorted(found, key=lambda n: -score(found[n]))[:LINES_PER_FILE]:
             yield path, number, max(sorted(found[number]), key=worth.__getitem__)
+        files_found += bool(found)
+        if files_found == MAX_FILES_FOUND:
+            return
+
+
+def _unshown_lines(analysis: Analysis, path: str, text: str) -> Iterator[tuple[int, str]]:
+    """Away from the change itself, and not imports, which tell nothing of how a name is used."""
+    file = analysis.scope.by_path.get(path)
+    near: set[int] = set()
+    for hunk in file.hunks if file else ():
+        near.update(range(hunk.anchors[0] - WIDE_CONTEXT, hunk.anchors[-1] + WIDE_CONTEXT))
+    lines = enumerate(split_lines(text), 1)
+    return ((number, line) for number, line in lines if number not in near and not IMPORT.match(line))
 
 
 def _words(analysis: Analysis) -> dict[str, float]:
-    weights: dict[str, float] = {}
+    gone: set[str] = set()
+    coined: set[str] = set()
     for file in analysis.scope.behavioural_files:
-        if file.file_class in ("source", "config", "migration"):
+        if file.file_class in ("source", "config", "migration") and not file.path.endswith(STYLESHEETS):
             added = words_in(line for hunk in file.behavioural_hunks for line in hunk.added)
-            removed = words_in(line for hunk in file.behavioural_hunks for line in hunk.removed)
-            weights = dict.fromkeys(added, ADDED) | weights | dict.fromkeys(removed - added, GONE)
-    for symbol in analysis.impact.changed_symbols:
-        weights.setdefault(symbol.name.rpartition(".")[2], NAMED)
-    return weights
+            gone |= words_in(line for hunk in file.behavioural_hunks for line in hunk.removed) - added
+            coined.update(filter(COINED.search, added))
+    named = {symbol.name.rpartition(".")[2] for symbol in analysis.impact.changed_symbols}
+    return dict.fromkeys(coined, ADDED) | dict.fromkeys(named, NAMED) | dict.fromkeys(gone, GONE)
 
 
 def _phrases(analysis: Analysis) -> set[str]:
-    """How other code refers to a changed file without importing it: by its URL, or a template by its name."""
-    changed = {file.path for file in analysis.scope.behavioural_files}
-    routes = (route for route in analysis.impact.routes if route.handlers and route.handlers[0] in changed)
-    phrases = {re.split(r"[<\[{:(*]", route.path)[0].rstrip("/") for route in routes}
-    phrases |= {path.rpartition("/")[2] for path in changed if path.endswith(".html")}
-    return set(sorted(phrase for phrase in phrases if len(phrase) > 4)[:COMMON_IN_FILES])
+    """How other code refers to changed code without importing it: by URL, table or template name."""
+    changed = {file.path: file for file in analysis.scope.behavioural_files}
+    symbols = {symbol.name.partition(".")[0] for symbol in analysis.impact.changed_symbols}
+    phrases = {
+        re.split(r"[<\[{:(*]", route.path)[0].rstrip("/")
+        for route in analysis.impact.routes
+        if route.handlers and route.handlers[0] in changed and (not route.symbol or route.symbol in symbols)
+    }
+    for path, file in changed.items():
+        if path.endswith(".html"):
+            phrases.add(path.rpartition("/")[2])
+        elif file.file_class == "migration":
+            phrases.update(re.findall(r"(?i)alter table [\"`]?(\w+)", file.new_text))
+    return set(sorted(phrase for phrase in phrases if len(phrase) > 3)[:MAX_PHRASES])
 
 
 def _searched(analysis: Analysis, linked: Collection[str]) -> list[str]:
     paths = [
-        path
-        for path in analysis.change.head.files
-        if SEARCHED.search(path) and classify(path) in ("source", "config", "test")
+        path for path in analysis.change.head.files if SEARCHED.search(path) and classify(path) != "generated"
     ]
     if len(paths) > MAX_FILES_SEARCHED:
         near = {up for file in analysis.scope.behavioural_files for up in PurePosixPath(file.path).parents}

@@ -41,24 +41,30 @@ def related_passages(analysis: Analysis, diff: Iterable[Passage], size: int) -> 
         shown.setdefault(passage.file, set()).update(passage.lines)
     wants = list(islice(_wanted(analysis), MAX_WANTED))
     readable = head.texts(want.file for want in wants)
-    chosen = []
+    chosen: dict[str, dict[int, str]] = {}  # by file and line, why it is shown
     for path, wanted, why in wants:
-        if not readable.get(path):
-            continue
-        lines, seen = lines_of(path), shown.setdefault(path, set())
+        lines = lines_of(path) if readable.get(path) else []
         numbers = range(1, len(lines) + 1)
         if len(lines) > SHORT_FILE_LINES:
             numbers = range(max(wanted.start, 1), min(wanted.stop, numbers.stop))
-        for is_seen, run in groupby(numbers, seen.__contains__):
-            fresh = [] if is_seen else list(run)
-            if any(lines[number - 1].strip() for number in fresh):
-                passage = excerpt(path, lines, range(fresh[0], fresh[-1] + 1), why)
-                if passage.size <= size:
-                    size -= passage.size
-                    seen.update(fresh)
-                    chosen.append(passage)
-    order = {path: place for place, path in enumerate(dict.fromkeys(passage.file for passage in chosen))}
-    return sorted(chosen, key=lambda passage: (order[passage.file], passage.lines.start))
+        seen = shown.setdefault(path, set())
+        fresh = [number for number in numbers if number not in seen]
+        cost = sum(excerpt(path, lines, run, why).size for run in _runs(fresh))
+        if cost <= size and any(lines[number - 1].strip() for number in fresh):
+            size -= cost
+            seen.update(fresh)
+            chosen.setdefault(path, {}).update(dict.fromkeys(fresh, why))
+    return [
+        excerpt(path, lines_of(path), run, next(why for number, why in reasons.items() if number in run))
+        for path, reasons in chosen.items()
+        for run in _runs(sorted(reasons))
+    ]
+
+
+def _runs(numbers: Iterable[int]) -> Iterator[range]:
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [number for _, number in pairs]
+        yield range(run[0], run[-1] + 1)
 
 
 def _wanted(analysis: Analysis) -> Iterator[Wanted]:

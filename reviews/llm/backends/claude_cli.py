@@ -5,7 +5,6 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -70,10 +69,6 @@ class ClaudeCli:
             f"{self.backend} {os.environ.get('ANTHROPIC_BASE_URL')} {self.name} {setup.effort} {readable}"
         )
 
-    @cached_property
-    def _files(self) -> dict[str, str]:
-        return readable_files(self.setup.readable) if self.setup.readable else {}
-
     def ask(self, request: Request) -> Reply:
         # "client_composed" stops the client from inlining an @path or running a /command in the text.
         message = {"role": "user", "content": transcript(request)}
@@ -83,7 +78,7 @@ class ClaudeCli:
             folder, system = Path(scratch, "repository").resolve(), Path(scratch, "system.md")
             folder.mkdir()
             system.write_text(request.system + (TOOLS_NOTE if self.setup.readable else ""), "utf-8")
-            write_copy(self._files, folder)
+            write_copy(readable_files(self.setup.readable) if self.setup.readable else {}, folder)
             before = fingerprint(folder)
             done = run_client(self._command(request, system), environment, str(folder), self.seconds, stdin)
             events = list(done.events())

@@ -85,6 +85,37 @@ def test_what_a_test_does_not_need_may_go(repo, facts, line):
     assert at_risk(repo, facts, shop_test(line), edited(TEMPLATE, "Free delivery", "Delivery")) == []
 
 
+def test_a_class_that_is_added_under_a_condition_may_be_left_out(repo, facts):
+    before = shop_test("self.assertContains(response, '<div class=\"notice\">')")
+    assert (
+        at_risk(repo, facts, before, edited(TEMPLATE, "notice", "notice{% if wide %} wide{% endif %}")) == []
+    )
+
+
+def test_an_input_that_a_form_now_renders_keeps_its_id(repo, facts):
+    before = shop_test('soup(response).select_one("#id_coupon").clear()') | {
+        TEMPLATE: '<input id="id_coupon">\n'
+    }
+    assert at_risk(repo, facts, before, {TEMPLATE: "{{ form.coupon }}\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("member", "use", "expected"),
+    [
+        ("def empty_out(self):\n        self.items.clear()", "Cart().empty_out()", [(TEST, 3)]),
+        ("coupon_code = models.CharField()", "Cart(coupon_code=1)", [(TEST, 3)]),
+        ("def full_clean(self):\n        super().full_clean()", "Cart().full_clean()", []),
+    ],
+)
+def test_a_member_that_a_class_lost(repo, facts, member, use, expected):
+    model = "class Cart(models.Model):\n    size = 1\n"
+    before = {
+        "shop/models.py": f"{model}    {member}\n",
+        TEST: f"from shop.models import Cart\ndef test_cart():\n    {use}\n",
+    }
+    assert places(at_risk(repo, facts, before, {"shop/models.py": model})) == expected
+
+
 def test_text_that_is_commented_out_is_gone(repo, facts):
     after = edited(TEMPLATE, '{% trans "Free delivery" %}', "{# Free delivery #}")
     found = at_risk(repo, facts, shop_test('self.assertContains(response, "Free delivery")'), after)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.at_risk.matching import NOT_CONTENT
 from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.impact.inventory.markup import Piece
@@ -51,7 +52,7 @@ def _gettext_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
 
 
 def _nested_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
-    """JSON, YAML and object literals alike, read by their indentation, since a parser would lose the lines."""
+    """JSON, YAML and object literals alike, read by indentation, since a parser would lose the lines."""
     parents: list[tuple[int, str]] = []
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
@@ -119,12 +120,13 @@ class Catalogue:
             result.append(piece)
             if piece.kind in ("field", "name") or piece.attribute in ("class", "name", "type"):
                 continue
+            shown_in = piece.attribute if piece.attribute in NOT_CONTENT else ""
             name = piece.value if " " in piece.value else piece.value.rpartition(":")[2]
             for entry in self._by_spelling.get(name, ()):
                 namespace = entry.key.removesuffix(name).rstrip(".")
                 if namespace in ("", "en") or any(f"{q}{namespace}{q}" in source for q in "'\""):
                     result.append(
-                        piece._replace(kind="string", value=entry.value, attribute="", key=entry.key)
+                        piece._replace(kind="string", value=entry.value, attribute=shown_in, key=entry.key)
                     )
         return result
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviews.engine.impact.at_risk.catalogues import Catalogue, language_of, read_catalogue
-from reviews.engine.impact.at_risk.matching import gives, wanted_words
+from reviews.engine.impact.at_risk.matching import NOT_CONTENT, gives, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable, read_pieces
 from reviews.engine.impact.inventory.literals import words
 from reviews.engine.impact.inventory.markup import Piece
@@ -38,7 +38,7 @@ class Loss(NamedTuple):
 
 
 class Losses:
-    """The pieces on removed lines. Many are still there at the head, which is checked only for those wanted."""
+    """The pieces on removed lines. Whether the head still has one is asked only when a test wants it."""
 
     def __init__(self, scope: ChangeScope, catalogue: Catalogue) -> None:
         self._by_word: dict[str, list[Loss]] = {}
@@ -51,15 +51,21 @@ class Losses:
         return bool(self._by_word)
 
     def giving(self, wanted: Wanted) -> list[Loss]:
-        """At most one for each file."""
+        """The closest one of each file."""
         known = [self._by_word[word] for word in wanted_words(wanted) if word in self._by_word]
+        givers = [
+            loss
+            for loss in min(known, key=len, default=[])[:MAX_COMPARED]
+            if (wanted.kind == "column") == loss.file.path.endswith(".prisma") and gives(loss.piece, wanted)
+        ]
         found: dict[str, Loss] = {}
-        for loss in min(known, key=len, default=[])[:MAX_COMPARED]:
-            if (wanted.kind == "column") == loss.file.path.endswith(".prisma") and gives(loss.piece, wanted):
-                best = found.setdefault(loss.file.path, loss)
-                if len(loss.piece.value) < len(best.piece.value):
-                    found[loss.file.path] = loss
-        return sorted(found.values(), key=lambda loss: len(loss.piece.value))[:MAX_LOSSES]
+        for loss in sorted(givers, key=_vagueness):
+            found.setdefault(loss.file.path, loss)
+        return list(found.values())[:MAX_LOSSES]
+
+
+def _vagueness(loss: Loss) -> tuple[bool, bool, int]:
+    return loss.is_translation, loss.piece.attribute in NOT_CONTENT, len(loss.piece.value)
 
 
 def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:

@@ -15,6 +15,7 @@ TEST_ID = r"(?i)test-?id|^(?:data|v)-?(?:test|cy|qa|e2e|pw)"
 UNSEEN_ATTRIBUTE = (
     r"class|id|key|href|src|to|type|name|role|style|variant|size|color|for|htmlFor|data-[\w-]*id"
 )
+NOT_CONTENT = ("placeholder", "aria-label", "alt")  # a search for text does not look in these
 CONTROLS = ("button", "link", "menuitem", "tab", "option")
 MAX_LABEL_WORDS = 4
 MAX_HOLE_TOKENS = 8
@@ -55,6 +56,8 @@ def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
         needed = set(words(lost.value)).intersection(words(wanted.value))
         if not needed.issubset(words(piece.value)):
             return False
+    if wanted.kind == "text" and not wanted.role and piece.attribute in NOT_CONTENT:
+        return piece.attribute == lost.attribute and gives(piece, wanted, generous=True)
     return gives(piece, wanted, generous=True)
 
 
@@ -110,7 +113,7 @@ def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
         return True
     if HOLE not in text:
         return False
-    fixed = _fixed_characters(_tokens(text), _tokens(value), whole=rule == "exact")
+    fixed = _fixed_characters(_tokens(text), _tokens(value), rule == "exact", generous)
     return fixed >= 3 and fixed * (3 if generous else 2) >= len(value.replace(" ", ""))
 
 
@@ -118,13 +121,17 @@ def _tokens(text: str) -> list[str]:
     return re.findall(r"[^\W_]+|\S", text)[:MAX_ALIGNED_TOKENS]
 
 
-def _fixed_characters(template: list[str], value: list[str], whole: bool) -> int:
-    """How much of the value the template's fixed text accounts for, at best, when holes take the rest."""
+def _fixed_characters(template: list[str], value: list[str], whole: bool, may_skip: bool) -> int:
+    """How much of the value the template's fixed text accounts for, at best, when holes take the rest.
+
+    With `may_skip`, what stands between two holes can be left out, as the body of a condition is.
+    """
     if set(template).isdisjoint(value):
         return 0
     end = len(value)
     best = 0
     reached = {0: 0}  # tokens of the value used so far, and the most fixed characters among them
+    at_last_hole: dict[int, int] = {}
     for token in template:
         after: dict[int, int] = {} if whole else {0: 0}
         for used, fixed in reached.items():
@@ -133,6 +140,9 @@ def _fixed_characters(template: list[str], value: list[str], whole: bool) -> int
                     after[stop] = max(after.get(stop, 0), fixed)
             elif used < end and token == value[used]:
                 after[used + 1] = max(after.get(used + 1, 0), fixed + len(token))
+        if token == HOLE and may_skip:
+            after |= {used: fixed for used, fixed in at_last_hole.items() if fixed > after.get(used, -1)}
+            at_last_hole = after
         reached = after
         best = max(best, reached.get(end, 0))
     return reached.get(end, 0) if whole else best

@@ -70,7 +70,7 @@ def _code_pieces(root: Node, within: LineFilter) -> Iterator[Piece]:
         elif kind == "jsx_attribute":
             attribute = text_of(children[0]).replace("className", "class")
             if len(children) == 1 or children[1].type != "string":
-                yield Piece("attribute", HOLE, first, last, attribute, role)
+                yield Piece("attribute", HOLE if children[1:] else "true", first, last, attribute, role)
         elif kind in FUNCTIONS:
             attribute = role = ""
         elif kind == "expression_statement" and children[0].type == "string":

@@ -73,9 +73,13 @@ class Reach:
         return self._files[path]
 
     def leads_to(self, test: str, path: str) -> bool:
-        if path in self._removed:  # the head's graph cannot lead to a file that is gone
-            return not self.selected.isdisjoint(self.specs(test))
-        return path in self.files(test)
+        if path not in self._removed:
+            return path in self.files(test)
+        # The head's graph cannot lead to a file that is gone, but it may lead to those that used it.
+        users = spread(
+            [path], lambda each: self._impact.base_graph.importers(each) if each in self._removed else ()
+        )
+        return any(user in self.files(test) for user in users)
 
     def handlers(self, path: str) -> list[str]:
         return [

@@ -1,8 +1,8 @@
 """The source files at the head, searched for a value."""
 
 import re
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
@@ -25,7 +25,9 @@ class Sources:
         self._store = store
         self._pieces: dict[str, list[Piece]] = {}
         self._names: dict[str, bool] = {}
-        self._lowered: dict[str, str] = {}
+        self._lower: dict[str, str] = {}
+        self._quoting: dict[str, list[str]] = {}
+        self._is_source = cache(lambda path: classify(path) in ("source", "config"))
         self._with_word: dict[str, list[str]] = {}
 
     def pieces(self, path: str) -> list[Piece]:
@@ -41,39 +43,49 @@ class Sources:
             self._pieces[path] = self.catalogue.translated(pieces, self._head.text(path) or "")
         return self._pieces[path]
 
-    def holding(self, phrase: str, among: Collection[str] | None = None) -> list[str]:
+    def holding(self, phrase: str, among: Collection[str] | None = None) -> Iterator[str]:
         """The files in which the phrase's words stand in a row. A lone word must be spelled the same."""
-        parts = re.findall(r"[^\W_]+", phrase)
-        if not parts:
-            return []
-        word = max(parts, key=len).lower()
-        paths = self._having(word) if among is None else self._scan(word, among)
-        pattern = re.compile(r"[\W_]+".join(parts) + r"(?![^\W_])", re.IGNORECASE if parts[1:] else 0)
-        texts = self._head.texts(paths)
-        return [
-            path
-            for path, text in texts.items()
-            if any(not text[found.start() - 1 : found.start()].isalnum() for found in pattern.finditer(text))
-            and classify(path) in ("source", "config")
-        ]
+        parts = words(phrase)
+        pattern = re.compile(r"[\W_]+".join(parts if parts[1:] else [re.escape(phrase)]) + r"(?![^\W_])")
+        for path, text in self._with_words(parts, among).items():
+            text = self._lowered(path) if parts[1:] else text
+            if any(not text[found.start() - 1 : found.start()].isalnum() for found in pattern.finditer(text)):
+                yield path
+
+    def quoting(self, key: str) -> list[str]:
+        """The files in which a string ends with the key, alone or after a namespace."""
+        if key not in self._quoting:
+            pattern = re.compile(rf"""{re.escape(key)}(?<=["'`:>].{{{len(key)}}})["'`<]""")
+            texts = self._with_words(words(key))
+            self._quoting[key] = [path for path, text in texts.items() if pattern.search(text)]
+        return self._quoting[key]
 
     def has_name(self, name: str) -> bool:
         if name not in self._names:
-            texts = self._head.texts(self.holding(name)).values()
-            self._names[name] = any(re.search(rf"\b{re.escape(name)}\b", text) for text in texts)
+            texts = self._with_words(words(name)).values()
+            self._names[name] = any(name in text and name in re.findall(r"\w+", text) for text in texts)
         return self._names[name]
 
-    def _having(self, word: str) -> list[str]:
+    def _with_words(self, sought: list[str], among: Collection[str] | None = None) -> dict[str, str]:
+        """The texts that have the longest of the words."""
+        if not sought:
+            return {}
+        word = max(sought, key=len)
+        if among is not None and len(self._with_word) < SCANS_BEFORE_INDEX:
+            return self._head.texts(self._scan(word, among))
         if word not in self._with_word:
             many = len(self._with_word) >= SCANS_BEFORE_INDEX
             self._with_word[word] = self._index.get(word, []) if many else self._scan(word, self._all)
-        return self._with_word[word]
+        return self._head.texts(path for path in self._with_word[word] if among is None or path in among)
 
     def _scan(self, word: str, paths: Iterable[str]) -> list[str]:
-        paths = [path for path in paths if path in self._all]
-        unread = self._head.texts(path for path in paths if path not in self._lowered)
-        self._lowered.update((path, text.lower()) for path, text in unread.items())
-        return [path for path in paths if word in self._lowered.get(path, "")]
+        texts = self._head.texts(path for path in paths if path in self._all)
+        return [path for path in texts if word in self._lowered(path) and self._is_source(path)]
+
+    def _lowered(self, path: str) -> str:
+        if path not in self._lower:
+            self._lower[path] = (self._head.text(path) or "").lower()
+        return self._lower[path]
 
     @cached_property
     def _all(self) -> dict[str, None]:
@@ -86,7 +98,7 @@ class Sources:
     @cached_property
     def _index(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
-        for path, text in self._head.texts(self._all).items():
+        for path, text in self._head.texts(filter(self._is_source, self._all)).items():
             for word in set(words(text)):
                 index.setdefault(word, []).append(path)
         return index

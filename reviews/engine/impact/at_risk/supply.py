@@ -1,13 +1,13 @@
 """Whether a test can still get a value that the change took from one place."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import groupby
 
 from reviews.engine.impact.at_risk.catalogues import language_of, spellings
 from reviews.engine.impact.at_risk.losses import Loss
-from reviews.engine.impact.at_risk.matching import fits, gives, replaces, wanted_words
+from reviews.engine.impact.at_risk.matching import CONTROLS, fits, gives, replaces, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable
 from reviews.engine.impact.at_risk.reach import Reach, spread
 from reviews.engine.impact.at_risk.sources import Sources
@@ -20,6 +20,7 @@ from reviews.engine.scope.records import ChangeScope, Hunk
 MAX_RIVALS = 150
 MIN_SIGNS = 2
 PART_DEPTH = 2
+RENDERS_FORM = r"\{[{%][^{}]*(?:form|field)"
 COPIES_FIELDS = r"\.\.\.\w|\*\*\w|__all__|_dict\(|asdict\(|model_dump\(|\.assign\("
 
 
@@ -37,10 +38,13 @@ class Supply:
         if loss.is_translation and loss.piece.key in self._keys_giving(wanted):
             return False
         origins = self._origins(loss)
-        if any(self._has(path, wanted, loss) for path in origins) or self._may_copy_field(wanted, loss):
+        if any(self._has(path, wanted, loss) for path in origins) or _may_be_generated(wanted, loss):
             return False
         roams = self._reach.in_browser(test) or wanted.kind == "column"
         reached = any(self._reach.leads_to(test, path) for path in origins or [loss.file.path])
+        if wanted.kind == "field" and not is_distinctive(wanted):
+            # Words such as "data" or "name" are keys all over a code base.
+            reached = self._reach.files(test).get(loss.file.path, PART_DEPTH + 1) <= PART_DEPTH
         if not reached and not _may_get_there(test, wanted, roams):
             return False
         # A browser can click its way to any page, so for it every file counts.
@@ -48,29 +52,32 @@ class Supply:
         adding = (path for path in self._adding(wanted) if among is None or path in among)
         if any(self._gained(path, wanted, loss) for path in adding):
             return False
-        holders = self._holders(wanted, loss, among)
-        if len(holders) > MAX_RIVALS:
-            return False
-        if rivals := [path for path in holders if self._has(path, wanted, loss)]:
-            return self._was_the_source(test, wanted, origins, rivals, neighbours)
+        lead = self._lead(test, wanted, origins, neighbours)
+        parts = spread(origins, self._graph.imports, PART_DEPTH)
+        for count, path in enumerate(self._holders(wanted, loss, among)):
+            if count > MAX_RIVALS:
+                return False
+            if self._rivals(path, wanted, loss):
+                nearer = reached - self._reach.leads_to(test, path)
+                is_ahead = nearer >= 0 and lead + nearer >= MIN_SIGNS and path not in parts
+                if not is_ahead or self._shared(path, neighbours) >= lead:
+                    return False
         return not self._has_computed_key(wanted, loss)
 
-    def _was_the_source(
-        self, test: str, wanted: Wanted, origins: list[str], rivals: list[str], neighbours: list[Wanted]
-    ) -> bool:
-        """Other files have the value too. Did the test get it from the changed one?"""
+    def _lead(self, test: str, wanted: Wanted, origins: list[str], neighbours: list[Wanted]) -> int:
+        """The signs that the test got the value from the changed file, though other files have it too."""
         # An author who edited this test has probably run it.
         if test in self._scope.by_path or wanted.kind in ("field", "column", "argument"):
-            return False
-        parts = spread(origins, self._graph.imports, PART_DEPTH)
-        if any(path in parts for path in rivals):
-            return False
-        near = self._reach.files(test)
-        alone_in_reach = any(path in near for path in origins) and not any(path in near for path in rivals)
-        lead = max((self._shared(path, neighbours) for path in origins), default=0)
-        if lead + alone_in_reach < MIN_SIGNS:
-            return False
-        return all(self._shared(path, neighbours) < lead for path in rivals)
+            return 0
+        return max((self._shared(path, neighbours) for path in origins), default=0)
+
+    def _rivals(self, path: str, wanted: Wanted, loss: Loss) -> bool:
+        if wanted.role not in CONTROLS or loss.piece.role not in CONTROLS:
+            return self._has(path, wanted, loss)
+        # A control is rivalled by another control, or by the very same label.
+        label = words(loss.piece.value)
+        alike = (p for p in self.sources.pieces(path) if p.role in CONTROLS or words(p.value) == label)
+        return any(replaces(piece, loss.piece, wanted) for piece in alike)
 
     def successor(self, loss: Loss, hunk: Hunk) -> Piece | None:
         """What stands where the lost piece stood, when that is plain to see."""
@@ -102,8 +109,8 @@ class Supply:
         return any(key in (piece.key, piece.value) for piece in self.sources.pieces(path))
 
     def _using(self, key: str, among: Collection[str] | None) -> list[str]:
-        holders = (self.sources.holding(spelling, among) for spelling in spellings(key))
-        return next(filter(None, holders), [])[:MAX_RIVALS]
+        paths = next(filter(None, map(self.sources.quoting, spellings(key))), [])
+        return [path for path in paths if among is None or path in among][:MAX_RIVALS]
 
     def _has(self, path: str, wanted: Wanted, loss: Loss) -> bool:
         if (path, wanted, loss.piece) not in self._given:
@@ -148,10 +155,10 @@ class Supply:
                     index.setdefault(word, []).append(file.path)
         return index
 
-    def _holders(self, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> list[str]:
-        paths = self.sources.holding(_common_phrase(wanted, loss), among)
-        paths += [path for key in self._keys_giving(wanted) for path in self._using(key, among)]
-        return list(dict.fromkeys(paths))
+    def _holders(self, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> Iterator[str]:
+        yield from self.sources.holding(_common_phrase(wanted, loss), among)
+        for key in self._keys_giving(wanted):
+            yield from self._using(key, among)
 
     def _keys_giving(self, wanted: Wanted) -> list[str]:
         if wanted.kind not in ("text", "value", "argument"):
@@ -167,13 +174,20 @@ class Supply:
         """A translation that no file names may be looked up by a key that is put together at run time."""
         return any(key != loss.piece.key and not self._using(key, None) for key in self._keys_giving(wanted))
 
-    def _may_copy_field(self, wanted: Wanted, loss: Loss) -> bool:
-        return wanted.kind == "field" and any(
-            re.search(COPIES_FIELDS, line) for line in loss.place(wanted)[0].added
+    def _shared(self, path: str, neighbours: list[Wanted]) -> int:
+        pieces = self.sources.pieces(path)
+        return sum(
+            any(gives(p, other) and (is_distinctive(other) or len(words(p.value)) == 1) for p in pieces)
+            for other in neighbours
         )
 
-    def _shared(self, path: str, neighbours: list[Wanted]) -> int:
-        return sum(any(gives(piece, other) for piece in self.sources.pieces(path)) for other in neighbours)
+
+def _may_be_generated(wanted: Wanted, loss: Loss) -> bool:
+    """Whether the new lines can give the value without spelling it."""
+    if wanted.kind != "field" and wanted.attribute not in ("id", "name", "for"):
+        return False
+    pattern = COPIES_FIELDS if wanted.kind == "field" else RENDERS_FORM
+    return any(re.search(pattern, line) for line in loss.place(wanted)[0].added)
 
 
 def _may_get_there(test: str, wanted: Wanted, roams: bool) -> bool:

@@ -17,6 +17,7 @@ STATEMENT_ENDS = ("statement", "declaration", "definition")
 ABSENT = (
     r"\.not\.(?:toBeVisible|toBeInTheDocument|toBeAttached|toBeTruthy|toBeDefined|toBeInViewport|to\.exist)"
     r"|(?<!\.not)\.(?:toBeNull|toBeHidden|toBeFalsy|toBeUndefined|to_be_hidden|to\.be\.null)\b"
+    r"|(?<!\.not)\.to(?:Be|Equal)\((?:null|undefined)\)|(?:[vV]isible|ists)\(\)\)\.toBe\(false\)"
     r"|(?<!\.not)\.(?:toHaveCount|toHaveLength|to_have_count)\(0\b|(?:exists\(\)|length)\)\.to\w+\((?:false|0)\)"
     r"|not_to_be_(?:visible|attached)|not\.(?:exist|be\.visible)|have\.length['\"], 0|\bcount=0"
     r"|state\W+(?:hidden|detached)|assert(?:IsNone|False)\(|^assert not |\bis None\b|ToBeRemoved"

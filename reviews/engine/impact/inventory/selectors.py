@@ -15,7 +15,7 @@ PART = (
 )
 PSEUDO_RULES: dict[str, Rule] = {"text-is": "exact", "contains": "contains"}
 UNMISTAKABLE = r"""\[data-[\w-]+[~|^$*]?=|^(?:text|data-test[\w-]*)=|:has-text\("""
-LIKELY = r"(?:[a-z][a-z0-9]*[ >]*)*(?:[.#][A-Za-z_]|\[[\w-]+[\]=~|^$*])[^/]*"
+LIKELY = r"(?:[a-z][a-z0-9]*[ >]*)*(?:[.#][A-Za-z_]|\[\w+[-=~|^$*])"
 MARKUP = r"""</?[a-z][\w-]*(?:>|\s+[\w-]+[=>\s])|^[\w-]+="[^"]*"(?:\s|>|$)"""
 
 

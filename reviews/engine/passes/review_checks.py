@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.keys import make_key
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes import answers
 from reviews.engine.passes.areas import Areas
@@ -134,8 +135,10 @@ class ReviewChecker(Checker):
         file = self.analysis.impact.inventory.get(path)
         known = file and any(title.title == test.existing_title for title in file.titles)
         files = self._changed(where, test.files)
+        # The key that stands for running a whole file belongs to the script's item for it.
+        own_key = make_key("scenario", path, scenario) if path and not known else ""
         return TestToRun(
-            key=self._earlier_key(TestToRun, test.same_as),
+            key=self._earlier_key(TestToRun, test.same_as) or own_key,
             scenario=scenario,
             type=test.type,
             priority=test.priority,

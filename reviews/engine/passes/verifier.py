@@ -11,7 +11,7 @@ from reviews.engine.passes.answers import Ruling, VerifierAnswer
 from reviews.engine.passes.checker import Checker
 from reviews.engine.passes.converse import Checked, Heard, Question
 from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, Material
-from reviews.engine.passes.fence import inline, joined, section
+from reviews.engine.passes.fence import bullets, inline, joined, section
 from reviews.engine.passes.passages import NARROW_CONTEXT, Passage, excerpt, redacted_lines
 from reviews.engine.schema import Claim, CodeRef, Risk, TestAtRisk, TestGap, TestToRun, VerifierNote, at_least
 
@@ -29,12 +29,16 @@ def verifier_question(
     system: str, analysis: Analysis, draft: Draft, material: Material, options: ReviewOptions
 ) -> Question[VerifierAnswer, Notes]:
     claims = open_claims(draft)
+    proved = [f"{risk.id} {brief.describe(risk)}" for risk in draft.risks if risk.proved_by_tool]
     share = material.message_bytes // LISTS_SHARE
     opening = joined(
         brief.owner_section(analysis, options, with_memory=False), brief.change_section(analysis, share)
     )
     closing = joined(
         brief.tests_section(analysis, share),
+        section(
+            "Proved by script", bullets(proved, share), "Some claims refer to these. They need no ruling."
+        ),
         section("Claims", joined(*map(_claim_text, claims))),
         f"Rule once on each of {', '.join(claim.id for claim in claims)}. Answer with the JSON object.",
     )

@@ -17,6 +17,7 @@ FIXED_VARIABLES = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "LC_ALL": "C",
 }
+PIPE_BUFFER_BYTES = 64 * 1024
 
 
 class GitError(InputError):
@@ -40,6 +41,7 @@ class Git:
         try:
             return subprocess.Popen(
                 ["git", "-C", self.folder, "-c", "core.fsmonitor=false", *args],
+                bufsize=PIPE_BUFFER_BYTES,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -61,19 +63,25 @@ class Git:
 
     @contextmanager
     def stream(self, *args: str, stdin: bytes) -> Iterator[IO[bytes]]:
-        """Output that is read while git still runs. The caller reads to its end, or leaves by an exception."""
+        """Output that is read while git still runs. The caller reads to its end, or raises."""
         with self.start(*args) as process:
             assert process.stdout
             errors: list[bytes] = []
-            feeder = threading.Thread(target=_feed, args=(process, stdin, errors), daemon=True)
-            feeder.start()
+            threads = [
+                threading.Thread(target=_feed, args=(process.stdin, stdin)),
+                threading.Thread(target=errors.extend, args=(process.stderr,)),
+            ]
+            for thread in threads:
+                thread.daemon = True
+                thread.start()
             try:
                 yield process.stdout
             except BaseException:
                 process.kill()
                 raise
             finally:
-                feeder.join()
+                for thread in threads:
+                    thread.join()
         if process.returncode:
             raise GitError(_cause(b"".join(errors)) or f"git ended with status {process.returncode}.")
 
@@ -88,13 +96,10 @@ class Git:
             return None
 
 
-def _feed(process: "subprocess.Popen[bytes]", stdin: bytes, errors: list[bytes]) -> None:
-    assert process.stdin
-    assert process.stderr
+def _feed(pipe: IO[bytes], data: bytes) -> None:
     # A git that stops reading has failed, and its status says so.
-    with suppress(BrokenPipeError), process.stdin:
-        process.stdin.write(stdin)
-    errors.append(process.stderr.read())
+    with suppress(BrokenPipeError), pipe:
+        pipe.write(data)
 
 
 def _cause(errors: bytes) -> str:

@@ -16,6 +16,9 @@ USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 def open_change(location: str = ".", base: str | None = None, head: str | None = None) -> Iterator[Change]:
     """With no base, the default branch; with no head, the working tree, or HEAD where there is none."""
     git, has_work_tree = open_repository(location)
+    if base and head and (change := _plain_range(git, base, head)):
+        yield change
+        return
     base_tip = resolve(git, base or default_branch(git))
     head_commit = resolve(git, head or "HEAD")
     with ExitStack() as stack:
@@ -56,10 +59,23 @@ def change_between(git: Git, base_tip: str, head: str, title: str = "", body: st
         if git.line("rev-parse", "--is-shallow-repository") == "true":
             raise InputError(f"{pair} in this shallow clone. Run `git fetch --unshallow` and try again.")
         raise InputError(f"{pair}. Choose a base that shares history with the head.")
+    return _change(git, merge_base, head, base_tip)._replace(title=title, body=body)
+
+
+def _plain_range(git: Git, base: str, head: str) -> Change | None:
+    """One git call names all three commits. None for any other case, which the steps apart can explain."""
+    answer = git.ask("rev-parse", "--revs-only", "--end-of-options", f"{base}^{{commit}}...{head}^{{commit}}")
+    commits = (answer or "").split("\n")
+    if len(commits) != 3 or not commits[2].startswith("^") or not (commits[0] + commits[1]).isalnum():
+        return None
+    return _change(git, commits[2][1:], commits[0], commits[1])
+
+
+def _change(git: Git, merge_base: str, head: str, base_tip: str) -> Change:
     repository = GitRepository(git)
     snapshots = {commit: Snapshot(repository, commit) for commit in (merge_base, head, base_tip)}
     paths = repository.changed_paths(merge_base, head)
-    return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths, title, body)
+    return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths)
 
 
 def resolve(git: Git, revision: str) -> str:

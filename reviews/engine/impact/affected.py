@@ -74,7 +74,7 @@ def _follow_code(
     other_specs = names.other_specs(change.head.files)
 
     def choose(files: dict[str, str], routes: list[ReachedRoute]) -> Choice:
-        choice = Choice(head.inventory, other_specs)
+        choice = Choice(head.tests, other_specs)
         _choose_importers(choice, files)
         visitors.choose(choice, routes, choice.specs)
         visitors.choose_followers(choice, routes)
@@ -83,7 +83,7 @@ def _follow_code(
 
     routes = visits.reached_routes(head.routes, walk.files)
     choice = choose(walk.files, routes)
-    if len(choice) > max(MANY_TESTS, len(choice.specs) * LARGE_SHARE):
+    if _is_worth_narrowing(choice):
         from reviews.engine.impact.selection.narrow import NarrowWalk
 
         narrow = NarrowWalk(change, head.store, head.graph, walk, choice.specs)
@@ -98,6 +98,12 @@ def _follow_code(
         for importer in head.graph.importers(changed.path):
             choice.offer(importer, (changed.path,), IMPORTS, "uses it")
     return choice, walk.files, routes
+
+
+def _is_worth_narrowing(choice: Choice) -> bool:
+    """A schema or a manifest has no definitions to narrow by, so what it leads to would be chosen again."""
+    coarse = sum(test.via[0].endswith((".prisma", "package.json")) for test in choice.ranked())
+    return len(choice) > max(MANY_TESTS, len(choice.specs) * LARGE_SHARE, 2 * coarse)
 
 
 def _choose_importers(choice: Choice, files: dict[str, str]) -> None:

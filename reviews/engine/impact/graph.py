@@ -53,7 +53,18 @@ class Graph:
         return self.with_mark_like(f"\n{mark}\n")
 
     def with_mark_like(self, text: str) -> list[str]:
-        return sorted(path for path, marks in self._table.marks.items() if text in marks)
+        held, found = self._all_marks, []
+        at = held.find(text)
+        while at >= 0:
+            start = held.rindex("\0\0", 0, at) + 2
+            found.append(held[start : held.index("\0", start)])
+            at = held.find(text, held.index("\0\0", at))
+        return sorted(found)
+
+    @cached_property
+    def _all_marks(self) -> str:
+        """One text, since one search through it is many times quicker than one for each file."""
+        return "\0\0".join(["", *map("\0".join, self._table.marks.items()), ""])
 
     def marks(self, path: str, prefix: str) -> list[str]:
         held = self._table.marks.get(path, "").split("\n")

@@ -73,7 +73,7 @@ def read_configs(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> 
 
 
 class Linker:
-    """`configs` holds every config that is known by its name; `extended` gains each other one that is read."""
+    """`configs` holds those that are known by their name; `extended` gains each other one that is read."""
 
     def __init__(
         self, snapshot: Snapshot, store: FactStore, configs: dict[str, Config], extended: dict[str, Config]

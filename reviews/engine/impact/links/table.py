@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
+from reviews.engine.facts.per_path import FILES_WORTH_SAVING
 from reviews.engine.impact.links.linker import Linker, read_configs, scan_files
 from reviews.engine.impact.links.resolve_python import moves_roots, top_level_marks
 from reviews.engine.impact.links.script_configs import UNREADABLE, Config, is_config
@@ -12,8 +13,6 @@ from reviews.engine.impact.links.tree import ALL_CANDIDATES, marks_of, name_of, 
 from reviews.engine.ports import FactStore
 
 KIND = "links"
-# Saving the table costs about as much as linking this many files again.
-FILES_WORTH_SAVING = 100
 
 
 class Table(NamedTuple):
@@ -101,6 +100,6 @@ def _link(table: Table, stale: Collection[str], linker: Linker, snapshot: Snapsh
         for target, clauses in links.items():
             table.importers.setdefault(target, {})[path] = clauses
         if marks:
-            table.marks[path] = "\n" + "\n".join(dict.fromkeys(marks)) + "\n"
+            table.marks[path] = "\n" + "\n".join(dict.fromkeys(marks)).replace("\0", "") + "\n"
         if scan[2]:
             table.exports[path] = scan[2]

@@ -49,7 +49,7 @@ def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
         shell = Walk(head.graph)
         shell.add(path)
         shell.finish()
-        causes = (part for part in shell.files if part in around_pages.files and part not in head.inventory)
+        causes = (part for part in shell.files if part in around_pages.files and part not in head.tests)
         if cause := next(causes, None):
             reached += [ReachedRoute(route, chain_to(cause, files)) for route in routes]
     return reached

@@ -32,7 +32,7 @@ def is_translated_along(changed: ChangedPath, catalogues: list[ChangedPath]) -> 
 
 
 def showers_of_changed_messages(change: Change, changed: ChangedPath, graph: Graph) -> list[str] | None:
-    """The files that show a message that was reworded or removed. None if any such message has no known user."""
+    """The files that show a reworded or removed message. None if one of those has no known user."""
     before = change.base.text(changed.old_path) if changed.old_blob else ""
     after = change.head.text(changed.path) if changed.new_blob else ""
     if before is None or after is None:
@@ -48,9 +48,15 @@ def showers_of_changed_messages(change: Change, changed: ChangedPath, graph: Gra
 
 
 def lost_lines(before: str, after: str) -> list[str]:
-    """Counted, since one line can stand in many sections. A comma that an added neighbour needs is no loss."""
-    old, new = (Counter(text.replace("\r", "").replace(",\n", "\n").split("\n")) for text in (before, after))
-    return [line for line, times in old.items() - new.items() if times > new[line]]
+    """Counted, since a line can stand many times. A comma that a new neighbour needs is no change."""
+    old, new = (text.replace("\r", "").replace(",\n", "\n").split("\n") for text in (before, after))
+    while old and new and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    same = next(
+        (at for at, (was, now) in enumerate(zip(old, new, strict=False)) if was != now),
+        min(len(old), len(new)),
+    )
+    return list(Counter(old[same:]) - Counter(new[same:]))
 
 
 def _users_of(key: str, graph: Graph) -> list[str]:
@@ -58,7 +64,7 @@ def _users_of(key: str, graph: Graph) -> list[str]:
     leaf = re.sub(r"_(?:zero|one|two|few|many|other|plural)$", "", key)
     return [
         path
-        for path in graph.with_mark_like(f"{leaf}\n")
+        for path in graph.with_mark_like(f"{leaf}\n".replace("\0", ""))
         if any(f".{used}".replace(":", ".").endswith(f".{leaf}") for used in graph.marks(path, MESSAGE))
     ]
 

@@ -23,10 +23,12 @@ class Choice:
 
     def offer(self, path: str, via: tuple[str, ...], confidence: float, reason: str) -> None:
         """`via` leads up to the test, which is added to it here. What is not a test is passed over."""
+        if path not in self.specs:
+            return
         known = self._chosen.get(path)
         if via[0] not in self.inventory:
             self._led_to.add(path)
-        if path in self.specs and (not known or confidence > known.confidence):
+        if not known or confidence > known.confidence:
             self._chosen[path] = SelectedTest(
                 path, via if path == via[-1] else (*via, path), confidence, reason
             )

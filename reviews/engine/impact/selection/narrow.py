@@ -62,9 +62,8 @@ class NarrowWalk:
         self, change: Change, store: FactStore, graph: Graph, wide: Walk, specs: Collection[str]
     ) -> None:
         self._change, self._graph, self._specs = change, graph, specs
-        has_python = any(path.endswith(".py") for path in wide.files)
-        templates = filter(is_template, change.head.files) if has_python else ()
-        self._blocks = outlines(change.head, store, {*wide.files, *templates})
+        self._store = store
+        self._blocks = outlines(change.head, store, (path for path in wide.files if not is_template(path)))
         self._words: dict[str, list[set[str]]] = {}
         self._hit: dict[str, set[int]] = {}
         self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
@@ -148,6 +147,8 @@ class NarrowWalk:
 
     def _touch(self, path: str, source: str, words: set[str]) -> bool:
         """Reaches the definitions that mention one of the words, and says whether there is any."""
+        if path not in self._blocks and is_template(path):
+            self._load_templates()
         if path not in self._blocks:
             self._reach(path, source, WHOLE)
             return True
@@ -191,8 +192,13 @@ class NarrowWalk:
             self._methods[method] = any(callers)
         return self._methods[method]
 
+    def _load_templates(self) -> None:
+        unread = (path for path in self._change.head.files if is_template(path) and path not in self._blocks)
+        self._blocks |= outlines(self._change.head, self._store, unread)
+
     @cached_property
     def _all_words(self) -> dict[str, str]:
+        self._load_templates()
         paths = sorted(path for path in self._blocks if path.endswith(".py") or is_template(path))
         return {path: " ".join(block[2] for block in self._blocks[path]) for path in paths}
 

@@ -20,13 +20,14 @@ WHEN_REACHED = (
     (".mocharc", r"\.mocharc\.\w+", "unit"),
 )
 WHEN_CHANGED = {
-    "scripts": r"package(?:-lock)?\.json|npm-shrinkwrap\.json|(?:yarn|bun|deno)\.lockb?|pnpm-(?:lock|workspace)\.yaml"
-    r"|[tj]sconfig[\w.-]*\.json|\.babelrc|\.swcrc|\.nvmrc|vitest\.workspace\.\w+"
+    "scripts": r"package(?:-lock)?\.json|npm-shrinkwrap\.json|(?:yarn|bun|deno)\.lockb?|vitest\.workspace\.\w+"
+    r"|pnpm-(?:lock|workspace)\.yaml|[tj]sconfig[\w.-]*\.json|\.babelrc|\.swcrc|\.nvmrc"
     r"|(?:vite|babel|next|nuxt|svelte|webpack|rollup|remix|react-router)\.config\.\w+",
     "browser": r"(?:tailwind|postcss)\.config\.\w+|cypress\.json",
-    "python": r"pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|(?:uv|poetry|pdm)\.lock|Pipfile(?:\.lock)?"
-    r"|pylock\.toml|manage\.py|\.python-version|[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)",
-    "other": r"go\.(?:mod|sum)|Gemfile(?:\.lock)?|(?:spec|rails|test)_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?"
+    "python": r"pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|(?:uv|poetry|pdm)\.lock|pylock\.toml"
+    r"|Pipfile(?:\.lock)?|manage\.py|\.python-version|[\w.-]*(?:requirements|constraints)[\w.-]*\.(?:txt|in)",
+    "other": r"go\.(?:mod|sum)|Gemfile(?:\.lock)?|(?:spec|rails|test)_helper\.rb|pom\.xml"
+    r"|build\.gradle(?:\.kts)?"
     r"|composer\.(?:json|lock)|phpunit\.xml(?:\.dist)?|Cargo\.(?:toml|lock)|mix\.(?:exs|lock)|.*\.csproj",
     "any": r"\.env(?:\.(?:test|ci|e2e)[\w.]*)?",
 }
@@ -40,7 +41,7 @@ def choose_suites(choice: Choice, reached: dict[str, str], graph: Graph, files: 
             _choose_all(choice, _kinds(choice)[kind], folder, chain_to(path, reached), reason)
     for settings in graph.marked(SETTINGS):
         if settings in reached:
-            # Unchanged settings are reached by the middleware and backends that they name: parts of a request.
+            # Settings name middleware and backends, which run as part of a request.
             via = chain_to(settings, reached)
             is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
             kind = _kinds(choice)["requests" if is_named else "python"]

@@ -1,4 +1,4 @@
-"""Browser tests click their way to pages whose address they never name. What they look for gives them away."""
+"""Browser tests click through to pages that they never name. What they look for gives them away."""
 
 import re
 

@@ -71,7 +71,7 @@ class Visitors:
         tables = [RouteTable(self._head.routes), RouteTable(route for route, _ in self._lost)]
         return [
             (path, visit, route)
-            for path, test in self._head.inventory.items()
+            for path, test in self._head.tests.items()
             for visit in test.visits
             for table in tables
             if table.routes

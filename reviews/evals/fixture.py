@@ -1,7 +1,6 @@
 """A fixture: two trees, a title, a body, and the answer that a good review gives."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -123,28 +122,26 @@ def open_fixture(fixture: Fixture) -> Iterator[Change]:
     with tempfile.TemporaryDirectory(prefix="localdost-") as scratch:
         git = Git(scratch)
         git.run("init", "--quiet", "--bare", "--template=")
-        base = _commit(git, folder / manifest.base)
-        head_tree = folder / "head"
-        if not head_tree.is_dir():
-            head_tree = Path(scratch, "head-tree")
-            for layer in filter(Path.is_dir, (folder / manifest.base, folder / "changes")):
-                shutil.copytree(layer, head_tree, dirs_exist_ok=True, copy_function=shutil.copy)
-            for name in manifest.removed:
-                (head_tree / name).unlink(missing_ok=True)
-        change = change_between(git, base, _commit(git, head_tree, base), manifest.title, manifest.body)
+        base = _commit(git, folder / manifest.base, "--all")
+        git.run("read-tree", base)  # forgets the files' timestamps, so that the head's are read anew
+        if (folder / "head").is_dir():
+            head = _commit(git, folder / "head", "--all", base)
+        else:
+            head = _commit(git, folder / "changes", "--ignore-removal", base, manifest.removed)
+        change = change_between(git, base, head, manifest.title, manifest.body)
         _check_places(fixture, change)
         yield change
 
 
-def _commit(git: Git, tree: Path, *parents: str) -> str:
-    index = f"{git.folder}/index-{len(parents)}"
-    writer = Git(
-        str(tree), {"GIT_DIR": git.folder, "GIT_WORK_TREE": ".", "GIT_INDEX_FILE": index, **IDENTITY}
-    )
-    # An installer leaves bytecode beside every Python file, a fixture's included.
-    writer.run("add", "--all", "--force", "--", ".", ":(exclude,glob)**/__pycache__/**")
-    links = (f"-p{parent}" for parent in parents)
-    return writer.line("commit-tree", "--no-gpg-sign", "-m", "Fixture", *links, writer.line("write-tree"))
+def _commit(git: Git, tree: Path, how: str, parent: str = "", removed: Sequence[str] = ()) -> str:
+    work_tree = tree if tree.is_dir() else tree.parent
+    writer = Git(str(work_tree), {"GIT_DIR": git.folder, "GIT_WORK_TREE": ".", **IDENTITY})
+    if tree.is_dir():
+        # An installer leaves bytecode beside every Python file, a fixture's included.
+        writer.run("add", how, "--force", "--", ":(exclude,glob)**/__pycache__/**")
+    writer.run("update-index", "--force-remove", "--", *removed)
+    parents = ["-p", parent] if parent else []
+    return writer.line("commit-tree", "--no-gpg-sign", "-m", "Fixture", *parents, writer.line("write-tree"))
 
 
 def _check_places(fixture: Fixture, change: Change) -> None:

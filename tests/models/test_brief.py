@@ -1,9 +1,11 @@
+import json
 import re
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from reviews.engine.options import MemoryItem
+from reviews.engine.passes.model import FileRead, Reply
 from reviews.engine.passes.passages import diff_passages
 from reviews.engine.scope.records import FileScope, Hunk
 from tests.support.scripted_model import ScriptedModel, cited, finds, read_by, risk, rules_on
@@ -129,3 +131,11 @@ def test_each_changed_line_is_shown_once_under_its_own_number(edits, size):
     assert len(set(numbered)) == len(numbered)
     changed = [line for hunk in hunks for line in (*hunk.removed, *hunk.added)]
     assert re.findall(r"^[+-].*\| (.*)$", text, re.MULTILINE) == changed
+
+
+def test_the_verifier_cannot_confirm_code_that_it_was_never_sent(feed):
+    answer = json.dumps(finds(risk(cited("wide.py", 1)))(""))
+    reviewer = ScriptedModel(Reply(answer, reads=(FileRead("wide.py", 1, 1),)))
+    review = read_by(feed(after={"wide.py": f"data = [{'1, ' * 9000}]\n"}), reviewer, max_prompt_kb=16)
+    assert review.coverage.undelivered == []  # the reviewer read it with its tools
+    assert [(item.basis, item.verifier.status) for item in review.risks] == [("none", "unverified")]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from reviews.engine.analysis import Analysis, Draft
@@ -13,7 +14,17 @@ from reviews.engine.passes.converse import Checked, Heard, Question
 from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, Material
 from reviews.engine.passes.fence import bullets, inline, joined, section
 from reviews.engine.passes.passages import NARROW_CONTEXT, Passage, excerpt, redacted_lines
-from reviews.engine.schema import Claim, CodeRef, Risk, TestAtRisk, TestGap, TestToRun, VerifierNote, at_least
+from reviews.engine.schema import (
+    PR_BODY,
+    Claim,
+    CodeRef,
+    Risk,
+    TestAtRisk,
+    TestGap,
+    TestToRun,
+    VerifierNote,
+    at_least,
+)
 
 Notes = dict[str, VerifierNote]  # by claim id
 UNAVAILABLE = VerifierNote(status="unverified", reason="Verifier unavailable.")
@@ -76,6 +87,11 @@ def _noted(claim: C, note: VerifierNote | None) -> C:
 
 def _note(checker: Checker, claim: Claim, ruling: Ruling) -> VerifierNote:
     where = f"result {claim.id}"
+    for ref in islice(_citations(claim), 1):
+        if ref.line and ref.file != PR_BODY and ref.line not in checker.seen.get(ref.file, ()):
+            return VerifierNote(
+                status="unverified", reason="The cited code did not fit the verifier's prompt."
+            )
     evidence = [checker.cite(where, cited) for cited in ruling.evidence]
     named_test = ruling.named_test and checker.spec(where, ruling.named_test)
     if ruling.status == "refuted" and not (ruling.evidence or ruling.named_test):

@@ -13,6 +13,12 @@ def review(run_id: int) -> None:
     review_run(run_id)
 
 
+def run_tests(job_id: int) -> None:
+    from reviews.services.testruns.working import run_job
+
+    run_job(job_id)
+
+
 def poll(watch_id: int) -> None:
     if watch := Watch.objects.filter(pk=watch_id).first():
         poll_watch(watch)

@@ -1,17 +1,22 @@
+from reviews.models.artifact import StoredArtifact
 from reviews.models.evidence import Evidence
 from reviews.models.publication import Publication, StickyComment
 from reviews.models.review import StoredFile, StoredReview
 from reviews.models.run import Run
 from reviews.models.stage import Stage
 from reviews.models.subject import Subject
+from reviews.models.test_job import ForkApproval, TestJob
 
 __all__ = [
     "Evidence",
+    "ForkApproval",
     "Publication",
     "Run",
     "Stage",
     "StickyComment",
+    "StoredArtifact",
     "StoredFile",
     "StoredReview",
     "Subject",
+    "TestJob",
 ]

@@ -56,6 +56,7 @@ class Run(models.Model):
     tests_passed = models.PositiveIntegerField(default=0)
     tests_failed = models.PositiveIntegerField(default=0)
     cost_usd = models.FloatField(default=0)
+    is_testing = models.BooleanField(default=False)  # tests are queued or running, so the verdict may change
 
     class Meta:
         constraints = [
@@ -81,5 +82,7 @@ class Run(models.Model):
 
     @property
     def status(self) -> str:
-        """The one word that stands for the run: its verdict, or its state while it has none."""
+        """The one word that stands for the run: its verdict, or its state while that is open."""
+        if self.is_testing and self.state == self.State.DONE and self.verdict != "failed":
+            return "testing"
         return self.verdict or self.state

@@ -34,7 +34,7 @@ def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) ->
     }
     row = run.evidence.create(
         kind=entry.kind,
-        key=getattr(entry, "key", ""),
+        key=entry.stage if isinstance(entry, entries.Unfinished) else getattr(entry, "key", ""),
         document=redact_model(entry.model_copy(update=stamp)).model_dump_json(),
         carries=_carries(entry, user),
         user=user,

@@ -10,8 +10,9 @@ from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
+from reviews.services.progress import error_line
 from reviews.services.repositories import fetched_repository
-from reviews.services.runs import MAX_ERROR_LENGTH, MAX_TITLE_LENGTH
+from reviews.services.runs import MAX_TITLE_LENGTH
 from watches.branches import observe_branches
 from watches.health import record_error, record_poll
 from watches.models import Branch, Watch
@@ -29,7 +30,7 @@ def poll(watch: Watch) -> None:
     try:
         poll_due.send(Watch, watch=watch)
     except InputError as error:
-        record_error(watch, clip(one_line(redact(str(error))), MAX_ERROR_LENGTH))
+        record_error(watch, error_line(str(error)))
     except Exception as error:
         logger.exception("Watch %s could not be polled.", watch.pk)
         record_error(

@@ -8,19 +8,45 @@ from contextlib import contextmanager
 from django.db import DatabaseError, connections
 from django.utils import timezone
 
+from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
+from reviews.engine.wording import clip
 from reviews.models import Run, Stage
 from reviews.pipeline.progress import Log, Progress
-from reviews.render.text import printable
+from reviews.render.text import one_line, printable
 
 HEARTBEAT_SECONDS = 15
 MAX_STAGE_LOG_LENGTH = 64_000
+MAX_ERROR_LENGTH = 1000
 
 logger = logging.getLogger(__name__)
 
 
 class Stopped(Exception):
     """The work is no longer wanted: it was cancelled, superseded or given to another worker."""
+
+
+def error_line(error: str) -> str:
+    return clip(one_line(redact(error)), MAX_ERROR_LENGTH)
+
+
+@contextmanager
+def failures_reported(work: object, fail: Callable[[str], object], too_long: str) -> Iterator[None]:
+    """Gives `fail` one sentence for whatever ends the work early, unless it was told to stop."""
+    try:
+        yield
+    except Stopped:
+        return
+    except InputError as error:
+        fail(error_line(str(error)))
+    except SystemExit:
+        # How the queue ends a task at its time limit.
+        fail(too_long)
+        raise
+    except Exception as error:
+        logger.exception("%s failed.", work)
+        cause = f"localdost met an error of its own ({type(error).__name__}: {error})."
+        fail(error_line(f"{cause} The worker's log has the details."))
 
 
 def stage_recorder(run: Run, is_wanted: Callable[[], bool]) -> Progress:
@@ -53,12 +79,12 @@ def stage_recorder(run: Run, is_wanted: Callable[[], bool]) -> Progress:
 
 
 @contextmanager
-def heartbeat(beat: Callable[[], object]) -> Iterator[None]:
+def heartbeat(beat: Callable[[], object], seconds: float = HEARTBEAT_SECONDS) -> Iterator[None]:
     """Calls `beat` from a thread, since one stage can outlast the sweeper's patience."""
     finished = threading.Event()
 
     def keep_beating() -> None:
-        while not finished.wait(HEARTBEAT_SECONDS):
+        while not finished.wait(seconds):
             try:
                 beat()
             except DatabaseError:

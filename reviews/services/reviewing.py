@@ -1,12 +1,11 @@
 """What a worker does with a queued run."""
 
-import logging
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.errors import InputError
 from reviews.engine.schema import QaReview
 from reviews.engine.verdict import item_files
 from reviews.models import Run, StoredFile, StoredReview
@@ -16,13 +15,12 @@ from reviews.render.excerpts import file_diffs
 from reviews.repos.facts_cache import open_facts
 from reviews.services.evidence import refresh_summary
 from reviews.services.options import review_options
-from reviews.services.progress import Stopped, heartbeat, stage_recorder
+from reviews.services.progress import failures_reported, heartbeat, stage_recorder
 from reviews.services.repositories import change_of
 from reviews.services.runs import claim, end_runs, still_held
+from reviews.services.testruns.asking import start_with_review
 from reviews.signals import analysis_ready
 from watches.models import Watch
-
-logger = logging.getLogger(__name__)
 
 
 def review_run(run_id: int) -> None:
@@ -31,22 +29,13 @@ def review_run(run_id: int) -> None:
     if not run:
         return
     held = still_held(run)
-    try:
-        with heartbeat(lambda: held.update(heartbeat_at=timezone.now())):
-            analysis, review = _review(run, stage_recorder(run, held.exists))
-            _store(run, analysis, review)
-    except Stopped:
-        return
-    except InputError as error:
-        end_runs(held, Run.State.FAILED, str(error))
-    except SystemExit:
-        # How the queue ends a task at its time limit.
-        end_runs(held, Run.State.FAILED, "The review passed its time limit. Review a smaller range.")
-        raise
-    except Exception as error:
-        logger.exception("Run %s failed.", run.pk)
-        cause = f"localdost met an error of its own ({type(error).__name__}: {error})."
-        end_runs(held, Run.State.FAILED, f"{cause} The worker's log has the details.")
+    fail = partial(end_runs, held, Run.State.FAILED)
+    with (
+        failures_reported(run, fail, "The review passed its time limit. Review a smaller range."),
+        heartbeat(lambda: held.update(heartbeat_at=timezone.now())),
+    ):
+        analysis, review = _review(run, stage_recorder(run, held.exists))
+        _store(run, analysis, review)
 
 
 def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
@@ -65,6 +54,7 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
             analysis, reader = analyse_on_github(run, change, facts, options, reader, progress)
         else:
             analysis = analyse(change, facts, options, progress)
+    start_with_review(run, analysis)
     analysis_ready.send_robust(Run, run=run, analysis=analysis)
     review = conclude(analysis, options, reader, progress)
     # Also for a run that was superseded meanwhile: the money is spent.

@@ -8,15 +8,16 @@ from localdost.accounts.models import User
 from localdost.queue import enqueue
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
-from reviews.models import Run, Stage, Subject
+from reviews.models import Run, Stage, Subject, TestJob
 from reviews.render.text import one_line, printable
+from reviews.services.progress import error_line
+from reviews.services.testruns.jobs import end_jobs
 from reviews.signals import announce, run_finished, run_queued, run_started
 from watches.models import Watch
 from watches.triggers import Trigger
 
 REVIEW_TASK = "reviews.tasks.review"
 MAX_TITLE_LENGTH = 300
-MAX_ERROR_LENGTH = 1000
 DESCRIPTION = ("trigger", "title", "body", "author", "base_ref", "head_ref", "base_commit", "head_commit")
 
 
@@ -62,6 +63,10 @@ def rerun(subject: Subject, user: User | None = None) -> Run:
 
 
 def _queue(subject: Subject, user: User | None, **description: str) -> Run:
+    stale_tests = TestJob.objects.filter(run__subject=subject)
+    end_jobs(
+        stale_tests, TestJob.State.SUPERSEDED, "A newer run replaced this one before its tests finished."
+    )
     end_runs(subject.runs.all(), Run.State.SUPERSEDED)
     attempt = subject.runs.filter(head_commit=description["head_commit"]).count() + 1
     run = subject.runs.create(watch_id=subject.watch_id, attempt=attempt, requested_by=user, **description)
@@ -98,7 +103,10 @@ def cancel(run: Run) -> None:
 @transaction.atomic
 def close_subject(watch: Watch, key: str) -> None:
     watch.subjects.filter(key=key, closed_at=None).update(closed_at=timezone.now())
-    end_runs(watch.runs.filter(subject__key=key), Run.State.CANCELLED)
+    runs = watch.runs.filter(subject__key=key)
+    closed = "The change was merged or closed before its tests finished."
+    end_jobs(TestJob.objects.filter(run__in=runs), TestJob.State.CANCELLED, closed)
+    end_runs(runs, Run.State.CANCELLED)
 
 
 @transaction.atomic
@@ -108,11 +116,12 @@ def end_runs(runs: QuerySet[Run], state: Run.State, error: str = "") -> list[Run
     for run in ended:
         run.state, run.finished_at = state, timezone.now()
         if state == Run.State.FAILED:
-            run.error = clip(one_line(redact(error)), MAX_ERROR_LENGTH)
+            run.error = error_line(error)
             run.verdict, run.verdict_reason = "incomplete", run.error
         run.save()
         if state != Run.State.DONE:
             stop_stages(run)
+            end_jobs(run.test_jobs.all(), TestJob.State.CANCELLED, "The tests stopped with the review.")
         announce(run_finished, run)
     return ended
 

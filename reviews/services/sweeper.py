@@ -8,6 +8,7 @@ from django.utils import timezone
 from localdost.queue import enqueue
 from reviews.models import Run
 from reviews.services.runs import REVIEW_TASK, end_runs, stop_stages
+from reviews.services.testruns.sweeper import sweep_jobs
 
 ABANDONED_AFTER = timedelta(seconds=90)
 REQUEUE_AFTER = timedelta(minutes=10)
@@ -29,3 +30,4 @@ def sweep(requeue_after: timedelta = REQUEUE_AFTER) -> None:
         run.save(update_fields=["state", "heartbeat_at"])
         stop_stages(run)
         enqueue(REVIEW_TASK, run.pk)
+    sweep_jobs(now - ABANDONED_AFTER, now - requeue_after)

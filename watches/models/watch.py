@@ -1,3 +1,5 @@
+import json
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -75,6 +77,13 @@ class Watch(models.Model):
     max_run_cost_usd = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
     max_daily_cost_usd = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
 
+    # Tests
+    run_tests = models.BooleanField(default=True)
+    suite_modes = models.JSONField(default=dict, blank=True)  # "ci" or "off" by name; any other suite runs
+    test_variables = EncryptedTextField(blank=True, editable=False)  # a JSON object
+    test_network = models.BooleanField(default=False)
+    allowed_hosts = models.TextField(blank=True)  # for install and build steps, one a line
+
     # Reaching out
     notify_when = models.JSONField(default=every_notification, blank=True)
     open_pr_rule = models.CharField(max_length=20, choices=ActionRule, default=ActionRule.ASK)
@@ -103,6 +112,10 @@ class Watch(models.Model):
         if self.error:
             return "error"
         return "watching" if self.polled_at else "fetching"
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return dict(json.loads(self.test_variables or "{}"))
 
     @property
     def must_not_rules(self) -> tuple[str, ...]:

@@ -1,0 +1,84 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.utils import timezone
+
+if TYPE_CHECKING:
+    from reviews.engine.schema import TestRun
+
+
+class TestJob(models.Model):
+    """One request to run tests at a run's head. What it finds becomes the run's evidence."""
+
+    __test__ = False
+
+    class Kind(models.TextChoices):
+        SELECTION = "selection"  # all that the analysis and the review select
+        CHOSEN = "chosen"  # what a person picked
+        TRIAL = "trial"  # every suite of a review.yml that is not merged; never evidence
+
+    class State(models.TextChoices):
+        WAITING = "waiting"  # for a maintainer to approve a fork's commit
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"  # the job itself; one that finds failing tests is done
+        CANCELLED = "cancelled"
+        SUPERSEDED = "superseded"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+    OPEN = (State.WAITING, *ACTIVE)
+
+    run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="test_jobs")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SELECTION)
+    by = models.TextField(blank=True)  # a user's name or a GitHub login; blank when the review asked
+    paths = models.JSONField(default=list)  # of a chosen job
+    title = models.TextField(blank=True)  # of one test in those files
+    config = models.TextField(blank=True)  # a trial's review.yml
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    cause = models.TextField(blank=True)  # why it has no results; it holds no test output
+    log = models.TextField(blank=True)  # the last lines
+    document = models.TextField(blank=True)  # a trial's TestRun as JSON
+    created_at = models.DateTimeField(default=timezone.now)
+    heartbeat_at = models.DateTimeField(default=timezone.now)  # while it waits, when it was last queued
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["state", "heartbeat_at"])]
+
+    def __str__(self) -> str:
+        return f"Test job {self.pk}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def elapsed(self) -> timedelta:
+        return (self.finished_at or timezone.now()) - (self.started_at or self.created_at)
+
+    @cached_property
+    def trial_result(self) -> "TestRun | None":
+        from reviews.engine.schema import TestRun
+
+        return TestRun.model_validate_json(self.document) if self.document else None
+
+
+class ForkApproval(models.Model):
+    """A maintainer's word that one commit of a fork may run."""
+
+    subject = models.ForeignKey("reviews.Subject", models.CASCADE, related_name="approvals", db_index=False)
+    commit = models.CharField(max_length=64)
+    by = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "commit"], name="one_approval_per_commit")]
+
+    def __str__(self) -> str:
+        return self.commit

@@ -1,0 +1,21 @@
+"""Running a run's tests. Pages, the API and comment commands call what is listed here."""
+
+from reviews.services.testruns.asking import (
+    approve,
+    cancel_tests,
+    request_chosen,
+    request_item,
+    request_tests,
+    request_trial,
+    waits_for_approval,
+)
+
+__all__ = [
+    "approve",
+    "cancel_tests",
+    "request_chosen",
+    "request_item",
+    "request_tests",
+    "request_trial",
+    "waits_for_approval",
+]

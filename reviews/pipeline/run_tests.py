@@ -155,7 +155,8 @@ class TestRunner:
         ]
         if self._unrunnable:
             missing.append(
-                f"No known tool runs {listing(list(self._unrunnable))}. Declare a suite in .localdost/review.yml."
+                f"No known tool runs {listing(list(self._unrunnable))}. "
+                "Declare a suite in .localdost/review.yml."
             )
         if runners and not missing and not any(runner.has_evidence for runner in runners):
             missing.append("No test passed, and none failed by an assertion.")

@@ -13,6 +13,7 @@ from reviews.runner.options import RunOptions
 from reviews.runner.output import masker
 from reviews.runner.sandbox.choose import choose_sandbox
 from reviews.runner.sandbox.plan import Sandbox
+from reviews.runner.toolchain import Wanted
 
 Side = Literal["head", "base"]
 
@@ -33,6 +34,7 @@ class Bench:
         self.cancel_signals = [cancel] if cancel else []
         self.mask = masker(options.variables.values())
         self.notes: list[str] = []
+        self.newer_python: dict[str, Wanted | None] = {}  # by suite: what an install turned out to need
 
     @cached_property
     def sandbox(self) -> Sandbox:

@@ -31,6 +31,7 @@ IMPORTS: dict[FrameworkName | None, str] = {
     "playwright": r"""["'](?:@playwright|playwright)/test["']|async \(\{[^}]*\bpage\b""",
     None: r"""["'](?:node:test|bun:test)["']|\bcy\.\w+\(""",
 }
+ASSIGNMENTS = r"""(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'\\]*) +)*"""
 PYTEST_SECTIONS = {
     "pytest.ini": "",
     "pytest.toml": "",
@@ -150,7 +151,7 @@ class SuiteFinder:
         if imported is None:
             return None
         folders = list(folders_up(posixpath.dirname(path)))
-        # A file that imports its own fixtures may still be Playwright's: by its folder, or for want of another.
+        # A file that imports only fixtures may be Playwright's: by its folder, or for want of another.
         is_e2e = re.search(r"(?:^|[/.])(?:e2e|playwright)[/.]", path)
         order = (["playwright"], ["vitest", "jest"]) if is_e2e else (["vitest", "jest"], ["playwright"])
         for wanted in [[imported]] if imported else order:
@@ -187,7 +188,7 @@ class SuiteFinder:
         if suite.framework not in SCRIPTS:
             return suite
         scripts = table(read_manifest(self.snapshot, join(suite.folder, "package.json")), "scripts")
-        pattern = rf"(?:cross-env )?((?:\w+=(?:\"[^\"]*\"|'[^']*'|[^\s\"']*) +)*)(?:npx )?({SCRIPTS[suite.framework]})(.*)"
+        pattern = rf"(?:cross-env )?({ASSIGNMENTS})(?:npx )?({SCRIPTS[suite.framework]})(.*)"
         for name in ("test", "test:unit", "test:e2e", "e2e"):
             if found := re.fullmatch(pattern, str(scripts.get(name, ""))[:500]):
                 config = re.search(r"(?:-c|--config)[ =]([\w./-]+)", found[3])

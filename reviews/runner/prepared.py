@@ -42,7 +42,6 @@ class PreparedSuite:
         self.log = log or Transcript()
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
-        self._build_failure: Stopped | None = None
         self._is_built = False
         self._session: Session | None = None
         self._services: list[Placed] = []
@@ -77,7 +76,7 @@ class PreparedSuite:
         return self._workspace
 
     def write(self, files: Mapping[str, str | bytes | None]) -> None:
-        """Lays files over the checkout (None removes one). The install is over by then, so no cache sees them."""
+        """Lays files over the checkout (None removes one). They come after the install: no cache has them."""
         root = self.installed().root
         for path, content in files.items():
             try:
@@ -92,7 +91,7 @@ class PreparedSuite:
                         write_within(root, entry.path, None)
         if self.suite.build or self.suite.prepare or self.suite.services:
             self.stop()
-            self._is_built, self._build_failure = False, None
+            self._is_built = False
 
     def session(self) -> Session:
         """The sandbox in which tests run, with the services ready and the prepare steps done."""
@@ -158,18 +157,12 @@ class PreparedSuite:
 
     def _built(self) -> Workspace:
         workspace = self.installed()
-        if self._build_failure:
-            raise self._build_failure
         steps = [*workspace.pending_steps, *((self.suite.folder, step) for step in self.suite.build)]
         if steps and not self._is_built:
             self.bench.say("Building")
-            try:
-                workspace.run_online(
-                    steps, "The build step", "could_not_run", self._variables(with_secrets=False)
-                )
-            except Stopped as stopped:
-                self._build_failure = stopped
-                raise
+            workspace.run_online(
+                steps, "The build step", "could_not_run", self._variables(with_secrets=False)
+            )
         self._is_built = True
         return workspace
 

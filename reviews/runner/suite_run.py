@@ -136,11 +136,10 @@ class SuiteRunner:
     def _run(self, targets: Sequence[Target]) -> None:
         self.bench.say(f"{self.suite.name}: running {_extent(targets)}")
         first = self._first_attempt(targets)
+        if not first.cases and first.stopped and first.stopped.in_own_code:
+            first = self._explain_total_failure(targets, first)
         self.stopped = self.stopped or first.stopped
         self._store(first.cases)
-        if not first.cases and first.stopped and first.stopped.in_own_code:
-            self._explain_total_failure(targets, first)
-            return
         failing = {case.path for case in first.cases if case.result in ("failed", "not_run")}
         if any(case.result == "failed" for case in first.cases):
             self._examine(
@@ -201,33 +200,27 @@ class SuiteRunner:
             finding = find_cause(case, second.get(case.name), theirs, bool(base.stopped))
             if finding == "could_not_run":
                 self.setup_errors.add(case.path)
-                self._store([replace(case, result="not_run")], with_artifacts=True)
+                self._store([replace(case, result="not_run")], is_final=True)
             else:
-                self._store([case], finding, with_artifacts=True)
+                self._store([case], finding, is_final=True)
                 self.bench.say(f"Failed ({finding}): {self.cases[case.name]}")
 
-    def _explain_total_failure(self, targets: Sequence[Target], attempt: Attempt) -> None:
-        """Nothing ran on the head. If the base passes these tests, and the head fails again, the change did it."""
-        assert attempt.stopped
+    def _explain_total_failure(self, targets: Sequence[Target], attempt: Attempt) -> Attempt:
+        """Nothing ran on the head. If the base passes and the head fails again, the change did it."""
         self.head.stop()
         passing = {case.path for case in self._run_on_base(targets).cases if case.result == "passed"}
         self.base.stop()
-        retried = self.head.run(targets) if passing else attempt
-        if retried.cases:
-            self.bench.note(f"{self.suite.name} failed to start once, and started on a second try.")
-            self.stopped = retried.stopped
-            self._run(targets)
-            return
-        for path in (
-            (target.path for target in targets if target.path) if all(t.path for t in targets) else passing
-        ):
+        if passing:
+            attempt = self._first_attempt(targets)
+        if attempt.cases or not attempt.stopped or not attempt.stopped.in_own_code:
+            self.bench.note(f"{self.suite.name} did not start at first, and was tried again.")
+            return attempt
+        for path in [t.path for t in targets] if all(t.path for t in targets) else sorted(passing):
             broke = self._old_paths.get(path, path) in passing
             case = Case(path, "", "failed" if broke else "not_run", "setup", message=attempt.error)
-            self._store([case], "change" if broke else None)
-        if passing:
-            self.stopped = Stopped(
-                "could_not_run", f"{attempt.stopped.detail} The same tests pass on the base."
-            )
+            self._store([case], "change" if broke else None, is_final=True)
+        detail = attempt.stopped.detail + " The same tests pass on the base." * bool(passing)
+        return Attempt([], Stopped("could_not_run", detail))
 
     def _is_added(self, path: str) -> bool:
         change = self.bench.change
@@ -248,14 +241,14 @@ class SuiteRunner:
         self.base_problem = attempt.stopped.detail if attempt.stopped else self.base_problem
         return attempt
 
-    def _store(self, cases: Sequence[Case], cause: Cause | None = None, with_artifacts: bool = False) -> None:
+    def _store(self, cases: Sequence[Case], cause: Cause | None = None, is_final: bool = False) -> None:
         """A failure's cause is unknown until the base has answered, so a cancel leaves nothing untrue."""
         for case in cases:
             self.has_evidence |= case.result in ("passed", "flaky") or case.failure == "assertion"
-            self._detailed += with_artifacts
+            self._detailed += is_final
             length = MAX_MESSAGE_CHARACTERS if self._detailed <= MAX_DETAILED_FAILURES else 500
             target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE)
-            files = case.attachments if with_artifacts or case.result == "flaky" else ()
+            files = case.attachments if is_final or case.result == "flaky" else ()
             self.cases[case.name] = TestCase(
                 path=self.bench.mask(case.path),
                 title=self.bench.mask(case.title),

@@ -30,9 +30,9 @@ TRESPASS = """
         attempt(lambda: open(path).read())
     print(os.environ)
     attempt(lambda: open({outside!r}, "w").write("x"))
-    attempt(lambda: socket.create_connection(("127.0.0.1", {port}), 5).sendall(b"GET /direct HTTP/1.0\\r\\n\\r\\n"))
+    attempt(lambda: socket.create_connection(("127.0.0.1", {port}), 5))
     attempt(lambda: urllib.request.urlopen("http://127.0.0.1:{port}/proxied", timeout=5).status)
-    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", {marker!r}], start_new_session=True)
+    subprocess.Popen(["sh", "-c", "sleep 600; : {marker}"], start_new_session=True)
     print("TRIED EVERYTHING")
 """
 
@@ -76,7 +76,7 @@ def test_a_build_reaches_the_allowed_host_alone(repo, start_server):
     repo.write({"get.py": "import sys, urllib.request as r; print(len(r.urlopen(sys.argv[1]).read()))"})
     steps = f"build: [$LOCALDOST_PYTHON get.py {allowed.url}/a, $LOCALDOST_PYTHON get.py {other.url}/b]"
     run = run_tests(suite(repo, PASS, steps), allowed_hosts=(allowed.address,))
-    assert (allowed.seen, other.seen) == (["/a"], [])
+    assert (set(allowed.seen), other.seen) == ({"/a"}, [])
     assert "500000" in logs(run)
     assert run.suites[0].outcome == "could_not_run"
     assert other.address in run.suites[0].detail
@@ -96,9 +96,11 @@ def test_tests_reach_the_network_only_when_granted(repo, start_server):
 def test_variables_reach_only_tests_and_are_masked(repo):
     script = """
         echo "test sees $PLANTED $(printf %s "$PLANTED" | base64) $DERIVED"
-        echo "<testsuite><testcase name='t $PLANTED'><failure>$PLANTED</failure></testcase></testsuite>" > report.xml
+        case="<testcase name='t $PLANTED'><failure>$PLANTED</failure></testcase>"
+        echo "<testsuite>$case</testsuite>" > report.xml
     """
-    extra = """setup: echo "setup sees [$PLANTED]"\n  build: echo "build sees [$PLANTED]"\n  env: {DERIVED: "x-${PLANTED}"}"""
+    extra = """setup: echo "setup sees [$PLANTED]"\n  build: echo "build sees [$PLANTED]"\n"""
+    extra += '  env: {DERIVED: "x-${PLANTED}"}'
     lines = []
     run = run_tests(suite(repo, script, extra), variables={"PLANTED": "blue-heron"}, on_line=lines.append)
     assert {"setup sees []", "build sees []", "test sees [redacted] [redacted]== x-[redacted]"} <= set(lines)

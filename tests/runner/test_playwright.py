@@ -17,7 +17,10 @@ suites:
 SHOP = {
     CONFIG: REVIEW_YML,
     "title.txt": "Shop",
-    "build.js": 'const fs = require("fs"); fs.writeFileSync("built.html", `<h1>${fs.readFileSync("title.txt")}</h1>`);',
+    "build.js": """
+        const fs = require("fs");
+        fs.writeFileSync("built.html", `<h1>${fs.readFileSync("title.txt")}</h1>`);
+    """,
     "server.js": """
         const db = new (require("pg").Client)(process.env.DATABASE_URL ?? { host: "127.0.0.1" });
         db.connect().then(() => require("http").createServer(async (request, response) => {
@@ -32,7 +35,7 @@ SHOP = {
           expect: { timeout: 1500 },
           use: { baseURL: "http://localhost:4100" },
           webServer: { command: "node server.js", port: 4100 },
-          projects: [{ name: "setup", testMatch: /\\.setup\\.ts/ }, { name: "shop", dependencies: ["setup"] }],
+          projects: [{ name: "setup", testMatch: "*.setup.ts" }, { name: "shop", dependencies: ["setup"] }],
         };
     """,
     "e2e/seed.setup.ts": HEADER + 'test("seeds", () => require("fs").writeFileSync("seeded", ""));',

@@ -91,9 +91,7 @@ def test_pytest_tells_broken_from_already_broken_and_flaky(repo):
 @pytest.mark.slow
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "trusted"])
 def test_django_tells_broken_from_already_broken_and_flaky(repo, sandbox):
-    tax = {
-        "cart/test_tax.py": "import shop, unittest\nshop.RATE\nclass T(unittest.TestCase):\n def test(s): pass"
-    }
+    tax = {"cart/test_tax.py": "from cart.tests import *\nimport shop\nshop.RATE"}
     change = repo.change(DJANGO | tax | {"shop.py": SHOP["shop.py"] + "RATE = 1\n"}, BROKEN_SHOP)
     run = run_tests(change, "cart/tests.py", "cart/test_tax.py", sandbox=sandbox)
     assert verdicts(run) == {

@@ -31,6 +31,7 @@ from reviews.runner.manifests import folders_up, join
 from reviews.runner.toolchain import (
     Language,
     Runtime,
+    Wanted,
     find_runtime,
     image_for,
     installation_folders,
@@ -48,6 +49,7 @@ PROGRAMS: dict[Language, str] = {
     "Python": r"\b(?:python[\d.]*|pip3?|uv|poetry|pytest|manage\.py|uvicorn|gunicorn|flask|alembic)\b",
     "Node": r"\b(?:node|npm|npx|pnpm|yarn|mocha|cypress|vite|tsc)\b",
 }
+NEEDS_NEWER_PYTHON = r"(?:depends\s+on|[Rr]equires)[\s-]+Python\s*(>=\s*3\.\d+)"
 LOCKFILE = r"[.-]lock(?:\.\w+)?$|(?:^|/)(?:go\.(?:mod|sum)|Gemfile|pom\.xml|Makefile)$"
 DEPENDENCY_FOLDER = r"(?:^|/)(?:node_modules|vendor|\.bundle|[^/]*\.egg-info)$"
 BY_PRODUCT = r"(?:^|/)(?:__pycache__|\.yarn|\.husky/_|\.yarn/[^/]*|package-lock\.json|uv\.lock)$"
@@ -66,6 +68,25 @@ class Installer:
         self.uv = find_uv() if self.on_host and "Python" in self.languages else None
 
     def install(self) -> None:
+        try:
+            self._install()
+        except Stopped:
+            # A repository that names no Python may still depend on a package that needs a newer one.
+            needed = re.findall(NEEDS_NEWER_PYTHON, str(self.workspace.log))
+            wanted = Wanted(needed[-1], "A dependency") if needed else None
+            runtime = (
+                wanted and not self._wanted("Python") and self.on_host and find_runtime("Python", wanted)
+            )
+            if not runtime or runtime == self.runtimes.get("Python"):
+                raise
+            self.bench.newer_python[self.suite.name] = wanted
+            self._install()
+
+    def _wanted(self, language: Language) -> Wanted | None:
+        learned = self.bench.newer_python.get(self.suite.name) if language == "Python" else None
+        return wanted_version(language, self.snapshot, self.suite.folder) or learned
+
+    def _install(self) -> None:
         self._choose_runtimes()
         for recipe in self._recipes(self.snapshot):
             if recipe.kind != "python" or not self._reuse_environment():
@@ -77,9 +98,7 @@ class Installer:
         if not os.path.exists(f"{root}/{join(self.suite.folder, 'src')}/__init__.py"):
             self.workspace.python_path.append(join(self.suite.folder, "src"))
         for language, runtime in self.runtimes.items():
-            self.bench.note(
-                mismatch(language, wanted_version(language, self.snapshot, self.suite.folder), runtime)
-            )
+            self.bench.note(mismatch(language, self._wanted(language), runtime))
 
     def fill_cache(self, recipe: Recipe) -> None:
         self._choose_runtimes()
@@ -119,7 +138,7 @@ class Installer:
         workspace = self.workspace
         workspace.image = self.suite.image or ""
         for language in self.languages or ["Python"]:
-            wanted = wanted_version(language, self.snapshot, self.suite.folder)
+            wanted = self._wanted(language)
             workspace.image = workspace.image or image_for(language, wanted)
             if not self.on_host or language not in self.languages:
                 continue
@@ -147,7 +166,7 @@ class Installer:
 
     def _reuse_environment(self) -> bool:
         declared = declared_dependencies(self.snapshot, self.suite.folder)
-        wanted = wanted_version("Python", self.snapshot, self.suite.folder)
+        wanted = self._wanted("Python")
         head = self.bench.change.head
         candidates = [*local_environments(head, self.local, self.suite.folder)] if self.local else []
         declares_nothing = not (declared.requirements or declared.lockfile or declared.is_package)
@@ -243,8 +262,8 @@ class Installer:
         if recipe.kind == "setup" and dependencies != added:
             workspace.leftovers.append(str(entry.folder))
             self.bench.note(
-                f"The setup of {self.suite.name} writes more than dependencies into the checkout, so it is not "
-                "cached. Move that part to `build`."
+                f"The setup of {self.suite.name} writes more than dependencies into the checkout, "
+                "so it is not cached. Move that part to `build`."
             )
         else:
             # A Python package's build leaves a version file or compiled modules beside its source.

@@ -75,7 +75,8 @@ def _pip_settings() -> dict[str, str]:
         "extra-index-url": ("PIP_EXTRA_INDEX_URL", "UV_EXTRA_INDEX_URL"),
         "trusted-host": ("PIP_TRUSTED_HOST",),
     }.items():
-        settings |= {key: os.environ[name] for name in names if os.environ.get(name)}
+        for value in filter(None, map(os.environ.get, names)):
+            settings[key] = value
     return settings
 
 

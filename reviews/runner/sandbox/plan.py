@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from reviews.runner.inside.as_nobody import NOBODY
@@ -23,7 +23,7 @@ class Plan:
     hosts: tuple[str, ...] | None = None  # reached through the proxy; None starts no proxy
     network: bool = False
     image: str = ""
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
 
 
 class Launch(NamedTuple):

@@ -1,0 +1,165 @@
+"""Proposes review.yml from a repository's packages and the GitHub workflow jobs that test them."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import yaml
+
+from reviews.engine.change import Snapshot
+from reviews.engine.config.suites import Suite
+from reviews.engine.limits import MAX_CONFIG_BYTES
+from reviews.engine.redact import redact
+from reviews.runner.detect import SCRIPTS, SuiteFinder
+from reviews.runner.manifests import is_within, join, read_manifest, table
+
+HEADER = "# How localdost runs this repository's tests. It is read from the base branch.\n"
+NO_SUITE = """\
+# No Playwright, Vitest, Jest, pytest or Django tests were found. Any tool that writes JUnit XML works:
+# suites:
+#   - name: unit
+#     command: make test
+#     junit: reports/*.xml
+"""
+RUNS: dict[str | None, str] = {"pytest": r"pytest\b", "django": r"manage\.py test\b"}
+RUNS.update(SCRIPTS.items())
+SERVICE_IMAGES = {"postgres": "postg", "redis": "redis|valkey", "mail": "mailpit|mailhog|maildev|inbucket"}
+# The job's addresses and passwords are for its own containers; our services set these themselves.
+SERVICE_VALUES = {
+    "postgres": ((r"postgres(?:ql)?://.*", "${DATABASE_URL}"), ("5432", "${PGPORT}")),
+    "redis": ((r"redis://.*", "${REDIS_URL}"), ("6379", "${REDIS_PORT}")),
+    "mail": (("1025", "${SMTP_PORT}"),),
+}
+PREPARES = r"migrat|\bseed|db[: ](?:push|deploy|reset|setup)|loaddata|alembic upgrade"
+BUILDS = r"\bbuild\b|\bgenerate\b|collectstatic|compilemessages|\bcompress\b"
+NOT_A_STEP = r"\$\{\{|\b(?:docker|sudo|apt|apt-get)\b|^(?:#|if |for |echo )|\\$"
+PIP_INSTALL = r"(?:python3? -m |uv )?pip3? install (.*)"
+
+
+class Job(NamedTuple):
+    file: str
+    services: dict[str, Any]
+    env: dict[str, Any]
+    steps: list[tuple[str, str]]  # the folder and command of each line before the tests
+
+
+def propose_config(snapshot: Snapshot) -> str:
+    suites = SuiteFinder(snapshot).all()
+    if not suites:
+        return HEADER + NO_SUITE
+    return HEADER + "suites:\n" + "".join(_entry(suite, snapshot) for suite in suites)
+
+
+def _entry(suite: Suite, snapshot: Snapshot) -> str:
+    fields = suite.model_dump(exclude_defaults=True)
+    comments = []
+    if job := next(_jobs_running(suite, snapshot), None):
+        containers = job.services or _compose_services(job, snapshot)
+        images = {name: str(table(service).get("image", service)) for name, service in containers.items()}
+        services = [
+            ours for ours, words in SERVICE_IMAGES.items() if re.search(words, " ".join(images.values()))
+        ]
+        others = [
+            name for name, image in images.items() if not re.search("|".join(SERVICE_IMAGES.values()), image)
+        ]
+        env = {
+            name: _value(value, services)
+            for name, value in job.env.items()
+            if re.fullmatch(r"[A-Za-z_]\w*", str(name))
+        }
+        unknown = [name for name, value in env.items() if "${{" in value or redact(value) != value]
+        env = {
+            name: value
+            for name, value in env.items()
+            if name not in (*unknown, "CI") and value != f"${{{name}}}"
+        }
+        fields |= _steps(suite, job) | {"services": services, "env": env | suite.env}
+        comments.append(f"From {job.file}.")
+        comments += [f"Not copied; set as test variables if needed: {', '.join(unknown)}."] if unknown else []
+        comments += (
+            [f"Needs a service with its own `command`: {', '.join(map(str, others))}."] if others else []
+        )
+    body = yaml.safe_dump(
+        [{key: value for key, value in fields.items() if value}], sort_keys=False, width=1000
+    )
+    lines = [*(f"# {' '.join(comment.split())}" for comment in comments), *body.splitlines()]
+    return "".join(f"  {line}\n" for line in lines)
+
+
+def _value(value: object, services: list[str]) -> str:
+    text = (
+        str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+        if isinstance(value, str | int | float)
+        else ""
+    )
+    for pattern, ours in (pair for service in services for pair in SERVICE_VALUES[service]):
+        if re.fullmatch(pattern, text):
+            return ours
+    return text
+
+
+def _steps(suite: Suite, job: Job) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {"setup": [], "build": [], "prepare": []}
+    for folder, line in job.steps:
+        if re.search(NOT_A_STEP, line):
+            continue
+        is_install = re.match(PIP_INSTALL, line)
+        kind = "prepare" if re.search(PREPARES, line) else "build" if re.search(BUILDS, line) else ""
+        if is_install or kind:
+            away = posixpath.relpath(folder or ".", suite.folder or ".")
+            found["setup" if is_install else kind].append(line if away == "." else f"cd {away} && {line}")
+    # The usual requirement files are installed anyway; a setup is worth having only for what they leave out.
+    named = (
+        re.sub(r".*install |-[re] \S+|--\S+|-\w\b|\b(?:pip|wheel|setuptools)\b", "", s)
+        for s in found["setup"]
+    )
+    if suite.framework not in ("pytest", "django") or not any(map(str.strip, named)):
+        del found["setup"]
+    return found
+
+
+def _jobs_running(suite: Suite, snapshot: Snapshot) -> Iterator[Job]:
+    scripts = table(read_manifest(snapshot, join(suite.folder, "package.json")), "scripts")
+    tool = RUNS[suite.framework]
+    names = [re.escape(name) for name, script in scripts.items() if re.search(tool, str(script))]
+    runs = re.compile("|".join([tool, *(rf"\b(?:npm|pnpm|yarn|turbo)\b.* {name}(?!\S)" for name in names)]))
+    for path, workflow in _workflows(snapshot):
+        for job in map(table, table(workflow, "jobs").values()):
+            default = table(job, "defaults", "run") or table(workflow, "defaults", "run")
+            earlier: list[tuple[str, str]] = []
+            for step in map(table, job["steps"] if isinstance(job.get("steps"), list) else []):
+                folder = posixpath.normpath(str((default | step).get("working-directory", "."))).removeprefix(
+                    "."
+                )
+                script = step["run"] if isinstance(step.get("run"), str) else ""
+                for line in filter(None, map(str.strip, script.replace("\\\n", " ").splitlines())):
+                    if runs.search(line) and " install" not in line and is_within(suite.folder + "/", folder):
+                        env = table(workflow, "env") | table(job, "env") | table(step, "env")
+                        yield Job(path, table(job, "services"), env, earlier)
+                    earlier.append((folder, " ".join(line.split())))
+
+
+def _workflows(snapshot: Snapshot) -> Iterator[tuple[str, dict[str, Any]]]:
+    paths = [path for path in snapshot.files if re.fullmatch(r"\.github/workflows/[^/]+\.ya?ml", path)]
+    paths.sort(key=lambda path: not re.search(r"/(?:ci|tests?|main|e2e)\.", path))
+    return ((path, _read_yaml(snapshot, path)) for path in paths)
+
+
+def _compose_services(job: Job, snapshot: Snapshot) -> dict[str, Any]:
+    """Some jobs start their databases with Docker Compose."""
+    if not any(re.search(r"docker[- ]compose|docker:", line) for _, line in job.steps):
+        return {}
+    files = [path for path in snapshot.files if re.fullmatch(r"(?:docker-)?compose[\w.-]*\.ya?ml", path)]
+    files.sort(key=lambda path: not re.search("test|ci|dev", path))
+    services = table(_read_yaml(snapshot, files[0]), "services") if files else {}
+    return {name: service for name, service in services.items() if "image" in table(service)}
+
+
+def _read_yaml(snapshot: Snapshot, path: str) -> dict[str, Any]:
+    try:
+        return table(yaml.safe_load((snapshot.text(path) or "")[:MAX_CONFIG_BYTES]))
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return {}  # CI cannot use it either

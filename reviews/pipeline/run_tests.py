@@ -69,11 +69,11 @@ class TestRunner:
         for runner in self._runners.values():
             runner.close()
 
-    def start(self, analysis: Analysis) -> None:
+    def start(self, analysis: Analysis, reached: bool = True) -> None:
         """Runs the first batch in the background. `progress` is called from that thread."""
         self._analysis = analysis
         changed = [file.path for file in analysis.scope.behavioural_files]
-        plan = self._plan(selection.first_batch(analysis))
+        plan = self._plan(selection.first_batch(analysis, reached))
         for suite in self._finder.declared:
             # No import graph reaches another language's tests, so any change in the folder runs them.
             touched = next((path for path in changed if is_within(path, suite.folder)), None)

@@ -20,15 +20,21 @@ def at_risk(tests: Iterable[TestAtRisk]) -> list[Target]:
     )
 
 
-def first_batch(analysis: Analysis) -> list[Target]:
-    """What scripts can choose before any model has read the change."""
+def first_batch(analysis: Analysis, reached: bool = True) -> list[Target]:
+    """What scripts can choose before any model has read. Without `reached`: at risk, edited and smoke."""
     specs = _specs(analysis)
+    matters = bool(analysis.scope.behavioural_files)
     edited = (file.path for file in analysis.scope.files if file.path in specs and not file.ignored)
     return _union(
         at_risk(analysis.tests_at_risk),
         (Target(path, because="The change edits it") for path in edited),
-        (Target(t.path, because=_reached(t.reason, t.via)) for t in analysis.impact.affected.tests),
-        _by_convention(analysis, specs) if analysis.scope.behavioural_files else (),
+        (
+            Target(t.path, because=_reached(t.reason, t.via))
+            for t in analysis.impact.affected.tests
+            if reached
+        ),
+        _named_for_areas(analysis, specs) if reached and matters else (),
+        _smoke(analysis, specs) if matters else (),
     )
 
 
@@ -67,7 +73,7 @@ def _reached(reason: str, via: tuple[str, ...]) -> str:
     return f"Reached from {via[0]} ({reason})" if via else reason
 
 
-def _by_convention(analysis: Analysis, specs: dict[str, None]) -> Iterator[Target]:
+def _named_for_areas(analysis: Analysis, specs: dict[str, None]) -> Iterator[Target]:
     words = {path: f"-{_slug(posixpath.basename(path).partition('.')[0])}-" for path in specs}
     for area in analysis.impact.areas:
         name = _slug(area.area)
@@ -77,6 +83,9 @@ def _by_convention(analysis: Analysis, specs: dict[str, None]) -> Iterator[Targe
                 for path in specs
                 if f"-{name}-" in words[path]
             )
+
+
+def _smoke(analysis: Analysis, specs: dict[str, None]) -> Iterator[Target]:
     for path, text in analysis.change.head.texts(specs).items():
         if "smoke" in text and SMOKE.search(text):
             yield Target(path, because="It holds smoke tests")

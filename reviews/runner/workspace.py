@@ -57,7 +57,7 @@ class Workspace:
         self.readable: list[str] = []
         self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
 
-        _sweep()
+        sweep_checkouts()
         self.top = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
         self.leftovers = [self.top]
         self._claim = os.open(self.top, os.O_RDONLY)
@@ -189,7 +189,7 @@ def _advice(session: Session) -> str:
     return "Its log says why."
 
 
-def _sweep() -> None:
+def sweep_checkouts() -> None:
     """Removes what a killed run left. A live one holds a lock on its folder."""
     for folder in glob(f"{escape(tempfile.gettempdir())}/{PREFIX}*"):
         with suppress(OSError):

@@ -97,7 +97,8 @@ def render_comment(
             text = blocks(text, kept, f"<sub>{dotted('localdost', link)}</sub>")
         boxes = ",".join(f"{name}:{reason}" for name, reason in reasons.items() if reason)
         return (
-            f"{MARKER}\n<!-- localdost:state head={review.head} revision={posted.revision} boxes={boxes} -->\n"
+            f"{MARKER}\n"
+            f"<!-- localdost:state head={review.head} revision={posted.revision} boxes={boxes} -->\n"
             f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
         )
 

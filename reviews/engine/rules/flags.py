@@ -19,7 +19,8 @@ SWITCH_NAME = re.compile(r"(?:^|_)(?:ENABLED?|DISABLED?|ALLOW|USE)(?:_|$)")
 PLAIN_KEYS = {"default", "defaultValue", "default_value", "enabled", "value", "on", "active"}
 # Tools and tests have switches too, and no user meets them.
 NOT_SHIPPED = re.compile(
-    r"(?:^|/)(?:\.(?!env)|tsconfig)|(?:^|[/._-])(?:test|testing|dev|development|local|ci)[/._-]|\.(?:test|development)$"
+    r"(?:^|/)(?:\.(?!env)|tsconfig)|(?:^|[/._-])(?:test|testing|dev|development|local|ci)[/._-]"
+    r"|\.(?:test|development)$"
 )
 MAX_LINES_TO_OWNER = 200
 

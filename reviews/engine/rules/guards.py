@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 # Decorators, mixins, middleware and calls whose whole job is to refuse a caller.
 GATE = re.compile(
     r"\b(?:(?:login|permission|staff_member|admin|auth|jwt|roles?|superuser|sudo)_required|user_passes_test"
-    r"|(?:Login|Permission)RequiredMixin|UserPassesTestMixin|Is(?:Authenticated|AdminUser)|\w*(?:Auth|Roles)Guard"
-    r"|(?:protected|private|admin|authenticated)Procedure|with(?:Auth|Admin)|auth(?:enticate|orize)(?=[,)!])|authorize(?=\()"
+    r"|(?:Login|Permission)RequiredMixin|UserPassesTestMixin|Is(?:Authenticated|AdminUser)"
+    r"|\w*(?:Auth|Roles)Guard"
+    r"|(?:protected|private|admin|authenticated)Procedure|with(?:Auth|Admin)|auth(?:enticate"
+    r"|orize)(?=[,)!])|authorize(?=\()"
     r"|_?(?:require|ensure|assert|verify|check)_?(?:[iI]s_?)?"
     r"(?i:auth|admin|log(?:in|ged)|permission|role|owner|access|sudo|staff|csrf|signature)\w*)\b"
 )
@@ -42,6 +44,7 @@ REFUSAL = re.compile(
     r"\b[45]\d\d\b|(?i:error|forbidden|unauthori[sz]ed|denied|bad_?request|not_?found|redirect|fail)"
 )
 STOPS = re.compile(r"(?:await )?(?:abort|notFound|redirect|forbidden|unauthorized)\(")
+VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
 GIVES_UP = re.compile(r"return(?: (?:None|null|undefined|[fF]alse))?;?$")
 NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 CALL = re.compile(r"(?<![\w$])([\w$]++)\s*\(|@([\w.]+)")
@@ -163,13 +166,16 @@ def _is_replaced(file: FileScope, function: "Node", condition: str, change: _Cha
 
 
 def _can_still_happen(condition: str, function: "Node", gone: set[int]) -> bool:
-    """The function still works with a value that the condition looked at."""
+    """The function still works with a value that the condition looked at, and hands it to no validator."""
     kept = (
         text
         for number, text in enumerate(text_of(function).split("\n"), first_line(function))
         if number not in gone
     )
-    names = set(NAME.findall(_without_text("\n".join(kept))))
+    code = _without_text("\n".join(kept))
+    if VALIDATES.search(code):
+        return False
+    names = set(NAME.findall(code))
     roots = re.findall(r"(?<![\w$.])(?:self\.|this\.)?([a-z_$][\w$]*+)(?!\()", _without_text(condition))
     return any(root in names for root in roots if root not in COMMON)
 

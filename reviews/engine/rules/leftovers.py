@@ -19,7 +19,8 @@ from reviews.engine.wording import listing
 
 # A URL or a route's name, where something follows it.
 LINK = re.compile(
-    r"""(?:\b(?:href|to|action|hx-(?:get|post|put|delete))\s*[=:]\s*\{?|\b(?:fetch\w*|push|replace|navigate|goto|redirect"""
+    r"""(?:\b(?:href|to|action|hx-(?:get|post|put|delete))\s*[=:]\s*\{?|\b(?:fetch\w*|push|replace"""
+    r"""|navigate|goto|redirect"""
     r"""|useSWR|(?:axios|api|http|client|\$)\.\w+|axios)(?:<[^()\n]{0,80}>)?\(\s*)["'`](?P<url>/[^"'`\s]*)"""
     r"""|(?:\{%\s*url\s+|\b(?:reverse(?:_lazy)?|redirect|url_for)\(\s*)["'](?P<name>[\w:.-]+)["']"""
 )
@@ -184,7 +185,8 @@ def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[P
 def _reads(field: str, path: str, links: _Links) -> list[CodeRef]:
     name = re.escape(field)
     read = re.compile(
-        rf"""(?<!console)[\w)\]]\??\.{name}\b(?!\(|\s*=[^=])|\[["']{name}["']\]|\{{[\w\s,]*\b{name}\b[\w\s,]*\}}\s*=[^=>]"""
+        rf"""(?<!console)[\w)\]]\??\.{name}\b(?!\(|\s*=[^=])|\[["']{name}["']\]"""
+        rf"""|\{{[\w\s,]*\b{name}\b[\w\s,]*\}}\s*=[^=>]"""
     )
     return [
         CodeRef(file=path, line=number)

@@ -1,5 +1,6 @@
 """Migrations that fail on existing rows, or that destroy data."""
 
+import re
 from collections.abc import Iterator
 
 from reviews.engine.rules.quoting import quote
@@ -8,6 +9,9 @@ from reviews.engine.rules.schema_steps import Step, migration_steps, prisma_step
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
+
+# By their names: views, and tables used while another is rebuilt.
+HOLDS_NO_DATA = re.compile(r"_(?:mv|view|new|te?mp)$|^_?te?mp_", re.IGNORECASE)
 
 
 def unsafe_migrations(scope: ChangeScope) -> Iterator[Proof]:
@@ -25,6 +29,7 @@ def unsafe_migrations(scope: ChangeScope) -> Iterator[Proof]:
     for path, found in steps.items():
         file = scope.by_path[path]
         found = [step for step in found if step.table.lower() not in new_tables and _cited(file, step)]
+        found = [step for step in found if step.column or not HOLDS_NO_DATA.search(step.table)]
         emptied = {step.table for step in found if step.action == "drops" and not step.column}
         required = [
             step

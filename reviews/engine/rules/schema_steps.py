@@ -12,19 +12,22 @@ Action = Literal["creates", "fills", "requires_new", "requires_old", "adds", "dr
 MAX_STATEMENT_CHARS = 4000
 NAME = r"""(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)["`\]]?"""
 SQL_TABLE = re.compile(
-    r"\b(?:(CREATE|ALTER|DROP)\s+TABLE(?:\s+IF(?:\s+NOT)?\s+EXISTS)?(?:\s+ONLY)?|(?<!ON )(UPDATE|INSERT\s+INTO|DELETE\s+FROM))"
+    r"\b(?:(CREATE|ALTER|DROP)\s+TABLE(?:\s+IF(?:\s+NOT)?\s+EXISTS)?(?:\s+ONLY)?|(?<!ON )(UPDATE"
+    r"|INSERT\s+INTO|DELETE\s+FROM))"
     rf"\s+{NAME}",
     re.IGNORECASE,
 )
 SQL_CLAUSE = re.compile(
-    r"\b(ADD|DROP|ALTER|RENAME\s+TO)\s+(?!(?:CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|UNIQUE|CHECK|DEFAULT|NOT|IDENTITY"
-    rf"|EXPRESSION|PARTITION)\b)(?:COLUMN\s+)?(?:IF\s+(?:NOT\s+)?EXISTS\s+)?{NAME}((?:\([^()]*\)|[^,])*)",
+    r"\b(ADD|DROP|ALTER|RENAME\s+TO)\s+(?!(?:CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|UNIQUE|CHECK"
+    r"|DEFAULT|NOT|IDENTITY"
+    rf"|EXPRESSION|PARTITION|PROJECTION)\b)(?:COLUMN\s+)?(?:IF\s+(?:NOT\s+)?EXISTS\s+)?{NAME}((?:\([^()]*\)|[^,])*)",
     re.IGNORECASE,
 )
 SQL_HAS_VALUE = re.compile(r"\b(?:DEFAULT|GENERATED|IDENTITY|AUTO_?INCREMENT|\w*SERIAL)\b", re.IGNORECASE)
 # The half of a migration that undoes it drops things by design.
 UNDO = re.compile(
-    r"\bdef (?:self\.)?down(?:grade)?\b|\bexports\.down\b|\b(?:function|const|async) down\b|^\s*down\s*[:(]|dir\.down\b"
+    r"\bdef (?:self\.)?down(?:grade)?\b|\bexports\.down\b|\b(?:function|const|async) down\b"
+    r"|^\s*down\s*[:(]|dir\.down\b"
     r"|^--\s*(?:\+goose |\+migrate |migrate:)[dD]own"
 )
 REDO = re.compile(
@@ -36,7 +39,8 @@ KNEX_CALL = re.compile(
     r"""|\b(?:table|t|tbl|builder)\s*\.(\w+)\(\s*\[?["'`](\w+)((?:[^;\n]|\n\s*\.)*)"""
 )
 RAILS_CALL = re.compile(
-    r"""^[ \t]*(create_table|drop_table|add_column|add_reference|remove_columns?|remove_reference|change_column_null)"""
+    r"""^[ \t]*(create_table|drop_table|add_column|add_reference|remove_columns?|remove_reference"""
+    r"""|change_column_null)"""
     r"""[ (]+[:"'](\w+)["']?(?:,\s*[:"'](\w+))?((?:,\n|[^\n])*)""",
     re.MULTILINE,
 )

@@ -25,11 +25,7 @@ def definition_at(file: FileScope, line: int) -> str:
     tree = parse(file.path, file.new_text)
     names = []
     for node in nodes_on(tree.root_node, [line]) if tree else ():
-        if node.type in FUNCTIONS or node.type in (
-            "class_definition",
-            "class_declaration",
-            "variable_declarator",
-        ):
+        if node.type in FUNCTIONS or node.type in NAMED:
             name = field_text(node, "name")
             names += [name] if name.isidentifier() else []
             if not node.type.startswith("class"):

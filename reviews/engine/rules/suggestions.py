@@ -22,7 +22,8 @@ MAX_LENS_SUGGESTIONS = 3
 MAX_STEPS = 3
 MAX_PAGES = 2
 DEVELOPMENT_ONLY = re.compile(
-    r"(?:dev|test|docs?|lint)[^/]*\.(?:txt|in) | @types/| types-|-stubs$|eslint|prettier|biome| (?:mypy|ruff)$"
+    r"(?:dev|test|docs?|lint)[^/]*\.(?:txt|in) | @types/| types-|-stubs$|eslint|prettier|biome"
+    r"| (?:mypy|ruff)$"
 )
 
 

@@ -37,8 +37,10 @@ EXACT = re.compile(
 )
 VAGUE = re.compile(
     r"expect\((.+)\)\.(?:toBeTruthy|toBeDefined|not\.toBeNull|not\.toBeUndefined|\w+\(expect\.any\w*"
-    r"|toBeGreaterThan(?:OrEqual)?(?=\(0\)))\(|assert(?:True|IsNotNone)\((.+)\)|assert (.+?)(?: is not None| >=? 0)?$"
+    r"|toBeGreaterThan(?:OrEqual)?(?=\(0\)))\(|assert(?:True|IsNotNone)\((.+)\)"
+    r"|assert (.+?)(?: is not None| >=? 0)?$"
 )
+LITERAL = re.compile(r"""(["'`])(.*?)\1""")
 COMMENT_MARK = re.compile(r"^\s*(?://|#|/?\*+)\s*")
 EXPLAINS: tuple[SignalKind, ...] = ("test_disabled", "assertion_removed")
 HIDES = "A fault that this test would have caught can be merged with a green build."
@@ -72,8 +74,15 @@ class _Context:
                 words.subtract(_terms(" ".join(line.plain for line in all_added(file))))
         return set(+words)
 
+    @cached_property
+    def _texts_in_tests(self) -> set[str]:
+        return {text for line in self.added_to_tests for _, text in LITERAL.findall(line)}
+
     def explains(self, assertion: str) -> bool:
         """It moved, or what it checked has left the product."""
+        texts = {text for _, text in LITERAL.findall(assertion)}
+        if texts and texts <= self._texts_in_tests:
+            return True
         return assertion.strip() in self.added_to_tests or not self._left_the_product.isdisjoint(
             _terms(assertion)
         )

@@ -47,9 +47,12 @@ FIXTURE = (
 )
 # Modules that a framework loads because of their name or folder.
 FOUND_BY_PATH = (
-    r"(?:^|/)(?:pages|routes|api|management/commands|templatetags|public|static|bin|scripts|plugins|functions)/"
-    r"|(?:^|/)(?:\+[^/]+|page|route|layout|template|loading|error|global-error|not-found|default|middleware|proxy"
-    r"|instrumentation|sitemap|robots|manifest|(?:opengraph|twitter)-image|icon|root|entry\.\w+|hooks\.\w+|main"
+    r"(?:^|/)(?:pages|routes|api|management/commands|templatetags|public|static|bin|scripts"
+    r"|plugins|functions)/"
+    r"|(?:^|/)(?:\+[^/]+|page|route|layout|template|loading|error|global-error|not-found|default"
+    r"|middleware|proxy"
+    r"|instrumentation|sitemap|robots|manifest|(?:opengraph|twitter)-image|icon|root|entry\.\w+"
+    r"|hooks\.\w+|main"
     r"|server|sw|models|admin|apps|tasks|urls|signals|[aw]sgi|manage|__main__)\.\w+$|/models/[^/]+\.py$"
 )
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 GUARD = re.compile(
-    r"^\W*(?:if|unless|throw|raise|catch|except|assert)\b|\b(?:validate|assert|require|ensure|authorize)[A-Z_(]"
+    r"^\W*(?:if|unless|throw|raise|catch|except|assert)\b|\b(?:validate|assert|require|ensure"
+    r"|authorize)[A-Z_(]"
     r"|@\w+_required|\?\."
 )
 SCHEMA_FILE = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$|\.(?:graphql|gql|proto)$", re.IGNORECASE)

@@ -9,11 +9,13 @@ from reviews.engine.signals.code_lines import all_added, all_removed
 from reviews.engine.signals.hits import Hit
 
 ENV_READ = re.compile(
-    r"""(?:(?:process|import\.meta)\.env(?:\.|\[["'])|\b(?:environ(?:\.get\(|\[)|getenv\(|env\w*(?:\.\w+)?\()["'])"""
+    r"""(?:(?:process|import\.meta)\.env(?:\.|\[["'])|\b(?:environ(?:\.get\(|\[)|getenv\("""
+    r"""|env\w*(?:\.\w+)?\()["'])"""
     r"([A-Z][A-Z\d_]+)"
 )
 MANIFEST = re.compile(
-    r"(?:^|/)(?:package\.json|requirements[^/]*\.(?:txt|in)|requirements/[^/]+|pyproject\.toml|Pipfile|go\.mod"
+    r"(?:^|/)(?:package\.json|requirements[^/]*\.(?:txt|in)|requirements/[^/]+|pyproject\.toml"
+    r"|Pipfile|go\.mod"
     r"|Gemfile|Cargo\.toml|composer\.json|pnpm-workspace\.yaml)$"
 )
 REQUIREMENT = re.compile(

@@ -15,14 +15,16 @@ SWITCHES_OFF = re.compile(
 )
 ASSERTION = re.compile(r"\bexpect(?:\.\w+)?\(|(?<![\w])assert(?:\w*[(.]|\s)|\.should\b|\bpytest\.raises\(")
 RUNNER_CONFIG = re.compile(
-    r"(?:^|/)(?:(?:playwright|jest|vitest|cypress|karma)\.(?:config|conf|workspace)\.\w+|pytest\.ini|\.coveragerc"
+    r"(?:^|/)(?:(?:playwright|jest|vitest|cypress|karma)\.(?:config|conf|workspace)\.\w+"
+    r"|pytest\.ini|\.coveragerc"
     r"|\.mocharc\.\w+|\.nycrc|\.?codecov\.yml)$"
 )
 SHARED_CONFIG = re.compile(
     r"^\.github/workflows/|(?:^|/)(?:\.gitlab-ci\.yml|tox\.ini|setup\.cfg|pyproject\.toml|package\.json)$"
 )
 TEST_SETTING = re.compile(
-    r"\b(?:test|pytest|jest|vitest|playwright|addopts|testpaths|retries|timeout|grep|fail[_-]under)\b(?![-/\"])"
+    r"\b(?:test|pytest|jest|vitest|playwright|addopts|testpaths|retries|timeout|grep"
+    r"|fail[_-]under)\b(?![-/\"])"
     r"|\"test[\w:-]*\":|coverageThreshold|testIgnore|continue-on-error"
 )
 

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from reviews.engine.change import Change
 from reviews.engine.globs import glob_matcher
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.links.tree import name_of
 from reviews.engine.impact.records import Affected, ReachedRoute
 from reviews.engine.impact.selection import browser, names, visits
@@ -64,7 +65,8 @@ def find_affected(
     names.choose_for_unnamed_templates(choice, changed, graph)
 
     hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
-    return Affected(choice.ranked(), (*routes, *lost), files, hubs, notes_on(graph, changed))
+    notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
+    return Affected(choice.ranked(), (*routes, *lost), files, hubs, notes)
 
 
 def _follow_code(

@@ -8,6 +8,7 @@ from reviews.engine.impact.affected import find_affected
 from reviews.engine.impact.areas.build import build_areas
 from reviews.engine.impact.areas.placing import Placer
 from reviews.engine.impact.areas.reach import Walker
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.inventory.read import TestFile
 from reviews.engine.impact.records import Affected, Route
@@ -53,8 +54,9 @@ def study_impact(change: Change, scope: ChangeScope, store: FactStore, config: R
     walker = Walker(change.head, graph, routes, affected, inventory, symbols)
     placer = Placer(config.areas, walker, route_changes, modules, change.base_tip)
     areas, unmapped = build_areas(scope, placer, config.areas)
+    notes = dict.fromkeys([*affected.notes, *sorted(cuts(change.head))])
     return Impact(
-        affected,
+        affected._replace(notes=tuple(notes)),
         graph,
         base.graph,
         inventory,

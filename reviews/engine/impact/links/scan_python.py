@@ -14,7 +14,8 @@ from reviews.engine.impact.links.references import (
     Scan,
 )
 
-IMPORT = r"import(?<![^\s.:;]import)(?=[\s(*\\])[ \t]*(\((?:[^()#]|#.*)*+\)|(?:[^\n#;\\]|\\\r?\n)*+)"
+IMPORT = r"import(?<![^\s.:;]import)(?=[\s(*\\])"
+IMPORTED = r"[ \t]*(\((?:[^()#]++|#.*)*+|(?:[^\n#;\\]++|\\\r?\n)*+)"
 BEFORE_IMPORT = r"(?:[^#\"'>]*[:;])?\s*(?:from\s*([\w.]+?)[\s\\]*)?"
 TYPE_CHECKING_BLOCK = r"if (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t#].*|\r?(?=\n)))*"
 # One pattern for each quote, because a pattern that starts with fixed text is searched far faster.
@@ -56,11 +57,14 @@ def _imports(text: str) -> list[Reference]:
     for_types = [m.span() for m in re.finditer(TYPE_CHECKING_BLOCK, text)] if "TYPE_CHECKING" in text else []
     passes_on = "" if re.search(OWN_CODE, text) else "export "
     references = []
-    for match in re.finditer(IMPORT, text):
-        at = match.start()
+    read_names, done = re.compile(IMPORTED).match, 0
+    for keyword in re.finditer(IMPORT, text):
+        at = keyword.start()
         line = text[max(at - LONGEST_PREFIX, 0) : at].replace("\\\n", " ").rpartition("\n")[2]
-        if not (statement := re.fullmatch(BEFORE_IMPORT, line)):
+        statement = re.fullmatch(BEFORE_IMPORT, line)
+        if at < done or not statement or not (match := read_names(text, keyword.end())):
             continue
+        done = match.end()
         is_type = any(start < at < end and text[start - 1] == "\n" for start, end in for_types)
         for item in re.sub(r"#.*|[()\\]", " ", match[1]).split(","):
             words = item.split()

@@ -12,7 +12,8 @@ BLOCK_COMMENT = r"(?s)/\*(?<![^\s(]/\*).*?(?:\*/|\Z)"
 QUOTED = r"""["'`]([^"'`\n]{1,500})["'`]"""
 STATEMENT = (
     r"port(?:(?<=\bimport)|(?<=\bexport))(?![\w$])\s*+(?:"
-    r"((?:type\s+|typeof\s+)?(?:[\w$]+\s*+,?\s*+)?(?:\{[^{}]*+\}|\*(?:\s*as\s+[\w$]+)?)?)\s*from\s*" + QUOTED
+    r"((?:type\s+|typeof\s+)?(?:[\w$]+\s*+,?\s*+)?"
+    r"(?:\{(?:[^{}/]++|//.{0,200}|/){0,5000}+\}|\*(?:\s*+as\s+[\w$]+)?)?)\s*+from\s*+" + QUOTED
     + r"|(\(\s*)?" + QUOTED
     + r"|(?:(?:async|abstract|declare)\s+)?(?:const|let|var|function\*?|class|enum|namespace)\s+(?:enum\s+)?"
     r"([\w$]+|[{\[][^=]{0,2000})"

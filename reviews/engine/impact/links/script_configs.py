@@ -11,8 +11,8 @@ JSON_CONFIG = r"package\.json|[tj]sconfig(?:[.-][\w.-]+)?\.json"
 TOOL_CONFIG = (
     r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)[\w.-]*\.config\.[\w.]+|\.mocharc\.\w+"
 )
-STRING_OR_NOISE = r'(?s)("(?:\\.|[^"\\])*+")|//[^\n]*|/\*.*?(?:\*/|\Z)'
-STRING_OR_LAST_COMMA = r'("(?:\\.|[^"\\])*+")|,(?=\s*+[}\]])'
+STRING_OR_NOISE = r'(?s)("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
+STRING_OR_LAST_COMMA = r'("(?:\\.|[^"\\])*+"?)|,(?=\s*+[}\]])'
 FOLDER_CALL = (
     r"""[\w.]*(?:resolve|join|fileURLToPath)\((?:[\w.]+(?:\(\))?,\s*|new URL\()?\s*["']([^"'\n]*)["']"""
 )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.project import Project, is_application_code, join
 from reviews.engine.impact.symbols.modules import sample_name
@@ -120,6 +121,9 @@ class Routers:
         for place in self.declared:
             if place not in mounted and self.dialect.is_root(place[1]):
                 yield from self._below(place, Position(), None, "")
+        if self._left <= 0:
+            note = f"Reading routes stopped at {MAX_ROUTES:,}. Tests that visit the others may be missing."
+            cuts(self.project.snapshot).add(note)
 
     def _below(self, place: Place, at: Position, prefix: str | None, namespace: str) -> Iterator[Route]:
         own = self.declared.get(place)

@@ -19,13 +19,13 @@ ANY_FILE = "/*"  # the block builds a file's name from parts; "/name" says that 
 PYTHON_START = r"\n(?=[A-Za-z_@])(?!(?:else|elif|except|finally)\b)"
 PYTHON_METHOD = r"\n(?=    (?:@|def |async def |[A-Za-z_]))"
 PYTHON_NAME = r"(?m)^ {0,4}(?:async +)?(?:def|class) +(\w+)|\A(\w+) *(?::[^=\n]+)?\+?=(?!=)"
-PYTHON_IMPORT = r"(?:from +([\w.]+) +)?import\b((?:.|\n)*)"
-PYTHON_TEXT = r'"""(?:.|\n)*?"""' + r"|'''(?:.|\n)*?'''"
+PYTHON_IMPORT = r"(?s)(?:from +([\w.]+) +)?import\b(.*)"
+PYTHON_TEXT = r'(?s)""".*?"""' + r"|'''.*?'''"
 PYTHON_STRING = (
-    r"""(?:\b[rbufRBUF]{1,2})?(?:\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*"""
+    r"""(?:\b[rbufRBUF]{1,2})?(?:\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)|#.*"""
 )
 FILE_OR_MODULE = r"[\w/%{}-]*+(?:[.:][\w/%{}-]++)++"
-PYTHON_BINDING = r"\n {4,}((?:\w+, )*\w+) = |\bfor ([\w, ]+?) in |\bas (\w+):"
+PYTHON_BINDING = r"\n {4,}((?:\w+, )*\w+) = |\bfor ([\w, ]{1,80}?) in |\bas (\w+):"
 # Not the key of a keyword argument.
 PYTHON_CHAIN = r"(?<![\w.])(?=[\w.])(\w*+)(?!=[^=])((?:\.\w+)*+)(\(?)"
 PYTHON_PROPERTY = r"@\w*[pP]roperty|@\w+\.setter"
@@ -34,7 +34,7 @@ SCRIPT_NAME = (
     r"(?:export\s+(default\s+)?)?(?:(?:async|abstract|declare)\s+)*"
     r"(?:(?:const|let|var|function\*?|class|enum|interface|type|namespace)\s+(?:enum\s+)?([\w$]+))?"
 )
-SCRIPT_IMPORT = r"""(import|export)\s+(?:type\s+)?([\w$\s,{}*]+?)\s*from\s*["']([^"']+)"""
+SCRIPT_IMPORT = r"""(import|export)\s++(?:type\s++)?([\w$\s,{}*]+?)from\s*+["']([^"']+)"""
 
 
 def outline_python(text: str) -> list[Block]:

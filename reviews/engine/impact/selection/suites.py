@@ -20,7 +20,8 @@ WHEN_REACHED = (
     (".mocharc", r"\.mocharc\.\w+", "unit"),
 )
 WHEN_CHANGED = {
-    "scripts": r"package(?:-lock)?\.json|npm-shrinkwrap\.json|(?:yarn|bun|deno)\.lockb?|vitest\.workspace\.\w+"
+    "scripts": r"package(?:-lock)?\.json|npm-shrinkwrap\.json|(?:yarn|bun|deno)\.lockb?"
+    r"|vitest\.workspace\.\w+"
     r"|pnpm-(?:lock|workspace)\.yaml|[tj]sconfig[\w.-]*\.json|\.babelrc|\.swcrc|\.nvmrc"
     r"|(?:vite|babel|next|nuxt|svelte|webpack|rollup|remix|react-router)\.config\.\w+",
     "browser": r"(?:tailwind|postcss)\.config\.\w+|cypress\.json",

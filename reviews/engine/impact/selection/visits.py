@@ -9,6 +9,7 @@ from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.inventory.read import Visit
 from reviews.engine.impact.links.references import ROUTE
 from reviews.engine.impact.records import ReachedRoute, Route
+from reviews.engine.impact.routes.find import route_sources
 from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.impact.selection.choice import IN_DOUBT, VISITS, Choice
 from reviews.engine.impact.selection.walk import Walk, chain_to, through_helpers
@@ -20,6 +21,7 @@ STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 def lost_routes(change: Change, head: Survey) -> list[ReachedRoute]:
     """The base's routes that the change removed, moved or renamed."""
     declaring = {path for route in head.routes for path in (route.file, *route.mounts)}
+    declaring.update(route_sources(head.snapshot, head.store, head.graph))
     old_paths = {changed.old_path: changed for changed in change.paths if changed.old_blob}
     if not any(changed.status != "modified" or path in declaring for path, changed in old_paths.items()):
         return []

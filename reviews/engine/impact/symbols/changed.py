@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.impact.symbols.nodes import code_at
 from reviews.engine.impact.symbols.records import WHOLE, ChangedSymbol, Use
@@ -114,6 +115,9 @@ class CallerSearch:
         )
         folder = path.rpartition("/")[0]
         users.sort(key=lambda user: (classify(user) == "test", not user.startswith(folder), user))
+        if len(users) > MAX_IMPORTERS_READ:
+            note = f"Callers were looked for in only {MAX_IMPORTERS_READ} of the files that import {path}."
+            cuts(self.modules.snapshot).add(note)
         for user, text in self.modules.snapshot.texts([path, *users[:MAX_IMPORTERS_READ]]).items():
             if word in text:
                 changed = self.scope.by_path.get(user)

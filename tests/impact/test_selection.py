@@ -1,0 +1,265 @@
+import json
+
+import pytest
+
+from reviews.engine.config.cached import AreaSpecs
+from reviews.engine.impact.affected import find_affected
+from reviews.engine.impact.routes import mounting
+
+
+@pytest.fixture
+def select(repo, facts):
+    def run(before, after, **settings):
+        return {
+            test.path: test for test in find_affected(repo.change(before, after), facts, **settings).tests
+        }
+
+    return run
+
+
+def test_a_test_carries_the_chain_from_the_changed_file(select):
+    files = {"tax.ts": "export const t = 1", "cart.ts": "import {t} from './tax'", "other.test.ts": ""}
+    tests = select(files | {"buy.test.ts": "import './cart'"}, {"tax.ts": "export const t = 2"})
+    assert [test.via for test in tests.values()] == [("tax.ts", "cart.ts", "buy.test.ts")]
+
+
+def test_the_walk_has_no_depth_limit_and_ends_in_a_cycle(select):
+    files = {f"m{n}.py": f"import m{n - 1}" for n in range(1, 30)} | {"m0.py": "import m29"}
+    assert list(select(files | {"tests/test_far.py": "import m29"}, {"m0.py": "import m29\nX = 1"})) == [
+        "tests/test_far.py"
+    ]
+
+
+BARREL = {
+    "kit/a.ts": "export const a = 1\nexport const old = 1",
+    "kit/b.ts": "export const b = 1",
+    "kit/index.ts": "export * from './a'\nexport { b as bee } from './b'",
+    "a.test.ts": "import { a } from './kit'",
+    "old.test.ts": "import { old } from './kit'",
+    "b.test.ts": "import { bee } from './kit'",
+    "all.test.ts": "import * as kit from './kit'",
+}
+SHOP = {
+    "manage.py": "",
+    "shop/__init__.py": "",
+    "shop/settings.py": "ROOT_URLCONF = 'shop.urls'\nMIDDLEWARE = ['shop.guard.Guard']",
+    "shop/guard.py": "class Guard: pass",
+    "shop/urls.py": """
+        from django.urls import path
+        from shop import cart, help
+        urlpatterns = [
+            path("cart/", cart.show, name="cart"),
+            path("help/", help.show, name="help"),
+        ]
+    """,
+    "shop/cart.py": "def show(request):\n    return render(request, 'cart.html')",
+    "shop/help.py": "def show(request):\n    return render(request, 'help.html')",
+    "templates/cart.html": "{% include 'row.html' %}<script src=\"{% static 'cart.js' %}\">",
+    "templates/row.html": "Total",
+    "templates/help.html": "<a href=\"{% url 'cart' %}\">",
+    "static/cart.js": "",
+    "tests/test_buy.py": "def test_it(client):\n    client.get(reverse('cart'))",
+    "tests/test_faq.py": "def test_it(client):\n    client.get('/help/')",
+    "tests/test_sum.py": "def test_it():\n    assert 1",
+}
+NEXT = {
+    "package.json": json.dumps({"dependencies": {"next": "15"}}),
+    "locales/en.json": '{\n  "pay": "Pay now",\n  "faq": "Questions"\n}',
+    "i18n.ts": "import en from './locales/en.json'",
+    "app/cart/page.tsx": "import '../../i18n'\nexport default () => t('pay')",
+    "app/help/page.tsx": "import '../../i18n'\nexport default () => t('faq')",
+    "app/done/page.tsx": "export default () =>\n<p>Thank you</p>",
+    "app/api/pay/route.ts": "export const POST = 1",
+    "e2e/cart-page.ts": "export const open = (page) => page.goto('/cart')",
+    "e2e/buy.spec.ts": "import {open} from './cart-page'\npage.getByText('Thank you')",
+    "e2e/faq.spec.ts": "page.goto('/help')",
+}
+JEST = {
+    "web/package.json": "{}",
+    "web/jest.config.js": "module.exports = {setupFilesAfterEnv: ['<rootDir>/boot.js']}",
+    "web/boot.js": "require('./clock')",
+    "web/clock.js": "",
+    "web/a.test.js": "",
+    "web/deep/b.test.js": "",
+    "other/c.test.js": "",
+    "tests/api/conftest.py": "",
+    "tests/api/test_a.py": "",
+    "tests/test_b.py": "",
+}
+WEB = "web/a.test.js web/deep/b.test.js"
+CASES = {
+    "a barrel passes on only the changed names": (
+        BARREL,
+        {"kit/b.ts": "export const b = 2"},
+        "b.test.ts all.test.ts",
+    ),
+    "a name that left a barrel": (
+        BARREL,
+        {"kit/a.ts": "export const a = 1"},
+        "a.test.ts old.test.ts all.test.ts",
+    ),
+    "a Python barrel": (
+        {
+            "kit/__init__.py": "from .a import one\nfrom .b import two",
+            "kit/a.py": "one = 1",
+            "kit/b.py": "two = 2",
+            "tests/test_1.py": "from kit import one",
+            "tests/test_2.py": "from kit import two",
+        },
+        {"kit/a.py": "one = 0"},
+        "tests/test_1.py",
+    ),
+    "types lead nowhere": (
+        {
+            "row.ts": "",
+            "a.ts": "import type { Row } from './row'",
+            "b.ts": "import { type Row, load } from './row'",
+            "x.test.ts": "import './a'",
+            "y.test.ts": "import './b'",
+        },
+        {"row.ts": "1"},
+        "y.test.ts",
+    ),
+    "a deleted file": (BARREL, {"kit/b.ts": None}, "a.test.ts b.test.ts old.test.ts all.test.ts"),
+    "a renamed file": (
+        {"a.py": "x = 1", "tests/test_x.py": "import a"},
+        {"a.py": None, "b.py": "x = 1"},
+        "tests/test_x.py",
+    ),
+    "a deleted test": (BARREL, {"a.test.ts": None}, ""),
+    "an included template": (SHOP, {"templates/row.html": "Sum"}, "tests/test_buy.py"),
+    "a script that no client loads": (SHOP, {"static/cart.js": "1"}, ""),
+    "middleware": (SHOP, {"shop/guard.py": "class Guard: x = 1"}, "tests/test_buy.py tests/test_faq.py"),
+    "settings": (
+        SHOP,
+        {"shop/settings.py": "MIDDLEWARE = []"},
+        "tests/test_buy.py tests/test_faq.py tests/test_sum.py",
+    ),
+    "a template found by convention": (
+        SHOP,
+        {"templates/404.html": "Gone"},
+        "tests/test_buy.py tests/test_faq.py",
+    ),
+    "a renamed route": (
+        SHOP,
+        {"shop/urls.py": SHOP["shop/urls.py"].replace('name="cart"', 'name="basket"')},
+        "tests/test_buy.py tests/test_faq.py",
+    ),
+    "a page, through its page object": (NEXT, {"app/cart/page.tsx": "export default 1"}, "e2e/buy.spec.ts"),
+    "a moved page": (
+        NEXT,
+        {"app/help/page.tsx": None, "app/faq/page.tsx": NEXT["app/help/page.tsx"]},
+        "e2e/faq.spec.ts",
+    ),
+    "a reworded message": (
+        NEXT,
+        {"locales/en.json": NEXT["locales/en.json"].replace("Questions", "Help")},
+        "e2e/faq.spec.ts",
+    ),
+    "a page reached by clicking": (
+        NEXT,
+        {"app/done/page.tsx": "export default () =>\n<p>Thanks</p>"},
+        "e2e/buy.spec.ts",
+    ),
+    "an endpoint that pages may call": (
+        NEXT,
+        {"app/api/pay/route.ts": "export const POST = 2"},
+        "e2e/buy.spec.ts e2e/faq.spec.ts",
+    ),
+    "what a setup file imports": (JEST, {"web/clock.js": "1"}, WEB),
+    "a manifest": (JEST, {"web/package.json": '{"type": "module"}'}, WEB),
+    "a lockfile": (JEST, {"pnpm-lock.yaml": "1"}, f"{WEB} other/c.test.js"),
+    "a runner config": (JEST, {"web/jest.config.js": "module.exports = {}"}, WEB),
+    "conftest": (JEST, {"tests/api/conftest.py": "X = 1"}, "tests/api/test_a.py"),
+    "requirements": (JEST, {"requirements.txt": "django"}, "tests/api/test_a.py tests/test_b.py"),
+    "docs": (JEST, {"README.md": "Hello"}, ""),
+    "an import that may mean the changed file": (
+        {"lib/tax.ts": "", "a.test.ts": "import '~shared/tax'", "b.test.ts": "import '~shared/other'"},
+        {"lib/tax.ts": "1"},
+        "a.test.ts",
+    ),
+    "another language": (
+        {"app/line_item.rb": "", "spec/cart_spec.rb": "LineItem.new", "spec/user_spec.rb": "User.new"},
+        {"app/line_item.rb": "1"},
+        "spec/cart_spec.rb",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_selects(select, name):
+    before, after, expected = CASES[name]
+    tests = select(before, after)
+    assert sorted(tests) == sorted(expected.split())
+    for path, test in tests.items():
+        assert (test.via[0] in after, test.via[-1], bool(test.reason)) == (True, path, True)
+
+
+def test_a_visit_names_the_route_and_the_helper(select):
+    test = select(NEXT, {"app/cart/page.tsx": "export default 1"})["e2e/buy.spec.ts"]
+    assert test.via == ("app/cart/page.tsx", "/cart", "e2e/cart-page.ts", "e2e/buy.spec.ts")
+    assert (test.confidence, test.reason) == (0.8, "visits /cart")
+
+
+def test_the_owner_map_adds_specs_and_ignores_paths(select):
+    files = {"pay/a.ts": "", "old/b.ts": "", "x.test.ts": "", "y.test.ts": "import './old/b'"}
+    areas = [AreaSpecs("Paying", ["pay/"], ["x.*"])]
+    tests = select(files, {"pay/a.ts": "1", "old/b.ts": "1"}, areas=areas, ignore=["old/"])
+    assert {path: test.confidence for path, test in tests.items()} == {"x.test.ts": 0.95}
+
+
+MODELS = """
+RATE = 2
+
+def tax():
+    return RATE
+
+class Cart:
+    def __init__(self):
+        self.items = []
+
+    def total(self):
+        return tax()
+
+@receiver(saved)
+def audit():
+    return 1
+"""
+HUB = {
+    "models.py": MODELS,
+    "tests/test_total.py": "from models import Cart\ndef test_it():\n    Cart().total()",
+    "tests/test_rate.py": "import models\ndef test_it():\n    models.tax()",
+} | {f"tests/test_{n}.py": "from models import Cart\ndef test_it():\n    tax = Cart()" for n in range(20)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "selected"),
+    [
+        ("RATE = 2", "RATE = 3", 2),
+        ("return tax()", "return 0", 1),
+        ("items = []", "items = ()", 21),
+        ("return 1", "return 2", 22),
+        ("RATE = 2", "RATE = 2\nprint()", 22),
+        ("RATE = 2", "RATE = 2\nUNUSED = 1", 22),
+    ],
+)
+def test_a_large_selection_is_narrowed_to_the_users_of_the_edited_definition(select, old, new, selected):
+    tests = select(HUB, {"models.py": MODELS.replace(old, new)})
+    assert "tests/test_total.py" in tests
+    assert len(tests) == selected
+
+
+def test_scripts_are_narrowed_too(select):
+    text = "const rate = 1\nexport const tax = () => add(...rate)\nexport default function sum() {}\n"
+    files = {f"{n}.test.ts": "import sum from './lib'\nsum()" for n in range(20)}
+    files |= {"lib.ts": text, "t.test.ts": "import { tax as vat } from './lib'\nvat()"}
+    assert list(select(files, {"lib.ts": text.replace("= 1", "= 2")})) == ["t.test.ts"]
+
+
+def test_a_cut_in_the_routes_is_noted(repo, facts, monkeypatch):
+    monkeypatch.setattr(mounting, "MAX_ROUTES", 1)
+    app = "from flask import Flask\napp = Flask('a')\n" + "".join(
+        f"@app.get('/{n}')\ndef v{n}(): pass\n" for n in range(3)
+    )
+    [note] = find_affected(repo.change({"README.md": ""}, {"app.py": app}), facts).notes
+    assert note.startswith("Reading routes stopped at 1.")

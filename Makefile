@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCE := localdost reviews watches
 
-.PHONY: run test test-full test-clis lint lock
+.PHONY: run test test-full test-clis bench lint lock
 
 run: .venv/installed
 	$(BIN)/localdost serve --demo $(if $(PORT),--port $(PORT))
@@ -18,6 +18,10 @@ test-full: .venv/installed-dev
 test-clis: .venv/installed-dev
 	npm install --prefix .venv/model-clis --no-audit --no-fund @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
 	MODEL_CLIS=$(CURDIR)/.venv/model-clis/node_modules/.bin $(BIN)/pytest -m optin tests/models/test_real_clis.py
+
+# make bench REPO=path [HEAD=rev] installs the peers and times them beside localdost.
+bench: .venv/installed
+	$(BIN)/python benchmarks/speed.py $(REPO) $(if $(HEAD),--head $(HEAD))
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.change import Change
+from reviews.engine.change import Change, split_lines
 from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
 from reviews.engine.impact.at_risk.records import Stale, title_at, was_updated
 from reviews.engine.impact.inventory.read import TestFile, Visit
@@ -17,6 +17,7 @@ METHOD = r"\.(get|post|put|patch|delete)\("
 REQUEST = rf"{METHOD}|\b(?:fetch|request|inject)\("
 NOT_NEEDED = r"^\s*(?:#|//|\*)|\.not\.|not_to_|assertNot|not in "
 EXPECTS_NO_PAGE = r"\b(?:404|405|410)\b|(?i:not[ _]?found)"
+CATCH_ALL = r"\.\.\.|\*|<path:|:path}"
 LINES_TO_ASSERTION = 3
 
 
@@ -25,23 +26,26 @@ def stale_addresses(change: Change, scope: ChangeScope, impact: Impact, reach: R
     if not changes:
         return
     before = RouteTable(impact.base_routes)
-    for path, test in impact.inventory.items():
-        for visit in test.visits:
-            served = before.visited(visit.target)
-            if changes.keys().isdisjoint(served) or was_updated(scope.by_path.get(path), visit.line):
-                continue
-            lines = change.head.lines(path)[visit.line - 1 : visit.line + LINES_TO_ASSERTION]
-            method = found[1].upper() if (found := re.search(METHOD, lines[0])) else ""
-            served = _taking(served, method)
-            old = next((route for route in served if route in changes), None)
-            if not old or not _needs_page(test, lines):
-                continue
-            cause = changes[old]
-            if not _still_answers(visit, cause, _taking(reach.routes.visited(visit.target), method)):
-                title = title_at(test, visit.line, change.head)
-                yield Stale(
-                    path, visit.line, title, visit.target, _reason(visit, old, cause), cause.file, cause.line
-                )
+    suspects = [
+        (test, visit)
+        for path, test in impact.inventory.items()
+        for visit in test.visits
+        if any(route in changes for route in before.visited(visit.target))
+        and not was_updated(scope.by_path.get(path), visit.line)
+    ]
+    texts = change.head.texts(test.path for test, _ in suspects)
+    for test, visit in suspects:
+        lines = split_lines(texts[test.path])[visit.line - 1 : visit.line + LINES_TO_ASSERTION]
+        method = found[1].upper() if (found := re.search(METHOD, lines[0])) else ""
+        old = next(
+            (route for route in _taking(before.visited(visit.target), method) if route in changes), None
+        )
+        if not old or not _needs_page(test, lines):
+            continue
+        cause = changes[old]
+        if not _still_answers(visit, old, cause, _taking(reach.routes.visited(visit.target), method)):
+            title, reason = title_at(test, visit.line, texts[test.path]), _reason(visit, old, cause)
+            yield Stale(test.path, visit.line, title, visit.target, reason, cause.file, cause.line)
 
 
 def _taking(routes: list[Route], method: str) -> list[Route]:
@@ -58,18 +62,15 @@ def _needs_page(test: TestFile, lines: list[str]) -> bool:
     )
 
 
-def _still_answers(visit: Visit, cause: RouteChange, serving: list[Route]) -> bool:
+def _still_answers(visit: Visit, old: Route, cause: RouteChange, serving: list[Route]) -> bool:
     if not visit.target.startswith("/"):
         return bool(serving)
-    # A route with fewer fixed words, such as a catch-all, answers with another page.
-    fixed = _fixed_words(cause.old) if cause.old else 0
-    return (
-        cause.redirected
-        or any(route == cause.new or _fixed_words(route) >= fixed for route in serving)
-        or (
-            bool(serving) and not cause.new and not all(re.search(r"\.\.\.|\*|path", r.path) for r in serving)
-        )
-    )
+    if cause.redirected or cause.new in serving:
+        return True
+    if cause.new:
+        # The page went elsewhere, so a route with fewer fixed words answers with another one.
+        return any(_fixed_words(route) >= _fixed_words(old) for route in serving)
+    return not all(re.search(CATCH_ALL, route.path) for route in serving)
 
 
 def _fixed_words(route: Route) -> int:

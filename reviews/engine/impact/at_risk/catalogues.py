@@ -14,7 +14,7 @@ from reviews.engine.ports import FactStore
 
 ENDINGS = (".json", ".yml", ".yaml", ".po", ".ts", ".js", ".arb")
 FOLDER = r"(?i)(?:^|/)_?(?:locales?|i18n|intl|l10n|translations?|langs?|languages|messages|strings)/"
-LANGUAGE = r"(?:/|[._-](?=\w+\.\w+$))([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=/|\.\w+$)"
+LANGUAGE = r"(?:/|[._](?=\w+\.\w+$))([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=/|\.\w+$)"
 ENTRY = r"""\s*(?:-\s+)?(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([\w.$-]+))\s*:\s*(.*)"""
 PO_ENTRY = r'(?m)^msgid ((?:".*"\s*)+)^msgstr ((?:".*"\s*)+)'
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
@@ -88,56 +88,66 @@ def spellings(key: str) -> list[str]:
     return [".".join(parts[start:]) for start in range(len(parts))]
 
 
+def _last_name(key: str) -> str:
+    return key if " " in key else key.rpartition(".")[2]
+
+
+def _indexed(text: str) -> dict[str, list[tuple[str, str]]]:
+    """Each key and its text, under the key's last name."""
+    entries: dict[str, list[tuple[str, str]]] = {}
+    for entry in read_catalogue(text):
+        entries.setdefault(_last_name(entry.key), []).append((entry.key, entry.value))
+    return entries
+
+
 class Catalogue:
     def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
         self._snapshot = snapshot
         self._store = store
+        self._mentions: dict[str, list[Piece]] = {}
 
-    @cached_property
-    def entries(self) -> list[Piece]:
-        paths = [path for path in self._snapshot.files if "en" in path and language_of(path) == "en"]
-        facts = facts_per_blob(
-            self._snapshot,
-            self._store,
-            "catalogue",
-            paths,
-            lambda text: list(map(tuple, read_catalogue(text))),
-        )
-        return [Piece._make(row) for rows in facts.values() for row in rows]
+    def entries(self, name: str) -> list[Piece]:
+        """Those whose key is the name, or ends with it."""
+        rows = self._by_last_name.get(_last_name(name), ())
+        return [_entry(key, value) for key, value in rows if f".{key}".endswith(f".{name}")]
 
-    @cached_property
-    def _by_spelling(self) -> dict[str, list[Piece]]:
-        found: dict[str, list[Piece]] = {}
-        for entry in self.entries:
-            for spelling in spellings(entry.key):
-                found.setdefault(spelling, []).append(entry)
-        return found
+    def mentioning(self, word: str) -> list[Piece]:
+        if word not in self._mentions:
+            self._mentions[word] = [_entry(key, value) for key, value, lower in self._rows if word in lower]
+        return self._mentions[word]
 
-    def translated(self, pieces: Iterable[Piece], source: str) -> list[Piece]:
-        """The pieces, and after each key the text that it stands for."""
-        result = []
+    def translated(self, pieces: Iterable[Piece], source: str) -> Iterator[Piece]:
+        """The pieces of a source file, and after each key the text that it stands for."""
         for piece in pieces:
-            result.append(piece)
+            yield piece
             if piece.kind in ("field", "name") or piece.attribute in ("class", "name", "type"):
                 continue
-            shown_in = piece.attribute if piece.attribute in NOT_CONTENT else ""
             name = piece.value if " " in piece.value else piece.value.rpartition(":")[2]
-            for entry in self._by_spelling.get(name, ()):
+            shown_in = piece.attribute if piece.attribute in NOT_CONTENT else ""
+            for entry in self.entries(name):
                 namespace = entry.key.removesuffix(name).rstrip(".")
-                if namespace in ("", "en") or any(f"{q}{namespace}{q}" in source for q in "'\""):
-                    result.append(
-                        piece._replace(kind="string", value=entry.value, attribute=shown_in, key=entry.key)
-                    )
-        return result
-
-    def mentioning(self, sought: list[str]) -> list[Piece]:
-        """The entries that have the rarest of the words."""
-        return min((self._by_word[word] for word in sought if word in self._by_word), key=len, default=[])
+                if namespace in ("", "en") or f'"{namespace}"' in source or f"'{namespace}'" in source:
+                    yield piece._replace(kind="string", value=entry.value, attribute=shown_in, key=entry.key)
 
     @cached_property
-    def _by_word(self) -> dict[str, list[Piece]]:
-        found: dict[str, list[Piece]] = {}
-        for entry in self.entries:
-            for word in set(words(entry.value)):
-                found.setdefault(word, []).append(entry)
-        return found
+    def _by_last_name(self) -> dict[str, list[tuple[str, str]]]:
+        files = self._snapshot.files
+        paths = [
+            path
+            for path in files
+            if ("/en" in path or ".en" in path or "_en" in path) and language_of(path) == "en"
+        ]
+        merged: dict[str, list[tuple[str, str]]] = {}
+        for entries in facts_per_blob(self._snapshot, self._store, "catalogue", paths, _indexed).values():
+            for name in merged.keys() & entries.keys():
+                entries[name] += merged[name]
+            merged |= entries
+        return merged
+
+    @cached_property
+    def _rows(self) -> list[tuple[str, str, str]]:
+        return [(key, value, value.lower()) for rows in self._by_last_name.values() for key, value in rows]
+
+
+def _entry(key: str, value: str) -> Piece:
+    return Piece("string", value, 0, 0, key=key)

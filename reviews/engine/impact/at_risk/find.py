@@ -21,7 +21,7 @@ def find_tests_at_risk(
     if not impact.inventory:
         return []
     reach = Reach(scope, impact)
-    sources = Sources(change.head, store)
+    sources = Sources(change.head, scope, store)
     found = [
         *stale_names(change, scope, impact),
         *stale_members(change, scope, impact, reach, sources),

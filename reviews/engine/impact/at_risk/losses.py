@@ -42,8 +42,10 @@ class Losses:
 
     def __init__(self, scope: ChangeScope, catalogue: Catalogue) -> None:
         self._by_word: dict[str, list[Loss]] = {}
+        self.values: set[str] = set()
         for file in scope.behavioural_files:
             for piece in dict.fromkeys(_removed_pieces(file, catalogue)):
+                self.values.add(piece.value)
                 for word in set(words(f"{piece.attribute} {piece.value}")):
                     self._by_word.setdefault(word, []).append(Loss(file, piece))
 
@@ -53,9 +55,11 @@ class Losses:
     def giving(self, wanted: Wanted) -> list[Loss]:
         """The closest one of each file."""
         known = [self._by_word[word] for word in wanted_words(wanted) if word in self._by_word]
+        if not known:
+            return []
         givers = [
             loss
-            for loss in min(known, key=len, default=[])[:MAX_COMPARED]
+            for loss in min(known, key=len)[:MAX_COMPARED]
             if (wanted.kind == "column") == loss.file.path.endswith(".prisma") and gives(loss.piece, wanted)
         ]
         found: dict[str, Loss] = {}

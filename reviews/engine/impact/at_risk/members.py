@@ -25,6 +25,7 @@ USED = r"""(?<!self)\.(\w+)\b(?!\s*=[^=])|[(,]\s*(\w+)=|^\s*(\w+)=|patch\.object
 def stale_members(
     change: Change, scope: ChangeScope, impact: Impact, reach: Reach, sources: Sources
 ) -> Iterator[Stale]:
+    named = {(use.file, use.line) for removed in impact.removed_names for use in removed.uses}
     lost = {
         name: (file, owner, line)
         for file in scope.behavioural_files
@@ -39,9 +40,9 @@ def stale_members(
             file, owner, changed_line = lost[name]
             if was_updated(scope.by_path.get(path), line) or not reach.leads_to(path, file.path):
                 continue
-            if not sources.has_name(name):
+            if (path, line) not in named and not sources.has_name(name):
                 reason = f"The test uses {name}, but {owner} no longer has it."
-                title = title_at(impact.inventory[path], line, change.head)
+                title = title_at(impact.inventory[path], line, text)
                 yield Stale(path, line, title, name, reason, file.path, changed_line)
 
 

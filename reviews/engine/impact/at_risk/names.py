@@ -10,6 +10,8 @@ from reviews.engine.scope.records import ChangeScope
 
 
 def stale_names(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[Stale]:
+    used_in = {use.file for removed in impact.removed_names for use in removed.uses}
+    texts = change.head.texts(used_in.intersection(impact.inventory))
     for removed in impact.removed_names:
         file = basename(removed.file)
         if removed.renamed_to:
@@ -21,8 +23,8 @@ def stale_names(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[
         reason = f"The test uses {removed.name}, but {fate}."
         whole_files = set()
         for use in sorted(removed.uses):
-            if (test := impact.inventory.get(use.file)) and use.file not in whole_files:
-                title = title_at(test, use.line, change.head)
+            if use.file in texts and use.file not in whole_files:
+                title = title_at(impact.inventory[use.file], use.line, texts[use.file])
                 if not title and not use.symbol:
                     whole_files.add(
                         use.file

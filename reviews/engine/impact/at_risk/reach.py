@@ -41,7 +41,7 @@ class Reach:
         specs = [
             path
             for path, test in self._inventory.items()
-            if path in self.selected or test.visits or test.framework in BROWSERS
+            if path in self.selected or test.framework in BROWSERS or (test.visits and path.endswith(".py"))
         ]
         return sorted(self.with_helpers(specs))
 

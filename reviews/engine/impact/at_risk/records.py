@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from reviews.engine.change import Snapshot
+from reviews.engine.change import split_lines
 from reviews.engine.impact.inventory.read import TestFile
 from reviews.engine.scope.records import FileScope, Hunk
 
@@ -27,12 +27,12 @@ def was_updated(file: FileScope | None, line: int) -> bool:
     return file is not None and line in file.changed
 
 
-def title_at(test: TestFile, line: int, head: Snapshot) -> str:
+def title_at(test: TestFile, line: int, text: str) -> str:
     """The title of the test whose body holds the line, going by indentation."""
     title = next((title for title in reversed(test.titles) if title.line <= line), None)
     if not title:
         return ""
-    first, *body = head.lines(test.path)[title.line - 1 : line]
+    first, *body = split_lines(text)[title.line - 1 : line]
     margin = first[: len(first) - len(first.lstrip())]
-    has_ended = any(re.match(rf"{margin}[\w@]", text) for text in body)
+    has_ended = any(re.match(rf"{margin}[\w@]", each) for each in body)
     return "" if has_ended else title.title

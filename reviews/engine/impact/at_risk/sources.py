@@ -12,6 +12,7 @@ from reviews.engine.impact.inventory.literals import words
 from reviews.engine.impact.inventory.markup import Piece
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.classes import classify
+from reviews.engine.scope.records import ChangeScope
 from reviews.engine.syntax import extension
 
 # A scan for one word is some fifty times cheaper than an index of them all.
@@ -19,9 +20,10 @@ SCANS_BEFORE_INDEX = 50
 
 
 class Sources:
-    def __init__(self, head: Snapshot, store: FactStore) -> None:
+    def __init__(self, head: Snapshot, scope: ChangeScope, store: FactStore) -> None:
         self.catalogue = Catalogue(head, store)
         self._head = head
+        self._scope = scope
         self._store = store
         self._pieces: dict[str, list[Piece]] = {}
         self._names: dict[str, bool] = {}
@@ -32,16 +34,18 @@ class Sources:
 
     def pieces(self, path: str) -> list[Piece]:
         if path not in self._pieces:
-            rows = facts_per_blob(
-                self._head,
-                self._store,
-                f"pieces.{extension(path)}",
-                [path] if path in self._head.files else [],
-                lambda text: [tuple(piece) for piece in read_pieces(path, text)],
-            )
-            pieces = map(Piece._make, rows.get(path, ()))
-            self._pieces[path] = self.catalogue.translated(pieces, self._head.text(path) or "")
+            changed = self._scope.by_path.get(path)
+            text = changed.new_text if changed else self._head.text(path) or ""
+            pieces = read_pieces(path, text) if changed else self._cached_pieces(path)
+            self._pieces[path] = list(self.catalogue.translated(pieces, text))
         return self._pieces[path]
+
+    def _cached_pieces(self, path: str) -> Iterable[Piece]:
+        def extract(text: str) -> list[tuple[object, ...]]:
+            return [tuple(piece) for piece in read_pieces(path, text)]
+
+        facts = facts_per_blob(self._head, self._store, f"pieces.{extension(path)}", [path], extract)
+        return map(Piece._make, facts.get(path, ()))
 
     def holding(self, phrase: str, among: Collection[str] | None = None) -> Iterator[str]:
         """The files in which the phrase's words stand in a row. A lone word must be spelled the same."""

@@ -83,7 +83,7 @@ class Supply:
         """What stands where the lost piece stood, when that is plain to see."""
         old = loss.piece
         if loss.is_translation:
-            return next((entry for entry in self.sources.catalogue.entries if entry.key == old.key), None)
+            return next(iter(self.sources.catalogue.entries(old.key)), None)
         if len(hunk.added) != len(hunk.removed):
             return None
         line = old.line - hunk.old_start + hunk.new_start
@@ -164,7 +164,7 @@ class Supply:
         if wanted.kind not in ("text", "value", "argument"):
             return []
         if wanted not in self._keys:
-            entries = self.sources.catalogue.mentioning(wanted_words(wanted))
+            entries = self.sources.catalogue.mentioning(max(wanted_words(wanted), key=len))
             self._keys[wanted] = [
                 entry.key for entry in entries if gives(entry, wanted, generous=HOLE not in entry.value)
             ]

@@ -30,7 +30,7 @@ def stale_values(
     losses = Losses(scope, Catalogue(change.base, store))
     if not losses:
         return
-    tests = read_expectations(change.head, store, reach.candidates())
+    tests = read_expectations(change.head, store, reach.candidates(), losses.values)
     supply = Supply(scope, impact.graph, reach, sources)
     giving = cache(losses.giving)
 

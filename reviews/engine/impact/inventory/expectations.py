@@ -1,9 +1,9 @@
 """The locators and asserted values of test files, and the values that the tests bring themselves."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -36,27 +36,37 @@ class Expectations(NamedTuple):
     given: str  # the other strings and keys, one to a line: typed input, fixtures, mocks, own markup
 
 
-def read_expectations(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, Expectations]:
+_Row = tuple[tuple[str, ...], int, str]
+_Facts = tuple[list[_Row], dict[str, list[_Row]], str]
+
+
+def read_expectations(
+    snapshot: Snapshot, store: FactStore, paths: Iterable[str], fields: Set[str]
+) -> dict[str, Expectations]:
+    """Tests read far more fields than anything else, so only those named in `fields` are given."""
     by_extension: dict[str, list[str]] = {}
     for path in paths:
         by_extension.setdefault(extension(path), []).append(path)
-    return {
-        path: Expectations([Expectation(Wanted._make(row[0]), row[1], row[2]) for row in rows], given)
-        for ending, alike in by_extension.items()
-        for path, (rows, given) in facts_per_blob(
-            snapshot, store, f"expectations.{ending}", alike, partial(_extract, ending)
-        ).items()
-    }
+    found = {}
+    for ending, alike in by_extension.items():
+        facts = facts_per_blob(snapshot, store, f"expectations.{ending}", alike, partial(_extract, ending))
+        for path, (rows, by_field, given) in facts.items():
+            rows += [row for name in by_field if name in fields for row in by_field[name]]
+            found[path] = Expectations([Expectation(Wanted._make(row[0]), *row[1:]) for row in rows], given)
+    return found
 
 
-def _extract(ending: str, text: str) -> tuple[list[Any], str]:
-    tree = parse(f"test.{ending}", text)
-    if tree is None:
-        return [], ""
+def _extract(ending: str, text: str) -> _Facts:
     reader = _Reader(ending == "py" or script_framework(text) == "playwright", "prisma" in text)
-    reader.read(tree.root_node)
-    rows = [(tuple(wanted), line, title) for wanted, line, title in dict.fromkeys(reader.expected)]
-    return sorted(rows, key=lambda row: row[1]), "\n".join(dict.fromkeys(reader.given))
+    if tree := parse(f"test.{ending}", text):
+        reader.read(tree.root_node)
+    rows: list[_Row] = []
+    by_field: dict[str, list[_Row]] = {}
+    plain: dict[Wanted, tuple[str, ...]] = {}  # one tuple for equal values, which is stored and loaded once
+    for wanted, line, title in sorted(dict.fromkeys(reader.expected), key=lambda each: each.line):
+        target = by_field.setdefault(wanted.value, []) if wanted.kind in ("field", "column") else rows
+        target.append((plain.setdefault(wanted, tuple(wanted)), line, title))
+    return rows, by_field, "\n".join(dict.fromkeys(reader.given))
 
 
 def _running_nodes(root: Node) -> Iterator[tuple[Node, str]]:

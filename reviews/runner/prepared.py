@@ -118,7 +118,7 @@ class PreparedSuite:
         self, line: str, env: Mapping[str, str] | None = None, arguments: Sequence[str] = ()
     ) -> Command:
         """A shell line in the suite's folder, with all that its tests get."""
-        variables = {**(env or {}), **self._variables(with_secrets=True)}
+        variables = {**self._variables(with_secrets=True), **(env or {})}
         return self.installed().shell(line, self.suite.folder, variables, arguments)
 
     def run(self, targets: Sequence[Target], record: bool = False) -> Attempt:

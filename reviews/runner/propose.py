@@ -52,39 +52,42 @@ def propose_config(snapshot: Snapshot) -> str:
 
 
 def _entry(suite: Suite, snapshot: Snapshot) -> str:
-    fields = suite.model_dump(exclude_defaults=True)
-    comments = []
-    if job := next(_jobs_running(suite, snapshot), None):
+    fields, comments = suite.model_dump(exclude_defaults=True), []
+    is_e2e = suite.framework == "playwright"
+    if job := max(_jobs_running(suite, snapshot), key=lambda job: len(job.services) * is_e2e, default=None):
         containers = job.services or _compose_services(job, snapshot)
-        images = {name: str(table(service).get("image", service)) for name, service in containers.items()}
-        services = [
-            ours for ours, words in SERVICE_IMAGES.items() if re.search(words, " ".join(images.values()))
-        ]
-        others = [
-            name for name, image in images.items() if not re.search("|".join(SERVICE_IMAGES.values()), image)
-        ]
-        env = {
-            name: _value(value, services)
-            for name, value in job.env.items()
-            if re.fullmatch(r"[A-Za-z_]\w*", str(name))
-        }
-        unknown = [name for name, value in env.items() if "${{" in value or redact(value) != value]
-        env = {
-            name: value
-            for name, value in env.items()
-            if name not in (*unknown, "CI") and value != f"${{{name}}}"
-        }
+        known = {str(name): _built_in(container) for name, container in containers.items()}
+        services = list(dict.fromkeys(filter(None, known.values())))
+        env, withheld = _variables(job, known)
         fields |= _steps(suite, job) | {"services": services, "env": env | suite.env}
         comments.append(f"From {job.file}.")
-        comments += [f"Not copied; set as test variables if needed: {', '.join(unknown)}."] if unknown else []
-        comments += (
-            [f"Needs a service with its own `command`: {', '.join(map(str, others))}."] if others else []
-        )
-    body = yaml.safe_dump(
-        [{key: value for key, value in fields.items() if value}], sort_keys=False, width=1000
-    )
+        if withheld:
+            comments.append(f"Not copied; set as test variables if needed: {', '.join(withheld)}.")
+        if others := [name for name, ours in known.items() if not ours]:
+            comments.append(f"Needs a service with its own `command`: {', '.join(others)}.")
+    filled = {key: value for key, value in fields.items() if value}
+    body = yaml.safe_dump([filled], sort_keys=False, width=1000)
     lines = [*(f"# {' '.join(comment.split())}" for comment in comments), *body.splitlines()]
     return "".join(f"  {line}\n" for line in lines)
+
+
+def _built_in(container: object) -> str:
+    image = str(table(container).get("image", container))
+    return next((name for name, words in SERVICE_IMAGES.items() if re.search(words, image)), "")
+
+
+def _variables(job: Job, services: dict[str, str]) -> tuple[dict[str, str], list[str]]:
+    """The job's variables as a suite needs them, and the names of those that are secret or computed."""
+    env, withheld = {}, []
+    for name, given in job.env.items():
+        if not re.fullmatch(r"[A-Za-z_]\w*", str(name)) or name in ("CI", "PLAYWRIGHT_BROWSERS_PATH"):
+            continue
+        value = _value(given, [*filter(None, services.values())])
+        if "${{" in value or redact(value) != value:
+            withheld.append(str(name))
+        elif value != f"${{{name}}}":
+            env[str(name)] = "127.0.0.1" if "HOST" in str(name) and value in services else value
+    return env, withheld
 
 
 def _value(value: object, services: list[str]) -> str:

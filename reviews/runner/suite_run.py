@@ -1,5 +1,6 @@
 """Runs one suite's tests on the head, retries what failed, and asks the base about what still fails."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import KB
 from reviews.engine.redact import redact
-from reviews.engine.schema import Cause, SuiteOutcome, SuiteRun, TestCase
+from reviews.engine.schema import TITLE_JOIN, Cause, SuiteOutcome, SuiteRun, TestCase
 from reviews.engine.test_results import has_title
 from reviews.engine.wording import count, listing
 from reviews.runner.artifacts import ArtifactStore
@@ -140,7 +141,8 @@ class SuiteRunner:
             first = self._explain_total_failure(targets, first)
         self.stopped = self.stopped or first.stopped
         self._store(first.cases)
-        failing = {case.path for case in first.cases if case.result in ("failed", "not_run")}
+        again = ("failed",) if first.stopped else ("failed", "not_run")
+        failing = {case.path for case in first.cases if case.result in again}
         if any(case.result == "failed" for case in first.cases):
             self._examine(
                 self._again(targets, failing), [case for case in first.cases if case.path in failing]
@@ -199,7 +201,7 @@ class SuiteRunner:
             theirs = None if self._is_added(case.path) else on_base.get(old_path, [])
             finding = find_cause(case, second.get(case.name), theirs, bool(base.stopped))
             if finding == "could_not_run":
-                self.setup_errors.add(case.path)
+                self.setup_errors.add(self._shown_path(case.path))
                 self._store([replace(case, result="not_run")], is_final=True)
             else:
                 self._store([case], finding, is_final=True)
@@ -246,12 +248,13 @@ class SuiteRunner:
         for case in cases:
             self.has_evidence |= case.result in ("passed", "flaky") or case.failure == "assertion"
             self._detailed += is_final
-            length = MAX_MESSAGE_CHARACTERS if self._detailed <= MAX_DETAILED_FAILURES else 500
+            is_detailed = (is_final or case.result == "flaky") and self._detailed <= MAX_DETAILED_FAILURES
+            length = MAX_MESSAGE_CHARACTERS if is_detailed else 500
             target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE)
-            files = case.attachments if is_final or case.result == "flaky" else ()
+            files = case.attachments if is_detailed else ()
             self.cases[case.name] = TestCase(
-                path=self.bench.mask(case.path),
-                title=self.bench.mask(case.title),
+                path=self._shown_path(case.path),
+                title=self._shown_title(case),
                 result=case.result,
                 cause=(cause or "unknown") if case.result == "failed" else None,
                 suite=self.suite.name,
@@ -262,6 +265,19 @@ class SuiteRunner:
                 output=self._cleaned(case.output, length),
                 artifacts=self.artifacts.collect(self.head.installed(), files) if files else [],
             )
+
+    def _shown_path(self, path: str) -> str:
+        return path if path in self.bench.change.head.files else self.bench.mask(path)
+
+    def _shown_title(self, case: Case) -> str:
+        """What the test's own source spells out is no secret, even if a variable has the value "test"."""
+        if self.bench.mask(case.title) == case.title:
+            return case.title
+        source = self.bench.change.head.text(case.path) or ""
+        parts = re.split(rf"({TITLE_JOIN}|\[.*)", case.title, flags=re.DOTALL)
+        return "".join(
+            part if part in source and part.isprintable() else self.bench.mask(part) for part in parts
+        )
 
     def _cleaned(self, text: str, length: int) -> str | None:
         if not text:

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import posixpath
+import re
 import shutil
 import tempfile
 import time
@@ -25,6 +26,7 @@ from reviews.runner.sandbox.plan import Plan, inside_user
 from reviews.runner.sandbox.session import Command, Observer, Session
 
 PREFIX = "localdost-run-"
+NEEDS_SYSTEM_LIBRARY = r"pkg-config|\b(?:curl-|pg_|mysql_)config\b|\.h: No such file"
 COMMON_VARIABLES = {
     **dict.fromkeys(("NO_COLOR", "PYTHONUNBUFFERED", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
     "CI": "true",
@@ -134,7 +136,7 @@ class Workspace:
                     self._log_line(f"$ {step}")
                     seconds = self.bench.options.limits.install_seconds
                     if status := session.run(self.shell(step, folder, variables), label, seconds).status:
-                        detail = f"{label} failed with status {status}. {_advice(session)}"
+                        detail = f"{label} failed with status {status}. {self.bench.mask(_advice(session, str(self.log)[-8000:]))}"
                         raise Stopped(outcome, detail, in_own_code=outcome == "could_not_run")
         finally:
             del self.path[: len(added)]
@@ -182,10 +184,12 @@ class Workspace:
             )
 
 
-def _advice(session: Session) -> str:
+def _advice(session: Session, log: str) -> str:
     if session.proxy and session.proxy.refused:
         hosts = [host for host in session.proxy.refused if len(host) < 80]
         return f"It was refused {listing(hosts)}. If it needs that, add it to the allowed hosts."
+    if re.search(NEEDS_SYSTEM_LIBRARY, log):
+        return "A package is compiled here and lacks a system library's headers. Its log names the library."
     return "Its log says why."
 
 

@@ -81,11 +81,13 @@ def test_a_failed_install_is_its_own_outcome(repo):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("installer", ["pip", "uv", "uv.lock"])
+@pytest.mark.parametrize("installer", ["pip", "uv", "uv.lock", "copied"])
 def test_each_side_imports_its_own_package_and_installs_once(repo, monkeypatch, program, installer):
     repo.write(LIBRARY)
     if installer == "pip":
         monkeypatch.setattr("reviews.runner.dependencies.install.find_uv", lambda: None)
+    elif installer == "copied":
+        repo.write({"requirements.txt": "."})
     elif installer == "uv.lock":
         subprocess.run([program("uv"), "lock", "-q", "--python", sys.executable], cwd=repo.path, check=True)
     change = repo.change({}, NEW_RATE)

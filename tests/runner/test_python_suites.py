@@ -156,3 +156,17 @@ def test_a_renamed_file_is_compared_with_its_old_self(repo):
     test = "def test_a():\n    assert 1 == 2\n"
     run = run_tests(repo.change({"test_a.py": test}, {"test_a.py": None, "test_b.py": test}), "test_b.py")
     assert verdicts(run) == {"test_a": "preexisting"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("framework", ["pytest", "django"])
+def test_tests_after_a_sudden_exit_did_not_run(repo, framework):
+    test = """
+        import os, unittest
+        class T(unittest.TestCase):
+            def test_a(self): pass
+            def test_b(self): os._exit(0)
+    """
+    files = DJANGO | {CONFIG: f"suites: [{{name: a, framework: {framework}}}]", "test_t.py": test}
+    run = run_tests(repo.change(files, {}), "test_t.py", variables={"USER_NAME": "test"})
+    assert (verdicts(run), run.status) == ({"T › test_a": "passed", "T › test_b": "not_run"}, "incomplete")

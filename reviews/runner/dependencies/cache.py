@@ -55,7 +55,8 @@ class Entry:
     def restore(self, checkout: str) -> str:
         """Copies, so that no test can alter the cache. Returns the checkout that it was installed in."""
         record = json.loads(self._marker.read_text())
-        copy_paths(self.tree, checkout, record["paths"], follow=False)
+        paths = [path for path in record["paths"] if not os.path.isfile(os.path.join(checkout, path))]
+        copy_paths(self.tree, checkout, paths, follow=False)
         return str(record["origin"])
 
 

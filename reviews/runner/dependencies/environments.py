@@ -15,7 +15,7 @@ from reviews.engine.change import Snapshot, decode
 from reviews.engine.limits import MB
 from reviews.runner.dependencies.python import MODULE_OF_FRAMEWORK, Declared
 from reviews.runner.files import read_within
-from reviews.runner.manifests import folders_up, join, read_manifest, table
+from reviews.runner.manifests import folders_up, is_within, join, read_manifest, table
 from reviews.runner.toolchain import Runtime, installation_folders
 
 
@@ -29,6 +29,7 @@ class Environment(NamedTuple):
         settings = decode(read_within(os.path.realpath(self.prefix), "pyvenv.cfg", MB) or b"")
         version = re.search(r"version(?:_info)? = (\d+\.\d+(?:\.\d+)?)", settings)
         python = os.path.realpath(f"{self.prefix}/bin/python3")
+        version = version or re.search(r"(\d\.\d+)$", python)
         return Runtime(python, version[1] if version else "{}.{}.{}".format(*sys.version_info))
 
     def folders(self) -> list[str]:
@@ -48,21 +49,31 @@ class Environment(NamedTuple):
         names = (os.path.basename(path).removesuffix(".dist-info") for path in self.entries("*.dist-info"))
         return {canonicalize_name(name.partition("-")[0]): name.partition("-")[2] for name in names}
 
-    def own_source_folders(self, origin: str) -> list[str]:
-        """Where, in the tree at `origin`, the packages installed from that tree keep their source."""
-        files = [
-            *self.entries("*.pth"),
-            *self.entries("__editable__*.py"),
-            *self.entries("*/direct_url.json"),
-        ]
-        folders = []
-        for file in files:
-            text = decode(read_within(self.prefix, file, MB) or b"")
-            text = unquote(text) if file.endswith(".json") else text
-            for found in re.findall(re.escape(origin) + r"""(/[^"'\n]*)?(?=["'\n]|$)""", text):
-                folder = os.path.dirname(found) if file.endswith(".py") else found
-                folders += [f"{folder}/src", folder] if file.endswith(".json") else [folder]
-        return [folder.strip("/") for folder in folders if ".." not in folder.split("/")]
+    def own_source_folders(self, origin: str, snapshot: Snapshot) -> list[str]:
+        """Where the packages that were installed from the tree at `origin` keep their source in it."""
+        folders: list[str] = []
+        place = re.escape(origin) + r"""(?:/([^"'\n]*))?(?=["'\n]|$)"""
+        for file in self.entries("*.pth"):
+            folders += re.findall(place, self._text(file))
+        for file in self.entries("__editable__*.py"):
+            folders += map(os.path.dirname, re.findall(place, self._text(file)))
+        for file in self.entries("*/direct_url.json"):
+            for project in re.findall(place, unquote(self._text(file))):
+                record = self._text(os.path.join(os.path.dirname(file), "RECORD"))
+                folders += _sources_of_copies(record, project, snapshot)
+        return [folder for folder in folders if not {"..", "site-packages"} & set(folder.split("/"))]
+
+    def _text(self, file: str) -> str:
+        return decode(read_within(self.prefix, file, 8 * MB) or b"")
+
+
+def _sources_of_copies(record: str, project: str, snapshot: Snapshot) -> Iterator[str]:
+    """A package that was not installed as editable is a copy, which the checkout must come before."""
+    modules = {path.partition("/")[0]: path for path in re.findall(r"(?m)^(\w[^,]*\.py),", record)[::-1]}
+    files = [path for path in snapshot.files if is_within(path, project)] if modules else []
+    for module in modules.values():
+        if found := [path for path in files if f"/{path}".endswith(f"/{module}")]:
+            yield min(found, key=len).removesuffix(module).rstrip("/")
 
 
 def local_environments(snapshot: Snapshot, local: str, folder: str) -> Iterator[Environment]:

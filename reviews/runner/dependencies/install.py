@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shutil
 import sys
 from dataclasses import replace
 
@@ -171,8 +172,9 @@ class Installer:
         candidates = [*local_environments(head, self.local, self.suite.folder)] if self.local else []
         declares_nothing = not (declared.requirements or declared.lockfile or declared.is_package)
         if self.on_host and (declares_nothing or not self.bench.sandbox.isolates):
-            ours = Environment(os.path.realpath(sys.prefix))
-            candidates += [ours] if not wanted or satisfies(ours.runtime.version, wanted.versions) else []
+            on_path = os.path.dirname(os.path.dirname(shutil.which("python3") or sys.executable))
+            machines = (Environment(os.path.realpath(prefix)) for prefix in (on_path, sys.prefix))
+            candidates += [e for e in machines if not wanted or satisfies(e.runtime.version, wanted.versions)]
         for environment in candidates:
             if fits(environment, self.snapshot, declared, self.suite.framework or ""):
                 self.bench.say("Using Python packages that are already installed")
@@ -180,7 +182,9 @@ class Installer:
                 self.workspace.readable += environment.folders()
                 self.workspace.path.insert(0, f"{environment.prefix}/bin")
                 if self.local:
-                    self.workspace.python_path += environment.own_source_folders(os.path.realpath(self.local))
+                    self.workspace.python_path += environment.own_source_folders(
+                        os.path.realpath(self.local), self.snapshot
+                    )
                 return True
         return False
 
@@ -274,4 +278,6 @@ class Installer:
     def _attach(self, entry: Entry, origin: str) -> None:
         self.workspace.readable.append(entry.tools)
         self.workspace.path[:0] = [f"{entry.tools}/venv/bin", f"{entry.tools}/node_modules/.bin"]
-        self.workspace.python_path += Environment(f"{entry.tools}/venv").own_source_folders(origin)
+        self.workspace.python_path += Environment(f"{entry.tools}/venv").own_source_folders(
+            origin, self.snapshot
+        )

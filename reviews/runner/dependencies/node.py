@@ -28,6 +28,7 @@ INPUT = (
     r"(?:^|/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|\.npmrc"
     r"|\.yarnrc(?:\.yml)?|\.pnpmfile\.cjs|.*\.(?:patch|tgz))$"
 )
+COPYING_FILES = ("package.json", "pnpm-workspace.yaml", ".npmrc")
 PNPM_FOR_LOCKFILE = {"5": "7", "6": "8"}
 NEWEST_PNPM = "10"
 
@@ -70,8 +71,18 @@ def node_recipes(snapshot: Snapshot, folder: str) -> list[Recipe]:
 
 def node_inputs(snapshot: Snapshot, root: str) -> tuple[tuple[str, str], ...]:
     pattern = re.compile(INPUT)
-    files = snapshot.files.items()
-    return tuple((path, blob) for path, blob in files if is_within(path, root) and pattern.search(path))
+    paths = {path for path in snapshot.files if is_within(path, root) and pattern.search(path)}
+    # Some of the project's own packages are copied into node_modules rather than linked.
+    copied = set()
+    for path, text in snapshot.texts(p for p in paths if p.endswith(COPYING_FILES)).items():
+        named = re.findall(r'"file:([^"\n]+)"', text)
+        copied |= {posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in named}
+        copied |= {root} if re.search(r'"injected"|inject-?[wW]orkspace', text) else set()
+    return tuple(
+        (path, blob)
+        for path, blob in snapshot.files.items()
+        if path in paths or any(is_within(path, folder) for folder in copied)
+    )
 
 
 def install_root(snapshot: Snapshot, folder: str) -> str | None:
@@ -119,7 +130,10 @@ def local_node_modules(snapshot: Snapshot, recipe: Recipe, local: str) -> list[s
     folders = [join(package, "node_modules") for package in packages]
     present = [folder for folder in folders if Path(local, folder).is_dir()]
     is_genuine = all(os.path.realpath(Path(local, folder)).endswith("/node_modules") for folder in present)
-    return present if is_genuine else None
+    # An absolute link would lead the base's tests back into the working tree.
+    links = (p for folder in present for name in ("*", "@*/*") for p in Path(local, folder).glob(name))
+    is_movable = not any(link.is_symlink() and link.readlink().is_absolute() for link in links)
+    return present if is_genuine and is_movable else None
 
 
 def _is_current(modules: Path, texts: dict[str, str], root: str) -> bool:

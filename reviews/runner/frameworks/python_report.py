@@ -2,12 +2,11 @@
 
 import json
 import re
-from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from reviews.engine.limits import MAX_REPORT_BYTES
-from reviews.engine.schema import TITLE_JOIN
+from reviews.engine.schema import TITLE_JOIN, Result
 from reviews.runner.files import read_within
 from reviews.runner.frameworks.framework import Request
 from reviews.runner.results import Case, Report, ReportError, failure_kind, fold
@@ -18,7 +17,7 @@ LEVELS = f"{TITLE_JOIN}|::"
 class Line(BaseModel):
     file: str
     names: list[str]
-    result: Literal["passed", "failed", "flaky", "skipped"]
+    result: Result  # each test is first announced as not_run, in case the run ends before it
     setup: bool = False
     assertion: bool = False
     summary: str = ""
@@ -44,7 +43,13 @@ def read_lines(request: Request) -> Report:
         lines = [Line.model_validate(json.loads(line)) for line in data.split(b"\n")[:-1]]
     except (ValidationError, ValueError):
         raise ReportError("it is damaged") from None
-    cases = [_case(line, request.in_repository(line.file)) for line in lines]
+    answered = {(line.file, *line.names) for line in lines if line.result != "not_run"}
+    cases = [
+        _case(line, request.in_repository(line.file))
+        for line in lines
+        if line.result != "not_run"
+        or not any((line.file, *line.names[:depth]) in answered for depth in range(len(line.names) + 1))
+    ]
     # A folder fails to load when its conftest.py or __init__.py does.
     is_file = [case.path.endswith(".py") or bool(case.title) for case in cases]
     errors = tuple(

@@ -43,7 +43,7 @@ class Container:
             _mount(f"{plan.support}/passwd", "/etc/passwd", "readonly"),
             *(
                 _mount(path, path, "readonly")
-                for path in (plan.support, *plan.readable)
+                for path in dict.fromkeys((plan.support, *plan.readable))
                 if os.path.exists(path)
             ),
             *(_mount(path, path) for path in (*plan.writable, plan.home)),

@@ -24,6 +24,11 @@ def pytest_collection_modifyitems(items: list[Any]) -> None:
         items[:] = [item for item in items if is_wanted(titles.get(str(item.fspath)), _place(item.nodeid)[1])]
 
 
+def pytest_collection_finish(session: Any) -> None:
+    for item in session.items:
+        record(str(item.fspath), _place(item.nodeid)[1], "not_run")
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None]:
     report = (yield).get_result()

@@ -22,6 +22,7 @@ RESULTS = {
     "addUnexpectedSuccess": "failed",
 }
 load_tests_from_name = unittest.TestLoader.loadTestsFromName
+run_suite = unittest.TextTestRunner.run
 last_result_at: list[float] = []
 
 
@@ -38,6 +39,7 @@ class UnloadableModule(unittest.TestCase):
 def install() -> None:
     for method in (*RESULTS, "addSubTest", "startTest"):
         _wrap(method)
+    unittest.TextTestRunner.run = _announce_and_run  # type: ignore[method-assign, assignment]
     unittest.TestLoader.loadTestsFromName = _load  # type: ignore[method-assign, assignment]
 
 
@@ -54,6 +56,12 @@ def _wrap(method: str) -> None:
         return original(self, test, *args)
 
     setattr(unittest.TextTestResult, method, wrapper)
+
+
+def _announce_and_run(runner: unittest.TextTestRunner, suite: Any) -> Any:
+    for test in _flatten(getattr(suite, "subsuites", None) or unittest.TestSuite([suite])):
+        record(*_place(test), "not_run")
+    return run_suite(runner, suite)
 
 
 def _load(loader: unittest.TestLoader, name: str, module: Any = None) -> unittest.TestSuite:

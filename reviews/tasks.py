@@ -4,6 +4,7 @@ from reviews.services.polling import poll as poll_watch
 from reviews.services.polling import queue_poll
 from reviews.services.reviewing import review_run
 from reviews.services.sweeper import sweep
+from reviews.services.testruns.sweeper import remove_leftovers
 from reviews.signals import minute_passed
 from watches.health import claim_due_polls
 from watches.models import Watch
@@ -26,6 +27,7 @@ def poll(watch_id: int) -> None:
 
 def every_minute() -> None:
     sweep()
+    remove_leftovers()
     for watch_id in claim_due_polls():
         queue_poll(watch_id)
     minute_passed.send_robust(None)

@@ -12,8 +12,11 @@ DETAILS = ["commit", "title", "author", "committed_at", "is_ahead"]
 
 
 @transaction.atomic
-def observe_branches(watch: Watch, default: Branch, others: Sequence[Branch]) -> None:
-    """Takes unsaved rows. The first look only takes note, so old branches are not reviewed unasked."""
+def observe_branches(watch: Watch, default: Branch, others: Sequence[Branch], has_gained: bool) -> None:
+    """Takes unsaved rows. The first look only takes note, so old branches are not reviewed unasked.
+
+    `has_gained` says that the default branch has a commit which it lacked at the last look.
+    """
     known = {branch.name: branch for branch in watch.branches.all()}
     _store(watch, known, [default, *others])
     Watch.objects.filter(pk=watch.pk).update(default_branch=default.name)
@@ -28,7 +31,7 @@ def observe_branches(watch: Watch, default: Branch, others: Sequence[Branch]) ->
     for name, branch in known.items():
         if branch.is_ahead and name not in ahead:
             subject_closed.send(Watch, watch=watch, key=branch_key(name))
-    if (before := known.get(default.name)) and before.commit != default.commit:
+    if has_gained and (before := known.get(default.name)):
         fire(watch, _merge_trigger(before, default))
 
 

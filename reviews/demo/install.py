@@ -1,6 +1,7 @@
 """The demo is an ordinary watch on an ordinary repository; only its removal is special."""
 
 import shutil
+import sys
 from pathlib import Path
 
 from localdost.paths import home
@@ -20,6 +21,8 @@ def install_demo() -> Watch:
         return watch
     remove_demo()
     branches = build_shop(_folder())
+    # As the shop's own environment, ours spares its tests an install and the network.
+    (_folder() / ".venv").symlink_to(sys.prefix)
     watch = add_watch(str(_folder()), "Demo shop")
     # The rules backend, because nobody has asked to spend money on a model for this.
     watch.is_demo, watch.trusted, watch.backend = True, True, "rules"

@@ -45,7 +45,12 @@ def poll_branches(watch: Watch) -> None:
     # A slower poll must not record its older view over a newer one.
     with locked(home("poll.lock")):
         default, others = list_branches(git)
-        observe_branches(watch, _branch(default), [_branch(tip) for tip in others])
+        moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()
+        # A reset to an earlier commit brings nothing to review.
+        has_gained = (
+            moved is not None and git.ask("merge-base", default.commit, moved.commit) != default.commit
+        )
+        observe_branches(watch, _branch(default), [_branch(tip) for tip in others], has_gained)
 
 
 def _branch(tip: Tip) -> Branch:

@@ -110,6 +110,14 @@ def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None =
         head_ref=head_ref,
         base_commit=base,
         head_commit=head,
+        is_fork=watch.source == Watch.Source.GITHUB
+        and any(_only_in_forks(watch, git, c) for c in (base, head)),
         is_current=True,
     )
     return request_run(watch, trigger, user)
+
+
+def _only_in_forks(watch: Watch, git: Git, commit: str) -> bool:
+    """The mirror holds forks' commits too, and naming one in a range must not make it the owner's."""
+    holders = git.line("for-each-ref", "--format=%(objectname)", "--contains", commit).split()
+    return set(holders) <= set(watch.runs.filter(subject__is_fork=True).values_list("head_commit", flat=True))

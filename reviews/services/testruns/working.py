@@ -94,7 +94,11 @@ def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun:
             titles = (job.title,) if job.title else ()
             return runner.run([Target(path, titles, f"{job.by or 'Someone'} asked") for path in job.paths])
         with open_facts() as facts:
-            runner.start(analyse(change, facts, ReviewOptions()))
+            analysis = analyse(change, facts, ReviewOptions())
+            # What is merged was tested before, so the review's scope says how much is run again.
+            is_merge = job.run.subject.kind == "merge"
+            is_narrow = is_merge and _wait_for_review(job, monitor).regression_scope.level == "narrow"
+            runner.start(analysis, reached=not is_narrow)
             return runner.finish(_wait_for_review(job, monitor))
 
 

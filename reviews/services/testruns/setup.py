@@ -1,0 +1,80 @@
+"""A watch's test settings: reading what an admin types, and the suites that there are to choose from."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+
+from reviews.engine.change import Change
+from reviews.engine.config.file import load_config
+from reviews.engine.config.location import config_path
+from reviews.engine.errors import InputError
+from reviews.repos.ranges import change_between
+from reviews.runner.detect import SuiteFinder
+from reviews.services.repositories import repository
+from watches.models import Watch
+
+MAX_VARIABLES_LENGTH = 64_000
+VARIABLE = re.compile(
+    r"""(?:export[ \t]+)?(?P<name>[A-Za-z_]\w*)[ \t]*=[ \t]*"""
+    r"""(?:(?P<quote>["'])(?P<quoted>.*?)(?P=quote)[ \t]*(?:\#[^\n]*)?|(?!["' \t])(?P<bare>[^\n]*))$""",
+    re.ASCII | re.DOTALL | re.MULTILINE,
+)
+SKIPPED = re.compile(r"(?:\s+|#[^\n]*)*")
+HOST = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?(?::(\d{1,5}))?", re.ASCII)
+
+
+def parse_variables(text: str) -> dict[str, str]:
+    """NAME=value lines, as in a .env file. No error repeats a value."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    variables, position = {}, 0
+    while (skipped := SKIPPED.match(text, position)) and skipped.end() < len(text):
+        if not (found := VARIABLE.match(text, skipped.end())):
+            line = text.count("\n", 0, skipped.end()) + 1
+            raise InputError(f"Line {line} is not NAME=value. Put a value of several lines in quotes.")
+        bare = re.split(r"(?<=[ \t])#", found["bare"] or "")[0].strip()
+        variables[found["name"]] = found["quoted"] or bare
+        position = found.end()
+    return variables
+
+
+def change_variables(watch: Watch, added: Mapping[str, str], removed: Collection[str] = ()) -> None:
+    """Does not save. With nothing to change, values that cannot be decrypted are kept."""
+    if added or removed:
+        kept = {name: value for name, value in watch.variables.items() if name not in removed}
+        document = json.dumps({**kept, **added})
+        if len(document) > MAX_VARIABLES_LENGTH:
+            raise InputError(
+                f"The variables are over {MAX_VARIABLES_LENGTH:,} characters in all. Remove some."
+            )
+        watch.test_variables = document
+
+
+def parse_hosts(text: str) -> list[str]:
+    hosts = text.removeprefix("\ufeff").lower().replace(",", " ").split()
+    for number, host in enumerate(hosts, 1):
+        found = HOST.fullmatch(host)
+        if not found or not 0 < int(found[1] or 1) < 65536:
+            raise InputError(f"Entry {number} is not a host. Write npm.example.com or npm.example.com:8443.")
+    return list(dict.fromkeys(hosts))
+
+
+def suite_names(watch: Watch) -> list[str]:
+    """Those of the default branch and any that has a mode. Raises InputError if the branch cannot be read."""
+    base = _default_branch(watch)
+    suites = SuiteFinder(base.head, load_config(base).suites).all() if base else []
+    return list(dict.fromkeys([*(suite.name for suite in suites), *watch.suite_modes]))
+
+
+def current_config(watch: Watch) -> str:
+    """The default branch's review.yml, as a start for a trial."""
+    base = _default_branch(watch)
+    path = config_path(base.head.files) if base else None
+    return (base.head.text(path) or "") if base and path else ""
+
+
+def _default_branch(watch: Watch) -> Change | None:
+    """As last fetched. A GitHub watch holds only the commits of its runs."""
+    tip = watch.branches.filter(name=watch.default_branch).values_list("commit", flat=True).first()
+    reviewed = watch.runs.filter(stored_review__isnull=False).exclude(subject__key__startswith="range:")
+    commit = tip or reviewed.order_by("-id").values_list("base_commit", flat=True).first()
+    return change_between(repository(watch), commit, commit) if commit else None

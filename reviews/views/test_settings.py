@@ -1,0 +1,114 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from localdost.accounts.access import Request, admin_required
+from localdost.accounts.models import Role, User
+from localdost.encrypted import Unreadable
+from reviews.engine.errors import InputError
+from reviews.services.testruns import setup
+from reviews.views.watch_list import AS_TYPED
+from watches.models import Watch
+
+MODES = [("run", "Run here"), ("ci", "Read from CI"), ("off", "Off")]
+SUITE = "suite:"
+SWITCHES = ("run_tests", "test_network", "trusted")
+
+
+class SettingsForm(forms.Form):
+    run_tests = forms.BooleanField(
+        required=False, label="Run tests", help_text="The tests that a change reaches run with its review."
+    )
+    new_variables = forms.CharField(
+        required=False,
+        label="Add or replace",
+        max_length=setup.MAX_VARIABLES_LENGTH,
+        help_text="NAME=value, one a line. Values are stored encrypted, masked in logs and never shown again.",
+        widget=forms.Textarea({"class": "source", "rows": 3, **AS_TYPED}),
+    )
+    removed_variables = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    allowed_hosts = forms.CharField(
+        required=False,
+        label="Hosts for install and build steps",
+        max_length=10_000,
+        help_text="One a line, such as npm.example.com. This machine's package registries are always allowed.",
+        widget=forms.Textarea({"class": "source", "rows": 2, **AS_TYPED}),
+    )
+    test_network = forms.BooleanField(
+        required=False,
+        label="Give tests the network",
+        help_text="A test could then send the test variables anywhere, and reach this machine's network.",
+    )
+    trusted = forms.BooleanField(
+        required=False,
+        label="Trust this repository: no sandbox",
+        help_text="Whoever can push a branch can then run code as this server's user. A fork is never "
+        "trusted. Only the owner can change this.",
+    )
+
+    def __init__(self, data: Any, watch: Watch, suites: list[str], user: User) -> None:
+        super().__init__(data, initial={name: getattr(watch, name) for name in (*SWITCHES, "allowed_hosts")})
+        self.watch = watch
+        self.fields["trusted"].disabled = user.role != Role.OWNER
+        self.fields["removed_variables"].choices = [(name, name) for name in sorted(watch.variables)]  # type: ignore[attr-defined]
+        for number, name in enumerate(suites):
+            self.fields[SUITE + name] = forms.ChoiceField(
+                choices=MODES,
+                required=False,
+                label=name,
+                initial=watch.suite_modes.get(name, "run"),
+                widget=forms.Select({"id": f"suite-{number}"}),
+            )
+
+    @property
+    def suites(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(SUITE)]
+
+    def clean_allowed_hosts(self) -> str:
+        try:
+            return "\n".join(setup.parse_hosts(self.cleaned_data["allowed_hosts"]))
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean(self) -> None:
+        try:
+            added = setup.parse_variables(self.cleaned_data.get("new_variables", ""))
+            setup.change_variables(self.watch, added, self.cleaned_data.get("removed_variables", ()))
+        except InputError as error:
+            self.add_error("new_variables", str(error))
+
+    def save(self) -> None:
+        watch, names = self.watch, (*SWITCHES, "allowed_hosts")
+        for name in names:
+            setattr(watch, name, self.cleaned_data[name])
+        chosen = {f.name.removeprefix(SUITE): self.cleaned_data[f.name] or f.initial for f in self.suites}
+        watch.suite_modes = {name: mode for name, mode in chosen.items() if mode != "run"}
+        watch.save(update_fields=[*names, "suite_modes", "test_variables"])
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@admin_required
+def edit(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    context: dict[str, object] = {
+        "watch": watch,
+        "is_unreadable": isinstance(watch.test_variables, Unreadable),
+    }
+    try:
+        suites = setup.suite_names(watch)
+    except InputError as error:
+        suites, context["suite_problem"] = list(watch.suite_modes), str(error)
+    form = SettingsForm(request.POST if request.method == "POST" else None, watch, suites, request.user)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The test settings are saved. They hold from the next test run.")
+        return redirect("watch-tests", pk)
+    return render(request, "tests/settings.html", context | {"form": form})
+
+
+urlpatterns = [path("watches/<int:pk>/tests/", edit, name="watch-tests")]

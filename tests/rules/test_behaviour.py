@@ -20,7 +20,8 @@ SAME = {
     ),
     "types.ts": (
         "interface A { a: 1 }\nexport function f(a, b) { return a }\n",
-        "import type { B } from './b'\nexport type A = B\nexport function f<T>(a: T, b?: B): T { return a! as T }\n",
+        "import type { B } from './b'\nexport type A = B\n"
+        "export function f<T>(a: T, b?: B): T { return a! as T }\n",
     ),
     "imports.ts": (
         "import { b, unused } from 'b'\nimport a from 'a'\nimport { c } from 'b'\na(b, c)\n",

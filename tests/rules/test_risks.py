@@ -81,9 +81,18 @@ def test_a_risk_keeps_its_key_when_its_lines_shift(repo):
     assert [claim.key for claim in first.claims()] == [claim.key for claim in second.claims()]
 
 
-DJANGO = "operations = [\n    migrations.AddField(\n        model_name='order',\n        name='tax',\n        field={},\n    ),\n]\n"
-ALEMBIC = "def upgrade():\n    op.add_column('orders', sa.Column('tax', sa.Integer(), {}))\ndef downgrade():\n    op.drop_column('orders', 'tax')\n"
-KNEX = "exports.up = k => k.schema.alterTable('orders', t => {{\n  t.{};\n}})\nexports.down = k => k.schema.dropTable('orders')\n"
+DJANGO = (
+    "operations = [\n    migrations.AddField(\n        model_name='order',\n        name='tax',\n"
+    "        field={},\n    ),\n]\n"
+)
+ALEMBIC = (
+    "def upgrade():\n    op.add_column('orders', sa.Column('tax', sa.Integer(), {}))\n"
+    "def downgrade():\n    op.drop_column('orders', 'tax')\n"
+)
+KNEX = (
+    "exports.up = k => k.schema.alterTable('orders', t => {{\n  t.{};\n}})\n"
+    "exports.down = k => k.schema.dropTable('orders')\n"
+)
 CRITICAL, HIGH = [("migration", "critical")], [("migration", "high")]
 
 
@@ -188,7 +197,10 @@ def test_an_assertion_may_go_with_the_feature_that_it_checked(repo):
 
 NEXT = {"package.json": '{"dependencies": {"next": "15.0.0"}}'}
 ROUTE = "export function GET() {\n  return Response.json({ id: 1, total: sum() })\n}\n"
-SCREEN = "export default async function Page() {\n  const cart = await fetch('/api/cart')\n  return <b>{cart.total}</b>\n}\n"
+SCREEN = (
+    "export default async function Page() {\n  const cart = await fetch('/api/cart')\n"
+    "  return <b>{cart.total}</b>\n}\n"
+)
 
 
 @pytest.mark.parametrize("is_updated", [False, True])
@@ -250,3 +262,15 @@ def test_an_existing_test_is_offered_and_untested_code_is_a_gap(repo):
     review = review_of(repo.change(before, {"a.py": "x = 1\n" + body, "b.py": "x = 1\n" + body}))
     assert [test.existing_test for test in review.what_to_test] == ["test_a.py"]
     assert [gap.evidence.file for gap in review.test_gaps] == ["b.py"]
+
+
+def test_the_test_of_the_changed_function_is_offered_before_its_neighbours(repo):
+    tests = {
+        f"test_{name}.py": "import shop\ndef test_it():\n    assert shop\n" for name in (*"abcd", "ship")
+    }
+    review = edited(repo, "shop.py", "def ship():\n    return 1\n", "1", "2", tests)
+    assert [test.existing_test for test in review.what_to_test] == ["test_ship.py"]
+
+
+def test_a_lone_common_word_suggests_nothing(repo):
+    assert not edited(repo, "a.ts", "watch({ amount: 1 })\n", "1", "2").what_to_test

@@ -39,7 +39,10 @@ def test_every_kind_of_signal_can_be_raised(repo):
     api = (
         "export function GET() {\n  if (off) throw new Error()\n  go()\n  return Response.json({ a: 1 })\n}\n"
     )
-    spec = "test('a', async () => {\n  await page.goto('/cart')\n  await page.getByText('Place order').click()\n})\n"
+    spec = (
+        "test('a', async () => {\n  await page.goto('/cart')\n"
+        "  await page.getByText('Place order').click()\n})\n"
+    )
     before = {
         "package.json": '{"dependencies": {\n"next": "14.0.0"\n}}',
         "app/cart/page.tsx": page,

@@ -92,10 +92,8 @@ def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str
     changed = analysis.scope.by_path
     users = [p for p in analysis.impact.affected.files if p not in changed and classify(p) != "test"]
     if len(files) != 1 or users or proofs or files[0].file_class != "source":
-        return (
-            "area",
-            f"It stays within {listing(areas or [short_path(file.path) for file in files or changed.values()])}.",
-        )
+        names = areas or [short_path(file.path) for file in files or changed.values()]
+        return "area", f"It stays within {listing(names)}."
     return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."
 
 

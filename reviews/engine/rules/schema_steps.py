@@ -126,7 +126,7 @@ def _python(text: str) -> Iterator[Found]:
         arguments, name = text[call.end() : end], call[2]
         strings = re.findall(r"""["'](\w+)["']""", arguments)
         batch = strings[0] if name == "batch_alter_table" and strings else batch
-        table, column, *_ = [*([batch] if call[1] == "batch_op" else []), *strings, "", ""]
+        table, column = [*([batch] if call[1] == "batch_op" else []), *strings, "", ""][:2]
         if keywords := re.search(r"""model_name=["'](\w+)""", arguments):
             table, column = keywords[1], "".join(re.findall(r"""\bname=["'](\w+)""", arguments)[:1])
         place = call.start(), end

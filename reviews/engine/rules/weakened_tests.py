@@ -102,7 +102,8 @@ def _terms(text: str) -> set[str]:
 
 def _titles(lines: Lines) -> list[str]:
     """For each line, the test that it stands in, or that its decorator belongs to."""
-    titles, current, decorators_from = [], "", 0
+    titles: list[str] = []
+    current, decorators_from = "", 0
     for number, text in enumerate(lines.plain):
         is_open = text.rstrip().endswith("(")
         heading = text + "".join(lines.plain[number + 1 : number + 2]).strip() if is_open else text

@@ -85,7 +85,7 @@ def _yaml(text: str) -> object:
             event.anchor,
             event.tag or resolver.resolve(yaml.ScalarNode, event.value, event.implicit),
             event.value,
-        )  # type: ignore[no-untyped-call]
+        )
         if isinstance(event, yaml.ScalarEvent)
         else repr(event)
         for event in events
@@ -94,17 +94,22 @@ def _yaml(text: str) -> object:
 
 def _tokens(lexer: str, text: str) -> object:
     from pygments.lexers import get_lexer_by_name
-    from pygments.token import Comment, String
+    from pygments.token import Comment, String, is_token_subtype
 
     if re.search(r"<pre\b|<textarea\b|<<[-~<]?['\"]?\w|\\\n", text):  # white space is content there
         return None
     tokens: list[str] = []
     gap = ""
     for kind, value in get_lexer_by_name(lexer).get_tokens(text):
-        is_comment = kind in Comment and kind not in Comment.Preproc and not DIRECTIVE.search(value)
+        is_comment = (
+            is_token_subtype(kind, Comment)
+            and kind is not Comment.Preproc
+            and kind is not Comment.PreprocFile
+            and not DIRECTIVE.search(value)
+        )
         if is_comment and not (lexer == "html+django" and value.startswith("<!--") and "{" in value):
             gap += "\n" * value.endswith("\n")
-        elif kind not in String and not value.strip():
+        elif not is_token_subtype(kind, String) and not value.strip():
             gap += value
         else:
             if gap and tokens:

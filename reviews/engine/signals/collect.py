@@ -54,7 +54,7 @@ def collect_signals(
             *reader.hits(file),
         )
     # A script's signal of a lens's kind calls for that lens's advice too.
-    advice = {
+    advice: dict[str, str] = {
         lens.kind: lens.name
         for lens in lenses
         if lens.kind in ("migration", "response_shape") and not lens.own

@@ -78,7 +78,7 @@ class LoadedLenses(NamedTuple):
 
 
 def parse_lens(source: SourceText, own: bool = False) -> Lens:
-    lines = split_lines(source.text)
+    lines = source.text.splitlines()
     fences = [index for index, line in enumerate(lines) if line.rstrip() == FENCE][:2]
     if len(fences) < 2 or "".join(lines[: fences[0]]).strip():
         raise InputError(f"{source.name} has no front matter. Start it with settings between two --- lines.")

@@ -77,13 +77,14 @@ def _built_in(container: object) -> str:
 
 
 def _variables(job: Job, services: dict[str, str]) -> tuple[dict[str, str], list[str]]:
-    """The job's variables as a suite needs them, and the names of those that are secret or computed."""
+    """The job's variables as a suite needs them, and the names of those that hold only in CI."""
     env, withheld = {}, []
     for name, given in job.env.items():
         if not re.fullmatch(r"[A-Za-z_]\w*", str(name)) or name in ("CI", "PLAYWRIGHT_BROWSERS_PATH"):
             continue
         value = _value(given, [*filter(None, services.values())])
-        if "${{" in value or redact(value) != value:
+        names_container = any(f"//{service}:" in value for service in services)
+        if "${{" in value or redact(value) != value or names_container:
             withheld.append(str(name))
         elif value != f"${{{name}}}":
             env[str(name)] = "127.0.0.1" if "HOST" in str(name) and value in services else value

@@ -129,14 +129,17 @@ class Workspace:
                 name: value for name, value in os.environ.items() if name in self.bench.registries.variables
             }
             variables = {name: v for name, v in INSTALL_VARIABLES.items() if v} | settings | dict(env)
-        self.path[:0] = added = [f"{tools}/venv/bin"] if tools else []
+        added = [f"{tools}/venv/bin"] if tools else []
+        self.path[:0] = added
         try:
             with self.open_session(online=True, tools=tools) as session:
                 for folder, step in steps:
                     self._log_line(f"$ {step}")
                     seconds = self.bench.options.limits.install_seconds
-                    if status := session.run(self.shell(step, folder, variables), label, seconds).status:
-                        detail = f"{label} failed with status {status}. {self.bench.mask(_advice(session, str(self.log)[-8000:]))}"
+                    process = session.run(self.shell(step, folder, variables), label, seconds)
+                    if process.status:
+                        advice = self.bench.mask(_advice(session, str(process.output)))
+                        detail = f"{label} failed with status {process.status}. {advice}"
                         raise Stopped(outcome, detail, in_own_code=outcome == "could_not_run")
         finally:
             del self.path[: len(added)]

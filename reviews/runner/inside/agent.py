@@ -157,7 +157,7 @@ class Agent:
     def relay(self, number: int, output: IO[bytes], ended: int) -> None:
         """A command is over when it exits, even if a child of it keeps the output open."""
         is_open = True
-        while is_open and ended not in select.select([output, ended], [], [])[0]:
+        while is_open and ended not in select.select([output.fileno(), ended], [], [])[0]:
             is_open = self.forward(number, output)
         status = os.read(ended, 16)
         for _ in range(32):  # more than a pipe holds

@@ -60,17 +60,13 @@ class Request:
     def run_options(self, change: Change) -> "RunOptions":
         from reviews.runner.options import RunOptions
 
-        head = git_of(change).ask(
-            "rev-parse", "--symbolic-full-name", "--end-of-options", self.head or "HEAD"
-        )
-        branch = (head or "").rpartition("\n")[2]
         return RunOptions(
             sandbox="trusted" if self.no_sandbox else "auto",
             network=self.allow_network,
             allowed_hosts=self.allow_host,
             artifact_folder=self.artifacts and os.path.abspath(self.artifacts),
-            # A name such as HEAD or FETCH_HEAD stands for different changes in turn, so it shares nothing.
-            head_scope=f"head {branch}" if branch.startswith("refs/") else "",
+            head_scope=_cache_scope("head", change, self.head or "HEAD"),
+            base_scope=_cache_scope("base", change, self.base) if self.base else "default branch",
             local_path=self._working_tree(change),
         )
 
@@ -78,3 +74,9 @@ class Request:
     def _working_tree(change: Change) -> str | None:
         folder = git_of(change).folder
         return folder if os.path.exists(os.path.join(folder, ".git")) else None
+
+
+def _cache_scope(side: str, change: Change, revision: str) -> str:
+    """Only a branch shares installs between its commits: FETCH_HEAD, say, is another change each time."""
+    answer = git_of(change).ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision)
+    return f"{side} {answer}" if answer and answer.startswith("refs/") else ""

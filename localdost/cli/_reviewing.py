@@ -48,7 +48,8 @@ def run_review(request: Request, url: str | None, output: str, post: bool, run_t
 
             run_options = request.run_options(change)
             if pull:
-                run_options = replace(run_options, head_scope=f"pull/{pull.pull.number}")
+                number, base = pull.pull.number, pull.pull.base.ref
+                run_options = replace(run_options, head_scope=f"pull/{number}", base_scope=f"base {base}")
             tests = stack.enter_context(TestRunner(change, analysis.config, run_options, progress))
             tests.start(analysis)
         review = conclude(analysis, options, reader, progress)

@@ -7,6 +7,7 @@ from importlib.resources import files
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.errors import InputError
 from reviews.engine.options import ReviewOptions
+from reviews.engine.passes.budget import Budget
 from reviews.llm.choice import BackendChoice, choose_backend, open_model
 from reviews.pipeline.progress import Progress
 from reviews.pipeline.review import Reader
@@ -19,13 +20,17 @@ def build_reader(
     options: ReviewOptions,
     prompts: Mapping[str, str] | None = None,
     reuse_answers: bool = True,
+    budget: Budget | None = None,
 ) -> Reader | None:
-    """None for the `rules` backend. `prompts` stand in for the bundled ones, by role."""
+    """None for the `rules` backend. `prompts` stand in for the bundled ones, by role.
+
+    A caller that passes its own `budget` can read what was spent, even if the review is cancelled.
+    """
     if choice is None:
         return None
     if options.tool_mode == "read" and choice.name != "claude-cli":
         raise InputError(f"The {choice.name} backend has no tools. Use claude-cli, or turn tool mode off.")
-    return partial(_read, choice, options, prompts or {}, reuse_answers)
+    return partial(_read, choice, options, prompts or {}, reuse_answers, budget)
 
 
 def bundled_prompt(name: str) -> str:
@@ -37,13 +42,13 @@ def _read(
     options: ReviewOptions,
     prompts: Mapping[str, str],
     reuse_answers: bool,
+    budget: Budget | None,
     analysis: Analysis,
     rules: Draft,
     progress: Progress,
 ) -> Draft:
     # Imported here so that a review by the rules alone does not wait for them.
     from reviews.engine.passes.both import Passes, Role
-    from reviews.engine.passes.budget import Budget
     from reviews.engine.passes.converse import Session
     from reviews.llm.answers import AnswerFiles
 
@@ -52,5 +57,5 @@ def _read(
         Role(open_model(choice, role == "verifier", readable), prompts.get(role) or bundled_prompt(role))
         for role in ("reviewer", "verifier")
     )
-    session = Session(Budget(options.max_cost_usd), AnswerFiles() if reuse_answers else None)
+    session = Session(budget or Budget(options.max_cost_usd), AnswerFiles() if reuse_answers else None)
     return Passes(reviewer, verifier, session, options).read(analysis, rules, progress)

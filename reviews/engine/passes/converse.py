@@ -128,10 +128,10 @@ class _Conversation(Generic[S, V]):
                 self.log(cause)
                 self._continue("(no usable reply)", NUDGES[cause])
                 continue
-            self.log(f"round {self.outcome.rounds}: {count(len(errors), 'failed check')}")
             # A last answer that still fails is not kept, so that a re-run can do better.
             if not (errors and is_last):
                 self._remember(key, reply)
+            self.log(f"round {self.outcome.rounds}: {count(len(errors), 'failed check')}")
             more = self.question.messages[self.heard.messages : self.heard.messages + 1]
             if is_last or not (errors or more):
                 break

@@ -47,7 +47,7 @@ def diff_passages(
     old, new = redacted_lines(file.old_text), redacted_lines(file.new_text)[: len(file.new_lines)]
     if context >= WIDE_CONTEXT and len(new) <= WHOLE_FILE_LINES:
         context = len(new)
-    for hunks in _neighbouring(file.hunks, context):
+    for hunks in neighbouring(file.hunks, context):
         for rows in _pieces(_rows(hunks, old, new, context), size):
             numbers = [row.line for row in rows if row.line]
             lines = range(numbers[0], numbers[-1] + 1) if numbers else range(0)
@@ -77,7 +77,7 @@ def _start(hunk: Hunk) -> int:
     return hunk.new_start + hunk.is_deletion
 
 
-def _neighbouring(hunks: Sequence[Hunk], context: int) -> list[list[Hunk]]:
+def neighbouring(hunks: Sequence[Hunk], context: int) -> list[list[Hunk]]:
     groups: list[list[Hunk]] = []
     end = 0
     for hunk in hunks:

@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCE := localdost reviews watches
+# The tests of dependency installs need uv, which the dev lock brings.
+export PATH := $(PATH):$(CURDIR)/$(BIN)
 
 .PHONY: run test test-full test-clis bench lint lock
 

@@ -1,22 +1,27 @@
 from reviews.models.artifact import StoredArtifact
 from reviews.models.evidence import Evidence
+from reviews.models.note import Note
 from reviews.models.publication import Publication, StickyComment
 from reviews.models.review import StoredFile, StoredReview
 from reviews.models.run import Run
 from reviews.models.stage import Stage
 from reviews.models.subject import Subject
 from reviews.models.test_job import ForkApproval, TestJob
+from reviews.models.walkthrough import StoredChapter, Walkthrough
 
 __all__ = [
     "Evidence",
     "ForkApproval",
+    "Note",
     "Publication",
     "Run",
     "Stage",
     "StickyComment",
     "StoredArtifact",
+    "StoredChapter",
     "StoredFile",
     "StoredReview",
     "Subject",
     "TestJob",
+    "Walkthrough",
 ]

@@ -1,7 +1,6 @@
 """A change's lines as a page shows them: the redacted diff, and the context of each citation."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change, split_lines
@@ -9,22 +8,25 @@ from reviews.engine.limits import MAX_CITATION_LINES
 from reviews.engine.redact import redact
 from reviews.engine.schema import CodeRef, QaReview
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.wording import clip, count
+from reviews.engine.wording import clip
 from reviews.render.text import printable
 
 CONTEXT_LINES = 3
 MAX_EXCERPT_LINES = 40
 MAX_LINE_LENGTH = 1000
-# Past these, only cited lines are kept.
+# Past these, only cited lines are kept, and a page reads the others from the repository.
 MAX_LINES_PER_FILE = 2_000
 MAX_LINES_PER_CHANGE = 50_000
 
+Sign = Literal["+", "-", " "]
+
 
 class Line(NamedTuple):
-    sign: Literal["+", "-", " "]
+    sign: Sign
     old: int  # 0 for an added line
     new: int  # for a removed line, the head line that follows the gap
     text: str
+    at: int  # its place among all the lines of the file's diff, from 0
 
 
 class FileDiff(NamedTuple):
@@ -34,7 +36,7 @@ class FileDiff(NamedTuple):
     additions: int
     deletions: int
     note: str
-    lines: list[Line]
+    lines: list[Line]  # they end with the file's last line, so that a page knows what is left out
 
 
 def citations(review: QaReview) -> Iterator[CodeRef]:
@@ -63,52 +65,75 @@ def file_diffs(change: Change, scope: ChangeScope, review: QaReview) -> Iterator
         room = max(0, room - len(diff.lines))
         yield diff
     for path, text in change.head.texts(cited).items():
-        lines = [
-            Line(" ", number, number, line) for number, line in enumerate(_redacted(split_lines(text)), 1)
-        ]
-        yield FileDiff(path, path, "unchanged", 0, 0, "", _shown(lines, _cited(lines, cited[path])))
+        lines = whole_file(unchanged_file(path, text))
+        yield FileDiff(path, path, "unchanged", 0, 0, "", _kept(lines, _cited(lines, cited[path])))
+
+
+def unchanged_file(path: str, text: str) -> FileScope:
+    lines = tuple(split_lines(text))
+    return FileScope(path, path, "modified", "source", new_lines=lines)
+
+
+def whole_file(file: FileScope) -> list[Line]:
+    """Every line of the head, with the removed lines in their places."""
+    return [Line(*row, at) for at, row in enumerate(_rows(file))]
+
+
+def near_changes(lines: Sequence[Line], span: CodeRef | None = None) -> list[Line]:
+    """The changed lines with a little context; with a span, only the changes inside it."""
+    # A removal at the end of a file stands one past its last line.
+    inside = range(span.line, (span.line_end or span.line) + 2) if span else None
+    changed = (line.at for line in lines if line.sign != " " and (inside is None or line.new in inside))
+    near = {place for at in changed for place in range(at - CONTEXT_LINES, at + CONTEXT_LINES + 1)}
+    return [line for line in lines if line.at in near]
 
 
 def excerpt(lines: Sequence[Line], ref: CodeRef) -> list[Line]:
-    """The cited lines, with what they replaced and a little context, less the indent that they share."""
-    window = [lines[index] for index in _window(lines, ref)]
-    texts = dedent("\n".join(line.text for line in window)).split("\n")
-    return [line._replace(text=text) for line, text in zip(window, texts, strict=False)]
+    """The cited lines, with what they replaced and a little context."""
+    last = min(ref.line_end or ref.line, ref.line + MAX_CITATION_LINES)
+    near = [line for line in lines if ref.line - CONTEXT_LINES <= line.new <= last + CONTEXT_LINES]
+    # A long removal just above must not push the cited line itself out of view.
+    at = next((n for n, line in enumerate(near) if line.sign != "-" and line.new >= ref.line), 0)
+    start = max(0, min(at - MAX_EXCERPT_LINES // 2, len(near) - MAX_EXCERPT_LINES))
+    return near[start : start + MAX_EXCERPT_LINES]
+
+
+def showable(lines: Iterable[Line]) -> list[Line]:
+    return [line._replace(text=printable(clip(line.text, MAX_LINE_LENGTH))) for line in lines]
 
 
 def _diff(file: FileScope, refs: list[CodeRef], room: int) -> FileDiff:
-    lines = list(_whole_file(file)) if refs or (room and file.hunks) else []
-    changed = (index for index, line in enumerate(lines) if line.sign != " ")
-    near = {i for index in changed for i in range(index - CONTEXT_LINES, index + CONTEXT_LINES + 1)}
-    kept = _shown(lines, {*[i for i in range(len(lines)) if i in near][:room], *_cited(lines, refs)})
-    left_out = file.additions + file.deletions - sum(line.sign != " " for line in kept)
-    note = f"{count(left_out, 'changed line')} not stored." if left_out else "" if kept else _why_empty(file)
+    lines = whole_file(file) if refs or (room and file.hunks) else []
+    kept = _kept(lines, [*near_changes(lines)[:room], *_cited(lines, refs)])
+    note = "" if file.hunks else why_no_lines(file)
     return FileDiff(file.path, file.old_path, file.status, file.additions, file.deletions, note, kept)
 
 
-def _why_empty(file: FileScope) -> str:
+def why_no_lines(file: FileScope) -> str:
     if file.uncovered:
         return "This file could not be read."
     if file.kind == "submodule":
         return "A submodule."
-    return "A binary file." if file.file_class == "binary" else "No line changed."
+    if file.file_class == "binary":
+        return "A binary file."
+    return "Only its permissions changed." if file.mode_changed else "No line changed."
 
 
-def _whole_file(file: FileScope) -> Iterator[Line]:
+def _rows(file: FileScope) -> Iterator[tuple[Sign, int, int, str]]:
     old, new = _redacted(file.old_lines), _redacted(file.new_lines)
     old_at = new_at = 1
     for hunk in file.hunks:
         while new_at < hunk.new_start + (not hunk.added):
-            yield Line(" ", old_at, new_at, new[new_at - 1])
+            yield " ", old_at, new_at, new[new_at - 1]
             old_at, new_at = old_at + 1, new_at + 1
         for _ in hunk.removed:
-            yield Line("-", old_at, new_at, old[old_at - 1])
+            yield "-", old_at, new_at, old[old_at - 1]
             old_at += 1
         for _ in hunk.added:
-            yield Line("+", 0, new_at, new[new_at - 1])
+            yield "+", 0, new_at, new[new_at - 1]
             new_at += 1
     for offset, text in enumerate(new[new_at - 1 :]):
-        yield Line(" ", old_at + offset, new_at + offset, text)
+        yield " ", old_at + offset, new_at + offset, text
 
 
 def _redacted(lines: Sequence[str]) -> list[str]:
@@ -116,18 +141,9 @@ def _redacted(lines: Sequence[str]) -> list[str]:
     return redact("\n".join(lines)).split("\n") if lines else []
 
 
-def _cited(lines: Sequence[Line], refs: Iterable[CodeRef]) -> set[int]:
-    return {index for ref in refs for index in _window(lines, ref)}
+def _cited(lines: Sequence[Line], refs: Iterable[CodeRef]) -> list[Line]:
+    return [line for ref in refs for line in excerpt(lines, ref)]
 
 
-def _window(lines: Sequence[Line], ref: CodeRef) -> list[int]:
-    last = min(ref.line_end or ref.line, ref.line + MAX_CITATION_LINES)
-    near = [i for i, line in enumerate(lines) if ref.line - CONTEXT_LINES <= line.new <= last + CONTEXT_LINES]
-    # A long removal just above must not push the cited line itself out of view.
-    at = next((n for n, i in enumerate(near) if lines[i].sign != "-" and lines[i].new >= ref.line), 0)
-    start = max(0, min(at - MAX_EXCERPT_LINES // 2, len(near) - MAX_EXCERPT_LINES))
-    return near[start : start + MAX_EXCERPT_LINES]
-
-
-def _shown(lines: Sequence[Line], indexes: set[int]) -> list[Line]:
-    return [lines[i]._replace(text=printable(clip(lines[i].text, MAX_LINE_LENGTH))) for i in sorted(indexes)]
+def _kept(lines: Sequence[Line], wanted: Iterable[Line]) -> list[Line]:
+    return showable(sorted({*wanted, *lines[-1:]}, key=lambda line: line.at))

@@ -1,81 +1,151 @@
-"""Stored lines as a highlighted table."""
+"""The diff component: the one way in which a page shows a run's lines."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
-from posixpath import basename
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
+from urllib.parse import urlencode
 
 from django import template
-from django.utils.html import format_html_join
+from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
-from pygments.lexer import Lexer
-from pygments.lexers import TextLexer, get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
-from pygments.util import ClassNotFound
 
+from localdost.accounts.access import Request
 from reviews.engine.schema import CodeRef
-from reviews.models import StoredFile
-from reviews.render.excerpts import Line, excerpt
+from reviews.engine.wording import count
+from reviews.models import Run, StoredFile
+from reviews.render.diff import DiffHtml, caption_html, first_lines, layout_class, size_html
+from reviews.render.excerpts import Line, excerpt, near_changes
+from reviews.services.file_lines import FileLines
+from reviews.services.notes import is_on, notes_of
 from reviews.services.run_page import RunPage
 
 register = template.Library()
 
-MAX_HIGHLIGHTED_LENGTH = 240  # some lexers are far from linear on a long line
-TOKEN_CLASSES = ((Comment, "c"), (String, "s"), (Keyword, "k"), (Name.Tag, "k"), (Number, "n"))
-ROW_CLASSES = {"+": "added", "-": "removed", " ": ""}
+LINES_PER_PAGE = 48  # about a screenful comes with the page; the rest follows as it nears the screen
+LINES_PER_LOAD = 400  # a file with more left than this waits for a tap
+LINES_PER_EXPANSION = 20
 
 
-class Row(NamedTuple):
-    line: Line
-    css: str
-    html: SafeString
-    after_gap: bool
+class Figure:
+    """One file's lines on a page, with the buttons that bring more of them."""
 
+    def __init__(self, request: Request, run: Run, file: StoredFile, cited: CodeRef | None = None) -> None:
+        self.request, self.run, self.file = request, run, file
+        self.lines = FileLines(run, file)
+        self.url = reverse("run-lines", args=[run.pk, file.pk])
+        self.total = self.lines.total
+        self.cited = cited
+        self.body = ""
+        self.shown = 0
+        self._notes = [note for note in notes_of(run) if note.path == file.path]
 
-@register.inclusion_tag("code/excerpt.html")
-def cited_lines(page: RunPage, ref: CodeRef) -> dict[str, Any]:
-    file = page.cited_files.get(ref.file)
-    rows = list(_rows(file.path, excerpt(_lines(file), ref), ref)) if file else []
-    return {"ref": ref, "file": file, "rows": rows}
+    @property
+    def caption(self) -> SafeString:
+        file = self.file
+        return SafeString(caption_html(file.path, file.old_path, file.status, file.additions, file.deletions))
 
+    @property
+    def layout(self) -> str:
+        return layout_class(self.file.additions, self.file.deletions, self.file.status)
 
-@register.inclusion_tag("code/lines.html")
-def stored_lines(file: StoredFile) -> dict[str, Any]:
-    return {"file": file, "rows": list(_rows(file.path, _lines(file)))}
+    def show_citation(self) -> "Figure":
+        assert self.cited
+        lines = excerpt(self.lines.stored, self.cited)
+        if self.lines.has_every_change or any(line.new == self.cited.line for line in lines[:-1]):
+            self.body = self._html(lines, range(self.total))
+        else:
+            self.body = self._more(
+                "Show these lines", False, line=self.cited.line, end=self.cited.line_end or 0
+            )
+        return self
 
+    def show_start(self, span: CodeRef | None, most: int, folded: bool = False) -> "Figure":
+        """From the database alone, so that a page never waits for git."""
+        if self.file.note:
+            return self
+        if folded or not self.lines.has_every_change:
+            label = "Show the diff" if folded else "Show this large diff"
+            self.body = self._more(label, False, **_span_query(span))
+        else:
+            self.body = self._changes(self.lines.stored, span, 0, most)
+        return self
 
-def _lines(file: StoredFile) -> list[Line]:
-    return [Line(*line) for line in file.lines]
+    def changes_from(self, span: CodeRef | None, start: int) -> SafeString:
+        return self._changes(self.lines.with_every_change(), span, start, LINES_PER_LOAD)
 
+    def citation_from_repository(self) -> SafeString:
+        assert self.cited
+        self.total = len(self.lines.whole)
+        return self._html(excerpt(self.lines.whole, self.cited), range(self.total))
 
-def _rows(path: str, lines: Sequence[Line], ref: CodeRef | None = None) -> Iterator[Row]:
-    lexer = _lexer(basename(path))
-    cited = range(ref.line, (ref.line_end or ref.line) + 1) if ref else range(0)
-    for before, line in zip([None, *lines], lines, strict=False):
-        css = ROW_CLASSES[line.sign] + (" cited" if line.sign != "-" and line.new in cited else "")
-        yield Row(line, css, _highlight(lexer, line.text), before is not None and line.new > before.new + 1)
+    def expansion(self, hidden: range, upwards: bool) -> SafeString:
+        self.total = self.total or len(self.lines.whole)
+        hidden = hidden[: max(0, self.total - hidden.start)]
+        places = hidden[-LINES_PER_EXPANSION:] if upwards else hidden[:LINES_PER_EXPANSION]
+        return self._html(self.lines.at(places), hidden)
 
-
-@lru_cache(maxsize=256)
-def _lexer(name: str) -> Lexer:
-    try:
-        lexer: Lexer = get_lexer_for_filename(name)
-    except ClassNotFound:
-        lexer = TextLexer()
-    return lexer
-
-
-def _highlight(lexer: Lexer, text: str) -> SafeString:
-    if len(text) > MAX_HIGHLIGHTED_LENGTH:
-        lexer = TextLexer()
-    pieces = (
-        (
-            next((css for kind, css in TOKEN_CLASSES if is_token_subtype(token, kind)), ""),
-            value.replace("\n", ""),
+    def _changes(self, lines: Sequence[Line], span: CodeRef | None, start: int, most: int) -> SafeString:
+        self.total = lines[-1].at + 1 if lines else 0
+        wanted = [line for line in near_changes(lines, span) if line.at >= start]
+        shown = first_lines(wanted, most)
+        self.shown = len(shown)
+        left = len(wanted) - len(shown)
+        if not left:
+            return self._html(shown, range(start, self.total))
+        stop = shown[-1].at + 1 if shown else start
+        label = f"Show {count(min(left, LINES_PER_LOAD), 'more line')}" + f" of {left:,}" * (
+            left > LINES_PER_LOAD
         )
-        for _, token, value in lexer.get_tokens_unprocessed(f"{text}\n")
-    )
-    merged = ((css, "".join(value for _, value in run)) for css, run in groupby(pieces, itemgetter(0)))
-    return format_html_join("", '<span class="{}">{}</span>', merged)
+        more = self._more(label, left <= LINES_PER_LOAD, start=stop, **_span_query(span))
+        return self._html(shown, range(start, stop)) + more
+
+    def _html(self, lines: Sequence[Line], places: range) -> SafeString:
+        cited = range(self.cited.line, (self.cited.line_end or self.cited.line) + 1) if self.cited else ()
+        return SafeString(DiffHtml(self.file.path, cited, self._gap, self._below).of(lines, places))
+
+    def _gap(self, hidden: range) -> str:
+        is_short = len(hidden) <= LINES_PER_EXPANSION
+        context = {
+            "url": f"{self.url}?{urlencode({'start': hidden.start, 'stop': hidden.stop})}",
+            "lines": len(hidden),
+            "down": hidden.start > 0,
+            "up": hidden.start == 0 or (hidden.stop < self.total and not is_short),
+        }
+        return render_to_string("code/gap.html", context)
+
+    def _more(self, label: str, by_itself: bool, **query: int) -> SafeString:
+        context = {"url": f"{self.url}?{urlencode(query)}", "label": label, "by_itself": by_itself}
+        return render_to_string("code/more.html", context)
+
+    def _below(self, line: Line) -> str:
+        notes = (note for note in self._notes if is_on(note, line))
+        return "".join(render_to_string("notes/note.html", {"note": note}, self.request) for note in notes)
+
+
+def _span_query(span: CodeRef | None) -> dict[str, int]:
+    return {"first": span.line, "last": span.line_end or span.line} if span else {}
+
+
+def figures(
+    request: Request,
+    run: Run,
+    spans: Sequence[tuple[StoredFile, CodeRef | None]],
+    is_folded: Callable[[str], bool],
+) -> list[Figure]:
+    made, room = [], LINES_PER_PAGE
+    for file, span in spans:
+        made.append(Figure(request, run, file).show_start(span, room, is_folded(file.path)))
+        room -= made[-1].shown
+    return made
+
+
+@register.inclusion_tag("code/excerpt.html", takes_context=True)
+def cited_lines(context: template.RequestContext, page: RunPage, ref: CodeRef) -> dict[str, Any]:
+    file = page.cited_files.get(ref.file)
+    figure = Figure(context["request"], page.run, file, ref).show_citation() if file else None
+    return {"ref": ref, "figure": figure}
+
+
+@register.simple_tag
+def diff_size(additions: int, deletions: int) -> SafeString:
+    return SafeString(size_html(additions, deletions))

@@ -30,13 +30,14 @@ def test_stored_lines_are_the_files_own_and_hold_every_change(repo, seed):
         assert sum(line.sign != " " for line in diff.lines) == diff.additions + diff.deletions
 
 
-def test_a_diff_over_the_limit_says_what_is_left_out(repo):
+def test_a_diff_over_the_limit_keeps_its_start_and_its_length(repo):
     change = repo.change({"a.txt": "a\n"}, {"big.txt": text(range(excerpts.MAX_LINES_PER_FILE + 7))})
     [diff] = excerpts.file_diffs(change, build_scope(change), review_of(change))
-    assert diff.note == "7 changed lines not stored."
+    assert [line.at for line in diff.lines] == [*range(2000), 2006]
 
 
 def test_a_long_removal_does_not_hide_the_cited_line():
-    lines = [excerpts.Line("-", n, 1, "gone") for n in range(1, 200)] + [excerpts.Line("+", 0, 1, "cited")]
+    lines = [excerpts.Line("-", n, 1, "gone", n - 1) for n in range(1, 200)]
+    lines.append(excerpts.Line("+", 0, 1, "cited", 199))
     shown = excerpts.excerpt(lines, CodeRef(file="a", line=1))
     assert (len(shown), shown[-1].text) == (excerpts.MAX_EXCERPT_LINES, "cited")

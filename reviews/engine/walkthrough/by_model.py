@@ -1,0 +1,253 @@
+"""The questions that make a model write a Guide or a Tour, and the checks on its answers."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from reviews.engine.limits import KB
+from reviews.engine.options import ReviewOptions
+from reviews.engine.passes import brief
+from reviews.engine.passes.answers import Cited
+from reviews.engine.passes.checker import Checker
+from reviews.engine.passes.converse import Checked, Heard, Question
+from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, gather
+from reviews.engine.passes.fence import bullets, inline, joined, section, size_of
+from reviews.engine.passes.shape import Shape
+from reviews.engine.redact import redact
+from reviews.engine.schema import QaReview
+from reviews.engine.walkthrough.outline import Outline
+from reviews.engine.walkthrough.ranges import Ranges, is_generated, misplaced
+from reviews.engine.walkthrough.schema import (
+    MAX_ANCHOR_LINES,
+    MAX_CHAPTERS,
+    MAX_STOP_ANCHORS,
+    MAX_STOPS,
+    ChangedRange,
+    Chapter,
+    Guide,
+    Stop,
+    StopAnchor,
+    Tour,
+)
+from reviews.engine.wording import clip, count, listing
+
+MAX_FILES_TO_PLACE = 300  # an answer has to name each one
+MAX_RANGES_LISTED = 30  # for one file
+RANGES_SHARE = 4  # their list takes at most this fraction of the message
+MAX_TITLE_LENGTH = 80
+MAX_PARAGRAPHS = 3
+MAX_TAKEAWAYS = 5
+MAX_MISPLACED_NAMED = 40
+
+
+class ChapterAnswer(Shape):
+    anchors: list[Cited]
+    title: str
+    explanation: str
+
+
+class GuideAnswer(Shape):
+    intent: str
+    chapters: list[ChapterAnswer]
+    title: str
+
+
+class LabelledLines(Cited):
+    label: str = ""
+
+
+class StopAnswer(Shape):
+    anchors: list[LabelledLines]
+    title: str
+    gist: str
+    detail: str
+    transition: str = ""
+
+
+class TourAnswer(Shape):
+    intent: str
+    before: str
+    after: str
+    stops: list[StopAnswer]
+    key_takeaways: list[str]
+    title: str
+    greeting: str
+
+
+class Briefing:
+    """The change in one message, so that both later rounds are left for corrections."""
+
+    def __init__(self, outline: Outline, review: QaReview, options: ReviewOptions, task: str) -> None:
+        analysis, size = outline.analysis, options.max_prompt_kb * KB
+        share = size // LISTS_SHARE
+        opening = joined(brief.owner_section(analysis, options, False), brief.change_section(analysis, share))
+        risks = bullets([brief.describe(risk) for risk in review.shown_risks], share)
+        closing = joined(
+            brief.impact_section(analysis, share),
+            section("Known risks", risks, "The reader sees these beside your text."),
+            task,
+        )
+        diff = gather(analysis, size).diff
+        self.analysis = analysis
+        self.delivery = Delivery(opening, closing, [], diff, size)
+        sent = set(map(id, self.delivery.pages[0]))
+        unread = list(dict.fromkeys(passage.file for passage in diff if id(passage) not in sent))
+        self.notes = [
+            f"The change is larger than one prompt, so the model did not see all of {listing(unread)}."
+        ] * bool(unread)
+
+    def checker(self, heard: Heard) -> Checker:
+        return Checker(self.analysis, self.delivery.lines_seen(heard))
+
+
+def guide_question(
+    system: str, outline: Outline, ranges: Ranges, review: QaReview, options: ReviewOptions, by_rules: Guide
+) -> Question[GuideAnswer, Guide]:
+    listed = _ranges_listed(outline, ranges, options.max_prompt_kb * KB // RANGES_SHARE)
+    to_place = {path: ranges[path] for path in listed}
+    last = _left_to_scripts(by_rules, to_place)
+    most = MAX_CHAPTERS - len(last)
+    lead = "Each of these belongs in exactly one chapter. Other changed files are placed for you."
+    task = joined(
+        section("Ranges to place", bullets(list(listed.values())), lead),
+        f"Write the guide now, in at most {most} chapters, and answer with the JSON object.",
+    )
+    briefing = Briefing(outline, review, options, task)
+
+    def check(answer: GuideAnswer, heard: Heard) -> Checked[Guide]:
+        checker = briefing.checker(heard)
+        if not answer.chapters:
+            checker.errors.append("There are no chapters.")
+        chapters = [
+            Chapter(
+                title=_title(checker, f"The title of chapter {number}", chapter.title),
+                explanation=_paragraphs(checker, f"The explanation of chapter {number}", chapter.explanation),
+                anchors=_claimed(checker, f"Chapter {number}", chapter.anchors, to_place),
+            )
+            for number, chapter in enumerate(answer.chapters, 1)
+        ]
+        checker.errors += _placement_errors([each for own in to_place.values() for each in own], chapters)
+        chapters = [chapter for chapter in chapters if chapter.anchors]
+        if len(chapters) > most:
+            checker.errors.append(f"There are {len(chapters)} chapters. Join some, to have {most} at most.")
+        written = {
+            "title": _title(checker, "The title", answer.title),
+            "intent": _paragraphs(checker, "The intent", answer.intent),
+            "chapters": [*chapters, *last],
+            "notes": briefing.notes,
+        }
+        return Checked(by_rules.model_copy(update=written), checker.errors)
+
+    return Question(system, briefing.delivery.messages, GuideAnswer, check, "medium")
+
+
+def tour_question(
+    system: str, outline: Outline, review: QaReview, options: ReviewOptions, by_rules: Tour
+) -> Question[TourAnswer, Tour]:
+    briefing = Briefing(outline, review, options, "Write the tour now, and answer with the JSON object.")
+
+    def check(answer: TourAnswer, heard: Heard) -> Checked[Tour]:
+        checker = briefing.checker(heard)
+        if not 0 < len(answer.stops) <= MAX_STOPS:
+            checker.errors.append(f"There are {len(answer.stops)} stops; a tour has 1 to {MAX_STOPS}.")
+        takeaways = [text for said in answer.key_takeaways if (text := checker.prose("A takeaway", said))]
+        if not takeaways:
+            checker.errors.append("There are no key takeaways.")
+        written = {
+            "title": _title(checker, "The title", answer.title),
+            "greeting": checker.prose("The greeting", answer.greeting, required=True),
+            "intent": _paragraphs(checker, "The intent", answer.intent),
+            "before": checker.prose("`before`", answer.before, required=True),
+            "after": checker.prose("`after`", answer.after, required=True),
+            "key_takeaways": takeaways[:MAX_TAKEAWAYS],
+            "stops": [_stop(checker, number, stop) for number, stop in enumerate(answer.stops, 1)],
+            "notes": briefing.notes,
+        }
+        return Checked(by_rules.model_copy(update=written), checker.errors)
+
+    return Question(system, briefing.delivery.messages, TourAnswer, check, "medium")
+
+
+def _ranges_listed(outline: Outline, ranges: Ranges, room: int) -> dict[str, str]:
+    """A line for each file that the model is to place. Where not all fit, code comes before its support."""
+    listed: dict[str, str] = {}
+    paths = [path for path, file in outline.files.items() if not is_generated(file)]
+    paths.sort(key=lambda path: (outline.layers[path], -outline.weights[path]))
+    for path in paths[:MAX_FILES_TO_PLACE]:
+        lines = listing([f"{each.line}-{each.line_end}" for each in ranges[path]], MAX_RANGES_LISTED)
+        entry = f"{path}: {lines}"
+        room -= size_of(inline(entry)) + 3
+        if room < 0 and listed:
+            break
+        listed[path] = entry
+    return dict(sorted(listed.items()))
+
+
+def _left_to_scripts(by_rules: Guide, to_place: Ranges) -> list[Chapter]:
+    written = [chapter for chapter in by_rules.chapters if not chapter.generated]
+    rest = [anchor for chapter in written for anchor in chapter.anchors if anchor.file not in to_place]
+    files = count(len({anchor.file for anchor in rest}), "more file")
+    explanation = f"The change was too large for the model to sort all of it. This is the rest: {files}."
+    overflow = [Chapter(title="Not sorted", explanation=explanation, anchors=rest)] if rest else []
+    return overflow + [chapter for chapter in by_rules.chapters if chapter.generated]
+
+
+def _claimed(checker: Checker, where: str, anchors: Iterable[Cited], to_place: Ranges) -> list[ChangedRange]:
+    """An anchor takes every range that it touches, and line 0 takes the whole file."""
+    claimed: dict[str, set[ChangedRange]] = {}
+    for cited in anchors:
+        path = checker.path(cited.file)
+        if path not in checker.analysis.scope.by_path:
+            checker.errors.append(f"{where}: {cited.file} is not a changed file.")
+        elif path in to_place:
+            last = max(cited.line, cited.line_end)
+            touched = [
+                each
+                for each in to_place[path]
+                if not last or not each.line or (each.line <= last and cited.line <= each.line_end)
+            ]
+            if not touched:
+                checker.errors.append(f"{where}: nothing changed at {path}:{cited.line}-{last}.")
+            claimed.setdefault(path, set()).update(touched)
+    return [each for own in claimed.values() for each in sorted(own, key=lambda each: each.line)]
+
+
+def _placement_errors(ranges: Sequence[ChangedRange], chapters: Sequence[Chapter]) -> list[str]:
+    wrong = misplaced(ranges, chapters)
+    missing = [str(each) for each, numbers in wrong.items() if not numbers]
+    errors = [f"No chapter holds {listing(missing, MAX_MISPLACED_NAMED)}."] if missing and chapters else []
+    return errors + [
+        f"{each} is in chapters {listing([str(number) for number in numbers])}. Keep it in one."
+        for each, numbers in wrong.items()
+        if numbers
+    ]
+
+
+def _stop(checker: Checker, number: int, stop: StopAnswer) -> Stop:
+    where = f"Stop {number}"
+    if not stop.anchors:
+        checker.errors.append(f"{where} has no anchor.")
+    anchors = []
+    for cited in stop.anchors[:MAX_STOP_ANCHORS]:
+        shown = checker.cite(where, cited)
+        if ref := shown and checker.on_the_change(shown):
+            last = min(ref.line_end or ref.line, ref.line + MAX_ANCHOR_LINES - 1)
+            label = checker.prose(where, cited.label)
+            anchors.append(StopAnchor(file=ref.file, line=ref.line, line_end=last, label=label))
+        elif shown:
+            checker.errors.append(f"{where}: nothing changed at {shown}.")
+    return Stop(
+        title=_title(checker, f"The title of stop {number}", stop.title),
+        gist=checker.prose(f"The gist of stop {number}", stop.gist, required=True),
+        detail=_paragraphs(checker, f"The detail of stop {number}", stop.detail),
+        transition=checker.prose(where, stop.transition),
+        anchors=anchors,
+    )
+
+
+def _title(checker: Checker, where: str, text: str) -> str:
+    return clip(checker.prose(where, text, required=True), MAX_TITLE_LENGTH)
+
+
+def _paragraphs(checker: Checker, where: str, text: str) -> str:
+    parts = re.split(r"\n\s*\n", redact(text).strip(), maxsplit=MAX_PARAGRAPHS - 1)
+    return "\n\n".join(checker.prose(where, part, required=True) for part in parts)

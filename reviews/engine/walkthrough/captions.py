@@ -1,0 +1,95 @@
+"""Sentences about a set of changed files, each of which a script can show to be true."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.impact.routes.changes import RouteChange
+from reviews.engine.scope.records import FileScope
+from reviews.engine.walkthrough.layers import Layer
+from reviews.engine.walkthrough.outline import Outline, Topic
+from reviews.engine.wording import count, listing
+
+VERBS = {"added": "adds", "modified": "edits", "renamed": "moves", "removed": "removes"}
+LEADS = {
+    Layer.TIDYING: "A script found only comments, formatting, types or moved code here.",
+    Layer.GENERATED: "Tools write these files, or the project's settings ignore them. A glance is enough.",
+}
+
+
+def quoted(names: Iterable[str], most: int = 3) -> str:
+    return listing([f"`{name}`" for name in dict.fromkeys(names)], most)
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def what_happens(files: Sequence[FileScope]) -> str:
+    """Such as "Adds `a.py`; edits 5 files."."""
+    names = Counter(_name(file.path) for file in files)
+    clauses = []
+    for status, verb in VERBS.items():
+        paths = [file.path for file in files if file.status == status]
+        if 0 < len(paths) <= 2:
+            clauses.append(f"{verb} {quoted(_name(p) if names[_name(p)] == 1 else p for p in paths)}")
+        elif paths:
+            clauses.append(f"{verb} {count(len(paths), 'file')}")
+    text = "; ".join(clauses) or "no file changes"
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def gist(outline: Outline, topic: Topic) -> str:
+    return what_happens([outline.files[path] for path in topic.files])
+
+
+def details(outline: Outline, topic: Topic) -> str:
+    analysis, paths = outline.analysis, set(topic.files)
+    if topic.layer in LEADS:
+        return LEADS[topic.layer]
+    if topic.layer == Layer.TESTS:
+        tested = [other for path in topic.files for other in outline.imports[path] if other not in paths]
+        return f"They import the changed {quoted(map(_name, tested))}." if tested else ""
+    if topic.layer > Layer.PAGES:
+        return ""
+    return sentences(_symbols(outline, paths), *route_sentences(analysis, paths), _reach(analysis, paths))
+
+
+def builds_on(outline: Outline, topic: Topic, earlier: Sequence[Topic]) -> list[Topic]:
+    imported = {other for path in topic.files for other in outline.imports[path]}
+    return [other for other in earlier if imported.intersection(other.files)]
+
+
+def route_sentences(analysis: Analysis, paths: Collection[str]) -> list[str]:
+    changes = [change for change in analysis.impact.route_changes if change.file in paths]
+    leads = {"added": "New", "removed": "Removed", "moved": "Moved"}
+    found = {kind: [_route(change) for change in changes if change.kind == kind] for kind in leads}
+    return [
+        f"{leads[kind]} {_noun('route', routes)}: {quoted(routes)}."
+        for kind, routes in found.items()
+        if routes
+    ]
+
+
+def _symbols(outline: Outline, paths: set[str]) -> str:
+    symbols = [symbol for symbol in outline.analysis.impact.changed_symbols if symbol.file in paths]
+    symbols.sort(key=lambda symbol: (-outline.weights[symbol.file], -len(symbol.callers)))
+    return f"The changes are in {quoted((symbol.name for symbol in symbols), 4)}." if symbols else ""
+
+
+def _reach(analysis: Analysis, paths: set[str]) -> str:
+    reached = sorted(analysis.impact.affected.routes, key=lambda each: len(each.via))
+    routes = [each.route.path for each in reached if each.via[0] in paths]
+    return f"This reaches {quoted(routes)}." if routes else ""
+
+
+def _route(change: RouteChange) -> str:
+    return " → ".join(route.label for route in (change.old, change.new) if route)
+
+
+def _noun(noun: str, items: Sequence[str]) -> str:
+    return noun if len(set(items)) == 1 else f"{noun}s"
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]

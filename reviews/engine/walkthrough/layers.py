@@ -1,0 +1,64 @@
+"""Where a file stands in the order of reading: data, logic, pages, and then what supports them."""
+
+import re
+from collections.abc import Collection, Mapping
+from enum import IntEnum
+from typing import TypeVar
+
+from reviews.engine.impact.areas.names import CATALOGUE
+from reviews.engine.scope.records import FileScope
+from reviews.engine.walkthrough.ranges import is_generated
+
+T = TypeVar("T")
+
+SCHEMA_FILE = (
+    r"\.(?:prisma|sql|proto|graphqls?)$|(?:^|/)(?:models\.py|models/[^/]+\.(?:py|rb)|db/schema\.\w+)$"
+)
+PAGE_FILE = (
+    r"\.(?:[jt]sx|vue|svelte|html?|erb|jinja2?|s?css|sass|less|svg)$|(?:^|/)(?:templates|static|public)/"
+)
+
+
+class Layer(IntEnum):
+    SCHEMA = 0
+    LOGIC = 1
+    PAGES = 2
+    SETTINGS = 3
+    WORDING = 4
+    TIDYING = 5
+    TESTS = 6
+    DOCS = 7
+    GENERATED = 8
+
+
+def layer_of(file: FileScope) -> Layer:
+    if is_generated(file):
+        return Layer.GENERATED
+    if file.file_class in ("test", "docs"):
+        return Layer.TESTS if file.file_class == "test" else Layer.DOCS
+    if re.search(CATALOGUE, file.path) and not re.search(r"\.(?:[jt]sx?|py)$", file.path):
+        return Layer.WORDING
+    if not file.behavioural:
+        return Layer.TIDYING
+    if file.file_class == "migration" or re.search(SCHEMA_FILE, file.path):
+        return Layer.SCHEMA
+    if file.file_class == "config":
+        return Layer.SETTINGS
+    return Layer.PAGES if file.file_class == "binary" or re.search(PAGE_FILE, file.path) else Layer.LOGIC
+
+
+def needs_first(ranked: Collection[T], needs: Mapping[T, Collection[T]]) -> list[T]:
+    """The items in their rank's order, except that each comes after those it needs. A cycle is cut."""
+    rank = {item: place for place, item in enumerate(ranked)}
+    ordered: dict[T, None] = {}
+    entered: set[T] = set()
+    stack = list(reversed(rank))
+    while stack:
+        item = stack[-1]
+        if item in entered:
+            ordered.setdefault(stack.pop())
+        else:
+            entered.add(item)
+            waiting = (other for other in needs[item] if other in rank and other not in entered)
+            stack += sorted(waiting, key=rank.__getitem__, reverse=True)
+    return list(ordered)

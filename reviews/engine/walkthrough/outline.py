@@ -1,0 +1,141 @@
+"""Cuts a change into topics, and puts them and their files in the order of reading."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.impact.areas import names
+from reviews.engine.impact.areas.build import REST
+from reviews.engine.scope.records import FileScope
+from reviews.engine.walkthrough.layers import Layer, layer_of, needs_first
+from reviews.engine.walkthrough.schema import MAX_CHAPTERS
+
+SPLIT_ABOVE_FILES = 8  # a larger topic is cut into its logic and its pages, while there is room
+MIN_TOPIC_LINES = 8  # a smaller one joins the topic that it shares imports with
+MAX_WEIGHED_LINES = 200  # so that one long file does not outweigh everything else
+SIGNAL_LINES = 5  # what one point of a signal's weight counts for
+SUPPORTING = {
+    Layer.SETTINGS: "Settings and dependencies",
+    Layer.WORDING: "Translations",
+    Layer.TIDYING: "No change in behaviour",
+    Layer.TESTS: "Tests",
+    Layer.DOCS: "Documentation",
+    Layer.GENERATED: "Lockfiles and generated files",
+}
+
+
+class Topic(NamedTuple):
+    title: str
+    layer: Layer  # the lowest of its files'
+    files: tuple[str, ...]
+
+
+class Outline:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.files = analysis.scope.by_path
+        self.layers = {path: layer_of(file) for path, file in self.files.items()}
+        signals: dict[str, int] = {signal.file: signal.weight for signal in reversed(analysis.signals)}
+        self.weights = {
+            path: min(_size(file), MAX_WEIGHED_LINES) + SIGNAL_LINES * signals.get(path, 0)
+            for path, file in self.files.items()
+        }
+
+    @cached_property
+    def imports(self) -> dict[str, list[str]]:
+        """For each changed file, the changed files that it imports, or did until it was removed."""
+        impact = self.analysis.impact
+        return {
+            path: [
+                target
+                for target in (impact.base_graph if file.status == "removed" else impact.graph).imports(path)
+                if target in self.files
+            ]
+            for path, file in self.files.items()
+        }
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        by_layer: dict[Layer, list[str]] = {}
+        for path, layer in self.layers.items():
+            by_layer.setdefault(layer, []).append(path)
+        first = [self._topic("Data model", paths)] if (paths := by_layer.get(Layer.SCHEMA)) else []
+        last = [
+            self._topic(title, by_layer[layer]) for layer, title in SUPPORTING.items() if layer in by_layer
+        ]
+        code = [*by_layer.get(Layer.LOGIC, []), *by_layer.get(Layer.PAGES, [])]
+        room = MAX_CHAPTERS - len(first) - len(last)
+        return [*first, *self._split(self._along_imports(self._areas(code, room)), room), *last]
+
+    def weight(self, paths: Iterable[str]) -> int:
+        return sum(self.weights[path] for path in paths)
+
+    def _topic(self, title: str, paths: Iterable[str]) -> Topic:
+        ranked = sorted(paths, key=lambda path: (self.layers[path], -self.weights[path], path))
+        return Topic(title, self.layers[ranked[0]], tuple(needs_first(ranked, self.imports)))
+
+    def _areas(self, paths: list[str], room: int) -> list[Topic]:
+        """The weightiest first."""
+        named = {path: area.area for area in reversed(self.analysis.impact.areas) for path in area.files}
+        homes = {path: named.get(path) or names.nearest_folder(path) or REST for path in paths}
+        self._join_small_areas(homes)
+        weights: Counter[str] = Counter()
+        for path, title in homes.items():
+            weights[title] += self.weights[path]
+        ranked = [title for title, _ in weights.most_common() if title != REST]
+        kept = ranked if len(weights) <= room else ranked[: room - 1]
+        groups: dict[str, list[str]] = {title: [] for title in (*kept, REST)}
+        for path, title in homes.items():
+            groups.get(title, groups[REST]).append(path)
+        if not kept and paths:
+            return [self._topic("Code", paths)]
+        return [self._topic(title, group) for title, group in groups.items() if group]
+
+    def _join_small_areas(self, homes: dict[str, str]) -> None:
+        sizes: Counter[str] = Counter()
+        links: dict[str, Counter[str]] = {title: Counter() for title in homes.values()}
+        for path, title in homes.items():
+            sizes[title] += _size(self.files[path])
+            for other in filter(None, map(homes.get, self.imports[path])):
+                links[title][other] += 1
+                links[other][title] += 1
+        large = {title for title, size in sizes.items() if size >= MIN_TOPIC_LINES}
+        for path, title in homes.items():
+            if title not in large:
+                homes[path] = next(
+                    (other for other, _ in links[title].most_common() if other in large), title
+                )
+
+    def _along_imports(self, topics: list[Topic]) -> list[Topic]:
+        """Of two topics that import each other, the one that imports more comes later."""
+        named = [topic for topic in topics if topic.title != REST]
+        home = {path: place for place, topic in enumerate(named) for path in topic.files}
+        links = Counter(
+            (home[path], home[other]) for path in home for other in self.imports[path] if other in home
+        )
+        places = range(len(named))
+        needs = {a: [b for b in places if links[a, b] > links[b, a]] for a in places}
+        ranked = sorted(places, key=lambda place: named[place].layer)
+        return [named[place] for place in needs_first(ranked, needs)] + topics[len(named) :]
+
+    def _split(self, topics: list[Topic], room: int) -> list[Topic]:
+        for topic in sorted(topics, key=lambda topic: -len(topic.files)):
+            logic = [path for path in topic.files if self.layers[path] == Layer.LOGIC]
+            pages = [path for path in topic.files if self.layers[path] == Layer.PAGES]
+            if (
+                len(topics) < room
+                and len(topic.files) > SPLIT_ABOVE_FILES
+                and min(len(logic), len(pages)) > 1
+            ):
+                place = topics.index(topic)
+                topics[place : place + 1] = [
+                    self._topic(f"{topic.title}: logic", logic),
+                    self._topic(f"{topic.title}: pages", pages),
+                ]
+        return topics
+
+
+def _size(file: FileScope) -> int:
+    return file.additions + file.deletions

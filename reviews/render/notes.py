@@ -1,0 +1,48 @@
+"""Notes as Markdown, for the author, a coding agent or a GitHub review."""
+
+import re
+from collections.abc import Sequence
+from posixpath import splitext
+from typing import NamedTuple
+
+from reviews.engine.wording import count
+from reviews.render.escape import code, plain, prose
+
+
+class Remark(NamedTuple):
+    path: str
+    lines: str  # "12" or "12-14"
+    removed: bool
+    commit: str
+    code: str
+    text: str
+    author: str
+
+
+def notes_markdown(title: str, head: str, remarks: Sequence[Remark]) -> str:
+    """Keeps each note's text as it was typed, since an agent reads the source and not the rendered page."""
+    lead = f"{count(len(remarks), 'note')}. Lines are as at commit {head[:12]}, unless a note says otherwise."
+    sections = (
+        f"## {place(remark, head)}\n\n{fenced(remark.code, remark.path)}\n\n"
+        f"{plain(remark.author)} wrote:\n\n{fenced(remark.text)}"
+        for remark in remarks
+    )
+    return "\n\n".join([f"# Notes on {plain(title)}", lead, *sections]) + "\n"
+
+
+def place(remark: Remark, head: str) -> str:
+    removed = ", removed lines (numbered as before the change)" if remark.removed else ""
+    commit = f", at commit {remark.commit[:12]}" if remark.commit != head else ""
+    return code(f"{remark.path}:{remark.lines}") + removed + commit
+
+
+def comment_text(text: str) -> str:
+    """For GitHub, where the App's name stands over it: no mention, link or image."""
+    return "  \n".join(prose(line) for line in text.split("\n"))
+
+
+def fenced(text: str, path: str = "") -> str:
+    fence = "`" * max(3, max(map(len, re.findall("`+", text)), default=0) + 1)
+    language = splitext(path)[1][1:]
+    # GitHub offers a block marked "suggestion" as a change to commit.
+    return f"{fence}{language if language.isalnum() and len(language) < 8 else 'text'}\n{text}\n{fence}"

@@ -1,0 +1,134 @@
+"""Notes on lines of a run's diff."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import prefetch_related_objects
+
+from localdost.accounts.models import User
+from reviews.engine.errors import InputError
+from reviews.engine.evidence import AddedItems
+from reviews.engine.keys import make_key
+from reviews.engine.redact import redact
+from reviews.engine.schema import TestToRun
+from reviews.engine.wording import clip
+from reviews.models import Note, Run
+from reviews.render.excerpts import Line, near_changes
+from reviews.render.notes import Remark, notes_markdown
+from reviews.render.text import one_line, printable
+from reviews.services.evidence import add_evidence, assessed
+from reviews.services.file_lines import FileLines
+
+MAX_NOTE_LENGTH = 2_000
+MAX_NOTE_LINES = 200
+MAX_NOTES = 500  # for one branch or pull request
+MAX_SCENARIO_LENGTH = 200
+
+
+def add_note(run: Run, user: User, path: str, side: str, line: int, line_end: int, text: str) -> Note:
+    text = _cleaned(text)
+    file = run.files.filter(path=path).first()
+    if not file:
+        raise InputError("This run shows no such file.")
+    if not 0 <= line_end - line < MAX_NOTE_LINES:
+        raise InputError(f"A note covers 1 to {MAX_NOTE_LINES} lines, from the first to the last.")
+    if run.subject.notes.count() >= MAX_NOTES:
+        raise InputError(f"This change has {MAX_NOTES} notes already. Delete some first.")
+    source, numbers = FileLines(run, file), range(line, line_end + 1)
+    lines: Sequence[Line] = source.stored
+    if len(_numbered(lines, side, numbers)) < len(numbers):
+        lines = source.whole
+    noted = _numbered(lines, side, numbers)
+    if len(noted) < len(numbers) or position(noted[-1]) != (side, line_end):
+        raise InputError("The diff has no such lines. On the old side, a note ends on a removed line.")
+    return Note.objects.create(
+        subject=run.subject,
+        run=run,
+        user=user,
+        path=path,
+        side=side,
+        line=line,
+        line_end=line_end,
+        code="\n".join(each.text for each in noted),
+        in_diff=set(noted) <= set(near_changes(lines)),
+        text=text,
+    )
+
+
+def edit_note(note: Note, user: User, text: str) -> None:
+    if note.user_id != user.pk:
+        raise PermissionDenied
+    note.text = _cleaned(text)
+    note.save(update_fields=["text"])
+
+
+def delete_note(note: Note, user: User) -> None:
+    if note.user_id != user.pk and not user.is_admin:
+        raise PermissionDenied
+    note.delete()
+
+
+@transaction.atomic
+def add_to_checklist(note: Note, user: User) -> None:
+    """As evidence on the note's own run, from which it carries to every later push."""
+    key = make_key("note", str(note.pk))
+    review = assessed(note.run)
+    if not review or not Note.objects.filter(pk=note.pk, item_key="").update(item_key=key):
+        return
+    note.item_key = key
+    scenario = clip(one_line(note.text), MAX_SCENARIO_LENGTH)
+    item = TestToRun(
+        key=key,
+        scenario=scenario,
+        type="manual",
+        priority="should",
+        area_id=next((area.id for area in review.impact_areas if note.path in area.files), ""),
+        steps=None if scenario == note.text else [note.text],
+        data=f"From a note by {note.author} on {note}",
+        files=[note.path],
+    )
+    add_evidence(note.run, AddedItems(what_to_test=[item]), user)
+
+
+def notes_of(run: Run) -> list[Note]:
+    """Those of every push. They are read once for a page, however many diffs it shows."""
+    prefetch_related_objects([run.subject], "notes__user")
+    return list(run.subject.notes.all())
+
+
+def is_on(note: Note, line: Line) -> bool:
+    """A note from another push shows only where its last line still stands."""
+    return position(line) == (note.side, note.line_end) and note.code.rpartition("\n")[2] == line.text
+
+
+def position(line: Line) -> tuple[str, int]:
+    return ("old", line.old) if line.sign == "-" else ("new", line.new)
+
+
+def in_reading_order(run: Run) -> list[Note]:
+    notes = run.subject.notes.select_related("user", "run").defer("run__body")
+    return list(notes.order_by("path", "line", "id"))
+
+
+def remark_of(note: Note) -> Remark:
+    return Remark(
+        note.path, note.lines, note.side == "old", note.run.head_commit, note.code, note.text, note.author
+    )
+
+
+def export_notes(run: Run) -> str:
+    return notes_markdown(run.title, run.head_commit, [remark_of(note) for note in in_reading_order(run)])
+
+
+def _numbered(lines: Sequence[Line], side: str, numbers: range) -> list[Line]:
+    if side == "old":
+        return [line for line in lines if line.sign != "+" and line.old in numbers]
+    return [line for line in lines if line.sign != "-" and line.new in numbers]
+
+
+def _cleaned(text: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if not 0 < len(text) <= MAX_NOTE_LENGTH:
+        raise InputError(f"A note needs some text, and at most {MAX_NOTE_LENGTH:,} characters.")
+    return printable(redact(text))

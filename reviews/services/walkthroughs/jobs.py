@@ -1,0 +1,126 @@
+"""A Tour's or a Guide's job: asked for, cancelled, and ended when its worker is lost."""
+
+import re
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from localdost.accounts.models import User
+from localdost.queue import enqueue
+from reviews.engine.errors import InputError
+from reviews.engine.passes.model import ModelError
+from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, backend_named, choose_backend
+from reviews.models import Run, Subject, Walkthrough
+from reviews.services.progress import error_line
+from reviews.services.sweeper import ABANDONED_AFTER, REQUEUE_AFTER
+from watches.models import Watch
+
+TASK = "reviews.services.walkthroughs.writing.write"
+READINESS_SECONDS = 60  # asking a command-line client takes about a second
+MODEL_NAME = re.compile(r"[A-Za-z0-9][\w.:/@\[\]-]{0,99}", re.ASCII)
+
+
+class Order(NamedTuple):
+    """All that a person chooses. The server builds every command from it."""
+
+    kind: str
+    backend: str = ""  # empty for the watch's own
+    model: str = ""
+    effort: str = ""
+
+
+def usual_backend(watch: Watch) -> str:
+    choice = choose_backend(watch.backend)
+    return choice.name if choice else RULES
+
+
+def offered_backends(watch: Watch, user: User) -> list[str]:
+    return [RULES, *(name for name in _allowed(watch, user) if _is_ready(name, _usual_model(watch, name)))]
+
+
+def start(run: Run, user: User, order: Order) -> Walkthrough:
+    """While one of its kind is under way for this run, that one is the answer."""
+    if order.kind not in Walkthrough.Kind.values:
+        raise InputError(f"There is no kind {order.kind!r}. Choose tour or guide.")
+    if run.state != Run.State.DONE:
+        raise InputError(f"A {order.kind} needs a finished review, and this run is {run.state}.")
+    backend, model, effort = _settings(run.watch, user, order)
+    with transaction.atomic():
+        Subject.objects.select_for_update().get(pk=run.subject_id)
+        if active := run.walkthroughs.filter(kind=order.kind, state__in=Walkthrough.ACTIVE).first():
+            return active
+        job = run.walkthroughs.create(
+            kind=order.kind, backend=backend, model=model, effort=effort, requested_by=user
+        )
+        enqueue(TASK, job.pk)
+    return job
+
+
+def cancel(job: Walkthrough) -> None:
+    end(Walkthrough.objects.filter(pk=job.pk), Walkthrough.State.CANCELLED)
+    job.refresh_from_db()
+
+
+def end(jobs: QuerySet[Walkthrough], state: Walkthrough.State, error: str = "") -> bool:
+    """Ends those that are still active, and says whether there were any."""
+    error = error_line(error)
+    return bool(
+        jobs.filter(state__in=Walkthrough.ACTIVE).update(state=state, error=error, finished_at=timezone.now())
+    )
+
+
+def opens_now(job: Walkthrough, user: User) -> bool:
+    """True once, for the person who asked, when the job is done."""
+    waiting = Walkthrough.objects.filter(pk=job.pk, requested_by=user, opened=False)
+    return job.state == Walkthrough.State.DONE and bool(waiting.update(opened=True))
+
+
+def sweep() -> None:
+    """A lost job is not run again unasked, since its model may have been paid already."""
+    now, jobs = timezone.now(), Walkthrough.objects.all()
+    lost = jobs.filter(state=Walkthrough.State.RUNNING, heartbeat_at__lt=now - ABANDONED_AFTER)
+    end(lost, Walkthrough.State.FAILED, "The worker stopped before this was written. Start it again.")
+    overdue = jobs.filter(state=Walkthrough.State.QUEUED, heartbeat_at__lt=now - REQUEUE_AFTER)
+    for job_id in list(overdue.values_list("pk", flat=True)):
+        jobs.filter(pk=job_id).update(heartbeat_at=now)
+        enqueue(TASK, job_id)
+
+
+def _settings(watch: Watch, user: User, order: Order) -> tuple[str, str, str]:
+    backend = order.backend or usual_backend(watch)
+    if order.effort not in ("", *EFFORTS):
+        raise InputError(f"There is no effort level {order.effort!r}. Choose one of {', '.join(EFFORTS)}.")
+    if order.model and not MODEL_NAME.fullmatch(order.model):
+        raise InputError("That is no model name. Use letters, digits and the marks . : / @ - _ only.")
+    if backend == RULES:
+        return RULES, "", ""
+    model = order.model or _usual_model(watch, backend)
+    if backend not in _allowed(watch, user) or not _is_ready(backend, model):
+        raise InputError(
+            f"The backend {backend!r} is not ready, or not yours to choose. "
+            f"Choose one of {', '.join(offered_backends(watch, user))}."
+        )
+    return backend, model, order.effort
+
+
+def _allowed(watch: Watch, user: User) -> list[str]:
+    """Only an admin decides where code is sent. A key that happens to be set is no such decision."""
+    return [name for name in MODEL_BACKENDS if user.is_admin or name == usual_backend(watch)]
+
+
+def _usual_model(watch: Watch, backend: str) -> str:
+    choice = choose_backend(backend, watch.model if backend == usual_backend(watch) else "")
+    return choice.model if choice else ""
+
+
+def _is_ready(backend: str, model: str) -> bool:
+    def ask() -> bool:
+        try:
+            return backend_named(backend).readiness(model).ready
+        except (InputError, ModelError):
+            return False
+
+    return bool(cache.get_or_set(f"ready:{backend}:{model.encode().hex()}", ask, READINESS_SECONDS))

@@ -1,0 +1,92 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from localdost.accounts.access import Request
+from reviews.engine.errors import InputError
+from reviews.models import Note
+from reviews.services import note_posting, notes
+from reviews.views.diff import LARGEST_NUMBER, refusal
+from reviews.views.run import find_run
+
+
+class NoteForm(forms.Form):
+    path = forms.CharField(strip=False)
+    side = forms.ChoiceField(choices=Note.Side.choices)
+    line = forms.IntegerField(min_value=1, max_value=LARGEST_NUMBER)
+    line_end = forms.IntegerField(min_value=1, max_value=LARGEST_NUMBER)
+    text = forms.CharField(required=False)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def run_notes(request: Request, pk: int) -> HttpResponse:
+    run = find_run(pk)
+    if request.method == "POST":
+        form = NoteForm(request.POST)
+        if not form.is_valid():
+            return refusal("A note needs a file, its lines and plain text.")
+        try:
+            return _shown(request, notes.add_note(run, request.user, **form.cleaned_data))
+        except InputError as error:
+            return refusal(error)
+    can_post = note_posting.link_for_posting(run)
+    context = {
+        "run": run,
+        "notes": notes.in_reading_order(run),
+        "to_post": note_posting.unposted(run, request.user).count() if can_post else 0,
+    }
+    return render(request, "notes/list.html", context)
+
+
+@require_safe
+def export(request: Request, pk: int) -> HttpResponse:
+    response = HttpResponse(notes.export_notes(find_run(pk)), content_type="text/markdown; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, f"notes-{pk}.md") or ""
+    return response
+
+
+@require_POST
+def post(request: Request, pk: int) -> HttpResponse:
+    try:
+        note_posting.post_notes(find_run(pk), request.user)
+        messages.success(request, "Your notes are on the pull request, as one review.")
+    except InputError as error:
+        messages.error(request, f"Not posted. {error}")
+    return redirect("run-notes", pk)
+
+
+@require_POST
+def change(request: Request, pk: int) -> HttpResponse:
+    note = get_object_or_404(Note.objects.select_related("run__watch", "user"), pk=pk)
+    try:
+        match request.POST.get("action"):
+            case "edit":
+                notes.edit_note(note, request.user, request.POST.get("text", ""))
+            case "checklist":
+                notes.add_to_checklist(note, request.user)
+            case "delete":
+                notes.delete_note(note, request.user)
+                return HttpResponse() if request.htmx else redirect("run-notes", note.run_id)
+            case _:
+                return refusal("Choose edit, checklist or delete.")
+    except InputError as error:
+        return refusal(error)
+    return _shown(request, note)
+
+
+def _shown(request: Request, note: Note) -> HttpResponse:
+    if request.htmx:
+        return render(request, "notes/note.html", {"note": note})
+    return redirect("run-notes", note.run_id)
+
+
+urlpatterns = [
+    path("runs/<int:pk>/notes/", run_notes, name="run-notes"),
+    path("runs/<int:pk>/notes.md", export, name="run-notes-export"),
+    path("runs/<int:pk>/notes/post/", post, name="run-notes-post"),
+    path("notes/<int:pk>/", change, name="note"),
+]

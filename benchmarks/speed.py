@@ -70,7 +70,7 @@ def restore(saved: Path | None, folder: Path) -> None:
 
 
 def ours(repo: str, head: str, work: Path) -> dict[str, Contender]:
-    """Warm means that the same command last ran on the commit before."""
+    """Warm means that the same command last ran on the commit before; again, on this one."""
     home, contenders = work / "home", {}
     for name, extra in (("affected", []), ("review", ["--backend", "rules", "--format", "json"])):
         command = [LOCALDOST, name, "--repo", repo, *extra]
@@ -79,6 +79,9 @@ def ours(repo: str, head: str, work: Path) -> dict[str, Contender]:
         saved = Path(shutil.copytree(home, work / f"{name}-home"))
         command += ["--base", f"{head}~1", "--head", head]
         contenders[f"{name}, warm"] = Contender(command, lambda saved=saved: restore(saved, home))
+        run(contenders[f"{name}, warm"], work)
+        known = Path(shutil.copytree(home, work / f"{name}-known"))
+        contenders[f"{name}, again"] = Contender(command, lambda known=known: restore(known, home))
         contenders[f"{name}, cold"] = Contender(command, lambda: restore(None, home))
     return contenders
 

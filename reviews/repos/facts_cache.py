@@ -38,7 +38,7 @@ class FactsCache:
 
     def get(self, kind: str, keys: Collection[str]) -> dict[str, bytes]:
         wanted = list(keys)
-        rows = []
+        rows: list[tuple[str, str, int, object]] = []
         with self._lock, self._recovering():
             for start in range(0, len(wanted), KEYS_PER_QUERY):
                 batch = wanted[start : start + KEYS_PER_QUERY]

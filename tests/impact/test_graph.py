@@ -133,7 +133,8 @@ CASES = {
     ),
     "strings in Python": (
         "shop/views.py",
-        "render(r, 'shop/cart.html')\nload('shop.pay.Card')\nmail('mail/%s-body.txt' % kind)\ncall_command('tidy')",
+        "render(r, 'shop/cart.html')\nload('shop.pay.Card')\n"
+        "mail('mail/%s-body.txt' % kind)\ncall_command('tidy')",
         [
             "templates/shop/cart.html",
             "shop/pay.py",

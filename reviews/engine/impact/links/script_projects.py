@@ -79,7 +79,8 @@ class Projects:
     def options(self, path: str) -> Options:
         """A value is relative to the config that states it; `paths` is relative to `baseUrl`, if any."""
         stated: dict[str, tuple[Config, str]] = {}
-        pending, seen = [path], set()
+        pending = [path]
+        seen: set[str] = set()
         while pending and len(seen) < MAX_EXTENDED_CONFIGS:
             if (current := pending.pop()) not in seen:
                 seen.add(current)

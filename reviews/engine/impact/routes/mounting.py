@@ -121,7 +121,7 @@ class Routers:
         for place in self.declared:
             if place not in mounted and self.dialect.is_root(place[1]):
                 yield from self._below(place, Position(), None, "")
-        if self._left <= 0:
+        if self._left < 0:
             note = f"Reading routes stopped at {MAX_ROUTES:,}. Tests that visit the others may be missing."
             cuts(self.project.snapshot).add(note)
 

@@ -50,7 +50,7 @@ def choose_neighbours(choice: Choice, changed: list[str]) -> None:
             subjects.setdefault(_stem(path), []).append(path)
     for spec in choice.specs:
         stem = _stem(spec)
-        for path in subjects.get(stem) or subjects.get(_without_affix(stem), ()):
+        for path in subjects.get(stem) or subjects.get(_without_affix(stem), []):
             if _place(path) == _place(spec) and path.endswith(".py") == spec.endswith(".py"):
                 choice.offer(spec, (path,), NEIGHBOUR, "is named after it")
 

@@ -76,7 +76,7 @@ class NarrowWalk:
 
         edited = [changed for changed in change.paths if changed.old_blob and changed.path in self._blocks]
         before = outlines(change.base, store, [changed.old_path for changed in edited])
-        self.files = {path: source for path, source in wide.files.items() if not source}
+        self.files: dict[str, str] = {path: "" for path, source in wide.files.items() if not source}
         compared = {changed.path: changed for changed in edited if changed.status == "modified"}
         for path, source in wide.starts.items():
             if not source and path in compared and path in before:

@@ -39,13 +39,13 @@ def choose_suites(choice: Choice, reached: dict[str, str], graph: Graph, files: 
     for path, source in reached.items():
         for kind, folder in _suites_under(path, not source, graph, files):
             reason = f"{name_of(path)} changed" if not source else f"runs under {name_of(path)}"
-            _choose_all(choice, _kinds(choice)[kind], folder, chain_to(path, reached), reason)
+            _choose_all(choice, kind, folder, chain_to(path, reached), reason)
     for settings in graph.marked(SETTINGS):
         if settings in reached:
             # Settings name middleware and backends, which run as part of a request.
             via = chain_to(settings, reached)
             is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
-            kind = _kinds(choice)["requests" if is_named else "python"]
+            kind = "requests" if is_named else "python"
             _choose_all(choice, kind, project_of(settings, files), via, f"runs under {name_of(settings)}")
 
 
@@ -83,9 +83,8 @@ def _kinds(choice: Choice) -> dict[str, Callable[[str], bool]]:
     }
 
 
-def _choose_all(
-    choice: Choice, is_kind: Callable[[str], bool], folder: str, via: tuple[str, ...], reason: str
-) -> None:
+def _choose_all(choice: Choice, kind: str, folder: str, via: tuple[str, ...], reason: str) -> None:
+    is_kind = _kinds(choice)[kind]
     for spec in choice.specs:
         if spec.startswith(folder) and is_kind(spec):
             choice.offer(spec, via, WHOLE_SUITE, reason)

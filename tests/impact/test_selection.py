@@ -263,3 +263,15 @@ def test_a_cut_in_the_routes_is_noted(repo, facts, monkeypatch):
     )
     [note] = find_affected(repo.change({"README.md": ""}, {"app.py": app}), facts).notes
     assert note.startswith("Reading routes stopped at 1.")
+
+
+def test_narrowing_passes_a_private_name_through_nested_barrels(select):
+    text = "const rate = 1\nexport const tax = () => rate\nexport const sum = () => 0\n"
+    files = {f"{n}.test.ts": "import { sum } from './lib'\nsum()" for n in range(20)}
+    files |= {
+        "lib.ts": text,
+        "inner.ts": "export * from './lib'",
+        "outer.ts": "export { rate } from './inner'",
+    }
+    files["t.test.ts"] = "import { tax } from './inner'\ntax()"
+    assert list(select(files, {"lib.ts": text.replace("= 1", "= 2")})) == ["t.test.ts"]

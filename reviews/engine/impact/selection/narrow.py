@@ -168,7 +168,8 @@ class NarrowWalk:
             if not self._call(path, method) and (path, method) not in self._removed:
                 self._reach(path, "", owner)
             return
-        is_used = name == WHOLE or self._is_used_within(path, name)
+        # A re-export can pass a name to a file that the walk by files never reached, so it has no outline.
+        is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
         for importer, clauses in sorted(self._graph.clauses(path).items()):
             if importer != path and not is_page_asset(path, importer):
                 is_used |= self._pass_on(path, name, importer, clauses)

@@ -1,14 +1,12 @@
 """From a watch's settings to the engine's options."""
 
-from datetime import timedelta
 from typing import Any, cast
-
-from django.db.models import Sum
-from django.utils import timezone
 
 from reviews.engine.options import MemoryItem, ReviewOptions
 from reviews.engine.schema import Severity
 from reviews.models import Run, StoredReview
+from reviews.services.dismissals import dismissals_of
+from reviews.services.spending import money_left
 from watches.models import Watch
 
 
@@ -22,22 +20,14 @@ def review_options(run: Run) -> ReviewOptions:
         block_on=block_on(watch),
         tool_mode=cast(Any, watch.tool_mode),
         max_prompt_kb=watch.max_prompt_kb,
-        max_cost_usd=_budget(watch),
+        max_cost_usd=money_left(watch),
         mission=watch.mission,
         must_not=watch.must_not_rules,
         memory=tuple(MemoryItem(cast(Any, memory.kind), memory.text) for memory in watch.memories.all()),
+        dismissals=dismissals_of(watch),
         earlier=earlier.review if earlier else None,
     )
 
 
 def block_on(watch: Watch) -> Severity | None:
     return cast(Severity, watch.block_on) or None
-
-
-def _budget(watch: Watch) -> float | None:
-    ceilings = [] if watch.max_run_cost_usd is None else [watch.max_run_cost_usd]
-    if watch.max_daily_cost_usd is not None:
-        recent = watch.runs.filter(started_at__gte=timezone.now() - timedelta(days=1))
-        spent = recent.aggregate(spent=Sum("cost_usd", default=0))["spent"]
-        ceilings.append(max(0, watch.max_daily_cost_usd - spent))
-    return min(ceilings, default=None)

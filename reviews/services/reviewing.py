@@ -10,12 +10,12 @@ from reviews.engine.schema import QaReview
 from reviews.engine.verdict import item_files
 from reviews.models import Run, StoredFile, StoredReview
 from reviews.pipeline.progress import Progress
-from reviews.pipeline.reading import build_reader, choose_backend
 from reviews.render.excerpts import file_diffs
 from reviews.repos.facts_cache import open_facts
 from reviews.services.evidence import refresh_summary
 from reviews.services.options import review_options
 from reviews.services.progress import failures_reported, heartbeat, stage_recorder
+from reviews.services.reading import reader_for
 from reviews.services.repositories import change_of
 from reviews.services.runs import claim, end_runs, still_held
 from reviews.services.testruns.asking import start_with_review
@@ -43,7 +43,7 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
 
     watch = run.watch
     options = review_options(run)
-    reader = build_reader(choose_backend(watch.backend, watch.model, watch.verify_model), options)
+    reader = reader_for(run, options)
     with progress("fetch") as log:
         change = change_of(run)
         log(f"{change.base.commit[:7]}..{change.head.commit[:7]}")
@@ -56,10 +56,7 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
             analysis = analyse(change, facts, options, progress)
     start_with_review(run, analysis)
     analysis_ready.send_robust(Run, run=run, analysis=analysis)
-    review = conclude(analysis, options, reader, progress)
-    # Also for a run that was superseded meanwhile: the money is spent.
-    Run.objects.filter(pk=run.pk).update(cost_usd=sum(call.cost_usd or 0 for call in review.passes))
-    return analysis, review
+    return analysis, conclude(analysis, options, reader, progress)
 
 
 def _store(run: Run, analysis: Analysis, review: QaReview) -> None:

@@ -28,7 +28,7 @@ class SettingsForm(forms.Form):
         required=False,
         label="Add or replace",
         max_length=setup.MAX_VARIABLES_LENGTH,
-        help_text="NAME=value, one a line. Values are stored encrypted, masked in logs and never shown again.",
+        help_text="NAME=value, one a line. Values are encrypted, masked in logs and never shown again.",
         widget=forms.Textarea({"class": "source", "rows": 3, **AS_TYPED}),
     )
     removed_variables = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
@@ -36,7 +36,7 @@ class SettingsForm(forms.Form):
         required=False,
         label="Hosts for install and build steps",
         max_length=10_000,
-        help_text="One a line, such as npm.example.com. This machine's package registries are always allowed.",
+        help_text="One a line, such as npm.example.com. The usual package registries are always allowed.",
         widget=forms.Textarea({"class": "source", "rows": 2, **AS_TYPED}),
     )
     test_network = forms.BooleanField(

@@ -56,7 +56,8 @@ def bumps_in(file: FileScope) -> list[Bump]:
 
 def variables_read_in(file: FileScope) -> dict[str, int]:
     """Each environment variable on an added line, with its first such line."""
-    if file.file_class not in ("source", "config") or "env" not in file.new_text:
+    mentions_env = any("env" in text for hunk in file.hunks for text in hunk.added)
+    if file.file_class not in ("source", "config") or not mentions_env:
         return {}
     reads = [(name, line.anchor) for line in all_added(file) for name in ENV_READ.findall(line.plain)]
     return dict(reversed(reads))

@@ -7,7 +7,7 @@ class Publication(Chore):
     """Bringing GitHub up to date with one run: its check and, for a pull request's latest, the comment."""
 
     run = models.OneToOneField("reviews.Run", models.CASCADE, primary_key=True, related_name="publication")
-    run_state = models.CharField(max_length=20, blank=True)  # the run's, when GitHub last showed it
+    is_pending = models.BooleanField(default=False)  # GitHub may be showing its check as in progress
     check_digest = models.CharField(max_length=64, blank=True)  # so that an unchanged check is not sent
     published_at = models.DateTimeField(null=True, blank=True)
 

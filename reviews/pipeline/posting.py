@@ -40,6 +40,7 @@ def check_of(
     block_on: Severity | None,
     run_url: str = "",
     notices: Sequence[str] = (),
+    testing: bool = False,
 ) -> Check:
     """Takes an assessed review. The check goes on the commit that was reviewed, whatever is checked out."""
     assert review.verdict
@@ -50,9 +51,9 @@ def check_of(
     return Check(
         commit=review.head,
         external_id=external_id,
-        conclusion=verdict.conclusion,
-        title=clip(one_line(f"{label}: {verdict.reason}"), MAX_STATUS_LENGTH),
-        summary=fitted(lambda pen: blocks(overview(review, pen), *notices), *links),
+        conclusion=None if testing else verdict.conclusion,
+        title="Testing" if testing else clip(one_line(f"{label}: {verdict.reason}"), MAX_STATUS_LENGTH),
+        summary=fitted(lambda pen: blocks(overview(review, pen, testing), *notices), *links),
         text=fitted(lambda pen: findings(review, pen), *links),
         url=run_url,
         annotations=[Annotation(**note._asdict()) for note in annotations(review, block_on)],

@@ -21,7 +21,7 @@ from watches.github.access import login_of
 from watches.github.addresses import GITHUB_COM, parse_pull_url, site_of
 from watches.github.api import Api
 from watches.github.checks import put_check_run, put_status
-from watches.github.errors import GitHubError, NotFound, Refused
+from watches.github.errors import GitHubError, NotFound
 from watches.github.records import Comment
 from watches.github.repository import Repository
 
@@ -99,10 +99,8 @@ class PullRequest:
         check = check_of(review, repository, f"pull-{number}", block_on)
         failures = []
         try:
-            try:
-                put_check_run(repository, check)
-            except Refused:  # only an App's token, such as a workflow's, may write checks
-                put_status(repository, check)
+            # Only an App's token, such as a workflow's, may write checks.
+            (put_check_run if self._login.endswith("[bot]") else put_status)(repository, check)
         except GitHubError as error:
             failures.append(f"The check was not posted. {error}")
         try:

@@ -11,6 +11,7 @@ from reviews.render import comment as render
 from reviews.services.evidence import assessed
 from reviews.services.github.ticks import take_ticks
 from reviews.services.options import block_on
+from reviews.services.testruns import waits_for_approval
 from watches.github.addresses import is_loopback
 from watches.github.checks import Check, put_check_run, put_status
 from watches.github.errors import GitHubError, Unavailable
@@ -43,7 +44,7 @@ def run_url(run: Run) -> str:
 
 
 def _notices(run: Run) -> list[str]:
-    return []
+    return [render.approval_notice(run.head_commit)] if waits_for_approval(run) else []
 
 
 def _publish_comment(run: Run, link: GitHubLink, repository: Repository) -> None:
@@ -79,7 +80,9 @@ def _comment_body(run: Run, link: GitHubLink, repository: Repository, number: in
         return render.with_notice(earlier, render.not_reviewed_notice(known.skipped_because))
     if review := assessed(run):
         links = {"files_url": files_url(repository, review), "run_url": run_url(run)}
-        return render.render_comment(review, earlier=earlier, notices=_notices(run), **links)
+        return render.render_comment(
+            review, earlier=earlier, notices=_notices(run), testing=run.status == "testing", **links
+        )
     if run.state == Run.State.FAILED:
         return render.with_notice(earlier, render.failure_notice(run.head_commit, run_url(run)))
     if run.is_active:
@@ -94,18 +97,24 @@ def _publish_check(publication: Publication, run: Run, link: GitHubLink, reposit
     is_replaced = run.watch.runs.filter(
         head_commit=run.head_commit, pk__gt=run.pk, publication__isnull=False
     ).exists()
-    has_own_check = link.connection.is_app and publication.run_state
+    has_own_check = link.connection.is_app and (publication.is_pending or publication.check_digest)
     if digest != publication.check_digest and (has_own_check or not is_replaced):
         if not check.conclusion:  # noted first, so that no crash leaves a pending check unknown to us
-            Publication.objects.filter(pk=run.pk).update(run_state=run.state)
+            Publication.objects.filter(pk=run.pk).update(is_pending=True)
         (put_check_run if link.connection.is_app else put_status)(repository, check)
-    Publication.objects.filter(pk=run.pk).update(run_state=run.state, check_digest=digest)
+    Publication.objects.filter(pk=run.pk).update(is_pending=not check.conclusion, check_digest=digest)
 
 
 def _check(run: Run, repository: Repository) -> Check:
     if not run.is_active and (review := assessed(run)):
         return check_of(
-            review, repository, external_id(run), block_on(run.watch), run_url(run), _notices(run)
+            review,
+            repository,
+            external_id(run),
+            block_on(run.watch),
+            run_url(run),
+            _notices(run),
+            run.status == "testing",
         )
     check = Check(
         run.head_commit, external_id(run), None, "Reviewing", "The review is under way.", url=run_url(run)

@@ -16,7 +16,7 @@ def request_publication(run: Run) -> None:
     link = GitHubLink.objects.filter(pk=run.watch_id).only("publish").first()
     if not link or run.subject.kind not in ("pr", "merge"):
         return
-    is_pending = Publication.objects.filter(run=run, run_state__in=Run.ACTIVE)
+    is_pending = Publication.objects.filter(run=run, is_pending=True)
     if link.publish or is_pending.exists():
         Publication.objects.update_or_create(run=run, defaults={"due_at": timezone.now(), "attempts": 0})
         queue_turn(link.pk)

@@ -26,8 +26,8 @@ MAX_CHECKED_EARLIER = 12
 BY_HAND, BY_A_RUN, RETEST, GONE = "hand", "run", "retest", "gone"
 
 OUT_OF_DATE = (
-    "⏳ **This report is out of date.** localdost is checking your latest push now. "
-    "If no new report appears within 15 minutes, comment `/localdost review`."
+    "⏳ **Out of date:** a new review is under way, and will replace what stands here. "
+    "Still waiting after 15 minutes? Comment `/localdost review`."
 )
 
 
@@ -77,6 +77,7 @@ def render_comment(
     files_url: str = "",
     run_url: str = "",
     notices: Sequence[str] = (),
+    testing: bool = False,
 ) -> str:
     """`earlier` is the comment that this one replaces. Its ticks must be in the review already."""
     posted = read_comment(earlier)
@@ -88,7 +89,7 @@ def render_comment(
             reasons[box_id(item.key)] = _reason(item)
             return f"{task_box(item, text)} <!-- qa:t:{box_id(item.key)} -->"
 
-        text = report(review, pen, box, notices)
+        text = report(review, pen, box, notices, testing)
         link = f"[open run]({run_url})" if run_url else ""
         if is_one_line(review) and not notices:
             text = dotted(text, link)
@@ -116,9 +117,7 @@ def with_notice(earlier: str, notice: str) -> str:
     if not found:
         return f"{MARKER}\n\n{notice}"
     state = [match[0] for match in STATE_LINE.finditer(found[1])]
-    return blocks(
-        "\n".join([MARKER, *state]), notice, fold("Earlier report, for the previous push", found[2])
-    )
+    return blocks("\n".join([MARKER, *state]), notice, fold("Earlier report", found[2]))
 
 
 def failure_notice(head: str, run_url: str = "") -> str:
@@ -133,9 +132,13 @@ def failure_notice(head: str, run_url: str = "") -> str:
 def not_reviewed_notice(reason: str) -> str:
     because = f", because {reason}" if reason else ""
     return (
-        f"⏳ **This report is out of date.** The latest push was not reviewed{because}. "
+        f"⏳ **Out of date:** the latest push was not reviewed{because}. "
         "To review it, comment `/localdost review`."
     )
+
+
+def approval_notice(head: str) -> str:
+    return f"To run this fork's tests, someone with write access comments `/localdost run {head}`."
 
 
 def _reason(item: TestToRun) -> str:

@@ -10,7 +10,7 @@ MARKUP = re.compile(r"[\\`*\[\]<>&|~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]|(?<=\d)
 # GitHub finds mentions, references, addresses and emoji after it has read the Markdown, so a backslash
 # does not stop it. An invisible character in the middle does.
 AUTOLINK_GAP = re.compile(
-    r"(?<=@)(?=\S)|(?<=#)(?=\d)|(?<=\bgh-)(?=\d)|(?<=:)(?=//|[\w+-]{1,40}:)|(?<=www)(?=\.)", re.IGNORECASE
+    r"(?<=@)(?=\S)|(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=:)(?=//|[\w+-]{1,40}:)|(?<=www)(?=\.)", re.IGNORECASE
 )
 CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -13,6 +14,8 @@ from reviews.render.text import one_line
 
 MAX_MARKDOWN_BYTES = 60_000  # GitHub takes 65,535; the rest is room to mark a comment out of date
 TEXT_LENGTHS = (1000, 300, 100, 30)
+
+REDACTED_LENGTH = 6000  # far enough past any cut that no secret is halved before it is hidden
 
 T = TypeVar("T")
 
@@ -51,8 +54,14 @@ class Pen:
         return f"And {hidden:,} more in {where}." if hidden else ""
 
     def _short(self, text: str) -> str:
-        text = redact(one_line(text))
-        return clip(text, self.length) if self.length else text
+        if not self.length:
+            return redact(one_line(text))
+        return clip(_redacted(text[:REDACTED_LENGTH]), self.length)
+
+
+@lru_cache(1024)  # a report that does not fit is written again
+def _redacted(text: str) -> str:
+    return redact(one_line(text))
 
 
 def fitted(write: Callable[[Pen], str], files_url: str = "", run_url: str = "") -> str:

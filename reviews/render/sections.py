@@ -15,6 +15,7 @@ MAX_FAILURE_ROWS = 10
 MAX_LINES = 5  # of reasons, steps and the like
 
 ICONS = {"failed": "🔴", "incomplete": "⚪", "needs_testing": "🟠", "not_tested": "🟡", "passed": "🟢"}
+TESTING = "⏳ **Testing.** The review is below; the verdict follows when the tests have run."
 UNLIMITED = Pen()
 
 # Writes one checklist line from its item and its text.
@@ -25,11 +26,17 @@ def task_box(item: TestToRun, text: str) -> str:
     return f"- [{'x' if seen_passing(item) else ' '}] {text}"
 
 
-def report(review: QaReview, pen: Pen = UNLIMITED, box: Box = task_box, notices: Sequence[str] = ()) -> str:
+def report(
+    review: QaReview,
+    pen: Pen = UNLIMITED,
+    box: Box = task_box,
+    notices: Sequence[str] = (),
+    testing: bool = False,
+) -> str:
     """Takes an assessed review. `notices` are Markdown. Test output never appears: it may hold anything."""
     if is_one_line(review):
         return blocks(dotted(verdict_line(review, pen), f"`{review.head[:12]}`"), *notices)
-    return blocks("### QA review", overview(review, pen), *notices, findings(review, pen, box))
+    return blocks("### QA review", overview(review, pen, testing), *notices, findings(review, pen, box))
 
 
 def is_one_line(review: QaReview) -> bool:
@@ -43,7 +50,7 @@ def verdict_line(review: QaReview, pen: Pen) -> str:
     return f"{ICONS[state]} **{label}** {pen.prose(review.verdict.reason)}"
 
 
-def overview(review: QaReview, pen: Pen) -> str:
+def overview(review: QaReview, pen: Pen, testing: bool = False) -> str:
     assert review.verdict
     run, scope = review.test_run, review.regression_scope
     areas = [pen.plain(area.area) for area in review.impact_areas if area.id in scope.area_ids]
@@ -51,12 +58,12 @@ def overview(review: QaReview, pen: Pen) -> str:
         f"Head `{review.head[:12]}`",
         words.size_words(review),
         f"regression scope: {scope.level}" + (f" ({', '.join(areas)})" if 0 < len(areas) <= 3 else ""),
-        f"tests: {words.run_counts(run)}" if run else "no tests were run here",
+        f"tests: {words.run_counts(run)}" if run else "" if testing else "no tests were run here",
     )
     gaps = [*review.coverage.missing, *(run.missing if run else [])]
     gaps = [gap for gap in dict.fromkeys(gaps) if gap != review.verdict.reason]
     return blocks(
-        f"{verdict_line(review, pen)}\\\n{facts}",
+        f"{TESTING if testing else verdict_line(review, pen)}\\\n{facts}",
         f"> {pen.prose(review.summary)}" if review.summary.strip() else "",
         bullets([f"**Missing:** {pen.prose(gap)}" for gap in pen.some(gaps, MAX_LINES)]),
         pen.rest(gaps, MAX_LINES),

@@ -43,7 +43,9 @@ def put_check_run(repository: Repository, check: Check) -> None:
         {"check_name": NAME, "filter": "all"},
         "check_runs",
     )
-    run = next((run for run in runs if run.external_id == check.external_id), None)
+    run = max((run for run in runs if run.external_id == check.external_id), key=lambda r: r.id, default=None)
+    if run and run.status == "completed" and not check.conclusion:
+        run = None  # a finished check run is not reopened; GitHub shows the newest of a name
     unsent = list(dict.fromkeys(check.annotations))
     if run and run.annotations_count and unsent:
         sent = set(api.pages(Annotation, f"{path}/{run.id}/annotations", WRITE_CHECKS))

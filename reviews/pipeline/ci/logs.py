@@ -14,7 +14,9 @@ RESULTS: dict[str, Result] = {
     **dict.fromkeys(("FAILED", "FAIL", "ERROR", "✕", "✘", "×", "✗", "❯"), "failed"),  # noqa: RUF001
     **dict.fromkeys(("SKIPPED", "XFAIL", "skipped", "○ skipped", "↓", "-"), "skipped"),
 }
-MARK = "(?P<mark>" + "|".join(map(re.escape, sorted(RESULTS, key=len, reverse=True))) + ")"
+PYTEST_MARK = "(?P<mark>PASSED|FAILED|ERROR|SKIPPED|XFAIL)"
+DJANGO_MARK = "(?P<mark>ok|FAIL|ERROR|skipped)"
+MARK = "(?P<mark>PASS|FAIL|○ skipped|[✓✔√✕✘×✗❯↓-])"  # noqa: RUF001
 SCRIPT = r"(?P<path>\S+\.[cm]?[jt]sx?)"
 TIME = r"(?: \(retry #\d+\))?(?: +\(?[\d.]+ ?m?[sm]\)?)?"
 MODULE = r"(?P<title>\w+) \((?P<module>[\w.]+)\)"
@@ -23,11 +25,11 @@ PREFIX = re.compile(r"(?:\d{4}-\S+Z )?(?:\S+:test\S*: |\S+ test\S*: )?\s*")
 LINES = [
     re.compile(pattern)
     for pattern in (
-        rf"(?P<path>\S+\.py)::(?P<title>.+?) {MARK}(?: .*)?",  # pytest -v
+        rf"(?P<path>\S+\.py)::(?P<title>.+?) {PYTEST_MARK}(?: .*)?",  # pytest -v
         # pytest under xdist, and its closing summary
-        rf"(?:\[gw\d+\] \[ *\d+%\] )?{MARK} (?P<path>\S+\.py)(?:::(?P<title>.+?))?(?: - .*)?",
-        rf"{MODULE} \.\.\. {MARK}(?: .*)?",  # Django -v 2
-        rf"{MARK}: {MODULE}(?: .*)?",
+        rf"(?:\[gw\d+\] \[ *\d+%\] )?{PYTEST_MARK} (?P<path>\S+\.py)(?:::(?P<title>.+?))?(?: - .*)?",
+        rf"{MODULE} \.\.\. {DJANGO_MARK}(?: .*)?",  # Django -v 2
+        rf"{DJANGO_MARK}: {MODULE}(?: .*)?",
         # Playwright
         rf"{MARK} +(?:\d+ )?(?:\[[^\]]*\]{TITLE_JOIN})?{SCRIPT}:\d+:\d+{TITLE_JOIN}(?P<title>.+?){TIME}",
         rf"{MARK} +(?:\|?[\w@/-]+\|? +)?{SCRIPT} > (?P<title>.+?){TIME}",  # Vitest, verbose
@@ -50,11 +52,10 @@ def cases_in_log(log: str, finder: FileFinder) -> Iterator[Case]:
         elif match := WHOLE_FILE.fullmatch(line):
             path = finder.by_path(match["path"])
             jest_file = path if match["mark"] in ("PASS", "FAIL") else None
-            # Vitest's arrow also marks stack frames and files under way; only its count tells a failure.
-            if path and (
-                RESULTS[match["mark"]] == "passed" or jest_file or "failed" in (match["counts"] or "")
-            ):
-                yield Case(path, "", RESULTS[match["mark"]])
+            # Linters tick files too, and Vitest's arrow also marks a file under way. Its counts tell.
+            counts, result = match["counts"] or "", RESULTS[match["mark"]]
+            if path and (jest_file or ("test" in counts and (result == "failed") == ("failed" in counts))):
+                yield Case(path, "", result)
         elif match := next(filter(None, (pattern.fullmatch(line) for pattern in LINES)), None):
             yield from _named(match, finder)
         elif line.startswith(("Test Suites:", "Test Files", "##[")):

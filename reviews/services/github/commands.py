@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -11,6 +11,7 @@ from reviews.engine.errors import InputError
 from reviews.engine.evidence import NotARisk
 from reviews.models import Run
 from reviews.render.escape import code, prose
+from reviews.services import testruns
 from reviews.services.evidence import add_evidence, assessed
 from reviews.services.github import pulls
 from watches.github.records import Comment
@@ -27,6 +28,7 @@ class Asked(NamedTuple):
     repository: Repository
     number: int
     by: str  # a login with write access
+    at: datetime
 
     @property
     def run(self) -> Run:
@@ -61,6 +63,28 @@ def _review(asked: Asked) -> None:
     pulls.review_now(asked.link, asked.repository, asked.number)
 
 
+@command("run [commit]", r"run(?: `?([0-9a-f]{7,40})`?)?")
+def _run(asked: Asked, commit: str | None) -> None:
+    run = asked.run
+    advice = f"Read the change as it is now, then comment `/localdost run {run.head_commit}`."
+    if not commit:
+        if testruns.waits_for_approval(run):
+            raise InputError(f"A fork's tests run only for a commit that you name. {advice}")
+        testruns.request_tests(run, by=asked.by)
+        return
+    commit = commit.lower()
+    if not run.head_commit.startswith(commit):
+        raise InputError(f"`{commit}` is not the latest push, so nothing was run. {advice}")
+    # An author can make two commits that start alike, and swap one for the other.
+    alike = run.subject.runs.filter(head_commit__startswith=commit)
+    is_plain = alike.filter(created_at__lte=asked.at + CLOCK_SLACK) and not alike.exclude(
+        head_commit=run.head_commit
+    )
+    if commit != run.head_commit and not is_plain:
+        raise InputError(f"`{commit}` could stand for another commit, so nothing was run. {advice}")
+    testruns.approve(run, by=asked.by)
+
+
 @command("not a risk r2 <reason>", r"not a risk (r\d+)\b[\s:,.-]*(.*)")
 def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
     run = asked.run
@@ -84,7 +108,11 @@ def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> No
         return
     allowed = repository.can_write(comment.author)
     reply = (
-        _obey(Asked(link, repository, comment.number, comment.author), " ".join(words[1:])) if allowed else ""
+        _obey(
+            Asked(link, repository, comment.number, comment.author, comment.created_at), " ".join(words[1:])
+        )
+        if allowed
+        else ""
     )
     # Before the answer: better that one is lost to a crash than posted twice.
     link.deliveries.create(key=key, due_at=None)

@@ -20,8 +20,8 @@ GIVE_UP_AFTER = timedelta(days=7)
 def resume_chores() -> None:
     now = timezone.now()
     # The run ended, and the process died before it could ask for this.
-    behind = Publication.objects.filter(due_at=None, error="", run_state__in=Run.ACTIVE)
-    behind.exclude(run__state__in=Run.ACTIVE).update(due_at=now)
+    behind = Publication.objects.filter(due_at=None, error="", is_pending=True)
+    behind.exclude(Q(run__state__in=Run.ACTIVE) | Q(run__is_testing=True)).update(due_at=now)
     waiting = {
         *Delivery.objects.filter(due_at__lte=now).values_list("link", flat=True),
         *Publication.objects.filter(due_at__lte=now).values_list("run__watch", flat=True),
@@ -68,5 +68,5 @@ def save_settings(link: GitHubLink, changed: list[str]) -> None:
 
 def _given_up(link: GitHubLink) -> list[Run]:
     stuck = Run.objects.filter(watch=link.pk, publication__due_at=None, publication__error__gt="")
-    wanted = Q(subject__latest_run=F("pk")) | Q(publication__run_state__in=Run.ACTIVE)
+    wanted = Q(subject__latest_run=F("pk")) | Q(publication__is_pending=True)
     return list(stuck.filter(wanted, created_at__gt=timezone.now() - GIVE_UP_AFTER))

@@ -1,4 +1,4 @@
-"""Checks the stand-in's traffic against GitHub's published description, which npm installs for the purpose."""
+"""Checks the stand-in's traffic against GitHub's published description, which npm installs."""
 
 import json
 import shutil

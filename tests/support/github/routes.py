@@ -212,6 +212,7 @@ def write_check(call, check):
     too_long = any(len(output.get(name, "").encode()) > 65_535 for name in ("summary", "text"))
     if too_long or len(output.get("annotations", [])) > 50:
         raise Answer(422, "Invalid request.")
+    assert "conclusion" in call.body or "conclusion" not in check, "a finished check run was reopened"
     check.update(call.body, annotations=check["annotations"] + output.get("annotations", []))
     call.repo.check_runs[check["id"]] = check
     return shapes.check_run(call.repo, check)

@@ -165,7 +165,7 @@ class StandIn:
 
 
 def signed(name, payload, secret):
-    body = json.dumps(payload).encode()
+    body = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
     signature = "sha256=" + hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
     return body, {
         "X-GitHub-Event": name,

@@ -196,7 +196,8 @@ def installation(github):
         "app_slug": github.app.manifest["name"],
         "target_id": 1,
         "target_type": "User",
-        "account": user(github, "owner"),
+        # The description asks for the fields of a user and of an enterprise at once.
+        "account": user(github, "owner") | same("owner", "name slug") | TIMES,
         "repository_selection": "all",
         "events": [],
         "permissions": github.app.permissions,

@@ -41,7 +41,7 @@ class World:
     def __init__(self, github, shop, client, work):
         self.github, self.shop, self.client, self.work = github, shop, client, work
 
-    def connect(self, kind="app", webhooks=False, **settings):
+    def connect(self, kind="app", webhooks=False, run_tests=False, **settings):
         github = self.github
         if kind == "app":
             github.manifests["code"] = manifest("demo-qa", github.url, github.url, github.url, github.url)
@@ -51,6 +51,7 @@ class World:
             self.connection.webhook_secret = "a-secret-of-the-owner"
             self.connection.save()
         self.watch = watch_repository(self.connection, self.shop.full_name)
+        Watch.objects.update(run_tests=run_tests)
         GitHubLink.objects.update(**settings)
         self.webhooks = webhooks
         github.webhooks.clear()

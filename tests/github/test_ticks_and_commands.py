@@ -1,0 +1,100 @@
+import pytest
+
+from reviews.models import Evidence, Run
+from reviews.pipeline.posting import UNKNOWN_EDITOR
+from reviews.services.checklist import mark_tested
+from tests.support.github.world import RISKY
+
+pytestmark = pytest.mark.slow
+
+
+def results(world):
+    return [(item.result, item.result_by) for item in world.review.what_to_test]
+
+
+@pytest.mark.parametrize("webhooks", [True, False])
+def test_the_token_s_owner_can_tick_and_untick_and_our_own_edits_are_no_ticks(world, tester, webhooks):
+    pull = world.connect("token", webhooks).reviewed()
+    [comment] = pull.comments
+    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    world.settle()
+    pull.tick(comment, "owner", "Must")
+    world.settle()
+    assert results(world) == [("passed", "owner" if webhooks else UNKNOWN_EDITOR), ("passed", "tester")]
+
+    pull.tick(comment, "owner", "Should", ticked=False)
+    world.settle()
+    assert results(world)[1] == (None, None)
+    assert Evidence.objects.count() == 3
+
+
+def test_a_tick_without_write_access_is_taken_back(world):
+    pull = world.connect(webhooks=True).reviewed()
+    pull.tick(pull.comments[0], "outsider")
+    world.settle()
+
+    assert not Evidence.objects.exists()
+    assert "[x]" not in pull.comments[0].body
+
+
+def test_our_update_keeps_a_tick_that_we_have_not_heard_of_and_learns_the_name_later(world, tester):
+    pull = world.connect(webhooks=True).reviewed()
+    pull.tick(pull.comments[0], "owner", "Must")
+    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    world.work()
+    assert pull.comments[0].body.count("[x]") == 2
+    assert results(world)[0] == ("passed", UNKNOWN_EDITOR)
+
+    world.settle()
+    assert results(world)[0] == ("passed", "owner")
+
+
+def test_a_tick_between_our_read_and_our_write_comes_back_by_its_webhook(world, tester):
+    pull = world.connect(webhooks=True).reviewed()
+    world.github.intercept("PATCH", "/comments/", lambda: pull.tick(pull.comments[0], "owner", "Must"))
+    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    world.settle()
+
+    assert pull.comments[0].body.count("[x]") == 2
+
+
+def test_a_tick_on_the_earlier_report_does_not_vouch_for_the_new_push(world):
+    pull = world.connect().reviewed()
+    pull.push({"shop/cart.py": RISKY["shop/cart.py"] + "    return cart\n"})
+    pull.tick(pull.comments[0], "tester", "Must")
+    world.settle()
+
+    assert world.review.what_to_test[0].retest
+
+
+@pytest.mark.parametrize("webhooks", [True, False])
+def test_commands_are_obeyed_once_and_only_from_writers(world, webhooks):
+    pull = world.connect("app", webhooks).reviewed()
+    pull.say("outsider", "/localdost not a risk r1 trust me")
+    pull.say("outsider", "/localdost nonsense")
+    pull.say("tester", "> /localdost review\n\nWhat does that do?")
+    world.settle()
+    assert (len(pull.comments), Run.objects.count(), world.review.risks[0].dismissed) == (4, 1, None)
+
+    dismissal = pull.say("tester", "/LocalDost  not a risk R1: the checkout limits it\r\nThanks")
+    again = pull.say("owner", "/localdost review")
+    world.settle()
+    pull.edit(again, "owner", "/localdost review\nplease")
+    world.settle()
+    assert world.review.risks[0].dismissed == "the checkout limits it"
+    assert "#### Risks" not in pull.comments[0].body
+    assert (dismissal.reactions, again.reactions, Run.objects.count()) == (["+1"], ["+1"], 2)
+
+
+def test_a_command_that_cannot_be_obeyed_gets_one_answer(world):
+    pull = world.connect("token").reviewed()
+    answers = {
+        "not a risk r9 because": "no risk r9",
+        "not a risk r1": "Say why",
+        "@everyone": "The commands are",
+    }
+    for words, answer in answers.items():
+        command = pull.say("owner", f"/localdost {words}")
+        world.settle()
+        assert pull.comments[-2] is command
+        assert answer in pull.comments[-1].body

@@ -32,7 +32,7 @@ SERVICE_VALUES = {
     "mail": (("1025", "${SMTP_PORT}"),),
 }
 PREPARES = r"migrat|\bseed|db[: ](?:push|deploy|reset|setup)|loaddata|alembic upgrade"
-BUILDS = r"\bbuild\b|\bgenerate\b|collectstatic|compilemessages|\bcompress\b"
+BUILDS = r"^(?:mkdir|cp|touch) |\bbuild\b|\bgenerate\b|collectstatic|compilemessages|\bcompress\b"
 NOT_A_STEP = r"\$\{\{|\b(?:docker|sudo|apt|apt-get)\b|^(?:#|if |for |echo )|\\$"
 PIP_INSTALL = r"(?:python3? -m |uv )?pip3? install (.*)"
 

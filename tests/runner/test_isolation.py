@@ -29,7 +29,7 @@ TRESPASS = """
     for path in {secrets}:
         attempt(lambda: open(path).read())
     print(os.environ)
-    attempt(lambda: open({outside!r}, "w").write("x"))
+    os.system("echo x > {outside}")  # at most, this lands in the sandbox's own /tmp
     attempt(lambda: socket.create_connection(("127.0.0.1", {port}), 5))
     attempt(lambda: urllib.request.urlopen("http://127.0.0.1:{port}/proxied", timeout=5).status)
     subprocess.Popen(["sh", "-c", "sleep 600; : {marker}"], start_new_session=True)

@@ -21,7 +21,7 @@ import subprocess
 import sys
 import threading
 import time
-from typing import IO, Any, Callable, Iterator  # noqa: UP035
+from typing import IO, Any, Callable, Iterator
 
 HEADER = struct.Struct("!cII")  # kind, the number of a command or connection, length
 READY, RUN, KILL, OUTPUT, EXIT, CONNECT, DATA, CLOSE, QUIT = (bytes([kind]) for kind in b"YRKOXNDCQ")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Generator  # noqa: UP035
+from typing import Any, Generator
 
 import pytest
 from localdost_report import describe, is_wanted, record, wanted_titles  # type: ignore[import-not-found]

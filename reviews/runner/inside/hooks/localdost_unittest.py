@@ -9,7 +9,7 @@ import sys
 import time
 import traceback
 import unittest
-from typing import Any, Iterator  # noqa: UP035
+from typing import Any, Iterator
 
 from localdost_report import describe, is_wanted, record, wanted_titles  # type: ignore[import-not-found]
 

@@ -15,6 +15,7 @@ from reviews.engine.ports import FactStore
 ENDINGS = (".json", ".yml", ".yaml", ".po", ".ts", ".js", ".arb")
 FOLDER = r"(?i)(?:^|/)_?(?:locales?|i18n|intl|l10n|translations?|langs?|languages|messages|strings)/"
 LANGUAGE = r"(?:/|[._](?=\w+\.\w+$))([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=/|\.\w+$)"
+ENGLISH_FILE = r"/en(?:[-_][A-Z]{2})?\.(?:json|ya?ml|po|[jt]s)$"
 ENTRY = r"""\s*(?:-\s+)?(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([\w.$-]+))\s*:\s*(.*)"""
 PO_ENTRY = r'(?m)^msgid ((?:".*"\s*)+)^msgstr ((?:".*"\s*)+)'
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
@@ -25,11 +26,13 @@ CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select)\s*,((?:[^{}]|\{[^{}]*\})*)\}"
 
 def language_of(path: str) -> str | None:
     """None for a file that is no catalogue."""
+    if re.search(ENGLISH_FILE, path):
+        return "en"
     if not path.endswith(ENDINGS) or not (folder := re.search(FOLDER, path)):
         return "other" if path.endswith(".po") else None
     if languages := re.findall(LANGUAGE, path[folder.end() - 1 :]):
         return "en" if "en" in languages else "other"
-    return None if path.endswith((".ts", ".js")) else "other"
+    return "other" if path.endswith(".po") else None
 
 
 def read_catalogue(text: str) -> list[Piece]:
@@ -139,9 +142,9 @@ class Catalogue:
         ]
         merged: dict[str, list[tuple[str, str]]] = {}
         for entries in facts_per_blob(self._snapshot, self._store, "catalogue", paths, _indexed).values():
-            for name in merged.keys() & entries.keys():
-                entries[name] += merged[name]
-            merged |= entries
+            merged |= entries | {
+                name: merged[name] + entries[name] for name in merged.keys() & entries.keys()
+            }
         return merged
 
     @cached_property

@@ -43,14 +43,13 @@ class Losses:
     def __init__(self, scope: ChangeScope, catalogue: Catalogue) -> None:
         self._by_word: dict[str, list[Loss]] = {}
         self.values: set[str] = set()
+        self.paths: set[str] = set()
         for file in scope.behavioural_files:
             for piece in dict.fromkeys(_removed_pieces(file, catalogue)):
+                self.paths.add(file.path)
                 self.values.add(piece.value)
                 for word in set(words(f"{piece.attribute} {piece.value}")):
                     self._by_word.setdefault(word, []).append(Loss(file, piece))
-
-    def __bool__(self) -> bool:
-        return bool(self._by_word)
 
     def giving(self, wanted: Wanted) -> list[Loss]:
         """The closest one of each file."""

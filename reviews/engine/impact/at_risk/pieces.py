@@ -13,7 +13,21 @@ from reviews.engine.syntax import extension, field_text, first_line, grammar_of,
 
 MARKUP = {
     *("html", "htm", "vue", "svelte", "astro", "jinja", "jinja2", "j2", "njk", "twig", "hbs", "ejs", "erb"),
-    *("liquid", "mustache", "tmpl", "gohtml", "heex", "cshtml", "txt", "xml", "mjml"),
+    *(
+        "liquid",
+        "mustache",
+        "tmpl",
+        "gohtml",
+        "heex",
+        "cshtml",
+        "txt",
+        "xml",
+        "mjml",
+        "pug",
+        "haml",
+        "slim",
+        "razor",
+    ),
 }
 UNPARSED_CODE = {"go", "rb", "php", "java", "kt", "rs", "cs", "ex", "json", "yml", "yaml"}
 UNREAD = {
@@ -22,7 +36,7 @@ UNREAD = {
 }
 FUNCTIONS = ("arrow_function", "function_expression")
 SCHEMA_CLASS = r"Serializer|Schema|BaseModel|SQLModel|TypedDict"
-MAX_PIECE_CHARS = 2000
+MAX_PIECE_CHARS = 20_000
 
 LineFilter = Callable[[int, int], bool]
 

@@ -36,14 +36,10 @@ class Reach:
     def routes(self) -> RouteTable:
         return RouteTable(self._impact.routes)
 
-    def candidates(self) -> list[str]:
-        """The selected tests, those that open pages or send requests, and the helpers of both."""
-        specs = [
-            path
-            for path, test in self._inventory.items()
-            if path in self.selected or test.framework in BROWSERS or (test.visits and path.endswith(".py"))
-        ]
-        return sorted(self.with_helpers(specs))
+    def users(self, paths: Iterable[str]) -> set[str]:
+        """The files that depend on these, at any distance."""
+        head, base = self._impact.graph, self._impact.base_graph
+        return set(spread(paths, lambda path: (base if path in self._removed else head).importers(path)))
 
     def with_helpers(self, paths: Iterable[str]) -> list[str]:
         return list(spread(paths, lambda path: self._test_code(self._impact.graph.imports(path))))

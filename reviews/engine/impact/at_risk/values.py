@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from reviews.engine.change import Change
-from reviews.engine.impact.at_risk.catalogues import Catalogue
+from reviews.engine.impact.at_risk.catalogues import Catalogue, language_of
 from reviews.engine.impact.at_risk.losses import Losses
 from reviews.engine.impact.at_risk.matching import fits, wanted_words
-from reviews.engine.impact.at_risk.reach import Reach
+from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
 from reviews.engine.impact.at_risk.reasons import old_value, value_reason
 from reviews.engine.impact.at_risk.records import Stale, anchor, was_updated
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.supply import Supply, is_distinctive
-from reviews.engine.impact.inventory.expectations import read_expectations
-from reviews.engine.impact.inventory.records import Expectation, Wanted
+from reviews.engine.impact.inventory.expectations import read_expectations, uses_database
+from reviews.engine.impact.inventory.records import Expectation, Rule, Wanted
 from reviews.engine.impact.study import Impact
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
@@ -28,9 +28,11 @@ def stale_values(
     change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach, sources: Sources
 ) -> Iterator[Stale]:
     losses = Losses(scope, Catalogue(change.base, store))
-    if not losses:
+    if not losses.paths:
         return
-    tests = read_expectations(change.head, store, reach.candidates(), losses.values)
+    tests = read_expectations(
+        change.head, store, _candidates(change, impact, reach, losses.paths), losses.values
+    )
     supply = Supply(scope, impact.graph, reach, sources)
     giving = cache(losses.giving)
 
@@ -57,6 +59,23 @@ def stale_values(
                 )
 
 
+def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str]) -> list[str]:
+    """The tests that may get a value from one of the files, and their helpers. Reading a test is costly."""
+    schemas = {path for path in losing if path.endswith(".prisma")}
+    users = reach.selected if any(map(language_of, losing)) else reach.users(losing - schemas)
+    specs = {
+        path
+        for path, test in impact.inventory.items()
+        if test.framework in BROWSERS
+        or (path in reach.selected and (path in users or test.visits))
+        or (path.endswith(".py") and (path in reach.selected or test.visits))
+    }
+    if schemas:
+        texts = change.head.texts(reach.selected.intersection(impact.inventory))
+        specs.update(path for path, text in texts.items() if uses_database(text))
+    return sorted(reach.with_helpers(specs))
+
+
 def _is_telling(wanted: Wanted) -> bool:
     """False for a value that could as well come from a library, from data or from a route."""
     if wanted.kind == "attribute":
@@ -78,9 +97,8 @@ def _is_among(given: str, wanted: Wanted) -> bool:
     value = wanted.attribute if wanted.rule == "present" else wanted.value
     if wanted.kind == "field" or (wanted.kind == "text" and wanted.rule == "exact"):
         return re.search(rf"(?m)(?:^|>){re.escape(value)}(?:$|<)", given) is not None
-    if wanted.rule == "pattern":
-        return any(fits(line, value, "pattern", generous=False) for line in given.split("\n"))
-    return fits(given.replace("\0", " "), value, "contains", generous=False)
+    rule: Rule = "pattern" if wanted.rule == "pattern" else "contains"
+    return any(fits(line, value, rule, generous=False) for line in given.split("\n"))
 
 
 def _neighbours(expected: list[Expectation], index: int) -> list[Wanted]:
@@ -89,4 +107,8 @@ def _neighbours(expected: list[Expectation], index: int) -> list[Wanted]:
     alike = (
         each.wanted for each in around if each.title == own.title and each.wanted.value != own.wanted.value
     )
-    return [wanted for wanted in dict.fromkeys(alike) if wanted.kind != "field" and _is_telling(wanted)]
+    return [
+        wanted
+        for wanted in dict.fromkeys(alike)
+        if wanted.kind not in ("field", "column") and _is_telling(wanted)
+    ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from functools import partial
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
@@ -16,7 +16,15 @@ from reviews.engine.impact.inventory.read import script_framework
 from reviews.engine.impact.inventory.records import Expectation, Wanted
 from reviews.engine.impact.inventory.selectors import is_markup, read_markup, regular_expression
 from reviews.engine.ports import FactStore
-from reviews.engine.syntax import extension, field_text, first_line, parse, text_of
+from reviews.engine.syntax import (
+    GRAMMARS,
+    MAX_PARSED_CHARS,
+    extension,
+    field_text,
+    first_line,
+    language,
+    text_of,
+)
 
 TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|each\b[\s\S]*))?"
 SKIPPED_CALL = (
@@ -51,15 +59,21 @@ def read_expectations(
     for ending, alike in by_extension.items():
         facts = facts_per_blob(snapshot, store, f"expectations.{ending}", alike, partial(_extract, ending))
         for path, (rows, by_field, given) in facts.items():
-            rows += [row for name in by_field if name in fields for row in by_field[name]]
+            rows = [*rows, *(row for name in by_field if name in fields for row in by_field[name])]
             found[path] = Expectations([Expectation(Wanted._make(row[0]), *row[1:]) for row in rows], given)
     return found
 
 
+def uses_database(text: str) -> bool:
+    """A mocked client takes any field."""
+    return "prisma" in text and ".mock(" not in text
+
+
 def _extract(ending: str, text: str) -> _Facts:
-    reader = _Reader(ending == "py" or script_framework(text) == "playwright", "prisma" in text)
-    if tree := parse(f"test.{ending}", text):
-        reader.read(tree.root_node)
+    reader = _Reader(ending == "py" or script_framework(text) == "playwright", uses_database(text))
+    # Not through syntax.parse, which would keep the trees of hundreds of tests in memory.
+    if len(text) <= MAX_PARSED_CHARS:
+        reader.read(Parser(language(GRAMMARS[ending])).parse(text.encode(errors="replace")).root_node)
     rows: list[_Row] = []
     by_field: dict[str, list[_Row]] = {}
     plain: dict[Wanted, tuple[str, ...]] = {}  # one tuple for equal values, which is stored and loaded once
@@ -137,8 +151,8 @@ class _Reader:
             elif is_needed(node):
                 self._expect(Wanted("field", value), first_line(node), title)
         else:
-            calls = [(use, call) for use in uses if (call := call_around(use))] or [(node, call_around(node))]
-            for place, call in calls:
+            calls = [(use, call_around(use)) for use in uses]
+            for place, call in [each for each in calls if each[1]] or [(node, call_around(node))]:
                 self._argument(node, value, title, place, call)
 
     def _argument(self, node: Node, value: str, title: str, place: Node, call: Call | None) -> None:

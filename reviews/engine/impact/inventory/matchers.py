@@ -5,6 +5,7 @@ import re
 from reviews.engine.impact.inventory.calls import Call
 from reviews.engine.impact.inventory.records import Rule, Wanted
 from reviews.engine.impact.inventory.selectors import attribute, is_selector, read_selector
+from reviews.engine.syntax import text_of
 
 QUERY = r"(?:get|query|find)(?:all)?by(text|label|placeholder|alt|title|role|testid)(?:text)?"
 SELECTOR_CALLS = {
@@ -45,6 +46,7 @@ SELENIUM = {
     "LINK_TEXT": "'{}'",
 }
 TEST_ID_HELPER = r"testid|datacy|datatest|bysel|bycy|bytest|bydata"
+EXPECTED_COLUMN = r"expect|error|message|msg"
 LOOKING_HELPER = (
     r"expect|assert|verify|should|click|see|wait|find|check|press|choose|select|open|get.*by|toast"
 )
@@ -85,7 +87,7 @@ def _query(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
 def _selector(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
     receiver = call.callee.rpartition(".")[0]
     if call.name in ("findelement", "findelements") and call.position == 1:
-        way = (call.arguments[0].text or b"").decode(errors="replace").rpartition(".")[2]
+        way = text_of(call.arguments[0]).rpartition(".")[2]
         return list(read_selector(SELENIUM.get(way, "").format(value)))
     if call.name in ("find", "findall") and call.option:
         return _soup_filter(call.option, value)
@@ -149,6 +151,8 @@ def _value_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] |
 def _helper(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
     if call.name == "expect" or call.name.startswith(("asserttemplate", "selectoption")):
         return []
+    if call.name == "parametrize" and re.search(EXPECTED_COLUMN, text_of(call.arguments[0])) and " " in value:
+        return [Wanted("argument", value, "loose")]
     if re.search(TEST_ID_HELPER, call.name):
         return [Wanted("testid", value, "contains" if call.name.endswith("like") else "exact")]
     if not re.search(LOOKING_HELPER, call.name) or "seed" in call.name or call.name in PAGE_ACTIONS:

@@ -4,7 +4,7 @@ import click
 @click.command()
 @click.option("--remove", is_flag=True, help="Remove the demo, with its reviews.")
 def command(remove: bool) -> None:
-    """Build a small shop with three branches, watch it, and review them.
+    """Build a small shop with three branches, watch it, and review and test them.
 
     \b
     Examples:
@@ -14,8 +14,8 @@ def command(remove: bool) -> None:
     from localdost.server.startup import prepare_database
 
     prepare_database()
+    from reviews import tasks
     from reviews.demo.install import install_demo, remove_demo
-    from reviews.services.reviewing import review_run
 
     if remove:
         remove_demo()
@@ -25,7 +25,9 @@ def command(remove: bool) -> None:
     click.echo(f"The demo shop is in {watch.location}\n")
     for subject in watch.subjects.order_by("-latest_run"):
         run = subject.runs.latest("id")
-        review_run(run.pk)
+        tasks.review(run.pk)
+        for job in run.test_jobs.all():
+            tasks.run_tests(job.pk)
         run.refresh_from_db()
         click.echo(f"  {subject.label:<20}{run.status.replace('_', ' '):<15}{run.verdict_reason}")
     click.echo("\nRun `localdost serve` to read the reviews.")

@@ -112,7 +112,10 @@ def close_subject(watch: Watch, key: str) -> None:
 @transaction.atomic
 def end_runs(runs: QuerySet[Run], state: Run.State, error: str = "") -> list[Run]:
     """Ends those that are still active, and returns them. Their workers notice at the next stage."""
-    ended = list(runs.select_for_update(of=["self"]).filter(state__in=Run.ACTIVE))
+    active = runs.filter(state__in=Run.ACTIVE)
+    # Subjects first, as every other writer locks them, or two could wait for each other.
+    list(Subject.objects.select_for_update().filter(pk__in=active.values("subject")).order_by("pk"))
+    ended = list(active.select_for_update(of=["self"]))
     for run in ended:
         run.state, run.finished_at = state, timezone.now()
         if state == Run.State.FAILED:

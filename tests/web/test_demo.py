@@ -52,5 +52,5 @@ def test_the_shop_breaks_where_its_branches_say(tmp_path):
 def test_the_command_reviews_all_three_branches(localdost):
     done = localdost("demo")
     assert done.returncode == 0, done.stderr
-    assert "spring-sale" in done.stdout
+    assert done.stdout.count("This change breaks 1 test.") == 2
     assert "No behaviour changed." in done.stdout

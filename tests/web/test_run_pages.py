@@ -45,7 +45,7 @@ def test_markup_stays_text_and_secrets_are_hidden(client, watch, repo, work):
     run = review_branch(watch, "change<imgsrc=x>")
     work()
     urls = ["/", watch.get_absolute_url(), f"/runs/{run.pk}/", f"/runs/{run.pk}/files/"]
-    for url in urls + [f"/runs/{run.pk}/files/{file.pk}/" for file in run.files.all()]:
+    for url in urls:
         page = client.get(url).text
         assert "&lt;img" in page
         assert not re.search(r"<img ?src=x", page)

@@ -1,0 +1,201 @@
+"""Real tests, run by the worker's own task."""
+
+import json
+import shutil
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connections
+
+from reviews import tasks
+from reviews.models import StoredArtifact, TestJob
+from reviews.services import testruns
+from reviews.services.evidence import assessed
+from reviews.services.testruns.options import STAGING
+from reviews.services.watching import remove_watch
+from tests.support.browser import eventually
+from tests.support.runner import processes_with
+from tests.support.scripted_model import finds, rules_on
+from tests.support.testruns import HARMLESS_EDIT, fresh, results
+from tests.support.web import CART_WITHOUT_GUARD
+from watches.models import Watch
+
+pytestmark = pytest.mark.slow
+
+FLAKY = """
+    import os
+    def test_sometimes():
+        seen = os.path.exists("seen")
+        open("seen", "w").close()
+        assert seen
+"""
+TELLS = """
+    import os
+    def test_tells():
+        assert not os.environ.get("TOKEN"), "it is " + os.environ["TOKEN"]
+"""
+
+
+@pytest.fixture
+def finish(work):
+    def both_queues(run):
+        work()
+        work("tests")
+        return fresh(run)
+
+    return both_queues
+
+
+@pytest.fixture
+def in_background(work):
+    def drain(queue):
+        try:
+            work(queue)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor() as pool:
+        yield lambda queue: pool.submit(drain, queue)
+        TestJob.objects.update(state="cancelled")
+
+
+def test_a_break_fails_the_run_and_one_test_can_be_run_again(push, finish, client, tester):
+    run = finish(push({"cart.py": CART_WITHOUT_GUARD}))
+    assert (run.status, run.tests_failed, run.tests_passed) == ("failed", 1, 1)
+    client.force_login(tester)
+    page = client.get(run.get_absolute_url()).text
+    assert "Fails because of this change" in page
+    assert "DID NOT RAISE" in page
+
+    client.post(f"/runs/{run.pk}/tests/", {"path": "test_cart.py", "title": "test_adds"})
+    assert (fresh(run).is_testing, fresh(run).status) == (True, "failed")
+    run = finish(run)
+    assert [case.title for case in run.evidence.filter(kind="test_results").last().entry.run.cases] == [
+        "test_adds"
+    ]
+    assert results(run) == {"test_refuses_more_than_the_stock": "change", "test_adds": "passed"}
+
+    item = next(item for item in assessed(run).what_to_test if item.existing_test)
+    assert item.result == "failed"
+    assert testruns.request_item(run, item.key).paths == ["test_cart.py"]
+
+
+def test_a_flaky_test_is_remembered_once(shop, push, finish):
+    run = finish(push({"test_flaky.py": FLAKY}))
+    assert results(run) == {"test_sometimes": "flaky"}
+    testruns.request_tests(run)
+    finish(run)
+    assert "test_flaky.py › test_sometimes" in shop.memories.get(kind="flaky_spec").text
+
+
+def test_variables_are_masked_and_a_fork_gets_none(shop, push, finish, program):
+    program("bwrap")
+    Watch.objects.update(test_variables=json.dumps({"TOKEN": "plain-made-up-words"}))
+    own = finish(push({"test_tells.py": TELLS}))
+    assert results(own) == {"test_tells": "change"}
+    assert "made-up" not in assessed(own).model_dump_json() + own.test_jobs.get().log
+
+    fork = push({"test_flaky.py": FLAKY}, "fork", fork=True)
+    testruns.approve(fork, "owner")
+    assert results(finish(fork)) == {"test_tells": "passed", "test_sometimes": "flaky"}
+    assert assessed(fork).test_run.sandbox == "bubblewrap"
+    assert not shop.memories.exists()
+
+
+def test_without_a_sandbox_nothing_runs_and_the_fix_is_named(push, finish, tmp_path, monkeypatch):
+    Watch.objects.update(trusted=False)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    run = finish(push(HARMLESS_EDIT))
+    assert (run.status, results(run)) == ("incomplete", {"test_cart.py": "not_run"})
+    assert "install" in run.verdict_reason
+
+
+def test_a_change_that_no_test_reaches_is_not_tested(push, finish):
+    run = finish(push({"tools/banner.py": "def banner():\n    return 'hello'\n"}))
+    assert (run.status, run.test_jobs.get().state) == ("not_tested", "done")
+
+
+def test_a_suite_that_is_read_from_ci_does_not_run(shop, push, finish):
+    from reviews.services.testruns.setup import suite_names
+
+    Watch.objects.update(suite_modes=dict.fromkeys(suite_names(shop), "ci"))
+    run = finish(push({"cart.py": CART_WITHOUT_GUARD}))
+    assert [suite.outcome for suite in assessed(run).test_run.suites] == ["not_run"]
+    assert run.status not in ("passed", "failed", "testing")
+
+
+def test_a_trial_runs_the_pasted_setup_and_leaves_the_verdict_alone(push, finish, client, owner):
+    run = finish(push(HARMLESS_EDIT))
+    before = assessed(run)
+    client.force_login(owner)
+    config = "\ufeffsuites:\r\n  - name: mine\r\n    framework: pytest\r\n    prepare: exit 7\r\n"
+    client.post(f"/runs/{run.pk}/setup/", {"config": config})
+    assert not fresh(run).is_testing
+    finish(run)
+    assert "The setup is incomplete" in client.get(f"/runs/{run.pk}/setup/").text
+    client.post(f"/runs/{run.pk}/setup/", {"config": config.replace("exit 7", "echo ready")})
+    finish(run)
+    assert "The setup works" in client.get(f"/runs/{run.pk}/setup/").text
+    assert assessed(run) == before
+
+
+def test_the_first_batch_runs_while_the_model_reads(shop, repo, push, model, in_background):
+    repo.commit({"test_far.py": "def test_far():\n    pass\n"})
+    answer = threading.Event()
+    full = finds(regressionScope={"level": "full", "reason": "It could reach anything."})
+    model.play(lambda prompt: answer.wait(120) and full(prompt), rules_on())
+    run = push(HARMLESS_EDIT)
+    review = in_background("reviews")
+    eventually(lambda: model.requests)
+    tests = in_background("tests")
+    eventually(lambda: "2 passed" in run.test_jobs.get().log)
+    assert fresh(run).status == "running"
+    answer.set()
+    review.result(), tests.result()
+    assert results(run)["test_far"] == "passed"
+    assert run.test_jobs.get().log.count("running 1 file") == 2
+
+
+@pytest.mark.parametrize("ending", ["cancel", "push", "remove"])
+def test_a_silent_test_is_stopped_and_leaves_nothing(
+    shop, push, work, in_background, home, tmp_path, monkeypatch, ending
+):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    mark = f"{tmp_path}-sleeper"
+    sleeper = f"subprocess.run([sys.executable, '-c', 'import time; time.sleep(600)', {mark!r}])"
+    run = push({"test_hangs.py": f"import subprocess, sys\ndef test_hangs():\n    {sleeper}\n"})
+    work()
+    tests = in_background("tests")
+    eventually(lambda: processes_with(mark))
+    {
+        "cancel": lambda: testruns.cancel_tests(run),
+        "push": lambda: push(HARMLESS_EDIT),
+        "remove": lambda: remove_watch(shop),
+    }[ending]()
+    tests.result(120)
+    assert not [*processes_with(mark), *temporary.iterdir(), *home.glob(f"{STAGING}/*")]
+    assert not StoredArtifact.objects.exists()
+    assert ending == "remove" or fresh(run).status == "incomplete"
+
+
+@pytest.mark.parametrize(("level", "files"), [("narrow", []), ("area", ["near"]), ("full", ["near", "far"])])
+def test_after_a_merge_the_regression_scope_chooses(shop, repo, model, finish, work, level, files):
+    smoke = "import pytest\n@pytest.mark.smoke\ndef test_up():\n    pass\n"
+    plain = "def test_it():\n    pass\n"
+    repo.commit({"test_far.py": plain, "test_smoke.py": smoke, "test_near.py": f"import cart\n{plain}"})
+    Watch.objects.update(on_post_merge=False)
+    tasks.poll(shop.pk)
+    Watch.objects.update(on_post_merge=True)
+    model.play(finds(regressionScope={"level": level, "reason": "It is so."}), rules_on())
+    repo.commit(HARMLESS_EDIT)
+    tasks.poll(shop.pk)
+    review = assessed(finish(shop.runs.get()))
+    assert review.regression_scope.level == level
+    assert {case.path for case in review.test_run.cases} == {
+        f"test_{name}.py" for name in ("smoke", "cart", *files)
+    }

@@ -7,17 +7,19 @@ from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.change import Change
 from reviews.engine.keys import derive_key
 from reviews.engine.rules.draft import draft_from_rules
-from reviews.engine.schema import Claim, Findings, QaReview, ScopeLevel, Signal
+from reviews.engine.schema import Claim, DroppedSignal, Findings, QaReview, ScopeLevel, Signal
 from reviews.engine.verdict import item_files
 from reviews.pipeline.progress import Progress
 from reviews.pipeline.review import Reader
+from reviews.repos.objects import GitRepository
+from reviews.repos.ranges import git_of
 
 LEVELS: tuple[ScopeLevel, ...] = ("narrow", "area", "broad", "full")
 
 
 def unchanged_since(reviewed: QaReview, merge: Change) -> set[str]:
     """The files that the merge changes as the pull request did: from the same blob to the same blob."""
-    then = merge.head.repository.changed_paths(reviewed.base, reviewed.head)
+    then = GitRepository(git_of(merge)).changed_paths(reviewed.base, reviewed.head)
     return {path.path for path in set(then).intersection(merge.paths)}
 
 
@@ -79,7 +81,7 @@ def _joined(analysis: Analysis, parts: list[tuple[Findings, list[Signal]]], fres
     sections: dict[str, dict[str, Any]] = {
         n: {} for n in ("risks", "what_to_test", "tests_at_risk", "test_gaps")
     }
-    dropped = {}
+    dropped: dict[str, DroppedSignal] = {}
     scope_areas: list[str] = []
     for findings, signals in parts:
         ids = {s.id: signal_ids.get((s.kind, s.file, s.line), "") for s in signals}

@@ -16,6 +16,7 @@ from reviews.pipeline.posting import UNKNOWN_EDITOR, check_of, files_url, find_c
 from reviews.render.comment import GONE, RETEST, box_id, read_comment, render_comment
 from reviews.repos.commits import fetch_commits
 from reviews.repos.git import GitError
+from reviews.repos.objects import GitRepository
 from reviews.repos.ranges import change_between
 from watches.github.access import login_of
 from watches.github.addresses import GITHUB_COM, parse_pull_url, site_of
@@ -99,11 +100,6 @@ class PullRequest:
         check = check_of(review, repository, f"pull-{number}", block_on)
         failures = []
         try:
-            # Only an App's token, such as a workflow's, may write checks.
-            (put_check_run if self._login.endswith("[bot]") else put_status)(repository, check)
-        except GitHubError as error:
-            failures.append(f"The check was not posted. {error}")
-        try:
             if repository.pull(number).head.sha != review.head:
                 raise GitHubError("The pull request has a newer push. Review it again.")
             existing = self._comment()
@@ -112,6 +108,11 @@ class PullRequest:
             comment = put_comment(repository, number, existing, body)
         except GitHubError as error:
             failures.append(f"The comment was not posted. {error}")
+        try:
+            # Only an App's token, such as a workflow's, may write checks.
+            (put_check_run if self._login.endswith("[bot]") else put_status)(repository, check)
+        except GitHubError as error:
+            failures.append(f"The check was not posted. {error}")
         if failures:
             raise NotPosted(" ".join(failures))
         return comment.html_url
@@ -141,9 +142,7 @@ class PullRequest:
     def _changed_since(self, commit: str) -> set[str] | None:
         """None when that commit is gone, as it may be after a force push."""
         try:
-            fetch_commits(self.repository.web_url, [commit], lambda: self.repository.git_credentials)
-            return {
-                path.path for path in self.change.head.repository.changed_paths(commit, self.pull.head.sha)
-            }
+            git = fetch_commits(self.repository.web_url, [commit], lambda: self.repository.git_credentials)
+            return {path.path for path in GitRepository(git).changed_paths(commit, self.pull.head.sha)}
         except GitError:
             return None

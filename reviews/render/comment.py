@@ -92,7 +92,7 @@ def render_comment(
         text = report(review, pen, box, notices, testing)
         link = f"[open run]({run_url})" if run_url else ""
         if is_one_line(review) and not notices:
-            text = dotted(text, link)
+            text = dotted(text, "localdost", link)
         else:
             kept = _checked_earlier(review, posted, reasons, pen)
             text = blocks(text, kept, f"<sub>{dotted('localdost', link)}</sub>")

@@ -15,6 +15,13 @@ MAX_FAILURE_ROWS = 10
 MAX_LINES = 5  # of reasons, steps and the like
 
 ICONS = {"failed": "🔴", "incomplete": "⚪", "needs_testing": "🟠", "not_tested": "🟡", "passed": "🟢"}
+# Beside an empty box, "proved" or "not checked" would read as the item's result.
+ORIGINS = {
+    "ran": "found by a run",
+    "script": "found by script",
+    "verifier": "the verifier agrees",
+    "none": "suggested",
+}
 TESTING = "⏳ **Testing.** The review is below; the verdict follows when the tests have run."
 UNLIMITED = Pen()
 
@@ -35,7 +42,7 @@ def report(
 ) -> str:
     """Takes an assessed review. `notices` are Markdown. Test output never appears: it may hold anything."""
     if is_one_line(review):
-        return blocks(dotted(verdict_line(review, pen), f"`{review.head[:12]}`"), *notices)
+        return blocks(f"{verdict_line(review, pen)} Head `{review.head[:12]}`", *notices)
     return blocks("### QA review", overview(review, pen, testing), *notices, findings(review, pen, box))
 
 
@@ -107,7 +114,7 @@ def _item_text(item: TestToRun, pen: Pen) -> str:
         title = f"{TITLE_JOIN}{pen.plain(item.existing_title)}" if item.existing_title else ""
         what = f"run {pen.code(item.existing_test)}{title}"
     risks = f"for {', '.join(map(pen.plain, item.risk_ids[:3]))}" if item.risk_ids else ""
-    basis = "" if item.result else f"<sub>{words.basis_words(item)}</sub>"
+    basis = "" if item.result else f"<sub>{ORIGINS[item.basis]}</sub>"
     return dotted(f"**{item.priority.capitalize()}**", what, risks, _result_text(item, pen), basis)
 
 

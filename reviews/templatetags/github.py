@@ -1,6 +1,6 @@
 from django import template
 
-from watches.models import KnownPull, Watch
+from watches.models import Delivery, KnownPull, Watch
 
 register = template.Library()
 
@@ -12,3 +12,11 @@ def unreviewed_pulls(watch: Watch) -> list[KnownPull]:
     """The newest open pull requests whose head has no run."""
     pulls = KnownPull.objects.filter(link=watch.pk).exclude(head_commit__in=watch.runs.values("head_commit"))
     return list(pulls.order_by("-number")[:MAX_PULLS_SHOWN])
+
+
+@register.simple_tag
+def stuck_event(watch: Watch) -> Delivery | None:
+    """The latest event from GitHub that could not be handled, and waits for another try."""
+    return (
+        Delivery.objects.filter(link=watch.pk, due_at__isnull=False).exclude(error="").order_by("pk").last()
+    )

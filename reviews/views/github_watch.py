@@ -19,7 +19,7 @@ MAX_LIST_LENGTH = 4000
 
 
 def _patterns(label: str, help_text: str, example: str) -> forms.CharField:
-    widget = forms.Textarea({"rows": 2, "placeholder": example, **AS_TYPED})
+    widget = forms.Textarea({"rows": 2, "placeholder": f"Such as {example}", **AS_TYPED})
     return forms.CharField(
         label=label, help_text=help_text, required=False, max_length=MAX_LIST_LENGTH, widget=widget
     )

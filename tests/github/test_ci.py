@@ -15,6 +15,7 @@ from watches.github.repository import Repository
 
 FILES = ["tests/test_cart.py", "web/cart.test.ts", "web/e2e/cart.spec.ts", "a/twin.test.ts", "b/twin.test.ts"]
 PY, UNIT, E2E = FILES[:3]
+JUNIT = '<testsuite><testcase classname="tests.test_cart" name="test_adds"/></testsuite>'
 LCOV = "SF:shop/price.py\nDA:1,1\nDA:2,0\nend_of_record\n"
 PRICE = {"shop/price.py": "def double(price):\n    return price * 2\n"}
 MIXED = """
@@ -93,13 +94,7 @@ def test_log_lines(log, expected):
         ),
         (
             "test_adds",
-            {
-                "artifacts": {
-                    "junit": {
-                        "a.xml": '<testsuite><testcase classname="tests.test_cart" name="test_adds"/></testsuite>'
-                    }
-                }
-            },
+            {"artifacts": {"junit": {"a.xml": JUNIT}}},
             [("passed", "CI")],
         ),
     ],

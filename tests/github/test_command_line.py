@@ -72,7 +72,7 @@ def test_a_read_only_token_still_prints_the_review_and_names_the_permission(revi
 @slow
 def test_a_late_result_does_not_overwrite_the_comment(review, github, shop):
     pull = shop.open_pull(RISKY)
-    github.intercept("POST", "/check-runs", lambda: pull.push(HARMLESS))
+    github.intercept("GET", "/actions/runs", lambda: pull.push(HARMLESS))
     done = review(pull, "--post")
 
     assert "newer push" in done.stderr

@@ -40,7 +40,7 @@ def test_a_token_is_tested_at_once_and_a_missing_permission_is_named(admin, gith
 
     assert "Missing permission: Actions: read" in pick(admin, trial="on").text
     assert not GitHubLink.objects.get().publish
-    assert not (shop.pulls or shop.statuses)
+    assert (shop.pulls, shop.statuses) == ({}, [])
 
 
 @pytest.mark.parametrize("public_url", ["http://127.0.0.1:8000", "https://qa.example"])

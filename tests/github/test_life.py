@@ -33,6 +33,11 @@ SUITE = {
 }
 
 
+@pytest.fixture
+def sandbox(program):
+    program("bwrap")
+
+
 def live(world, kind, webhooks, tester):
     world.shop.push(SUITE)
     shop = world.shop
@@ -107,12 +112,14 @@ def live(world, kind, webhooks, tester):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("sandbox")
 @WAYS
 def test_a_pull_request_s_whole_life(world, kind, webhooks, tester):
     live(world, kind, webhooks, tester)
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("sandbox")
 @WAYS
 def test_every_request_and_reply_is_as_github_describes_it(
     world, kind, webhooks, tester, description, client, owner

@@ -47,27 +47,8 @@ PIECES = [
 ]
 HOSTILE = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).filter(str.strip)
 EVERYTHING = " ".join(PIECES)
-OUR_TAGS = set(
-    [
-        "h3",
-        "h4",
-        "p",
-        "br",
-        "strong",
-        "em",
-        "b",
-        "code",
-        "sub",
-        "ul",
-        "ol",
-        "li",
-        "input",
-        "blockquote",
-        "details",
-        "summary",
-    ]
-)
-OUR_TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
+OUR_TAGS = {"h3", "h4", "p", "br", "strong", "em", "b", "code", "sub", "ul", "ol", "li", "input"}
+OUR_TAGS |= {"blockquote", "details", "summary", "table", "thead", "tbody", "tr", "th", "td"}
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,8 @@ import pytest
 from reviews.models import Evidence, Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.services.checklist import mark_tested
-from tests.support.github.world import RISKY
+from reviews.services.testruns import waits_for_approval
+from tests.support.github.world import HARMLESS, RISKY
 
 pytestmark = pytest.mark.slow
 
@@ -98,3 +99,21 @@ def test_a_command_that_cannot_be_obeyed_gets_one_answer(world):
         world.settle()
         assert pull.comments[-2] is command
         assert answer in pull.comments[-1].body
+
+
+def test_a_short_commit_id_approves_nothing_when_it_could_mean_another_commit(world):
+    pull = world.connect(run_tests=True).reviewed(fork=True)
+    pull.push(HARMLESS)
+    world.settle()
+    Run.objects.exclude(head_commit=pull.head).update(head_commit=pull.head[:7] + "0" * 33)
+    pull.say("tester", f"/localdost run {pull.head[:7]}")
+    world.settle()
+    assert "could stand for another commit" in pull.comments[-1].body
+    assert waits_for_approval(world.run)
+
+    pull.say("tester", f"/localdost run {pull.head}")
+    world.settle()
+    assert not waits_for_approval(world.run)
+    pull.push({"README.md": "Changed after the approval\n"})
+    world.settle()
+    assert waits_for_approval(world.run)

@@ -199,3 +199,14 @@ def test_the_re_run_button_makes_one_new_attempt_but_not_for_an_old_commit(world
     world.shop.press_rerun(check)
     world.settle()
     assert Run.objects.count() == 3
+
+
+@slow
+def test_an_event_that_meets_an_outage_is_shown_and_handled_later(world, client, tester):
+    world.connect(webhooks=True).github.intercept("GET", "/pulls/1", Answer(503))
+    pull = world.reviewed()
+    client.force_login(tester)
+    assert "HTTP 503" in client.get(world.watch.get_absolute_url()).text
+
+    world.wait_an_hour()
+    assert len(pull.comments) == 1

@@ -48,7 +48,7 @@ def permissions_token_lacks(repository: Repository, to_publish: bool) -> list[st
             (WRITE_PULLS, "POST", "pulls", {"title": NAME, "head": "no..branch", "base": "no..branch"}),
             (WRITE_STATUSES, "POST", f"statuses/{NO_COMMIT}", {"state": "pending", "context": NAME}),
         ]
-    return [needs for needs, *probe in probes if _is_refused(repository, *probe)]
+    return [needs for needs, verb, path, body in probes if _is_refused(repository, verb, path, body)]
 
 
 def _is_refused(repository: Repository, verb: str, path: str, body: object) -> bool:

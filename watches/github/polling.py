@@ -67,7 +67,8 @@ class Poll:
 
     def _updated(self, kind: type[Dated], path: str, query: Query) -> list[Dated]:
         """Oldest first. Times are whole seconds, so what shares the cursor's second is reported again."""
-        if not (first := self._if_changed(path, READ_PULLS, {**query, "per_page": PAGE_SIZE})):
+        first: Reply | None = self._if_changed(path, READ_PULLS, {**query, "per_page": PAGE_SIZE})
+        if not first:
             return []
         since = self.cursor.newest.get(path)
         self.cursor.newest[path] = max([since or LONG_AGO, *(item.updated_at for item in first.many(kind))])

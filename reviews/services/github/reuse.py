@@ -1,11 +1,11 @@
-"""What a post-merge run takes over from its pull request: the model's reading, ticks and dismissals."""
+"""What a post-merge run takes over from its pull request: the model's reading, and the ticks."""
 
 from collections.abc import Callable
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
-from reviews.engine.evidence import NotARisk, Tick
-from reviews.engine.schema import QaReview
+from reviews.engine.evidence import Tick
+from reviews.engine.schema import QaReview, TestAtRisk, TestToRun
 from reviews.engine.verdict import item_files
 from reviews.engine.wording import count
 from reviews.models import Run
@@ -23,34 +23,26 @@ def reader_after_merge(
     earlier = of_pull.filter(state=Run.State.DONE).order_by("pk").last()
     if run.trigger != Run.Trigger.POST_MERGE or not earlier or not (settled := assessed(earlier)):
         return reader
-    _carry_evidence(run, settled, change_of(earlier), analysis.change)
+    _carry_ticks(run, settled, change_of(earlier), analysis.change)
     reviewed = earlier.stored_review.review
     same = unchanged_since(reviewed, analysis.change)
-    if (
-        run.attempt > 1
-        or not same
-        or reviewed.coverage.status != "complete"
-        or (reader and not reviewed.passes)
-    ):
+    # Where scripts made the review, they make it again: that is quick, and says the same of the same files.
+    if run.attempt > 1 or not same or not reviewed.passes or reviewed.coverage.status != "complete":
         return reader
     differing = tuple(path for path in analysis.change.paths if path.path not in same)
     analysis.notes.append(
         f"Reused the review of {earlier.subject.label} at {reviewed.head[:7]} for {count(len(same), 'file')}"
         + (f"; {count(len(differing), 'other')} had to be reviewed anew." if differing else ".")
     )
-    if not reviewed.passes:
-        return None  # scripts made that review, and they say the same of the same files
     part = analyse(analysis.change._replace(paths=differing)) if differing else None
     return reusing(reviewed, same, part, reader)
 
 
-def _carry_evidence(run: Run, settled: QaReview, pull: Change, merge: Change) -> None:
+def _carry_ticks(run: Run, settled: QaReview, pull: Change, merge: Change) -> None:
     if run.subject.runs.filter(evidence__carries=True).exists():
         return
-    for risk in settled.risks:
-        if risk.dismissed:
-            add_evidence(run, NotARisk(key=risk.key, reason=risk.dismissed, commit=settled.head))
-    for item in (*settled.what_to_test, *settled.tests_at_risk):
+    items: list[TestToRun | TestAtRisk] = [*settled.what_to_test, *settled.tests_at_risk]
+    for item in items:
         if item.result_source == "manual":
             files = item_files(settled, item.key) or {path.path for path in merge.paths}
             tick = Tick(

@@ -1,5 +1,7 @@
 """Turns what people did to the comment's boxes into evidence."""
 
+from typing import Any
+
 from django.db import transaction
 
 from reviews.engine.evidence import Tick
@@ -40,7 +42,7 @@ def take_ticks(
     posted = read_comment(comment.body)
     at = comment.updated_at.timestamp()
     others = [seen for seen in sticky.edits_seen if seen["revision"] != posted.revision]
-    seen = next(
+    seen: dict[str, Any] = next(
         (seen for seen in sticky.edits_seen if seen["revision"] == posted.revision),
         {"revision": posted.revision, "at": 0, "ticked": posted.ticked_as_written},
     )

@@ -13,7 +13,7 @@ from reviews.runner.bench import Bench, Side
 from reviews.runner.dependencies.install import Installer
 from reviews.runner.errors import Stopped
 from reviews.runner.files import is_linkless, write_within
-from reviews.runner.frameworks.browsers import browser_folders
+from reviews.runner.frameworks.browsers import offer_browsers
 from reviews.runner.frameworks.command import FILES
 from reviews.runner.frameworks.framework import Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
@@ -45,6 +45,7 @@ class PreparedSuite:
         self._is_built = False
         self._session: Session | None = None
         self._services: list[Placed] = []
+        self._browsers: dict[str, str] = {}
         self._numbers = itertools.count(1)
 
     def __enter__(self) -> Self:
@@ -118,7 +119,7 @@ class PreparedSuite:
         self, line: str, env: Mapping[str, str] | None = None, arguments: Sequence[str] = ()
     ) -> Command:
         """A shell line in the suite's folder, with all that its tests get."""
-        variables = {**self._variables(with_secrets=True), **(env or {})}
+        variables = {**self._variables(with_secrets=True), **self._browsers, **(env or {})}
         return self.installed().shell(line, self.suite.folder, variables, arguments)
 
     def run(self, targets: Sequence[Target], record: bool = False) -> Attempt:
@@ -151,8 +152,7 @@ class PreparedSuite:
         if not os.path.isdir(folder) or not is_linkless(workspace.root, folder):
             raise Stopped("could_not_run", f"The {self.side} has no folder {self.suite.folder}.")
         Installer(workspace, self.suite).install()
-        if self.suite.framework == "playwright" and self.bench.sandbox.uses_host_tools:
-            workspace.readable += browser_folders()
+        self._browsers = offer_browsers(workspace, self.suite.folder)
         self._services = [place(service, workspace) for service in self.suite.services]
 
     def _built(self) -> Workspace:

@@ -110,6 +110,7 @@ def _steps(suite: Suite, job: Job) -> dict[str, list[str]]:
     for folder, line in job.steps:
         if re.search(NOT_A_STEP, line):
             continue
+        line = re.sub(r"^mkdir (?!-)", "mkdir -p ", line)  # a step may run more than once
         is_install = re.match(PIP_INSTALL, line)
         kind = "prepare" if re.search(PREPARES, line) else "build" if re.search(BUILDS, line) else ""
         if is_install or kind:

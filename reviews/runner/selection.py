@@ -70,7 +70,10 @@ def _specs(analysis: Analysis) -> dict[str, None]:
 
 
 def _reached(reason: str, via: tuple[str, ...]) -> str:
-    return f"Reached from {via[0]} ({reason})" if via else reason
+    """A reason is something that the test does ("visits /cart"), or says which file changed."""
+    if "changed" in reason.split():
+        return reason if not via or via[0] in reason else f"{via[0]} changed"
+    return f"{via[0]} changed, and this test {reason}" if via else f"It {reason}"
 
 
 def _named_for_areas(analysis: Analysis, specs: dict[str, None]) -> Iterator[Target]:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from reviews.pipeline.run_tests import Target
@@ -146,3 +148,18 @@ def test_a_file_that_cannot_load_does_not_hide_the_others(run):
     )
     expected = {"e2e/items.spec.ts": "change", "seeds": "passed", "passes": "passed", "passes too": "passed"}
     assert verdicts(result) == expected, logs(result)
+
+
+def test_a_python_test_gets_a_browser_too(repo, program, monkeypatch):
+    program("chromium")
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    test = """
+        from playwright.sync_api import sync_playwright
+
+        def test_browser():
+            with sync_playwright() as playwright:
+                assert playwright.chromium.launch().new_page().evaluate("1 + 1") == 2
+    """
+    files = {"test_a.py": test, "requirements.txt": "playwright"}
+    result = run_tests(repo.change(files, {}), "test_a.py", local_path=str(repo.path))
+    assert verdicts(result) == {"test_browser": "passed"}, logs(result)

@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+from glob import escape, glob
 
 from platformdirs import user_cache_dir
 
 from reviews.engine.limits import MB
+from reviews.runner.dependencies.environments import Environment
 from reviews.runner.files import read_within
-from reviews.runner.manifests import folders_up, join, parse_manifest, table
+from reviews.runner.manifests import folders_up, parse_manifest, table
 from reviews.runner.workspace import Workspace
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
@@ -24,24 +26,29 @@ LAYOUTS = {
 }
 
 
+def offer_browsers(workspace: Workspace, folder: str) -> dict[str, str]:
+    """Returns the variables for a suite that has Playwright installed, for Node or for Python."""
+    # A container's image brings its own.
+    wanted = _wanted(workspace, folder) if workspace.bench.sandbox.uses_host_tools else set()
+    if not wanted:
+        return {}
+    links = f"{workspace.support}/browsers"
+    _make_readable_folder(links)
+    for name, revision in wanted:
+        _link(links, name, revision)
+    workspace.readable += browser_folders()
+    return {"PLAYWRIGHT_BROWSERS_PATH": links, "PLAYWRIGHT_SKIP_VALIDATE_HOST_REQUIREMENTS": "1"}
+
+
 def browser_folders() -> list[str]:
     """What a sandbox must see, beyond the system's programs."""
     chromium = _system_program("chromium")
     own_folder = [os.path.dirname(chromium)] if chromium and chromium.startswith("/opt/") else []
-    return [_downloads(), *own_folder]
+    return [*glob(f"{escape(_downloads())}/*-[0-9]*"), *own_folder]
 
 
-def offer_browsers(workspace: Workspace, folder: str) -> tuple[dict[str, str], bool]:
-    """Playwright's variables, and whether it can record video."""
-    if not workspace.bench.sandbox.uses_host_tools:
-        return {}, False  # the image brings its own
-    links = f"{workspace.support}/browsers"
-    if not os.path.isdir(links):
-        _make_readable_folder(links)
-        for name, revision in _wanted(workspace, folder):
-            _link(links, name, revision)
-    variables = {"PLAYWRIGHT_BROWSERS_PATH": links, "PLAYWRIGHT_SKIP_VALIDATE_HOST_REQUIREMENTS": "1"}
-    return variables, any(name.startswith("ffmpeg-") for name in os.listdir(links))
+def can_film(workspace: Workspace) -> bool:
+    return bool(glob(f"{escape(workspace.support)}/browsers/ffmpeg-*"))
 
 
 def _make_readable_folder(path: str) -> None:
@@ -62,17 +69,24 @@ def _link(links: str, name: str, revision: str) -> None:
 
 def _wanted(workspace: Workspace, folder: str) -> set[tuple[str, str]]:
     places = ("node_modules/playwright-core", "node_modules/.pnpm/node_modules/playwright-core")
+    files = [
+        (workspace.root, os.path.realpath(os.path.join(workspace.root, above, place, "browsers.json")))
+        for above in folders_up(folder)
+        for place in places
+    ]
+    for prefix in map(os.path.dirname, workspace.path):
+        files += ((prefix, file) for file in Environment(prefix).entries("playwright/driver/*/browsers.json"))
     wanted = set()
-    for path in (join(above, f"{place}/browsers.json") for above in folders_up(folder) for place in places):
-        real = os.path.realpath(os.path.join(workspace.root, path))
-        browsers = parse_manifest(read_within(workspace.root, real, MB)).get("browsers")
+    for root, file in files:
+        browsers = parse_manifest(read_within(root, file, MB)).get("browsers")
         for browser in map(table, browsers if isinstance(browsers, list) else []):
             wanted.add((str(browser.get("name")), str(browser.get("revision"))))
     return {pair for pair in wanted if re.fullmatch(r"[a-z-]{1,40} \d{1,9}", " ".join(pair))}
 
 
 def _downloads() -> str:
-    return os.path.realpath(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or user_cache_dir("ms-playwright"))
+    chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH", "")
+    return os.path.realpath(chosen if os.path.isabs(chosen) else user_cache_dir("ms-playwright"))
 
 
 def _system_program(name: str) -> str | None:

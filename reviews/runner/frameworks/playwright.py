@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.files import write_within
-from reviews.runner.frameworks.browsers import offer_browsers
+from reviews.runner.frameworks.browsers import can_film
 from reviews.runner.frameworks.framework import Invocation, Request, escape_regex
 from reviews.runner.frameworks.jest_report import ASSERTION, Location, parse_json, summary_of
 from reviews.runner.manifests import join
@@ -80,25 +80,26 @@ def invocation(request: Request) -> Invocation:
     # Each path is a regex. Playwright adds the setup projects that these files depend on.
     arguments = [f"/^{escape_regex(request.absolute(target.path))}$/" for target in request.targets]
     arguments += ["--reporter=list,json", f"--output={request.output}-files", "--max-failures=0"]
-    env, can_film = offer_browsers(request.workspace, suite.folder)
-    config = _recording_config(request, can_film) if request.record else suite.config
+    config = _recording_config(request) if request.record else suite.config
     arguments += [f"--config={config}"] if config else []
     arguments += ["--trace=retain-on-failure"] if request.record else []
     texts = request.workspace.snapshot.texts(target.path for target in request.targets if target.titles)
     # A test in a serial group needs those before it.
     if (pattern := request.title_pattern()) and not any("serial" in text for text in texts.values()):
         arguments.append(f"--grep=(?:{pattern})")
-    env |= dict.fromkeys(("PLAYWRIGHT_JSON_OUTPUT_NAME", "PLAYWRIGHT_JSON_OUTPUT_FILE"), request.output)
+    env = dict.fromkeys(("PLAYWRIGHT_JSON_OUTPUT_NAME", "PLAYWRIGHT_JSON_OUTPUT_FILE"), request.output)
     return Invocation(suite.command or "playwright test", arguments, env)
 
 
-def _recording_config(request: Request, can_film: bool) -> str:
+def _recording_config(request: Request) -> str:
     """Screenshots and video have no flag, so a second config beside the project's own turns them on."""
     suite, files = request.suite, request.workspace.snapshot.files
     own = suite.config or next((name for name in CONFIG_NAMES if join(suite.folder, name) in files), "")
     if not own or re.search(r"(?:^|\s)(?:-c|--config)\b", suite.command):
         return suite.config
-    use = {"screenshot": "only-on-failure"} | ({"video": "retain-on-failure"} if can_film else {})
+    use = {"screenshot": "only-on-failure"} | (
+        {"video": "retain-on-failure"} if can_film(request.workspace) else {}
+    )
     folder, name = posixpath.split(own)
     path = join(folder, "localdost.config" + posixpath.splitext(name)[1])
     text = RECORDING_CONFIG.format(path=json.dumps(f"./{name}"), use=json.dumps(use))

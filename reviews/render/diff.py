@@ -97,6 +97,6 @@ def size_html(additions: int, deletions: int) -> str:
     return f'<span class="size">{added}{removed}</span>' if added or removed else ""
 
 
-def layout_class(additions: int, deletions: int, status: str) -> str:
-    """A file with only one side would leave half of the page empty."""
-    return "two-sided" if (additions or deletions) and status not in ("added", "removed") else ""
+def layout_class(additions: int, deletions: int) -> str:
+    """A file that only gains or only loses lines would leave half of the page empty."""
+    return "two-sided" if additions and deletions else ""

@@ -60,7 +60,7 @@ def _figure(piece: Lines) -> str:
     if len(piece.lines) > MAX_OPEN_LINES:
         body = f'<details><summary class="nothing">Show this large diff</summary>{body}</details>'
     caption = caption_html(file.path, file.old_path, file.status, file.additions, file.deletions)
-    layout = layout_class(file.additions, file.deletions, file.status)
+    layout = layout_class(file.additions, file.deletions)
     return f'<figure class="code {layout}"><figcaption>{caption}</figcaption>{body}</figure>'
 
 

@@ -46,7 +46,7 @@ class Figure:
 
     @property
     def layout(self) -> str:
-        return layout_class(self.file.additions, self.file.deletions, self.file.status)
+        return layout_class(self.file.additions, self.file.deletions)
 
     def show_citation(self) -> "Figure":
         assert self.cited

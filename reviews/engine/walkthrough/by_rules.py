@@ -55,7 +55,7 @@ def tour_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Tour:
         )
         for topic, following in zip_longest(topics, topics[1:])
     ]
-    before, after = _before_and_after(outline.analysis)
+    before, after = _before_and_after(outline)
     files = count(len(outline.files), "changed file")
     return Tour(
         title=_title(outline),
@@ -65,13 +65,13 @@ def tour_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Tour:
         greeting=f"Here is the short way through {files}, in {count(len(stops), 'stop')}.",
         before=before,
         after=after,
-        key_takeaways=list(_takeaways(outline.analysis, review)),
+        key_takeaways=list(_takeaways(outline, review)),
         stops=stops,
     )
 
 
 def _title(outline: Outline) -> str:
-    main = [topic.title.partition(":")[0] for topic in outline.topics if topic.layer <= Layer.PAGES]
+    main = [re.split(r":| \(", topic.title)[0] for topic in outline.topics if topic.layer <= Layer.PAGES]
     titles = list(dict.fromkeys(main)) or [topic.title for topic in outline.topics]
     return outline.analysis.change.title or listing(titles) or "Nothing changed"
 
@@ -126,29 +126,36 @@ def _stop_anchors(outline: Outline, topic: Topic, ranges: Ranges, review: QaRevi
         yield StopAnchor(file=path, line=line, line_end=last, label=risk.title if risk and cited else "")
 
 
-def _before_and_after(analysis: Analysis) -> tuple[str, str]:
-    changes, files = analysis.impact.route_changes, analysis.scope.files
-    old = [change.old.label for change in changes if change.old and change.kind != "renamed"]
-    new = [change.new.label for change in changes if change.new and change.kind != "renamed"]
-    existing = sum(file.status != "added" for file in files)
+def _before_and_after(outline: Outline) -> tuple[str, str]:
+    """In routes and names where there are any, and else in lines."""
+    changes, files = outline.analysis.impact.route_changes, outline.analysis.scope.files
+    old_routes = [change.old.label for change in changes if change.old and change.kind != "renamed"]
+    new_routes = [change.new.label for change in changes if change.new and change.kind != "renamed"]
+    new, edited = captions.names_in(
+        outline, {p for p, layer in outline.layers.items() if layer <= Layer.PAGES}
+    )
     deletions, additions = sum(file.deletions for file in files), sum(file.additions for file in files)
     before = sentences(
-        f"The application answered at {quoted(old)}." if old else "",
-        f"{existing:,} of the files existed, with {count(deletions, 'line')} since removed or rewritten."
-        if existing
-        else "None of these files existed.",
+        f"The application answered at {quoted(old_routes)}." if old_routes else "",
+        f"These files had no {quoted(new).replace('` and `', '` or `')}." if new else "",
+        f"{count(deletions, 'line')} of the old code {'is' if deletions == 1 else 'are'} gone or rewritten.",
     )
     after = sentences(
-        f"It answers at {quoted(new)}." if new else "",
-        captions.what_happens(files),
-        f"That is {count(additions, 'new or rewritten line')}.",
+        f"The application answers at {quoted(new_routes)}." if new_routes else "",
+        f"The change edits {quoted(edited)}." if edited else "",
+        f"{count(additions, 'line')} in {count(len(files), 'file')} {'is' if additions == 1 else 'are'} new.",
     )
     return before, after
 
 
-def _takeaways(analysis: Analysis, review: QaReview) -> Iterator[str]:
+def _takeaways(outline: Outline, review: QaReview) -> Iterator[str]:
+    analysis = outline.analysis
     for risk in review.shown_risks[:MAX_RISKS_NAMED]:
         yield f"{risk.severity.capitalize()} risk: {risk.title.rstrip('.')}."
+    code = [file for file in analysis.scope.files if outline.layers[file.path] <= Layer.PAGES]
+    if len(code) > 1:
+        main = max(code, key=lambda file: file.additions + file.deletions)
+        yield f"The largest edit to the code is in `{main.path}`: +{main.additions:,} −{main.deletions:,}."
     if migrations := [file for file in analysis.scope.files if file.file_class == "migration"]:
         yield f"The change touches {count(len(migrations), 'migration file')}."
     yield from captions.route_sentences(analysis, analysis.scope.by_path)

@@ -1,5 +1,6 @@
 """Sentences about a set of changed files, each of which a script can show to be true."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
@@ -10,6 +11,8 @@ from reviews.engine.walkthrough.layers import Layer
 from reviews.engine.walkthrough.outline import Outline, Topic
 from reviews.engine.wording import count, listing
 
+MAX_ROUTES_NAMED = 8  # of more, the first few would be a random sample
+WORD = re.compile(r"[\w$]+")
 VERBS = {"added": "adds", "modified": "edits", "renamed": "moves", "removed": "removes"}
 LEADS = {
     Layer.TIDYING: "A script found only comments, formatting, types or moved code here.",
@@ -52,7 +55,8 @@ def details(outline: Outline, topic: Topic) -> str:
         return f"They import the changed {quoted(map(_name, tested))}." if tested else ""
     if topic.layer > Layer.PAGES:
         return ""
-    return sentences(_symbols(outline, paths), *route_sentences(analysis, paths), _reach(analysis, paths))
+    routes = route_sentences(analysis, paths) or [_reach(analysis, paths)]
+    return sentences(_symbols(outline, paths), *routes)
 
 
 def builds_on(outline: Outline, topic: Topic, earlier: Sequence[Topic]) -> list[Topic]:
@@ -71,15 +75,31 @@ def route_sentences(analysis: Analysis, paths: Collection[str]) -> list[str]:
     ]
 
 
-def _symbols(outline: Outline, paths: set[str]) -> str:
+def names_in(outline: Outline, paths: Collection[str]) -> tuple[list[str], list[str]]:
+    """The changed definitions, the weightiest first: those whose name is new to their file, and the others."""
     symbols = [symbol for symbol in outline.analysis.impact.changed_symbols if symbol.file in paths]
     symbols.sort(key=lambda symbol: (-outline.weights[symbol.file], -len(symbol.callers)))
-    return f"The changes are in {quoted((symbol.name for symbol in symbols), 4)}." if symbols else ""
+    words = {
+        path: set(WORD.findall(outline.files[path].old_text)) for path in {each.file for each in symbols}
+    }
+    new: list[str] = []
+    edited: list[str] = []
+    for symbol in symbols:
+        is_edited = symbol.name.rpartition(".")[2] in words[symbol.file]
+        (edited if is_edited else new).append(symbol.name)
+    return new, edited
+
+
+def _symbols(outline: Outline, paths: set[str]) -> str:
+    new, edited = names_in(outline, paths)
+    return sentences(f"New: {quoted(new)}." if new else "", f"Changed: {quoted(edited)}." if edited else "")
 
 
 def _reach(analysis: Analysis, paths: set[str]) -> str:
     reached = sorted(analysis.impact.affected.routes, key=lambda each: len(each.via))
-    routes = [each.route.path for each in reached if each.via[0] in paths]
+    routes = list(dict.fromkeys(each.route.path for each in reached if each.via[0] in paths))
+    if len(routes) > MAX_ROUTES_NAMED:
+        return f"This reaches {count(len(routes), 'route')}."
     return f"This reaches {quoted(routes)}." if routes else ""
 
 

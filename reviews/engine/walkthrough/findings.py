@@ -25,6 +25,7 @@ def findings_on(spans: Iterable[tuple[str, int, int]], review: QaReview) -> OnLi
             for first, last in by_file.get(ref.file, ())
         )
 
+    reached = {test.path for test in review.affected_tests if test.via and test.via[0] in by_file}
     area_files = {area.id: area.files for area in review.impact_areas}
     shown = {risk.id for risk in review.shown_risks}
     risks = [risk for risk in review.shown_risks if any(map(is_inside, risk.evidence))]
@@ -32,9 +33,9 @@ def findings_on(spans: Iterable[tuple[str, int, int]], review: QaReview) -> OnLi
     def is_about(test: TestToRun) -> bool:
         if shown.intersection(test.risk_ids):
             return any(risk.id in test.risk_ids for risk in risks)
-        return any(path in by_file for path in test.files or area_files.get(test.area_id, ()))
+        files = test.files or area_files.get(test.area_id, ())
+        return test.existing_test in reached or any(path in by_file for path in files)
 
-    reached = {test.path for test in review.affected_tests if test.via and test.via[0] in by_file}
     cases = review.test_run.cases if review.test_run else []
     return OnLines(
         risks,

@@ -11,9 +11,8 @@ from reviews.engine.walkthrough.ranges import is_generated
 
 T = TypeVar("T")
 
-SCHEMA_FILE = (
-    r"\.(?:prisma|sql|proto|graphqls?)$|(?:^|/)(?:models\.py|models/[^/]+\.(?:py|rb)|db/schema\.\w+)$"
-)
+SCHEMA_FILE = r"\.(?:prisma|sql|proto|graphqls?)$|(?:^|/)db/schema\.\w+$"
+MODEL_FILE = r"(?:^|/)(?:models\.py|models/[^/]+\.(?:py|rb))$"
 PAGE_FILE = (
     r"\.(?:[jt]sx|vue|svelte|html?|erb|jinja2?|s?css|sass|less|svg)$|(?:^|/)(?:templates|static|public)/"
 )
@@ -31,7 +30,8 @@ class Layer(IntEnum):
     GENERATED = 8
 
 
-def layer_of(file: FileScope) -> Layer:
+def layer_of(file: FileScope, migrates: bool) -> Layer:
+    """In a change with no migration, what changed in a model's class is logic."""
     if is_generated(file):
         return Layer.GENERATED
     if file.file_class in ("test", "docs"):
@@ -41,6 +41,8 @@ def layer_of(file: FileScope) -> Layer:
     if not file.behavioural:
         return Layer.TIDYING
     if file.file_class == "migration" or re.search(SCHEMA_FILE, file.path):
+        return Layer.SCHEMA
+    if migrates and re.search(MODEL_FILE, file.path):
         return Layer.SCHEMA
     if file.file_class == "config":
         return Layer.SETTINGS

@@ -13,9 +13,11 @@ from reviews.engine.walkthrough.layers import Layer, layer_of, needs_first
 from reviews.engine.walkthrough.schema import MAX_CHAPTERS
 
 SPLIT_ABOVE_FILES = 8  # a larger topic is cut into its logic and its pages, while there is room
-MIN_TOPIC_LINES = 8  # a smaller one joins the topic that it shares imports with
+MIN_TOPIC_LINES = 12  # a smaller one joins a topic that it shares imports with, or the other small ones
 MAX_WEIGHED_LINES = 200  # so that one long file does not outweigh everything else
+MAIN_FILE_SHARE = 0.7
 SIGNAL_LINES = 5  # what one point of a signal's weight counts for
+UNTELLING = {*names.TECHNICAL, "page", "route", "layout"}
 SUPPORTING = {
     Layer.SETTINGS: "Settings and dependencies",
     Layer.WORDING: "Translations",
@@ -36,7 +38,8 @@ class Outline:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.files = analysis.scope.by_path
-        self.layers = {path: layer_of(file) for path, file in self.files.items()}
+        migrates = any(file.file_class == "migration" and file.behavioural for file in self.files.values())
+        self.layers = {path: layer_of(file, migrates) for path, file in self.files.items()}
         signals: dict[str, int] = {signal.file: signal.weight for signal in reversed(analysis.signals)}
         self.weights = {
             path: min(_size(file), MAX_WEIGHED_LINES) + SIGNAL_LINES * signals.get(path, 0)
@@ -45,13 +48,16 @@ class Outline:
 
     @cached_property
     def imports(self) -> dict[str, list[str]]:
-        """For each changed file, the changed files that it imports, or did until it was removed."""
+        """For each changed file, the changed files that it imports, or did until it was removed.
+
+        A view names its template, but logic is read before pages, so links to a later layer are left out.
+        """
         impact = self.analysis.impact
         return {
             path: [
                 target
                 for target in (impact.base_graph if file.status == "removed" else impact.graph).imports(path)
-                if target in self.files
+                if target in self.files and self.layers[target] <= self.layers[path]
             ]
             for path, file in self.files.items()
         }
@@ -89,9 +95,23 @@ class Outline:
         groups: dict[str, list[str]] = {title: [] for title in (*kept, REST)}
         for path, title in homes.items():
             groups.get(title, groups[REST]).append(path)
-        if not kept and paths:
-            return [self._topic("Code", paths)]
-        return [self._topic(title, group) for title, group in groups.items() if group]
+        return [
+            self._topic(self._title(title, group, not kept), group)
+            for title, group in groups.items()
+            if group
+        ]
+
+    def _title(self, area: str, paths: list[str], is_alone: bool) -> str:
+        """An area's name may say little about the one file that holds most of the work."""
+        if area == REST and is_alone:
+            area = "Code"
+        main = max(paths, key=self.weights.__getitem__)
+        stem = main.rpartition("/")[2].partition(".")[0]
+        own = names.spoken(stem) if stem not in UNTELLING else ""
+        is_shared_out = self.weights[main] < MAIN_FILE_SHARE * self.weight(paths)
+        if is_shared_out or area == REST or own.casefold() in area.casefold():
+            return area
+        return f"{area}: {own}"
 
     def _join_small_areas(self, homes: dict[str, str]) -> None:
         sizes: Counter[str] = Counter()
@@ -102,11 +122,15 @@ class Outline:
                 links[title][other] += 1
                 links[other][title] += 1
         large = {title for title, size in sizes.items() if size >= MIN_TOPIC_LINES}
-        for path, title in homes.items():
-            if title not in large:
-                homes[path] = next(
-                    (other for other, _ in links[title].most_common() if other in large), title
-                )
+        joins = {
+            title: next((other for other, _ in links[title].most_common() if other in large), REST)
+            for title in sizes
+            if title not in large
+        }
+        loose = [title for title, home in joins.items() if home == REST]
+        if len(loose) == 1 and not large:
+            return
+        homes.update({path: joins[title] for path, title in homes.items() if title in joins})
 
     def _along_imports(self, topics: list[Topic]) -> list[Topic]:
         """Of two topics that import each other, the one that imports more comes later."""
@@ -131,8 +155,8 @@ class Outline:
             ):
                 place = topics.index(topic)
                 topics[place : place + 1] = [
-                    self._topic(f"{topic.title}: logic", logic),
-                    self._topic(f"{topic.title}: pages", pages),
+                    self._topic(f"{topic.title} (logic)", logic),
+                    self._topic(f"{topic.title} (pages)", pages),
                 ]
         return topics
 

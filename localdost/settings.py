@@ -2,11 +2,13 @@
 
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 
 from localdost.keys import key
 from localdost.paths import asset, home
+from reviews.engine.errors import InputError
 
 env = environ.Env()
 
@@ -31,6 +33,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_filters",
     "django_htmx",
     "django_q",
     "localdost.accounts",
@@ -126,7 +129,56 @@ CSRF_COOKIE_NAME = "localdost_csrf"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
-TIME_ZONE = "UTC"
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "reviews.api.frame.access.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["reviews.api.frame.access.Throttle"],
+    "DEFAULT_THROTTLE_RATES": {
+        "read": f"{env.int('LOCALDOST_API_READS', 600)}/minute",
+        "write": f"{env.int('LOCALDOST_API_WRITES', 120)}/minute",
+    },
+    "DEFAULT_PARSER_CLASSES": ["reviews.api.frame.bodies.BoundedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "reviews.api.frame.paging.ById",
+    "DEFAULT_SCHEMA_CLASS": "reviews.api.frame.openapi.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "reviews.api.frame.errors.explain",
+    "URL_FORMAT_OVERRIDE": None,
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "localdost",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["reviews.api.frame.openapi.add_error_shape"],
+}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    # In files, so that the web processes count together and a read never waits for the database's writer.
+    "throttles": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": home("throttles"),
+    },
+}
+
+# Hosts on a private network that may receive notifications, each as host or host:port.
+LOCALDOST_PUSH_HOSTS: list[str] = env.list("LOCALDOST_PUSH_HOSTS", default=[])
+LOCALDOST_DIGEST_HOUR: int = env.int("LOCALDOST_DIGEST_HOUR", 8)
+if LOCALDOST_DIGEST_HOUR not in range(24):
+    raise InputError("LOCALDOST_DIGEST_HOUR must be an hour from 0 to 23.")
+
+TIME_ZONE = env.str("LOCALDOST_TIME_ZONE", "") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (LookupError, ValueError, OSError):
+    raise InputError("LOCALDOST_TIME_ZONE must name a time zone, such as Europe/Berlin.") from None
 USE_I18N = False
 
 LOGGING = {

@@ -1,12 +1,29 @@
-"""Each module in a views package brings its own `urlpatterns`."""
+"""Each module in a views package, and in the API's, brings its own `urlpatterns`."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import URLPattern, URLResolver, include, path
+from django.views.defaults import page_not_found, server_error
 
 from localdost.discovery import import_submodules
 
 VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", "reviews.views")
 
-urlpatterns = [
-    pattern
-    for package in VIEW_PACKAGES
-    for module in import_submodules(package)
-    for pattern in getattr(module, "urlpatterns", ())
-]
+
+def _patterns(*packages: str) -> list[URLPattern | URLResolver]:
+    modules = (module for package in packages for module in import_submodules(package))
+    return [pattern for module in modules for pattern in getattr(module, "urlpatterns", ())]
+
+
+def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "There is no such endpoint. See /api/v1/docs/."}, status=404)
+    return page_not_found(request, exception)
+
+
+def handler500(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "The server failed. Its log says why."}, status=500)
+    return server_error(request)
+
+
+urlpatterns = [*_patterns(*VIEW_PACKAGES), path("api/v1/", include(_patterns("reviews.api")))]

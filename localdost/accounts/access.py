@@ -34,9 +34,17 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
 
 
 def admin_required(view: View) -> View:
+    return _only_for(lambda user: user.is_admin, view)
+
+
+def owner_required(view: View) -> View:
+    return _only_for(lambda user: user.is_owner, view)
+
+
+def _only_for(is_allowed: Callable[[User], bool], view: View) -> View:
     @wraps(view)
     def guarded(request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not request.user.is_admin:
+        if not is_allowed(request.user):
             raise PermissionDenied
         return view(request, *args, **kwargs)
 

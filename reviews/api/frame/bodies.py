@@ -1,0 +1,40 @@
+"""Reading a request's JSON."""
+
+import json
+from typing import Any
+
+from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.parsers import JSONParser
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+
+MAX_BODY_BYTES = 1_000_000
+
+
+class BoundedJSONParser(JSONParser):
+    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
+        body = stream.read(MAX_BODY_BYTES + 1)
+        if len(body) > MAX_BODY_BYTES:
+            raise ParseError(f"The body is over {MAX_BODY_BYTES:,} bytes.")
+        try:
+            data = json.loads(body)
+            # Refuses NaN, infinities and half characters, which no answer could repeat.
+            json.dumps(data, allow_nan=False, ensure_ascii=False).encode()
+        except (ValueError, RecursionError) as error:
+            raise ParseError(f"The body is not JSON: {error}") from None
+        if not isinstance(data, dict):
+            raise ParseError("The body must be a JSON object.")
+        return data
+
+
+def refuse_unknown(request: Request, serializer: Serializer[Any]) -> None:
+    """A misspelt field would otherwise be answered with success, and change nothing."""
+    if unknown := request.data.keys() - serializer.fields.keys():
+        raise ValidationError({name: ["There is no such field."] for name in sorted(unknown)})
+
+
+def read_body(request: Request, shape: type[Serializer[Any]], **options: Any) -> dict[str, Any]:
+    serializer = shape(data=request.data, context={"request": request}, **options)
+    refuse_unknown(request, serializer)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

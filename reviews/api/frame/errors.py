@@ -1,0 +1,37 @@
+"""Every refusal is {"detail": "one sentence"}, with "fields" when single fields are at fault."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from reviews.engine.errors import InputError
+from reviews.engine.redact import redact
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, InputError):
+        return Response({"detail": redact(str(error))}, 400)
+    if isinstance(error, RequestDataTooBig):
+        return Response({"detail": "The body is too large."}, 413)
+    if isinstance(error, ValidationError):
+        named = error.detail if isinstance(error.detail, dict) else {"non_field_errors": error.detail}
+        fields = {name: list(_sentences(problems)) for name, problems in named.items()}
+        general = fields.pop("non_field_errors", None)
+        detail = " ".join(general or (f"{name}: {problems[0]}" for name, problems in fields.items()))
+        return Response({"detail": detail, "fields": fields}, 400)
+    if isinstance(error, Http404):
+        error = NotFound("Nothing is at this address. Check the id.")
+    return exception_handler(error, context)
+
+
+def _sentences(problems: object) -> Iterator[str]:
+    if isinstance(problems, dict | list):
+        for problem in problems.values() if isinstance(problems, dict) else problems:
+            yield from _sentences(problem)
+    else:
+        yield str(problems)

@@ -3,9 +3,12 @@
 import os
 import shutil
 import stat
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from reviews.runner.errors import Stopped
 from reviews.runner.inside.as_nobody import NOBODY
 
 FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -68,6 +71,20 @@ def write_within(root: str, path: str, content: bytes | None) -> None:
 def is_linkless(root: str, path: str) -> bool:
     path = os.path.normpath(os.path.join(os.path.realpath(root), path))
     return os.path.realpath(path) == path
+
+
+def copy_into(source: str, root: str, path: str) -> None:
+    """Links inside are copied as links, so a workspace's link leads into the new checkout."""
+    target = os.path.join(root, path)
+    if not is_linkless(root, os.path.dirname(path)):
+        raise Stopped("could_not_install", "A folder that holds dependencies is a link in this commit.")
+    if os.path.islink(target) or os.path.isfile(target):
+        os.unlink(target)
+    remove_tree(target)
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    clone = "-c" if sys.platform == "darwin" else "--reflink=auto"
+    if subprocess.run(["cp", "-pPR", clone, source, target], capture_output=True).returncode:
+        raise Stopped("could_not_install", "The dependencies could not be copied. Check the free disk space.")
 
 
 def give_to_nobody(folder: str) -> None:

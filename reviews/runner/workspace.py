@@ -19,10 +19,10 @@ from reviews.repos.git import GitError
 from reviews.runner import inside
 from reviews.runner.bench import Bench, Side
 from reviews.runner.errors import Stopped
-from reviews.runner.files import give_to_nobody, remove_tree
+from reviews.runner.files import copy_into, give_to_nobody, is_linkless, remove_tree
 from reviews.runner.manifests import folders_up
 from reviews.runner.output import Transcript
-from reviews.runner.sandbox.plan import Plan, inside_user
+from reviews.runner.sandbox.plan import Overlay, Plan, inside_user
 from reviews.runner.sandbox.session import Command, Observer, Session
 
 PREFIX = "localdost-run-"
@@ -57,6 +57,7 @@ class Workspace:
         self.path: list[str] = []
         self.python_path: list[str] = []  # folders of the checkout
         self.readable: list[str] = []
+        self.overlays: dict[str, Overlay] = {}  # by their path in the checkout
         self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
 
         sweep_checkouts()
@@ -91,6 +92,8 @@ class Workspace:
         if bench.sandbox.isolates and os.getuid() == 0:
             for folder in (self.root, self.scratch, self.home):
                 give_to_nobody(folder)
+        if not all(is_linkless(self.root, path) for path in self.overlays):
+            raise Stopped("could_not_run", "A step replaced a folder that holds dependencies with a link.")
         network = bench.options.network and not online
         plan = Plan(
             self.support,
@@ -99,10 +102,23 @@ class Workspace:
             readable=(*self.readable, *(bench.registries.certificates if online else ())),
             hosts=(*bench.registries.hosts, *bench.options.allowed_hosts) if online else None,
             network=network,
+            overlays=tuple(self.overlays.values()),
             image=self.image,
             limits=bench.options.limits,
         )
         return Session(bench.sandbox, plan, Observer(self._log_line, bench.check_cancelled, bench.mask))
+
+    def borrow(self, source: str, path: str) -> None:
+        """Puts a folder or file into the checkout, such that nothing done to it there reaches the source."""
+        target = os.path.join(self.root, path)
+        can_overlay = os.path.isdir(source) and not os.path.lexists(target) and is_linkless(self.root, path)
+        # The sandbox's user can write over only what is its own.
+        if can_overlay and os.stat(source).st_uid == inside_user()[0] and self.bench.sandbox.isolates:
+            overlay = Overlay.create(source, tempfile.mkdtemp(prefix="layer-", dir=self.top), target)
+            if self.overlays or self.bench.sandbox.supports(overlay):
+                self.overlays[path] = overlay
+                return
+        copy_into(source, self.root, path)
 
     def shell(self, line: str, folder: str, env: Mapping[str, str], arguments: Sequence[str] = ()) -> Command:
         own = [f"{self.support}/hooks", *(os.path.join(self.root, path) for path in self.python_path)]

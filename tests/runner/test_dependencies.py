@@ -143,3 +143,13 @@ def test_the_machines_registries_are_allowed_without_their_credentials(monkeypat
     registries = machine_registries()
     assert {"wheels.example:8443", "npm.example"} <= set(registries.hosts)
     assert "planted" not in repr(registries)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "trusted"])
+def test_a_test_cannot_alter_cached_dependencies(repo, sandbox):
+    command = "cp vendor/report.xml . && sed -i s/base/altered/ vendor/report.xml && touch vendor/new"
+    config = VENDORING[CONFIG].replace("cp vendor/report.xml .", command)
+    change = repo.change(VENDORING | {CONFIG: config}, {})
+    runs = [run_tests(change, sandbox=sandbox) for _ in range(3)]
+    assert [(run.status, verdicts(run)) for run in runs] == [("complete", {"base": "passed"})] * 3

@@ -3,17 +3,14 @@
 import hashlib
 import json
 import os
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from localdost.paths import home
-from reviews.runner.errors import Stopped
-from reviews.runner.files import is_linkless, remove_tree
+from reviews.runner.files import copy_into, remove_tree
+from reviews.runner.workspace import Workspace
 
 MAX_ENTRIES = 24
 MAX_IDLE_DAYS = 14
@@ -47,39 +44,29 @@ class Entry:
         return None
 
     def publish(self, checkout: str, paths: list[str]) -> None:
-        copy_paths(checkout, self.tree, paths, follow=False)
+        """Takes these paths out of the checkout."""
+        for path in paths:
+            source, target = os.path.join(checkout, path), os.path.join(self.tree, path)
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            try:
+                os.rename(source, target)
+            except OSError:  # another file system
+                copy_into(source, self.tree, path)
         draft = self._marker.with_suffix(".tmp")
         draft.write_text(json.dumps({"origin": checkout, "paths": paths}))
         draft.rename(self._marker)
 
-    def restore(self, checkout: str) -> str:
-        """Copies, so that no test can alter the cache. Returns the checkout that it was installed in."""
+    @property
+    def is_ready(self) -> bool:
+        return self._marker.exists()
+
+    def restore(self, workspace: Workspace) -> str:
+        """Returns the checkout that it was installed in."""
         record = json.loads(self._marker.read_text())
-        paths = [path for path in record["paths"] if not os.path.isfile(os.path.join(checkout, path))]
-        copy_paths(self.tree, checkout, paths, follow=False)
+        for path in record["paths"]:
+            if path not in workspace.snapshot.files:
+                workspace.borrow(os.path.join(self.tree, path), path)
         return str(record["origin"])
-
-
-def copy_paths(source: str, destination: str, paths: Iterable[str], follow: bool) -> None:
-    """Links inside are copied as links, so a workspace's link leads into the new checkout."""
-    clone = "-c" if sys.platform == "darwin" else "--reflink=auto"
-    for path in paths:
-        target = os.path.join(destination, path)
-        if not is_linkless(destination, os.path.dirname(path)):
-            raise Stopped("could_not_install", "A folder that holds dependencies is a link in this commit.")
-        if os.path.lexists(target):
-            if os.path.islink(target) or not os.path.isdir(target):
-                os.unlink(target)
-            remove_tree(target)
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        origin = os.path.join(source, path)
-        done = subprocess.run(
-            ["cp", "-pPR", clone, os.path.realpath(origin) if follow else origin, target], capture_output=True
-        )
-        if done.returncode:
-            raise Stopped(
-                "could_not_install", "The dependencies could not be copied. Check the free disk space."
-            )
 
 
 def _root() -> Path:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
-from reviews.runner.dependencies.cache import Entry, cache_key, copy_paths
+from reviews.runner.dependencies.cache import Entry, cache_key
 from reviews.runner.dependencies.environments import Environment, fits, local_environments
 from reviews.runner.dependencies.node import (
     install_root,
@@ -196,15 +196,17 @@ class Installer:
             else None
         )
         if self.local and folders is not None:
-            self.bench.say("Using a copy of the working tree's node_modules")
-            copy_paths(self.local, workspace.root, folders, follow=True)
+            self.bench.say("Using the working tree's node_modules")
+            for folder in folders:
+                workspace.borrow(os.path.realpath(os.path.join(self.local, folder)), folder)
         else:
             self.bench.note(recipe.note)
             entry = self._cached(recipe)
             if not entry:
-                self._attach(self._run(recipe), workspace.root)
+                entry = self._run(recipe)
+                self._attach(entry, entry.restore(workspace) if entry.is_ready else workspace.root)
                 return
-            self._attach(entry, entry.restore(workspace.root))
+            self._attach(entry, entry.restore(workspace))
         root = install_root(self.snapshot, self.suite.folder)
         if root is not None and recipe.kind in ("node", "setup") and "Node" in self.languages:
             workspace.pending_steps += lifecycle_steps(self.snapshot, root)

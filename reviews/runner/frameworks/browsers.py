@@ -74,6 +74,8 @@ def _wanted(workspace: Workspace, folder: str) -> set[tuple[str, str]]:
         for above in folders_up(folder)
         for place in places
     ]
+    for overlay in workspace.overlays.values():
+        files += ((overlay.source, f"{place.partition('/')[2]}/browsers.json") for place in places)
     for prefix in map(os.path.dirname, workspace.path):
         files += ((prefix, file) for file in Environment(prefix).entries("playwright/driver/*/browsers.json"))
     wanted = set()

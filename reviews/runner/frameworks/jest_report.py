@@ -10,6 +10,7 @@ from reviews.runner.frameworks.framework import Request
 from reviews.runner.results import Case, Report, ReportError, failure_kind, fold, without_colour
 
 ASSERTION = re.compile(r"AssertionError|\bexpect[(.]|Snapshot .* mismatched|TestingLibraryElementError")
+LIBRARY_FRAME = re.compile(r"\n +at [^\n]*(?:node_modules/|node:internal|<anonymous>\))[^\n]*")
 IN_HOOK = re.compile(r"callCircusHook|callSuiteHook|Hook timed out")
 # Where a message turns from what went wrong to where: a stack, a code frame, a log or a dump of the page.
 DETAIL = re.compile(
@@ -81,6 +82,7 @@ def _cases(file: FileResult, path: str) -> Iterator[Case]:
             kind = (
                 "setup" if IN_HOOK.search(message) else failure_kind(message, bool(ASSERTION.search(summary)))
             )
+            message = LIBRARY_FRAME.sub("", message)
             yield Case(path, title, "failed", kind, summary, message, line=line, duration_ms=milliseconds)
         elif test.status == "passed":
             was_retried = message or test.invocations > 1

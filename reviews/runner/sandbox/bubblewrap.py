@@ -4,11 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from glob import glob
 
 from reviews.runner.inside.as_nobody import NOBODY
-from reviews.runner.sandbox.plan import SYSTEM_PATH, Launch, Plan, base_variables, inside_user
+from reviews.runner.sandbox.plan import SYSTEM_PATH, Launch, Overlay, Plan, base_variables, inside_user
 from reviews.runner.toolchain import installation_folders
 
 SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
@@ -44,7 +44,14 @@ class Bubblewrap:
 
     def problem(self) -> str:
         """Why it cannot work here; empty if it can."""
-        argv = self._wrap(self._system(), [], "/bin/true")
+        return self._try([])
+
+    def supports(self, overlay: Overlay) -> bool:
+        """That depends on the versions of bubblewrap and the kernel, and on the file systems."""
+        return "--overlay" in self.help and not self._try([overlay._replace(target="/usr/share")])
+
+    def _try(self, overlays: Sequence[Overlay]) -> str:
+        argv = self._wrap(self._system(), overlays, [], "/bin/true")
         tried = subprocess.run(argv, capture_output=True, text=True, env={"PATH": SYSTEM_PATH}, cwd="/")
         return (tried.stderr.strip().partition("\n")[0] or "it did not start") if tried.returncode else ""
 
@@ -63,7 +70,7 @@ class Bubblewrap:
             if how == "--bind" or not self._is_visible(path):
                 mounts += [*_parents(path), how, path, path]
         network = ["--share-net"] if plan.network else []
-        argv = self._wrap(mounts, network, python, "-I", "-S", f"{plan.support}/agent.py")
+        argv = self._wrap(mounts, plan.overlays, network, python, "-I", "-S", f"{plan.support}/agent.py")
         return Launch(argv, base_variables(plan) | {"PATH": SYSTEM_PATH})
 
     def _is_visible(self, path: str) -> bool:
@@ -85,7 +92,9 @@ class Bubblewrap:
             mounts += [*_parents(path), "--ro-bind-try", path, path]
         return ["--dev", "/dev", *mounts]
 
-    def _wrap(self, mounts: list[str], network: list[str], *command: str) -> list[str]:
+    def _wrap(
+        self, mounts: list[str], overlays: Sequence[Overlay], network: list[str], *command: str
+    ) -> list[str]:
         user, group = inside_user()
         confine = [
             *(self.program, "--unshare-all", "--unshare-user", *network, "--hostname", "localhost"),
@@ -102,8 +111,17 @@ class Bubblewrap:
             ),
         ]
         finish = ["--proc", "/proc", "--remount-ro", "/", "--chdir", "/", "--", *command]
+        layers = [
+            argument
+            for source, layer, target in overlays
+            for argument in ("--overlay-src", source, "--overlay", f"{layer}/upper", f"{layer}/work", target)
+        ]
         if os.getuid() != 0:
-            return [*confine, *mounts, *finish]
+            return [*confine, *mounts, *layers, *finish]
+        for source, layer, _ in overlays:
+            mounts = [*mounts, *_parents(source), "--ro-bind", source, source]
+            mounts += [*_parents(layer), "--bind", layer, layer]
+            layers += ["--tmpfs", layer]
         # A user namespace made by root is still root on the host. So root only lays out the folders, which
         # an unprivileged user could not reach, and that user makes the namespaces.
         return [
@@ -111,7 +129,7 @@ class Bubblewrap:
             *([] if self._is_visible(self.program) else ["--ro-bind", self.program, self.program]),
             *("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"),
             *(shutil.which("setpriv", path=SYSTEM_PATH) or "setpriv", "--clear-groups", "--inh-caps=-all"),
-            *(f"--reuid={NOBODY}", f"--regid={NOBODY}", *confine, "--dev-bind", "/", "/", *finish),
+            *(f"--reuid={NOBODY}", f"--regid={NOBODY}", *confine, "--dev-bind", "/", "/", *layers, *finish),
         ]
 
 

@@ -4,7 +4,7 @@ import os
 import secrets
 import subprocess
 
-from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Launch, Plan, base_variables, inside_user
+from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Launch, Overlay, Plan, base_variables, inside_user
 
 PROBE_SECONDS = 20
 PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY")
@@ -26,6 +26,9 @@ class Container:
             return "it gave no answer"
         self.is_rootless = b"rootless" in answer.stdout if self.name == "docker" else os.getuid() != 0
         return "it is not running" if answer.returncode else ""
+
+    def supports(self, overlay: Overlay) -> bool:
+        return False
 
     def launch(self, plan: Plan) -> Launch:
         name = f"localdost-{secrets.token_hex(8)}"

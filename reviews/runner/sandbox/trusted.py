@@ -3,7 +3,7 @@
 import os
 import sys
 
-from reviews.runner.sandbox.plan import SYSTEM_PATH, Launch, Plan
+from reviews.runner.sandbox.plan import SYSTEM_PATH, Launch, Overlay, Plan
 
 KEPT_VARIABLES = (
     *("PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TZ", "TMPDIR", "DISPLAY", "JAVA_HOME"),
@@ -15,6 +15,9 @@ class Trusted:
     name = "none"
     isolates = False
     uses_host_tools = True
+
+    def supports(self, overlay: Overlay) -> bool:
+        return False
 
     def launch(self, plan: Plan) -> Launch:
         kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}

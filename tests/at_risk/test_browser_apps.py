@@ -149,3 +149,13 @@ def test_a_renamed_export_is_named_once_at_its_import(repo, facts):
 def test_a_renamed_field_of_a_result(repo, facts):
     [found] = at_risk(repo, facts, UNIT, {"src/sum.ts": UNIT["src/sum.ts"].replace("total", "amount")})
     assert found.reason == 'The test expects the field "total", but sum.ts now calls it "amount".'
+
+
+@pytest.mark.parametrize(("setup", "expected"), [("", [(SPEC, 5)]), ('vi.mock("./prisma");', [])])
+def test_a_dropped_database_field_breaks_only_a_real_client(repo, facts, setup, expected):
+    model = "model Order {\n  id Int @id\n%s}\n"
+    before = {
+        "prisma/schema.prisma": model % "  paidAt DateTime\n",
+        SPEC: playwright(setup, "await prisma.order.create({ data: { paidAt: now } });"),
+    }
+    assert places(at_risk(repo, facts, before, {"prisma/schema.prisma": model % ""})) == expected

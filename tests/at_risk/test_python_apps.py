@@ -164,3 +164,16 @@ def test_a_flask_message(repo, facts):
     before = {"app.py": app, "tests/test_login.py": test}
     found = at_risk(repo, facts, before, {"app.py": app.replace("Welcome back", "Hello")})
     assert places(found) == [("tests/test_login.py", 2)]
+
+
+def test_an_expected_message_in_a_table_of_cases(repo, facts):
+    source = 'def check(card):\n    return "Card has expired"\n'
+    test = """
+        from cards import check
+        @pytest.mark.parametrize("card, expected", [(1, "Card has expired")])
+        def test_check(card, expected):
+            assert check(card) == expected
+    """
+    before = {"cards.py": source, "tests/test_cards.py": test}
+    found = at_risk(repo, facts, before, {"cards.py": source.replace("has expired", "is too old")})
+    assert places(found) == [("tests/test_cards.py", 2)]

@@ -10,7 +10,7 @@ def invocation(request: Request) -> Invocation:
     suite = request.suite
     arguments = [request.absolute(target.path) for target in request.targets]
     arguments += ["--reporter=default", "--reporter=json", f"--outputFile.json={request.output}"]
-    arguments += ["--passWithNoTests", "--coverage.enabled=false", "--bail=0"]
+    arguments += ["--passWithNoTests", "--no-coverage", "--bail=0"]
     arguments += [f"--config={suite.config}"] if suite.config else []
     arguments += [f"--testNamePattern={pattern}"] if (pattern := request.title_pattern()) else []
     return Invocation(suite.command or "vitest run", arguments)

@@ -1,4 +1,5 @@
 from reviews.models.artifact import StoredArtifact
+from reviews.models.eval_candidate import EvalCandidate
 from reviews.models.evidence import Evidence
 from reviews.models.note import Note
 from reviews.models.publication import Publication, StickyComment
@@ -10,6 +11,7 @@ from reviews.models.test_job import ForkApproval, TestJob
 from reviews.models.walkthrough import StoredChapter, Walkthrough
 
 __all__ = [
+    "EvalCandidate",
     "Evidence",
     "ForkApproval",
     "Note",

@@ -49,12 +49,14 @@ class Run(models.Model):
     verdict_reason = models.TextField(blank=True)
     risks = models.PositiveIntegerField(default=0)
     high_risks = models.PositiveIntegerField(default=0)
+    risks_dismissed = models.PositiveIntegerField(default=0)
     items = models.PositiveIntegerField(default=0)
     items_done = models.PositiveIntegerField(default=0)
     open_must_tests = models.PositiveIntegerField(default=0)
     tests_at_risk = models.PositiveIntegerField(default=0)
     tests_passed = models.PositiveIntegerField(default=0)
     tests_failed = models.PositiveIntegerField(default=0)
+    tests_flaky = models.PositiveIntegerField(default=0)
     cost_usd = models.FloatField(default=0)
     is_testing = models.BooleanField(default=False)  # tests are queued or running, so the verdict may change
 

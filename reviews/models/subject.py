@@ -12,10 +12,16 @@ class Subject(models.Model):
     closed_at = models.DateTimeField(null=True, blank=True)
     # Run ids grow with time, so this column's index also gives lists their order.
     latest_run = models.OneToOneField("reviews.Run", models.SET_NULL, null=True, related_name="+")
+    verdict = models.CharField(max_length=20, blank=True)  # the latest run's, so that lists filter by index
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["watch", "key"], name="one_subject_per_key")]
-        indexes = [models.Index(fields=["watch", "-latest_run"])]
+        indexes = [
+            models.Index(fields=["watch", "-latest_run"]),
+            models.Index(fields=["verdict", "-latest_run"]),
+            models.Index(fields=["watch", "verdict", "-latest_run"]),
+            models.Index(fields=["verdict", "closed_at", "-latest_run"]),
+        ]
 
     def __str__(self) -> str:
         return self.label

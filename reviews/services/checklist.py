@@ -1,16 +1,82 @@
 """What a person does to a run's checklist."""
 
+from collections.abc import Sequence
+
+from django.db import transaction
+
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import Tick
-from reviews.engine.schema import Outcome, Result
-from reviews.models import Run
+from reviews.engine.evidence import AddedItems, Tick
+from reviews.engine.keys import make_key
+from reviews.engine.schema import Priority, QaReview, Result, TestAtRisk, TestToRun
+from reviews.models import Run, Subject
+from reviews.render.text import one_line
 from reviews.services.evidence import add_evidence, assessed
 
+MAX_NOTE_LENGTH = 2000
+MAX_SCENARIO_LENGTH = 300
+MAX_ITEMS = 300
 
-def mark_tested(run: Run, key: str, result: Result | None, user: User, note: str = "") -> None:
-    """No result takes the earlier mark back."""
-    review = assessed(run)
-    if not review or not any(key == item.key for item in review.claims() if isinstance(item, Outcome)):
+
+def locked_review(run: Run) -> QaReview:
+    """The review as it stands, which nobody else can add to until the caller's transaction ends."""
+    Subject.objects.select_for_update().get(pk=run.subject_id)
+    if not (review := assessed(run)):
+        raise InputError("This run has no review yet. Wait for it, or review again.")
+    return review
+
+
+def markable_items(review: QaReview) -> list[TestToRun | TestAtRisk]:
+    return [*review.what_to_test, *review.tests_at_risk]
+
+
+@transaction.atomic
+def mark_tested(
+    run: Run, key: str, result: Result | None, user: User, note: str = "", seen: str | None = None
+) -> None:
+    """No result takes the earlier mark back. `seen` is the result that the person's page showed."""
+    item = next((item for item in markable_items(locked_review(run)) if item.key == key), None)
+    if not item:
         raise InputError("This run has no such item. Reload the page.")
+    if len(note) > MAX_NOTE_LENGTH:
+        raise InputError(f"Keep the note under {MAX_NOTE_LENGTH:,} characters.")
+    is_failed_by_hand = (item.result, item.result_source) == ("failed", "manual")
+    if is_failed_by_hand and item.result_by != user.username and "failed" not in (result, seen):
+        raise InputError(f"{item.result_by} has marked this as failed. Read that first, then mark it again.")
     add_evidence(run, Tick(key=key, result=result, note=note), user)
+
+
+@transaction.atomic
+def add_item(
+    run: Run,
+    scenario: str,
+    user: User,
+    priority: Priority = "should",
+    steps: Sequence[str] = (),
+    expected: str = "",
+) -> str:
+    """Returns the item's key. It stays on the checklist of later pushes."""
+    review = locked_review(run)
+    scenario = one_line(scenario).strip()
+    steps = [step.strip() for step in steps if step.strip()]
+    if not scenario or len(scenario) > MAX_SCENARIO_LENGTH:
+        raise InputError(f"Say what to test, in at most {MAX_SCENARIO_LENGTH} characters.")
+    if max(sum(map(len, steps)), len(expected)) > MAX_NOTE_LENGTH:
+        raise InputError(f"Keep the steps and the expected result under {MAX_NOTE_LENGTH:,} characters each.")
+    if len(review.what_to_test) >= MAX_ITEMS:
+        raise InputError(f"A checklist holds at most {MAX_ITEMS} items. Add a note to one of them.")
+    # A key ignores punctuation, and "total > 0" is another item than "total < 0".
+    key = make_key("added", scenario.casefold().encode().hex())
+    if any(item.key == key for item in review.what_to_test):
+        raise InputError("This is on the checklist already.")
+    item = TestToRun(
+        key=key,
+        scenario=scenario,
+        type="manual",
+        priority=priority,
+        area_id="",
+        steps=steps or None,
+        expected=expected.strip() or None,
+    )
+    add_evidence(run, AddedItems(what_to_test=[item]), user)
+    return key

@@ -57,11 +57,13 @@ def refresh_summary(run: Run) -> None:
         "verdict_reason": review.verdict.reason,
         "risks": len(review.shown_risks),
         "high_risks": sum(at_least(risk.severity, "high") for risk in review.shown_risks),
+        "risks_dismissed": sum(bool(risk.dismissed) for risk in review.risks),
         "items": len(review.what_to_test),
-        "items_done": sum(test.result not in (None, "not_run") for test in review.what_to_test),
+        "items_done": sum(test.result not in (None, "not_run", "skipped") for test in review.what_to_test),
         "open_must_tests": len(open_must_tests(review)),
         "tests_at_risk": sum(not seen_passing(test) for test in review.tests_at_risk),
         "tests_passed": sum(case.result in ("passed", "flaky") for case in cases),
+        "tests_flaky": sum(case.result == "flaky" for case in cases),
         "tests_failed": sum(case.result == "failed" for case in cases),
     }
     for name, value in summary.items():

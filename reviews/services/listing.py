@@ -1,33 +1,108 @@
 """What lists show. Runs are cut into pages by id, so the thousandth page costs what the first does."""
 
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
-from reviews.models import Run, Subject
+from reviews.models import Run, Subject, TestJob
 from watches.models import Branch, Watch
 
 PAGE_SIZE = 30
 MAX_BRANCHES_LISTED = 200
+RUNS_PER_SEARCH = 3000  # one request reads no more than these; the next page goes on from there
+MAX_SEARCH_WORDS = 8
+
+URGENT_FIRST = ("failed", "needs_testing", "incomplete")
+MAX_URGENT_PER_VERDICT = 8
+URGENT_FOR = timedelta(days=14)  # a merge is never closed, and would otherwise stay for ever
 
 
 class RunListing(NamedTuple):
     runs: list[Run]
-    next_before: int | None
-
-    @property
-    def has_active(self) -> bool:
-        return any(run.is_active for run in self.runs)
+    next_before: int | None  # a search may have one although it found nothing so far
 
 
-def latest_runs(subjects: QuerySet[Subject], before: int | None = None) -> RunListing:
+class Inbox(NamedTuple):
+    runs: list[Run]
+    cut_short: list[str]  # the verdicts that more open changes have
+
+
+def latest_runs(
+    subjects: QuerySet[Subject],
+    before: int | None = None,
+    verdict: str = "",
+    only_open: bool = False,
+    search: str = "",
+) -> RunListing:
     """Each subject's latest run, newest first."""
-    subjects = subjects.filter(latest_run__lt=before) if before else subjects.filter(latest_run__gt=0)
-    ids = list(subjects.order_by("-latest_run").values_list("latest_run", flat=True)[: PAGE_SIZE + 1])
-    runs = Run.objects.filter(pk__in=ids[:PAGE_SIZE]).select_related("watch", "subject").order_by("-id")
-    page = list(runs.defer("body", "watch__credentials"))
-    return RunListing(page, ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else None)
+    if verdict:
+        subjects = _with_verdict(subjects, verdict)
+    if only_open:
+        subjects = subjects.filter(closed_at=None)
+    floor = 0
+    if words := search.split()[:MAX_SEARCH_WORDS]:
+        newest = Run.objects.aggregate(newest=Max("id", default=0))["newest"]
+        floor = max(0, min(before or newest, newest) - RUNS_PER_SEARCH)
+        subjects = subjects.filter(*map(_mentions, words))
+    subjects = subjects.filter(latest_run__gt=floor, **({"latest_run__lt": before} if before else {}))
+    ids = _newest_ids(subjects, PAGE_SIZE + 1)
+    next_before = ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else floor + 1 if floor else None
+    return RunListing(_rows(ids[:PAGE_SIZE]), next_before)
+
+
+def inbox() -> Inbox:
+    """The open changes that wait for a person, most urgent first."""
+    still_open = Subject.objects.filter(closed_at=None)
+    found = {
+        verdict: _newest_ids(_with_verdict(still_open, verdict), MAX_URGENT_PER_VERDICT + 1)
+        for verdict in URGENT_FIRST
+    }
+    ids = [pk for newest in found.values() for pk in newest[:MAX_URGENT_PER_VERDICT]]
+    since = timezone.now() - URGENT_FOR
+    recent = {run.pk: run for run in _rows(ids) if run.created_at > since}
+    return Inbox(
+        [recent[pk] for pk in ids if pk in recent],
+        [verdict for verdict, newest in found.items() if not recent.keys() >= set(newest)],
+    )
+
+
+def awaiting_approval() -> list[Run]:
+    """Runs of forks whose tests wait for a maintainer."""
+    waiting = TestJob.objects.filter(state=TestJob.State.WAITING).order_by("-heartbeat_at")
+    return _rows(waiting.values_list("run", flat=True)[:PAGE_SIZE])
 
 
 def branches_to_review(watch: Watch) -> list[Branch]:
     return list(watch.branches.filter(is_ahead=True).order_by("-committed_at", "name")[:MAX_BRANCHES_LISTED])
+
+
+def _with_verdict(subjects: QuerySet[Subject], verdict: str) -> QuerySet[Subject]:
+    """While tests run, only a failure is final."""
+    subjects = subjects.filter(verdict=verdict)
+    return subjects if verdict == "failed" else subjects.filter(latest_run__is_testing=False)
+
+
+def _mentions(word: str) -> Q:
+    return (
+        Q(label__icontains=word)
+        | Q(latest_run__title__icontains=word)
+        | Q(latest_run__author__icontains=word)
+        | Q(latest_run__head_ref__icontains=word)
+        | Q(latest_run__head_commit__startswith=word.lower())
+    )
+
+
+def _newest_ids(subjects: QuerySet[Subject], most: int) -> list[int]:
+    return list(subjects.order_by("-latest_run").values_list("latest_run", flat=True)[:most])
+
+
+def _rows(ids: Iterable[int]) -> list[Run]:
+    of_subject = Run.objects.filter(subject=OuterRef("subject")).values("subject")
+    pushes = of_subject.annotate(pushes=Count("head_commit", distinct=True)).values("pushes")
+    runs = Run.objects.filter(pk__in=list(ids)).select_related("watch", "subject").order_by("-id")
+    return list(
+        runs.annotate(pushes=Subquery(pushes)).defer("body", "watch__credentials", "watch__test_variables")
+    )

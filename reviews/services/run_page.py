@@ -1,13 +1,40 @@
 """All that a run's page shows, each part read once and only when it is asked for."""
 
+from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import quote
 
-from reviews.engine.schema import ImpactArea, Risk, Signal
-from reviews.models import Run, Stage, StoredFile
+from django.db.models import Max
+
+from reviews.engine.evidence import NotARisk, Tick
+from reviews.engine.schema import PR_BODY, CodeRef, ImpactArea, Risk, Signal
+from reviews.engine.since import Since, since
+from reviews.models import Evidence, Run, Stage, StoredFile
 from reviews.render.excerpts import citations
 from reviews.services.evidence import assessed
+from watches.models import Watch
 
-MAX_PUSHES_LISTED = 10
+MAX_PUSHES_LISTED = 20
+
+
+class Tally(NamedTuple):
+    """The checklist in numbers. A skipped item is not a tested one."""
+
+    total: int
+    passed: int
+    failed: int
+    skipped: int
+
+    @property
+    def tested(self) -> int:
+        return self.passed + self.failed
+
+
+def version_of(run: Run) -> str:
+    """Changes whenever an open page of this run is out of date."""
+    evidence = Evidence.objects.filter(run__subject=run.subject_id).aggregate(last=Max("id", default=0))
+    return f"{run.state}.{run.status}.{run.is_testing:d}.{run.subject.latest_run_id}.{evidence['last']}"
 
 
 class RunPage:
@@ -24,6 +51,36 @@ class RunPage:
         return list(self.run.subject.runs.defer("body").order_by("-id")[:MAX_PUSHES_LISTED])
 
     @cached_property
+    def previous_push(self) -> Run | None:
+        earlier = self.run.subject.runs.filter(pk__lt=self.run.pk, state=Run.State.DONE)
+        return earlier.exclude(head_commit=self.run.head_commit).select_related("watch").order_by("id").last()
+
+    @cached_property
+    def since(self) -> Since | None:
+        earlier = assessed(self.previous_push) if self.review and self.previous_push else None
+        return since(earlier, self.review) if earlier and self.review else None
+
+    @cached_property
+    def new_ids(self) -> set[str]:
+        return {problem.anchor for problem in self.since.new} if self.since else set()
+
+    @cached_property
+    def tally(self) -> Tally:
+        items = self.review.what_to_test if self.review else []
+        results = Counter(item.result for item in items)
+        return Tally(len(items), results["passed"] + results["flaky"], results["failed"], results["skipped"])
+
+    @cached_property
+    def said(self) -> dict[str, list[Tick | NotARisk]]:
+        """By item, what people have said of it up to this push, oldest first."""
+        rows = Evidence.objects.filter(run__subject=self.run.subject_id, run__lte=self.run.pk, carries=True)
+        said: dict[str, list[Tick | NotARisk]] = {}
+        for row in rows.order_by("run_id", "id"):
+            if isinstance(entry := row.entry, Tick | NotARisk):
+                said.setdefault(entry.key, []).append(entry)
+        return said
+
+    @cached_property
     def cited_files(self) -> dict[str, StoredFile]:
         paths = {ref.file for ref in citations(self.review)} if self.review else set()
         return {file.path: file for file in self.run.files.filter(path__in=paths)}
@@ -37,10 +94,14 @@ class RunPage:
         return {risk.id: risk for risk in self.review.risks} if self.review else {}
 
     @cached_property
+    def dismissed_risks(self) -> list[Risk]:
+        return [risk for risk in self.risks.values() if risk.dismissed]
+
+    @cached_property
     def quiet_risks(self) -> list[Risk]:
-        """Those below the watch's threshold, and those that somebody dismissed."""
+        """Those below the watch's threshold."""
         shown = {risk.id for risk in self.review.shown_risks} if self.review else set()
-        return [risk for risk in self.risks.values() if risk.id not in shown]
+        return [risk for risk in self.risks.values() if risk.id not in shown and not risk.dismissed]
 
     @cached_property
     def dispositions(self) -> list[tuple[Signal, str]]:
@@ -50,3 +111,15 @@ class RunPage:
         fates = {dropped.signal: dropped.reason for dropped in self.review.dropped}
         fates |= {id_: f"Became risk {risk.id}." for risk in self.review.risks for id_ in risk.signals}
         return [(signal, fates.get(signal.id, "Not answered.")) for signal in self.review.signals]
+
+    def github_url(self, ref: CodeRef) -> str:
+        """The cited lines at the reviewed commit. Empty for a repository that is not on GitHub."""
+        watch = self.run.watch
+        is_on_github = watch.source == Watch.Source.GITHUB or watch.location.startswith("https://github.com/")
+        if not is_on_github or not self.review or ref.file == PR_BODY:
+            return ""
+        commit = self.review.head if ref.line else self.review.base
+        lines = f"#L{ref.line}-L{ref.line_end or ref.line}" if ref.line else ""
+        return (
+            f"{watch.location.removesuffix('.git')}/blob/{commit}/{quote(ref.file, errors='replace')}{lines}"
+        )

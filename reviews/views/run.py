@@ -1,23 +1,14 @@
-from django import forms
-from django.http import HttpResponse, HttpResponseBadRequest
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
-from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.services import runs
-from reviews.services.checklist import mark_tested
-from reviews.services.run_page import RunPage
+from reviews.services.run_page import RunPage, version_of
 
-MAX_NOTE_LENGTH = 2000
-
-
-class TickForm(forms.Form):
-    key = forms.CharField()
-    result = forms.ChoiceField(choices=[(name, name) for name in ("passed", "failed", "skipped", "undo")])
-    note = forms.CharField(required=False, max_length=MAX_NOTE_LENGTH)
+NO_CONTENT = 204
 
 
 def find_run(pk: int) -> Run:
@@ -26,26 +17,14 @@ def find_run(pk: int) -> Run:
 
 @require_safe
 def show_run(request: Request, pk: int) -> HttpResponse:
-    page = RunPage(find_run(pk))
-    return render(request, "runs/run.html", {"run": page.run, "review": page.review, "page": page})
-
-
-@require_POST
-def tick(request: Request, pk: int) -> HttpResponse:
-    run, form = find_run(pk), TickForm(request.POST)
-    if not form.is_valid():
-        return _refusal(f"Choose a result, and keep the note under {MAX_NOTE_LENGTH:,} characters.")
-    key, result, note = (form.cleaned_data[name] for name in ("key", "result", "note"))
-    try:
-        mark_tested(run, key, None if result == "undo" else result, request.user, note)
-    except InputError as error:
-        return _refusal(str(error))
-    return redirect(run)
-
-
-def _refusal(reason: str) -> HttpResponse:
-    """The page's script shows a plain-text answer to the person."""
-    return HttpResponseBadRequest(reason, content_type="text/plain; charset=utf-8")
+    run = find_run(pk)
+    version = version_of(run)  # read first, so that the page is never older than it says
+    if request.htmx and not run.is_active and request.GET.get("seen") == version:
+        return HttpResponse(status=NO_CONTENT)
+    page = RunPage(run)
+    return render(
+        request, "runs/run.html", {"run": run, "review": page.review, "page": page, "version": version}
+    )
 
 
 @require_POST
@@ -62,7 +41,6 @@ def rerun(request: Request, pk: int) -> HttpResponse:
 
 urlpatterns = [
     path("runs/<int:pk>/", show_run, name="run"),
-    path("runs/<int:pk>/tick/", tick, name="run-tick"),
     path("runs/<int:pk>/cancel/", cancel, name="run-cancel"),
     path("runs/<int:pk>/rerun/", rerun, name="run-rerun"),
 ]

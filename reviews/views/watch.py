@@ -11,7 +11,7 @@ from reviews.engine.errors import InputError
 from reviews.services import watching
 from reviews.services.listing import branches_to_review, latest_runs
 from reviews.services.polling import queue_poll
-from reviews.views.run_list import page_start
+from reviews.views.run_list import filters_of
 from reviews.views.watch_list import AS_TYPED
 from watches.models import Watch
 
@@ -49,7 +49,7 @@ def _page(request: Request, watch: Watch, form: RangeForm) -> HttpResponse:
         "watch": watch,
         "form": form,
         "branches": branches_to_review(watch),
-        "listing": latest_runs(watch.subjects.all(), page_start(request)),
+        "listing": latest_runs(watch.subjects.all(), filters_of(request)["before"]),
     }
     return render(request, "watches/watch.html", context)
 

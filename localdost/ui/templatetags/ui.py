@@ -24,7 +24,7 @@ TONES = {
     "bad": ("failed", "critical", "high", "must", "error"),
     "warn": ("needs_testing", "incomplete", "medium", "uncertain", "flaky", "retest"),
     "good": ("passed", "confirmed", "done", "complete", "watching"),
-    "busy": ("running", "queued", "fetching"),
+    "busy": ("running", "queued", "fetching", "testing"),
 }
 
 

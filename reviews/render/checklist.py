@@ -1,0 +1,65 @@
+"""A checklist as a file to keep or to pass on."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from reviews.engine.schema import QaReview, TestAtRisk, TestToRun
+from reviews.engine.verdict import seen_passing
+from reviews.render import escape
+from reviews.render.text import printable
+from reviews.render.words import VERDICTS, outcome_words
+
+COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", "Data", "Expected", "Test", "Result", "By", "At", "Commit", "Note")  # fmt: skip
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def checklist_csv(review: QaReview) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerow(COLUMNS)
+    writer.writerows([_as_text(row.get(name, "")) for name in COLUMNS] for _, row in _rows(review))
+    return "\ufeff" + text.getvalue()  # without the mark, Excel does not read it as UTF-8
+
+
+def checklist_markdown(review: QaReview, title: str) -> str:
+    assert review.verdict
+    verdict = (
+        f"**{VERDICTS[review.verdict.state]}** at `{review.head[:12]}`. {escape.prose(review.verdict.reason)}"
+    )
+    lines = [f"# Checklist: {escape.plain(title)}", "", verdict, ""]
+    for item, row in _rows(review):
+        box = "x" if seen_passing(item) else " "
+        lines.append(f"- [{box}] **{row['Priority'].capitalize()}** {escape.prose(row['Item'])}")
+        steps = (item.steps or []) if isinstance(item, TestToRun) else []
+        lines += [f"  {number}. {escape.prose(step)}" for number, step in enumerate(steps, 1)]
+        lines += [f"  - {name}: {escape.prose(row[name])}" for name in COLUMNS[5:] if row.get(name)]
+    return "\n".join(lines) + "\n"
+
+
+def _rows(review: QaReview) -> Iterator[tuple[TestToRun | TestAtRisk, dict[str, str]]]:
+    for test in review.what_to_test:
+        steps = "\n".join(f"{number}. {step}" for number, step in enumerate(test.steps or [], 1))
+        what = {"Priority": test.priority, "Type": test.type, "Item": test.scenario, "Steps": steps}
+        how = {"Data": test.data or "", "Expected": test.expected or "", "Test": test.existing_test or ""}
+        yield test, what | how | _outcome(test)
+    for stale in review.tests_at_risk:
+        what = {"Priority": "must", "Type": "test at risk", "Item": stale.reason, "Test": stale.label}
+        yield stale, what | _outcome(stale)
+
+
+def _outcome(item: TestToRun | TestAtRisk) -> dict[str, str]:
+    return {
+        "Id": item.id,
+        "Result": outcome_words(item) or "not tested",
+        "By": item.result_by or "",
+        "At": item.result_at or "",
+        "Commit": item.result_commit or "",
+        "Note": item.result_note or "",
+    }
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    cell = printable(cell).strip()
+    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell

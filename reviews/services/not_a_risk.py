@@ -1,0 +1,58 @@
+"""Dismissing a risk: the evidence, the watch's memory and the eval candidate change together."""
+
+from django.db import transaction
+
+from localdost.accounts.models import User
+from reviews.engine.errors import InputError
+from reviews.engine.evidence import NotARisk
+from reviews.engine.redact import redact
+from reviews.engine.schema import Risk
+from reviews.models import EvalCandidate, Run
+from reviews.render.text import one_line
+from reviews.services.checklist import locked_review
+from reviews.services.evidence import add_evidence
+from watches.models import Memory
+
+MAX_REASON_LENGTH = 1000
+
+
+@transaction.atomic
+def dismiss_risk(run: Run, key: str, reason: str, user: User | None = None, by: str = "") -> EvalCandidate:
+    """`by` names somebody without an account, such as a GitHub login."""
+    risk = _risk_of(run, key)
+    reason = one_line(reason).strip()
+    if not reason or len(reason) > MAX_REASON_LENGTH:
+        raise InputError(f"Say why this is not a risk, in at most {MAX_REASON_LENGTH:,} characters.")
+    reason = redact(reason)
+    add_evidence(run, NotARisk(key=key, reason=reason, by=by), user)
+    _forget(run, key)
+    place = f" ({risk.evidence[0].file})" if risk.evidence else ""
+    run.watch.memories.create(
+        kind=Memory.Kind.DECISION,
+        key=_memory_key(key),
+        text=one_line(f"Not a risk: {risk.title.rstrip('.')}{place}. {reason}"),
+        author=user,
+    )
+    return run.eval_candidates.create(key=key, document=risk.model_dump_json(), reason=reason)
+
+
+@transaction.atomic
+def restore_risk(run: Run, key: str, user: User | None = None, by: str = "") -> None:
+    if _risk_of(run, key).dismissed:
+        add_evidence(run, NotARisk(key=key, reason=None, by=by), user)
+        _forget(run, key)
+
+
+def _risk_of(run: Run, key: str) -> Risk:
+    if not (risk := next((risk for risk in locked_review(run).risks if risk.key == key), None)):
+        raise InputError("This run has no such risk. Reload the page.")
+    return risk
+
+
+def _forget(run: Run, key: str) -> None:
+    run.watch.memories.filter(kind=Memory.Kind.DECISION, key=_memory_key(key)).delete()
+    EvalCandidate.objects.filter(run__watch=run.watch_id, key=key).delete()
+
+
+def _memory_key(key: str) -> str:
+    return f"risk:{key}"

@@ -1,0 +1,26 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from localdost.accounts.access import Request
+from localdost.ui.responses import refusal
+from reviews.engine.errors import InputError
+from reviews.services.not_a_risk import dismiss_risk, restore_risk
+from reviews.views.run import find_run
+
+
+@require_POST
+def judge(request: Request, pk: int) -> HttpResponse:
+    run, key = find_run(pk), request.POST.get("key", "")
+    try:
+        if "undo" in request.POST:
+            restore_risk(run, key, request.user)
+        else:
+            dismiss_risk(run, key, request.POST.get("reason", ""), request.user)
+    except InputError as error:
+        return refusal(error)
+    return redirect(run)
+
+
+urlpatterns = [path("runs/<int:pk>/not-a-risk/", judge, name="run-not-a-risk")]

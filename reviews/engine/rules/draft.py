@@ -58,7 +58,7 @@ def draft_from_rules(analysis: Analysis) -> Draft:
     suggestions = sorted(suggestions, key=lambda each: each.priority != "should")[:MAX_SUGGESTIONS]
     tests = [
         *_checks_of(proofs[:MAX_RISKS_WITH_CHECKS], risks, subjects),
-        *tests_to_run(analysis, subjects),
+        *tests_to_run(analysis, subjects, risks),
         *(_item(each.identity, each.check, each.priority, each.files, subjects) for each in suggestions),
     ]
     return Draft(

@@ -1,7 +1,7 @@
 """The tests that already reach a change, and the changed code that none reaches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
@@ -11,7 +11,7 @@ from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.keys import make_key
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.subjects import Subjects, short_path
-from reviews.engine.schema import CodeRef, TestGap, TestToRun, TestType
+from reviews.engine.schema import CodeRef, Risk, TestGap, TestToRun, TestType
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
@@ -24,7 +24,7 @@ MAX_GAPS = 3
 MIN_LINES_FOR_GAP = 3
 
 
-def tests_to_run(analysis: Analysis, subjects: Subjects) -> list[TestToRun]:
+def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) -> list[TestToRun]:
     """The few that bear most on the change. `localdost affected` lists all that reach it."""
     live = {file.path for file in analysis.scope.behavioural_files}
     listed = {path for test in analysis.tests_at_risk for path in (test.path, *test.specs)}
@@ -43,6 +43,7 @@ def tests_to_run(analysis: Analysis, subjects: Subjects) -> list[TestToRun]:
             type=_type_of(analysis, test.path),
             priority="should",
             area_id=subjects.area_id(test.via[0]),
+            risk_ids=[r.id for r in risks if tie.is_named_for_it and r.evidence[0].file == test.via[0]],
             existing_test=test.path,
             files=[test.via[0]],
             basis="script",
@@ -54,6 +55,7 @@ def tests_to_run(analysis: Analysis, subjects: Subjects) -> list[TestToRun]:
 class Tie(NamedTuple):
     strength: int
     reason: str
+    is_named_for_it: bool = False  # for the changed file or symbol, so it speaks for the risks there
 
 
 class _Relevance:
@@ -84,9 +86,9 @@ class _Relevance:
         names = [name.rpartition(".")[2] for name in self._symbols.get(changed, ())]
         topic = _topic(test.path)
         if name := next((name for name in names if _topic(name) == topic), ""):
-            return Tie(6, f"tests {quote(name)}")
+            return Tie(6, f"tests {quote(name)}", is_named_for_it=True)
         if topic == _topic(changed):
-            return Tie(5, f"tests {short_path(changed)}")
+            return Tie(5, f"tests {short_path(changed)}", is_named_for_it=True)
         if self._owners_choice(test.path):
             return Tie(5, "review.yml names for this area")
         known = self._analysis.impact.inventory.get(test.path)

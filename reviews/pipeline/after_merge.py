@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from reviews.engine.analysis import Analysis, Draft
-from reviews.engine.change import Change
+from reviews.engine.change import Change, ChangedPath
 from reviews.engine.keys import derive_key
 from reviews.engine.rules.draft import draft_from_rules
 from reviews.engine.schema import Claim, DroppedSignal, Findings, QaReview, ScopeLevel, Signal
@@ -19,8 +19,11 @@ LEVELS: tuple[ScopeLevel, ...] = ("narrow", "area", "broad", "full")
 
 def unchanged_since(reviewed: QaReview, merge: Change) -> set[str]:
     """The files that the merge changes as the pull request did: from the same blob to the same blob."""
-    then = GitRepository(git_of(merge)).changed_paths(reviewed.base, reviewed.head)
-    return {path.path for path in set(then).intersection(merge.paths)}
+    return {path.path for path in set(_reviewed_paths(reviewed, merge)).intersection(merge.paths)}
+
+
+def _reviewed_paths(reviewed: QaReview, merge: Change) -> tuple[ChangedPath, ...]:
+    return GitRepository(git_of(merge)).changed_paths(reviewed.base, reviewed.head)
 
 
 def reusing(reviewed: QaReview, same: set[str], part: Analysis | None, reader: Reader | None) -> Reader:
@@ -28,7 +31,10 @@ def reusing(reviewed: QaReview, same: set[str], part: Analysis | None, reader: R
     surrounds a file may have moved."""
 
     def read(analysis: Analysis, rules: Draft, progress: Progress) -> Draft:
-        parts: list[tuple[Findings, list[Signal]]] = [(_still_true(reviewed, same), reviewed.signals)]
+        changed = {path.path for path in _reviewed_paths(reviewed, analysis.change)} - same
+        parts: list[tuple[Findings, list[Signal]]] = [
+            (_still_true(reviewed, same, changed), reviewed.signals)
+        ]
         fresh = None
         if part:
             fresh = draft_from_rules(part)
@@ -50,11 +56,8 @@ def reusing(reviewed: QaReview, same: set[str], part: Analysis | None, reader: R
     return read
 
 
-def _still_true(reviewed: QaReview, same: set[str]) -> QaReview:
+def _still_true(reviewed: QaReview, same: set[str], changed: set[str]) -> QaReview:
     """Drops what rests on a file that has changed since; that file is read again."""
-    changed = {file for area in reviewed.impact_areas for file in area.files}.union(
-        reviewed.unmapped_files
-    ) - same
     risks = [risk for risk in reviewed.risks if not any(ref.file in changed for ref in risk.evidence)]
 
     def holds(key: str) -> bool:

@@ -31,7 +31,7 @@ def readings(monkeypatch):
             update={"risks": rules.risks + risks, "passes": [done], "release_notes_impact": note}
         )
 
-    monkeypatch.setattr(reviewing, "build_reader", lambda *args: read)
+    monkeypatch.setattr(reviewing, "reader_for", lambda *args: read)
     return seen
 
 

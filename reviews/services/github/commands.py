@@ -8,19 +8,18 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import NotARisk
 from reviews.models import Run
 from reviews.render.escape import code, prose
 from reviews.services import testruns
-from reviews.services.evidence import add_evidence, assessed
+from reviews.services.evidence import assessed
 from reviews.services.github import pulls
+from reviews.services.not_a_risk import MAX_REASON_LENGTH, dismiss_risk
 from watches.github.records import Comment
 from watches.github.repository import Repository
 from watches.inbox import KEEP_DELIVERIES
 from watches.models import GitHubLink
 
 CLOCK_SLACK = timedelta(seconds=5)
-MAX_REASON_LENGTH = 1000
 
 
 class Asked(NamedTuple):
@@ -94,7 +93,7 @@ def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
         raise InputError(f"The report has no risk {risk_id}. Each risk's id is in the table.")
     if not reason:
         raise InputError(f"Say why, as in `/localdost not a risk {risk.id} the gateway checks this`.")
-    add_evidence(run, NotARisk(key=risk.key, reason=reason[:MAX_REASON_LENGTH], by=asked.by))
+    dismiss_risk(run, risk.key, reason[:MAX_REASON_LENGTH], by=asked.by)
 
 
 def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> None:

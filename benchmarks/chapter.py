@@ -31,7 +31,7 @@ TIMES = """() => new Promise((resolve) => requestAnimationFrame(() => setTimeout
 def module(changed_lines: int, factor: int) -> str:
     """Each function has one line that depends on the factor: one removed and one added."""
     return "".join(
-        f'def step_{n}(rows):\n    """Scales each row."""\n    return [row * {factor} + {n} for row in rows]\n\n\n'
+        f'def step_{n}(rows):\n    """Scales."""\n    return [row * {factor} + {n} for row in rows]\n\n\n'
         for n in range(changed_lines // 2)
     )
 

@@ -11,7 +11,7 @@ from posixpath import basename, splitext
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
 from pygments.lexers.special import TextLexer
-from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, String, _TokenType, is_token_subtype
 from pygments.util import ClassNotFound
 
 MAX_HIGHLIGHTED_LENGTH = 240  # some lexers, and the comparison, are far from linear on a long line
@@ -74,4 +74,4 @@ def _lexer_named(name: str) -> Lexer:
 
 @lru_cache(maxsize=256)
 def _colour(token: _TokenType) -> str:
-    return next((css for kind, css in TOKEN_CLASSES if token in kind), "")
+    return next((css for kind, css in TOKEN_CLASSES if is_token_subtype(token, kind)), "")

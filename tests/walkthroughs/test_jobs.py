@@ -8,6 +8,7 @@ from reviews.models import Walkthrough
 from reviews.services.walkthroughs import jobs
 from reviews.services.walkthroughs.writing import write
 from reviews.signals import minute_passed
+from tests.support.model_servers import HANG
 from tests.support.walkthroughs import GOOD_GUIDE
 
 
@@ -54,11 +55,12 @@ def test_an_empty_answer_is_a_failed_job_that_says_why(run, launch, ollama, clie
     assert "No guide was written" in client.get(job.get_absolute_url(), follow=True).text
 
 
-def test_a_job_that_is_cancelled_while_the_model_writes_stores_nothing(run, launch, ollama):
+@pytest.mark.parametrize("reply", [GOOD_GUIDE, HANG], ids=["as it answers", "while it is silent"])
+def test_cancelling_breaks_off_the_models_call(run, launch, ollama, reply):
     def answer(prompt):
         jobs.cancel(Walkthrough.objects.get())
         connections.close_all()
-        return GOOD_GUIDE
+        return reply
 
     ollama.play(answer)
     job = launch(run, backend="ollama")

@@ -76,7 +76,7 @@ def route_sentences(analysis: Analysis, paths: Collection[str]) -> list[str]:
 
 
 def names_in(outline: Outline, paths: Collection[str]) -> tuple[list[str], list[str]]:
-    """The changed definitions, the weightiest first: those whose name is new to their file, and the others."""
+    """Changed definitions, weightiest first: those whose name is new to their file, and the others."""
     symbols = [symbol for symbol in outline.analysis.impact.changed_symbols if symbol.file in paths]
     symbols.sort(key=lambda symbol: (-outline.weights[symbol.file], -len(symbol.callers)))
     words = {

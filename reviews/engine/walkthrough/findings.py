@@ -33,7 +33,7 @@ def findings_on(spans: Iterable[tuple[str, int, int]], review: QaReview) -> OnLi
     def is_about(test: TestToRun) -> bool:
         if shown.intersection(test.risk_ids):
             return any(risk.id in test.risk_ids for risk in risks)
-        files = test.files or area_files.get(test.area_id, ())
+        files = test.files or area_files.get(test.area_id, [])
         return test.existing_test in reached or any(path in by_file for path in files)
 
     cases = review.test_run.cases if review.test_run else []

@@ -12,6 +12,7 @@ from reviews.engine.walkthrough.ranges import is_generated
 T = TypeVar("T")
 
 SCHEMA_FILE = r"\.(?:prisma|sql|proto|graphqls?)$|(?:^|/)db/schema\.\w+$"
+HELP_PAGE = r"(?:^|/)docs?/.*\.(?:mdx?|rst|html[\w-]*)$"  # also where the product serves it
 MODEL_FILE = r"(?:^|/)(?:models\.py|models/[^/]+\.(?:py|rb))$"
 PAGE_FILE = (
     r"\.(?:[jt]sx|vue|svelte|html?|erb|jinja2?|s?css|sass|less|svg)$|(?:^|/)(?:templates|static|public)/"
@@ -36,6 +37,8 @@ def layer_of(file: FileScope, migrates: bool) -> Layer:
         return Layer.GENERATED
     if file.file_class in ("test", "docs"):
         return Layer.TESTS if file.file_class == "test" else Layer.DOCS
+    if re.search(HELP_PAGE, file.path):
+        return Layer.DOCS
     if re.search(CATALOGUE, file.path) and not re.search(r"\.(?:[jt]sx?|py)$", file.path):
         return Layer.WORDING
     if not file.behavioural:

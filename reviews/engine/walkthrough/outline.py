@@ -13,7 +13,8 @@ from reviews.engine.walkthrough.layers import Layer, layer_of, needs_first
 from reviews.engine.walkthrough.schema import MAX_CHAPTERS
 
 SPLIT_ABOVE_FILES = 8  # a larger topic is cut into its logic and its pages, while there is room
-MIN_TOPIC_LINES = 12  # a smaller one joins a topic that it shares imports with, or the other small ones
+MIN_HALF_LINES = 30
+MIN_TOPIC_LINES = 8  # a smaller one joins a topic that it shares imports with, or the other small ones
 MAX_WEIGHED_LINES = 200  # so that one long file does not outweigh everything else
 MAIN_FILE_SHARE = 0.7
 SIGNAL_LINES = 5  # what one point of a signal's weight counts for
@@ -148,11 +149,8 @@ class Outline:
         for topic in sorted(topics, key=lambda topic: -len(topic.files)):
             logic = [path for path in topic.files if self.layers[path] == Layer.LOGIC]
             pages = [path for path in topic.files if self.layers[path] == Layer.PAGES]
-            if (
-                len(topics) < room
-                and len(topic.files) > SPLIT_ABOVE_FILES
-                and min(len(logic), len(pages)) > 1
-            ):
+            smaller = min(sum(_size(self.files[path]) for path in half) for half in (logic, pages))
+            if len(topics) < room and len(topic.files) > SPLIT_ABOVE_FILES and smaller >= MIN_HALF_LINES:
                 place = topics.index(topic)
                 topics[place : place + 1] = [
                     self._topic(f"{topic.title} (logic)", logic),

@@ -27,6 +27,7 @@ from reviews.services.evidence import assessed
 from reviews.services.options import review_options
 from reviews.services.progress import MAX_STAGE_LOG_LENGTH, Stopped, failures_reported, heartbeat
 from reviews.services.repositories import change_of
+from reviews.services.walkthroughs.interruption import InterruptibleModel
 from reviews.services.walkthroughs.jobs import end
 
 STEPS = {
@@ -53,19 +54,19 @@ def write(job_id: int) -> None:
         heartbeat(lambda: held.update(heartbeat_at=timezone.now())),
     ):
         try:
-            _store(job, held, _written(job, _recorder(job, held)))
+            _store(job, held, _written(job, held))
         except (ModelError, NoWalkthrough) as error:
             fail(str(error))
 
 
-def _written(job: Walkthrough, progress: Progress) -> Guide | Tour:
-    run = job.run
+def _written(job: Walkthrough, held: QuerySet[Walkthrough]) -> Guide | Tour:
+    run, progress = job.run, _recorder(job, held)
     options, review = review_options(run), assessed(run)
     assert review
     if not review.stats.files:
         raise InputError("Nothing changed in this range, so there is nothing to walk through.")
     choice = choose_backend(job.backend, job.model, effort=job.effort)
-    model = open_model(choice) if choice else None
+    model = InterruptibleModel(open_model(choice), held.exists) if choice else None
     with progress("fetch"):
         change = change_of(run)
     # With no store of answers: whoever asks again wants another text.

@@ -1,10 +1,14 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UsernameField
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UsernameField
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
+from localdost.accounts.attempts import password_attempt
 from localdost.accounts.models import User
+
+PASSWORD_HELP = "At least 8 characters, and not a common one."
 
 
 class SignInForm(AuthenticationForm):
@@ -12,6 +16,26 @@ class SignInForm(AuthenticationForm):
         **AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match. Check them and try again.",
     }
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        assert self.request
+        with password_attempt(self.request, self.cleaned_data["username"]):
+            return super().clean()
+
+
+class PasswordForm(PasswordChangeForm):
+    def __init__(self, request: HttpRequest, user: User) -> None:
+        super().__init__(user, request.POST if request.method == "POST" else None)
+        self.request = request
+        self.fields["old_password"].label = "Current password"
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].label, self.fields["new_password2"].help_text = "New password again", ""
+
+    def clean_old_password(self) -> str:
+        with password_attempt(self.request, self.user.get_username()):
+            return super().clean_old_password()
 
 
 class NewAccountForm(forms.Form):
@@ -23,7 +47,7 @@ class NewAccountForm(forms.Form):
     password = forms.CharField(
         strip=False,
         validators=[validate_password],
-        help_text="At least 8 characters, and not a common one.",
+        help_text=PASSWORD_HELP,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     password_again = forms.CharField(

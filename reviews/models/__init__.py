@@ -3,6 +3,7 @@ from reviews.models.eval_candidate import EvalCandidate
 from reviews.models.evidence import Evidence
 from reviews.models.note import Note
 from reviews.models.publication import Publication, StickyComment
+from reviews.models.push import Device, DigestEntry, Notification, PendingPush
 from reviews.models.review import StoredFile, StoredReview
 from reviews.models.run import Run
 from reviews.models.stage import Stage
@@ -11,10 +12,14 @@ from reviews.models.test_job import ForkApproval, TestJob
 from reviews.models.walkthrough import StoredChapter, Walkthrough
 
 __all__ = [
+    "Device",
+    "DigestEntry",
     "EvalCandidate",
     "Evidence",
     "ForkApproval",
     "Note",
+    "Notification",
+    "PendingPush",
     "Publication",
     "Run",
     "Stage",

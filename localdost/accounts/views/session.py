@@ -1,18 +1,47 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.views import LoginView, LogoutView
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.generic import TemplateView
 
-from localdost.accounts.forms import SignInForm
+from localdost.accounts.access import Request
+from localdost.accounts.attempts import remember_browser
+from localdost.accounts.forms import PasswordForm, SignInForm
 from localdost.accounts.owner import has_owner
 
-sign_in = LoginView.as_view(
-    template_name="accounts/sign_in.html",
-    authentication_form=SignInForm,
-    extra_context={"has_owner": has_owner},
-)
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+    authentication_form = SignInForm
+    extra_context = {"has_owner": has_owner}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        remember_browser(response, form.get_user())
+        return response
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        status = 429 if form.has_error(NON_FIELD_ERRORS, "limit") else 200
+        return self.render_to_response(self.get_context_data(form=form), status=status)
+
+
+def change_password(request: Request) -> HttpResponse:
+    form = PasswordForm(request, request.user)
+    if not form.is_valid():
+        return render(request, "accounts/password.html", {"form": form})
+    update_session_auth_hash(request, form.save())
+    messages.info(request, "Your password is changed, and your other browsers are signed out.")
+    return redirect("account")
+
 
 urlpatterns = [
-    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-in/", SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("account/", TemplateView.as_view(template_name="accounts/account.html"), name="account"),
+    path("account/password/", change_password, name="password"),
 ]

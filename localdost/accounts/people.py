@@ -1,0 +1,81 @@
+"""Inviting people, changing what they may do, and letting them back in."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from localdost.accounts.attempts import forget_attempts
+from localdost.accounts.models import Invite, User
+from localdost.accounts.tokens import digest_of
+from reviews.engine.errors import InputError
+
+INVITE_LIFE = timedelta(days=7)
+
+
+def open_invites() -> QuerySet[Invite]:
+    return Invite.objects.filter(expires_at__gt=timezone.now()).order_by("-id")
+
+
+def invite(role: str, note: str = "") -> tuple[Invite, str]:
+    """The invite and its link, which is not stored."""
+    secret, now = secrets.token_urlsafe(24), timezone.now()
+    Invite.objects.filter(expires_at__lte=now).delete()
+    made = Invite.objects.create(role=role, note=note, digest=digest_of(secret), expires_at=now + INVITE_LIFE)
+    return made, settings.LOCALDOST_URL + reverse("join", args=[secret])
+
+
+def find_invite(secret: str) -> Invite | None:
+    return open_invites().filter(digest=digest_of(secret)).first()
+
+
+def accept(invite: Invite, username: str, password: str) -> User:
+    user = User(username=username, role=invite.role)
+    user.set_password(password)  # slow, so before the write lock is taken
+    try:
+        with transaction.atomic():
+            if not open_invites().filter(pk=invite.pk).delete()[0]:
+                raise InputError("This link was used a moment ago. Ask the owner for a new one.")
+            user.save()
+    except IntegrityError:
+        raise InputError("That username is taken. Choose another.") from None
+    return user
+
+
+def change_role(person: User, role: str) -> None:
+    if person.is_owner:
+        raise InputError("The owner's role cannot be changed.")
+    person.role = role
+    person.save(update_fields=["role"])
+
+
+def remove_person(person: User) -> None:
+    """Their sessions, tokens and devices go too. What they marked stays, under their name."""
+    if person.is_owner:
+        raise InputError("The owner cannot be removed.")
+    person.delete()
+
+
+def find_person(username: str) -> User:
+    if person := User.objects.filter(username__iexact=username).first():
+        return person
+    known = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
+    advice = f"The usernames are: {known}." if known else "Run `localdost serve` to create the first account."
+    raise InputError(f"Nobody is called {username}. {advice}")
+
+
+def reset_password(person: User, password: str) -> None:
+    """Also ends their sessions, which are tied to the password."""
+    try:
+        validate_password(password, person)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from None
+    person.set_password(password)
+    person.save(update_fields=["password"])
+    forget_attempts(person)

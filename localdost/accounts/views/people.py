@@ -1,0 +1,87 @@
+from urllib.parse import urlsplit
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from localdost.accounts import people
+from localdost.accounts.access import Request, owner_required
+from localdost.accounts.models import GRANTED_ROLES, Invite, Role, User
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(
+        choices=GRANTED_ROLES,
+        help_text="A tester reads, ticks, runs tests and drafts. An admin also changes settings and credentials.",
+    )
+
+
+class InviteForm(RoleForm):
+    note = forms.CharField(
+        label="Who is it for?", required=False, max_length=100, help_text="Only you see this."
+    )
+    field_order = ["note", "role"]
+
+
+@never_cache
+@owner_required
+def list_people(request: Request) -> HttpResponse:
+    form, link = InviteForm(request.POST if request.method == "POST" else None), None
+    if form.is_valid():
+        _, link = people.invite(**form.cleaned_data)
+        form = InviteForm()
+    context = {
+        "form": form,
+        "link": link,
+        "is_local": urlsplit(settings.LOCALDOST_URL).hostname in ("localhost", "127.0.0.1", "::1"),
+        "people": User.objects.order_by("id"),
+        "invites": people.open_invites(),
+    }
+    return render(request, "accounts/people.html", context)
+
+
+def _member(pk: int) -> User:
+    return get_object_or_404(User.objects.exclude(role=Role.OWNER), pk=pk)
+
+
+@require_POST
+@owner_required
+def change_role(request: Request, pk: int) -> HttpResponse:
+    person, form = _member(pk), RoleForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    people.change_role(person, form.cleaned_data["role"])
+    messages.info(request, f"{person.username} now has the {person.role} role.")
+    return redirect("people")
+
+
+@owner_required
+def remove(request: Request, pk: int) -> HttpResponse:
+    person = _member(pk)
+    if request.method != "POST":
+        return render(request, "accounts/remove.html", {"person": person})
+    people.remove_person(person)
+    messages.info(request, f"{person.username} is removed.")
+    return redirect("people")
+
+
+@require_POST
+@owner_required
+def withdraw(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(Invite, pk=pk).delete()
+    messages.info(request, "That link no longer works.")
+    return redirect("people")
+
+
+urlpatterns = [
+    path("account/people/", list_people, name="people"),
+    path("account/people/<int:pk>/role/", change_role, name="person-role"),
+    path("account/people/<int:pk>/remove/", remove, name="person-remove"),
+    path("account/invites/<int:pk>/withdraw/", withdraw, name="invite-withdraw"),
+]

@@ -1,0 +1,38 @@
+"""ntfy. A message is published as JSON to the server's root, since headers cannot carry every character."""
+
+import json
+import re
+
+from django.conf import settings
+
+from reviews.engine.errors import InputError
+from reviews.models import Device, Notification
+from reviews.publish.push.transport import post
+
+PRIORITIES = {"low": 2, "normal": 3, "high": 4}
+
+
+def topic_address(typed: str, token: str) -> str:
+    """The ntfy apps show a topic without its scheme."""
+    address = typed.strip().rstrip("/")
+    address = address if "://" in address else f"https://{address}"
+    if not re.fullmatch(r"\w+://[^/?]+/([^?]*/)?[\w-]{1,64}", address, re.ASCII):
+        raise InputError("End the address with the topic's name: up to 64 letters, digits, - and _.")
+    if not re.fullmatch(r"[!-~]*", token):
+        raise InputError("An access token has no spaces or accents. Copy it again from ntfy.")
+    return address
+
+
+def send(device: Device, news: Notification) -> None:
+    server, _, topic = device.address.rpartition("/")
+    message = {
+        "topic": topic,
+        "title": news.title,
+        "message": news.body,
+        "click": settings.LOCALDOST_URL + news.path,
+        "priority": PRIORITIES[news.urgency],
+    }
+    headers = {"Content-Type": "application/json"}
+    if device.secret:
+        headers["Authorization"] = f"Bearer {device.secret}"
+    post(f"{server}/", json.dumps(message).encode(), headers)

@@ -1,0 +1,45 @@
+"""Where notifications and the digest attach to runs."""
+
+from django.contrib.auth.signals import user_logged_out
+from django.db import transaction
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from reviews.models import Device, Run
+from reviews.signals import evidence_added, minute_passed, run_finished
+
+
+@receiver([run_finished, evidence_added])
+def tell_people(run: Run, **details: object) -> None:
+    from reviews.publish import digest
+    from reviews.publish.push.rules import news_of
+    from reviews.publish.push.sending import notify
+    from reviews.services.evidence import assessed
+
+    # Read afresh and under the subject's lock, so that the last of two writers leaves the digest right.
+    with transaction.atomic():
+        ended = Run.objects.filter(pk=run.pk, subject__latest_run=run).exclude(state__in=Run.ACTIVE)
+        latest = ended.select_related("watch", "subject").select_for_update(of=["subject"]).first()
+        if not latest:
+            return
+        review = assessed(latest)
+        digest.record(latest, review)
+    is_settled = not latest.is_testing and not latest.subject.closed_at
+    if review and is_settled and (news := news_of(latest, review)):
+        notify(news, Device.objects.all())
+
+
+@receiver(minute_passed)
+def send_what_is_due(**details: object) -> None:
+    if Device.objects.exists():
+        from reviews.publish.digest import push_yesterday
+        from reviews.publish.push.sending import queue_due
+
+        queue_due()
+        push_yesterday()
+
+
+@receiver(user_logged_out)
+def forget_browser(request: HttpRequest, **details: object) -> None:
+    """The next person at this browser must not read its notifications."""
+    Device.objects.filter(pk=request.session.get("device")).delete()

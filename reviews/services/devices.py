@@ -1,0 +1,54 @@
+"""A person's devices: adding one, and trying it."""
+
+import secrets
+
+from django.urls import reverse
+
+from localdost.accounts.models import User
+from localdost.accounts.tokens import digest_of
+from reviews.engine.errors import InputError
+from reviews.models import Device, Notification
+from reviews.publish.push import ntfy, web_push
+from reviews.publish.push.addresses import checked_target
+from reviews.publish.push.sending import send
+
+MAX_DEVICES = 20  # a person
+
+
+def add_browser(user: User, name: str, endpoint: str, p256dh: str, auth: str) -> Device:
+    web_push.check_subscription(endpoint, p256dh, auth)
+    checked_target(endpoint)
+    return _add(user, endpoint, kind=Device.Kind.WEB_PUSH, name=name, public_key=p256dh, secret=auth)
+
+
+def add_topic(user: User, address: str, token: str = "") -> Device:
+    address = ntfy.topic_address(address, token)
+    name = f"ntfy on {checked_target(address).host}"[:80] + f" (…{address[-4:]})"
+    return _add(user, address, kind=Device.Kind.NTFY, name=name, secret=token)
+
+
+def _add(user: User, address: str, **details: str) -> Device:
+    digest = digest_of(address)
+    if user.devices.exclude(digest=digest).count() >= MAX_DEVICES:
+        raise InputError(f"You have {MAX_DEVICES} devices already. Remove one first.")
+    if Device.objects.filter(digest=digest).exclude(user=user).exists():
+        raise InputError("Somebody else has added this address, so notifications go to it already.")
+    device, _ = Device.objects.update_or_create(
+        digest=digest, defaults={"user": user, "address": address, "error": "", **details}
+    )
+    return device
+
+
+def set_digest(device: Device, wanted: bool) -> None:
+    device.wants_digest = wanted
+    device.save(update_fields=["wants_digest"])
+
+
+def send_test(device: Device) -> None:
+    news = Notification(
+        key=f"test:{secrets.token_hex(4)}",
+        title="Notifications work",
+        body="This is how localdost will tell you that a change needs attention.",
+        path=reverse("notifications"),
+    )
+    send(device, news)

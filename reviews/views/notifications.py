@@ -1,0 +1,112 @@
+import secrets
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from localdost.accounts.access import Request
+from reviews.engine.errors import InputError
+from reviews.publish.push.web_push import public_key
+from reviews.services import devices
+from reviews.views.watch_list import AS_TYPED
+
+# The first match names it: most user agents also claim to be those further on.
+BROWSERS = {"Edg": "Edge", "SamsungBrowser": "Samsung Internet", "Firefox": "Firefox", "Chrome": "Chrome"}
+SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
+
+
+class TopicForm(forms.Form):
+    address = forms.CharField(label="Topic address", widget=forms.TextInput({"inputmode": "url", **AS_TYPED}))
+    token = forms.CharField(
+        label="Access token",
+        required=False,
+        max_length=200,
+        help_text="Only for a protected topic. It is stored encrypted.",
+        widget=forms.PasswordInput({"autocomplete": "off"}),
+    )
+
+
+class SubscriptionForm(forms.Form):
+    endpoint = forms.CharField()
+    p256dh = forms.CharField(max_length=100)
+    auth = forms.CharField(max_length=100)
+
+
+def notifications(request: Request) -> HttpResponse:
+    form = TopicForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            devices.add_topic(request.user, **form.cleaned_data)
+            messages.info(request, "The topic is added. Subscribe to it in the ntfy app, then send a test.")
+            return redirect("notifications")
+        except InputError as error:
+            form.add_error("address", str(error))
+    form.fields["address"].help_text = (
+        "The ntfy server, and anyone who guesses the topic, can read the headlines. "
+        f"Pick a name like ntfy.sh/localdost-{secrets.token_hex(8)}"
+    )
+    own = list(request.user.devices.order_by("id"))
+    this_device = next((device for device in own if device.pk == request.session.get("device")), None)
+    context = {"form": form, "devices": own, "this_device": this_device, "public_key": public_key()}
+    return render(request, "push/notifications.html", context)
+
+
+@require_POST
+def subscribe(request: Request) -> HttpResponse:
+    form = SubscriptionForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise InputError("The browser sent no subscription. Reload the page and try again.")
+        device = devices.add_browser(request.user, _browser_name(request), **form.cleaned_data)
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        request.user.devices.filter(pk=request.session.get("device")).exclude(pk=device.pk).delete()
+        request.session["device"] = device.pk
+    return redirect("notifications")
+
+
+def _browser_name(request: Request) -> str:
+    agent = request.headers.get("User-Agent", "")
+    usual = "Safari" if "AppleWebKit" in agent else "A browser"
+    browser = next((name for mark, name in BROWSERS.items() if mark in agent), usual)
+    return next((f"{browser} on {system}" for system in SYSTEMS if system in agent), browser)
+
+
+@require_POST
+def send_test(request: Request, pk: int) -> HttpResponse:
+    device = get_object_or_404(request.user.devices, pk=pk)
+    try:
+        devices.send_test(device)
+        messages.info(request, f"A test is on its way to {device}.")
+    except InputError as error:
+        messages.error(request, f"The test was not delivered. {error}")
+    return redirect("notifications")
+
+
+@require_POST
+def choose_digest(request: Request, pk: int) -> HttpResponse:
+    device = get_object_or_404(request.user.devices, pk=pk)
+    devices.set_digest(device, request.POST.get("wanted") == "yes")
+    messages.info(
+        request, f"{device} {'now gets' if device.wants_digest else 'no longer gets'} the daily digest."
+    )
+    return redirect("notifications")
+
+
+@require_POST
+def remove(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(request.user.devices, pk=pk).delete()
+    return redirect("notifications")
+
+
+urlpatterns = [
+    path("account/notifications/", notifications, name="notifications"),
+    path("account/notifications/subscribe/", subscribe, name="push-subscribe"),
+    path("account/devices/<int:pk>/test/", send_test, name="device-test"),
+    path("account/devices/<int:pk>/digest/", choose_digest, name="device-digest"),
+    path("account/devices/<int:pk>/remove/", remove, name="device-remove"),
+]

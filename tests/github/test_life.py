@@ -89,7 +89,7 @@ def live(world, kind, webhooks, tester):
         pull.head, logs={"pytest": "tests/test_cart.py::test_adds FAILED [100%]"}, conclusion="failure"
     )
     world.settle()
-    assert "- [ ] **Should** · run `tests/test_cart.py` · **failed in CI** ([pytest](" in comment.body
+    assert f"**failed in CI** ([pytest]({shop.url}/actions/" in comment.body
     shop.finish_ci(pull.head, logs={"pytest": "tests/test_cart.py::test_adds PASSED [100%]"})
     world.settle()
     assert "- [x] **Should**" in comment.body

@@ -18,7 +18,7 @@ from watches.github.repository import READ_ACTIONS, READ_CONTENTS, READ_METADATA
 NEWEST_FIRST = {"sort": "updated", "direction": "desc"}
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
-Dated = TypeVar("Dated", Pull, Comment)
+Dated = TypeVar("Dated", bound=Pull | Comment)
 
 
 class Cursor(BaseModel):
@@ -67,11 +67,12 @@ class Poll:
 
     def _updated(self, kind: type[Dated], path: str, query: Query) -> list[Dated]:
         """Oldest first. Times are whole seconds, so what shares the cursor's second is reported again."""
-        first: Reply | None = self._if_changed(path, READ_PULLS, {**query, "per_page": PAGE_SIZE})
+        first = self._if_changed(path, READ_PULLS, {**query, "per_page": PAGE_SIZE})
         if not first:
             return []
         since = self.cursor.newest.get(path)
-        self.cursor.newest[path] = max([since or LONG_AGO, *(item.updated_at for item in first.many(kind))])
+        times = [item.updated_at for item in first.many(kind)]
+        self.cursor.newest[path] = max([since or LONG_AGO, *times])
         if not since:
             return []
         items = self.repository.api.pages(kind, self.repository.path + path, READ_PULLS, query, first=first)

@@ -67,7 +67,8 @@ def pull(pull):
     links = "comments commits statuses html issue review_comments review_comment self"
     label = {
         **thing(1, url),
-        **same(None, "description archived_at archived_by"),
+        **same(None, "archived_at archived_by"),
+        "description": "",
         "color": "ffffff",
         "default": False,
     }

@@ -32,7 +32,7 @@ class Git:
     def with_variables(self, **variables: str) -> "Git":
         return Git(self.folder, self.variables | variables)
 
-    def start(self, *args: str) -> "subprocess.Popen[bytes]":
+    def start(self, *args: str, stderr: int = subprocess.PIPE) -> "subprocess.Popen[bytes]":
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -44,7 +44,7 @@ class Git:
                 bufsize=PIPE_BUFFER_BYTES,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stderr=stderr,
                 env=inherited | FIXED_VARIABLES | self.variables,
             )
         except FileNotFoundError:

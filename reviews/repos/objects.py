@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from reviews.engine.change import ChangedPath, Status
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MAX_BLOB_BYTES, MAX_CHANGED_FILES, MB
+from reviews.engine.limits import MAX_CHANGED_FILES
 from reviews.engine.ports import Span
+from reviews.repos.blobs import BlobReader
 from reviews.repos.git import Git, GitError
 
 DIFF_TREE = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "-l3000")
@@ -20,6 +21,7 @@ class GitRepository:
     def __init__(self, git: Git) -> None:
         self.git = git
         self.identity = ascii(git.folder)
+        self.reader = BlobReader(git)
         self._trees: dict[str, dict[str, str]] = {}
         self._diffs: dict[str, tuple[str, tuple[ChangedPath, ...]]] = {}
 
@@ -35,21 +37,7 @@ class GitRepository:
         return {path: entry[len("100644 blob ") :] for entry, _, path in rows}
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Git unpacks on one core while the caller works on another, and one blob is held at a time."""
-        wanted = "".join(f"{blob}\n" for blob in ids).encode()
-        if not wanted:
-            return
-        with self.git.stream("cat-file", "--batch", "--buffer", stdin=wanted) as output:
-            while header := output.readline().split():
-                if len(header) < 3:
-                    continue
-                size = int(header[2])
-                if header[1] == b"blob" and size <= MAX_BLOB_BYTES:
-                    if len(data := output.read(size)) == size:
-                        yield header[0].decode(), data
-                    size = 0
-                for left in range(size + 1, 0, -MB):
-                    output.read(min(left, MB))
+        return self.reader.read(ids)
 
     def changed_paths(self, base: str, head: str) -> tuple[ChangedPath, ...]:
         try:

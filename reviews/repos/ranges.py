@@ -16,17 +16,18 @@ USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 def open_change(location: str = ".", base: str | None = None, head: str | None = None) -> Iterator[Change]:
     """With no base, the default branch; with no head, the working tree, or HEAD where there is none."""
     git, has_work_tree = open_repository(location)
-    if base and head and (change := _plain_range(git, base, head)):
-        yield change
-        return
-    base_tip = resolve(git, base or default_branch(git))
-    head_commit = resolve(git, head or "HEAD")
     with ExitStack() as stack:
-        if has_work_tree and not head:
-            from reviews.repos.worktree import working_tree_commit
+        change = _plain_range(git, base, head) if base and head else None
+        if not change:
+            base_tip = resolve(git, base or default_branch(git))
+            head_commit = resolve(git, head or "HEAD")
+            if has_work_tree and not head:
+                from reviews.repos.worktree import working_tree_commit
 
-            git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
-        yield change_between(git, base_tip, head_commit)
+                git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
+            change = change_between(git, base_tip, head_commit)
+        with _repository_of(change).reader.keeping_git():
+            yield change
 
 
 def open_repository(location: str) -> tuple[Git, bool]:
@@ -112,6 +113,10 @@ def default_branch(git: Git) -> str:
 
 def git_of(change: Change) -> Git:
     """For steps that need more than the engine's port, such as a checkout or a commit message."""
+    return _repository_of(change).git
+
+
+def _repository_of(change: Change) -> GitRepository:
     repository = change.head.repository
     assert isinstance(repository, GitRepository)
-    return repository.git
+    return repository

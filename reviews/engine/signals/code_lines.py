@@ -56,14 +56,14 @@ def lines_of(path: str, text: str) -> Lines:
 
 
 def added(file: FileScope, hunk: Hunk) -> Iterator[Line]:
-    for number, _ in hunk.added_lines():
-        yield _line(new_side(file), number, number)
+    for number, text in hunk.added_lines():
+        yield _alone(text, number, number) if _is_data(file) else _line(new_side(file), number, number)
 
 
 def removed(file: FileScope, hunk: Hunk) -> Iterator[Line]:
-    for index, (number, _) in enumerate(hunk.removed_lines()):
+    for index, (number, text) in enumerate(hunk.removed_lines()):
         anchor = hunk.anchors[-1 if hunk.is_deletion else min(index, len(hunk.anchors) - 1)]
-        yield _line(old_side(file), number, anchor)
+        yield _alone(text, number, anchor) if _is_data(file) else _line(old_side(file), number, anchor)
 
 
 def all_added(file: FileScope) -> Iterator[Line]:
@@ -77,6 +77,15 @@ def all_removed(file: FileScope) -> Iterator[Line]:
 def words_of(text: str) -> list[str]:
     """ "totalVATRate" and "total_vat_rate" both give total, vat and rate."""
     return " ".join(WORD.findall(text)).lower().split()
+
+
+def _is_data(file: FileScope) -> bool:
+    """No string or comment spans lines in JSON data, so a large catalogue need not be read whole."""
+    return file.path.endswith(".json") and file.file_class != "config"
+
+
+def _alone(text: str, number: int, anchor: int) -> Line:
+    return _line(_read.__wrapped__("slash", text), 1, anchor)._replace(number=number)
 
 
 def _line(lines: Lines, number: int, anchor: int) -> Line:

@@ -38,7 +38,7 @@ class Loss(NamedTuple):
 
 
 class Losses:
-    """The pieces on removed lines. Whether the head still has one is asked only when a test wants it."""
+    """The pieces that files lost. Whether the head has one elsewhere is asked only when a test wants it."""
 
     def __init__(self, scope: ChangeScope, catalogue: Catalogue) -> None:
         self._by_word: dict[str, list[Loss]] = {}
@@ -84,4 +84,14 @@ def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:
     if language == "en":
         yield from (p for p in read_catalogue(file.old_text) if was_removed(p.line, p.last_line))
     elif not language and is_readable(file.old_path) and not file.old_path.endswith(DATA_ENDINGS):
-        yield from catalogue.translated(read_pieces(file.old_path, file.old_text, was_removed), file.old_text)
+        pieces = read_pieces(file.old_path, file.old_text, was_removed)
+        yield from catalogue.translated(_without_kept(pieces, file), file.old_text)
+
+
+def _without_kept(pieces: list[Piece], file: FileScope) -> list[Piece]:
+    """Most pieces on removed lines only moved. With none left, no test needs to be read."""
+    pieces = [piece for piece in pieces if piece.kind != "name"]  # a name alone gives a test nothing
+    if not pieces:
+        return []
+    kept = {piece._replace(line=0, last_line=0) for piece in read_pieces(file.path, file.new_text)}
+    return [piece for piece in pieces if piece._replace(line=0, last_line=0) not in kept]

@@ -67,7 +67,7 @@ def is_spec(path: str) -> bool:
 def is_test_code(path: str) -> bool:
     return (
         path.endswith(CODE_SUFFIXES)
-        and any(word in path for word in TEST_WORDS)
+        and any(map(path.__contains__, TEST_WORDS))
         and (classify(path) == "test" or (is_spec(path) and "node_modules/" not in path))
     )
 

@@ -1,0 +1,87 @@
+"""The contents of blobs, one at a time."""
+
+import subprocess
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from reviews.engine.limits import MAX_BLOB_BYTES, MB
+from reviews.repos.git import Git
+
+FEW_BLOBS = 64
+
+
+class BlobReader:
+    """Safe to share between threads."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._lock = threading.Lock()
+        self._keeps_git = False
+        self._kept: subprocess.Popen[bytes] | None = None
+
+    @contextmanager
+    def keeping_git(self) -> Iterator[None]:
+        """A review makes dozens of small reads, and starting git costs more than any of them."""
+        self._keeps_git = True
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._release()
+
+    def read(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        wanted = list(ids)[::-1]
+        while 0 < len(wanted) <= FEW_BLOBS and (answer := self._ask(wanted[-1])):
+            wanted.pop()
+            if answer[1] is not None:
+                yield answer[0], answer[1]
+        if wanted:
+            yield from self._stream(reversed(wanted))
+
+    def _stream(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Git unpacks on one core while the caller works on another."""
+        wanted = "".join(f"{blob}\n" for blob in ids).encode()
+        with self._git.stream("cat-file", "--batch", "--buffer", stdin=wanted) as output:
+            while answer := _next_answer(output):
+                if answer[1] is not None:
+                    yield answer[0], answer[1]
+
+    def _ask(self, blob: str) -> tuple[str, bytes | None] | None:
+        """None if no git is kept, or it has failed. A fresh one then says what is wrong."""
+        with self._lock:
+            if not self._keeps_git:
+                return None
+            self._kept = self._kept or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+            assert self._kept.stdin and self._kept.stdout
+            answer = None
+            try:
+                with suppress(BrokenPipeError):
+                    self._kept.stdin.write(f"{blob}\n".encode())
+                    self._kept.stdin.flush()
+                    answer = _next_answer(self._kept.stdout)
+            finally:
+                if not answer:
+                    self._release()
+            return answer
+
+    def _release(self) -> None:
+        kept, self._kept, self._keeps_git = self._kept, None, False
+        if kept:
+            with suppress(BrokenPipeError), kept:
+                kept.kill()
+
+
+def _next_answer(output: IO[bytes]) -> tuple[str, bytes | None] | None:
+    """A blob's id and content, which is None if it is missing or too large. None when the output ends."""
+    header = output.readline().split()
+    if len(header) < 3:
+        return (header[0].decode(), None) if header else None
+    size, data = int(header[2]), None
+    if header[1] == b"blob" and size <= MAX_BLOB_BYTES:
+        data = output.read(size)
+    else:
+        for left in range(size, 0, -MB):
+            output.read(min(left, MB))
+    return (header[0].decode(), data) if output.read(1) else None

@@ -124,15 +124,30 @@ def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
     if to_do:
         return "needs_testing", f"Check {listing(to_do, 4)} before merging."
 
-    passed = sum(case.result in ("passed", "flaky") for case in cases)
-    ticked = sum(seen_passing(item) and item.result_source != "runner" for item in items)
-    already = f" Already failing on the base: {n}." if (n := sum(c.result == "failed" for c in cases)) else ""
-    if passed or ticked:
-        done = [count(n, noun) for n, noun in ((passed, "test"), (ticked, "checklist item")) if n]
-        return "passed", f"{listing(done)} passed, and nothing urgent is open.{already}"
+    return _with_nothing_open(review, items)
+
+
+def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictState, str]:
+    cases = review.test_run.cases if review.test_run else []
+    automated = sum(case.result in ("passed", "flaky") for case in cases)
+    in_ci = sum(seen_passing(item) and item.result_source == "ci" for item in items)
+    by_hand = sum(seen_passing(item) and item.result_source == "manual" for item in items)
+    already = sum(case.result == "failed" for case in cases)
+    waived = sum(test.priority == "must" and test.result == "skipped" for test in review.what_to_test)
+    caveats = f" Already failing on the base: {already}." if already else ""
+    caveats += f" Must-tests skipped: {waived}." if waived else ""
+
+    if automated or in_ci:
+        done = [count(n, noun) for n, noun in ((automated, "test"), (in_ci + by_hand, "checklist item")) if n]
+        return "passed", f"{listing(done)} passed, and nothing urgent is open.{caveats}"
+    ran = "passed" if already else "ran"
+    if by_hand:
+        # With no test behind it, only the whole checklist stands for the change.
+        is_enough = by_hand == len(items) or not review.behaviour_changed
+        ticked = f"{by_hand} of {count(len(items), 'checklist item')} passed by hand"
+        return "passed" if is_enough else "not_tested", f"{ticked}. No automated test {ran}.{caveats}"
     if review.behaviour_changed:
-        ran = "no test passed" if already else "no test ran"
-        return "not_tested", f"Behaviour changed and nothing urgent is open, but {ran}.{already}"
+        return "not_tested", f"Behaviour changed and nothing urgent is open, but no test {ran}.{caveats}"
     return "passed", "No behaviour changed."
 
 

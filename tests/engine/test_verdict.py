@@ -115,3 +115,20 @@ def test_an_items_files_are_its_own_its_risks_and_its_test():
     stored = review(risks=[risk()], what_to_test=[EXISTING.model_copy(update={"files": ["shop/tax.py"]})])
 
     assert item_files(stored, "item") == {"shop/tax.py", "shop/cart.py", "test_cart.py"}
+
+
+def test_without_an_automated_test_only_the_whole_checklist_passes_a_change():
+    stored = review(what_to_test=[item(), item(key="other", priority="should")])
+    verdict = assess(stored, [tick("passed")]).verdict
+    assert (verdict.state, verdict.conclusion) == ("not_tested", "neutral")
+    assert verdict.reason == "1 of 2 checklist items passed by hand. No automated test ran."
+    assert assess(stored, [tick("passed"), Tick(key="other", result="skipped")]).verdict.state == "not_tested"
+
+    verdict = assess(stored, [tick("passed"), Tick(key="other", result="passed")]).verdict
+    assert verdict.state == "passed"
+    assert verdict.reason.endswith("No automated test ran.")
+
+
+def test_a_skipped_must_test_is_named_in_a_pass():
+    verdict = assess(review(what_to_test=[item()]), [PASSED, tick("skipped")]).verdict
+    assert verdict.reason.endswith("Must-tests skipped: 1.")

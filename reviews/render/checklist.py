@@ -10,8 +10,9 @@ from reviews.render import escape
 from reviews.render.text import printable
 from reviews.render.words import VERDICTS, outcome_words
 
-COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", "Data", "Expected", "Test", "Result", "By", "At", "Commit", "Note")  # fmt: skip
-FORMULA_STARTS = tuple("=+-@＝＋－＠")
+DETAILS = ("Data", "Expected", "Test", "Result", "By", "At", "Commit", "Note")
+COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", *DETAILS)
+FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # each also in its full-width form
 
 
 def checklist_csv(review: QaReview) -> str:
@@ -33,7 +34,7 @@ def checklist_markdown(review: QaReview, title: str) -> str:
         lines.append(f"- [{box}] **{row['Priority'].capitalize()}** {escape.prose(row['Item'])}")
         steps = (item.steps or []) if isinstance(item, TestToRun) else []
         lines += [f"  {number}. {escape.prose(step)}" for number, step in enumerate(steps, 1)]
-        lines += [f"  - {name}: {escape.prose(row[name])}" for name in COLUMNS[5:] if row.get(name)]
+        lines += [f"  - {name}: {escape.prose(row[name])}" for name in DETAILS if row.get(name)]
     return "\n".join(lines) + "\n"
 
 

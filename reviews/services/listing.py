@@ -24,6 +24,10 @@ class RunListing(NamedTuple):
     runs: list[Run]
     next_before: int | None  # a search may have one although it found nothing so far
 
+    @property
+    def has_active(self) -> bool:
+        return any(run.is_active or run.is_testing for run in self.runs)
+
 
 class Inbox(NamedTuple):
     runs: list[Run]

@@ -1,15 +1,15 @@
 """The words that pages share with the terminal and the comment, and small lookups."""
 
-import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from django import template
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from reviews.engine.schema import CodeRef, TestAtRisk
+from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk
 from reviews.render import words
-from reviews.render.text import printable
+from reviews.render.prose_html import prose_html
+from reviews.services.run_page import RunPage
 
 register = template.Library()
 
@@ -41,8 +41,7 @@ def stage_words(name: str) -> str:
 
 @register.filter
 def prose(text: str) -> SafeString:
-    """Escaped text in which `code` is the only markup."""
-    return SafeString(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(printable(text))))
+    return SafeString(prose_html(text))
 
 
 @register.filter
@@ -53,3 +52,30 @@ def lookup(mapping: Mapping[str, object], key: str) -> object:
 @register.filter
 def stale_line(test: TestAtRisk) -> CodeRef | None:
     return CodeRef(file=test.path, line=test.test_line) if test.test_line else None
+
+
+@register.filter
+def on_github(ref: CodeRef, page: RunPage) -> str:
+    return page.github_url(ref)
+
+
+class Step(NamedTuple):
+    kind: str
+    name: str
+
+
+@register.filter
+def paths(area: ImpactArea) -> list[list[Step]]:
+    """Each chain of the area, from a changed file to a route or a test."""
+
+    def kind(name: str, place: int, chain: list[str]) -> str:
+        if place == 0:
+            return "changed"
+        # A route's label is its path, perhaps after a method. No file's path starts with a slash.
+        if name in area.routes or name.split(" ", 1)[-1].startswith("/"):
+            return "route"
+        return "test" if place == len(chain) - 1 else "file"
+
+    return [
+        [Step(kind(name, place, chain), name) for place, name in enumerate(chain)] for chain in area.chains
+    ]

@@ -9,9 +9,15 @@
   };
   toast.addEventListener("click", clear);
 
+  // A search that a newer one replaces is no failure.
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+    xhr.addEventListener("abort", () => (xhr.wasAborted = true), { capture: true });
+  });
+
   document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
     const isWrite = requestConfig.verb !== "get";
     if (unsaved && !isWrite) return;
+    if (xhr.wasAborted && !isWrite) return;
     if (xhr.status >= 200 && xhr.status < 400) return clear();
 
     const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");

@@ -1,0 +1,26 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from localdost.accounts.access import Request, admin_required
+from reviews.services.watch_settings import SettingsForm
+from watches.models import Watch
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@admin_required
+def edit(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    form = SettingsForm(watch, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The settings are saved. They hold from the next review.")
+        return redirect(watch)
+    if wrong := [field for group in form.groups.values() for field in group if field.errors]:
+        wrong[0].field.widget.attrs["autofocus"] = True
+    return render(request, "watches/settings.html", {"watch": watch, "form": form})
+
+
+urlpatterns = [path("watches/<int:pk>/settings/", edit, name="watch-settings")]

@@ -20,7 +20,7 @@ from tests.support.repos import Repo
 ROUNDS = 21
 WARM_ROUNDS = 4
 # Files, and changed lines in each.
-SHAPES = {"small": (2, 20), "100 files": (100, 100), "10 files": (10, 1000), "1 file": (1, 10_000)}
+SHAPES = {"small": (1, 4), "100 files": (100, 100), "10 files": (10, 1000), "1 file": (1, 10_000)}
 TIMES = """() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => {
   const [visit] = performance.getEntriesByType("navigation");
   const painted = performance.getEntriesByName("first-contentful-paint")[0]?.startTime ?? performance.now();

@@ -8,7 +8,7 @@ the twin.
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from reviews.engine.wording import count
 from reviews.render.excerpts import Line
@@ -16,6 +16,7 @@ from reviews.render.highlight import Marks, changed_words, lexer_for, line_html
 from reviews.render.text import one_line
 
 MAX_PAIRED_LINES = 400  # a longer edit may be cut in two, and then its sides no longer line up
+MAX_SKIPPED = 3
 MAX_INDENT = 24
 CLASSES = {"+": "new added", "-": "old removed", " ": "new"}
 
@@ -48,11 +49,7 @@ class DiffHtml:
 
     def _block(self, block: Sequence[Line]) -> Iterator[str]:
         lexer = lexer_for(self.path)
-        marks: dict[Line, Marks] = {}
-        removed, added = ([line for line in block if line.sign == sign] for sign in "-+")
-        for old, new in zip_longest(removed, added):
-            if old and new:
-                marks[old], marks[new] = changed_words(old.text, new.text)
+        marks = _word_marks(block)
         for line in block:
             rest = line.text.lstrip(" \t")
             indent = line.text[: len(line.text) - len(rest)]
@@ -65,6 +62,21 @@ class DiffHtml:
             css = CLASSES[line.sign] + " cited" * (line.sign != "-" and number in self.cited)
             gutter = f"<i>{number}<b>{line.sign.strip()}</b></i>"
             yield f'<div class="ln {css}" data-line="{number}">{gutter}{code}{self.below(line)}</div>'
+
+
+def _word_marks(block: Sequence[Line]) -> dict[Line, Marks]:
+    """Lines are compared in order. The longer side may skip a few, to find the line that was edited."""
+    marks: dict[Line, Marks] = {}
+    fewer, more = sorted(([line for line in block if line.sign == sign] for sign in "-+"), key=len)
+    skipped = 0
+    for place, line in enumerate(fewer):
+        spare = min(len(more) - len(fewer) - skipped, MAX_SKIPPED)
+        for skip, other in enumerate(more[place + skipped : place + skipped + spare + 1]):
+            if any(found := changed_words(line.text, other.text)):
+                marks[line], marks[other] = found
+                skipped += skip
+                break
+    return marks
 
 
 def first_lines(lines: Sequence[Line], most: int) -> Sequence[Line]:

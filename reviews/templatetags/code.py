@@ -1,6 +1,7 @@
 """The diff component: the one way in which a page shows a run's lines."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -33,10 +34,9 @@ class Figure:
         self.request, self.run, self.file = request, run, file
         self.lines = FileLines(run, file)
         self.url = reverse("run-lines", args=[run.pk, file.pk])
-        self.total = self.lines.total
         self.cited = cited
         self.body = ""
-        self.shown = 0
+        self.room_left = 0
         self._notes = [note for note in notes_of(run) if note.path == file.path]
 
     @property
@@ -47,6 +47,11 @@ class Figure:
     @property
     def layout(self) -> str:
         return layout_class(self.file.additions, self.file.deletions)
+
+    @cached_property
+    def total(self) -> int:
+        """How many lines the whole diff has. Reading the repository may correct it."""
+        return self.lines.total
 
     def show_citation(self) -> "Figure":
         assert self.cited
@@ -59,15 +64,17 @@ class Figure:
             )
         return self
 
-    def show_start(self, span: CodeRef | None, most: int, folded: bool = False) -> "Figure":
+    def show_start(self, span: CodeRef | None, room: int, folded: bool) -> "Figure":
         """From the database alone, so that a page never waits for git."""
+        self.room_left = room
+        is_large = self.file.additions + self.file.deletions > LINES_PER_LOAD
         if self.file.note:
             return self
-        if folded or not self.lines.has_every_change:
-            label = "Show the diff" if folded else "Show this large diff"
-            self.body = self._more(label, False, **_span_query(span))
+        if room and not folded and self.lines.has_every_change:
+            self.body = self._changes(self.lines.stored, span, 0, room)
         else:
-            self.body = self._changes(self.lines.stored, span, 0, most)
+            label = "Show this large diff" if is_large else "Show the diff"
+            self.body = self._more(label, not (folded or is_large), **_span_query(span))
         return self
 
     def changes_from(self, span: CodeRef | None, start: int) -> SafeString:
@@ -88,8 +95,8 @@ class Figure:
         self.total = lines[-1].at + 1 if lines else 0
         wanted = [line for line in near_changes(lines, span) if line.at >= start]
         shown = first_lines(wanted, most)
-        self.shown = len(shown)
         left = len(wanted) - len(shown)
+        self.room_left = 0 if left else most - len(shown)
         if not left:
             return self._html(shown, range(start, self.total))
         stop = shown[-1].at + 1 if shown else start
@@ -135,7 +142,7 @@ def figures(
     made, room = [], LINES_PER_PAGE
     for file, span in spans:
         made.append(Figure(request, run, file).show_start(span, room, is_folded(file.path)))
-        room -= made[-1].shown
+        room = made[-1].room_left
     return made
 
 

@@ -33,7 +33,7 @@ def refusal(reason: object) -> HttpResponse:
 @require_safe
 def changed_files(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
-    files = run.files.exclude(status="unchanged").order_by("id")
+    files = run.files.exclude(status="unchanged").defer("lines").order_by("id")
     batch = Paginator(files, FILES_PER_LOAD).get_page(request.GET.get("page"))
     shown = figures(request, run, [(file, None) for file in batch], is_folded=_is_generated)
     template = "code/files.html" if request.htmx else "runs/diff.html"

@@ -58,7 +58,9 @@ def show_chapter(request: Request, pk: int, number: int) -> HttpResponse:
     reading = Reading(find_walkthrough(pk), request.user)
     chapter, run = get_object_or_404(reading.walkthrough.chapters, number=number), reading.run
     batch = Paginator(chapter.spans, FILES_PER_LOAD).get_page(request.GET.get("page"))
-    files = {file.path: file for file in run.files.filter(path__in=[span[0] for span in batch])}
+    files = {
+        file.path: file for file in run.files.defer("lines").filter(path__in=[span[0] for span in batch])
+    }
     spans = [(files[file], CodeRef(file=file, line=first, line_end=last)) for file, first, last in batch]
     context = _context(reading, number) | {
         "chapter": chapter,

@@ -111,6 +111,12 @@ def test_a_line_shows_exactly_its_text(start, end, extension):
     ]
 
 
+def test_an_edited_line_is_matched_past_a_removed_one():
+    texts = [("-", "import os"), ("-", "limit = 10 * rate"), ("+", "limit = 20 * rate")]
+    lines = [Line(sign, 1, 1, text, at) for at, (sign, text) in enumerate(texts)]
+    assert re.findall(r'w">([^<]*)', DiffHtml("a.py").of(lines, range(3))) == ["10", "20"]
+
+
 def test_a_page_does_not_end_between_the_sides_of_an_edit():
     lines = [Line(sign, 1, 1, "", at) for at, sign in enumerate("  --++  +++")]
     assert [len(first_lines(lines, most)) for most in (3, 5, 6, 9, 20)] == [2, 2, 6, 9, 11]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.impact.areas.build import REST
 from reviews.engine.redact import redact
 from reviews.engine.schema import QaReview
 from reviews.engine.walkthrough import captions
@@ -72,7 +73,9 @@ def tour_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Tour:
 
 def _title(outline: Outline) -> str:
     main = [re.split(r":| \(", topic.title)[0] for topic in outline.topics if topic.layer <= Layer.PAGES]
-    titles = list(dict.fromkeys(main)) or [topic.title for topic in outline.topics]
+    titles = [title for title in dict.fromkeys(main) if title != REST] or [
+        topic.title for topic in outline.topics
+    ]
     return outline.analysis.change.title or listing(titles) or "Nothing changed"
 
 

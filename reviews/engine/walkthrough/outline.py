@@ -11,6 +11,7 @@ from reviews.engine.impact.areas.build import REST
 from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.layers import Layer, layer_of, needs_first
 from reviews.engine.walkthrough.schema import MAX_CHAPTERS
+from reviews.engine.wording import listing
 
 SPLIT_ABOVE_FILES = 8  # a larger topic is cut into its logic and its pages, while there is room
 MIN_HALF_LINES = 30
@@ -74,7 +75,7 @@ class Outline:
         ]
         code = [*by_layer.get(Layer.LOGIC, []), *by_layer.get(Layer.PAGES, [])]
         room = MAX_CHAPTERS - len(first) - len(last)
-        return [*first, *self._split(self._along_imports(self._areas(code, room)), room), *last]
+        return [*first, *self._split(self._areas(code, room), room), *last]
 
     def weight(self, paths: Iterable[str]) -> int:
         return sum(self.weights[path] for path in paths)
@@ -84,9 +85,10 @@ class Outline:
         return Topic(title, self.layers[ranked[0]], tuple(needs_first(ranked, self.imports)))
 
     def _areas(self, paths: list[str], room: int) -> list[Topic]:
-        """The weightiest first."""
+        """The weightiest first, as far as imports allow, and what is left over last."""
         named = {path: area.area for area in reversed(self.analysis.impact.areas) for path in area.files}
         homes = {path: named.get(path) or names.nearest_folder(path) or REST for path in paths}
+        areas = dict(homes)
         self._join_small_areas(homes)
         weights: Counter[str] = Counter()
         for path, title in homes.items():
@@ -96,21 +98,20 @@ class Outline:
         groups: dict[str, list[str]] = {title: [] for title in (*kept, REST)}
         for path, title in homes.items():
             groups.get(title, groups[REST]).append(path)
-        return [
-            self._topic(self._title(title, group, not kept), group)
-            for title, group in groups.items()
-            if group
-        ]
+        rest = groups.pop(REST)
+        topics = [self._topic(self._title(title, group), group) for title, group in groups.items()]
+        rest_areas = list(dict.fromkeys(areas[path] for path in rest))
+        is_nameable = len(rest_areas) <= 2 and not {REST, *kept}.intersection(rest_areas)
+        title = listing(rest_areas) if is_nameable else REST if kept else "Code"
+        return self._along_imports(topics) + ([self._topic(title, rest)] if rest else [])
 
-    def _title(self, area: str, paths: list[str], is_alone: bool) -> str:
+    def _title(self, area: str, paths: list[str]) -> str:
         """An area's name may say little about the one file that holds most of the work."""
-        if area == REST and is_alone:
-            area = "Code"
         main = max(paths, key=self.weights.__getitem__)
         stem = main.rpartition("/")[2].partition(".")[0]
         own = names.spoken(stem) if stem not in UNTELLING else ""
         is_shared_out = self.weights[main] < MAIN_FILE_SHARE * self.weight(paths)
-        if is_shared_out or area == REST or own.casefold() in area.casefold():
+        if is_shared_out or own.casefold() in area.casefold():
             return area
         return f"{area}: {own}"
 
@@ -133,9 +134,8 @@ class Outline:
             return
         homes.update({path: joins[title] for path, title in homes.items() if title in joins})
 
-    def _along_imports(self, topics: list[Topic]) -> list[Topic]:
+    def _along_imports(self, named: list[Topic]) -> list[Topic]:
         """Of two topics that import each other, the one that imports more comes later."""
-        named = [topic for topic in topics if topic.title != REST]
         home = {path: place for place, topic in enumerate(named) for path in topic.files}
         links = Counter(
             (home[path], home[other]) for path in home for other in self.imports[path] if other in home
@@ -143,7 +143,7 @@ class Outline:
         places = range(len(named))
         needs = {a: [b for b in places if links[a, b] > links[b, a]] for a in places}
         ranked = sorted(places, key=lambda place: named[place].layer)
-        return [named[place] for place in needs_first(ranked, needs)] + topics[len(named) :]
+        return [named[place] for place in needs_first(ranked, needs)]
 
     def _split(self, topics: list[Topic], room: int) -> list[Topic]:
         for topic in sorted(topics, key=lambda topic: -len(topic.files)):

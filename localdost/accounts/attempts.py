@@ -81,7 +81,7 @@ def _counter(kind: str, value: str) -> str:
 
 
 def _address(request: HttpRequest) -> str:
-    """Behind an HTTPS proxy, the last address that the proxy added; what comes before it is the caller's word."""
+    """Behind an HTTPS proxy, the address that the proxy added last. The rest is the caller's word."""
     peer: str = request.META["REMOTE_ADDR"]
     if settings.SECURE_PROXY_SSL_HEADER and not ipaddress.ip_address(peer).is_global:
         return request.headers.get("X-Forwarded-For", peer).rpartition(",")[2].strip()

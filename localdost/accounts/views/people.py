@@ -18,7 +18,7 @@ from localdost.accounts.models import GRANTED_ROLES, Invite, Role, User
 class RoleForm(forms.Form):
     role = forms.ChoiceField(
         choices=GRANTED_ROLES,
-        help_text="A tester reads, ticks, runs tests and drafts. An admin also changes settings and credentials.",
+        help_text="Testers read, tick, run and draft. Admins also change settings and credentials.",
     )
 
 

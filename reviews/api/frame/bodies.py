@@ -1,9 +1,10 @@
-"""Reading a request's JSON."""
+"""Reading what a request sends."""
 
 import json
 from typing import Any
 
 from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
@@ -27,7 +28,14 @@ class BoundedJSONParser(JSONParser):
         return data
 
 
-def refuse_unknown(request: Request, serializer: Serializer[Any]) -> None:
+class OneFormat(DefaultContentNegotiation):
+    """Each endpoint has one format, so asking a CSV export for text/csv is no reason to refuse."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+def _refuse_unknown(request: Request, serializer: Serializer[Any]) -> None:
     """A misspelt field would otherwise be answered with success, and change nothing."""
     if unknown := request.data.keys() - serializer.fields.keys():
         raise ValidationError({name: ["There is no such field."] for name in sorted(unknown)})
@@ -35,6 +43,12 @@ def refuse_unknown(request: Request, serializer: Serializer[Any]) -> None:
 
 def read_body(request: Request, shape: type[Serializer[Any]], **options: Any) -> dict[str, Any]:
     serializer = shape(data=request.data, context={"request": request}, **options)
-    refuse_unknown(request, serializer)
+    _refuse_unknown(request, serializer)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def read_query(request: Request, shape: type[Serializer[Any]]) -> dict[str, Any]:
+    serializer = shape(data=request.query_params.dict())
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

@@ -4,22 +4,25 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import ValidationError as FormError
 from django.http import Http404
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
+from watches.github.errors import GitHubError
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, InputError):
+    if isinstance(error, InputError | GitHubError):
         return Response({"detail": redact(str(error))}, 400)
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The body is too large."}, 413)
-    if isinstance(error, ValidationError):
-        named = error.detail if isinstance(error.detail, dict) else {"non_field_errors": error.detail}
+    if isinstance(error, ValidationError | FormError):
+        named = as_serializer_error(error)
         fields = {name: list(_sentences(problems)) for name, problems in named.items()}
         general = fields.pop("non_field_errors", None)
         detail = " ".join(general or (f"{name}: {problems[0]}" for name, problems in fields.items()))

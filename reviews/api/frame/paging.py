@@ -8,9 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from localdost.ids import MAX_ID
+from reviews.api.frame.bodies import read_query
+
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
-MAX_ID = 2**63 - 1
 
 
 class Page(serializers.Serializer[None]):
@@ -26,15 +28,11 @@ class Page(serializers.Serializer[None]):
 
 
 class ById(BasePagination):
-    """A view may name an indexed column that holds the same ids, as `paged_by`."""
-
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
-        asked = Page(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        before, limit = asked.validated_data.get("before"), asked.validated_data["limit"]
-        column = getattr(view, "paged_by", "pk")
-        rows = queryset.filter(**{f"{column}__lt": before}) if before else queryset
-        page = list(rows.order_by(f"-{column}")[: limit + 1])
+        asked = read_query(request, Page)
+        before, limit = asked.get("before"), asked["limit"]
+        rows = queryset.filter(pk__lt=before) if before else queryset
+        page = list(rows.order_by("-pk")[: limit + 1])
         self.next = None
         if len(page) > limit:
             self.next = replace_query_param(request.build_absolute_uri(), "before", page[limit - 1].pk)

@@ -1,0 +1,188 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from reviews.api.frame.access import AdminWrites, IsAdmin, caller
+from reviews.api.frame.bodies import read_body
+from reviews.api.runs import RunSerializer, run_answer
+from reviews.demo.install import remove_demo
+from reviews.services import watching
+from reviews.services.polling import queue_poll
+from reviews.services.trends import trends_of
+from reviews.services.watch_settings import SETTINGS, SettingsForm, change_settings
+from watches.models import Branch, Watch
+from watches.models.watch import NotifyWhen
+
+
+class WatchSerializer(serializers.ModelSerializer[Watch]):
+    health = serializers.ChoiceField(["watching", "fetching", "paused", "error"])
+
+    class Meta:
+        model = Watch
+        fields = [
+            "id",
+            "name",
+            "source",
+            "location",
+            "default_branch",
+            "is_demo",
+            "paused",
+            "health",
+            "polled_at",
+            "error",
+            "error_at",
+            "created_at",
+        ]
+
+
+class NewWatchSerializer(serializers.Serializer[None]):
+    location = serializers.CharField(max_length=1000, help_text="A folder on the server, or a git URL.")
+    name = serializers.CharField(default="", allow_blank=True, max_length=watching.MAX_NAME_LENGTH)
+
+
+class PauseSerializer(serializers.Serializer[None]):
+    paused = serializers.BooleanField()
+
+
+class WatchSettingsSerializer(serializers.ModelSerializer[Watch]):
+    notify_when = serializers.ListField(child=serializers.ChoiceField(NotifyWhen.choices))
+
+    class Meta:
+        model = Watch
+        fields = SETTINGS
+        extra_kwargs = {name: {"help_text": field.label} for name, field in SettingsForm.base_fields.items()}
+
+
+class BranchSerializer(serializers.ModelSerializer[Branch]):
+    class Meta:
+        model = Branch
+        exclude = ["watch"]
+
+
+class RangeSerializer(serializers.Serializer[None]):
+    head = serializers.CharField(max_length=300, help_text="A branch, a tag or a commit.")
+    base = serializers.CharField(max_length=300, required=False, help_text="Default: the default branch.")
+
+
+class PointSerializer(serializers.Serializer[Any]):
+    verdict = serializers.CharField()
+    risks = serializers.IntegerField()
+    risks_dismissed = serializers.IntegerField()
+    tests_flaky = serializers.IntegerField()
+    cost_usd = serializers.FloatField()
+
+
+def find_watch(pk: int) -> Watch:
+    return get_object_or_404(Watch, pk=pk)
+
+
+class Watches(ListAPIView[Watch]):
+    """List the watches."""
+
+    permission_classes = [AdminWrites]
+    queryset = Watch.objects.defer("credentials", "test_variables")
+    serializer_class = WatchSerializer
+    filterset_fields = ["source", "paused", "name"]
+
+    @extend_schema(request=NewWatchSerializer, responses={201: WatchSerializer})
+    def post(self, request: Request) -> Response:
+        """Watch a folder or a git URL."""
+        sent = read_body(request, NewWatchSerializer)
+        return Response(WatchSerializer(watching.add_watch(sent["location"], sent["name"])).data, 201)
+
+
+class OneWatch(APIView):
+    permission_classes = [AdminWrites]
+
+    @extend_schema(responses=WatchSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Read a watch and its health."""
+        return Response(WatchSerializer(find_watch(pk)).data)
+
+    @extend_schema(request=PauseSerializer, responses=WatchSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Pause or resume a watch."""
+        watch = find_watch(pk)
+        if sent := read_body(request, PauseSerializer, partial=True):
+            watching.set_paused(watch, sent["paused"])
+        return Response(WatchSerializer(watch).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Remove a watch with its runs, for good."""
+        watch = find_watch(pk)
+        if watch.is_demo:
+            remove_demo()
+        else:
+            watching.remove_watch(watch)
+        return Response(status=204)
+
+
+class Settings(APIView):
+    permission_classes = [IsAdmin]
+
+    @extend_schema(responses=WatchSettingsSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Read a watch's settings."""
+        return Response(WatchSettingsSerializer(find_watch(pk)).data)
+
+    @extend_schema(request=WatchSettingsSerializer, responses=WatchSettingsSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Change some settings: all that are sent, or none."""
+        watch = find_watch(pk)
+        change_settings(watch, read_body(request, WatchSettingsSerializer, partial=True))
+        return Response(WatchSettingsSerializer(watch).data)
+
+
+class Branches(ListAPIView[Branch]):
+    """List the branches, as the last poll saw them."""
+
+    queryset = Branch.objects.none()
+    serializer_class = BranchSerializer
+    filterset_fields = ["is_ahead"]
+
+    def get_queryset(self) -> QuerySet[Branch]:
+        return find_watch(self.kwargs["pk"]).branches.all()
+
+
+class ReviewRange(APIView):
+    @extend_schema(request=RangeSerializer, responses={202: RunSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Review a branch or a range. Asking twice gives the same run."""
+        watch, sent = find_watch(pk), read_body(request, RangeSerializer)
+        base = sent.get("base", watch.default_branch)
+        return run_answer(watching.review_range(watch, base, sent["head"], caller(request)), 202)
+
+
+class CheckNow(APIView):
+    @extend_schema(request=None, responses={202: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Look for new commits now."""
+        queue_poll(find_watch(pk).pk)
+        return Response(status=202)
+
+
+class Trends(APIView):
+    @extend_schema(responses=PointSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """Read the figures behind the charts, one point a run, oldest first."""
+        return Response(PointSerializer(trends_of(find_watch(pk)).points, many=True).data)
+
+
+urlpatterns = [
+    path("watches/", Watches.as_view(), name="api-watches"),
+    path("watches/<int:pk>/", OneWatch.as_view(), name="api-watch"),
+    path("watches/<int:pk>/settings/", Settings.as_view(), name="api-watch-settings"),
+    path("watches/<int:pk>/branches/", Branches.as_view(), name="api-branches"),
+    path("watches/<int:pk>/review/", ReviewRange.as_view(), name="api-watch-review"),
+    path("watches/<int:pk>/check/", CheckNow.as_view(), name="api-watch-check"),
+    path("watches/<int:pk>/trends/", Trends.as_view(), name="api-watch-trends"),
+]

@@ -145,7 +145,7 @@ class Workspace:
                 name: value for name, value in os.environ.items() if name in self.bench.registries.variables
             }
             variables = {name: v for name, v in INSTALL_VARIABLES.items() if v} | settings | dict(env)
-        added = [f"{tools}/venv/bin"] if tools else []
+        added: list[str] = [f"{tools}/venv/bin"] if tools else []
         self.path[:0] = added
         try:
             with self.open_session(online=True, tools=tools) as session:

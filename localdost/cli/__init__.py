@@ -1,5 +1,7 @@
 """The `localdost` command. Each module here with a `command` is a subcommand, imported only when it runs."""
 
+import atexit
+import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -9,6 +11,7 @@ import click
 from reviews.engine.errors import InputError
 
 BAD_INPUT = 2
+OBJECTS_PER_COLLECTION = 200_000
 
 
 class Commands(click.Group):
@@ -23,6 +26,9 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Modules and the graph are many small objects that stay, so frequent collections would find nothing.
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -1,7 +1,5 @@
 """`localdost affected`. People run it before every test run, so it imports as little as it can."""
 
-import gc
-
 import click
 
 from localdost.cli._range import range_options
@@ -33,7 +31,6 @@ def command(repo: str, base: str | None, head: str | None, output: str) -> None:
       localdost affected --base HEAD~1 --format json
       localdost affected | grep '\\.py$' | xargs -r pytest
     """
-    gc.disable()  # the run is short, and collecting would only walk the graph's many small objects
     with open_change(repo, base, head) as change, open_facts() as store:
         affected = find_affected(change, store, *selection_settings(change, store))
     if output == "json":
@@ -44,7 +41,6 @@ def command(repo: str, base: str | None, head: str | None, output: str) -> None:
         click.echo("No test reaches this change." if change.paths else "Nothing changed.", err=True)
     for note in affected.notes:
         click.echo(f"Note: {one_line(note)}", err=True)
-    gc.freeze()  # likewise at exit
 
 
 def _as_argument(path: str) -> str:

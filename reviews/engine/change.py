@@ -18,7 +18,10 @@ def decode(data: bytes) -> str:
 
 def split_lines(text: str) -> list[str]:
     """Lines as git counts them: str.splitlines would also break at a form feed or U+2028."""
-    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+    lines = (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
 
 
 class Snapshot:

@@ -54,7 +54,8 @@ class BlobReader:
             if not self._keeps_git:
                 return None
             self._kept = self._kept or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
-            assert self._kept.stdin and self._kept.stdout
+            assert self._kept.stdin
+            assert self._kept.stdout
             answer = None
             try:
                 with suppress(BrokenPipeError):

@@ -78,7 +78,7 @@ def answer(repo, base, head, store):
     change = repo.between(base, head)
     graph = build_graph(change.head, store)
     links = {path: (graph.clauses(path), graph.marks(path, "")) for path in change.head.files}
-    return links, find_affected(change, store)
+    return links, graph.unresolved, graph.users_of("react"), find_affected(change, store)
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 25))])

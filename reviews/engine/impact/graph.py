@@ -50,21 +50,11 @@ class Graph:
         return self.marked(PACKAGE + package)
 
     def marked(self, mark: str) -> list[str]:
-        return self.with_mark_like(f"\n{mark}\n")
+        """The files that hold a mark of one of the INDEXED kinds, or any UNRESOLVED one."""
+        return sorted(self._table.holders.get(mark, ()))
 
     def with_mark_like(self, text: str) -> list[str]:
-        held, found = self._all_marks, []
-        at = held.find(text)
-        while at >= 0:
-            start = held.rindex("\0\0", 0, at) + 2
-            found.append(held[start : held.index("\0", start)])
-            at = held.find(text, held.index("\0\0", at))
-        return sorted(found)
-
-    @cached_property
-    def _all_marks(self) -> str:
-        """One text, since one search through it is many times quicker than one for each file."""
-        return "\0\0".join(["", *map("\0".join, self._table.marks.items()), ""])
+        return sorted(path for path, held in self._table.marks.items() if text in held)
 
     def marks(self, path: str, prefix: str) -> list[str]:
         held = self._table.marks.get(path, "").split("\n")
@@ -73,7 +63,7 @@ class Graph:
     @cached_property
     def unresolved(self) -> dict[str, list[str]]:
         """Files that import something of the repository's own that is not there, with the specifiers."""
-        return {path: self.marks(path, UNRESOLVED) for path in self.with_mark_like(f"\n{UNRESOLVED}")}
+        return {path: self.marks(path, UNRESOLVED) for path in self.marked(UNRESOLVED)}
 
     @property
     def unread(self) -> list[str]:

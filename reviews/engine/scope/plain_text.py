@@ -30,7 +30,7 @@ COMMENT_OR_LAYOUT = re.compile(
 
 
 def means_the_same(file: FileScope) -> bool:
-    if max(len(file.old_text), len(file.new_text)) > MAX_LEXED_CHARS:
+    if any(sum(map(len, lines)) + len(lines) > MAX_LEXED_CHARS for lines in (file.old_lines, file.new_lines)):
         return False
     # A cheap look first: most edits plainly change more, and need no parser.
     removed = "".join(_bare(hunk.removed) for hunk in file.hunks)

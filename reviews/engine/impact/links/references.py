@@ -22,6 +22,7 @@ MOCKED = "type (mocked)"
 # Marks, and their prefixes
 PACKAGE, MESSAGE, ROUTE, UNRESOLVED = "package:", "message:", "route:", "unresolved:"
 SETTINGS = "django:settings"
+INDEXED = (PACKAGE, ROUTE, SETTINGS)  # files are often looked up by these
 
 
 class Use(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_path import FILES_WORTH_SAVING
 from reviews.engine.impact.links.linker import Linker, read_configs, scan_files
+from reviews.engine.impact.links.references import INDEXED, UNRESOLVED
 from reviews.engine.impact.links.resolve_python import moves_roots, top_level_marks
 from reviews.engine.impact.links.script_configs import UNREADABLE, Config, is_config
 from reviews.engine.impact.links.tree import ALL_CANDIDATES, marks_of, name_of, stems_of
@@ -22,6 +23,7 @@ class Table(NamedTuple):
     imports: dict[str, tuple[str, ...]]
     importers: dict[str, dict[str, str]]  # each importer with its clauses
     marks: dict[str, str]  # each mark stands between line breaks
+    holders: dict[str, set[str]]  # the files that hold each indexed mark
     exports: dict[str, str]
     unread: set[str]
 
@@ -51,7 +53,7 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[Table, Linker]:
 
 
 def _empty(files: dict[str, str]) -> Table:
-    return Table(files, {}, {}, {}, {}, {}, {}, set())
+    return Table(files, {}, {}, {}, {}, {}, {}, {}, set())
 
 
 def _current_configs(
@@ -88,7 +90,8 @@ def _link(table: Table, stale: Collection[str], linker: Linker, snapshot: Snapsh
     for path in stale:
         for target in table.imports.pop(path, ()):
             del table.importers[target][path]
-        table.marks.pop(path, None)
+        for mark in _indexed(table.marks.pop(path, "")):
+            table.holders[mark].discard(path)
         table.exports.pop(path, None)
     table.unread.clear()
     for path, scan in scan_files(snapshot, store, [path for path in table.files if path in stale]).items():
@@ -100,6 +103,13 @@ def _link(table: Table, stale: Collection[str], linker: Linker, snapshot: Snapsh
         for target, clauses in links.items():
             table.importers.setdefault(target, {})[path] = clauses
         if marks:
-            table.marks[path] = "\n" + "\n".join(dict.fromkeys(marks)).replace("\0", "") + "\n"
+            table.marks[path] = "\n" + "\n".join(dict.fromkeys(marks)) + "\n"
+            for mark in _indexed(table.marks[path]):
+                table.holders.setdefault(mark, set()).add(path)
         if scan[2]:
             table.exports[path] = scan[2]
+
+
+def _indexed(held: str) -> list[str]:
+    marks = [mark for mark in held.split("\n") if mark.startswith(INDEXED)]
+    return [*marks, UNRESOLVED] if f"\n{UNRESOLVED}" in held else marks

@@ -64,7 +64,7 @@ def _users_of(key: str, graph: Graph) -> list[str]:
     leaf = re.sub(r"_(?:zero|one|two|few|many|other|plural)$", "", key)
     return [
         path
-        for path in graph.with_mark_like(f"{leaf}\n".replace("\0", ""))
+        for path in graph.with_mark_like(f"{leaf}\n")
         if any(f".{used}".replace(":", ".").endswith(f".{leaf}") for used in graph.marks(path, MESSAGE))
     ]
 

@@ -98,7 +98,7 @@ def _tied_to(path: str, files: dict[str, str], graph: Graph) -> Iterator[str]:
             yield from (other for other in files if other.startswith((f"{models}.py", f"{models}/")))
     elif path.endswith(".prisma"):
         yield from graph.users_of("@prisma/client")
-        for user in graph.with_mark_like(f"\n{UNRESOLVED}"):
+        for user in graph.marked(UNRESOLVED):
             if any("generated" in name or "prisma" in name for name in graph.marks(user, UNRESOLVED)):
                 yield user
     elif "__mocks__/" in path:

@@ -172,6 +172,11 @@ CASES = {
     "a runner config": (JEST, {"web/jest.config.js": "module.exports = {}"}, WEB),
     "conftest": (JEST, {"tests/api/conftest.py": "X = 1"}, "tests/api/test_a.py"),
     "requirements": (JEST, {"requirements.txt": "django"}, "tests/api/test_a.py tests/test_b.py"),
+    "a removed template that code named": (
+        SHOP,
+        {"templates/help.html": None, "shop/help.py": "def show(request):\n    return 1"},
+        "tests/test_faq.py",
+    ),
     "docs": (JEST, {"README.md": "Hello"}, ""),
     "an import that may mean the changed file": (
         {"lib/tax.ts": "", "a.test.ts": "import '~shared/tax'", "b.test.ts": "import '~shared/other'"},
@@ -275,3 +280,36 @@ def test_narrowing_passes_a_private_name_through_nested_barrels(select):
     }
     files["t.test.ts"] = "import { tax } from './inner'\ntax()"
     assert list(select(files, {"lib.ts": text.replace("= 1", "= 2")})) == ["t.test.ts"]
+
+
+TYPED = "import { App } from './app'\nexport interface State {\n  app: App\n}\nexport const zero = 0\n"
+
+
+@pytest.mark.parametrize(
+    ("types", "selected"),
+    [
+        (TYPED, 1),
+        (f"{TYPED}type A = 1\n;[App].forEach(start)\n", 21),
+        (TYPED.replace("export i", "gql`\ni") + "`", 21),
+    ],
+)
+def test_a_name_that_only_a_type_mentions_leads_nowhere(select, types, selected):
+    files = {f"{n}.test.ts": "import { State, zero } from './types'\nuse(zero as State)" for n in range(20)}
+    files |= {
+        "app.ts": "export class App {}",
+        "types.ts": types,
+        "t.test.ts": "import { App } from './app'\nnew App()",
+    }
+    assert len(select(files, {"app.ts": "export class App { x = 1 }"})) == selected
+
+
+@pytest.mark.parametrize(
+    ("fixture", "edit", "is_selected"),
+    [("request", {}, False), ("request, cart", {}, True), ("request", {"lib/price.ts": "1"}, True)],
+)
+def test_a_spec_that_only_calls_an_api_renders_no_component(select, fixture, edit, is_selected):
+    spec = (
+        f"import {{ test }} from '@playwright/test'\ntest('a', async ({{ {fixture} }}) => request.get(url))"
+    )
+    tests = select(NEXT | {"e2e/api.spec.ts": spec}, {"app/cart/page.tsx": "export default 1"} | edit)
+    assert ("e2e/api.spec.ts" in tests) == is_selected

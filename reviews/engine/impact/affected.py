@@ -9,6 +9,7 @@ from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.links.tree import name_of
 from reviews.engine.impact.records import Affected, ReachedRoute
 from reviews.engine.impact.selection import browser, names, visits
+from reviews.engine.impact.selection.additions import only_adds
 from reviews.engine.impact.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Choice
 from reviews.engine.impact.selection.notes import notes_on
 from reviews.engine.impact.selection.reach import doubtful_files, reach_files
@@ -35,14 +36,27 @@ class OwnedArea(Protocol):
 
 
 def find_affected(
-    change: Change, store: FactStore, areas: Iterable[OwnedArea] = (), ignore: Iterable[str] = ()
+    change: Change, store: FactStore, areas: Sequence[OwnedArea] = (), ignore: Iterable[str] = ()
 ) -> Affected:
     is_ignored = glob_matcher(ignore)
     kept = tuple(edit for edit in change.paths if not (is_ignored(edit.path) and is_ignored(edit.old_path)))
     if not kept:
         return Affected((), (), {}, (), ())
     change = change._replace(paths=kept)
-    changed = [edit.path for edit in kept]
+    graph = survey(change.head, store).graph
+    additions = {edit.path: "" for edit in kept if only_adds(change, edit, graph)}
+    if additions:
+        rest = tuple(edit for edit in kept if edit.path not in additions)
+        affected = _reached_by(change._replace(paths=rest), change, store, areas)
+        # With nothing else to go by, the tests that run under these files are the answer.
+        if any(test.confidence < CHANGED for test in affected.tests):
+            return affected._replace(files=additions | affected.files)
+    return _reached_by(change, change, store, areas)
+
+
+def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence[OwnedArea]) -> Affected:
+    """`change` is the part of the whole that is followed. The owner's areas see all of it."""
+    changed = [edit.path for edit in change.paths]
     head = survey(change.head, store)
     graph = head.graph
 
@@ -56,13 +70,13 @@ def find_affected(
     visitors.choose(choice, pages, choice.in_browser)
     routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
     choose_by_locators(choice, change, head)
-    browser.choose_wanderers(choice, changed, [*routes, *lost], visitors)
+    browser.choose_wanderers(choice, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors)
 
-    _choose_owned(choice, changed, areas)
+    _choose_owned(choice, [edit.path for edit in whole.paths], areas)
     _choose_in_doubt(choice, doubtful_files(walk, graph))
     names.choose_neighbours(choice, changed)
     names.choose_by_text(choice, change.head, [path for path in changed if not graph.clauses(path)])
-    names.choose_for_unnamed_templates(choice, changed, graph)
+    names.choose_for_unnamed_templates(choice, change, store)
 
     hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
     notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))

@@ -10,6 +10,7 @@ from reviews.engine.impact.selection.walk import Walk, chain_to
 from reviews.engine.impact.survey import Survey
 
 NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
+VIEW_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte", *STYLE_ENDINGS)
 
 
 def pages_loading(
@@ -56,14 +57,15 @@ def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
 
 
 def choose_wanderers(
-    choice: Choice, changed: list[str], routes: list[ReachedRoute], visitors: Visitors
+    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors
 ) -> None:
     """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
     specs = sorted(choice.in_browser.intersection(choice.specs))
     shipped = [
         path
-        for path in changed
-        if path.endswith((*SCRIPT_ENDINGS, *STYLE_ENDINGS))
+        for path, source in files.items()
+        if not source
+        and path.endswith((*SCRIPT_ENDINGS, *STYLE_ENDINGS))
         and path not in choice.inventory
         and not re.search(NOT_SHIPPED, path)
     ]
@@ -74,5 +76,16 @@ def choose_wanderers(
         for spec in specs:
             choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
     else:
-        for spec in set(specs) - visitors.with_known_route():
+        unknown = set(specs) - visitors.with_known_route()
+        if all(path.endswith(VIEW_ENDINGS) or path in choice.inventory for path in files):
+            unknown -= {
+                spec for spec, text in visitors.snapshot.texts(unknown).items() if _opens_no_page(text)
+            }
+        for spec in unknown:
             choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
+
+
+def _opens_no_page(spec: str) -> bool:
+    """A Playwright spec whose tests ask only for `request` calls an API, and renders no component."""
+    fixtures = set(re.findall(r"\w+", " ".join(re.findall(r"async\s*\(\s*\{([^{}]*)\}", spec))))
+    return fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from reviews.engine.change import Snapshot
-from reviews.engine.impact.graph import Graph
+from reviews.engine.change import Change, Snapshot
+from reviews.engine.impact.graph import build_graph
 from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.tree import folder_of, name_of
 from reviews.engine.impact.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
+from reviews.engine.ports import FactStore
 
 OTHER_LANGUAGES = {
     ".go": "Go",
@@ -83,10 +84,12 @@ def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> N
             )
 
 
-def choose_for_unnamed_templates(choice: Choice, changed: list[str], graph: Graph) -> None:
+def choose_for_unnamed_templates(choice: Choice, change: Change, store: FactStore) -> None:
     """Django finds some templates by convention: those of generic views, the admin, sign-in and errors."""
-    for path in changed:
-        if "templates/" in path and is_template(path) and not graph.clauses(path):
+    for path, _, status, *_ in change.paths:
+        graph = build_graph(change.base if status == "removed" else change.head, store)
+        is_page = "templates/" in path and is_template(path) and not path.endswith(".md")
+        if is_page and not graph.clauses(path):
             for spec, test in choice.inventory.items():
                 if test.visits and spec.endswith(".py"):
                     choice.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")

@@ -6,6 +6,7 @@ stands for the whole file, so a misreading selects more tests, not fewer.
 
 import re
 import zlib
+from collections.abc import Iterator
 from itertools import pairwise
 
 # Its names ("" for a bare statement), the class that it is a method of, its words, and a checksum.
@@ -34,6 +35,8 @@ SCRIPT_NAME = (
     r"(?:export\s+(default\s+)?)?(?:(?:async|abstract|declare)\s+)*"
     r"(?:(?:const|let|var|function\*?|class|enum|interface|type|namespace)\s+(?:enum\s+)?([\w$]+))?"
 )
+SCRIPT_TYPE = r"(?:export\s+)?(?:declare\s+(?:global|module)|interface\s+[\w$]|type\s+[\w$]+\s*[=<])"
+CODE_AFTER_TYPE = r"\n[(\[;!]|[;}] +(?:export|const|let|var|function|class) "
 SCRIPT_IMPORT = r"""(import|export)\s++(?:type\s++)?([\w$\s,{}*]+?)from\s*+["']([^"']+)"""
 
 
@@ -58,7 +61,7 @@ def outline_python(text: str) -> list[Block]:
 def outline_script(text: str) -> list[Block]:
     text = re.sub(r"(?m)^[ \t]*(?://|/?\* |/\*\*$|\*/$).*\n", "", text.replace("\r", ""))
     blocks: list[Block] = []
-    for statement in _with_decorators(re.split(SCRIPT_START, text)):
+    for statement in _without_types(_with_decorators(re.split(SCRIPT_START, text))):
         if imported := re.match(SCRIPT_IMPORT, statement):
             outside, _, inside = imported[2].partition("{")
             default = re.sub(r"^\s*([\w$]+)", r"default as \1", outside)
@@ -96,6 +99,15 @@ def _with_decorators(statements: list[str]) -> list[str]:
             joined.append("\n".join(decorators))
             decorators = []
     return joined + decorators
+
+
+def _without_types(statements: list[str]) -> Iterator[str]:
+    """Types are gone when the code runs. A long string may only look like one, as GraphQL does."""
+    backticks = 0
+    for statement in statements:
+        if backticks % 2 or not re.match(SCRIPT_TYPE, statement) or re.search(CODE_AFTER_TYPE, statement):
+            yield statement
+        backticks += statement.count("`")
 
 
 def _python_name(statement: str) -> str:

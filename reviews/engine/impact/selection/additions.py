@@ -1,0 +1,129 @@
+"""Edits to a manifest, lockfile or settings module that leave all existing code running as it did.
+
+A feature often adds a library or a setting. Its users are in the change, and lead to their own tests.
+"""
+
+import re
+from typing import Any
+
+from reviews.engine.change import Change, ChangedPath
+from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.links.references import SETTINGS
+from reviews.engine.impact.links.tree import name_of
+from reviews.engine.impact.selection.catalogues import lost_lines
+
+LOCKFILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
+LOCKFILES_OF_PYTHON = ("uv.lock", "poetry.lock", "pdm.lock")
+DESCRIPTIVE = {
+    *("version", "description", "keywords", "author", "authors", "contributors", "maintainers", "license"),
+    *("homepage", "repository", "bugs", "funding", "urls", "classifiers", "readme"),
+}
+DEPENDENCY_LISTS = ("dependencies", "devDependencies", "optional-dependencies", "dependency-groups")
+# Scripts that never run around a test.
+IDLE_SCRIPT = r"(?:lint|format|fmt|prettier|clean|docs|release|deploy|publish|storybook)\b.*"
+# Runners load these as soon as they are installed.
+PLUGIN = r"(?i)pytest|jest|vitest|playwright|cypress|plugin|preset"
+REQUIREMENT = r"\s*(?:#.*|--hash=.*|[\w.\[\],-]+\s*(?:[=~<>!]=?.*)?)?"
+DJANGO_SETTING = (
+    r"(?:ABSOLUTE|ADMINS|ALLOWED|APPEND|AUTH|AUTHENTICATION|CACHES?|CSRF|DATA|DATABASES?|DATE|DATETIME|DEBUG"
+    r"|DECIMAL|DEFAULT|DISALLOWED|FILE|FIRST|FIXTURE|FORCE|FORMAT|FORMS?|IGNORABLE|INSTALLED|INTERNAL|LANGUAGES?"
+    r"|LOCALE|LOGGING|LOGIN|LOGOUT|MANAGERS|MEDIA|MESSAGE|MIDDLEWARE|MIGRATION|MONTH|NUMBER|PASSWORD|PREPEND"
+    r"|ROOT|SECRET|SECURE|SERVER|SESSION|SHORT|SIGNED|SIGNING|SILENCED|STATIC|STATICFILES|STORAGES|TASKS"
+    r"|TEMPLATES|TEST|THOUSAND|TIME|URLIZE|USE|[AW]SGI|X|YEAR)(?:_.*)?|SITE_ID"
+    r"|EMAIL_(?:BACKEND|FILE|HOST|PORT|SSL|SUBJECT|TIMEOUT|USE).*"
+)
+NEW_SETTING = r"([A-Z][A-Z0-9_]*) = .+"
+
+
+def only_adds(change: Change, changed: ChangedPath, graph: Graph) -> bool:
+    name = name_of(changed.path)
+    is_settings = changed.path in graph.marked(SETTINGS)
+    is_requirements = "requirements" in changed.path and name.endswith((".txt", ".in"))
+    is_lockfile = name in LOCKFILES or name in LOCKFILES_OF_PYTHON
+    is_manifest = name in ("package.json", "pyproject.toml")
+    if changed.status != "modified" or not (is_settings or is_requirements or is_lockfile or is_manifest):
+        return False
+    before, after = change.base.text(changed.path), change.head.text(changed.path)
+    if before is None or after is None or (graph.clauses(changed.path) and not is_settings):
+        return False
+    lost, gained = _code(lost_lines(before, after)), _code(lost_lines(after, before))
+    if is_settings:
+        return not lost and _are_own_settings(gained, before, change)
+    if any(re.search(PLUGIN, line) for line in gained):
+        return False
+    if is_manifest:
+        old, new = _parsed(name, before), _parsed(name, after)
+        return bool(old and new) and _is_same_but_for_additions(old, new)
+    if is_requirements:
+        return not lost and _are_new_requirements(gained, before)
+    # A lockfile alone can move a package to another version by gaining lines; with a manifest, that says why.
+    manifests = ("package.json", "pyproject.toml")
+    with_manifest = any(name_of(other.path) in manifests for other in change.paths)
+    return with_manifest and all(line.startswith("content-hash") for line in lost)
+
+
+def _code(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.strip()[:1] not in ("", "#")]
+
+
+def _parsed(name: str, text: str) -> dict[str, Any]:
+    """Empty if it cannot be read."""
+    import json
+    import tomllib
+
+    try:
+        manifest = json.loads(text) if name == "package.json" else tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return manifest if isinstance(manifest, dict) else {}
+
+
+def _is_same_but_for_additions(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    for key in (old.keys() | new.keys()) - DESCRIPTIVE:
+        was, now = old.get(key), new.get(key)
+        if was == now:
+            continue
+        if key in DEPENDENCY_LISTS:
+            is_same = _has_all(now, was)
+        elif not (isinstance(was, dict) and isinstance(now, dict)):
+            is_same = False
+        elif key == "scripts":
+            edited = (name for name in was if was[name] != now.get(name))
+            hooks = (name for name in now.keys() - was if name.startswith(("pre", "post", "install")))
+            is_same = all(re.fullmatch(IDLE_SCRIPT, name) for name in (*edited, *hooks))
+        else:
+            is_same = key in ("project", "tool", "poetry") and _is_same_but_for_additions(was, now)
+        if not is_same:
+            return False
+    return True
+
+
+def _has_all(now: Any, was: Any) -> bool:
+    if isinstance(was, dict) and isinstance(now, dict):
+        return all(_has_all(now.get(name), entry) for name, entry in was.items())
+    if isinstance(was, list) and isinstance(now, list):
+        return all(entry in now for entry in was)
+    return was is None or bool(was == now)
+
+
+def _are_new_requirements(lines: list[str], before: str) -> bool:
+    names = [name for line in lines for name in re.findall(r"^\w[\w.-]*", line)]
+    known = set(re.findall(r"(?m)^\w[\w.-]*", before.lower()))
+    is_plain = all(re.fullmatch(REQUIREMENT, line) for line in lines)
+    return is_plain and known.isdisjoint(map(str.lower, names))
+
+
+def _are_own_settings(lines: list[str], before: str, change: Change) -> bool:
+    """Each is new, unknown to Django, and read by changed files alone."""
+    settings = [re.fullmatch(NEW_SETTING, line) for line in lines]
+    names = [setting[1] for setting in settings if setting and setting[1] not in before]
+    if not lines or len(names) < len(lines):
+        return False
+    changed = {edit.path for edit in change.paths}
+    texts = change.head.texts(path for path in change.head.files if path.endswith(".py"))
+    for name in names:
+        naming = {path for path, text in texts.items() if name in text}
+        is_read = any(f"settings.{name}" in texts[path] for path in naming)
+        if re.fullmatch(DJANGO_SETTING, name) or not is_read or not naming <= changed:
+            return False
+    return True

@@ -145,7 +145,7 @@ class Workspace:
                 name: value for name, value in os.environ.items() if name in self.bench.registries.variables
             }
             variables = {name: v for name, v in INSTALL_VARIABLES.items() if v} | settings | dict(env)
-        added: list[str] = [f"{tools}/venv/bin"] if tools else []
+        added = [f"{tools}/venv/bin"] if tools else []
         self.path[:0] = added
         try:
             with self.open_session(online=True, tools=tools) as session:
@@ -164,7 +164,8 @@ class Workspace:
         """The topmost files and folders that are not the commit's. Links are left out."""
         files = self.snapshot.files
         folders = {above for folder in set(map(posixpath.dirname, files)) for above in folders_up(folder)}
-        added, pending = [], [""]
+        added: list[str] = []
+        pending = [""]
         for folder in pending:
             for entry in os.scandir(os.path.join(self.root, folder)):
                 path = posixpath.join(folder, entry.name)

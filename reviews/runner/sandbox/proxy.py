@@ -74,8 +74,8 @@ def _connect(host: str, port: int, address: str) -> socket.socket:
         authorization = f"Proxy-Authorization: Basic {login}\r\n" if upstream.username else ""
         server.sendall(f"CONNECT {address} HTTP/1.1\r\nHost: {address}\r\n{authorization}\r\n".encode())
         with server.makefile("rb", buffering=0) as reply:
-            answer = b"".join(takewhile(lambda line: line.strip(), reply))
-        if answer.split()[1:2] != [b"200"]:
+            answer = list(takewhile(bytes.strip, reply))
+        if b"".join(answer).split()[1:2] != [b"200"]:
             server.close()
             raise ConnectionRefusedError(address)
     server.settimeout(None)

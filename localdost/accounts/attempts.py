@@ -14,11 +14,11 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from localdost.accounts.models import PasswordAttempt, User
-from reviews.engine.wording import count
 
 WINDOW = timedelta(minutes=15)
 MAX_FOR_USERNAME = 5
@@ -55,7 +55,7 @@ def _record(limits: dict[str, int]) -> list[int]:
         if oldest := times[limit - 1 : limit].first():
             minutes = math.ceil((oldest + WINDOW - now) / timedelta(minutes=1))
             raise ValidationError(
-                f"Too many wrong passwords. Try again in {count(minutes, 'minute')}.", "limit"
+                f"Too many wrong passwords. Try again in {minutes} minute{pluralize(minutes)}.", "limit"
             )
     return [PasswordAttempt.objects.create(counter=counter).pk for counter in limits]
 

@@ -1,4 +1,4 @@
-"""Inviting people, changing what they may do, and letting them back in."""
+"""Inviting people, changing what they may do, and letting them back in. Refusals are ValidationError."""
 
 import secrets
 from datetime import timedelta
@@ -14,7 +14,6 @@ from django.utils import timezone
 from localdost.accounts.attempts import forget_attempts
 from localdost.accounts.models import Invite, User
 from localdost.accounts.tokens import digest_of
-from reviews.engine.errors import InputError
 
 INVITE_LIFE = timedelta(days=7)
 
@@ -41,16 +40,16 @@ def accept(invite: Invite, username: str, password: str) -> User:
     try:
         with transaction.atomic():
             if not open_invites().filter(pk=invite.pk).delete()[0]:
-                raise InputError("This link was used a moment ago. Ask the owner for a new one.")
+                raise ValidationError("This link was used a moment ago. Ask the owner for a new one.")
             user.save()
     except IntegrityError:
-        raise InputError("That username is taken. Choose another.") from None
+        raise ValidationError("That username is taken. Choose another.") from None
     return user
 
 
 def change_role(person: User, role: str) -> None:
     if person.is_owner:
-        raise InputError("The owner's role cannot be changed.")
+        raise ValidationError("The owner's role cannot be changed.")
     person.role = role
     person.save(update_fields=["role"])
 
@@ -58,7 +57,7 @@ def change_role(person: User, role: str) -> None:
 def remove_person(person: User) -> None:
     """Their sessions, tokens and devices go too. What they marked stays, under their name."""
     if person.is_owner:
-        raise InputError("The owner cannot be removed.")
+        raise ValidationError("The owner cannot be removed.")
     person.delete()
 
 
@@ -67,15 +66,12 @@ def find_person(username: str) -> User:
         return person
     known = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
     advice = f"The usernames are: {known}." if known else "Run `localdost serve` to create the first account."
-    raise InputError(f"Nobody is called {username}. {advice}")
+    raise ValidationError(f"Nobody is called {username}. {advice}")
 
 
 def reset_password(person: User, password: str) -> None:
     """Also ends their sessions, which are tied to the password."""
-    try:
-        validate_password(password, person)
-    except ValidationError as error:
-        raise InputError(" ".join(error.messages)) from None
+    validate_password(password, person)
     person.set_password(password)
     person.save(update_fields=["password"])
     forget_attempts(person)

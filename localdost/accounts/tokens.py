@@ -4,10 +4,10 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from localdost.accounts.models import ApiToken, User
-from reviews.engine.errors import InputError
 
 PREFIX = "ldt_"
 MAX_TOKENS = 50  # a person
@@ -21,7 +21,7 @@ def digest_of(secret: str) -> str:
 
 def create_token(user: User, name: str, read_only: bool = False) -> tuple[ApiToken, str]:
     if user.tokens.count() >= MAX_TOKENS:
-        raise InputError(f"You have {MAX_TOKENS} tokens already. Revoke one first.")
+        raise ValidationError(f"You have {MAX_TOKENS} tokens already. Revoke one first.")
     secret = PREFIX + secrets.token_hex(24)
     token = user.tokens.create(name=name, read_only=read_only, digest=digest_of(secret), ending=secret[-4:])
     return token, secret

@@ -1,5 +1,8 @@
 import click
 
+from reviews.engine.errors import InputError
+from reviews.engine.wording import count
+
 
 @click.command()
 @click.argument("username")
@@ -15,15 +18,24 @@ def command(username: str, is_piped: bool) -> None:
     from localdost.server.startup import prepare_database
 
     prepare_database()
-    from localdost.accounts.people import find_person, reset_password
-    from reviews.engine.wording import count
+    from django.core.exceptions import ValidationError
 
-    person = find_person(username)
-    if is_piped:
-        password = click.get_text_stream("stdin", encoding="utf-8-sig").readline().rstrip("\r\n")
-    else:
-        password = click.prompt("New password", hide_input=True, confirmation_prompt=True)
-    reset_password(person, password)
+    from localdost.accounts.people import find_person, reset_password
+
+    try:
+        person = find_person(username)
+        reset_password(person, _new_password(is_piped))
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from None
     click.echo(f"{person.username} has a new password, and is signed out everywhere.")
     if tokens := person.tokens.count():
         click.echo(f"Still valid: {count(tokens, 'API token')}. They can be revoked under Account.")
+
+
+def _new_password(is_piped: bool) -> str:
+    if not is_piped:
+        return str(click.prompt("New password", hide_input=True, confirmation_prompt=True))
+    try:
+        return click.get_binary_stream("stdin").readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise InputError("The password is not UTF-8 text. Save it as that, or type it.") from None

@@ -1,5 +1,6 @@
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -10,7 +11,6 @@ from localdost.accounts.forms import NewAccountForm
 from localdost.accounts.models import User
 from localdost.accounts.owner import create_owner, has_owner, is_setup_token
 from localdost.accounts.people import accept, find_invite
-from reviews.engine.errors import InputError
 
 
 @login_not_required
@@ -36,8 +36,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             return _welcome(
                 request, accept(invite, form.cleaned_data["username"], form.cleaned_data["password"])
             )
-        except InputError as error:
-            form.add_error(None, str(error))
+        except ValidationError as error:
+            form.add_error(None, error)
     return render(request, "accounts/join.html", {"form": form, "invite": invite})
 
 

@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -8,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
 from localdost.accounts.tokens import create_token
-from reviews.engine.errors import InputError
 
 
 class TokenForm(forms.Form):
@@ -25,8 +25,8 @@ def tokens(request: Request) -> HttpResponse:
                 request.user, form.cleaned_data["name"], form.cleaned_data["access"] == "read"
             )
             form = TokenForm()
-        except InputError as error:
-            form.add_error(None, str(error))
+        except ValidationError as error:
+            form.add_error(None, error)
     context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("-id")}
     return render(request, "accounts/tokens.html", context)
 

@@ -19,7 +19,7 @@ test-full: .venv/installed-dev
 # Downloads the Claude Code and Codex CLIs (several hundred MB) and drives them against local servers.
 test-clis: .venv/installed-dev
 	npm install --prefix .venv/model-clis --no-audit --no-fund @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
-	MODEL_CLIS=$(CURDIR)/.venv/model-clis/node_modules/.bin $(BIN)/pytest -m optin tests/models/test_real_clis.py
+	MODEL_CLIS=$(CURDIR)/.venv/model-clis/node_modules/.bin $(BIN)/pytest -m optin
 
 # make bench REPO=path [HEAD=rev] installs the peers and times them beside localdost.
 bench: .venv/installed

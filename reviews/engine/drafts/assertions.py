@@ -1,0 +1,162 @@
+"""What a test file checks, read from its syntax tree, so that a comment or a string cannot pass for a check."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviews.engine.syntax import FUNCTIONS, ancestors, field_text, parse, text_of, walk
+from reviews.engine.wording import clip
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+CALLS = ("call", "call_expression")
+CHECKING = re.compile(
+    r"(?:^|\.)(?:assert|expect(?!edFailure))\w*|^(?:pytest\.(?:raises|warns)|(?:pytest|self)\.fail)$"
+)
+NO_CHECK = re.compile(
+    r"expect(?:\.(?:soft|poll|assertions|hasAssertions|extend|any\w*|\w+(?:Containing|Matching)))?"
+)
+ALWAYS_FAILS = re.compile(r"(?:pytest|self|expect|assert)\.(?:fail|unreachable)")
+SCRIPT_TEST = re.compile(r"x?(?:it|test)(?:\.(?:only|skip|fixme|todo|each|for|concurrent|fails|failing))*")
+SKIP = re.compile(
+    r"x(?:it|test|describe)|(?:it|test|describe)\b.*\.(?:skip|skipIf|runIf|fixme|todo)\b.*"
+    r"|(?:pytest\.(?:mark\.)?|unittest\.|self\.)?(?:skip(?:if|If|Unless|Test)?|SkipTest|importorskip)"
+)
+MISLEADING = re.compile(
+    r"(?:it|test|describe)\b.*\.(?:only|fail|fails|failing)|pytest\.(?:mark\.)?xfail|(?:unittest\.)?expectedFailure"
+)
+# An assertion under one of these may never be reached, or its failure may be swallowed.
+CONDITIONS = {
+    *("if_statement", "try_statement", "for_statement", "for_in_statement", "while_statement"),
+    *("ternary_expression", "conditional_expression", "binary_expression", "boolean_operator"),
+    *("switch_statement", "match_statement", "with_statement", *FUNCTIONS),
+}
+BINDINGS = {"assignment": ("left", "right"), "variable_declarator": ("name", "value")}
+BINDINGS |= {"assignment_expression": ("left", "right")}
+
+
+class Checks(NamedTuple):
+    tests: int
+    assertions: list[tuple[str, int]]  # each one's text, and the number of conditions around it
+    constants: set[tuple[str, str]]  # the names that assertions use, with the literal values given to them
+    skips: int
+    returns: int
+    misleading: list[str]  # `only`, and marks that turn a failure into a pass
+
+    @property
+    def is_skeleton(self) -> bool:
+        return not self.assertions and 0 < self.tests <= self.skips
+
+
+def read_checks(path: str, code: str) -> Checks:
+    tree = parse(path, code)
+    nodes = list(walk(tree.root_node)) if tree else []
+    found = [node for node in nodes if _is_assertion(node)]
+    used = {text_of(name) for node in found for name in walk(node) if name.type == "identifier"}
+    marks = [_mark(node) for node in nodes if node.type in (*CALLS, "decorator")]
+    return Checks(
+        sum(map(_is_test, nodes)),
+        [(_plain(node), sum(above.type in CONDITIONS for above in ancestors(node))) for node in found],
+        {(name, value) for name, value in _literal_bindings(nodes) if name in used},
+        sum(bool(SKIP.fullmatch(mark)) for mark in marks),
+        sum(node.type == "return_statement" and _is_in_test(node) for node in nodes),
+        [mark for mark in marks if MISLEADING.fullmatch(mark)],
+    )
+
+
+def weakenings(before: Checks, after: Checks) -> list[str]:
+    """The ways in which a repair checks less. A sound repair that rewords an assertion is turned away too."""
+    kept = Counter(text for text, _ in after.assertions)
+    lost = Counter(text for text, _ in before.assertions) - kept
+    depth = dict(sorted(before.assertions))
+    hidden = [text for text, conditions in after.assertions if conditions > depth.get(text, conditions)]
+    named = {name for name, _ in before.constants}
+    values = {name for name, _ in before.constants ^ after.constants if name in named}
+    return [
+        *(f"The assertion {clip(text, 120)} is gone or was changed." for text in lost),
+        *(f"The assertion {clip(text, 120)} is now inside a condition or a handler." for text in hidden),
+        *(f"The value of {name}, which an assertion uses, was changed." for name in sorted(values)),
+        *(["A test was removed."] if after.tests < before.tests else []),
+        *(["A skip was added."] if after.skips > before.skips else []),
+        *(["An early return was added."] if after.returns > before.returns else []),
+    ]
+
+
+def _callee(call: "Node") -> str:
+    """Such as "expect.not.toBe" for expect(a).not.toBe(b)."""
+    names = []
+    node: Node | None = call
+    while node:
+        if node.type in CALLS:
+            node = node.child_by_field_name("function")
+        elif node.type in ("attribute", "member_expression"):
+            names.append(field_text(node, "attribute") or field_text(node, "property"))
+            node = node.child_by_field_name("object")
+        else:
+            names.append(text_of(node) if node.type == "identifier" else "")
+            break
+    return ".".join(reversed(names))
+
+
+def _mark(node: "Node") -> str:
+    if node.type != "decorator":
+        return _callee(node) if _ends_chain(node) else ""
+    return "" if node.named_children[0].type in CALLS else _callee(node.named_children[0])
+
+
+def _ends_chain(call: "Node") -> bool:
+    parent = call.parent
+    return not parent or parent.type not in ("attribute", "member_expression", *CALLS)
+
+
+def _is_assertion(node: "Node") -> bool:
+    if node.type == "assert_statement":
+        return _has_a_name(node.named_children[0])
+    if node.type not in CALLS or not _ends_chain(node):
+        return False
+    callee = _callee(node)
+    if ALWAYS_FAILS.fullmatch(callee):
+        return True
+    if not CHECKING.search(callee) or NO_CHECK.fullmatch(callee):
+        return False
+    arguments = [part for part in walk(node) if part.type in ("arguments", "argument_list")]
+    compares_its_arguments = re.match(r"(?:expect|assert|self\.assert[A-Z]\w*)(?:\.|$)", callee)
+    return not compares_its_arguments or any(map(_has_a_name, arguments))
+
+
+def _has_a_name(node: "Node") -> bool:
+    return any(part.type in ("identifier", "this") for part in walk(node))
+
+
+def _is_test(node: "Node") -> bool:
+    if node.type == "function_definition":
+        return field_text(node, "name").startswith("test")
+    return node.type == "call_expression" and _ends_chain(node) and bool(SCRIPT_TEST.fullmatch(_callee(node)))
+
+
+def _is_in_test(node: "Node") -> bool:
+    function = next((above for above in ancestors(node) if above.type in FUNCTIONS), None)
+    call = function.parent.parent if function and function.parent else None
+    return any(part and _is_test(part) for part in (function, call))
+
+
+def _literal_bindings(nodes: "list[Node]") -> Iterator[tuple[str, str]]:
+    for node in nodes:
+        if fields := BINDINGS.get(node.type):
+            name, value = map(node.child_by_field_name, fields)
+            if name and value and ("expect" in text_of(name).lower() or _is_literal(value)):
+                yield text_of(name), _plain(value)
+
+
+def _is_literal(value: "Node") -> bool:
+    """Decimal("1.50") and new Date(0) count as literals."""
+    is_built = value.type == "new_expression" or (value.type == "call" and _callee(value) == "Decimal")
+    arguments = value.child_by_field_name("arguments") if is_built else value
+    return arguments is not None and not _has_a_name(arguments)
+
+
+def _plain(node: "Node") -> str:
+    """Without the layout and the choice of quotes, which change nothing."""
+    return re.sub(r"\s*\n\s*|,\s*(?=[)\]}])", "", text_of(node)).replace("'", '"').replace(", ", ",")

@@ -1,0 +1,76 @@
+"""Asks a model for a test file, and for the repair of one that cannot run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from reviews.engine.drafts.assertions import read_checks, weakenings
+from reviews.engine.drafts.locators import unknown_locators
+from reviews.engine.drafts.records import DraftedTest
+from reviews.engine.passes.converse import Checked, Heard, Question, Session, converse
+from reviews.engine.passes.fence import joined, section
+from reviews.engine.passes.model import Model
+from reviews.engine.passes.shape import Shape
+from reviews.engine.redact import redact
+from reviews.engine.wording import clip
+
+
+class TestFileAnswer(Shape):
+    reasoning: str = ""
+    path: str
+    code: str
+
+
+class Written(NamedTuple):
+    path: str = ""
+    code: str = ""
+    objections: tuple[str, ...] = ()  # the checks that it still fails
+    failure: str = ""  # why there is no file at all
+
+
+def as_saved(code: str) -> str:
+    """With the line ends and the last line break that git expects."""
+    return code.removeprefix("\ufeff").replace("\r\n", "\n").rstrip() + "\n"
+
+
+@dataclass(frozen=True)
+class Writer:
+    model: Model
+    system: str
+    session: Session
+    objections: Callable[[str, str], list[str]]  # the safety review of a path and its code
+    is_in_code: Callable[[str], bool]
+
+    def write(self, brief: str, log: Callable[[str], None]) -> Written:
+        return self._ask(brief, None, log)
+
+    def repair(self, brief: str, draft: DraftedTest, log: Callable[[str], None]) -> Written:
+        message = joined(
+            brief,
+            section("Your earlier draft", f"### {draft.path}\n{draft.code}"),
+            section(
+                "Why it could not run", joined(draft.reason, draft.output), f"Repair {draft.repairs + 1}."
+            ),
+        )
+        return self._ask(message, draft, log)
+
+    def _ask(self, message: str, earlier: DraftedTest | None, log: Callable[[str], None]) -> Written:
+        question = Question(self.system, [message], TestFileAnswer, partial(self._check, earlier))
+        outcome = converse(self.model, question, self.session, log)
+        return outcome.value or Written(failure=outcome.failure)
+
+    def _check(self, earlier: DraftedTest | None, answer: TestFileAnswer, heard: Heard) -> Checked[Written]:
+        if not answer.code.strip():
+            why = clip(" ".join(redact(answer.reasoning).split()), 300)
+            return Checked(Written(failure=f"The model wrote no test. {why}".strip()))
+        path, code = answer.path.strip().removeprefix("./"), as_saved(answer.code)
+        errors = self.objections(path, code)
+        if not errors:
+            errors += [
+                f"No locator {redact(text)!r} is in the repository's code."
+                for text in unknown_locators(code, self.is_in_code)
+            ]
+        if earlier and not errors:
+            errors += weakenings(read_checks(earlier.path, earlier.code), read_checks(path, code))
+        return Checked(Written(path, code, tuple(errors)), errors)

@@ -1,0 +1,46 @@
+"""A second, fresh model call holds an outward action against the owner's must-not list."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from reviews.engine.passes.converse import Checked, Heard, Question, Session, converse
+from reviews.engine.passes.fence import inline, joined, section
+from reviews.engine.passes.model import Model, ModelError
+from reviews.engine.passes.shape import Shape
+from reviews.engine.redact import redact
+from reviews.engine.wording import clip
+
+
+class Breach(Shape):
+    reason: str
+    rule: int
+
+
+class Ruling(Shape):
+    breaches: list[Breach]
+
+
+def find_breaches(
+    model: Model, system: str, session: Session, rules: Sequence[str], texts: Mapping[str, str]
+) -> list[str]:
+    """One sentence for each broken rule. Raises ModelError, since no answer is not a yes."""
+    numbered = "\n".join(f"{number}. {inline(rule)}" for number, rule in enumerate(rules, 1))
+    message = joined(
+        section("Must not", numbered, trust="owner-notes"),
+        section("To be written", joined(*(f"### {inline(name)}\n{text}" for name, text in texts.items()))),
+    )
+    outcome = converse(model, Question(system, [message], Ruling, partial(_check, rules), "medium"), session)
+    if outcome.value is None or outcome.errors:
+        raise ModelError(outcome.failure or "The model named a rule that is not on the list.")
+    return outcome.value
+
+
+def _check(rules: Sequence[str], ruling: Ruling, heard: Heard) -> Checked[list[str]]:
+    if any(not 1 <= breach.rule <= len(rules) for breach in ruling.breaches):
+        return Checked([], [f"Give each `rule` as a number from 1 to {len(rules)}."])
+    return Checked(
+        [
+            f"It goes against “{rules[breach.rule - 1]}”: {clip(' '.join(redact(breach.reason).split()), 300)}"
+            for breach in ruling.breaches
+        ]
+    )

@@ -1,0 +1,117 @@
+"""Where a new test goes: beside the nearest one of its kind, and named as that one is."""
+
+import itertools
+import posixpath
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.drafts.records import Scenario
+from reviews.engine.impact.inventory.read import CODE_SUFFIXES, TestFile, is_spec
+from reviews.engine.rules.subjects import definition_at, short_path
+from reviews.engine.scope.classes import is_fixture
+
+MAX_NAME_WORDS = 5
+UNREACHED = 1000  # more steps than any chain of imports has
+SMALL_WORDS = {
+    "a",
+    "an",
+    "and",
+    "the",
+    "of",
+    "on",
+    "in",
+    "is",
+    "it",
+    "its",
+    "to",
+    "for",
+    "can",
+    "try",
+    "when",
+}
+SCRIPT_ENDING = re.compile(r"[._-](?:test|spec|e2e|e2e-spec)\.[cm]?[jt]sx?$")
+PROJECT_FILES = ("package.json", "pyproject.toml", "setup.py", "manage.py")
+
+
+class Place(NamedTuple):
+    path: str
+    example: str  # the nearest test; empty when there is none
+    module: str  # the changed code that it is about; empty when that is no Python or script
+    symbol: str
+
+
+def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -> Place | None:
+    """None when neither the changed code nor any test is in a language that we can draft."""
+    head, inventory = analysis.change.head.files, analysis.impact.inventory
+    code = (p for p in scenario.files if p.endswith(CODE_SUFFIXES) and p in head and p not in inventory)
+    module = next(code, "")
+    example = _nearest_test(analysis, scenario, module)
+    if not (module or example):
+        return None
+    file = analysis.scope.by_path.get(module)
+    line = scenario.at.line if scenario.at and scenario.at.file == module else 0
+    symbol = definition_at(file, line or min(file.citable, default=0)) if file else ""
+    words = _name_words(scenario, module, symbol)
+    folder = posixpath.dirname(example) if example else posixpath.join(_project_of(module, head), "tests")
+    used = {path.casefold() for path in (*head, *analysis.change.base_tip.files, *taken)}
+    endings = ([str(number)] if number > 1 else [] for number in itertools.count(1))
+    paths = (posixpath.join(folder, _file_name([*words, *ending], example, module)) for ending in endings)
+    return Place(next(path for path in paths if path.casefold() not in used), example, module, symbol)
+
+
+def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
+    specs = [
+        file
+        for file in analysis.impact.inventory.values()
+        if file.is_spec and file.titles and file.framework != "cypress" and not is_fixture(file.path)
+    ]
+    in_browser = [file for file in specs if file.framework == "playwright"]
+    others = [
+        file
+        for file in specs
+        if file.framework != "playwright"
+        and (not module or file.path.endswith(".py") == module.endswith(".py"))
+    ]
+    subject = module or next(iter(scenario.files), "")
+    project = _project_of(subject, analysis.change.head.files)
+    hops = {test.path: len(test.via) for test in analysis.impact.affected.tests if subject in test.via}
+
+    def distance(file: TestFile) -> tuple[int, ...]:
+        shared = posixpath.commonpath([file.path, subject]).split("/") if subject else []
+        wants_requests = scenario.type != "unit"
+        return (
+            _project_of(file.path, analysis.change.head.files) != project,
+            hops.get(file.path, UNREACHED),
+            -len([*filter(None, shared)]),
+            bool(file.visits) != wants_requests,
+        )
+
+    wants_browser = scenario.type == "e2e" or not (module or others)
+    candidates = in_browser if wants_browser and in_browser else others
+    return min(candidates, key=distance).path if candidates else ""
+
+
+def _project_of(path: str, files: Collection[str]) -> str:
+    while path := posixpath.dirname(path):
+        if any(f"{path}/{name}" in files for name in PROJECT_FILES):
+            break
+    return path
+
+
+def _name_words(scenario: Scenario, module: str, symbol: str) -> list[str]:
+    text = scenario.title
+    if scenario.type == "unit" and symbol:
+        text = f"{posixpath.splitext(short_path(module))[0]} {symbol}"
+    words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    telling = [word[:20] for word in dict.fromkeys(words) if word not in SMALL_WORDS]
+    return telling[:MAX_NAME_WORDS] or ["scenario"]
+
+
+def _file_name(words: list[str], example: str, module: str) -> str:
+    if (example or module).endswith(".py"):
+        name = "_".join(words)
+        return f"{name}_test.py" if example.endswith("_test.py") else f"test_{name}.py"
+    ending = SCRIPT_ENDING.search(example) if is_spec(example) else None
+    return "-".join(words) + (ending[0] if ending else ".test" + posixpath.splitext(example or module)[1])

@@ -79,6 +79,7 @@ def measure(page: Page, site: str, urls: dict[str, str]) -> dict[str, list[float
     times: dict[str, list[list[float]]] = {name: [] for name in urls}
     for _ in range(WARM_ROUNDS + ROUNDS):
         for name, url in urls.items():
+            page.goto(f"{site}/watches/")  # so that no time includes leaving a long page
             page.goto(site + url)
             times[name].append(page.evaluate(TIMES))
             page.wait_for_load_state("networkidle")

@@ -22,7 +22,7 @@ from reviews.services.run_page import RunPage
 
 register = template.Library()
 
-LINES_PER_PAGE = 48  # about a screenful comes with the page; the rest follows as it nears the screen
+LINES_PER_PAGE = 32  # about a screenful comes with the page; the rest follows as it nears the screen
 LINES_PER_LOAD = 400  # a file with more left than this waits for a tap
 LINES_PER_EXPANSION = 20
 

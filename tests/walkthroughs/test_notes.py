@@ -120,10 +120,7 @@ def test_lines_that_github_does_not_show_move_into_the_reviews_text(noted, githu
 @pytest.mark.optin
 def test_the_review_fits_githubs_description(noted, github, owner, description):
     post_notes(noted, owner)
-    # The stand-in's reply holds only the fields that are read.
-    assert [
-        fault for fault in description.faults(github.called("POST", "/reviews")) if "required" not in fault
-    ] == []
+    assert description.faults(github.called("POST", "/reviews")) == []
 
 
 def test_a_branch_has_nowhere_to_post(run, owner):

@@ -8,9 +8,21 @@ REVIEWS = REPO + "/pulls/{pull_number}/reviews"
 
 @route("POST", REVIEWS, "pull_requests:write")
 def add_review(call):
-    number = next(call.github.ids)
-    url = f"{call.repo.pulls[int(call.args['pull_number'])].url}#pullrequestreview-{number}"
-    review = {"id": number, "body": call.body["body"], "html_url": url, "state": "COMMENTED"}
+    number, pull = next(call.github.ids), call.repo.pulls[int(call.args["pull_number"])]
+    url = f"{pull.url}#pullrequestreview-{number}"
+    review = {
+        "id": number,
+        "node_id": f"PRR_{number}",
+        "user": None,
+        "body": call.body["body"],
+        "state": "COMMENTED",
+        "commit_id": call.body["commit_id"],
+        "html_url": url,
+        "pull_request_url": pull.url,
+        "author_association": "OWNER",
+        "_links": {"html": {"href": url}, "pull_request": {"href": pull.url}},
+    }
+    call.status = 200
     call.github.stored.setdefault(call.path, []).append(review)
     return review
 

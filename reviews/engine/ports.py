@@ -1,6 +1,6 @@
 """What the engine needs from outside. The third port, a model, is in passes/model.py."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 
@@ -23,6 +23,9 @@ class Repository(Protocol):
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Contents in one batch. A blob that is missing or over MAX_BLOB_BYTES is left out."""
+
+    def digests(self, ids: list[str], function: Callable[[bytes], bytes]) -> dict[str, bytes]:
+        """The function's result for each readable blob. It may run in another process, so it is pure."""
 
     def spans(self, base: str, head: str, skip: Collection[str]) -> dict[tuple[str, str], list[Span]]:
         """The hunks of each edited file, keyed by its old and new blob id."""

@@ -2,14 +2,16 @@
 
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
 from reviews.engine.limits import MAX_BLOB_BYTES, MB
 from reviews.repos.git import Git
+from reviews.repos.second_core import has_second_core, on_second_core
 
 FEW_BLOBS = 64
+BLOBS_WORTH_SHARING = 100  # between two cores
 
 
 class BlobReader:
@@ -39,6 +41,17 @@ class BlobReader:
                 yield answer[0], answer[1]
         if wanted:
             yield from self._stream(reversed(wanted))
+
+    def digest(self, ids: list[str], function: Callable[[bytes], bytes]) -> dict[str, bytes]:
+        # A server keeps no git. It has other work for its cores, too.
+        if not (self._keeps_git and len(ids) >= BLOBS_WORTH_SHARING and has_second_core()):
+            return {blob: function(data) for blob, data in self.read(ids)}
+
+        def half(start: int) -> dict[str, bytes]:
+            return {blob: function(data) for blob, data in self._stream(ids[start::2])}
+
+        with on_second_core(lambda: half(1)) as other_half:
+            return half(0) | other_half()
 
     def _stream(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Git unpacks on one core while the caller works on another."""

@@ -1,7 +1,7 @@
 """Trees, blobs and diffs, through git's plumbing, which ignores a user's diff settings."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from reviews.engine.change import ChangedPath, Status
 from reviews.engine.errors import InputError
@@ -38,6 +38,9 @@ class GitRepository:
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         return self.reader.read(ids)
+
+    def digests(self, ids: list[str], function: Callable[[bytes], bytes]) -> dict[str, bytes]:
+        return self.reader.digest(ids, function)
 
     def changed_paths(self, base: str, head: str) -> tuple[ChangedPath, ...]:
         try:

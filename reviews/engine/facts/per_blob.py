@@ -20,9 +20,9 @@ def facts_per_blob(
     files = snapshot.files
     blobs = {path: files[path] for path in paths}
     wanted = dict.fromkeys(blobs.values())
-    facts = {blob: marshal.loads(data) for blob, data in store.get(kind, wanted).items()}
-    unread = snapshot.repository.blobs(blob for blob in wanted if blob not in facts)
-    if fresh := {blob: extract(decode(data)) for blob, data in unread}:
-        store.put(kind, {blob: marshal.dumps(value) for blob, value in fresh.items()})
-        facts |= fresh
+    known = store.get(kind, wanted)
+    unread = [blob for blob in wanted if blob not in known]
+    if fresh := snapshot.repository.digests(unread, lambda data: marshal.dumps(extract(decode(data)))):
+        store.put(kind, fresh)
+    facts = {blob: marshal.loads(data) for blob, data in (known | fresh).items()}
     return {path: facts[blob] for path, blob in blobs.items() if blob in facts}

@@ -68,7 +68,7 @@ def is_test_code(path: str) -> bool:
     return (
         path.endswith(CODE_SUFFIXES)
         and any(map(path.__contains__, TEST_WORDS))
-        and (classify(path) == "test" or (is_spec(path) and "node_modules/" not in path))
+        and ((is_spec(path) and "node_modules/" not in path) or classify(path) == "test")
     )
 
 

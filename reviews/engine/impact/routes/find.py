@@ -1,8 +1,10 @@
 """Every route of one commit. A framework is a module with `find(project)`, listed here."""
 
+import marshal
 from typing import TYPE_CHECKING
 
 from reviews.engine.change import Snapshot
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes import (
     django,
@@ -22,6 +24,7 @@ from reviews.engine.ports import FactStore
 if TYPE_CHECKING:
     from reviews.engine.impact.graph import Graph
 
+KIND = "routes"
 FRAMEWORKS = (nextjs, remix, sveltekit, react_router, express, django, fastapi, flask, rails, openapi)
 
 
@@ -35,9 +38,22 @@ def route_sources(snapshot: Snapshot, store: FactStore, graph: "Graph") -> set[s
 
 
 def _found(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
-    def find() -> tuple[list[Route], set[str]]:
-        project = Project(snapshot, store, graph)
-        routes = dict.fromkeys(route for framework in FRAMEWORKS for route in framework.find(project))
-        return list(routes), project.read.union(project.modules.loaded)
+    return snapshot.once("routes", lambda: _saved(snapshot, store) or _search(snapshot, store, graph))
 
-    return snapshot.once("routes", find)
+
+def _saved(snapshot: Snapshot, store: FactStore) -> tuple[list[Route], set[str]] | None:
+    """The base has usually been seen before, and then its graph need not be loaded."""
+    saved = store.get(KIND, [snapshot.commit]).get(snapshot.commit)
+    if not saved:
+        return None
+    routes, sources = marshal.loads(saved)
+    return list(map(Route._make, routes)), sources
+
+
+def _search(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
+    project = Project(snapshot, store, graph)
+    routes = list(dict.fromkeys(route for framework in FRAMEWORKS for route in framework.find(project)))
+    sources = project.read.union(project.modules.loaded)
+    if not (project.unread or graph.unread or graph.unreadable_configs or cuts(snapshot)):
+        store.put(KIND, {snapshot.commit: marshal.dumps((list(map(tuple, routes)), sources))})
+    return routes, sources

@@ -30,11 +30,14 @@ class Project:
         self.files = snapshot.files
         self.modules = Modules(snapshot, store, graph)
         self.read: set[str] = set()
+        self.unread: set[str] = set()
 
     def facts(self, kind: str, paths: Iterable[str], extract: Callable[[str], T]) -> dict[str, T]:
         wanted = sorted(paths)
         self.read.update(wanted)
-        return facts_per_blob(self.snapshot, self.store, f"routes.{kind}", wanted, extract) if wanted else {}
+        found = facts_per_blob(self.snapshot, self.store, f"routes.{kind}", wanted, extract) if wanted else {}
+        self.unread.update(path for path in wanted if path not in found)
+        return found
 
     def containing(self, text: str) -> list[str]:
         return [path for path in self.files if text in path]

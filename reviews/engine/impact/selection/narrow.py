@@ -148,7 +148,7 @@ class NarrowWalk:
     def _touch(self, path: str, source: str, words: set[str]) -> bool:
         """Reaches the definitions that mention one of the words, and says whether there is any."""
         if path not in self._blocks and is_template(path):
-            self._load_templates()
+            self._blocks |= outlines(self._change.head, self._store, [path])
         if path not in self._blocks:
             self._reach(path, source, WHOLE)
             return True
@@ -193,13 +193,10 @@ class NarrowWalk:
             self._methods[method] = any(callers)
         return self._methods[method]
 
-    def _load_templates(self) -> None:
-        unread = (path for path in self._change.head.files if is_template(path) and path not in self._blocks)
-        self._blocks |= outlines(self._change.head, self._store, unread)
-
     @cached_property
     def _all_words(self) -> dict[str, str]:
-        self._load_templates()
+        unread = (path for path in self._change.head.files if is_template(path) and path not in self._blocks)
+        self._blocks |= outlines(self._change.head, self._store, unread)
         paths = sorted(path for path in self._blocks if path.endswith(".py") or is_template(path))
         return {path: " ".join(block[2] for block in self._blocks[path]) for path in paths}
 

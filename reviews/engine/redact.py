@@ -28,6 +28,13 @@ IN_CONTEXT = [
         r"hooks\.slack\.com/services/(?P<value>[\w/]{20,})",
         r"discord(?:app)?\.com/api/webhooks/(?P<value>[\w/-]{20,})",
         r"\b(?:Bearer|Basic|Token) (?P<value>(?=[A-Za-z._~+/-]{0,200}\d)[\w.~+/=-]{16,})",
+    )
+]
+# These are slow to search for, so they see only the lines that hold one of the hints.
+NAME_HINT = re.compile("secret|pass|pwd|token|credential|key")
+AFTER_NAME = [
+    re.compile(pattern)
+    for pattern in (
         SECRET_NAME + r"""["']?\]?(?:\s?:\s?\w{1,12})?[ \t]{0,40}(?:=>|:=|[:=]=?=?|,)[ \t]{0,40}[bru]?"""
         r"""(?P<quote>["'`])(?P<value>(?:(?!(?P=quote))\S){6,4000})(?P=quote)""",
         # Unquoted, as in .env and YAML files, a query string or a connection string.
@@ -54,7 +61,13 @@ def redact(text: str) -> str:
     text = TOKEN.sub(MASK, KEY_LINE.sub(_mask_key_line, text))
     for pattern in IN_CONTEXT:
         text = pattern.sub(_mask_value, text)
-    return text
+    return "\n".join(_mask_after_names(line) for line in text.split("\n"))
+
+
+def _mask_after_names(line: str) -> str:
+    for pattern in AFTER_NAME if NAME_HINT.search(line.casefold()) else ():
+        line = pattern.sub(_mask_value, line)
+    return line
 
 
 def _mask_key_line(match: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """Translation catalogues: the English text that stands behind a key."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from reviews.engine.change import Snapshot
@@ -35,14 +35,18 @@ def language_of(path: str) -> str | None:
     return "other" if path.endswith(".po") else None
 
 
-def read_catalogue(text: str) -> list[Piece]:
-    entries = _gettext_entries(text) if re.search(r'(?m)^msgid "', text) else _nested_entries(text)
+def read_catalogue(text: str, within: Callable[[int, int], bool] = lambda first, last: True) -> list[Piece]:
+    """The messages on the ranges of lines that `within` accepts."""
     return [
         Piece("string", form, line, last, key=key)
-        for key, value, line, last in entries
-        for form in _forms(value)
-        if words(form)
+        for key, message, line, last in _messages(text)
+        if within(line, last)
+        for form in _forms(message)
     ]
+
+
+def _messages(text: str) -> Iterator[tuple[str, str, int, int]]:
+    return _gettext_entries(text) if '\nmsgid "' in f"\n{text}" else _nested_entries(text)
 
 
 def _gettext_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
@@ -58,17 +62,18 @@ def _nested_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
     """JSON, YAML and object literals alike, read by indentation, since a parser would lose the lines."""
     parents: list[tuple[int, str]] = []
     lines = text.split("\n")
+    read_entry, read_quoted = re.compile(ENTRY).match, re.compile(QUOTED).match
     for number, line in enumerate(lines, 1):
-        if not (entry := re.match(ENTRY, line)):
+        if not (entry := read_entry(line)):
             continue
         indent = len(line) - len(line.lstrip())
         while parents and parents[-1][0] >= indent:
             parents.pop()
         parents.append((indent, entry[1] or entry[2] or entry[3] or ""))
         value, last = entry[4].strip(), number
-        if value in ("", ">", "|", ">-", "|-") and number < len(lines) and not re.match(ENTRY, lines[number]):
+        if value in ("", ">", "|", ">-", "|-") and number < len(lines) and not read_entry(lines[number]):
             value, last = lines[number].strip(), number + 1
-        quoted = re.match(QUOTED, value)
+        quoted = read_quoted(value)
         names = [name for at, (_, name) in enumerate(parents) if not at or name not in WRAPPER_KEYS]
         if not value.startswith(("{", "[")):
             key = re.sub(PLURAL_SUFFIX, "", ".".join(names))
@@ -82,7 +87,7 @@ def _forms(message: str) -> list[str]:
     if choice := re.search(CHOICE, message):
         before, after = message[: choice.start()], message[choice.end() :]
         forms = [before + form.replace("#", HOLE) + after for form in re.findall(PLURAL_FORM, choice[1])]
-    return [squash(form) for form in forms]
+    return [squash(form) for form in forms if words(form)]
 
 
 def spellings(key: str) -> list[str]:
@@ -96,10 +101,10 @@ def _last_name(key: str) -> str:
 
 
 def _indexed(text: str) -> dict[str, list[tuple[str, str]]]:
-    """Each key and its text, under the key's last name."""
+    """Each key and its message, under the key's last name. Few are asked for, so their forms can wait."""
     entries: dict[str, list[tuple[str, str]]] = {}
-    for entry in read_catalogue(text):
-        entries.setdefault(_last_name(entry.key), []).append((entry.key, entry.value))
+    for key, message, _, _ in _messages(text):
+        entries.setdefault(_last_name(key), []).append((key, message))
     return entries
 
 
@@ -112,11 +117,12 @@ class Catalogue:
     def entries(self, name: str) -> list[Piece]:
         """Those whose key is the name, or ends with it."""
         rows = self._by_last_name.get(_last_name(name), ())
-        return [_entry(key, value) for key, value in rows if f".{key}".endswith(f".{name}")]
+        return _entries(row for row in rows if f".{row[0]}".endswith(f".{name}"))
 
     def mentioning(self, word: str) -> list[Piece]:
         if word not in self._mentions:
-            self._mentions[word] = [_entry(key, value) for key, value, lower in self._rows if word in lower]
+            entries = _entries((key, message) for key, message, lower in self._rows if word in lower)
+            self._mentions[word] = [entry for entry in entries if word in entry.value.lower()]
         return self._mentions[word]
 
     def translated(self, pieces: Iterable[Piece], source: str) -> Iterator[Piece]:
@@ -152,5 +158,5 @@ class Catalogue:
         return [(key, value, value.lower()) for rows in self._by_last_name.values() for key, value in rows]
 
 
-def _entry(key: str, value: str) -> Piece:
-    return Piece("string", value, 0, 0, key=key)
+def _entries(rows: Iterable[tuple[str, str]]) -> list[Piece]:
+    return [Piece("string", form, 0, 0, key=key) for key, message in rows for form in _forms(message)]

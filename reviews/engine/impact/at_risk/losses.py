@@ -82,7 +82,7 @@ def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:
 
     language = language_of(file.old_path)
     if language == "en":
-        yield from (p for p in read_catalogue(file.old_text) if was_removed(p.line, p.last_line))
+        yield from read_catalogue(file.old_text, was_removed)
     elif not language and is_readable(file.old_path) and not file.old_path.endswith(DATA_ENDINGS):
         pieces = read_pieces(file.old_path, file.old_text, was_removed)
         yield from catalogue.translated(_without_kept(pieces, file), file.old_text)

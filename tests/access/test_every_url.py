@@ -68,7 +68,9 @@ def test_each_role_reaches_just_what_the_table_says(request, role, run, sealed):
 def test_no_write_is_taken_from_another_site(run, owner, sealed):
     browser = Client(enforce_csrf_checks=True)
     browser.force_login(owner)
-    answers = {name: browser.post(address(name, route, run)).status_code for name, route in every_url()}
+    answers = {
+        name: browser.generic("POST", address(name, route, run)).status_code for name, route in every_url()
+    }
     assert {name for name, status in answers.items() if status != 403} == {"github-webhook"}  # it is signed
 
 

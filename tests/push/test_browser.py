@@ -8,13 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, create_owner, eventually, open_page, scrolls_sideways
+from tests.support.web import CART, CART_WITHOUT_GUARD
 
 pytestmark = pytest.mark.slow
 
-GUARD = "@login_required\n"
-VIEW = "def orders(request):\n    return list_orders(request)\n"
 STAND_IN = """({endpoint, ...keys}) => {
-  const subscription = {endpoint, toJSON: () => ({endpoint, keys}), unsubscribe: async () => localStorage.clear()};
+  const subscription = {endpoint, toJSON: () => ({endpoint, keys}), unsubscribe: async () => {}};
   PushManager.prototype.getSubscription = async () => (localStorage.key_ ? subscription : null);
   PushManager.prototype.subscribe = async ({applicationServerKey}) => {
     localStorage.key_ = applicationServerKey;
@@ -63,12 +62,12 @@ def test_a_risky_merge_reaches_the_phone_and_a_tap_opens_its_run(serve, browser,
     assert service.received[0].headers["Authorization"].endswith(f",k={page.evaluate('localStorage.key_')}")
     assert not scrolls_sideways(page)
 
-    repo.commit({"views.py": f"from django.contrib.auth.decorators import login_required\n\n{GUARD}{VIEW}"})
+    repo.commit({"cart.py": CART})
     page.goto(f"{server.url}/watches/add/")
     page.get_by_label("Folder or git URL").fill(str(repo.path))
     page.keyboard.press("Enter")
     page.wait_for_url(re.compile(r"/watches/\d+/"))
-    repo.commit({"views.py": VIEW}, "Open the orders")
+    repo.commit({"cart.py": CART_WITHOUT_GUARD}, "Sell without limit")
     page.locator("form[action$='/check/']").evaluate("form => form.submit()")
     [payload] = eventually(lambda: service.payloads[1:])
     assert payload["title"].startswith("Merge ")

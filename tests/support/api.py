@@ -1,4 +1,4 @@
-"""A reviewed run, API clients, and a seal for tests that call every URL. Import the fixtures that you need."""
+"""A reviewed run, API clients, and a seal for tests that call every URL. Import what you need."""
 
 import socket
 
@@ -50,7 +50,7 @@ def rates(settings):
 
 @pytest.fixture
 def sealed(monkeypatch):
-    """No model backend is probed, and Python looks up nothing but the ports added to the set that this gives."""
+    """No model backend is probed, and only the loopback ports added to this set can be reached."""
     ports, refused, look_up = set(), [], socket.getaddrinfo
 
     def guarded(host, port, *args, **kwargs):

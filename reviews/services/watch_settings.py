@@ -75,9 +75,7 @@ class SettingsForm(forms.Form):
     review_enabled = _switch("Review by itself", "When off, a review starts only when somebody asks.")
     on_pr_check = _switch("Each push to a pull request or branch", "A new push replaces a review under way.")
     on_post_merge = _switch("Each merge", "Commits that land on the default branch.")
-    poll_minutes = forms.IntegerField(
-        label="Minutes between looks for new commits", min_value=1, max_value=MAX_POLL_MINUTES
-    )
+    poll_minutes = forms.IntegerField(label="Minutes between checks", min_value=1, max_value=MAX_POLL_MINUTES)
 
     show_from = forms.ChoiceField(
         label="Show risks", choices=LEVELS, help_text="Milder ones are listed under a run's review details."

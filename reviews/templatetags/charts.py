@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from localdost.ui.templatetags.ui import tone
 from reviews.engine.wording import count
@@ -43,7 +45,7 @@ def watch_charts(watch: Watch) -> dict[str, Any]:
         ),
         Chart(
             "Flaky tests",
-            count(int(trends.total("tests_flaky")), "result"),
+            f"{trends.total('tests_flaky'):,.0f} seen",
             _bars([point.tests_flaky for point in points], "warn"),
         ),
         Chart("Model cost", f"${trends.total('cost_usd'):,.2f}", _bars([p.cost_usd for p in points], "busy")),
@@ -52,8 +54,16 @@ def watch_charts(watch: Watch) -> dict[str, Any]:
         "trends": trends,
         "verdicts": [Bar(place * STEP, 0, HEIGHT, tone(point.verdict)) for place, point in enumerate(points)],
         "charts": charts,
-        "box": f"0 0 {max(FEWEST_PLACES, len(points)) * STEP} {HEIGHT}",
     }
+
+
+@register.filter
+def drawn(bars: list[Bar]) -> SafeString:
+    shapes = format_html_join("", '<rect x="{}" y="{}" width="8" height="{}" class="{}"/>', bars)
+    box = f"0 0 {max(FEWEST_PLACES, len(bars)) * STEP} {HEIGHT}"
+    return format_html(
+        '<svg viewBox="{}" preserveAspectRatio="none" aria-hidden="true">{}</svg>', box, shapes
+    )
 
 
 def _bars(values: Sequence[float], colour: str, top: float = 0) -> list[Bar]:

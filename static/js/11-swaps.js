@@ -3,8 +3,9 @@
   const FIELDS = "textarea[id], select[id], input[id]:not([type=hidden], [type=checkbox], [type=radio])";
   const STOPS = "a[href], button, summary, textarea, select, input:not([type=hidden]), [tabindex]";
   const isRefresh = ({ requestConfig }) => requestConfig.verb === "get" && !requestConfig.triggeringEvent?.isTrusted;
+  const stopsIn = (owner) => [...(owner?.querySelectorAll(STOPS) ?? [])];
   const typed = new Map();
-  let place = null;
+  let places = [];
 
   document.addEventListener("input", ({ target }) => {
     if (target.matches(FIELDS)) typed.set(target.id, target.value);
@@ -24,11 +25,16 @@
 
     const form = detail.requestConfig.elt;
     if (detail.requestConfig.verb === "post") {
-      for (const field of form.elements ?? []) typed.delete(field.id);
+      // What was typed after the tap has not been saved.
+      for (const field of form.elements ?? []) {
+        if (field.value === detail.requestConfig.formData.get(field.name)) typed.delete(field.id);
+      }
       form.closest(".reveal")?.removeAttribute("open");
     }
-    const owner = isInside && focused.closest("li[id], section[id], nav[id], #run, #listing");
-    place = owner && { id: owner.id, index: [...owner.querySelectorAll(STOPS)].indexOf(focused) };
+    places = [];
+    for (let owner = isInside && focused.closest("[id]"); owner; owner = owner.parentElement.closest("[id]")) {
+      places.push({ id: owner.id, index: stopsIn(owner).indexOf(focused) });
+    }
   }, { capture: true });
 
   document.addEventListener("htmx:afterSwap", () => {
@@ -36,12 +42,13 @@
       const field = document.getElementById(id);
       if (field && field.value !== value) field.value = value;
     }
-    if (place && document.activeElement === document.body) {
-      const stops = [...(document.getElementById(place.id)?.querySelectorAll(STOPS) ?? [])];
-      const near = stops.slice(0, place.index + 1).findLast((stop) => stop.checkVisibility?.() ?? true);
-      near?.focus({ preventScroll: true });
+    // The focus goes to the same control, or to the nearest visible one before it.
+    for (const { id, index } of places) {
+      for (const stop of stopsIn(document.getElementById(id)).slice(0, index + 1).reverse()) {
+        if (document.activeElement === document.body) stop.focus({ preventScroll: true });
+      }
     }
-    place = null;
+    places = [];
   });
 
   // A search stays in the address, so that Back and Reload return to it.

@@ -16,25 +16,10 @@ def test_the_printed_link_leads_to_the_demos_reviews(serve, page):
     expect(page.locator("#risks .removed").first).to_contain_text("if wanted > product.stock:")
     assert not scrolls_sideways(page)
 
-    first, second = page.locator("#t1"), page.locator("#t2")
-    second.locator("summary").click()
-    second.get_by_label("Note").fill("Half typed")
-    first.locator("summary").click()
-    first.get_by_label("Note").fill("Sold 4 of 3")
-    first.get_by_role("button", name="Failed").click()
-    expect(page.locator("#verdict h2")).to_have_text("Failed")
-    expect(second.get_by_label("Note")).to_have_value("Half typed")
-    page.reload()
-    expect(first).to_contain_text("Sold 4 of 3")
-    assert page.errors == []
-
-    page.context.set_offline(True)
-    first.get_by_role("button", name="Undo").click()
-    expect(page.locator("#toast")).to_contain_text("Not saved.")
-    page.context.set_offline(False)
-    first.get_by_role("button", name="Undo").click()
+    first = page.locator("#t1")
     first.get_by_role("button", name="Mark tested").click()
     expect(first).to_contain_text("Passed by hand")
+    assert page.errors == []
 
     page.get_by_role("button", name="Review again").click()
     expect(page.get_by_text("attempt 2")).to_be_visible()

@@ -6,10 +6,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from reviews.engine.schema import ImpactArea
 from reviews.models import Run, StoredFile, StoredReview
+from reviews.services.checklist import add_item
 from reviews.services.runs import request_run
 from reviews.services.watching import review_branch
-from tests.support.web import CART_WITHOUT_GUARD
+from reviews.templatetags.review import paths
+from tests.support.web import CART, CART_WITHOUT_GUARD
 from watches.triggers import Trigger
 
 SECTIONS = ["summary", "what-to-test", "risks", "impact", "tests-at-risk", "test-gaps", "details"]
@@ -23,7 +26,51 @@ def signed_in(client, tester):
 def test_the_page_follows_a_run_until_it_ends(client, queued, work):
     assert 'hx-trigger="every 1s"' in client.get(queued.get_absolute_url()).text
     work()
-    assert "hx-trigger" not in client.get(queued.get_absolute_url()).text
+    assert 'hx-trigger="every 1s"' not in client.get(queued.get_absolute_url()).text
+
+
+def test_an_open_page_is_sent_again_only_when_something_changed(client, run, tester):
+    def refresh():
+        return client.get(url, headers={"HX-Request": "true"})
+
+    url = re.search(r'id="run" class="columns" hx-get="(.*?)"', client.get(run.get_absolute_url()).text)[1]
+    assert refresh().status_code == 204
+    add_item(run, "Pay twice", tester)
+    assert "Pay twice" in refresh().text
+
+
+def test_a_risk_links_to_its_lines_on_github_at_that_commit(client, run, watch):
+    assert "Open on GitHub" not in client.get(run.get_absolute_url()).text
+    watch.location = "https://github.com/team/shop.git"
+    watch.save()
+    link = f'href="https://github.com/team/shop/blob/{run.head_commit}/cart.py#L'
+    assert link in client.get(run.get_absolute_url()).text
+
+
+def test_a_later_push_says_what_is_still_open_and_what_is_fixed(client, run, repo, watch, work):
+    def push(files):
+        repo.commit(files)
+        later = review_branch(watch, "change")
+        work()
+        return strip_tags(client.get(later.get_absolute_url()).text)
+
+    assert "1 still open" in push({"README.md": "A fine shop\n"})
+    assert "1 fixed" in push({"cart.py": CART})
+    assert "1 new" in push({"cart.py": CART_WITHOUT_GUARD})
+
+
+def test_the_first_screen_says_that_no_automated_test_ran(client, run):
+    verdict = re.search(r'<section id="verdict".*?</section>', client.get(run.get_absolute_url()).text, re.S)
+    assert "No automated test ran" in verdict[0]
+
+
+def test_a_path_leads_from_the_changed_file_through_a_route_to_a_test():
+    chains = [["cart.py", "views.py", "POST /cart/", "test_cart.py"], ["cart.py", "/basket/"]]
+    area = ImpactArea(id="a1", area="Cart", files=["cart.py"], confidence=1, via=["route"], chains=chains)
+    assert [[step.kind for step in steps] for steps in paths(area)] == [
+        ["changed", "file", "route", "test"],
+        ["changed", "route"],
+    ]
 
 
 def test_an_old_page_needs_no_repository(client, run, repo):

@@ -1,6 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 
 from reviews.engine.evidence import Tick
+from reviews.models import Run
+from reviews.services.checklist import add_item, mark_tested
 from reviews.services.evidence import add_evidence, assessed
 from reviews.services.watching import review_branch
 from tests.support.web import CART_WITHOUT_GUARD
@@ -81,3 +86,52 @@ def test_a_result_from_ci_is_about_one_commit(run, item, push):
     add_evidence(run, Tick(key=item.key, result="passed", source="ci", by="build"))
     assert now(run, item).result_by == "build"
     assert now(push({"README.md": "A fine shop\n"}), item).result is None
+
+
+def test_a_failure_is_replaced_only_by_somebody_who_has_seen_it(client, run, item, mark, owner):
+    mark_tested(run, item.key, "failed", owner, "Sold 4 of 3")
+    for result in ("passed", "undo"):
+        assert "owner has marked this as failed" in mark(run, result, seen="").text
+    assert run.verdict == "failed"
+
+    mark(run, "passed", seen="failed")
+    assert now(run, item).result == "passed"
+    assert "Sold 4 of 3" in client.get(run.get_absolute_url()).text
+
+
+def test_a_skipped_item_does_not_count_as_tested(run, mark):
+    mark(run, "skipped")
+    assert (run.verdict, run.items_done) == ("needs_testing", 0)
+
+
+def test_an_added_item_holds_up_the_verdict_and_outlives_a_push(client, run, item, mark, push):
+    def add(scenario):
+        fields = {"scenario": scenario, "priority": "must", "steps": "Open it\r\n\r\nPay", "expected": "Paid"}
+        return client.post(f"/runs/{run.pk}/items/", fields)
+
+    mark(run, "passed")
+    assert [add(text).status_code for text in ("total > 0", "total < 0", "Total > 0", " ")] == [
+        302,
+        302,
+        400,
+        400,
+    ]
+    later = push({"README.md": "A fine shop\n"})
+    assert later.verdict_reason == "Check 2 must-tests before merging."
+    added = assessed(later).what_to_test[-1]
+    assert (added.scenario, added.steps, added.expected) == ("total < 0", ["Open it", "Pay"], "Paid")
+
+
+def test_marks_made_at_once_are_all_kept(run, owner, tester):
+    keys = [add_item(run, f"Case {number}", owner) for number in range(6)]
+
+    def mark_one(key, user):
+        try:
+            mark_tested(Run.objects.get(pk=run.pk), key, "passed", user)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(mark_one, keys, [owner, tester] * 3))
+    run.refresh_from_db()
+    assert run.items_done == 6

@@ -1,5 +1,6 @@
 """Tags and filters that every template has, without a `load`."""
 
+import re
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from django import template
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from localdost.paths import asset
@@ -100,3 +101,9 @@ def duration(elapsed: timedelta | int) -> str:
 @register.filter
 def percent(fraction: float) -> str:
     return f"{fraction:.0%}"
+
+
+@register.filter
+def breakable(path: str) -> SafeString:
+    """A long path wraps after a slash or an underscore, rather than inside a word."""
+    return SafeString(re.sub(r"(?<=\w)([/_])(?=\w)", r"\1<wbr>", escape(printable(path))))

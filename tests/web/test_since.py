@@ -1,0 +1,30 @@
+from reviews.engine.since import since
+from tests.support.claims import at_risk, case, review, risk, run
+
+
+def counts(earlier, later):
+    return {name: len(found) for name, found in since(earlier, later)._asdict().items() if found}
+
+
+def test_a_risk_whose_line_was_edited_is_still_open():
+    assert counts(review(risks=[risk()]), review(risks=[risk(key="edited")])) == {"still_open": 1}
+
+
+def test_a_dismissed_or_milder_risk_is_not_fixed():
+    assert counts(review(risks=[risk()]), review(risks=[risk(dismissed="Meant")])) == {}
+    assert counts(review(risks=[risk()]), review(risks=[risk(severity="low")])) == {}
+
+
+def test_an_incomplete_review_fixes_nothing():
+    earlier = review(risks=[risk()], tests_at_risk=[at_risk()])
+    assert counts(earlier, review()) == {"fixed": 2}
+    assert counts(earlier, review(missing=["Not read."])) == {"unknown": 2}
+
+
+def test_a_broken_test_is_fixed_only_once_it_passes():
+    broken = review(test_run=run(case("failed", "change")))
+    assert counts(review(), broken) == {"new": 1}
+    assert counts(broken, broken) == {"still_open": 1}
+    assert counts(broken, review(test_run=run(case("passed")))) == {"fixed": 1}
+    assert counts(broken, review(test_run=run(case("skipped")))) == {"unknown": 1}
+    assert counts(broken, review()) == {"unknown": 1}

@@ -1,4 +1,6 @@
+from reviews.models.action import OutwardAction
 from reviews.models.artifact import StoredArtifact
+from reviews.models.draft import DraftJob, ReportPage, StoredDraft
 from reviews.models.eval_candidate import EvalCandidate
 from reviews.models.evidence import Evidence
 from reviews.models.note import Note
@@ -14,18 +16,22 @@ from reviews.models.walkthrough import StoredChapter, Walkthrough
 __all__ = [
     "Device",
     "DigestEntry",
+    "DraftJob",
     "EvalCandidate",
     "Evidence",
     "ForkApproval",
     "Note",
     "Notification",
+    "OutwardAction",
     "PendingPush",
     "Publication",
+    "ReportPage",
     "Run",
     "Stage",
     "StickyComment",
     "StoredArtifact",
     "StoredChapter",
+    "StoredDraft",
     "StoredFile",
     "StoredReview",
     "Subject",

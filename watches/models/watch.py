@@ -86,7 +86,7 @@ class Watch(models.Model):
 
     # Reaching out
     notify_when = models.JSONField(default=every_notification, blank=True)
-    open_pr_rule = models.CharField(max_length=20, choices=ActionRule, default=ActionRule.ASK)
+    open_pr_rule = models.CharField(max_length=20, choices=ActionRule, default=ActionRule.ACT_WHEN_ASKED)
     report_edit_rule = models.CharField(max_length=20, choices=ActionRule, default=ActionRule.ASK)
 
     # Health

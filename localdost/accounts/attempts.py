@@ -31,9 +31,11 @@ KNOWN_FOR = timedelta(days=365)
 def password_attempt(request: HttpRequest, username: str) -> Iterator[None]:
     """Counts as a wrong password if the block raises. Past a limit, the block does not run."""
     # The database decides which spellings name one person, so all of them share a counter.
-    name = User.objects.filter(username__iexact=username).values_list("username", flat=True).first()
-    name = name or username.lower()
-    if browser := request.get_signed_cookie(KNOWN_BROWSER, None, salt=name, max_age=KNOWN_FOR):
+    user = User.objects.filter(username__iexact=username).first()
+    name = user.username if user else username.lower()
+    if browser := user and request.get_signed_cookie(
+        KNOWN_BROWSER, None, user.get_session_auth_hash(), KNOWN_FOR
+    ):
         limits = {_counter("browser", browser): MAX_FOR_USERNAME}
     else:
         limits = {
@@ -68,7 +70,7 @@ def remember_browser(response: HttpResponse, user: User) -> None:
     response.set_signed_cookie(
         KNOWN_BROWSER,
         secrets.token_hex(16),
-        salt=user.username,
+        salt=user.get_session_auth_hash(),  # so that a new password forgets every browser
         max_age=KNOWN_FOR,
         httponly=True,
         samesite="Strict",

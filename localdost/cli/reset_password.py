@@ -28,8 +28,9 @@ def command(username: str, is_piped: bool) -> None:
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from None
     click.echo(f"{person.username} has a new password, and is signed out everywhere.")
-    if tokens := person.tokens.count():
-        click.echo(f"Still valid: {count(tokens, 'API token')}. They can be revoked under Account.")
+    for number, noun in ((person.tokens.count(), "API token"), (person.devices.count(), "notified device")):
+        if number:
+            click.echo(f"Still in use: {count(number, noun)}. They can revoke these under Account.")
 
 
 def _new_password(is_piped: bool) -> str:

@@ -42,4 +42,6 @@ def send_what_is_due(**details: object) -> None:
 @receiver(user_logged_out)
 def forget_browser(request: HttpRequest, **details: object) -> None:
     """The next person at this browser must not read its notifications."""
-    Device.objects.filter(pk=request.session.get("device")).delete()
+    from reviews.services.devices import this_browser
+
+    this_browser(request).delete()

@@ -1,7 +1,10 @@
 """A person's devices: adding one, and trying it."""
 
 import secrets
+from datetime import timedelta
 
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 
 from localdost.accounts.models import User
@@ -13,6 +16,13 @@ from reviews.publish.push.addresses import checked_target
 from reviews.publish.push.sending import send
 
 MAX_DEVICES = 20  # a person
+COOKIE = "localdost_device"  # not in the session, which a subscription outlives
+COOKIE_LIFE = timedelta(days=400)
+
+
+def this_browser(request: HttpRequest) -> QuerySet[Device]:
+    """Its subscription, if that is the signed-in person's."""
+    return Device.objects.filter(user=request.user.pk, digest=request.COOKIES.get(COOKIE, ""))
 
 
 def add_browser(user: User, name: str, endpoint: str, p256dh: str, auth: str) -> Device:

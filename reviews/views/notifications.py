@@ -37,6 +37,10 @@ class SubscriptionForm(forms.Form):
 
 def notifications(request: Request) -> HttpResponse:
     form = TopicForm(request.POST if request.method == "POST" else None)
+    form.fields["address"].help_text = (
+        "The ntfy server, and anyone who guesses the topic, can read the headlines. "
+        f"Pick a name like ntfy.sh/localdost-{secrets.token_hex(8)}"
+    )
     if form.is_valid():
         try:
             devices.add_topic(request.user, **form.cleaned_data)
@@ -44,19 +48,18 @@ def notifications(request: Request) -> HttpResponse:
             return redirect("notifications")
         except InputError as error:
             form.add_error("address", str(error))
-    form.fields["address"].help_text = (
-        "The ntfy server, and anyone who guesses the topic, can read the headlines. "
-        f"Pick a name like ntfy.sh/localdost-{secrets.token_hex(8)}"
-    )
-    own = list(request.user.devices.order_by("id"))
-    this_device = next((device for device in own if device.pk == request.session.get("device")), None)
-    context = {"form": form, "devices": own, "this_device": this_device, "public_key": public_key()}
+    context = {
+        "form": form,
+        "devices": request.user.devices.order_by("id"),
+        "this_device": devices.this_browser(request).first(),
+        "public_key": public_key(),
+    }
     return render(request, "push/notifications.html", context)
 
 
 @require_POST
 def subscribe(request: Request) -> HttpResponse:
-    form = SubscriptionForm(request.POST)
+    form, response = SubscriptionForm(request.POST), redirect("notifications")
     try:
         if not form.is_valid():
             raise InputError("The browser sent no subscription. Reload the page and try again.")
@@ -64,9 +67,16 @@ def subscribe(request: Request) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     else:
-        request.user.devices.filter(pk=request.session.get("device")).exclude(pk=device.pk).delete()
-        request.session["device"] = device.pk
-    return redirect("notifications")
+        devices.this_browser(request).exclude(pk=device.pk).delete()
+        response.set_cookie(
+            devices.COOKIE,
+            device.digest,
+            devices.COOKIE_LIFE,
+            secure=request.is_secure(),
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
 
 
 def _browser_name(request: Request) -> str:

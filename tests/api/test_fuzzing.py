@@ -1,6 +1,7 @@
 """schemathesis sends valid and invalid requests to every operation, about rows that exist."""
 
 from contextlib import contextmanager
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 import pytest
@@ -84,7 +85,7 @@ def test_no_request_causes_a_server_error(
         @given(operation.as_strategy(generation_mode=mode), st.sampled_from([*keys, None]))
         def send(case, key):
             parts = operation.path.split("/")
-            for before, part in zip(parts, parts[1:], strict=False):
+            for before, part in pairwise(parts):
                 if key and part.startswith("{") and before in ids:
                     case.path_parameters[part.strip("{}")] = ids[before]
             if isinstance(case.body, dict):

@@ -72,8 +72,10 @@ def test_changing_a_password_signs_out_other_browsers(owner, client):
 def test_a_reset_signs_out_and_unlocks(owner, client):
     sign_in(client)
     lock_out()
+    for _ in range(MAX_FOR_USERNAME):
+        sign_in(client, password="forgotten")
     reset_password(owner, NEW)
-    assert (client.get("/").status_code, sign_in(), sign_in(password=NEW)) == (302, 200, 302)
+    assert (client.get("/").status_code, sign_in(), sign_in(client, password=NEW)) == (302, 200, 302)
 
 
 @pytest.mark.slow

@@ -36,7 +36,9 @@ def change_password(request: Request) -> HttpResponse:
         return render(request, "accounts/password.html", {"form": form})
     update_session_auth_hash(request, form.save())
     messages.info(request, "Your password is changed, and your other browsers are signed out.")
-    return redirect("account")
+    response = redirect("account")
+    remember_browser(response, request.user)
+    return response
 
 
 urlpatterns = [

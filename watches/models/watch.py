@@ -23,7 +23,7 @@ class ActionRule(models.TextChoices):
 class NotifyWhen(models.TextChoices):
     TEST_FAILURE = "test_failure", "A test fails because of the change"
     CRITICAL_RISK = "critical_risk", "A confirmed critical risk has no passing test"
-    BREAKING_MERGE = "breaking_merge", "A merge brings a confirmed, serious, breaking risk"
+    BREAKING_MERGE = "breaking_merge", "A merge brings a confirmed, serious risk"
 
 
 def every_notification() -> list[str]:

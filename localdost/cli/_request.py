@@ -34,6 +34,8 @@ class Request:
     max_cost: float | None = None
     tool_mode: Literal["none", "read"] = "none"
     max_prompt_kb: int = ReviewOptions.max_prompt_kb
+    pages: bool = False
+    probe: bool = False
     no_sandbox: bool = False
     allow_host: tuple[str, ...] = ()
     allow_network: bool = False

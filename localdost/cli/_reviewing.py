@@ -10,10 +10,12 @@ import click
 from localdost.cli._progress import stderr_progress
 from localdost.cli._request import Request
 from reviews.engine.analysis import Analysis
+from reviews.engine.change import Change
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import Evidence, TestResults
 from reviews.engine.schema import QaReview, Severity
 from reviews.engine.verdict import assess, blocking_risks
+from reviews.pipeline.progress import Progress
 from reviews.pipeline.reading import build_reader
 from reviews.pipeline.review import analyse, conclude
 from reviews.render.text import one_line
@@ -22,6 +24,7 @@ from reviews.repos.ranges import open_change
 
 if TYPE_CHECKING:
     from reviews.pipeline.pull_request import PullRequest
+    from reviews.runner.options import RunOptions
 
 DONE = 0
 FAILED = 1
@@ -40,21 +43,31 @@ def run_review(request: Request, url: str | None, output: str, post: bool, run_t
         )
         options = request.review_options(change, pull.coverage_reports() if pull else ())
         reader = build_reader(choice, options)
-        analysis = analyse(change, stack.enter_context(open_facts()), options, progress)
+        facts = stack.enter_context(open_facts())
+        analysis = analyse(change, facts, options, progress)
+        if request.pages:
+            from reviews.engine.pages.web_server import find_app
+
+            find_app(analysis.config, change.base_tip)  # refuses now, before a model or a test is paid for
 
         evidence: list[Evidence] = []
+        testing = stack.enter_context(ExitStack())
         if run_tests:
             from reviews.pipeline.run_tests import TestRunner
 
-            run_options = request.run_options(change)
-            if pull:
-                number, base = pull.pull.number, pull.pull.base.ref
-                run_options = replace(run_options, head_scope=f"pull/{number}", base_scope=f"base {base}")
-            tests = stack.enter_context(TestRunner(change, analysis.config, run_options, progress))
+            run_options = _run_options(request, change, pull)
+            tests = testing.enter_context(TestRunner(change, analysis.config, run_options, progress))
             tests.start(analysis)
         review = conclude(analysis, options, reader, progress)
         if run_tests:
             evidence.append(TestResults(run=tests.finish(review)))
+            testing.close()  # its services may hold the ports that the next steps need
+        if request.pages:
+            evidence.append(_compare_pages(analysis, review, _run_options(request, change, pull), progress))
+        if request.probe:
+            from reviews.pipeline.probe import probe
+
+            evidence.append(probe(analysis, review, facts, _run_options(request, change, pull), progress))
         if pull:
             evidence += pull.evidence(review)
             review = review.model_copy(update={"notes": [*review.notes, *pull.notes]})
@@ -66,6 +79,28 @@ def run_review(request: Request, url: str | None, output: str, post: bool, run_t
     if review.verdict.state == "failed" or (request.fail_on and blocking_risks(review, request.fail_on)):
         return FAILED
     return DONE if posted and review.verdict.state != "incomplete" else INCOMPLETE
+
+
+def _run_options(request: Request, change: Change, pull: "PullRequest | None") -> "RunOptions":
+    options = request.run_options(change)
+    if not pull:
+        return options
+    return replace(options, head_scope=f"pull/{pull.pull.number}", base_scope=f"base {pull.pull.base.ref}")
+
+
+def _compare_pages(
+    analysis: Analysis, review: QaReview, options: "RunOptions", progress: Progress
+) -> Evidence:
+    import secrets
+    import tempfile
+
+    from reviews.pipeline.compare_pages import compare_pages
+
+    folder = options.artifact_folder or f"{tempfile.gettempdir()}/localdost-pages-{secrets.token_hex(6)}"
+    compared = compare_pages(analysis, review, replace(options, artifact_folder=folder), progress)
+    if any(page.pictures for page in compared.comparison.pages):
+        click.echo(f"The pictures are in {one_line(folder)}", err=True)
+    return compared
 
 
 def _open_pull(stack: ExitStack, request: Request, url: str, post: bool) -> "PullRequest":

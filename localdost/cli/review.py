@@ -40,6 +40,8 @@ from localdost.cli._range import range_options
     "--max-prompt-kb", type=click.IntRange(min=4), default=160, metavar="KB", help="Per round. Default: 160."
 )
 @click.option("--run-tests", is_flag=True, help="Run the tests that the change reaches, in a sandbox.")
+@click.option("--pages", is_flag=True, help="Start the app, and compare its pages before and after.")
+@click.option("--probe", is_flag=True, help="Undo the riskiest hunks, to see whether a test notices.")
 @sandbox_options
 def command(url: str | None, output: str, post: bool, run_tests: bool, **options: Any) -> None:
     """Say what a change could break, and what to test.
@@ -48,6 +50,7 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
     Examples:
       localdost review
       localdost review --base main --head my-branch --run-tests
+      localdost review --pages --probe --artifacts pictures
       localdost review --coverage coverage/lcov.info --fail-on high
       localdost review --backend anthropic --format markdown
       localdost review https://github.com/OWNER/NAME/pull/58 --post
@@ -57,7 +60,7 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
       0  done
       1  the change breaks a test, or --fail-on was met
       2  bad usage or input
-      3  the review or the test run is incomplete
+      3  the review, or something that it should have run, is incomplete
     """
     if url and (options["base"] or options["head"] or options["repo"] != "."):
         raise click.UsageError("A pull request names its own range. Leave out --repo, --base and --head.")

@@ -2,7 +2,18 @@
 
 from typing import Literal
 
-from reviews.engine.schema import CodeRef, Maybe, Part, Result, Risk, TestGap, TestRun, TestToRun
+from reviews.engine.schema import (
+    CodeRef,
+    Maybe,
+    PageComparison,
+    Part,
+    Probe,
+    Result,
+    Risk,
+    TestGap,
+    TestRun,
+    TestToRun,
+)
 
 
 class Entry(Part):
@@ -39,13 +50,30 @@ class TestResults(Entry):
     run: TestRun
 
 
-class AddedItems(Entry):
-    """Items from a tester, a page comparison or a probe. Each brings its own key."""
+class Items(Entry):
+    """Each item brings its own key."""
 
-    kind: Literal["added_items"] = "added_items"
     what_to_test: list[TestToRun] = []
     risks: list[Risk] = []
     test_gaps: list[TestGap] = []
+
+
+class AddedItems(Items):
+    kind: Literal["added_items"] = "added_items"
+
+
+class PagesCompared(Items):
+    """A later comparison replaces this one, with its items."""
+
+    kind: Literal["pages_compared"] = "pages_compared"
+    comparison: PageComparison
+
+
+class Probed(Items):
+    """A later probe replaces this one, with its gaps."""
+
+    kind: Literal["probed"] = "probed"
+    probe: Probe
 
 
 class Proof(Entry):
@@ -65,4 +93,4 @@ class Unfinished(Entry):
     reason: str | None
 
 
-Evidence = Tick | NotARisk | TestResults | AddedItems | Proof | Unfinished
+Evidence = Tick | NotARisk | TestResults | AddedItems | PagesCompared | Probed | Proof | Unfinished

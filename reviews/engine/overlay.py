@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TypeVar
 
-from reviews.engine.evidence import AddedItems, Evidence, NotARisk, Proof, TestResults, Tick
+from reviews.engine.evidence import (
+    AddedItems,
+    Evidence,
+    Items,
+    NotARisk,
+    PagesCompared,
+    Probed,
+    Proof,
+    TestResults,
+    Tick,
+)
 from reviews.engine.schema import Claim, QaReview, Risk, TestAtRisk, TestCase, TestToRun, VerifierNote
 from reviews.engine.test_results import CaseIndex, join_runs, most_telling
 
@@ -13,7 +23,13 @@ Item = TypeVar("Item", TestToRun, TestAtRisk)
 
 
 def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
-    added = [entry for entry in evidence if isinstance(entry, AddedItems)]
+    pages = next((entry for entry in reversed(evidence) if isinstance(entry, PagesCompared)), None)
+    probed = next((entry for entry in reversed(evidence) if isinstance(entry, Probed)), None)
+    added = [
+        entry
+        for entry in evidence
+        if isinstance(entry, Items) and (isinstance(entry, AddedItems) or entry is pages or entry is probed)
+    ]
     runs = (entry.run for entry in evidence if isinstance(entry, TestResults))
     test_run = reduce(join_runs, runs, review.test_run)
     index = CaseIndex(test_run)
@@ -49,6 +65,8 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
                 "g", review.test_gaps, [gap for entry in added for gap in entry.test_gaps]
             ),
             "test_run": test_run,
+            "page_comparison": pages.comparison if pages else review.page_comparison,
+            "probe": probed.probe if probed else review.probe,
         }
     )
 

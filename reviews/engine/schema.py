@@ -21,6 +21,9 @@ AreaSource = Literal["owner_map", "route", "spec_link", "component", "path", "co
 SuiteOutcome = Literal[
     "ran", "could_not_install", "could_not_run", "timed_out", "no_tests", "not_run", "cancelled"
 ]
+Screen = Literal["phone", "desktop"]
+PageOutcome = Literal["broken", "changed", "same", "not_visited"]
+ProbeOutcome = Literal["unnoticed", "guarded", "unreached", "unproved"]
 VerdictState = Literal["failed", "incomplete", "needs_testing", "not_tested", "passed"]
 RiskKind = Literal[
     "money", "auth", "dates", "concurrency", "migration", "feature_flag", "config", "public_api",
@@ -336,6 +339,54 @@ class TestRun(Part):
     duration_ms: int = 0
 
 
+class PagePictures(Part):
+    """Artifacts of one size. `marked` is `after` with the changed regions outlined."""
+
+    screen: Screen
+    before: str
+    after: str
+    marked: str
+    width: int
+    height: int
+    regions: list[tuple[int, int, int, int]] = []  # left, top, right, bottom
+
+
+class ComparedPage(Part):
+    address: str
+    outcome: PageOutcome
+    summary: str = ""  # what differs, or why it was not visited; safe to publish
+    key: Maybe[str] = None  # of its risk or its checklist item
+    # The app wrote these three, so they are never published.
+    details: list[str] = []
+    removed_text: list[str] = []
+    added_text: list[str] = []
+    pictures: list[PagePictures] = []
+
+
+class PageComparison(Part):
+    pages: list[ComparedPage] = []
+    missing: list[str] = []  # one sentence for each reason that it is incomplete
+    notes: list[str] = []
+    duration_ms: int = 0
+
+    def with_outcome(self, outcome: PageOutcome) -> list[ComparedPage]:
+        return [page for page in self.pages if page.outcome == outcome]
+
+
+class ProbedHunk(Part):
+    place: CodeRef
+    outcome: ProbeOutcome
+    detail: str
+    guard: Maybe[str] = None  # the test that `detail` speaks of
+
+
+class Probe(Part):
+    hunks: list[ProbedHunk] = []
+    not_tried: int = 0  # hunks beyond the budget
+    missing: list[str] = []
+    duration_ms: int = 0
+
+
 class Finding(Part):
     title: str
     severity: Literal["high", "medium", "low"]
@@ -391,9 +442,21 @@ class QaReview(Findings):
     affected_tests: list[AffectedTest] = []
     notes: list[str] = []  # what a reader should know of the analysis, such as unresolved imports
     stale_for: Maybe[str] = None
-    # verdict.py fills these two.
+    # verdict.py fills these four.
     test_run: Maybe[TestRun] = None
+    page_comparison: Maybe[PageComparison] = None
+    probe: Maybe[Probe] = None
     verdict: Maybe[Verdict] = None
+
+    @property
+    def missing_evidence(self) -> list[str]:
+        """Why the tests, the page comparison or the probe did not finish."""
+        parts = (self.test_run, self.page_comparison, self.probe)
+        return [reason for part in parts if part for reason in part.missing]
+
+    def area_of(self, path: str) -> str:
+        """The id of the first area that holds the file, or nothing."""
+        return next((area.id for area in self.impact_areas if path in area.files), "")
 
     @property
     def shown_risks(self) -> list[Risk]:

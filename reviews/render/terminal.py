@@ -11,6 +11,7 @@ from rich.text import Text
 from reviews.engine.redact import redact
 from reviews.engine.schema import (
     CodeRef,
+    ComparedPage,
     ImpactArea,
     QaReview,
     Risk,
@@ -22,6 +23,7 @@ from reviews.engine.schema import (
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.wording import clip, count, listing
 from reviews.render import words
+from reviews.render.observations import PAGE_OUTCOMES, page_counts, probe_counts
 from reviews.render.text import one_line, printable
 
 T = TypeVar("T")
@@ -31,10 +33,12 @@ WIDEST = 110
 MOST_ROWS = 12
 MOST_EXCERPT_LINES = 4
 COLOURS = {
-    **dict.fromkeys(("failed", "critical", "high"), "red"),
-    **dict.fromkeys(("incomplete", "needs_testing", "medium", "must", "flaky"), "yellow"),
+    **dict.fromkeys(("failed", "critical", "high", "broken"), "red"),
+    **dict.fromkeys(
+        ("incomplete", "needs_testing", "medium", "must", "flaky", "changed", "unnoticed"), "yellow"
+    ),
     **dict.fromkeys(("not_tested", "should"), "cyan"),
-    "passed": "green",
+    **dict.fromkeys(("passed", "guarded"), "green"),
 }
 
 
@@ -42,8 +46,10 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
     assert review.verdict, "assess the review first"
     state = review.verdict.state
     verdict = _line(f"● {words.VERDICTS[state]}", f"bold {COLOURS[state]}")
-    if words.is_harmless(review):
-        console.print(verdict + _line(f"  {review.summary}"), soft_wrap=True)
+    if words.is_harmless(review) and state != "incomplete":
+        pages = f" Pages: {page_counts(review.page_comparison)}." if review.page_comparison else ""
+        probe = f" Probe: {probe_counts(review.probe)}." if review.probe else ""
+        console.print(verdict + _line(f"  {review.summary}{pages}{probe}"), soft_wrap=True)
         return
     blocks: list[RenderableType] = [
         verdict + _line(f"  {review.verdict.reason}", "bold"),
@@ -51,6 +57,8 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
         Text(),
         _line(review.summary),
         *_test_run(review),
+        *_pages(review),
+        *_probe(review),
         *_section("Risks", review.shown_risks, lambda risk: _risk(risk, scope)),
         *_section("Tests at risk", review.tests_at_risk, _test_at_risk),
         *_section("What to test", review.what_to_test, _test_to_run),
@@ -177,6 +185,38 @@ def _case(case: TestCase) -> Row:
         *(_line(clip(line, 200)) for line in message[:MOST_EXCERPT_LINES]),
         _facts(words.result_words(case.result, case.cause), case.selected_because),
     ]
+
+
+def _pages(review: QaReview) -> Iterator[RenderableType]:
+    if not (comparison := review.page_comparison):
+        return
+    rows: list[Row] = [(_line("total", "dim"), [_line(page_counts(comparison), "bold")])]
+    rows += [(_line("note", "dim"), [_line(note)]) for note in (*comparison.missing, *comparison.notes)]
+    for outcome in ("broken", "changed", "not_visited"):
+        rows += map(_page, comparison.with_outcome(outcome))
+    yield from _section("Pages", rows, lambda row: row)
+
+
+def _page(page: ComparedPage) -> Row:
+    return _tag(PAGE_OUTCOMES[page.outcome]), [
+        _line(page.address, "bold") + _line(f"  {page.summary}"),
+        *(_line(clip(line, 200), "dim") for line in page.details[:MOST_EXCERPT_LINES]),
+        *(_line(f"- {clip(line, 160)}", "red") for line in page.removed_text[:MOST_EXCERPT_LINES]),
+        *(_line(f"+ {clip(line, 160)}", "green") for line in page.added_text[:MOST_EXCERPT_LINES]),
+        _facts(*(f"{pictures.screen}: {pictures.marked}" for pictures in page.pictures)),
+    ]
+
+
+def _probe(review: QaReview) -> Iterator[RenderableType]:
+    if not (probe := review.probe):
+        return
+    rows: list[Row] = [(_line("total", "dim"), [_line(probe_counts(probe), "bold")])]
+    rows += [(_line("note", "dim"), [_line(note)]) for note in probe.missing]
+    rows += [
+        (_tag(hunk.outcome), [_line(str(hunk.place), "bold"), _line(hunk.detail), _facts(hunk.guard)])
+        for hunk in probe.hunks
+    ]
+    yield from _section("Probe", rows, lambda row: row)
 
 
 def _details(review: QaReview) -> Iterator[tuple[str, str]]:

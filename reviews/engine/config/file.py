@@ -1,6 +1,9 @@
 """`.localdost/review.yml`, read from the base branch."""
 
+from pydantic import Field
+
 from reviews.engine.change import Change
+from reviews.engine.config.app import App, ProbeBudget
 from reviews.engine.config.location import config_path
 from reviews.engine.config.settings import Settings, Strings, parse_settings
 from reviews.engine.config.suites import Suite
@@ -19,6 +22,8 @@ class ReviewConfig(Settings):
     areas: list[Area] = []
     ignore: Strings = []
     suites: list[Suite] = []
+    app: App | None = None
+    probe: ProbeBudget = Field(default_factory=ProbeBudget)
 
 
 def load_config(change: Change, override: SourceText | None = None) -> ReviewConfig:

@@ -1,3 +1,7 @@
+app:
+  command: python manage.py runserver $PORT --noreload
+  params: {slug: darjeeling}
+
 areas:
   - name: Checkout
     paths: [shop/pricing.py, shop/cart.py, shop/views/cart.py, shop/templates/shop/cart.html]

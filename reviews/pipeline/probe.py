@@ -1,0 +1,206 @@
+"""The step that undoes one hunk at a time, to learn whether any test notices."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.config.suites import Suite
+from reviews.engine.evidence import Probed
+from reviews.engine.impact.affected import find_affected
+from reviews.engine.ports import FactStore
+from reviews.engine.probe import Candidate, breaks_syntax, proved_gap, riskiest_hunks, versions
+from reviews.engine.schema import TITLE_JOIN, Probe, ProbedHunk, ProbeOutcome, QaReview
+from reviews.engine.wording import count
+from reviews.pipeline.progress import Progress, silent
+from reviews.repos.ranges import git_of
+from reviews.runner.bench import Bench
+from reviews.runner.detect import SuiteFinder
+from reviews.runner.errors import Cancelled, Stopped
+from reviews.runner.manifests import is_within
+from reviews.runner.options import RunOptions
+from reviews.runner.prepared import Attempt, PreparedSuite
+from reviews.runner.results import Case, Target
+
+STAGE = "probe"
+FIRST_FILES = 4  # the likeliest guards run alone first, since one guard is enough
+# An undo may loop for ever. It gets this many times what the same tests took before, and some slack.
+PATIENCE, SLACK_SECONDS = 5, 30
+DOES_NOT_LOAD = "With it undone, the code does not build or import, which proves nothing."
+
+Finding = tuple[ProbeOutcome, str, Case | None]
+
+
+def probe(
+    analysis: Analysis,
+    review: QaReview,
+    facts: FactStore,
+    options: RunOptions,
+    progress: Progress = silent,
+    cancel: threading.Event | None = None,
+) -> Probed:
+    change, budget, started = analysis.change, analysis.config.probe, time.monotonic()
+    candidates = riskiest_hunks(analysis, review)
+    hunks, gaps = [], []
+    with progress(STAGE) as log, ExitStack() as stack:
+        prober = _Prober(Bench(change, git_of(change), options, log, cancel), analysis, facts, stack)
+        for candidate in candidates:
+            if prober.undone >= budget.hunks:
+                break
+            try:
+                outcome, detail, guard = prober.try_undoing(candidate)
+            except Cancelled:
+                break
+            prober.bench.say(f"{candidate.place}: {detail}")
+            name = prober.bench.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
+            hunks.append(ProbedHunk(place=candidate.place, outcome=outcome, detail=detail, guard=name))
+            if outcome == "unnoticed":
+                gaps.append(proved_gap(candidate, review, detail))
+    missing = list(prober.missing)
+    if prober.is_late.is_set() and not prober.undone:
+        missing.append(f"The probe tried no hunk within {budget.seconds:g} seconds. Raise `probe.seconds`.")
+    found = Probe(
+        hunks=hunks,
+        not_tried=len(candidates) - len(hunks),
+        missing=missing,
+        duration_ms=round((time.monotonic() - started) * 1000),
+    )
+    return Probed(probe=found, test_gaps=gaps)
+
+
+class _Prober:
+    def __init__(self, bench: Bench, analysis: Analysis, facts: FactStore, stack: ExitStack) -> None:
+        self.bench, self.config, self.facts, self.stack = bench, analysis.config, facts, stack
+        self.undone = 0
+        self.missing: dict[str, None] = {}
+        self.is_late = threading.Event()
+        bench.cancel_signals.append(self.is_late)
+        self._timer = threading.Timer(self.config.probe.seconds, self.is_late.set)
+        stack.callback(self._timer.cancel)
+        self._finder = SuiteFinder(bench.change.head, self.config.suites)
+        self._sides: dict[str, PreparedSuite] = {}
+        self._reaching: dict[str, dict[str, Suite | None]] = {}
+        self._baselines: dict[tuple[str, tuple[Target, ...]], tuple[Attempt, float]] = {}
+
+    def try_undoing(self, candidate: Candidate) -> Finding:
+        self.bench.check_cancelled()
+        path = candidate.file.path
+        tests = self._tests_reaching(path)
+        if not tests:
+            return "unreached", "No test is known to reach it, so there was none to run.", None
+        whole, undone = versions(self.bench.change, candidate)
+        if breaks_syntax(candidate.file, undone):
+            return "unproved", DOES_NOT_LOAD, None
+        modes = self.bench.options.suite_modes
+        here = {test: s for test, s in tests.items() if s and modes.get(s.name, "run") == "run"}
+        doubt: Finding | None = None
+        if len(here) < len(tests):
+            doubt = "unproved", "Some tests that reach it do not run here, so this proves nothing.", None
+        passed = failing = 0
+        for side, targets in self._batches(here):
+            before, seconds = self._baseline(side, targets)
+            if before.stopped or not before.cases:
+                doubt = "unproved", "Tests that reach it do not run, even with nothing undone.", None
+                continue
+            self.bench.say(f"Undoing {candidate.place}")
+            after = self._run_with(side, targets, {path: undone}, PATIENCE * seconds + SLACK_SECONDS)
+            side.write({path: whole})
+            found = self._compare(side, before, after)
+            if found and found[0] == "guarded":
+                self.undone += 1
+                return found
+            doubt = found or doubt
+            passed += sum(case.result == "passed" for case in before.cases)
+            failing += sum(case.result == "failed" for case in before.cases)
+        self.undone += 1
+        if doubt or not passed:
+            return doubt or ("unproved", "No test that reaches it passes, so this proves nothing.", None)
+        also = f" {count(failing, 'other fails', 'others fail')} either way." if failing else ""
+        return (
+            "unnoticed",
+            f"With it undone, {count(passed, 'test still passes', 'tests still pass')}.{also}",
+            None,
+        )
+
+    def _tests_reaching(self, path: str) -> dict[str, Suite | None]:
+        if path not in self._reaching:
+            change = self.bench.change
+            alone = change._replace(paths=tuple(edit for edit in change.paths if edit.path == path))
+            found = find_affected(alone, self.facts, self.config.areas, self.config.ignore)
+            tests = self._finder.assign([test.path for test in found.tests])
+            # No import graph reaches another language's tests, so such a suite runs whole.
+            for suite in self._finder.declared:
+                if (
+                    suite.framework == "command"
+                    and is_within(path, suite.folder)
+                    and suite not in tests.values()
+                ):
+                    tests[f"\0{suite.name}"] = suite
+            self._reaching[path] = tests
+        return self._reaching[path]
+
+    def _batches(self, tests: dict[str, Suite]) -> Iterator[tuple[PreparedSuite, tuple[Target, ...]]]:
+        for name, suite in {suite.name: suite for suite in tests.values()}.items():
+            if name not in self._sides:
+                self._sides[name] = self.stack.enter_context(PreparedSuite(self.bench, suite, "head"))
+            targets = tuple(
+                Target("" if "\0" in path else path) for path in tests if tests[path].name == name
+            )
+            first = FIRST_FILES if len(targets) > 2 * FIRST_FILES else len(targets)
+            yield from ((self._sides[name], batch) for batch in (targets[:first], targets[first:]) if batch)
+
+    def _baseline(self, side: PreparedSuite, targets: tuple[Target, ...]) -> tuple[Attempt, float]:
+        """The tests with nothing undone, and how long they take. The budget starts after the first install."""
+        key = side.suite.name, tuple(sorted(targets))
+        if key not in self._baselines:
+            try:
+                side.session()
+                if not self._timer.ident:
+                    self._timer.start()
+                started = time.monotonic()
+                self._baselines[key] = side.run(targets), time.monotonic() - started
+            except Stopped as stopped:
+                self._baselines[key] = Attempt([], stopped), 0
+            if cause := self._baselines[key][0].stopped:
+                self.missing[f"The probe could not run {side.suite.name}. {cause.detail}"] = None
+        return self._baselines[key]
+
+    def _run_with(
+        self, side: PreparedSuite, targets: Sequence[Target], files: dict[str, bytes | None], seconds: float
+    ) -> Attempt:
+        suite = side.suite
+        side.write(files)
+        side.suite = suite.model_copy(update={"timeout": round(seconds)})
+        attempt = side.run(targets)
+        side.suite = suite
+        return attempt
+
+    def _compare(self, side: PreparedSuite, before: Attempt, after: Attempt) -> Finding | None:
+        """None if every test did just what it did before."""
+        was = {case.name: case for case in before.cases}
+        now = {case.name: case for case in after.cases}
+        changed = [
+            (case, now[name]) for name, case in was.items() if name in now and case.result != now[name].result
+        ]
+        for old, new in changed:
+            if (old.result, new.failure) == ("passed", "assertion") and self._repeats(side, old):
+                return "guarded", "This test fails by an assertion when it is undone.", new
+            if (old.failure, new.result) == ("assertion", "passed") and self._repeats(side, old):
+                return "guarded", "This test fails with the hunk, and passes when it is undone.", new
+        if after.stopped and after.stopped.outcome == "timed_out":
+            return "unproved", "With it undone, the tests do not finish, which proves nothing.", None
+        if any(case.failure == "setup" for case in before.cases):
+            return "unproved", "A test that reaches it cannot start, even with nothing undone.", None
+        if after.stopped or any(case.failure == "setup" for case in after.cases):
+            return "unproved", DOES_NOT_LOAD, None
+        if raised := next((new for _, new in changed if new.failure == "error"), None):
+            return "unproved", "With it undone, a test raises an error before any assertion fails.", raised
+        if changed or was.keys() != now.keys() or any(case.result == "not_run" for case in after.cases):
+            return "unproved", "The tests that reach it do not give the same results twice.", None
+        return None
+
+    def _repeats(self, side: PreparedSuite, case: Case) -> bool:
+        """Whether the test does as it first did, now that the hunk is back: if not, it is only flaky."""
+        again = side.run([Target(case.path, (case.title,) if case.title else ())])
+        return any(other.name == case.name and other.result == case.result for other in again.cases)

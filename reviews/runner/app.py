@@ -1,0 +1,178 @@
+"""The reviewed application on one side of a change: started in its sandbox, with a browser beside it."""
+
+import itertools
+import json
+import os
+import shlex
+import socket
+import sys
+import time
+from collections.abc import Collection, Sequence
+from importlib.resources import files
+from string import Template
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from reviews.engine.config.app import App
+from reviews.engine.config.suites import Service, Suite
+from reviews.engine.limits import MB
+from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, MAX_TEXTS, SCREENS, Load, Visit
+from reviews.engine.pages.looks import is_picture
+from reviews.runner.bench import Bench, Side
+from reviews.runner.dependencies.environments import Environment
+from reviews.runner.errors import Stopped
+from reviews.runner.files import read_within, write_within
+from reviews.runner.frameworks.browsers import _system_program as system_program
+from reviews.runner.frameworks.browsers import browser_folders
+from reviews.runner.output import MIN_MASKED_LENGTH
+from reviews.runner.prepared import PreparedSuite
+from reviews.runner.services import Placed, start_service
+
+MAX_LOAD_BYTES = 20 * MB  # for a page's picture, and for its report
+BROWSER_SECONDS = 900
+SIGN_IN_FAILED = 3  # the browser script's exit status
+
+
+class DoesNotStart(Stopped):
+    """The app's own build, seed or start command failed."""
+
+
+class Launcher:
+    """What all starts of the app share, so that a page which shows its address or the time stays the same."""
+
+    def __init__(self, bench: Bench, app: App) -> None:
+        """Raises Stopped when pages cannot be visited on this machine."""
+        self.bench, self.app = bench, app
+        self.chromium = system_program("chromium")
+        if not self.chromium:
+            raise Stopped("could_not_run", "Chromium is not on PATH. Install it, other than as a snap.")
+        if not bench.sandbox.uses_host_tools:
+            raise Stopped("could_not_run", "A container has no browser. Use bubblewrap, or trust the change.")
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.url = Template(app.url).substitute(PORT=free.getsockname()[1])
+        self.port = urlsplit(self.url).port or 80
+        self.now = round(time.time())
+        self.suite = Suite(
+            name="app",
+            framework="command",
+            command=f"{app.command}\n{app.sign_in_command}",  # never run: it tells which languages to install
+            junit="-",
+            **{name: getattr(app, name) for name in ("folder", "setup", "build", "env", "services")},
+        )
+
+
+class RunningApp:
+    """Each one has a fresh checkout and fresh data. Leaving the `with` block ends its processes."""
+
+    def __init__(self, launcher: Launcher, side: Side) -> None:
+        self.launcher, self.app, self.bench = launcher, launcher.app, launcher.bench
+        self._side = PreparedSuite(self.bench, launcher.suite, side)
+        self._numbers = itertools.count(1)
+
+    def __enter__(self) -> Self:
+        try:
+            self._start()
+        except BaseException:
+            self._side.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._side.close()
+
+    def visit(self, visits: Sequence[Visit], unaudited: Collection[Visit] = ()) -> dict[Visit, Load]:
+        workspace = self._side.installed()
+        stem = f"{workspace.scratch}/pages-{next(self._numbers)}"
+        outputs = {visit: f"{stem}-{number}" for number, visit in enumerate(visits)}
+        planned = [
+            visit._asdict()
+            | {"viewport": dict(zip(("width", "height"), SCREENS[visit.screen], strict=True))}
+            | {"output": output, "audit": visit not in unaudited}
+            for visit, output in outputs.items()
+        ]
+        write_within(
+            workspace.scratch, f"{stem}.json", json.dumps(self._plan() | {"visits": planned}).encode()
+        )
+        # -E keeps the checkout's modules off our Python's path.
+        line = shlex.join([sys.executable, "-E", "-B", f"{workspace.support}/visit_pages.py", f"{stem}.json"])
+        command = workspace.shell(line, workspace.support, {})
+        status = self._side.session().run(command, "The browser", BROWSER_SECONDS).status
+        if status == SIGN_IN_FAILED:
+            raise Stopped("could_not_run", "A sign-in step failed. Its log says which.")
+        if status:
+            raise Stopped("could_not_run", f"The browser ended with status {status}. Its log says why.")
+        return {visit: self._read(output) for visit, output in outputs.items()}
+
+    def _start(self) -> None:
+        app, port = self.app, self.launcher.port
+        workspace = self._side.installed()
+        workspace.readable += [*Environment(sys.prefix).folders(), *browser_folders()]
+        self._state = f"{workspace.scratch}/signed-in.json" if app.sign_in or app.sign_in_command else ""
+        if app.storage_state:
+            self._state = os.path.join(workspace.root, app.folder, app.storage_state)
+        own = {"PORT": str(port), "APP_URL": self.launcher.url, "STORAGE_STATE": self._state}
+        given = self._side.command("").env
+        self._env = {**given, **{name: Template(given[name]).safe_substitute(own) for name in app.env}, **own}
+        try:
+            session = self._side.session()
+            for step in app.seed:
+                self._run(step, "The seed command")
+            service = Service(name="app", command=app.command, port=port, timeout=app.timeout)
+            start_service(Placed(service, port), workspace, session, app.folder, self._env)
+        except Stopped as stopped:
+            if stopped.in_own_code or "app ended before it was ready" in stopped.detail:
+                raise DoesNotStart(stopped.outcome, stopped.detail.replace("service app", "app")) from None
+            raise
+        if app.sign_in_command:
+            self._run(app.sign_in_command, "The sign-in command")
+        if self._state and not app.sign_in and not os.path.isfile(self._state):
+            raise Stopped("could_not_run", "No storage state was written. Write it to $STORAGE_STATE.")
+
+    def _run(self, line: str, label: str) -> None:
+        self.bench.say(f"{label}: {line}")
+        seconds = self.bench.options.limits.install_seconds
+        if status := self._side.session().run(self._side.command(line, self._env), label, seconds).status:
+            detail = f"{label} failed with status {status}. Its log says why."
+            raise Stopped("could_not_run", detail, in_own_code=True)
+
+    def _plan(self) -> dict[str, Any]:
+        app, launcher = self.app, self.launcher
+        steps = [step.model_dump(by_alias=False) for step in app.sign_in]
+        for step in steps:
+            step["fill"] = {
+                at: Template(text).safe_substitute(self._env) for at, text in step["fill"].items()
+            }
+        secrets = [text for text in self.bench.options.variables.values() if len(text) >= MIN_MASKED_LENGTH]
+        return {
+            "url": launcher.url,
+            "ports": [launcher.port, *(s.port for s in app.services if s.command and s.port)],
+            "now": launcher.now,
+            "chromium": launcher.chromium,
+            "axe": str(files("axe_playwright_python") / "axe.min.js"),
+            "sign_in": steps,
+            "state": self._state,
+            "max_height": MAX_PICTURE_HEIGHT,
+            "reading": {"masks": app.mask, "secrets": secrets, "maxTexts": MAX_TEXTS},
+        }
+
+    def _read(self, output: str) -> Load:
+        scratch = self._side.installed().scratch
+        picture = read_within(scratch, f"{output}.png", MAX_LOAD_BYTES) or b""
+        try:
+            report = json.loads(read_within(scratch, f"{output}.json", MAX_LOAD_BYTES) or b"")
+            load = Load.model_validate(self._masked(report))
+        except (ValueError, RecursionError):
+            raise Stopped(
+                "could_not_run", "The browser's report on a page is damaged or too large."
+            ) from None
+        if picture and not is_picture(picture):
+            raise Stopped("could_not_run", "The browser's picture of a page is damaged.")
+        prefix = urlsplit(self.launcher.url).path
+        return load.model_copy(update={"picture": picture, "landed": load.landed.removeprefix(prefix)})
+
+    def _masked(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {self._masked(name): self._masked(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self._masked(item) for item in value]
+        return self.bench.mask(value) if isinstance(value, str) else value

@@ -313,3 +313,15 @@ def test_a_spec_that_only_calls_an_api_renders_no_component(select, fixture, edi
     )
     tests = select(NEXT | {"e2e/api.spec.ts": spec}, {"app/cart/page.tsx": "export default 1"} | edit)
     assert ("e2e/api.spec.ts" in tests) == is_selected
+
+
+@pytest.mark.parametrize(
+    ("page", "is_selected"), [("app/orders/[id]/page.tsx", True), ("app/cart/page.tsx", False)]
+)
+def test_an_address_learnt_at_run_time_may_be_any_page_with_an_id(select, page, is_selected):
+    files = NEXT | {
+        "app/orders/[id]/page.tsx": "",
+        "e2e/order.spec.ts": "page.goto('/orders/1')",
+        "e2e/share.spec.ts": "page.goto('/help')\nconst link = await copyLink()\npage.goto(link)",
+    }
+    assert ("e2e/share.spec.ts" in select(files, {page: "export default 1"})) == is_selected

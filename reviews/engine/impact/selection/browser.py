@@ -2,8 +2,10 @@
 
 import re
 
+from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.impact.records import ReachedRoute, Route
+from reviews.engine.impact.routes.match import takes_parameter
 from reviews.engine.impact.selection.choice import IN_DOUBT, Choice
 from reviews.engine.impact.selection.visits import Visitors, reached_routes
 from reviews.engine.impact.selection.walk import Walk, chain_to
@@ -57,7 +59,7 @@ def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
 
 
 def choose_wanderers(
-    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors
+    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors, head: Survey
 ) -> None:
     """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
     specs = sorted(choice.in_browser.intersection(choice.specs))
@@ -76,16 +78,25 @@ def choose_wanderers(
         for spec in specs:
             choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
     else:
-        unknown = set(specs) - visitors.with_known_route()
-        if all(path.endswith(VIEW_ENDINGS) or path in choice.inventory for path in files):
-            unknown -= {
-                spec for spec, text in visitors.snapshot.texts(unknown).items() if _opens_no_page(text)
-            }
+        ways = facts_per_blob(head.snapshot, head.store, "way in", specs, _way_in)
+        known = visitors.with_known_route()
+        only_views = all(path.endswith(VIEW_ENDINGS) or path in choice.inventory for path in files)
+        # A test writes a fixed address out, and learns one that holds an id.
+        may_be_learnt = not routes or any(takes_parameter(route.path) for route, _ in routes)
+        unknown = [
+            spec
+            for spec in specs
+            if (may_be_learnt and ways.get(spec) == "learnt address")
+            or (spec not in known and not (only_views and ways.get(spec) == "api"))
+        ]
         for spec in unknown:
             choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
 
 
-def _opens_no_page(spec: str) -> bool:
-    """A Playwright spec whose tests ask only for `request` calls an API, and renders no component."""
+def _way_in(spec: str) -> str:
+    """Whether its tests ask only for `request`, or open an address that they get at run time."""
     fixtures = set(re.findall(r"\w+", " ".join(re.findall(r"async\s*\(\s*\{([^{}]*)\}", spec))))
-    return fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec)
+    if fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec):
+        return "api"
+    opened = set(re.findall(r"\.(?:goto|visit)\((\w+)\b", spec))
+    return "learnt address" if opened.intersection(re.findall(r"\b(\w+) = await ", spec)) else ""

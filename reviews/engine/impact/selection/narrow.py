@@ -20,6 +20,7 @@ from reviews.engine.impact.selection.outline import (
     ANY_FILE,
     DECORATED,
     IMPORTED,
+    IN_TYPE,
     Block,
     outline_python,
     outline_script,
@@ -179,7 +180,9 @@ class NarrowWalk:
     def _is_used_within(self, path: str, name: str) -> bool:
         self._touch(path, "", {name})
         blocks = zip(self._blocks[path], self._words[path], strict=True)
-        return any(name in words and block[0] != name and block[1] != name for block, words in blocks)
+        return any(
+            not words.isdisjoint((name, IN_TYPE + name)) and name not in block[:2] for block, words in blocks
+        )
 
     def _call(self, path: str, method: str) -> bool:
         """Reaches whatever calls a method ("name(") or reads a property. A template does both alike."""

@@ -6,7 +6,6 @@ stands for the whole file, so a misreading selects more tests, not fewer.
 
 import re
 import zlib
-from collections.abc import Iterator
 from itertools import pairwise
 
 # Its names ("" for a bare statement), the class that it is a method of, its words, and a checksum.
@@ -15,6 +14,7 @@ Block = tuple[str, str, str, int]
 WORD = r"(?:(?<!\.)\.)?[A-Za-z_$][\w$]*"
 IMPORTED = "<"  # all the words of an import
 DECORATED = "@"
+IN_TYPE = "~"  # before each word of a type, which is gone when the code runs
 ANY_FILE = "/*"  # the block builds a file's name from parts; "/name" says that it names that file
 
 PYTHON_START = r"\n(?=[A-Za-z_@])(?!(?:else|elif|except|finally)\b)"
@@ -61,7 +61,8 @@ def outline_python(text: str) -> list[Block]:
 def outline_script(text: str) -> list[Block]:
     text = re.sub(r"(?m)^[ \t]*(?://|/?\* |/\*\*$|\*/$).*\n", "", text.replace("\r", ""))
     blocks: list[Block] = []
-    for statement in _without_types(_with_decorators(re.split(SCRIPT_START, text))):
+    backticks = 0  # a long string may look like a type, as GraphQL does
+    for statement in _with_decorators(re.split(SCRIPT_START, text)):
         if imported := re.match(SCRIPT_IMPORT, statement):
             outside, _, inside = imported[2].partition("{")
             default = re.sub(r"^\s*([\w$]+)", r"default as \1", outside)
@@ -72,7 +73,9 @@ def outline_script(text: str) -> list[Block]:
             declared = re.match(SCRIPT_NAME, re.sub(r"\A(?:@.*\n)+", "", statement))
             names = ["default" if declared[1] else "", declared[2] or ""] if declared else []
             owner = re.match(r"([A-Z][\w$]*)\.\w+ = ", statement)
-            blocks.append(_block(owner[1] if owner else " ".join(filter(None, names)), statement))
+            mark = IN_TYPE if backticks % 2 == 0 and _is_type(statement) else ""
+            blocks.append(_block(owner[1] if owner else " ".join(filter(None, names)), statement, mark))
+        backticks += statement.count("`")
     return blocks
 
 
@@ -101,13 +104,8 @@ def _with_decorators(statements: list[str]) -> list[str]:
     return joined + decorators
 
 
-def _without_types(statements: list[str]) -> Iterator[str]:
-    """Types are gone when the code runs. A long string may only look like one, as GraphQL does."""
-    backticks = 0
-    for statement in statements:
-        if backticks % 2 or not re.match(SCRIPT_TYPE, statement) or re.search(CODE_AFTER_TYPE, statement):
-            yield statement
-        backticks += statement.count("`")
+def _is_type(statement: str) -> bool:
+    return bool(re.match(SCRIPT_TYPE, statement)) and not re.search(CODE_AFTER_TYPE, statement)
 
 
 def _python_name(statement: str) -> str:
@@ -124,8 +122,8 @@ def _imports(module: str, listed: str) -> list[Block]:
     ]
 
 
-def _block(names: str, text: str) -> Block:
-    return names, "", " ".join(set(re.findall(WORD, text))), _checksum(text.strip())
+def _block(names: str, text: str, mark: str = "") -> Block:
+    return names, "", mark + f" {mark}".join(set(re.findall(WORD, text))), _checksum(text.strip())
 
 
 def _python_block(name: str, text: str, owner: str = "") -> Block:

@@ -65,7 +65,6 @@ class Visitors:
     """The routes that each test and helper visits, matched once and only when a route is reached."""
 
     def __init__(self, head: Survey, lost: list[ReachedRoute]) -> None:
-        self.snapshot = head.snapshot
         self._head = head
         self._lost = lost
 
@@ -85,7 +84,7 @@ class Visitors:
         chains = dict([*self._lost, *reached])
         hits = [hit for hit in self._visits if hit[2] in chains] if chains else []
         hits.sort(key=lambda hit: len(chains[hit[2]]))
-        helpers = self.snapshot.texts(path for path, _, _ in hits if path not in choice.specs)
+        helpers = self._head.snapshot.texts(path for path, _, _ in hits if path not in choice.specs)
         # An address that a base class only stores is visited by the tests that read that attribute.
         groups: dict[str, dict[str, Route]] = {}
         for path, visit, route in hits:
@@ -95,7 +94,9 @@ class Visitors:
             groups.setdefault(stored[1] if stored and is_only_stored else "", {}).setdefault(path, route)
         for attribute, visiting in sorted(groups.items()):
             users = [chain for chain in through_helpers(visiting, self._head.graph) if chain[-1] in among]
-            texts = self.snapshot.texts(path for chain in users for path in chain[1:]) if attribute else {}
+            texts = (
+                self._head.snapshot.texts(path for chain in users for path in chain[1:]) if attribute else {}
+            )
             for chain in users:
                 if not attribute or any(attribute in texts.get(path, attribute) for path in chain[1:]):
                     route = visiting[chain[0]]
@@ -115,7 +116,7 @@ class Visitors:
                 onward[view] = next((by_name[name] for name in named if name in by_name), None)
             if (target := onward[view]) and path in choice.specs and not choice.is_led_to(path):
                 leading.append((path, route, target))
-        texts = self.snapshot.texts(path for path, _, _ in leading)
+        texts = self._head.snapshot.texts(path for path, _, _ in leading)
         for path, route, target in leading:
             if any(word in texts.get(path, "") for word in ("follow=True", "follow_redirects=True")):
                 via = (*target.via, target.route.label, route.label)

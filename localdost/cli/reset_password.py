@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from reviews.engine.errors import InputError
@@ -37,6 +39,6 @@ def _new_password(is_piped: bool) -> str:
     if not is_piped:
         return str(click.prompt("New password", hide_input=True, confirmation_prompt=True))
     try:
-        return click.get_binary_stream("stdin").readline().decode("utf-8-sig").rstrip("\r\n")
+        return sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
     except UnicodeDecodeError:
         raise InputError("The password is not UTF-8 text. Save it as that, or type it.") from None

@@ -37,7 +37,7 @@ class OneFormat(DefaultContentNegotiation):
 
 def _refuse_unknown(request: Request, serializer: Serializer[Any]) -> None:
     """A misspelt field would otherwise be answered with success, and change nothing."""
-    if unknown := request.data.keys() - serializer.fields.keys():
+    if unknown := set(request.data).difference(serializer.fields):
         raise ValidationError({name: ["There is no such field."] for name in sorted(unknown)})
 
 

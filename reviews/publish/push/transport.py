@@ -58,8 +58,8 @@ def _connect(target: Target) -> socket.socket:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    from requests.certs import where
+    from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
     context = ssl.create_default_context()
-    context.load_verify_locations(where())  # some builds of Python know of no system store
+    context.load_verify_locations(DEFAULT_CA_BUNDLE_PATH)  # some builds of Python know of no system store
     return context

@@ -54,3 +54,13 @@ def test_a_fault_is_named_with_its_line(text, message):
 )
 def test_globs(patterns, matched, unmatched):
     assert list(map(glob_matcher(patterns), [matched, unmatched])) == [True, False]
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces():
+    pasted = CONFIG.replace(" ", "\N{NO-BREAK SPACE}")
+    assert parse_settings(ReviewConfig, pasted, "a") == parse_settings(ReviewConfig, CONFIG, "a")
+
+
+def test_a_pasted_code_fence_is_named():
+    with pytest.raises(InputError, match=r"line 1: .*code fence"):
+        parse_settings(ReviewConfig, f"```yaml\n{CONFIG}```\n", "a")

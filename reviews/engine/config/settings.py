@@ -41,7 +41,8 @@ def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) ->
     if len(text) > MAX_CONFIG_BYTES:
         raise InputError(f"{name} is over {MAX_CONFIG_BYTES // 1024} KB. Shorten it.")
     try:
-        loader = yaml.SafeLoader(text)
+        # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+        loader = yaml.SafeLoader(text.replace("\N{NO-BREAK SPACE}", " "))
         root = loader.get_single_node()
         _refuse_repeats(root)
         return model.model_validate((loader.construct_document(root) if root else None) or {})
@@ -80,6 +81,8 @@ def _refuse_repeats(root: yaml.Node | None) -> None:
 def _yaml_problem(error: yaml.MarkedYAMLError) -> str:
     if "alias" in f"{error.context}{error.problem}" and error.problem_mark:
         return "a value starts with *, which YAML reads as an alias. Put it in quotes."
+    if "'`'" in str(error.problem):
+        return "YAML does not allow a backtick here. Remove the code fence, or put the value in quotes."
     if "'\\t'" in str(error.problem):
         return "YAML does not allow a tab here. Indent with spaces."
     return f"{error.problem}. Correct the YAML there."

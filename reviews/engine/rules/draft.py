@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.keys import make_key
 from reviews.engine.rules import overview
+from reviews.engine.rules.conflicts import unresolved_conflicts
 from reviews.engine.rules.existing_tests import find_gaps, tests_to_run
 from reviews.engine.rules.flags import flipped_flags
 from reviews.engine.rules.guards import removed_guards
@@ -78,6 +79,7 @@ def draft_from_rules(analysis: Analysis) -> Draft:
 def _prove(analysis: Analysis, subjects: Subjects) -> list[Proof]:
     scope = analysis.scope
     proofs = [
+        *unresolved_conflicts(scope),
         *removed_guards(scope, subjects),
         *unsafe_migrations(scope),
         *leftovers(analysis, subjects),

@@ -10,7 +10,7 @@ from reviews.engine.impact.records import SelectedTest
 from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.keys import make_key
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.subjects import Subjects, short_path
+from reviews.engine.rules.subjects import Subjects, short_path, short_paths
 from reviews.engine.schema import CodeRef, Risk, TestGap, TestToRun, TestType
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
@@ -152,7 +152,7 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
         if file.path not in reached:
             by_area.setdefault(subjects.area_id(file.path), []).append(file)
     for area_id, group in by_area.items():
-        names = listing([short_path(file.path) for file in group], 2)
+        names = listing(short_paths([file.path for file in group]), 2)
         lines = count(sum(map(live_lines, group)), "changed line")
         yield TestGap(
             key=make_key("gap", min(file.path for file in group)),

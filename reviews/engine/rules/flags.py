@@ -11,7 +11,12 @@ from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.signals.code_lines import Line, added, new_side, removed, words_of
 from reviews.engine.signals.settings import ENV_READ
 
-BOOLEAN = re.compile(r"\b(?:[tT]rue|[fF]alse)\b")
+BOOLEAN = re.compile(
+    r"""\b(?:[tT]rue|[fF]alse)\b|(?:(?<=: )|(?<==)|(?<=["']))(?:on|off|yes|no)(?=["']|\s*$)"""
+    r"""|(?<=["'])[01](?=["']\)? ?==)"""
+)
+ON = {"true": "false", "on": "off", "yes": "no", "1": "0"}
+OPPOSITE = ON | {off: on for on, off in ON.items()}
 SETTING = re.compile(r"""\s*(?:export )?(?:(?:const|let|var|static|readonly) )*["']?([\w.-]+)["']?\s*[:=]""")
 FLAG_READ = re.compile(r"""\(\s*["']([\w.-]+)["']\s*,""")
 FLAG_WORDS = {"flag", "flags", "feature", "features", "experiment", "experiments", "toggles", "rollout"}
@@ -40,7 +45,7 @@ def flipped_flags(scope: ChangeScope) -> Iterator[Proof]:
             for line in now:
                 value = _flipped_value(line.plain, before)
                 if value and (name := _flag_name(file, line)):
-                    yield _proof(file, line, name, value == "true")
+                    yield _proof(file, line, name, value in ON)
 
 
 def _squeezed(text: str) -> str:
@@ -50,9 +55,11 @@ def _squeezed(text: str) -> str:
 def _flipped_value(text: str, before: set[str]) -> str:
     for found in BOOLEAN.finditer(text):
         value = found[0].lower()
-        opposite = "false" if value == "true" else "true"
         is_compared = text[: found.start()].rstrip("\"' ").endswith(("==", "!="))
-        if not is_compared and _squeezed(text[: found.start()] + opposite + text[found.end() :]) in before:
+        if (
+            not is_compared
+            and _squeezed(text[: found.start()] + OPPOSITE[value] + text[found.end() :]) in before
+        ):
             return value
     return ""
 
@@ -74,7 +81,11 @@ def _flag_name(file: FileScope, line: Line) -> str:
     in_flag_folder = re.search(r"(?:^|/)(?:feature[-_]?)?flags/", file.path)
     is_app_setting = name.isupper() and (file.file_class == "config" or SWITCH_NAME.search(name))
     is_default = file.file_class == "source" and "defaults" in words_of(file.path.rpartition("/")[2])
-    if not (words & FLAG_WORDS or in_flag_folder or is_app_setting or is_default):
+    is_switch = not {"config", "settings"}.isdisjoint(words) and SWITCH_NAME.search(
+        "_".join(words_of(name)).upper()
+    )
+    is_own_switch = is_switch and (file.file_class == "source" or file.path.endswith("settings.py"))
+    if not (is_own_switch or words & FLAG_WORDS or in_flag_folder or is_app_setting or is_default):
         return ""
     owner = SETTING.match(owners[0]) if owners and name in PLAIN_KEYS else None
     return owner[1] if owner else name

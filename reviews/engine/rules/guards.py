@@ -1,68 +1,57 @@
-"""A guard that was removed, not moved, while the code that it protected stays."""
+"""A guard that was removed or loosened, not moved, while the code that it protected stays."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.rules.gates import adds_a_gate, removed_gates
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof
 from reviews.engine.rules.subjects import Subjects
 from reviews.engine.schema import CodeRef
-from reviews.engine.scope.records import ChangeScope, FileScope, Hunk
-from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, removed, words_of
-from reviews.engine.syntax import FUNCTIONS, ancestors, first_line, last_line, nodes_on, parse, text_of
+from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.signals.code_lines import NAME, Line, added, all_added, all_removed, words_of
+from reviews.engine.signals.keywords import LOG_CALL
+from reviews.engine.syntax import (
+    FUNCTIONS,
+    ancestors,
+    field_text,
+    first_line,
+    last_line,
+    nodes_on,
+    parse,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Decorators, mixins, middleware and calls whose whole job is to refuse a caller.
-GATE = re.compile(
-    r"\b(?:(?:login|permission|staff_member|admin|auth|jwt|roles?|superuser|sudo)_required|user_passes_test"
-    r"|(?:Login|Permission)RequiredMixin|UserPassesTestMixin|Is(?:Authenticated|AdminUser)"
-    r"|\w*(?:Auth|Roles)Guard"
-    r"|(?:protected|private|admin|authenticated)Procedure|with(?:Auth|Admin)|auth(?:enticate"
-    r"|orize)(?=[,)!])|authorize(?=\()"
-    r"|_?(?:require|ensure|assert|verify|check)_?(?:[iI]s_?)?"
-    r"(?i:auth|admin|log(?:in|ged)|permission|role|owner|access|sudo|staff|csrf|signature)\w*)\b"
-)
 ACCESS_WORDS = {
-    *(
-        "admin",
-        "auth",
-        "authenticated",
-        "authorized",
-        "unauthorized",
-        "forbidden",
-        "permission",
-        "permissions",
-    ),
-    *("role", "owner", "staff", "superuser", "session", "csrf", "login", "signature"),
+    *("admin", "auth", "authenticated", "authorized", "unauthorized", "forbidden", "perm", "permission"),
+    *("permissions", "role", "owner", "staff", "superuser", "session", "csrf", "login", "signature"),
 }
 REFUSAL = re.compile(
     r"\b[45]\d\d\b|(?i:error|forbidden|unauthori[sz]ed|denied|bad_?request|not_?found|redirect|fail)"
 )
 STOPS = re.compile(r"(?:await )?(?:abort|notFound|redirect|forbidden|unauthorized)\(")
 VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
-GIVES_UP = re.compile(r"return(?: (?:None|null|undefined|[fF]alse))?;?$")
-NAME = re.compile(r"[A-Za-z_$][\w$]*+")
+SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema\b|Validator\b)")
+GIVES_UP = re.compile(r"""return(?: (?:None|null|undefined|[fF]alse|0|""|''|\[\]))?;?$""")
 CALL = re.compile(r"(?<![\w$])([\w$]++)\s*\(|@([\w.]+)")
+BRANCHES = ("if_statement", "elif_clause")
 COMMON = {
-    "not",
-    "and",
-    "or",
-    "is",
-    "in",
-    "None",
-    "null",
-    "undefined",
-    "self",
-    "this",
-    "await",
-    "typeof",
-    "len",
+    *("not", "and", "or", "is", "in", "None", "null", "undefined"),
+    *("self", "this", "await", "typeof", "len"),
 }
+
+
+class Lost(NamedTuple):
+    condition: str  # under which the code stopped, and no longer does
+    way_out: str
+    line: int  # at the base
+    is_access: bool
+    is_refusal: bool = True
 
 
 def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[Proof]:
@@ -70,8 +59,11 @@ def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[Proof]:
     change = _Change(files)
     for file in files:
         if file.file_class == "source" and file.old_lines and file.new_lines:
-            yield from _conditions(file, change, subjects)
-            yield from _gates(file, change, subjects)
+            anchors = {line.number: line.anchor for line in all_removed(file)}
+            for lost in _lost_guards(file, change):
+                if lost.line in anchors and not (lost.is_access and change.adds_a_gate):
+                    yield _proof(file, lost, anchors[lost.line], subjects)
+            yield from (proof for proof in removed_gates(file, subjects) if not change.adds_a_gate)
 
 
 class _Change:
@@ -91,33 +83,86 @@ class _Change:
         return {name for code in tests for name in NAME.findall(code)}
 
     @cached_property
+    def schema_fields(self) -> set[str]:
+        return {found[1] for line in self._added if (found := SCHEMA_FIELD.match(line.code))}
+
+    @cached_property
     def adds_a_gate(self) -> bool:
-        return any(GATE.search(line.code) for line in self._added if "import" not in line.code)
+        return adds_a_gate(self._files)
 
 
-def _conditions(file: FileScope, change: _Change, subjects: Subjects) -> Iterator[Proof]:
-    hunks = {number: hunk for hunk in file.behavioural_hunks for number, _ in hunk.removed_lines()}
-    starts = [line.number for line in all_removed(file) if re.match(r"\s*if\b", line.code)]
+def _lost_guards(file: FileScope, change: _Change) -> Iterator[Lost]:
+    telling = r"\s*(?:(?:el)?if|assert|raise|throw|return|abort)\b"
+    starts = [line.number for line in all_removed(file) if re.match(telling, line.code)]
     tree = parse(file.old_path, file.old_text) if starts else None
-    if not tree:
-        return
     gone = {number for hunk in file.hunks for number, _ in hunk.removed_lines()}
-    for node in nodes_on(tree.root_node, starts):
-        hunk = hunks.get(first_line(node))
-        if node.type != "if_statement" or not hunk or not (way_out := _way_out(node)):
-            continue
-        condition = text_of(node.child_by_field_name("condition"))
-        function = next((each for each in ancestors(node) if each.type in FUNCTIONS), None)
-        if not function or not gone.issuperset(range(first_line(node), last_line(way_out) + 1)):
+    for node in nodes_on(tree.root_node, starts) if tree else ():
+        is_assert = node.type == "assert_statement"
+        way_out = node if is_assert else _way_out(node) if node.type in BRANCHES else None
+        function = way_out and next((each for each in ancestors(node) if each.type in FUNCTIONS), None)
+        if not way_out or not function or not _protected_code_stays(node, gone):
             continue
         is_refusal = way_out.type != "return_statement" or bool(REFUSAL.search(text_of(way_out)))
         is_access = is_refusal and _is_about_access(text_of(node))
-        if not (is_refusal or GIVES_UP.match(text_of(way_out))) or not _protected_code_stays(node, gone):
+        condition = f"not ({text_of(node.named_children[0])})" if is_assert else text_of(_condition(node))
+        lost = Lost(condition, text_of(way_out), first_line(node), is_access, is_refusal)
+        if not (is_access if is_assert else is_refusal or GIVES_UP.match(lost.way_out)):
             continue
-        if _is_replaced(file, function, condition, change) or (is_access and change.adds_a_gate):
-            continue
-        if is_access or _can_still_happen(condition, function, gone):
-            yield _condition_proof(file, hunk, node, text_of(way_out), is_access, is_refusal, subjects)
+        if not gone.issuperset(range(first_line(node), last_line(way_out) + 1)):
+            yield from _loosened(file, node, way_out, lost, change) if is_access else ()
+        elif not _is_replaced(file, function, condition, change) and (
+            is_access or _can_still_happen(file, condition, function, gone, change)
+        ):
+            yield lost
+
+
+def _loosened(file: FileScope, guard: "Node", way_out: "Node", lost: Lost, change: _Change) -> Iterator[Lost]:
+    """An access check that still stands, with a clause less or without its refusal."""
+    hunks = [h for h in file.hunks if first_line(guard) - 1 <= h.old_start <= last_line(way_out) + 1]
+    tree = parse(file.path, file.new_text)
+    if len(hunks) != 1 or not tree or guard.type not in BRANCHES:
+        return
+    hunk = hunks[0]
+    line = first_line(guard) + sum(
+        len(each.added) - len(each.removed) for each in file.hunks if each.old_start < hunk.old_start
+    )
+    now = next(
+        (n for n in nodes_on(tree.root_node, [line]) if n.type in BRANCHES and first_line(n) == line), None
+    )
+    if (
+        not now
+        or now.child_by_field_name("alternative")
+        or hunk.new_start + len(hunk.added) > last_line(now) + 2
+    ):
+        return
+    was, kept = _clauses(_condition(guard)), set(_clauses(_condition(now))) - {"False", "false"}
+    if kept == set(was):
+        if all(
+            LOG_CALL.match(each.code) or each.code.strip() in ("", "pass") for each in added(file, hunk)
+        ) and (not _way_out(now)):
+            yield lost._replace(line=first_line(way_out))
+    elif kept < set(was):
+        for clause in was:
+            if clause not in kept and _is_about_access(clause) and not _is_tested_anew(clause, change):
+                yield lost._replace(condition=clause, line=max(lost.line, hunk.old_start))
+
+
+def _condition(guard: "Node") -> "Node | None":
+    node = guard.child_by_field_name("condition")
+    return (
+        node.named_children[0]
+        if node and node.type == "parenthesized_expression" and node.named_children
+        else node
+    )
+
+
+def _clauses(condition: "Node | None") -> list[str]:
+    """The parts of `a or b or c`."""
+    clauses = []
+    while condition and field_text(condition, "operator") in ("or", "||"):
+        clauses.append(field_text(condition, "right"))
+        condition = condition.child_by_field_name("left")
+    return [text_of(condition), *reversed(clauses)]
 
 
 def _way_out(guard: "Node") -> "Node | None":
@@ -140,7 +185,7 @@ def _is_about_access(text: str) -> bool:
 def _protected_code_stays(guard: "Node", gone: set[int]) -> bool:
     """Most of what followed it is untouched, so this is no rewrite and no removed feature."""
     following = []
-    node = guard.next_named_sibling
+    node = (guard.parent if guard.parent and guard.type == "elif_clause" else guard).next_named_sibling
     while node:
         following += [first_line(node)] if node.type != "comment" and not _way_out(node) else []
         node = node.next_named_sibling
@@ -152,12 +197,16 @@ def _is_replaced(file: FileScope, function: "Node", condition: str, change: _Cha
     calls_before = set(CALL.findall(text_of(function)))
     for hunk in file.behavioural_hunks:
         if first_line(function) - 2 <= hunk.old_start <= last_line(function):
-            code = "\n".join(line.code for line in added(file, hunk))
+            code = "\n".join(line.code for line in added(file, hunk) if not LOG_CALL.match(line.code))
             if (
                 re.search(r"\b(?:if|try|assert)\b|\?|\bor\b|\|\||&&", code)
                 or set(CALL.findall(code)) - calls_before
             ):
                 return True
+    return _is_tested_anew(condition, change)
+
+
+def _is_tested_anew(condition: str, change: _Change) -> bool:
     # In `user.isAdmin` the last name is the one that is tested.
     tested = {
         chain.rpartition(".")[2] for chain in re.findall(r"[A-Za-z_$][\w$.?]*", _without_text(condition))
@@ -165,7 +214,9 @@ def _is_replaced(file: FileScope, function: "Node", condition: str, change: _Cha
     return bool(tested - COMMON) and tested - COMMON <= change.tested_names
 
 
-def _can_still_happen(condition: str, function: "Node", gone: set[int]) -> bool:
+def _can_still_happen(
+    file: FileScope, condition: str, function: "Node", gone: set[int], change: _Change
+) -> bool:
     """The function still works with a value that the condition looked at, and hands it to no validator."""
     kept = (
         text
@@ -173,7 +224,9 @@ def _can_still_happen(condition: str, function: "Node", gone: set[int]) -> bool:
         if number not in gone
     )
     code = _without_text("\n".join(kept))
-    if VALIDATES.search(code):
+    inside = (h for h in file.hunks if first_line(function) <= h.old_start <= last_line(function))
+    rewritten = "\n".join(line.code for hunk in inside for line in added(file, hunk))
+    if VALIDATES.search(code + rewritten) or change.schema_fields.intersection(NAME.findall(condition)):
         return False
     names = set(NAME.findall(code))
     roots = re.findall(r"(?<![\w$.])(?:self\.|this\.)?([a-z_$][\w$]*+)(?!\()", _without_text(condition))
@@ -184,22 +237,8 @@ def _without_text(code: str) -> str:
     return re.sub(r"\"[^\"\n]*\"|'[^'\n]*'", "", code)
 
 
-def _condition_proof(
-    file: FileScope,
-    hunk: Hunk,
-    guard: "Node",
-    way_out: str,
-    is_access: bool,
-    is_refusal: bool,
-    subjects: Subjects,
-) -> Proof:
-    condition = guard.child_by_field_name("condition")
-    text = (
-        text_of(condition)[1:-1]
-        if condition and condition.type == "parenthesized_expression"
-        else text_of(condition)
-    )
-    anchor = next(line.anchor for line in removed(file, hunk) if line.number == first_line(guard))
+def _proof(file: FileScope, lost: Lost, anchor: int, subjects: Subjects) -> Proof:
+    text, way_out, _, is_access, is_refusal = lost
     subject = subjects.at(file.path, anchor)
     check = Check(
         f"Try {subject} when {quote(text)}",
@@ -226,47 +265,3 @@ def _condition_proof(
         ("guard_removed", "auth", "validation_changed"),
         [check],
     )
-
-
-def _gates(file: FileScope, change: _Change, subjects: Subjects) -> Iterator[Proof]:
-    for hunk in file.behavioural_hunks:
-        before = list(removed(file, hunk))
-        gated = [(line, found[0]) for line in before if (found := GATE.search(line.code))]
-        if not gated or change.adds_a_gate or re.search(r"\b(?:import|def|function)\b", gated[0][0].code):
-            continue
-        line, gate = gated[0]
-        if not _only_the_gate_left(file, hunk, before, line):
-            continue
-        subject = subjects.at(file.path, line.anchor)
-        check = Check(
-            f"Try {subject} without the right to",
-            ["Request it signed out.", "Request it as a user with no special role."],
-            "Both are refused, unless the change means to make it public.",
-            "An ordinary account, and a private window.",
-        )
-        yield Proof(
-            (gate, subject),
-            f"{quote(gate)} no longer protects {subject}",
-            "auth",
-            "critical",
-            "likely",
-            f"{quote(line.plain)} lost its check while the code behind it stays. The change adds no other.",
-            "People who were refused can now get through.",
-            [CodeRef(file=file.path, line=line.anchor)],
-            ("guard_removed", "auth"),
-            [check],
-        )
-
-
-def _only_the_gate_left(file: FileScope, hunk: Hunk, before: list[Line], gated: Line) -> bool:
-    now = [line.code for line in added(file, hunk) if line.code.strip()]
-    if not now:
-        is_alone = all(GATE.search(line.code) or line.code.lstrip()[:1] in ("", "@") for line in before)
-        is_statement = re.match(r"\s*(?:@|permission_classes\b)", gated.code) or GATE.search(
-            gated.code.partition("(")[0] + "("
-        )
-        return is_alone and bool(is_statement) and any(map(str.strip, new_side(file).code[gated.anchor :]))
-    was = Counter(NAME.findall(" ".join(line.code for line in before)))
-    gained = Counter(NAME.findall(" ".join(now))) - was
-    is_same_code = len(before) <= len(now) + 1 and len(now) <= len(before)
-    return is_same_code and all(re.search(r"(?i)public|allowany", name) for name in gained)

@@ -88,6 +88,12 @@ def _names(analysis: Analysis) -> Iterator[Proof]:
             continue
         name, users = quote(gone.name), _users(in_product or uses)
         fate = f"was renamed to {quote(gone.renamed_to)}" if gone.renamed_to else "is gone"
+        title = f"{name} {fate}, but is still used in {users}"
+        why = f"{gone.file} no longer provides it, and {(in_product or uses)[0]} was not updated."
+        file = analysis.scope.by_path[gone.file]
+        if file.status == "renamed":
+            title = f"{short_path(file.path)} moved, and {users} still imports the old path"
+            why = f"{file.old_path} is now {file.path}, and {(in_product or uses)[0]} was not updated."
         check = Check(
             f"Run the code in {users} that uses {name}",
             ["Build or start the application.", f"Go through what reaches {(in_product or uses)[0]}."],
@@ -96,11 +102,11 @@ def _names(analysis: Analysis) -> Iterator[Proof]:
         )
         yield Proof(
             (gone.name,),
-            f"{name} {fate}, but is still used in {users}",
+            title,
             "public_api",
             "high" if in_product else "medium",
             "likely",
-            f"{gone.file} no longer provides it, and {(in_product or uses)[0]} was not updated.",
+            why,
             "That code fails when it is loaded or run."
             if in_product
             else "Those tests fail before they check anything.",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviews.engine.analysis import Analysis
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Proof
-from reviews.engine.rules.subjects import short_path
+from reviews.engine.rules.subjects import short_path, short_paths
 from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
 from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope
@@ -37,7 +37,7 @@ def summary(analysis: Analysis, proofs: Sequence[Proof]) -> str:
     if "source" in classes:
         touches = _source_changes(analysis) + (f" It also changes {others}." if others else "")
     else:
-        touches = f"Changes only {others}: {listing([short_path(f.path) for f in scope.behavioural_files])}."
+        touches = f"Changes only {others}: {listing(short_paths([f.path for f in scope.behavioural_files]))}."
     return f"{touches} {NO_MODEL}: scripts checked it, and they cannot tell whether its logic is right."
 
 
@@ -47,8 +47,8 @@ def _source_changes(analysis: Analysis) -> str:
     for symbol in sorted(analysis.impact.changed_symbols, key=lambda symbol: symbol.name.isupper()):
         symbols.setdefault(symbol.file, []).append(quote(symbol.name))
     by_verb: dict[str, list[str]] = {}
-    for file in sorted(sources, key=live_lines, reverse=True):
-        name = short_path(file.path)
+    sources.sort(key=live_lines, reverse=True)
+    for file, name in zip(sources, short_paths([file.path for file in sources]), strict=True):
         verb = VERBS[file.status] if file.hunks or file.status != "renamed" else "moves"
         if verb == "changes" and file.path in symbols and len(sources) <= 2:
             name = f"{listing(symbols[file.path], 4 - len(sources))} in {name}"
@@ -92,7 +92,7 @@ def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str
     changed = analysis.scope.by_path
     users = [p for p in analysis.impact.affected.files if p not in changed and classify(p) != "test"]
     if len(files) != 1 or users or proofs or files[0].file_class != "source":
-        names = areas or [short_path(file.path) for file in files or changed.values()]
+        names = areas or short_paths([file.path for file in files or changed.values()])
         return "area", f"It stays within {listing(names)}."
     return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."
 

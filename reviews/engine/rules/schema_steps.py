@@ -1,4 +1,4 @@
-"""What a migration does to tables, in SQL, Django, Alembic, Knex, Rails or a Prisma schema."""
+"""What a migration does to tables, in SQL, Django, Alembic, Rails, a JavaScript library or Prisma."""
 
 import re
 from collections.abc import Iterator
@@ -36,8 +36,9 @@ REDO = re.compile(
 PYTHON_CALL = re.compile(r"\b(migrations|\w*op)\.(\w+)\(")
 KNEX_CALL = re.compile(
     r"""\.(createTable\w*|alterTable|table|dropTable\w*)\(\s*["'`](\w+)"""
-    r"""|\b(?:table|t|tbl|builder)\s*\.(\w+)\(\s*\[?["'`](\w+)((?:[^;\n]|\n\s*\.)*)"""
+    r"""|\b(?:table|t|tb|tbl|builder)\s*\.(\w+)\(\s*\[?["'`](\w+)((?:[^;\n]|\n\s*\.)*)"""
 )
+SCRIPT_CALL = re.compile(r"""\.(addColumn|removeColumn|dropColumn|alterTable|createTable)\(\s*(?=["'`])""")
 RAILS_CALL = re.compile(
     r"""^[ \t]*(create_table|drop_table|add_column|add_reference|remove_columns?|remove_reference"""
     r"""|change_column_null)"""
@@ -70,7 +71,7 @@ def migration_steps(file: FileScope) -> list[Step]:
     line_at = line_finder(text)
     return [
         Step(action, table, column, line_at(start), line_at(end))
-        for read in (_sql, _python, _knex, _rails)
+        for read in (_sql, _python, _knex, _script, _rails)
         for action, table, column, start, end in read(text)
     ]
 
@@ -78,10 +79,13 @@ def migration_steps(file: FileScope) -> list[Step]:
 def _without_arguments(text: str) -> str:
     """Blanks Django's reverse SQL, and the operations that change only its idea of the schema."""
     pieces, position = [], 0
-    for found in re.finditer(r"\b(?:reverse_sql|state_operations)\s*=", text):
-        if found.start() >= position:
-            end = _end_of_argument(text, found.end(), ",")
-            pieces += [text[position : found.start()], "\n" * text.count("\n", found.start(), end)]
+    for found in re.finditer(r"\b(?:reverse_sql|state_operations)\s*=|\b(RunSQL)\((?!\s*\w+=)", text):
+        start = found.start()
+        end = _end_of_argument(text, found.end(), ",")
+        if found[1]:  # its second argument
+            start, end = end, _end_of_argument(text, end + 1, ",") if text[end : end + 1] == "," else end
+        if start >= position:
+            pieces += [text[position:start], "\n" * text.count("\n", start, end)]
             position = end
     return "".join(pieces) + text[position:]
 
@@ -163,6 +167,29 @@ def _knex(text: str) -> Iterator[Found]:
             yield "requires_old", table, call[4], *place
         elif call[3] and ".notNullable(" in call[5] and ".defaultTo(" not in call[5]:
             yield "requires_old" if ".alter(" in call[5] else "requires_new", table, call[4], *place
+
+
+def _script(text: str) -> Iterator[Found]:
+    """Sequelize and TypeORM name the table in each call; Kysely names it earlier in the chain."""
+    chained = ""
+    for call in SCRIPT_CALL.finditer(text):
+        end = _end_of_argument(text, call.end())
+        arguments = text[call.end() : end]
+        strings = re.findall(r"""["'`](\w+)["'`]""", arguments)
+        if call[1].endswith("Table"):
+            chained = "".join(strings[:1])
+            continue
+        is_chained = text[max(call.start() - 80, 0) : call.start()].rstrip().endswith(")")
+        table, column = [*([chained] if is_chained else []), *strings, "", ""][:2]
+        if not (table and column):
+            continue
+        if call[1] != "addColumn":
+            yield "drops", table, column, call.start(), end
+        else:
+            is_required = re.search(r"allowNull: false|\.notNull\(", arguments) and not re.search(
+                r"default|autoIncrement|generated|serial", arguments
+            )
+            yield "requires_new" if is_required else "adds", table, column, call.start(), end
 
 
 def _rails(text: str) -> Iterator[Found]:

@@ -1,6 +1,8 @@
 """Names for the places that a change touches, in words that a tester can act on."""
 
 import posixpath
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 from reviews.engine.analysis import Analysis
@@ -18,6 +20,12 @@ MAX_ROUTES_FOR_ONE = 3  # code that more routes share has no page of its own
 def short_path(path: str) -> str:
     steps = path.split("/")
     return "/".join(steps[-2 if steps[-1].partition(".")[0] in PLAIN_NAMES else -1 :])
+
+
+def short_paths(paths: Sequence[str]) -> list[str]:
+    """Files that share a short name keep their whole path."""
+    uses = Counter(map(short_path, paths))
+    return [short_path(path) if uses[short_path(path)] == 1 else path for path in paths]
 
 
 def definition_at(file: FileScope, line: int) -> str:

@@ -38,8 +38,15 @@ EXACT = re.compile(
 VAGUE = re.compile(
     r"expect\((.+)\)\.(?:toBeTruthy|toBeDefined|not\.toBeNull|not\.toBeUndefined|\w+\(expect\.any\w*"
     r"|toBeGreaterThan(?:OrEqual)?(?=\(0\)))\(|assert(?:True|IsNotNone)\((.+)\)"
-    r"|assert (.+?)(?: is not None| >=? 0)?$"
+    r"|assert(?:In|GreaterEqual|LessEqual)\((.+?), "
+    r"|assert (.+?)(?: is not None| > 0| [<>]= .+| in [(\[{].+)?$"
 )
+# It takes an assertion's place and can never fail.
+HOLLOW = re.compile(
+    r"\s*(?:pass|assert True|self\.assertTrue\(True\)|expect\((true|1)\)\.to(?:Be|Equal)\(\1\));?\s*$"
+)
+BARE_RETURN = re.compile(r"(\s+)return;?\s*$")
+DEFINITION = re.compile(r"\s*(?:async )?def (\w+)")
 LITERAL = re.compile(r"""(["'`])(.*?)\1""")
 COMMENT_MARK = re.compile(r"^\s*(?://|#|/?\*+)\s*")
 EXPLAINS: tuple[SignalKind, ...] = ("test_disabled", "assertion_removed")
@@ -53,6 +60,7 @@ def weakened_tests(scope: ChangeScope) -> Iterator[Proof]:
         if file.new_lines:
             titles = _titles(old_side(file)), _titles(new_side(file))
             yield from _switched_off(file, *titles)
+            yield from _never_reached(file, *titles)
             yield from _loosened(file, titles[1])
             yield from _checks_dropped(file, *titles, context)
 
@@ -145,6 +153,27 @@ def _switched_off(file: FileScope, old_titles: list[str], titles: list[str]) -> 
         yield _proof(file, "skip", title, "high", why, skipped)
 
 
+def _never_reached(file: FileScope, old_titles: list[str], titles: list[str]) -> Iterator[Proof]:
+    """A test that returns before its checks, or whose new name the runner does not collect."""
+    code, ran_before, runs_now = new_side(file).code, set(old_titles) - {""}, set(titles)
+    stopped: list[tuple[str, Line]] = []
+    for line in all_added(file):
+        if (found := BARE_RETURN.match(line.code)) and titles[line.number] in ran_before:
+            following = next((text for text in code[line.number + 1 : line.number + 9] if text.strip()), "")
+            if re.match(rf"{found[1]}\w", following) and not code[line.number - 1].rstrip().endswith(")"):
+                stopped.append((titles[line.number], line))
+        elif (found := DEFINITION.match(line.code)) and not found[1].startswith("test"):
+            title = "".join(found[1].partition("test")[1:])
+            is_called = len(re.findall(rf"\b{found[1]}\b", file.new_text)) > 1
+            if title in ran_before and title not in runs_now and not is_called:
+                stopped.append((title, line))
+    if stopped:
+        names = listing([f'"{title}"' for title, _ in stopped], 2)
+        why = f"{names} ran before this change. With {quote(stopped[0][1].plain)}, no check in it runs."
+        title = f"{count(len(stopped), 'test')} switched off in {short_path(file.path)}"
+        yield _proof(file, "unreached", title, "high", why, [line for _, line in stopped])
+
+
 def _is_conditional(file: FileScope, line: Line) -> bool:
     if re.search(r"skip(?:If|if)\(\s*[tT]rue\b", line.code):
         return False
@@ -184,7 +213,9 @@ def _checks_dropped(
     file: FileScope, old_titles: list[str], titles: list[str], context: _Context
 ) -> Iterator[Proof]:
     """Assertions were commented out, or left a test that stays and gained nothing in their place."""
-    grown = {titles[line.number] for line in all_added(file) if line.code.strip()}
+    grown = {
+        titles[line.number] for line in all_added(file) if line.code.strip() and not HOLLOW.match(line.code)
+    }
     stays = set(titles) - grown - {""}
     commented = {COMMENT_MARK.sub("", text).strip() for hunk in file.hunks for text in hunk.added}
     gone = [

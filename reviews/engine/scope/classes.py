@@ -23,7 +23,10 @@ TEST = (
 )
 # A folder named "test" or "spec" can also be a URL segment.
 ROUTE_FILE = r"(?:^|/)(?:app|routes)/(?:.*/)?\+?(?:page|route|layout|server)\.(?:[jt]sx?|svelte)$"
-MIGRATION = r"(?:^|/)(?:migrations?|migrate|alembic/versions)/|(?:^|/)db/.*\.sql$"
+MIGRATION = (
+    r"(?:^|/)(?:migrations?|migrate|alembic/versions)/"
+    r"|(?:^|/)(?:db|drizzle)/.*\.sql$|(?:^|/)v\d[\d._]*__[^/]+\.sql$"
+)
 DOCS = (
     r"\.(?:mdx?|markdown|rst|adoc)$|(?:^|/)\.github/issue_template/"
     r"|(?:^|/)(?:licen[cs]e|copying|notice|authors|contributors|changelog|changes|readme)(?:[-.]\w+)?$"

@@ -22,7 +22,8 @@ LEXERS = {
     "html": "html+django",
     "dockerfile": "docker",
 }
-LINES_MATTER = {"go", "ruby", "kotlin", "swift", "terraform", "bash", "docker", "protobuf"}
+LINE_LISTS = r"(?:^|/)(?:requirements[^/]*\.(?:txt|in)|\.env[^/]*|\.\w+ignore|CODEOWNERS)$"
+LINES_MATTER = {"typescript", "go", "ruby", "kotlin", "swift", "terraform", "bash", "docker", "protobuf"}
 COMMENT_OR_LAYOUT = re.compile(
     r"/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|\{#[^\n]*|(?://|#|-- |^[ \t]*\*)[^\n]*|[\s'\"]",
     re.DOTALL | re.MULTILINE,
@@ -36,7 +37,7 @@ def means_the_same(file: FileScope) -> bool:
     removed = "".join(_bare(hunk.removed) for hunk in file.hunks)
     if removed != "".join(_bare(hunk.added) for hunk in file.hunks):
         return False
-    read = _reader(extension(file.path))
+    read = _without_hash_lines if re.search(LINE_LISTS, file.path) else _reader(extension(file.path))
     if not read:
         return False
     meaning = read(file.new_text)
@@ -50,12 +51,32 @@ def _bare(lines: Iterable[str]) -> str:
 def _reader(kind: str) -> Callable[[str], object] | None:
     if kind in LEXERS:
         return lambda text: _tokens(LEXERS[kind], text)
-    return {"json": _json, "yml": _yaml, "yaml": _yaml, "toml": _toml}.get(kind)
+    if kind in ("vue", "svelte"):
+        return _component
+    return {"json": _json, "jsonc": _json, "yml": _yaml, "yaml": _yaml, "toml": _toml}.get(kind)
+
+
+def _without_hash_lines(text: str) -> object:
+    if any(line.count('"') % 2 or line.endswith("\\") for line in text.split("\n") if line[:1] != "#"):
+        return None  # a value spans lines
+    return [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+
+
+def _component(text: str) -> object:
+    """Markup without its comments, and the tokens of each script and style."""
+    pieces = re.split(r"(<(script|style)\b[^>]*>)(.*?)(?=</\2>)", text, flags=re.DOTALL)
+    markup = [re.sub(r"(?m)^[ \t]*<!--(?:(?!-->)[\s\S]){0,2000}-->\n", "", piece) for piece in pieces[::4]]
+    blocks = [
+        _tokens("typescript" if tag == "script" else "scss", body)
+        for tag, body in zip(pieces[2::4], pieces[3::4], strict=True)
+    ]
+    return None if None in blocks else (markup, pieces[1::4], blocks)
 
 
 def _json(text: str) -> object:
+    """Files such as tsconfig.json may hold comments."""
     try:
-        return repr(json.loads(text))
+        return repr(json.loads(re.sub(r"(?m)^[ \t]*//.*", "", text)))
     except (ValueError, RecursionError):
         return None
 

@@ -26,6 +26,7 @@ STYLE_OF = {
     "sql": "sql",
 }
 IMPORT = re.compile(r"""\s*(?:import\b(?!\s*[.(])|from [\w.]+ import |\} from ["']|export .* from ["'])""")
+NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 
 

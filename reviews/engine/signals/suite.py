@@ -8,7 +8,8 @@ from reviews.engine.signals.code_lines import added, all_added, removed
 from reviews.engine.signals.hits import Hit
 
 SWITCHES_OFF = re.compile(
-    r"\b(?:it|test|describe|context|suite)(?:\.\w+)*\.(?:skip|only|fixme|skipIf)\b|\bthis\.skip\("
+    r"\b(?:it|test|describe|context|suite)(?:\.\w+)*\.(?:skip|only|fixme|skipIf|todo|failing|fails)\b|\bthis\.skip\("
+    r"|\b(?:it|test|describe)\(.*, \{ ?(?:skip|todo): (?:true|[\"'])"
     r"|(?<![\w.])(?:xit|xtest|xdescribe|fit|fdescribe)\(\s*(?:[\"'`]|$)|@(?:Disabled|Ignore)\b|\bt\.Skip\w*\("
     r"|\bmark\.(?:skip|xfail)|\bpytest\.(?:skip|xfail)\(|@(?:unittest\.)?(?:skip|expectedFailure)"
     r"|\.skipTest\(|\braise (?:unittest\.)?SkipTest"

@@ -1,0 +1,38 @@
+"""A merge conflict that was left in a file."""
+
+from collections.abc import Iterator
+
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.subjects import short_path
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.records import ChangeScope, FileScope
+
+
+def unresolved_conflicts(scope: ChangeScope) -> Iterator[Proof]:
+    for file in scope.behavioural_files:
+        # A test may hold markers as its input.
+        if file.file_class != "test" and (line := _first_marker(file)):
+            name = short_path(file.path)
+            check = Check(
+                f"Resolve the conflict in {name}",
+                ["Keep what each side meant, and delete the markers.", "Build and run the tests."],
+                "The file loads, and the work of both sides is in it.",
+            )
+            yield Proof(
+                ("conflict",),
+                f"A merge conflict is unresolved in {name}",
+                "other",
+                "high",
+                "likely",
+                "The change adds git's conflict markers to this file.",
+                "The file fails to load, or people see the markers.",
+                [CodeRef(file=file.path, line=line)],
+                (),
+                [check],
+            )
+
+
+def _first_marker(file: FileScope) -> int:
+    lines = (line for hunk in file.hunks for line in hunk.added_lines())
+    start = next((number for number, text in lines if text.startswith("<<<<<<< ")), 0)
+    return start if start and any(text.startswith(">>>>>>> ") for _, text in lines) else 0

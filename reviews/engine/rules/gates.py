@@ -1,0 +1,129 @@
+"""A decorator, mixin, middleware or owner filter that left code which stays."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.subjects import Subjects
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.records import FileScope, Hunk
+from reviews.engine.signals.code_lines import IMPORT, NAME, Line, added, new_side, removed
+
+# Decorators, mixins, middleware and calls whose whole job is to refuse a caller.
+GATE = re.compile(
+    r"\b(?:(?:login|permission|staff_member|admin|auth|jwt|roles?|superuser|sudo)_required|user_passes_test"
+    r"|(?:Login|Permission)RequiredMixin|UserPassesTestMixin|Is(?:Authenticated|AdminUser)"
+    r"|\w*(?:Auth|Roles)Guard"
+    r"|(?:protected|private|admin|authenticated)Procedure|with(?:Auth|Admin)|auth(?:enticate"
+    r"|orize)(?=[,)!])|authorize(?=\()"
+    r"|\w*(?:LoginRequired|Auth)Middleware"
+    r"|_?(?:require|ensure|assert|verify|check)_?(?:[iI]s_?)?"
+    r"(?i:auth|admin|log(?:in|ged)|permission|role|owner|access|sudo|staff|csrf|signature)\w*)\b"
+)
+MOUNTS = re.compile(r"\b(?:app|server|\w*[rR]outer?)\.(?:get|post|put|patch|delete|all|use)\(")
+# Names that are a gate only in a certain place: the place, then the name.
+GATES_IN_PLACE = (
+    (
+        MOUNTS,
+        re.compile(
+            r"\b(?:is(?:Admin|Auth\w*|LoggedIn)|auth\w*Middleware|(?:verify|authenticate)(?:Token|J[wW][tT])"
+            r"|passport\.authenticate|require(?:User|Session)|protect|adminOnly)(?=[,()])"
+        ),
+    ),
+    (re.compile(r"\b(?:Depends|Security)\("), re.compile(r"\b(?:get_)?current_\w*(?:user|admin)(?=\))")),
+    (
+        re.compile(r"(?:get_object_or_404|\.filter|\.get)\(|\bwhere: \{"),
+        re.compile(r"\b\w+(?:=|: )(?:(?:self\.)?request|req|(?:ctx\.)?session)\.user\b(?:\.id)?(?= ?[,)}])"),
+    ),
+)
+
+
+def gate_in(code: str) -> str:
+    if IMPORT.match(code) or re.search(r"\brequire\(", code):
+        return ""
+    patterns = (GATE, *(name for place, name in GATES_IN_PLACE if place.search(code)))
+    return next((found[0] for pattern in patterns if (found := pattern.search(code))), "")
+
+
+def adds_a_gate(files: Iterable[FileScope]) -> bool:
+    """One that may take over from a removed check. The gate of a new handler protects nothing else."""
+    for file in files:
+        for hunk in file.behavioural_hunks:
+            lines = list(added(file, hunk))
+            if any(
+                gate_in(line.plain if file.file_class == "config" else line.code)
+                and not _is_on_new_handler(file, lines[place : place + 10])
+                for place, line in enumerate(lines)
+            ):
+                return True
+    return False
+
+
+def _is_on_new_handler(file: FileScope, lines: list[Line]) -> bool:
+    if lines[0].code.lstrip().startswith("@"):
+        name = re.search(r"\bdef \w+\(", "\n".join(line.code for line in lines))
+    else:
+        name = re.search(r"""\.(?:get|post|put|patch|delete)\(["'`]/[\w/:-]+["'`]""", lines[0].plain)
+    return bool(name and name[0] not in file.old_text)
+
+
+def removed_gates(file: FileScope, subjects: Subjects) -> Iterator[Proof]:
+    for hunk in file.behavioural_hunks:
+        before = _statements(removed(file, hunk))
+        line = next((line for line in before if gate_in(line.code)), None)
+        if not line or not _only_the_gate_left(file, hunk, before, line):
+            continue
+        gate = gate_in(line.code)
+        subject = subjects.at(file.path, line.anchor)
+        check = Check(
+            f"Try {subject} without the right to",
+            ["Request it signed out.", "Request it as a user with no special role."],
+            "Both are refused, unless the change means to make it public.",
+            "An ordinary account, and a private window.",
+        )
+        yield Proof(
+            (gate, subject),
+            f"{quote(gate)} no longer protects {subject}",
+            "auth",
+            "critical",
+            "likely",
+            f"{quote(line.plain)} lost its check while the code behind it stays. The change adds no other.",
+            "People who were refused can now get through.",
+            [CodeRef(file=file.path, line=line.anchor)],
+            ("guard_removed", "auth"),
+            [check],
+        )
+
+
+def _statements(lines: Iterable[Line]) -> list[Line]:
+    """Without blank lines and imports, and with a wrapped decorator on one line."""
+    kept: list[Line] = []
+    for line in lines:
+        last = kept[-1].code if kept else ""
+        if last.lstrip().startswith("@") and last.count("(") > last.count(")"):
+            kept[-1] = kept[-1]._replace(code=last + line.code, plain=kept[-1].plain + line.plain.strip())
+        elif line.code.strip() and not IMPORT.match(line.code):
+            kept.append(line)
+    return kept
+
+
+def _only_the_gate_left(file: FileScope, hunk: Hunk, before: list[Line], gated: Line) -> bool:
+    gate = gate_in(gated.code)
+    if re.search(rf"\b(?:def|function|class|const) {re.escape(gate)}\b", gated.code):
+        return False
+    now = [line.code for line in _statements(added(file, hunk))]
+    if not now:
+        is_alone = all(gate_in(line.code) or line.code.lstrip().startswith("@") for line in before)
+        is_statement = re.match(r"\s*(?:@|permission_classes\b)", gated.code) or GATE.search(
+            gated.code.partition("(")[0] + "("
+        )
+        mounts_only_it = re.search(rf"""\.use\((?:["'] *["'], )?{re.escape(gate)}(?:\(.*\))?\)""", gated.code)
+        has_more = any(map(str.strip, new_side(file).code[gated.anchor :]))
+        return is_alone and bool(is_statement or mounts_only_it) and has_more
+    was = Counter(NAME.findall(" ".join(line.code for line in before)))
+    gained = Counter(NAME.findall(" ".join(now))) - was
+    is_same_code = len(before) <= len(now) + 1 and len(now) <= len(before)
+    is_open_now = not any(map(gate_in, now))
+    return is_same_code and is_open_now and all(re.search(r"(?i)public|allowany", name) for name in gained)

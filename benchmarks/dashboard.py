@@ -55,11 +55,11 @@ def main() -> None:
             pipe.send(url)
             return float(pipe.recv())
 
-        print(f"{'':36}{SIZES[0]:>7,} runs{SIZES[1]:>9,} runs  ratio")
+        print(f"{'':40}{SIZES[0]:>7,} runs{SIZES[1]:>9,} runs  ratio")
         for url in urls:
             rounds = [[timed(pipe, url) for pipe in pipes] for _ in range(ROUNDS)]
             few, many = map(statistics.median, zip(*rounds, strict=True))
-            print(f"{url:36}{few:9.1f} ms{many:11.1f} ms{many / few:7.2f}")
+            print(f"{url:40}{few:9.1f} ms{many:11.1f} ms{many / few:7.2f}")
         for pipe, worker in zip(pipes, workers, strict=True):
             pipe.send(None)
             worker.join()

@@ -38,6 +38,7 @@ def pages_of(run):
         *(watch + page for page in ("", "settings/", "memory/", "remove/")),
         "/watches/",
         "/digest/",
-        "/api/v1/runs/",
-        "/api/v1/watches/",
+        *(f"/api/v1/{name}/" for name in ("runs", "watches", "inbox", "changes", "digest")),
+        "/api/v1/changes/?q=nowhere",
+        "/api/v1/runs/?verdict=failed&limit=8",
     ]

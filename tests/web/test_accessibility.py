@@ -30,9 +30,18 @@ def axe(program, tmp_path):
     return (folder / "node_modules/axe-core/axe.min.js").read_text()
 
 
+@pytest.fixture
+def bare_path(program, tmp_path):
+    """Some pages ask each coding client on the PATH whether it is signed in, so this has none."""
+    (folder := tmp_path / "bin").mkdir()
+    for name in ("git", "sh"):
+        (folder / name).symlink_to(program(name))
+    return str(folder)
+
+
 @pytest.mark.slow
-def test_no_page_has_a_violation_in_either_theme_or_size(axe, serve, browser):
-    server = serve("--demo")
+def test_no_page_has_a_violation_in_either_theme_or_size(axe, bare_path, serve, browser):
+    server = serve("--demo", env={"PATH": bare_path})
     page = open_page(browser, **PHONE)
     faults = set()
 

@@ -1,4 +1,4 @@
-"""What a test file checks, read from its syntax tree, so that a comment or a string cannot pass for a check."""
+"""What a test file checks. It is read from the syntax tree, so a comment cannot pass for a check."""
 
 import re
 from collections import Counter

@@ -38,9 +38,5 @@ def find_breaches(
 def _check(rules: Sequence[str], ruling: Ruling, heard: Heard) -> Checked[list[str]]:
     if any(not 1 <= breach.rule <= len(rules) for breach in ruling.breaches):
         return Checked([], [f"Give each `rule` as a number from 1 to {len(rules)}."])
-    return Checked(
-        [
-            f"It goes against “{rules[breach.rule - 1]}”: {clip(' '.join(redact(breach.reason).split()), 300)}"
-            for breach in ruling.breaches
-        ]
-    )
+    reasons = {breach.rule: " ".join(redact(breach.reason).split()) for breach in ruling.breaches}
+    return Checked([f"It goes against “{rules[n - 1]}”: {clip(why, 300)}" for n, why in reasons.items()])

@@ -54,7 +54,7 @@ class Tree:
 
 def holds_secret(text: str, mask: Callable[[str], str] = str) -> bool:
     """`mask` hides the values that the owner gave to tests."""
-    return redact(text) != text or mask(text) != text
+    return redact(text) != text or mask(text).count(MASK) > text.count(MASK)
 
 
 def objections(path: str, code: str, tree: Tree, mask: Callable[[str], str] = str) -> list[str]:

@@ -7,7 +7,7 @@ from reviews.engine.drafts.records import Scenario
 from reviews.engine.impact.symbols.records import ChangedSymbol
 from reviews.engine.keys import make_key
 from reviews.engine.rules.subjects import definition_at
-from reviews.engine.schema import CodeRef, QaReview, Risk, Signal, TestToRun
+from reviews.engine.schema import CodeRef, QaReview, Risk, Signal, TestGap, TestToRun
 from reviews.engine.signals.hits import FAINT
 from reviews.engine.syntax import FUNCTIONS, nodes_on, parse
 
@@ -15,14 +15,36 @@ MAX_FUNCTIONS = 5
 ABOUT_THE_WHOLE_CHANGE = ("tests_untouched", "large_change")
 
 
+def all_scenarios(analysis: Analysis, review: QaReview, with_model: bool) -> list[Scenario]:
+    return [*listed_scenarios(review), *function_scenarios(analysis, review, with_model)]
+
+
+def listed_scenarios(review: QaReview) -> list[Scenario]:
+    """Those that a reader of the review can point at."""
+    return [*item_scenarios(review), *(_of_gap(gap, review) for gap in review.test_gaps)]
+
+
 def item_scenarios(review: QaReview) -> list[Scenario]:
     return [_of_item(item, review) for item in review.what_to_test if not item.existing_test]
 
 
-def _of_item(item: TestToRun, review: QaReview) -> Scenario:
+def _of_gap(gap: TestGap, review: QaReview) -> Scenario:
+    item = TestToRun(
+        key=gap.key,
+        scenario=gap.missing,
+        type=gap.type,
+        priority="should",
+        area_id=gap.area_id,
+        risk_ids=gap.risk_ids,
+        files=[gap.evidence.file] if gap.evidence else [],
+    )
+    return _of_item(item, review, gap.evidence)
+
+
+def _of_item(item: TestToRun, review: QaReview, at: CodeRef | None = None) -> Scenario:
     risks = [risk for risk in review.risks if risk.id in item.risk_ids and not risk.dismissed]
     area = next((area for area in review.impact_areas if area.id == item.area_id), None)
-    cited = [ref for risk in risks for ref in risk.evidence]
+    cited = [*filter(None, [at]), *(ref for risk in risks for ref in risk.evidence)]
     files = [*(ref.file for ref in cited), *(item.files or (area.files if area else []))]
     return Scenario(
         key=item.key,
@@ -47,7 +69,7 @@ def function_scenarios(analysis: Analysis, review: QaReview, with_model: bool) -
     """A skeleton adds nothing to a function that has a test. A model may find the input that it lacks."""
     asked_for = {
         (scenario.at.file, definition_at(file, scenario.at.line))
-        for scenario in item_scenarios(review)
+        for scenario in listed_scenarios(review)
         if scenario.type in ("unit", "integration")
         and scenario.at
         and (file := analysis.scope.by_path.get(scenario.at.file))

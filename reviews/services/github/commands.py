@@ -11,8 +11,10 @@ from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.render.escape import code, prose
 from reviews.services import testruns
+from reviews.services.drafts import asking as drafts
 from reviews.services.evidence import assessed
 from reviews.services.github import pulls
+from reviews.services.github.replies import news_of
 from reviews.services.not_a_risk import MAX_REASON_LENGTH, dismiss_risk
 from watches.github.records import Comment
 from watches.github.repository import Repository
@@ -20,6 +22,10 @@ from watches.inbox import KEEP_DELIVERIES
 from watches.models import GitHubLink
 
 CLOCK_SLACK = timedelta(seconds=5)
+
+
+class Answered(Exception):
+    """Its text, which is Markdown already, is the reply."""
 
 
 class Asked(NamedTuple):
@@ -96,6 +102,18 @@ def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
     dismiss_risk(run, risk.key, reason[:MAX_REASON_LENGTH], by=asked.by)
 
 
+@command("write tests", r"(?:write|draft) tests?")
+def _write_tests(asked: Asked) -> None:
+    drafts.request_drafts(asked.run, asked.by, replies=True)
+
+
+@command("open tests", r"open tests?")
+def _open_tests(asked: Asked) -> None:
+    action = drafts.request_pull_request(asked.run, asked.by, replies=True)
+    if not action.is_active:
+        raise Answered(news_of(action))
+
+
 def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> None:
     """Obeys the first line of a comment, once. Strangers get no answer, so they cannot make us post."""
     words = comment.body.strip().partition("\n")[0].split()
@@ -130,6 +148,8 @@ def _obey(asked: Asked, text: str) -> str:
         if match := re.fullmatch(rf"(?:{pattern})[.!]?", text, re.IGNORECASE):
             try:
                 handler(asked, *match.groups())
+            except Answered as answer:
+                return str(answer)
             except InputError as error:
                 return prose(str(error))
             return ""

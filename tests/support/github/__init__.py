@@ -8,7 +8,7 @@ To add endpoints, write functions under `server.route` in a module of your own, 
 
 import pytest
 
-from tests.support.github import routes  # noqa: F401
+from tests.support.github import git_data, routes  # noqa: F401
 from tests.support.github.server import StandIn
 
 

@@ -1,0 +1,35 @@
+"""Drafted tests as GitHub Markdown. A test's output is never part of it."""
+
+import re
+from collections.abc import Sequence
+
+from reviews.engine.drafts.records import DraftedTest
+from reviews.render.escape import code, plain, prose, table
+
+MAX_CODE_IN_COMMENT = 40_000
+
+
+def results_table(drafts: Sequence[DraftedTest]) -> str:
+    rows = (
+        (
+            prose(draft.scenario.title, in_table=True),
+            code(draft.path, in_table=True),
+            f"**{draft.label}.** {plain(draft.reason)}",
+        )
+        for draft in drafts
+    )
+    return table(("Scenario", "File", "Result"), rows)
+
+
+def listings(drafts: Sequence[DraftedTest]) -> str:
+    """The code, if all of it fits in a comment."""
+    offered = [draft for draft in drafts if draft.is_offered]
+    if sum(len(draft.code) for draft in offered) > MAX_CODE_IN_COMMENT:
+        return "The code is too long to show here. Read it in the dashboard."
+    return "\n\n".join(map(_listing, offered))
+
+
+def _listing(draft: DraftedTest) -> str:
+    fence = "`" * max(3, max(map(len, re.findall("`+", draft.code)), default=0) + 1)
+    language = draft.path.rpartition(".")[2]
+    return f"{code(draft.path)}\n\n{fence}{language}\n{draft.code}{fence}"

@@ -1,0 +1,102 @@
+"""Every outward action passes here: the safety review, then the watch's rule, then perhaps a person."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from localdost.queue import enqueue
+from reviews.engine.errors import InputError
+from reviews.models import OutwardAction, Run
+from reviews.services.actions.pages import write_page
+from reviews.services.testruns.jobs import lock
+from watches.models.watch import ActionRule
+
+ACTION_TASK = "reviews.services.actions.working.advance"
+State = OutwardAction.State
+NEVER = "This watch's rule for that is “never”. An admin can change it in the watch's settings."
+
+
+def rule_for(run: Run, kind: str) -> str:
+    watch = run.watch
+    watch.refresh_from_db(fields=["open_pr_rule", "report_edit_rule"])
+    return watch.open_pr_rule if kind == OutwardAction.Kind.OPEN_PR else watch.report_edit_rule
+
+
+def record_refusal(run: Run, kind: str, summary: str, by: str, reason: str) -> OutwardAction:
+    """Without the text, which may hold a secret."""
+    return run.actions.create(
+        kind=kind, summary=summary, asked_by=by, rule=rule_for(run, kind), state=State.REFUSED, reason=reason
+    )
+
+
+@transaction.atomic
+def propose(run: Run, kind: str, summary: str, by: str, objections: list[str], **what: Any) -> OutwardAction:
+    """`objections` are the script's part of the safety review. The same request is not made twice."""
+    lock(run)
+    rule = rule_for(run, kind)
+    if objections or rule == ActionRule.NEVER:
+        return record_refusal(run, kind, summary, by, " ".join(objections) or NEVER)
+    earlier = run.actions.filter(kind=kind, state__in=[*OutwardAction.OPEN, State.DONE]).order_by("id")
+    last = earlier.last()
+    if last and (last.files, last.replaces_version) == (what["files"], what.get("replaces_version")):
+        return last
+    if kind == OutwardAction.Kind.OPEN_PR:
+        unapproved = earlier.filter(state__in=[State.CHECKING, State.WAITING])
+        move(unapproved, State.DECLINED, reason="A later request replaced it.")
+    action = run.actions.create(kind=kind, summary=summary, asked_by=by, rule=rule, **what)
+    if run.watch.must_not_rules:
+        enqueue(ACTION_TASK, action.pk)
+    else:
+        pass_review(action)
+    action.refresh_from_db()
+    return action
+
+
+@transaction.atomic
+def pass_review(action: OutwardAction) -> None:
+    lock(action.run)
+    checking = OutwardAction.objects.filter(pk=action.pk, state=State.CHECKING)
+    if rule_for(action.run, action.kind) == ActionRule.ASK:
+        move(checking, State.WAITING)
+    elif move(checking, State.APPROVED):
+        _carry_out(action)
+
+
+@transaction.atomic
+def decide(action: OutwardAction, is_approved: bool, by: str) -> None:
+    """For an admin, which the caller checks."""
+    lock(action.run)
+    waiting = OutwardAction.objects.filter(pk=action.pk, state=State.WAITING)
+    state = State.APPROVED if is_approved else State.DECLINED
+    if not move(waiting, state, decided_by=by, decided_at=timezone.now()):
+        raise InputError("This action does not wait for a decision. Reload the page.")
+    if is_approved:
+        _carry_out(action)
+    action.refresh_from_db()
+
+
+def move(actions: QuerySet[OutwardAction], state: OutwardAction.State, **fields: Any) -> bool:
+    return bool(actions.update(state=state, updated_at=timezone.now(), **fields))
+
+
+def waiting_actions() -> QuerySet[OutwardAction]:
+    return listed(OutwardAction.objects.filter(state=State.WAITING))
+
+
+def listed(actions: QuerySet[OutwardAction]) -> QuerySet[OutwardAction]:
+    return actions.select_related("run__watch", "run__subject").defer("files", "description").order_by("-id")
+
+
+def _carry_out(action: OutwardAction) -> None:
+    approved = OutwardAction.objects.filter(pk=action.pk, state=State.APPROVED)
+    if rule_for(action.run, action.kind) == ActionRule.NEVER:
+        move(approved, State.REFUSED, reason=NEVER)
+    elif action.kind == OutwardAction.Kind.OPEN_PR:
+        enqueue(ACTION_TASK, action.pk)
+    else:
+        try:
+            move(approved, State.DONE, url=write_page(action).get_absolute_url())
+        except InputError as error:
+            move(approved, State.FAILED, reason=str(error))

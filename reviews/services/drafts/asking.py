@@ -1,0 +1,131 @@
+"""What a person can ask of a run's drafts. `by` is a user's name or a GitHub login."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db import transaction
+
+from reviews.engine.drafts.by_model import as_saved
+from reviews.engine.drafts.records import WORTH_MERGING, DraftedTest
+from reviews.engine.drafts.safety import objections
+from reviews.engine.drafts.scenarios import listed_scenarios
+from reviews.engine.errors import InputError
+from reviews.engine.passes.fence import inline
+from reviews.engine.redact import redact
+from reviews.engine.wording import clip, count
+from reviews.models import DraftJob, OutwardAction, Run, StoredDraft
+from reviews.pipeline.draft.trees import tree_of
+from reviews.render.drafts import results_table
+from reviews.render.patch import patch_of
+from reviews.runner.output import masker
+from reviews.services.actions import gate
+from reviews.services.drafts.jobs import open_job
+from reviews.services.drafts.plans import add_to_pages
+from reviews.services.evidence import assessed
+from reviews.services.github.replies import is_pull_request
+from reviews.services.repositories import repository
+from reviews.services.testruns.jobs import lock
+
+OPEN_PR = OutwardAction.Kind.OPEN_PR
+BUSY = "Drafts are being written or run. Wait for that to end, or cancel it."
+
+
+class Requested(NamedTuple):
+    job: DraftJob | None  # for the tests
+    actions: list[OutwardAction]  # for the test plan and the charter
+
+
+@transaction.atomic
+def request_drafts(run: Run, by: str, key: str = "", replies: bool = False) -> Requested:
+    """With no key: every scenario that has no draft yet."""
+    lock(run)
+    if not (review := assessed(run)):
+        raise InputError("This run has no review yet. Wait for it, or review the change again.")
+    scenarios = [scenario for scenario in listed_scenarios(review) if key in ("", scenario.key)]
+    stored = run.drafts.filter(key=key).first()
+    if key and not (scenarios or stored):
+        raise InputError("This review has no such new scenario. Reload the page.")
+    if stored and stored.edited_by:
+        raise InputError(
+            f"{stored.edited_by} has edited this draft, so it is not written anew. Edit it instead."
+        )
+    manual = [scenario for scenario in scenarios if scenario.is_for_a_person]
+    job = None if key and manual else open_job(run, by, key, replies=replies)
+    return Requested(job, add_to_pages(run, manual, by))
+
+
+def edit_draft(stored: StoredDraft, path: str, code: str, by: str) -> DraftJob:
+    """Saves the text and runs it. A text that the safety review refuses is not saved."""
+    run, path, code = stored.run, path.strip(), as_saved(code)
+    found = _objections(run, {path: code})
+    if any(other.draft.path.casefold() == path.casefold() for other in run.drafts.exclude(pk=stored.pk)):
+        found.append("Another draft has that path.")
+    if found:
+        record_refused_draft(run, path, by, " ".join(found))
+        raise InputError(f"Refused. {' '.join(found)}")
+    reason = "It was edited, and has not run since."
+    edited = DraftedTest(
+        scenario=stored.draft.scenario, path=path, code=code, result="cannot_run", reason=reason
+    )
+    with transaction.atomic():
+        job = run_again(stored, by)
+        run.drafts.filter(pk=stored.pk).update(document=edited.model_dump_json(), edited_by=by)
+    return job
+
+
+@transaction.atomic
+def run_again(stored: StoredDraft, by: str) -> DraftJob:
+    lock(stored.run)
+    if stored.run.draft_jobs.filter(state__in=DraftJob.ACTIVE, key__in=["", stored.key]).exists():
+        raise InputError(BUSY)
+    return open_job(stored.run, by, stored.key, only_runs=True)
+
+
+def record_refused_draft(run: Run, path: str, by: str, reason: str) -> None:
+    shown = clip(redact(masker(run.watch.variables.values())(inline(path))), 120)
+    gate.record_refusal(run, OPEN_PR, f"Draft {shown}", by, reason)
+
+
+def patch_for(run: Run, keys: Collection[str] = ()) -> str:
+    drafts = [stored.draft for stored in run.drafts.all() if not keys or stored.key in keys]
+    if not (files := {draft.path: draft.code for draft in drafts if draft.is_offered}):
+        raise InputError("There is no draft to download. Draft a test first.")
+    return patch_of(files)
+
+
+def request_pull_request(
+    run: Run, by: str, keys: Collection[str] = (), replies: bool = False
+) -> OutwardAction:
+    """With no keys: every draft that is worth merging."""
+    if not is_pull_request(run):
+        raise InputError("This run is of no pull request on GitHub. Download the patch instead.")
+    if run.draft_jobs.filter(state__in=DraftJob.ACTIVE).exists():
+        raise InputError(BUSY)
+    ready = {stored.key: stored.draft for stored in run.drafts.all() if can_merge(stored.draft)}
+    if set(keys) - ready.keys():
+        raise InputError("A chosen draft is missing, or has not run well. Edit it, or leave it out.")
+    drafts = [draft for key, draft in ready.items() if not keys or key in keys]
+    if not drafts:
+        raise InputError("No draft of this push is ready for a pull request. Draft a test first.")
+    files = {draft.path: draft.code for draft in drafts}
+    return gate.propose(
+        run,
+        OPEN_PR,
+        f"Open a pull request with {count(len(files), 'test file')}",
+        by,
+        _objections(run, files),
+        files=files,
+        keys=[draft.scenario.key for draft in drafts],
+        description=results_table(drafts),
+        replies=replies,
+    )
+
+
+def can_merge(draft: DraftedTest) -> bool:
+    return draft.is_offered and draft.result in WORTH_MERGING
+
+
+def _objections(run: Run, files: dict[str, str]) -> list[str]:
+    tree = tree_of(repository(run.watch), run.head_commit, run.base_commit)
+    mask = masker(run.watch.variables.values())
+    return [objection for path, code in files.items() for objection in objections(path, code, tree, mask)]

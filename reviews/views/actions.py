@@ -1,0 +1,46 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from localdost.accounts.access import Request, admin_required
+from reviews.engine.errors import InputError
+from reviews.models import OutwardAction
+from reviews.services.actions import gate
+from watches.models import Watch
+
+MAX_RECORDS_SHOWN = 200
+
+
+@require_safe
+def show(request: Request, pk: int) -> HttpResponse:
+    action = get_object_or_404(OutwardAction.objects.select_related("run__watch", "run__subject"), pk=pk)
+    return render(request, "actions/action.html", {"action": action, "run": action.run})
+
+
+@require_POST
+@admin_required
+def decide(request: Request, pk: int) -> HttpResponse:
+    action = get_object_or_404(OutwardAction, pk=pk)
+    try:
+        gate.decide(action, request.POST.get("decision") == "approve", request.user.username)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(action)
+
+
+@require_safe
+def of_watch(request: Request, pk: int) -> HttpResponse:
+    watch = get_object_or_404(Watch, pk=pk)
+    actions = gate.listed(OutwardAction.objects.filter(run__watch=watch))[:MAX_RECORDS_SHOWN]
+    return render(
+        request, "actions/of_watch.html", {"watch": watch, "actions": actions, "most": MAX_RECORDS_SHOWN}
+    )
+
+
+urlpatterns = [
+    path("actions/<int:pk>/", show, name="action"),
+    path("actions/<int:pk>/decide/", decide, name="action-decide"),
+    path("watches/<int:pk>/actions/", of_watch, name="watch-actions"),
+]

@@ -325,3 +325,18 @@ def test_an_address_learnt_at_run_time_may_be_any_page_with_an_id(select, page, 
         "e2e/share.spec.ts": "page.goto('/help')\nconst link = await copyLink()\npage.goto(link)",
     }
     assert ("e2e/share.spec.ts" in select(files, {page: "export default 1"})) == is_selected
+
+
+def test_narrowing_follows_a_module_that_is_reached_through_its_package(select):
+    inbox = "class Inbox: pass\ndef receive():\n    return 1\n"
+    files = {f"tests/test_{n}.py": "import views\ndef test_it():\n    views.Inbox()" for n in range(20)}
+    files |= {
+        "views/__init__.py": "from .inbox import Inbox",
+        "views/inbox.py": inbox,
+        "tests/test_direct.py": "from views.inbox import receive\ndef test_it():\n    receive()",
+        "tests/test_dotted.py": "import views\ndef test_it():\n    views.inbox.receive()",
+    }
+    assert sorted(select(files, {"views/inbox.py": inbox.replace("1", "2")})) == [
+        "tests/test_direct.py",
+        "tests/test_dotted.py",
+    ]

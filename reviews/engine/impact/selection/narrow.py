@@ -14,7 +14,7 @@ from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.references import NAMED, read_clauses
-from reviews.engine.impact.links.tree import name_of
+from reviews.engine.impact.links.tree import folder_of, name_of
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.selection.outline import (
     ANY_FILE,
@@ -66,6 +66,7 @@ class NarrowWalk:
         self._store = store
         self._blocks = outlines(change.head, store, (path for path in wide.files if not is_template(path)))
         self._words: dict[str, list[set[str]]] = {}
+        self._through_package: dict[str, list[str]] = {}
         self._hit: dict[str, set[int]] = {}
         self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
         self._classes: dict[str, set[str]] = {}  # those with a reached method
@@ -171,11 +172,28 @@ class NarrowWalk:
             return
         # A re-export can pass a name to a file that the walk by files never reached, so it has no outline.
         is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
+        # A reached view is followed by its route, so the URLconfs that include its own have no part in it.
+        lists_views = path.endswith("urls.py") and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
         for importer, clauses in sorted(self._graph.clauses(path).items()):
+            if lists_views and importer.endswith("urls.py") and "{" not in clauses:
+                continue
             if importer != path and not is_page_asset(path, importer):
                 is_used |= self._pass_on(path, name, importer, clauses)
+        for user in self._users_through_package(path):
+            is_used |= self._use_module(path, name, user, name_of(path).removesuffix(".py"))
         if not is_used and self._defines(path, name) and (path, name) not in self._added:
             self._unused[path, name] = None
+
+    def _users_through_package(self, path: str) -> list[str]:
+        """`views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it."""
+        if path not in self._through_package:
+            package = folder_of(path)
+            spelling = f"{name_of(package[:-1])}.{name_of(path).removesuffix('.py')}"
+            users = self._graph.importers(f"{package}__init__.py") if path.endswith(".py") else []
+            self._through_package[path] = [
+                user for user in users if any(spelling in block[2] for block in self._blocks.get(user, ()))
+            ]
+        return self._through_package[path]
 
     def _is_used_within(self, path: str, name: str) -> bool:
         self._touch(path, "", {name})

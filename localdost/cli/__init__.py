@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -29,6 +31,9 @@ class Commands(click.Group):
         # Modules and the graph are many small objects that stay, so frequent collections would find nothing.
         gc.set_threshold(OBJECTS_PER_COLLECTION)
         atexit.register(gc.freeze)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # a terminal may not speak UTF-8
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -17,9 +17,10 @@ TOKEN = re.compile(
     r")"
 )
 SECRET_NAME = (
-    r"(?i:secret|passw(?:or)?d|passphrase|pwd|token|credentials?"
+    r"(?i:secret|passw(?:or)?d|passphrase|(?<![a-z])pass|pwd|token|credentials?"
     r"|(?:api|access|private|secret|signing|encryption|account|auth|master)[_-]?key)(?:[_-]?(?i:base|value))?"
 )
+QUOTED_VALUE = r"""[bru]?(?P<quote>["'`])(?P<value>(?:(?!(?P=quote))\S){6,4000})(?P=quote)"""
 # Each of these hides its group "value" and keeps the rest.
 IN_CONTEXT = [
     re.compile(pattern, re.MULTILINE)
@@ -35,8 +36,12 @@ NAME_HINT = re.compile("secret|pass|pwd|token|credential|key")
 AFTER_NAME = [
     re.compile(pattern)
     for pattern in (
-        SECRET_NAME + r"""["']?\]?(?:\s?:\s?\w{1,12})?[ \t]{0,40}(?:=>|:=|[:=]=?=?|,)[ \t]{0,40}[bru]?"""
-        r"""(?P<quote>["'`])(?P<value>(?:(?!(?P=quote))\S){6,4000})(?P=quote)""",
+        SECRET_NAME
+        + r"""["']?\]?(?:\s?:\s?\w{1,12})?[ \t]{0,40}(?:=>|:=|[:=]=?=?|,)[ \t]{0,40}"""
+        + QUOTED_VALUE,
+        # A default beside a lookup: apiKey: env.KEY || "...", or getenv("API_KEY") or "...".
+        SECRET_NAME + r"""(?:["']?[ \t]{0,4}[:=][ \t]{0,4}[\w.$\[\]()"']{1,80}|["']?[\])]?)"""
+        r"""[ \t]{0,4}(?:\|\||\?\?|\bor\b)[ \t]{0,4}""" + QUOTED_VALUE,
         # Unquoted, as in .env and YAML files, a query string or a connection string.
         SECRET_NAME + r"""(?:=|: )(?P<value>[^\s"'`()\[\]{}<>;&,]{6,4000})(?=[;&"'`]|[ \t]*(?:#|\r?$))""",
     )

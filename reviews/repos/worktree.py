@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from reviews.repos.git import Git
+from reviews.repos.git import Git, GitError
 
 # A fixed identity and date give the same files the same commit id, so caches hit.
 IDENTITY = {
@@ -50,9 +50,21 @@ def working_tree_commit(git: Git, head: str) -> Iterator[tuple[Git, str]]:
             shutil.copy2(index, f"{scratch}/index")
         overlay = git.with_variables(GIT_OBJECT_DIRECTORY=f"{scratch}/objects")
         writer = overlay.with_variables(GIT_INDEX_FILE=f"{scratch}/index", **IDENTITY)
-        writer.run(*SETTINGS, "add", "--all")
+        _add_all(writer)
         tree = writer.line(*SETTINGS, "write-tree", "--missing-ok")
         if tree == head_tree:
             yield git, head
         else:
             yield overlay, writer.line("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree)
+
+
+def _add_all(writer: Git) -> None:
+    try:
+        writer.run(*SETTINGS, "add", "--all")
+    except GitError:
+        # Git refuses an untracked repository that has no commit yet.
+        untracked = writer.line("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+        nested = [f":(top,exclude,literal){path[:-1]}" for path in untracked if path.endswith("/")]
+        if not nested:
+            raise
+        writer.run(*SETTINGS, "add", "--all", "--", ":/", *nested)

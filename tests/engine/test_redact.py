@@ -81,3 +81,16 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_line_numbers_never_shift(text):
     assert redact(text).count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'apiKey: process.env.K || "{}"',
+        'const k = process.env.API_KEY ?? "{}"',
+        'k = os.getenv("TOKEN") or "{}"',
+        "export DB_PASS={}",
+    ],
+)
+def test_a_default_or_a_short_name_is_hidden_too(line):
+    assert redact(line.format("ZZQQ13aB3dE5gH7jK9")) == line.format(MASK)

@@ -7,6 +7,7 @@ import pytest
 from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.survey import survey
 from reviews.repos import blobs
+from reviews.repos.git import Git
 from reviews.repos.ranges import open_change
 from reviews.repos.second_core import on_second_core
 
@@ -55,3 +56,12 @@ def test_routes_are_saved_only_when_every_file_was_read(repo, facts, monkeypatch
     fresh = routes()
     assert [route.label for route in fresh] == ["GET /cart"]
     assert routes() == fresh
+
+
+def test_an_untracked_repository_without_a_commit_is_passed_over(repo):
+    commit = repo.commit({"a.txt": "a"})
+    (repo.path / "a.txt").write_text("b")
+    Git(str(repo.path)).run("init", "-q", "nested")
+    (repo.path / "nested" / "b.txt").write_text("b")
+    with open_change(str(repo.path), commit) as change:
+        assert [edit.path for edit in change.paths] == ["a.txt"]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from localdost.paths import home
 from reviews.demo.repository import build_shop
+from reviews.runner.frameworks.browsers import _system_program as system_program
 from reviews.services.watching import add_watch, remove_watch, review_branch
 from watches.models import Watch
 
@@ -26,6 +27,7 @@ def install_demo() -> Watch:
     watch = add_watch(str(_folder()), "Demo shop")
     # The rules backend, because nobody has asked to spend money on a model for this.
     watch.is_demo, watch.trusted, watch.backend = True, True, "rules"
+    watch.compare_pages = bool(system_program("chromium"))
     watch.mission = "Customers can find a product and pay the right amount for it, on any screen."
     watch.save()
     for branch in reversed(branches):  # lists show the newest first

@@ -18,6 +18,8 @@ class TestJob(models.Model):
         SELECTION = "selection"  # all that the analysis and the review select
         CHOSEN = "chosen"  # what a person picked
         TRIAL = "trial"  # every suite of a review.yml that is not merged; never evidence
+        PAGES = "pages"  # the pages that the change reaches, before and after
+        PROBE = "probe"  # the riskiest hunks, undone one at a time
 
     class State(models.TextChoices):
         WAITING = "waiting"  # for a maintainer to approve a fork's commit
@@ -28,6 +30,8 @@ class TestJob(models.Model):
         CANCELLED = "cancelled"
         SUPERSEDED = "superseded"
 
+    TESTS = (Kind.SELECTION, Kind.CHOSEN)
+    OBSERVATIONS = (Kind.PAGES, Kind.PROBE)
     ACTIVE = (State.QUEUED, State.RUNNING)
     OPEN = (State.WAITING, *ACTIVE)
 

@@ -151,7 +151,7 @@ class _Prober:
             yield from ((self._sides[name], batch) for batch in (targets[:first], targets[first:]) if batch)
 
     def _baseline(self, side: PreparedSuite, targets: tuple[Target, ...]) -> tuple[Attempt, float]:
-        """The tests with nothing undone, and how long they take. The budget starts after the first install."""
+        """The tests with nothing undone, and how long they take. The budget starts once they can run."""
         key = side.suite.name, tuple(sorted(targets))
         if key not in self._baselines:
             try:

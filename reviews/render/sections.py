@@ -7,6 +7,7 @@ from reviews.engine.verdict import seen_passing
 from reviews.render import words
 from reviews.render.details import folded_details
 from reviews.render.escape import table
+from reviews.render.observations import observed_lines
 from reviews.render.pen import Pen, blocks, bullets, dotted, fold
 
 MAX_CHECKLIST_ITEMS = 12
@@ -72,6 +73,7 @@ def overview(review: QaReview, pen: Pen, testing: bool = False) -> str:
     return blocks(
         f"{TESTING if testing else verdict_line(review, pen)}\\\n{facts}",
         f"> {pen.prose(review.summary)}" if review.summary.strip() else "",
+        observed_lines(review, pen),
         bullets([f"**Missing:** {pen.prose(gap)}" for gap in pen.some(gaps, MAX_LINES)]),
         pen.rest(gaps, MAX_LINES),
     )

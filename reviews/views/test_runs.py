@@ -49,13 +49,31 @@ def cancel(request: Request, pk: int) -> HttpResponse:
     return _act(request, run, lambda: testruns.cancel_tests(run, request.user.username))
 
 
-def _act(request: Request, run: Run, action: Callable[[], object]) -> HttpResponse:
+@require_POST
+def compare_pages(request: Request, pk: int) -> HttpResponse:
+    run = find_run(pk)
+    return _act(request, run, lambda: testruns.request_pages(run, request.user.username), "pages")
+
+
+@require_POST
+def probe(request: Request, pk: int) -> HttpResponse:
+    run = find_run(pk)
+    return _act(request, run, lambda: testruns.request_probe(run, request.user.username), "probe")
+
+
+@require_POST
+def cancel_observation(request: Request, pk: int, job_id: int) -> HttpResponse:
+    job = get_object_or_404(TestJob, run=pk, pk=job_id, kind__in=TestJob.OBSERVATIONS)
+    return _act(request, job.run, lambda: testruns.cancel_job(job, request.user.username), job.kind)
+
+
+def _act(request: Request, run: Run, action: Callable[[], object], section: str = "tests") -> HttpResponse:
     try:
         action()
     except InputError as error:
         messages.error(request, str(error))
         return redirect(run)
-    return redirect(f"{run.get_absolute_url()}#tests")
+    return redirect(f"{run.get_absolute_url()}#{section}")
 
 
 @require_safe
@@ -100,6 +118,9 @@ urlpatterns = [
     path("runs/<int:pk>/tests/approve/", approve, name="run-tests-approve"),
     path("runs/<int:pk>/tests/cancel/", cancel, name="run-tests-cancel"),
     path("runs/<int:pk>/tests/<int:job_id>/", live, name="run-tests-live"),
+    path("runs/<int:pk>/tests/<int:job_id>/cancel/", cancel_observation, name="run-observation-cancel"),
+    path("runs/<int:pk>/pages/", compare_pages, name="run-pages"),
+    path("runs/<int:pk>/probe/", probe, name="run-probe"),
     path("runs/<int:pk>/setup/", trial, name="run-trial"),
     path("runs/<int:pk>/setup/cancel/", cancel_trial, name="run-trial-cancel"),
 ]

@@ -17,12 +17,22 @@ from watches.models import Watch
 
 MODES = [("run", "Run here"), ("ci", "Read from CI"), ("off", "Off")]
 SUITE = "suite:"
-SWITCHES = ("run_tests", "test_network", "trusted")
+SWITCHES = ("run_tests", "compare_pages", "probe", "test_network", "trusted")
 
 
 class SettingsForm(forms.Form):
     run_tests = forms.BooleanField(
         required=False, label="Run tests", help_text="The tests that a change reaches run with its review."
+    )
+    compare_pages = forms.BooleanField(
+        required=False,
+        label="Compare pages before and after",
+        help_text="With each review, if review.yml or Playwright's webServer says how to start the app.",
+    )
+    probe = forms.BooleanField(
+        required=False,
+        label="Probe for lines that no test notices",
+        help_text="With each review, the riskiest hunks are undone one at a time while their tests run.",
     )
     new_variables = forms.CharField(
         required=False,

@@ -79,6 +79,8 @@ class Watch(models.Model):
 
     # Tests
     run_tests = models.BooleanField(default=True)
+    compare_pages = models.BooleanField(default=True)  # where the repository says how to start its app
+    probe = models.BooleanField(default=False)
     suite_modes = models.JSONField(default=dict, blank=True)  # "ci" or "off" by name; any other suite runs
     test_variables = EncryptedTextField(blank=True, editable=False)  # a JSON object
     test_network = models.BooleanField(default=False)

@@ -59,6 +59,9 @@ def difference(base: Load, base_again: Load, head: Load) -> Difference:
     for box in ignored:
         noise.paste(255, _in_cells(box, noise))
     changed = ImageChops.subtract(_changed_cells(first, after), noise)
+    if extent := changed.getbbox():
+        end = max(_where_it_only_moved(first, after) // CELL + 1, extent[1] + 2)
+        changed = changed.crop((0, 0, changed.width, min(end, changed.height)))
     return Difference(removed, added, _regions(changed), noise.histogram()[255] / noise.width / noise.height)
 
 
@@ -108,6 +111,17 @@ def _same_size(files: Sequence[bytes]) -> list[Image.Image]:
     for sheet, image in zip(sheets, images, strict=True):
         sheet.paste(image)
     return sheets
+
+
+def _where_it_only_moved(before: Image.Image, after: Image.Image) -> int:
+    """The row from which on the page is the same, only pushed up or down by what changed above."""
+    ends = []
+    for image in (before, after):
+        ground = Image.new("RGB", image.size, image.getpixel((0, image.height - 1)))
+        ends.append((ImageChops.difference(image, ground).getbbox() or (0, 0, 0, 0))[3])
+    moved = before.crop((0, ends[0] - ends[1], before.width, ends[0]))
+    unlike = _changed_cells(moved, after.crop((0, 0, after.width, ends[1]))).getbbox() if all(ends) else None
+    return unlike[3] * CELL if unlike else after.height
 
 
 def _changed_cells(one: Image.Image, other: Image.Image) -> Image.Image:

@@ -38,7 +38,7 @@ AUDIT = """async (masks) => {
   const only = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
   const options = { runOnly: only, resultTypes: ["violations"], iframes: false, preload: false };
   const { violations } = await axe.run({ exclude: masks }, options);
-  return Object.fromEntries(violations.map((found) => [found.help, found.nodes.map((node) => `${node.target}`)]));
+  return Object.fromEntries(violations.map(({ help, nodes }) => [help, nodes.map((n) => `${n.target}`)]));
 }"""
 
 

@@ -2,9 +2,12 @@
 
 from reviews.services.testruns.asking import (
     approve,
+    cancel_job,
     cancel_tests,
     request_chosen,
     request_item,
+    request_pages,
+    request_probe,
     request_tests,
     request_trial,
     waits_for_approval,
@@ -12,9 +15,12 @@ from reviews.services.testruns.asking import (
 
 __all__ = [
     "approve",
+    "cancel_job",
     "cancel_tests",
     "request_chosen",
     "request_item",
+    "request_pages",
+    "request_probe",
     "request_tests",
     "request_trial",
     "waits_for_approval",

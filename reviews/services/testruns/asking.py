@@ -11,7 +11,7 @@ from reviews.engine.errors import InputError
 from reviews.engine.schema import QaReview
 from reviews.models import Run, TestJob
 from reviews.services.evidence import assessed
-from reviews.services.testruns.jobs import end_jobs, is_cleared, lock, open_job
+from reviews.services.testruns.jobs import end_jobs, is_cleared, lock, open_job, release
 
 if TYPE_CHECKING:
     from reviews.engine.analysis import Analysis
@@ -20,23 +20,50 @@ TRIAL_CONFIG_NAME = "review.yml"
 TURNED_OFF = "Tests are turned off for this watch. An admin can turn them on in its test settings."
 
 
-@transaction.atomic
 def start_with_review(run: Run, analysis: "Analysis") -> None:
     """Called before a model reads the change, so that the first batch runs meanwhile."""
     specs = {path for path, file in analysis.impact.inventory.items() if file.is_spec}
     edits_a_spec = any(file.path in specs and not file.ignored for file in analysis.scope.files)
-    is_wanted = edits_a_spec or (analysis.scope.behavioural_files and (specs or analysis.config.suites))
-    if not (run.watch.run_tests and is_wanted):
+    watch, matters = run.watch, bool(analysis.scope.behavioural_files)
+    has_tests = matters and bool(specs or analysis.config.suites)
+    wanted = {
+        TestJob.Kind.SELECTION: edits_a_spec or has_tests,
+        TestJob.Kind.PAGES: watch.compare_pages and matters and _has_an_app(analysis),
+        TestJob.Kind.PROBE: watch.probe and has_tests,
+    }
+    if not (watch.run_tests and any(wanted.values())):
         return
-    lock(run)
-    is_reviewing = Run.objects.filter(pk=run.pk, state__in=Run.ACTIVE).exists()
-    if is_reviewing and not run.test_jobs.filter(kind=TestJob.Kind.SELECTION).exists():
-        open_job(run, TestJob.Kind.SELECTION)
+    with transaction.atomic():
+        lock(run)
+        is_reviewing = Run.objects.filter(pk=run.pk, state__in=Run.ACTIVE).exists()
+        for kind, is_wanted in wanted.items():
+            if is_wanted and is_reviewing and not run.test_jobs.filter(kind=kind).exists():
+                open_job(run, kind)
+
+
+def _has_an_app(analysis: "Analysis") -> bool:
+    """An `app` section that is of no use counts, so that its job says what is wrong with it."""
+    from reviews.engine.pages.web_server import find_app
+
+    try:
+        return bool(analysis.config.app or find_app(analysis.config, analysis.change.base_tip))
+    except InputError:
+        return False
 
 
 def request_tests(run: Run, by: str = "") -> TestJob:
     """Runs all that the review selects, again if it has run before."""
     return _request(run, TestJob.Kind.SELECTION, by)
+
+
+def request_pages(run: Run, by: str = "") -> TestJob:
+    """Compares the pages that the change reaches, before and after it."""
+    return _request(run, TestJob.Kind.PAGES, by)
+
+
+def request_probe(run: Run, by: str = "") -> TestJob:
+    """Undoes the riskiest hunks one at a time, to learn whether a test notices."""
+    return _request(run, TestJob.Kind.PROBE, by)
 
 
 def request_item(run: Run, key: str, by: str = "") -> TestJob:
@@ -74,7 +101,10 @@ def approve(run: Run, by: str = "") -> TestJob:
     if run.subject.is_fork:
         lock(run)
         run.subject.approvals.get_or_create(commit=run.head_commit, defaults={"by": by})
-    return request_tests(run, by)
+    tests = request_tests(run, by)
+    for job in run.test_jobs.filter(state=TestJob.State.WAITING):
+        release(job)
+    return tests
 
 
 def waits_for_approval(run: Run) -> bool:
@@ -86,6 +116,13 @@ def cancel_tests(run: Run, by: str = "", trial: bool = False) -> None:
     active = run.test_jobs.filter(state__in=TestJob.ACTIVE)
     jobs = active.filter(kind=TestJob.Kind.TRIAL) if trial else active.exclude(kind=TestJob.Kind.TRIAL)
     end_jobs(jobs, TestJob.State.CANCELLED, f"The tests were cancelled{f' by {by}' if by else ''}.")
+
+
+def cancel_job(job: TestJob, by: str = "") -> None:
+    """Stops a page comparison or a probe, and leaves the tests running."""
+    what = "probe" if job.kind == TestJob.Kind.PROBE else "page comparison"
+    cause = f"The {what} was cancelled{f' by {by}' if by else ''}."
+    end_jobs(TestJob.objects.filter(pk=job.pk), TestJob.State.CANCELLED, cause)
 
 
 def _review_of(run: Run) -> QaReview:

@@ -1,5 +1,6 @@
 """A test job's life, and what the run's verdict says of it meanwhile."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +14,11 @@ from reviews.services.evidence import add_evidence
 
 TEST_TASK = "reviews.tasks.run_tests"
 STAGE = "tests"
-UNDER_WAY = "The tests have not finished yet."
+TESTS_UNDER_WAY = "The tests have not finished yet."
+UNDER_WAY: dict[str, str] = {
+    TestJob.Kind.PAGES: "The pages have not been compared yet.",
+    TestJob.Kind.PROBE: "The probe has not finished yet.",
+}
 
 
 def lock(run: Run) -> None:
@@ -81,17 +86,22 @@ def _restate(run: Run) -> None:
     jobs = list(run.test_jobs.exclude(kind=TestJob.Kind.TRIAL).defer("log"))
     run.is_testing = any(job.is_active for job in jobs)
     run.save(update_fields=["is_testing"])
-    reason = UNDER_WAY if run.is_testing else _why_unfinished(run, jobs)
+    under_way = [UNDER_WAY.get(job.kind, TESTS_UNDER_WAY) for job in jobs if job.is_active]
+    reason = next(filter(None, [*under_way, *_why_unfinished(run, jobs)]), None)
     said = run.evidence.filter(kind="unfinished", key=STAGE).order_by("id").last()
     if reason != (getattr(said.entry, "reason", None) if said else None):
         add_evidence(run, Unfinished(stage=STAGE, reason=reason))
 
 
-def _why_unfinished(run: Run, jobs: list[TestJob]) -> str | None:
+def _why_unfinished(run: Run, jobs: list[TestJob]) -> Iterator[str]:
     """A repeat that was stopped leaves the earlier results standing: they are of the same commit."""
-    selections = [job for job in jobs if job.kind == TestJob.Kind.SELECTION]
-    if not selections or any(job.state == TestJob.State.DONE for job in selections):
-        return None
-    if selections[-1].state == TestJob.State.WAITING:
-        return f"This comes from a fork, so its tests wait until a maintainer approves {run.head_commit[:7]}."
-    return selections[-1].cause
+    for kind in (TestJob.Kind.SELECTION, *TestJob.OBSERVATIONS):
+        tries = [job for job in jobs if job.kind == kind]
+        # Pages or a probe that only a person asked for are extra: the review is whole without them.
+        is_due = any(kind == TestJob.Kind.SELECTION or not job.by for job in tries)
+        if not is_due or any(job.state == TestJob.State.DONE for job in tries):
+            continue
+        if tries[-1].state == TestJob.State.WAITING:
+            yield f"This comes from a fork, so its tests wait until a maintainer approves {run.head_commit[:7]}."
+        else:
+            yield tries[-1].cause

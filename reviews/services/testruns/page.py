@@ -69,9 +69,9 @@ class Results:
         return set(self.run.artifacts.values_list("name", flat=True))
 
 
-def job_to_show(run: Run) -> TestJob | None:
-    """The one that is under way, or else the last."""
-    jobs = run.test_jobs.exclude(kind=TestJob.Kind.TRIAL)
+def job_to_show(run: Run, kind: str = "") -> TestJob | None:
+    """The one that is under way, or else the last. Without a kind, of those that run tests."""
+    jobs = run.test_jobs.filter(kind__in=[kind] if kind else TestJob.TESTS)
     return jobs.filter(state__in=TestJob.ACTIVE).first() or jobs.last()
 
 

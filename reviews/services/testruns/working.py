@@ -8,19 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from localdost.paths import home
+from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import TestResults
+from reviews.engine.evidence import PagesCompared, Probed, TestResults
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.redact import redact, redact_model
 from reviews.engine.schema import QaReview, TestRun
 from reviews.models import StoredReview, TestJob
+from reviews.pipeline.probe import probe
 from reviews.pipeline.progress import Log
 from reviews.pipeline.review import analyse
 from reviews.pipeline.run_tests import Target, TestRunner
@@ -44,9 +48,9 @@ MAX_LIVE_LOG_LENGTH = 32_000
 class Monitor:
     """A job's line to the database: its log goes out, and word that it has been ended comes in."""
 
-    def __init__(self, job: TestJob) -> None:
+    def __init__(self, row: QuerySet[Any]) -> None:
         self.ended = threading.Event()
-        self._row = still_running(job)
+        self._row = row
         self._lines: deque[str] = deque(maxlen=LIVE_LINES)
 
     def log(self, line: str) -> None:
@@ -67,7 +71,7 @@ def run_job(job_id: int) -> None:
     job = claim_job(job_id)
     if not job:
         return
-    monitor, folder = Monitor(job), home(STAGING, str(job.pk))
+    monitor, folder = Monitor(still_running(job)), home(STAGING, str(job.pk))
     fail = partial(end_jobs, still_running(job), TestJob.State.FAILED)
     too_long = "The tests passed the queue's time limit. Read the slowest suite from CI instead."
     try:
@@ -81,11 +85,13 @@ def run_job(job_id: int) -> None:
             shutil.rmtree(folder)
 
 
-def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun:
+def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun | PagesCompared | Probed:
     is_trial = job.kind == TestJob.Kind.TRIAL
     if not (job.run.watch.run_tests or is_trial):
         raise InputError(TURNED_OFF)
     change = change_of(job.run)
+    if job.kind in TestJob.OBSERVATIONS:
+        return _observe(job, change, monitor, folder)
     config = load_config(change, SourceText(TRIAL_CONFIG_NAME, job.config) if is_trial else None)
     with TestRunner(change, config, run_options(job, folder), monitor.progress, monitor.ended) as runner:
         if is_trial:
@@ -102,6 +108,17 @@ def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun:
             return runner.finish(_wait_for_review(job, monitor))
 
 
+def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> PagesCompared | Probed:
+    options, review = run_options(job, folder), _wait_for_review(job, monitor)
+    with open_facts() as facts:
+        analysis = analyse(change, facts, ReviewOptions())
+        if job.kind == TestJob.Kind.PROBE:
+            return probe(analysis, review, facts, options, monitor.progress, monitor.ended)
+    from reviews.pipeline.compare_pages import compare_pages
+
+    return compare_pages(analysis, review, options, monitor.progress, monitor.ended)
+
+
 def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
     """A review that ends without a result ends the job too."""
     while not (stored := StoredReview.objects.filter(run=job.run_id).first()):
@@ -110,13 +127,15 @@ def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
     return stored.review
 
 
-def _store(job: TestJob, results: TestRun, folder: str) -> None:
+def _store(job: TestJob, results: TestRun | PagesCompared | Probed, folder: str) -> None:
     for path in sorted(Path(folder).glob("*")):
         with path.open("rb") as content:
             artifacts.keep(job.run, path.name, File(content), job)
     with transaction.atomic():
         if not end_jobs(still_running(job), TestJob.State.DONE):
             job.artifacts.all().delete()
+        elif not isinstance(results, TestRun):
+            add_evidence(job.run, results.model_copy(update={"by": job.by}))
         elif job.kind == TestJob.Kind.TRIAL:
             job.document = redact_model(results).model_dump_json()
             job.save(update_fields=["document"])

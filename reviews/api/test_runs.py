@@ -54,6 +54,8 @@ class TrialSerializer(serializers.Serializer[None]):
 class TestSettingsSerializer(serializers.Serializer[Watch]):
     run_tests = serializers.BooleanField()
     test_network = serializers.BooleanField()
+    compare_pages = serializers.BooleanField()
+    probe = serializers.BooleanField()
     trusted = serializers.BooleanField(
         help_text="Runs its code without the sandbox. Only the owner changes it."
     )

@@ -11,11 +11,10 @@ from django.utils import timezone
 
 from reviews.engine.schema import SEVERITIES, QaReview
 from reviews.engine.verdict import open_risks
-from reviews.engine.wording import clip, count, listing
+from reviews.engine.wording import count, listing
 from reviews.models import Device, DigestEntry, Notification, Run
-from reviews.publish.push.rules import MAX_BODY_LENGTH
+from reviews.publish.push.rules import body_of
 from reviews.publish.push.sending import notify
-from reviews.render.text import one_line
 
 MAX_ENTRIES = 200  # a day
 
@@ -121,7 +120,7 @@ def push_yesterday() -> None:
     news = Notification(
         key=key,
         title=f"Yesterday: {digest.summary}",
-        body=clip(one_line(worst or lead.release_note or lead.run.title), MAX_BODY_LENGTH),
+        body=body_of(worst or lead.release_note or lead.run.title),
         path=f"{reverse('digest')}?day={digest.day}",
         urgency=Notification.Urgency.LOW,
     )

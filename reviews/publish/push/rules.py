@@ -34,10 +34,15 @@ def news_of(run: Run, review: QaReview) -> Notification | None:
         key=f"qa:{run.watch_id}:{run.head_commit}",
         watch=run.watch,
         title=headline(review, _subject(run), merged=is_merge),
-        body="\n".join(clip(one_line(line), MAX_BODY_LENGTH // len(lines)) for line in lines),
+        body=body_of(*lines),
         path=f"{run.get_absolute_url()}#what-to-test",
         urgency=Notification.Urgency.HIGH if is_critical else Notification.Urgency.NORMAL,
     )
+
+
+def body_of(*lines: str) -> str:
+    """A lock screen shows plain text, so the marks around code go."""
+    return "\n".join(clip(one_line(line.replace("`", "")), MAX_BODY_LENGTH // len(lines)) for line in lines)
 
 
 def _confirmed(risks: list[Risk]) -> list[Risk]:

@@ -32,13 +32,15 @@ SETTINGS = [
 @contextmanager
 def working_tree_commit(git: Git, head: str) -> Iterator[tuple[Git, str]]:
     """A commit on top of `head` with the uncommitted and untracked files, and a Git that can read it."""
-    objects, index, head_tree = git.line(
+    objects, index, merge_head, head_tree = git.line(
         "rev-parse",
         "--path-format=absolute",
         "--git-path",
         "objects",
         "--git-path",
         "index",
+        "--git-path",
+        "MERGE_HEAD",
         head + "^{tree}",
     ).split("\n")
     with tempfile.TemporaryDirectory(prefix="localdost-") as scratch:
@@ -52,10 +54,15 @@ def working_tree_commit(git: Git, head: str) -> Iterator[tuple[Git, str]]:
         writer = overlay.with_variables(GIT_INDEX_FILE=f"{scratch}/index", **IDENTITY)
         _add_all(writer)
         tree = writer.line(*SETTINGS, "write-tree", "--missing-ok")
-        if tree == head_tree:
+        # During a merge the files hold the other side's work too, which is no part of this change.
+        merging = ("-p", "MERGE_HEAD") if os.path.exists(merge_head) else ()
+        if tree == head_tree and not merging:
             yield git, head
         else:
-            yield overlay, writer.line("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree)
+            yield (
+                overlay,
+                writer.line("commit-tree", "--no-gpg-sign", "-p", head, *merging, "-m", "Working tree", tree),
+            )
 
 
 def _add_all(writer: Git) -> None:

@@ -209,3 +209,8 @@ COMPONENT = '<script>\n// one\nlet a = "// x"\n</script>\n<!-- first -->\n<p>See
 def test_comments_outside_program_files(repo, path, text, old, new, is_behaviour):
     review = review_of(repo.change({path: text}, {path: text.replace(old, new)}))
     assert review.summary.startswith("No behaviour changed") != is_behaviour
+
+
+def test_a_branch_that_only_words_an_error_is_no_guard(repo):
+    code = "function save(a) {\n  try {\n    put(a);\n  } catch (e) {\n%s    return crash(e);\n  }\n}\n"
+    assert not titles(repo, "s.js", code % "    if (e.code === 11) return badRequest();\n", code % "")

@@ -84,3 +84,16 @@ def test_a_bad_revision_is_named(diverged, revision):
 def test_a_location_never_becomes_an_option_or_a_command(location):
     with pytest.raises(InputError, match="There is no folder"):
         changed(location)
+
+
+def test_a_merge_under_way_does_not_pass_the_other_sides_work_off_as_the_change(repo):
+    repo.commit({"a.py": "a = 1\n"})
+    repo.branch("work")
+    repo.commit({"mine.py": "b = 1\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"theirs.py": "c = 1\n"})
+    repo.git("checkout", "-q", "work")
+    repo.git("merge", "--no-commit", "main")
+
+    with open_change(str(repo.path)) as change:
+        assert [path.path for path in change.paths] == ["mine.py"]

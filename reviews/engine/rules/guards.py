@@ -40,6 +40,7 @@ SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema
 GIVES_UP = re.compile(r"""return(?: (?:None|null|undefined|[fF]alse|0|""|''|\[\]))?;?$""")
 CALL = re.compile(r"(?<![\w$])([\w$]++)\s*\(|@([\w.]+)")
 BRANCHES = ("if_statement", "elif_clause")
+HANDLERS = ("catch_clause", "except_clause")
 COMMON = {
     *("not", "and", "or", "is", "in", "None", "null", "undefined"),
     *("self", "this", "await", "typeof", "len"),
@@ -106,7 +107,9 @@ def _lost_guards(file: FileScope, change: _Change) -> Iterator[Lost]:
         is_access = is_refusal and _is_about_access(text_of(node))
         condition = f"not ({text_of(node.named_children[0])})" if is_assert else text_of(_condition(node))
         lost = Lost(condition, text_of(way_out), first_line(node), is_access, is_refusal)
-        if not (is_access if is_assert else is_refusal or GIVES_UP.match(lost.way_out)):
+        # An assert states a belief, and a branch in a handler words an error: neither turns input away.
+        is_aside = is_assert or any(each.type in HANDLERS for each in ancestors(node))
+        if not (is_access if is_aside else is_refusal or GIVES_UP.match(lost.way_out)):
             continue
         if not gone.issuperset(range(first_line(node), last_line(way_out) + 1)):
             yield from _loosened(file, node, way_out, lost, change) if is_access else ()

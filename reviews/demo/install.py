@@ -6,7 +6,7 @@ from pathlib import Path
 
 from localdost.paths import home
 from reviews.demo.repository import build_shop
-from reviews.runner.frameworks.browsers import _system_program as system_program
+from reviews.runner.frameworks.browsers import system_program
 from reviews.services.watching import add_watch, remove_watch, review_branch
 from watches.models import Watch
 

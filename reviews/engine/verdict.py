@@ -105,7 +105,7 @@ def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
     if by_hand := sum(item.result_source == "manual" for item in failed_items):
         return "failed", f"{count(by_hand, 'item')} failed when tested by hand."
 
-    gaps = [*review.coverage.missing, *unfinished, *(run.missing if run else [])]
+    gaps = [*review.coverage.missing, *unfinished, *review.missing_evidence]
     if unexplained := sum(case.result == "failed" and case.cause != "preexisting" for case in cases):
         gaps.append(f"{count(unexplained, 'test')} failed, and could not be compared with the base.")
     if gaps or review.coverage.status == "incomplete" or (run and run.status == "incomplete"):

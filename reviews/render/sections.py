@@ -43,7 +43,9 @@ def report(
 ) -> str:
     """Takes an assessed review. `notices` are Markdown. Test output never appears: it may hold anything."""
     if is_one_line(review):
-        return blocks(f"{verdict_line(review, pen)} Head `{review.head[:12]}`", *notices)
+        return blocks(
+            f"{verdict_line(review, pen)} Head `{review.head[:12]}`", observed_lines(review, pen), *notices
+        )
     return blocks("### QA review", overview(review, pen, testing), *notices, findings(review, pen, box))
 
 
@@ -68,7 +70,7 @@ def overview(review: QaReview, pen: Pen, testing: bool = False) -> str:
         f"regression scope: {scope.level}" + (f" ({', '.join(areas)})" if 0 < len(areas) <= 3 else ""),
         f"tests: {words.run_counts(run)}" if run else "" if testing else "no tests were run here",
     )
-    gaps = [*review.coverage.missing, *(run.missing if run else [])]
+    gaps = [*review.coverage.missing, *review.missing_evidence]
     gaps = [gap for gap in dict.fromkeys(gaps) if gap != review.verdict.reason]
     return blocks(
         f"{TESTING if testing else verdict_line(review, pen)}\\\n{facts}",

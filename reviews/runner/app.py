@@ -22,8 +22,7 @@ from reviews.runner.bench import Bench, Side
 from reviews.runner.dependencies.environments import Environment
 from reviews.runner.errors import Stopped
 from reviews.runner.files import read_within, write_within
-from reviews.runner.frameworks.browsers import _system_program as system_program
-from reviews.runner.frameworks.browsers import browser_folders
+from reviews.runner.frameworks.browsers import browser_folders, system_program
 from reviews.runner.output import MIN_MASKED_LENGTH
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.services import Placed, start_service

@@ -1,13 +1,17 @@
 """The addresses to visit for the routes that a change reaches."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from itertools import count
+from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.config.app import App
+from reviews.engine.impact.records import ReachedRoute
 from reviews.engine.impact.routes.match import (
     LOCALE_PARAMETER,
     OPTIONAL_GROUP,
@@ -17,6 +21,7 @@ from reviews.engine.impact.routes.match import (
 
 MAX_PAGES = 30
 SIGNS_OUT = re.compile(r"(?:log|sign)[-_]?(?:out|off)\b", re.I)
+WORD = re.compile(r"[A-Za-z]{3,}")
 PARAMETER_NAME = re.compile(r"<(?:\w+:)?(\w+)>|^[\[{:*.]+(\w+)")
 
 
@@ -28,14 +33,12 @@ class Destination(NamedTuple):
 
 
 def destinations(analysis: Analysis, app: App) -> list[Destination]:
-    """Those nearest to a changed file come first."""
     table = RouteTable(analysis.impact.routes)
     samples = {page: table.visited(page) for page in app.pages}
     served = {route.path for route in table.routes}
     found: dict[str, Destination] = {}
-    for route, via in sorted(analysis.impact.affected.routes, key=lambda reached: len(reached.via)):
-        if route.method not in ("", "GET"):
-            continue
+    reached = analysis.impact.affected.routes
+    for route, via in _nearest_first(each for each in reached if each.route.method in ("", "GET")):
         own = [page for page, routes in samples.items() if route in routes]
         address, unknown = fill_in(route.path, app.params)
         obstacle = f"It needs a sample value for `{unknown}`, under `params`." if unknown and not own else ""
@@ -56,6 +59,17 @@ def destinations(analysis: Analysis, app: App) -> list[Destination]:
             page = page._replace(obstacle=f"Only the {MAX_PAGES} pages nearest to the change are visited.")
         chosen.append(page)
     return chosen
+
+
+def _nearest_first(routes: Iterable[ReachedRoute]) -> list[ReachedRoute]:
+    """Changed files take turns, so that one which reaches every page does not crowd the others out."""
+
+    def distance(reached: ReachedRoute) -> tuple[bool, int]:
+        name = set(WORD.findall(PurePosixPath(reached.via[0]).stem))
+        return name.isdisjoint(WORD.findall(f"{reached.route.path} {reached.route.symbol}")), len(reached.via)
+
+    turns: dict[str, Iterator[int]] = defaultdict(count)
+    return sorted(sorted(routes, key=distance), key=lambda reached: next(turns[reached.via[0]]))
 
 
 def fill_in(path: str, params: Mapping[str, str]) -> tuple[str, str]:

@@ -11,7 +11,8 @@ from reviews.engine.pages.looks import Difference, difference
 from reviews.engine.wording import count
 
 SIGN_IN_PATH = re.compile(r"(?:log|sign)[-_]?in\b|/(?:auth|authorize|sso)\b|/sessions?/new", re.I)
-VARYING = re.compile(r"[\w-]*\d[\w-]*")  # ids, times and the hashes in built files' names
+# Ids, times and the hashes in built files' names; but not "v2".
+VARYING = re.compile(r"\b(?:\d[\w-]*|(?=[\w-]{4})[a-zA-Z_-]{1,40}\d[\w-]*)")
 LEAST_OVERFLOW = 4  # pixels
 MOSTLY_HIDDEN = 0.5
 NO_DIFFERENCE = Difference([], [], [])

@@ -42,7 +42,7 @@ def offer_browsers(workspace: Workspace, folder: str) -> dict[str, str]:
 
 def browser_folders() -> list[str]:
     """What a sandbox must see, beyond the system's programs."""
-    chromium = _system_program("chromium")
+    chromium = system_program("chromium")
     own_folder = [os.path.dirname(chromium)] if chromium and chromium.startswith("/opt/") else []
     return [*glob(f"{escape(_downloads())}/*-[0-9]*"), *own_folder]
 
@@ -60,7 +60,7 @@ def _link(links: str, name: str, revision: str) -> None:
     folder = f"{name.replace('-', '_')}-{revision}"
     if os.path.isdir(downloaded := f"{_downloads()}/{folder}"):
         os.symlink(downloaded, f"{links}/{folder}")
-    elif name in LAYOUTS and (program := _system_program(name)):
+    elif name in LAYOUTS and (program := system_program(name)):
         _make_readable_folder(f"{links}/{folder}")
         for link in (f"{links}/{folder}/{layout}" for layout in LAYOUTS[name]):
             _make_readable_folder(os.path.dirname(link))
@@ -91,6 +91,6 @@ def _downloads() -> str:
     return os.path.realpath(chosen if os.path.isabs(chosen) else user_cache_dir("ms-playwright"))
 
 
-def _system_program(name: str) -> str | None:
+def system_program(name: str) -> str | None:
     found = filter(None, map(shutil.which, ["ffmpeg"] if name == "ffmpeg" else CHROMIUM_NAMES))
     return next((path for path in map(os.path.realpath, found) if "snap" not in path), None)

@@ -176,7 +176,8 @@ class Visitor:
             ):
                 raise
             return {"status": answer.status, "is_html": False}
-        for milliseconds in TICKS:
+        is_page = traffic.document and traffic.document.ok and _is_html(traffic.document)
+        for milliseconds in TICKS if is_page else ():
             await traffic.settle()
             # A timer that throws fails this call, in place of raising the page's own error event.
             try:
@@ -191,7 +192,7 @@ class Visitor:
             traffic.url = page.url  # a script may have changed the address without a request
         load: dict[str, Any] = await page.evaluate(self.reader, self.plan["reading"])
         load["status"] = traffic.document.status
-        load["is_html"] = "html" in traffic.document.headers.get("content-type", "")
+        load["is_html"] = _is_html(traffic.document)
         size = visit["viewport"]
         height = min(max(load["height"], size["height"]), self.plan["max_height"])
         await page.screenshot(
@@ -209,6 +210,10 @@ class Visitor:
         await page.clock.resume()  # axe works through timers
         await page.evaluate(f"() => {{ const define = undefined; {self.axe}\n}}")
         return await page.evaluate(AUDIT, self.plan["reading"]["masks"])
+
+
+def _is_html(response: Response) -> bool:
+    return "html" in response.headers.get("content-type", "")
 
 
 async def main(plan: dict[str, Any]) -> int:

@@ -102,6 +102,7 @@ def _why_unfinished(run: Run, jobs: list[TestJob]) -> Iterator[str]:
         if not is_due or any(job.state == TestJob.State.DONE for job in tries):
             continue
         if tries[-1].state == TestJob.State.WAITING:
-            yield f"This comes from a fork, so its tests wait until a maintainer approves {run.head_commit[:7]}."
+            commit = run.head_commit[:7]
+            yield f"This comes from a fork, so its tests wait until a maintainer approves {commit}."
         else:
             yield tries[-1].cause

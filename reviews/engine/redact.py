@@ -13,7 +13,7 @@ TOKEN = re.compile(
     r"|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,}|xox[abeprs]-[\w-]{10,}|xapp-\d[\w-]{10,}"
     r"|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{16,}|npm_[A-Za-z0-9]{30,}"
     r"|pypi-[\w-]{40,}|hf_[A-Za-z0-9]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|shp(?:at|ss|ca)_\w{24,}|do[po]_v1_\w{32,}"
-    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"
+    r"|ldt_[0-9a-f]{48}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"
     r")"
 )
 SECRET_NAME = (

@@ -94,3 +94,7 @@ def test_line_numbers_never_shift(text):
 )
 def test_a_default_or_a_short_name_is_hidden_too(line):
     assert redact(line.format("ZZQQ13aB3dE5gH7jK9")) == line.format(MASK)
+
+
+def test_our_own_api_token_is_hidden():
+    assert redact(f"sent ldt_{'0a' * 24} twice") == f"sent {MASK} twice"

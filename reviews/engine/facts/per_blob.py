@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from reviews.engine.change import Snapshot, decode
 from reviews.engine.ports import FactStore
@@ -22,7 +22,11 @@ def facts_per_blob(
     wanted = dict.fromkeys(blobs.values())
     known = store.get(kind, wanted)
     unread = [blob for blob in wanted if blob not in known]
-    if fresh := snapshot.repository.digests(unread, lambda data: marshal.dumps(extract(decode(data)))):
+    if fresh := snapshot.repository.digests(unread, lambda data: _packed(extract(decode(data)))):
         store.put(kind, fresh)
     facts = {blob: marshal.loads(data) for blob, data in (known | fresh).items()}
     return {path: facts[blob] for path, blob in blobs.items() if blob in facts}
+
+
+def _packed(fact: Any) -> bytes:
+    return marshal.dumps(fact)

@@ -25,7 +25,10 @@ def facts_per_path(
     """`extract` gets a snapshot of the files that are new, and gives None for one that it could not read."""
     key = snapshot.repository.identity
     saved = store.get(kind, [key]).get(key)
-    seen, facts = marshal.loads(saved) if saved else ({}, {})
+    seen: dict[str, str] = {}
+    facts: dict[str, T] = {}
+    if saved:
+        seen, facts = marshal.loads(saved)
     part = Snapshot(snapshot.repository, snapshot.commit)
     part.files = {path: blob for path, blob in files.items() if seen.get(path) != blob}
     fresh = extract(part)

@@ -54,9 +54,11 @@ class Survey:
             and any("test" not in target and "helper" not in target for target in self.graph.imports(path))
         }
 
-    def _read_tests(self, part: Snapshot) -> dict[str, tuple[bool, str, list[tuple[str | int, ...]]] | None]:
+    def _read_tests(self, part: Snapshot) -> dict[str, tuple[bool, str, list[tuple[str, int]]] | None]:
         return {
-            path: (test.is_spec, test.framework, list(map(tuple, test.visits))) if test.framework else None
+            path: (test.is_spec, test.framework, [(target, line) for target, line in test.visits])
+            if test.framework
+            else None
             for path, test in read_inventory(part, self.store).items()
         }
 

@@ -6,11 +6,10 @@ Methods are followed by name alone, as nothing says what class an object has.
 
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 
-from reviews.engine.change import Change, ChangedPath, Snapshot
-from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.references import NAMED, read_clauses
@@ -22,10 +21,8 @@ from reviews.engine.impact.selection.outline import (
     IMPORTED,
     IN_TYPE,
     Block,
-    outline_python,
-    outline_script,
-    outline_whole,
 )
+from reviews.engine.impact.selection.outlines import Outlines
 from reviews.engine.impact.selection.walk import Walk, is_page_asset
 from reviews.engine.ports import FactStore
 
@@ -39,33 +36,12 @@ HOOK = (
 WHOLE = "*"
 
 
-def outlines(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, list[Block]]:
-    groups: dict[Callable[[str], list[Block]], list[str]] = {}
-    for path in paths:
-        if path in snapshot.files and (outline := _outliner(path)):
-            groups.setdefault(outline, []).append(path)
-    found: dict[str, list[Block]] = {}
-    for outline, group in groups.items():
-        found |= facts_per_blob(snapshot, store, outline.__name__, group, outline)
-    return found
-
-
-def _outliner(path: str) -> Callable[[str], list[Block]] | None:
-    if path.endswith(".py"):
-        return outline_python
-    if path.endswith((".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")):
-        return outline_script
-    return outline_whole if is_template(path) else None
-
-
 class NarrowWalk:
     def __init__(
         self, change: Change, store: FactStore, graph: Graph, wide: Walk, specs: Collection[str]
     ) -> None:
         self._change, self._graph, self._specs = change, graph, specs
-        self._store = store
-        self._blocks = outlines(change.head, store, (path for path in wide.files if not is_template(path)))
-        self._words: dict[str, list[set[str]]] = {}
+        self._blocks = Outlines(change.head, store, wide.files)
         self._through_package: dict[str, list[str]] = {}
         self._hit: dict[str, set[int]] = {}
         self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
@@ -76,12 +52,17 @@ class NarrowWalk:
         self._unused: dict[tuple[str, str], None] = {}
         self._pending: deque[tuple[str, str]] = deque()
 
-        edited = [changed for changed in change.paths if changed.old_blob and changed.path in self._blocks]
-        before = outlines(change.base, store, [changed.old_path for changed in edited])
+        compared = {
+            changed.path: changed
+            for changed in change.paths
+            if changed.status == "modified" and not is_template(changed.path)
+        }
+        before = Outlines(change.base, store, compared)
+        before.load(compared)
+        self._blocks.load(compared)
         self.files: dict[str, str] = {path: "" for path, source in wide.files.items() if not source}
-        compared = {changed.path: changed for changed in edited if changed.status == "modified"}
         for path, source in wide.starts.items():
-            if not source and path in compared and path in before:
+            if not source and path in compared and path in before and path in self._blocks:
                 self._add_edits(compared[path], before[path])
             else:
                 self._reach(path, source, WHOLE)
@@ -149,14 +130,10 @@ class NarrowWalk:
 
     def _touch(self, path: str, source: str, words: set[str]) -> bool:
         """Reaches the definitions that mention one of the words, and says whether there is any."""
-        if path not in self._blocks and is_template(path):
-            self._blocks |= outlines(self._change.head, self._store, [path])
         if path not in self._blocks:
             self._reach(path, source, WHOLE)
             return True
-        if path not in self._words:
-            self._words[path] = [set(block[2].split()) for block in self._blocks[path]]
-        found = [index for index, held in enumerate(self._words[path]) if not held.isdisjoint(words)]
+        found = self._blocks_with(path, words)
         hit = self._hit.setdefault(path, set())
         for index in found:
             if index not in hit:
@@ -174,7 +151,10 @@ class NarrowWalk:
         is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
         # A reached view is followed by its route, so the URLconfs that include its own have no part in it.
         lists_views = path.endswith("urls.py") and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
-        for importer, clauses in sorted(self._graph.clauses(path).items()):
+        importers = sorted(self._graph.clauses(path).items())
+        takers = (importer for importer, clauses in importers if name == WHOLE or name in clauses)
+        self._blocks.load(importer for importer in takers if importer not in self._specs)
+        for importer, clauses in importers:
             if lists_views and importer.endswith("urls.py") and "{" not in clauses:
                 continue
             if importer != path and not is_page_asset(path, importer):
@@ -189,18 +169,23 @@ class NarrowWalk:
         if path not in self._through_package:
             package = folder_of(path)
             spelling = f"{name_of(package[:-1])}.{name_of(path).removesuffix('.py')}"
-            users = self._graph.importers(f"{package}__init__.py") if path.endswith(".py") else []
+            importers = self._graph.clauses(f"{package}__init__.py") if path.endswith(".py") else {}
+            users = sorted(user for user, clauses in importers.items() if "* as " in clauses)
+            self._blocks.load(users)
             self._through_package[path] = [
-                user for user in users if any(spelling in block[2] for block in self._blocks.get(user, ()))
+                user for user in users if any(spelling in block[2] for block in self._blocks[user])
             ]
         return self._through_package[path]
 
     def _is_used_within(self, path: str, name: str) -> bool:
         self._touch(path, "", {name})
-        blocks = zip(self._blocks[path], self._words[path], strict=True)
-        return any(
-            not words.isdisjoint((name, IN_TYPE + name)) and name not in block[:2] for block, words in blocks
-        )
+        found = self._blocks_with(path, {name, IN_TYPE + name})
+        return any(name not in self._blocks[path][index][:2] for index in found)
+
+    def _blocks_with(self, path: str, words: set[str]) -> list[int]:
+        held = [block[2] for block in self._blocks[path]]
+        likely = {index for word in words for index, text in enumerate(held) if word in text}
+        return [index for index in sorted(likely) if not words.isdisjoint(held[index].split())]
 
     def _call(self, path: str, method: str) -> bool:
         """Reaches whatever calls a method ("name(") or reads a property. A template does both alike."""
@@ -208,18 +193,22 @@ class NarrowWalk:
             attribute = "." + method.rstrip("(")
             callers = [
                 self._touch(caller, path, {f".{method}" if caller.endswith(".py") else attribute})
-                for caller, words in self._all_words.items()
-                if attribute in words
+                for caller in self._mentioning.get(attribute, ())
             ]
             self._methods[method] = any(callers)
         return self._methods[method]
 
     @cached_property
-    def _all_words(self) -> dict[str, str]:
-        unread = (path for path in self._change.head.files if is_template(path) and path not in self._blocks)
-        self._blocks |= outlines(self._change.head, self._store, unread)
-        paths = sorted(path for path in self._blocks if path.endswith(".py") or is_template(path))
-        return {path: " ".join(block[2] for block in self._blocks[path]) for path in paths}
+    def _mentioning(self) -> dict[str, list[str]]:
+        """The files that mention each ".attribute"."""
+        paths = [path for path in self._change.head.files if path.endswith(".py") or is_template(path)]
+        self._blocks.load(paths)
+        index: dict[str, list[str]] = {}
+        for path in sorted(paths):
+            words = " ".join(["", *(block[2] for block in self._blocks[path])])
+            for attribute in set(re.findall(r" (\.[\w$]+)", words)):
+                index.setdefault(attribute, []).append(path)
+        return index
 
     def _pass_on(self, path: str, name: str, importer: str, clauses: str) -> bool:
         use = read_clauses(clauses)
@@ -236,9 +225,9 @@ class NarrowWalk:
                 is_used = True
                 # Without the name, the import itself fails.
                 is_gone = (path, there) in self._removed
-                if is_gone or not self._touch(importer, path, {here}):
-                    self._reach(importer, path, WHOLE if is_gone or importer in self._specs else here)
-                elif importer.endswith(".py"):
+                if is_gone or importer in self._specs:
+                    self._reach(importer, path, WHOLE)
+                elif not self._touch(importer, path, {here}) or importer.endswith(".py"):
                     self._reach(importer, path, here)  # others may import it from there
         return is_used
 
@@ -258,9 +247,9 @@ class NarrowWalk:
         return True
 
     def _defines(self, path: str, name: str) -> bool:
-        blocks = self._blocks.get(path, ())
+        blocks = self._blocks[path]
         return any(name in names.split() and not words.startswith(IMPORTED) for names, _, words, _ in blocks)
 
     def _defined_in(self, path: str) -> list[str]:
-        names = [names for names, owner, _, _ in self._blocks.get(path, ()) if not owner]
+        names = [names for names, owner, _, _ in self._blocks[path] if not owner]
         return " ".join(names).split() if names and "*" not in self._graph.exported_names(path) else [WHOLE]

@@ -31,6 +31,7 @@ quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
 print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, status)
 """
+COMMANDS = {"affected": [], "review": ["--backend", "rules", "--format", "json"]}
 RATIOS = (
     ("affected, warm", "fastest peer", 2),
     ("affected, warm", "jest, warm", 6),
@@ -72,7 +73,7 @@ def restore(saved: Path | None, folder: Path) -> None:
 def ours(repo: str, head: str, work: Path) -> dict[str, Contender]:
     """Warm means that the same command last ran on the commit before; again, on this one."""
     home, contenders = work / "home", {}
-    for name, extra in (("affected", []), ("review", ["--backend", "rules", "--format", "json"])):
+    for name, extra in COMMANDS.items():
         command = [LOCALDOST, name, "--repo", repo, *extra]
         earlier = [*command, "--base", f"{head}~2", "--head", f"{head}~1"]
         run(Contender(earlier, lambda: restore(None, home)), work)

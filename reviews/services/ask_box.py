@@ -20,7 +20,8 @@ UNDERSTOOD = (
     "Say “branch NAME” in place of the pull request, and add “in WATCH” if several have it."
 )
 SENTENCE = re.compile(
-    r"(?:please )?(?:(?P<draft>write|draft)(?: the)? tests? for|(?P<test>run)(?: the)? tests? (?:for|on)|review) "
+    r"(?:please )?(?:(?P<draft>write|draft)(?: the)? tests? for"
+    r"|(?P<test>run)(?: the)? tests? (?:for|on)|review) "
     r"(?:(?:pr |pr|pull request )?#?(?P<number>[0-9]{1,9})|branch (?P<branch>\S+?))"
     r"(?: in (?P<watch>.+?))?[.!?]?",
     re.IGNORECASE,

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.syntax import FUNCTIONS, ancestors, field_text, parse, text_of, walk
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 
 CALLS = ("call", "call_expression")
 CHECKING = re.compile(
-    r"(?:^|\.)(?:assert|expect(?!edFailure))\w*|^(?:pytest\.(?:raises|warns)|(?:pytest|self)\.fail)$"
+    r"(?:^|\.)(?:assert|expect)(?![a-z])\w*|^(?:pytest\.(?:raises|warns)|(?:pytest|self)\.fail)$"
 )
 NO_CHECK = re.compile(
     r"expect(?:\.(?:soft|poll|assertions|hasAssertions|extend|any\w*|\w+(?:Containing|Matching)))?"
@@ -31,7 +30,7 @@ MISLEADING = re.compile(
 CONDITIONS = {
     *("if_statement", "try_statement", "for_statement", "for_in_statement", "while_statement"),
     *("ternary_expression", "conditional_expression", "binary_expression", "boolean_operator"),
-    *("switch_statement", "match_statement", "with_statement", *FUNCTIONS),
+    *("switch_statement", "match_statement", *FUNCTIONS),
 }
 BINDINGS = {"assignment": ("left", "right"), "variable_declarator": ("name", "value")}
 BINDINGS |= {"assignment_expression": ("left", "right")}
@@ -40,7 +39,7 @@ BINDINGS |= {"assignment_expression": ("left", "right")}
 class Checks(NamedTuple):
     tests: int
     assertions: list[tuple[str, int]]  # each one's text, and the number of conditions around it
-    constants: set[tuple[str, str]]  # the names that assertions use, with the literal values given to them
+    given: dict[str, list[str]]  # each name that assertions use; with its values, if one of them is fixed
     skips: int
     returns: int
     misleading: list[str]  # `only`, and marks that turn a failure into a pass
@@ -58,8 +57,8 @@ def read_checks(path: str, code: str) -> Checks:
     marks = [_mark(node) for node in nodes if node.type in (*CALLS, "decorator")]
     return Checks(
         sum(map(_is_test, nodes)),
-        [(_plain(node), sum(above.type in CONDITIONS for above in ancestors(node))) for node in found],
-        {(name, value) for name, value in _literal_bindings(nodes) if name in used},
+        [(_plain(node), sum(map(_is_condition, ancestors(node)))) for node in found],
+        _given_values(nodes, used),
         sum(bool(SKIP.fullmatch(mark)) for mark in marks),
         sum(node.type == "return_statement" and _is_in_test(node) for node in nodes),
         [mark for mark in marks if MISLEADING.fullmatch(mark)],
@@ -72,8 +71,7 @@ def weakenings(before: Checks, after: Checks) -> list[str]:
     lost = Counter(text for text, _ in before.assertions) - kept
     depth = dict(sorted(before.assertions))
     hidden = [text for text, conditions in after.assertions if conditions > depth.get(text, conditions)]
-    named = {name for name, _ in before.constants}
-    values = {name for name, _ in before.constants ^ after.constants if name in named}
+    values = [name for name, given in before.given.items() if after.given.get(name, given) != given]
     return [
         *(f"The assertion {clip(text, 120)} is gone or was changed." for text in lost),
         *(f"The assertion {clip(text, 120)} is now inside a condition or a handler." for text in hidden),
@@ -122,8 +120,16 @@ def _is_assertion(node: "Node") -> bool:
     if not CHECKING.search(callee) or NO_CHECK.fullmatch(callee):
         return False
     arguments = [part for part in walk(node) if part.type in ("arguments", "argument_list")]
-    compares_its_arguments = re.match(r"(?:expect|assert|self\.assert[A-Z]\w*)(?:\.|$)", callee)
+    compares_its_arguments = re.match(
+        r"(?:expect|assert|self\.assert(?:Equal|NotEqual|True|False|Is\w*|In|NotIn))(?:\.|$)", callee
+    )
     return not compares_its_arguments or any(map(_has_a_name, arguments))
+
+
+def _is_condition(node: "Node") -> bool:
+    if node.type == "with_statement":
+        return bool(re.search(r"suppress|[rR]aises", text_of(node.named_children[0])))
+    return node.type in CONDITIONS
 
 
 def _has_a_name(node: "Node") -> bool:
@@ -142,12 +148,17 @@ def _is_in_test(node: "Node") -> bool:
     return any(part and _is_test(part) for part in (function, call))
 
 
-def _literal_bindings(nodes: "list[Node]") -> Iterator[tuple[str, str]]:
+def _given_values(nodes: "list[Node]", names: set[str]) -> dict[str, list[str]]:
+    values: dict[str, list[Node]] = {name: [] for name in names}
     for node in nodes:
         if fields := BINDINGS.get(node.type):
             name, value = map(node.child_by_field_name, fields)
-            if name and value and ("expect" in text_of(name).lower() or _is_literal(value)):
-                yield text_of(name), _plain(value)
+            if value and text_of(name) in values:
+                values[text_of(name)].append(value)
+    return {
+        name: [*map(_plain, given)] if "expect" in name.lower() or any(map(_is_literal, given)) else []
+        for name, given in values.items()
+    }
 
 
 def _is_literal(value: "Node") -> bool:

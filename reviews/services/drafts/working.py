@@ -91,7 +91,9 @@ def _work(job: DraftJob, held: QuerySet[DraftJob], monitor: Monitor) -> str:
                 made = drafter.prove(scenario, earlier.path, earlier.code, taken)
             else:
                 made = drafter.draft(scenario, taken)
-            if earlier and earlier.is_offered and not made.code:
+            if made.result == "refused":
+                record_refused_draft(run, made.path, job.by, made.reason)
+            if earlier and earlier.is_offered and not made.is_offered and not job.only_runs:
                 return f"The earlier draft stays. {made.reason}"
             drafts[scenario.key] = made
             _store(job, held, made)
@@ -128,8 +130,6 @@ def _store(job: DraftJob, held: QuerySet[DraftJob], draft: DraftedTest) -> None:
     if not held.exists():
         raise Stopped
     run.drafts.update_or_create(key=scenario.key, defaults={"document": draft.model_dump_json()})
-    if draft.result == "refused":
-        record_refused_draft(run, draft.path, job.by, draft.reason)
     if draft.result != "catches":
         return
     reason = f"The drafted test `{draft.path}` passes on the base and fails on the head."

@@ -90,6 +90,16 @@ def _run(asked: Asked, commit: str | None) -> None:
     testruns.approve(run, by=asked.by)
 
 
+@command("pages", r"(?:compare )?pages")
+def _pages(asked: Asked) -> None:
+    testruns.request_pages(asked.run, by=asked.by)
+
+
+@command("probe", r"probe")
+def _probe(asked: Asked) -> None:
+    testruns.request_probe(asked.run, by=asked.by)
+
+
 @command("not a risk r2 <reason>", r"not a risk (r\d+)\b[\s:,.-]*(.*)")
 def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
     run = asked.run

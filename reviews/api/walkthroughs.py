@@ -89,7 +89,7 @@ class Walkthroughs(ListAPIView[Walkthrough]):
 class Backends(APIView):
     @extend_schema(tags=["walkthroughs"], responses=OfferedBackendsSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        """Name the backends that are ready, and that you may choose for this run."""
+        """Name the backends that are set up, and that you may choose for this run."""
         return Response(
             {"backends": jobs.offered_backends(get_object_or_404(Run, pk=pk).watch, caller(request))}
         )

@@ -40,7 +40,11 @@ class Backend(Protocol):
 
     def connect(self, setup: Setup) -> Model: ...
 
-    def readiness(self, model: str) -> Readiness: ...
+    def missing_setup(self, model: str) -> str:
+        """What its settings lack, or nothing. It contacts no server and starts no program."""
+
+    def readiness(self, model: str) -> Readiness:
+        """May ask a local server or start a client, so call it only when a person asks."""
 
 
 def choose_backend(

@@ -1,6 +1,11 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
+
+from reviews.llm.choice import BackendChoice, open_model
+from tests import isolation
 
 
 @pytest.fixture
@@ -34,3 +39,9 @@ def test_a_mistyped_backend_is_a_finding(doctor):
     status, checks = doctor(LOCALDOST_LLM="antropic")
     assert status == 1
     assert "no backend named 'antropic'" in checks["settings"][1]
+
+
+def test_a_test_that_sets_nothing_up_meets_no_installed_client_or_default_address():
+    assert {Path(shutil.which(name)).parent for name in ("claude", "codex")} == {Path(isolation.stand_ins)}
+    for name in ("anthropic", "openai", "ollama"):
+        assert isolation.nowhere in open_model(BackendChoice(name)).identity

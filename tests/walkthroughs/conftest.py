@@ -14,10 +14,8 @@ from tests.support.web import owner, tester, watch, work  # noqa: F401
 
 @pytest.fixture(autouse=True)
 def programs(tmp_path, monkeypatch, program, request):
-    """A folder that is all of PATH, so that no model client of this machine is asked whether it is ready."""
-    from django.core.cache import cache
-
-    cache.clear()
+    """A folder that is all of PATH. No backend is set up until a test does it."""
+    monkeypatch.delenv("OPENAI_BASE_URL")
     folder = tmp_path / "bin"
     folder.mkdir()
     (folder / "git").symlink_to(program("git"))

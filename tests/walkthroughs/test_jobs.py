@@ -46,6 +46,23 @@ def test_only_an_admin_sends_code_to_a_backend_that_the_watch_does_not_use(
     assert jobs.offered_backends(run.watch, tester) == ["rules", "ollama"]
 
 
+def test_no_backend_is_contacted_or_started_until_it_is_chosen(run, client, ollama, programs, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{ollama.url}/v1")
+    connected = []
+    ollama.verify_request = lambda *request: not connected.append(request)
+    for name in ("claude", "codex"):
+        (programs / name).write_text(f"#!/bin/sh\n: > {programs}/{name}.started\nexit 1\n")
+        (programs / name).chmod(0o755)
+
+    page = client.get(f"/runs/{run.pk}/tour/")
+    assert len(page.context["backends"]) == 5
+    assert (connected, list(programs.glob("*.started"))) == ([], [])
+
+    refused = client.post(f"/runs/{run.pk}/tour/", {"backend": "codex-cli"})
+    assert "codex login" in refused.context["error"]
+    assert (connected, list(programs.glob("*.started"))) == ([], [programs / "codex.started"])
+
+
 @pytest.mark.parametrize("answer", ["", {}])
 def test_an_empty_answer_is_a_failed_job_that_says_why(run, launch, ollama, client, answer):
     ollama.play(answer)

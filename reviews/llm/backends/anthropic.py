@@ -18,10 +18,15 @@ CACHE_READ_FACTOR = 0.1
 CACHED = {"cache_control": {"type": "ephemeral"}}
 
 
+def missing_setup(model: str) -> str:
+    has_key = os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")
+    return "" if has_key else "Set ANTHROPIC_API_KEY to use the anthropic backend."
+
+
 def readiness(model: str) -> Readiness:
-    if os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN"):
-        return Readiness(True, f"A key is set; the model is {model or DEFAULT_MODEL}.")
-    return Readiness(False, "Set ANTHROPIC_API_KEY to use the anthropic backend.")
+    if fix := missing_setup(model):
+        return Readiness(False, fix)
+    return Readiness(True, f"A key is set; the model is {model or DEFAULT_MODEL}.")
 
 
 class AnthropicModel:
@@ -35,8 +40,8 @@ class AnthropicModel:
         self.identity = f"{self.backend} {os.environ.get('ANTHROPIC_BASE_URL')} {self.name} {self.effort}"
 
     def ask(self, request: Request) -> Reply:
-        if not (state := readiness(self.name)).ready:
-            raise ModelError(state.detail)
+        if fix := missing_setup(self.name):
+            raise ModelError(fix)
         return failures.with_retries(lambda: self._reply(self._stream(request)))
 
     def _stream(self, request: Request) -> "Message":

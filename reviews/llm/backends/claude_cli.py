@@ -44,9 +44,13 @@ TOOLS_NOTE = (
 NO_KEY = "Set ANTHROPIC_API_KEY, since Claude Code has no credentials."
 
 
+def missing_setup(model: str) -> str:
+    return "" if shutil.which("claude") else "Install Claude Code: npm install -g @anthropic-ai/claude-code"
+
+
 def readiness(model: str) -> Readiness:
-    if not shutil.which("claude"):
-        return Readiness(False, "Install Claude Code: npm install -g @anthropic-ai/claude-code")
+    if fix := missing_setup(model):
+        return Readiness(False, fix)
     with tempfile.TemporaryDirectory(prefix="localdost-") as folder:
         usage = run_client(["claude", "--help"], _environment(), folder, STATUS_SECONDS)
         if "--restricted" not in usage.output:

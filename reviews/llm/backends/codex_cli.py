@@ -37,9 +37,13 @@ SETTINGS = (
 )
 
 
+def missing_setup(model: str) -> str:
+    return "" if shutil.which("codex") else "Install the Codex CLI: npm install -g @openai/codex"
+
+
 def readiness(model: str) -> Readiness:
-    if not shutil.which("codex"):
-        return Readiness(False, "Install the Codex CLI: npm install -g @openai/codex")
+    if fix := missing_setup(model):
+        return Readiness(False, fix)
     if not (os.environ.get("OPENAI_API_KEY") or os.environ.get("CODEX_API_KEY")):
         with tempfile.TemporaryDirectory(prefix="localdost-") as folder:
             if run_client(["codex", "login", "status"], _environment(), folder, STATUS_SECONDS).status:

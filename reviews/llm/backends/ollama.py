@@ -37,9 +37,13 @@ class _Tags(BaseModel):
     models: list[_Pulled]
 
 
+def missing_setup(model: str) -> str:
+    return "" if model else NO_MODEL
+
+
 def readiness(model: str) -> Readiness:
-    if not model:
-        return Readiness(False, NO_MODEL)
+    if fix := missing_setup(model):
+        return Readiness(False, fix)
     try:
         tags = _Tags.model_validate_json(requests.get(f"{_url()}/api/tags", timeout=PROBE_SECONDS).content)
     except (requests.RequestException, ValidationError):

@@ -20,9 +20,13 @@ NOT_SET_UP = "Set OPENAI_BASE_URL to your server, or OPENAI_API_KEY and LOCALDOS
 LEAST_SHARE_OF_ESTIMATE = 0.3
 
 
+def missing_setup(model: str) -> str:
+    return "" if _url() != HOSTED_URL or (os.environ.get("OPENAI_API_KEY") and model) else NOT_SET_UP
+
+
 def readiness(model: str) -> Readiness:
-    if not _is_set_up(model):
-        return Readiness(False, NOT_SET_UP)
+    if fix := missing_setup(model):
+        return Readiness(False, fix)
     host = host_of(_url(), "OPENAI_BASE_URL")
     if not is_own_hardware(host):
         return Readiness(True, f"Set up for {host}, which was not contacted.")
@@ -53,8 +57,8 @@ class OpenAiModel:
         self.identity = f"{self.backend} {_url()} {self.name} {setup.effort}"
 
     def ask(self, request: Request) -> Reply:
-        if not _is_set_up(self.setup.model):
-            raise ModelError(NOT_SET_UP)
+        if fix := missing_setup(self.setup.model):
+            raise ModelError(fix)
         return failures.with_retries(lambda: self._post(request))
 
     def _post(self, request: Request) -> Reply:
@@ -111,10 +115,6 @@ class OpenAiModel:
 
 def _url() -> str:
     return os.environ.get("OPENAI_BASE_URL", "").strip() or HOSTED_URL
-
-
-def _is_set_up(model: str) -> bool:
-    return _url() != HOSTED_URL or bool(os.environ.get("OPENAI_API_KEY") and model)
 
 
 def _client(seconds: int) -> "OpenAI":

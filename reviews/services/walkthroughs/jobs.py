@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from django.core.cache import cache
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,14 +11,13 @@ from localdost.accounts.models import User
 from localdost.queue import enqueue
 from reviews.engine.errors import InputError
 from reviews.engine.passes.model import ModelError
-from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, backend_named, choose_backend
+from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, Readiness, backend_named, choose_backend
 from reviews.models import Run, Subject, Walkthrough
 from reviews.services.progress import error_line
 from reviews.services.sweeper import ABANDONED_AFTER, REQUEUE_AFTER
 from watches.models import Watch
 
 TASK = "reviews.services.walkthroughs.writing.write"
-READINESS_SECONDS = 60  # asking a command-line client takes about a second
 MODEL_NAME = re.compile(r"[A-Za-z0-9][\w.:/@\[\]-]{0,99}", re.ASCII)
 
 
@@ -38,7 +36,9 @@ def usual_backend(watch: Watch) -> str:
 
 
 def offered_backends(watch: Watch, user: User) -> list[str]:
-    return [RULES, *(name for name in _allowed(watch, user) if _is_ready(name, _usual_model(watch, name)))]
+    """By their settings alone: nothing is contacted or started until a person chooses a backend."""
+    allowed = _allowed(watch, user)
+    return [RULES, *(b for b in allowed if not backend_named(b).missing_setup(_usual_model(watch, b)))]
 
 
 def start(run: Run, user: User, order: Order) -> Walkthrough:
@@ -98,11 +98,13 @@ def _settings(watch: Watch, user: User, order: Order) -> tuple[str, str, str]:
     if backend == RULES:
         return RULES, "", ""
     model = order.model or _usual_model(watch, backend)
-    if backend not in _allowed(watch, user) or not _is_ready(backend, model):
-        raise InputError(
-            f"The backend {backend!r} is not ready, or not yours to choose. "
-            f"Choose one of {', '.join(offered_backends(watch, user))}."
-        )
+    if backend not in _allowed(watch, user):
+        offered = ", ".join(offered_backends(watch, user))
+        raise InputError(f"The backend {backend!r} is not yours to choose. Choose one of {offered}.")
+    ready, detail = _readiness(backend, model)
+    if not ready:
+        advice = detail if user.is_admin else "Ask an admin to run `localdost doctor`."
+        raise InputError(f"The backend {backend!r} is not ready. {advice}")
     return backend, model, order.effort
 
 
@@ -116,11 +118,8 @@ def _usual_model(watch: Watch, backend: str) -> str:
     return choice.model if choice else ""
 
 
-def _is_ready(backend: str, model: str) -> bool:
-    def ask() -> bool:
-        try:
-            return backend_named(backend).readiness(model).ready
-        except (InputError, ModelError):
-            return False
-
-    return bool(cache.get_or_set(f"ready:{backend}:{model.encode().hex()}", ask, READINESS_SECONDS))
+def _readiness(backend: str, model: str) -> Readiness:
+    try:
+        return backend_named(backend).readiness(model)
+    except (InputError, ModelError) as error:
+        return Readiness(False, str(error))

@@ -64,6 +64,14 @@ def test_a_wrong_shape_names_the_field():
     assert "items.0" in model.prompts[1]
 
 
+@pytest.mark.parametrize("reply", ["{}", " { }\n", "```json\n{}\n```"])
+def test_an_empty_object_is_whole_but_of_the_wrong_shape(reply):
+    model = ScriptedModel(reply)
+    assert "wrong shape" in ask(model).failure
+    assert "text: Field required" in model.prompts[1]
+    assert "prose" in ask(ScriptedModel("It returns {} now.")).failure
+
+
 def test_an_outage_in_a_correction_round_keeps_the_answer_before_it():
     outcome = ask(ScriptedModel({"text": "bad"}, ModelError("It is down.", Usage(5, 5, 1.0))))
     assert (outcome.value.text, outcome.failure, outcome.usage.cost_usd) == ("bad", "It is down.", 1.0)

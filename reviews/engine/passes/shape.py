@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic.alias_generators import to_camel
 
 OBJECT_START = re.compile(r'\{\s*"')
+EMPTY_OBJECT = re.compile(r"(?:```\w*\s*)?\{\s*\}(?:\s*```)?")  # alone: in prose, `{}` is quoted code
 PORTABLE_KEYWORDS = ("type", "enum", "description")
 
 
@@ -80,6 +81,8 @@ def object_in(reply: str) -> Any:
             raise UnreadableReply(broken=True) from None
         if position - start.start() > size:
             largest, size = found, position - start.start()
+    if largest is None and EMPTY_OBJECT.fullmatch(reply.strip()):
+        return {}
     if largest is None:
         raise UnreadableReply(broken=reply.lstrip().startswith("{"))
     return largest

@@ -28,6 +28,15 @@ ROOT_URLCONF = r"""\nROOT_URLCONF\s*=\s*["']([\w.]+)"""
 OWN_CODE = (
     r"\n(?!from |import |__\w+__\b|\"\"\"|''')(?:(?:def|class|async|if|for|try|with)\b|[\w.\[\]]+\s*[=(:+])"
 )
+TEMPLATE_SUFFIXES = {
+    "List": "list",
+    "Detail": "detail",
+    "Create": "form",
+    "Update": "form",
+    "Delete": "confirm_delete",
+}
+GENERIC_VIEW = rf"\nclass \w+\([^()]*?({'|'.join(TEMPLATE_SUFFIXES)})View\b[^()]*\):(.*(?:\n(?!\S).*)*)"
+VIEW_MODEL = r"\b(?:model|queryset) ?= ?(?:[a-z_]\w*\.)*([A-Z]\w*)"
 LONGEST_PREFIX = 300
 
 
@@ -47,9 +56,20 @@ def scan_python(text: str) -> Scan:
             references.append((FILE, name, NAMED))
         if (dotted := name.replace(":", ".")).replace(".", "_").isidentifier():
             references.append((DOTTED, dotted, NAMED))
+    if "View" in text:
+        references += [(FILE, name, NAMED) for name in _implied_templates(text)]
     if "call_command" in text:
         references += [(FILE, f"management/commands/{name}.py", NAMED) for name in re.findall(COMMAND, text)]
     return references, marks, ""
+
+
+def _implied_templates(text: str) -> list[str]:
+    """Django's generic views name their template after the model."""
+    return [
+        f"{model[1].lower()}_{TEMPLATE_SUFFIXES[kind]}.html"
+        for kind, body in re.findall(GENERIC_VIEW, text)
+        if "template_name" not in body and (model := re.search(VIEW_MODEL, body))
+    ]
 
 
 def _imports(text: str) -> list[Reference]:

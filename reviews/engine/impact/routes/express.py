@@ -145,7 +145,8 @@ class ServerFile:
             base = bare(field(callee(base), "object"))
         if not given:
             return
-        is_sure = bool(re.fullmatch(HANDED_ROUTER, dotted(base))) and _looks_declared(call, action, chained)
+        is_handed = re.fullmatch(HANDED_ROUTER, dotted(base)) or _is_plugin_parameter(dotted(base), call)
+        is_sure = bool(is_handed) and _looks_declared(call, action, chained)
         router = self._router(base, is_sure)
         options = properties(bare(given[-1]))
         if not router:
@@ -211,6 +212,14 @@ class ServerFile:
                 target = self._router(callee(node) if node.type in CALLS else node)
             if target:
                 self.entries.append(Entry("mount", router, prefix, line, target))
+
+
+def _is_plugin_parameter(name: str, call: "Node") -> bool:
+    """A module that is one function gets its router first, under any name."""
+    function = _function_around(call)
+    if not function or _function_around(function) or _top_name(function) != "default":
+        return False
+    return pattern_names(field(function, "parameters") or field(function, "parameter"))[:1] == [name]
 
 
 def _looks_declared(call: "Node", action: str, chained: str | None) -> bool:

@@ -15,6 +15,7 @@ from reviews.engine.impact.selection.choice import IN_DOUBT, VISITS, Choice
 from reviews.engine.impact.selection.walk import Walk, chain_to, through_helpers
 from reviews.engine.impact.survey import Survey, survey
 
+COMMAND = r"""Cypress\.Commands\.add\(\s*["'](\w+)"""
 STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 
 
@@ -92,6 +93,10 @@ class Visitors:
             stored = re.match(STORED_ADDRESS, line)
             is_only_stored = stored and helpers[path].count(stored[1]) == 1
             groups.setdefault(stored[1] if stored and is_only_stored else "", {}).setdefault(path, route)
+            for caller in self._command_callers(helpers.get(path, ""), visit.line):
+                if caller in among:
+                    via = (*chains[route], route.label, path, caller)
+                    choice.offer(caller, via, VISITS, f"visits {route.path}")
         for attribute, visiting in sorted(groups.items()):
             users = [chain for chain in through_helpers(visiting, self._head.graph) if chain[-1] in among]
             texts = (
@@ -103,6 +108,15 @@ class Visitors:
                     choice.offer(
                         chain[-1], (*chains[route], route.label, *chain), VISITS, f"visits {route.path}"
                     )
+
+    def _command_callers(self, helper: str, line: int) -> list[str]:
+        """Specs call a custom Cypress command without importing it."""
+        if "Cypress.Commands" not in helper:
+            return []
+        names = re.findall(COMMAND, "\n".join(split_lines(helper)[:line]))
+        specs = (path for path, test in self._head.tests.items() if test.is_spec and "cy" in path)
+        texts = self._head.snapshot.texts(specs) if names else {}
+        return [path for path, text in texts.items() if f".{names[-1]}(" in text]
 
     def choose_followers(self, choice: Choice, reached: list[ReachedRoute]) -> None:
         """A client that follows a redirect gets a page that it never asked for."""

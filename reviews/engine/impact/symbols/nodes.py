@@ -111,6 +111,8 @@ def _string_part(node: "Node") -> str:
         return string_of(next(iter(children(node)), None)) or MARK * 2
     if node.type == "string":
         return string_of(node) or ""
+    if node.type == "escape_sequence":
+        return text_of(node).replace("\\\\", "\\")
     return "" if node.type in ("string_start", "string_end") else text_of(node)
 
 

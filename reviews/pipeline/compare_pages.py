@@ -7,7 +7,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.evidence import PagesCompared
 from reviews.engine.pages.addresses import Destination, destinations
 from reviews.engine.pages.claims import PageFindings, does_not_start
-from reviews.engine.pages.judge import judge
+from reviews.engine.pages.judge import judge, shows_bad_setup
 from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, SCREENS, Load, Visit
 from reviews.engine.pages.looks import pictures
 from reviews.engine.pages.web_server import find_app
@@ -51,8 +51,10 @@ def compare_pages(
                 risks.append(does_not_start(analysis.scope, detail))
         findings = [loads.findings(page) for page in pages]
         records = [loads.record(found) for found in findings]
-    if records and not missing and all(page.outcome == "not_visited" for page in records):
-        missing.append(f"No page could be compared. `{records[0].address}`: {records[0].summary}")
+    if not missing and all(page.outcome == "not_visited" for page in records):
+        signs_in = bool(app.sign_in or app.sign_in_command)
+        if any(shows_bad_setup(page, loads.bases[visit][0], signs_in) for visit, page in loads.pages.items()):
+            missing.append("No page could be compared: the base fails, or asks to sign in. Check `app`.")
     return PagesCompared(
         comparison=PageComparison(
             pages=records,

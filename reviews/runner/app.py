@@ -1,5 +1,6 @@
 """The reviewed application on one side of a change: started in its sandbox, with a browser beside it."""
 
+import errno
 import itertools
 import json
 import os
@@ -50,6 +51,7 @@ class Launcher:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.url = Template(app.url).substitute(PORT=free.getsockname()[1])
         self.port = urlsplit(self.url).port or 80
+        self.ports = [self.port, *(s.port for s in app.services if s.command and s.port)]
         self.now = round(time.time())
         self.suite = Suite(
             name="app",
@@ -112,6 +114,8 @@ class RunningApp:
         own = {"PORT": str(port), "APP_URL": self.launcher.url, "STORAGE_STATE": self._state}
         given = self._side.command("").env
         self._env = {**given, **{name: Template(given[name]).safe_substitute(own) for name in app.env}, **own}
+        if not self.bench.sandbox.isolates or self.bench.options.network:
+            _refuse_ports_in_use(self.launcher.ports)
         try:
             session = self._side.session()
             for step in app.seed:
@@ -119,9 +123,12 @@ class RunningApp:
             service = Service(name="app", command=app.command, port=port, timeout=app.timeout)
             start_service(Placed(service, port), workspace, session, app.folder, self._env)
         except Stopped as stopped:
-            if stopped.in_own_code or "app ended before it was ready" in stopped.detail:
-                raise DoesNotStart(stopped.outcome, stopped.detail.replace("service app", "app")) from None
-            raise
+            detail = stopped.detail.replace("The service app ", "The app ")
+            if stopped.in_own_code or detail.startswith("The app ended"):
+                raise DoesNotStart(stopped.outcome, detail) from None
+            if detail.startswith("The app was not ready"):
+                detail += f" It must listen at {app.url}: give its `url`, or raise its `timeout`."
+            raise Stopped(stopped.outcome, detail) from None
         if app.sign_in_command:
             self._run(app.sign_in_command, "The sign-in command")
         if self._state and not app.sign_in and not os.path.isfile(self._state):
@@ -144,7 +151,7 @@ class RunningApp:
         secrets = [text for text in self.bench.options.variables.values() if len(text) >= MIN_MASKED_LENGTH]
         return {
             "url": launcher.url,
-            "ports": [launcher.port, *(s.port for s in app.services if s.command and s.port)],
+            "ports": launcher.ports,
             "now": launcher.now,
             "chromium": launcher.chromium,
             "axe": str(files("axe_playwright_python") / "axe.min.js"),
@@ -175,3 +182,13 @@ class RunningApp:
         if isinstance(value, list):
             return [self._masked(item) for item in value]
         return self.bench.mask(value) if isinstance(value, str) else value
+
+
+def _refuse_ports_in_use(ports: Sequence[int]) -> None:
+    """Starting a service tries only IPv4, but "localhost" may lead to another program's IPv6 socket."""
+    for port in ports:
+        try:
+            socket.create_server(("::1", port), family=socket.AF_INET6).close()
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise Stopped("could_not_run", f"Port {port} is in use here. Give the app another.") from None

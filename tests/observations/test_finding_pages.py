@@ -98,7 +98,8 @@ def test_playwrights_web_server_says_how_to_start_the_app(repo):
         export default defineConfig({
           use: { baseURL },
           webServer: [
-            { command: process.env.CI ? "npm run start" : "npm run dev", url: baseURL + "/health", env: { A: "1" } },
+            { command: process.env.CI ? "npm run start" : "npm run dev",
+              url: baseURL + "/health", env: { A: "1" } },
             { command: 'npm run api', port: 4000, cwd: "../api" },
           ],
         });

@@ -1,5 +1,6 @@
 import http.server
 import json
+import socket
 import threading
 from contextlib import contextmanager
 
@@ -112,6 +113,24 @@ def test_a_port_that_another_server_holds_is_never_visited(repo, other_server):
     found = compared(repo.change(files, edited({"home": "Hello"})), sandbox="trusted")
     assert "is in use" in found.comparison.missing[0]
     assert other_server.seen == found.risks == []
+
+
+def test_nor_is_one_that_it_holds_only_over_ipv6(repo):
+    try:
+        holder = socket.create_server(("::1", 0), family=socket.AF_INET6)
+    except OSError:
+        pytest.skip("This machine has no IPv6 loopback.")
+    with holder:
+        files = site({"home": "Hi"}, url=f"http://localhost:{holder.getsockname()[1]}")
+        found = compared(repo.change(files, edited({"home": "Hello"})), sandbox="trusted")
+    assert "is in use" in found.comparison.missing[0]
+
+
+def test_a_sign_in_that_has_no_effect_leaves_the_comparison_incomplete(repo):
+    files = site({"account": "members only"}, signIn=SIGN_IN)
+    found = compared(repo.change(files, edited({"account": "members only!"})), sandbox="trusted")
+    assert by_address(found)["/account"].summary == "It lands on the sign-in page."
+    assert "No page could be compared" in found.comparison.missing[0]
 
 
 def test_a_command_signs_in_and_a_head_that_does_not_start_is_a_risk(repo):

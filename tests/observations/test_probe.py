@@ -119,7 +119,13 @@ def test_under_vitest_too(repo, probed, program, tmp_path):
 
 @pytest.mark.slow
 def test_a_test_that_passes_only_once_is_no_guard_and_the_budget_holds(repo, probed):
-    once = "import os, prices\n\ndef test_once():\n    assert not os.path.exists('seen')\n    open('seen', 'w')\n"
+    once = """
+        import os, prices
+
+        def test_once():
+            assert not os.path.exists("seen")
+            open("seen", "w")
+    """
     change = repo.change(PYTHON_BASE | {CONFIG: "probe: {hunks: 1}"}, PYTHON_HEAD | {"test_prices.py": once})
     found = probed(change, sandbox="trusted")
     assert list(outcomes(found).values()) == [("unproved", None)]

@@ -1,4 +1,4 @@
-"""A small site with no dependencies. It serves the files in pages/, and some answers that files cannot give."""
+"""A small site with no dependencies. It serves the files in pages/."""
 
 import yaml
 

@@ -30,10 +30,12 @@ class PageFindings:
     def __init__(self, page: Destination, screens: Mapping[Screen, Judgement]) -> None:
         self.page = page
         self.screens = screens
-        self.key = make_key("page", page.address.encode().hex())  # punctuation tells addresses apart
         seen = [found for judgement in screens.values() for found in judgement.observations]
         self.observations = sorted(seen, key=lambda found: WEIGHTS.index(found.weight))
         self.weight = self.observations[0].weight if seen else None
+        # Dismissing one fault of a page must not hide another. Punctuation tells addresses apart.
+        fault = self.observations[0].sentence.partition(" by ")[0] if seen else ""
+        self.key = make_key("page", page.address.encode().hex(), fault)
 
     def record(self) -> ComparedPage:
         address, judgements = self.page.address, self.screens.values()

@@ -57,6 +57,12 @@ def judge(page: Destination, bases: Sequence[Load], heads: Sequence[Load]) -> Ju
     return Judgement(observations, looks)
 
 
+def shows_bad_setup(page: Destination, base: Load, signs_in: bool) -> bool:
+    """Whether the base's answer points at the settings for starting the app, and not at the page."""
+    is_down = (base.failure and not base.left_the_app) or base.status >= 500
+    return bool(is_down or (signs_in and _lands_on_sign_in(page, base)))
+
+
 def _answer(page: Destination, load: Load) -> tuple[int, str]:
     if load.left_the_app:
         return 0, VARYING.sub("", load.landed)

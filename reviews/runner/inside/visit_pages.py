@@ -33,6 +33,15 @@ STEADY_RENDERING = (
     "--blink-settings=imageAnimationPolicy=2",
     *("--disable-gpu", "--disable-partial-raster", "--disable-skia-runtime-opts", "--disable-lcd-text"),
 )
+# Each context opens a window, whose own toolbar would cost a third of the time. Chromium takes only the last
+# such list, so this one also holds what matters here of Playwright's.
+UNWANTED_FEATURES = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton"),
+    *("InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    *("HttpsUpgrades", "PaintHolding", "Translate", "MediaRouter", "DialMediaRouteProvider"),
+    *("OptimizationHints", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+    *("RenderDocument", "ThirdPartyStoragePartitioning"),
+)
 SEEDED_RANDOM = "{ let seed = 1; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647; }"
 AUDIT = """async (masks) => {
   const only = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
@@ -219,7 +228,11 @@ def _is_html(response: Response) -> bool:
 async def main(plan: dict[str, Any]) -> int:
     gate = Gate(plan["ports"])
     async with async_playwright() as playwright:
-        arguments = [*await gate.open(), *STEADY_RENDERING]
+        arguments = [
+            *await gate.open(),
+            *STEADY_RENDERING,
+            f"--disable-features={','.join(UNWANTED_FEATURES)}",
+        ]
         browser = await playwright.chromium.launch(executable_path=plan["chromium"], args=arguments)
         visitor = Visitor(browser, gate, plan)
         if plan["sign_in"] and not os.path.exists(plan["state"]):

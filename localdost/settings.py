@@ -107,7 +107,10 @@ def _queue(workers: int, minutes: int) -> dict[str, int]:
 Q_CLUSTER: dict[str, Any] = {
     "name": "reviews",
     **_queue(env.int("LOCALDOST_WORKERS", 2), minutes=45),
-    "ALT_CLUSTERS": {"tests": _queue(env.int("LOCALDOST_TEST_WORKERS", 1), minutes=180)},
+    "ALT_CLUSTERS": {
+        "tests": _queue(env.int("LOCALDOST_TEST_WORKERS", 1), minutes=180),
+        "chores": _queue(3, minutes=45),  # polls, GitHub and notifications, which must not wait for a model
+    },
     "queue_limit": 1,
     "max_attempts": 1,
     "ack_failures": True,

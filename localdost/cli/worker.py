@@ -1,10 +1,13 @@
 import click
 
 from reviews.engine.errors import InputError
+from reviews.engine.wording import listing
 
 
 @click.command()
-@click.option("--queue", "queues", multiple=True, metavar="NAME", help="reviews or tests. Default: both.")
+@click.option(
+    "--queue", "queues", multiple=True, metavar="NAME", help="reviews, tests or chores. Default: all."
+)
 def command(queues: tuple[str, ...]) -> None:
     """Work on queued reviews and test runs, without serving pages.
 
@@ -19,7 +22,7 @@ def command(queues: tuple[str, ...]) -> None:
     prepare_database()
     known = queue_names()
     if unknown := set(queues).difference(known):
-        raise InputError(f"There is no queue named {min(unknown)!r}. Choose {' or '.join(known)}.")
+        raise InputError(f"There is no queue named {min(unknown)!r}. The queues are {listing(known)}.")
     prepare_queues()
     chosen = [name for name in known if name in queues or not queues]
-    supervise(chosen, greeting=f"Working on {' and '.join(chosen)} (Ctrl-C stops it)")
+    supervise(chosen, greeting=f"Working on {listing(chosen)} (Ctrl-C stops it)")

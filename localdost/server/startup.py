@@ -41,7 +41,12 @@ def prepare_queues() -> None:
 
     Schedule.objects.update_or_create(
         name="every minute",
-        defaults={"func": "reviews.tasks.every_minute", "schedule_type": Schedule.MINUTES, "minutes": 1},
+        defaults={
+            "func": "reviews.tasks.every_minute",
+            "schedule_type": Schedule.MINUTES,
+            "minutes": 1,
+            "cluster": "chores",
+        },
     )
     # A task that a stopped worker had fetched would otherwise wait out its lease.
     sweep(requeue_after=timedelta(0))

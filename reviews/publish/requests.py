@@ -8,7 +8,7 @@ from watches.models import GitHubLink
 
 
 def queue_turn(link_id: int) -> None:
-    enqueue("reviews.services.github.turn.take_turn", link_id)
+    enqueue("reviews.services.github.turn.take_turn", link_id, queue="chores")
 
 
 def request_publication(run: Run) -> None:

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 def queue_poll(watch_id: int) -> None:
-    enqueue("reviews.tasks.poll", watch_id)
+    enqueue("reviews.tasks.poll", watch_id, queue="chores")
 
 
 def poll(watch: Watch) -> None:

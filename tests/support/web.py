@@ -40,8 +40,8 @@ def watch(transactional_db, repo):
 def work(transactional_db):
     """Runs what is in the real queue, as a worker would, until it is empty."""
 
-    def drain(queue="reviews"):
-        while row := OrmQ.objects.filter(key=queue).order_by("id").first():
+    def drain(*queues):
+        while row := OrmQ.objects.filter(key__in=queues or ("reviews", "chores")).order_by("id").first():
             task = row.task
             row.delete()
             import_string(task["func"])(*task["args"])

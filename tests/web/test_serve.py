@@ -17,7 +17,7 @@ def test_a_busy_port_is_explained(localdost):
 def test_an_unknown_queue_is_explained(localdost):
     done = localdost("worker", "--queue", "test")
     assert done.returncode == 2
-    assert "Choose reviews or tests" in done.stderr
+    assert "The queues are reviews, tests and chores" in done.stderr
 
 
 @pytest.mark.slow

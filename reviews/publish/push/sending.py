@@ -28,7 +28,7 @@ def notify(news: Notification, devices: QuerySet[Device]) -> None:
 
 def queue_due() -> None:
     if PendingPush.objects.filter(due_at__lte=timezone.now()).exists():
-        enqueue("reviews.publish.push.sending.send_due")
+        enqueue("reviews.publish.push.sending.send_due", queue="chores")
 
 
 def send_due() -> None:

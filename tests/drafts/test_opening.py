@@ -176,6 +176,7 @@ def test_from_draft_test_to_a_pull_request_whose_check_runs_it(serve, page, gith
     with github.lock:
         pull = shop.open_pull(NO_GUARD)
     page.goto(server.url)
+    page.get_by_role("link", name="Ask").click()
     page.get_by_label("Ask localdost").fill("review PR #1")
     page.get_by_role("button", name="Ask").click()
 

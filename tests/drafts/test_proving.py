@@ -117,7 +117,8 @@ def test_django_catches_a_wrong_cent_in_the_demo(tmp_path):
     (tmp_path / "shop/.venv").symlink_to(sys.prefix)
     code = (
         "from decimal import Decimal\nfrom django.test import SimpleTestCase\n"
-        "from shop.pricing import discounted\n\nclass Tests(SimpleTestCase):\n    def test_half_a_cent(self):\n"
+        "from shop.pricing import discounted\n\n"
+        "class Tests(SimpleTestCase):\n    def test_half_a_cent(self):\n"
         '        self.assertEqual(discounted(Decimal("4.25"), 50), Decimal("2.13"))\n'
     )
     model = ScriptedModel(wrote(code, "shop/tests/test_rounding.py"))
@@ -149,7 +150,8 @@ def test_playwright_catches_in_a_real_browser(repo, program):
     spec += '  expect(title).toBe("Shop");\n});\n'
     before = {
         "home.html": "<h1>Shop</h1>",
-        "server.js": 'require("http").createServer((_, reply) => { reply.setHeader("content-type", "text/html");'
+        "server.js": 'require("http").createServer((_, reply) => {'
+        'reply.setHeader("content-type", "text/html");'
         'reply.end(require("fs").readFileSync("home.html")); }).listen(4100);',
         "playwright.config.js": 'module.exports = { use: { baseURL: "http://localhost:4100" },'
         'webServer: { command: "node server.js", port: 4100 } };',

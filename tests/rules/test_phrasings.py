@@ -214,3 +214,57 @@ def test_comments_outside_program_files(repo, path, text, old, new, is_behaviour
 def test_a_branch_that_only_words_an_error_is_no_guard(repo):
     code = "function save(a) {\n  try {\n    put(a);\n  } catch (e) {\n%s    return crash(e);\n  }\n}\n"
     assert not titles(repo, "s.js", code % "    if (e.code === 11) return badRequest();\n", code % "")
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("v.py", "def f(user):\n    if user.is_staff:\n        erase(1)\n", "def f(user):\n    erase(1)\n"),
+        (
+            "v.ts",
+            "function f(u) {\n  if (u.isAdmin) {\n    erase(1);\n  }\n}\n",
+            "function f(u) {\n  erase(1);\n}\n",
+        ),
+    ],
+)
+def test_code_taken_out_of_its_access_check(repo, path, before, after):
+    assert titles(repo, path, before, after) == [f"Access check removed from `f` in {path}"]
+
+
+def test_code_taken_out_of_an_ordinary_condition_is_no_risk(repo):
+    assert not titles(repo, "v.py", "def f(a):\n    if a.ready:\n        go(1)\n", "def f(a):\n    go(1)\n")
+
+
+KEPT_TEST = "def test_sum():\n    assert total(1) == 1\n"
+OTHER_TEST = "\n\ndef test_refund():\n    assert refund(5) == -5\n"
+
+
+def test_a_deleted_test_of_code_that_stays(repo):
+    found = titles(repo, "tests/test_a.py", KEPT_TEST + OTHER_TEST, KEPT_TEST)
+    assert found == ["1 test deleted from test_a.py"]
+
+
+@pytest.mark.parametrize("also", [{"a.py": "x = 1\n"}, {"tests/test_b.py": OTHER_TEST}])
+def test_a_test_that_moved_or_went_with_its_code(repo, also):
+    repo.commit({"a.py": "x = 1\n\n\ndef refund(amount):\n    return -amount\n"})
+    assert not titles(repo, "tests/test_a.py", KEPT_TEST + OTHER_TEST, KEPT_TEST, also)
+
+
+MODEL = "from django.db import models\n\n\nclass Order(models.Model):\n    code = models.TextField()\n"
+NOTE_FIELD = "    note = models.TextField()\n"
+READER = "from shop.models import Order\n\n\ndef show(pk):\n    order = Order.objects{}.get(pk=pk)\n    return order.note\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "user"),
+    [
+        ({"shop/views.py": READER.format("")}, "shop/views.py"),
+        ({"shop/templates/order.html": "<p>{{ order.note|upper }}</p>\n"}, "order.html"),
+        ({"shop/views.py": READER.format(".annotate(note=F('code'))")}, None),
+        ({"shop/templates/order.html": "<p>{{ product.note }} order.note</p>\n"}, None),
+    ],
+)
+def test_a_model_field_that_an_instance_still_reads(repo, files, user):
+    repo.commit({"shop/__init__.py": "", **files})
+    found = titles(repo, "shop/models.py", MODEL + NOTE_FIELD, MODEL)
+    assert found == ([f"`Order.note` is gone, but is still used in {user}"] if user else [])

@@ -34,6 +34,10 @@ ACCESS_WORDS = {
 REFUSAL = re.compile(
     r"\b[45]\d\d\b|(?i:error|forbidden|unauthori[sz]ed|denied|bad_?request|not_?found|redirect|fail)"
 )
+# A right that is held, so not after `not` or `!`.
+GRANTS = re.compile(
+    r"^(?!not\b|!)[\w.?]*(?i:is_?(?:staff|admin|superuser|owner|authenticated)|has_?(?:perm|role)|\bcan_?[a-z]+\()"
+)
 STOPS = re.compile(r"(?:await )?(?:abort|notFound|redirect|forbidden|unauthorized)\(")
 VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
 SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema\b|Validator\b)")
@@ -100,6 +104,8 @@ def _lost_guards(file: FileScope, change: _Change) -> Iterator[Lost]:
     for node in nodes_on(tree.root_node, starts) if tree else ():
         is_assert = node.type == "assert_statement"
         way_out = node if is_assert else _way_out(node) if node.type in BRANCHES else None
+        if not way_out and node.type == "if_statement":
+            yield from _unwrapped(file, node, gone, change)
         function = way_out and next((each for each in ancestors(node) if each.type in FUNCTIONS), None)
         if not way_out or not function or not _protected_code_stays(node, gone):
             continue
@@ -117,6 +123,21 @@ def _lost_guards(file: FileScope, change: _Change) -> Iterator[Lost]:
             is_access or _can_still_happen(file, condition, function, gone, change)
         ):
             yield lost
+
+
+def _unwrapped(file: FileScope, guard: "Node", gone: set[int], change: _Change) -> Iterator[Lost]:
+    """`if user.is_staff: delete()` became a bare `delete()`."""
+    condition, body = text_of(_condition(guard)), guard.child_by_field_name("consequence")
+    function = next((each for each in ancestors(guard) if each.type in FUNCTIONS), None)
+    if not body or not function or guard.child_by_field_name("alternative") or first_line(guard) not in gone:
+        return
+    if not GRANTS.search(condition) or _is_replaced(file, function, condition, change):
+        return
+    near = (h for h in file.hunks if first_line(guard) - 1 <= h.old_start <= last_line(guard))
+    written_again = {text.strip() for hunk in near for text in hunk.added}
+    lines = [line.strip() for line in text_of(body).strip("{}").strip().split("\n")]
+    if "(" in text_of(body) and written_again.issuperset(filter(None, lines)):
+        yield Lost(f"not ({condition})", "", first_line(guard), is_access=True)
 
 
 def _loosened(file: FileScope, guard: "Node", way_out: "Node", lost: Lost, change: _Change) -> Iterator[Lost]:
@@ -243,6 +264,9 @@ def _without_text(code: str) -> str:
 def _proof(file: FileScope, lost: Lost, anchor: int, subjects: Subjects) -> Proof:
     text, way_out, _, is_access, is_refusal = lost
     subject = subjects.at(file.path, anchor)
+    before = (
+        f"it stopped with {quote(way_out)}. Now the code after it" if way_out else "this was left out. Now it"
+    )
     check = Check(
         f"Try {subject} when {quote(text)}",
         [
@@ -259,8 +283,7 @@ def _proof(file: FileScope, lost: Lost, anchor: int, subjects: Subjects) -> Proo
         "auth" if is_access else "guard_removed",
         "critical" if is_access else "high" if is_refusal else "medium",
         "likely" if is_access else "possible",
-        f"When {quote(text)} held, it stopped with {quote(way_out)}. Now the code after it runs, "
-        "and the change adds that check nowhere else.",
+        f"When {quote(text)} held, {before} runs, and the change adds that check nowhere else.",
         "People who were refused can now get through."
         if is_access
         else "What was turned away is now processed.",

@@ -49,6 +49,7 @@ BARE_RETURN = re.compile(r"(\s+)return;?\s*$")
 DEFINITION = re.compile(r"\s*(?:async )?def (\w+)")
 LITERAL = re.compile(r"""(["'`])(.*?)\1""")
 COMMENT_MARK = re.compile(r"^\s*(?://|#|/?\*+)\s*")
+KEYWORDS = {"def", "const", "let", "var", "async", "function", "return", "for", "with"}
 EXPLAINS: tuple[SignalKind, ...] = ("test_disabled", "assertion_removed")
 HIDES = "A fault that this test would have caught can be merged with a green build."
 
@@ -63,6 +64,7 @@ def weakened_tests(scope: ChangeScope) -> Iterator[Proof]:
             yield from _never_reached(file, *titles)
             yield from _loosened(file, titles[1])
             yield from _checks_dropped(file, *titles, context)
+            yield from _deleted(file, *titles, context)
 
 
 class _Context:
@@ -85,6 +87,10 @@ class _Context:
     @cached_property
     def _texts_in_tests(self) -> set[str]:
         return {text for line in self.added_to_tests for _, text in LITERAL.findall(line)}
+
+    def lost_what(self, test: list[Line]) -> bool:
+        """The product lost something that this test names."""
+        return not self._left_the_product.isdisjoint(_terms(" ".join(line.plain for line in test)) - KEYWORDS)
 
     def explains(self, assertion: str) -> bool:
         """It moved, or what it checked has left the product."""
@@ -233,6 +239,29 @@ def _checks_dropped(
         why = f'"{title}" no longer runs {quote(_statement(file, gone[0]))}, and nothing takes its place.'
         heading = f"{count(len(gone), 'assertion')} removed from {short_path(file.path)}"
         yield _proof(file, "dropped", heading, "medium", why, gone)
+
+
+def _deleted(file: FileScope, old_titles: list[str], titles: list[str], context: _Context) -> Iterator[Proof]:
+    """Whole tests went, no test gained a check, and the product lost nothing that they looked at."""
+    if any(ASSERTION.search(line) for line in context.added_to_tests):
+        return
+    gone_titles = set(old_titles) - set(titles) - {""}
+    lines: dict[str, list[Line]] = {}
+    for line in all_removed(file):
+        if old_titles[line.number] in gone_titles:
+            lines.setdefault(old_titles[line.number], []).append(line)
+    deleted = {
+        title: body[0]
+        for title, body in lines.items()
+        if any(ASSERTION.search(line.code) for line in body)
+        and not any(SWITCHES_OFF.search(line.code) for line in body)
+        and not context.lost_what(body)
+    }
+    if deleted:
+        names = listing([f'"{title}"' for title in deleted], 2)
+        why = f"{names} ran before this change. No test takes over, and the code that was checked stays."
+        heading = f"{count(len(deleted), 'test')} deleted from {short_path(file.path)}"
+        yield _proof(file, "deleted", heading, "medium", why, list(deleted.values()))
 
 
 def _statement(file: FileScope, line: Line) -> str:

@@ -1,6 +1,7 @@
 """Members that a change takes from a class or an enum: model fields, constants and methods.
 
 The type of a variable is unknown, so only uses that name the class, or `self` inside it, count.
+Django models are the exception: see instances.py.
 """
 
 import re
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reviews.engine.impact.symbols.changed import importers_through_indexes
+from reviews.engine.impact.symbols.instances import instance_uses
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.impact.symbols.nodes import called_name, children, code_at, dotted, field
 from reviews.engine.impact.symbols.records import RemovedName, Use
@@ -98,7 +100,11 @@ def _uses(file: FileScope, holder: str, member: str, head: Modules) -> Iterator[
         if next((above for above in ancestors(node) if above.type in (*HOLDERS, "object")), None) == own:
             yield Use(file.path, first_line(node))
     users = [user for user in importers_through_indexes(head, file.path) if classify(user) != "migration"]
-    for user, text in head.snapshot.texts([file.path, *filter(grammar_of, users)]).items():
+    texts = head.snapshot.texts([file.path, *filter(grammar_of, users)])
+    is_model = "Model" in text_of(field(own, "superclasses"))
+    if is_model:
+        yield from instance_uses(holder, member, texts, head.snapshot)
+    for user, text in texts.items():
         if member not in text or re.search(rf"{holder}\.{re.escape(member)} *=(?!=)", text):
             continue
         for local in {holder, *(local for local, _, _, _ in head[user].imports)}:
@@ -108,7 +114,6 @@ def _uses(file: FileScope, holder: str, member: str, head: Modules) -> Iterator[
                 found = head.locate(user, ".".join([local, *attributes]))
                 top, *rest = found.name.split(".")
                 if (found.file, top) == (file.path, holder):
-                    is_model = "Model" in text_of(field(own, "superclasses"))
                     nodes = (
                         [node] if rest[:1] == [member] else _keywords(node, rest, member) if is_model else []
                     )

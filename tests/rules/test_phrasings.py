@@ -252,7 +252,10 @@ def test_a_test_that_moved_or_went_with_its_code(repo, also):
 
 MODEL = "from django.db import models\n\n\nclass Order(models.Model):\n    code = models.TextField()\n"
 NOTE_FIELD = "    note = models.TextField()\n"
-READER = "from shop.models import Order\n\n\ndef show(pk):\n    order = Order.objects{}.get(pk=pk)\n    return order.note\n"
+READER = (
+    "from shop.models import Order\n\n\n"
+    "def show(pk):\n    order = Order.objects{}.get(pk=pk)\n    return order.note\n"
+)
 
 
 @pytest.mark.parametrize(

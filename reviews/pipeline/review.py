@@ -9,6 +9,7 @@ from reviews.engine.change import Change, decode
 from reviews.engine.config.file import load_config
 from reviews.engine.coverage.changed_lines import measure_changed_lines
 from reviews.engine.impact.at_risk.find import find_tests_at_risk
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.study import study_impact
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
@@ -39,7 +40,11 @@ def analyse(
         line_coverage, coverage_notes = measure_changed_lines(change, scope, options.coverage_reports)
         found = collect_signals(change, scope, impact, tests_at_risk, line_coverage, bundled_lenses())
         log(f"signals: {len(found.signals)}")
-    notes = [*impact.affected.notes, *coverage_notes, *found.notes]
+    notes = [
+        *dict.fromkeys([*impact.affected.notes, *sorted(cuts(change.head))]),
+        *coverage_notes,
+        *found.notes,
+    ]
     return Analysis(
         change,
         config,

@@ -19,6 +19,7 @@ NOT_NEEDED = r"^\s*(?:#|//|\*)|\.not\.|not_to_|assertNot|not in "
 EXPECTS_NO_PAGE = r"\b(?:404|405|410)\b|(?i:not[ _]?found)"
 CATCH_ALL = r"\.\.\.|\*|<path:|:path}"
 LINES_TO_ASSERTION = 3
+LINES_OF_CALL = 3
 
 
 def stale_addresses(change: Change, scope: ChangeScope, impact: Impact, reach: Reach) -> Iterator[Stale]:
@@ -40,7 +41,8 @@ def stale_addresses(change: Change, scope: ChangeScope, impact: Impact, reach: R
         old = next(
             (route for route in _taking(before.visited(visit.target), method) if route in changes), None
         )
-        if not old or not _needs_page(test, lines):
+        before_it = split_lines(texts[test.path])[max(visit.line - 1 - LINES_OF_CALL, 0) : visit.line - 1]
+        if not old or not _needs_page(test, lines, before_it):
             continue
         cause = changes[old]
         if not _still_answers(visit, old, cause, _taking(reach.routes.visited(visit.target), method)):
@@ -52,9 +54,10 @@ def _taking(routes: list[Route], method: str) -> list[Route]:
     return [route for route in routes if not method or route.method in ("", method)]
 
 
-def _needs_page(test: TestFile, lines: list[str]) -> bool:
+def _needs_page(test: TestFile, lines: list[str], before_it: list[str]) -> bool:
     """In a unit test of a script, an address is mostly just data."""
-    opens = test.framework in BROWSERS or test.path.endswith(".py") or re.search(REQUEST, lines[0])
+    statement = re.split(r"[;)]\s*\n", "\n".join([*before_it, lines[0]]))[-1]
+    opens = test.framework in BROWSERS or test.path.endswith(".py") or re.search(REQUEST, statement)
     return (
         bool(opens)
         and not re.search(NOT_NEEDED, lines[0])

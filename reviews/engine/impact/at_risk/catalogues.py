@@ -12,12 +12,14 @@ from reviews.engine.impact.inventory.literals import HOLE, QUOTED, squash, unesc
 from reviews.engine.impact.inventory.markup import Piece
 from reviews.engine.ports import FactStore
 
-ENDINGS = (".json", ".yml", ".yaml", ".po", ".ts", ".js", ".arb")
+ENDINGS = (".json", ".yml", ".yaml", ".po", ".ts", ".js", ".arb", ".ftl", ".properties")
 FOLDER = r"(?i)(?:^|/)_?(?:locales?|i18n|intl|l10n|translations?|langs?|languages|messages|strings)/"
 LANGUAGE = r"(?:/|[._](?=\w+\.\w+$))([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=/|\.\w+$)"
-ENGLISH_FILE = r"/en(?:[-_][A-Z]{2})?\.(?:json|ya?ml|po|[jt]s)$"
+ENGLISH_FILE = r"/en(?:[-_][A-Z]{2})?\.(?:json|ya?ml|po|ftl|[jt]s)$"
 ENTRY = r"""\s*(?:-\s+)?(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([\w.$-]+))\s*:\s*(.*)"""
 PO_ENTRY = r'(?m)^msgid ((?:".*"\s*)+)^msgstr ((?:".*"\s*)+)'
+STARTS_ASSIGNED = r"(?:\s*+#.*+)*+\s*+[\w.-]+ *="
+ASSIGNED_ENTRY = r"(?m)^([\w.-]+) *=(.*(?:\n[ \t]+\S.*)*)"
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
 PLURAL_SUFFIX = r"_(?:zero|one|two|few|many|other|plural)$"
 PLURAL_FORM = r"(?:=\d+|\w+)\s*\{([^{}]*)\}"
@@ -32,7 +34,7 @@ def language_of(path: str) -> str | None:
         return "other" if path.endswith(".po") else None
     if languages := re.findall(LANGUAGE, path[folder.end() - 1 :]):
         return "en" if "en" in languages else "other"
-    return "other" if path.endswith(".po") else None
+    return "other" if path.endswith((".po", ".json")) else None
 
 
 def read_catalogue(text: str, within: Callable[[int, int], bool] = lambda first, last: True) -> list[Piece]:
@@ -46,7 +48,17 @@ def read_catalogue(text: str, within: Callable[[int, int], bool] = lambda first,
 
 
 def _messages(text: str) -> Iterator[tuple[str, str, int, int]]:
-    return _gettext_entries(text) if '\nmsgid "' in f"\n{text}" else _nested_entries(text)
+    if '\nmsgid "' in f"\n{text}":
+        return _gettext_entries(text)
+    return _assigned_entries(text) if re.match(STARTS_ASSIGNED, text) else _nested_entries(text)
+
+
+def _assigned_entries(text: str) -> Iterator[tuple[str, str, int, int]]:
+    """Fluent and Java properties: `key = message`, which may go on in indented lines."""
+    line_at = line_finder(text)
+    for entry in re.finditer(ASSIGNED_ENTRY, text):
+        message = re.sub(r"\{[^{}]*\}", HOLE, entry[2])
+        yield entry[1], message, line_at(entry.start()), line_at(entry.end() - 1)
 
 
 def _gettext_entries(text: str) -> Iterator[tuple[str, str, int, int]]:

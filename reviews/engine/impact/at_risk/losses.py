@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from reviews.engine.impact.at_risk.catalogues import Catalogue, language_of, read_catalogue
-from reviews.engine.impact.at_risk.matching import NOT_CONTENT, gives, wanted_words
+from reviews.engine.impact.at_risk.matching import MIN_PART_WORDS, NOT_CONTENT, gives, is_part, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable, read_pieces
 from reviews.engine.impact.inventory.literals import words
 from reviews.engine.impact.inventory.markup import Piece
@@ -42,12 +43,16 @@ class Losses:
 
     def __init__(self, scope: ChangeScope, catalogue: Catalogue) -> None:
         self._by_word: dict[str, list[Loss]] = {}
+        self._by_start: dict[str, list[Loss]] = {}
+        self.is_cut = False
         self.values: set[str] = set()
         self.paths: set[str] = set()
         for file in scope.behavioural_files:
             for piece in dict.fromkeys(_removed_pieces(file, catalogue)):
                 self.paths.add(file.path)
                 self.values.add(piece.value)
+                if " " in piece.value and (start := words(piece.value)):
+                    self._by_start.setdefault(start[0], []).append(Loss(file, piece))
                 for word in set(words(f"{piece.attribute} {piece.value}")):
                     self._by_word.setdefault(word, []).append(Loss(file, piece))
 
@@ -56,14 +61,21 @@ class Losses:
         known = [self._by_word[word] for word in wanted_words(wanted) if word in self._by_word]
         if not known:
             return []
+        rarest = min(known, key=len)
+        if len(rarest) > MAX_COMPARED:
+            self.is_cut = True
         givers = [
             loss
-            for loss in min(known, key=len)[:MAX_COMPARED]
+            for loss in rarest[:MAX_COMPARED]
             if (wanted.kind == "column") == loss.file.path.endswith(".prisma") and gives(loss.piece, wanted)
         ]
+        if not givers and len(known) >= MIN_PART_WORDS:
+            openers = (loss for word in wanted_words(wanted) for loss in self._by_start.get(word, ()))
+            givers = [loss for loss in islice(openers, MAX_COMPARED) if is_part(loss.piece, wanted)]
         found: dict[str, Loss] = {}
         for loss in sorted(givers, key=_vagueness):
             found.setdefault(loss.file.path, loss)
+        self.is_cut |= len(found) > MAX_LOSSES
         return list(found.values())[:MAX_LOSSES]
 
 

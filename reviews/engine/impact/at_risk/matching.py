@@ -12,12 +12,18 @@ from reviews.engine.impact.inventory.markup import Piece
 from reviews.engine.impact.inventory.records import Rule, Wanted
 
 TEST_ID = r"(?i)test-?id|^(?:data|v)-?(?:test|cy|qa|e2e|pw)"
+ID_PROPERTY = rf"{TEST_ID}|^$|(?-i:[a-z]I[dD]$)"
 UNSEEN_ATTRIBUTE = (
     r"class|id|key|href|src|to|type|name|role|style|variant|size|color|for|htmlFor|data-[\w-]*id"
 )
 NOT_CONTENT = ("placeholder", "aria-label", "alt")  # a search for text does not look in these
+# These searches look in one attribute, though a string or a component's property may end up there.
+ATTRIBUTE_SEARCHES = ("title", "placeholder", "alt")
+CODE_WORD = r"[a-z]\S*"  # a key, a state or a path, rather than words for a reader
+COMPOUND = r"\w[-_]+\w|[a-z][A-Z]"
 CONTROLS = ("button", "link", "menuitem", "tab", "option")
 MAX_LABEL_WORDS = 4
+MIN_PART_WORDS = 3
 MAX_HOLE_TOKENS = 8
 MAX_ALIGNED_TOKENS = 120
 PATTERN_SECONDS = 0.05
@@ -49,8 +55,31 @@ def gives(piece: Piece, wanted: Wanted, generous: bool = False) -> bool:
     return fits(piece.value, wanted.value, wanted.rule, generous)
 
 
+def is_part(piece: Piece, wanted: Wanted) -> bool:
+    """Whether the piece is much of a sentence that the code puts together from several."""
+    if wanted.kind not in ("text", "value", "argument") or wanted.rule == "pattern":
+        return False
+    part = piece.value.strip(f"{HOLE} ")
+    if part.count(" ") < MIN_PART_WORDS - 1 or len(part) * 3 < len(wanted.value):
+        return False
+    return not re.fullmatch(UNSEEN_ATTRIBUTE, piece.attribute) and fits(wanted.value, part, "contains", False)
+
+
+def is_whole(piece: Piece, wanted: Wanted) -> bool:
+    """Whether the piece says what the test wants and no more."""
+    return words(piece.value) == wanted_words(wanted)
+
+
 def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
     """Whether a piece at the head serves the test as the lost one did."""
+    if is_part(piece, wanted) and (len(piece.value) >= len(lost.value) or not gives(lost, wanted)):
+        return set(words(lost.value)).issubset(words(piece.value))
+    if _is_interrupted(piece, lost, wanted) or _is_code_word(piece, lost, wanted):
+        return False
+    if wanted.kind == "argument" and lost.value == wanted.value and re.fullmatch(r"\w+(?:-\w+)+", lost.value):
+        wanted = wanted._replace(rule="exact")  # an id, which helpers look up whole
+    if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role and piece.kind == "text":
+        return False
     if wanted.rule != "pattern" and 0 < piece.value.count(HOLE) <= lost.value.count(HOLE):
         # Only a new hole can have taken in words that were written out before.
         needed = set(words(lost.value)).intersection(words(wanted.value))
@@ -61,8 +90,30 @@ def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
     return gives(piece, wanted, generous=True)
 
 
+def _is_interrupted(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+    """Whether a computed word now stands amid the words that the test needs in a row."""
+    before, hole, after = piece.value.partition(f" {HOLE} ")
+    if not hole or f"{before} {after}" != lost.value:
+        return False
+    return not gives(piece._replace(value=f"{before} \ufffc {after}"), wanted)
+
+
+def _is_code_word(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+    """The state "open" or the key "menu.open" does not stand in for the label "Open"."""
+    return (
+        wanted.kind in ("text", "argument")
+        and piece.kind != "text"
+        and not piece.key
+        and lost.value[:1].isupper()
+        and piece.attribute not in (*NOT_CONTENT, "title", "label")
+        and re.fullmatch(CODE_WORD, piece.value) is not None
+    )
+
+
 def _gives_class(piece: Piece, wanted: Wanted, generous: bool) -> bool:
-    is_compound = re.search(r"[-_]|[a-z][A-Z]", wanted.value)
+    if piece.attribute == "id" or piece.attribute.startswith("data-"):
+        return False
+    is_compound = re.search(COMPOUND, wanted.value)
     if "class" not in piece.attribute.lower() and (piece.kind == "text" or not (generous or is_compound)):
         return False
     names = piece.value.split()
@@ -80,7 +131,13 @@ def _gives_attribute(piece: Piece, wanted: Wanted, generous: bool) -> bool:
     if not same_name:
         # A string or a component's property may end up in the attribute; another data attribute cannot.
         handed_on = piece.kind != "text" and not piece.attribute.startswith("data-")
-        if not handed_on or not (generous or (wanted.kind == "testid" and piece.kind == "string")):
+        is_id = wanted.kind == "testid" or wanted.attribute == "id" or re.search(TEST_ID, wanted.attribute)
+        is_likely = (wanted.kind == "testid" and piece.kind == "string") or (
+            is_id
+            and re.search(ID_PROPERTY, piece.attribute)
+            and (piece.attribute or re.search(COMPOUND, wanted.value))
+        )
+        if not handed_on or not (generous or is_likely):
             return False
     if wanted.attribute == "class" and sorted(piece.value.split()) == sorted(wanted.value.split()):
         return True

@@ -13,21 +13,8 @@ from reviews.engine.syntax import extension, field_text, first_line, grammar_of,
 
 MARKUP = {
     *("html", "htm", "vue", "svelte", "astro", "jinja", "jinja2", "j2", "njk", "twig", "hbs", "ejs", "erb"),
-    *(
-        "liquid",
-        "mustache",
-        "tmpl",
-        "gohtml",
-        "heex",
-        "cshtml",
-        "txt",
-        "xml",
-        "mjml",
-        "pug",
-        "haml",
-        "slim",
-        "razor",
-    ),
+    *("liquid", "mustache", "tmpl", "gohtml", "heex", "cshtml", "txt", "xml", "mjml", "pug", "haml", "slim"),
+    "razor",
 }
 UNPARSED_CODE = {"go", "rb", "php", "java", "kt", "rs", "cs", "ex", "json", "yml", "yaml"}
 UNREAD = {
@@ -36,6 +23,7 @@ UNREAD = {
 }
 FUNCTIONS = ("arrow_function", "function_expression")
 SCHEMA_CLASS = r"Serializer|Schema|BaseModel|SQLModel|TypedDict"
+ATTRIBUTE_KEY = r"class(?:Name)?|data-[\w-]+"
 MAX_PIECE_CHARS = 20_000
 
 LineFilter = Callable[[int, int], bool]
@@ -91,6 +79,8 @@ def _code_pieces(root: Node, within: LineFilter) -> Iterator[Piece]:
             continue
         elif field := _field(node):
             yield field
+            if re.fullmatch(ATTRIBUTE_KEY, field.value):
+                attribute = field.value.replace("className", "class")
         pending += [(child, attribute, role) for child in reversed(children)]
 
 
@@ -142,6 +132,6 @@ def _field(node: Node) -> Piece | None:
         return Piece("field", stored[1], line, line)
     owner = node.parent and node.parent.parent and node.parent.parent.parent
     if owner and owner.type == "class_definition":
-        is_schema = re.search(SCHEMA_CLASS, field_text(owner, "superclasses"))
+        is_schema = re.search(SCHEMA_CLASS, field_text(owner, "superclasses")) or field_text(node, "type")
         return Piece("field" if is_schema else "name", target, line, line)
     return Piece("name", target.rpartition(".")[2], line, line) if "." in target else None

@@ -36,6 +36,14 @@ class Reach:
     def routes(self) -> RouteTable:
         return RouteTable(self._impact.routes)
 
+    def parts(self, path: str) -> Iterable[str]:
+        """A router imports every page, but is not made of them."""
+        return () if path in self._routers else self._impact.graph.imports(path)
+
+    @cached_property
+    def _routers(self) -> set[str]:
+        return {route.file for route in self._impact.routes if route.file not in route.handlers}
+
     def users(self, paths: Iterable[str]) -> set[str]:
         """The files that depend on these, at any distance."""
         head, base = self._impact.graph, self._impact.base_graph

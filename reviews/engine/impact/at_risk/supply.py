@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 
 from reviews.engine.impact.at_risk.catalogues import language_of, spellings
 from reviews.engine.impact.at_risk.losses import Loss
-from reviews.engine.impact.at_risk.matching import CONTROLS, fits, gives, replaces, wanted_words
+from reviews.engine.impact.at_risk.matching import CONTROLS, fits, gives, is_whole, replaces, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable
 from reviews.engine.impact.at_risk.reach import Reach, spread
+from reviews.engine.impact.at_risk.signs import Scene, is_distinctive, is_named_alike, shared_neighbours
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.inventory.literals import HOLE, words
@@ -20,6 +21,7 @@ from reviews.engine.scope.records import ChangeScope, Hunk
 MAX_RIVALS = 150
 MIN_SIGNS = 2
 PART_DEPTH = 2
+PART_MARGIN = 2
 RENDERS_FORM = r"\{[{%][^{}]*(?:form|field)"
 COPIES_FIELDS = r"\.\.\.\w|\*\*\w|__all__|_dict\(|asdict\(|model_dump\(|\.assign\("
 
@@ -27,14 +29,15 @@ COPIES_FIELDS = r"\.\.\.\w|\*\*\w|__all__|_dict\(|asdict\(|model_dump\(|\.assign
 class Supply:
     def __init__(self, scope: ChangeScope, graph: Graph, reach: Reach, sources: Sources) -> None:
         self.sources = sources
+        self.is_cut = False
         self._scope = scope
         self._graph = graph
         self._reach = reach
         self._given: dict[tuple[str, Wanted, Piece], bool] = {}
         self._keys: dict[Wanted, list[str]] = {}
 
-    def is_cut_off(self, test: str, wanted: Wanted, loss: Loss, neighbours: list[Wanted]) -> bool:
-        """`neighbours` is what the test looks for just before and after, which shows what screen it is on."""
+    def is_cut_off(self, scene: Scene, wanted: Wanted, loss: Loss) -> bool:
+        test = scene.test
         if loss.is_translation and loss.piece.key in self._keys_giving(wanted):
             return False
         origins = self._origins(loss)
@@ -52,32 +55,42 @@ class Supply:
         adding = (path for path in self._adding(wanted) if among is None or path in among)
         if any(self._gained(path, wanted, loss) for path in adding):
             return False
-        lead = self._lead(test, wanted, origins, neighbours)
-        parts = spread(origins, self._graph.imports, PART_DEPTH)
         for count, path in enumerate(self._holders(wanted, loss, among)):
             if count > MAX_RIVALS:
+                self.is_cut = True
                 return False
-            if self._rivals(path, wanted, loss):
-                nearer = reached - self._reach.leads_to(test, path)
-                is_ahead = nearer >= 0 and lead + nearer >= MIN_SIGNS and path not in parts
-                if not is_ahead or self._shared(path, neighbours) >= lead:
-                    return False
+            rivals = self._has(path, wanted, loss)
+            if rivals and not self._is_outdone(path, origins or [loss.file.path], scene, wanted, loss):
+                return False
         return not self._has_computed_key(wanted, loss)
 
-    def _lead(self, test: str, wanted: Wanted, origins: list[str], neighbours: list[Wanted]) -> int:
-        """The signs that the test got the value from the changed file, though other files have it too."""
+    def _is_outdone(self, rival: str, origins: list[str], scene: Scene, wanted: Wanted, loss: Loss) -> bool:
+        """Whether the test got the value from the changed file, though the rival has it too."""
+        alike = [piece for piece in self.sources.pieces(rival) if replaces(piece, loss.piece, wanted)]
+        if wanted.role in CONTROLS and loss.piece.role in CONTROLS:
+            # A control is rivalled by another control, or by the very same label.
+            label = words(loss.piece.value)
+            if not any(piece.role in CONTROLS or words(piece.value) == label for piece in alike):
+                return True
         # An author who edited this test has probably run it.
-        if test in self._scope.by_path or wanted.kind in ("field", "column", "argument"):
-            return 0
-        return max((self._shared(path, neighbours) for path in origins), default=0)
+        if scene.test in self._scope.by_path or wanted.kind in ("field", "column"):
+            return False
+        reaches = partial(self._reach.leads_to, scene.test)
+        if reaches(rival) and not any(map(reaches, origins)):
+            return False
+        lead = max(self._signs(path, scene) for path in origins)
+        margin = lead - self._signs(rival, scene)
+        # What the changed file is built from may well be on the same screen.
+        margin -= PART_MARGIN * (rival in spread(origins, self._reach.parts, PART_DEPTH))
+        lead += scene.losing_files > 1 or is_distinctive(wanted)
+        if is_whole(loss.piece, wanted) and not any(is_whole(piece, wanted) for piece in alike):
+            # A test mostly spells out the label that it means, not a few words of a longer one.
+            return margin >= 0 and lead > 0
+        return margin > 0 and lead >= MIN_SIGNS + reaches(rival)
 
-    def _rivals(self, path: str, wanted: Wanted, loss: Loss) -> bool:
-        if wanted.role not in CONTROLS or loss.piece.role not in CONTROLS:
-            return self._has(path, wanted, loss)
-        # A control is rivalled by another control, or by the very same label.
-        label = words(loss.piece.value)
-        alike = (p for p in self.sources.pieces(path) if p.role in CONTROLS or words(p.value) == label)
-        return any(replaces(piece, loss.piece, wanted) for piece in alike)
+    def _signs(self, path: str, scene: Scene) -> int:
+        shared = shared_neighbours(scene, self.sources.pieces(path))
+        return shared + self._reach.leads_to(scene.test, path) + is_named_alike(scene.test, path)
 
     def successor(self, loss: Loss, hunk: Hunk) -> Piece | None:
         """What stands where the lost piece stood, when that is plain to see."""
@@ -174,13 +187,6 @@ class Supply:
         """A translation that no file names may be looked up by a key that is put together at run time."""
         return any(key != loss.piece.key and not self._using(key, None) for key in self._keys_giving(wanted))
 
-    def _shared(self, path: str, neighbours: list[Wanted]) -> int:
-        pieces = self.sources.pieces(path)
-        return sum(
-            any(gives(p, other) and (is_distinctive(other) or len(words(p.value)) == 1) for p in pieces)
-            for other in neighbours
-        )
-
 
 def _may_be_generated(wanted: Wanted, loss: Loss) -> bool:
     """Whether the new lines can give the value without spelling it."""
@@ -196,10 +202,6 @@ def _may_get_there(test: str, wanted: Wanted, roams: bool) -> bool:
         return wanted.kind not in ("field", "argument", "value") or is_distinctive(wanted)
     # Python finds templates and modules by names that it computes.
     return test.endswith(".py") and " " in wanted.value
-
-
-def is_distinctive(wanted: Wanted) -> bool:
-    return len(wanted_words(wanted)) > 1 or re.search(r"[a-z][A-Z]", wanted.value) is not None
 
 
 def _common_phrase(wanted: Wanted, loss: Loss) -> str:

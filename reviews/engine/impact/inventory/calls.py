@@ -10,9 +10,17 @@ from reviews.engine.syntax import ancestors, field_text, text_of
 
 ARGUMENTS = ("arguments", "argument_list")
 CONTAINERS = ("object", "array", "dictionary", "list", "tuple", "parenthesized_expression", "as_expression")
+LOCATOR = r".(?:[.#[]|[a-z]+-[a-z])"
+SEQUENCES = ("array", "list", "tuple")
+TRANSLATORS = ("_", "gettext")
 # These hand their argument on as it is, or as a pattern.
 PATTERN_MAKERS = ("regexp", "compile")
 PASS_THROUGH = (*PATTERN_MAKERS, "", "gettext", "escape", "str", "objectcontaining", "arraycontaining")
+# The field that names what is assigned to.
+ASSIGNMENTS = {
+    **dict.fromkeys(("variable_declarator", "public_field_definition", "field_definition"), "name"),
+    **dict.fromkeys(("assignment", "assignment_expression", "for_statement", "for_in_statement"), "left"),
+}
 STATEMENT_ENDS = ("statement", "declaration", "definition")
 ABSENT = (
     r"\.not\.(?:toBeVisible|toBeInTheDocument|toBeAttached|toBeTruthy|toBeDefined|toBeInViewport|to\.exist)"
@@ -69,6 +77,33 @@ def call_around(literal: Node) -> Call | None:
             return None
         node = parent
     return None
+
+
+def holder_of(literal: Node) -> str:
+    """The variable that takes the literal, alone or in a loop; for a property, its name after a dot."""
+    node = literal
+    while parent := node.parent:
+        kind = parent.type
+        if kind in ASSIGNMENTS:
+            target = field_text(parent, ASSIGNMENTS[kind])
+            if node.type in SEQUENCES and not kind.startswith("for_"):
+                return ""
+            is_property = kind.endswith("definition") or target.startswith("this.")
+            return "." * is_property + target.rpartition(".")[2]
+        if kind == "pair" and node == literal != parent.child(0):
+            table = parent.parent and parent.parent.parent
+            is_table = table and table.type in (*ASSIGNMENTS, "as_expression")
+            # Other values in an object are mostly data that the test feeds in.
+            is_locator = re.match(LOCATOR, text_of(literal))
+            return f".{field_text(parent, 'key')}" if is_table and is_locator else ""
+        if kind == "argument_list" and parent.parent and field_text(parent.parent, "function") in TRANSLATORS:
+            parent = parent.parent
+        elif kind == "attribute" and field_text(parent, "attribute") in ("format", "encode"):
+            parent = parent.parent or parent
+        elif kind not in (*SEQUENCES, "parenthesized_expression") and not _is_formatted(parent, node):
+            return ""
+        node = parent
+    return ""
 
 
 def _is_formatted(parent: Node, node: Node) -> bool:

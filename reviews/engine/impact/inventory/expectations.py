@@ -1,6 +1,7 @@
 """The locators and asserted values of test files, and the values that the tests bring themselves."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from functools import partial
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from tree_sitter import Node, Parser
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
-from reviews.engine.impact.inventory.calls import Call, call_around, is_needed
+from reviews.engine.impact.inventory.calls import Call, call_around, holder_of, is_needed
 from reviews.engine.impact.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
 from reviews.engine.impact.inventory.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
 from reviews.engine.impact.inventory.read import script_framework
@@ -19,6 +20,7 @@ from reviews.engine.ports import FactStore
 from reviews.engine.syntax import (
     GRAMMARS,
     MAX_PARSED_CHARS,
+    ancestors,
     extension,
     field_text,
     first_line,
@@ -33,7 +35,6 @@ SKIPPED_CALL = (
 SKIPPED_DECORATOR = r"@(?:\w+\.)*(?:skip|xfail|expectedFailure)\b"
 NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print", "subtest", "mock", "patch"}
 UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
-ASSIGNMENTS = {"variable_declarator": "name", "assignment": "left", "public_field_definition": "name"}
 RESULT = r"(?i)\b(?:body|json|data|payload|res|response|result)\b"
 MAX_VALUE_CHARS = 300
 MAX_USES = 10
@@ -41,11 +42,12 @@ MAX_USES = 10
 
 class Expectations(NamedTuple):
     expected: list[Expectation]
-    given: str  # the other strings and keys, one to a line: typed input, fixtures, mocks, own markup
+    # By test, the other strings and keys, one to a line: typed input, fixtures, mocks, own markup.
+    given: dict[str, str]
 
 
 _Row = tuple[tuple[str, ...], int, str]
-_Facts = tuple[list[_Row], dict[str, list[_Row]], str]
+_Facts = tuple[list[_Row], dict[str, list[_Row]], dict[str, str]]
 
 
 def read_expectations(
@@ -80,7 +82,7 @@ def _extract(ending: str, text: str) -> _Facts:
     for wanted, line, title in sorted(dict.fromkeys(reader.expected), key=lambda each: each.line):
         target = by_field.setdefault(wanted.value, []) if wanted.kind in ("field", "column") else rows
         target.append((plain.setdefault(wanted, tuple(wanted)), line, title))
-    return rows, by_field, "\n".join(dict.fromkeys(reader.given))
+    return rows, by_field, {title: "\n".join(dict.fromkeys(own)) for title, own in reader.given.items()}
 
 
 def _running_nodes(root: Node) -> Iterator[tuple[Node, str]]:
@@ -113,7 +115,7 @@ class _Reader:
         self.playwright = playwright
         self.uses_prisma = uses_prisma
         self.expected: list[Expectation] = []
-        self.given: list[str] = []
+        self.given: dict[str, list[str]] = defaultdict(list)
 
     def read(self, root: Node) -> None:
         literals: list[tuple[Node, str, list[Node]]] = []
@@ -123,15 +125,17 @@ class _Reader:
             kind = node.type
             if kind in STRINGS or kind == "regex":
                 literals.append((node, title, []))
-                if (parent := node.parent) and parent.type in ASSIGNMENTS:
-                    uses[field_text(parent, ASSIGNMENTS[parent.type])] = literals[-1][2]
+                if name := holder_of(node):
+                    uses[name] = literals[-1][2]
             elif kind == "identifier":
                 if len(found := uses.get(text_of(node), [node] * MAX_USES)) < MAX_USES:
                     found.append(node)
             elif kind == "jsx_text":
-                self.given.append(squash(text_of(node)))
+                self.given[title].append(squash(text_of(node)))
             elif kind in ("property_identifier", "shorthand_property_identifier"):
                 self._property(node, title)
+                if len(found := uses.get(f".{text_of(node)}", [node] * MAX_USES)) < MAX_USES:
+                    found.append(node.parent or node)
             elif kind == "shorthand_property_identifier_pattern" and _is_result(node):
                 self._expect(Wanted("field", text_of(node)), first_line(node), title)
         for node, title, places in literals:
@@ -147,11 +151,11 @@ class _Reader:
         elif parent.type in ("subscript", "subscript_expression"):
             outer = parent.parent
             if outer and outer.type.startswith("assignment") and outer.child(0) == parent:
-                self.given.append(value)
+                self.given[title].append(value)
             elif is_needed(node):
                 self._expect(Wanted("field", value), first_line(node), title)
         else:
-            calls = [(use, call_around(use)) for use in uses]
+            calls = [(use, call_around(use)) for use in uses if use.type != "pair"]
             for place, call in [each for each in calls if each[1]] or [(node, call_around(node))]:
                 self._argument(node, value, title, place, call)
 
@@ -161,8 +165,12 @@ class _Reader:
         is_pattern = node.type == "regex" or bool(call and call.is_pattern)
         value = value if is_pattern else with_holes(value)
         found = wanted_by(call, squash(value), self.playwright)
-        if found is None:
-            self.given.append(squash(value))
+        # A mock's markup may get its test id from a helper that is named like a locator.
+        is_own = (
+            found and found[0].kind == "testid" and any(up.type == "jsx_expression" for up in ancestors(node))
+        )
+        if found is None or is_own:
+            self.given[title].append(squash(value))
         elif found and is_needed(place):
             for wanted in found:
                 if is_pattern:
@@ -193,7 +201,7 @@ class _Reader:
             return
         if self.uses_prisma:
             self._expect(Wanted("column", name), first_line(node), title)
-        self.given.append(name)
+        self.given[title].append(name)
 
     def _expect(self, wanted: Wanted, line: int, title: str) -> None:
         """Of a value that the test puts together at run time, each fixed part must still be there."""

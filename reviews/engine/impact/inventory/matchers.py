@@ -20,7 +20,7 @@ PAGE_ACTIONS = {
 TEXT_ASSERTIONS: dict[str, Rule] = {
     **dict.fromkeys(("tohavetext", "tohavetitle", "tohaveaccessiblename", "have.text"), "exact"),
     **dict.fromkeys(("tocontaintext", "tohavetextcontent", "contain", "contain.text"), "contains"),
-    "include.text": "contains",
+    **dict.fromkeys(("include.text", "contains.text"), "contains"),
 }
 ANY = tuple(range(8))
 # The rule, and the positions at which the expected value may stand.
@@ -38,6 +38,10 @@ VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
     **dict.fromkeys(("assertcalledwith", "assertcalledoncewith", "assertanycall"), ("exact", ANY)),
     "assertformerror": ("exact", (2, 3)),
 }
+CHAINED_VALUES: dict[str, Rule] = {
+    **dict.fromkeys(("eq", "equal", "be.equal"), "exact"),
+    **dict.fromkeys(("include", "match", "contain.html", "include.html"), "contains"),
+}
 SELENIUM = {
     "ID": "#{}",
     "CLASS_NAME": ".{}",
@@ -45,6 +49,7 @@ SELENIUM = {
     "NAME": "[name='{}']",
     "LINK_TEXT": "'{}'",
 }
+KEPT_SELECTOR = r"[.#][a-z]+[-_]+[a-z]"
 TEST_ID_HELPER = r"testid|datacy|datatest|bysel|bycy|bytest|bydata"
 EXPECTED_COLUMN = r"expect|error|message|msg"
 LOOKING_HELPER = (
@@ -66,7 +71,9 @@ def wanted_by(call: Call | None, value: str, playwright: bool) -> list[Wanted] |
     for read in (_query, _selector, _element_assertion, _value_assertion, _helper):
         if call and (wanted := read(call, value, playwright)) is not None:
             return wanted
-    return list(read_selector(value)) if is_selector(value, likely=False) else None
+    # Selectors are often kept as constants, far from the call that takes them.
+    is_kept = not call and re.match(KEPT_SELECTOR, value) is not None
+    return list(read_selector(value)) if is_selector(value, likely=is_kept) else None
 
 
 def _query(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
@@ -139,6 +146,8 @@ def _element_assertion(call: Call, value: str, playwright: bool) -> list[Wanted]
 def _value_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
     if call.name == "raises" and call.option == "match":
         return [Wanted("value", value, "pattern")]
+    if call.name in ("should", "and") and call.position == 1 and call.string(0) in CHAINED_VALUES:
+        return [Wanted("value", value, CHAINED_VALUES[call.string(0)])]
     if call.name not in VALUE_ASSERTIONS:
         return None
     rule, positions = VALUE_ASSERTIONS[call.name]

@@ -23,6 +23,10 @@ DOTTED_USE = (
     r"""\b(?:patch|setattr)\(\s*['"](\w+(?:\.\w+)+)['"](?![^\n]*(?:create=True|raising=False))"""
     r"|(?m:^import (\w+(?:\.\w+)+))"
 )
+SPY = (
+    r"""(?:spyOn|patch\.object|monkeypatch\.setattr)\(\s*(\w+),\s*['"](\w+)['"]"""
+    r"(?![^\n]*(?:create=True|raising=False))"
+)
 GUARD = r"except\s*:|ImportError|ModuleNotFoundError|AttributeError|Exception\b"
 RESOLUTION_FILE = (
     r"(?:package\.json|[tj]sconfig[^/]*\.json|\.config\.\w+|pyproject\.toml|requirements[^/]*|setup\.\w+)$"
@@ -104,12 +108,18 @@ def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
         if any(f".{word}" in text for word in words if word)
         else []
     )
+    spies = (
+        list(re.finditer(SPY, text)) if "spyOn(" in text or "object(" in text or "setattr(" in text else []
+    )
     holders = {first for first, rest in chains if words.intersection(rest[1:].split("."))}
     meanings = Counter(local for local, _, _ in {each[:3] for each in module.imports})
     for local, specifier, name, line in module.imports:
         parts = [] if name == WHOLE else [name]
         if (ITSELF in words or name in words) and not (is_python and _is_guarded(_node_at(user, text, line))):
             yield Need(specifier, parts, line)
+        for spy in spies if meanings[local] == 1 else ():
+            if spy[1] == local and spy[2] in words:
+                yield Need(specifier, [*parts, spy[2]], _line_at(text, spy.start(2)))
         if meanings[local] == 1 and local in holders:
             for attributes, used_at in _attributes_read(user, text, local):
                 if words.intersection(attributes):

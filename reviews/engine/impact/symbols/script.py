@@ -29,12 +29,22 @@ PASSED_ON = "export "  # begins the local name of what a file only re-exports
 VARIABLES = ("lexical_declaration", "variable_declaration")
 
 
+def _may_hide_exports(root: "Node", text: str) -> bool:
+    """The grammar stumbles over some valid code. Inside a function, that leaves the exports readable."""
+    statements = root.named_children
+    exports = sum(statement.type == "export_statement" for statement in statements)
+    if root.is_error or exports != len(re.findall(r"(?m)^\s*export\b", text)):
+        return True
+    outer = walk(root, lambda node: node.has_error and node.type != "statement_block")
+    return any(node.is_error or node.is_missing for node in outer)
+
+
 def read_module(path: str, text: str) -> Module:
     tree = parse(path, text)
     module = Module([], {}, [], {}, True)
     if not tree:
         return module
-    is_open = tree.root_node.has_error
+    is_open = tree.root_node.has_error and _may_hide_exports(tree.root_node, text)
     unread = len(list(code_at(path, text, r"(exports)\b(?<![\w$]exports)")))
     for statement in tree.root_node.named_children:
         if statement.type == "import_statement":
@@ -44,7 +54,7 @@ def read_module(path: str, text: str) -> Module:
         elif statement.type == "expression_statement":
             unread -= _read_common_export(children(statement)[0], module)
         elif statement.type == "ambient_declaration":
-            is_open = True
+            is_open |= not re.match(r"declare (?:const|let|var|function|global)\b", text_of(statement))
         for name, node in declared(statement):
             _read_constants(name, node, module.constants)
     for word in code_at(path, text, r"(require|import)\s*\("):

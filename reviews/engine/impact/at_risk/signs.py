@@ -1,0 +1,47 @@
+"""When several files have a value, the signs of which one a test gets it from."""
+
+import re
+from typing import NamedTuple
+
+from reviews.engine.impact.at_risk.matching import gives, wanted_words
+from reviews.engine.impact.inventory.literals import words
+from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.records import Wanted
+
+# Words of file names that say nothing about the feature.
+PLAIN_NAMES = {
+    *("test", "spec", "index", "page", "view", "component", "app", "src", "route", "main", "util"),
+    *("helper", "common", "base", "template", "smoke", "integration", "command", "support", "client"),
+}
+
+
+class Scene(NamedTuple):
+    """Where a test stands when it looks for a value."""
+
+    test: str
+    neighbours: list[Wanted]  # what it looks for just before and after
+    losing_files: int  # how many files of the change lost the value
+
+
+def shared_neighbours(scene: Scene, pieces: list[Piece]) -> int:
+    return sum(
+        any(gives(p, other) and (is_distinctive(other) or len(words(p.value)) == 1) for p in pieces)
+        for other in scene.neighbours
+    )
+
+
+def is_named_alike(test: str, path: str) -> bool:
+    """As `invoices.spec.ts` and `InvoiceList.vue` are, or `invoices/page.tsx`."""
+    return not _name_words(test, 1).isdisjoint(_name_words(path, 2))
+
+
+def _name_words(path: str, depth: int) -> set[str]:
+    name = " ".join(path.rpartition(".")[0].split("/")[-depth:])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return {
+        word.removesuffix("s") for word in words(spaced) if len(word) > 2 and word.isalpha()
+    } - PLAIN_NAMES
+
+
+def is_distinctive(wanted: Wanted) -> bool:
+    return len(wanted_words(wanted)) > 1 or re.search(r"[a-z][A-Z]", wanted.value) is not None

@@ -1,0 +1,67 @@
+"""Values that do not stand whole in the source, or not at the place where the test uses them."""
+
+import pytest
+
+from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwright
+
+PAGE, SPEC = "app/cart/page.tsx", "e2e/cart.spec.ts"
+PAY = "<button>Pay now</button>"
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new"),
+    [
+        ('page.getByText("Pay now");', PAY, "<button>Pay {amount} now</button>"),
+        ('page.getByTitle("Pay now");', '<b title="Pay now">Pay now</b>', '<b title="Pay">Pay now</b>'),
+        (
+            'page.getByText("Sorry, your card has expired");',
+            '<p>{sorry + "your card has expired"}</p>',
+            '<p>{sorry + "your card is too old"}</p>',
+        ),
+        ('page.locator("[data-testid=pay]");', '<Pay testId="pay" />', '<Pay testId="buy" />'),
+        ('page.locator("#coupon");', '<Field inputId="coupon" />', '<Field inputId="code" />'),
+        ('page.locator(".drop");', '<b {...zone({ className: "drop" })} />', "<b {...zone()} />"),
+        ('byName.getById("pay-now");', '<b id="pay-now" />', '<b id="pay-now-button" />'),
+        ('for (const label of ["Pay now"]) page.getByText(label);', PAY, "<b />"),
+        (
+            'const ids = { pay: "pay-now" }; page.getByTestId(ids.pay);',
+            '<b data-testid="pay-now" />',
+            "<b />",
+        ),
+    ],
+)
+def test_the_line_is_named(repo, facts, line, old, new):
+    before = {**NEXT_APP, PAGE: component(old), SPEC: playwright(line)}
+    assert places(at_risk(repo, facts, before, {PAGE: component(new)})) == [(SPEC, 4)]
+
+
+def test_a_fluent_message(repo, facts):
+    test = 'import { screen } from "@testing-library/react";\nimport Cart from "./page";\n'
+    before = {
+        "locales/en/shop.ftl": "# The cart\ncart-pay =\n    Pay { $amount } today\n",
+        PAGE: component('<b>{l10n.getString("cart-pay")}</b>'),
+        "app/cart/page.test.tsx": test + 'it("pays", () => screen.getByText("Pay 3 today"));\n',
+    }
+    after = {"locales/en/shop.ftl": "# The cart\ncart-pay =\n    Settle { $amount }\n"}
+    assert places(at_risk(repo, facts, before, after)) == [("app/cart/page.test.tsx", 3)]
+
+
+@pytest.mark.parametrize(
+    "rest", ["declare const brand: unique symbol;\n", "export function odd() {\n  const a = 1 +;\n}\n"]
+)
+def test_a_spy_on_a_removed_export(repo, facts, rest):
+    before = {
+        "sum.ts": f"export const sum = 1;\n{rest}export const kept = 2;\n",
+        "sum.test.ts": 'import * as sums from "./sum";\nit("adds", () => {\n  vi.spyOn(sums, "sum");\n});\n',
+    }
+    after = {"sum.ts": f"{rest}export const kept = 2;\n"}
+    assert places(at_risk(repo, facts, before, after)) == [("sum.test.ts", 3)]
+
+
+def test_a_field_of_a_schema_that_inherits(repo, facts):
+    before = {
+        "kites.py": "class Kite(Base):\n    wing_span: int\n",
+        "test_kites.py": 'import kites\ndef test_one():\n    assert dump(kites.Kite)["wing_span"] == 2\n',
+    }
+    after = {"kites.py": "class Kite(Base):\n    width: int\n"}
+    assert places(at_risk(repo, facts, before, after)) == [("test_kites.py", 3)]

@@ -10,9 +10,7 @@ from typing import Any
 
 import click
 
-from reviews.engine.errors import InputError
-
-BAD_INPUT = 2
+BAD_INPUT, INCOMPLETE, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 OBJECTS_PER_COLLECTION = 200_000
 
 
@@ -36,12 +34,16 @@ class Commands(click.Group):
                 stream.reconfigure(errors="replace")  # a terminal may not speak UTF-8
         try:
             return super().invoke(ctx)
-        except InputError as error:
-            from reviews.engine.redact import redact
-            from reviews.render.text import one_line
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except SystemExit as stop:
+            if not isinstance(stop.__context__, BrokenPipeError):  # which rich turns into status 1
+                raise
+            ctx.exit(CLOSED_PIPE)
+        except (Exception, KeyboardInterrupt) as error:
+            from localdost.cli._failures import report_failure
 
-            click.echo(f"localdost: {one_line(redact(str(error)))}", err=True)
-            ctx.exit(BAD_INPUT)
+            ctx.exit(report_failure(error))
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

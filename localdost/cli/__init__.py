@@ -10,7 +10,10 @@ from typing import Any
 
 import click
 
+from localdost.cli._signals import unwinding_on_signals
+
 BAD_INPUT, INCOMPLETE, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
+SERVERS = ("serve", "worker")  # they stop their own processes, which would inherit our handlers
 OBJECTS_PER_COLLECTION = 200_000
 
 
@@ -40,7 +43,7 @@ class Commands(click.Group):
             if not isinstance(stop.__context__, BrokenPipeError):  # which rich turns into status 1
                 raise
             ctx.exit(CLOSED_PIPE)
-        except (Exception, KeyboardInterrupt) as error:
+        except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001 - reported, with its own status
             from localdost.cli._failures import report_failure
 
             ctx.exit(report_failure(error))
@@ -48,7 +51,8 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="localdost")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Review a change as a senior tester would: what could break, and what is left to test.
 
     \b
@@ -57,3 +61,5 @@ def main() -> None:
       localdost affected    list the tests that it reaches
       localdost serve       start the dashboard and its worker
     """
+    if ctx.invoked_subcommand not in SERVERS:
+        ctx.with_resource(unwinding_on_signals())

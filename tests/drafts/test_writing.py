@@ -65,6 +65,14 @@ def test_a_unit_skeleton_imports_the_changed_function_and_takes_a_free_name(web_
     )
 
 
+def test_where_tests_stand_beside_their_code_so_does_the_draft(repo):
+    change = repo.change(WEB, {"parts/price/label.ts": "export const label = () => 1;\n"})
+    with drafter_for(change) as drafter:
+        draft = drafter.draft(scenario(files=["parts/price/label.ts"]))
+    assert (draft.path, draft.result) == ("parts/price/__tests__/label.test.ts", "not_written")
+    assert 'import { label } from "../label";' in draft.code
+
+
 def test_a_function_with_a_signal_gets_a_skeleton_only_if_no_test_calls_it(repo, shop_change):
     def titles(change, with_model):
         analysis = analysis_of(change)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
-from reviews.engine.impact.inventory.read import CODE_SUFFIXES, TestFile, is_spec
+from reviews.engine.impact.inventory.read import CODE_SUFFIXES, SPEC_FOLDER, TestFile, is_spec
 from reviews.engine.rules.subjects import definition_at, short_path
 from reviews.engine.scope.classes import is_fixture
 
@@ -31,6 +31,7 @@ SMALL_WORDS = {
     "try",
     "when",
 }
+SMALL_WORDS |= {"test", "change", "py", "js", "jsx", "ts", "tsx"}
 SCRIPT_ENDING = re.compile(r"[._-](?:test|spec|e2e|e2e-spec)\.[cm]?[jt]sx?$")
 PROJECT_FILES = ("package.json", "pyproject.toml", "setup.py", "manage.py")
 
@@ -54,7 +55,7 @@ def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -
     line = scenario.at.line if scenario.at and scenario.at.file == module else 0
     symbol = definition_at(file, line or min(file.citable, default=0)) if file else ""
     words = _name_words(scenario, module, symbol)
-    folder = posixpath.dirname(example) if example else posixpath.join(_project_of(module, head), "tests")
+    folder = _folder(analysis, example, module)
     used = {path.casefold() for path in (*head, *analysis.change.base_tip.files, *taken)}
     endings = ([str(number)] if number > 1 else [] for number in itertools.count(1))
     paths = (posixpath.join(folder, _file_name([*words, *ending], example, module)) for ending in endings)
@@ -86,11 +87,29 @@ def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
             hops.get(file.path, UNREACHED),
             -len([*filter(None, shared)]),
             bool(file.visits) != wants_requests,
+            file.path.count("/"),
         )
 
     wants_browser = scenario.type == "e2e" or not (module or others)
     candidates = in_browser if wants_browser and in_browser else others
     return min(candidates, key=distance).path if candidates else ""
+
+
+def _folder(analysis: Analysis, example: str, module: str) -> str:
+    """The example's, unless that test stands beside the code that it tests: then so does the new one."""
+    files, inventory = analysis.change.head.files, analysis.impact.inventory
+    project, beside = _project_of(module, files), posixpath.dirname(module)
+    if not example:
+        return posixpath.join(project, "tests")
+    is_beside_its_code = not (re.search(SPEC_FOLDER, example) or example.endswith(".py"))
+    is_alike = (
+        module and inventory[example].framework != "playwright" and _project_of(example, files) == project
+    )
+    # Under pages/, every file would become a route.
+    if not (is_beside_its_code and is_alike) or "pages" in beside.split("/"):
+        return posixpath.dirname(example)
+    has_tests = any(posixpath.dirname(path) == beside and is_spec(path) for path in inventory)
+    return beside if has_tests else posixpath.join(beside, "__tests__")
 
 
 def _project_of(path: str, files: Collection[str]) -> str:

@@ -6,7 +6,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.impact.symbols.records import ChangedSymbol
 from reviews.engine.keys import make_key
-from reviews.engine.rules.subjects import definition_at
+from reviews.engine.rules.subjects import definition_at, short_path
 from reviews.engine.schema import CodeRef, QaReview, Risk, Signal, TestGap, TestToRun
 from reviews.engine.signals.hits import FAINT
 from reviews.engine.syntax import FUNCTIONS, nodes_on, parse
@@ -29,9 +29,12 @@ def item_scenarios(review: QaReview) -> list[Scenario]:
 
 
 def _of_gap(gap: TestGap, review: QaReview) -> Scenario:
+    # A script's gap says what was not found, which is no name for a test.
+    file = gap.evidence.file if gap.evidence and gap.proved_by_tool else ""
     item = TestToRun(
         key=gap.key,
-        scenario=gap.missing,
+        scenario=f"Test the change in {short_path(file)}" if file else gap.missing,
+        steps=[f"Close this gap: {gap.missing}"] if file else None,
         type=gap.type,
         priority="should",
         area_id=gap.area_id,

@@ -1,4 +1,5 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from reviews.engine.evidence import PagesCompared
@@ -103,9 +104,13 @@ def test_the_demo_shows_both_broken_pages_with_a_slider(serve, page):
     expect(pages).to_contain_text("scrolls sideways by 378 px on a phone")
     expect(page.locator("#risks")).to_contain_text("/delivery/ now answers 500")
 
+    risk = page.locator("#risks li.claim", has_text="scrolls sideways")
+    risk.locator("summary").first.tap()
+    risk.get_by_role("link", name="Before and after").tap()
     slider = pages.locator(".slider.phone").first
     slider.locator(".sheets").tap(position={"x": 20, "y": 20})
     assert int(slider.get_by_role("slider").input_value()) < 15
     expect(slider.locator("img.before")).to_have_js_property("naturalWidth", 390)
+    assert [found["id"] for found in Axe().run(page, "#pages").response["violations"]] == []
     assert not scrolls_sideways(page)
     assert page.errors == []

@@ -126,9 +126,13 @@ def test_nor_is_one_that_it_holds_only_over_ipv6(repo):
     assert "is in use" in found.comparison.missing[0]
 
 
-def test_a_sign_in_that_has_no_effect_leaves_the_comparison_incomplete(repo):
-    files = site({"account": "members only"}, signIn=SIGN_IN)
-    found = compared(repo.change(files, edited({"account": "members only!"})), sandbox="trusted")
+def test_playwrights_server_starts_and_a_sign_in_without_effect_is_incomplete(repo, program):
+    program("bwrap")
+    files = site({"account": "members only"}, signIn=SIGN_IN, command="")
+    files["playwright.config.js"] = (
+        "export default { webServer: { command: 'python site_server.py', port: 3000 } }"
+    )
+    found = compared(repo.change(files, edited({"account": "members only!"})), sandbox="bubblewrap")
     assert by_address(found)["/account"].summary == "It lands on the sign-in page."
     assert "No page could be compared" in found.comparison.missing[0]
 

@@ -40,14 +40,14 @@ def destinations(analysis: Analysis, app: App) -> list[Destination]:
     reached = analysis.impact.affected.routes
     for route, via in _nearest_first(each for each in reached if each.route.method in ("", "GET")):
         own = [page for page, routes in samples.items() if route in routes]
-        address, unknown = fill_in(route.path, app.params)
+        filled, unknown = fill_in(route.path, app.params)
         obstacle = f"It needs a sample value for `{unknown}`, under `params`." if unknown and not own else ""
-        for page in own or [address]:
-            found.setdefault(page, Destination(page, via[0], obstacle, route.path not in served))
+        for address in own or [filled]:
+            found.setdefault(address, Destination(address, via[0], obstacle, route.path not in served))
     # What the routes do not explain may be reached by anything.
     unexplained = [page for page, routes in samples.items() if not routes or not found]
-    for page in unexplained or ([] if found else ["/"]):
-        found.setdefault(page, Destination(page))
+    for address in unexplained or ([] if found else ["/"]):
+        found.setdefault(address, Destination(address))
 
     chosen, room = [], MAX_PAGES
     for page in found.values():

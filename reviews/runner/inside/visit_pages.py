@@ -38,9 +38,9 @@ STEADY_RENDERING = (
 UNWANTED_FEATURES = (
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton"),
     *("InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
-    *("HttpsUpgrades", "PaintHolding", "Translate", "MediaRouter", "DialMediaRouteProvider"),
+    *("HttpsUpgrades", "PaintHolding", "Translate", "MediaRouter", "HttpsFirstBalancedModeAutoEnable"),
     *("OptimizationHints", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
-    *("RenderDocument", "ThirdPartyStoragePartitioning"),
+    *("AvoidCorsURLLoaderRestartOnRedirect", "ThirdPartyStoragePartitioning", "AimEnabled", "LensOverlay"),
 )
 SEEDED_RANDOM = "{ let seed = 1; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647; }"
 AUDIT = """async (masks) => {

@@ -1,0 +1,17 @@
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+def test_pages_and_the_probe_are_asked_for_in_a_comment(world):
+    pull = world.connect("token", True, run_tests=True).reviewed()
+    pull.say("outsider", "/localdost probe")
+    world.settle()
+    assert not world.run.test_jobs.filter(kind="probe").exists()
+    for command in ("pages", "probe"):
+        pull.say("tester", f"/localdost {command}")
+    world.settle()
+    assert set(world.run.test_jobs.filter(by="tester").values_list("kind", flat=True)) == {"pages", "probe"}
+    world.work("tests")
+    world.settle()
+    assert "**Probe:** 1 hunk unnoticed by any test." in pull.comments[0].body

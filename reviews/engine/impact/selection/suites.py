@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from reviews.engine.impact.graph import Graph
-from reviews.engine.impact.links.references import NAMED, SETTINGS
+from reviews.engine.impact.links.references import NAMED, SETTINGS, WHOLE
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, folders_above, name_of
 from reviews.engine.impact.selection.choice import WHOLE_SUITE, Choice
 from reviews.engine.impact.selection.walk import chain_to
@@ -40,13 +40,32 @@ def choose_suites(choice: Choice, reached: dict[str, str], graph: Graph, files: 
         for kind, folder in _suites_under(path, not source, graph, files):
             reason = f"{name_of(path)} changed" if not source else f"runs under {name_of(path)}"
             _choose_all(choice, kind, folder, chain_to(path, reached), reason)
-    for settings in graph.marked(SETTINGS):
+    for settings in _settings_modules(reached, graph, files):
         if settings in reached:
             # Settings name middleware and backends, which run as part of a request.
             via = chain_to(settings, reached)
             is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
             kind = "requests" if is_named else "python"
             _choose_all(choice, kind, project_of(settings, files), via, f"runs under {name_of(settings)}")
+
+
+def _settings_modules(reached: dict[str, str], graph: Graph, files: dict[str, str]) -> list[str]:
+    """Django's. One that only overrides another, or is gone, bears no mark of its own."""
+    marked = graph.marked(SETTINGS)
+    family = list(marked)
+    for path in family:
+        family += [
+            importer
+            for importer, clause in graph.clauses(path).items()
+            if importer not in family and clause.removeprefix("export ") == WHOLE
+        ]
+    changed = [path for path, source in reached.items() if not source and path.endswith(".py")]
+    gone = [path for path in changed if path not in files and re.search(r"(?:^|/)settings[./_]", path)]
+    return [
+        *marked,
+        *(path for path in changed if path in family and path not in marked),
+        *(path for path in gone if project_of(path, files) + "manage.py" in files),
+    ]
 
 
 def project_of(path: str, files: dict[str, str]) -> str:

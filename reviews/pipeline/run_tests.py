@@ -79,7 +79,7 @@ class TestRunner:
             touched = next((path for path in changed if is_within(path, suite.folder)), None)
             if suite.framework == "command" and touched and suite.name not in plan:
                 plan[suite.name] = suite, [Target(WHOLE_SUITE, because=f"{touched} is in its folder")]
-        urgent = {target.path for target in selection.at_risk(analysis.tests_at_risk)}
+        urgent = {target.path for target in selection.at_risk(analysis, analysis.tests_at_risk)}
         self._first_batch = self._background.submit(self._execute, plan, urgent)
 
     def finish(self, review: QaReview) -> TestRun:

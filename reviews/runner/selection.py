@@ -6,18 +6,28 @@ from collections.abc import Iterable, Iterator
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.schema import QaReview, TestAtRisk
+from reviews.runner.manifests import is_within
 from reviews.runner.results import Target
 
 SMOKE = re.compile(r"""@smoke\b|mark\.smoke\b|@tag\([^)]*["']smoke["']""")
 
 
-def at_risk(tests: Iterable[TestAtRisk]) -> list[Target]:
+def at_risk(analysis: Analysis, tests: Iterable[TestAtRisk]) -> list[Target]:
     return _union(
         Target(path, because=f"At risk: {test.reason}")
         for test in tests
         if test.verifier.status != "refuted"
-        for path in test.specs or [test.path]
+        for path in test.specs or _runnable(analysis, test.path)
     )
+
+
+def _runnable(analysis: Analysis, path: str) -> list[str]:
+    """A helper holds no test, so a tool that is given one reports an error or nothing."""
+    folder, name = posixpath.split(path)
+    if name == "conftest.py":
+        return [spec for spec in _specs(analysis) if spec.endswith(".py") and is_within(spec, folder)]
+    known = analysis.impact.inventory.get(path)
+    return [] if known and not known.is_spec else [path]
 
 
 def first_batch(analysis: Analysis, reached: bool = True) -> list[Target]:
@@ -26,7 +36,7 @@ def first_batch(analysis: Analysis, reached: bool = True) -> list[Target]:
     matters = bool(analysis.scope.behavioural_files)
     edited = (file.path for file in analysis.scope.files if file.path in specs and not file.ignored)
     return _union(
-        at_risk(analysis.tests_at_risk),
+        at_risk(analysis, analysis.tests_at_risk),
         (Target(path, because="The change edits it") for path in edited),
         (
             Target(t.path, because=_reached(t.reason, t.via))
@@ -58,7 +68,7 @@ def second_batch(analysis: Analysis, review: QaReview) -> list[Target]:
     ]
     everything = _specs(analysis) if scope.level == "full" else {}
     return _union(
-        at_risk(review.tests_at_risk),
+        at_risk(analysis, review.tests_at_risk),
         named,
         (Target(path, because=f"It tests the area {area.area}") for area in areas for path in area.tests),
         (Target(path, because=f"The regression scope is full: {scope.reason}") for path in everything),

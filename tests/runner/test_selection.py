@@ -53,6 +53,19 @@ def test_a_file_that_no_test_imports_still_selects_tests(repo, facts, touched, e
     assert all(touched in target.because for target in batch)
 
 
+def test_a_helper_at_risk_selects_its_tests_and_never_itself(repo, facts):
+    uses = "import rates\n\ndef one():\n    return rates.rate()\n"
+    files = {"rates.py": SHOP["rates.py"], "tests/test_far.py": SHOP["tests/test_far.py"]}
+    files |= {
+        "tests/api/conftest.py": uses,
+        "tests/unused.py": uses,
+        "tests/api/test_a.py": "def test_a(): pass",
+    }
+    analysis = analyse(repo.change(files, {"rates.py": "RATE = 1\n"}), facts, ReviewOptions())
+    assert "tests/api/conftest.py" in [test.path for test in analysis.tests_at_risk]
+    assert [(t.path, t.because[:7]) for t in first_batch(analysis)] == [("tests/api/test_a.py", "At risk")]
+
+
 @pytest.mark.slow
 def test_the_second_batch_holds_only_what_the_review_added(repo, run_batches):
     def item(path, title):

@@ -1,9 +1,9 @@
 """Writes a commit's files into a folder, without touching the repository."""
 
 import os
-import tempfile
 
 from reviews.repos.git import Git
+from reviews.repos.scratch import scratch_folder
 
 
 def check_out(git: Git, commit: str, folder: str) -> list[str]:
@@ -13,7 +13,7 @@ def check_out(git: Git, commit: str, folder: str) -> list[str]:
     """
     objects = git.line("rev-parse", "--path-format=absolute", "--git-path", "objects")
     object_format = "sha256" if len(commit) == 64 else "sha1"
-    with tempfile.TemporaryDirectory(prefix="localdost-") as scratch:
+    with scratch_folder() as scratch:
         bare = Git(scratch, {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
         bare.run("init", "--quiet", "--bare", "--template=", f"--object-format={object_format}")
         writer = Git(folder, bare.variables).with_variables(

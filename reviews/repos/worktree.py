@@ -2,11 +2,11 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from reviews.repos.git import Git, GitError
+from reviews.repos.scratch import scratch_folder
 
 # A fixed identity and date give the same files the same commit id, so caches hit.
 IDENTITY = {
@@ -43,7 +43,7 @@ def working_tree_commit(git: Git, head: str) -> Iterator[tuple[Git, str]]:
         "MERGE_HEAD",
         head + "^{tree}",
     ).split("\n")
-    with tempfile.TemporaryDirectory(prefix="localdost-") as scratch:
+    with scratch_folder() as scratch:
         os.makedirs(f"{scratch}/objects/info")
         with open(f"{scratch}/objects/info/alternates", "wb") as alternates:
             alternates.write(os.fsencode(objects) + b"\n")

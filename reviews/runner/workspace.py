@@ -16,6 +16,7 @@ from reviews.engine.schema import SuiteOutcome
 from reviews.engine.wording import count, listing
 from reviews.repos.checkout import check_out
 from reviews.repos.git import GitError
+from reviews.repos.scratch import PREFIX, hold
 from reviews.runner import inside
 from reviews.runner.bench import Bench, Side
 from reviews.runner.errors import Stopped
@@ -25,7 +26,6 @@ from reviews.runner.output import Transcript
 from reviews.runner.sandbox.plan import Overlay, Plan, inside_user
 from reviews.runner.sandbox.session import Command, Observer, Session
 
-PREFIX = "localdost-run-"
 NEEDS_SYSTEM_LIBRARY = r"pkg-config|\b(?:curl-|pg_|mysql_)config\b|\.h: No such file"
 COMMON_VARIABLES = {
     **dict.fromkeys(("NO_COLOR", "PYTHONUNBUFFERED", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
@@ -63,8 +63,7 @@ class Workspace:
         sweep_checkouts()
         self.top = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
         self.leftovers = [self.top]
-        self._claim = os.open(self.top, os.O_RDONLY)
-        fcntl.flock(self._claim, fcntl.LOCK_EX)
+        self._claim = hold(self.top)
         self.root, self.scratch, self.home, self.support = (
             f"{self.top}/{name}" for name in ("checkout", "scratch", "home", "support")
         )

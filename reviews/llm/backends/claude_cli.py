@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from reviews.llm.choice import Readiness, Setup
 from reviews.llm.prices import price_of
 from reviews.llm.process import STATUS_SECONDS, allowed_environment, run_client, transcript
 from reviews.llm.readable_copy import fingerprint, readable_files, write_copy
+from reviews.repos.scratch import scratch_folder
 
 MAX_TOOL_TURNS = 40
 READ_TOOLS = ("Read", "Grep", "Glob")
@@ -51,7 +51,7 @@ def missing_setup(model: str) -> str:
 def readiness(model: str) -> Readiness:
     if fix := missing_setup(model):
         return Readiness(False, fix)
-    with tempfile.TemporaryDirectory(prefix="localdost-") as folder:
+    with scratch_folder() as folder:
         usage = run_client(["claude", "--help"], _environment(), folder, STATUS_SECONDS)
         if "--restricted" not in usage.output:
             return Readiness(False, "This Claude Code cannot be confined. Run `claude update`.")
@@ -78,7 +78,7 @@ class ClaudeCli:
         message = {"role": "user", "content": transcript(request)}
         stdin = json.dumps({"type": "user", "message": message, "client_composed": True}) + "\n"
         environment = _environment() | {"CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(request.max_output_tokens)}
-        with tempfile.TemporaryDirectory(prefix="localdost-") as scratch:
+        with scratch_folder() as scratch:
             folder, system = Path(scratch, "repository").resolve(), Path(scratch, "system.md")
             folder.mkdir()
             system.write_text(request.system + (TOOLS_NOTE if self.setup.readable else ""), "utf-8")

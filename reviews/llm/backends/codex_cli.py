@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from reviews.llm import failures
 from reviews.llm.choice import Readiness, Setup
 from reviews.llm.prices import price_of
 from reviews.llm.process import STATUS_SECONDS, allowed_environment, run_client, transcript
+from reviews.repos.scratch import scratch_folder
 
 CLIENT_DEFAULT = "default"
 VARIABLES = ("OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_HOME", "CODEX_CA_CERTIFICATE")
@@ -45,7 +45,7 @@ def readiness(model: str) -> Readiness:
     if fix := missing_setup(model):
         return Readiness(False, fix)
     if not (os.environ.get("OPENAI_API_KEY") or os.environ.get("CODEX_API_KEY")):
-        with tempfile.TemporaryDirectory(prefix="localdost-") as folder:
+        with scratch_folder() as folder:
             if run_client(["codex", "login", "status"], _environment(), folder, STATUS_SECONDS).status:
                 return Readiness(False, "Set OPENAI_API_KEY, or run `codex login`.")
     return Readiness(True, f"Codex has credentials; the model is {model or 'its default'}.")
@@ -63,7 +63,7 @@ class CodexCli:
         self.identity = f"{self.backend} {self.url} {self.name} {setup.effort}"
 
     def ask(self, request: Request) -> Reply:
-        with tempfile.TemporaryDirectory(prefix="localdost-") as folder:
+        with scratch_folder() as folder:
             command = self._command(request, Path(folder))
             done = run_client(command, _environment(), folder, self.seconds, transcript(request))
         text = ""

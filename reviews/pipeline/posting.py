@@ -48,6 +48,7 @@ def check_of(
     label = words.VERDICTS[verdict.state]
     if verdict.conclusion == "failure" and verdict.state not in ("failed", "incomplete"):
         label = f"Blocked by a confirmed risk ({block_on} or worse)"
+    is_neutral = verdict.conclusion == "neutral" and not testing
     return Check(
         commit=review.head,
         external_id=external_id,
@@ -57,4 +58,5 @@ def check_of(
         text=fitted(lambda pen: findings(review, pen), *links),
         url=run_url,
         annotations=[Annotation(**note._asdict()) for note in annotations(review, block_on)],
+        shortfall=("error" if verdict.state == "incomplete" else "pending") if is_neutral else None,
     )

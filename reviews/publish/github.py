@@ -107,7 +107,7 @@ def _publish_check(publication: Publication, run: Run, link: GitHubLink, reposit
 
 def _check(run: Run, repository: Repository) -> Check:
     if not run.is_active and (review := assessed(run)):
-        return check_of(
+        check = check_of(
             review,
             repository,
             external_id(run),
@@ -116,12 +116,16 @@ def _check(run: Run, repository: Repository) -> Check:
             _notices(run),
             run.status == "testing",
         )
+        # A pending status on a merge would hold up its deployment, and no merge waits for it any more.
+        is_moot = run.subject.kind == "merge" and check.shortfall == "pending"
+        return check._replace(shortfall=None) if is_moot else check
     check = Check(
         run.head_commit, external_id(run), None, "Reviewing", "The review is under way.", url=run_url(run)
     )
     if run.state == Run.State.FAILED:
         return check._replace(
             conclusion="failure" if block_on(run.watch) else "neutral",
+            shortfall=None if block_on(run.watch) else "error",
             title="Incomplete: the review did not finish",
             summary=render.failure_notice(run.head_commit, run_url(run)),
         )

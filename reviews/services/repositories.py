@@ -1,5 +1,7 @@
 """A watch's repository: a local one is read in place and never written to; any other is mirrored."""
 
+import re
+
 from reviews.engine.change import Change
 from reviews.engine.errors import InputError
 from reviews.models import Run
@@ -35,7 +37,30 @@ def change_of(run: Run) -> Change:
     return change_between(git, base, head, run.title, run.body)
 
 
-def _fetched_from_github(watch: Watch, commits: tuple[str, str]) -> Git:
+def commit_of(watch: Watch, ref: str) -> str:
+    """A GitHub watch's mirror holds commits and no branches, so GitHub says where a branch stands."""
+    git = repository(watch)
+    if watch.source != Watch.Source.GITHUB or (re.fullmatch("[0-9a-f]{40}", ref) and has_commit(git, ref)):
+        return resolve(git, ref)
+    from watches.connections import repository_of
+    from watches.github.errors import GitHubError
+
+    is_name = git.ask("check-ref-format", f"refs/heads/{ref}") is not None
+    try:
+        tip = repository_of(watch.github).branch_tip(ref) if is_name else None
+    except GitHubError as error:
+        raise InputError(str(error)) from None
+    if tip:
+        return resolve(_fetched_from_github(watch, (tip,)), tip)
+    try:
+        return resolve(git, ref)
+    except InputError:
+        raise InputError(
+            f"{ref!r} is neither a branch on GitHub nor a commit of an earlier run. Check the name."
+        ) from None
+
+
+def _fetched_from_github(watch: Watch, commits: tuple[str, ...]) -> Git:
     from watches.connections import repository_of
     from watches.github.errors import GitHubError
 

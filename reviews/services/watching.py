@@ -11,11 +11,11 @@ from reviews.models import Run
 from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import check_access, is_url, remove_mirror, split_credentials
-from reviews.repos.ranges import default_branch, open_repository, resolve
+from reviews.repos.ranges import default_branch, open_repository
 from reviews.services.polling import poll, queue_poll
-from reviews.services.repositories import repository
+from reviews.services.repositories import commit_of, repository
 from reviews.services.runs import end_runs, request_run
-from watches.models import Branch, Watch
+from watches.models import Branch, GitHubLink, Watch
 from watches.triggers import Trigger, branch_trigger
 
 MAX_NAME_LENGTH = 100
@@ -70,11 +70,17 @@ def set_paused(watch: Watch, paused: bool) -> None:
     watch.save(update_fields=["paused", "next_poll_at"])
 
 
-def remove_watch(watch: Watch) -> None:
-    """Deletes its runs, ticks and mirror. A local folder is left as it is."""
+def remove_watch(watch: Watch) -> str:
+    """Deletes its runs, ticks and mirror. A local folder is left as it is. Returns a warning, if any."""
+    warning = ""
+    if link := GitHubLink.objects.filter(pk=watch.pk).first():
+        from reviews.services.github.leaving import end_checks
+
+        warning = end_checks(link)
     end_runs(watch.runs.all(), Run.State.CANCELLED)
     watch.delete()
     remove_mirror(watch.location)
+    return warning
 
 
 def review_branch(watch: Watch, name: str, user: User | None = None) -> Run:
@@ -95,7 +101,7 @@ def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None =
     if base_ref == watch.default_branch and watch.branches.filter(name=head_ref, is_ahead=True).exists():
         return review_branch(watch, head_ref, user)
     git = repository(watch)
-    base, head = resolve(git, base_ref), resolve(git, head_ref)
+    base, head = commit_of(watch, base_ref), commit_of(watch, head_ref)
     if git.ask("merge-base", base, head) == head:
         raise InputError(f"{head_ref} has no commit that {base_ref} lacks. Swap them, or pick a later head.")
     author, title = describe_commit(git, head)

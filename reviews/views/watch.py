@@ -77,8 +77,8 @@ def remove(request: Request, pk: int) -> HttpResponse:
         return render(request, "watches/remove.html", {"watch": watch})
     if watch.is_demo:
         remove_demo()
-    else:
-        watching.remove_watch(watch)
+    elif warning := watching.remove_watch(watch):
+        messages.error(request, warning)
     messages.info(request, f"{watch.name} is removed.")
     return redirect("runs" if watch.is_demo else "watches")
 

@@ -54,7 +54,7 @@ def test_ticks_survive_a_push_until_their_files_change(review, shop):
     for _ in range(2):
         review(pull, "--post", login="owner")
         assert "**retest**" in pull.comments[0].body
-    assert len(shop.statuses_on(pull.head)) == 1
+    assert [status["state"] for status in shop.statuses_on(pull.head)] == ["pending", "success"]
 
 
 @slow

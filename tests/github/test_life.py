@@ -46,7 +46,7 @@ def live(world, kind, webhooks, tester):
     def shown_on(commit):
         if kind == "app":
             return [check.get("conclusion", "pending") for check in shop.checks_on(commit)][-1:]
-        return [status["state"] for status in shop.statuses_on(commit)][-1:]
+        return [shop.latest_statuses(commit)["localdost"]]
 
     pull = world.reviewed(fork=True, author="outsider")
     [comment] = pull.comments

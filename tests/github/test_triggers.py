@@ -210,3 +210,19 @@ def test_an_event_that_meets_an_outage_is_shown_and_handled_later(world, client,
 
     world.wait_an_hour()
     assert len(pull.comments) == 1
+
+
+@pytest.mark.slow
+def test_a_script_may_name_a_branch_that_has_no_pull_request(world, client, tester):
+    world.connect("token").shop.push(RISKY, "sale/spring")
+    client.force_login(tester)
+
+    def ask(head):
+        return client.post(f"/api/v1/watches/{world.watch.pk}/review/", {"head": head}, "application/json")
+
+    assert ask("sale/spring").status_code == 202
+    world.work()
+    assert (world.run.verdict, world.run.subject.is_fork) == ("needs_testing", False)
+    for head in ("nowhere", "../../../../user"):
+        assert f"{head!r} is neither a branch" in ask(head).json()["detail"]
+    assert not world.github.called("GET", "/user")[1:]

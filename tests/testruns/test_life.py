@@ -147,7 +147,7 @@ def test_a_range_that_names_a_forks_commit_is_a_fork(shop, repo, push, monkeypat
     from reviews.repos.git import Git
 
     own, fork = push(HARMLESS_EDIT, "own"), push({"more.py": "x = 1\n"}, "fork", fork=True)
-    monkeypatch.setattr("reviews.services.watching.repository", lambda watch: Git(str(repo.path)))
+    monkeypatch.setattr("reviews.services.repositories.open_mirror", lambda url: Git(str(repo.path)))
     shop.source = Watch.Source.GITHUB
     assert review_range(shop, fork.base_commit, fork.head_commit).subject.is_fork
     assert not review_range(shop, own.base_commit, own.head_commit).subject.is_fork

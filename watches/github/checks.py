@@ -7,12 +7,13 @@ from watches.github.records import Annotation, CheckRun, Status
 from watches.github.repository import WRITE_CHECKS, WRITE_STATUSES, Repository
 
 NAME = "localdost"
+TESTING = f"{NAME}/testing"
 ANNOTATIONS_PER_REQUEST = 50
 MAX_OUTPUT_BYTES = 65_535
 MAX_STATUS_LENGTH = 140
 
 Conclusion = Literal["success", "neutral", "failure", "cancelled"]
-# A status has no neutral. Like neutral, success lets the merge go ahead; the description has the verdict.
+# A status has no neutral. Like neutral, success lets the merge go ahead; TESTING keeps it from looking green.
 STATES = {
     None: "pending",
     "success": "success",
@@ -31,6 +32,8 @@ class Check(NamedTuple):
     text: str = ""
     url: str = ""
     annotations: Sequence[Annotation] = ()
+    # What a neutral conclusion lacks: a person's tests (pending), or the rest of the review (error).
+    shortfall: Literal["pending", "error"] | None = None
 
 
 def put_check_run(repository: Repository, check: Check) -> None:
@@ -73,10 +76,32 @@ def _body(check: Check, annotations: Sequence[Annotation]) -> dict[str, object]:
 
 
 def put_status(repository: Repository, check: Check) -> None:
+    """TESTING is written first, so that a failure between the two leaves nothing all green."""
     # GitHub rejects four-byte characters in a description.
     description = "".join(letter for letter in check.title if letter <= "\uffff")[:MAX_STATUS_LENGTH]
-    status = Status(context=NAME, state=STATES[check.conclusion], description=description)
-    path = f"{repository.path}/commits/{check.commit}/status"
-    if status not in repository.api.pages(Status, path, WRITE_STATUSES, key="statuses"):
-        body = status.model_dump() | {"target_url": check.url or None}
-        repository.api.call("POST", f"{repository.path}/statuses/{check.commit}", WRITE_STATUSES, body=body)
+    shown, state = _statuses(repository, check.commit), STATES[check.conclusion]
+    wanted = {NAME: state}
+    if check.shortfall or TESTING in shown:  # a status cannot be removed
+        wanted = {TESTING: check.shortfall or state} | wanted
+    for context, state in wanted.items():
+        status = Status(context=context, state=state, description=description)
+        if shown.get(context) != status:
+            _post(repository, check.commit, status, check.url)
+
+
+def end_pending_statuses(repository: Repository, commit: str, why: str) -> None:
+    for context, status in _statuses(repository, commit).items():
+        if context in (NAME, TESTING) and status.state == "pending":
+            _post(repository, commit, Status(context=context, state="error", description=why))
+
+
+def _statuses(repository: Repository, commit: str) -> dict[str, Status]:
+    found = repository.api.pages(
+        Status, f"{repository.path}/commits/{commit}/status", WRITE_STATUSES, key="statuses"
+    )
+    return {status.context: status for status in found}
+
+
+def _post(repository: Repository, commit: str, status: Status, url: str = "") -> None:
+    body = status.model_dump() | {"target_url": url or None}
+    repository.api.call("POST", f"{repository.path}/statuses/{commit}", WRITE_STATUSES, body=body)

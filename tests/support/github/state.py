@@ -184,6 +184,9 @@ class HostedRepository:
     def statuses_on(self, commit):
         return [status for status in self.statuses if status["sha"] == commit]
 
+    def latest_statuses(self, commit):
+        return {status["context"]: status["state"] for status in self.statuses_on(commit)}
+
     def announce(self, name, sender, **payload):
         common = {"repository": shapes.repository(self), "sender": shapes.user(self.github, sender)}
         self.github.webhooks.append((name, payload | common))

@@ -1,0 +1,137 @@
+"""What a commit shows while something is missing, and that nothing waits which need not."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from django_q.models import OrmQ, Schedule
+
+from localdost.server.startup import prepare_queues, queue_names
+from reviews import tasks
+from reviews.models import PendingPush, Run
+from reviews.services.checklist import mark_tested
+from reviews.services.devices import add_browser
+from reviews.services.polling import queue_poll
+from reviews.services.runs import claim
+from reviews.services.sweeper import MAX_CLAIMS, sweep
+from reviews.signals import run_finished
+from tests.support.github.server import Answer
+from tests.support.github.world import HARMLESS, RISKY
+from watches.models import Watch
+
+pytestmark = pytest.mark.slow
+
+
+def under_review(world, files=RISKY):
+    """Its check is pending, and no review worker is free."""
+    pull = world.shop.open_pull(files)
+    world.hear()
+    world.work("chores")
+    return pull
+
+
+def lose_the_worker(run):
+    claim(run.pk)
+    Run.objects.filter(pk=run.pk).update(heartbeat_at=timezone.now() - timedelta(hours=1))
+    sweep()
+
+
+def remove(world, owner):
+    world.client.force_login(owner)
+    page = world.client.post(f"/watches/{world.watch.pk}/remove/", follow=True)
+    world.work()
+    assert not Watch.objects.exists()
+    return page.text
+
+
+def test_statuses_are_all_green_only_once_the_change_has_passed(world, tester):
+    shop = world.connect("token").shop
+    assert shop.latest_statuses(world.reviewed(HARMLESS).head) == {"localdost": "success"}
+    pull = world.reviewed()
+    assert shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "pending"}
+
+    for item in world.review.what_to_test:
+        mark_tested(world.run, item.key, "passed", tester)
+    world.settle()
+    assert shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "success"}
+
+
+def test_a_merge_does_not_wait_for_testing(world):
+    merge = world.connect("token").reviewed().merge()
+    world.settle()
+    assert (world.run.verdict, world.shop.latest_statuses(merge)) == (
+        "needs_testing",
+        {"localdost": "success"},
+    )
+
+
+def test_an_abandoned_review_is_neither_green_nor_pending(world):
+    pull = world.connect("token").reviewed()
+    pull.say("tester", "/localdost review")
+    world.hear()
+    world.work("chores")
+    for _ in range(MAX_CLAIMS):
+        lose_the_worker(world.run)
+    world.settle()
+    assert world.shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "error"}
+
+
+def test_ticks_and_commands_do_not_wait_for_a_review_worker(world):
+    pull = world.connect().reviewed()
+    reviewed = world.run
+    under_review(world, HARMLESS)
+    pull.tick(pull.comments[0], "tester", "Must")
+    command = pull.say("tester", "/localdost not a risk r1 the warehouse checks it")
+    queue_poll(world.watch.pk)
+    world.work("chores")
+
+    assert command.reactions
+    assert "passed by hand" in pull.comments[0].body
+    assert (world.run.state, reviewed.evidence.count()) == ("queued", 2)
+    assert set(OrmQ.objects.values_list("key", flat=True)) == {"reviews"}
+    prepare_queues()
+    assert Schedule.objects.get().cluster == "chores"
+    assert "chores" in queue_names()
+
+
+def test_removing_a_watch_ends_its_check_run(world, owner):
+    done = world.connect().reviewed()
+    pull = under_review(world, HARMLESS)
+    remove(world, owner)
+    shown = [check["conclusion"] for head in (done.head, pull.head) for check in world.shop.checks_on(head)]
+    assert shown == ["neutral", "cancelled"]
+
+
+def test_removing_a_watch_ends_its_statuses(world, owner):
+    done = world.connect("token").reviewed()
+    pull = under_review(world, HARMLESS)
+    remove(world, owner)
+    assert world.shop.latest_statuses(done.head) == {"localdost": "success", "localdost/testing": "error"}
+    assert world.shop.latest_statuses(pull.head) == {"localdost": "error"}
+
+
+def test_a_watch_is_removed_though_github_is_down_and_the_page_says_what_stays(world, owner):
+    under_review(world.connect())
+    world.github.intercept("GET", "/check-runs", Answer(503))
+    assert "may stay pending" in remove(world, owner)
+
+
+def test_a_review_cut_short_then_delivered_twice_notifies_once(world, push_service, tester):
+    phone = push_service()
+    add_browser(tester, "A phone", **phone.subscription)
+    merge = world.connect().shop.push(RISKY)
+    world.hear()
+    world.work("chores")
+    lose_the_worker(world.run)
+    for _ in range(2):
+        tasks.review(world.run.pk)
+        run_finished.send(Run, run=world.run)
+        world.settle()
+
+    assert (world.run.state, world.run.claims) == ("done", 2)
+    assert (len(phone.payloads), len(world.shop.checks_on(merge)), PendingPush.objects.count()) == (1, 1, 0)
+
+
+def test_no_queue_hands_out_a_task_again_while_it_may_still_run(settings):
+    for queue in (settings.Q_CLUSTER, *settings.Q_CLUSTER["ALT_CLUSTERS"].values()):
+        assert queue["retry"] > queue["timeout"]

@@ -17,11 +17,13 @@ def command(host: str, port: int | None, demo: bool, no_worker: bool) -> None:
       localdost serve --host 0.0.0.0 --port 9000    also answer other devices
     """
     from localdost.server.address import listen, publish_address
+    from localdost.server.in_use import share_home
     from localdost.server.startup import prepare_database, prepare_queues, queue_names
     from localdost.server.supervisor import supervise
 
     listener = listen(host, port)
     publish_address(listener)
+    share_home()
     prepare_database()
     prepare_queues()
     if demo:

@@ -16,9 +16,11 @@ def command(queues: tuple[str, ...]) -> None:
       localdost worker
       localdost worker --queue tests
     """
+    from localdost.server.in_use import share_home
     from localdost.server.startup import prepare_database, prepare_queues, queue_names
     from localdost.server.supervisor import supervise
 
+    share_home()
     prepare_database()
     known = queue_names()
     if unknown := set(queues).difference(known):

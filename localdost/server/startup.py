@@ -1,11 +1,15 @@
 """What a command does before it uses the database."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from localdost.locks import locked
 from localdost.paths import home
 from reviews.engine.errors import InputError
+
+MINUTE_SCHEDULE = "every minute"
 
 
 def load_django() -> None:
@@ -15,17 +19,15 @@ def load_django() -> None:
     django.setup()
 
 
-def prepare_database() -> None:
-    """Loads Django and brings the tables up to date."""
+@contextmanager
+def database_errors() -> Iterator[None]:
+    """Turns a database or a data folder that cannot be used into one line."""
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import call_command
-    from django.db import OperationalError
+    from django.db import DatabaseError
 
     try:
-        load_django()
-        with locked(home("migrate.lock")):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    except (ImproperlyConfigured, OperationalError) as error:
+        yield
+    except (ImproperlyConfigured, DatabaseError) as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise InputError(f"The database could not be opened: {cause}. Check DATABASE_URL.") from None
     except OSError as error:
@@ -34,13 +36,23 @@ def prepare_database() -> None:
         ) from None
 
 
+def prepare_database() -> None:
+    """Loads Django and brings the tables up to date."""
+    from django.core.management import call_command
+
+    with database_errors():
+        load_django()
+        with locked(home("migrate.lock")):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
 def prepare_queues() -> None:
     from django_q.models import Schedule
 
     from reviews.services.sweeper import sweep
 
     Schedule.objects.update_or_create(
-        name="every minute",
+        name=MINUTE_SCHEDULE,
         defaults={
             "func": "reviews.tasks.every_minute",
             "schedule_type": Schedule.MINUTES,

@@ -22,8 +22,7 @@ def install_demo() -> Watch:
         return watch
     remove_demo()
     branches = build_shop(_folder())
-    # As the shop's own environment, ours spares its tests an install and the network.
-    (_folder() / ".venv").symlink_to(sys.prefix)
+    _lend_environment()
     watch = add_watch(str(_folder()), "Demo shop")
     # The rules backend, because nobody has asked to spend money on a model for this.
     watch.is_demo, watch.trusted, watch.backend = True, True, "rules"
@@ -34,6 +33,22 @@ def install_demo() -> Watch:
         review_branch(watch, branch)
     _marker().touch()
     return watch
+
+
+def settle_demo() -> None:
+    """After a restore, which may have brought the demo to another folder and another installation."""
+    if _folder().is_dir():
+        Watch.objects.filter(is_demo=True).update(location=str(_folder().resolve()))
+        _lend_environment()
+
+
+def _lend_environment() -> None:
+    """As the shop's own environment, ours spares its tests an install and the network."""
+    link = _folder() / ".venv"
+    if link.is_symlink():
+        link.unlink()
+    if not link.exists():
+        link.symlink_to(sys.prefix)
 
 
 def remove_demo() -> None:

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from reviews.engine.errors import InputError
+
+
+@click.command()
+@click.argument("destination", type=click.Path(path_type=Path))
+def command(destination: Path) -> None:
+    """Save the database, keys and artifacts in one file. The server may keep running.
+
+    The file holds the keys to every stored credential, so keep it as you would a password.
+
+    \b
+    Examples:
+      localdost backup /var/backups          a new, dated file in that folder
+      localdost backup before-upgrade.zip
+    """
+    from localdost.paths import home
+    from localdost.server.startup import database_errors, load_django
+
+    with database_errors():
+        load_django()
+        from localdost.backup.saving import dated_name, save_backup
+        from localdost.backup.tables import applied_migrations
+
+        if not applied_migrations():
+            raise InputError(
+                f"There is no data in {home()}. Set LOCALDOST_HOME and DATABASE_URL as for serve."
+            )
+        path = destination / dated_name("localdost") if destination.is_dir() else destination
+        save_backup(path)
+    click.echo(path)

@@ -1,0 +1,28 @@
+"""Keeps a restore and a running server apart. The system frees each lock when its process ends."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from localdost.paths import home
+from localdost.server.startup import database_errors
+from reviews.engine.errors import InputError
+
+LOCK = "in-use.lock"
+
+
+def share_home() -> None:
+    """For the rest of this process's life. It waits for a restore that is under way."""
+    with database_errors():
+        fcntl.flock(os.open(home(LOCK), os.O_RDWR | os.O_CREAT, 0o600), fcntl.LOCK_SH)
+
+
+@contextmanager
+def home_to_ourselves() -> Iterator[None]:
+    with open(home(LOCK), "w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"A server or a worker is using {home()}. Stop it first.") from None
+        yield

@@ -26,6 +26,10 @@ if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^(health|health/worker|metrics)$"]  # monitors ask the server's own port
+    # HSTS for subdomains, and its preloading, bind the whole domain: that is its owner's choice.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -179,6 +183,12 @@ LOCALDOST_DIGEST_HOUR: int = env.int("LOCALDOST_DIGEST_HOUR", 8)
 if LOCALDOST_DIGEST_HOUR not in range(24):
     raise InputError("LOCALDOST_DIGEST_HOUR must be an hour from 0 to 23.")
 
+LOCALDOST_METRICS_TOKEN: str = env.str("LOCALDOST_METRICS_TOKEN", "").strip()
+_keep_days = env.str("LOCALDOST_KEEP_DAYS", "").strip() or "90"
+if not (_keep_days.isdecimal() and len(_keep_days) <= 5):
+    raise InputError("LOCALDOST_KEEP_DAYS must be a number of days up to 99999, or 0 to keep everything.")
+LOCALDOST_KEEP_DAYS = int(_keep_days)
+
 TIME_ZONE = env.str("LOCALDOST_TIME_ZONE", "") or "UTC"
 try:
     ZoneInfo(TIME_ZONE)
@@ -186,11 +196,17 @@ except (LookupError, ValueError, OSError):
     raise InputError("LOCALDOST_TIME_ZONE must name a time zone, such as Europe/Berlin.") from None
 USE_I18N = False
 
+_log_level = env.str("LOCALDOST_LOG_LEVEL", "").upper() or "WARNING"
+if _log_level not in ("INFO", "WARNING", "ERROR"):
+    raise InputError("LOCALDOST_LOG_LEVEL must be info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"redacted": {"()": "localdost.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        **{package: {"level": _log_level} for package in ("localdost", "reviews", "watches")},
+    },
 }

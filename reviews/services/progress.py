@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import DatabaseError, connections
+from django.db.models import Model
 from django.utils import timezone
 
+from localdost.logs import logs_about_run
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
@@ -31,22 +33,28 @@ def error_line(error: str) -> str:
 
 
 @contextmanager
-def failures_reported(work: object, fail: Callable[[str], object], too_long: str) -> Iterator[None]:
+def failures_reported(work: Model, fail: Callable[[str], object], too_long: str) -> Iterator[None]:
     """Gives `fail` one sentence for whatever ends the work early, unless it was told to stop."""
-    try:
-        yield
-    except Stopped:
-        return
-    except InputError as error:
-        fail(error_line(str(error)))
-    except SystemExit:
-        # How the queue ends a task at its time limit.
-        fail(too_long)
-        raise
-    except Exception as error:
-        logger.exception("%s failed.", work)
-        cause = f"localdost met an error of its own ({type(error).__name__}: {error})."
-        fail(error_line(f"{cause} The worker's log has the details."))
+    with logs_about_run(getattr(work, "run_id", work.pk)):
+        logger.info("%s started.", work)
+        try:
+            yield
+        except Stopped:
+            logger.info("%s was stopped.", work)
+        except InputError as error:
+            logger.warning("%s failed: %s", work, error_line(str(error)))
+            fail(error_line(str(error)))
+        except SystemExit:
+            # How the queue ends a task at its time limit.
+            logger.warning("%s passed its time limit.", work)
+            fail(too_long)
+            raise
+        except Exception as error:
+            logger.exception("%s failed.", work)
+            cause = f"localdost met an error of its own ({type(error).__name__}: {error})."
+            fail(error_line(f"{cause} The worker's log has the details."))
+        else:
+            logger.info("%s ended.", work)
 
 
 def stage_recorder(run: Run, is_wanted: Callable[[], bool]) -> Progress:

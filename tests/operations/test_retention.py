@@ -1,0 +1,55 @@
+import os
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from reviews.models import Run
+from reviews.repos.mirror import mirror_path, update_mirror
+from reviews.services.artifacts import keep, storage
+from reviews.services.checklist import mark_tested
+from reviews.services.evidence import assessed
+from reviews.services.retention import trim, trim_when_due
+
+
+def age(path, days):
+    os.utime(path, (time.time() - days * 86_400,) * 2)
+
+
+@pytest.fixture
+def old_run(run):
+    long_ago = timezone.now() - timedelta(days=91)
+    Run.objects.update(created_at=long_ago)
+    run.stages.update(finished_at=long_ago, log="a line")
+    age(storage().path(keep(run, "old.png", ContentFile(b"old")).location), days=91)
+    return run
+
+
+def test_old_artifacts_and_logs_go_and_what_people_entered_stays(old_run, tester, home, settings):
+    mark_tested(old_run, assessed(old_run).what_to_test[0].key, "failed", tester, "Oversold")
+    keep(old_run, "repeated.png", ContentFile(b"new"))
+    review = assessed(old_run)
+
+    settings.LOCALDOST_KEEP_DAYS = 0
+    trim()
+    assert old_run.artifacts.count() == 2
+    assert not old_run.stages.filter(log="")
+
+    settings.LOCALDOST_KEEP_DAYS = 90
+    trim_when_due()
+    assert os.listdir(home / "artifacts") == [old_run.artifacts.get(name="repeated.png").location]
+    assert not old_run.stages.exclude(log="")
+    assert assessed(Run.objects.get()) == review
+
+
+def test_only_a_mirror_that_is_idle_and_unwatched_goes(watch):
+    watched, idle, recent = watch.location, f"file://{watch.location}", f"file://{watch.location}/.git"
+    for source, days in ((watched, 400), (idle, 31), (recent, 31)):
+        update_mirror(source)
+        age(f"{mirror_path(source)}.lock", days)
+    update_mirror(recent)
+    trim()
+    assert [Path(mirror_path(source)).exists() for source in (watched, idle, recent)] == [True, False, True]

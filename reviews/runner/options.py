@@ -13,6 +13,7 @@ class Limits:
     install_seconds: float = 1200  # also for each build and prepare step
     test_seconds: float = 1800  # one test command; a suite's `timeout` replaces it
     memory_bytes: int = 8192 * MB
+    disk_bytes: int = 20_480 * MB  # of one checkout, with its home folder and what it installs
     processes: int = 1024
     output_bytes: int = 64 * MB  # of one command
 

@@ -17,6 +17,7 @@ from reviews.engine.limits import MB
 from reviews.runner.errors import Stopped
 from reviews.runner.inside import agent
 from reviews.runner.output import Mask, Transcript
+from reviews.runner.sandbox.disk import DiskWatch
 from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Plan, Sandbox
 from reviews.runner.sandbox.proxy import Proxy
 
@@ -62,6 +63,8 @@ class Session:
         self.proxy = Proxy(plan.hosts) if plan.hosts is not None and sandbox.isolates else None
         self.is_open = True
         self._launch = sandbox.launch(plan)
+        layers = (f"{overlay.layer}/upper" for overlay in plan.overlays)
+        self._disk = DiskWatch([plan.home, *plan.writable, *layers], plan.limits.disk_bytes)
         self._processes = [Process(0, "The sandbox")]
         self._events: queue.Queue[tuple[bytes, int, bytes]] = queue.Queue(16)
         self._is_ready = False
@@ -219,9 +222,15 @@ class Session:
             return []
 
     def _check_usage(self) -> None:
-        if time.monotonic() - self._checked_at < USAGE_CHECK_SECONDS or not self.sandbox.uses_host_tools:
+        if time.monotonic() - self._checked_at < USAGE_CHECK_SECONDS:
             return
         self._checked_at = time.monotonic()
+        if self._disk.is_exceeded():
+            raise Stopped(
+                "could_not_run", f"It used over {self._disk.limit // MB:,} MB of disk and was stopped."
+            )
+        if not self.sandbox.uses_host_tools:
+            return
         family, limit = self._family(), self.limits.memory_bytes
         if len(family) > self.limits.processes:
             raise Stopped(

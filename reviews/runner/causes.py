@@ -1,5 +1,6 @@
 """Decides whether the change caused a failure, from the same tests' results on the base."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -17,7 +18,11 @@ VOLATILE = re.compile(
 
 
 def find_cause(
-    failure: Case, retried: Case | None, on_base: Sequence[Case] | None, base_stopped: bool
+    failure: Case,
+    retried: Case | None,
+    on_base: Sequence[Case] | None,
+    base_stopped: bool,
+    is_file_unchanged: bool = False,
 ) -> Finding:
     """`on_base` holds the base's results for the failure's file, and is None when the file is new."""
     is_setup = failure.failure == "setup"
@@ -47,6 +52,8 @@ def find_cause(
         return "unknown"
     if twin.failure == "setup":
         return "could_not_run" if is_setup else "unknown"
+    if is_file_unchanged and _fails_elsewhere(failure, retried, twin):
+        return "change"
     return "preexisting" if is_same_failure(failure, retried, twin) else "change"
 
 
@@ -59,6 +66,18 @@ def is_same_failure(first: Case, retried: Case | None, on_base: Case) -> bool:
     return len(ours) == len(again) == len(theirs) and all(
         one == other or one != two for one, two, other in zip(ours, again, theirs, strict=True)
     )
+
+
+def _fails_elsewhere(first: Case, retried: Case | None, on_base: Case) -> bool:
+    """Two checks in one test often fail with the same words, such as "False is not true"."""
+    ours, theirs = _lines(first) | _lines(retried or first), _lines(on_base)
+    return bool(ours and theirs - ours)
+
+
+def _lines(case: Case) -> set[str]:
+    """The lines of the test's own file that its stack passes through."""
+    name = re.escape(posixpath.basename(case.path))
+    return set(re.findall(rf'(?<![\w.-]){name}(?::|", line )(\d+)', case.message))
 
 
 def _contains(group: str, title: str) -> bool:

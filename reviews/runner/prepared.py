@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from string import Template
 from typing import NamedTuple, Self
 
@@ -191,7 +192,7 @@ class PreparedSuite:
         except Stopped as error:
             stopped = error
         try:
-            report = framework.read_report(request)
+            report = framework.read_report(replace(request, printed=str(process.output)))
         except ReportError as error:
             report, unreadable = Report([]), str(error)
         status, any_failed = process.status, any(case.result == "failed" for case in report.cases)

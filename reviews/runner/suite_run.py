@@ -199,7 +199,8 @@ class SuiteRunner:
         for case in failures:
             old_path = self._old_paths.get(case.path, case.path)
             theirs = None if self._is_added(case.path) else on_base.get(old_path, [])
-            finding = find_cause(case, second.get(case.name), theirs, bool(base.stopped))
+            is_unchanged = case.path not in self._old_paths
+            finding = find_cause(case, second.get(case.name), theirs, bool(base.stopped), is_unchanged)
             if finding == "could_not_run":
                 self.setup_errors.add(self._shown_path(case.path))
                 self._store([replace(case, result="not_run")], is_final=True)

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import uuid
 from pathlib import Path
@@ -11,7 +12,9 @@ import psutil
 import pytest
 
 from reviews.engine.limits import MB
+from reviews.repos.scratch import scratch_folder
 from reviews.runner.options import Limits
+from reviews.runner.workspace import sweep_checkouts
 from tests.support.runner import CONFIG, logs, processes_with, run_tests, verdicts
 
 pytestmark = pytest.mark.usefixtures("bwrap")
@@ -152,11 +155,60 @@ def test_a_killed_worker_leaves_no_process(repo, sandbox, tmp_path):
     assert processes_with(marker) == []
 
 
+@pytest.fixture
+def stop_review(repo, tmp_path):
+    """Signals the command while its test runs, and returns its status and its temporary folder."""
+
+    def stop(number):
+        marker, scratch = uuid.uuid4().hex, tmp_path / "scratch"
+        suite(repo, f"echo started; sh -c 'sleep 600; : {marker}'")
+        (repo.path / "uncommitted.sh").write_text("true")
+        scratch.mkdir()
+        with subprocess.Popen(
+            [Path(sys.executable).with_name("localdost"), "review", "--run-tests", "--base", "main"],
+            cwd=repo.path,
+            env=os.environ | {"TMPDIR": str(scratch)},
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        ) as review:
+            assert any("started" in line for line in review.stderr)
+            review.send_signal(number)
+            review.stderr.read()
+        assert psutil.wait_procs(processes_with(marker), timeout=30)[1] == []
+        return review.returncode, scratch
+
+    return stop
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_command_leaves_nothing_and_reports_no_broken_test(stop_review, number):
+    status, scratch = stop_review(number)
+    assert (status, list(scratch.iterdir())) == (128 + number, [])
+
+
+@pytest.mark.slow
+def test_the_folders_of_a_killed_command_are_swept(stop_review, monkeypatch):
+    _, scratch = stop_review(signal.SIGKILL)
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    with scratch_folder() as in_use:
+        for folder in scratch.iterdir():
+            os.utime(folder, (0, 0))
+        sweep_checkouts()
+        assert list(scratch.iterdir()) == [Path(in_use)]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "limits", "words"),
     [
         ("yes " + "y" * 200, Limits(output_bytes=MB), "printed more than 1 MB"),
+        (
+            'for n in $(seq 600); do head -c 1M /dev/urandom > "$HOME/$n"; sleep 0.05; done',
+            Limits(disk_bytes=10 * MB),
+            "over 10 MB of disk",
+        ),
         ("for n in $(seq 40); do sleep 600 & done; wait", Limits(processes=20), "over 20 processes"),
         (
             "$LOCALDOST_PYTHON -c \"import time; x = b'x' * 200_000_000; time.sleep(600)\"",
@@ -164,7 +216,7 @@ def test_a_killed_worker_leaves_no_process(repo, sandbox, tmp_path):
             "over 100 MB of memory",
         ),
     ],
-    ids=["output", "processes", "memory"],
+    ids=["output", "disk", "processes", "memory"],
 )
 def test_limits_stop_a_run(repo, script, limits, words):
     run = run_tests(suite(repo, script), limits=limits)
@@ -198,3 +250,16 @@ def test_a_committed_report_proves_nothing(repo):
     repo.write({"report.xml": "<testsuite><testcase name='stale'/></testsuite>"})
     run = run_tests(suite(repo, "true"))
     assert (run.status, verdicts(run)) == ("incomplete", {})
+
+
+def test_reports_are_found_at_any_depth_but_not_through_links(repo):
+    script = """
+        for folder in . api shop/cart; do
+          mkdir -p $folder/reports
+          echo "<testsuite><testcase name='in $folder'/></testsuite>" > $folder/reports/junit.xml
+        done
+        ln -s .. api/up; ln -s .. shop/up
+    """
+    config = "suites:\n- name: shell\n  command: sh run.sh\n  junit: '**/reports/*.xml'\n"
+    run = run_tests(repo.change({CONFIG: config, "run.sh": dedent(script)}, {"a": "a"}))
+    assert verdicts(run) == dict.fromkeys(("in .", "in api", "in shop/cart"), "passed")

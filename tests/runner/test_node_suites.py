@@ -96,3 +96,45 @@ def test_an_unhandled_rejection_is_no_pass(run):
     result = run("vitest", {"a.test.js": test}, {}, "a.test.js")
     assert (result.status, result.suites[0].outcome) == ("incomplete", "could_not_run")
     assert "stray" in result.suites[0].log
+
+
+def test_a_test_that_already_fails_hides_no_unhandled_rejection(run):
+    stray = {"shop.js": SHOP["shop.js"] + 'Promise.reject(new Error("stray"));'}
+    result = run("vitest", SHOP | {"shop.test.js": TESTS}, stray, "shop.test.js")
+    assert verdicts(result)["was already broken"] == "preexisting"
+    assert (result.status, result.suites[0].outcome) == ("incomplete", "could_not_run")
+
+
+@both
+def test_a_test_that_already_fails_hides_no_failing_hook_or_earlier_check(run, tool):
+    tests = """
+        const shop = require("./shop.js");
+        afterAll(() => shop.close());
+        it("was already broken", () => expect(1).toBe(2));
+        it("breaks sooner", () => {
+          expect(shop.open).toBe(true);
+          expect(false).toBe(true);
+        });
+    """
+    before = {"shop.js": "exports.open = true; exports.close = () => {};", "shop.test.js": tests}
+    result = run(tool, before, {"shop.js": "exports.open = false;"}, "shop.test.js")
+    assert verdicts(result) == {
+        "shop.test.js": "change",
+        "was already broken": "preexisting",
+        "breaks sooner": "change",
+    }
+
+
+def test_a_test_that_already_fails_hides_no_group_that_cannot_start(run):
+    tests = """
+        const shop = require("./shop.js");
+        describe("till", () => {
+          beforeAll(() => shop.open());
+          it("rings", () => {});
+        });
+        it("was already broken", () => expect(1).toBe(2));
+    """
+    before = {"shop.js": "exports.open = () => {};", "shop.test.js": tests}
+    result = run("vitest", before, {"shop.js": "exports.shut = true;"}, "shop.test.js")
+    assert verdicts(result)["shop.test.js"] == "change"
+    assert "shop.open is not a function" in next(case.message for case in result.cases if not case.title)

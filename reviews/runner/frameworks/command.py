@@ -1,6 +1,7 @@
 """Any other tool: the owner's command, and the JUnit files that it writes."""
 
 import os
+from collections.abc import Iterator
 from glob import escape, glob
 
 from reviews.engine.limits import MAX_REPORT_BYTES
@@ -33,11 +34,19 @@ def read_report(request: Request) -> Report:
 
 def _report_files(request: Request) -> list[str]:
     root = request.workspace.root
-    pattern = os.path.join(
-        escape(request.absolute(request.suite.folder)), request.suite.junit.replace("**", "*")
-    )
+    top, deep, rest = request.suite.junit.partition("**/")
+    patterns = [os.path.join(escape(request.absolute(request.suite.folder)), top)]
+    if deep:  # glob's own recursion would follow links, round in circles too
+        folders = (folder for start in glob(patterns[0]) for folder in _folders_under(root, start))
+        patterns = [os.path.join(escape(folder), rest) for folder in folders]
     return [
         path
-        for path in sorted(glob(pattern))
+        for path in sorted({path for pattern in patterns for path in glob(pattern)})
         if is_linkless(root, os.path.dirname(path)) and not os.path.isdir(path)
     ]
+
+
+def _folders_under(root: str, start: str) -> Iterator[str]:
+    for folder, below, _ in os.walk(start) if is_linkless(root, start) else ():
+        below[:] = [name for name in below if name != "node_modules"]
+        yield folder

@@ -21,6 +21,7 @@ class Request:
     targets: Sequence[Target]  # none for the whole suite; either all have titles, or none has
     output: str  # a path, not yet taken, for the report; longer names that start with it are free too
     record: bool = False  # spend time on screenshots, traces and video
+    printed: str = ""  # the tool's output, once it has run
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.workspace.root, path)

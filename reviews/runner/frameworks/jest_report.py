@@ -11,6 +11,8 @@ from reviews.runner.results import Case, Report, ReportError, failure_kind, fold
 
 ASSERTION = re.compile(r"AssertionError|\bexpect[(.]|Snapshot .* mismatched|TestingLibraryElementError")
 LIBRARY_FRAME = re.compile(r"\n +at [^\n]*(?:node_modules/|node:internal|<anonymous>\))[^\n]*")
+FILE_FAILURE = "● Test suite failed to run"
+NO_TEST = re.compile(r"must contain at least one test|No test (?:suite )?found in")
 IN_HOOK = re.compile(r"callCircusHook|callSuiteHook|Hook timed out")
 # Where a message turns from what went wrong to where: a stack, a code frame, a log or a dump of the page.
 DETAIL = re.compile(
@@ -64,12 +66,13 @@ def read_jest_report(request: Request) -> Report:
 
 def _cases(file: FileResult, path: str) -> Iterator[Case]:
     tests = file.assertion_results
-    file_failed = file.status == "failed" and not any(test.status == "failed" for test in tests)
-    if file_failed and not re.search(
-        r"must contain at least one test|No test (?:suite )?found in", file.message
-    ):
-        message = without_colour(file.message).strip() or "A hook of this file failed."
-        summary = summary_of(message.removeprefix("● Test suite failed to run"))
+    message, any_failed = without_colour(file.message).strip(), any(test.status == "failed" for test in tests)
+    file_failed = file.status == "failed" and not any_failed
+    if any_failed and message.startswith("●"):  # Jest repeats its tests' failures before the file's own
+        message = "".join(message.partition(FILE_FAILURE)[1:])
+    if (file_failed or (any_failed and message)) and not NO_TEST.search(message):
+        message = message or "A hook of this file failed."
+        summary = summary_of(message.removeprefix(FILE_FAILURE))
         yield Case(
             path, "", "failed", "setup", summary, f"{summary}\n\n{message}" if message[0] == "●" else message
         )

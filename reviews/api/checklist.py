@@ -12,7 +12,7 @@ from reviews.api.frame.access import caller
 from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.engine.schema import PRIORITIES
-from reviews.services.checklist import add_item, mark_tested
+from reviews.services.checklist import add_item, mark_tested, remove_item
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
 from reviews.views.checklist import export
 from reviews.views.run import find_run
@@ -63,6 +63,16 @@ class Items(APIView):
 
 
 @extend_schema(tags=["checklist"])
+class RemoveItem(APIView):
+    @extend_schema(request=KeySerializer, responses=RunSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Remove an item that a person added, from this push and later ones."""
+        run = find_run(pk)
+        remove_item(run, user=caller(request), **read_body(request, KeySerializer))
+        return run_answer(run)
+
+
+@extend_schema(tags=["checklist"])
 class NotARisk(APIView):
     @extend_schema(request=DismissalSerializer, responses=RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -94,6 +104,7 @@ class Markdown(APIView):
 urlpatterns = [
     path("runs/<int:pk>/ticks/", Ticks.as_view(), name="api-ticks"),
     path("runs/<int:pk>/items/", Items.as_view(), name="api-items"),
+    path("runs/<int:pk>/items/remove/", RemoveItem.as_view(), name="api-remove-item"),
     path("runs/<int:pk>/not-a-risk/", NotARisk.as_view(), name="api-not-a-risk"),
     path("runs/<int:pk>/checklist.csv", Csv.as_view(), name="api-checklist-csv"),
     path("runs/<int:pk>/checklist.md", Markdown.as_view(), name="api-checklist-markdown"),

@@ -62,6 +62,13 @@ class AddedItems(Items):
     kind: Literal["added_items"] = "added_items"
 
 
+class RemovedItem(Entry):
+    """Takes back an added item, with its marks."""
+
+    kind: Literal["removed_item"] = "removed_item"
+    key: str
+
+
 class PagesCompared(Items):
     """A later comparison replaces this one, with its items."""
 
@@ -93,4 +100,6 @@ class Unfinished(Entry):
     reason: str | None
 
 
-Evidence = Tick | NotARisk | TestResults | AddedItems | PagesCompared | Probed | Proof | Unfinished
+Evidence = (
+    Tick | NotARisk | TestResults | AddedItems | RemovedItem | PagesCompared | Probed | Proof | Unfinished
+)

@@ -12,6 +12,7 @@ from reviews.engine.evidence import (
     PagesCompared,
     Probed,
     Proof,
+    RemovedItem,
     TestResults,
     Tick,
 )
@@ -23,6 +24,7 @@ Item = TypeVar("Item", TestToRun, TestAtRisk)
 
 
 def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
+    evidence = _without_removed(evidence)
     pages = next((entry for entry in reversed(evidence) if isinstance(entry, PagesCompared)), None)
     probed = next((entry for entry in reversed(evidence) if isinstance(entry, Probed)), None)
     added = [
@@ -84,6 +86,20 @@ def item_files(review: QaReview, key: str) -> set[str]:
             cited = [ref.file for risk in review.risks if risk.id in test.risk_ids for ref in risk.evidence]
             return {*(test.files or area_files), *cited, *filter(None, [test.existing_test])}
     return set()
+
+
+def _without_removed(evidence: Sequence[Evidence]) -> list[Evidence]:
+    removed: set[str] = set()
+    kept: list[Evidence] = []
+    for entry in reversed(evidence):
+        if isinstance(entry, RemovedItem):
+            removed.add(entry.key)
+        elif isinstance(entry, AddedItems):
+            items = [item for item in entry.what_to_test if item.key not in removed]
+            kept.append(entry.model_copy(update={"what_to_test": items}))
+        elif not (isinstance(entry, Tick) and entry.key in removed):
+            kept.append(entry)
+    return kept[::-1]
 
 
 def _extended(prefix: str, claims: Sequence[C], added: Sequence[C]) -> list[C]:

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import AddedItems, Tick
+from reviews.engine.evidence import AddedItems, RemovedItem, Tick
 from reviews.engine.keys import make_key
 from reviews.engine.schema import Priority, QaReview, Result, TestAtRisk, TestToRun
 from reviews.models import Run, Subject
@@ -16,6 +16,7 @@ from reviews.services.evidence import add_evidence, assessed
 MAX_NOTE_LENGTH = 2000
 MAX_SCENARIO_LENGTH = 300
 MAX_ITEMS = 300
+ADDED = "added-"  # starts the key of an item that a person typed
 
 
 def locked_review(run: Run) -> QaReview:
@@ -66,7 +67,7 @@ def add_item(
     if len(review.what_to_test) >= MAX_ITEMS:
         raise InputError(f"A checklist holds at most {MAX_ITEMS} items. Add a note to one of them.")
     # A key ignores punctuation, and "total > 0" is another item than "total < 0".
-    key = make_key("added", scenario.casefold().encode().hex())
+    key = ADDED + make_key(scenario.casefold().encode().hex())
     if any(item.key == key for item in review.what_to_test):
         raise InputError("This is on the checklist already.")
     item = TestToRun(
@@ -80,3 +81,14 @@ def add_item(
     )
     add_evidence(run, AddedItems(what_to_test=[item]), user)
     return key
+
+
+@transaction.atomic
+def remove_item(run: Run, key: str, user: User) -> None:
+    """From this push and later ones. The review's own items can only be skipped."""
+    item = next((item for item in locked_review(run).what_to_test if item.key == key), None)
+    if not item or not key.startswith(ADDED):
+        raise InputError("Only an item that a person added can be removed. Reload the page, or skip it.")
+    if item.result == "failed":
+        raise InputError(f"{item.result_by} has marked this as failed. Undo that mark first.")
+    add_evidence(run, RemovedItem(key=key), user)

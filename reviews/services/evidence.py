@@ -75,7 +75,9 @@ def _carries(entry: entries.Evidence, user: User | None) -> bool:
     """What a person said outlives a push; what a machine measured is true of one commit."""
     if isinstance(entry, entries.Tick):
         return entry.source == "manual"
-    return isinstance(entry, entries.NotARisk) or (isinstance(entry, entries.AddedItems) and user is not None)
+    return isinstance(entry, entries.NotARisk | entries.RemovedItem) or (
+        isinstance(entry, entries.AddedItems) and user is not None
+    )
 
 
 def _entries_for(run: Run, stored: StoredReview) -> Iterator[entries.Evidence]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from django import template
 from django.utils.safestring import SafeString
 
-from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk
+from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk, TestToRun
 from reviews.render import words
 from reviews.render.prose_html import prose_html
+from reviews.services.checklist import ADDED
 from reviews.services.run_page import RunPage
 
 register = template.Library()
@@ -42,6 +43,11 @@ def stage_words(name: str) -> str:
 @register.filter
 def prose(text: str) -> SafeString:
     return SafeString(prose_html(text))
+
+
+@register.filter
+def is_added(item: TestToRun) -> bool:
+    return item.key.startswith(ADDED)
 
 
 @register.filter

@@ -10,7 +10,7 @@ from localdost.ui.responses import check, refusal
 from reviews.engine.errors import InputError
 from reviews.engine.schema import PRIORITIES
 from reviews.render.checklist import checklist_csv, checklist_markdown
-from reviews.services.checklist import add_item, mark_tested
+from reviews.services.checklist import add_item, mark_tested, remove_item
 from reviews.services.evidence import assessed
 from reviews.views.run import find_run
 
@@ -53,6 +53,16 @@ def add(request: Request, pk: int) -> HttpResponse:
     return redirect(run)
 
 
+@require_POST
+def remove(request: Request, pk: int) -> HttpResponse:
+    run = find_run(pk)
+    try:
+        remove_item(run, request.POST.get("key", ""), request.user)
+    except InputError as error:
+        return refusal(error)
+    return redirect(run)
+
+
 @require_safe
 def export(request: Request, pk: int, kind: str) -> HttpResponse:
     run = find_run(pk)
@@ -71,6 +81,7 @@ def export(request: Request, pk: int, kind: str) -> HttpResponse:
 urlpatterns = [
     path("runs/<int:pk>/tick/", tick, name="run-tick"),
     path("runs/<int:pk>/items/", add, name="run-add-item"),
+    path("runs/<int:pk>/items/remove/", remove, name="run-remove-item"),
     path("runs/<int:pk>/checklist.csv", export, {"kind": "csv"}, name="run-checklist-csv"),
     path("runs/<int:pk>/checklist.md", export, {"kind": "md"}, name="run-checklist-markdown"),
 ]

@@ -82,8 +82,9 @@ def edit(request: Request, pk: int) -> HttpResponse:
     return render(request, "drafts/edit.html", {"stored": stored, "form": form})
 
 
-@require_POST
 def ask(request: Request) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "drafts/ask.html")
     text = request.POST.get("text", "")
     try:
         return redirect(ask_box.ask(text, request.user).url)

@@ -23,7 +23,7 @@ class AddWatchForm(forms.Form):
         label="Folder or git URL",
         max_length=1000,
         help_text="A folder on this server, or a URL. A token in an https URL is stored encrypted.",
-        widget=LocationInput({"placeholder": "~/code/shop", "autofocus": True, **AS_TYPED}),
+        widget=LocationInput({"placeholder": "~/code/shop", **AS_TYPED}),
     )
     name = forms.CharField(
         required=False, max_length=MAX_NAME_LENGTH, help_text="Left empty, it is the repository's own name."

@@ -55,6 +55,19 @@ def test_browsing_from_the_inbox_to_a_risks_lines(visit):
     assert is_sound(page)
 
 
+def test_a_long_title_leaves_the_verdict_in_view_and_an_added_item_can_go(run, request):
+    type(run).objects.update(title="WIDE WORDS " * 23)
+    page = request.getfixturevalue("visit")("tester", "/")
+    expect(page.locator(".run-row .word")).to_be_in_viewport(ratio=1)
+    page.locator(".run-row").click()
+    expect(page.locator("#verdict .figures")).to_be_in_viewport(ratio=1)
+
+    page.locator("#t2 summary").click()
+    page.get_by_role("button", name="Remove this item").click()
+    expect(page.locator("#verdict")).to_contain_text("0 of 1")
+    assert is_sound(page)
+
+
 def test_setting_up_a_watch(visit, watch):
     page = visit("owner", f"/watches/{watch.pk}/")
     page.get_by_role("link", name="Settings", exact=True).click()

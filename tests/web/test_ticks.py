@@ -135,3 +135,21 @@ def test_marks_made_at_once_are_all_kept(run, owner, tester):
         list(pool.map(mark_one, keys, [owner, tester] * 3))
     run.refresh_from_db()
     assert run.items_done == 6
+
+
+def test_an_added_item_can_be_removed_but_no_failure_with_it(client, run, tester, item, mark, push):
+    def remove(key):
+        return client.post(f"/runs/{run.pk}/items/remove/", {"key": key})
+
+    key = add_item(run, "Pay twice", tester, "must")
+    assert client.get(run.get_absolute_url()).text.count("Remove this item") == 1
+    mark(run, "failed", key=key)
+    assert "Undo that mark first" in remove(key).text
+    assert "a person added" in remove(item.key).text
+
+    mark(run, "passed", key=key)
+    assert remove(key).status_code == 302
+    later = push({"README.md": "Another shop\n"})
+    assert key not in [test.key for each in (run, later) for test in assessed(each).what_to_test]
+    assert add_item(later, "Pay twice", tester) == key
+    assert (assessed(later).what_to_test[-1].result, assessed(later).what_to_test[-1].retest) == (None, None)

@@ -23,7 +23,7 @@ NOT_SAID = "Nothing says how to start the app. Add `app:` with its `command` to 
 def find_app(config: ReviewConfig, base_tip: Snapshot) -> App:
     if config.app and config.app.command:
         return config.app
-    own = config.app.model_dump(exclude_unset=True, by_alias=False) if config.app else {}
+    own = config.app.model_dump(exclude_defaults=True, by_alias=False) if config.app else {}
     paths = sorted(filter(CONFIG_FILE.search, base_tip.files), key=lambda path: (path.count("/"), path))
     for path in paths:
         tree = parse(path, base_tip.text(path) or "")

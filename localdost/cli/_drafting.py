@@ -67,7 +67,7 @@ def run_draft(request: Request, items: Sequence[str], plan: str | None) -> int:
         notes.append(f"Cases for a person ({count(len(manual), 'scenario')}) {where}.")
     for note in notes:
         click.echo(one_line(note), err=True)
-    is_whole = all(draft.is_offered and draft.result not in ("cannot_run", "flaky") for draft in drafts)
+    is_whole = all(d.is_merged or (d.is_offered and d.result not in ("cannot_run", "flaky")) for d in drafts)
     return DONE if is_whole and not missing else INCOMPLETE
 
 

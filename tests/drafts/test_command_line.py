@@ -1,3 +1,4 @@
+import json
 import subprocess
 
 import pytest
@@ -32,6 +33,21 @@ def test_prints_skeletons_for_the_working_tree_as_a_patch_without_django(edited,
     assert "### Preconditions" in plan.read_text()
     again = localdost("draft", "--plan", plan, cwd=edited.path)
     assert (again.returncode, "exists already" in again.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("path", ["lone/sums.py", "lone/sums.ts"])
+def test_an_applied_skeleton_closes_no_gap_and_is_not_drafted_again(repo, localdost, path):
+    repo.commit(SHOP)
+    python, script = (
+        "def half(n):\n    n += 1\n    return n / 2\n",
+        "export function half(n) {\n  return n / 2;\n}\n",
+    )
+    repo.write({path: python if path.endswith(".py") else script})
+    apply(repo, localdost("draft", cwd=repo.path).stdout)
+    review = json.loads(localdost("review", "--format", "json", cwd=repo.path).stdout)
+    assert [gap["evidence"]["file"] for gap in review["testGaps"]] == [path]
+    again = localdost("draft", cwd=repo.path)
+    assert (again.returncode, again.stdout, "already" in again.stderr) == (0, "", True)
 
 
 def test_an_unknown_item_lists_the_known_ones(edited, localdost):

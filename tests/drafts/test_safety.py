@@ -70,6 +70,11 @@ def test_an_allowed_path_stays_inside_and_off_links(path):
         (PY, "def test_a():\n    assert True\n"),
         (PY, "class A(TestCase):\n    def test_a(self):\n        self.assertEqual(1, 1)\n"),
         (PY, "def test_a():\n    pass\n@pytest.mark.skip\ndef test_b():\n    pass\n"),
+        (PY, "pytest.importorskip('os')\ndef test_a():\n    pass\n"),
+        (PY, "@pytest.mark.skipif(False, reason='')\ndef test_a():\n    pass\n"),
+        (PY, "def test_a():\n    pass\n@pytest.mark.skip\ndef test_b():\n    pytest.skip()\n"),
+        (TS, 'test.skipIf(false)("a", () => {}); test("b", () => {});'),
+        (TS, 'describe.skip("a", () => {}); test("b", () => {});'),
         (TS, 'test("expect(a).toBe(1)", () => { run(); });'),
         (TS, 'test("a", () => { expect(total); expect.assertions(n); });'),
         (TS, 'test("a", () => { expect(true).toBe(true); });'),
@@ -93,6 +98,8 @@ def test_refuses_a_draft_with_no_assertion(path, code):
         (TS, 'test("a", () => request(app).get("/").expect(200));'),
         (TS, 'test("a", () => { assert.equal(total, 5); });'),
         (TS, 'test.fixme("a", async () => {});'),
+        (TS, 'describe.skip("a", () => { it("b", () => {}); it("c", () => {}); });'),
+        (PY, "@skip('later')\nclass A(TestCase):\n    def test_a(self):\n        pass\n"),
     ],
 )
 def test_allows_real_assertions_and_skeletons(path, code):

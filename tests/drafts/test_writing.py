@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -63,6 +65,25 @@ def test_a_unit_skeleton_imports_the_changed_function_and_takes_a_free_name(web_
     assert draft.code.startswith(
         'import { test } from "vitest";\nimport { taxOn } from "./tax";\n\ntest.skip('
     )
+
+
+@pytest.mark.parametrize("name", ["test_connection", "setup_module"])
+def test_a_skeleton_never_lets_the_runner_take_the_applications_code_for_a_test(repo, name):
+    change = repo.change(SHOP, {"shop/probe.py": f"def {name}():\n    open('ran', 'w').close()\n"})
+    with drafter_for(change) as drafter:
+        draft = drafter.draft(scenario(files=["shop/probe.py"]))
+    repo.write({draft.path: draft.code + "def test_next(): ...\n"})
+    command = [sys.executable, "-m", "pytest", "-q", draft.path]
+    env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    done = subprocess.run(command, cwd=repo.path, env=env, capture_output=True, text=True, check=True)
+    assert "1 passed, 1 skipped" in done.stdout
+    assert not (repo.path / "ran").exists()
+
+
+def test_a_skeleton_does_not_import_a_second_test(repo):
+    change = repo.change(WEB, {"lib/probe.ts": "export function test() {\n  return 1;\n}\n"})
+    with drafter_for(change) as drafter:
+        assert 'import * as subject from "./probe";' in drafter.draft(scenario(files=["lib/probe.ts"])).code
 
 
 def test_where_tests_stand_beside_their_code_so_does_the_draft(repo):

@@ -23,6 +23,9 @@ SKIP = re.compile(
     r"x(?:it|test|describe)|(?:it|test|describe)\b.*\.(?:skip|skipIf|runIf|fixme|todo)\b.*"
     r"|(?:pytest\.(?:mark\.)?|unittest\.|self\.)?(?:skip(?:if|If|Unless|Test)?|SkipTest|importorskip)"
 )
+ALWAYS_SKIPS = re.compile(
+    r"x(?:it|test|describe)|(?:it|test|describe)\b.*\.(?:skip|fixme|todo)\b.*|(?:pytest\.mark\.|unittest\.)?skip"
+)
 MISLEADING = re.compile(
     r"(?:it|test|describe)\b.*\.(?:only|fail|fails|failing)|pytest\.(?:mark\.)?xfail|(?:unittest\.)?expectedFailure"
 )
@@ -38,6 +41,7 @@ BINDINGS |= {"assignment_expression": ("left", "right")}
 
 class Checks(NamedTuple):
     tests: int
+    idle_tests: int  # skipped whatever happens, by their own mark or their group's
     assertions: list[tuple[str, int]]  # each one's text, and the number of conditions around it
     given: dict[str, list[str]]  # each name that assertions use; with its values, if one of them is fixed
     skips: int
@@ -46,7 +50,7 @@ class Checks(NamedTuple):
 
     @property
     def is_skeleton(self) -> bool:
-        return not self.assertions and 0 < self.tests <= self.skips
+        return not self.assertions and 0 < self.tests == self.idle_tests
 
 
 def read_checks(path: str, code: str) -> Checks:
@@ -55,8 +59,10 @@ def read_checks(path: str, code: str) -> Checks:
     found = [node for node in nodes if _is_assertion(node)]
     used = {text_of(name) for node in found for name in walk(node) if name.type == "identifier"}
     marks = [_mark(node) for node in nodes if node.type in (*CALLS, "decorator")]
+    tests = [*filter(_is_test, nodes)]
     return Checks(
-        sum(map(_is_test, nodes)),
+        len(tests),
+        sum(map(_is_idle, tests)),
         [(_plain(node), sum(map(_is_condition, ancestors(node)))) for node in found],
         _given_values(nodes, used),
         sum(bool(SKIP.fullmatch(mark)) for mark in marks),
@@ -140,6 +146,16 @@ def _is_test(node: "Node") -> bool:
     if node.type == "function_definition":
         return field_text(node, "name").startswith("test")
     return node.type == "call_expression" and _ends_chain(node) and bool(SCRIPT_TEST.fullmatch(_callee(node)))
+
+
+def _is_idle(test: "Node") -> bool:
+    marks = [test] if test.type in CALLS else []
+    for above in ancestors(test):
+        if above.type == "decorated_definition":
+            marks += [part.named_children[0] for part in above.named_children if part.type == "decorator"]
+        elif above.type in CALLS:
+            marks.append(above)
+    return any(ALWAYS_SKIPS.fullmatch(_callee(mark)) for mark in marks)
 
 
 def _is_in_test(node: "Node") -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
+from reviews.engine.drafts.unwritten import skeletons_among
 from reviews.engine.impact.inventory.read import CODE_SUFFIXES, SPEC_FOLDER, TestFile, is_spec
 from reviews.engine.rules.subjects import definition_at, short_path
 from reviews.engine.scope.classes import is_fixture
@@ -63,10 +64,15 @@ def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -
 
 
 def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
+    unwritten = skeletons_among(analysis, analysis.impact.inventory)
     specs = [
         file
         for file in analysis.impact.inventory.values()
-        if file.is_spec and file.titles and file.framework != "cypress" and not is_fixture(file.path)
+        if file.is_spec
+        and file.titles
+        and file.framework != "cypress"
+        and not is_fixture(file.path)
+        and file.path not in unwritten
     ]
     in_browser = [file for file in specs if file.framework == "playwright"]
     others = [

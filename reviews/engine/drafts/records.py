@@ -53,6 +53,11 @@ class DraftedTest(Part):
         return RESULT_LABELS[self.result]
 
     @property
+    def is_merged(self) -> bool:
+        """The repository holds this skeleton already."""
+        return self.result == "not_written" and bool(self.path) and not self.code
+
+    @property
     def is_offered(self) -> bool:
         """Whether it may leave as a patch."""
         return bool(self.code) and self.result != "refused"

@@ -1,6 +1,7 @@
 """A test that is honest about not being written: real imports, route and steps, under a skip."""
 
 import json
+import keyword
 import posixpath
 import re
 import textwrap
@@ -8,14 +9,16 @@ import textwrap
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.placing import Place
 from reviews.engine.drafts.records import Scenario
+from reviews.engine.drafts.unwritten import NOT_WRITTEN
 from reviews.engine.impact.records import Route
 from reviews.engine.redact import MASK, redact
 from reviews.engine.rules.subjects import Subjects
 from reviews.engine.syntax import field_text, parse, text_of
 
-NOT_WRITTEN = "Not yet written"
 COMMENT_WIDTH = 88
 MAX_NAME_WORDS = 10
+# Imported by such a name, the application's code would be run as a test or a hook, or hide the skip.
+RUNNERS_NAME = re.compile(r"(?i:test|set_?up|tear_?down|pytest)|load_tests$|skip$")
 
 
 def write_skeleton(analysis: Analysis, scenario: Scenario, place: Place, framework: str, root: str) -> str:
@@ -53,7 +56,7 @@ def _python(
     scenario: Scenario, imported: str, framework: str, comments: list[str], route: Route | None
 ) -> list[str]:
     words = re.findall(r"[a-z0-9]+", _plain(scenario.title).lower())[:MAX_NAME_WORDS] or ["scenario"]
-    name = "_".join(["test", *words])
+    name = "_".join(words if words[0] == "test" and words[1:] else ["test", *words])
     body = [f"# {line}" for line in comments]
     if framework == "django" and route:
         body.append(f"self.client.{'post' if route.method == 'POST' else 'get'}({_quoted(route.path)})")
@@ -83,8 +86,10 @@ def _python_import(analysis: Analysis, place: Place, root: str) -> str:
     names = steps[start:]
     if not place.module.endswith(".py") or not names or not all(map(str.isidentifier, names)):
         return ""
+    if any(map(keyword.iskeyword, names)):
+        return ""
     module, name = ".".join(names), place.symbol.partition(".")[0]
-    return f"from {module} import {name}" if name else f"import {module}"
+    return f"from {module} import {name}" if name and not RUNNERS_NAME.match(name) else f"import {module}"
 
 
 def _runner_import(analysis: Analysis, place: Place, package: str) -> str:
@@ -102,6 +107,7 @@ def _script_import(analysis: Analysis, place: Place) -> str:
     target = posixpath.relpath(f"/{place.module}", f"/{posixpath.dirname(place.path)}")
     target = re.sub(r"\.tsx?$", "", target if target.startswith("..") else f"./{target}")
     name, text = place.symbol.partition(".")[0], analysis.change.head.text(place.module) or ""
+    name = "" if name == "test" else name  # the runner has that name
     is_commonjs = not re.search(r"(?m)^(?:import|export)\b", text)
     if is_commonjs and not re.search(r"(?m)^import\b", analysis.change.head.text(place.example) or ""):
         is_given = name and re.search(rf"exports\b[^;]{{0,2000}}\b{re.escape(name)}\b", text)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.drafts.unwritten import skeletons_among
 from reviews.engine.globs import glob_matcher
 from reviews.engine.impact.records import SelectedTest
 from reviews.engine.impact.routes.match import RouteTable
@@ -28,9 +29,7 @@ def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) 
     """The few that bear most on the change. `localdost affected` lists all that reach it."""
     live = {file.path for file in analysis.scope.behavioural_files}
     listed = {path for test in analysis.tests_at_risk for path in (test.path, *test.specs)}
-    tests = [
-        t for t in analysis.impact.affected.tests if t.path not in listed and live.intersection(t.via[:1])
-    ]
+    tests = [t for t in _written_tests(analysis) if t.path not in listed and live.intersection(t.via[:1])]
     relevance = _Relevance(analysis, subjects)
     ties = [(tie, test) for test in tests if (tie := relevance.of(test))]
     if not ties and len(tests) <= MAX_EXISTING_TESTS:
@@ -50,6 +49,12 @@ def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) 
         )
         for tie, test in ties[:MAX_EXISTING_TESTS]
     ]
+
+
+def _written_tests(analysis: Analysis) -> list[SelectedTest]:
+    tests = analysis.impact.affected.tests
+    unwritten = skeletons_among(analysis, (test.path for test in tests))
+    return [test for test in tests if test.path not in unwritten]
 
 
 class Tie(NamedTuple):
@@ -167,7 +172,7 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
 def _reached_by_tests(analysis: Analysis) -> set[str]:
     """A selected test shows one way to the change; it also runs all else that lies below that way."""
     affected, graph = analysis.impact.affected, analysis.impact.graph
-    reached = {step for test in affected.tests for step in (test.path, *test.via)}
+    reached = {step for test in _written_tests(analysis) for step in (test.path, *test.via)}
     reached.update(
         path for each in affected.routes if each.route.label in reached for path in each.route.handlers
     )

@@ -13,6 +13,7 @@ from reviews.engine.drafts.placing import Place, place_test
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.safety import MAX_DRAFT_BYTES, MAX_PATH_LENGTH, objections
 from reviews.engine.drafts.skeleton import write_skeleton
+from reviews.engine.drafts.unwritten import earlier_copy
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.converse import Session
 from reviews.engine.passes.fence import inline, visible
@@ -72,9 +73,11 @@ class Drafter:
             return self._by_model(self._writer, scenario, place)
         suite = self._prover.suite_of(place.path, self._example(place))
         framework, root = (suite.framework or "", suite.folder) if suite else ("", "")
-        return self.prove(
-            scenario, place.path, write_skeleton(self.analysis, scenario, place, framework, root), taken
-        )
+        code = write_skeleton(self.analysis, scenario, place, framework, root)
+        if path := earlier_copy(self.analysis, code):
+            reason = f"This skeleton is in the repository already. Fill in {inline(path)}."
+            return DraftedTest(scenario=scenario, path=path, result="not_written", reason=reason)
+        return self.prove(scenario, place.path, code, taken)
 
     def prove(self, scenario: Scenario, path: str, code: str, taken: Collection[str] = ()) -> DraftedTest:
         """For a file that a person wrote or edited, which is never repaired."""

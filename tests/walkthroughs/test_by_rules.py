@@ -73,6 +73,17 @@ def test_a_tour_stops_at_the_risk(change):
     assert "Guard removed" in tour.key_takeaways[0]
 
 
+def test_a_tour_of_removals_names_only_what_changed(repo):
+    before = {"a.py": "FIRST = 1\nKEPT = 2\nALSO = 3\nLAST = 4\n", "b.py": "x = 1\n"}
+    tour = written(repo.change(before, {"a.py": "KEPT = 2\nALSO = 3\n", "b.py": None}), "tour")
+    assert (tour.title, tour.after) == ("Edits a.py; removes b.py", "No line is new.")
+
+
+def test_a_tour_counts_only_the_files_that_gain_lines(repo):
+    tour = written(repo.change({"a.py": "x = 1\n"}, {"b.txt": "y\n", "logo.png": b"\0\1"}), "tour")
+    assert (tour.before, tour.after) == ("No old line is gone or rewritten.", "1 line in 1 file is new.")
+
+
 def test_a_cycle_of_imports_is_cut():
     assert needs_first("abcd", {"a": "b", "b": "ca", "c": "a", "d": "z"}) == list("cbad")
 

@@ -11,7 +11,7 @@ from reviews.engine.schema import QaReview
 from reviews.engine.walkthrough import captions
 from reviews.engine.walkthrough.captions import quoted, sentences
 from reviews.engine.walkthrough.layers import Layer
-from reviews.engine.walkthrough.outline import Outline, Topic
+from reviews.engine.walkthrough.outline import ALL_CODE, Outline, Topic
 from reviews.engine.walkthrough.ranges import Ranges
 from reviews.engine.walkthrough.schema import (
     MAX_ANCHOR_LINES,
@@ -57,13 +57,13 @@ def tour_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Tour:
         for topic, following in zip_longest(topics, topics[1:])
     ]
     before, after = _before_and_after(outline)
-    files = count(len(outline.files), "changed file")
+    way = f"{count(len(outline.files), 'changed file')}, in {count(len(stops), 'stop')}"
     return Tour(
         title=_title(outline),
         intent=_intent(outline.analysis, review),
         base=review.base,
         head=review.head,
-        greeting=f"Here is the short way through {files}, in {count(len(stops), 'stop')}.",
+        greeting=f"Here is the short way through {way}." if stops else "There is nothing to walk through.",
         before=before,
         after=after,
         key_takeaways=list(_takeaways(outline, review)),
@@ -73,10 +73,13 @@ def tour_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Tour:
 
 def _title(outline: Outline) -> str:
     main = [re.split(r":| \(", topic.title)[0] for topic in outline.topics if topic.layer <= Layer.PAGES]
-    titles = [title for title in dict.fromkeys(main) if title != REST] or [
-        topic.title for topic in outline.topics
-    ]
-    return outline.analysis.change.title or listing(titles) or "Nothing changed"
+    if title := outline.analysis.change.title or listing(
+        [t for t in dict.fromkeys(main) if t not in (REST, ALL_CODE)]
+    ):
+        return title
+    if main:
+        return captions.gist(outline, outline.topics[0]).replace("`", "").removesuffix(".")
+    return outline.topics[0].title if outline.topics else "Nothing changed"
 
 
 def _intent(analysis: Analysis, review: QaReview) -> str:
@@ -138,15 +141,20 @@ def _before_and_after(outline: Outline) -> tuple[str, str]:
         outline, {p for p, layer in outline.layers.items() if layer <= Layer.PAGES}
     )
     deletions, additions = sum(file.deletions for file in files), sum(file.additions for file in files)
+    grown = count(sum(bool(file.additions) for file in files), "file")
     before = sentences(
         f"The application answered at {quoted(old_routes)}." if old_routes else "",
-        f"These files had no {quoted(new).replace('` and `', '` or `')}." if new else "",
-        f"{count(deletions, 'line')} of the old code {'is' if deletions == 1 else 'are'} gone or rewritten.",
+        f"{quoted(new)} {'was' if len(set(new)) == 1 else 'were'} not in these files." if new else "",
+        f"{count(deletions, 'line')} of the old code {'is' if deletions == 1 else 'are'} gone or rewritten."
+        if deletions
+        else "No old line is gone or rewritten.",
     )
     after = sentences(
         f"The application answers at {quoted(new_routes)}." if new_routes else "",
         f"The change edits {quoted(edited)}." if edited else "",
-        f"{count(additions, 'line')} in {count(len(files), 'file')} {'is' if additions == 1 else 'are'} new.",
+        f"{count(additions, 'line')} in {grown} {'is' if additions == 1 else 'are'} new."
+        if additions
+        else "No line is new.",
     )
     return before, after
 
@@ -155,7 +163,7 @@ def _takeaways(outline: Outline, review: QaReview) -> Iterator[str]:
     analysis = outline.analysis
     for risk in review.shown_risks[:MAX_RISKS_NAMED]:
         yield f"{risk.severity.capitalize()} risk: {risk.title.rstrip('.')}."
-    code = [file for file in analysis.scope.files if outline.layers[file.path] <= Layer.PAGES]
+    code = [file for file in analysis.scope.files if outline.layers[file.path] <= Layer.PAGES and file.hunks]
     if len(code) > 1:
         main = max(code, key=lambda file: file.additions + file.deletions)
         yield f"The largest edit to the code is in `{main.path}`: +{main.additions:,} −{main.deletions:,}."

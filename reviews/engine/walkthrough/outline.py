@@ -20,6 +20,7 @@ MAX_WEIGHED_LINES = 200  # so that one long file does not outweigh everything el
 MAIN_FILE_SHARE = 0.7
 SIGNAL_LINES = 5  # what one point of a signal's weight counts for
 UNTELLING = {*names.TECHNICAL, "page", "route", "layout"}
+ALL_CODE = "Code"  # the title when no area is large enough for a chapter
 SUPPORTING = {
     Layer.SETTINGS: "Settings and dependencies",
     Layer.WORDING: "Translations",
@@ -102,7 +103,7 @@ class Outline:
         topics = [self._topic(self._title(title, group), group) for title, group in groups.items()]
         rest_areas = list(dict.fromkeys(areas[path] for path in rest))
         is_nameable = len(rest_areas) <= 2 and not {REST, *kept}.intersection(rest_areas)
-        title = listing(rest_areas) if is_nameable else REST if kept else "Code"
+        title = listing(rest_areas) if is_nameable else REST if kept else ALL_CODE
         return self._along_imports(topics) + ([self._topic(title, rest)] if rest else [])
 
     def _title(self, area: str, paths: list[str]) -> str:

@@ -52,8 +52,8 @@ def _edited(file: FileScope) -> Iterator[ChangedSymbol]:
             if end < hunk.anchors[0] or start > hunk.anchors[-1]:
                 continue
             inside = sorted(lines.intersection(range(start, end + 1)))
-            # Lines that were removed between two definitions belong to neither.
-            if hunk.is_deletion and len(inside) < len(hunk.anchors) and not _was_inside(hunk.removed):
+            # Lines that were removed between definitions, or at an end of the file, belong to none.
+            if hunk.is_deletion and len(inside) < 2 and not _was_inside(hunk.removed):
                 continue
             lines.difference_update(inside)
             inside = [line for line in inside if file.new_lines[line - 1].strip() or hunk.is_deletion]

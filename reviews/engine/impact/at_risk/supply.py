@@ -123,7 +123,11 @@ class Supply:
 
     def _using(self, key: str, among: Collection[str] | None) -> list[str]:
         paths = next(filter(None, map(self.sources.quoting, spellings(key))), [])
-        return [path for path in paths if among is None or path in among][:MAX_RIVALS]
+        return self._first([path for path in paths if among is None or path in among])
+
+    def _first(self, paths: list[str]) -> list[str]:
+        self.is_cut |= len(paths) > MAX_RIVALS
+        return paths[:MAX_RIVALS]
 
     def _has(self, path: str, wanted: Wanted, loss: Loss) -> bool:
         if (path, wanted, loss.piece) not in self._given:
@@ -151,7 +155,7 @@ class Supply:
         last_names = (spellings(key)[-1] for key in self._keys_giving(wanted))
         sought = [*wanted_words(wanted), *(word for name in last_names for word in words(name))]
         paths = (
-            path for word in sought if len(word) > 2 for path in self._added_words.get(word, ())[:MAX_RIVALS]
+            path for word in sought if len(word) > 2 for path in self._first(self._added_words.get(word, []))
         )
         return list(dict.fromkeys(paths))
 

@@ -80,6 +80,38 @@ def test_a_skeleton_never_lets_the_runner_take_the_applications_code_for_a_test(
     assert not (repo.path / "ran").exists()
 
 
+@pytest.mark.parametrize(
+    ("example", "start"),
+    [
+        ('import test from "node:test";\ntest("a", () => {});', 'import test from "node:test";\n'),
+        ("const { describe, it } = require('node:test');\nit('a', () => {});", "const { it } = require("),
+        (
+            'import {\n  expect,\n  test,\n} from "@jest/globals";\ntest("a", f);',
+            'import { test } from "@jest/',
+        ),
+        (
+            'describe("a", () => {\n  it("b", () => {});\n});',
+            'const { fee } = require("../fee.js");\n\nit.skip(',
+        ),
+    ],
+)
+def test_a_skeleton_takes_its_runner_from_the_nearest_test(repo, example, start):
+    change = repo.change({"test/a.test.js": example}, {"fee.js": "function fee() {}\nexports.fee = fee;\n"})
+    with drafter_for(change) as drafter:
+        draft = drafter.draft(scenario(files=["fee.js"]))
+    assert (draft.result, draft.code[: len(start)]) == ("not_written", start)
+
+
+def test_among_unittest_tests_a_skeleton_needs_no_pytest(repo):
+    example = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): ...\n"
+    with drafter_for(repo.change({"tests/test_a.py": example}, {"fee.py": "def fee(): ...\n"})) as drafter:
+        draft = drafter.draft(scenario(files=["fee.py"]))
+    repo.write({draft.path: draft.code})
+    command = [sys.executable, "-S", "-m", "unittest", draft.path]
+    done = subprocess.run(command, cwd=repo.path, capture_output=True, text=True, check=False)
+    assert "OK (skipped=1)" in done.stderr
+
+
 def test_a_skeleton_does_not_import_a_second_test(repo):
     change = repo.change(WEB, {"lib/probe.ts": "export function test() {\n  return 1;\n}\n"})
     with drafter_for(change) as drafter:

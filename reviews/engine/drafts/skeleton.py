@@ -13,10 +13,13 @@ from reviews.engine.drafts.unwritten import NOT_WRITTEN
 from reviews.engine.impact.records import Route
 from reviews.engine.redact import MASK, redact
 from reviews.engine.rules.subjects import Subjects
-from reviews.engine.syntax import field_text, parse, text_of
 
 COMMENT_WIDTH = 88
 MAX_NAME_WORDS = 10
+IMPORTED = re.compile(
+    r"(?m)^(?:import|const|let|var) (?P<names>[\w\s{},$]{1,2000}?)"
+    r"""(?:\bfrom |= require\()["'](?P<source>[^"'\n]+)"""
+)
 # Imported by such a name, the application's code would be run as a test or a hook, or hide the skip.
 RUNNERS_NAME = re.compile(r"(?i:test|set_?up|tear_?down|pytest)|load_tests$|skip$")
 
@@ -33,12 +36,15 @@ def write_skeleton(analysis: Analysis, scenario: Scenario, place: Place, framewo
     ]
     comments = [line for note in notes for line in textwrap.wrap(_plain(note), COMMENT_WIDTH)]
     if place.path.endswith(".py"):
+        example = analysis.impact.inventory.get(place.example)
+        if framework != "django" and example and example.framework == "unittest":
+            framework = "unittest"  # pytest may not be installed
         lines = _python(scenario, _python_import(analysis, place, root), framework, comments, route)
     elif framework == "playwright":
-        lines = _playwright(scenario, _runner_import(analysis, place, "@playwright/test"), comments, route)
+        lines = _playwright(scenario, *_runner(analysis, place, "@playwright/test"), comments, route)
     else:
-        runner = _runner_import(analysis, place, "vitest") if framework == "vitest" else ""
-        lines = _script(scenario, [runner, _script_import(analysis, place)], comments)
+        word, runner = _runner(analysis, place, "vitest" if framework == "vitest" else "")
+        lines = _script(scenario, word, [runner, _script_import(analysis, place, word)], comments)
     return "\n".join(lines).strip() + "\n"
 
 
@@ -62,12 +68,15 @@ def _python(
         body.append(f"self.client.{'post' if route.method == 'POST' else 'get'}({_quoted(route.path)})")
     body.append("raise NotImplementedError")
     own = [imported] if imported else []
-    if framework != "django":
+    if framework not in ("django", "unittest"):
         top = ["import pytest", *(own and ["", *own]), "", "", f'@pytest.mark.skip(reason="{NOT_WRITTEN}")']
         return [*top, f"def {name}():", *(f"    {line}" for line in body)]
     area = "".join(word.title() for word in re.findall(r"[A-Za-z]+", scenario.area)[:3])
+    top = ["from unittest import TestCase, skip"]
+    if framework == "django":
+        top = ["from unittest import skip", "", "from django.test import TestCase"]
     return [
-        *("from unittest import skip", "", "from django.test import TestCase", *(own and ["", *own]), "", ""),
+        *(*top, *(own and ["", *own]), "", ""),
         f"class {area or 'Scenario'}Tests(TestCase):",
         f'    @skip("{NOT_WRITTEN}")',
         f"    def {name}(self):",
@@ -92,22 +101,31 @@ def _python_import(analysis: Analysis, place: Place, root: str) -> str:
     return f"from {module} import {name}" if name and not RUNNERS_NAME.match(name) else f"import {module}"
 
 
-def _runner_import(analysis: Analysis, place: Place, package: str) -> str:
-    """From where the nearest test takes `test`, which may be the repository's own fixtures."""
-    tree = parse(place.example, analysis.change.head.text(place.example) or "")
-    for node in tree.root_node.named_children if tree else ():
-        if node.type == "import_statement" and re.search(r"[{,]\s*test\s*[,}]", text_of(node)):
-            package = field_text(node, "source")[1:-1]
-    return f"import {{ test }} from {_quoted(package)};"
+def _runner(analysis: Analysis, place: Place, package: str) -> tuple[str, str]:
+    """The nearest test's word for a test, and its import. With none and no `package`, it is a global."""
+    text = analysis.change.head.text(place.example) or ""
+    for word in ("test", "it"):
+        for taken in IMPORTED.finditer(text):
+            is_named = re.search(rf"[{{,]\s*{word}\s*[,}}]", taken["names"])
+            if is_named or taken["names"].partition(",")[0].strip() == word:
+                name, source = f"{{ {word} }}" if is_named else word, _quoted(taken["source"])
+                is_module = taken[0].startswith("import")
+                return (
+                    word,
+                    f"import {name} from {source};" if is_module else f"const {name} = require({source});",
+                )
+    if package:
+        return "test", f"import {{ test }} from {_quoted(package)};"
+    return "it" if re.search(r"(?m)^[ \t]*it[.(]", text) else "test", ""
 
 
-def _script_import(analysis: Analysis, place: Place) -> str:
+def _script_import(analysis: Analysis, place: Place, runners_word: str) -> str:
     if not place.module:
         return ""
     target = posixpath.relpath(f"/{place.module}", f"/{posixpath.dirname(place.path)}")
     target = re.sub(r"\.tsx?$", "", target if target.startswith("..") else f"./{target}")
     name, text = place.symbol.partition(".")[0], analysis.change.head.text(place.module) or ""
-    name = "" if name == "test" else name  # the runner has that name
+    name = "" if name == runners_word else name
     is_commonjs = not re.search(r"(?m)^(?:import|export)\b", text)
     if is_commonjs and not re.search(r"(?m)^import\b", analysis.change.head.text(place.example) or ""):
         is_given = name and re.search(rf"exports\b[^;]{{0,2000}}\b{re.escape(name)}\b", text)
@@ -121,20 +139,22 @@ def _script_import(analysis: Analysis, place: Place) -> str:
     return f"import {taken} from {_quoted(target)};"
 
 
-def _playwright(scenario: Scenario, runner: str, comments: list[str], route: Route | None) -> list[str]:
+def _playwright(
+    scenario: Scenario, word: str, runner: str, comments: list[str], route: Route | None
+) -> list[str]:
     visit = [f"await page.goto({_quoted(route.path)});"] if route and route.method in ("", "GET") else []
     body = [*visit, *(f"// {line}" for line in comments), f'throw new Error("{NOT_WRITTEN}");']
     return [
-        *(runner, "", f"test.describe({_quoted(scenario.area or 'New scenario')}, () => {{"),
-        f"  test.fixme({_quoted(scenario.title)}, async ({{ page }}) => {{",
+        *(runner, "", f"{word}.describe({_quoted(scenario.area or 'New scenario')}, () => {{"),
+        f"  {word}.fixme({_quoted(scenario.title)}, async ({{ page }}) => {{",
         *(f"    {line}" for line in body),
         *("  });", "});"),
     ]
 
 
-def _script(scenario: Scenario, imports: list[str], comments: list[str]) -> list[str]:
+def _script(scenario: Scenario, word: str, imports: list[str], comments: list[str]) -> list[str]:
     return [
-        *(*filter(None, imports), "", f"test.skip({_quoted(scenario.title)}, () => {{"),
+        *(*filter(None, imports), "", f"{word}.skip({_quoted(scenario.title)}, () => {{"),
         *(f"  // {line}" for line in comments),
         *(f'  throw new Error("{NOT_WRITTEN}");', "});"),
     ]

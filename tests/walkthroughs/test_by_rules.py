@@ -84,6 +84,13 @@ def test_a_tour_counts_only_the_files_that_gain_lines(repo):
     assert (tour.before, tour.after) == ("No old line is gone or rewritten.", "1 line in 1 file is new.")
 
 
+def test_a_caption_admits_edits_in_a_moved_file_and_keeps_a_name_in_its_quotes(repo):
+    after = {"old.py": None, "new.py": numbered(60, line_5="a = 1"), "a`b.py": "x = 1\n"}
+    told = " ".join(c.explanation for c in written(repo.change({"old.py": numbered(60)}, after)).chapters)
+    assert "oves and edits `new.py`" in told
+    assert "Adds `a'b.py`" in told
+
+
 def test_a_cycle_of_imports_is_cut():
     assert needs_first("abcd", {"a": "b", "b": "ca", "c": "a", "d": "z"}) == list("cbad")
 

@@ -14,6 +14,7 @@ from reviews.engine.wording import count, listing
 MAX_ROUTES_NAMED = 8  # of more, the first few would be a random sample
 WORD = re.compile(r"[\w$]+")
 VERBS = {"added": "adds", "modified": "edits", "renamed": "moves", "removed": "removes"}
+MOVES_AND_EDITS = "moves and edits"
 LEADS = {
     Layer.TIDYING: "A script found only comments, formatting, types or moved code here.",
     Layer.GENERATED: "Tools write these files, or the project's settings ignore them. A glance is enough.",
@@ -21,7 +22,9 @@ LEADS = {
 
 
 def quoted(names: Iterable[str], most: int = 3) -> str:
-    return listing([f"`{name}`" for name in dict.fromkeys(names)], most)
+    """A backtick or a line break in a name would end its quotation."""
+    plain = (" ".join(name.replace("`", "'").split()) for name in dict.fromkeys(names))
+    return listing([f"`{name}`" for name in plain], most)
 
 
 def sentences(*parts: str) -> str:
@@ -32,8 +35,8 @@ def what_happens(files: Sequence[FileScope]) -> str:
     """Such as "Adds `a.py`; edits 5 files."."""
     names = Counter(_name(file.path) for file in files)
     clauses = []
-    for status, verb in VERBS.items():
-        paths = [file.path for file in files if file.status == status]
+    for verb in (*VERBS.values(), MOVES_AND_EDITS):
+        paths = [file.path for file in files if _verb(file) == verb]
         if 0 < len(paths) <= 2:
             clauses.append(f"{verb} {quoted(_name(p) if names[_name(p)] == 1 else p for p in paths)}")
         elif paths:
@@ -88,6 +91,10 @@ def names_in(outline: Outline, paths: Collection[str]) -> tuple[list[str], list[
         is_edited = symbol.name.rpartition(".")[2] in words[symbol.file]
         (edited if is_edited else new).append(symbol.name)
     return new, edited
+
+
+def _verb(file: FileScope) -> str:
+    return MOVES_AND_EDITS if file.status == "renamed" and file.hunks else VERBS[file.status]
 
 
 def _symbols(outline: Outline, paths: set[str]) -> str:

@@ -88,6 +88,7 @@ def replacing_tables(migrations: list[Migration]) -> Iterator[list[Model]]:
         executor = MigrationExecutor(connection)
         newest = {app: (app, name) for app, name in sorted(migrations) if app not in APPS_LEFT_OUT}
         executor.migrate(list(newest.values()))
+        connection.check_constraints()  # on PostgreSQL, this defers those that a migration made immediate
         yield filled
         connection.check_constraints()
         with connection.cursor() as cursor:

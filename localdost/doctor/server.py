@@ -1,4 +1,4 @@
-"""The database, the worker and GitHub. It asks only the GitHub connections that are stored, and only reads."""
+"""The database, the worker and GitHub. It reads from the stored GitHub connections, and from no other."""
 
 import os
 from collections.abc import Iterator

@@ -45,7 +45,7 @@ def commit_of(watch: Watch, ref: str) -> str:
     from watches.connections import repository_of
     from watches.github.errors import GitHubError
 
-    is_name = git.ask("check-ref-format", f"refs/heads/{ref}") is not None
+    is_name = ".." not in ref  # no branch has it, and it would lead to another address
     try:
         tip = repository_of(watch.github).branch_tip(ref) if is_name else None
     except GitHubError as error:

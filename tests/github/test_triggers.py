@@ -220,7 +220,7 @@ def test_a_script_may_name_a_branch_that_has_no_pull_request(world, client, test
     def ask(head):
         return client.post(f"/api/v1/watches/{world.watch.pk}/review/", {"head": head}, "application/json")
 
-    assert ask("sale/spring").status_code == 202
+    assert (answer := ask("sale/spring")).status_code == 202, answer.text
     world.work()
     assert (world.run.verdict, world.run.subject.is_fork) == ("needs_testing", False)
     for head in ("nowhere", "../../../../user"):

@@ -42,7 +42,7 @@ def _models(migrations: list[Migration]) -> list[Model]:
     known = [migration for migration in migrations if migration in loader.graph.nodes]
     if any(app not in APPS_LEFT_OUT for app, _ in set(migrations).difference(loader.disk_migrations)):
         raise InputError("This data comes from a newer localdost. Upgrade this installation first.")
-    state = loader.project_state(known)  # type: ignore[arg-type]
+    state = loader.project_state(known)
     return [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
 
 

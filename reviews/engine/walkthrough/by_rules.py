@@ -166,7 +166,8 @@ def _takeaways(outline: Outline, review: QaReview) -> Iterator[str]:
     code = [file for file in analysis.scope.files if outline.layers[file.path] <= Layer.PAGES and file.hunks]
     if len(code) > 1:
         main = max(code, key=lambda file: file.additions + file.deletions)
-        yield f"The largest edit to the code is in {quoted([main.path])}: +{main.additions:,} −{main.deletions:,}."
+        size = f"+{main.additions:,} −{main.deletions:,}"
+        yield f"The largest edit to the code is in {quoted([main.path])}: {size}."
     if migrations := [file for file in analysis.scope.files if file.file_class == "migration"]:
         yield f"The change touches {count(len(migrations), 'migration file')}."
     yield from captions.route_sentences(analysis, analysis.scope.by_path)

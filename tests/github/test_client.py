@@ -85,6 +85,8 @@ def test_pull_request_addresses():
     for path in ("a/b/issues/7", "a/../pull/7", "a/b/pull/0"):
         with pytest.raises(GitHubError, match="not a pull request"):
             parse_pull_url(f"https://git.example/{path}")
+    with pytest.raises(GitHubError, match=r"such as https://github\.com/OWNER"):
+        parse_pull_url("main...work")
     for url in ("http://git.example/a/b/pull/7", "https://[/a", "ftp://git.example", "https://a;b/"):
         with pytest.raises(GitHubError, match=r"unencrypted|not a web address"):
             parse_pull_url(url)

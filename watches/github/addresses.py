@@ -56,6 +56,7 @@ def parse_pull_url(url: str) -> PullAddress:
     site = site_of(url)
     path = re.sub(r"^(?:\w+://)?[^/]*|[?#].*", "", url.strip())
     if not (match := PULL_PATH.fullmatch(path)):
+        site = site if "://" in url else GITHUB_COM  # a branch's name is no host
         raise GitHubError(
             f"That is not a pull request's address. Give one such as {site}/OWNER/NAME/pull/12."
         )

@@ -65,3 +65,15 @@ def test_a_field_of_a_schema_that_inherits(repo, facts):
     }
     after = {"kites.py": "class Kite(Base):\n    width: int\n"}
     assert places(at_risk(repo, facts, before, after)) == [("test_kites.py", 3)]
+
+
+@pytest.mark.parametrize(
+    "body", ['assert say() == "Made or changed"', 'expected = {"event": "Made or changed"}; check(expected)']
+)
+def test_an_expected_sentence(repo, facts, body):
+    before = {
+        "jobs.py": 'def say():\n    return "Made or changed"\n',
+        "test_jobs.py": f"from jobs import say\ndef test_one():\n    {body}\n",
+    }
+    after = {"jobs.py": 'def say():\n    return "Saved"\n'}
+    assert places(at_risk(repo, facts, before, after)) == [("test_jobs.py", 3)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviews.engine.impact.inventory.literals import string_value
+from reviews.engine.impact.inventory.literals import QUOTED, string_value
 from reviews.engine.syntax import ancestors, field_text, text_of
 
 ARGUMENTS = ("arguments", "argument_list")
@@ -73,6 +73,10 @@ def call_around(literal: Node) -> Call | None:
             parent = parent.parent
         elif parent.type == "attribute" and field_text(parent, "attribute") in ("format", "encode"):
             parent = parent.parent or parent
+        elif parent.type in ASSIGNMENTS and node.type in ("object", "dictionary"):
+            # An expected result is often written out first, and compared further down.
+            is_expected = field_text(parent, ASSIGNMENTS[parent.type]) == "expected"
+            return Call("toequal", "toEqual", [node], 0) if is_expected else None
         elif parent.type not in CONTAINERS and not _is_formatted(parent, node):
             return None
         node = parent
@@ -138,7 +142,12 @@ def is_needed(literal: Node) -> bool:
     assigned = re.match(r"(?:const |let |var )?(\w+) = ", text)
     if assigned and (following := statement.next_named_sibling) and assigned[1] in _head(following):
         text += " " + _head(following)
-    return not re.search(f"{ABSENT}|{OPTIONAL}", text)
+    return not (re.search(ABSENT, text) or (re.search(OPTIONAL, text) and re.search(OPTIONAL, _code(text))))
+
+
+def _code(statement: str) -> str:
+    """An "or" inside an expected sentence offers no alternative."""
+    return re.sub(QUOTED, '""', statement)
 
 
 def _head(statement: Node) -> str:

@@ -3,6 +3,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from reviews.models.test_job import TestJob
+
 
 class Run(models.Model):
     """One attempt at one trigger and range. It holds all that a list shows, and nothing large."""
@@ -81,6 +83,12 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
+
+    @property
+    def awaits_tests(self) -> bool:
+        """Unlike `is_testing`, false while only a page comparison or a probe is left."""
+        jobs = self.test_jobs.filter(kind__in=TestJob.TESTS, state__in=TestJob.ACTIVE)
+        return self.is_testing and jobs.exists()
 
     @property
     def status(self) -> str:

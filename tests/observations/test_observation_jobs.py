@@ -1,7 +1,9 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django_q.models import OrmQ
 from playwright.sync_api import expect
 
+from reviews import tasks
 from reviews.engine.evidence import PagesCompared
 from reviews.engine.schema import ComparedPage, PageComparison
 from reviews.render.comment import render_comment
@@ -114,3 +116,26 @@ def test_the_demo_shows_both_broken_pages_with_a_slider(serve, page):
     assert [found["id"] for found in Axe().run(page, "#pages").response["violations"]] == []
     assert not scrolls_sideways(page)
     assert page.errors == []
+
+
+@pytest.mark.parametrize(("is_demo", "meanwhile"), [(False, "incomplete"), (True, "passed")])
+def test_every_runs_tests_go_before_any_pages(shop, repo, push, work, client, tester, is_demo, meanwhile):
+    repo.commit({CONFIG: "app: {command: 'false'}"})
+    shop.is_demo = is_demo
+    shop.save()
+    runs = [push(HARMLESS_EDIT, "one"), push(HARMLESS_EDIT | {"notes.md": "Two"}, "two")]
+    work()
+    while shop.runs.filter(test_jobs__kind="selection", test_jobs__state="queued").exists():
+        row = OrmQ.objects.filter(key="tests").earliest("id")
+        tasks.run_tests(*row.task["args"])
+        row.delete()
+    assert [states(run) for run in runs] == [{"selection": "done", "pages": "queued"}] * 2
+    assert (fresh(runs[0]).verdict, fresh(runs[0]).is_testing) == (meanwhile, not is_demo)
+    client.force_login(tester)
+    shown = client.get(runs[0].get_absolute_url()).text
+    assert "<b>2 passed</b>" in shown
+    assert "Run again" in shown
+
+    work("tests")
+    assert [states(run)["pages"] for run in runs] == ["done"] * 2
+    assert fresh(runs[0]).verdict == "incomplete"  # the app did not start

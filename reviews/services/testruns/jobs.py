@@ -54,6 +54,17 @@ def queue_job(job: TestJob) -> None:
     enqueue(TEST_TASK, job.pk, queue="tests")
 
 
+def claim_next(job_id: int) -> TestJob | None:
+    """Tests go first: a page comparison or a probe hands its turn to them, and queues again."""
+    queued = TestJob.objects.filter(state=TestJob.State.QUEUED)
+    if queued.filter(pk=job_id, kind__in=TestJob.OBSERVATIONS).exists():
+        for waiting in list(queued.filter(kind__in=TestJob.TESTS).values_list("pk", flat=True)):
+            if tests := claim_job(waiting):
+                enqueue(TEST_TASK, job_id, queue="tests")
+                return tests
+    return claim_job(job_id)
+
+
 def claim_job(job_id: int) -> TestJob | None:
     """The job, for the one caller that took it from the queue."""
     now = timezone.now()
@@ -84,6 +95,9 @@ def end_jobs(jobs: QuerySet[TestJob], state: TestJob.State, cause: str = "") -> 
 
 def _restate(run: Run) -> None:
     jobs = list(run.test_jobs.exclude(kind=TestJob.Kind.TRIAL).defer("log"))
+    if run.watch.is_demo:
+        # No merge hangs on the demo's verdicts, so a first start shows them without waiting for a browser.
+        jobs = [job for job in jobs if not (job.kind == TestJob.Kind.PAGES and job.is_active)]
     run.is_testing = any(job.is_active for job in jobs)
     run.save(update_fields=["is_testing"])
     under_way = [UNDER_WAY.get(job.kind, TESTS_UNDER_WAY) for job in jobs if job.is_active]

@@ -36,7 +36,7 @@ from reviews.services.progress import Stopped, failures_reported, heartbeat
 from reviews.services.repositories import change_of
 from reviews.services.testruns.asking import TRIAL_CONFIG_NAME, TURNED_OFF
 from reviews.services.testruns.flaky import remember_flaky
-from reviews.services.testruns.jobs import claim_job, end_jobs, still_running
+from reviews.services.testruns.jobs import claim_next, end_jobs, still_running
 from reviews.services.testruns.options import STAGING, run_options
 
 LOOK_SECONDS = 1  # how often the log is saved and a cancel is looked for
@@ -68,7 +68,7 @@ class Monitor:
 
 def run_job(job_id: int) -> None:
     """Safe to call twice: only the first caller gets the job."""
-    job = claim_job(job_id)
+    job = claim_next(job_id)
     if not job:
         return
     monitor, folder = Monitor(still_running(job)), home(STAGING, str(job.pk))

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from reviews.engine.config.file import load_config
 from reviews.engine.errors import InputError
-from reviews.engine.pages.addresses import destinations, fill_in
+from reviews.engine.pages.addresses import Destination, destinations, fill_in
+from reviews.engine.pages.claims import changed_line
 from reviews.engine.pages.web_server import find_app
 from tests.support.reviews import analysis_of
 
@@ -124,3 +125,12 @@ def test_playwrights_web_server_says_how_to_start_the_app(repo):
 def test_a_web_server_that_cannot_be_read_or_is_elsewhere_is_refused(repo, server):
     with pytest.raises(InputError, match="no plain command and local address"):
         app_of(repo, {"playwright.config.js": f"const a = a; module.exports = {{ webServer: {server} }};"})
+
+
+def test_a_broken_page_cites_the_change_that_names_it(repo):
+    views = "def home():\n    return {0}\n\n\ndef order_list():\n    return {0}\n\n\nA = {0}\nHELP = {0}\n"
+    before, after = ({"a.py": f"X = {n}\nY = {n}\n", "views.py": views.format(n)} for n in (1, 2))
+    scope = analysis_of(repo.change(before, after)).scope
+    assert str(changed_line(scope, Destination("/order/7", "views.py"))) == "views.py:6"
+    assert str(changed_line(scope, Destination("/help/"))) == "views.py:10"
+    assert str(changed_line(scope, Destination("/order/7", "a.py"))) == "a.py:1-2"

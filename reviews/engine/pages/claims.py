@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import get_args
 
 from reviews.engine.keys import make_key
-from reviews.engine.pages.addresses import Destination
+from reviews.engine.pages.addresses import WORD, Destination
 from reviews.engine.pages.judge import Judgement, Weight
 from reviews.engine.schema import (
     CodeRef,
@@ -66,7 +66,7 @@ class PageFindings:
             f"In Chromium, `{address}` {listing(sentences, 4)}. That happened on two loads of the head, "
             "and on neither load of the base.",
             f"Whoever opens this page {impact}.",
-            changed_line(scope, self.page.cause),
+            changed_line(scope, self.page),
         )
         return [risk.model_copy(update={"area_id": review.area_of(self.page.cause) or None})]
 
@@ -123,11 +123,28 @@ def confirmed_risk(key: str, title: str, severity: Severity, why: str, impact: s
     )
 
 
-def changed_line(scope: ChangeScope, path: str = "") -> CodeRef:
-    """The first change in behaviour in that file, or else in the whole change."""
-    file = scope.by_path.get(path) or next(iter(scope.behavioural_files), scope.files[0])
-    hunk = next(iter(file.behavioural_hunks or file.hunks), None)
-    return CodeRef(file=file.path, line=hunk.anchors[0] if hunk else 0)
+def changed_line(scope: ChangeScope, page: Destination | None = None) -> CodeRef:
+    """The changed line that names the page, or lies in a block that does; failing that, the first hunk."""
+    cause = scope.by_path.get(page.cause) if page else None
+    files = [cause] if cause else scope.behavioural_files or scope.files[:1]
+    wanted = _words(page.address) if page else set()
+    best, place = 0, None
+    for file in files if wanted else ():
+        lines = {line for hunk in file.behavioural_hunks for line in hunk.anchors}
+        heading: set[str] = set()
+        for number, text in enumerate(file.new_lines, 1):
+            if text[:1].strip():
+                heading = _words(text)
+            if number in lines and (score := len(wanted & (heading | _words(text)))) > best:
+                best, place = score, CodeRef(file=file.path, line=number)
+    if place:
+        return place
+    anchors = next((hunk.anchors for hunk in files[0].behavioural_hunks or files[0].hunks), (0,))
+    return CodeRef(file=files[0].path, line=anchors[0], line_end=anchors[-1] if anchors[1:] else None)
+
+
+def _words(text: str) -> set[str]:
+    return {word.lower() for word in WORD.findall(text)}
 
 
 def _some(lines: list[str]) -> list[str]:

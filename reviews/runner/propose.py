@@ -53,8 +53,7 @@ def propose_config(snapshot: Snapshot) -> str:
 
 def _entry(suite: Suite, snapshot: Snapshot) -> str:
     fields, comments = suite.model_dump(exclude_defaults=True), []
-    is_e2e = suite.framework == "playwright"
-    if job := max(_jobs_running(suite, snapshot), key=lambda job: len(job.services) * is_e2e, default=None):
+    if job := _model_job(suite, snapshot):
         containers = job.services or _compose_services(job, snapshot)
         known = {str(name): _built_in(container) for name, container in containers.items()}
         services = list(dict.fromkeys(filter(None, known.values())))
@@ -69,6 +68,17 @@ def _entry(suite: Suite, snapshot: Snapshot) -> str:
     body = yaml.safe_dump([filled], sort_keys=False, width=1000)
     lines = [*(f"# {' '.join(comment.split())}" for comment in comments), *body.splitlines()]
     return "".join(f"  {line}\n" for line in lines)
+
+
+def _model_job(suite: Suite, snapshot: Snapshot) -> Job | None:
+    jobs = list(_jobs_running(suite, snapshot))
+    if suite.framework == "playwright":
+        return max(jobs, key=lambda job: len(job.services), default=None)
+    if suite.framework in ("pytest", "django"):
+        # CI may run a part of the suite in each job, and its browser tests need the most built.
+        siblings = [job for job in jobs if job.file == jobs[0].file]
+        return max(siblings, key=lambda job: len(_steps(suite, job)["build"]), default=None)
+    return next(iter(jobs), None)
 
 
 def _built_in(container: object) -> str:
@@ -111,6 +121,9 @@ def _steps(suite: Suite, job: Job) -> dict[str, list[str]]:
         if re.search(NOT_A_STEP, line):
             continue
         line = re.sub(r"^mkdir (?!-)", "mkdir -p ", line)  # a step may run more than once
+        line = re.sub(r"\bcollectstatic$", "collectstatic --noinput", line)
+        # The environment is already active, and these launchers would install a second one.
+        line = re.sub(r"^(?:uv|poetry) run (?!-)(?=(\S+\.py\b)?)", lambda m: "python " * bool(m[1]), line)
         is_install = re.match(PIP_INSTALL, line)
         kind = "prepare" if re.search(PREPARES, line) else "build" if re.search(BUILDS, line) else ""
         if is_install or kind:

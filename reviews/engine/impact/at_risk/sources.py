@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 
-from reviews.engine.change import Snapshot
+from reviews.engine.change import Snapshot, decode
 from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.at_risk.catalogues import Catalogue, language_of
 from reviews.engine.impact.at_risk.pieces import is_readable, read_pieces
@@ -27,7 +27,9 @@ class Sources:
         self._store = store
         self._pieces: dict[str, list[Piece]] = {}
         self._names: dict[str, bool] = {}
-        self._lower: dict[str, str] = {}
+        self._lower: dict[
+            str, bytes
+        ] = {}  # by blob id; as text, one emoji would make a file four times as large
         self._quoting: dict[str, list[str]] = {}
         self._is_source = cache(lambda path: classify(path) in ("source", "config"))
         self._with_word: dict[str, list[str]] = {}
@@ -52,7 +54,7 @@ class Sources:
         parts = words(phrase)
         pattern = re.compile(r"[\W_]+".join(parts if parts[1:] else [re.escape(phrase)]) + r"(?![^\W_])")
         for path, text in self._with_words(parts, among).items():
-            text = self._lowered(path) if parts[1:] else text
+            text = text.lower() if parts[1:] else text
             if any(not text[found.start() - 1 : found.start()].isalnum() for found in pattern.finditer(text)):
                 yield path
 
@@ -83,13 +85,11 @@ class Sources:
         return self._head.texts(path for path in self._with_word[word] if among is None or path in among)
 
     def _scan(self, word: str, paths: Iterable[str]) -> list[str]:
-        texts = self._head.texts(path for path in paths if path in self._all)
-        return [path for path in texts if word in self._lowered(path) and self._is_source(path)]
-
-    def _lowered(self, path: str) -> str:
-        if path not in self._lower:
-            self._lower[path] = (self._head.text(path) or "").lower()
-        return self._lower[path]
+        blobs = {path: self._head.files[path] for path in paths if path in self._all}
+        for blob, data in self._head.repository.blobs(set(blobs.values()).difference(self._lower)):
+            self._lower[blob] = data.lower() if data.isascii() else decode(data).lower().encode()
+        sought = word.encode()
+        return [p for p, blob in blobs.items() if sought in self._lower.get(blob, b"") and self._is_source(p)]
 
     @cached_property
     def _all(self) -> dict[str, None]:

@@ -15,6 +15,8 @@ TOKEN = re.compile(
     r"|pypi-[\w-]{40,}|hf_[A-Za-z0-9]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|shp(?:at|ss|ca)_\w{24,}|do[po]_v1_\w{32,}"
     r"|ldt_[0-9a-f]{48}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"
     r")"
+    # These are unmistakable even when joined to what precedes them, as after "\\n" or "%3D".
+    r"|gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{20,}|sk-(?:ant|proj)-[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{20,}"
 )
 SECRET_NAME = (
     r"(?i:secret|passw(?:or)?d|passphrase|(?<![a-z])pass|pwd|token|credentials?"

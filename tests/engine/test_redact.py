@@ -11,6 +11,8 @@ RANDOM = "q7Xk2LmP9vR4tY8wZ1aB5cD3eF6gH0jN4sU2"
     "template",
     [
         "use ghp_{} here",
+        "auth%3Dghp_{}",
+        "line\\nsk-ant-api03-{}",
         "sk-ant-api03-{}",
         "stripe(sk_live_{})",
         "postgres://app:{}@db/app",

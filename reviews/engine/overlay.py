@@ -16,7 +16,16 @@ from reviews.engine.evidence import (
     TestResults,
     Tick,
 )
-from reviews.engine.schema import Claim, QaReview, Risk, TestAtRisk, TestCase, TestToRun, VerifierNote
+from reviews.engine.schema import (
+    SEVERITIES,
+    Claim,
+    QaReview,
+    Risk,
+    TestAtRisk,
+    TestCase,
+    TestToRun,
+    VerifierNote,
+)
 from reviews.engine.test_results import CaseIndex, join_runs, most_telling
 
 C = TypeVar("C", bound=Claim)
@@ -60,7 +69,7 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
     ]
     return review.model_copy(
         update={
-            "risks": risks,
+            "risks": sorted(risks, key=lambda risk: SEVERITIES.index(risk.severity)),
             "what_to_test": [settled(test) for test in tests],
             "tests_at_risk": [settled(test) for test in review.tests_at_risk],
             "test_gaps": _extended(

@@ -132,3 +132,9 @@ def test_without_an_automated_test_only_the_whole_checklist_passes_a_change():
 def test_a_skipped_must_test_is_named_in_a_pass():
     verdict = assess(review(what_to_test=[item()]), [PASSED, tick("skipped")]).verdict
     assert verdict.reason.endswith("Must-tests skipped: 1.")
+
+
+def test_an_added_risk_takes_its_place_by_severity_and_no_id_changes():
+    added = AddedItems(risks=[risk(id="", key="page", severity="critical")])
+
+    assert [each.id for each in assess(review(risks=[risk()]), [added]).risks] == ["r2", "r1"]

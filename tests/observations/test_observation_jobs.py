@@ -118,11 +118,8 @@ def test_the_demo_shows_both_broken_pages_with_a_slider(serve, page):
     assert page.errors == []
 
 
-@pytest.mark.parametrize(("is_demo", "meanwhile"), [(False, "incomplete"), (True, "passed")])
-def test_every_runs_tests_go_before_any_pages(shop, repo, push, work, client, tester, is_demo, meanwhile):
+def test_every_runs_tests_go_before_any_pages(shop, repo, push, work, client, tester):
     repo.commit({CONFIG: "app: {command: 'false'}"})
-    shop.is_demo = is_demo
-    shop.save()
     runs = [push(HARMLESS_EDIT, "one"), push(HARMLESS_EDIT | {"notes.md": "Two"}, "two")]
     work()
     while shop.runs.filter(test_jobs__kind="selection", test_jobs__state="queued").exists():
@@ -130,7 +127,7 @@ def test_every_runs_tests_go_before_any_pages(shop, repo, push, work, client, te
         tasks.run_tests(*row.task["args"])
         row.delete()
     assert [states(run) for run in runs] == [{"selection": "done", "pages": "queued"}] * 2
-    assert (fresh(runs[0]).verdict, fresh(runs[0]).is_testing) == (meanwhile, not is_demo)
+    assert (fresh(runs[0]).verdict, fresh(runs[0]).is_testing) == ("incomplete", True)
     client.force_login(tester)
     shown = client.get(runs[0].get_absolute_url()).text
     assert "<b>2 passed</b>" in shown

@@ -95,9 +95,6 @@ def end_jobs(jobs: QuerySet[TestJob], state: TestJob.State, cause: str = "") -> 
 
 def _restate(run: Run) -> None:
     jobs = list(run.test_jobs.exclude(kind=TestJob.Kind.TRIAL).defer("log"))
-    if run.watch.is_demo:
-        # No merge hangs on the demo's verdicts, so a first start shows them without waiting for a browser.
-        jobs = [job for job in jobs if not (job.kind == TestJob.Kind.PAGES and job.is_active)]
     run.is_testing = any(job.is_active for job in jobs)
     run.save(update_fields=["is_testing"])
     under_way = [UNDER_WAY.get(job.kind, TESTS_UNDER_WAY) for job in jobs if job.is_active]

@@ -196,7 +196,7 @@ class Installer:
             else None
         )
         if self.local and folders is not None:
-            self.bench.say("Using the working tree's node_modules")
+            self.bench.say("Using the working tree's node_modules" if folders else "Nothing to install")
             for folder in folders:
                 workspace.borrow(os.path.realpath(os.path.join(self.local, folder)), folder)
         else:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 Grammar = Literal["python", "typescript", "tsx"]
 
 MAX_PARSED_CHARS = 1_000_000
-REMEMBERED_TREES = 64
+REMEMBERED_TREES = 48  # trees are the largest thing that a review keeps
 # The TSX grammar reads JavaScript too, JSX included.
 GRAMMARS: dict[str, Grammar] = {
     **dict.fromkeys(("py", "pyi"), "python"),

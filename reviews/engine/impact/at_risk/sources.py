@@ -85,11 +85,13 @@ class Sources:
         return self._head.texts(path for path in self._with_word[word] if among is None or path in among)
 
     def _scan(self, word: str, paths: Iterable[str]) -> list[str]:
-        blobs = {path: self._head.files[path] for path in paths if path in self._all}
+        blobs = {
+            path: self._head.files[path] for path in paths if path in self._all and self._is_source(path)
+        }
         for blob, data in self._head.repository.blobs(set(blobs.values()).difference(self._lower)):
             self._lower[blob] = data.lower() if data.isascii() else decode(data).lower().encode()
         sought = word.encode()
-        return [p for p, blob in blobs.items() if sought in self._lower.get(blob, b"") and self._is_source(p)]
+        return [p for p, blob in blobs.items() if sought in self._lower.get(blob, b"")]
 
     @cached_property
     def _all(self) -> dict[str, None]:

@@ -1,4 +1,4 @@
-"""Every named limit. docs/operations.md lists them, with what happens past each."""
+"""Limits that several modules share. The others stand beside the code that they bound."""
 
 KB = 1024
 MB = 1024 * KB

@@ -13,10 +13,13 @@ from hypothesis import strategies as st
 
 from localdost.accounts.people import invite
 from localdost.accounts.tokens import create_token
+from reviews.models import OutwardAction, StoredDraft
 from reviews.services import notes
 from reviews.services.devices import add_topic
+from reviews.services.drafts import asking
 from reviews.services.memory import remember
 from reviews.services.walkthroughs import jobs
+from tests.support.drafts import NO_GUARD, SHOP
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +41,7 @@ def undone():
 
 
 def test_no_request_causes_a_server_error(
-    world, owner, tester, work, push_service, sealed, repo, monkeypatch
+    world, shop, owner, tester, work, push_service, sealed, repo, monkeypatch
 ):
     import schemathesis
     from schemathesis.checks import not_a_server_error
@@ -50,9 +53,12 @@ def test_no_request_causes_a_server_error(
     )  # no rollback for files
     ntfy = push_service(200)
     sealed.update({ntfy.server_port, urlsplit(world.github.url).port})
-    world.connect("token").reviewed()
+    shop.push(SHOP | {"tests/test_cart.py": None})  # so that there is a test to draft
+    world.connect("token").reviewed(NO_GUARD)
     run, review = world.run, world.review
     guide = jobs.start(run, owner, jobs.Order("guide", "rules"))
+    asking.request_drafts(run, "owner")
+    work("tests")
     work()
     repo.commit({"cart.py": ""})
     token, secret = create_token(owner, "fuzzing")
@@ -70,6 +76,8 @@ def test_no_request_causes_a_server_error(
             run, owner, path="shop/cart.py", side="new", line=1, line_end=1, text="Why?"
         ).pk,
         "walkthroughs": guide.pk,
+        "drafts": StoredDraft.objects.earliest("id").pk,
+        "actions": OutwardAction.objects.earliest("id").pk,
         "chapters": 1,
         "pulls": int(run.subject.key.partition(":")[2]),
     }
@@ -106,4 +114,5 @@ def test_no_request_causes_a_server_error(
         try_operation(operation, schemathesis.GenerationMode.POSITIVE)
         if operation.body or operation.query:
             try_operation(operation, schemathesis.GenerationMode.NEGATIVE)
-    assert len(succeeded) > len(operations) * 3 / 4, {operation.label for operation in operations} - succeeded
+    never_answered = sorted({operation.label for operation in operations} - succeeded)
+    assert len(succeeded) > len(operations) * 3 / 4, "\n".join(never_answered)

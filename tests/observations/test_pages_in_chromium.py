@@ -151,6 +151,6 @@ def test_a_command_signs_in_and_a_head_that_does_not_start_is_a_risk(repo):
     found = compared(change, progress, sandbox="trusted")
     assert any('"GET /account HTTP/1.1" 200' in line for line in lines)
     [risk] = found.risks
-    assert (risk.title, str(risk.evidence[0])) == ("The app no longer starts", "site_server.py:1")
+    assert (risk.title, str(risk.evidence[0])) == ("The app no longer starts", "site_server.py:1-2")
     assert "on the head" in found.comparison.missing[0]
     assert by_address(found)["/account"].outcome == "not_visited"

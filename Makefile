@@ -35,9 +35,9 @@ lint: .venv/installed-dev
 
 # Needs uv. The locks name versions and hashes, and no index.
 lock:
-	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate --no-emit-package pip \
 		--group build pyproject.toml -o requirements.lock
-	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate --no-emit-package pip \
 		--group build --group dev --all-extras -c requirements.lock pyproject.toml -o requirements-dev.lock
 
 $(BIN)/python:

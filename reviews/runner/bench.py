@@ -48,7 +48,7 @@ class Bench:
 
     @cached_property
     def registries(self) -> Registries:
-        return machine_registries()
+        return machine_registries(self.change.base_tip)
 
     def scope_of(self, side: Side) -> str:
         if side == "base":

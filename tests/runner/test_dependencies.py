@@ -145,6 +145,15 @@ def test_the_machines_registries_are_allowed_without_their_credentials(monkeypat
     assert "planted" not in repr(registries)
 
 
+def test_only_the_bases_yarn_lock_adds_a_registry(repo):
+    entry = 'a@1:\n  resolved "https://{}/a/-/a-1.0.0.tgz#abc"\n'
+    change = repo.change(
+        {"yarn.lock": entry.format("base.example")}, {"yarn.lock": entry.format("head.example")}
+    )
+    hosts = machine_registries(change.base_tip).hosts
+    assert ("base.example" in hosts, "head.example" in hosts) == (True, False)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "trusted"])
 def test_a_test_cannot_alter_cached_dependencies(repo, sandbox):

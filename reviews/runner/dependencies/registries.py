@@ -3,15 +3,20 @@
 import configparser
 import os
 import re
+import shutil
+import subprocess
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from reviews.engine.change import Snapshot
 from reviews.runner.manifests import parse_manifest
 
-PUBLIC_NPM = ()
-PUBLIC_PYPI = ()
+NPM_SECONDS = 30
+# Yarn 1 downloads from the address in its lockfile, whatever registry is set.
+LOCKED_TARBALL = r'(?m)^  resolved "https://([\w.:-]+)/[^"\n]*/-/[^"\n]*\.tgz'
 PIP_FILES = ("/etc/xdg/pip/pip.conf", "/etc/pip.conf", "~/.pip/pip.conf", "~/.config/pip/pip.conf")
 CERTIFICATE_VARIABLES = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "PIP_CERT"),
@@ -25,8 +30,14 @@ class Registries(NamedTuple):
     certificates: tuple[str, ...]  # the files and folders that those variables name
 
 
-def machine_registries() -> Registries:
+def machine_registries(base: Snapshot | None = None) -> Registries:
+    """`base` is the base branch, whose lockfiles are the owner's. A change's own add no host."""
+    # pip has no public way to ask where its default index keeps the files.
+    from pip._internal.models.index import PyPI
+
     pip, npm = _pip_settings(), _npm_settings()
+    if "registry" not in npm:
+        npm["registry"] = _npm_default()
     variables = {name: os.environ[name] for name in CERTIFICATE_VARIABLES if os.environ.get(name)}
     for name, file in (("PIP_CERT", pip.get("cert")), ("SSL_CERT_FILE", pip.get("cert"))):
         variables |= {name: file} if file and name not in variables else {}
@@ -49,7 +60,24 @@ def machine_registries() -> Registries:
     variables |= {name: value for names, value in settings.items() if value for name in names}
     variables |= {f"npm_config_{key}": url for key, url in scopes.items()}
     named = (urlsplit(url).netloc for url in (*index, *extra, *scopes.values()))
-    return Registries(tuple(dict.fromkeys((*PUBLIC_NPM, *PUBLIC_PYPI, *named))), variables, certificates)
+    hosts = (PyPI.netloc, PyPI.file_storage_domain, *named, *(_locked_hosts(base) if base else ()))
+    return Registries(tuple(dict.fromkeys(hosts)), variables, certificates)
+
+
+@cache
+def _npm_default() -> str:
+    if not (npm := shutil.which("npm")):
+        return ""
+    # Away from any project, whose .npmrc would otherwise answer.
+    command = [npm, "config", "get", "registry"]
+    return subprocess.run(
+        command, cwd="/", capture_output=True, text=True, timeout=NPM_SECONDS
+    ).stdout.strip()
+
+
+def _locked_hosts(base: Snapshot) -> list[str]:
+    lockfiles = base.texts(path for path in base.files if path.rpartition("/")[2] == "yarn.lock")
+    return [host for text in lockfiles.values() for host in re.findall(LOCKED_TARBALL, text)]
 
 
 def _addresses(text: str) -> list[str]:

@@ -1,9 +1,11 @@
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+
+from reviews.models.job_state import JobState
 
 if TYPE_CHECKING:
     from reviews.engine.drafts.records import DraftedTest
@@ -12,13 +14,7 @@ if TYPE_CHECKING:
 class DraftJob(models.Model):
     """One request to draft tests for a run, or to run a draft again."""
 
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-
+    State: TypeAlias = JobState
     ACTIVE = (State.QUEUED, State.RUNNING)
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="draft_jobs")

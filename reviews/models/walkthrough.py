@@ -1,10 +1,12 @@
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+
+from reviews.models.job_state import JobState
 
 if TYPE_CHECKING:
     from reviews.engine.walkthrough.schema import Guide, Tour
@@ -17,13 +19,7 @@ class Walkthrough(models.Model):
         TOUR = "tour"
         GUIDE = "guide"
 
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-        CANCELLED = "cancelled"
-
+    State: TypeAlias = JobState
     ACTIVE = (State.QUEUED, State.RUNNING)
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="walkthroughs")

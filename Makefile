@@ -5,7 +5,7 @@ SOURCE := localdost reviews watches
 # The tests of dependency installs need uv, which the dev lock brings.
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 
-.PHONY: run test test-full test-clis bench lint lock
+.PHONY: run test test-full test-clis fuzz bench lint lock
 
 run: .venv/installed
 	$(BIN)/localdost serve --demo $(if $(PORT),--port $(PORT))
@@ -21,6 +21,11 @@ test-full: .venv/installed-dev
 test-clis: .venv/installed-dev
 	npm install --prefix .venv/model-clis --no-audit --no-fund @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
 	MODEL_CLIS=$(CURDIR)/.venv/model-clis/node_modules/.bin $(BIN)/pytest -m optin
+
+# make fuzz [TARGET=area.name] [FOR=120]. atheris has wheels for Linux on x86_64.
+fuzz: .venv/installed-dev
+	$(PIP) install atheris
+	$(BIN)/python -m tests.fuzz.run $(TARGET) $(if $(FOR),--seconds $(FOR))
 
 # make bench REPO=path [HEAD=rev] installs the peers and times them beside localdost.
 bench: .venv/installed

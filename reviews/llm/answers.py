@@ -18,7 +18,7 @@ class AnswerFiles:
     def get(self, kind: str, keys: Collection[str]) -> dict[str, bytes]:
         found = {}
         for key in keys:
-            with suppress(FileNotFoundError):
+            with suppress(OSError):
                 found[key] = Path(home(kind, key)).read_bytes()
         return found
 

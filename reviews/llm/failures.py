@@ -2,17 +2,16 @@
 
 import os
 import re
-import time
-from collections.abc import Callable
 
 from reviews.engine.errors import InputError
-from reviews.engine.passes.model import NO_USAGE, ModelError, Reply, Usage
+from reviews.engine.passes.model import NO_USAGE, ModelError, Usage
 from reviews.engine.redact import MASK, redact
 from reviews.engine.wording import clip
 
 CALL_SECONDS = 600
 RETRY_PAUSES = (1.0, 4.0)
-MAX_RETRY_AFTER_SECONDS = 60
+# The SDKs hand over whatever a server sent with status 200, so reading it may raise any of these.
+UNCHECKED_RESPONSE = (ValueError, AttributeError, LookupError, TypeError, RuntimeError)
 TOO_LONG = re.compile(r"(?i)context[ _](?:size|length|window)|prompt[ _](?:is )?too[ _]long")
 
 
@@ -22,19 +21,6 @@ class PassingError(ModelError):
     def __init__(self, sentence: str, retry_after: str | None = None) -> None:
         super().__init__(sentence)
         self.retry_after = float(retry_after) if retry_after and retry_after.isdecimal() else None
-
-
-def with_retries(call: Callable[[], Reply]) -> Reply:
-    """The SDKs' own retries obey any Retry-After, however long, and skip a stream that breaks."""
-    for pause in RETRY_PAUSES:
-        try:
-            return call()
-        except PassingError as error:
-            wait = pause if error.retry_after is None else error.retry_after
-            if wait > MAX_RETRY_AFTER_SECONDS:
-                raise
-            time.sleep(wait)
-    return call()
 
 
 def call_seconds() -> int:

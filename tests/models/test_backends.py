@@ -12,7 +12,19 @@ from reviews.engine.passes.model import ModelError, Request, Turn
 from reviews.llm.choice import BackendChoice, choose_backend, open_model
 from reviews.pipeline.reading import build_reader
 from reviews.pipeline.review import conclude
-from tests.support.model_servers import DROP, FAKE_KEY, HANG, Fail, Raw, Say, event_stream, message_start
+from tests.support.model_servers import (
+    DROP,
+    FAKE_KEY,
+    FLOOD,
+    HANG,
+    TRICKLE,
+    TRICKLE_HEADERS,
+    Fail,
+    Raw,
+    Say,
+    event_stream,
+    message_start,
+)
 from tests.support.reviews import analysis_of, review_of
 from tests.support.scripted_model import cited, finds, risk, rules_on
 
@@ -109,6 +121,37 @@ def test_a_silent_server_meets_the_deadline(choice, server, monkeypatch):
     server.play(HANG)
     with pytest.raises(ModelError, match="no answer within 1 second"):
         open_model(choice).ask(REQUEST)
+
+
+@pytest.mark.slow
+@every_backend
+@pytest.mark.parametrize("step", [TRICKLE, TRICKLE_HEADERS], ids=["body", "headers"])
+def test_a_server_that_trickles_meets_the_deadline_and_is_hung_up_on(choice, server, monkeypatch, step):
+    monkeypatch.setenv("LOCALDOST_MODEL_TIMEOUT", "2")
+    server.play(step)
+    with pytest.raises(ModelError, match="no answer within 2 seconds"):
+        open_model(choice).ask(REQUEST)
+    assert not server.requests or server.hung_up.wait(30)
+
+
+@every_backend
+def test_a_response_without_end_is_cut_off(choice, server):
+    server.play(FLOOD)
+    with pytest.raises(ModelError, match="over 32 MB"):
+        open_model(choice).ask(REQUEST)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("backend", ["ollama"])
+@pytest.mark.parametrize("damage", [b"", b"\0\0\0", b'["half', b"[1, 2]"])
+def test_a_damaged_kept_answer_is_asked_for_again(choice, server, feed, home, damage):
+    server.play(GOOD)
+    change = feed()
+    first = review_with(choice, change, verify=False)
+    [kept] = (home / "answers").iterdir()
+    kept.write_bytes(damage)
+    assert review_with(choice, change, verify=False).risks == first.risks
+    assert len(server.requests) == 2
 
 
 @pytest.mark.parametrize("backend", ["anthropic"])

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
@@ -41,6 +42,19 @@ class Raw:
     content_type: str = "text/html"
 
 
+@dataclass
+class Endless:
+    """Sends `start`, and then `piece` again and again until the client hangs up."""
+
+    start: bytes
+    piece: bytes
+    pause: float = 0.05
+
+
+OPEN_ENDED = b"HTTP/1.0 200 OK\r\ncontent-type: text/event-stream\r\n\r\n"
+TRICKLE = Endless(OPEN_ENDED, b": still here\n\n")
+TRICKLE_HEADERS = Endless(b"HTTP/1.0 200 OK\r\nx-padding: ", b"x")
+FLOOD = Endless(OPEN_ENDED, b": " + b"x" * 65_000 + b"\n\n", pause=0)
 DROP = object()  # close the connection without a word
 HANG = object()  # say nothing until the server stops
 
@@ -65,6 +79,7 @@ class ModelServer(ThreadingHTTPServer):
         self.requests = []
         self.models = ["tiny:latest"]
         self.stopping = threading.Event()
+        self.hung_up = threading.Event()
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -115,6 +130,12 @@ class _Handler(BaseHTTPRequestHandler):
             step = step("\n".join(_strings(body)))
         if step is HANG:
             self.server.stopping.wait()
+        elif isinstance(step, Endless):
+            with suppress(ConnectionError):
+                self.wfile.write(step.start)
+                while not self.server.stopping.wait(step.pause):
+                    self.wfile.write(step.piece)
+            self.server.hung_up.set()
         elif isinstance(step, Fail):
             error = {"type": "error", "error": {"type": "api_error", "message": step.message}}
             self._send(Raw(json.dumps(error), JSON), step.status, step.headers)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from reviews.engine.passes.budget import CEILING_REACHED, Budget
 from reviews.engine.passes.fence import fence, inline, joined
@@ -30,6 +30,7 @@ from reviews.engine.wording import clip, count
 MAX_ROUNDS = 3  # the first answer and two corrections
 MAX_ERRORS_SENT = 40
 ANSWERS = "answers"
+STORED_REPLY = TypeAdapter(tuple[str, tuple[FileRead, ...]])
 
 BROKEN = "Model output incomplete: the reply stopped before its JSON was whole."
 PROSE = "The model replied in prose, not in the JSON that was asked for."
@@ -177,10 +178,11 @@ class _Conversation(Generic[S, V]):
 
     def _recall(self, key: str) -> Reply | None:
         stored = self.session.answers and self.session.answers.get(ANSWERS, [key]).get(key)
-        if not stored:
+        try:
+            text, reads = STORED_REPLY.validate_json(stored or b"")
+        except ValidationError:  # none, or one that was damaged on disk
             return None
-        text, reads = json.loads(stored)
-        return Reply(text, reads=tuple(FileRead(*read) for read in reads))
+        return Reply(text, reads=reads)
 
     def _remember(self, key: str, reply: Reply) -> None:
         if self.session.answers:

@@ -1,7 +1,6 @@
 """Anthropic's Messages API. The SDK takes a second to import, so only a real call imports it."""
 
 import os
-import time
 from typing import TYPE_CHECKING, Any
 
 from reviews.engine.passes.budget import CACHE_WRITE_FACTOR
@@ -12,6 +11,7 @@ from reviews.llm.prices import price_of
 
 if TYPE_CHECKING:
     from anthropic.types import Message
+    from httpx2 import AsyncClient
 
 DEFAULT_MODEL = "claude-opus-5-6"
 CACHE_READ_FACTOR = 0.1
@@ -42,35 +42,31 @@ class AnthropicModel:
     def ask(self, request: Request) -> Reply:
         if fix := missing_setup(self.name):
             raise ModelError(fix)
-        return failures.with_retries(lambda: self._reply(self._stream(request)))
+        from anthropic import DefaultAsyncHttpxClient
 
-    def _stream(self, request: Request) -> "Message":
+        from reviews.llm.http_call import call_over_http
+
+        return call_over_http(lambda http: self._stream(http, request), self.seconds, DefaultAsyncHttpxClient)
+
+    async def _stream(self, http: "AsyncClient", request: Request) -> Reply:
         import anthropic
+        import httpx2
 
-        deadline = time.monotonic() + self.seconds
+        client = anthropic.AsyncAnthropic(max_retries=0, timeout=None, http_client=http)
         try:
-            with (
-                anthropic.Anthropic(max_retries=0, timeout=self.seconds) as client,
-                client.messages.stream(**self._arguments(request)) as stream,
-            ):
-                finished = False
-                for event in stream:
-                    finished = event.type == "message_stop"
-                    if not finished and time.monotonic() > deadline:
-                        raise failures.too_slow(self.seconds)
-                if not finished:
-                    raise failures.unreachable()
-                return stream.get_final_message()
-        except anthropic.APITimeoutError:
-            raise failures.too_slow(self.seconds) from None
-        except anthropic.APIConnectionError:
+            async with client.messages.stream(**self._arguments(request)) as stream:
+                async for event in stream:
+                    if event.type == "message_stop":
+                        return self._reply(event.message)
+            raise failures.unreachable()
+        except (anthropic.APIConnectionError, httpx2.RequestError):
             raise failures.unreachable() from None
         except anthropic.APIStatusError as error:
             # An error in mid-stream carries the stream's own status.
             status = 529 if error.status_code == 200 else error.status_code
             retry_after = error.response.headers.get("retry-after")
             raise failures.status_error(status, error.message, "ANTHROPIC_API_KEY", retry_after) from None
-        except (anthropic.AnthropicError, ValueError):
+        except (anthropic.AnthropicError, *failures.UNCHECKED_RESPONSE):
             raise failures.not_understood() from None
 
     def _arguments(self, request: Request) -> dict[str, Any]:

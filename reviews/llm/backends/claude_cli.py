@@ -153,12 +153,17 @@ def _failure(result: dict[str, Any], said: str) -> ModelError:
 def _paths_asked_for(events: list[dict[str, Any]]) -> Iterator[str]:
     """Denied attempts count too: they show that something steered the model."""
     for event in events:
-        for block in event["message"]["content"] if event.get("type") == "assistant" else ():
-            if block.get("type") == "tool_use" and block["name"] in READ_TOOLS:
-                given = block["input"]
-                yield str(given.get("file_path") or given.get("path") or ".")
-                if block["name"] == "Glob":
-                    yield os.path.join(str(given.get("path") or "."), str(given.get("pattern")))
+        match event:
+            case {"type": "assistant", "message": {"content": list(blocks)}}:
+                yield from (path for block in blocks for path in _paths_in(block))
+
+
+def _paths_in(block: object) -> Iterator[str]:
+    match block:
+        case {"type": "tool_use", "name": tool, "input": dict(given)} if tool in READ_TOOLS:
+            yield str(given.get("file_path") or given.get("path") or ".")
+            if tool == "Glob":
+                yield os.path.join(str(given.get("path") or "."), str(given.get("pattern")))
 
 
 def _is_inside(path: str, folder: Path) -> bool:

@@ -3,13 +3,14 @@
 import os
 from urllib.parse import urlsplit
 
-import requests
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from reviews.engine.passes.model import ModelError, Reply, Request, Usage
 from reviews.llm import failures
 from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of
 from reviews.llm.choice import Readiness, Setup
+from reviews.llm.http_call import call_over_http
 from reviews.llm.prices import price_of
 
 DEFAULT_PORT = 11434
@@ -45,8 +46,9 @@ def readiness(model: str) -> Readiness:
     if fix := missing_setup(model):
         return Readiness(False, fix)
     try:
-        tags = _Tags.model_validate_json(requests.get(f"{_url()}/api/tags", timeout=PROBE_SECONDS).content)
-    except (requests.RequestException, ValidationError):
+        response = call_over_http(lambda http: http.get(f"{_url()}/api/tags"), PROBE_SECONDS, retry=False)
+        tags = _Tags.model_validate_json(response.content)
+    except (ModelError, httpx2.RequestError, httpx2.InvalidURL, ValidationError):
         return Readiness(False, "Ollama does not answer. Run `ollama serve`, or set OLLAMA_HOST.")
     if not any(pulled.name in (model, f"{model}:latest") for pulled in tags.models):
         return Readiness(False, f"Ollama does not have {model}. Run `ollama pull {model}`.")
@@ -66,9 +68,9 @@ class OllamaModel:
     def ask(self, request: Request) -> Reply:
         if not self.name:
             raise ModelError(NO_MODEL)
-        return failures.with_retries(lambda: self._post(request))
+        return call_over_http(lambda http: self._post(http, request), self.seconds)
 
-    def _post(self, request: Request) -> Reply:
+    async def _post(self, http: httpx2.AsyncClient, request: Request) -> Reply:
         answer_tokens = min(ANSWER_TOKENS, request.max_output_tokens)
         context = -(-(request.estimated_tokens + answer_tokens) // CONTEXT_STEP) * CONTEXT_STEP
         body = {
@@ -81,12 +83,10 @@ class OllamaModel:
             "options": {"num_ctx": context, "num_predict": answer_tokens},
         }
         try:
-            response = requests.post(f"{self.url}/api/chat", json=body, timeout=self.seconds)
-        except requests.Timeout:
-            raise failures.too_slow(self.seconds) from None
-        except requests.RequestException:
+            response = await http.post(f"{self.url}/api/chat", json=body, follow_redirects=True)
+        except (httpx2.RequestError, httpx2.InvalidURL):
             raise failures.unreachable() from None
-        if not response.ok:
+        if not response.is_success:
             retry_after = response.headers.get("retry-after")
             raise failures.status_error(response.status_code, response.text, "OLLAMA_HOST", retry_after)
         try:

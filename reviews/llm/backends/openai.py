@@ -10,7 +10,8 @@ from reviews.llm.choice import Readiness, Setup
 from reviews.llm.prices import price_of
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from httpx2 import AsyncClient
+    from openai import AsyncOpenAI
     from openai.types.chat import ChatCompletion
 
 HOSTED_URL = "https://api.openai.com/v1"
@@ -32,12 +33,16 @@ def readiness(model: str) -> Readiness:
         return Readiness(True, f"Set up for {host}, which was not contacted.")
     import openai
 
+    from reviews.llm.http_call import call_over_http
+
+    async def models(http: "AsyncClient") -> list[str]:
+        return [entry.id for entry in (await _client(http).models.list()).data or []]
+
     try:
-        with _client(PROBE_SECONDS) as client:
-            served = [entry.id for entry in client.models.list().data or []]
+        served = call_over_http(models, PROBE_SECONDS, retry=False)
     except (openai.AuthenticationError, openai.PermissionDeniedError):
         return Readiness(False, f"The server at {host} rejects the key. Set OPENAI_API_KEY.")
-    except (openai.OpenAIError, ValueError, AttributeError):
+    except (ModelError, openai.OpenAIError, *failures.UNCHECKED_RESPONSE):
         return Readiness(
             False, f"No list of models came from {host}. Start the server, or fix OPENAI_BASE_URL."
         )
@@ -59,16 +64,18 @@ class OpenAiModel:
     def ask(self, request: Request) -> Reply:
         if fix := missing_setup(self.setup.model):
             raise ModelError(fix)
-        return failures.with_retries(lambda: self._post(request))
+        from openai import DefaultAsyncHttpxClient
 
-    def _post(self, request: Request) -> Reply:
+        from reviews.llm.http_call import call_over_http
+
+        return call_over_http(lambda http: self._post(http, request), self.seconds, DefaultAsyncHttpxClient)
+
+    async def _post(self, http: "AsyncClient", request: Request) -> Reply:
         import openai
 
         try:
-            with _client(self.seconds) as client:
-                return self._reply(client.chat.completions.create(**self._arguments(request)), request)
-        except openai.APITimeoutError:
-            raise failures.too_slow(self.seconds) from None
+            completion = await _client(http).chat.completions.create(**self._arguments(request))
+            return self._reply(completion, request)
         except openai.APIConnectionError:
             raise failures.unreachable() from None
         except openai.APIStatusError as error:
@@ -76,8 +83,7 @@ class OpenAiModel:
             raise failures.status_error(
                 error.status_code, error.message, "OPENAI_API_KEY", retry_after
             ) from None
-        except (openai.OpenAIError, ValueError, AttributeError, LookupError, TypeError):
-            # The SDK hands over whatever a server sent with status 200, unchecked.
+        except (openai.OpenAIError, *failures.UNCHECKED_RESPONSE):
             raise failures.not_understood() from None
 
     def _arguments(self, request: Request) -> dict[str, Any]:
@@ -117,12 +123,12 @@ def _url() -> str:
     return os.environ.get("OPENAI_BASE_URL", "").strip() or HOSTED_URL
 
 
-def _client(seconds: int) -> "OpenAI":
-    from openai import OpenAI
+def _client(http: "AsyncClient") -> "AsyncOpenAI":
+    from openai import AsyncOpenAI
 
     # The SDK insists on a key, and a local server wants none.
     key = os.environ.get("OPENAI_API_KEY") or "none"
-    return OpenAI(api_key=key, base_url=_url(), max_retries=0, timeout=seconds)
+    return AsyncOpenAI(api_key=key, base_url=_url(), max_retries=0, timeout=None, http_client=http)
 
 
 connect = OpenAiModel

@@ -1,7 +1,7 @@
 """Fuzzes our own parsers with atheris: `python -m tests.fuzz.run [AREA[.TARGET] ...] --seconds 120`.
 
-Each other module here is an area, with `TARGETS = {"name": Target(parse, seeds)}`. `parse` takes bytes, and may
-raise InputError. Any other exception, a slow input or too much memory is a finding, whose input is saved in
+Each other module here is an area, with `TARGETS = {"name": Target(parse, seeds)}`. `parse` takes bytes, and
+may raise InputError. Any other exception, a slow input or too much memory is a finding, and is saved in
 `.fuzz/`. An area that needs Django calls `django.setup()` itself.
 """
 

@@ -2,8 +2,8 @@
 
     python -m benchmarks.everywhere path/to/small@HEAD~1..HEAD path/to/large@v1..v2
 
-Each change gets a data folder and a real `localdost serve` of its own, and is a column of the table. Times are
-wall-clock medians. What runs a project's own code is left to benchmarks/run_tests.py.
+Each change gets a data folder and a real `localdost serve` of its own, and is a column of the table. Times
+are wall-clock medians. What runs a project's own code is left to benchmarks/run_tests.py.
 """
 
 import argparse

@@ -8,7 +8,7 @@ RUN apt-get update \
 COPY requirements.lock /source/
 RUN pip install --no-cache-dir --no-deps -r /source/requirements.lock
 COPY . /source
-RUN pip install --no-cache-dir --no-build-isolation '/source[postgres,redis]' \
+RUN pip install --no-cache-dir --no-build-isolation '/source[postgres,redis,s3]' \
     && useradd --create-home --uid 1000 localdost \
     && install -d -o localdost -m 700 /data
 

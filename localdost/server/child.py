@@ -1,9 +1,7 @@
 """The supervisor's children: `web SOCKET` and `queue NAME`."""
 
 import os
-import signal
 import sys
-import threading
 from importlib import import_module
 from typing import Any
 
@@ -41,24 +39,11 @@ def serve_pages(descriptor: str) -> None:
 def serve_queue(name: str) -> None:
     os.environ["Q_CLUSTER_NAME"] = name  # django-q2 reads it when it is first imported
     load_django()
-    from django_q.cluster import Cluster
+    from localdost.server.cluster import Cluster
 
-    Cluster().start()
-
-
-def end_with_supervisor() -> None:
-    """Standard input is a pipe that closes when the supervisor dies, even by SIGKILL."""
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
-    def watch() -> None:
-        os.read(lifeline, 1)
-        os.killpg(0, signal.SIGKILL)
-
-    threading.Thread(target=watch, daemon=True).start()
+    Cluster().run()
 
 
 if __name__ == "__main__":
-    end_with_supervisor()
     role, argument = sys.argv[1:]
     {"web": serve_pages, "queue": serve_queue}[role](argument)

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from localdost.locks import locked
-from localdost.paths import home
 from reviews.engine.errors import InputError
 
 MINUTE_SCHEDULE = "every minute"
@@ -42,7 +40,9 @@ def prepare_database() -> None:
 
     with database_errors():
         load_django()
-        with locked(home("migrate.lock")):
+        from localdost.exclusive import exclusive
+
+        with exclusive("migrate"):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 

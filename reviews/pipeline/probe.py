@@ -15,12 +15,13 @@ from reviews.engine.schema import TITLE_JOIN, Probe, ProbedHunk, ProbeOutcome, Q
 from reviews.engine.wording import count
 from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of
+from reviews.runner.attempt import Attempt
 from reviews.runner.bench import Bench
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.errors import Cancelled, Stopped
 from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
-from reviews.runner.prepared import Attempt, PreparedSuite
+from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
 
 STAGE = "probe"
@@ -51,6 +52,9 @@ def probe(
             try:
                 outcome, detail, guard = prober.try_undoing(candidate)
             except Cancelled:
+                break
+            except Stopped as stopped:
+                prober.missing[f"The probe stopped. {stopped.detail}"] = None
                 break
             prober.bench.say(f"{candidate.place}: {detail}")
             name = prober.bench.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
@@ -174,6 +178,8 @@ class _Prober:
         side.suite = suite.model_copy(update={"timeout": round(seconds)})
         attempt = side.run(targets)
         side.suite = suite
+        if attempt.stopped and not attempt.stopped.in_own_code and attempt.stopped.outcome != "timed_out":
+            raise attempt.stopped
         return attempt
 
     def _compare(self, side: PreparedSuite, before: Attempt, after: Attempt) -> Finding | None:

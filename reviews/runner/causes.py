@@ -2,48 +2,64 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal
 
 from reviews.engine.schema import TITLE_JOIN, Cause
 from reviews.runner.results import MISSING_SURROUNDINGS, Case
 
 Finding = Cause | Literal["could_not_run"]
+MAX_LEVELS = 20
 # What differs between two runs of one failure.
 VOLATILE = re.compile(
-    r"\S*localdost-run-\w+|/(?:private/)?(?:tmp|var/folders)/\S+|\b0x[0-9a-f]{6,}|\bid='?\d{9,}"
+    r"(?<!\S)\S*localdost-run-\w+|/(?:private/)?(?:tmp|var/folders)/\S+|\b0x[0-9a-f]{6,}|\bid='?\d{9,}"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\.\d+"
     r"|(?<=localhost:)\d+|(?<=127\.0\.0\.1:)\d+|(?<=[a-z]):\d+:\d+\b"
 )
 
 
+class FileOnBase:
+    """The base's results for one file."""
+
+    def __init__(self, cases: Iterable[Case] = ()) -> None:
+        self.by_title = {case.title: case for case in cases}
+        self._by_group: dict[str, list[Case]] = {}
+        for case in self.by_title.values():
+            for group in _groups(case.title):
+                self._by_group.setdefault(group, []).append(case)
+
+    def related(self, title: str) -> list[Case]:
+        """A whole file or class that fails to load stands for each test in it, on either side."""
+        above = [self.by_title[group] for group in _groups(title) if group in self.by_title]
+        return above + self._by_group.get(title, [])
+
+
 def find_cause(
     failure: Case,
     retried: Case | None,
-    on_base: Sequence[Case] | None,
+    on_base: FileOnBase | None,
     base_stopped: bool,
     is_file_unchanged: bool = False,
 ) -> Finding:
-    """`on_base` holds the base's results for the failure's file, and is None when the file is new."""
+    """`on_base` is None when the file is new."""
     is_setup = failure.failure == "setup"
     if_new: Finding = (
         "could_not_run" if is_setup and MISSING_SURROUNDINGS.search(failure.message) else "change"
     )
     if on_base is None:
         return if_new
-    twin = next((case for case in on_base if case.title == failure.title), None)
-    if twin is None:
-        # A whole file or class that fails to load stands for each test in it, on either side.
-        related = [
-            case
-            for case in on_base
-            if _contains(case.title, failure.title) or _contains(failure.title, case.title)
-        ]
-        if any(case.failure != "setup" and case.result != "not_run" for case in related):
-            return "change" if is_setup else if_new
-        if related:
-            return "could_not_run" if is_setup else "unknown"
+    twin = on_base.by_title.get(failure.title)
+    related = [twin] if twin else on_base.related(failure.title)
+    if not related:
         return "unknown" if base_stopped else if_new
+    if failure.was_interrupted and any(case.was_interrupted for case in related):
+        return "could_not_run"
+    if failure.failure == "hang" and is_merely_slow(related, (failure.duration_ms or 0) / 1000):
+        return "unknown"
+    if twin is None:
+        if any(case.failure in (None, "assertion", "error") and case.result != "not_run" for case in related):
+            return "change" if is_setup else if_new
+        return "could_not_run" if is_setup else "unknown"
     if twin.result == "passed":
         return "change"
     if twin.result == "skipped":
@@ -55,6 +71,11 @@ def find_cause(
     if is_file_unchanged and _fails_elsewhere(failure, retried, twin):
         return "change"
     return "preexisting" if is_same_failure(failure, retried, twin) else "change"
+
+
+def is_merely_slow(on_base: Iterable[Case], waited_seconds: float) -> bool:
+    """Tests that need over half of the limit on the base may pass it on a busy machine."""
+    return sum(case.duration_ms or 0 for case in on_base) > waited_seconds * 1000 / 2
 
 
 def is_same_failure(first: Case, retried: Case | None, on_base: Case) -> bool:
@@ -80,8 +101,10 @@ def _lines(case: Case) -> set[str]:
     return set(re.findall(rf'(?<![\w.-]){name}(?::|", line )(\d+)', case.message))
 
 
-def _contains(group: str, title: str) -> bool:
-    return not group or title.startswith(group + TITLE_JOIN)
+def _groups(title: str) -> list[str]:
+    """From the whole file, which is "", inwards."""
+    levels = title.split(TITLE_JOIN, MAX_LEVELS) if title else []
+    return [TITLE_JOIN.join(levels[:depth]) for depth in range(len(levels))]
 
 
 def _words(summary: str) -> list[str]:

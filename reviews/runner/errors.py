@@ -1,3 +1,5 @@
+from typing import Literal
+
 from reviews.engine.schema import SuiteOutcome
 
 
@@ -9,6 +11,23 @@ class Stopped(Exception):
         self.outcome = outcome
         self.detail = detail
         self.in_own_code = in_own_code  # a build or prepare step failed, which a change can cause
+
+
+class Interrupted(Stopped):
+    """A command hung or crashed, or passed a limit that only runaway code reaches."""
+
+    def __init__(self, kind: Literal["hang", "crash"], detail: str, seconds: float = 0) -> None:
+        super().__init__("timed_out" if kind == "hang" else "could_not_run", detail, in_own_code=True)
+        self.kind = kind
+        self.seconds = seconds  # for which a hang was waited out
+
+
+class DiskFull(Stopped):
+    """Never the change's fault, even if its code was what met it."""
+
+    def __init__(self, folder: str) -> None:
+        detail = f"The disk at {folder} is full. Free some space and run it again."
+        super().__init__("could_not_run", detail)
 
 
 class Cancelled(Exception):

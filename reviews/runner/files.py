@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from reviews.runner.errors import Stopped
 from reviews.runner.inside.as_nobody import NOBODY
+from reviews.runner.sandbox.disk import require_room
 
 FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
@@ -83,8 +84,10 @@ def copy_into(source: str, root: str, path: str) -> None:
     remove_tree(target)
     os.makedirs(os.path.dirname(target), exist_ok=True)
     clone = "-c" if sys.platform == "darwin" else "--reflink=auto"
-    if subprocess.run(["cp", "-pPR", clone, source, target], capture_output=True).returncode:
-        raise Stopped("could_not_install", "The dependencies could not be copied. Check the free disk space.")
+    copied = subprocess.run(["cp", "-pPR", clone, source, target], capture_output=True)
+    if copied.returncode:
+        require_room(root, copied.stderr.decode(errors="replace"))
+        raise Stopped("could_not_install", "The dependencies could not be copied into the checkout.")
 
 
 def give_to_nobody(folder: str) -> None:

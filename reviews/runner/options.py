@@ -12,6 +12,7 @@ SandboxKind = Literal["auto", "bubblewrap", "docker", "podman", "trusted"]
 class Limits:
     install_seconds: float = 1200  # also for each build and prepare step
     test_seconds: float = 1800  # one test command; a suite's `timeout` replaces it
+    quiet_seconds: float = 180  # with no progress for this long, a test hangs; `timeout` replaces it too
     memory_bytes: int = 8192 * MB
     disk_bytes: int = 20_480 * MB  # of one checkout, with its home folder and what it installs
     processes: int = 1024

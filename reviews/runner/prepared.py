@@ -2,14 +2,13 @@
 
 import itertools
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from string import Template
-from typing import NamedTuple, Self
+from typing import Self
 
 from reviews.engine.config.suites import Suite
 from reviews.engine.errors import InputError
-from reviews.engine.test_results import has_title
+from reviews.runner.attempt import ERROR_LENGTH, Attempt, see_through
 from reviews.runner.bench import Bench, Side
 from reviews.runner.dependencies.install import Installer
 from reviews.runner.errors import Stopped
@@ -18,19 +17,14 @@ from reviews.runner.frameworks.browsers import offer_browsers
 from reviews.runner.frameworks.command import FILES
 from reviews.runner.frameworks.framework import Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
-from reviews.runner.output import Transcript, both_ends
-from reviews.runner.results import Case, Report, ReportError, Target
+from reviews.runner.output import Transcript
+from reviews.runner.results import Case, Target
+from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.sandbox.session import Command, Session
-from reviews.runner.services import NOT_FOUND, Placed, place, start_service
+from reviews.runner.services import Placed, place, start_service
 from reviews.runner.workspace import Workspace
 
-ERROR_LENGTH = 4000
-
-
-class Attempt(NamedTuple):
-    cases: list[Case]  # not yet masked
-    stopped: Stopped | None = None  # why the run as a whole did not succeed; cases may exist even so
-    error: str = ""  # the tool's own words on that, never to be published
+FILES_A_COMMAND = 4000  # the system bounds the length of a command line
 
 
 class PreparedSuite:
@@ -40,6 +34,7 @@ class PreparedSuite:
         self.bench = bench
         self.suite = suite
         self.side = side
+        self.framework = FRAMEWORKS[suite.framework or "command"]
         self.log = log or Transcript()
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
@@ -82,7 +77,8 @@ class PreparedSuite:
         root = self.installed().root
         for path, content in files.items():
             try:
-                write_within(root, path, content.encode() if isinstance(content, str) else content)
+                with naming_a_full_disk():
+                    write_within(root, path, content.encode() if isinstance(content, str) else content)
             except OSError:
                 raise InputError(f"{path} cannot be written in the checkout. Choose a plain path.") from None
         # Python trusts bytecode whose source has the same size and second.
@@ -123,28 +119,36 @@ class PreparedSuite:
         variables = {**self._variables(with_secrets=True), **self._browsers, **(env or {})}
         return self.installed().shell(line, self.suite.folder, variables, arguments)
 
-    def run(self, targets: Sequence[Target], record: bool = False) -> Attempt:
-        """A target with no path stands for the whole suite."""
-        is_indivisible = self.suite.framework == "command" and FILES not in self.suite.command
-        if is_indivisible or not all(target.path for target in targets):
-            groups: list[list[Target]] = [[]]
-        elif self.suite.framework == "command":
-            groups = [[Target(target.path) for target in targets]]
-        else:
-            groups = [
-                *filter(None, ([t for t in targets if bool(t.titles) == named] for named in (False, True)))
-            ]
+    def can_select(self, targets: Sequence[Target]) -> bool:
+        """If not, the whole suite runs. A target with no path stands for that."""
+        takes_files = self.suite.framework != "command" or FILES in self.suite.command
+        return takes_files and all(target.path for target in targets)
+
+    def run(
+        self, targets: Sequence[Target], record: bool = False, done: Collection[tuple[str, str]] = ()
+    ) -> Attempt:
         cases: list[Case] = []
-        for group in groups:
+        for group in self._groups(targets) if self.can_select(targets) else [[]]:
             try:
-                attempt = self._run(group, record)
+                attempt = self._run(group, record, done)
             except Stopped as stopped:
-                attempt = Attempt([], stopped, str(self.log)[-ERROR_LENGTH:] if stopped.in_own_code else "")
+                words = str(self.log)[-ERROR_LENGTH:] if stopped.in_own_code else ""
+                # Only the test command's hang or crash can be one test's doing.
+                plain = Stopped(stopped.outcome, stopped.detail, in_own_code=stopped.in_own_code)
+                attempt = Attempt([], plain, words)
             cases += attempt.cases
             if attempt.stopped:
                 return attempt._replace(cases=cases)
         return Attempt(cases)
 
+    def _groups(self, targets: Sequence[Target]) -> Iterator[list[Target]]:
+        if self.suite.framework == "command":
+            targets = [Target(target.path) for target in targets]
+        for is_titled in (False, True):
+            alike = [target for target in targets if bool(target.titles) == is_titled]
+            yield from (alike[n : n + FILES_A_COMMAND] for n in range(0, len(alike), FILES_A_COMMAND))
+
+    @naming_a_full_disk()
     def _install(self) -> None:
         self.bench.sandbox  # noqa: B018 - with none, stop before the checkout
         self.bench.say(f"{self.suite.name}: checking out the {self.side}")
@@ -177,52 +181,11 @@ class PreparedSuite:
             known |= placed.variables(workspace)
         return known | {name: Template(text).safe_substitute(known) for name, text in self.suite.env.items()}
 
-    def _run(self, targets: list[Target], record: bool) -> Attempt:
+    @naming_a_full_disk()
+    def _run(self, targets: list[Target], record: bool, done: Collection[tuple[str, str]]) -> Attempt:
         session, workspace = self.session(), self.installed()
-        framework = FRAMEWORKS[self.suite.framework or "command"]
-        request = Request(
-            self.suite, workspace, targets, f"{workspace.scratch}/report-{next(self._numbers)}", record
-        )
-        line, arguments, env = framework.invocation(request)
+        output = f"{workspace.scratch}/report-{next(self._numbers)}"
+        request = Request(self.suite, workspace, targets, output, record, done)
+        line, arguments, env = self.framework.invocation(request)
         process = session.start(self.command(f'{line.rstrip()} "$@"', env, arguments), "The test command")
-        stopped, unreadable = None, ""
-        try:
-            seconds = self.suite.timeout or self.bench.options.limits.test_seconds
-            session.wait_until(lambda: process.status is not None, seconds, process.label)
-        except Stopped as error:
-            stopped = error
-        try:
-            report = framework.read_report(replace(request, printed=str(process.output)))
-        except ReportError as error:
-            report, unreadable = Report([]), str(error)
-        status, any_failed = process.status, any(case.result == "failed" for case in report.cases)
-        is_explained = not status or any_failed or (status in framework.NO_TESTS and not report.cases)
-        if status == NOT_FOUND and not report.cases:
-            detail = (
-                "The test command was not found. Declare it as a dependency, or give the suite a `setup`."
-            )
-        elif unreadable:
-            detail = (
-                f"The test command ended with status {status}, and its report is of no use: {unreadable}."
-            )
-        elif report.errors or not is_explained:
-            detail = (
-                f"The test command ended with status {status}, for an error outside any test. Its log has it."
-            )
-        else:
-            detail = ""
-        if detail and not stopped:
-            stopped = Stopped("could_not_run", detail, in_own_code=status != NOT_FOUND)
-        words = "\n\n".join(report.errors) or str(process.output)[-ERROR_LENGTH:]
-        cases = [case for case in report.cases if self._was_asked_for(case, targets)]
-        return Attempt(cases, stopped, both_ends(self.bench.mask(words), ERROR_LENGTH) if stopped else "")
-
-    def _was_asked_for(self, case: Case, targets: list[Target]) -> bool:
-        """Tools list the tests that a title filtered out as skipped, and Vitest runs look-alike files."""
-        if not targets or (self.suite.framework != "vitest" and case.result != "skipped"):
-            return True
-        return any(
-            target.path == case.path
-            and (not target.titles or not case.title or any(has_title(case.title, t) for t in target.titles))
-            for target in targets
-        )
+        return see_through(session, process, self.framework, request)

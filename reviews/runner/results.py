@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from reviews.engine.limits import MAX_REPORT_BYTES, MB
 from reviews.engine.schema import Result
 
+# Tags or JSON values. Memory follows their number more than a report's size; a test takes 2 to 15.
+MAX_REPORT_PIECES = 5_000_000
 COLOUR_CODE = r"\x1b\[[0-9;?]*[ -/]*[@-~]"
 # assertion: a check did not hold. error: the test's body raised. setup: the body never got a fair start.
-Failure = Literal["assertion", "error", "setup"]
+Failure = Literal["assertion", "error", "setup", "hang", "crash"]
 WORST_FIRST: tuple[Result, ...] = ("failed", "flaky", "not_run", "passed", "skipped")
 MISSING_SURROUNDINGS = re.compile(
     r"ECONNREFUSED|ERR_CONNECTION_REFUSED|Connection refused|ConnectionRefusedError|EAI_AGAIN|ENOTFOUND"
@@ -47,10 +50,21 @@ class Case:
     def name(self) -> tuple[str, str]:
         return self.path, self.title
 
+    @property
+    def was_interrupted(self) -> bool:
+        return self.failure in ("hang", "crash")
+
 
 class Report(NamedTuple):
     cases: list[Case]
     errors: tuple[str, ...] = ()  # failures that belong to no file
+
+
+def refuse_if_huge(size: int, pieces: int = 0) -> None:
+    if size > MAX_REPORT_BYTES:
+        raise ReportError(f"it is larger than {MAX_REPORT_BYTES // MB} MB")
+    if pieces > MAX_REPORT_PIECES:
+        raise ReportError(f"it has over {MAX_REPORT_PIECES:,} entries")
 
 
 def failure_kind(summary: str, is_assertion: bool) -> Failure:

@@ -4,6 +4,8 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import KB
@@ -12,16 +14,25 @@ from reviews.engine.schema import TITLE_JOIN, Cause, SuiteOutcome, SuiteRun, Tes
 from reviews.engine.test_results import has_title
 from reviews.engine.wording import count, listing
 from reviews.runner.artifacts import ArtifactStore
+from reviews.runner.attempt import Attempt
 from reviews.runner.bench import Bench
-from reviews.runner.causes import find_cause
-from reviews.runner.errors import Stopped
+from reviews.runner.causes import FileOnBase, find_cause, is_merely_slow
+from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.output import Transcript, both_ends
-from reviews.runner.prepared import Attempt, PreparedSuite
+from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
+from reviews.runner.resuming import run_to_the_end
 
 MAX_MESSAGE_CHARACTERS = 16 * KB
 MAX_DETAILED_FAILURES = 200  # later ones keep only the start of their message
 WHOLE_SUITE = ""
+ALWAYS_IN_SETUP = (
+    "fail in their set-up, whatever the change. "
+    "Give the suite its services, variables or setup in .localdost/review.yml."
+)
+ALWAYS_INTERRUPTED = (
+    "hang or crash on the base too. If they are only slow, give the suite a longer `timeout`."
+)
 
 
 class SuiteRunner:
@@ -38,7 +49,7 @@ class SuiteRunner:
         self.asked: dict[str, Target] = {}
         self.stopped: Stopped | None = None
         self.base_problem = ""
-        self.setup_errors: set[str] = set()  # files with one on both sides
+        self.unrunnable: dict[str, str] = {}  # files with tests that run on neither side, and why
         self.has_evidence = False
         self._detailed = 0
         self._seconds = 0.0
@@ -87,8 +98,8 @@ class SuiteRunner:
         detail = ""
         if self.stopped:
             outcome, detail = self.stopped.outcome, self.stopped.detail
-        elif self.setup_errors and not self.has_evidence:
-            outcome, detail = "could_not_run", self._setup_sentence()
+        elif self.unrunnable and not self.has_evidence:
+            outcome, detail = "could_not_run", self._why_unrunnable()
         elif all(case.result == "skipped" for case in self.cases.values()):
             outcome = "no_tests"
             detail = (
@@ -109,19 +120,19 @@ class SuiteRunner:
         if summary.outcome != "ran":
             return [f"{self.suite.name}: {summary.detail}"]
         cases = self.results()
-        absent = sorted({case.path for case in cases if case.result == "not_run"} - self.setup_errors)
+        absent = sorted({case.path for case in cases if case.result == "not_run"} - self.unrunnable.keys())
         unknown = sum(case.cause == "unknown" for case in cases)
         sentences = [
-            self._setup_sentence() if self.setup_errors else "",
+            self._why_unrunnable(),
             f"Selected tests did not run in {listing(absent)}." if absent else "",
             f"The base gave no answer on {count(unknown, 'failure')}. {self.base_problem}" if unknown else "",
         ]
         return [f"{self.suite.name}: {sentence.strip()}" for sentence in sentences if sentence]
 
-    def _setup_sentence(self) -> str:
-        return (
-            f"Tests in {listing(sorted(self.setup_errors))} fail in their set-up, whatever the change. "
-            "Give the suite its services, variables or setup in .localdost/review.yml."
+    def _why_unrunnable(self) -> str:
+        return " ".join(
+            f"Tests in {listing(sorted(path for path, its in self.unrunnable.items() if its == why))} {why}"
+            for why in sorted(set(self.unrunnable.values()))
         )
 
     def _is_new(self, target: Target) -> bool:
@@ -149,7 +160,7 @@ class SuiteRunner:
             )
 
     def _first_attempt(self, targets: Sequence[Target]) -> Attempt:
-        attempt = self.head.run(targets)
+        attempt = run_to_the_end(self.head, targets)
         if attempt.stopped or not all(target.path for target in targets) or self.suite.framework == "command":
             return attempt
         # A title may be a template or a guess, and one file that fails to load stops all of Playwright's.
@@ -163,7 +174,7 @@ class SuiteRunner:
         if not rest:
             return attempt
         self.asked |= {target.path: target for target in rest}
-        more = self.head.run(rest)
+        more = run_to_the_end(self.head, rest)
         return more._replace(cases=list({case.name: case for case in (*attempt.cases, *more.cases)}.values()))
 
     def _again(self, targets: Sequence[Target], paths: set[str]) -> list[Target]:
@@ -174,8 +185,11 @@ class SuiteRunner:
 
     def _examine(self, targets: list[Target], first: list[Case]) -> None:
         self.bench.say(f"{self.suite.name}: retrying {_extent(targets)}")
-        second = {case.name: case for case in self.head.run(targets, record=True).cases}
+        retry = run_to_the_end(self.head, targets, record=True)
+        second = {case.name: case for case in retry.cases}
         self.head.stop()
+        if retry.stopped and not retry.stopped.in_own_code:
+            self.stopped = self.stopped or retry.stopped
         recovered = {case.path for case in second.values() if case.result == "passed"}
         ran_before = {case.name for case in first if case.result != "not_run"}
         late = [case for case in second.values() if case.name not in ran_before]
@@ -183,7 +197,8 @@ class SuiteRunner:
         failures = [case for case in late if case.result == "failed"]
         for case in (case for case in first if case.result == "failed"):
             retried = second.get(case.name)
-            loads_now = not retried and case.failure == "setup" and case.path in recovered
+            is_of_a_group = case.failure == "setup" or (case.was_interrupted and not case.title)
+            loads_now = not retried and is_of_a_group and case.path in recovered
             if loads_now or (retried and retried.result in ("passed", "flaky")):
                 self._store([replace(case, result="flaky")])
             else:
@@ -193,16 +208,16 @@ class SuiteRunner:
         if not failures:
             return
         base = self._run_on_base(self._again(targets, {case.path for case in failures}))
-        on_base: dict[str, list[Case]] = {}
-        for case in base.cases:
-            on_base.setdefault(case.path, []).append(case)
+        by_path = groupby(sorted(base.cases, key=attrgetter("path")), attrgetter("path"))
+        on_base = {path: FileOnBase(cases) for path, cases in by_path}
         for case in failures:
             old_path = self._old_paths.get(case.path, case.path)
-            theirs = None if self._is_added(case.path) else on_base.get(old_path, [])
+            theirs = None if self._is_added(case.path) else on_base.get(old_path, FileOnBase())
             is_unchanged = case.path not in self._old_paths
             finding = find_cause(case, second.get(case.name), theirs, bool(base.stopped), is_unchanged)
             if finding == "could_not_run":
-                self.setup_errors.add(self._shown_path(case.path))
+                why = ALWAYS_INTERRUPTED if case.was_interrupted else ALWAYS_IN_SETUP
+                self.unrunnable[self._shown_path(case.path)] = why
                 self._store([replace(case, result="not_run")], is_final=True)
             else:
                 self._store([case], finding, is_final=True)
@@ -211,8 +226,13 @@ class SuiteRunner:
     def _explain_total_failure(self, targets: Sequence[Target], attempt: Attempt) -> Attempt:
         """Nothing ran on the head. If the base passes and the head fails again, the change did it."""
         self.head.stop()
-        passing = {case.path for case in self._run_on_base(targets).cases if case.result == "passed"}
+        base = self._run_on_base(targets)
         self.base.stop()
+        passing = {case.path for case in base.cases if case.result == "passed"}
+        cut = attempt.stopped
+        if isinstance(cut, Interrupted) and cut.kind == "hang":
+            if base.stopped or is_merely_slow(base.cases, cut.seconds):
+                return attempt
         if passing:
             attempt = self._first_attempt(targets)
         if attempt.cases or not attempt.stopped or not attempt.stopped.in_own_code:
@@ -223,7 +243,7 @@ class SuiteRunner:
             case = Case(path, "", "failed" if broke else "not_run", "setup", message=attempt.error)
             self._store([case], "change" if broke else None, is_final=True)
         detail = attempt.stopped.detail + " The same tests pass on the base." * bool(passing)
-        return Attempt([], Stopped("could_not_run", detail))
+        return Attempt([], Stopped(attempt.stopped.outcome, detail))
 
     def _is_added(self, path: str) -> bool:
         change = self.bench.change
@@ -239,7 +259,7 @@ class SuiteRunner:
             return Attempt([])
         self.bench.say(f"{self.suite.name}: running {_extent(old)} on the base")
         self.log.add("--- on the base ---")
-        attempt = self.base.run(old)
+        attempt = run_to_the_end(self.base, old)
         self.log.add("--- end of the base's run ---")
         self.base_problem = attempt.stopped.detail if attempt.stopped else self.base_problem
         return attempt

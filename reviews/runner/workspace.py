@@ -1,5 +1,6 @@
 """A throw-away checkout of the base or the head, and the sandboxes that run over it."""
 
+import errno
 import fcntl
 import os
 import posixpath
@@ -23,6 +24,7 @@ from reviews.runner.errors import Stopped
 from reviews.runner.files import copy_into, give_to_nobody, is_linkless, remove_tree
 from reviews.runner.manifests import folders_up
 from reviews.runner.output import Transcript
+from reviews.runner.sandbox.disk import require_room
 from reviews.runner.sandbox.plan import Overlay, Plan, inside_user
 from reviews.runner.sandbox.session import Command, Observer, Session
 
@@ -196,8 +198,10 @@ class Workspace:
         try:
             absent = check_out(self.bench.git, self.snapshot.commit, self.root)
         except GitError as error:
+            require_room(self.root, str(error))
             raise Stopped("could_not_run", f"The {self.side} could not be checked out: {error}") from None
         if absent:
+            require_room(self.root, os.strerror(errno.ENOSPC))  # git leaves out what does not fit, too
             self.bench.note(
                 f"This copy of the repository lacks {count(len(absent), 'file')}: {listing(absent)}."
             )

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from reviews.engine.redact import MASK
-from reviews.runner.causes import find_cause
+from reviews.runner.causes import FileOnBase, find_cause
 from reviews.runner.output import MAX_LOG_CHARACTERS, Transcript, masker
 from reviews.runner.results import Case
 
@@ -13,6 +15,7 @@ def failed(summary="1 != 2", kind="assertion", title="t"):
 
 
 PASSED = Case("a.py", "t", "passed")
+HUNG = replace(failed(kind="hang"), duration_ms=10_000)
 
 
 @pytest.mark.parametrize(
@@ -29,21 +32,27 @@ PASSED = Case("a.py", "t", "passed")
         (failed(), [Case("a.py", "t", "flaky")], "unknown"),
         (failed(kind="setup"), [failed(kind="setup")], "could_not_run"),
         (failed(kind="setup", title=""), [PASSED], "change"),
+        (HUNG, [PASSED], "change"),
+        (HUNG, [replace(PASSED, duration_ms=6000)], "unknown"),
+        (HUNG, [HUNG], "could_not_run"),
+        (replace(HUNG, title=""), [PASSED], "change"),
+        (HUNG, [replace(HUNG, title="")], "could_not_run"),
+        (failed(), [replace(HUNG, title="")], "unknown"),
         (failed("connect ECONNREFUSED", "setup"), None, "could_not_run"),
     ],
 )
 def test_causes(head, base, cause):
-    assert find_cause(head, head, base, base_stopped=False) == cause
+    assert find_cause(head, head, base and FileOnBase(base), base_stopped=False) == cause
 
 
 def test_a_base_that_stopped_answers_nothing():
-    assert find_cause(failed(), failed(), [], base_stopped=True) == "unknown"
+    assert find_cause(failed(), failed(), FileOnBase(), base_stopped=True) == "unknown"
 
 
 def test_a_value_that_differs_on_every_run_is_not_compared():
     first, second = failed("token abc is not 5"), failed("token def is not 5")
-    assert find_cause(first, second, [failed("token ghi is not 5")], False) == "preexisting"
-    assert find_cause(first, second, [failed("token ghi is not 6")], False) == "change"
+    assert find_cause(first, second, FileOnBase([failed("token ghi is not 5")]), False) == "preexisting"
+    assert find_cause(first, second, FileOnBase([failed("token ghi is not 6")]), False) == "change"
 
 
 @given(st.text("xyz$(\\.*/ 9", min_size=4), st.text())

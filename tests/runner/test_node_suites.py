@@ -138,3 +138,15 @@ def test_a_test_that_already_fails_hides_no_group_that_cannot_start(run):
     result = run("vitest", before, {"shop.js": "exports.shut = true;"}, "shop.test.js")
     assert verdicts(result)["shop.test.js"] == "change"
     assert "shop.open is not a function" in next(case.message for case in result.cases if not case.title)
+
+
+@both
+def test_a_file_that_takes_the_tool_down_is_found_and_the_others_run(run, tool):
+    files = {"a.test.js": PASSES, "b.test.js": 'it("pays", () => require("./shop.js").pay());'}
+    ending = "process.exit(1)" if tool == "jest" else 'process.kill(process.pid, "SIGKILL")'
+    after = {"shop.js": f"exports.pay = () => {ending};"}
+    result = run(tool, files | {"shop.js": "exports.pay = () => {};"}, after, *files)
+    assert {case.path: case.cause or case.result for case in result.cases} == {
+        "a.test.js": "passed",
+        "b.test.js": "change",
+    }, logs(result)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reviews.engine.drafts.records import DraftResult
 from reviews.engine.wording import count
-from reviews.runner.prepared import Attempt
+from reviews.runner.attempt import Attempt
 from reviews.runner.results import MISSING_SURROUNDINGS, Case
 
 

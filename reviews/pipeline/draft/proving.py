@@ -6,11 +6,12 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.config.suites import Suite
 from reviews.pipeline.draft.judging import Judgement, failure_to_start, judge
+from reviews.runner.attempt import ERROR_LENGTH, Attempt
 from reviews.runner.bench import Bench, Side
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.errors import Stopped
 from reviews.runner.output import both_ends
-from reviews.runner.prepared import ERROR_LENGTH, Attempt, PreparedSuite
+from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Target
 
 RUNS_A_SIDE = 2

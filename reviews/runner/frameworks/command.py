@@ -6,11 +6,12 @@ from glob import escape, glob
 
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.runner.files import is_linkless, read_within, write_within
-from reviews.runner.frameworks.framework import Invocation, Request
+from reviews.runner.frameworks.framework import Invocation, Progress, Request
 from reviews.runner.junit import read_junit
 from reviews.runner.results import Report, ReportError, fold
 
 NO_TESTS: tuple[int, ...] = ()
+PROGRESS: Progress = "none"
 FILES = "{files}"
 
 

@@ -1,7 +1,8 @@
-from reviews.runner.frameworks.framework import Invocation, Request
+from reviews.runner.frameworks.framework import Invocation, Progress, Request
 from reviews.runner.frameworks.python_report import hook_variables, read_lines
 
 NO_TESTS: tuple[int, ...] = ()
+PROGRESS: Progress = "each test"
 read_report = read_lines
 
 

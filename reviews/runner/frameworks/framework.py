@@ -2,16 +2,21 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.engine.schema import TITLE_JOIN
 from reviews.runner.files import read_within
-from reviews.runner.results import Report, ReportError, Target
+from reviews.runner.results import Report, ReportError, Target, refuse_if_huge
 from reviews.runner.workspace import Workspace
+
+# What a tool tells while it runs. "each test": its report grows, and it can leave out the tests that are
+# done. "each file": it prints. "none": it may be silent for long.
+Progress = Literal["each test", "each file", "none"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Request:
     targets: Sequence[Target]  # none for the whole suite; either all have titles, or none has
     output: str  # a path, not yet taken, for the report; longer names that start with it are free too
     record: bool = False  # spend time on screenshots, traces and video
+    done: Collection[tuple[str, str]] = ()  # the paths and titles of tests to leave out
     printed: str = ""  # the tool's output, once it has run
 
     def absolute(self, path: str) -> str:
@@ -33,9 +39,12 @@ class Request:
         return os.path.relpath(self.absolute(absolute), self.workspace.root)
 
     def read_output(self) -> bytes:
+        with suppress(OSError):
+            refuse_if_huge(os.lstat(self.output).st_size)
         data = read_within(self.workspace.scratch, self.output, MAX_REPORT_BYTES)
         if data is None:
             raise ReportError("none was written")
+        refuse_if_huge(len(data), data.count(b",") + data.count(b"\n"))
         return data
 
     def title_pattern(self) -> str:
@@ -54,6 +63,7 @@ class Framework(Protocol):
     """A module. NO_TESTS holds the exit statuses with which the tool says that it found no test."""
 
     NO_TESTS: tuple[int, ...]
+    PROGRESS: Progress
 
     def invocation(self, request: Request) -> Invocation: ...
 

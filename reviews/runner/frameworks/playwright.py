@@ -8,12 +8,13 @@ from dataclasses import replace
 from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.files import write_within
 from reviews.runner.frameworks.browsers import can_film
-from reviews.runner.frameworks.framework import Invocation, Request, escape_regex
+from reviews.runner.frameworks.framework import Invocation, Progress, Request, escape_regex
 from reviews.runner.frameworks.jest_report import ASSERTION, Location, parse_json, summary_of
 from reviews.runner.manifests import join
 from reviews.runner.results import MISSING_SURROUNDINGS, Case, Report, failure_kind, fold, without_colour
 
 NO_TESTS: tuple[int, ...] = (1,)
+PROGRESS: Progress = "none"
 CONFIG_NAMES = tuple(f"playwright.config.{suffix}" for suffix in ("ts", "js", "mts", "mjs", "cts", "cjs"))
 IN_HOOK = re.compile(r'"(?:before|after)(?:All|Each)" hook|while (?:setting up|tearing down) "')
 RECORDING_CONFIG = """\

@@ -1,11 +1,12 @@
 import re
 from collections.abc import Iterator
 
-from reviews.runner.frameworks.framework import Invocation, Request
+from reviews.runner.frameworks.framework import Invocation, Progress, Request
 from reviews.runner.frameworks.jest_report import read_jest_report
 from reviews.runner.results import Case, Report, fold, without_colour
 
 NO_TESTS: tuple[int, ...] = ()
+PROGRESS: Progress = "each file"
 FAILED_GROUP = re.compile(r"^ FAIL +(.+?) > .*", re.MULTILINE)
 UNHANDLED = re.compile(r"^Vitest caught \d+ unhandled errors? during|^ +Errors +\d+ errors?$", re.MULTILINE)
 

@@ -108,7 +108,7 @@ class Agent:
             if kind == RUN:
                 self.run(number, **json.loads(data))
             elif kind == KILL:
-                self.kill(number)
+                self.kill(number, int(data))
             elif kind in (DATA, CLOSE):
                 self.channel.receive(number, data)
             else:
@@ -186,10 +186,10 @@ class Agent:
                 os.write(pipe, b"%d" % code)
                 os.close(pipe)
 
-    def kill(self, number: int) -> None:
+    def kill(self, number: int, how: int = signal.SIGKILL) -> None:
         if number in self.processes and self.processes[number].pid in self.exits:
             with contextlib.suppress(OSError):
-                os.killpg(self.processes[number].pid, signal.SIGKILL)
+                os.killpg(self.processes[number].pid, how)
 
     def end_everything(self) -> None:
         for number in self.processes:

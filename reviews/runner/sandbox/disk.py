@@ -1,11 +1,49 @@
-"""Notices a sandbox that fills the disk. A quota would need privileges, so it is watched instead."""
+"""Notices a full disk, and a sandbox that fills it. A quota would need privileges, so it is watched."""
 
+import errno
 import os
+import re
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from reviews.engine.limits import MB
+from reviews.runner.errors import DiskFull, Stopped
 
 BLOCK_BYTES = 512
+MIN_FREE_BYTES = 4 * MB
+# A tool that ran out of space often removes what it wrote. With more than this free, the words are only a
+# test's own, as when it mocks the error.
+LOW_BYTES = 1024 * MB
+NO_SPACE = re.compile(r"(?i)No space left on device|ENOSPC|disk is full|Disk quota exceeded")
+
+
+def require_room(folder: str, printed: str = "") -> None:
+    """`printed` is the output of a command that failed."""
+    disk = os.statvfs(folder)
+    least = LOW_BYTES if NO_SPACE.search(printed) else MIN_FREE_BYTES
+    if disk.f_bavail * disk.f_frsize < least or (disk.f_files and not disk.f_favail):
+        raise DiskFull(_mount_of(folder))
+
+
+@contextmanager
+def naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # copytree gathers its errors as text.
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT) and not NO_SPACE.search(str(error)):
+            raise
+        is_named = isinstance(error.filename, str) and os.path.isabs(error.filename)
+        raise DiskFull(_mount_of(error.filename if is_named else tempfile.gettempdir())) from None
+
+
+def _mount_of(path: str) -> str:
+    """The sentence may be published, so it names no folder of ours."""
+    while not os.path.ismount(path):
+        path = os.path.dirname(path)
+    return path
 
 
 class DiskWatch:
@@ -14,8 +52,19 @@ class DiskWatch:
         self._free_without_us = self._free()
         # The server's database is usually on the same disk.
         self.limit = min(limit, self._free_without_us * 3 // 4)
+        self._is_tight = self.limit < limit
 
-    def is_exceeded(self) -> bool:
+    def require_room(self, printed: str = "") -> None:
+        for folder in filter(os.path.isdir, self.folders):
+            require_room(folder, printed)
+
+    def check(self) -> None:
+        self.require_room()
+        if self._is_exceeded():
+            detail = f"It used over {self.limit // MB:,} MB of disk and was stopped."
+            raise Stopped("could_not_run", detail + " The disk is nearly full." * self._is_tight)
+
+    def _is_exceeded(self) -> bool:
         """Free space is quick to read but others use it too, so it only says when to count our files."""
         free = self._free()
         self._free_without_us = max(self._free_without_us, free)

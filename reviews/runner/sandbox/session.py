@@ -14,7 +14,7 @@ from typing import IO, Self
 import psutil
 
 from reviews.engine.limits import MB
-from reviews.runner.errors import Stopped
+from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.inside import agent
 from reviews.runner.output import Mask, Transcript
 from reviews.runner.sandbox.disk import DiskWatch
@@ -99,12 +99,17 @@ class Session:
         self.wait_until(lambda: process.status is not None, seconds, label)
         return process
 
-    def stop(self, process: Process) -> None:
-        self._keeper.submit(self._channel.send, agent.KILL, process.number)
-        self.wait_until(lambda: process.status is not None, 6 * GRACE_SECONDS, f"Stopping {process.label}")
+    def send_signal(self, process: Process, number: int) -> None:
+        self._keeper.submit(self._channel.send, agent.KILL, process.number, b"%d" % number)
 
     def wait_until(self, is_done: Callable[[], bool], seconds: float, label: str) -> None:
         """Any way out but success ends the whole session: that is what reaches every descendant."""
+        if not self.wait_for(is_done, seconds):
+            self._abandon()
+            raise Stopped("timed_out", f"{label} did not finish within {seconds:g} seconds.")
+
+    def wait_for(self, is_done: Callable[[], bool], seconds: float) -> bool:
+        """False when the time is up, which leaves the session open."""
         if not self.is_open:
             raise Stopped("could_not_run", "The sandbox has ended.")
         deadline = time.monotonic() + seconds
@@ -112,16 +117,22 @@ class Session:
             while not is_done():
                 self.observer.check_cancelled()
                 if time.monotonic() > deadline:
-                    raise Stopped("timed_out", f"{label} did not finish within {seconds:g} seconds.")
+                    return False
                 self._check_usage()
                 with suppress(queue.Empty):
                     self._handle(*self._events.get(timeout=POLL_SECONDS))
-        except BaseException as error:
-            self.close()
-            if isinstance(error, Stopped):
-                for process in self._processes:
-                    self._take_output(process, b"", is_last=True)
+        except Stopped:
+            self._abandon()
             raise
+        except BaseException:
+            self.close()
+            raise
+        return True
+
+    def _abandon(self) -> None:
+        self.close()
+        for process in self._processes:
+            self._take_output(process, b"", is_last=True)
 
     def close(self) -> None:
         if not self.is_open:
@@ -194,10 +205,12 @@ class Session:
             self._take_output(process, data)
             if process.size > self.limits.output_bytes:
                 limit = f"{self.limits.output_bytes / MB:g} MB"
-                raise Stopped("could_not_run", f"{process.label} printed more than {limit} and was stopped.")
+                raise Interrupted("crash", f"{process.label} printed more than {limit} and was stopped.")
         elif kind == agent.EXIT:
             self._take_output(process, b"", is_last=True)
             process.status = int(data) if data.isdigit() and len(data) < 4 else 255
+            if process.status:
+                self._disk.require_room(str(process.output))
         else:
             with suppress(queue.Empty):  # its last words come by another pipe
                 self._take_output(process, self._events.get(timeout=POLL_SECONDS)[2])
@@ -207,12 +220,14 @@ class Session:
 
     def _take_output(self, process: Process, data: bytes, is_last: bool = False) -> None:
         """Whole lines only, so that a secret is never cut in two before it is masked."""
-        *lines, rest = (process.unfinished_line + data).split(b"\n")
-        process.unfinished_line = b"" if is_last else rest[:MAX_LINE_BYTES]
-        for line in [*lines, rest] if is_last and rest else lines:
-            text = self.observer.mask(line.decode(errors="replace"))
-            process.output.add(text)
-            self.observer.log(text)
+        lines, line_end, rest = data.rpartition(b"\n")
+        if is_last or line_end:
+            lines, process.unfinished_line = process.unfinished_line + lines, b""
+            if lines or line_end:
+                for line in self.observer.mask(lines.decode(errors="replace")).split("\n"):
+                    process.output.add(line)
+                    self.observer.log(line)
+        process.unfinished_line += rest[: MAX_LINE_BYTES - len(process.unfinished_line)]
 
     def _family(self) -> list[psutil.Process]:
         try:
@@ -225,20 +240,15 @@ class Session:
         if time.monotonic() - self._checked_at < USAGE_CHECK_SECONDS:
             return
         self._checked_at = time.monotonic()
-        if self._disk.is_exceeded():
-            raise Stopped(
-                "could_not_run", f"It used over {self._disk.limit // MB:,} MB of disk and was stopped."
-            )
+        self._disk.check()
         if not self.sandbox.uses_host_tools:
             return
         family, limit = self._family(), self.limits.memory_bytes
         if len(family) > self.limits.processes:
-            raise Stopped(
-                "could_not_run", f"It started over {self.limits.processes} processes and was stopped."
-            )
+            raise Interrupted("crash", f"It started over {self.limits.processes} processes and was stopped.")
         # Resident size is quick to read but counts shared pages many times, so it is only the first check.
         if sum(map(_resident, family)) > limit and sum(map(_proportional, family)) > limit:
-            raise Stopped("could_not_run", f"It used over {limit // MB:,} MB of memory and was stopped.")
+            raise Interrupted("crash", f"It used over {limit // MB:,} MB of memory and was stopped.")
 
 
 def _resident(process: psutil.Process) -> int:

@@ -6,7 +6,7 @@ import os
 from typing import Any, Generator
 
 import pytest
-from localdost_report import describe, is_wanted, record, wanted_titles  # type: ignore[import-not-found]
+from localdost_report import describe, is_done, is_wanted, loading, record  # type: ignore[import-not-found]
 
 
 def pytest_configure(config: Any) -> None:
@@ -18,10 +18,19 @@ def pytest_configure(config: Any) -> None:
         config.pluginmanager.register(Reporter(str(config.rootdir)))
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
+    if not isinstance(collector, pytest.Module):
+        yield
+        return
+    if is_done(str(collector.fspath), []):
+        collector.collect = list
+    with loading(str(collector.fspath)):
+        yield
+
+
 def pytest_collection_modifyitems(items: list[Any]) -> None:
-    titles = wanted_titles()
-    if titles:
-        items[:] = [item for item in items if is_wanted(titles.get(str(item.fspath)), _place(item.nodeid)[1])]
+    items[:] = [item for item in items if is_wanted(str(item.fspath), _place(item.nodeid)[1])]
 
 
 def pytest_collection_finish(session: Any) -> None:
@@ -47,14 +56,20 @@ def _place(node: str) -> tuple[str, list[str]]:
 class Reporter:
     def __init__(self, root: str) -> None:
         self.root = root
+        self.passed: dict[str, Any] = {}
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
             self.write(report)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if report.when == "call" or not report.passed:
+        """A pass waits for the teardown, which may yet hang."""
+        if not report.passed:
             self.write(report)
+        elif report.when == "call":
+            self.passed[report.nodeid] = report
+        if report.when == "teardown" and report.nodeid in self.passed:
+            self.write(self.passed.pop(report.nodeid))
 
     def write(self, report: Any) -> None:
         file, names = _place(report.nodeid)
@@ -64,7 +79,7 @@ class Reporter:
             getattr(report, "localdost_file", os.path.join(self.root, file)),
             names,
             "flaky" if report.outcome == "rerun" else report.outcome,
-            setup=getattr(report, "when", "collect") != "call",
+            setup=getattr(report, "when", "collect") in ("collect", "setup", "teardown"),
             assertion=getattr(report, "localdost_assertion", False),
             summary=getattr(report, "localdost_summary", raised[-1] if raised else report.longreprtext),
             message=report.longreprtext,

@@ -2,28 +2,56 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import json
 import os
+from typing import Iterator
 
-MAX_TEXT = 200_000
+MAX_TEXT = 64_000
+# Taken now, since a test may clear the environment or replace open().
+REPORT, CHOICE, _open = os.environ["LOCALDOST_REPORT"], os.environ["LOCALDOST_CHOICE"], open
 
 
 def record(file: str, names: list[str], result: str, **details: object) -> None:
-    details = {key: value[:MAX_TEXT] if isinstance(value, str) else value for key, value in details.items()}
-    with open(os.environ["LOCALDOST_REPORT"], "a", encoding="utf-8") as report:
-        report.write(json.dumps({"file": os.path.abspath(file), "names": names, "result": result, **details}))
-        report.write("\n")
+    details = {key: _shortened(value) for key, value in details.items() if value}
+    line = json.dumps({"file": os.path.abspath(file), "names": names, "result": result, **details})
+    with _open(REPORT, "ab", buffering=0) as report:  # one write, as several processes may report
+        report.write(line.encode() + b"\n")
 
 
-def wanted_titles() -> dict[str, list[list[str]]]:
-    """For each file of which only some tests should run, their titles in parts."""
-    titles: dict[str, list[list[str]]] = json.loads(os.environ.get("LOCALDOST_TITLES", "{}"))
-    return titles
+def _shortened(value: object) -> object:
+    if isinstance(value, str) and len(value) > MAX_TEXT:
+        return f"{value[: MAX_TEXT // 2]}\n[...]\n{value[-MAX_TEXT // 2 :]}"
+    return value
 
 
-def is_wanted(titles: list[list[str]] | None, names: list[str]) -> bool:
-    plain = [name.partition("[")[0] for name in names]
-    return not titles or any(title in (names[-len(title) :], plain[-len(title) :]) for title in titles)
+@contextlib.contextmanager
+def loading(file: str) -> Iterator[None]:
+    """A run that ends in here is known to have ended on importing this file."""
+    record(file, [], "not_run")
+    try:
+        yield
+    finally:
+        record(file, [], "not_run", loaded=True)
+
+
+@functools.lru_cache(maxsize=None)
+def _choice() -> tuple[dict[str, list[list[str]]], set[tuple[str, ...]]]:
+    with _open(CHOICE, encoding="utf-8") as file:
+        choice = json.load(file)
+    return choice["titles"], set(map(tuple, choice["done"]))
+
+
+def is_done(file: str, names: list[str]) -> bool:
+    """Whether it has its result from an earlier run, which a hang or a crash ended."""
+    return (file, " \u203a ".join(names)) in _choice()[1]
+
+
+def is_wanted(file: str, names: list[str]) -> bool:
+    titles, plain = _choice()[0].get(file), [name.partition("[")[0] for name in names]
+    is_named = not titles or any(title in (names[-len(title) :], plain[-len(title) :]) for title in titles)
+    return is_named and not is_done(file, names)
 
 
 def describe(error: BaseException) -> str:

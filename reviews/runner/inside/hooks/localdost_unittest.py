@@ -11,7 +11,7 @@ import traceback
 import unittest
 from typing import Any, Iterator
 
-from localdost_report import describe, is_wanted, record, wanted_titles  # type: ignore[import-not-found]
+from localdost_report import describe, is_done, is_wanted, loading, record  # type: ignore[import-not-found]
 
 RESULTS = {
     "addSuccess": "passed",
@@ -22,6 +22,7 @@ RESULTS = {
     "addUnexpectedSuccess": "failed",
 }
 load_tests_from_name = unittest.TestLoader.loadTestsFromName
+names_of_tests = unittest.TestLoader.getTestCaseNames
 run_suite = unittest.TextTestRunner.run
 last_result_at: list[float] = []
 
@@ -41,6 +42,7 @@ def install() -> None:
         _wrap(method)
     unittest.TextTestRunner.run = _announce_and_run  # type: ignore[method-assign, assignment]
     unittest.TestLoader.loadTestsFromName = _load  # type: ignore[method-assign, assignment]
+    unittest.TestLoader.getTestCaseNames = _names_left  # type: ignore[method-assign, assignment]
 
 
 def _wrap(method: str) -> None:
@@ -61,23 +63,27 @@ def _wrap(method: str) -> None:
 def _announce_and_run(runner: unittest.TextTestRunner, suite: Any) -> Any:
     for test in _flatten(getattr(suite, "subsuites", None) or unittest.TestSuite([suite])):
         record(*_place(test), "not_run")
+    runner.failfast = False
     return run_suite(runner, suite)
+
+
+def _names_left(loader: unittest.TestLoader, group: Any) -> list[str]:
+    file = _file_of(group.__module__)
+    return [name for name in names_of_tests(loader, group) if not is_done(file, [group.__name__, name])]
 
 
 def _load(loader: unittest.TestLoader, name: str, module: Any = None) -> unittest.TestSuite:
     if module is not None or not _file_of(name):
         return load_tests_from_name(loader, name, module)
     try:
-        importlib.import_module(name)
+        with loading(_file_of(name)):
+            importlib.import_module(name)
     except Exception as error:  # noqa: BLE001 - reported as this module's failure
         broken = UnloadableModule()
         broken.label, broken.error = name, error
         return unittest.TestSuite([broken])
-    suite = load_tests_from_name(loader, name)
-    titles = wanted_titles().get(_file_of(name))
-    if not titles:
-        return suite
-    return unittest.TestSuite(test for test in _flatten(suite) if is_wanted(titles, _place(test)[1]))
+    file, tests = _file_of(name), _flatten(load_tests_from_name(loader, name))
+    return unittest.TestSuite(test for test in tests if is_wanted(file, _place(test)[1]))
 
 
 def _flatten(suite: Any) -> Iterator[Any]:

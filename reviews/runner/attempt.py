@@ -1,0 +1,128 @@
+"""Runs a test command once, and decides from its report and its exit status what became of it."""
+
+import os
+import re
+import signal
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from reviews.engine.test_results import has_title
+from reviews.runner.errors import DiskFull, Interrupted, Stopped
+from reviews.runner.frameworks.framework import Framework, Request
+from reviews.runner.output import both_ends
+from reviews.runner.results import Case, Report, ReportError, Target
+from reviews.runner.sandbox.session import GRACE_SECONDS, Process, Session
+from reviews.runner.services import NOT_FOUND
+
+ERROR_LENGTH = 4000
+KILLED_BY_SIGNAL = range(129, 160)
+# How Node, Jest and Vitest say that a process died, as opposed to a tool that refused its settings.
+NODE_CRASH = re.compile(r"(?m)process\.exit called|^Node\.js v\d|exited unexpectedly|Channel closed")
+PYTHON_DUMP = "Fatal Python error"
+
+
+class Attempt(NamedTuple):
+    cases: list[Case]  # not yet masked
+    stopped: Stopped | None = None  # why the run as a whole did not succeed; cases may exist even so
+    error: str = ""  # the tool's own words on that, never to be published
+
+
+def see_through(session: Session, process: Process, framework: Framework, request: Request) -> Attempt:
+    stopped = None
+    try:
+        _wait(session, process, framework, request)
+    except Stopped as error:
+        stopped = error
+    printed = str(process.output)
+    try:
+        report, unreadable = framework.read_report(replace(request, printed=printed)), ""
+    except ReportError as error:
+        report, unreadable = Report([]), str(error)
+    if isinstance(stopped, DiskFull):  # what failed then says nothing about the change
+        report = Report([case for case in report.cases if case.result != "failed"])
+    stopped = stopped or _fault(process.status or 0, printed, framework, report, unreadable)
+    cases = _asked_for(report.cases, request.targets, request.suite.framework == "vitest")
+    if not stopped:
+        return Attempt(cases)
+    words = request.workspace.bench.mask("\n\n".join(report.errors) or _last_words(printed))
+    return Attempt(cases, stopped, both_ends(words, ERROR_LENGTH))
+
+
+def _wait(session: Session, process: Process, framework: Framework, request: Request) -> None:
+    """Only a command that still makes progress at its deadline is slow. One that makes none hangs."""
+    limits, own = request.workspace.bench.options.limits, request.suite.timeout
+    total = own or limits.test_seconds
+    patience = own or (total if framework.PROGRESS == "none" else min(total, limits.quiet_seconds))
+    deadline, mark = time.monotonic() + total, _progress(process, request)
+
+    def has_news() -> bool:
+        return process.status is not None or _progress(process, request) != mark
+
+    while session.wait_for(has_news, patience):
+        if process.status is not None:
+            return
+        if time.monotonic() > deadline:
+            session.close()
+            raise Stopped("timed_out", f"{process.label} did not finish within {total:g} seconds.")
+        mark = _progress(process, request)
+    if framework.PROGRESS == "each test":
+        session.send_signal(process, signal.SIGABRT)  # Python then prints where it stands
+        session.wait_for(lambda: process.status is not None, GRACE_SECONDS)
+    session.close()
+    raise Interrupted("hang", f"{process.label} made no progress for {patience:g} seconds.", patience)
+
+
+def _progress(process: Process, request: Request) -> tuple[int, int]:
+    """Once a report grows with each test, output does not count: an endless loop may print."""
+    try:
+        return os.lstat(request.output).st_size, 0
+    except OSError:
+        return 0, process.size
+
+
+def _fault(
+    status: int, printed: str, framework: Framework, report: Report, unreadable: str
+) -> Stopped | None:
+    results = {case.result for case in report.cases}
+    ended = f"The test command ended with status {status}"
+    if status == NOT_FOUND and not results:
+        detail = "The test command was not found. Declare it as a dependency, or give the suite a `setup`."
+        return Stopped("could_not_run", detail)
+    is_explained = not status or "failed" in results or (status in framework.NO_TESTS and not results)
+    is_sound = is_explained and not (unreadable or report.errors)
+    left_tests = framework.PROGRESS == "each test" and "not_run" in results
+    if status in KILLED_BY_SIGNAL:
+        return Interrupted("crash", f"The test command crashed ({signal.strsignal(status - 128)}).")
+    if left_tests or (not is_sound and NODE_CRASH.search(printed)):
+        return Interrupted("crash", f"{ended} in the middle of its tests.")
+    if is_sound:
+        return None
+    why = f"and its report is of no use: {unreadable}" if unreadable else "for an error outside any test"
+    return Stopped("could_not_run", f"{ended}, {why}. Its log has more.", in_own_code=True)
+
+
+def _last_words(printed: str) -> str:
+    """Python's dump has the innermost call first, and the test tool's many frames after it."""
+    if PYTHON_DUMP not in printed:
+        return printed[-ERROR_LENGTH:]
+    lines = printed[printed.rindex(PYTHON_DUMP) :].splitlines()
+    return "\n".join(line for line in lines if not re.search(r"/(?:_pytest|pluggy|unittest)/", line))
+
+
+def _asked_for(cases: list[Case], targets: Sequence[Target], runs_look_alikes: bool) -> list[Case]:
+    """Tools list the tests that a title filtered out as skipped, and Vitest runs files with like names."""
+    titles = {target.path: target.titles for target in targets}
+
+    def is_named(case: Case) -> bool:
+        wanted = titles.get(case.path)
+        if wanted is None:
+            return False
+        return not (wanted and case.title) or any(has_title(case.title, title) for title in wanted)
+
+    return [
+        case
+        for case in cases
+        if not targets or (case.result != "skipped" and not runs_look_alikes) or is_named(case)
+    ]

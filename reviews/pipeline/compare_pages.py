@@ -18,7 +18,7 @@ from reviews.repos.ranges import git_of
 from reviews.runner.app import DoesNotStart, Launcher, RunningApp
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.bench import Bench
-from reviews.runner.errors import Cancelled, Stopped
+from reviews.runner.errors import Cancelled, DiskFull, Stopped
 from reviews.runner.options import RunOptions
 
 STAGE = "pages"
@@ -128,7 +128,11 @@ class _Loads:
         if not self.bench.options.artifact_folder or not (base.picture or head.picture):
             return None
         made = pictures(base, head, found.screens[screen].looks.regions, SCREENS[screen][1] * 2 // 3)
-        before, after, marked = (self._store.keep(data, ".png").name for data in made[:3])
+        try:
+            before, after, marked = (self._store.keep(data, ".png").name for data in made[:3])
+        except DiskFull as full:
+            self.bench.note(f"Some pictures were not kept. {full.detail}")
+            return None
         width, height = made.size
         return PagePictures(
             screen=screen,

@@ -24,7 +24,6 @@ from reviews.runner.dependencies.environments import Environment
 from reviews.runner.errors import Stopped
 from reviews.runner.files import read_within, write_within
 from reviews.runner.frameworks.browsers import browser_folders, system_program
-from reviews.runner.output import MIN_MASKED_LENGTH
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.services import Placed, start_service
 
@@ -148,7 +147,6 @@ class RunningApp:
             step["fill"] = {
                 at: Template(text).safe_substitute(self._env) for at, text in step["fill"].items()
             }
-        secrets = [text for text in self.bench.options.variables.values() if len(text) >= MIN_MASKED_LENGTH]
         return {
             "url": launcher.url,
             "ports": launcher.ports,
@@ -158,7 +156,7 @@ class RunningApp:
             "sign_in": steps,
             "state": self._state,
             "max_height": MAX_PICTURE_HEIGHT,
-            "reading": {"masks": app.mask, "secrets": secrets, "maxTexts": MAX_TEXTS},
+            "reading": {"masks": app.mask, "secrets": self.bench.mask.values, "maxTexts": MAX_TEXTS},
         }
 
     def _read(self, output: str) -> Load:

@@ -8,7 +8,9 @@ from typing import Literal
 from reviews.engine.limits import MB
 from reviews.engine.schema import Artifact
 from reviews.runner.bench import Bench
+from reviews.runner.errors import DiskFull
 from reviews.runner.files import read_within
+from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.workspace import Workspace
 
 MAX_ARTIFACT_BYTES = 50 * MB
@@ -35,22 +37,34 @@ class ArtifactStore:
         for path in paths[:MAX_PER_TEST]:
             root = workspace.scratch if path.startswith(workspace.scratch) else workspace.root
             data = read_within(root, path, min(MAX_ARTIFACT_BYTES, self.room))
+            suffix = os.path.splitext(path)[1].lower()
             if data is None:
                 self.bench.note("Some attachments were not kept: too large, a link, or outside the checkout.")
+            elif (masked := self._masked(data, suffix)) is None:
+                self.bench.note(
+                    "Some archives were not kept, as they could not be searched for test variables."
+                )
             else:
-                kept.append(self.keep(data, os.path.splitext(path)[1].lower()))
+                try:
+                    kept.append(self.keep(masked, suffix))
+                except DiskFull as full:
+                    self.bench.note(f"Some attachments were not kept. {full.detail}")
         return kept
+
+    def _masked(self, data: bytes, suffix: str) -> bytes | None:
+        if KINDS.get(suffix) == "log":
+            return self.bench.mask(data.decode(errors="replace")).encode()
+        return data if KINDS.get(suffix) in ("screenshot", "video") else self.bench.mask.in_file(data)
 
     def keep(self, data: bytes, suffix: str) -> Artifact:
         """The name is ours, and never ends in something that a browser would run."""
         folder = self.bench.options.artifact_folder
         assert folder
         kind = KINDS.get(suffix, "other")
-        if kind == "log":
-            data = self.bench.mask(data.decode(errors="replace")).encode()
         name = f"{kind}-{secrets.token_hex(6)}" + {"log": ".txt", "other": ".bin"}.get(kind, suffix)
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        with open(os.path.join(folder, name), "xb") as file:
-            file.write(data)
+        with naming_a_full_disk(folder):
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+            with open(os.path.join(folder, name), "xb") as file:
+                file.write(data)
         self.room -= len(data)
         return Artifact(kind=kind, name=name, size=len(data))

@@ -9,8 +9,8 @@ from reviews.engine.change import Change
 from reviews.repos.git import Git
 from reviews.runner.dependencies.registries import Registries, machine_registries
 from reviews.runner.errors import Cancelled
+from reviews.runner.masking import Masker
 from reviews.runner.options import RunOptions
-from reviews.runner.output import masker
 from reviews.runner.sandbox.choose import choose_sandbox
 from reviews.runner.sandbox.plan import Sandbox
 from reviews.runner.toolchain import Wanted
@@ -32,7 +32,7 @@ class Bench:
         self.options = options
         self.log = log
         self.cancel_signals = [cancel] if cancel else []
-        self.mask = masker(options.variables.values())
+        self.mask = Masker(options.variables.values())
         self.notes: list[str] = []
         self.newer_python: dict[str, Wanted | None] = {}  # by suite: what an install turned out to need
 

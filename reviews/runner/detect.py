@@ -28,7 +28,7 @@ SCRIPTS: dict[FrameworkName, str] = {
 IMPORTS: dict[FrameworkName | None, str] = {
     "vitest": r"""["']vitest["']""",
     "jest": r"""["']@jest/globals["']""",
-    "playwright": r"""["'](?:@playwright|playwright)/test["']|async \(\{[^}]*\bpage\b""",
+    "playwright": r"""["'](?:@playwright|playwright)/test["']|async \(\{[^}]{0,500}\bpage\b""",
     None: r"""["'](?:node:test|bun:test)["']|\bcy\.\w+\(""",
 }
 ASSIGNMENTS = r"""(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'\\]*) +)*"""

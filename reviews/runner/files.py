@@ -1,13 +1,13 @@
 """Reads and writes in folders that the change's code controls, without following its links."""
 
 import os
-import shutil
 import stat
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from reviews.repos.scratch import remove_tree
 from reviews.runner.errors import Stopped
 from reviews.runner.inside.as_nobody import NOBODY
 from reviews.runner.sandbox.disk import require_room
@@ -97,14 +97,3 @@ def give_to_nobody(folder: str) -> None:
         for _, folders, files, descriptor in os.fwalk(folder):
             for name in (*folders, *files):
                 os.chown(name, NOBODY, NOBODY, dir_fd=descriptor, follow_symlinks=False)
-
-
-def remove_tree(folder: str) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    if os.path.isdir(folder) and not os.path.islink(folder):  # tests leave read-only folders behind
-        for parent, folders, _ in os.walk(folder):
-            for path in (os.path.join(parent, name) for name in folders):
-                if not os.path.islink(path):
-                    with suppress(OSError):
-                        os.chmod(path, 0o700)
-        shutil.rmtree(folder, ignore_errors=True)

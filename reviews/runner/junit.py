@@ -5,13 +5,14 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from reviews.engine.schema import TITLE_JOIN
-from reviews.runner.results import Case, ReportError, failure_kind, fold, without_colour
+from reviews.runner.results import Case, ReportError, failure_kind, fold, refuse_if_huge, without_colour
 
 ESCAPE_REFERENCE = r"&#0*27;|&#x0*1[bB];|#x1B"
 ILLEGAL_IN_XML = (
@@ -26,6 +27,12 @@ def read_junit(data: bytes, files: Collection[str] = (), folder: str = "") -> li
 
     A case whose file cannot be told keeps its class name as its path.
     """
+    return junit_cases(data, FileFinder(files, folder))
+
+
+def junit_cases(data: bytes, finder: "FileFinder") -> list[Case]:
+    """For many reports on one repository, which then share the finder."""
+    refuse_if_huge(len(data), data.count(b"<"))
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").lstrip()
     text = re.sub(ILLEGAL_IN_XML, "", without_colour(re.sub(ESCAPE_REFERENCE, "\x1b", text)))
@@ -35,7 +42,6 @@ def read_junit(data: bytes, files: Collection[str] = (), folder: str = "") -> li
         raise ReportError(f"it is not valid XML ({error})") from None
     if root.tag not in ("testsuites", "testsuite"):
         raise ReportError("it is not a JUnit report")
-    finder = FileFinder(files, folder)
     return fold(_case(element, suite, finder) for element, suite in _case_elements(root))
 
 
@@ -45,11 +51,12 @@ class FileFinder:
     def __init__(self, files: Collection[str], folder: str) -> None:
         self.folder = folder
         self.files = set(files)
+        self.by_path, self.by_module = cache(self._by_path), cache(self._by_module)
         self.by_stem: dict[str, list[str]] = {}
         for path in files:
             self.by_stem.setdefault(posixpath.splitext(posixpath.basename(path))[0], []).append(path)
 
-    def by_path(self, name: str) -> str | None:
+    def _by_path(self, name: str) -> str | None:
         name = posixpath.normpath(name.replace("\\", "/"))
         for path in (posixpath.join(self.folder, name), name):
             if path in self.files:
@@ -59,7 +66,7 @@ class FileFinder:
             return max(within, key=len)
         return self._only([path for path in alike if path.endswith("/" + name)])
 
-    def by_module(self, dotted: str) -> tuple[str, list[str]] | None:
+    def _by_module(self, dotted: str) -> tuple[str, list[str]] | None:
         """The file, and the class names that follow it."""
         parts = dotted.split(".")
         for end in range(min(len(parts), 30), 0, -1):
@@ -90,7 +97,9 @@ def _case_elements(root: Element) -> Iterator[tuple[Element, Element]]:
 
 def _case(element: Element, suite: Element, finder: FileFinder) -> Case:
     path, title = _identify(element, suite, finder)
-    seconds = re.fullmatch(r"\d{1,9}(?:\.\d+)?", element.get("time", "").replace(",", ""))
+    # Tools write it in their machine's locale: 1,200.5 or 0,25.
+    time = re.sub(r"[.,](?=\d{3}[.,])", "", element.get("time", "")).replace(",", ".")
+    seconds = re.fullmatch(r"\d{1,9}(?:\.\d+)?", time)
     case = Case(path, title, "passed", duration_ms=round(float(seconds[0]) * 1000) if seconds else None)
     problems = [child for child in element if child.tag in ("failure", "error")]
     if not problems:

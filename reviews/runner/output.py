@@ -1,38 +1,10 @@
-"""A command's output: masked, and kept within a size."""
+"""A command's output, kept within a size."""
 
-import base64
-import json
-import re
 from collections import deque
-from collections.abc import Callable, Iterable
-from urllib.parse import quote, quote_plus
 
 from reviews.engine.limits import KB
-from reviews.engine.redact import MASK
-from reviews.runner.results import without_colour
 
 MAX_LOG_CHARACTERS = 256 * KB
-MIN_MASKED_LENGTH = 4  # hiding every "1" or "on" would make a log unreadable and protect nothing
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-Mask = Callable[[str], str]
-
-
-def masker(values: Iterable[str]) -> Mask:
-    """Hides each value, each of its lines, and the encodings that tools commonly print."""
-    forms = {
-        form
-        for value in values
-        if len(value) >= MIN_MASKED_LENGTH
-        for form in (
-            *(line.strip() for line in value.splitlines()),
-            *(value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1], repr(value)[1:-1]),
-            base64.b64encode(value.encode()).decode().rstrip("="),
-        )
-        if len(form) >= MIN_MASKED_LENGTH
-    }
-    secrets = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)")
-    return lambda text: secrets.sub(MASK, UNPRINTABLE.sub("", without_colour(text)))
 
 
 def both_ends(text: str, length: int) -> str:

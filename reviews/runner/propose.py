@@ -34,6 +34,7 @@ SERVICE_VALUES = {
 PREPARES = r"migrat|\bseed|db[: ](?:push|deploy|reset|setup)|loaddata|alembic upgrade"
 BUILDS = r"^(?:mkdir|cp|touch) |\bbuild\b|\bgenerate\b|collectstatic|compilemessages|\bcompress\b"
 NOT_A_STEP = r"\$\{\{|\b(?:docker|sudo|apt|apt-get)\b|^(?:#|if |for |echo )|\\$"
+MAX_STEP_LENGTH = 2000
 PIP_INSTALL = r"(?:python3? -m |uv )?pip3? install (.*)"
 
 
@@ -82,7 +83,7 @@ def _model_job(suite: Suite, snapshot: Snapshot) -> Job | None:
 
 
 def _built_in(container: object) -> str:
-    image = str(table(container).get("image", container))
+    image = _value(table(container).get("image", container), [])
     return next((name for name, words in SERVICE_IMAGES.items() if re.search(words, image)), "")
 
 
@@ -102,13 +103,9 @@ def _variables(job: Job, services: dict[str, str]) -> tuple[dict[str, str], list
 
 
 def _value(value: object, services: list[str]) -> str:
-    text = (
-        str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-        if isinstance(value, str | int | float)
-        else ""
-    )
+    if not isinstance(value, str | int | float):  # YAML's aliases can make a list endless
+        return ""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
     for pattern, ours in (pair for service in services for pair in SERVICE_VALUES[service]):
         if re.fullmatch(pattern, text):
             return ours
@@ -149,11 +146,11 @@ def _jobs_running(suite: Suite, snapshot: Snapshot) -> Iterator[Job]:
             default = table(job, "defaults", "run") or table(workflow, "defaults", "run")
             earlier: list[tuple[str, str]] = []
             for step in map(table, job["steps"] if isinstance(job.get("steps"), list) else []):
-                folder = posixpath.normpath(str((default | step).get("working-directory", "."))).removeprefix(
-                    "."
-                )
+                folder = posixpath.normpath("/" + _value((default | step).get("working-directory"), []))[1:]
                 script = step["run"] if isinstance(step.get("run"), str) else ""
                 for line in filter(None, map(str.strip, script.replace("\\\n", " ").splitlines())):
+                    if len(line) > MAX_STEP_LENGTH:
+                        continue
                     if runs.search(line) and " install" not in line and is_within(suite.folder + "/", folder):
                         env = table(workflow, "env") | table(job, "env") | table(step, "env")
                         yield Job(path, table(job, "services"), env, earlier)

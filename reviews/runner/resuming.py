@@ -66,7 +66,7 @@ class _Pass:
         return [target for target in targets if target.path not in finished]
 
     def _search(self, targets: Sequence[Target], whole: Attempt, cut: Interrupted) -> Attempt:
-        """For a tool that does not say where it was. If no part does the same, the whole is left unexplained."""
+        """For a tool that does not say where it was. If no part stops too, the whole stays stopped."""
         paths, seen = {target.path for target in targets}, self.interruptions
         self.cases = {name: case for name, case in self.cases.items() if case.path not in paths}
         size = math.ceil(len(targets) / PARTS)

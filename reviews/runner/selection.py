@@ -9,7 +9,7 @@ from reviews.engine.schema import QaReview, TestAtRisk
 from reviews.runner.manifests import is_within
 from reviews.runner.results import Target
 
-SMOKE = re.compile(r"""@smoke\b|mark\.smoke\b|@tag\([^)]*["']smoke["']""")
+SMOKE = re.compile(r"""@smoke\b|mark\.smoke\b|@tag\([^)]{0,500}["']smoke["']""")
 
 
 def at_risk(analysis: Analysis, tests: Iterable[TestAtRisk]) -> list[Target]:

@@ -4,10 +4,10 @@ import os
 import re
 import shlex
 import socket
-import tempfile
 from typing import NamedTuple
 
 from reviews.engine.config.suites import Service
+from reviews.repos.scratch import scratch_folder
 from reviews.runner.errors import Stopped
 from reviews.runner.files import give_to_nobody
 from reviews.runner.sandbox.session import Session
@@ -94,7 +94,7 @@ def _postgres(placed: Placed, workspace: Workspace) -> tuple[str, str]:
     data = f"$(mktemp -d {shlex.quote(workspace.scratch)}/postgres.XXXXXX)"
     run = ""
     if os.getuid() == 0 and not workspace.bench.sandbox.isolates:
-        workspace.leftovers.append(folder := tempfile.mkdtemp(prefix="localdost-postgres-"))
+        folder = workspace.cleanup.enter_context(scratch_folder())
         give_to_nobody(folder)
         data, run = shlex.quote(folder), f"{PYTHON} {shlex.quote(workspace.support)}/as_nobody.py"
     path = f'for bin in {POSTGRES_FOLDERS}; do [ -d "$bin" ] && PATH="$bin:$PATH"; done'

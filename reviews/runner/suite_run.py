@@ -230,9 +230,9 @@ class SuiteRunner:
         self.base.stop()
         passing = {case.path for case in base.cases if case.result == "passed"}
         cut = attempt.stopped
-        if isinstance(cut, Interrupted) and cut.kind == "hang":
-            if base.stopped or is_merely_slow(base.cases, cut.seconds):
-                return attempt
+        waited = cut.seconds if isinstance(cut, Interrupted) else 0
+        if waited and (base.stopped or is_merely_slow(base.cases, waited)):
+            return attempt
         if passing:
             attempt = self._first_attempt(targets)
         if attempt.cases or not attempt.stopped or not attempt.stopped.in_own_code:

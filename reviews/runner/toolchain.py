@@ -21,15 +21,15 @@ VERSION = r"\d+(?:\.\d+){0,2}"
 # A file, and the pattern whose group is the version that it asks for. The first found decides.
 VERSION_FILES: dict[Language, tuple[tuple[str, str], ...]] = {
     "Python": (
-        (".python-version", rf"^\s*(?:c?python[-@]?)?({VERSION})"),
+        (".python-version", rf"^[ \t]*(?:c?python[-@]?)?({VERSION})"),
         (".tool-versions", rf"^python\s+({VERSION})"),
         ("mise.toml", rf"""^python\s*=\s*["']({VERSION})"""),
         ("runtime.txt", rf"^python-({VERSION})"),
         ("pyproject.toml", r"""^(?:requires-)?python\s*=\s*["']([^"'\n]{1,60})["']"""),
     ),
     "Node": (
-        (".nvmrc", rf"^\s*v?({VERSION})"),
-        (".node-version", rf"^\s*v?({VERSION})"),
+        (".nvmrc", rf"^[ \t]*v?({VERSION})"),
+        (".node-version", rf"^[ \t]*v?({VERSION})"),
         (".tool-versions", rf"^node(?:js)?\s+({VERSION})"),
         ("mise.toml", rf"""^node\s*=\s*["']({VERSION})"""),
         ("package.json", r'"(?:engines|volta)"\s*:\s*\{[^{}]{0,500}?"node"\s*:\s*"([^"\n]{1,60})"'),

@@ -1,27 +1,24 @@
 """A throw-away checkout of the base or the head, and the sandboxes that run over it."""
 
 import errno
-import fcntl
 import os
 import posixpath
 import re
 import shutil
 import tempfile
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from glob import escape, glob
+from contextlib import ExitStack
 from typing import Self
 
 from reviews.engine.schema import SuiteOutcome
 from reviews.engine.wording import count, listing
 from reviews.repos.checkout import check_out
 from reviews.repos.git import GitError
-from reviews.repos.scratch import PREFIX, hold
+from reviews.repos.scratch import scratch_folder, sweep_scratch
 from reviews.runner import inside
 from reviews.runner.bench import Bench, Side
 from reviews.runner.errors import Stopped
-from reviews.runner.files import copy_into, give_to_nobody, is_linkless, remove_tree
+from reviews.runner.files import copy_into, give_to_nobody, is_linkless
 from reviews.runner.manifests import folders_up
 from reviews.runner.output import Transcript
 from reviews.runner.sandbox.disk import require_room
@@ -62,10 +59,9 @@ class Workspace:
         self.overlays: dict[str, Overlay] = {}  # by their path in the checkout
         self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
 
-        sweep_checkouts()
-        self.top = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
-        self.leftovers = [self.top]
-        self._claim = hold(self.top)
+        sweep_scratch()
+        self.cleanup = ExitStack()
+        self.top = self.cleanup.enter_context(scratch_folder())
         self.root, self.scratch, self.home, self.support = (
             f"{self.top}/{name}" for name in ("checkout", "scratch", "home", "support")
         )
@@ -82,10 +78,7 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
-        if self.leftovers:
-            while self.leftovers:
-                remove_tree(self.leftovers.pop())
-            os.close(self._claim)
+        self.cleanup.close()
 
     def open_session(self, *, online: bool = False, tools: str = "") -> Session:
         """An online session reaches the allowed hosts; any other has the network that tests are granted."""
@@ -190,9 +183,8 @@ class Workspace:
         }.items():
             with open(f"{self.support}/{name}", "w") as file:
                 file.write(text)
-        for parent, _, names in os.walk(
-            self.support
-        ):  # whatever the umask, the sandbox's user must read them
+        # Whatever the umask, the sandbox's user must read them.
+        for parent, _, names in os.walk(self.support):
             for path in (parent, *(os.path.join(parent, name) for name in names)):
                 os.chmod(path, 0o755)
         try:
@@ -214,17 +206,3 @@ def _advice(session: Session, log: str) -> str:
     if re.search(NEEDS_SYSTEM_LIBRARY, log):
         return "A package is compiled here and lacks a system library's headers. Its log names the library."
     return "Its log says why."
-
-
-def sweep_checkouts() -> None:
-    """Removes what a killed run left. A live one holds a lock on its folder."""
-    for folder in glob(f"{escape(tempfile.gettempdir())}/{PREFIX}*"):
-        with suppress(OSError):
-            claim = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-            try:
-                status = os.fstat(claim)
-                if status.st_uid == os.getuid() and time.time() - status.st_mtime > 60:
-                    fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    remove_tree(folder)
-            finally:
-                os.close(claim)

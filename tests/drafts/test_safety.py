@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from reviews.engine.drafts.assertions import read_checks, weakenings
 from reviews.engine.drafts.locators import unknown_locators
 from reviews.engine.drafts.safety import Tree, objections
-from reviews.runner.output import masker
+from reviews.runner.masking import Masker
 from tests.support.drafts import GUARDING, PATH
 
 TREE = Tree(
@@ -118,7 +118,7 @@ def test_allows_real_assertions_and_skeletons(path, code):
     ],
 )
 def test_refuses_secrets_hidden_text_and_misleading_marks(extra):
-    [found] = objections(PATH, f"{GUARDING}{extra}\n", TREE, masker(["the-owners-value"]))
+    [found] = objections(PATH, f"{GUARDING}{extra}\n", TREE, Masker(["the-owners-value"]))
     assert extra not in found
 
 
@@ -141,6 +141,58 @@ BEFORE = "def test_a():\n    wanted = 5\n    total = pay(1)\n    assert total ==
 )
 def test_sees_a_repair_that_checks_less(after):
     assert weakenings(read_checks(PY, BEFORE), read_checks(PY, after))
+
+
+CART = """
+@pytest.mark.parametrize("rate", [0, 15])
+@patch("shop.tax")
+def test_a(tax, rate):
+    "Pays."
+    price = 250
+    cart = Cart(owner="tester", items={"tea": 3})
+    cart.add(price, Size.LARGE, 2)
+    assert cart.total(rate) == 7
+"""
+ORDER = (
+    'import { f } from "./a";\nit("a", () => { const r = f({ qty: -1 }, "EUR"); expect(r.ok).toBe(false); });'
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[0, 15]", "[0]"),
+        ("250", "200"),
+        ("250", "250 - 50"),
+        ("    cart = ", "    price -= 50\n    cart = "),
+        ('"tea": 3', '"tea": 4'),
+        ("LARGE", "SMALL"),
+        ("add(price", "add(200"),
+        ("price, Size.LARGE, 2", "2, Size.LARGE, price"),
+        ("    cart.add(price, Size.LARGE, 2)\n", ""),
+        ("-1", "1"),
+        ("EUR", "USD"),
+    ],
+)
+def test_sees_a_repair_that_changes_an_input(old, new):
+    path, code = (PY, CART) if old in CART else (TS, ORDER)
+    assert "input" in weakenings(read_checks(path, code), read_checks(path, code.replace(old, new)))[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("shop.tax", "shop.cart.tax"),
+        ("Cart(owner=", "Basket(shop=Shop(1), user="),
+        ("Pays.", "Pays for tea."),
+        ("cart.add", "cart.put"),
+        ("./a", "../src/a"),
+        ("qty", "quantity"),
+    ],
+)
+def test_a_repair_may_mend_a_name_or_add_what_is_required(old, new):
+    path, code = (PY, CART) if old in CART else (TS, ORDER)
+    assert weakenings(read_checks(path, code), read_checks(path, code.replace(old, new))) == []
 
 
 def test_a_repair_may_mend_the_set_up_and_the_layout():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from reviews.engine.redact import MASK
 from reviews.runner.causes import FileOnBase, find_cause
-from reviews.runner.output import MAX_LOG_CHARACTERS, Transcript, masker
+from reviews.runner.masking import Masker
+from reviews.runner.output import MAX_LOG_CHARACTERS, Transcript
 from reviews.runner.results import Case
 
 
@@ -57,11 +58,11 @@ def test_a_value_that_differs_on_every_run_is_not_compared():
 
 @given(st.text("xyz$(\\.*/ 9", min_size=4), st.text())
 def test_a_value_is_masked_wherever_it_stands(secret, around):
-    assert secret not in masker([secret])(f"{around}\x1b[0m{secret}{around}")
+    assert secret not in Masker([secret])(f"{around}\x1b[0m{secret}{around}")
 
 
 def test_each_line_of_a_value_is_masked():
-    assert masker(["first-line\nsecond-line"])("> second-line") == f"> {MASK}"
+    assert Masker(["first-line\nsecond-line"])("> second-line") == f"> {MASK}"
 
 
 def test_a_long_log_keeps_both_ends():

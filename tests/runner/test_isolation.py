@@ -12,9 +12,8 @@ import psutil
 import pytest
 
 from reviews.engine.limits import MB
-from reviews.repos.scratch import scratch_folder
+from reviews.repos.scratch import PREFIX, scratch_folder, sweep_scratch
 from reviews.runner.options import Limits
-from reviews.runner.workspace import sweep_checkouts
 from tests.support.runner import CONFIG, logs, processes_with, run_tests, verdicts
 
 pytestmark = pytest.mark.usefixtures("bwrap")
@@ -189,13 +188,20 @@ def test_a_stopped_command_leaves_nothing_and_reports_no_broken_test(stop_review
 
 
 @pytest.mark.slow
-def test_the_folders_of_a_killed_command_are_swept(stop_review, monkeypatch):
+def test_a_killed_command_leaves_no_folder(stop_review):
     _, scratch = stop_review(signal.SIGKILL)
+    psutil.wait_procs(processes_with(str(scratch)), timeout=30)
+    assert list(scratch.iterdir()) == []
+
+
+def test_folders_that_nobody_holds_are_swept(tmp_path, monkeypatch):
+    scratch = tmp_path / "scratch"
+    (scratch / f"{PREFIX}left" / "checkout").mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     with scratch_folder() as in_use:
         for folder in scratch.iterdir():
             os.utime(folder, (0, 0))
-        sweep_checkouts()
+        sweep_scratch()
         assert list(scratch.iterdir()) == [Path(in_use)]
 
 

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.drafts.inputs import Inputs, read_inputs
+from reviews.engine.drafts.nodes import BINDINGS, CALLS, callee, has_a_name, plain
 from reviews.engine.syntax import FUNCTIONS, ancestors, field_text, parse, text_of, walk
 from reviews.engine.wording import clip
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-CALLS = ("call", "call_expression")
 CHECKING = re.compile(
     r"(?:^|\.)(?:assert|expect)(?![a-z])\w*|^(?:pytest\.(?:raises|warns)|(?:pytest|self)\.fail)$"
 )
@@ -35,8 +36,6 @@ CONDITIONS = {
     *("ternary_expression", "conditional_expression", "binary_expression", "boolean_operator"),
     *("switch_statement", "match_statement", *FUNCTIONS),
 }
-BINDINGS = {"assignment": ("left", "right"), "variable_declarator": ("name", "value")}
-BINDINGS |= {"assignment_expression": ("left", "right")}
 
 
 class Checks(NamedTuple):
@@ -44,6 +43,7 @@ class Checks(NamedTuple):
     idle_tests: int  # skipped whatever happens, by their own mark or their group's
     assertions: list[tuple[str, int]]  # each one's text, and the number of conditions around it
     given: dict[str, list[str]]  # each name that assertions use; with its values, if one of them is fixed
+    inputs: Inputs
     skips: int
     returns: int
     misleading: list[str]  # `only`, and marks that turn a failure into a pass
@@ -63,8 +63,9 @@ def read_checks(path: str, code: str) -> Checks:
     return Checks(
         len(tests),
         sum(map(_is_idle, tests)),
-        [(_plain(node), sum(map(_is_condition, ancestors(node)))) for node in found],
+        [(plain(node), sum(map(_is_condition, ancestors(node)))) for node in found],
         _given_values(nodes, used),
+        read_inputs(tree.root_node) if tree else Inputs([], Counter(), set()),
         sum(bool(SKIP.fullmatch(mark)) for mark in marks),
         sum(node.type == "return_statement" and _is_in_test(node) for node in nodes),
         [mark for mark in marks if MISLEADING.fullmatch(mark)],
@@ -82,32 +83,20 @@ def weakenings(before: Checks, after: Checks) -> list[str]:
         *(f"The assertion {clip(text, 120)} is gone or was changed." for text in lost),
         *(f"The assertion {clip(text, 120)} is now inside a condition or a handler." for text in hidden),
         *(f"The value of {name}, which an assertion uses, was changed." for name in sorted(values)),
+        *(
+            f"The input {clip(text, 120)} is gone or was changed."
+            for text in before.inputs.lost_in(after.inputs)
+        ),
         *(["A test was removed."] if after.tests < before.tests else []),
         *(["A skip was added."] if after.skips > before.skips else []),
         *(["An early return was added."] if after.returns > before.returns else []),
     ]
 
 
-def _callee(call: "Node") -> str:
-    """Such as "expect.not.toBe" for expect(a).not.toBe(b)."""
-    names = []
-    node: Node | None = call
-    while node:
-        if node.type in CALLS:
-            node = node.child_by_field_name("function")
-        elif node.type in ("attribute", "member_expression"):
-            names.append(field_text(node, "attribute") or field_text(node, "property"))
-            node = node.child_by_field_name("object")
-        else:
-            names.append(text_of(node) if node.type == "identifier" else "")
-            break
-    return ".".join(reversed(names))
-
-
 def _mark(node: "Node") -> str:
     if node.type != "decorator":
-        return _callee(node) if _ends_chain(node) else ""
-    return "" if node.named_children[0].type in CALLS else _callee(node.named_children[0])
+        return callee(node) if _ends_chain(node) else ""
+    return "" if node.named_children[0].type in CALLS else callee(node.named_children[0])
 
 
 def _ends_chain(call: "Node") -> bool:
@@ -117,19 +106,19 @@ def _ends_chain(call: "Node") -> bool:
 
 def _is_assertion(node: "Node") -> bool:
     if node.type == "assert_statement":
-        return _has_a_name(node.named_children[0])
+        return has_a_name(node.named_children[0])
     if node.type not in CALLS or not _ends_chain(node):
         return False
-    callee = _callee(node)
-    if ALWAYS_FAILS.fullmatch(callee):
+    called = callee(node)
+    if ALWAYS_FAILS.fullmatch(called):
         return True
-    if not CHECKING.search(callee) or NO_CHECK.fullmatch(callee):
+    if not CHECKING.search(called) or NO_CHECK.fullmatch(called):
         return False
     arguments = [part for part in walk(node) if part.type in ("arguments", "argument_list")]
     compares_its_arguments = re.match(
-        r"(?:expect|assert|self\.assert(?:Equal|NotEqual|True|False|Is\w*|In|NotIn))(?:\.|$)", callee
+        r"(?:expect|assert|self\.assert(?:Equal|NotEqual|True|False|Is\w*|In|NotIn))(?:\.|$)", called
     )
-    return not compares_its_arguments or any(map(_has_a_name, arguments))
+    return not compares_its_arguments or any(map(has_a_name, arguments))
 
 
 def _is_condition(node: "Node") -> bool:
@@ -138,14 +127,10 @@ def _is_condition(node: "Node") -> bool:
     return node.type in CONDITIONS
 
 
-def _has_a_name(node: "Node") -> bool:
-    return any(part.type in ("identifier", "this") for part in walk(node))
-
-
 def _is_test(node: "Node") -> bool:
     if node.type == "function_definition":
         return field_text(node, "name").startswith("test")
-    return node.type == "call_expression" and _ends_chain(node) and bool(SCRIPT_TEST.fullmatch(_callee(node)))
+    return node.type == "call_expression" and _ends_chain(node) and bool(SCRIPT_TEST.fullmatch(callee(node)))
 
 
 def _is_idle(test: "Node") -> bool:
@@ -155,7 +140,7 @@ def _is_idle(test: "Node") -> bool:
             marks += [part.named_children[0] for part in above.named_children if part.type == "decorator"]
         elif above.type in CALLS:
             marks.append(above)
-    return any(ALWAYS_SKIPS.fullmatch(_callee(mark)) for mark in marks)
+    return any(ALWAYS_SKIPS.fullmatch(callee(mark)) for mark in marks)
 
 
 def _is_in_test(node: "Node") -> bool:
@@ -172,18 +157,13 @@ def _given_values(nodes: "list[Node]", names: set[str]) -> dict[str, list[str]]:
             if value and text_of(name) in values:
                 values[text_of(name)].append(value)
     return {
-        name: [*map(_plain, given)] if "expect" in name.lower() or any(map(_is_literal, given)) else []
+        name: [*map(plain, given)] if "expect" in name.lower() or any(map(_is_literal, given)) else []
         for name, given in values.items()
     }
 
 
 def _is_literal(value: "Node") -> bool:
     """Decimal("1.50") and new Date(0) count as literals."""
-    is_built = value.type == "new_expression" or (value.type == "call" and _callee(value) == "Decimal")
+    is_built = value.type == "new_expression" or (value.type == "call" and callee(value) == "Decimal")
     arguments = value.child_by_field_name("arguments") if is_built else value
-    return arguments is not None and not _has_a_name(arguments)
-
-
-def _plain(node: "Node") -> str:
-    """Without the layout and the choice of quotes, which change nothing."""
-    return re.sub(r"\s*\n\s*|,\s*(?=[)\]}])", "", text_of(node)).replace("'", '"').replace(", ", ",")
+    return arguments is not None and not has_a_name(arguments)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 CONFIG_FILE = re.compile(r"(?:^|/)playwright\.config\.[cm]?[jt]s$")
 WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "template_substitution")
 MAX_DEPTH = 20
+MAX_VALUE_LENGTH = 10_000  # constants that repeat each other could grow without bound
 NOT_SAID = "Nothing says how to start the app. Add `app:` with its `command` to .localdost/review.yml."
 
 
@@ -129,4 +130,5 @@ def _entry(node: "Node") -> "tuple[str, Node | None] | None":
 
 
 def _joined(parts: list[Any]) -> str | None:
-    return "".join(parts) if all(isinstance(part, str) for part in parts) else None
+    is_text = all(isinstance(part, str) for part in parts) and sum(map(len, parts)) <= MAX_VALUE_LENGTH
+    return "".join(parts) if is_text else None

@@ -9,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from localdost.paths import home
-from reviews.runner.files import copy_into, remove_tree
+from reviews.repos.scratch import remove_tree
+from reviews.runner.files import copy_into
 from reviews.runner.workspace import Workspace
 
 MAX_ENTRIES = 24

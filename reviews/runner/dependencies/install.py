@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
+from reviews.repos.scratch import remove_tree, removed_if_killed
 from reviews.runner.dependencies.cache import Entry, cache_key
 from reviews.runner.dependencies.environments import Environment, fits, local_environments
 from reviews.runner.dependencies.node import (
@@ -27,7 +28,7 @@ from reviews.runner.dependencies.python import (
 )
 from reviews.runner.dependencies.recipe import Recipe
 from reviews.runner.errors import Stopped
-from reviews.runner.files import give_to_nobody, remove_tree
+from reviews.runner.files import give_to_nobody
 from reviews.runner.manifests import folders_up, join
 from reviews.runner.toolchain import (
     Language,
@@ -255,9 +256,9 @@ class Installer:
             give_to_nobody(entry.tools)
         steps = [(recipe.folder, step) for step in recipe.steps]
         try:
-            workspace.run_online(
-                steps, "Installing", "could_not_install", self.suite.env | variables, tools=entry.tools
-            )
+            with removed_if_killed(str(entry.folder)):
+                env = self.suite.env | variables
+                workspace.run_online(steps, "Installing", "could_not_install", env, tools=entry.tools)
         except BaseException:
             remove_tree(str(entry.folder))
             raise
@@ -266,7 +267,8 @@ class Installer:
         ]
         dependencies = [path for path in added if re.search(DEPENDENCY_FOLDER, path)]
         if recipe.kind == "setup" and dependencies != added:
-            workspace.leftovers.append(str(entry.folder))
+            workspace.cleanup.enter_context(removed_if_killed(str(entry.folder)))
+            workspace.cleanup.callback(remove_tree, str(entry.folder))
             self.bench.note(
                 f"The setup of {self.suite.name} writes more than dependencies into the checkout, "
                 "so it is not cached. Move that part to `build`."

@@ -162,6 +162,6 @@ def _workspaces(snapshot: Snapshot, root: str) -> list[str]:
     listed = read_manifest(snapshot, join(root, "package.json")).get("workspaces")
     listed = listed.get("packages") if isinstance(listed, dict) else listed
     in_yaml = re.findall(
-        r"""(?m)^\s*-\s*["']?([^"'\s#]+)""", snapshot.text(join(root, "pnpm-workspace.yaml")) or ""
+        r"""(?m)^[ \t]*-[ \t]*["']?([^"'\s#]+)""", snapshot.text(join(root, "pnpm-workspace.yaml")) or ""
     )
     return [*map(str, listed if isinstance(listed, list) else []), *in_yaml]

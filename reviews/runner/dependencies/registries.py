@@ -109,7 +109,7 @@ def _pip_settings() -> dict[str, str]:
 
 
 def _npm_settings() -> dict[str, str]:
-    line = r"""(?m)^\s*((?:@[\w.-]+:)?registry|cafile)\s*=\s*["']?([^\s"']+)"""
+    line = r"""(?m)^[ \t]*((?:@[\w.-]+:)?registry|cafile)\s*=\s*["']?([^\s"']+)"""
     settings = dict(re.findall(line, _read(os.environ.get("NPM_CONFIG_USERCONFIG", "~/.npmrc"))))
     for name, value in os.environ.items():
         if name.lower() in ("npm_config_registry", "npm_config_cafile"):

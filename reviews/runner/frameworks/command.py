@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from glob import escape, glob
 
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.runner.files import is_linkless, read_within, write_within
 from reviews.runner.frameworks.framework import Invocation, Progress, Request
-from reviews.runner.junit import read_junit
-from reviews.runner.results import Report, ReportError, fold
+from reviews.runner.junit import FileFinder, junit_cases
+from reviews.runner.results import Report, ReportError, fold, refuse_if_huge
 
 NO_TESTS: tuple[int, ...] = ()
 PROGRESS: Progress = "none"
@@ -25,11 +26,14 @@ def invocation(request: Request) -> Invocation:
 
 def read_report(request: Request) -> Report:
     workspace, cases = request.workspace, []
-    reports = [read_within(workspace.root, path, MAX_REPORT_BYTES) for path in _report_files(request)]
-    if not reports or None in reports:
-        raise ReportError(f"{request.suite.junit} was not written as a plain file")
-    for data in reports:
-        cases += read_junit(data or b"", workspace.snapshot.files, request.suite.folder)
+    finder = FileFinder(workspace.snapshot.files, request.suite.folder)
+    paths, size = _report_files(request), 0
+    for path in paths or [""]:
+        with suppress(OSError):
+            refuse_if_huge(size := size + os.lstat(path).st_size)
+        if (data := read_within(workspace.root, path, MAX_REPORT_BYTES)) is None:
+            raise ReportError(f"{request.suite.junit} was not written as a plain file")
+        cases += junit_cases(data, finder)
     return Report(fold(cases))
 
 

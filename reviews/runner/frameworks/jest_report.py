@@ -3,22 +3,27 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from pydantic import Field
 
 from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.frameworks.framework import Request
 from reviews.runner.results import Case, Report, ReportError, failure_kind, fold, without_colour
 
-ASSERTION = re.compile(r"AssertionError|\bexpect[(.]|Snapshot .* mismatched|TestingLibraryElementError")
+ASSERTION = re.compile(
+    r"AssertionError|\bexpect[(.]|Snapshot .{1,1000} mismatched|TestingLibraryElementError"
+)
 LIBRARY_FRAME = re.compile(r"\n +at [^\n]*(?:node_modules/|node:internal|<anonymous>\))[^\n]*")
 FILE_FAILURE = "● Test suite failed to run"
 NO_TEST = re.compile(r"must contain at least one test|No test (?:suite )?found in")
 IN_HOOK = re.compile(r"callCircusHook|callSuiteHook|Hook timed out")
 # Where a message turns from what went wrong to where: a stack, a code frame, a log or a dump of the page.
 DETAIL = re.compile(
-    r"\n\s*(?:at \S|>? *\d+ \||Call log:|Require stack:|Ignored nodes:|Here are the accessible)"
+    r"\n[ \t]*+(?:at \S|>? *+\d++ \||Call log:|Require stack:|Ignored nodes:|Here are the accessible)"
 )
 
+Milliseconds = Annotated[float, Field(gt=-1e12, lt=1e12)]
 P = TypeVar("P", bound=Part)
 
 
@@ -31,7 +36,7 @@ class Assertion(Part):
     ancestor_titles: list[str] = []
     title: str
     status: str
-    duration: float | None = None
+    duration: Milliseconds | None = None
     failure_messages: list[str] | None = None
     invocations: int = 1
     location: Location | None = None

@@ -9,7 +9,7 @@ from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.files import write_within
 from reviews.runner.frameworks.browsers import can_film
 from reviews.runner.frameworks.framework import Invocation, Progress, Request, escape_regex
-from reviews.runner.frameworks.jest_report import ASSERTION, Location, parse_json, summary_of
+from reviews.runner.frameworks.jest_report import ASSERTION, Location, Milliseconds, parse_json, summary_of
 from reviews.runner.manifests import join
 from reviews.runner.results import MISSING_SURROUNDINGS, Case, Report, failure_kind, fold, without_colour
 
@@ -40,7 +40,7 @@ class Text(Part):
 
 class Attempt(Part):
     status: str = ""
-    duration: float = 0
+    duration: Milliseconds = 0
     errors: list[Error] = []
     stdout: list[Text] = []
     stderr: list[Text] = []

@@ -7,7 +7,7 @@ from reviews.runner.results import Case, Report, fold, without_colour
 
 NO_TESTS: tuple[int, ...] = ()
 PROGRESS: Progress = "each file"
-FAILED_GROUP = re.compile(r"^ FAIL +(.+?) > .*", re.MULTILINE)
+FAILED_GROUP = re.compile(r"^ FAIL +(\S.*?) > .*", re.MULTILINE)
 UNHANDLED = re.compile(r"^Vitest caught \d+ unhandled errors? during|^ +Errors +\d+ errors?$", re.MULTILINE)
 
 

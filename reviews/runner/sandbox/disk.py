@@ -28,7 +28,7 @@ def require_room(folder: str, printed: str = "") -> None:
 
 
 @contextmanager
-def naming_a_full_disk() -> Iterator[None]:
+def naming_a_full_disk(folder: str = "") -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -36,11 +36,12 @@ def naming_a_full_disk() -> Iterator[None]:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT) and not NO_SPACE.search(str(error)):
             raise
         is_named = isinstance(error.filename, str) and os.path.isabs(error.filename)
-        raise DiskFull(_mount_of(error.filename if is_named else tempfile.gettempdir())) from None
+        raise DiskFull(_mount_of(error.filename if is_named else folder or tempfile.gettempdir())) from None
 
 
 def _mount_of(path: str) -> str:
     """The sentence may be published, so it names no folder of ours."""
+    path = os.path.realpath(path)
     while not os.path.ismount(path):
         path = os.path.dirname(path)
     return path

@@ -16,7 +16,7 @@ import psutil
 from reviews.engine.limits import MB
 from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.inside import agent
-from reviews.runner.output import Mask, Transcript
+from reviews.runner.output import Transcript
 from reviews.runner.sandbox.disk import DiskWatch
 from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Plan, Sandbox
 from reviews.runner.sandbox.proxy import Proxy
@@ -42,7 +42,7 @@ class Observer:
 
     log: Callable[[str], None]
     check_cancelled: Callable[[], None]
-    mask: Mask
+    mask: Callable[[str], str]
 
 
 class Process:

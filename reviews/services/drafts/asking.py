@@ -17,7 +17,7 @@ from reviews.models import DraftJob, OutwardAction, Run, StoredDraft
 from reviews.pipeline.draft.trees import tree_of
 from reviews.render.drafts import results_table
 from reviews.render.patch import patch_of
-from reviews.runner.output import masker
+from reviews.runner.masking import Masker
 from reviews.services.actions import gate
 from reviews.services.drafts.jobs import open_job
 from reviews.services.drafts.plans import add_to_pages
@@ -82,7 +82,7 @@ def run_again(stored: StoredDraft, by: str) -> DraftJob:
 
 
 def record_refused_draft(run: Run, path: str, by: str, reason: str) -> None:
-    shown = clip(redact(masker(run.watch.variables.values())(inline(path))), 120)
+    shown = clip(redact(Masker(run.watch.variables.values())(inline(path))), 120)
     gate.record_refusal(run, OPEN_PR, f"Draft {shown}", by, reason)
 
 
@@ -127,5 +127,5 @@ def can_merge(draft: DraftedTest) -> bool:
 
 def _objections(run: Run, files: dict[str, str]) -> list[str]:
     tree = tree_of(repository(run.watch), run.head_commit, run.base_commit)
-    mask = masker(run.watch.variables.values())
+    mask = Masker(run.watch.variables.values())
     return [objection for path, code in files.items() for objection in objections(path, code, tree, mask)]

@@ -10,7 +10,7 @@ from reviews.engine.limits import KB
 from reviews.engine.wording import count
 from reviews.models import OutwardAction, ReportPage, Run
 from reviews.render.plans import page_kind, page_section
-from reviews.runner.output import masker
+from reviews.runner.masking import Masker
 from reviews.services.actions import gate
 from reviews.services.actions.pages import CHANGED_MEANWHILE
 
@@ -56,4 +56,4 @@ def exported(page: ReportPage) -> str:
 
 
 def _objections(run: Run, text: str) -> list[str]:
-    return [SECRET] if holds_secret(text, masker(run.watch.variables.values())) else []
+    return [SECRET] if holds_secret(text, Masker(run.watch.variables.values())) else []

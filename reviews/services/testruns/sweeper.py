@@ -8,6 +8,7 @@ from django.db import transaction
 
 from localdost.paths import home
 from reviews.models import TestJob
+from reviews.repos.scratch import sweep_scratch
 from reviews.services.testruns.jobs import end_jobs, queue_job
 from reviews.services.testruns.options import STAGING
 
@@ -24,9 +25,7 @@ def sweep_jobs(abandoned_before: datetime, queued_before: datetime) -> None:
 
 
 def remove_leftovers() -> None:
-    from reviews.runner.workspace import sweep_checkouts
-
-    sweep_checkouts()
+    sweep_scratch()
     folders = list(Path(home(STAGING)).glob("*"))  # first, so that a job that starts now is not among them
     running = {
         str(pk) for pk in TestJob.objects.filter(state=TestJob.State.RUNNING).values_list("pk", flat=True)

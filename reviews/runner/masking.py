@@ -1,0 +1,111 @@
+"""Hides the values of test variables in text, in JSON and inside archives."""
+
+import base64
+import html
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from lzma import LZMAError
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+from reviews.engine.limits import MB
+from reviews.engine.redact import MASK
+from reviews.runner.results import without_colour
+
+MIN_MASKED_LENGTH = 4  # hiding every "1" or "on" would make a log unreadable and protect nothing
+MIN_BASE64_LENGTH = 8  # a shorter piece of base64 turns up by chance
+MAX_UNPACKED_BYTES = 200 * MB
+MAX_MEMBERS = 50_000
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+JSON_LINES = (".trace", ".network", ".stacks")  # in a Playwright trace
+ARCHIVE_STARTS = (b"PK\x03\x04", b"\x1f\x8b")
+
+
+class Masker:
+    def __init__(self, values: Iterable[str]) -> None:
+        self.values = [value for value in values if len(value) >= MIN_MASKED_LENGTH]
+        forms = {form for value in self.values for form in _forms(value) if len(form) >= MIN_MASKED_LENGTH}
+        self._secrets = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))))
+
+    def __call__(self, text: str) -> str:
+        """For text that is shown, which also loses its colours and control characters."""
+        return self._hide(UNPRINTABLE.sub("", without_colour(text)))
+
+    def _in_json(self, value: Any) -> Any:
+        """In strings alone: a variable that is "true" or "8080" must leave the structure whole."""
+        if isinstance(value, dict):
+            # A key of letters alone is one of the format's own.
+            return {k if k.isalpha() else self._hide(k): self._in_json(item) for k, item in value.items()}
+        if isinstance(value, list):
+            return [self._in_json(item) for item in value]
+        return self._hide(value) if isinstance(value, str) else value
+
+    def in_file(self, data: bytes) -> bytes | None:
+        """None for an archive that cannot be searched, which must then not be kept."""
+        if not self.values:
+            return data
+        if not data.startswith(ARCHIVE_STARTS):
+            return self._in_bytes(data)
+        try:
+            return self._in_zip(data)
+        except (zipfile.BadZipFile, zlib.error, LZMAError, ValueError, RuntimeError, OSError, EOFError):
+            return None
+
+    def _hide(self, text: str) -> str:
+        return self._secrets.sub(MASK, text) if self.values else text
+
+    def _in_bytes(self, data: bytes) -> bytes:
+        return self._hide(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+    def _in_zip(self, data: bytes) -> bytes | None:
+        masked, room = io.BytesIO(), MAX_UNPACKED_BYTES
+        with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(masked, "w") as target:
+            members = {member.filename: member for member in source.infolist() if member.filename}
+            if len(members) > MAX_MEMBERS:
+                return None
+            for name, member in members.items():
+                # The other methods unpack without bound, whatever size is asked for.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    return None
+                with source.open(member) as file:
+                    content = file.read(room + 1)
+                if (room := room - len(content)) < 0:
+                    return None
+                if content.startswith(ARCHIVE_STARTS):
+                    continue
+                if name.endswith(JSON_LINES):
+                    content = b"\n".join(map(self._in_json_line, content.split(b"\n")))
+                else:
+                    name, content = self._hide(name), self._in_bytes(content)
+                target.writestr(name, content, zipfile.ZIP_DEFLATED, 1)
+        return masked.getvalue()
+
+    def _in_json_line(self, line: bytes) -> bytes:
+        if (plain := self._in_bytes(line)) == line:
+            return line
+        try:
+            return json.dumps(self._in_json(json.loads(line))).encode()
+        except (ValueError, RecursionError):
+            return plain
+
+
+def _forms(value: str) -> Iterator[str]:
+    """Each of its lines, and the encodings that tools commonly write."""
+    yield from (line.strip() for line in value.splitlines())
+    yield from (value, repr(value)[1:-1], html.escape(value), html.escape(value, quote=False))
+    yield from (quote(value, safe=""), quote(value, safe="!'()*"), quote_plus(value))
+    for ascii_only in (True, False):
+        once = json.dumps(value, ensure_ascii=ascii_only)[1:-1]
+        yield from (once, json.dumps(once, ensure_ascii=ascii_only)[1:-1])
+    data = value.encode()
+    yield base64.b64encode(data).decode().rstrip("=")
+    # Within a longer text, such as a Basic header's "user:password", it may start at any of three offsets.
+    for offset in range(3):
+        encoded = base64.b64encode(bytes(offset) + data).decode()
+        own = encoded[(0, 2, 3)[offset] : (offset + len(data)) * 4 // 3]
+        if len(own) >= MIN_BASE64_LENGTH:
+            yield own

@@ -1,14 +1,23 @@
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
+
+from localdost.ui.responses import refusal
 
 MAX_ID = 2**63 - 1
 
 
 class ImpossibleIdMiddleware(MiddlewareMixin):
-    """An address that names what no database column can hold is not found, where a query would fail."""
+    """Turns away what no database column can hold, where a query would fail."""
 
-    def process_view(self, request: HttpRequest, view: object, args: object, parts: dict[str, Any]) -> None:
+    def process_view(
+        self, request: HttpRequest, view: object, args: object, parts: dict[str, Any]
+    ) -> HttpResponse | None:
         if "\0" in request.path or any(isinstance(part, int) and part > MAX_ID for part in parts.values()):
             raise Http404
+        if getattr(view, "csrf_exempt", False):  # the API and the webhook read their own bodies
+            return None
+        if any("\0" in value for _, values in request.POST.lists() for value in values):
+            return refusal("The text holds a null character. Remove it, and send it again.")
+        return None

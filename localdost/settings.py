@@ -1,27 +1,30 @@
 """Django's settings. Everything that an operator may change comes from the environment."""
 
+import re
 from typing import Any
-from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo
 
-import environ
-
+from localdost import environment
 from localdost.keys import key
 from localdost.paths import asset, home
-from reviews.engine.errors import InputError
-
-env = environ.Env()
+from localdost.queue import cluster_settings
+from reviews.engine import limits
 
 DEBUG = False
 SECRET_KEY = key("django")
 
-# The address at which people reach this server. `serve` fills in its own when none is given.
-LOCALDOST_URL: str = (env.str("LOCALDOST_URL", "") or "http://127.0.0.1:8000").rstrip("/")
-_public = urlsplit(LOCALDOST_URL)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("LOCALDOST_ALLOWED_HOSTS", default=[])]
-if _public.hostname:
-    ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
-CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+_public = environment.public_url()
+LOCALDOST_URL: str = _public.geturl()
+ALLOWED_HOSTS = [
+    re.sub(r":\d+$", "", host)  # Django compares names without their ports
+    for host in (
+        "localhost",
+        "127.0.0.1",
+        "[::1]",
+        _public.netloc,
+        *environment.hosts("LOCALDOST_ALLOWED_HOSTS"),
+    )
+]
+CSRF_TRUSTED_ORIGINS = [LOCALDOST_URL]
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -59,6 +62,8 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "localdost.accounts.access.SignInRequiredMiddleware",
     "localdost.ids.ImpossibleIdMiddleware",
+    "localdost.ui.responses.RefusalMiddleware",
+    "localdost.accounts.throttle.PageWriteMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -87,9 +92,8 @@ WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": home("localdost.sqlite3")}
+    "default": environment.database()
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": home("localdost.sqlite3")}
 }
 DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -102,27 +106,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, because threads cannot share an in-memory database while they write.
     DATABASES["default"]["TEST"] = {"NAME": home("test.sqlite3")}
 
-
-def _queue(workers: int, minutes: int) -> dict[str, int]:
-    # A task's lease starts while it still waits behind two others, and is never renewed.
-    return {"workers": workers, "timeout": minutes * 60, "retry": minutes * 60 * 4}
-
-
-Q_CLUSTER: dict[str, Any] = {
-    "name": "reviews",
-    **_queue(env.int("LOCALDOST_WORKERS", 2), minutes=45),
-    "ALT_CLUSTERS": {
-        "tests": _queue(env.int("LOCALDOST_TEST_WORKERS", 1), minutes=180),
-        "chores": _queue(3, minutes=45),  # polls, GitHub and notifications, which must not wait for a model
-    },
-    "queue_limit": 1,
-    "max_attempts": 1,
-    "ack_failures": True,
-    "catch_up": False,
-    "daemonize_workers": False,
-    "save_limit": -1,
-    **({"redis": env.str("REDIS_URL")} if env.str("REDIS_URL", "") else {"orm": "default"}),
-}
+Q_CLUSTER = cluster_settings()
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -137,16 +121,23 @@ CSRF_COOKIE_NAME = "localdost_csrf"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.MAX_BODY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.MAX_FORM_FIELDS
+DATA_UPLOAD_MAX_NUMBER_FILES = 0  # or anybody could fill the disk through the sign-in form
+LOCALDOST_MAX_WRONG_PASSWORDS = limits.MAX_WRONG_PASSWORDS
+LOCALDOST_MAX_WRONG_PASSWORDS_FROM_ADDRESS = limits.MAX_WRONG_PASSWORDS_FROM_ADDRESS
+LOCALDOST_MAX_TOKENS = limits.MAX_TOKENS
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "reviews.api.frame.access.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["reviews.api.frame.access.Throttle"],
+    "DEFAULT_THROTTLE_CLASSES": ["localdost.accounts.throttle.Throttle"],
     "DEFAULT_THROTTLE_RATES": {
-        "read": f"{env.int('LOCALDOST_API_READS', 600)}/minute",
-        "write": f"{env.int('LOCALDOST_API_WRITES', 120)}/minute",
+        "read": f"{environment.number('LOCALDOST_API_READS', limits.READS_PER_MINUTE, 1, 100_000)}/minute",
+        "write": f"{environment.number('LOCALDOST_API_WRITES', limits.WRITES_PER_MINUTE, 1, 100_000)}/minute",
     },
     "DEFAULT_PARSER_CLASSES": ["reviews.api.frame.bodies.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
@@ -178,27 +169,16 @@ CACHES = {
 }
 
 # Hosts on a private network that may receive notifications, each as host or host:port.
-LOCALDOST_PUSH_HOSTS: list[str] = env.list("LOCALDOST_PUSH_HOSTS", default=[])
-LOCALDOST_DIGEST_HOUR: int = env.int("LOCALDOST_DIGEST_HOUR", 8)
-if LOCALDOST_DIGEST_HOUR not in range(24):
-    raise InputError("LOCALDOST_DIGEST_HOUR must be an hour from 0 to 23.")
+LOCALDOST_PUSH_HOSTS = environment.hosts("LOCALDOST_PUSH_HOSTS")
+LOCALDOST_DIGEST_HOUR = environment.number("LOCALDOST_DIGEST_HOUR", 8, 0, 23)
+LOCALDOST_METRICS_TOKEN = environment.text("LOCALDOST_METRICS_TOKEN")
+LOCALDOST_KEEP_DAYS = environment.number("LOCALDOST_KEEP_DAYS", 90, 0, 99_999)
+LOCALDOST_ARTIFACTS = environment.artifact_store()
 
-LOCALDOST_METRICS_TOKEN: str = env.str("LOCALDOST_METRICS_TOKEN", "").strip()
-_keep_days = env.str("LOCALDOST_KEEP_DAYS", "").strip() or "90"
-if not (_keep_days.isdecimal() and len(_keep_days) <= 5):
-    raise InputError("LOCALDOST_KEEP_DAYS must be a number of days up to 99999, or 0 to keep everything.")
-LOCALDOST_KEEP_DAYS = int(_keep_days)
-
-TIME_ZONE = env.str("LOCALDOST_TIME_ZONE", "") or "UTC"
-try:
-    ZoneInfo(TIME_ZONE)
-except (LookupError, ValueError, OSError):
-    raise InputError("LOCALDOST_TIME_ZONE must name a time zone, such as Europe/Berlin.") from None
+TIME_ZONE = environment.time_zone()
 USE_I18N = False
 
-_log_level = env.str("LOCALDOST_LOG_LEVEL", "").upper() or "WARNING"
-if _log_level not in ("INFO", "WARNING", "ERROR"):
-    raise InputError("LOCALDOST_LOG_LEVEL must be info, warning or error.")
+_log_level = environment.choice("LOCALDOST_LOG_LEVEL", "warning", ("info", "warning", "error")).upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -2,9 +2,10 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, URLResolver, include, path
-from django.views.defaults import page_not_found, server_error
+from django.views.defaults import bad_request, page_not_found, server_error
 
 from localdost.discovery import import_submodules
+from localdost.ui.responses import TOO_MUCH, refusal
 
 VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", "reviews.views")
 
@@ -12,6 +13,12 @@ VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", "reviews.view
 def _patterns(*packages: str) -> list[URLPattern | URLResolver]:
     modules = (module for package in packages for module in import_submodules(package))
     return [pattern for module in modules for pattern in getattr(module, "urlpatterns", ())]
+
+
+def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if sentence := TOO_MUCH.get(type(exception)):
+        return refusal(sentence, 413)
+    return bad_request(request, exception)
 
 
 def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -21,8 +21,6 @@ from django.utils.crypto import salted_hmac
 from localdost.accounts.models import PasswordAttempt, User
 
 WINDOW = timedelta(minutes=15)
-MAX_FOR_USERNAME = 5
-MAX_FOR_ADDRESS = 30  # an office shares one
 KNOWN_BROWSER = "localdost_browser"
 KNOWN_FOR = timedelta(days=365)
 
@@ -36,11 +34,11 @@ def password_attempt(request: HttpRequest, username: str) -> Iterator[None]:
     if browser := user and request.get_signed_cookie(
         KNOWN_BROWSER, None, user.get_session_auth_hash(), KNOWN_FOR
     ):
-        limits = {_counter("browser", browser): MAX_FOR_USERNAME}
+        limits = {_counter("browser", browser): settings.LOCALDOST_MAX_WRONG_PASSWORDS}
     else:
         limits = {
-            _counter("username", name): MAX_FOR_USERNAME,
-            _counter("address", _address(request)): MAX_FOR_ADDRESS,
+            _counter("username", name): settings.LOCALDOST_MAX_WRONG_PASSWORDS,
+            _counter("address", _address(request)): settings.LOCALDOST_MAX_WRONG_PASSWORDS_FROM_ADDRESS,
         }
     recorded = _record(limits)
     yield

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from localdost.accounts.attempts import password_attempt
 from localdost.accounts.models import User
+from localdost.ui.forms import posted
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 
@@ -27,7 +28,7 @@ class SignInForm(AuthenticationForm):
 
 class PasswordForm(PasswordChangeForm):
     def __init__(self, request: HttpRequest, user: User) -> None:
-        super().__init__(user, request.POST if request.method == "POST" else None)
+        super().__init__(user, posted(request))
         self.request = request
         self.fields["old_password"].label = "Current password"
         self.fields["new_password1"].help_text = PASSWORD_HELP

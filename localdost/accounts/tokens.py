@@ -4,13 +4,13 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from localdost.accounts.models import ApiToken, User
 
 PREFIX = "ldt_"
-MAX_TOKENS = 50  # a person
 USE_RECORDED_EVERY = timedelta(minutes=5)  # so that most reads write nothing
 
 
@@ -20,8 +20,8 @@ def digest_of(secret: str) -> str:
 
 
 def create_token(user: User, name: str, read_only: bool = False) -> tuple[ApiToken, str]:
-    if user.tokens.count() >= MAX_TOKENS:
-        raise ValidationError(f"You have {MAX_TOKENS} tokens already. Revoke one first.")
+    if (held := user.tokens.count()) >= settings.LOCALDOST_MAX_TOKENS:
+        raise ValidationError(f"You have {held} tokens already. Revoke one first.")
     secret = PREFIX + secrets.token_hex(24)
     token = user.tokens.create(name=name, read_only=read_only, digest=digest_of(secret), ending=secret[-4:])
     return token, secret

@@ -7,7 +7,7 @@ from pathlib import Path
 from localdost.paths import home
 from reviews.engine.errors import InputError
 
-FOLDERS = ("keys", "artifacts", "demo-shop")
+FOLDERS = ("keys", "demo-shop")
 DEMO_MARKER = "demo-offered"
 
 
@@ -25,9 +25,16 @@ def saved_files() -> Iterator[str]:
 def place_of(name: str) -> Path:
     """Where a file from a backup belongs. Refuses a name that leads anywhere else, also through a link."""
     top, *rest = name.split("/")
-    is_known = (top in FOLDERS and rest) or name == DEMO_MARKER
-    if is_known and not {"", ".", ".."}.intersection(rest):
+    if ((top in FOLDERS and rest) or name == DEMO_MARKER) and is_plain(name):
         place = Path(os.path.realpath(home(top)), *rest)
         if place.resolve() == place:
             return place
-    raise InputError(f"This backup holds {name!r}, which localdost never saves. Nothing was changed.")
+    raise never_saved(name)
+
+
+def is_plain(name: str) -> bool:
+    return not {"", ".", ".."}.intersection(name.split("/"))
+
+
+def never_saved(name: str) -> InputError:
+    return InputError(f"This backup holds {name[:200]!r}, which localdost never saves. Nothing was changed.")

@@ -7,7 +7,7 @@ and a later release can load it and then migrate it.
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from functools import cache
 from typing import Any
 
 from django.core.management.color import no_style
@@ -19,6 +19,7 @@ from django.db.models.functions import Cast
 
 from localdost.encrypted import EncryptedTextField
 from reviews.engine.errors import InputError
+from reviews.models import StoredArtifact
 
 Migration = tuple[str, str]
 Model = type[models.Model]
@@ -36,14 +37,36 @@ def saved_models(migrations: list[Migration]) -> list[Model]:
     return [model for model in _models(migrations) if model._meta.app_label not in APPS_LEFT_OUT]
 
 
-def _models(migrations: list[Migration]) -> list[Model]:
-    loader = MigrationLoader(None)
-    # django-q2 has squashed migrations, whose parts are recorded but are not in the graph.
-    known = [migration for migration in migrations if migration in loader.graph.nodes]
-    if any(app not in APPS_LEFT_OUT for app, _ in set(migrations).difference(loader.disk_migrations)):
+def check_known(migrations: list[Migration]) -> None:
+    if any(app not in APPS_LEFT_OUT for app, _ in set(migrations).difference(_loader().disk_migrations)):
         raise InputError("This data comes from a newer localdost. Upgrade this installation first.")
-    state = loader.project_state(known)
-    return [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
+
+
+@cache
+def _loader() -> MigrationLoader:
+    return MigrationLoader(None)
+
+
+def _models(migrations: list[Migration]) -> list[Model]:
+    check_known(migrations)
+    # django-q2 has squashed migrations, whose parts are recorded but are not in the graph.
+    return _models_after(tuple(migration for migration in migrations if migration in _loader().graph.nodes))
+
+
+@cache
+def _models_after(migrations: tuple[Migration, ...]) -> list[Model]:
+    apps = _loader().project_state(list(migrations)).apps
+    return [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+
+
+def artifact_names(migrations: list[Migration]) -> set[str]:
+    """From the rows, because the store may also hold files that are not ours."""
+    return {
+        StoredArtifact(run_id=run, name=name).location
+        for model in _models(migrations)
+        if model._meta.label == StoredArtifact._meta.label
+        for run, name in model._base_manager.values_list("run", "name")
+    }
 
 
 def has_rows() -> bool:
@@ -103,10 +126,13 @@ def load(model: Model, lines: Iterable[bytes]) -> None:
     insert = (
         f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
     )
-    rows = ([_stored(field, row[field.column]) for field in fields] for row in map(json.loads, lines))
     with connection.cursor() as cursor:
-        while batch := list(islice(rows, ROWS_AT_ONCE)):
-            cursor.executemany(insert, batch)
+        cursor.executemany(insert, (row_of(model, line) for line in lines))  # type: ignore[arg-type]
+
+
+def row_of(model: Model, line: bytes) -> list[Any]:
+    row = json.loads(line)
+    return [_stored(field, row[field.column]) for field in model._meta.concrete_fields]
 
 
 def _stored(field: "models.Field[Any, Any]", value: Any) -> Any:

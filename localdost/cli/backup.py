@@ -30,5 +30,11 @@ def command(destination: Path) -> None:
                 f"There is no data in {home()}. Set LOCALDOST_HOME and DATABASE_URL as for serve."
             )
         path = destination / dated_name("localdost") if destination.is_dir() else destination
-        save_backup(path)
+        missing = save_backup(path)
+    if missing:
+        from localdost.storage import store_location
+        from reviews.engine.wording import count
+
+        lacks = f"The backup lacks {count(missing, 'artifact')}, not found in {store_location()}"
+        click.echo(f"{lacks}. Set LOCALDOST_ARTIFACTS as for serve.", err=True)
     click.echo(path)

@@ -3,10 +3,9 @@
 import re
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, Storage
 from django.db.models import QuerySet, Sum
 
-from localdost.paths import home
+from localdost.storage import storage
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MB
 from reviews.models import Run, StoredArtifact, TestJob
@@ -16,21 +15,19 @@ MAX_STORE_BYTES = 5000 * MB
 NAME = r"\w[\w-]{0,80}\.[a-z0-9]{1,5}"
 
 
-def storage() -> Storage:
-    return FileSystemStorage(
-        home("artifacts"), file_permissions_mode=0o600, directory_permissions_mode=0o700, allow_overwrite=True
-    )
-
-
 def keep(run: Run, name: str, content: "File[bytes]", job: TestJob | None = None) -> StoredArtifact:
-    """Replaces the run's file of that name. Call it outside a transaction, as it writes to the disk."""
+    """Replaces the run's file of that name. Call it outside a transaction: the store may be slow, or fail."""
     if not re.fullmatch(NAME, name, re.ASCII):
         raise InputError(f"{name!r} cannot name a stored file. Use letters, digits and one suffix.")
     if content.size > MAX_ARTIFACT_BYTES:
         raise InputError(f"{name} is over {MAX_ARTIFACT_BYTES // MB} MB, so it was not kept.")
     # The row comes first, so that a crash leaves no file that nothing points to.
     artifact, _ = run.artifacts.update_or_create(name=name, defaults={"size": content.size, "job": job})
-    storage().save(artifact.location, content)
+    try:
+        storage().save(artifact.location, content)
+    except OSError:
+        artifact.delete()
+        raise
     _trim(run.artifacts.all(), MAX_RUN_BYTES)
     _trim(StoredArtifact.objects.all(), MAX_STORE_BYTES)
     return artifact

@@ -1,6 +1,7 @@
 """Removes what is bulky and old. Runs, reviews, ticks, notes, drafts and memory are never touched."""
 
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,10 +11,10 @@ from django.utils import timezone
 
 from localdost.locks import locked
 from localdost.paths import home
+from localdost.storage import storage
 from reviews.models import DraftJob, Stage, StoredArtifact, TestJob
 from reviews.repos.mirror import mirror_path
 from reviews.runner.files import remove_tree
-from reviews.services.artifacts import storage
 from watches.models import Watch
 
 TRIM_EVERY = timedelta(days=1)
@@ -30,22 +31,22 @@ def trim_when_due() -> None:
 
 def trim() -> None:
     now = timezone.now()
+    Session.objects.filter(expire_date__lt=now).delete()
+    _trim_mirrors()
     if settings.LOCALDOST_KEEP_DAYS:
         cutoff = now - timedelta(days=settings.LOCALDOST_KEEP_DAYS)
-        _trim_artifacts(cutoff)
         Stage.objects.filter(finished_at__lt=cutoff).exclude(log="").update(log="")
         for job in (TestJob, DraftJob):
             job.objects.filter(heartbeat_at__lt=cutoff).exclude(log="").update(log="")
-    Session.objects.filter(expire_date__lt=now).delete()
-    _trim_mirrors()
+        _trim_artifacts(cutoff)  # last, since a store that is down ends the round
 
 
 def _trim_artifacts(cutoff: datetime) -> None:
-    store = storage()
     for artifact in list(StoredArtifact.objects.filter(run__created_at__lt=cutoff)):
-        # An old run's tests may have been repeated since.
-        if not store.exists(artifact.location) or store.get_modified_time(artifact.location) < cutoff:
-            artifact.delete()
+        with suppress(FileNotFoundError):
+            if storage().get_modified_time(artifact.location) >= cutoff:
+                continue  # an old run's tests were repeated
+        artifact.delete()
 
 
 def _trim_mirrors() -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from localdost.ui.forms import AS_TYPED
 from reviews.llm.choice import MODEL_BACKENDS, RULES
 from watches.models import Watch
 from watches.models.watch import ActionRule, NotifyWhen
@@ -49,7 +50,7 @@ def _words(label: str, help_text: str) -> forms.Field:
 
 
 def _model_name(label: str, placeholder: str) -> forms.Field:
-    widget = forms.TextInput({"placeholder": placeholder, "autocapitalize": "none", "spellcheck": "false"})
+    widget = forms.TextInput({"placeholder": placeholder, **AS_TYPED})
     message = {"invalid": "Give the model's name as its backend spells it, without spaces."}
     return forms.RegexField(
         r"^\w\S*\Z",

@@ -1,11 +1,10 @@
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
-from reviews.engine.errors import InputError
+from localdost.ui.responses import refused_by_message
 from reviews.models import OutwardAction
 from reviews.services.actions import gate
 from watches.models import Watch
@@ -23,10 +22,8 @@ def show(request: Request, pk: int) -> HttpResponse:
 @admin_required
 def decide(request: Request, pk: int) -> HttpResponse:
     action = get_object_or_404(OutwardAction, pk=pk)
-    try:
+    with refused_by_message(request):
         gate.decide(action, request.POST.get("decision") == "approve", request.user.username)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect(action)
 
 

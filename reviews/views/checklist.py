@@ -2,12 +2,10 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
-from localdost.ui.responses import check, refusal
-from reviews.engine.errors import InputError
+from localdost.ui.responses import checked, download
 from reviews.engine.schema import PRIORITIES
 from reviews.render.checklist import checklist_csv, checklist_markdown
 from reviews.services.checklist import add_item, mark_tested, remove_item
@@ -31,35 +29,24 @@ class ItemForm(forms.Form):
 
 @require_POST
 def tick(request: Request, pk: int) -> HttpResponse:
-    run, form = find_run(pk), TickForm(request.POST)
-    try:
-        check(form)
-        key, result, note, seen = (form.cleaned_data[name] for name in form.fields)
-        mark_tested(run, key, None if result == "undo" else result, request.user, note, seen)
-    except InputError as error:
-        return refusal(error)
+    run = find_run(pk)
+    key, result, note, seen = checked(TickForm(request.POST)).values()
+    mark_tested(run, key, None if result == "undo" else result, request.user, note, seen)
     return redirect(run)
 
 
 @require_POST
 def add(request: Request, pk: int) -> HttpResponse:
-    run, form = find_run(pk), ItemForm(request.POST)
-    try:
-        check(form)
-        scenario, priority, steps, expected = (form.cleaned_data[name] for name in form.fields)
-        add_item(run, scenario, request.user, priority, steps.splitlines(), expected)
-    except InputError as error:
-        return refusal(error)
+    run = find_run(pk)
+    scenario, priority, steps, expected = checked(ItemForm(request.POST)).values()
+    add_item(run, scenario, request.user, priority, steps.splitlines(), expected)
     return redirect(run)
 
 
 @require_POST
 def remove(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
-    try:
-        remove_item(run, request.POST.get("key", ""), request.user)
-    except InputError as error:
-        return refusal(error)
+    remove_item(run, request.POST.get("key", ""), request.user)
     return redirect(run)
 
 
@@ -69,13 +56,8 @@ def export(request: Request, pk: int, kind: str) -> HttpResponse:
     if not (review := assessed(run)):
         raise Http404
     if kind == "csv":
-        response = HttpResponse(checklist_csv(review), content_type="text/csv; charset=utf-8")
-    else:
-        response = HttpResponse(
-            checklist_markdown(review, run.title), content_type="text/markdown; charset=utf-8"
-        )
-    response["Content-Disposition"] = content_disposition_header(True, f"checklist-{run.pk}.{kind}") or ""
-    return response
+        return download(checklist_csv(review), f"checklist-{pk}.csv", "csv")
+    return download(checklist_markdown(review, run.title), f"checklist-{pk}.md", "markdown")
 
 
 urlpatterns = [

@@ -1,12 +1,12 @@
 from django import forms
 from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseBadRequest
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request
-from reviews.engine.errors import InputError
+from localdost.ui.responses import refusal
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.classes import classify
 from reviews.templatetags.code import Figure, figures
@@ -23,11 +23,6 @@ class LinesForm(forms.Form):
         forms.IntegerField(required=False, min_value=0, max_value=LARGEST_NUMBER) for _ in range(6)
     )
     up = forms.BooleanField(required=False)
-
-
-def refusal(reason: object) -> HttpResponse:
-    """The page's script shows a plain-text answer to the person."""
-    return HttpResponseBadRequest(str(reason), content_type="text/plain; charset=utf-8")
 
 
 @require_safe
@@ -50,14 +45,11 @@ def more_lines(request: Request, pk: int, file_id: int) -> HttpResponse:
     cited = None if line is None else CodeRef(file=file.path, line=line, line_end=end)
     span = None if first is None else CodeRef(file=file.path, line=first, line_end=last)
     figure = Figure(request, run, file, cited)
-    try:
-        if cited:
-            return HttpResponse(figure.citation_from_repository())
-        if stop is not None:
-            return HttpResponse(figure.expansion(range(start or 0, stop), up))
-        return HttpResponse(figure.changes_from(span, start or 0))
-    except InputError as error:
-        return refusal(error)
+    if cited:
+        return HttpResponse(figure.citation_from_repository())
+    if stop is not None:
+        return HttpResponse(figure.expansion(range(start or 0, stop), up))
+    return HttpResponse(figure.changes_from(span, start or 0))
 
 
 def _is_generated(path: str) -> bool:

@@ -1,21 +1,18 @@
-from collections.abc import Callable
-
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from localdost.accounts.access import Request
-from localdost.ui.responses import refusal
+from localdost.ui.forms import AS_TYPED, posted
+from localdost.ui.responses import download, refused_by_message, refused_on_form
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH
 from reviews.engine.errors import InputError
-from reviews.models import Run, StoredDraft
+from reviews.models import StoredDraft
 from reviews.services import ask_box
 from reviews.services.drafts import asking, jobs
 from reviews.views.run import find_run
-from reviews.views.watch_list import AS_TYPED
 
 
 class DraftForm(forms.Form):
@@ -32,53 +29,51 @@ def drafts(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     if request.method != "POST":
         return render(request, "drafts/drafts.html", {"run": run})
-    key = request.POST.get("key", "")
-    return _act(request, run, lambda: asking.request_drafts(run, request.user.username, key))
+    with refused_by_message(request):
+        asking.request_drafts(run, request.user.username, request.POST.get("key", ""))
+    return redirect("run-drafts", pk)
 
 
 @require_POST
 def cancel(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    return _act(request, run, lambda: jobs.cancel_drafts(run, request.user.username))
+    with refused_by_message(request):
+        jobs.cancel_drafts(find_run(pk), request.user.username)
+    return redirect("run-drafts", pk)
 
 
 @require_POST
 def open_pull_request(request: Request, pk: int) -> HttpResponse:
-    run, keys = find_run(pk), request.POST.getlist("key")
-    if not keys:
-        messages.error(request, "No draft is ticked. Tick those that go into the pull request.")
-        return redirect("run-drafts", pk)
-    return _act(request, run, lambda: asking.request_pull_request(run, request.user.username, keys))
+    run = find_run(pk)
+    with refused_by_message(request):
+        if not (keys := request.POST.getlist("key")):
+            raise InputError("No draft is ticked. Tick those that go into the pull request.")
+        asking.request_pull_request(run, request.user.username, keys)
+    return redirect("run-drafts", pk)
 
 
 @require_safe
 def patch(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
-    try:
-        text = asking.patch_for(run, request.GET.getlist("key"))
-    except InputError as error:
-        return refusal(error)
-    disposition = f'attachment; filename="tests-{run.head_commit[:7]}.patch"'
-    return HttpResponse(text, "text/x-diff; charset=utf-8", headers={"Content-Disposition": disposition})
+    text = asking.patch_for(run, request.GET.getlist("key"))
+    return download(text, f"tests-{run.head_commit[:7]}.patch", "x-diff")
 
 
 @require_POST
 def run_again(request: Request, pk: int) -> HttpResponse:
     stored = get_object_or_404(StoredDraft, pk=pk)
-    return _act(request, stored.run, lambda: asking.run_again(stored, request.user.username))
+    with refused_by_message(request):
+        asking.run_again(stored, request.user.username)
+    return redirect("run-drafts", stored.run_id)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: Request, pk: int) -> HttpResponse:
     stored = get_object_or_404(StoredDraft, pk=pk)
-    sent = request.POST if request.method == "POST" else None
-    form = DraftForm(sent, initial={"path": stored.draft.path, "code": stored.draft.code})
+    form = DraftForm(posted(request), initial={"path": stored.draft.path, "code": stored.draft.code})
     if form.is_valid():
-        try:
+        with refused_on_form(form):
             asking.edit_draft(stored, by=request.user.username, **form.cleaned_data)
             return redirect(stored)
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(request, "drafts/edit.html", {"stored": stored, "form": form})
 
 
@@ -90,14 +85,6 @@ def ask(request: Request) -> HttpResponse:
         return redirect(ask_box.ask(text, request.user).url)
     except InputError as error:
         return render(request, "drafts/ask.html", {"asked": text, "answer": str(error)})
-
-
-def _act(request: Request, run: Run, action: Callable[[], object]) -> HttpResponse:
-    try:
-        action()
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("run-drafts", run.pk)
 
 
 urlpatterns = [

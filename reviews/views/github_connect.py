@@ -15,8 +15,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request, admin_required
+from localdost.ui.forms import AS_TYPED, posted
 from localdost.ui.middleware import CONTENT_SECURITY_POLICY
-from reviews.views.watch_list import AS_TYPED
 from watches.github.addresses import GITHUB_COM, is_loopback, site_of
 from watches.github.errors import GitHubError
 from watches.models import GitHubConnection
@@ -65,7 +65,7 @@ def connect(request: Request) -> HttpResponse:
     from watches.connections import connect_with_token
 
     place = PlaceForm(request.GET)
-    token_form = TokenForm(request.POST if request.method == "POST" else None)
+    token_form = TokenForm(posted(request))
     context: dict[str, object] = {"place": place, "token_form": token_form}
     context["connections"] = GitHubConnection.objects.all()
     if not place.is_valid():  # and so nothing is offered that would go to the wrong GitHub

@@ -8,10 +8,10 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request, admin_required
+from localdost.ui.forms import AS_TYPED, posted
 from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.publish.requests import request_publication
-from reviews.views.watch_list import AS_TYPED
 from watches.github.errors import GitHubError
 from watches.models import GitHubLink
 
@@ -55,7 +55,7 @@ def link_settings(request: Request, pk: int) -> HttpResponse:
     from reviews.services.github.upkeep import save_settings
 
     link = get_object_or_404(GitHubLink, pk=pk)
-    form = LinkForm(request.POST if request.method == "POST" else None, instance=link)
+    form = LinkForm(posted(request), instance=link)
     if form.is_valid():
         try:
             save_settings(link, form.changed_data)

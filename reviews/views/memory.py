@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
-from reviews.engine.errors import InputError
+from localdost.ui.responses import refused_by_message
 from reviews.services.memory import MAX_MEMORY_LENGTH, remember, reword
 from watches.models import Memory, Watch
 
@@ -46,10 +46,8 @@ def change(request: Request, pk: int, memory_pk: int) -> HttpResponse:
         memory.delete()
         messages.info(request, f"Forgotten: {memory.text}")
         return redirect("watch-memory", pk)
-    try:
+    with refused_by_message(request, "Not saved."):
         reword(memory, request.POST.get("text", "").replace("\r\n", "\n"), request.user)
-    except InputError as error:
-        messages.error(request, f"Not saved. {error}")
     return redirect("watch-memory", pk)
 
 

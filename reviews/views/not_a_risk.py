@@ -4,8 +4,6 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
-from localdost.ui.responses import refusal
-from reviews.engine.errors import InputError
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
 from reviews.views.run import find_run
 
@@ -13,13 +11,10 @@ from reviews.views.run import find_run
 @require_POST
 def judge(request: Request, pk: int) -> HttpResponse:
     run, key = find_run(pk), request.POST.get("key", "")
-    try:
-        if "undo" in request.POST:
-            restore_risk(run, key, request.user)
-        else:
-            dismiss_risk(run, key, request.POST.get("reason", ""), request.user)
-    except InputError as error:
-        return refusal(error)
+    if "undo" in request.POST:
+        restore_risk(run, key, request.user)
+    else:
+        dismiss_risk(run, key, request.POST.get("reason", ""), request.user)
     return redirect(run)
 
 

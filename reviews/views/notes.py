@@ -3,14 +3,13 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from localdost.accounts.access import Request
-from reviews.engine.errors import InputError
+from localdost.ui.responses import download, refusal, refused_by_message
 from reviews.models import Note
 from reviews.services import note_posting, notes
-from reviews.views.diff import LARGEST_NUMBER, refusal
+from reviews.views.diff import LARGEST_NUMBER
 from reviews.views.run import find_run
 
 
@@ -29,10 +28,7 @@ def run_notes(request: Request, pk: int) -> HttpResponse:
         form = NoteForm(request.POST)
         if not form.is_valid():
             return refusal("A note needs a file, its lines and plain text.")
-        try:
-            return _shown(request, notes.add_note(run, request.user, **form.cleaned_data))
-        except InputError as error:
-            return refusal(error)
+        return _shown(request, notes.add_note(run, request.user, **form.cleaned_data))
     can_post = note_posting.link_for_posting(run)
     context = {
         "run": run,
@@ -44,37 +40,30 @@ def run_notes(request: Request, pk: int) -> HttpResponse:
 
 @require_safe
 def export(request: Request, pk: int) -> HttpResponse:
-    response = HttpResponse(notes.export_notes(find_run(pk)), content_type="text/markdown; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, f"notes-{pk}.md") or ""
-    return response
+    return download(notes.export_notes(find_run(pk)), f"notes-{pk}.md", "markdown")
 
 
 @require_POST
 def post(request: Request, pk: int) -> HttpResponse:
-    try:
+    with refused_by_message(request, "Not posted."):
         note_posting.post_notes(find_run(pk), request.user)
         messages.success(request, "Your notes are on the pull request, as one review.")
-    except InputError as error:
-        messages.error(request, f"Not posted. {error}")
     return redirect("run-notes", pk)
 
 
 @require_POST
 def change(request: Request, pk: int) -> HttpResponse:
     note = get_object_or_404(Note.objects.select_related("run__watch", "user"), pk=pk)
-    try:
-        match request.POST.get("action"):
-            case "edit":
-                notes.edit_note(note, request.user, request.POST.get("text", ""))
-            case "checklist":
-                notes.add_to_checklist(note, request.user)
-            case "delete":
-                notes.delete_note(note, request.user)
-                return HttpResponse() if request.htmx else redirect("run-notes", note.run_id)
-            case _:
-                return refusal("Choose edit, checklist or delete.")
-    except InputError as error:
-        return refusal(error)
+    match request.POST.get("action"):
+        case "edit":
+            notes.edit_note(note, request.user, request.POST.get("text", ""))
+        case "checklist":
+            notes.add_to_checklist(note, request.user)
+        case "delete":
+            notes.delete_note(note, request.user)
+            return HttpResponse() if request.htmx else redirect("run-notes", note.run_id)
+        case _:
+            return refusal("Choose edit, checklist or delete.")
     return _shown(request, note)
 
 

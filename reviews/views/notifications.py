@@ -8,10 +8,11 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
+from localdost.ui.forms import AS_TYPED, posted
+from localdost.ui.responses import refused_by_message, refused_on_form
 from reviews.engine.errors import InputError
 from reviews.publish.push.web_push import public_key
 from reviews.services import devices
-from reviews.views.watch_list import AS_TYPED
 
 # The first match names it: most user agents also claim to be those further on.
 BROWSERS = {"Edg": "Edge", "SamsungBrowser": "Samsung Internet", "Firefox": "Firefox", "Chrome": "Chrome"}
@@ -36,18 +37,16 @@ class SubscriptionForm(forms.Form):
 
 
 def notifications(request: Request) -> HttpResponse:
-    form = TopicForm(request.POST if request.method == "POST" else None)
+    form = TopicForm(posted(request))
     form.fields["address"].help_text = (
         "The ntfy server, and anyone who guesses the topic, can read the headlines. "
         f"Pick a name like ntfy.sh/localdost-{secrets.token_hex(8)}"
     )
     if form.is_valid():
-        try:
+        with refused_on_form(form, "address"):
             devices.add_topic(request.user, **form.cleaned_data)
             messages.info(request, "The topic is added. Subscribe to it in the ntfy app, then send a test.")
             return redirect("notifications")
-        except InputError as error:
-            form.add_error("address", str(error))
     context = {
         "form": form,
         "devices": request.user.devices.order_by("id"),
@@ -89,11 +88,9 @@ def _browser_name(request: Request) -> str:
 @require_POST
 def send_test(request: Request, pk: int) -> HttpResponse:
     device = get_object_or_404(request.user.devices, pk=pk)
-    try:
+    with refused_by_message(request, "The test was not delivered."):
         devices.send_test(device)
         messages.info(request, f"A test is on its way to {device}.")
-    except InputError as error:
-        messages.error(request, f"The test was not delivered. {error}")
     return redirect("notifications")
 
 

@@ -5,7 +5,8 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods, require_safe
 
 from localdost.accounts.access import Request
-from reviews.engine.errors import InputError
+from localdost.ui.forms import posted
+from localdost.ui.responses import download, refused_on_form
 from reviews.models import OutwardAction, ReportPage
 from reviews.services.drafts import plans
 
@@ -26,24 +27,19 @@ def show(request: Request, pk: int) -> HttpResponse:
 @require_safe
 def export(request: Request, pk: int) -> HttpResponse:
     page = get_object_or_404(ReportPage, pk=pk)
-    disposition = f'attachment; filename="{page.kind}-{page.run.head_commit[:7]}.md"'
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(plans.exported(page), "text/markdown; charset=utf-8", headers=headers)
+    return download(plans.exported(page), f"{page.kind}-{page.run.head_commit[:7]}.md", "markdown")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: Request, pk: int) -> HttpResponse:
     page = get_object_or_404(ReportPage, pk=pk)
-    sent = request.POST if request.method == "POST" else None
-    form = PageForm(sent, initial={"text": page.text, "version": page.version})
+    form = PageForm(posted(request), initial={"text": page.text, "version": page.version})
     if form.is_valid():
-        try:
+        with refused_on_form(form):
             action = plans.edit_page(page, by=request.user.username, **form.cleaned_data)
             if action.state in (*OutwardAction.OPEN, OutwardAction.State.DONE):
                 return redirect(action.url or action)
             form.add_error(None, f"Not saved. {action.reason}")
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(request, "reports/edit.html", {"report": page, "form": form})
 
 

@@ -7,20 +7,19 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request
+from localdost.ids import MAX_ID
 from reviews.models import Subject
 from reviews.render.words import VERDICTS
 from reviews.services.listing import awaiting_approval, inbox, latest_runs
 from watches.models import Watch
 
-LARGEST_ID = 2**63 - 1
-
 
 class FilterForm(forms.Form):
     q = forms.CharField(required=False)
     verdict = forms.ChoiceField(required=False, choices=list(VERDICTS.items()))
-    watch = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    watch = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
     open = forms.BooleanField(required=False)
-    before = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
 
 
 def filters_of(request: Request) -> dict[str, Any]:

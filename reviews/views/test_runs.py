@@ -1,19 +1,18 @@
 from collections.abc import Callable
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from localdost.accounts.access import Request, admin_required
-from reviews.engine.errors import InputError
+from localdost.accounts.access import Request, View, admin_required
+from localdost.ui.forms import AS_TYPED
+from localdost.ui.responses import refused_by_message, refused_on_form
 from reviews.models import Run, TestJob
 from reviews.services import testruns
 from reviews.services.testruns.setup import current_config
 from reviews.views.run import find_run
-from reviews.views.watch_list import AS_TYPED
 
 
 class TrialForm(forms.Form):
@@ -28,51 +27,39 @@ class TrialForm(forms.Form):
 @require_POST
 def start(request: Request, pk: int) -> HttpResponse:
     run, sent, by = find_run(pk), request.POST, request.user.username
-    if "key" in sent:
-        return _act(request, run, lambda: testruns.request_item(run, sent.get("key", ""), by))
-    if "path" in sent:
-        test = sent.get("path", ""), sent.get("title", "")
-        return _act(request, run, lambda: testruns.request_chosen(run, *test, by=by))
-    return _act(request, run, lambda: testruns.request_tests(run, by))
+    with refused_by_message(request):
+        if "key" in sent:
+            testruns.request_item(run, sent.get("key", ""), by)
+        elif "path" in sent:
+            testruns.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by=by)
+        else:
+            testruns.request_tests(run, by)
+        return _to_section(run, "tests")
+    return redirect(run)
 
 
-@require_POST
-@admin_required
-def approve(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    return _act(request, run, lambda: testruns.approve(run, request.user.username))
+def _button(action: Callable[[Run, str], object], section: str = "tests") -> View:
+    """The view for a button that sends no fields."""
 
+    @require_POST
+    def press(request: Request, pk: int) -> HttpResponse:
+        run = find_run(pk)
+        with refused_by_message(request):
+            action(run, request.user.username)
+            return _to_section(run, section)
+        return redirect(run)  # to the top, where the refusal stands
 
-@require_POST
-def cancel(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    return _act(request, run, lambda: testruns.cancel_tests(run, request.user.username))
-
-
-@require_POST
-def compare_pages(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    return _act(request, run, lambda: testruns.request_pages(run, request.user.username), "pages")
-
-
-@require_POST
-def probe(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    return _act(request, run, lambda: testruns.request_probe(run, request.user.username), "probe")
+    return press
 
 
 @require_POST
 def cancel_observation(request: Request, pk: int, job_id: int) -> HttpResponse:
     job = get_object_or_404(TestJob, run=pk, pk=job_id, kind__in=TestJob.OBSERVATIONS)
-    return _act(request, job.run, lambda: testruns.cancel_job(job, request.user.username), job.kind)
+    testruns.cancel_job(job, request.user.username)
+    return _to_section(job.run, job.kind)
 
 
-def _act(request: Request, run: Run, action: Callable[[], object], section: str = "tests") -> HttpResponse:
-    try:
-        action()
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect(run)
+def _to_section(run: Run, section: str) -> HttpResponse:
     return redirect(f"{run.get_absolute_url()}#{section}")
 
 
@@ -90,20 +77,16 @@ def trial(request: Request, pk: int) -> HttpResponse:
     if request.method != "POST":
         form = TrialForm(initial={"config": job.config if job else _starting_config(request, run)})
     elif (form := TrialForm(request.POST)).is_valid():
-        try:
+        with refused_on_form(form, "config"):
             testruns.request_trial(run, form.cleaned_data["config"], request.user.username)
             return redirect("run-trial", pk)
-        except InputError as error:
-            form.add_error("config", str(error))
     return render(request, "tests/trial.html", {"run": run, "job": job, "form": form})
 
 
 def _starting_config(request: Request, run: Run) -> str:
-    try:
+    with refused_by_message(request):
         return current_config(run.watch)
-    except InputError as error:
-        messages.error(request, str(error))
-        return ""
+    return ""
 
 
 @require_POST
@@ -115,12 +98,12 @@ def cancel_trial(request: Request, pk: int) -> HttpResponse:
 
 urlpatterns = [
     path("runs/<int:pk>/tests/", start, name="run-tests"),
-    path("runs/<int:pk>/tests/approve/", approve, name="run-tests-approve"),
-    path("runs/<int:pk>/tests/cancel/", cancel, name="run-tests-cancel"),
+    path("runs/<int:pk>/tests/approve/", admin_required(_button(testruns.approve)), name="run-tests-approve"),
+    path("runs/<int:pk>/tests/cancel/", _button(testruns.cancel_tests), name="run-tests-cancel"),
     path("runs/<int:pk>/tests/<int:job_id>/", live, name="run-tests-live"),
     path("runs/<int:pk>/tests/<int:job_id>/cancel/", cancel_observation, name="run-observation-cancel"),
-    path("runs/<int:pk>/pages/", compare_pages, name="run-pages"),
-    path("runs/<int:pk>/probe/", probe, name="run-probe"),
+    path("runs/<int:pk>/pages/", _button(testruns.request_pages, "pages"), name="run-pages"),
+    path("runs/<int:pk>/probe/", _button(testruns.request_probe, "probe"), name="run-probe"),
     path("runs/<int:pk>/setup/", trial, name="run-trial"),
     path("runs/<int:pk>/setup/cancel/", cancel_trial, name="run-trial-cancel"),
 ]

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_http_methods
 from localdost.accounts.access import Request, admin_required
 from localdost.accounts.models import Role, User
 from localdost.encrypted import Unreadable
+from localdost.ui.forms import AS_TYPED, posted
 from reviews.engine.errors import InputError
 from reviews.services.testruns import setup
-from reviews.views.watch_list import AS_TYPED
 from watches.models import Watch
 
 MODES = [("run", "Run here"), ("ci", "Read from CI"), ("off", "Off")]
@@ -113,7 +113,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
         suites = setup.suite_names(watch)
     except InputError as error:
         suites, context["suite_problem"] = list(watch.suite_modes), str(error)
-    form = SettingsForm(request.POST if request.method == "POST" else None, watch, suites, request.user)
+    form = SettingsForm(posted(request), watch, suites, request.user)
     if form.is_valid():
         form.save()
         messages.success(request, "The test settings are saved. They hold from the next test run.")

@@ -7,7 +7,6 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
-from reviews.engine.errors import InputError
 from reviews.engine.schema import CodeRef
 from reviews.engine.walkthrough.findings import findings_on
 from reviews.engine.walkthrough.schema import Tour
@@ -16,7 +15,7 @@ from reviews.services.evidence import assessed
 from reviews.services.run_page import RunPage
 from reviews.services.walkthroughs.reading import Reading, set_reviewed
 from reviews.templatetags.code import Figure, figures
-from reviews.views.diff import FILES_PER_LOAD, refusal
+from reviews.views.diff import FILES_PER_LOAD
 from reviews.views.walkthrough_jobs import find_walkthrough
 
 
@@ -79,10 +78,7 @@ def show_chapter(request: Request, pk: int, number: int) -> HttpResponse:
 @require_POST
 def mark_reviewed(request: Request, pk: int, number: int) -> HttpResponse:
     walkthrough = find_walkthrough(pk)
-    try:
-        set_reviewed(walkthrough, number, request.user, "reviewed" in request.POST)
-    except InputError as error:
-        return refusal(error)
+    set_reviewed(walkthrough, number, request.user, "reviewed" in request.POST)
     if not request.htmx:
         return redirect("chapter", pk, number)
     return render(request, "walkthroughs/ticked.html", _context(Reading(walkthrough, request.user), number))

@@ -6,13 +6,13 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
+from localdost.ui.forms import AS_TYPED
+from localdost.ui.responses import refused_on_form
 from reviews.demo.install import remove_demo
-from reviews.engine.errors import InputError
 from reviews.services import watching
 from reviews.services.listing import branches_to_review, latest_runs
 from reviews.services.polling import queue_poll
 from reviews.views.run_list import filters_of
-from reviews.views.watch_list import AS_TYPED
 from watches.models import Watch
 
 
@@ -36,11 +36,9 @@ def review(request: Request, pk: int) -> HttpResponse:
     watch = get_object_or_404(Watch, pk=pk)
     form = RangeForm(request.POST)
     if form.is_valid():
-        try:
+        with refused_on_form(form):
             base, head = form.cleaned_data["base"], form.cleaned_data["head"]
             return redirect(watching.review_range(watch, base, head, request.user))
-        except InputError as error:
-            form.add_error(None, str(error))
     return _page(request, watch, form)
 
 

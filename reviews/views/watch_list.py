@@ -5,11 +5,10 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request, admin_required
-from reviews.engine.errors import InputError
+from localdost.ui.forms import AS_TYPED, posted
+from localdost.ui.responses import refused_on_form
 from reviews.services.watching import MAX_NAME_LENGTH, add_watch
 from watches.models import Watch
-
-AS_TYPED = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
 
 
 class LocationInput(forms.TextInput):
@@ -37,12 +36,10 @@ def watch_list(request: Request) -> HttpResponse:
 
 @admin_required
 def add(request: Request) -> HttpResponse:
-    form = AddWatchForm(request.POST if request.method == "POST" else None)
+    form = AddWatchForm(posted(request))
     if form.is_valid():
-        try:
+        with refused_on_form(form, "location"):
             return redirect(add_watch(form.cleaned_data["location"], form.cleaned_data["name"]))
-        except InputError as error:
-            form.add_error("location", str(error))
     return render(request, "watches/add.html", {"form": form})
 
 

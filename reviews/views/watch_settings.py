@@ -5,6 +5,7 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from localdost.accounts.access import Request, admin_required
+from localdost.ui.forms import posted
 from reviews.services.watch_settings import SettingsForm
 from watches.models import Watch
 
@@ -13,7 +14,7 @@ from watches.models import Watch
 @admin_required
 def edit(request: Request, pk: int) -> HttpResponse:
     watch = get_object_or_404(Watch, pk=pk)
-    form = SettingsForm(watch, request.POST if request.method == "POST" else None)
+    form = SettingsForm(watch, posted(request))
     if form.is_valid():
         form.save()
         messages.success(request, "The settings are saved. They hold from the next review.")

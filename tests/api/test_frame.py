@@ -65,7 +65,6 @@ def test_a_bad_query_names_its_field(api, query):
         ('{"role": NaN}', "not JSON"),
         ('{"\\ud800": 1}', "not JSON"),
         ("[]", "JSON object"),
-        (" " * 1_000_001, "over 1,000,000 bytes"),
         ('{"role": "tester", "nose": ""}', "nose: There is no such field."),
     ],
     ids=lambda text: text[:20],

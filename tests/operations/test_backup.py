@@ -9,8 +9,9 @@ from django.db import connection
 
 from localdost.accounts.models import User
 from localdost.backup import tables
+from localdost.backup.archive import MANIFEST
 from localdost.backup.restoring import restore_backup
-from localdost.backup.saving import MANIFEST, save_backup
+from localdost.backup.saving import save_backup
 from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.services.artifacts import keep
@@ -114,7 +115,13 @@ def test_links_are_not_followed_and_an_archive_writes_nowhere_else(owner, home, 
     assert not [name for name in ZipFile(backup).namelist() if "demo-shop" in name]
 
     names = ("../outside/kept", "keys/../../outside/kept", f"{outside}/kept", "localdost.sqlite3", "keys")
-    for name in (*names, "demo-shop/.venv/kept", "demo-shop/link"):
+    for name in (
+        *names,
+        "demo-shop/.venv/kept",
+        "demo-shop/link",
+        "artifacts/../keys/django",
+        "artifacts/..\\kept",
+    ):
         with pytest.raises(InputError, match="never saves"):
             restore_backup(altered(backup, {f"files/{name}": "changed"}), replace=True)
     assert [path.read_text() for path in outside.iterdir()] == ["untouched"]

@@ -7,9 +7,10 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from localdost.storage import storage
 from reviews.models import Run
 from reviews.repos.mirror import mirror_path, update_mirror
-from reviews.services.artifacts import keep, storage
+from reviews.services.artifacts import keep
 from reviews.services.checklist import mark_tested
 from reviews.services.evidence import assessed
 from reviews.services.retention import trim, trim_when_due

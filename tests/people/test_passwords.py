@@ -5,9 +5,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from localdost.accounts.attempts import MAX_FOR_ADDRESS, MAX_FOR_USERNAME, WINDOW
+from localdost.accounts.attempts import WINDOW
 from localdost.accounts.models import PasswordAttempt
 from localdost.accounts.people import reset_password
+from reviews.engine.limits import MAX_WRONG_PASSWORDS, MAX_WRONG_PASSWORDS_FROM_ADDRESS
 from tests.support.browser import PASSWORD
 
 NEW = "another long phrase"
@@ -22,7 +23,7 @@ def sign_in(client=None, username="owner", password=PASSWORD, **extra):
 
 
 def lock_out():
-    for number in range(MAX_FOR_USERNAME):
+    for number in range(MAX_WRONG_PASSWORDS):
         assert sign_in(username=" OWNER", password="guess", REMOTE_ADDR=f"203.0.113.{number}") == 200
 
 
@@ -35,11 +36,11 @@ def test_wrong_passwords_close_a_username_for_a_while(owner):
 
 
 def test_right_passwords_are_not_counted(owner):
-    assert {sign_in() for _ in range(MAX_FOR_USERNAME + 1)} == {302}
+    assert {sign_in() for _ in range(MAX_WRONG_PASSWORDS + 1)} == {302}
 
 
 def test_an_unknown_username_is_answered_like_a_known_one(owner):
-    assert [sign_in(username="nobody") for _ in range(MAX_FOR_USERNAME + 1)][-2:] == [200, 429]
+    assert [sign_in(username="nobody") for _ in range(MAX_WRONG_PASSWORDS + 1)][-2:] == [200, 429]
 
 
 def test_a_stranger_cannot_lock_out_a_known_browser(owner, client):
@@ -47,13 +48,13 @@ def test_a_stranger_cannot_lock_out_a_known_browser(owner, client):
     client.post("/sign-out/")
     lock_out()
     assert sign_in(client) == 302
-    assert [sign_in(client, password="guess") for _ in range(MAX_FOR_USERNAME + 1)][-1] == 429
+    assert [sign_in(client, password="guess") for _ in range(MAX_WRONG_PASSWORDS + 1)][-1] == 429
 
 
 @pytest.mark.parametrize("has_proxy", [False, True])
 def test_one_address_cannot_try_many_usernames(owner, settings, has_proxy):
     settings.SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if has_proxy else None
-    for number in range(MAX_FOR_ADDRESS):
+    for number in range(MAX_WRONG_PASSWORDS_FROM_ADDRESS):
         sign_in(username=f"name{number}", HTTP_X_FORWARDED_FOR=f"198.51.100.{number}, 203.0.113.1")
     assert sign_in(HTTP_X_FORWARDED_FOR="203.0.113.1") == 429
     assert sign_in(HTTP_X_FORWARDED_FOR="203.0.113.2") == (302 if has_proxy else 429)
@@ -72,7 +73,7 @@ def test_changing_a_password_signs_out_other_browsers(owner, client):
 def test_a_reset_signs_out_and_unlocks(owner, client):
     sign_in(client)
     lock_out()
-    for _ in range(MAX_FOR_USERNAME):
+    for _ in range(MAX_WRONG_PASSWORDS):
         sign_in(client, password="forgotten")
     reset_password(owner, NEW)
     assert (client.get("/").status_code, sign_in(), sign_in(client, password=NEW)) == (302, 200, 302)

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from localdost.accounts import people
 from localdost.accounts.access import Request, owner_required
 from localdost.accounts.models import GRANTED_ROLES, Invite, Role, User
+from localdost.ui.forms import posted
 
 
 class RoleForm(forms.Form):
@@ -32,7 +33,7 @@ class InviteForm(RoleForm):
 @never_cache
 @owner_required
 def list_people(request: Request) -> HttpResponse:
-    form, link = InviteForm(request.POST if request.method == "POST" else None), None
+    form, link = InviteForm(posted(request)), None
     if form.is_valid():
         _, link = people.invite(**form.cleaned_data)
         form = InviteForm()

@@ -11,6 +11,7 @@ from localdost.accounts.forms import NewAccountForm
 from localdost.accounts.models import User
 from localdost.accounts.owner import create_owner, has_owner, is_setup_token
 from localdost.accounts.people import accept, find_invite
+from localdost.ui.forms import posted
 
 
 @login_not_required
@@ -18,7 +19,7 @@ from localdost.accounts.people import accept, find_invite
 def set_up_owner(request: HttpRequest, token: str) -> HttpResponse:
     if not is_setup_token(token):
         return render(request, "accounts/setup_closed.html", {"has_owner": has_owner()}, status=404)
-    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    form = NewAccountForm(posted(request))
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
     owner = create_owner(form.cleaned_data["username"], form.cleaned_data["password"])
@@ -30,7 +31,7 @@ def set_up_owner(request: HttpRequest, token: str) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     if not (invite := find_invite(token)):
         return render(request, "accounts/join_closed.html", status=404)
-    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    form = NewAccountForm(posted(request))
     if form.is_valid():
         try:
             return _welcome(

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
 from localdost.accounts.tokens import create_token
+from localdost.ui.forms import posted
 
 
 class TokenForm(forms.Form):
@@ -18,7 +19,7 @@ class TokenForm(forms.Form):
 
 @never_cache
 def tokens(request: Request) -> HttpResponse:
-    form, secret = TokenForm(request.POST if request.method == "POST" else None), None
+    form, secret = TokenForm(posted(request)), None
     if form.is_valid():
         try:
             _, secret = create_token(

@@ -1,15 +1,11 @@
-"""Who is calling, what they may do, and how often."""
+"""Who is calling, and what they may do."""
 
 from typing import Any
 
-from django.core.cache import caches
-from django.utils.connection import ConnectionProxy
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
-from rest_framework.settings import api_settings
-from rest_framework.throttling import UserRateThrottle
 
 from localdost.accounts.models import ApiToken, User
 from localdost.accounts.tokens import use_token
@@ -56,18 +52,3 @@ class IsOwner(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return isinstance(request.user, User) and request.user.is_owner
-
-
-class Throttle(UserRateThrottle):
-    """Counts a person's reads and writes apart, across all their tokens."""
-
-    cache: Any = ConnectionProxy(caches, "throttles")
-    scope = "read"
-
-    def get_rate(self) -> str:
-        return str(api_settings.DEFAULT_THROTTLE_RATES[self.scope])
-
-    def allow_request(self, request: Request, view: Any) -> bool:
-        self.scope = "read" if request.method in SAFE_METHODS else "write"
-        self.num_requests, self.duration = self.parse_rate(self.get_rate())
-        return super().allow_request(request, view)

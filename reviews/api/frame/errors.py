@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
 from django.core.exceptions import ValidationError as FormError
 from django.http import Http404
 from rest_framework.exceptions import NotFound, ValidationError
@@ -11,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
+from localdost.ui.responses import TOO_MUCH
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
 from watches.github.errors import GitHubError
@@ -19,8 +19,8 @@ from watches.github.errors import GitHubError
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError | GitHubError):
         return Response({"detail": redact(str(error))}, 400)
-    if isinstance(error, RequestDataTooBig):
-        return Response({"detail": "The body is too large."}, 413)
+    if sentence := TOO_MUCH.get(type(error)):
+        return Response({"detail": sentence}, 413)
     if isinstance(error, ValidationError | FormError):
         named = as_serializer_error(error)
         fields = {name: list(_sentences(problems)) for name, problems in named.items()}

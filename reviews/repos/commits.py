@@ -1,17 +1,24 @@
 """Fetching commits by id, which holds whatever has happened to their branch or pull request since."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
-from reviews.repos.git import Git
+from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import open_mirror, update_mirror
 
 
 def has_commit(git: Git, commit: str) -> bool:
-    return git.ask("cat-file", "-e", f"{commit}^{{commit}}") is not None
+    """With its history. A fetch that was killed can leave a commit without its parents or its files."""
+    return git.ask("rev-list", "--quiet", "--objects", f"{commit}^{{commit}}", "--not", "--all") is not None
 
 
-def fetch_commits(url: str, commits: Iterable[str], credentials: Callable[[], str]) -> Git:
+def fetch_commits(url: str, commits: Collection[str], credentials: Callable[[], str]) -> Git:
     """Each gets a ref, so that git keeps it. Nothing is asked of the network when all are here."""
     git = open_mirror(url)
     wanted = [f"+{commit}:refs/commits/{commit}" for commit in set(commits) if not has_commit(git, commit)]
     return update_mirror(url, wanted, credentials()) if wanted else git
+
+
+def check_files(git: Git, commit: str) -> None:
+    """A mirror has every file. One that it has lost would pass for a file that cannot be read."""
+    if b" BAD\t" in git.run("ls-tree", "-r", "-l", commit):
+        raise GitError(f"The mirror has lost a file of {commit[:12]}.")

@@ -1,4 +1,4 @@
-"""Bare copies of remote repositories, under LOCALDOST_HOME."""
+"""Bare copies of remote repositories, under LOCALDOST_HOME. One that is damaged is fetched anew."""
 
 import base64
 import hashlib
@@ -7,48 +7,66 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import unquote
 
 from localdost.locks import locked
 from localdost.paths import home
 from reviews.engine.errors import InputError
-from reviews.engine.limits import GIT_NETWORK_SECONDS
+from reviews.engine.limits import GIT_NETWORK_SECONDS, MB
 from reviews.repos.git import Git, GitError
 
-URL = re.compile(r"(?:https?|ssh|git|file)://[^\s-]\S*|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*")
+# ssh may hand a user or a host to a shell, so both are plain names that no option starts like.
+_NAME = r"\w[\w.-]*"
+_HOST = rf"(?:{_NAME}|\[[\da-fA-F:.]+\])"
+_PATH = r"[^\s\x00-\x1f\x7f\ud800-\udfff]*"
+URL = re.compile(
+    rf"(?:https?://(?!-)(?=[^/])|file://(?:localhost)?/){_PATH}"
+    rf"|(?:ssh|git)://(?:{_NAME}(?:@{_NAME})?@)?{_HOST}(?::\d+)?/(?!-){_PATH}"
+    rf"|{_NAME}@{_HOST}:(?!-)(?=.){_PATH}"
+)
+MAX_URL_LENGTH = 4000  # with a token in it
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 # Leaves out ext::, which runs a command.
 PROTOCOLS = "http:https:ssh:git:file"
 ACCESS_CHECK_SECONDS = 20
+GIT_SILENCE_SECONDS = 120
+# What a git that was killed leaves. Its locks would stop every later fetch.
+LEFTOVERS = ("*.lock", "refs/**/*.lock", "objects/*.lock", "objects/info/**/*.lock", "objects/pack/*tmp[-_]*")
+
+
+class NotFetched(GitError):
+    """The cause is not in the mirror."""
+
+
+class NoSuchCommit(NotFetched):
+    """The remote answered, and does not have it."""
+
+
+class MirrorDamaged(GitError):
+    """It has been removed, so the same work may be tried again."""
 
 
 def is_url(location: str) -> bool:
-    return URL.fullmatch(location) is not None
+    return len(location) <= MAX_URL_LENGTH and URL.fullmatch(location) is not None
 
 
 def split_credentials(url: str) -> tuple[str, str]:
     """An HTTP URL without its `user:password`, and that part."""
+    scheme, _, address = url.partition("://")
     # Up to the last @, because people paste passwords that hold a / or a # without encoding them.
-    if not (parts := re.fullmatch(r"(https?://)(.*)@(.*)", url)):
+    credentials, at, rest = address.rpartition("@")
+    is_in_path = re.match(r"[^/:@]+(?::\d+)?/", credentials)
+    if scheme not in ("http", "https") or not at or is_in_path:
         return url, ""
-    scheme, credentials, rest = parts.groups()
-    if re.match(r"[^/:@]+(?::\d+)?/", credentials):
-        return url, ""  # a host and a path, so the @ belongs to the path
     if credentials and ":" not in credentials:
         credentials += ":"
-    return scheme + rest, unquote(credentials)
+    return f"{scheme}://{rest}", unquote(credentials)
 
 
 def mirror_path(source: str) -> str:
     name = hashlib.sha256(os.fsencode(split_credentials(source)[0])).hexdigest()[:24]
     return home("mirrors", f"{name}.git")
-
-
-def check_access(url: str, credentials: str = "") -> None:
-    """Asks only for the remote's HEAD, so that a wrong address is known long before a clone would end."""
-    with _failing_as(url):
-        remote = _as_client(Git(home()), url, credentials)
-        remote.run("ls-remote", "--", url, "HEAD", timeout=ACCESS_CHECK_SECONDS)
 
 
 def open_mirror(source: str) -> Git:
@@ -62,40 +80,112 @@ def remove_mirror(source: str) -> None:
         shutil.rmtree(folder)
 
 
+def check_access(url: str, credentials: str = "") -> None:
+    """Asks only for the remote's HEAD, so that a wrong address is known long before a clone would end."""
+    _default_branch(url, credentials, ACCESS_CHECK_SECONDS)
+
+
 def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, credentials: str = "") -> Git:
     """Fetches from a URL or an absolute path. `credentials` is `user:password`."""
     url, embedded = split_credentials(source)
     if not is_url(url) and not os.path.isabs(url):
-        raise InputError(f"{url!r} is neither a git URL nor an absolute path.")
+        raise InputError(f"{url[:200]!r} is neither a git URL nor an absolute path.")
+    credentials = credentials or embedded
+    # Asked first, so that a remote which is down casts no doubt on the mirror.
+    default = _default_branch(url, credentials, GIT_SILENCE_SECONDS)
     git = open_mirror(url)
-    os.makedirs(git.folder, exist_ok=True)
-    remote = _as_client(git, url, credentials or embedded)
+    os.makedirs(home("mirrors"), exist_ok=True)
     with locked(f"{git.folder}.lock"):
-        if not os.path.exists(f"{git.folder}/HEAD"):
-            git.run("init", "--quiet", "--bare", "--template=")
-        with _failing_as(url):
-            remote.run(
-                *("-c", "gc.autoDetach=false", "fetch", "--quiet", "--prune", "--update-shallow"),
-                *("--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", url, *refspecs),
-                timeout=GIT_NETWORK_SECONDS,
-            )
-            listing = remote.run("ls-remote", "--symref", "--", url, "HEAD", timeout=GIT_NETWORK_SECONDS)
-        if default := re.match(rb"ref: (refs/heads/\S+)\tHEAD", listing):
-            git.run("symbolic-ref", "HEAD", os.fsdecode(default[1]))
+        try:
+            _fetch(git, url, refspecs, credentials)
+        except NotFetched:
+            raise
+        except GitError as error:
+            if not _remove_if_damaged(git):
+                raise _not_fetched(url, error) from None
+            _fetch(git, url, refspecs, credentials)
+        if default:
+            git.run("symbolic-ref", "HEAD", default)
     return git
 
 
-def _as_client(git: Git, url: str, credentials: str) -> Git:
-    return git.with_variables(GIT_ALLOW_PROTOCOL=PROTOCOLS, **_authorization(url, credentials))
-
-
 @contextmanager
-def _failing_as(url: str) -> Iterator[None]:
+def doubting_mirror(source: str) -> Iterator[None]:
+    """Checks the mirror, if the source has one, when work on it fails. It is too slow to do every time."""
     try:
         yield
+    except (NotFetched, MirrorDamaged):
+        raise
+    except InputError:
+        git = open_mirror(source)
+        if os.path.isdir(git.folder):
+            with locked(f"{git.folder}.lock"):
+                if _remove_if_damaged(git):
+                    raise MirrorDamaged(
+                        f"The copy of the repository in {git.folder} was damaged, and has been removed. "
+                        "Check the disk, and try again."
+                    ) from None
+        raise
+
+
+def _fetch(git: Git, url: str, refspecs: Sequence[str], credentials: str) -> None:
+    os.makedirs(git.folder, exist_ok=True)
+    _remove_leftovers(git)
+    try:
+        if not os.path.exists(f"{git.folder}/HEAD"):
+            git.run("init", "--quiet", "--bare", "--template=")
+        _as_client(git, url, credentials, GIT_SILENCE_SECONDS).run(
+            *("-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c", "core.fsync=objects"),
+            *("fetch", "--quiet", "--prune", "--update-shallow", "--no-tags", "--no-write-fetch-head"),
+            *("--no-recurse-submodules", "--", url, *refspecs),
+            timeout=GIT_NETWORK_SECONDS,
+        )
     except GitError as error:
-        cause = str(error).rstrip(".")
-        raise GitError(f"Could not fetch {url}: {cause}. Check the address and your access.") from None
+        is_full = "No space left" in str(error) or shutil.disk_usage(git.folder).free < MB
+        _remove_leftovers(git)
+        if is_full:
+            raise NotFetched(f"Could not fetch {url}: the disk is full. Make room in {home()}.") from None
+        if re.search("not our ref|unadvertised object|find remote ref", str(error)):
+            raise NoSuchCommit(*_not_fetched(url, error).args) from None
+        raise
+
+
+def _remove_leftovers(git: Git) -> None:
+    for pattern in LEFTOVERS:
+        for path in Path(git.folder).glob(pattern):
+            if path.is_file():
+                path.unlink(missing_ok=True)
+
+
+def _remove_if_damaged(git: Git) -> bool:
+    if not os.path.isdir(git.folder) or git.ask("fsck", "--no-dangling", "--no-progress") is not None:
+        return False
+    shutil.rmtree(git.folder)
+    return True
+
+
+def _default_branch(url: str, credentials: str, seconds: int) -> str:
+    # Outside any repository, whose settings could rewrite the URL.
+    remote = _as_client(Git(home(), {"GIT_DIR": os.devnull}), url, credentials, seconds)
+    try:
+        listing = remote.run("ls-remote", "--symref", "--", url, "HEAD", timeout=seconds)
+    except GitError as error:
+        raise _not_fetched(url, error) from None
+    found = re.match(rb"ref: (refs/heads/\S+)\tHEAD", listing)
+    return os.fsdecode(found[1]) if found else ""
+
+
+def _not_fetched(url: str, error: GitError) -> NotFetched:
+    return NotFetched(f"Could not fetch {url}: {str(error).rstrip('.')}. Check the address and your access.")
+
+
+def _as_client(git: Git, url: str, credentials: str, silence_seconds: int) -> Git:
+    return git.with_variables(
+        GIT_ALLOW_PROTOCOL=PROTOCOLS,
+        GIT_HTTP_LOW_SPEED_LIMIT="1",
+        GIT_HTTP_LOW_SPEED_TIME=str(silence_seconds),
+        **_authorization(url, credentials),
+    )
 
 
 def _authorization(url: str, credentials: str) -> dict[str, str]:
@@ -103,9 +193,9 @@ def _authorization(url: str, credentials: str) -> dict[str, str]:
     if not credentials:
         return {}
     index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    encoded = base64.b64encode(credentials.encode(errors="replace")).decode()
     return {
         "GIT_CONFIG_COUNT": str(index + 1),
         f"GIT_CONFIG_KEY_{index}": f"http.{url}.extraHeader",
-        f"GIT_CONFIG_VALUE_{index}": "Authorization: Basic "
-        + base64.b64encode(credentials.encode()).decode(),
+        f"GIT_CONFIG_VALUE_{index}": f"Authorization: Basic {encoded}",
     }

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from watches.connections import repository_of
-from watches.github.errors import RateLimited, Refused
+from watches.github.errors import Pause, Refused, Unavailable
 from watches.github.events import BranchMoved, CommentChanged, Event, event_of
 from watches.github.polling import Cursor, Poll
 from watches.github.repository import READ_ACTIONS
@@ -20,7 +20,9 @@ KEEP_DELIVERIES = timedelta(days=14)  # GitHub redelivers for three days
 
 def receive_webhook(connection: GitHubConnection, delivery_id: str, name: str, payload: Any) -> None:
     """Takes a payload whose signature was checked. Raises ValueError on one that makes no sense."""
-    GitHubConnection.objects.filter(pk=connection.pk).update(last_webhook_at=timezone.now())
+    now = timezone.now()
+    if not connection.last_webhook_at or connection.last_webhook_at < now - timedelta(minutes=1):
+        GitHubConnection.objects.filter(pk=connection.pk).update(last_webhook_at=now)  # a burst writes once
     match event_of(name, payload), payload:
         case event, {"repository": {"id": int(repository_id)}} if event and 0 < repository_id < 2**63:
             # A paused watch catches up by polling when it resumes.
@@ -31,7 +33,10 @@ def receive_webhook(connection: GitHubConnection, delivery_id: str, name: str, p
 def poll_link(link: GitHubLink) -> None:
     """Raises GitHubError. The cursor moves only together with the events that it passed."""
     if (seconds := (link.resting_until - timezone.now()).total_seconds()) > 0:
-        raise RateLimited(int(seconds) + 1)
+        raise Unavailable(
+            "GitHub gave no answer, or its rate limit was reached. "
+            f"It is asked again in about {seconds // 60 + 1:.0f} min."
+        )
     try:
         poll = Poll(repository_of(link), Cursor.model_validate(link.cursor))
         if info := poll.info():
@@ -42,8 +47,8 @@ def poll_link(link: GitHubLink) -> None:
             *poll.branches(link.merge_patterns),
             *_ci_events(link, poll),
         ]
-    except RateLimited as limit:
-        rest(link, limit)
+    except Pause as pause:
+        rest(link, pause)
         raise
     link.cursor = poll.cursor.model_dump(mode="json")
     with transaction.atomic():
@@ -82,9 +87,9 @@ def _matters(link: GitHubLink, event: Event) -> bool:
     return not isinstance(event, BranchMoved) or link.branch_tips.get(event.branch) != event.commit
 
 
-def rest(link: GitHubLink, limit: RateLimited) -> None:
+def rest(link: GitHubLink, pause: Pause) -> None:
     """A token's limit holds for all of its repositories, and an App's for all of an account's."""
-    link.resting_until = timezone.now() + timedelta(seconds=limit.seconds)
+    link.resting_until = timezone.now() + timedelta(seconds=pause.seconds)
     sharing = link.connection.links.all()
     if link.connection.is_app:
         sharing = sharing.filter(full_name__istartswith=link.full_name.partition("/")[0] + "/")

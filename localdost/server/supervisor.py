@@ -1,4 +1,4 @@
-"""Runs the web server and the queues as child processes, starts again one that ends, and stops them together."""
+"""Runs the web server and the queues as child processes, revives one that ends, and stops them together."""
 
 import logging
 import signal

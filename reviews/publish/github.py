@@ -3,13 +3,15 @@
 import hashlib
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from reviews.models import Publication, Run, StickyComment
 from reviews.pipeline.posting import check_of, files_url, find_comment, put_comment
 from reviews.render import comment as render
 from reviews.services.evidence import assessed
-from reviews.services.github.ticks import take_ticks
+from reviews.services.github.replies import pull_number
+from reviews.services.github.ticks import take_overwritten_ticks, take_ticks
 from reviews.services.options import block_on
 from reviews.services.testruns import waits_for_approval
 from watches.github.addresses import is_loopback
@@ -17,21 +19,35 @@ from watches.github.checks import Check, put_check_run, put_status
 from watches.github.errors import GitHubError, Unavailable
 from watches.github.records import Comment
 from watches.github.repository import Repository
-from watches.models import GitHubLink
+from watches.models import GitHubLink, KnownPull
+
+UNSURE = "unsure"  # in place of a check's digest
 
 
 def publish(publication: Publication, link: GitHubLink, repository: Repository) -> None:
     """A refused comment does not hold back the check."""
     run = Run.objects.select_related("watch", "subject").get(pk=publication.pk)
+    has_comment = link.publish and run.subject.kind == "pr" and run.subject.latest_run_id == run.pk
     try:
-        if link.publish and run.subject.kind == "pr" and run.subject.latest_run_id == run.pk:
-            _publish_comment(run, link, repository)
+        rewritten = _publish_comment(run, link, repository) if has_comment else None
     except GitHubError as error:
         if not isinstance(error, Unavailable):
             _publish_check(publication, run, link, repository)
         raise
     _publish_check(publication, run, link, repository)
     Publication.objects.filter(pk=run.pk).update(published_at=timezone.now())
+    if rewritten:
+        take_overwritten_ticks(StickyComment.objects.get(subject=run.subject), repository, rewritten)
+
+
+def overtaken_runs() -> QuerySet[Run]:
+    """Those that nobody is going to test: a newer commit has followed, or the pull request is closed."""
+    same_watch, is_merge = OuterRef("watch"), Q(trigger=Run.Trigger.POST_MERGE)
+    later_merges = Run.objects.filter(
+        is_merge, watch=same_watch, head_ref=OuterRef("head_ref"), subject__gt=OuterRef("subject")
+    )
+    open_pulls = KnownPull.objects.filter(link=same_watch, head_commit=OuterRef("head_commit"))
+    return Run.objects.filter((is_merge & Exists(later_merges)) | (~is_merge & ~Exists(open_pulls)))
 
 
 def external_id(run: Run) -> str:
@@ -47,20 +63,23 @@ def _notices(run: Run) -> list[str]:
     return [render.approval_notice(run.head_commit)] if waits_for_approval(run) else []
 
 
-def _publish_comment(run: Run, link: GitHubLink, repository: Repository) -> None:
-    number = int(run.subject.key.removeprefix("pr:"))
+def _publish_comment(run: Run, link: GitHubLink, repository: Repository) -> Comment | None:
+    """Returns the comment if it was there before, and so may have been ticked a moment ago."""
+    number = pull_number(run)
     sticky, _ = StickyComment.objects.get_or_create(subject=run.subject)
     has_news = run.state in (Run.State.DONE, Run.State.FAILED)
     if not sticky.comment_id and not has_news:
-        return
+        return None
     existing = _existing_comment(sticky, link, repository, number)
     if existing:
         take_ticks(sticky, existing)  # writing replaces the whole body
-    if existing or has_news:
-        body = _comment_body(run, link, repository, number, existing.body if existing else "")
-        posted = put_comment(repository, number, existing, body)
-        sticky.comment_id, sticky.url = posted.id, posted.html_url
-        sticky.save(update_fields=["comment_id", "url"])
+    elif not has_news:
+        return None
+    body = _comment_body(run, link, repository, number, existing.body if existing else "")
+    posted = put_comment(repository, number, existing, body)
+    sticky.comment_id, sticky.url = posted.id, posted.html_url
+    sticky.save(update_fields=["comment_id", "url"])
+    return posted if existing else None
 
 
 def _existing_comment(
@@ -91,23 +110,31 @@ def _comment_body(run: Run, link: GitHubLink, repository: Repository, number: in
 
 
 def _publish_check(publication: Publication, run: Run, link: GitHubLink, repository: Repository) -> None:
-    check = _check(run, repository)
-    digest = hashlib.sha256(repr(check).encode()).hexdigest()
+    check, is_app = _check(run, repository), link.connection.is_app
     # A commit shows one status, and the check that was made last. Both belong to its newest run.
     is_replaced = run.watch.runs.filter(
         head_commit=run.head_commit, pk__gt=run.pk, publication__isnull=False
     ).exists()
-    has_own_check = link.connection.is_app and (publication.is_pending or publication.check_digest)
+    awaits_testers = check.shortfall == "pending" and not is_app and not is_replaced
+    if awaits_testers and overtaken_runs().filter(pk=run.pk).exists():
+        check, awaits_testers = (
+            check._replace(shortfall="error", title=f"Left untested. {check.title}"),
+            False,
+        )
+    is_pending = awaits_testers or not check.conclusion
+    digest = hashlib.sha256(repr(check).encode()).hexdigest()
+    row = Publication.objects.filter(pk=run.pk)
+    has_own_check = is_app and (publication.is_pending or publication.check_digest)
     if digest != publication.check_digest and (has_own_check or not is_replaced):
-        if not check.conclusion:  # noted first, so that no crash leaves a pending check unknown to us
-            Publication.objects.filter(pk=run.pk).update(is_pending=True)
-        (put_check_run if link.connection.is_app else put_status)(repository, check)
-    Publication.objects.filter(pk=run.pk).update(is_pending=not check.conclusion, check_digest=digest)
+        # Noted first, so that after a crash we know that GitHub may show either.
+        row.update(is_pending=is_pending or publication.is_pending, check_digest=UNSURE)
+        (put_check_run if is_app else put_status)(repository, check)
+    row.update(is_pending=is_pending, check_digest=digest)
 
 
 def _check(run: Run, repository: Repository) -> Check:
     if not run.is_active and (review := assessed(run)):
-        check = check_of(
+        return check_of(
             review,
             repository,
             external_id(run),
@@ -116,9 +143,6 @@ def _check(run: Run, repository: Repository) -> Check:
             _notices(run),
             run.status == "testing",
         )
-        # A pending status on a merge would hold up its deployment, and no merge waits for it any more.
-        is_moot = run.subject.kind == "merge" and check.shortfall == "pending"
-        return check._replace(shortfall=None) if is_moot else check
     check = Check(
         run.head_commit, external_id(run), None, "Reviewing", "The review is under way.", url=run_url(run)
     )

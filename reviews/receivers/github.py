@@ -1,4 +1,4 @@
-"""Where GitHub attaches to watches and runs. PyGithub is slow to import, so only a worker's paths load it."""
+"""Where GitHub attaches to watches and runs. Only a worker's paths load the services."""
 
 from django.dispatch import receiver
 

@@ -35,7 +35,7 @@ class Posted(NamedTuple):
     """A comment of ours, as it stands."""
 
     head: str  # the commit that was reviewed
-    revision: str  # new whenever localdost writes the report
+    revision: str  # new whenever localdost writes
     written: dict[str, str]  # box id to why it was written so
     ticked: dict[str, bool]
     texts: dict[str, str]
@@ -64,7 +64,7 @@ def read_comment(body: str) -> Posted:
     return Posted(
         head=state[1] if state else "",
         revision=state[2] if state else "",
-        written=dict(re.findall(r"(\w+):(\w+)", state[3])) if state else {},
+        written=dict(re.findall(r"\b(\w++):(\w+)", state[3])) if state else {},
         ticked={box: mark != " " for mark, _, box in boxes},
         texts={box: text for _, text, box in boxes},
     )
@@ -96,28 +96,42 @@ def render_comment(
         else:
             kept = _checked_earlier(review, posted, reasons, pen)
             text = blocks(text, kept, f"<sub>{dotted('localdost', link)}</sub>")
-        boxes = ",".join(f"{name}:{reason}" for name, reason in reasons.items() if reason)
         return (
-            f"{MARKER}\n"
-            f"<!-- localdost:state head={review.head} revision={posted.revision} boxes={boxes} -->\n"
+            f"{MARKER}\n{_state_line(review.head, posted.revision, reasons)}\n"
             f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
         )
 
-    body = fitted(write, files_url, run_url)
-    if body == earlier:
-        return body
-    revision = hashlib.sha256((earlier + body).encode()).hexdigest()[:10]
-    return body.replace(f" revision={posted.revision} ", f" revision={revision} ", 1)
+    return _revised(fitted(write, files_url, run_url), earlier, posted.revision)
 
 
 def with_notice(earlier: str, notice: str) -> str:
     """The comment while no report is current: the notice, and the earlier report folded beneath it."""
     earlier = earlier.replace("\r\n", "\n")
-    found = re.search(f"(.*?)^({REPORT_START}$.*^{REPORT_END})$", earlier, re.M | re.S)
-    if not found:
+    start, end = earlier.find(f"\n{REPORT_START}\n"), earlier.rfind(f"\n{REPORT_END}")
+    if not 0 <= start < end:
         return f"{MARKER}\n\n{notice}"
-    state = [match[0] for match in STATE_LINE.finditer(found[1])]
-    return blocks("\n".join([MARKER, *state]), notice, fold("Earlier report", found[2]))
+    posted, text = read_comment(earlier), earlier[start + 1 : end + 1] + REPORT_END
+    by_people = {
+        box: "" if was_ticked else BY_HAND
+        for box, was_ticked in posted.ticked_as_written.items()
+        if was_ticked != posted.ticked[box]
+    }
+    state = [_state_line(posted.head, posted.revision, posted.written | by_people)] if posted.head else []
+    body = blocks("\n".join([MARKER, *state]), notice, fold("Earlier report", text))
+    return _revised(body, earlier, posted.revision)
+
+
+def _state_line(head: str, revision: str, reasons: dict[str, str]) -> str:
+    boxes = ",".join(f"{box}:{reason}" for box, reason in reasons.items() if reason)
+    return f"<!-- localdost:state head={head} revision={revision} boxes={boxes} -->"
+
+
+def _revised(body: str, earlier: str, revision: str) -> str:
+    """Each of our writes has a revision of its own, so that none is taken for a person's edit."""
+    if body == earlier:
+        return body
+    fresh = hashlib.sha256((earlier + body).encode()).hexdigest()[:10]
+    return body.replace(f" revision={revision} ", f" revision={fresh} ", 1)
 
 
 def failure_notice(head: str, run_url: str = "") -> str:

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,12 +14,13 @@ from reviews.engine.wording import count
 from reviews.models import Note, Run, Subject
 from reviews.render.escape import plain
 from reviews.render.notes import comment_text, place
+from reviews.services.github.replies import pull_number
 from reviews.services.notes import remark_of
+from watches.connections import repository_of
 from watches.github.errors import GitHubError, Rejected
+from watches.github.pull_reviews import LineComment, add_review, reviews_of
+from watches.github.repository import Repository
 from watches.models import GitHubLink
-
-if TYPE_CHECKING:
-    from watches.github.repository import Repository
 
 LEASE = timedelta(minutes=2)
 MAX_REVIEW_LENGTH = 65_000  # GitHub's limit is 65,536 characters
@@ -38,8 +38,6 @@ def unposted(run: Run, user: User) -> QuerySet[Note]:
 
 def post_notes(run: Run, user: User) -> str:
     """The review's address. Asking again after a failure never posts a note twice."""
-    from watches.connections import repository_of
-
     link = link_for_posting(run)
     if not link:
         raise InputError("Notes go only to a pull request of a repository that localdost may post to.")
@@ -66,11 +64,9 @@ def _claim(run: Run, user: User) -> list[int]:
     return list(notes.values_list("pk", flat=True))
 
 
-def _find_earlier_tries(repository: "Repository", run: Run, notes: QuerySet[Note]) -> str:
-    from watches.github.pull_reviews import reviews_of
-
+def _find_earlier_tries(repository: Repository, run: Run, notes: QuerySet[Note]) -> str:
     url, tries = "", set(notes.exclude(posting="").values_list("posting", flat=True))
-    for review in reviews_of(repository, _number(run)) if tries else ():
+    for review in reviews_of(repository, pull_number(run)) if tries else ():
         for token in tries:
             if _marker(token) in review.body:
                 url = review.html_url
@@ -78,9 +74,7 @@ def _find_earlier_tries(repository: "Repository", run: Run, notes: QuerySet[Note
     return url
 
 
-def _post(repository: "Repository", run: Run, user: User, notes: Sequence[Note]) -> str:
-    from watches.github.pull_reviews import LineComment, add_review
-
+def _post(repository: Repository, run: Run, user: User, notes: Sequence[Note]) -> str:
     token = secrets.token_hex(16)
     rows = Note.objects.filter(pk__in=[note.pk for note in notes])
     rows.update(posting=token)
@@ -99,7 +93,7 @@ def _post(repository: "Repository", run: Run, user: User, notes: Sequence[Note])
             LineComment(note.path, note.side == "old", note.line, note.line_end, comment_text(note.text))
             for note in on_lines
         ]
-        return add_review(repository, _number(run), run.head_commit, body, comments).html_url
+        return add_review(repository, pull_number(run), run.head_commit, body, comments).html_url
 
     on_lines = [note for note in notes if note.in_diff and note.run.head_commit == run.head_commit]
     try:
@@ -110,10 +104,6 @@ def _post(repository: "Repository", run: Run, user: User, notes: Sequence[Note])
         url = send([])  # GitHub's diff can differ from git's, and it leaves out large files
     rows.update(review_url=url)
     return url
-
-
-def _number(run: Run) -> int:
-    return int(run.subject.key.removeprefix("pr:"))
 
 
 def _marker(token: str) -> str:

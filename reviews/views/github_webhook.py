@@ -8,6 +8,8 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from watches.github.events import is_signed
+from watches.inbox import receive_webhook
 from watches.models import GitHubConnection
 
 MAX_PAYLOAD_BYTES = 26 * 1024 * 1024  # GitHub sends none over 25 MB
@@ -18,9 +20,6 @@ MAX_PAYLOAD_BYTES = 26 * 1024 * 1024  # GitHub sends none over 25 MB
 @require_POST
 def webhook(request: HttpRequest, hook_id: UUID) -> HttpResponse:
     """Only stores the event, since GitHub waits ten seconds and never tries again by itself."""
-    from watches.github.events import is_signed
-    from watches.inbox import receive_webhook
-
     if not (connection := GitHubConnection.objects.filter(hook_id=hook_id).first()):
         return _answer(404, "No connection has this address.")
     body = request.read(MAX_PAYLOAD_BYTES + 1)  # request.body has Django's lower limit, meant for forms

@@ -11,9 +11,9 @@ from reviews import tasks
 from reviews.models import PendingPush, Run
 from reviews.services.checklist import mark_tested
 from reviews.services.devices import add_browser
+from reviews.services.jobs.lifecycle import claim
 from reviews.services.polling import queue_poll
-from reviews.services.runs import claim
-from reviews.services.sweeper import MAX_CLAIMS, sweep
+from reviews.services.sweeper import sweep
 from reviews.signals import run_finished
 from tests.support.github.server import Answer
 from tests.support.github.world import HARMLESS, RISKY
@@ -31,7 +31,7 @@ def under_review(world, files=RISKY):
 
 
 def lose_the_worker(run):
-    claim(run.pk)
+    claim(Run, run.pk)
     Run.objects.filter(pk=run.pk).update(heartbeat_at=timezone.now() - timedelta(hours=1))
     sweep()
 
@@ -56,13 +56,44 @@ def test_statuses_are_all_green_only_once_the_change_has_passed(world, tester):
     assert shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "success"}
 
 
-def test_a_merge_does_not_wait_for_testing(world):
-    merge = world.connect("token").reviewed().merge()
+WAITING = {"localdost": "success", "localdost/testing": "pending"}
+UNTESTED = {"localdost": "success", "localdost/testing": "error"}
+
+
+def test_a_merge_that_needs_testing_is_not_green_and_only_the_newest_waits(world, tester):
+    shop = world.connect("token").shop
+    pull = world.reviewed()
+    merge = pull.merge()
     world.settle()
-    assert (world.run.verdict, world.shop.latest_statuses(merge)) == (
-        "needs_testing",
-        {"localdost": "success"},
-    )
+    world.wait_an_hour()
+    merged = world.run
+    assert [shop.latest_statuses(commit) for commit in (pull.head, merge)] == [UNTESTED, WAITING]
+
+    shop.push(HARMLESS)
+    world.settle()
+    world.wait_an_hour()
+    assert shop.latest_statuses(merge) == UNTESTED
+    assert shop.statuses_on(merge)[-1]["description"].startswith("Left untested")
+
+    for item in merged.stored_review.review.what_to_test:
+        mark_tested(merged, item.key, "passed", tester)
+    world.settle()
+    assert set(shop.latest_statuses(merge).values()) == {"success"}
+
+
+def test_only_the_latest_push_of_an_open_pull_request_waits_for_testing(world):
+    shop = world.connect("token").shop
+    pull = world.reviewed()
+    first, second = pull.head, pull.push(HARMLESS)
+    for state, shown in (("open", WAITING), ("closed", UNTESTED), ("open", WAITING)):
+        pull.change("edited", state=state)
+        world.settle()
+        world.wait_an_hour()
+        assert [shop.latest_statuses(commit) for commit in (first, second)] == [UNTESTED, shown]
+
+    world.github.calls.clear()
+    world.wait_an_hour()
+    assert not world.github.calls
 
 
 def test_an_abandoned_review_is_neither_green_nor_pending(world):
@@ -70,7 +101,7 @@ def test_an_abandoned_review_is_neither_green_nor_pending(world):
     pull.say("tester", "/localdost review")
     world.hear()
     world.work("chores")
-    for _ in range(MAX_CLAIMS):
+    for _ in range(Run.MAX_CLAIMS):
         lose_the_worker(world.run)
     world.settle()
     assert world.shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "error"}

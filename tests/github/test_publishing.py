@@ -10,8 +10,8 @@ from reviews.models import Publication, Run
 from reviews.publish.requests import request_publication
 from reviews.render.comment import MARKER
 from reviews.services.github.turn import MAX_ATTEMPTS, take_turn
-from reviews.services.runs import claim
-from reviews.services.sweeper import MAX_CLAIMS, sweep
+from reviews.services.jobs.lifecycle import claim
+from reviews.services.sweeper import sweep
 from tests.support.github.server import Answer
 from tests.support.github.world import RISKY
 from watches.models import GitHubLink, Watch
@@ -49,8 +49,8 @@ def test_a_review_that_is_delivered_twice_is_published_once(world):
 def test_a_review_whose_worker_died_ends_its_check_and_says_so(world, block_on, conclusion):
     pull = queued(world.connect())
     Watch.objects.update(block_on=block_on)
-    for _ in range(MAX_CLAIMS):
-        claim(world.run.pk)
+    for _ in range(Run.MAX_CLAIMS):
+        claim(Run, world.run.pk)
         Run.objects.update(heartbeat_at=timezone.now() - timedelta(hours=1))
         sweep()
     world.settle()

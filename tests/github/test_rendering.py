@@ -177,7 +177,8 @@ def test_marking_out_of_date_twice_folds_the_report_once():
 
     assert with_notice(stale, OUT_OF_DATE) == stale
     assert stale.index("Out of date") < stale.index("Earlier report") < stale.index("Needs testing")
-    assert read_comment(stale) == read_comment(body)
+    assert read_comment(stale).revision != read_comment(body).revision
+    assert read_comment(stale)._replace(revision="") == read_comment(body)._replace(revision="")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from reviews.models import Evidence, Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.services.checklist import mark_tested
 from reviews.services.testruns import waits_for_approval
+from tests.support.github.server import Answer
 from tests.support.github.world import HARMLESS, RISKY
 
 pytestmark = pytest.mark.slow
@@ -50,13 +51,53 @@ def test_our_update_keeps_a_tick_that_we_have_not_heard_of_and_learns_the_name_l
     assert results(world)[0] == ("passed", "owner")
 
 
-def test_a_tick_between_our_read_and_our_write_comes_back_by_its_webhook(world, tester):
-    pull = world.connect(webhooks=True).reviewed()
+@pytest.mark.parametrize("webhooks", [True, False])
+def test_a_tick_between_our_read_and_our_write_comes_back(world, tester, webhooks):
+    pull = world.connect(webhooks=webhooks).reviewed()
     world.github.intercept("PATCH", "/comments/", lambda: pull.tick(pull.comments[0], "owner", "Must"))
     mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
     world.settle()
 
     assert pull.comments[0].body.count("[x]") == 2
+    assert results(world)[0] == ("passed", "owner" if webhooks else UNKNOWN_EDITOR)
+
+
+def test_where_the_history_is_hidden_such_a_tick_comes_back_by_its_webhook(world, tester):
+    pull = world.connect(webhooks=True).reviewed()
+    world.github.intercept("POST", "graphql", Answer(403), times=9)
+    world.github.intercept("PATCH", "/comments/", lambda: pull.tick(pull.comments[0], "owner", "Must"))
+    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    world.settle()
+
+    assert (pull.comments[0].body.count("[x]"), world.run.publication.error) == (2, "")
+
+
+@pytest.mark.parametrize("webhooks", [True, False])
+def test_a_tick_that_our_out_of_date_notice_overwrites_is_kept(world, webhooks):
+    pull = world.connect("token", webhooks).reviewed()
+    world.github.intercept("PATCH", "/comments/", lambda: pull.tick(pull.comments[0], "tester", "Must"))
+    pull.push(HARMLESS)
+    for _ in range(2):
+        world.hear()
+        world.work("chores")
+    assert "Out of date" in pull.comments[0].body
+    world.settle()
+
+    assert results(world)[0] == ("passed", "tester" if webhooks else UNKNOWN_EDITOR)
+
+
+def test_a_dismissed_risk_loses_its_annotation(world):
+    pull = world.connect().reviewed()
+    world.github.intercept("POST", "/check-runs", Answer(502), after=True)
+    pull.say("tester", "/localdost not a risk r1 the warehouse checks it")
+    world.settle()
+    world.wait_an_hour()
+
+    checks = world.shop.checks_on(pull.head)
+    assert [(check["status"], len(check["annotations"])) for check in checks] == [
+        ("completed", 1),
+        ("completed", 0),
+    ]
 
 
 def test_a_tick_on_the_earlier_report_does_not_vouch_for_the_new_push(world):

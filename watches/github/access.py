@@ -25,10 +25,10 @@ def login_of(api: Api) -> str:
         return api.call("GET", "/user").one(Account).login
     except Refused:
         # An App's token, such as a workflow's, is no user. Only GraphQL says whose it is.
-        viewer = ((api.graphql("{ viewer { login } }") or {}).get("data") or {}).get("viewer")
-        if not viewer:
-            raise
-        return str(viewer["login"]).removesuffix("[bot]") + "[bot]"
+        match api.graphql("{ viewer { login } }"):
+            case {"viewer": {"login": str(login)}}:
+                return login.removesuffix("[bot]") + "[bot]"
+        raise
 
 
 def repositories_of_user(api: Api) -> Iterator[RepositoryInfo]:
@@ -57,5 +57,5 @@ def _is_refused(repository: Repository, verb: str, path: str, body: object) -> b
     except Refused:
         return True
     except Rejected:
-        return False
+        pass
     return False

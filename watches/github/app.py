@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import quote
 
-from github import Auth
-
 from watches.github import repository
 from watches.github.access import MAX_REPOSITORIES_LISTED
-from watches.github.api import Api
+from watches.github.api import Api, AppKey
 from watches.github.records import AccessToken, Installation, NewApp, RepositoryInfo
 
 # Writing contents is for the pull requests of drafted tests, which a person asks for.
@@ -52,7 +50,7 @@ def finish_manifest(site: str, code: str) -> NewApp:
 
 class App:
     def __init__(self, site: str, app_id: int, private_key: str) -> None:
-        self.api = Api(site, Auth.AppAuth(str(app_id), private_key))
+        self.api = Api(site, AppKey(str(app_id), private_key))
 
     def installation_for(self, full_name: str) -> Installation:
         return self.api.call("GET", f"/repos/{full_name}/installation").one(Installation)

@@ -9,7 +9,6 @@ from watches.github.repository import WRITE_CHECKS, WRITE_STATUSES, Repository
 NAME = "localdost"
 TESTING = f"{NAME}/testing"
 ANNOTATIONS_PER_REQUEST = 50
-MAX_OUTPUT_BYTES = 65_535
 MAX_STATUS_LENGTH = 140
 
 Conclusion = Literal["success", "neutral", "failure", "cancelled"]
@@ -37,7 +36,7 @@ class Check(NamedTuple):
 
 
 def put_check_run(repository: Repository, check: Check) -> None:
-    """GitHub appends annotations and never removes one, so only those that it lacks are sent."""
+    """GitHub only ever appends annotations. To lose one, the check run gives way to a new one of its name."""
     api, path = repository.api, f"{repository.path}/check-runs"
     runs = api.pages(
         CheckRun,
@@ -49,11 +48,16 @@ def put_check_run(repository: Repository, check: Check) -> None:
     run = max((run for run in runs if run.external_id == check.external_id), key=lambda r: r.id, default=None)
     if run and run.status == "completed" and not check.conclusion:
         run = None  # a finished check run is not reopened; GitHub shows the newest of a name
-    unsent = list(dict.fromkeys(check.annotations))
-    if run and run.annotations_count and unsent:
-        sent = set(api.pages(Annotation, f"{path}/{run.id}/annotations", WRITE_CHECKS))
-        unsent = [annotation for annotation in unsent if annotation not in sent]
+    wanted = {annotation.identity: annotation for annotation in check.annotations}
+    sent = set()
+    if run and run.annotations_count:
+        sent = {note.identity for note in api.pages(Annotation, f"{path}/{run.id}/annotations", WRITE_CHECKS)}
+    if run and check.conclusion and sent - wanted.keys():
+        if run.status != "completed":
+            api.call("PATCH", f"{path}/{run.id}", WRITE_CHECKS, body=_body(check, ()))
+        run, sent = None, set()
 
+    unsent = [annotation for identity, annotation in wanted.items() if identity not in sent]
     for start in range(0, len(unsent) or 1, ANNOTATIONS_PER_REQUEST):
         body = _body(check, unsent[start : start + ANNOTATIONS_PER_REQUEST])
         if run:

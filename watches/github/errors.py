@@ -21,7 +21,13 @@ class Unavailable(GitHubError):
     """GitHub is down or out of reach; a later try may work."""
 
 
-class RateLimited(Unavailable):
+class Pause(Unavailable):
+    """Nothing more is asked of GitHub for some seconds, so that no worker is kept waiting."""
+
+    seconds = 20
+
+
+class RateLimited(Pause):
     def __init__(self, seconds: int) -> None:
         super().__init__(f"GitHub's rate limit was reached. It lifts in about {-(-seconds // 60)} min.")
         self.seconds = seconds

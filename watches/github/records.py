@@ -6,6 +6,8 @@ from pydantic import AliasPath, AwareDatetime, BaseModel, BeforeValidator, Confi
 
 Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
 Text = Annotated[str, BeforeValidator(lambda value: value or "")]  # GitHub sends null for empty text
+Number = Annotated[int, Field(gt=0, lt=2**31)]
+Id = Annotated[int, Field(gt=0, lt=2**63)]  # what a database column holds
 NO_COMMIT = "0" * 40
 
 
@@ -15,6 +17,10 @@ class Record(BaseModel):
 
 class Account(Record):
     login: str
+
+
+class Collaborator(Record):
+    permission: str
 
 
 class Label(Record):
@@ -36,7 +42,7 @@ class Side(Record):
 
 
 class Pull(Record):
-    number: int
+    number: Number
     state: str
     title: str
     body: Text = ""
@@ -57,17 +63,25 @@ class Pull(Record):
 
 
 class Comment(Record):
-    id: int
+    id: Id
+    node_id: str = ""
     body: Text = ""
     author: str = Field("ghost", validation_alias=AliasPath("user", "login"))
     html_url: str
-    issue_url: str
+    issue_url: str = Field(pattern=r"/[1-9][0-9]{0,8}$")
     created_at: AwareDatetime
     updated_at: AwareDatetime
 
     @property
     def number(self) -> int:
         return int(self.issue_url.rpartition("/")[2])
+
+
+class Edit(Record):
+    """From GraphQL, whose `diff` is the whole text after the edit. It is empty once someone deletes it."""
+
+    body: Text = Field("", validation_alias="diff")
+    updated_at: AwareDatetime = Field(validation_alias="editedAt")
 
 
 class Branch(Record):
@@ -90,6 +104,11 @@ class Annotation(Record):
     annotation_level: Text
     title: Text
     message: Text
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Without the spacing, which GitHub need not give back as it was sent."""
+        return self.path, self.start_line, self.annotation_level, *f"{self.title} {self.message}".split()
 
 
 class Status(Record):

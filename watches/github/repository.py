@@ -4,9 +4,19 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import quote
 
-from watches.github.api import PAGE_SIZE, Api
-from watches.github.errors import NotFound
-from watches.github.records import Artifact, Branch, Comment, Job, Pull, RepositoryInfo, WorkflowRun
+from watches.github.api import PAGE_SIZE, Api, parsed
+from watches.github.errors import NotFound, Refused, Rejected
+from watches.github.records import (
+    Artifact,
+    Branch,
+    Collaborator,
+    Comment,
+    Edit,
+    Job,
+    Pull,
+    RepositoryInfo,
+    WorkflowRun,
+)
 
 # As GitHub's settings pages name them.
 READ_METADATA = "Metadata: read"
@@ -16,6 +26,11 @@ WRITE_PULLS = "Pull requests: write"
 READ_ACTIONS = "Actions: read"
 WRITE_CHECKS = "Checks: write"
 WRITE_STATUSES = "Commit statuses: write"
+
+EDIT_HISTORY = """
+query($id: ID!, $count: Int!) {
+  node(id: $id) { ... on IssueComment { userContentEdits(first: $count) { nodes { diff editedAt } } } }
+}"""
 
 
 class Repository:
@@ -35,7 +50,10 @@ class Repository:
         """Maintainers count as writers. A comment's `author_association` cannot tell this."""
         path = f"{self.path}/collaborators/{quote(login, safe='')}/permission"
         try:
-            return self.api.call("GET", path, READ_METADATA).data["permission"] in ("admin", "write")
+            return self.api.call("GET", path, READ_METADATA).one(Collaborator).permission in (
+                "admin",
+                "write",
+            )
         except NotFound:  # a bot, or a deleted account
             return False
 
@@ -51,12 +69,11 @@ class Repository:
         return [pull for pull in closed if pull.merged_at]
 
     def branch_tip(self, branch: str) -> str | None:
+        if any(part[:1] in ("", ".") for part in branch.split("/")):  # no branch's name, but another address
+            return None
+        path = f"{self.path}/git/ref/heads/{quote(branch, errors='replace')}"
         try:
-            return (
-                self.api.call("GET", f"{self.path}/git/ref/heads/{quote(branch)}", READ_CONTENTS)
-                .one(Branch)
-                .sha
-            )
+            return self.api.call("GET", path, READ_CONTENTS).one(Branch).sha
         except NotFound:
             return None
 
@@ -72,6 +89,17 @@ class Repository:
             return self.api.call("GET", f"{self.path}/issues/comments/{comment_id}", READ_PULLS).one(Comment)
         except NotFound:
             return None
+
+    def edits(self, comment: Comment, count: int) -> list[Edit]:
+        """The latest, newest first. None where GitHub does not show the history to these credentials."""
+        try:
+            history = self.api.graphql(EDIT_HISTORY, id=comment.node_id, count=count)
+        except (Refused, Rejected):
+            return []
+        match history:
+            case {"node": {"userContentEdits": {"nodes": list(nodes)}}}:
+                return [parsed(Edit, node) for node in nodes if node]
+        return []
 
     def add_comment(self, number: int, body: str) -> Comment:
         path = f"{self.path}/issues/{number}/comments"
@@ -98,8 +126,8 @@ class Repository:
     def jobs(self, run: WorkflowRun) -> Iterator[Job]:
         return self.api.pages(Job, f"{self.path}/actions/runs/{run.id}/jobs", READ_ACTIONS, key="jobs")
 
-    def artifact_zip(self, artifact: Artifact) -> bytes:
-        return self.api.download(f"{self.path}/actions/artifacts/{artifact.id}/zip", READ_ACTIONS)
+    def artifact_zip(self, artifact: Artifact, max_bytes: int) -> bytes:
+        return self.api.download(f"{self.path}/actions/artifacts/{artifact.id}/zip", READ_ACTIONS, max_bytes)
 
-    def job_log(self, job: Job) -> bytes:
-        return self.api.download(f"{self.path}/actions/jobs/{job.id}/logs", READ_ACTIONS)
+    def job_log(self, job: Job, max_bytes: int) -> bytes:
+        return self.api.download(f"{self.path}/actions/jobs/{job.id}/logs", READ_ACTIONS, max_bytes)

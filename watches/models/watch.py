@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from localdost.encrypted import EncryptedTextField
+from watches.models.github import lines_of
 
 
 class Severity(models.TextChoices):
@@ -121,4 +122,4 @@ class Watch(models.Model):
 
     @property
     def must_not_rules(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, self.must_not.splitlines())))
+        return tuple(lines_of(self.must_not))

@@ -1,32 +1,34 @@
 """What GitHub Actions kept of one commit: coverage reports, JUnit reports and job logs."""
 
-import io
 import re
-import zipfile
-import zlib
+import time
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from reviews.engine.change import decode
 from reviews.engine.limits import MB
 from reviews.engine.options import CoverageReport
+from reviews.pipeline.ci.archives import unpacked
 from reviews.pipeline.ci.logs import cases_in_log
-from reviews.runner.junit import FileFinder, read_junit
+from reviews.runner.junit import FileFinder, junit_cases
 from reviews.runner.results import Case, ReportError
-from watches.github.api import MAX_DOWNLOAD_BYTES
 from watches.github.errors import GitHubError, NotFound, Rejected
 from watches.github.records import Artifact, WorkflowRun
 from watches.github.repository import Repository
 
 MAX_WORKFLOWS = 10
 MAX_DOWNLOADS = 20  # of each kind, for one workflow
-MAX_UNPACKED_BYTES = 128 * MB  # of one artifact
+MAX_DOWNLOAD_BYTES = 64 * MB
+MAX_COVERAGE_BYTES = 256 * MB  # of one commit, since its reports are held together
+MAX_CI_SECONDS = 600  # for one commit's coverage, and again for its results
+
+UNUSABLE = (NotFound, Rejected, ReportError)
+T = TypeVar("T")
 
 COVERAGE_ARTIFACT = re.compile(r"coverage|lcov", re.I)
 COVERAGE_FILE = re.compile(
-    r"\.lcov$|(?:^|/)(?:lcov\.info|coverage-final\.json|[^/]*(?:cobertura|coverage)[^/]*\.xml)$"
+    r"\.lcov$|(?:^|/)(?:lcov\.info|coverage-final\.json|(?>[^/]*?(?:cobertura|coverage))[^/]*\.xml)$"
 )
 JUNIT_ARTIFACT = re.compile(r"[jx]unit|(?:test|jest|e2e|playwright).*(?:result|report)", re.I)
 NOT_A_TEST_JOB = re.compile(
@@ -47,6 +49,7 @@ class CommitCi:
         self.repository = repository
         self.commit = commit
         self.notes: list[str] = []
+        self._deadline = 0.0
 
     @cached_property
     def finished(self) -> list[tuple[WorkflowRun, list[Artifact]]]:
@@ -55,40 +58,54 @@ class CommitCi:
             for run in self.repository.workflow_runs(self.commit)
             if run.conclusion in ("success", "failure")
         ]
-        if len(runs) > MAX_WORKFLOWS:
-            self.notes.append(f"Only {MAX_WORKFLOWS} of this commit's {len(runs)} workflows were read.")
-        return [(run, list(self.repository.artifacts(run))) for run in runs[:MAX_WORKFLOWS]]
+        chosen = self._first(MAX_WORKFLOWS, runs, "this commit's workflows")
+        return [(run, list(self.repository.artifacts(run))) for run in chosen]
 
     def coverage_reports(self) -> tuple[CoverageReport, ...]:
         """From workflows that succeeded: a run that stopped early would make tested lines look missed."""
-        return tuple(
-            CoverageReport(name, data, "head")
-            for run, artifacts in self.finished
-            if run.conclusion == "success"
-            for name, data in self._files(artifacts, COVERAGE_ARTIFACT, COVERAGE_FILE.search)
-        )
+        self._deadline = time.monotonic() + MAX_CI_SECONDS
+        reports, size = [], 0
+        for artifacts in (artifacts for run, artifacts in self.finished if run.conclusion == "success"):
+            for name, data in self._files(artifacts, COVERAGE_ARTIFACT, COVERAGE_FILE.search):
+                if (size := size + len(data)) > MAX_COVERAGE_BYTES:
+                    self._note("CI's coverage", f"It is over {MAX_COVERAGE_BYTES // MB} MB in all")
+                    return ()
+                reports.append(CoverageReport(name, data, "head"))
+        return tuple(reports)
 
     def results(self, files: Collection[str], wanted: set[str]) -> Iterator[JobResults]:
         """`files` are the commit's paths. Logs are read where JUnit leaves a `wanted` test file unseen."""
+        self._deadline = time.monotonic() + MAX_CI_SECONDS
         finder = FileFinder(files, "")
         for run, artifacts in self.finished:
-            cases = list(self._junit_cases(artifacts, files))
+            cases = [case for case in self._junit_cases(artifacts, finder) if case.path in wanted]
             yield JobResults(run.name, run.html_url, cases)
             if not (unseen := wanted - {case.path for case in cases}):
                 continue
-            jobs = (job for job in self.repository.jobs(run) if job.conclusion in ("success", "failure"))
-            for job in islice((job for job in jobs if not NOT_A_TEST_JOB.match(job.name)), MAX_DOWNLOADS):
+            jobs = [
+                job
+                for job in self.repository.jobs(run)
+                if job.conclusion in ("success", "failure") and not NOT_A_TEST_JOB.match(job.name)
+            ]
+            for job in self._first(MAX_DOWNLOADS, jobs, f"the logs of {run.name}"):
                 try:
-                    found = cases_in_log(decode(self.repository.job_log(job)), finder)
-                except (NotFound, Rejected) as error:
+                    self._check_time()
+                    log = decode(self.repository.job_log(job, MAX_DOWNLOAD_BYTES))
+                    found = dict.fromkeys(
+                        (case.path, case.title, case.result)
+                        for case in cases_in_log(log, finder)
+                        if case.path in unseen
+                    )
+                except UNUSABLE as error:
                     self._note(f"The log of the CI job {job.name}", error)
-                    continue
-                yield JobResults(job.name, job.html_url, [case for case in found if case.path in unseen])
+                else:
+                    yield JobResults(job.name, job.html_url, [Case(*case) for case in found])
 
-    def _junit_cases(self, artifacts: list[Artifact], files: Collection[str]) -> Iterator[Case]:
+    def _junit_cases(self, artifacts: list[Artifact], finder: FileFinder) -> Iterator[Case]:
         for name, data in self._files(artifacts, JUNIT_ARTIFACT, lambda name: name.endswith(".xml")):
             try:
-                yield from read_junit(data, files)
+                self._check_time()
+                yield from junit_cases(data, finder)
             except ReportError as error:
                 self._note(f"The CI report {name}", error)
 
@@ -97,25 +114,32 @@ class CommitCi:
     ) -> Iterator[tuple[str, bytes]]:
         # A job that was run again uploads under the same name.
         newest = {a.name: a for a in sorted(artifacts, key=lambda a: a.id) if named.search(a.name)}
-        for artifact in islice(newest.values(), MAX_DOWNLOADS):
+        for artifact in self._first(MAX_DOWNLOADS, list(newest.values()), "a workflow's reports"):
             try:
-                yield from self._unpacked(artifact, is_wanted)
-            except (NotFound, Rejected, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+                files = unpacked(self._archive(artifact), is_wanted)
+            except UNUSABLE as error:
                 self._note(f"The CI artifact {artifact.name}", error)
+            else:
+                yield from ((f"{artifact.name}/{name}", data) for name, data in files)
 
-    def _unpacked(self, artifact: Artifact, is_wanted: Callable[[str], object]) -> list[tuple[str, bytes]]:
-        if artifact.expired or artifact.size_in_bytes > MAX_DOWNLOAD_BYTES:
-            raise Rejected(
-                "It has expired." if artifact.expired else f"It is over {MAX_DOWNLOAD_BYTES // MB} MB."
-            )
-        with zipfile.ZipFile(io.BytesIO(self.repository.artifact_zip(artifact))) as archive:
-            members = [member for member in archive.infolist() if is_wanted(member.filename)]
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise Rejected(f"It unpacks to over {MAX_UNPACKED_BYTES // MB} MB.")
-            # Reading a stated size, not to the end, holds an archive to what it declares.
-            return [(f"{artifact.name}/{m.filename}", archive.open(m).read(m.file_size)) for m in members]
+    def _archive(self, artifact: Artifact) -> bytes:
+        self._check_time()
+        if artifact.expired:
+            raise ReportError("It has expired")
+        if artifact.size_in_bytes > MAX_DOWNLOAD_BYTES:
+            raise ReportError(f"It is over {MAX_DOWNLOAD_BYTES // MB} MB")
+        return self.repository.artifact_zip(artifact, MAX_DOWNLOAD_BYTES)
 
-    def _note(self, what: str, error: Exception) -> None:
+    def _first(self, limit: int, items: list[T], what: str) -> list[T]:
+        if len(items) > limit:
+            self.notes.append(f"Only {limit} of {what} were read, out of {len(items)}.")
+        return items[:limit]
+
+    def _check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise ReportError(f"Reading CI had taken {MAX_CI_SECONDS // 60} minutes already")
+
+    def _note(self, what: str, error: Exception | str) -> None:
         self.notes.append(f"{what} was not read: {str(error).rstrip('.')}.")
 
     def coverage_or_note(self) -> tuple[CoverageReport, ...]:

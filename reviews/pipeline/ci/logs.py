@@ -1,13 +1,15 @@
 """Finds the tests that a CI job's log shows to have run: pytest, Django, Jest, Vitest and Playwright."""
 
 import re
+import time
 from collections.abc import Iterator
 
 from reviews.engine.schema import TITLE_JOIN, Result
 from reviews.runner.junit import FileFinder
-from reviews.runner.results import Case, without_colour
+from reviews.runner.results import Case, ReportError, without_colour
 
 MAX_LINE_LENGTH = 600
+MAX_LOG_SECONDS = 20  # of the processor's time, for one log
 
 RESULTS: dict[str, Result] = {
     **dict.fromkeys(("PASSED", "PASS", "ok", "✓", "✔", "√"), "passed"),
@@ -18,7 +20,7 @@ PYTEST_MARK = "(?P<mark>PASSED|FAILED|ERROR|SKIPPED|XFAIL)"
 DJANGO_MARK = "(?P<mark>ok|FAIL|ERROR|skipped)"
 MARK = "(?P<mark>PASS|FAIL|○ skipped|[✓✔√✕✘×✗❯↓-])"  # noqa: RUF001
 SCRIPT = r"(?P<path>\S+\.[cm]?[jt]sx?)"
-TIME = r"(?: \(retry #\d+\))?(?: +\(?[\d.]+ ?m?[sm]\)?)?"
+TIME = r"(?: \(retry #\d+\))?(?:(?<! ) ++\(?[\d.]++ ?m?[sm]\)?)?"
 MODULE = r"(?P<title>\w+) \((?P<module>[\w.]+)\)"
 # A timestamp, and the package's name as Turborepo or pnpm put it in front.
 PREFIX = re.compile(r"(?:\d{4}-\S+Z )?(?:\S+:test\S*: |\S+ test\S*: )?\s*")
@@ -42,9 +44,11 @@ JEST_TEST = re.compile(rf"{MARK} (?P<title>.+?){TIME}")
 
 def cases_in_log(log: str, finder: FileFinder) -> Iterator[Case]:
     """A case with no title stands for its file. Only files of the repository count."""
-    jest_file = None
-    for raw in without_colour(log).split("\n"):
-        line = PREFIX.sub("", raw[:MAX_LINE_LENGTH], count=1).rstrip()
+    jest_file, deadline = None, time.thread_time() + MAX_LOG_SECONDS
+    for number, raw in enumerate(re.finditer(".+", without_colour(log))):
+        if number % 100 == 0 and time.thread_time() > deadline:
+            raise ReportError(f"It takes over {MAX_LOG_SECONDS} seconds to read")
+        line = PREFIX.sub("", raw[0][:MAX_LINE_LENGTH], count=1).rstrip()
         if match := PYTEST_FILE.fullmatch(line):
             dots = set(match["dots"])
             if path := finder.by_path(match["path"]):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha256
 
 from django.conf import settings
 
@@ -32,7 +33,8 @@ def send(device: Device, news: Notification) -> None:
         "click": settings.LOCALDOST_URL + news.path,
         "priority": PRIORITIES[news.urgency],
     }
-    headers = {"Content-Type": "application/json"}
+    # If a crash makes us send it again, the second replaces the first.
+    headers = {"Content-Type": "application/json", "X-Sequence-ID": sha256(news.key.encode()).hexdigest()}
     if device.secret:
         headers["Authorization"] = f"Bearer {device.secret}"
     post(f"{server}/", json.dumps(message).encode(), headers)

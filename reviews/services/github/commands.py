@@ -10,6 +10,8 @@ from django.utils import timezone
 from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.render.escape import code, prose
+from reviews.render.text import printable
+from reviews.repos.git import GitError
 from reviews.services import testruns
 from reviews.services.drafts import asking as drafts
 from reviews.services.evidence import assessed
@@ -100,7 +102,7 @@ def _probe(asked: Asked) -> None:
     testruns.request_probe(asked.run, by=asked.by)
 
 
-@command("not a risk r2 <reason>", r"not a risk (r\d+)\b[\s:,.-]*(.*)")
+@command("not a risk r2 <reason>", r"not a risk (r\d{1,6})\b[\s:,.-]*(.*)")
 def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
     run = asked.run
     if not (review := assessed(run)):
@@ -126,21 +128,16 @@ def _open_tests(asked: Asked) -> None:
 
 def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> None:
     """Obeys the first line of a comment, once. Strangers get no answer, so they cannot make us post."""
-    words = comment.body.strip().partition("\n")[0].split()
+    text = command_in(comment.body)
     key = f"command:{comment.id}"
     oldest = max(link.created_at - CLOCK_SLACK, timezone.now() - KEEP_DELIVERIES / 2)
-    if not words or words[0].lower() != "/localdost" or comment.created_at < oldest:
+    if text is None or comment.created_at < oldest:
         return
     if link.deliveries.filter(key=key).exists():
         return
     allowed = repository.can_write(comment.author)
-    reply = (
-        _obey(
-            Asked(link, repository, comment.number, comment.author, comment.created_at), " ".join(words[1:])
-        )
-        if allowed
-        else ""
-    )
+    asked = Asked(link, repository, comment.number, comment.author, comment.created_at)
+    reply = _obey(asked, text) if allowed else ""
     # Before the answer: better that one is lost to a crash than posted twice.
     link.deliveries.create(key=key, due_at=None)
     if allowed and link.publish:
@@ -152,15 +149,30 @@ def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> No
             repository.acknowledge(comment.id)
 
 
+def command_in(body: str) -> str | None:
+    """What follows `/localdost` on the first line."""
+    name, *words = printable(body.strip()).partition("\n")[0].split() or [""]
+    return " ".join(words) if name.lower() == "/localdost" else None
+
+
+def handler_for(text: str) -> tuple[Handler, tuple[str | None, ...]] | None:
+    for _, pattern, handler in COMMANDS:
+        if match := re.fullmatch(rf"(?:{pattern})[.!]?", text, re.IGNORECASE | re.ASCII):
+            return handler, match.groups()
+    return None
+
+
 def _obey(asked: Asked, text: str) -> str:
     """What to reply, where a thumbs-up does not say it."""
-    for _, pattern, handler in COMMANDS:
-        if match := re.fullmatch(rf"(?:{pattern})[.!]?", text, re.IGNORECASE):
-            try:
-                handler(asked, *match.groups())
-            except Answered as answer:
-                return str(answer)
-            except InputError as error:
-                return prose(str(error))
-            return ""
-    return "The commands are " + ", ".join(code(f"/localdost {usage}") for usage, _, _ in COMMANDS) + "."
+    if not (found := handler_for(text)):
+        return "The commands are " + ", ".join(code(f"/localdost {usage}") for usage, _, _ in COMMANDS) + "."
+    handler, arguments = found
+    try:
+        handler(asked, *arguments)
+    except Answered as answer:
+        return str(answer)
+    except GitError:
+        raise  # it may pass, and its text may name the server's folders
+    except InputError as error:
+        return prose(str(error))
+    return ""

@@ -3,7 +3,6 @@
 import logging
 import time
 
-from django.db.models import F, Q
 from django.utils import timezone
 
 from reviews.publish.github import external_id
@@ -22,11 +21,7 @@ WHY = "The watch was removed before this ended"
 def end_checks(link: GitHubLink) -> str:
     """Returns a warning if some stay pending: a revoked token must not keep a watch from being removed."""
     _keep_workers_out(link)
-    pending = Q(publication__is_pending=True)
-    if not link.connection.is_app:
-        is_current = Q(subject__latest_run=F("pk"), subject__closed_at=None, subject__key__startswith="pr:")
-        pending |= is_current & Q(publication__check_digest__gt="") & ~Q(verdict__in=("passed", "failed"))
-    runs = list(link.watch.runs.filter(pending))
+    runs = list(link.watch.runs.filter(publication__is_pending=True))
     try:
         for run in runs:
             repository = repository_of(link)

@@ -2,7 +2,8 @@
 
 from reviews.repos.branches import describe_commit
 from reviews.repos.commits import fetch_commits
-from reviews.repos.git import Git, GitError
+from reviews.repos.git import Git
+from reviews.repos.mirror import NoSuchCommit
 from reviews.services.github.pulls import matches
 from watches.github.records import Pull
 from watches.github.repository import Repository
@@ -25,9 +26,8 @@ def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
         if start and start != after:
             merged = {pull.merge_commit_sha: pull for pull in repository.recently_merged(branch)}
             line = git.line("rev-list", "--first-parent", "--reverse", f"{start}..{after}").split()
-            for end in [commit for commit in line if commit in merged or commit == after][
-                -MAX_RUNS_PER_PUSH:
-            ]:
+            ends = [commit for commit in line if commit in merged or commit == after]
+            for end in ends[-MAX_RUNS_PER_PUSH:]:
                 fire(link.watch, _trigger(repository, git, branch, start, end, merged.get(end)))
                 start = end
     link.branch_tips[branch] = after
@@ -42,7 +42,7 @@ def _start(repository: Repository, url: str, known: str | None, after: str) -> t
     try:
         fetch_commits(url, [known], lambda: repository.git_credentials)
         shared = git.ask("merge-base", known, after)
-    except GitError:  # GitHub has dropped the commit that was overwritten
+    except NoSuchCommit:  # GitHub has dropped the commit that was overwritten
         shared = None
     return git, shared or git.ask("rev-parse", "--verify", "--quiet", f"{after}^")
 

@@ -35,22 +35,21 @@ def reconcile(link: GitHubLink, repository: Repository, number: int) -> None:
         link.pulls.filter(number=number).delete()
         return
 
-    before = link.pulls.filter(number=number).first()
+    is_unmoved = link.pulls.filter(number=number, head_commit=pull.head.sha).exists()
     known, _ = link.pulls.update_or_create(number=number, defaults=description_of(pull))
-    if known.settled.removesuffix(" ready") not in (state_of(pull), state_of(pull).rpartition(" ")[0]):
-        known.skipped_because = _reason_to_skip(link, repository, pull)
-        if not known.skipped_because:
-            fire(link.watch, _trigger(repository, pull))
-            known.settled = state_of(pull)
-    else:
-        known.skipped_because = ""
+    # Turning into a draft is no reason for another review, though becoming ready is.
+    is_settled = known.settled in (state_of(pull), state_of(pull.model_copy(update={"draft": False})))
+    known.skipped_because = "" if is_settled else _reason_to_skip(link, repository, pull)
+    if not is_settled and not known.skipped_because:
+        fire(link.watch, _trigger(repository, pull))
+        known.settled = state_of(pull)
     known.save()
 
     subject = subject_of(link, number)
-    if before and before.head_commit != pull.head.sha and subject and (latest := subject.latest_run):
+    if not is_unmoved and subject and (latest := subject.latest_run):
         if latest.head_commit != pull.head.sha:
             cancel(latest)
-        request_publication(latest)  # the comment must not pass for a report on this push
+        request_publication(latest)  # the comment must not pass for a report on another push
 
 
 def review_now(link: GitHubLink, repository: Repository, number: int, user: User | None = None) -> Run:

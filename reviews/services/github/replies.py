@@ -4,6 +4,8 @@ import logging
 
 from reviews.models import OutwardAction, Run
 from reviews.render.escape import plain
+from watches.connections import repository_of
+from watches.github.errors import GitHubError
 from watches.models import GitHubLink
 
 logger = logging.getLogger(__name__)
@@ -19,9 +21,6 @@ def pull_number(run: Run) -> int:
 
 def reply(run: Run, markdown: str) -> None:
     """The dashboard has the same news, so an answer that is lost is only logged."""
-    from watches.connections import repository_of
-    from watches.github.errors import GitHubError
-
     if link := GitHubLink.objects.filter(pk=run.watch_id, publish=True).first():
         try:
             repository_of(link).add_comment(pull_number(run), markdown)

@@ -11,7 +11,7 @@ from reviews.publish.requests import request_publication
 from reviews.render.comment import Posted, box_id, read_comment
 from reviews.services.evidence import add_evidence, assessed
 from watches.github.events import CommentChanged
-from watches.github.records import Comment
+from watches.github.records import Comment, Edit
 from watches.github.repository import Repository
 from watches.models import GitHubLink
 
@@ -34,9 +34,21 @@ def on_comment(link: GitHubLink, repository: Repository, event: CommentChanged) 
         )
 
 
+def take_overwritten_ticks(sticky: StickyComment, repository: Repository, written: Comment) -> None:
+    """GitHub cannot refuse a write that would replace an edit, but its history keeps what was replaced."""
+    edits = reversed(repository.edits(written, REVISIONS_REMEMBERED))
+    last_edits = {read_comment(edit.body).revision: edit for edit in edits}
+    last_edits.pop(read_comment(written.body).revision, None)
+    for edit in last_edits.values():
+        take_ticks(sticky, edit)
+
+
 @transaction.atomic
 def take_ticks(
-    sticky: StickyComment, comment: Comment, edited: list[str] | None = None, by: str | None = UNKNOWN_EDITOR
+    sticky: StickyComment,
+    comment: Comment | Edit,
+    edited: list[str] | None = None,
+    by: str | None = UNKNOWN_EDITOR,
 ) -> None:
     """Safe to repeat, in any order. `edited` names one edit's boxes; with no `by`, they do not count."""
     posted = read_comment(comment.body)

@@ -13,15 +13,15 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from reviews.engine.errors import InputError
-from reviews.engine.redact import redact
 from reviews.models import Publication
 from reviews.publish.github import publish
-from reviews.render.text import one_line
+from reviews.publish.requests import queue_turn
+from reviews.repos.mirror import doubting_mirror
 from reviews.services.github import ci, commands, merges, pulls, ticks
-from reviews.services.progress import heartbeat
+from reviews.services.progress import error_line, heartbeat
 from watches.connections import repository_of
 from watches.github import events
-from watches.github.errors import GitHubError, RateLimited, Unavailable
+from watches.github.errors import GitHubError, Pause, Unavailable
 from watches.github.repository import Repository
 from watches.inbox import rest
 from watches.models import Delivery, GitHubLink
@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=90)
 MAX_ATTEMPTS = 30  # about a day
 LONGEST_WAIT_MINUTES = 60
+CHORES_IN_A_TURN = 10  # then a busy repository goes to the back of the queue
 EVENT: TypeAdapter[events.Event] = TypeAdapter(events.Event)
 
 Work = Callable[[GitHubLink, Repository], None]
@@ -39,7 +40,9 @@ Work = Callable[[GitHubLink, Repository], None]
 def take_turn(link_id: int) -> None:
     """The queue's task. It leaves at once when another worker has the turn: that one finds the new work."""
     row = GitHubLink.objects.filter(pk=link_id)
-    while _next_chore(link_id):
+    for _ in range(CHORES_IN_A_TURN):
+        if not _next_chore(link_id):
+            return
         now = timezone.now()
         if not row.filter(busy_until__lte=now, resting_until__lte=now).update(busy_until=now + LEASE):
             return
@@ -51,6 +54,7 @@ def take_turn(link_id: int) -> None:
                     _attempt(link, *found)
         finally:
             row.update(busy_until=timezone.now())
+    queue_turn(link_id)
 
 
 def _next_chore(link_id: int) -> tuple[Delivery | Publication, Work] | None:
@@ -70,10 +74,11 @@ def _attempt(link: GitHubLink, chore: Delivery | Publication, work: Work) -> Non
     row.update(due_at=None if is_last else retry_at, attempts=F("attempts") + 1)
     still_booked = row.filter(due_at=retry_at)  # not so when it was asked for again meanwhile
     try:
-        work(link, repository_of(link))
+        with doubting_mirror(link.watch.location):
+            work(link, repository_of(link))
     except (GitHubError, InputError) as error:
-        row.update(error=one_line(redact(str(error))))
-        if isinstance(error, RateLimited):
+        row.update(error=error_line(str(error)))
+        if isinstance(error, Pause):
             rest(link, error)
         elif (
             isinstance(error, GitHubError)

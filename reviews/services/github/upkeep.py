@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from reviews.models import Publication, Run
+from reviews.publish.github import overtaken_runs
 from reviews.publish.requests import queue_turn, request_publication
 from reviews.services.polling import queue_poll
 from watches.connections import check_permissions, replace_token, repository_of
@@ -19,9 +20,11 @@ GIVE_UP_AFTER = timedelta(days=7)
 
 def resume_chores() -> None:
     now = timezone.now()
-    # The run ended, and the process died before it could ask for this.
-    behind = Publication.objects.filter(due_at=None, error="", is_pending=True)
-    behind.exclude(Q(run__state__in=Run.ACTIVE) | Q(run__is_testing=True)).update(due_at=now)
+    pending = Publication.objects.filter(due_at=None, error="", is_pending=True, run__is_testing=False)
+    awaits_testers = Q(run__verdict__in=("needs_testing", "not_tested")) & ~Exists(
+        overtaken_runs().filter(pk=OuterRef("pk"))
+    )
+    pending.exclude(run__state__in=Run.ACTIVE).exclude(awaits_testers).update(due_at=now)
     waiting = {
         *Delivery.objects.filter(due_at__lte=now).values_list("link", flat=True),
         *Publication.objects.filter(due_at__lte=now).values_list("run__watch", flat=True),

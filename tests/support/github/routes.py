@@ -39,8 +39,15 @@ def own_user(call):
 
 
 @route("POST", "/api/graphql")
-def viewer(call):
+def graphql(call):
     call.status = 200
+    if "userContentEdits" in call.body["query"]:
+        asked = call.body["variables"]
+        comments = {
+            f"N_{c.id}": c for repo in call.github.repositories.values() for c in repo.comments.values()
+        }
+        newest = found(comments, asked["id"]).edits[::-1][: asked["count"]]
+        return {"data": {"node": {"userContentEdits": {"nodes": newest}}}}
     return {"data": {"viewer": {"login": call.who.login}}}
 
 

@@ -30,6 +30,7 @@ class Comment:
     created_at: str = field(default_factory=now)
     updated_at: str = field(default_factory=now)
     reactions: list = field(default_factory=list)
+    edits: list = field(default_factory=list)  # as GraphQL has them: with the first text, once it is edited
 
 
 @dataclass
@@ -94,6 +95,8 @@ class Pull:
 
     def edit(self, comment, editor, body):
         before, comment.body, comment.updated_at = comment.body, body, now()
+        comment.edits = comment.edits or [{"diff": before, "editedAt": comment.created_at}]
+        comment.edits.append({"diff": body, "editedAt": comment.updated_at})
         self._commented(comment, editor, action="edited", changes={"body": {"from": before}})
 
     def tick(self, comment, editor, text="", ticked=True):

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 
 import click
 
+from localdost.cli import INCOMPLETE
 from localdost.cli._progress import stderr_progress
 from localdost.cli._request import Request
-from localdost.cli._reviewing import DONE, INCOMPLETE
+from localdost.cli._reviewing import DONE
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.scenarios import all_scenarios
 from reviews.engine.errors import InputError

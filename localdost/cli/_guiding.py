@@ -4,9 +4,9 @@ import json
 
 import click
 
-from localdost.cli._progress import stderr_progress
+from localdost.cli import INCOMPLETE
 from localdost.cli._request import Request
-from localdost.cli._reviewing import INCOMPLETE
+from reviews.engine.change import Change
 from reviews.engine.passes.budget import Budget
 from reviews.engine.passes.converse import Session
 from reviews.engine.passes.model import ModelError
@@ -16,19 +16,15 @@ from reviews.engine.walkthrough.schema import Guide, Kind, Tour
 from reviews.llm.answers import AnswerFiles
 from reviews.llm.choice import open_model
 from reviews.pipeline.guide import NoWalkthrough, write_walkthrough
+from reviews.pipeline.progress import Progress
 from reviews.pipeline.review import analyse, conclude
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
-from reviews.repos.ranges import open_change
 
 
-def run_guide(request: Request, kind: Kind, output: str) -> None:
+def run_guide(request: Request, change: Change, kind: Kind, output: str, progress: Progress) -> str:
     choice = request.backend_choice()
-    with (
-        stderr_progress() as progress,
-        open_change(request.repo, request.base, request.head) as change,
-        open_facts() as facts,
-    ):
+    with open_facts() as facts:
         options = request.review_options(change)
         analysis = analyse(change, facts, options, progress)
         review = conclude(analysis, options, None, progress)
@@ -39,7 +35,7 @@ def run_guide(request: Request, kind: Kind, output: str) -> None:
         except (ModelError, NoWalkthrough) as error:
             click.echo(f"localdost: {one_line(str(error))}", err=True)
             raise click.exceptions.Exit(INCOMPLETE) from None
-    click.echo(_rendered(made, review, analysis.scope, output).encode())
+    return _rendered(made, review, analysis.scope, output)
 
 
 def _rendered(made: Guide | Tour, review: QaReview, scope: ChangeScope, output: str) -> str:

@@ -1,26 +1,26 @@
-"""One review from the command line, from opening the change to the exit status."""
+"""One review from the command line, from the opened change to the exit status."""
 
 import sys
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from localdost.cli._progress import stderr_progress
+from localdost.cli import INCOMPLETE
 from localdost.cli._request import Request
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import Evidence, TestResults
 from reviews.engine.schema import QaReview, Severity
+from reviews.engine.scope.records import ChangeScope
 from reviews.engine.verdict import assess, blocking_risks
 from reviews.pipeline.progress import Progress
 from reviews.pipeline.reading import build_reader
 from reviews.pipeline.review import analyse, conclude
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
-from reviews.repos.ranges import open_change
 
 if TYPE_CHECKING:
     from reviews.pipeline.pull_request import PullRequest
@@ -28,19 +28,25 @@ if TYPE_CHECKING:
 
 DONE = 0
 FAILED = 1
-INCOMPLETE = 3
 
 
-def run_review(request: Request, url: str | None, output: str, post: bool, run_tests: bool) -> int:
+class Reviewed(NamedTuple):
+    review: QaReview
+    scope: ChangeScope
+    pull: "PullRequest | None"
+
+
+def run_review(
+    request: Request, source: Change | str, post: bool, run_tests: bool, progress: Progress
+) -> Reviewed:
+    """`source` may be a pull request's URL."""
     choice = request.backend_choice()
     with ExitStack() as stack:
-        progress = stack.enter_context(stderr_progress())
-        pull = _open_pull(stack, request, url, post) if url else None
-        change = (
-            pull.change
-            if pull
-            else stack.enter_context(open_change(request.repo, request.base, request.head))
-        )
+        pull = None
+        if isinstance(source, str):
+            pull = _open_pull(stack, request, source, post)
+            source = pull.change
+        change = source
         options = request.review_options(change, pull.coverage_reports() if pull else ())
         reader = build_reader(choice, options)
         facts = stack.enter_context(open_facts())
@@ -71,12 +77,16 @@ def run_review(request: Request, url: str | None, output: str, post: bool, run_t
         if pull:
             evidence += pull.evidence(review)
             review = review.model_copy(update={"notes": [*review.notes, *pull.notes]})
-        review = assess(review, evidence, request.fail_on)
+        return Reviewed(assess(review, evidence, request.fail_on), analysis.scope, pull)
 
-    _show(review, analysis, output)
-    posted = _post(pull, review, request.fail_on) if pull and post else True
+
+def finish(reviewed: Reviewed, output: str, post: bool, fail_on: Severity | None) -> int:
+    """Shows and posts the review, and returns the exit status."""
+    review, scope, pull = reviewed
+    _show(review, scope, output)
+    posted = _post(pull, review, fail_on) if pull and post else True
     assert review.verdict
-    if review.verdict.state == "failed" or (request.fail_on and blocking_risks(review, request.fail_on)):
+    if review.verdict.state == "failed" or (fail_on and blocking_risks(review, fail_on)):
         return FAILED
     return DONE if posted and review.verdict.state != "incomplete" else INCOMPLETE
 
@@ -112,7 +122,7 @@ def _open_pull(stack: ExitStack, request: Request, url: str, post: bool) -> "Pul
     return pull
 
 
-def _show(review: QaReview, analysis: Analysis, output: str) -> None:
+def _show(review: QaReview, scope: ChangeScope, output: str) -> None:
     if output == "json":
         click.echo(review.model_dump_json(indent=2, ensure_ascii=True))
     elif output == "markdown":
@@ -124,7 +134,7 @@ def _show(review: QaReview, analysis: Analysis, output: str) -> None:
 
         from reviews.render.terminal import WIDEST, print_review
 
-        print_review(review, analysis.scope, Console(width=None if sys.stdout.isatty() else WIDEST))
+        print_review(review, scope, Console(width=None if sys.stdout.isatty() else WIDEST))
 
 
 def _post(pull: "PullRequest", review: QaReview, block_on: Severity | None) -> bool:

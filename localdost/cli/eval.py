@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
+from localdost.cli import INCOMPLETE
 from reviews.engine.errors import InputError
 
-INCOMPLETE = 3
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

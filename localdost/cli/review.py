@@ -1,6 +1,7 @@
 """`localdost review`."""
 
 import sys
+from contextlib import ExitStack
 from typing import Any
 
 import click
@@ -67,7 +68,16 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
     if post and not url:
         raise click.UsageError("--post needs a pull request's URL.")
 
-    from localdost.cli._request import Request
-    from localdost.cli._reviewing import run_review
+    from localdost.cli._opening import open_while_loading
+    from localdost.cli._progress import stderr_progress
 
-    sys.exit(run_review(Request(**options), url, output, post, run_tests))
+    with ExitStack() as stack:
+        progress = stack.enter_context(stderr_progress())
+        where = options["repo"], options["base"], options["head"]
+        source = url or stack.enter_context(open_while_loading("localdost.cli._reviewing", *where))
+
+        from localdost.cli._request import Request
+        from localdost.cli._reviewing import finish, run_review
+
+        reviewed = run_review(Request(**options), source, post, run_tests, progress)
+    sys.exit(finish(reviewed, output, post, options["fail_on"]))

@@ -4,10 +4,17 @@ As in .gitignore, a pattern with no inner slash matches at any depth, and a fold
 Brackets are plain text, because `app/[id]/` is a common folder name.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterable
+from itertools import product
 
-TOKEN = r"(?:\*\*/)+|\*+|\?|\{[^{}]*,[^{}]*\}|\\?."
+from reviews.engine.errors import InputError
+from reviews.engine.wording import clip
+
+MAX_GLOB_CHARS = 20_000  # with its braces written out
+TOKEN = r"(?:(?<![^/{,])\*\*/)+|\*+|\?|\{[^{},]*,[^{}]*\}|\\?."
+WITHIN_FOLDER, ANY_FOLDERS, ANYTHING = "[^/]*?", "(?:.*?/)??", ".*?"
 
 
 def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
@@ -21,18 +28,32 @@ def glob_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
 
 def glob_regex(pattern: str, with_contents: bool = True) -> str:
     pattern = "/" + pattern[2:] if pattern.startswith("./") else pattern
-    start = "" if "/" in pattern.rstrip("/") else "(?:.*/)?"
+    start = [] if "/" in pattern.rstrip("/") else [ANY_FOLDERS]
     end = "/.*" if pattern.endswith("/") else "(?:/.*)?" if with_contents else ""
-    return start + _translate(pattern.strip("/")) + end
-
-
-def _translate(pattern: str) -> str:
-    return "".join(map(_token_regex, re.findall(TOKEN, pattern)))
+    choices = [
+        token[1:-1].split(",") if token[0] == "{" and len(token) > 1 else [token]
+        for token in re.findall(TOKEN, pattern.strip("/")[:MAX_GLOB_CHARS])
+    ]
+    if len(pattern) * math.prod(map(len, choices)) > MAX_GLOB_CHARS:
+        raise InputError(f"The pattern {clip(pattern, 60)!r} is too long, or has too many braces. Split it.")
+    spellings = (map(_token_regex, re.findall(TOKEN, "".join(chosen))) for chosen in product(*choices))
+    return "(?:" + "|".join(_without_backtracking([*start, *tokens]) for tokens in spellings) + ")" + end
 
 
 def _token_regex(token: str) -> str:
     if token.startswith("**"):
-        return "(?:.*/)?" if token.endswith("/") else ".*"
-    if token.startswith("{") and len(token) > 1:
-        return "(?:" + "|".join(map(_translate, token[1:-1].split(","))) + ")"
-    return {"*": "[^/]*", "?": "[^/]"}.get(token) or re.escape(token[-1])
+        return ANY_FOLDERS if token.endswith("/") else ANYTHING
+    return {"*": WITHIN_FOLDER, "?": "[^/]"}.get(token) or re.escape(token[-1])
+
+
+def _without_backtracking(tokens: list[str]) -> str:
+    """A wildcard keeps its shortest match once a later one can take up the slack, as in `fnmatch`."""
+    done, deep, shallow = "", "", ""  # since the last `**`, and since the last `*`
+    for token in tokens:
+        if token in (ANY_FOLDERS, ANYTHING):
+            done, deep, shallow = f"{done}(?>{deep}{shallow})", token, ""
+        elif token == WITHIN_FOLDER:
+            deep, shallow = f"{deep}(?>{shallow})", token
+        else:
+            shallow += token
+    return done + deep + shallow

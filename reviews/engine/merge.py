@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.keys import derive_key, make_key
-from reviews.engine.limits import MAX_BLOB_BYTES, MB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.redact import redact_model
 from reviews.engine.risk_folding import fold_risks
@@ -27,6 +26,7 @@ from reviews.engine.schema import (
     at_least,
 )
 from reviews.engine.scope.records import ChangeScope
+from reviews.engine.scope.unchecked import unread
 from reviews.engine.wording import count, listing
 
 C = TypeVar("C", bound=Claim)
@@ -160,7 +160,6 @@ def _stats(scope: ChangeScope) -> Stats:
 
 def _coverage(analysis: Analysis, draft: Draft) -> ReviewCoverage:
     hunks = sum(len(file.hunks) for file in analysis.scope.files)
-    unread = [file.path for file in analysis.scope.files if file.uncovered and not file.ignored]
     shown = {signal.id for signal in analysis.shown_signals}
     disposed = {signal for risk in draft.risks for signal in risk.signals}
     disposed |= {dropped.signal for dropped in draft.dropped}
@@ -169,10 +168,7 @@ def _coverage(analysis: Analysis, draft: Draft) -> ReviewCoverage:
     if draft.undelivered:
         ranges = count(len(draft.undelivered), "changed range")
         missing.append(f"The reviewer never saw {ranges}: {listing(draft.undelivered)}.")
-    if unread:
-        missing.append(
-            f"Not read, being over {MAX_BLOB_BYTES // MB} MB or absent from this copy: {listing(unread)}."
-        )
+    missing += unread(analysis.scope)
     if left := shown - disposed:
         missing.append(f"{count(len(left), 'signal')} got no answer.")
     if not draft.missing:
@@ -185,6 +181,6 @@ def _coverage(analysis: Analysis, draft: Draft) -> ReviewCoverage:
         signals_shown=len(shown),
         signals_disposed=len(shown & disposed),
         signals_not_shown=len(analysis.signals) - len(shown),
-        uncovered_files=unread,
+        uncovered_files=[file.path for file in analysis.scope.files if file.unread and not file.ignored],
         missing=missing,
     )

@@ -1,9 +1,10 @@
 """Hides secrets in text that is stored, shown or sent. Line numbers never shift."""
 
 import re
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 MASK = "[redacted]"
 
@@ -23,6 +24,7 @@ SECRET_NAME = (
     r"|(?:api|access|private|secret|signing|encryption|account|auth|master)[_-]?key)(?:[_-]?(?i:base|value))?"
 )
 QUOTED_VALUE = r"""[bru]?(?P<quote>["'`])(?P<value>(?:(?!(?P=quote))\S){6,4000})(?P=quote)"""
+BARE = r"""[^\s"'`()\[\]{}<>;&,]"""
 # Each of these hides its group "value" and keeps the rest.
 IN_CONTEXT = [
     re.compile(pattern, re.MULTILINE)
@@ -45,7 +47,9 @@ AFTER_NAME = [
         SECRET_NAME + r"""(?:["']?[ \t]{0,4}[:=][ \t]{0,4}[\w.$\[\]()"']{1,80}|["']?[\])]?)"""
         r"""[ \t]{0,4}(?:\|\||\?\?|\bor\b)[ \t]{0,4}""" + QUOTED_VALUE,
         # Unquoted, as in .env and YAML files, a query string or a connection string.
-        SECRET_NAME + r"""(?:=|: )(?P<value>[^\s"'`()\[\]{}<>;&,]{6,4000})(?=[;&"'`]|[ \t]*(?:#|\r?$))""",
+        # A long run that is no value is passed over, or each name within it would scan the rest again.
+        SECRET_NAME
+        + rf"""(?:=|: )(?:(?P<value>{BARE}{{6,}}+)(?=[;&"'`]|[ \t]*+(?:#|\r?$))|{BARE}+(?={BARE}{{60}}))""",
     )
 ]
 # Words, names and placeholders: "forgot-password", "settings.API_KEY", "${TOKEN}", "/reset/password".
@@ -59,12 +63,20 @@ KEY_LINE = re.compile(
     r"(?<![\w+/=-])(?=[a-z0-9+/]{0,63}[A-Z])(?=[A-Z0-9+/]{0,63}[a-z])[A-Za-z0-9+/]{64,70}$", re.M
 )
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M", bound="BaseModel")
 
 
 def redact(text: str) -> str:
     """Redact before shortening a text: half a secret is no longer recognised."""
-    text = KEY_BLOCK.sub(lambda block: block[1] + KEY_MATERIAL.sub(MASK, block[2]), text)
+    return redact_within_lines(redact_key_blocks(text))
+
+
+def redact_key_blocks(text: str) -> str:
+    """The only secret that spans lines, so the only step that needs the whole file."""
+    return KEY_BLOCK.sub(lambda block: block[1] + KEY_MATERIAL.sub(MASK, block[2]), text)
+
+
+def redact_within_lines(text: str) -> str:
     text = TOKEN.sub(MASK, KEY_LINE.sub(_mask_key_line, text))
     for pattern in IN_CONTEXT:
         text = pattern.sub(_mask_value, text)
@@ -83,7 +95,8 @@ def _mask_key_line(match: re.Match[str]) -> str:
 
 
 def _mask_value(match: re.Match[str]) -> str:
-    value = match["value"]
+    if not (value := match["value"]):
+        return match[0]
     in_url = match[0].startswith("://")
     if value.startswith(("$", "{", MASK)) if in_url else _is_name(value, match[0]):
         return match[0]
@@ -122,4 +135,4 @@ def _redact_value(value: Any) -> Any:
         return redact(value)
     if isinstance(value, list):
         return [_redact_value(item) for item in value]
-    return redact_model(value) if isinstance(value, BaseModel) else value
+    return redact_model(value) if hasattr(value, "model_copy") else value

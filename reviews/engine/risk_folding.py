@@ -1,6 +1,6 @@
 """One risk for each root cause."""
 
-from reviews.engine.schema import SEVERITIES, CodeRef, Risk, at_least
+from reviews.engine.schema import SEVERITIES, Risk, at_least
 from reviews.engine.scope.classes import classify
 
 MAX_TITLES_FOLDED_IN = 2
@@ -14,31 +14,26 @@ def fold_risks(risks: list[Risk]) -> tuple[list[Risk], dict[str, str]]:
     """The risks that stay, most important first, and for each folded id the id that took it in."""
     ranked = sorted(risks, key=lambda risk: (_only_in_tests(risk), by_importance(risk)))
     kept: list[Risk] = []
-    citing: dict[str, list[Risk]] = {}
+    citing: dict[tuple[str, int], list[Risk]] = {}
     folded: dict[str, list[Risk]] = {}
     for risk in ranked:
         first = risk.evidence[0]
-        candidates = [other for other in citing.get(first.file, []) if _cites(other, first)]
+        candidates = list(citing.get((first.file, first.line), ()))
         if _only_in_tests(risk):
             candidates += [top for top in kept[:1] if not _only_in_tests(top)]
         if winner := next((other for other in candidates if _may_absorb(other, risk)), None):
             folded.setdefault(winner.id, []).append(risk)
             continue
         kept.append(risk)
-        for file in {ref.file for ref in risk.evidence}:
-            citing.setdefault(file, []).append(risk)
+        for ref in risk.evidence:
+            for line in range(ref.line, (ref.line_end or ref.line) + 1):
+                citing.setdefault((ref.file, line), []).append(risk)
     winners = [_absorb(risk, folded.get(risk.id, [])) for risk in kept]
     return sorted(winners, key=by_importance), {risk.id: to for to, group in folded.items() for risk in group}
 
 
 def _only_in_tests(risk: Risk) -> bool:
     return all(classify(ref.file) == "test" for ref in risk.evidence)
-
-
-def _cites(risk: Risk, line: CodeRef) -> bool:
-    return any(
-        ref.file == line.file and ref.line <= line.line <= (ref.line_end or ref.line) for ref in risk.evidence
-    )
 
 
 def _may_absorb(winner: Risk, risk: Risk) -> bool:

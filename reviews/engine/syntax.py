@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 Grammar = Literal["python", "typescript", "tsx"]
 
 MAX_PARSED_CHARS = 1_000_000
+MAX_TREE_DEPTH = 1000  # a node's parent is found from the root, so depth multiplies every later step
 REMEMBERED_TREES = 48  # trees are the largest thing that a review keeps
 # The TSX grammar reads JavaScript too, JSX included.
 GRAMMARS: dict[str, Grammar] = {
@@ -33,9 +34,10 @@ def grammar_of(path: str) -> Grammar | None:
 
 
 def parse(path: str, text: str, edited_from: "Callable[[], Tree | None] | None" = None) -> "Tree | None":
-    """None for another language or a huge file. Pass FileScope.old_text or new_text to share its tree.
+    """None for another language, or a file that is too long or too deep.
 
-    `edited_from` gives an earlier tree with the edits marked, whose untouched nodes are then reused.
+    Pass FileScope.old_text or new_text to share its tree. `edited_from` gives an earlier tree with the edits
+    marked, whose untouched nodes are then reused.
     """
     grammar = grammar_of(path)
     if not grammar or len(text) > MAX_PARSED_CHARS:
@@ -46,12 +48,31 @@ def parse(path: str, text: str, edited_from: "Callable[[], Tree | None] | None" 
 
         parser, source = Parser(language(grammar)), f"{text}\n".encode(errors="replace")
         earlier = edited_from() if edited_from else None
-        memo.append(parser.parse(source, earlier) if earlier else parser.parse(source))
+        tree = parser.parse(source, earlier) if earlier else parser.parse(source)
+        memo.append(None if _is_too_deep(tree.root_node) else tree)
     return memo[0]
 
 
+@lru_cache(maxsize=2)
+def root_of(path: str, text: str) -> "Node | None":
+    """For many searches of one file: a node remembers its children, but a tree makes a new root each time."""
+    tree = parse(path, text)
+    return tree.root_node if tree else None
+
+
+def _is_too_deep(root: "Node") -> bool:
+    level = [root]
+    for depth in range(MAX_TREE_DEPTH):
+        # A node with few descendants cannot reach the limit.
+        level = [node for node in level if node.descendant_count > MAX_TREE_DEPTH - depth]
+        if not level:
+            return False
+        level = [child for node in level for child in node.named_children]
+    return True
+
+
 @lru_cache(maxsize=REMEMBERED_TREES)
-def _memo(grammar: Grammar, text: str) -> "list[Tree]":
+def _memo(grammar: Grammar, text: str) -> "list[Tree | None]":
     return []
 
 
@@ -96,13 +117,24 @@ def walk(root: "Node", enter: "Callable[[Node], bool] | None" = None) -> "Iterat
 
 def nodes_on(root: "Node", lines: Sequence[int]) -> "Iterator[Node]":
     """The named nodes that touch any of these lines, which are in rising order."""
-    return walk(root, lambda n: bisect_left(lines, first_line(n)) < bisect_right(lines, last_line(n)))
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if bisect_left(lines, first_line(node)) < bisect_right(lines, last_line(node)):
+            yield node
+            children = node.children
+            start, end = (
+                bisect_left(children, lines[0], key=last_line),
+                bisect_right(children, lines[-1], key=first_line),
+            )
+            pending.extend(child for child in reversed(children[start:end]) if child.is_named)
 
 
 def ancestors(node: "Node") -> "Iterator[Node]":
-    while node.parent:
-        node = node.parent
-        yield node
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent
 
 
 def declaration_of(statement: "Node") -> "Node":

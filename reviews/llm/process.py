@@ -3,12 +3,12 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from localdost.lifeline import ending_with_us
 from reviews.engine.passes.fence import fence, joined
 from reviews.engine.passes.model import ModelError, Request
 from reviews.llm import failures
@@ -65,15 +65,12 @@ def run_client(
         )
     except OSError as error:
         raise ModelError(f"`{command[0]}` could not be started ({error.strerror}).") from None
-    with process:
+    # The whole group ends, as a launcher's child would otherwise go on spending.
+    with process, ending_with_us(process.pid):
         try:
             output, errors = process.communicate(stdin.encode(errors="replace"), seconds)
         except subprocess.TimeoutExpired:
             raise failures.too_slow(seconds) from None
-        finally:
-            # A launcher's child would otherwise go on spending.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
     return Finished(process.returncode, output.decode(errors="replace"), errors.decode(errors="replace"))
 
 

@@ -6,6 +6,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.options import ReviewOptions
 from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview
+from reviews.engine.scope.unchecked import unread
 from reviews.engine.walkthrough.by_rules import guide_by_rules, tour_by_rules
 from reviews.engine.walkthrough.outline import Outline
 from reviews.engine.walkthrough.ranges import changed_ranges, is_generated, misplaced
@@ -53,7 +54,7 @@ def write_walkthrough(
             made = _ask(kind, model, question, session, log)
     if isinstance(made, Guide) and (wrong := misplaced(everything, made.chapters)):
         raise NoWalkthrough(f"{next(iter(wrong))} is not in exactly one chapter.")
-    return redact_model(made)
+    return redact_model(made.model_copy(update={"notes": [*made.notes, *unread(analysis.scope)]}))
 
 
 def _ask(

@@ -6,7 +6,7 @@ from pathlib import Path
 from localdost.paths import asset
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.change import Change, decode
-from reviews.engine.config.file import load_config
+from reviews.engine.config.file import ReviewConfig, load_config
 from reviews.engine.coverage.changed_lines import measure_changed_lines
 from reviews.engine.impact.at_risk.find import find_tests_at_risk
 from reviews.engine.impact.cuts import cuts
@@ -18,8 +18,10 @@ from reviews.engine.rules.draft import draft_from_rules
 from reviews.engine.schema import QaReview
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.scope.unchecked import long_lines, unparsed
 from reviews.engine.signals.collect import collect_signals
-from reviews.pipeline.progress import Progress, silent
+from reviews.pipeline.progress import Log, Progress, silent
 
 # Takes the rules' draft and returns a better one.
 Reader = Callable[[Analysis, Draft, Progress], Draft]
@@ -29,34 +31,43 @@ def analyse(
     change: Change, facts: FactStore, options: ReviewOptions, progress: Progress = silent
 ) -> Analysis:
     with progress("scope") as log:
-        config = load_config(change, options.config)
-        scope = mark_behaviour(build_scope(change, config.ignore))
-        log(f"{len(scope.files)} changed, {len(scope.behavioural_files)} with a change in behaviour")
+        config, scope = _scope(change, options, log)
     with progress("impact") as log:
         impact = study_impact(change, scope, facts, config)
-        tests_at_risk = find_tests_at_risk(change, scope, impact, facts)
-        log(f"tests reached: {len(impact.affected.tests)}, at risk: {len(tests_at_risk)}")
+        at_risk = find_tests_at_risk(change, scope, impact, facts)
+        log(f"tests reached: {len(impact.affected.tests)}, at risk: {len(at_risk)}")
     with progress("signals") as log:
-        line_coverage, coverage_notes = measure_changed_lines(change, scope, options.coverage_reports)
-        found = collect_signals(change, scope, impact, tests_at_risk, line_coverage, bundled_lenses())
-        log(f"signals: {len(found.signals)}")
+        coverage, coverage_notes = measure_changed_lines(change, scope, options.coverage_reports)
+        signals, lenses, problems = collect_signals(
+            change, scope, impact, at_risk, coverage, bundled_lenses()
+        )
+        log(f"signals: {len(signals)}")
     notes = [
         *dict.fromkeys([*impact.affected.notes, *sorted(cuts(change.head))]),
         *coverage_notes,
-        *found.notes,
+        *long_lines(scope),
     ]
-    return Analysis(
-        change,
-        config,
-        scope,
-        impact,
-        tests_at_risk,
-        found.signals,
-        found.lenses,
-        line_coverage,
-        notes,
-        found.missing,
-    )
+    missing = [*unparsed(scope), *problems]
+    return Analysis(change, config, scope, impact, at_risk, signals, lenses, coverage, notes, missing)
+
+
+def recall(
+    review: QaReview, change: Change, facts: FactStore, options: ReviewOptions, progress: Progress = silent
+) -> Analysis:
+    """The analysis of a change that has its review already. It has no lenses, which only a reviewer needs."""
+    with progress("scope") as log:
+        config, scope = _scope(change, options, log)
+    with progress("impact"):
+        impact = study_impact(change, scope, facts, config)
+    kept = review.tests_at_risk, review.signals
+    return Analysis(change, config, scope, impact, *kept, [], review.line_coverage, review.notes, [])
+
+
+def _scope(change: Change, options: ReviewOptions, log: Log) -> tuple[ReviewConfig, ChangeScope]:
+    config = load_config(change, options.config)
+    scope = mark_behaviour(build_scope(change, config.ignore))
+    log(f"{len(scope.files)} changed, {len(scope.behavioural_files)} with a change in behaviour")
+    return config, scope
 
 
 def conclude(

@@ -1,10 +1,9 @@
 """Drafted tests as GitHub Markdown. A test's output is never part of it."""
 
-import re
 from collections.abc import Sequence
 
 from reviews.engine.drafts.records import DraftedTest
-from reviews.render.escape import code, plain, prose, table
+from reviews.render.escape import code, fenced, plain, prose, table
 
 MAX_CODE_IN_COMMENT = 40_000
 
@@ -30,6 +29,4 @@ def listings(drafts: Sequence[DraftedTest]) -> str:
 
 
 def _listing(draft: DraftedTest) -> str:
-    fence = "`" * max(3, max(map(len, re.findall("`+", draft.code)), default=0) + 1)
-    language = draft.path.rpartition(".")[2]
-    return f"{code(draft.path)}\n\n{fence}{language}\n{draft.code}{fence}"
+    return code(draft.path) + "\n\n" + fenced(draft.code.removesuffix("\n"), draft.path)

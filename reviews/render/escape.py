@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from posixpath import splitext
 
 from reviews.render.text import one_line
 
@@ -30,14 +31,24 @@ def code(text: str, in_table: bool = False) -> str:
     text = one_line(text)
     if not text.strip():
         return text
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    fence = _fence(text)
     padding = " " if text[0] in "` " or text[-1] in "` " else ""
     return fence + padding + (text.replace("|", "\\|") if in_table else text) + padding + fence
+
+
+def fenced(text: str, path: str = "") -> str:
+    fence, language = _fence(text).ljust(3, "`"), splitext(path)[1][1:]
+    # GitHub offers a block marked "suggestion" as a change to commit.
+    return f"{fence}{language if language.isalnum() and len(language) < 8 else 'text'}\n{text}\n{fence}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are Markdown already: from `plain`, or from `prose` and `code` with `in_table`."""
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _fence(text: str) -> str:
+    return "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
 
 
 def _escape(text: str) -> str:

@@ -1,11 +1,13 @@
 """A change's lines as a page shows them: the redacted diff, and the context of each citation."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change, split_lines
 from reviews.engine.limits import MAX_CITATION_LINES
-from reviews.engine.redact import redact
+from reviews.engine.redact import redact_key_blocks, redact_within_lines
 from reviews.engine.schema import CodeRef, QaReview
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import clip
@@ -17,6 +19,8 @@ MAX_LINE_LENGTH = 1000
 # Past these, only cited lines are kept, and a page reads the others from the repository.
 MAX_LINES_PER_FILE = 2_000
 MAX_LINES_PER_CHANGE = 50_000
+
+HEAD_LINE = attrgetter("new")
 
 Sign = Literal["+", "-", " "]
 
@@ -75,7 +79,7 @@ def unchanged_file(path: str, text: str) -> FileScope:
 
 
 def whole_file(file: FileScope) -> list[Line]:
-    """Every line of the head, with the removed lines in their places."""
+    """Every line of the head, with the removed lines in their places. Only `showable` makes them safe."""
     return [Line(*row, at) for at, row in enumerate(_rows(file))]
 
 
@@ -91,15 +95,22 @@ def near_changes(lines: Sequence[Line], span: CodeRef | None = None) -> list[Lin
 def excerpt(lines: Sequence[Line], ref: CodeRef) -> list[Line]:
     """The cited lines, with what they replaced and a little context."""
     last = min(ref.line_end or ref.line, ref.line + MAX_CITATION_LINES)
-    near = [line for line in lines if ref.line - CONTEXT_LINES <= line.new <= last + CONTEXT_LINES]
+    first = bisect_left(lines, ref.line - CONTEXT_LINES, key=HEAD_LINE)
+    end = bisect_right(lines, last + CONTEXT_LINES, key=HEAD_LINE)
     # A long removal just above must not push the cited line itself out of view.
-    at = next((n for n, line in enumerate(near) if line.sign != "-" and line.new >= ref.line), 0)
-    start = max(0, min(at - MAX_EXCERPT_LINES // 2, len(near) - MAX_EXCERPT_LINES))
-    return near[start : start + MAX_EXCERPT_LINES]
+    at = bisect_right(lines, ref.line, key=HEAD_LINE) - 1
+    if at < first or lines[at].sign == "-":
+        at = first
+    start = max(first, min(at - MAX_EXCERPT_LINES // 2, end - MAX_EXCERPT_LINES))
+    return list(lines[start : min(end, start + MAX_EXCERPT_LINES)])
 
 
-def showable(lines: Iterable[Line]) -> list[Line]:
-    return [line._replace(text=printable(clip(line.text, MAX_LINE_LENGTH))) for line in lines]
+def showable(lines: Sequence[Line]) -> list[Line]:
+    texts = redact_within_lines("\n".join(line.text for line in lines)).split("\n")
+    return [
+        line._replace(text=printable(clip(text, MAX_LINE_LENGTH)))
+        for line, text in zip(lines, texts, strict=False)
+    ]
 
 
 def _diff(file: FileScope, refs: list[CodeRef], room: int) -> FileDiff:
@@ -111,7 +122,7 @@ def _diff(file: FileScope, refs: list[CodeRef], room: int) -> FileDiff:
 
 def why_no_lines(file: FileScope) -> str:
     if file.uncovered:
-        return "This file could not be read."
+        return f"This file was not read, {file.unread}."
     if file.kind == "submodule":
         return "A submodule."
     if file.file_class == "binary":
@@ -120,7 +131,7 @@ def why_no_lines(file: FileScope) -> str:
 
 
 def _rows(file: FileScope) -> Iterator[tuple[Sign, int, int, str]]:
-    old, new = _redacted(file.old_lines), _redacted(file.new_lines)
+    old, new = (redact_key_blocks(text).split("\n") for text in (file.old_text, file.new_text))
     old_at = new_at = 1
     for hunk in file.hunks:
         while new_at < hunk.new_start + (not hunk.added):
@@ -132,13 +143,8 @@ def _rows(file: FileScope) -> Iterator[tuple[Sign, int, int, str]]:
         for _ in hunk.added:
             yield "+", 0, new_at, new[new_at - 1]
             new_at += 1
-    for offset, text in enumerate(new[new_at - 1 :]):
+    for offset, text in enumerate(new[new_at - 1 : len(file.new_lines)]):
         yield " ", old_at + offset, new_at + offset, text
-
-
-def _redacted(lines: Sequence[str]) -> list[str]:
-    """The whole file at once, since a key block spans lines."""
-    return redact("\n".join(lines)).split("\n") if lines else []
 
 
 def _cited(lines: Sequence[Line], refs: Iterable[CodeRef]) -> list[Line]:

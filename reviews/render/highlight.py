@@ -43,6 +43,7 @@ def changed_words(old: str, new: str) -> tuple[Marks, Marks]:
     return tuple(gone for gone, _ in edits if gone), tuple(come for _, come in edits if come)
 
 
+@lru_cache(maxsize=4096)  # code repeats many of its lines
 def line_html(lexer: Lexer, text: str, marks: Marks = ()) -> str:
     """Each line is read by itself, because an excerpt may start in the middle of anything."""
     if len(text) > MAX_HIGHLIGHTED_LENGTH:

@@ -1,12 +1,10 @@
 """Notes as Markdown, for the author, a coding agent or a GitHub review."""
 
-import re
 from collections.abc import Sequence
-from posixpath import splitext
 from typing import NamedTuple
 
 from reviews.engine.wording import count
-from reviews.render.escape import code, plain, prose
+from reviews.render.escape import code, fenced, plain, prose
 
 
 class Remark(NamedTuple):
@@ -39,10 +37,3 @@ def place(remark: Remark, head: str) -> str:
 def comment_text(text: str) -> str:
     """For GitHub, where the App's name stands over it: no mention, link or image."""
     return "  \n".join(prose(line) for line in text.split("\n"))
-
-
-def fenced(text: str, path: str = "") -> str:
-    fence = "`" * max(3, max(map(len, re.findall("`+", text)), default=0) + 1)
-    language = splitext(path)[1][1:]
-    # GitHub offers a block marked "suggestion" as a change to commit.
-    return f"{fence}{language if language.isalnum() and len(language) < 8 else 'text'}\n{text}\n{fence}"

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from reviews.engine.schema import QaReview
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.walkthrough.schema import Guide, Tour
-from reviews.render.escape import code, plain, prose
+from reviews.render.escape import code, fenced, plain, prose
 from reviews.render.excerpts import Line
-from reviews.render.notes import fenced
 from reviews.render.walkthrough_parts import Heading, Paragraph, Piece, Points, pieces_of, why_empty
 
 

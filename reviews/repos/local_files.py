@@ -27,7 +27,7 @@ def read_file(path: str, most_bytes: int) -> bytes:
 def named_report(path: str, measured_at: Literal["head", "base"], change: Change) -> CoverageReport:
     """A report that a user names must be usable, so a broken one is an error and not a note."""
     data = read_file(path, MAX_REPORT_BYTES)
-    read_report(path, data)
+    read_report(path, data, (changed.path for changed in change.paths))
     inside = os.path.relpath(path, git_of(change).folder)
     return CoverageReport(path if inside.startswith("..") else inside, data, measured_at)
 

@@ -123,13 +123,13 @@ def test_paths_are_placed_by_the_root_that_fits_most_of_them():
 )
 def test_an_unusable_report_is_an_error_that_names_it(text):
     with pytest.raises(InputError, match=r"^cov\.out "):
-        read_report("cov.out", text.encode())
+        read_report("cov.out", text.encode(), ["a"])
 
 
 @given(st.lists(st.sampled_from(["SF:a\n", "DA:", "1", ",", "\n", "{", "}", '"s":', "<class", ">", "nan"])))
 def test_any_text_gives_records_or_a_clear_error(pieces):
     try:
-        records = read_report("r", "".join(pieces).encode())
+        records = read_report("r", "".join(pieces).encode(), ["a"])
     except InputError:
         return
     assert all(record.paths for record in records)

@@ -120,7 +120,7 @@ def test_a_lens_is_read_from_the_base_and_gives_its_own_steps(repo):
         (r"\\breserve\\b", "(reserve", "is not a regular expression"),
         (r"\\breserve\\b", "(a|aa)+$", "too slow"),
         (r"\\breserve\\b", "(a{60000}){60000}", "too large"),
-        ("**/*.py", "*a*a*a*a*a*a*a*b", "wildcards"),
+        ("**/*.py", "{a,b}" * 30, "too many braces"),
     ],
 )
 def test_a_lens_that_cannot_be_used_is_reported(repo, monkeypatch, old, new, message):

@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from reviews.engine.config.settings import Settings, Strings
+from reviews.engine.config.settings import ONE_OR_MORE, Settings, Strings
 from reviews.engine.config.suites import RelativePath, Service, Variables
 
 LOCAL_URL = re.compile(r"http://(localhost|127\.0\.0\.1):(\d{1,5}|\$PORT|\$\{PORT\})(/[\w./~-]*)?", re.I)
@@ -25,7 +25,6 @@ def _address(address: str) -> str:
 
 
 Address = Annotated[str, AfterValidator(_address)]
-_one_or_more = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
 class Step(Settings):
@@ -45,13 +44,13 @@ class App(Settings):
     build: Strings = []
     seed: Strings = []
     env: Variables = {}
-    services: Annotated[list[Service], _one_or_more] = []
+    services: Annotated[list[Service], ONE_OR_MORE] = []
     timeout: float = Field(120, gt=0)  # seconds, until it listens
-    sign_in: Annotated[list[Step], _one_or_more] = []
+    sign_in: Annotated[list[Step], ONE_OR_MORE] = []
     sign_in_command: str = ""
     storage_state: RelativePath = ""  # where that command writes, from the folder
     params: dict[str, str] = {}
-    pages: Annotated[list[Address], _one_or_more] = []
+    pages: Annotated[list[Address], ONE_OR_MORE] = []
     skip: Strings = []
     mask: Strings = []
 

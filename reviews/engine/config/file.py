@@ -5,7 +5,7 @@ from pydantic import Field
 from reviews.engine.change import Change
 from reviews.engine.config.app import App, ProbeBudget
 from reviews.engine.config.location import config_path
-from reviews.engine.config.settings import Settings, Strings, parse_settings
+from reviews.engine.config.settings import Globs, Settings, Strings, parse_settings
 from reviews.engine.config.suites import Suite
 from reviews.engine.errors import InputError
 from reviews.engine.options import SourceText
@@ -13,17 +13,17 @@ from reviews.engine.options import SourceText
 
 class Area(Settings):
     name: str
-    paths: Strings
+    paths: Globs
     flows: Strings = []
-    specs: Strings = []
+    specs: Globs = []
 
 
 class ReviewConfig(Settings):
     areas: list[Area] = []
-    ignore: Strings = []
+    ignore: Globs = []
     suites: list[Suite] = []
     app: App | None = None
-    probe: ProbeBudget = Field(default_factory=ProbeBudget)
+    probe: ProbeBudget = Field(default_factory=ProbeBudget.model_construct)
 
 
 def load_config(change: Change, override: SourceText | None = None) -> ReviewConfig:
@@ -31,8 +31,10 @@ def load_config(change: Change, override: SourceText | None = None) -> ReviewCon
         return parse_settings(ReviewConfig, override.text, override.name)
     path = config_path(change.base_tip.files)
     if not path:
-        return ReviewConfig()
+        return ReviewConfig.model_construct()  # spares building a validator
     text = change.base_tip.text(path)
     if text is None:
-        raise InputError(f"{path} could not be read from the base. Fetch the base again.")
+        raise InputError(
+            f"{path} is too large, or absent from this copy. Shorten it, or fetch the base again."
+        )
     return parse_settings(ReviewConfig, text, path)

@@ -4,16 +4,39 @@ import difflib
 from typing import Annotated, Any, TypeVar, get_args
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MAX_CONFIG_BYTES
+from reviews.engine.globs import glob_regex
+from reviews.engine.limits import KB, MAX_CONFIG_BYTES
+from reviews.engine.wording import clip
+
+MAX_EXPANDED_CHARS = 4 * MAX_CONFIG_BYTES  # with every alias written out
+Location = tuple[int | str, ...]
+
+
+def _usable_glob(pattern: str) -> str:
+    try:
+        glob_regex(pattern)
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    return pattern
+
 
 # One value may stand without the list around it.
-Strings = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
-Location = tuple[int | str, ...]
+ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Strings = Annotated[list[str], ONE_OR_MORE]
+Globs = Annotated[list[Annotated[str, AfterValidator(_usable_glob)]], ONE_OR_MORE]
+
+
+class _AsTyped(yaml.SafeLoader):
+    """Leaves values as text for the model to read. YAML would change `No`, `1.10`, `0755` and `12:30`."""
+
+
+for _tag in ("bool", "int", "float", "timestamp", "value", "binary"):
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", yaml.SafeLoader.construct_yaml_str)
 
 
 class Settings(BaseModel):
@@ -39,10 +62,10 @@ S = TypeVar("S", bound=Settings)
 
 def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) -> S:
     if len(text) > MAX_CONFIG_BYTES:
-        raise InputError(f"{name} is over {MAX_CONFIG_BYTES // 1024} KB. Shorten it.")
+        raise InputError(f"{name} is over {MAX_CONFIG_BYTES // KB} KB. Shorten it.")
     try:
         # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-        loader = yaml.SafeLoader(text.replace("\N{NO-BREAK SPACE}", " "))
+        loader = _AsTyped(text.replace("\N{NO-BREAK SPACE}", " "))
         root = loader.get_single_node()
         _refuse_repeats(root)
         return model.model_validate((loader.construct_document(root) if root else None) or {})
@@ -61,21 +84,23 @@ def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) ->
 
 def _refuse_repeats(root: yaml.Node | None) -> None:
     """YAML lets a repeated key silently win, and lets aliases multiply a small file into a huge one."""
-    pending = [root]
+    pending, size = [root] if root else [], 0
     for node in pending:
-        if len(pending) > MAX_CONFIG_BYTES:
+        size += len(node.value) + 1
+        if size > MAX_EXPANDED_CHARS:
             raise yaml.MarkedYAMLError(problem="its aliases expand too far")
         if isinstance(node, yaml.SequenceNode):
             pending.extend(node.value)
         elif isinstance(node, yaml.MappingNode):
             seen = set()
             for key, value in node.value:
-                if str(key.value) in seen:
-                    raise yaml.MarkedYAMLError(
-                        problem=f"the key {key.value!r} stands twice", problem_mark=key.start_mark
-                    )
-                seen.add(str(key.value))
-                pending.append(value)
+                if not isinstance(key, yaml.ScalarNode):
+                    raise yaml.MarkedYAMLError(problem="a key must be text", problem_mark=key.start_mark)
+                if key.value in seen:
+                    problem = f"the key {clip(key.value, 60)!r} stands twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+                pending += key, value
 
 
 def _yaml_problem(error: yaml.MarkedYAMLError) -> str:
@@ -96,7 +121,7 @@ def _line_of(node: yaml.Node | None, location: Location) -> int:
                 if to_camel(str(key.value)) == to_camel(str(step)):
                     line, node = key.start_mark.line, value
                     break
-        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
             node = node.value[step]
             line = node.start_mark.line
     return line
@@ -104,7 +129,7 @@ def _line_of(node: yaml.Node | None, location: Location) -> int:
 
 def _explain(model: type[Settings], details: ErrorDetails) -> str:
     keys = [step for step in details["loc"] if isinstance(step, str)]
-    key = keys[-1] if keys else "the file"
+    key = clip(" ".join(keys[-1].split()), 60) if keys else "the file"
     if details["type"] == "extra_forbidden":
         known = _keys_at(model, keys[:-1])
         if close := difflib.get_close_matches(key.lower(), known, n=1):

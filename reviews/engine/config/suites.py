@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from reviews.engine.config.settings import Settings, Strings
+from reviews.engine.config.settings import ONE_OR_MORE, Globs, Settings, Strings
 
 FrameworkName = Literal["playwright", "vitest", "jest", "pytest", "django", "command"]
 BUILT_IN_SERVICES = ("postgres", "redis", "mail")
@@ -21,16 +21,13 @@ def _inside_repository(path: str) -> str:
 
 
 def _as_variables(values: Any) -> Any:
-    """YAML reads `DEBUG: true` as a boolean and `NAME:` as null, but a variable is text."""
+    """YAML reads `NAME:` as null, but a variable is text."""
     if not isinstance(values, dict):
         return values
     for name in values:
         if not re.fullmatch(r"[A-Za-z_]\w*", str(name)):
             raise ValueError(f"{name!r} cannot name a variable. Use letters, digits and _")
-    return {
-        name: str(value).lower() if isinstance(value, bool) else "" if value is None else value
-        for name, value in values.items()
-    }
+    return {name: "" if value is None else value for name, value in values.items()}
 
 
 def _image_name(name: str) -> str:
@@ -77,7 +74,7 @@ class Suite(Settings):
     name: str = Field(min_length=1)
     folder: RelativePath = ""
     framework: FrameworkName | None = None  # detected in the folder when left out
-    tests: Strings = []  # patterns, from the repository's root, for the files that belong to it
+    tests: Globs = []  # patterns, from the repository's root, for the files that belong to it
     command: str = ""
     junit: RelativePath = ""  # from the folder; may hold *
     config: RelativePath = ""  # the tool's own config file, from the folder
@@ -85,7 +82,7 @@ class Suite(Settings):
     build: Strings = []
     prepare: Strings = []
     env: Variables = {}
-    services: Annotated[list[Service], BeforeValidator(lambda v: v if isinstance(v, list) else [v])] = []
+    services: Annotated[list[Service], ONE_OR_MORE] = []
     image: Annotated[str, AfterValidator(_image_name)] | None = None
     timeout: float | None = Field(None, gt=0)  # seconds
 

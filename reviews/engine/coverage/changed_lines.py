@@ -66,7 +66,7 @@ def _committed_reports(change: Change, scope: ChangeScope) -> Iterator[CoverageR
 def _add_report(
     report: CoverageReport, snapshot: Snapshot, lengths: dict[str, int], hits: dict[str, dict[int, bool]]
 ) -> list[str]:
-    records = read_report(report.name, report.data)
+    records = read_report(report.name, report.data, lengths)
     located = locate([record.paths for record in records], snapshot.files, report.name)
     if not any(located):
         raise InputError(f"{report.name} names no file of this repository, so it was not used.")
@@ -81,7 +81,7 @@ def _add_report(
         else:
             known = hits.setdefault(paths[0], {})
             known.update({line: hit or known.get(line, False) for line, hit in record.hits.items()})
-    return notes
+    return list(dict.fromkeys(notes))
 
 
 def _moved(file: FileScope, base_hits: dict[int, bool]) -> dict[int, bool]:

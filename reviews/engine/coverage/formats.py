@@ -1,11 +1,22 @@
 """Reads lcov, Istanbul JSON and Cobertura reports into hits by line."""
 
+import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from reviews.engine.change import decode
 from reviews.engine.errors import InputError
+from reviews.engine.wording import clip
+
+MAX_REPORT_ENTRIES = 200_000
+MAX_PATH_CHARS = 1000
+MAX_SOURCE_FOLDERS = 100
+# What a report of the wrong shape raises. SyntaxError is the base of the XML parser's error.
+MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
+IsWanted = Callable[[str], bool]
 
 
 class Record(NamedTuple):
@@ -13,40 +24,42 @@ class Record(NamedTuple):
     hits: dict[int, bool]
 
 
-def read_report(name: str, data: bytes) -> list[Record]:
-    text = decode(data).lstrip()
+def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[Record]:
+    """Every entry, since all help to place the report. Only those named like one of `paths` get hits."""
+    names = set(map(_file_name, paths))
     kind, read = {"{": ("Istanbul JSON", _istanbul), "<": ("Cobertura XML", _cobertura)}.get(
-        text[:1], ("lcov", _lcov)
+        decode(data[:1000]).lstrip()[:1], ("lcov", _lcov)
     )
     try:
-        records = list(read(text))
-    # SyntaxError is the base of the XML parser's error.
-    except (
-        ValueError,
-        SyntaxError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-    ) as e:
-        raise InputError(f"{name} is not valid {kind} ({e}). Write the coverage report again.") from None
+        records = list(islice(read(data, lambda path: _file_name(path) in names), MAX_REPORT_ENTRIES + 1))
+    except MALFORMED as error:
+        cause = clip(str(error), 200)
+        raise InputError(f"{name} is not valid {kind} ({cause}). Write the coverage report again.") from None
     if not records:
         raise InputError(f"{name} holds no coverage data. Give an lcov, Istanbul JSON or Cobertura report.")
+    if len(records) > MAX_REPORT_ENTRIES:
+        raise InputError(f"{name} has over {MAX_REPORT_ENTRIES:,} entries. Measure fewer files.")
+    if any(len(path) > MAX_PATH_CHARS for record in records for path in record.paths):
+        raise InputError(f"{name} has a path of over {MAX_PATH_CHARS:,} characters. Write the report again.")
     return records
 
 
-def _lcov(text: str) -> Iterator[Record]:
-    record = None
-    for number, line in enumerate(text.splitlines(), 1):
-        tag, _, value = line.strip().partition(":")
-        if tag.upper() == "SF":
+def _file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def _lcov(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
+    record, wanted = None, False
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace"), 1):
+        tag, _, value = line.partition(":")
+        tag = tag.strip().upper()
+        if tag == "SF":
             if record:
                 yield record
-            record = Record((value.strip(),), {})
-        elif tag.upper() == "DA" and record:
+            record, wanted = Record((value.strip(),), {}), is_wanted(value.strip())
+        elif wanted and record and tag == "DA":
             try:
-                at, hits = value.split(",")[:2]
+                at, hits = value.split(",", 2)[:2]
                 _add(record.hits, int(at), float(hits) > 0)
             except ValueError:
                 raise ValueError(f"line {number} should be DA:line,hits") from None
@@ -54,33 +67,55 @@ def _lcov(text: str) -> Iterator[Record]:
         yield record
 
 
-def _istanbul(text: str) -> Iterator[Record]:
-    files: dict[str, Any] = json.loads(text)
-    for path, entry in files.get("coverageMap", files).items():
-        entry = entry.get("data", entry)
+def _istanbul(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
+    def shrink(entry: dict[str, Any]) -> Any:
+        """Each file's entry as soon as it is read, since the whole takes ten times the report's size."""
         if "statementMap" not in entry:
-            raise ValueError("it has no statements by line; use coverage-final.json, not a summary")
+            return entry
+        path = str(entry.get("path") or "")
         hits: dict[int, bool] = {}
         # Only its first line counts for a statement: an outer one says nothing of those inside it.
-        for key, statement in entry["statementMap"].items():
+        for key, statement in entry["statementMap"].items() if not path or is_wanted(path) else ():
             line, times = statement["start"]["line"], entry["s"].get(key)
             if line is not None and times is not None:
                 _add(hits, int(line), times > 0)
-        yield Record((str(entry.get("path") or path),), hits)
+        return Record((path,), hits)
+
+    files = json.loads(decode(data), object_hook=shrink)
+    for path, entry in files.get("coverageMap", files).items():
+        record = entry.get("data") if isinstance(entry, dict) else entry
+        if not isinstance(record, Record):
+            raise ValueError("it has no statements by line; use coverage-final.json, not a summary")
+        yield record if record.paths[0] else record._replace(paths=(path,))
 
 
-def _cobertura(text: str) -> Iterator[Record]:
-    from defusedxml.ElementTree import fromstring
+def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
+    from defusedxml.ElementTree import iterparse
 
-    root = fromstring(text)
-    sources = [source.text.strip() for source in root.iter("source") if source.text and source.text.strip()]
-    for element in root.iter("class"):
-        name = element.attrib["filename"]
-        hits: dict[int, bool] = {}
-        for line in element.iter("line"):
-            _add(hits, int(line.attrib["number"]), float(line.attrib["hits"]) > 0)
-        is_absolute = name.startswith("/") or name[1:2] == ":"
-        yield Record((name,) if is_absolute or not sources else tuple(f"{s}/{name}" for s in sources), hits)
+    sources: dict[str, None] = {}
+    hits: dict[int, bool] | None = None
+    parents = []
+    for event, element in iterparse(io.BytesIO(data[data.index(b"<") :]), ("start", "end")):
+        if event == "start":
+            parents.append(element)
+            if element.tag == "class":
+                hits = {} if is_wanted(element.attrib["filename"]) else None
+            continue
+        if element.tag == "line" and hits is not None:
+            _add(hits, int(element.attrib["number"]), float(element.attrib["hits"]) > 0)
+        elif element.tag == "source" and (folder := (element.text or "").strip()):
+            sources[folder] = None
+            if len(sources) > MAX_SOURCE_FOLDERS:
+                raise ValueError(f"it names over {MAX_SOURCE_FOLDERS} source folders")
+        elif element.tag == "class":
+            name = element.attrib["filename"]
+            is_absolute = name.startswith("/") or name[1:2] == ":"
+            paths = (name,) if is_absolute or not sources else tuple(f"{s}/{name}" for s in sources)
+            yield Record(paths, hits or {})
+            hits = None
+        parents.pop()
+        if parents:
+            del parents[-1][:]  # what has been read is let go
 
 
 def _add(hits: dict[int, bool], line: int, hit: bool) -> None:

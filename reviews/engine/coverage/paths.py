@@ -19,11 +19,13 @@ def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder:
     The move that places the most records wins, so one `index.ts` is not taken for another.
     `folder` is where the report lies in the repository, which settles a tie.
     """
+    paths = list(dict.fromkeys(_normal(record) for record in spellings))
+    named = {path for record in paths for path in record}
     ending_in: dict[str, list[str]] = {}
     for file in files:
         for _, rest in _splits(file):
-            ending_in.setdefault(rest, []).append(file)
-    paths = [[posixpath.normpath(path.replace("\\", "/")) for path in record] for record in spellings]
+            if rest in named:
+                ending_in.setdefault(rest, []).append(file)
     options = [[option for path in record for option in _options(path, files, ending_in)] for record in paths]
     votes = Counter(move for record in options for move in {move for move, _ in record})
 
@@ -31,13 +33,17 @@ def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder:
         return votes[move], bool(move.added) and folder.startswith(move.added), not move.added, -len(move.cut)
 
     root = max(votes, key=rank, default=Move("", ""))
-    located = []
+    located = {}
     for record, candidates in zip(paths, options, strict=True):
         if root.cut and any(path.startswith(root.cut) for path in record):
             candidates = [(move, file) for move, file in candidates if move == root]
         best = max((rank(move) for move, _ in candidates), default=None)
-        located.append(sorted({file for move, file in candidates if rank(move) == best}))
-    return located
+        located[record] = sorted({file for move, file in candidates if rank(move) == best})
+    return [located[_normal(record)] for record in spellings]
+
+
+def _normal(record: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(posixpath.normpath(path.replace("\\", "/")) for path in record)
 
 
 def _options(
@@ -51,7 +57,8 @@ def _options(
 
 
 def _splits(path: str) -> Iterator[tuple[str, str]]:
-    yield "", path
-    for index, character in enumerate(path, 1):
-        if character == "/":
-            yield path[:index], path[index:]
+    start = 0
+    while True:
+        yield path[:start], path[start:]
+        if not (start := path.find("/", start) + 1):
+            return

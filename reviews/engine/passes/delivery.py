@@ -41,6 +41,14 @@ class Material:
 
 
 def gather(analysis: Analysis, message_bytes: int) -> Material:
+    diff = whole_diff(analysis, message_bytes)
+    if not all(passage.text for passage in diff):
+        return Material(diff, [], message_bytes)
+    related = related_passages(analysis, diff, min(MAX_RELATED_BYTES, message_bytes // 3))
+    return Material(diff, related, message_bytes)
+
+
+def whole_diff(analysis: Analysis, message_bytes: int) -> list[Passage]:
     weight = {signal.file: signal.weight for signal in reversed(analysis.signals)}
     files = sorted(
         filter(is_for_reading, analysis.scope.files),
@@ -57,10 +65,7 @@ def gather(analysis: Analysis, message_bytes: int) -> Material:
         diff = list(_diff(files, context, message_bytes))
         if sum(passage.size for passage in diff) <= roomy:
             break
-    if not all(passage.text for passage in diff):
-        return Material(diff, [], message_bytes)
-    related = related_passages(analysis, diff, min(MAX_RELATED_BYTES, message_bytes // 3))
-    return Material(diff, related, message_bytes)
+    return diff
 
 
 def _diff(files: Sequence[FileScope], context: int, message_bytes: int) -> Iterator[Passage]:

@@ -45,15 +45,17 @@ REASONS: dict[SignalKind, str] = {
     "guard_removed": "No script can show that a refusal is gone while the code behind it stays.",
     "route_changed": "No link to the old address was found in the product's code.",
 }
+SignalsByPlace = dict[tuple[str, int | None], list[Signal]]  # no line: it stands for its whole file
 
 
 def draft_from_rules(analysis: Analysis) -> Draft:
     subjects = Subjects(analysis)
     proofs = _prove(analysis, subjects)
-    by_file: dict[str, list[Signal]] = {}
+    by_place: SignalsByPlace = {}
     for signal in analysis.signals:
-        by_file.setdefault(signal.file, []).append(signal)
-    risks = [_risk(f"r{number}", proof, by_file, subjects) for number, proof in enumerate(proofs, 1)]
+        line = None if signal.kind == "migration" else signal.line
+        by_place.setdefault((signal.file, line), []).append(signal)
+    risks = [_risk(f"r{number}", proof, by_place, subjects) for number, proof in enumerate(proofs, 1)]
     explained = {signal for risk in risks for signal in risk.signals}
     suggestions = suggest(analysis, subjects, explained)
     suggestions = sorted(suggestions, key=lambda each: each.priority != "should")[:MAX_SUGGESTIONS]
@@ -96,7 +98,7 @@ def _identity(proof: Proof) -> tuple[str, ...]:
     return proof.kind, proof.evidence[0].file, *proof.identity
 
 
-def _risk(risk_id: str, proof: Proof, signals: dict[str, list[Signal]], subjects: Subjects) -> Risk:
+def _risk(risk_id: str, proof: Proof, signals: SignalsByPlace, subjects: Subjects) -> Risk:
     path = proof.evidence[0].file
     near = {
         ref.line + step
@@ -118,8 +120,9 @@ def _risk(risk_id: str, proof: Proof, signals: dict[str, list[Signal]], subjects
         area_id=subjects.area_id(path) or None,
         signals=[
             signal.id
-            for signal in signals.get(path, ())
-            if signal.kind in proof.explains and (signal.line in near or signal.kind == "migration")
+            for line in (None, *sorted(near))
+            for signal in signals.get((path, line), ())
+            if signal.kind in proof.explains
         ],
         confidence=SCRIPT_CONFIDENCE,
     )

@@ -51,7 +51,7 @@ def adds_a_gate(files: Iterable[FileScope]) -> bool:
     """One that may take over from a removed check. The gate of a new handler protects nothing else."""
     for file in files:
         for hunk in file.behavioural_hunks:
-            lines = list(added(file, hunk))
+            lines = added(file, hunk)
             if any(
                 gate_in(line.plain if file.file_class == "config" else line.code)
                 and not _is_on_new_handler(file, lines[place : place + 10])
@@ -120,7 +120,8 @@ def _only_the_gate_left(file: FileScope, hunk: Hunk, before: list[Line], gated: 
             gated.code.partition("(")[0] + "("
         )
         mounts_only_it = re.search(rf"""\.use\((?:["'] *["'], )?{re.escape(gate)}(?:\(.*\))?\)""", gated.code)
-        has_more = any(map(str.strip, new_side(file).code[gated.anchor :]))
+        code = new_side(file).code
+        has_more = any(code[number].strip() for number in range(gated.anchor, len(code)))
         return is_alone and bool(is_statement or mounts_only_it) and has_more
     was = Counter(NAME.findall(" ".join(line.code for line in before)))
     gained = Counter(NAME.findall(" ".join(now))) - was

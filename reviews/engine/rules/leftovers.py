@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
@@ -13,7 +13,8 @@ from reviews.engine.rules.records import Check, Proof
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.classes import CODE, classify
-from reviews.engine.signals.code_lines import MAX_LINE_CHARS, lines_of
+from reviews.engine.scope.unchecked import MAX_LINE_CHARS
+from reviews.engine.signals.code_lines import lines_of
 from reviews.engine.signals.contracts import gone_fields
 from reviews.engine.wording import listing
 
@@ -30,7 +31,8 @@ PLACEHOLDER = re.compile(r"\$\{[^}]*\}?|\{\{[^}]*\}*")
 
 class Link(NamedTuple):
     target: str
-    place: CodeRef
+    file: str
+    line: int
 
 
 def leftovers(analysis: Analysis, subjects: Subjects) -> Iterator[Proof]:
@@ -46,33 +48,33 @@ class _Links:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self.head_routes = RouteTable(analysis.impact.routes)
+        self.plain_lines = cache(lambda path: lines_of(path, analysis.change.head.text(path) or "").plain)
 
     @cached_property
-    def _all(self) -> list[Link]:
+    def _by_word(self) -> dict[str, list[Link]]:
+        """Each link under its whole target, and under each segment of it."""
         head = self._analysis.change.head
         paths = [path for path in head.files if re.search(CODE, path) and classify(path) == "source"]
-        links = []
+        links: dict[str, list[Link]] = {}
         for path, text in head.texts(paths).items():
             position, line = 0, 1
             for found in LINK.finditer(text) if any(sign in text for sign in SIGNS) else ():
                 line += text.count("\n", position, found.end())
                 position = found.end()
                 target = found["name"] or PLACEHOLDER.sub("*", found["url"])
-                links.append(Link(target, CodeRef(file=path, line=line)))
+                for word in {target, *re.split("[/?#*]", target)} - {""}:
+                    links.setdefault(word, []).append(Link(target, path, line))
         return links
 
     def to(self, route: Route, table: RouteTable) -> list[Link]:
         word = next((segment for segment in reversed(segments(route.path)) if is_literal(segment)), "")
         return [
             link
-            for link in self._all
-            if (link.target == route.name or (word and word in link.target))
-            and route in table.visited(link.target)
-            and self.plain_lines(link.place.file)[link.place.line].strip()
+            for link in dict.fromkeys(
+                link for key in (word, route.name) for link in self._by_word.get(key or "", ())
+            )
+            if route in table.visited(link.target) and self.plain_lines(link.file)[link.line].strip()
         ]
-
-    def plain_lines(self, path: str) -> list[str]:
-        return lines_of(path, self._analysis.change.head.text(path) or "").plain
 
 
 def _users(places: list[CodeRef]) -> str:
@@ -129,7 +131,7 @@ def _routes(analysis: Analysis, links: _Links) -> Iterator[Proof]:
         ]
         if not dead:
             continue
-        places = [link.place for link in dead]
+        places = [CodeRef(file=link.file, line=link.line) for link in dead]
         target, users = quote(dead[0].target), _users(places)
         fate = (
             f"moved to {change.new.label}" if change.new and change.kind == "moved" else f"was {change.kind}"
@@ -161,8 +163,8 @@ def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[P
             route = subjects.route(file.path, definition_at(file, field.line))
             if not route or file.path not in route.handlers or not (field.is_sent or route.symbol):
                 continue
-            callers = links.to(route, links.head_routes)
-            places = [read for link in callers for read in _reads(field.name, link.place.file, links)]
+            callers = dict.fromkeys(link.file for link in links.to(route, links.head_routes))
+            places = [read for path in callers for read in _reads(field.name, path, links)]
             if not places:
                 continue
             name, users = quote(field.name), _users(places)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof
@@ -11,8 +11,8 @@ from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import CodeRef, Severity, SignalKind
 from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.scope.unchecked import MAX_LINE_CHARS
 from reviews.engine.signals.code_lines import (
-    MAX_LINE_CHARS,
     Line,
     Lines,
     added,
@@ -50,6 +50,7 @@ DEFINITION = re.compile(r"\s*(?:async )?def (\w+)")
 LITERAL = re.compile(r"""(["'`])(.*?)\1""")
 COMMENT_MARK = re.compile(r"^\s*(?://|#|/?\*+)\s*")
 KEYWORDS = {"def", "const", "let", "var", "async", "function", "return", "for", "with"}
+FILLERS = {"self", "true", "false", "await", "none", "null", "not"}
 EXPLAINS: tuple[SignalKind, ...] = ("test_disabled", "assertion_removed")
 HIDES = "A fault that this test would have caught can be merged with a green build."
 
@@ -58,13 +59,25 @@ def weakened_tests(scope: ChangeScope) -> Iterator[Proof]:
     files = [f for f in scope.behavioural_files if f.file_class == "test" and not is_fixture(f.path)]
     context = _Context(scope, files)
     for file in files:
-        if file.new_lines:
+        if _may_be_weakened(file):
             titles = _titles(old_side(file)), _titles(new_side(file))
             yield from _switched_off(file, *titles)
             yield from _never_reached(file, *titles)
             yield from _loosened(file, titles[1])
             yield from _checks_dropped(file, *titles, context)
             yield from _deleted(file, *titles, context)
+
+
+def _may_be_weakened(file: FileScope) -> bool:
+    """A cheap look first: most edits to a test only add to it."""
+    return bool(file.new_lines) and any(
+        hunk.removed
+        or any(
+            SWITCHES_OFF.search(line.code) or "return" in line.code or "def " in line.code
+            for line in added(file, hunk)
+        )
+        for hunk in file.behavioural_hunks
+    )
 
 
 class _Context:
@@ -74,6 +87,10 @@ class _Context:
     @cached_property
     def added_to_tests(self) -> set[str]:
         return {line.plain.strip() for file in self._tests for line in all_added(file)}
+
+    @cached_property
+    def adds_an_assertion(self) -> bool:
+        return any(map(ASSERTION.search, self.added_to_tests))
 
     @cached_property
     def _left_the_product(self) -> set[str]:
@@ -103,15 +120,7 @@ class _Context:
 
 
 def _terms(text: str) -> set[str]:
-    return set(re.findall(r"\w{3,}", text.lower())) - {
-        "self",
-        "true",
-        "false",
-        "await",
-        "none",
-        "null",
-        "not",
-    }
+    return set(re.findall(r"\w{3,}", text.lower())) - FILLERS
 
 
 def _titles(lines: Lines) -> list[str]:
@@ -126,7 +135,7 @@ def _titles(lines: Lines) -> list[str]:
             if decorators_from:
                 titles[decorators_from:] = [current] * (number - decorators_from)
             decorators_from = 0
-        elif re.match(r"\s*(?:async )?def ", text):
+        elif text.lstrip().startswith(("def ", "async def ")):
             current, decorators_from = "", 0
         elif text.lstrip().startswith("@"):
             decorators_from = decorators_from or number
@@ -162,6 +171,7 @@ def _switched_off(file: FileScope, old_titles: list[str], titles: list[str]) -> 
 def _never_reached(file: FileScope, old_titles: list[str], titles: list[str]) -> Iterator[Proof]:
     """A test that returns before its checks, or whose new name the runner does not collect."""
     code, ran_before, runs_now = new_side(file).code, set(old_titles) - {""}, set(titles)
+    mentions = cache(lambda: Counter(re.findall(r"\w+", file.new_text)))
     stopped: list[tuple[str, Line]] = []
     for line in all_added(file):
         if (found := BARE_RETURN.match(line.code)) and titles[line.number] in ran_before:
@@ -170,8 +180,7 @@ def _never_reached(file: FileScope, old_titles: list[str], titles: list[str]) ->
                 stopped.append((titles[line.number], line))
         elif (found := DEFINITION.match(line.code)) and not found[1].startswith("test"):
             title = "".join(found[1].partition("test")[1:])
-            is_called = len(re.findall(rf"\b{found[1]}\b", file.new_text)) > 1
-            if title in ran_before and title not in runs_now and not is_called:
+            if title in ran_before and title not in runs_now and mentions()[found[1]] == 1:
                 stopped.append((title, line))
     if stopped:
         names = listing([f'"{title}"' for title, _ in stopped], 2)
@@ -199,7 +208,7 @@ def _loosened(file: FileScope, titles: list[str]) -> Iterator[Proof]:
     pairs = []
     for hunk in file.behavioural_hunks:
         exact = {_subject(EXACT, line): line for line in removed(file, hunk)}
-        now = list(added(file, hunk))
+        now = added(file, hunk)
         for subject in {"", *(_subject(EXACT, line) for line in now)}:
             exact.pop(subject, None)
         pairs += [(exact[subject], line) for line in now if (subject := _subject(VAGUE, line)) in exact]
@@ -243,7 +252,7 @@ def _checks_dropped(
 
 def _deleted(file: FileScope, old_titles: list[str], titles: list[str], context: _Context) -> Iterator[Proof]:
     """Whole tests went, no test gained a check, and the product lost nothing that they looked at."""
-    if any(ASSERTION.search(line) for line in context.added_to_tests):
+    if context.adds_an_assertion:
         return
     gone_titles = set(old_titles) - set(titles) - {""}
     lines: dict[str, list[Line]] = {}

@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from reviews.engine.scope.classes import classify, is_found_by_path
 from reviews.engine.scope.edits import Edit, read_edit
@@ -14,13 +15,15 @@ from reviews.engine.scope.moves import Moves
 from reviews.engine.scope.parts import Part
 from reviews.engine.scope.plain_text import means_the_same
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.syntax import extension, grammar_of
+from reviews.engine.syntax import extension, grammar_of, parse
 
 Parts = tuple[list[Part], list[Part]]  # at the base, and at the head
+# Moved code is found with all trees in memory at once. Past this, every edit counts as behaviour.
+MAX_COMPARED_CHARS = 20_000_000
 PLACEHOLDERS = ("__init__.py", ".gitkeep", ".keep")
 TYPING_MODULES = ("typing", "typing_extensions", "collections/abc")
 LOCATES_BY_PATH = (
-    r"""__file__|__dirname|import\.meta|(?:require|import)\(\s*.\.|^export .*["']\.|^\s+from \."""
+    r"""__file__|__dirname|import\.meta|(?:require|import)\(\s*.\.|^export .*["']\.|^[ \t]+from \."""
 )
 IMPORTED_FOR_EFFECT = re.compile(
     r"signal|receiver|handler|task|admin|model|regist|patch|setup|hook|plugin|check"
@@ -28,7 +31,10 @@ IMPORTED_FOR_EFFECT = re.compile(
 
 
 def mark_behaviour(scope: ChangeScope) -> ChangeScope:
-    edits = {file.path: edit for file in scope.files if _is_program(file) and (edit := read_edit(file))}
+    programs = [file for file in scope.files if _is_program(file)]
+    sizes = accumulate(len(file.old_text) + len(file.new_text) for file in programs)
+    compared = (file for file, size in zip(programs, sizes, strict=True) if size <= MAX_COMPARED_CHARS)
+    edits = {file.path: edit for file in compared if (edit := read_edit(file))}
     moves = Moves(list(edits.values()))
     return ChangeScope(tuple(_mark(file, edits.get(file.path), moves) for file in scope.files))
 
@@ -52,7 +58,7 @@ def _mark(file: FileScope, edit: Edit | None, moves: Moves) -> FileScope:
     if not _is_readable(file):
         return file
     is_placed_anew = file.mode_changed or _path_matters(file, edit)
-    if _line_endings_matter(file):
+    if _line_endings_matter(file) or _hides_a_difference(file):
         return file
     edited = {index for index, hunk in enumerate(file.hunks) if hunk.removed != hunk.added}
     if edit:
@@ -61,6 +67,10 @@ def _mark(file: FileScope, edit: Edit | None, moves: Moves) -> FileScope:
             return file
         is_placed_anew = is_placed_anew or (not live and any(_changed_imports(edit, moves)))
         return _with(file, live & edited or live, is_placed_anew)
+    if _is_program(file):
+        file = replace(
+            file, unparsed=not (parse(file.path, file.new_text) and parse(file.path, file.old_text))
+        )
     # Migration tools keep a checksum of each file.
     is_same = file.status == "modified" and file.file_class != "migration" and means_the_same(file)
     return _with(file, set() if is_same else edited, is_placed_anew or file.file_class == "migration")
@@ -86,6 +96,14 @@ def _line_endings_matter(file: FileScope) -> bool:
     """A shell cannot run a script with carriage returns."""
     is_script = extension(file.path) in ("sh", "bash") or "".join(file.new_lines[:1]).startswith("#!")
     return is_script and any(hunk.removed == hunk.added for hunk in file.hunks)
+
+
+def _hides_a_difference(file: FileScope) -> bool:
+    """Bytes that are not UTF-8 all decode alike, so equal text proves nothing."""
+    return any(
+        all("\N{REPLACEMENT CHARACTER}" in "".join(side) for side in (hunk.removed, hunk.added))
+        for hunk in file.hunks
+    )
 
 
 def _live_hunks(edit: Edit, moves: Moves) -> set[int] | None:
@@ -172,7 +190,7 @@ def _binding_matters(edit: Edit, name: str, was: Binding | None, now: Binding | 
         return False
     lines = edit.file.new_lines if now else edit.file.old_lines
     statement = lines[binding.statement.first - 1 : binding.statement.last]
-    if len(re.findall(rf"\b{re.escape(root)}\b", version.text)) > " ".join(statement).count(root):
+    if version.word_counts[root] > " ".join(statement).count(root):
         return "__all__" in version.text  # otherwise, annotations use it
     is_hub = version.path.endswith("__init__.py") or classify(version.path) in ("config", "test")
     return bool(now or is_hub or "noqa" in "".join(statement) or IMPORTED_FOR_EFFECT.search(name))

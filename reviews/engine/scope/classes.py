@@ -1,6 +1,7 @@
 """What a file is for, judged by its path."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 FileClass = Literal["source", "test", "config", "migration", "docs", "lockfile", "generated", "binary"]
@@ -60,6 +61,7 @@ FOUND_BY_PATH = (
 )
 
 
+@lru_cache(maxsize=65_536)
 def classify(path: str) -> FileClass:
     """Never "binary": only the content shows that."""
     path = path.lower()

@@ -1,6 +1,7 @@
 """One source file on both sides of a change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
@@ -34,6 +35,10 @@ class Version:
     @cached_property
     def directives(self) -> set[str]:
         return set(re.findall(r"""^["']use (\w+)["']""", self.text, re.MULTILINE))
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        return Counter(re.findall(r"\w+", self.text))
 
     @cached_property
     def used_names(self) -> set[str]:

@@ -28,6 +28,7 @@ class Moves:
     def __init__(self, edits: Sequence[Edit]) -> None:
         self.moved: set[int] = set()  # the ids of Part objects, on both sides
         self._homes: dict[Meaning, Meaning] = {}
+        self._members: dict[tuple[Version, int], Counter[str]] = {}
         self._old_modules = _index([(e.old.path, e.new.path) for e in edits if e.file.status != "added"])
         self._new_modules = _index([(e.new.path, e.new.path) for e in edits if e.file.status != "removed"])
         pairs = list(_twins(edits))
@@ -75,21 +76,25 @@ class Moves:
                 continue
             for side, version, parts in zip(sides, (edit.old, edit.new), difference[:2], strict=True):
                 for part in parts:
-                    if owner := _class_of_method(part):
+                    if owner := self._class_of_method(version, part):
                         side[owner, version.program.fingerprint(part)] = part
         for key in sides[0].keys() & sides[1].keys():
             self.moved.update((id(sides[0][key]), id(sides[1][key])))
 
-
-def _class_of_method(part: Part) -> str:
-    node = part.node
-    if not node or node.type not in ("method_definition", "function_definition") or not node.parent:
-        return ""
-    owner, before = node.parent.parent, node.prev_named_sibling
-    if not owner or "class" not in owner.type or (before and before.type == "decorator"):
-        return ""
-    is_only = sum(defined_name(other) == defined_name(node) for other in node.parent.named_children) == 1
-    return defined_name(owner) if is_only else ""
+    def _class_of_method(self, version: Version, part: Part) -> str:
+        node = part.node
+        if (
+            not node
+            or node.type not in ("method_definition", "function_definition")
+            or not (body := node.parent)
+        ):
+            return ""
+        owner, before = body.parent, node.prev_named_sibling
+        if not owner or "class" not in owner.type or (before and before.type == "decorator"):
+            return ""
+        if (version, body.id) not in self._members:
+            self._members[version, body.id] = Counter(map(defined_name, body.named_children))
+        return defined_name(owner) if self._members[version, body.id][defined_name(node)] == 1 else ""
 
 
 def _index(paths: list[tuple[str, str]]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.syntax import extension
 
 MAX_LEXED_CHARS = 200_000
+MAX_LEXED_LINE_CHARS = 5_000  # some lexers take quadratic time on a line
 LEXERS = {
     **{name: name for name in ("css", "scss", "less", "go", "java", "php", "sql", "graphql", "swift")},
     "rb": "ruby",
@@ -32,6 +33,8 @@ COMMENT_OR_LAYOUT = re.compile(
 
 def means_the_same(file: FileScope) -> bool:
     if any(sum(map(len, lines)) + len(lines) > MAX_LEXED_CHARS for lines in (file.old_lines, file.new_lines)):
+        return False
+    if max(map(len, (*file.old_lines, *file.new_lines)), default=0) > MAX_LEXED_LINE_CHARS:
         return False
     # A cheap look first: most edits plainly change more, and need no parser.
     removed = "".join(_bare(hunk.removed) for hunk in file.hunks)
@@ -64,7 +67,7 @@ def _without_hash_lines(text: str) -> object:
 
 def _component(text: str) -> object:
     """Markup without its comments, and the tokens of each script and style."""
-    pieces = re.split(r"(<(script|style)\b[^>]*>)(.*?)(?=</\2>)", text, flags=re.DOTALL)
+    pieces = re.split(r"(<(script|style)\b[^>]{0,500}>)(.*?)(?=</\2>|\Z)", text, flags=re.DOTALL)
     markup = [re.sub(r"(?m)^[ \t]*<!--(?:(?!-->)[\s\S]){0,2000}-->\n", "", piece) for piece in pieces[::4]]
     blocks = [
         _tokens("typescript" if tag == "script" else "scss", body)

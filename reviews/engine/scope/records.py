@@ -1,8 +1,10 @@
 """What a change touches, line by line. Line numbers start at 1."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
 
 from reviews.engine.change import Status
@@ -31,7 +33,7 @@ class Hunk:
         return enumerate(self.removed, self.old_start)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FileScope:
     path: str
     old_path: str
@@ -42,9 +44,14 @@ class FileScope:
     old_lines: tuple[str, ...] = ()
     new_lines: tuple[str, ...] = ()
     hunks: tuple[Hunk, ...] = ()
-    uncovered: bool = False  # its lines could not be read
+    unread: str = ""  # why its lines were not read
+    unparsed: bool = False  # a program that is too long or too deep for a syntax tree
     ignored: bool = False  # by the owner's review.yml
     behavioural: bool = True
+
+    @property
+    def uncovered(self) -> bool:
+        return bool(self.unread)
 
     @cached_property
     def old_text(self) -> str:
@@ -63,15 +70,22 @@ class FileScope:
         """Changed lines and deletion anchors: where a claim's first citation may start."""
         return frozenset(anchor for hunk in self.hunks for anchor in hunk.anchors)
 
-    @property
+    @cached_property
     def behavioural_hunks(self) -> list[Hunk]:
         return [hunk for hunk in self.hunks if hunk.behavioural]
 
-    @property
+    def hunks_from(self, first: int, last: int) -> tuple[Hunk, ...]:
+        """Those that start within these lines of the base."""
+        start = attrgetter("old_start")
+        return self.hunks[
+            bisect_left(self.hunks, first, key=start) : bisect_right(self.hunks, last, key=start)
+        ]
+
+    @cached_property
     def additions(self) -> int:
         return sum(len(hunk.added) for hunk in self.hunks)
 
-    @property
+    @cached_property
     def deletions(self) -> int:
         return sum(len(hunk.removed) for hunk in self.hunks)
 

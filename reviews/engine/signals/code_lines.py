@@ -1,14 +1,15 @@
 """A file's lines without their comments, and without their text, for patterns that should see only code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from reviews.engine.scope.records import FileScope, Hunk
+from reviews.engine.scope.unchecked import MAX_LINE_CHARS
 from reviews.engine.syntax import REMEMBERED_TREES, extension
 
-MAX_LINE_CHARS = 1000  # patterns see no more of a line
 QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|(?<![^\W\dfrbuFRBU])'(?:[^'\\\n]|\\.)*+'?"""
 BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
 # For each family of languages: its comments, and its strings.
@@ -26,6 +27,7 @@ STYLE_OF = {
     "sql": "sql",
 }
 IMPORT = re.compile(r"""\s*(?:import\b(?!\s*[.(])|from [\w.]+ import |\} from ["']|export .* from ["'])""")
+LOG_CALL = re.compile(r"\s*(?:\w+\.)*(?:(?:console|_?log|logger|logging)\.\w+|print)\(")
 NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
 
@@ -44,27 +46,33 @@ class Line(NamedTuple):
     code: str
 
 
+@lru_cache(maxsize=REMEMBERED_TREES)
 def old_side(file: FileScope) -> Lines:
     return lines_of(file.old_path, file.old_text)
 
 
+@lru_cache(maxsize=REMEMBERED_TREES)
 def new_side(file: FileScope) -> Lines:
     return lines_of(file.path, file.new_text)
 
 
 def lines_of(path: str, text: str) -> Lines:
-    return _read(STYLE_OF.get(extension(path), "slash"), text)
+    pieces = _pattern(STYLE_OF.get(extension(path), "slash")).split(text)
+    plain, code = ["\n", pieces[0]], ["\n", pieces[0]]
+    for comment, string, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        breaks = "" if string else "\n" * comment.count("\n")
+        plain += (string or breaks, following)
+        code += (_blank(string) if string else breaks, following)
+    return Lines("".join(plain).split("\n"), "".join(code).split("\n"))
 
 
-def added(file: FileScope, hunk: Hunk) -> Iterator[Line]:
-    for number, text in hunk.added_lines():
-        yield _alone(text, number, number) if _is_data(file) else _line(new_side(file), number, number)
+def added(file: FileScope, hunk: Hunk) -> list[Line]:
+    return _lines(file, new_side, hunk.added, hunk.new_start, hunk.anchors)
 
 
-def removed(file: FileScope, hunk: Hunk) -> Iterator[Line]:
-    for index, (number, text) in enumerate(hunk.removed_lines()):
-        anchor = hunk.anchors[-1 if hunk.is_deletion else min(index, len(hunk.anchors) - 1)]
-        yield _alone(text, number, anchor) if _is_data(file) else _line(old_side(file), number, anchor)
+def removed(file: FileScope, hunk: Hunk) -> list[Line]:
+    anchors = chain(() if hunk.is_deletion else hunk.anchors, repeat(hunk.anchors[-1]))
+    return _lines(file, old_side, hunk.removed, hunk.old_start, anchors)
 
 
 def all_added(file: FileScope) -> Iterator[Line]:
@@ -80,17 +88,22 @@ def words_of(text: str) -> list[str]:
     return " ".join(WORD.findall(text)).lower().split()
 
 
-def _is_data(file: FileScope) -> bool:
-    """No string or comment spans lines in JSON data, so a large catalogue need not be read whole."""
-    return file.path.endswith(".json") and file.file_class != "config"
-
-
-def _alone(text: str, number: int, anchor: int) -> Line:
-    return _line(_read.__wrapped__("slash", text), 1, anchor)._replace(number=number)
-
-
-def _line(lines: Lines, number: int, anchor: int) -> Line:
-    return Line(number, anchor, lines.plain[number][:MAX_LINE_CHARS], lines.code[number][:MAX_LINE_CHARS])
+def _lines(
+    file: FileScope,
+    side: Callable[[FileScope], Lines],
+    texts: Sequence[str],
+    start: int,
+    anchors: Iterable[int],
+) -> list[Line]:
+    if not texts:
+        return []
+    # No string or comment spans lines in JSON data, so a large catalogue need not be read whole.
+    is_data = file.path.endswith(".json") and file.file_class != "config"
+    (plain, code), first = (lines_of(file.path, "\n".join(texts)), 1) if is_data else (side(file), start)
+    return [
+        Line(start + step, anchor, plain[first + step][:MAX_LINE_CHARS], code[first + step][:MAX_LINE_CHARS])
+        for step, anchor in zip(range(len(texts)), anchors, strict=False)
+    ]
 
 
 @cache
@@ -99,18 +112,7 @@ def _pattern(style: str) -> re.Pattern[str]:
     return re.compile(f"({comment})|({string})", re.DOTALL)
 
 
-@lru_cache(maxsize=REMEMBERED_TREES)
-def _read(style: str, text: str) -> Lines:
-    pieces = _pattern(style).split(text)
-    plain, code = ["\n", pieces[0]], ["\n", pieces[0]]
-    for comment, string, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        breaks = "\n" * (comment or "").count("\n")
-        plain += (string or breaks, following)
-        code += (_blank(string) if string else breaks, following)
-    return Lines("".join(plain).split("\n"), "".join(code).split("\n"))
-
-
 def _blank(string: str) -> str:
-    blanks = "\n".join(" " * len(line) for line in string.split("\n"))
+    blanks = re.sub(".", " ", string) if "\n" in string else " " * len(string)
     is_quoted = len(string) > 1 and string[0] == string[-1] and string[0] in "'\"`"
     return string[0] + blanks[1:-1] + string[0] if is_quoted else blanks

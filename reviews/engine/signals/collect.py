@@ -27,7 +27,6 @@ MAX_DETAIL_CHARS = 160
 class Collected(NamedTuple):
     signals: list[Signal]  # numbered, heaviest first
     lenses: list[Lens]  # those that matched, most specific first
-    notes: list[str]
     missing: list[str]
 
 
@@ -42,7 +41,7 @@ def collect_signals(
     hits = list(change_hits(scope, impact, tests_at_risk, line_coverage))
     files = [file for file in scope.behavioural_files if not is_fixture(file.path)]
     if not files:
-        return Collected(_numbered(_citable(hits, scope)), [], [], [])
+        return Collected(_numbered(_citable(hits, scope)), [], [])
     lenses, problems = load_lenses(bundled_lenses, change.base_tip)
     reader = LensReader(lenses)
     api_routes = {r.handlers[0]: r.label for r in impact.routes if r.handlers and "/api/" in r.path + "/"}
@@ -62,7 +61,7 @@ def collect_signals(
     signals = _numbered(
         hit._replace(lens=hit.lens or advice.get(hit.kind, "")) for hit in _citable(hits, scope)
     )
-    return Collected(signals, _matched(lenses, signals), [], [*problems, *reader.problems])
+    return Collected(signals, _matched(lenses, signals), [*problems, *reader.problems])
 
 
 def lens_names(signal: Signal) -> list[str]:

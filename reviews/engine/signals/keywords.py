@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from reviews.engine.errors import InputError
 from reviews.engine.scope.records import FileScope
-from reviews.engine.signals.code_lines import IMPORT, Line, added, removed, words_of
+from reviews.engine.signals.code_lines import IMPORT, LOG_CALL, Line, added, removed, words_of
 from reviews.engine.signals.hits import FAINT, Hit
 from reviews.engine.signals.lenses import Lens
 from reviews.engine.signals.patterns import Trigger
@@ -13,7 +13,6 @@ from reviews.engine.wording import clip
 
 WEIGHTS = {"critical": 4, "high": 3, "medium": 2, "low": 2}
 MAX_LINES_IN_SIGNAL = 20
-LOG_CALL = re.compile(r"\s*(?:\w+\.)*(?:(?:console|_?log|logger|logging)\.\w+|print)\(")
 # A bare name in a list, a type's member, a style, or words between JSX tags.
 NO_LOGIC = re.compile(
     r"\s*(?:(?:type )?\w+,|\w+\??: [\w|\[\] ]+;|className=.*|[A-Z][\w,.'!?]*(?: [\w,.'!?]+)+)$"

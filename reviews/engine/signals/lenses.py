@@ -8,14 +8,14 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from reviews.engine.change import Snapshot, split_lines
-from reviews.engine.config.settings import Settings, Strings, parse_settings
+from reviews.engine.config.settings import Globs, Settings, Strings, parse_settings
 from reviews.engine.errors import InputError
+from reviews.engine.limits import KB, MAX_CONFIG_BYTES
 from reviews.engine.options import SourceText
 from reviews.engine.schema import Severity, SignalKind
 
 LENS_FOLDER = ".localdost/lenses/"
 MAX_OWN_LENSES = 100
-MAX_GLOB_WILDCARDS = 6
 FENCE = "---"
 
 
@@ -24,7 +24,7 @@ def _fold(value: Any) -> Any:
 
 
 class Triggers(Settings):
-    files: Strings = []
+    files: Globs = []
     words: Strings = []
     weak_words: Strings = []
     line_regex: str = ""
@@ -78,6 +78,8 @@ class LoadedLenses(NamedTuple):
 
 
 def parse_lens(source: SourceText, own: bool = False) -> Lens:
+    if len(source.text) > MAX_CONFIG_BYTES:
+        raise InputError(f"{source.name} is over {MAX_CONFIG_BYTES // KB} KB. Shorten it.")
     lines = source.text.splitlines()
     fences = [index for index, line in enumerate(lines) if line.rstrip() == FENCE][:2]
     if len(fences) < 2 or "".join(lines[: fences[0]]).strip():
@@ -87,8 +89,6 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
     triggers = front.triggers
     if not (triggers.files or triggers.words or triggers.weak_words or triggers.line_regex):
         raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")
-    if any(len(re.findall(r"\*+|\{", glob)) > MAX_GLOB_WILDCARDS for glob in triggers.files):
-        raise InputError(f"{source.name} has a glob with over {MAX_GLOB_WILDCARDS} wildcards. Split it.")
     return Lens(
         name=(front.name or source.name.rpartition("/")[2].rpartition(".")[0]).replace(",", ""),
         kind=front.kind,
@@ -117,7 +117,9 @@ def load_lenses(bundled: Iterable[SourceText], base_tip: Snapshot) -> LoadedLens
     for path in paths:
         try:
             if path not in texts:
-                raise InputError(f"{path} could not be read from the base. Fetch the base again.")
+                raise InputError(
+                    f"{path} is too large, or absent from this copy. Shorten it, or fetch the base."
+                )
             lens = parse_lens(SourceText(path, texts[path]), own=True)
             if lens.name in lenses and lenses[lens.name].own:
                 raise InputError(f"{path} repeats the name {lens.name!r}. Give it another.")

@@ -9,7 +9,7 @@ from reviews.engine.passes import brief
 from reviews.engine.passes.answers import Cited
 from reviews.engine.passes.checker import Checker
 from reviews.engine.passes.converse import Checked, Heard, Question
-from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, gather
+from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, whole_diff
 from reviews.engine.passes.fence import bullets, inline, joined, section, size_of
 from reviews.engine.passes.shape import Shape
 from reviews.engine.redact import redact
@@ -86,7 +86,7 @@ class Briefing:
             section("Known risks", risks, "The reader sees these beside your text."),
             task,
         )
-        diff = gather(analysis, size).diff
+        diff = whole_diff(analysis, size)
         self.analysis = analysis
         self.delivery = Delivery(opening, closing, [], diff, size)
         sent = set(map(id, self.delivery.pages[0]))

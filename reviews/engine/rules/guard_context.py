@@ -1,0 +1,98 @@
+"""Where a removed guard may have gone: elsewhere in its function, or elsewhere in the change."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from reviews.engine.rules.gates import adds_a_gate
+from reviews.engine.scope.records import FileScope
+from reviews.engine.signals.code_lines import LOG_CALL, NAME, Line, added, all_added
+from reviews.engine.syntax import first_line, last_line, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
+SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema\b|Validator\b)")
+CALL = re.compile(r"(?<![\w$])([\w$]++)\s*\(|@([\w.]+)")
+TESTS_SOMETHING = re.compile(r"\bif\b|&&|\|\||\?|[=!]=|filter|where")
+BRANCHES_OFF = re.compile(r"\b(?:if|try|assert)\b|\?|\bor\b|\|\||&&")
+COMMON = {
+    *("not", "and", "or", "is", "in", "None", "null", "undefined"),
+    *("self", "this", "await", "typeof", "len"),
+}
+
+
+class Additions:
+    """What the whole change adds."""
+
+    def __init__(self, files: list[FileScope]) -> None:
+        self._files = files
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return [line for file in self._files for line in all_added(file)]
+
+    @cached_property
+    def _tested_names(self) -> set[str]:
+        tests = (line.code for line in self._lines if TESTS_SOMETHING.search(line.code))
+        return {name for code in tests for name in NAME.findall(code)}
+
+    @cached_property
+    def schema_fields(self) -> set[str]:
+        return {found[1] for line in self._lines if (found := SCHEMA_FIELD.match(line.code))}
+
+    @cached_property
+    def has_a_gate(self) -> bool:
+        return adds_a_gate(self._files)
+
+    def tests_anew(self, condition: str) -> bool:
+        # In `user.isAdmin` the last name is the one that is tested.
+        chains = re.findall(r"[A-Za-z_$][\w$.?]*", _without_text(condition))
+        tested = {chain.rpartition(".")[2] for chain in chains} - COMMON
+        return bool(tested) and tested <= self._tested_names
+
+
+class Function:
+    """One function of the base, read once for all of its guards. `gone` holds the file's removed lines."""
+
+    def __init__(self, file: FileScope, node: "Node", gone: set[int], additions: Additions) -> None:
+        self._file, self._gone, self._additions = file, gone, additions
+        self._text, self._first, self._last = text_of(node), first_line(node), last_line(node)
+
+    def replaces(self, condition: str) -> bool:
+        return self._gained_logic or self._additions.tests_anew(condition)
+
+    def can_still_meet(self, condition: str) -> bool:
+        """It still works with a value that the condition looked at, and hands it to no validator."""
+        if self._validates or self._additions.schema_fields.intersection(NAME.findall(condition)):
+            return False
+        roots = re.findall(r"(?<![\w$.])(?:self\.|this\.)?([a-z_$][\w$]*+)(?!\()", _without_text(condition))
+        return any(root in self._kept_names for root in roots if root not in COMMON)
+
+    @cached_property
+    def _gained_logic(self) -> bool:
+        """A branch, a call or a decorator."""
+        hunks = (hunk for hunk in self._file.hunks_from(self._first - 2, self._last) if hunk.behavioural)
+        lines = (line.code for hunk in hunks for line in added(self._file, hunk))
+        code = "\n".join(line for line in lines if not LOG_CALL.match(line))
+        return bool(BRANCHES_OFF.search(code) or set(CALL.findall(code)) - set(CALL.findall(self._text)))
+
+    @cached_property
+    def _kept_code(self) -> str:
+        lines = enumerate(self._text.split("\n"), self._first)
+        return _without_text("\n".join(text for number, text in lines if number not in self._gone))
+
+    @cached_property
+    def _kept_names(self) -> set[str]:
+        return set(NAME.findall(self._kept_code))
+
+    @cached_property
+    def _validates(self) -> bool:
+        hunks = self._file.hunks_from(self._first, self._last)
+        rewritten = "\n".join(line.code for hunk in hunks for line in added(self._file, hunk))
+        return bool(VALIDATES.search(self._kept_code + rewritten))
+
+
+def _without_text(code: str) -> str:
+    return re.sub(r"\"[^\"\n]*\"|'[^'\n]*'", "", code)

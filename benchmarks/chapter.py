@@ -44,10 +44,11 @@ def prepare(folder: Path) -> dict[str, str]:
     django.setup()
     call_command("migrate", verbosity=0)
     from localdost.accounts.models import Role, User
-    from reviews.services.reviewing import review_run
+    from reviews.services.jobs.kinds import WALKTHROUGH
+    from reviews.services.jobs.working import work_now
     from reviews.services.walkthroughs import jobs
-    from reviews.services.walkthroughs.writing import write
     from reviews.services.watching import add_watch, review_range
+    from reviews.tasks import review as review_run
 
     owner, urls = User.objects.create_user("owner", PASSWORD, Role.OWNER), {}
     for name, (files, lines) in SHAPES.items():
@@ -63,7 +64,7 @@ def prepare(folder: Path) -> dict[str, str]:
         review_run(run.pk)
         run.refresh_from_db()
         guide = jobs.start(run, owner, jobs.Order("guide", "rules"))
-        write(guide.pk)
+        work_now(WALKTHROUGH, guide.pk)
         chapter = guide.chapters.get()
         assert chapter.additions + chapter.deletions == files * lines
         urls[name] = chapter.get_absolute_url()

@@ -24,7 +24,7 @@ def answer(size: int, folder: str, pipe: Connection) -> None:
 
     from localdost.accounts.models import Role, User
     from reviews.demo.install import install_demo
-    from reviews.services.reviewing import review_run
+    from reviews.tasks import review as review_run
     from tests.support.many_runs import add_runs, pages_of
 
     watch = install_demo()

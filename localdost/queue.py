@@ -1,7 +1,6 @@
 """The three queues. A message is only a hint: what is to be done stands in the database."""
 
 import logging
-import os
 from functools import cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -9,9 +8,10 @@ from urllib.parse import parse_qsl, urlencode
 from django.db import Error as DatabaseError
 from django.db import transaction
 
-from reviews.engine.errors import InputError
+from localdost.environment import number, redis_url
 
 QUEUES = ("reviews", "tests", "chores")
+DAY = 24 * 3600
 # A job ends itself at its limit, with a cause. The queue then ends a worker that is still stuck.
 GRACE_SECONDS = 10
 REDIS_PATIENCE = {"socket_connect_timeout": "1", "socket_timeout": "3"}
@@ -26,9 +26,13 @@ class Capacity(NamedTuple):
 
 def capacity(queue: str) -> Capacity:
     if queue == "reviews":
-        return Capacity(_number("LOCALDOST_WORKERS", 2), _number("LOCALDOST_REVIEW_TIMEOUT", 45 * 60))
+        return Capacity(
+            number("LOCALDOST_WORKERS", 2, 1, 64), number("LOCALDOST_REVIEW_TIMEOUT", 45 * 60, 1, DAY)
+        )
     if queue == "tests":
-        return Capacity(_number("LOCALDOST_TEST_WORKERS", 1), _number("LOCALDOST_TEST_TIMEOUT", 180 * 60))
+        return Capacity(
+            number("LOCALDOST_TEST_WORKERS", 1, 1, 64), number("LOCALDOST_TEST_TIMEOUT", 180 * 60, 1, DAY)
+        )
     return Capacity(3, 45 * 60)  # polls, GitHub and notifications, which must not wait for a model
 
 
@@ -81,7 +85,7 @@ def _broker(queue: str) -> Any:
 
 
 def _broker_errors() -> type[Exception]:
-    if "redis" not in _broker_settings():
+    if not redis_url():
         return DatabaseError
     from redis import RedisError
 
@@ -89,11 +93,9 @@ def _broker_errors() -> type[Exception]:
 
 
 def _broker_settings() -> dict[str, str]:
-    address, _, query = os.environ.get("REDIS_URL", "").strip().partition("?")
+    address, _, query = redis_url().partition("?")
     if not address:
         return {"orm": "default"}
-    if not address.startswith(("redis://", "rediss://", "unix://")):
-        raise InputError("REDIS_URL must start with redis://, rediss:// or unix://.")
     return {"redis": f"{address}?{urlencode(REDIS_PATIENCE | dict(parse_qsl(query)))}"}
 
 
@@ -101,10 +103,3 @@ def _cluster(queue: str) -> dict[str, int]:
     workers, seconds = capacity(queue)
     # A message's lease starts while it still waits behind two others, and is never renewed.
     return {"workers": workers, "timeout": seconds + GRACE_SECONDS, "retry": (seconds + GRACE_SECONDS) * 4}
-
-
-def _number(variable: str, default: int) -> int:
-    text = os.environ.get(variable, "").strip() or str(default)
-    if not (text.isdecimal() and len(text) <= 6 and int(text)):
-        raise InputError(f"{variable} must be a whole number from 1 to 999999.")
-    return int(text)

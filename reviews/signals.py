@@ -1,31 +1,53 @@
-"""Where publishing, notifications and test runs attach to a run. The sender is the Run class."""
+"""Where publishing and notifications attach to a run. The sender is the Run class.
 
-from functools import partial
+Each announcement comes at least once, also after a crash, so a receiver must be safe to repeat.
+"""
+
+from datetime import timedelta
 
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 
-from reviews.models import Run
+from reviews.models import Announcement, Run
 
 # run: it was created.
 run_queued = Signal()
 
-# run: a worker took it.
-run_started = Signal()
-
-# run, analysis: the scripts have finished and a model may now be reading. Sent inside the worker.
-analysis_ready = Signal()
-
 # run: it ended as done, failed, cancelled or superseded.
 run_finished = Signal()
 
-# run, evidence: a row was added that bears on this run, whose verdict is already up to date.
+# run: evidence that bears on it was added, or its tests began or ended. Its verdict is up to date.
 evidence_added = Signal()
+
+# run, analysis: the scripts have finished and a model may now be reading. Sent once, inside the worker.
+analysis_ready = Signal()
 
 # For periodic work, inside a worker. It has no sender.
 minute_passed = Signal()
 
+ANNOUNCED = {"run_queued": run_queued, "run_finished": run_finished, "evidence_added": evidence_added}
+REPEAT_AFTER = timedelta(seconds=30)
+REPEAT_FOR = timedelta(days=1)
 
-def announce(signal: Signal, run: Run, **details: object) -> None:
+
+def announce(signal: Signal, run: Run) -> None:
     """Sends after the commit. A receiver that raises is logged, and stops neither the others nor the run."""
-    transaction.on_commit(partial(signal.send_robust, Run, run=run, **details))
+    [name] = (name for name, each in ANNOUNCED.items() if each is signal)
+    news = Announcement.objects.create(run=run, signal=name)
+    transaction.on_commit(lambda: _send(news), robust=True)
+
+
+def repeat_announcements() -> None:
+    """Those whose process died before it sent them, or that a receiver could not take."""
+    now = timezone.now()
+    for news in Announcement.objects.filter(created_at__lt=now - REPEAT_AFTER).select_related("run"):
+        _send(news)
+        if news.created_at < now - REPEAT_FOR:
+            Announcement.objects.filter(pk=news.pk).delete()
+
+
+def _send(news: Announcement) -> None:
+    answers = ANNOUNCED[news.signal].send_robust(Run, run=news.run)
+    if not any(isinstance(answer, Exception) for _, answer in answers):
+        Announcement.objects.filter(pk=news.pk).delete()

@@ -1,33 +1,45 @@
-"""What the queues run. Each task takes ids, and is safe to run twice."""
+"""What the queues run. Each task is safe to run twice."""
 
-from reviews.services.polling import poll as poll_watch
-from reviews.services.polling import queue_poll
-from reviews.services.reviewing import review_run
+import logging
+
+from reviews.services.answers import queue_answers
+from reviews.services.jobs.kinds import REVIEW, TESTS
+from reviews.services.jobs.turns import claim_next
+from reviews.services.jobs.working import work_now, work_on
+from reviews.services.monitoring import record_pulse
+from reviews.services.polling import poll_unless_busy, queue_due_polls
 from reviews.services.sweeper import sweep
-from reviews.services.testruns.sweeper import remove_leftovers
+from reviews.services.testruns.leftovers import remove_leftovers
 from reviews.signals import minute_passed
-from watches.health import claim_due_polls
-from watches.models import Watch
+
+logger = logging.getLogger(__name__)
+
+
+def work(queue: str) -> None:
+    """Does the queue's next job, if it has one."""
+    record_pulse(queue)
+    if claimed := claim_next(queue):
+        work_on(*claimed)
+    if queue == "tests":  # here, since they are on the machine that ran the tests
+        remove_leftovers()
 
 
 def review(run_id: int) -> None:
-    review_run(run_id)
+    work_now(REVIEW, run_id)
 
 
 def run_tests(job_id: int) -> None:
-    from reviews.services.testruns.working import run_job
-
-    run_job(job_id)
+    work_now(TESTS, job_id)
 
 
 def poll(watch_id: int) -> None:
-    if watch := Watch.objects.filter(pk=watch_id).first():
-        poll_watch(watch)
+    poll_unless_busy(watch_id)
 
 
 def every_minute() -> None:
-    sweep()
-    remove_leftovers()
-    for watch_id in claim_due_polls():
-        queue_poll(watch_id)
+    for step in (sweep, remove_leftovers, queue_due_polls, queue_answers):
+        try:
+            step()
+        except Exception:
+            logger.exception("%s failed, and is tried again in a minute.", step.__name__)
     minute_passed.send_robust(None)

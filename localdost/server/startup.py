@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from reviews.engine.errors import InputError
 
@@ -61,7 +60,7 @@ def prepare_queues() -> None:
         },
     )
     # A task that a stopped worker had fetched would otherwise wait out its lease.
-    sweep(requeue_after=timedelta(0))
+    sweep()
 
 
 def queue_names() -> list[str]:

@@ -6,6 +6,7 @@ from reviews.models.evidence import Evidence
 from reviews.models.note import Note
 from reviews.models.publication import Publication, StickyComment
 from reviews.models.push import Device, DigestEntry, Notification, PendingPush
+from reviews.models.queue import Announcement, Pulse, Turn
 from reviews.models.review import StoredFile, StoredReview
 from reviews.models.run import Run
 from reviews.models.stage import Stage
@@ -14,6 +15,7 @@ from reviews.models.test_job import ForkApproval, TestJob
 from reviews.models.walkthrough import StoredChapter, Walkthrough
 
 __all__ = [
+    "Announcement",
     "Device",
     "DigestEntry",
     "DraftJob",
@@ -25,6 +27,7 @@ __all__ = [
     "OutwardAction",
     "PendingPush",
     "Publication",
+    "Pulse",
     "ReportPage",
     "Run",
     "Stage",
@@ -36,5 +39,6 @@ __all__ = [
     "StoredReview",
     "Subject",
     "TestJob",
+    "Turn",
     "Walkthrough",
 ]

@@ -2,8 +2,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from reviews.models.job import Job, JobState
 
-class OutwardAction(models.Model):
+
+class OutwardAction(Job):
     """A write beyond the comment and the check, and its audit record. What it writes never changes."""
 
     class Kind(models.TextChoices):
@@ -21,6 +23,8 @@ class OutwardAction(models.Model):
 
     ACTIVE = (State.CHECKING, State.APPROVED)
     OPEN = (State.WAITING, *ACTIVE)
+    PHASE = "phase"
+    MAX_CLAIMS = 3  # the safety review and the write take one each
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="actions")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -30,16 +34,17 @@ class OutwardAction(models.Model):
     description = models.TextField(blank=True)  # a pull request's table of results
     replaces_version = models.PositiveIntegerField(null=True, blank=True)  # of a page; none adds to its end
     replies = models.BooleanField(default=False)  # a comment asked, so a comment answers
+    owes_answer = models.BooleanField(default=False)  # its news is not yet in that answer
 
     rule = models.CharField(max_length=20)  # the watch's, when it was asked for
     asked_by = models.TextField(blank=True)
     decided_by = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.CHECKING)
+    phase = models.CharField(max_length=10, default=JobState.QUEUED.value)  # of a worker's part in that state
     reason = models.TextField(blank=True)
     url = models.TextField(blank=True)  # of what it made
     commit = models.CharField(max_length=64, blank=True)  # that it made, known before the branch is written
     cost_usd = models.FloatField(default=0)
-    created_at = models.DateTimeField(default=timezone.now)
     decided_at = models.DateTimeField(null=True, blank=True)
     updated_at = models.DateTimeField(default=timezone.now)
 
@@ -51,7 +56,3 @@ class OutwardAction(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("action", args=[self.pk])
-
-    @property
-    def is_active(self) -> bool:
-        return self.state in self.ACTIVE

@@ -3,31 +3,28 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
-from reviews.models.job_state import JobState
+from reviews.models.job import Job, JobState
 
 if TYPE_CHECKING:
     from reviews.engine.drafts.records import DraftedTest
 
 
-class DraftJob(models.Model):
+class DraftJob(Job):
     """One request to draft tests for a run, or to run a draft again."""
 
     State: TypeAlias = JobState
-    ACTIVE = (State.QUEUED, State.RUNNING)
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="draft_jobs")
     key = models.TextField(blank=True)  # of one scenario; blank for all that have no draft
     only_runs = models.BooleanField(default=False)  # the stored code is run, and none is written
+    needs_sandbox = models.BooleanField(default=True)  # skeletons do not, and so wait for no test worker
     by = models.TextField(blank=True)  # a user's name or a GitHub login
     replies = models.BooleanField(default=False)  # a comment asked, so a comment answers
-    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    owes_answer = models.BooleanField(default=False)  # its news is not yet in that answer
     cause = models.TextField(blank=True)
     log = models.TextField(blank=True)  # the last lines; never to be published
     cost_usd = models.FloatField(default=0)
-    created_at = models.DateTimeField(default=timezone.now)
-    heartbeat_at = models.DateTimeField(default=timezone.now)  # while it waits, when it was last queued
 
     class Meta:
         ordering = ["id"]
@@ -35,10 +32,6 @@ class DraftJob(models.Model):
 
     def __str__(self) -> str:
         return f"Draft job {self.pk}"
-
-    @property
-    def is_active(self) -> bool:
-        return self.state in self.ACTIVE
 
 
 class StoredDraft(models.Model):

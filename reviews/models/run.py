@@ -3,10 +3,12 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from reviews.models.job import Job
+from reviews.models.stage import Stage
 from reviews.models.test_job import TestJob
 
 
-class Run(models.Model):
+class Run(Job):
     """One attempt at one trigger and range. It holds all that a list shows, and nothing large."""
 
     class Trigger(models.TextChoices):
@@ -22,7 +24,7 @@ class Run(models.Model):
         CANCELLED = "cancelled"
         SUPERSEDED = "superseded"
 
-    ACTIVE = (State.QUEUED, State.RUNNING)
+    TO_RUN = ""
 
     watch = models.ForeignKey("watches.Watch", models.CASCADE, related_name="runs", db_index=False)
     subject = models.ForeignKey("reviews.Subject", models.CASCADE, related_name="runs")
@@ -40,11 +42,6 @@ class Run(models.Model):
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     error = models.TextField(blank=True)
-    claims = models.PositiveSmallIntegerField(default=0)  # how many workers took it; only the last may write
-    created_at = models.DateTimeField(default=timezone.now)
-    heartbeat_at = models.DateTimeField(default=timezone.now)  # while it waits, when it was last queued
-    started_at = models.DateTimeField(null=True, blank=True)
-    finished_at = models.DateTimeField(null=True, blank=True)
 
     # Copied from the review with its evidence laid over it, by services/evidence.py.
     verdict = models.CharField(max_length=20, blank=True)
@@ -80,9 +77,9 @@ class Run(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
 
-    @property
-    def is_active(self) -> bool:
-        return self.state in self.ACTIVE
+    def drop_partial_work(self) -> None:
+        running = self.stages.filter(state=Stage.State.RUNNING)
+        running.update(state=Stage.State.STOPPED, finished_at=timezone.now())
 
     @property
     def awaits_tests(self) -> bool:

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils import timezone
 
+from reviews.models.job import Job
+
 if TYPE_CHECKING:
     from reviews.engine.schema import TestRun
 
 
-class TestJob(models.Model):
+class TestJob(Job):
     """One request to run tests at a run's head. What it finds becomes the run's evidence."""
 
     __test__ = False
@@ -32,8 +34,7 @@ class TestJob(models.Model):
 
     TESTS = (Kind.SELECTION, Kind.CHOSEN)
     OBSERVATIONS = (Kind.PAGES, Kind.PROBE)
-    ACTIVE = (State.QUEUED, State.RUNNING)
-    OPEN = (State.WAITING, *ACTIVE)
+    OPEN = (State.WAITING, *Job.ACTIVE)
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="test_jobs")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SELECTION)
@@ -46,10 +47,6 @@ class TestJob(models.Model):
     cause = models.TextField(blank=True)  # why it has no results; it holds no test output
     log = models.TextField(blank=True)  # the last lines
     document = models.TextField(blank=True)  # a trial's TestRun as JSON
-    created_at = models.DateTimeField(default=timezone.now)
-    heartbeat_at = models.DateTimeField(default=timezone.now)  # while it waits, when it was last queued
-    started_at = models.DateTimeField(null=True, blank=True)
-    finished_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["id"]
@@ -58,9 +55,8 @@ class TestJob(models.Model):
     def __str__(self) -> str:
         return f"Test job {self.pk}"
 
-    @property
-    def is_active(self) -> bool:
-        return self.state in self.ACTIVE
+    def drop_partial_work(self) -> None:
+        self.artifacts.all().delete()
 
     @property
     def elapsed(self) -> timedelta:

@@ -4,15 +4,14 @@ from typing import TYPE_CHECKING, TypeAlias
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
-from reviews.models.job_state import JobState
+from reviews.models.job import Job, JobState
 
 if TYPE_CHECKING:
     from reviews.engine.walkthrough.schema import Guide, Tour
 
 
-class Walkthrough(models.Model):
+class Walkthrough(Job):
     """The job that writes a run's Tour or Guide and, once it is done, what it wrote."""
 
     class Kind(models.TextChoices):
@@ -20,7 +19,6 @@ class Walkthrough(models.Model):
         GUIDE = "guide"
 
     State: TypeAlias = JobState
-    ACTIVE = (State.QUEUED, State.RUNNING)
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="walkthroughs")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -29,13 +27,9 @@ class Walkthrough(models.Model):
     effort = models.CharField(max_length=10, blank=True)
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
 
-    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     log = models.TextField(blank=True)
     error = models.TextField(blank=True)
     cost_usd = models.FloatField(default=0)
-    created_at = models.DateTimeField(default=timezone.now)
-    heartbeat_at = models.DateTimeField(default=timezone.now)
-    finished_at = models.DateTimeField(null=True, blank=True)
     opened = models.BooleanField(default=False)  # for the person who asked, by itself
 
     # Copied from the document, so that a Guide's pages need not read all of it.
@@ -52,10 +46,6 @@ class Walkthrough(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("walkthrough", args=[self.pk])
-
-    @property
-    def is_active(self) -> bool:
-        return self.state in self.ACTIVE
 
     @cached_property
     def result(self) -> "Guide | Tour":

@@ -1,14 +1,7 @@
 from django.dispatch import receiver
 
 from reviews.models import DraftJob, Run
-from reviews.signals import minute_passed, run_queued
-
-
-@receiver(minute_passed)
-def sweep_drafts(**details: object) -> None:
-    from reviews.services.drafts.jobs import sweep
-
-    sweep()
+from reviews.signals import run_queued
 
 
 @receiver(run_queued)

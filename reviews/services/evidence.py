@@ -42,7 +42,7 @@ def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) ->
     later = Run.objects.filter(subject=run.subject_id, pk__gt=run.pk).order_by("id") if row.carries else []
     for affected in (run, *later):
         refresh_summary(affected)
-        announce(evidence_added, affected, evidence=row)
+        announce(evidence_added, affected)
     return row
 
 

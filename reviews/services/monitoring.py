@@ -2,34 +2,62 @@
 
 import shutil
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Count, Min, Sum
+from django.db.models import Count, Min, QuerySet, Sum
+from django.db.models.functions import Now
 from django.utils import timezone
-from django_q.models import Schedule
 from prometheus_client.core import GaugeMetricFamily
 
 from localdost.paths import home
-from localdost.server.startup import MINUTE_SCHEDULE
-from reviews.models import Run, StoredArtifact, TestJob
-from watches.models import Watch
+from localdost.queue import QUEUES
+from reviews.models import PendingPush, Publication, Pulse, Run, StoredArtifact, TestJob
+from reviews.services.jobs.kinds import kinds_in
+from watches.models import Delivery, Watch
 
 WORKER_PATIENCE = timedelta(minutes=3)
 
 
+def record_pulse(queue: str) -> None:
+    pulse = Pulse(queue=queue, at=Now())
+    Pulse.objects.bulk_create([pulse], update_conflicts=True, unique_fields=["queue"], update_fields=["at"])
+
+
+def queues_without_worker() -> list[str]:
+    """The sweep sends each queue a message a minute. A worker takes it, or is busy with a job."""
+    recently = Now() - WORKER_PATIENCE
+    alive = set(Pulse.objects.filter(at__gt=recently).values_list("queue", flat=True))
+    return [
+        queue
+        for queue in QUEUES
+        if queue not in alive
+        and not any(kind.running().filter(heartbeat_at__gt=recently).exists() for kind in kinds_in(queue))
+    ]
+
+
 def worker_is_alive() -> bool:
-    """Only a running worker moves the schedule on."""
-    recently = timezone.now() - WORKER_PATIENCE
-    return bool(Schedule.objects.filter(name=MINUTE_SCHEDULE, next_run__gt=recently).exists())
+    """Whether every queue has one."""
+    return not queues_without_worker()
 
 
 def longest_waits() -> dict[str, timedelta]:
     """For each queue, the age of its oldest waiting work."""
     now = timezone.now()
-    return {
-        queue: now - (model.objects.filter(state="queued").aggregate(at=Min("created_at"))["at"] or now)
-        for queue, model in (("reviews", Run), ("tests", TestJob))
-    }
+    return {queue: now - (_backlog(queue)[1] or now) for queue in QUEUES}
+
+
+def _backlog(queue: str) -> tuple[int, datetime | None]:
+    """How much work waits, and since when."""
+    waiting: list[tuple[QuerySet[Any], str]] = [(kind.queued(), "created_at") for kind in kinds_in(queue)]
+    if queue == "chores":
+        now = timezone.now()
+        for model in (Delivery, Publication, PendingPush):
+            waiting.append((model.objects.filter(due_at__lte=now), "due_at"))
+    sums = [rows.aggregate(jobs=Count("pk"), since=Min(since)) for rows, since in waiting]
+    return sum(each["jobs"] for each in sums), min(
+        filter(None, (each["since"] for each in sums)), default=None
+    )
 
 
 class Metrics:
@@ -42,7 +70,11 @@ class Metrics:
             yield _labelled(name, f"Stored {name.replace('_', ' ')}.", "state", by_state)
         waits = {queue: wait.total_seconds() for queue, wait in longest_waits().items()}
         yield _labelled("longest_wait_seconds", "The age of the oldest queued work.", "queue", waits)
-        yield _gauge("worker_up", "Whether a worker keeps the schedule.", worker_is_alive())
+        yield _labelled(
+            "waiting", "Work that waits for a worker.", "queue", {q: _backlog(q)[0] for q in QUEUES}
+        )
+        down = queues_without_worker()
+        yield _labelled("worker_up", "Whether it has a worker.", "queue", {q: q not in down for q in QUEUES})
         failing = Watch.objects.filter(paused=False).exclude(error="").count()
         yield _gauge("watches_failing", "Watches that show an error.", failing)
         cost = Run.objects.aggregate(total=Sum("cost_usd", default=0))["total"]

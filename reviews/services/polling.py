@@ -2,19 +2,19 @@
 
 import logging
 
-from localdost.locks import locked
-from localdost.paths import home
+from localdost.exclusive import exclusive
 from localdost.queue import enqueue
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
+from reviews.repos.mirror import doubting_mirror
 from reviews.services.progress import error_line
 from reviews.services.repositories import fetched_repository
 from reviews.services.runs import MAX_TITLE_LENGTH
 from watches.branches import observe_branches
-from watches.health import record_error, record_poll
+from watches.health import claim_due_polls, record_error, record_poll
 from watches.models import Branch, Watch
 from watches.signals import poll_due
 
@@ -23,6 +23,18 @@ logger = logging.getLogger(__name__)
 
 def queue_poll(watch_id: int) -> None:
     enqueue("reviews.tasks.poll", watch_id, queue="chores")
+
+
+def queue_due_polls() -> None:
+    for watch_id in claim_due_polls():
+        queue_poll(watch_id)
+
+
+def poll_unless_busy(watch_id: int) -> None:
+    """A source that hangs must hold one worker, and not another each minute."""
+    with exclusive(f"poll-{watch_id}", wait=False) as is_free:
+        if is_free and (watch := Watch.objects.filter(pk=watch_id).first()):
+            poll(watch)
 
 
 def poll(watch: Watch) -> None:
@@ -41,9 +53,9 @@ def poll(watch: Watch) -> None:
 
 
 def poll_branches(watch: Watch) -> None:
-    git = fetched_repository(watch)
     # A slower poll must not record its older view over a newer one.
-    with locked(home("poll.lock")):
+    with exclusive(f"branches-{watch.pk}"), doubting_mirror(watch.location):
+        git = fetched_repository(watch)
         default, others = list_branches(git)
         moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()
         # A reset to an earlier commit brings nothing to review.

@@ -45,9 +45,8 @@ def commit_of(watch: Watch, ref: str) -> str:
     from watches.connections import repository_of
     from watches.github.errors import GitHubError
 
-    is_name = ".." not in ref  # no branch has it, and it would lead to another address
     try:
-        tip = repository_of(watch.github).branch_tip(ref) if is_name else None
+        tip = repository_of(watch.github).branch_tip(ref)
     except GitHubError as error:
         raise InputError(str(error)) from None
     if tip:

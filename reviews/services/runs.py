@@ -1,22 +1,21 @@
-"""A run's life: queued, claimed by one worker, and ended."""
+"""Asking for a run, and what ends with it."""
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from localdost.accounts.models import User
-from localdost.queue import enqueue
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
-from reviews.models import Run, Stage, Subject, TestJob
+from reviews.models import Run, Subject, TestJob
 from reviews.render.text import one_line, printable
+from reviews.services.jobs.lifecycle import call_worker, end
 from reviews.services.progress import error_line
 from reviews.services.testruns.jobs import end_jobs
-from reviews.signals import announce, run_finished, run_queued, run_started
+from reviews.signals import announce, run_finished, run_queued
 from watches.models import Watch
 from watches.triggers import Trigger
 
-REVIEW_TASK = "reviews.tasks.review"
 MAX_TITLE_LENGTH = 300
 DESCRIPTION = ("trigger", "title", "body", "author", "base_ref", "head_ref", "base_commit", "head_commit")
 
@@ -73,27 +72,12 @@ def _queue(subject: Subject, user: User | None, **description: str) -> Run:
     subject.latest_run = run
     subject.save(update_fields=["latest_run"])
     announce(run_queued, run)
-    enqueue(REVIEW_TASK, run.pk)
+    call_worker("reviews")
     return run
 
 
-def claim(run_id: int) -> Run | None:
-    """The run, for the one caller that took it from the queue."""
-    now = timezone.now()
-    with transaction.atomic():
-        waiting = Run.objects.filter(pk=run_id, state=Run.State.QUEUED)
-        if not waiting.update(
-            state=Run.State.RUNNING, claims=F("claims") + 1, started_at=now, heartbeat_at=now
-        ):
-            return None
-        run = Run.objects.select_related("watch", "subject").get(pk=run_id)
-        announce(run_started, run)
-    return run
-
-
-def still_held(run: Run) -> QuerySet[Run]:
-    """The claimed run's row, until it is ended or handed to another worker."""
-    return Run.objects.filter(pk=run.pk, state=Run.State.RUNNING, claims=run.claims)
+def fail(runs: QuerySet[Run], cause: str) -> list[Run]:
+    return end_runs(runs, Run.State.FAILED, cause)
 
 
 def cancel(run: Run) -> None:
@@ -111,23 +95,12 @@ def close_subject(watch: Watch, key: str) -> None:
 
 @transaction.atomic
 def end_runs(runs: QuerySet[Run], state: Run.State, error: str = "") -> list[Run]:
-    """Ends those that are still active, and returns them. Their workers notice at the next stage."""
-    active = runs.filter(state__in=Run.ACTIVE)
-    # Subjects first, as every other writer locks them, or two could wait for each other.
-    list(Subject.objects.select_for_update().filter(pk__in=active.values("subject")).order_by("pk"))
-    ended = list(active.select_for_update(of=["self"]))
+    """Ends those that are still active, and returns them."""
+    error = error_line(error)
+    failure = {"error": error, "verdict": "incomplete", "verdict_reason": error}
+    ended = end(runs, state, **(failure if state == Run.State.FAILED else {}))
     for run in ended:
-        run.state, run.finished_at = state, timezone.now()
-        if state == Run.State.FAILED:
-            run.error = error_line(error)
-            run.verdict, run.verdict_reason = "incomplete", run.error
-        run.save()
         if state != Run.State.DONE:
-            stop_stages(run)
             end_jobs(run.test_jobs.all(), TestJob.State.CANCELLED, "The tests stopped with the review.")
         announce(run_finished, run)
     return ended
-
-
-def stop_stages(run: Run) -> None:
-    run.stages.filter(state=Stage.State.RUNNING).update(state=Stage.State.STOPPED, finished_at=timezone.now())

@@ -8,10 +8,10 @@ from typing import Any
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from localdost.locks import locked
-from localdost.paths import home
+from localdost.exclusive import exclusive
 from reviews.engine.passes.budget import Budget
 from reviews.models import DraftJob, OutwardAction, Walkthrough
+from reviews.services.jobs.outages import patiently
 from watches.models import Watch
 
 
@@ -27,12 +27,12 @@ def money_left(watch: Watch, spent_on_it: float = 0) -> float | None:
 def budget_for(watch: Watch, row: QuerySet[Any], spent_on_it: float = 0) -> Iterator[Budget]:
     """What is spent is added to the row's `cost_usd`, also when the work is cancelled between two calls."""
     # Two jobs at once would each count on all that is left of the day.
-    with nullcontext() if watch.max_daily_cost_usd is None else locked(home(f"spending-{watch.pk}.lock")):
+    with nullcontext() if watch.max_daily_cost_usd is None else exclusive(f"spending-{watch.pk}"):
         budget = Budget(money_left(watch, spent_on_it))
         try:
             yield budget
         finally:
-            row.update(cost_usd=F("cost_usd") + budget.spent_usd)
+            patiently(lambda: row.update(cost_usd=F("cost_usd") + budget.spent_usd))
 
 
 def _spent_today(watch: Watch) -> float:

@@ -1,33 +1,31 @@
-"""Finds runs that a worker or the queue has lost."""
+"""Finds the jobs that a worker has lost, and the messages that a queue has."""
 
 from datetime import timedelta
 
-from django.db import transaction
-from django.utils import timezone
+from django.db.models.functions import Now
 
-from localdost.queue import enqueue
-from reviews.models import Run
-from reviews.services.runs import REVIEW_TASK, end_runs, stop_stages
-from reviews.services.testruns.sweeper import sweep_jobs
+from localdost.queue import QUEUES, messages_waiting
+from reviews.services.jobs.kinds import KINDS, kinds_in
+from reviews.services.jobs.lifecycle import call_worker, put_back
+from reviews.signals import repeat_announcements
 
 ABANDONED_AFTER = timedelta(seconds=90)
-REQUEUE_AFTER = timedelta(minutes=10)
-MAX_CLAIMS = 2  # a change that kills its worker must not do so for ever
+WORKER_STOPPED = "The worker stopped twice during this. Check its memory and its log, then try again."
 
 
-@transaction.atomic
-def sweep(requeue_after: timedelta = REQUEUE_AFTER) -> None:
-    now = timezone.now()
-    abandoned = Run.objects.filter(state=Run.State.RUNNING, heartbeat_at__lt=now - ABANDONED_AFTER)
-    end_runs(
-        abandoned.filter(claims__gte=MAX_CLAIMS),
-        Run.State.FAILED,
-        "The worker stopped twice during this review. Check its memory and its log, then review again.",
-    )
-    overdue = Run.objects.filter(state=Run.State.QUEUED, heartbeat_at__lte=now - requeue_after)
-    for run in (abandoned | overdue).select_for_update().order_by("id"):
-        run.state, run.heartbeat_at = Run.State.QUEUED, now
-        run.save(update_fields=["state", "heartbeat_at"])
-        stop_stages(run)
-        enqueue(REVIEW_TASK, run.pk)
-    sweep_jobs(now - ABANDONED_AFTER, now - requeue_after)
+def sweep() -> None:
+    """Safe to run on several machines at once."""
+    for kind in KINDS:
+        abandoned = kind.running().filter(heartbeat_at__lt=Now() - ABANDONED_AFTER)
+        put_back(abandoned, kind.queue, kind.fail, WORKER_STOPPED)
+    for queue in QUEUES:
+        _replace_messages(queue)
+    repeat_announcements()
+
+
+def _replace_messages(queue: str) -> None:
+    """A queue with no job gets one too, and by taking it shows that it has a worker."""
+    if (waiting := messages_waiting(queue)) is not None:
+        jobs = sum(kind.queued().count() for kind in kinds_in(queue))
+        for _ in range(max(jobs, 1) - waiting):
+            call_worker(queue)

@@ -10,6 +10,7 @@ from reviews.models import DraftJob, OutwardAction, ReportPage
 from reviews.services.drafts import asking, jobs, plans
 from reviews.services.evidence import add_evidence, assessed
 from reviews.services.spending import money_left
+from reviews.services.sweeper import sweep
 from reviews.services.watching import review_branch
 from tests.support.api import api_as
 from tests.support.drafts import CATCHING, GUARDING, PATH, wrote
@@ -42,7 +43,7 @@ def signed_in(client, tester):
 def skeleton(run, work):
     item(run, type="unit")
     asking.request_drafts(run, "tester", "own")
-    work("tests")
+    work("reviews", "tests")
     return run.drafts.get()
 
 
@@ -52,7 +53,7 @@ def test_draft_all_makes_a_skeleton_once_and_the_plan_waits_for_an_admin(run, wo
     for _ in range(2):
         signed_in.post(drafts)
     assert "Waiting for a test worker" in signed_in.get(drafts).text
-    work("tests")
+    work("reviews", "tests")
     shown = signed_in.get(drafts).text
     assert ("Not yet written" in shown, "Open pull request" in shown) == (True, False)
     assert (run.draft_jobs.count(), run.drafts.count(), assessed(run).test_run) == (1, 1, None)
@@ -135,7 +136,7 @@ def test_a_models_draft_through_a_symlink_is_refused_and_recorded(run, repo, wor
     backend.drafts = [wrote(GUARDING, "tests/linked/test_x.py")]
     job = asking.request_drafts(newer, "tester").job
     newer.test_jobs.all().delete()
-    work("tests")
+    work("reviews", "tests")
     job.refresh_from_db()
     assert job.state == "done"
     assert "symlink" in newer.actions.get(kind="open_pr", state="refused").reason
@@ -147,7 +148,7 @@ def test_a_forks_code_does_not_run_before_its_approval(skeleton, work):
     skeleton.run.subject.is_fork = True
     skeleton.run.subject.save()
     asking.edit_draft(skeleton, PATH, CATCHING, "tester")
-    work("tests")
+    work("reviews", "tests")
     draft = skeleton.run.drafts.get().draft
     assert (draft.result, "maintainer approves" in draft.reason) == ("cannot_run", True)
 
@@ -157,13 +158,13 @@ def test_a_job_ends_on_a_cancel_a_newer_push_or_a_lost_worker(run, repo, work):
     jobs.cancel_drafts(run, "tester")
     lost = asking.request_drafts(run, "tester").job
     DraftJob.objects.filter(pk=lost.pk).update(
-        state="running", heartbeat_at=timezone.now() - timedelta(hours=1)
+        state="running", claims=2, heartbeat_at=timezone.now() - timedelta(hours=1)
     )
-    jobs.sweep()
+    sweep()
     asking.request_drafts(run, "tester")
     repo.commit({"README.md": "A shop"})
     review_branch(run.watch, "change")
-    work("tests")
+    work("reviews", "tests")
     assert [job.state for job in run.draft_jobs.all()] == ["cancelled", "failed", "cancelled"]
     assert not run.drafts.exists()
 
@@ -178,7 +179,7 @@ def test_the_api_drafts_reads_and_refuses_as_the_pages_do(run, work, tester):
     api, url = api_as(tester), reverse("api-run-drafts", args=[run.pk])
     assert api.post(url, {"key": "none"}, format="json").status_code == 400
     assert api.post(url, {}, format="json").json()["actions"][0]["state"] == "waiting"
-    work("tests")
+    work("reviews", "tests")
     [draft] = api.get(url).json()["drafts"]
     assert draft["result"] == "not_written"
     assert draft["path"] in api.get(f"{url}patch/").json()["patch"]
@@ -194,7 +195,7 @@ def test_the_api_drafts_reads_and_refuses_as_the_pages_do(run, work, tester):
 @pytest.mark.slow
 def test_a_catch_is_evidence_on_its_risk(run, work, backend):
     asking.request_drafts(run, "tester")
-    work("tests")
+    work("reviews", "tests")
     [risk] = assessed(run).risks
     assert (risk.basis, PATH in risk.verifier.reason) == ("ran", True)
 
@@ -205,7 +206,7 @@ def test_an_edited_skeleton_runs_and_a_catch_that_no_risk_foresaw_becomes_one(sk
     signed_in.post(
         reverse("draft-edit", args=[skeleton.pk]), {"path": PATH, "code": CATCHING.replace("\n", "\r\n")}
     )
-    work("tests")
+    work("reviews", "tests")
     stored = run.drafts.get()
     assert (stored.draft.result, stored.draft.code, stored.edited_by) == ("catches", CATCHING, "tester")
     assert assessed(run).risks[-1].basis == "ran"

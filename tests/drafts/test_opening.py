@@ -23,7 +23,7 @@ def drafted(world):
     def draft(**fields):
         pull = world.connect().reviewed(NO_GUARD, **fields)
         asking.request_drafts(world.run, "tester")
-        world.work("tests")
+        world.work("reviews", "tests", "chores")
         return pull, world.run
 
     return draft
@@ -84,7 +84,7 @@ def test_a_second_try_finishes_one_that_broke_off(world, shop, drafted, path):
 def edit_skeleton(world, run, note):
     stored = run.drafts.get()
     asking.edit_draft(stored, SKELETON, f"{stored.draft.code}# {note}\n", "tester")
-    world.work("tests")
+    world.work("reviews", "tests", "chores")
 
 
 def test_an_edit_goes_to_the_same_pull_request_unless_somebody_has_pushed_to_it(world, shop, drafted):
@@ -120,7 +120,7 @@ def test_comments_draft_and_then_open_but_not_for_a_stranger(world, shop):
     assert not DraftJob.objects.exists()
     pull.say("tester", "/localdost write tests")
     world.settle()
-    world.work("tests")
+    world.work("reviews", "tests", "chores")
     assert "from shop.cart import add" in pull.comments[-1].body
     assert len(shop.pulls) == 1
     for _ in range(2):

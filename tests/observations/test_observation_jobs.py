@@ -118,13 +118,13 @@ def test_the_demo_shows_both_broken_pages_with_a_slider(serve, page):
     assert page.errors == []
 
 
-def test_every_runs_tests_go_before_any_pages(shop, repo, push, work, client, tester):
+def test_a_watch_s_tests_go_before_its_pages(shop, repo, push, work, client, tester):
     repo.commit({CONFIG: "app: {command: 'false'}"})
     runs = [push(HARMLESS_EDIT, "one"), push(HARMLESS_EDIT | {"notes.md": "Two"}, "two")]
     work()
     while shop.runs.filter(test_jobs__kind="selection", test_jobs__state="queued").exists():
         row = OrmQ.objects.filter(key="tests").earliest("id")
-        tasks.run_tests(*row.task["args"])
+        tasks.work(*row.task["args"])
         row.delete()
     assert [states(run) for run in runs] == [{"selection": "done", "pages": "queued"}] * 2
     assert (fresh(runs[0]).verdict, fresh(runs[0]).is_testing) == ("incomplete", True)

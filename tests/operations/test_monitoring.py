@@ -6,18 +6,20 @@ from datetime import timedelta
 
 from django.db import OperationalError, connection
 from django.utils import timezone
-from django_q.models import Schedule
 from prometheus_client.parser import text_string_to_metric_families
 
 from localdost.logs import RedactingFormatter
 from localdost.server.startup import prepare_queues
-from reviews.models import Run
+from reviews.models import Pulse, Run
 
 
-def test_health_tells_a_stopped_worker_from_a_stopped_database(client, db):
+def test_health_tells_a_stopped_worker_from_a_stopped_database(client, work):
     prepare_queues()
+    work("reviews", "chores")
+    assert client.get("/health/worker").status_code == 503
+    work("tests")
     assert [client.get(url).status_code for url in ("/health", "/health/worker")] == [200, 200]
-    Schedule.objects.update(next_run=timezone.now() - timedelta(minutes=4))
+    Pulse.objects.filter(queue="reviews").update(at=timezone.now() - timedelta(minutes=4))
     assert [client.get(url).status_code for url in ("/health", "/health/worker")] == [200, 503]
 
     def gone(*query):
@@ -41,7 +43,7 @@ def test_metrics_need_their_own_token(client, owner, queued, settings):
     values = {(sample.name, *sample.labels.values()): sample.value for sample in samples}
     assert (values["localdost_runs", "queued"], values["localdost_runs", "failed"]) == (1, 0)
     assert values["localdost_longest_wait_seconds", "reviews"] >= 3600
-    assert values["localdost_longest_wait_seconds", "tests"] == values["localdost_worker_up",] == 0
+    assert values["localdost_longest_wait_seconds", "tests"] == values["localdost_worker_up", "tests"] == 0
 
 
 def test_a_worker_s_log_names_the_run(queued, repo, work, caplog):

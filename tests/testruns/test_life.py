@@ -1,6 +1,7 @@
 """Jobs that never get to run a test."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.utils import timezone
@@ -11,9 +12,10 @@ from reviews.engine.errors import InputError
 from reviews.models import TestJob
 from reviews.services import runs, testruns
 from reviews.services.evidence import assessed
+from reviews.services.jobs.lifecycle import claim
 from reviews.services.sweeper import sweep
-from reviews.services.testruns.jobs import claim_job
-from reviews.services.testruns.options import STAGING, run_options
+from reviews.services.testruns.leftovers import staging_folder
+from reviews.services.testruns.options import run_options
 from reviews.services.watching import review_range
 from tests.support.testruns import HARMLESS_EDIT, fresh
 from watches.models import Watch
@@ -85,22 +87,23 @@ def test_tests_stop_with_their_review(push):
     assert fresh(run).status == "cancelled"
 
 
-def test_the_sweeper_ends_a_killed_job_and_removes_its_files(reviewed, home):
-    job = claim_job(reviewed.test_jobs.get().pk)
-    left = home / STAGING / str(job.pk)
-    left.mkdir(parents=True)
-    tasks.every_minute()
-    assert left.exists()
-    TestJob.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
-    tasks.every_minute()
-    assert not left.exists()
+def test_a_killed_job_loses_its_files_and_is_tried_once_more(reviewed):
+    for _ in range(2):
+        assert fresh(reviewed).status == "testing"
+        left = Path(staging_folder(claim(TestJob, reviewed.test_jobs.get().pk)))
+        left.mkdir(parents=True)
+        tasks.every_minute()
+        assert left.exists()
+        TestJob.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
+        tasks.every_minute()
+        assert not left.exists()
     assert fresh(reviewed).status == "incomplete"
     assert "worker stopped" in fresh(reviewed).verdict_reason
 
 
 def test_the_sweeper_queues_a_lost_job_again(reviewed):
     OrmQ.objects.all().delete()
-    sweep(requeue_after=timedelta(0))
+    sweep()
     assert OrmQ.objects.filter(key="tests").count() == 1
 
 

@@ -5,9 +5,10 @@ from django.db import connections
 from django.utils import timezone
 
 from reviews.models import Walkthrough
+from reviews.services.jobs.kinds import WALKTHROUGH
+from reviews.services.jobs.working import work_now
+from reviews.services.sweeper import sweep
 from reviews.services.walkthroughs import jobs
-from reviews.services.walkthroughs.writing import write
-from reviews.signals import minute_passed
 from tests.support.model_servers import HANG
 from tests.support.walkthroughs import GOOD_GUIDE
 
@@ -87,14 +88,14 @@ def test_cancelling_breaks_off_the_models_call(run, launch, ollama, reply):
 def test_asking_twice_and_delivering_twice_make_one_guide(run, owner):
     job = jobs.start(run, owner, jobs.Order("guide"))
     assert jobs.start(run, owner, jobs.Order("guide")) == job
-    write(job.pk)
+    work_now(WALKTHROUGH, job.pk)
     chapters = job.chapters.count()
-    write(job.pk)
+    work_now(WALKTHROUGH, job.pk)
     assert job.chapters.count() == chapters > 0
 
 
-def test_a_job_whose_worker_died_fails(run, owner):
+def test_a_job_whose_worker_died_twice_fails(run, owner):
     jobs.start(run, owner, jobs.Order("tour"))
-    Walkthrough.objects.update(state="running", heartbeat_at=timezone.now() - timedelta(minutes=5))
-    minute_passed.send(None)
+    Walkthrough.objects.update(state="running", claims=2, heartbeat_at=timezone.now() - timedelta(minutes=5))
+    sweep()
     assert "The worker stopped" in Walkthrough.objects.get(state="failed").error

@@ -8,6 +8,7 @@ from django_q.models import OrmQ
 from reviews import signals, tasks
 from reviews.models import Run, StoredReview
 from reviews.services import runs
+from reviews.services.jobs.lifecycle import claim
 from reviews.services.sweeper import sweep
 from reviews.services.watching import review_branch
 from watches.triggers import branch_trigger, fire
@@ -100,14 +101,14 @@ def test_a_receiver_that_raises_does_not_lose_the_review(queued, work, listen):
 
 
 def test_an_abandoned_run_is_tried_once_more_and_then_fails(queued):
-    lost = runs.claim(queued.pk)
+    lost = claim(Run, queued.pk)
     sweep()
     assert state_of(queued) == "running"
 
     go_silent(queued)
     sweep()
-    assert runs.claim(queued.pk)
-    assert not runs.still_held(lost).exists()
+    assert claim(Run, queued.pk)
+    assert not lost.held.exists()
 
     go_silent(queued)
     sweep()
@@ -117,7 +118,6 @@ def test_an_abandoned_run_is_tried_once_more_and_then_fails(queued):
 
 def test_a_run_that_the_queue_lost_is_queued_again(queued, work):
     OrmQ.objects.all().delete()
-    go_silent(queued)
     sweep()
     work()
     assert state_of(queued) == "done"

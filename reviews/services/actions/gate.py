@@ -6,14 +6,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from localdost.queue import enqueue
 from reviews.engine.errors import InputError
 from reviews.models import OutwardAction, Run
+from reviews.models.job import JobState
 from reviews.services.actions.pages import write_page
-from reviews.services.testruns.jobs import lock
+from reviews.services.answers import queue_answers
+from reviews.services.jobs.lifecycle import call_worker, lock
 from watches.models.watch import ActionRule
 
-ACTION_TASK = "reviews.services.actions.working.advance"
 State = OutwardAction.State
 NEVER = "This watch's rule for that is “never”. An admin can change it in the watch's settings."
 
@@ -47,7 +47,7 @@ def propose(run: Run, kind: str, summary: str, by: str, objections: list[str], *
         move(unapproved, State.DECLINED, reason="A later request replaced it.")
     action = run.actions.create(kind=kind, summary=summary, asked_by=by, rule=rule, **what)
     if run.watch.must_not_rules:
-        enqueue(ACTION_TASK, action.pk)
+        call_worker("reviews")
     else:
         pass_review(action)
     action.refresh_from_db()
@@ -55,11 +55,11 @@ def propose(run: Run, kind: str, summary: str, by: str, objections: list[str], *
 
 
 @transaction.atomic
-def pass_review(action: OutwardAction) -> None:
+def pass_review(action: OutwardAction, by_worker: bool = False) -> None:
     lock(action.run)
-    checking = OutwardAction.objects.filter(pk=action.pk, state=State.CHECKING)
+    checking = action.held if by_worker else OutwardAction.objects.filter(pk=action.pk)
     if rule_for(action.run, action.kind) == ActionRule.ASK:
-        move(checking, State.WAITING)
+        move(checking, State.WAITING, owes_answer=by_worker)
     elif move(checking, State.APPROVED):
         _carry_out(action)
 
@@ -78,7 +78,15 @@ def decide(action: OutwardAction, is_approved: bool, by: str) -> None:
 
 
 def move(actions: QuerySet[OutwardAction], state: OutwardAction.State, **fields: Any) -> bool:
-    return bool(actions.update(state=state, updated_at=timezone.now(), **fields))
+    """This also ends a worker's claim."""
+    moved = actions.update(state=state, phase=JobState.QUEUED, updated_at=timezone.now(), **fields)
+    if moved and fields.get("owes_answer"):
+        queue_answers()
+    return bool(moved)
+
+
+def fail(actions: QuerySet[OutwardAction], cause: str) -> bool:
+    return move(actions, State.FAILED, reason=cause, owes_answer=True)
 
 
 def waiting_actions() -> QuerySet[OutwardAction]:
@@ -94,7 +102,7 @@ def _carry_out(action: OutwardAction) -> None:
     if rule_for(action.run, action.kind) == ActionRule.NEVER:
         move(approved, State.REFUSED, reason=NEVER)
     elif action.kind == OutwardAction.Kind.OPEN_PR:
-        enqueue(ACTION_TASK, action.pk)
+        call_worker("reviews")
     else:
         try:
             move(approved, State.DONE, url=write_page(action).get_absolute_url())

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from localdost.locks import locked
-from localdost.paths import home
+from localdost.exclusive import exclusive
 from reviews.engine.drafts.must_not import find_breaches
 from reviews.engine.errors import InputError
 from reviews.engine.passes.converse import Session
@@ -13,28 +12,24 @@ from reviews.models import OutwardAction
 from reviews.pipeline.reading import bundled_prompt
 from reviews.services.actions.gate import NEVER, State, move, pass_review, rule_for
 from reviews.services.actions.pull_request import Unsafe, open_pull_request
-from reviews.services.github.replies import news_of, reply
-from reviews.services.progress import failures_reported
+from reviews.services.jobs.monitor import Monitor
+from reviews.services.jobs.outages import patiently
 from reviews.services.spending import budget_for
 from watches.github.errors import GitHubError
 from watches.models.watch import ActionRule
 
 
-def advance(action_id: int) -> None:
-    """The queue's task. Safe to call twice."""
-    row = OutwardAction.objects.filter(pk=action_id).select_related("run__watch", "run__subject")
-    active = row.filter(state__in=OutwardAction.ACTIVE)
-    if not (action := active.first()):
+def advance(action: OutwardAction, monitor: Monitor) -> None:
+    if action.state == State.CHECKING:
+        _review(action)
         return
-    # Two actions of one pull request write one branch.
-    with locked(home(f"actions-{action.run.watch_id}.lock")):
-        if not (action := active.first()):
-            return
-        too_long = "It passed the queue's time limit. Ask again."
-        with failures_reported(action, lambda cause: move(active, State.FAILED, reason=cause), too_long):
-            (_review if action.state == State.CHECKING else _open)(action)
-        if (action := row.first()) and action.replies and not action.is_active:
-            reply(action.run, news_of(action))
+    with exclusive(f"actions-{action.run.watch_id}"):  # two actions of one pull request write one branch
+        monitor.confirm()
+        _open(action)
+
+
+def _end(action: OutwardAction, state: OutwardAction.State, **columns: str) -> None:
+    patiently(partial(move, action.held, state, owes_answer=True, **columns))
 
 
 def _review(action: OutwardAction) -> None:
@@ -48,19 +43,18 @@ def _review(action: OutwardAction) -> None:
             except ModelError as error:
                 raise InputError(f"The check against the must-not list did not finish. {error}") from None
     if breaches:
-        move(row.filter(state=State.CHECKING), State.REFUSED, reason=" ".join(breaches))
+        _end(action, State.REFUSED, reason=" ".join(breaches))
     else:
-        pass_review(action)
+        patiently(lambda: pass_review(action, by_worker=True))
 
 
 def _open(action: OutwardAction) -> None:
-    end = partial(move, OutwardAction.objects.filter(pk=action.pk, state=State.APPROVED))
     if rule_for(action.run, action.kind) == ActionRule.NEVER:
-        end(State.REFUSED, reason=NEVER)
+        _end(action, State.REFUSED, reason=NEVER)
         return
     try:
-        end(State.DONE, url=open_pull_request(action))
+        _end(action, State.DONE, url=open_pull_request(action))
     except Unsafe as error:
-        end(State.REFUSED, reason=str(error))
+        _end(action, State.REFUSED, reason=str(error))
     except GitHubError as error:
         raise InputError(str(error)) from None

@@ -23,8 +23,8 @@ from reviews.services.drafts.jobs import open_job
 from reviews.services.drafts.plans import add_to_pages
 from reviews.services.evidence import assessed
 from reviews.services.github.replies import is_pull_request
+from reviews.services.jobs.lifecycle import lock
 from reviews.services.repositories import repository
-from reviews.services.testruns.jobs import lock
 
 OPEN_PR = OutwardAction.Kind.OPEN_PR
 BUSY = "Drafts are being written or run. Wait for that to end, or cancel it."

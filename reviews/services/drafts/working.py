@@ -1,17 +1,12 @@
-"""What a worker of the tests queue does with a draft job."""
+"""What a worker does with a draft job."""
 
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
-from django.urls import reverse
-from django.utils import timezone
 
-from localdost.locks import locked
-from localdost.paths import home
+from localdost.exclusive import exclusive
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.scenarios import all_scenarios
@@ -20,57 +15,42 @@ from reviews.engine.keys import make_key
 from reviews.engine.passes.converse import Session
 from reviews.engine.schema import CodeRef, Risk
 from reviews.llm.choice import choose_backend, open_model
-from reviews.models import DraftJob, Run, TestJob
+from reviews.models import DraftJob, TestJob
 from reviews.pipeline.draft.drafting import MAX_DRAFTS, Drafter
 from reviews.pipeline.review import analyse
-from reviews.render.drafts import listings, results_table
-from reviews.render.escape import plain
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.errors import Cancelled
-from reviews.services.drafts.asking import can_merge, record_refused_draft
+from reviews.services.drafts.asking import record_refused_draft
 from reviews.services.drafts.jobs import end_jobs
 from reviews.services.evidence import add_evidence, assessed
-from reviews.services.github.replies import reply
+from reviews.services.jobs.lifecycle import lock
+from reviews.services.jobs.monitor import Monitor
+from reviews.services.jobs.outages import patiently
 from reviews.services.options import review_options
-from reviews.services.progress import Stopped, failures_reported, heartbeat
 from reviews.services.repositories import change_of
 from reviews.services.spending import budget_for
 from reviews.services.testruns.asking import TURNED_OFF
-from reviews.services.testruns.jobs import is_cleared, lock
+from reviews.services.testruns.jobs import is_cleared
 from reviews.services.testruns.options import run_options
-from reviews.services.testruns.working import LOOK_SECONDS, Monitor
 from reviews.services.walkthroughs.interruption import InterruptibleModel
 
 NOTHING = "There was no test to draft: every scenario has one, or is for a person."
 MORE = f"One request drafts {MAX_DRAFTS} tests. Ask again for the rest."
 
 
-def run_job(job_id: int) -> None:
-    """The queue's task. Safe to call twice: only the first caller gets the job."""
-    row = DraftJob.objects.filter(pk=job_id).select_related("run__watch", "run__subject")
-    if not row.filter(state=DraftJob.State.QUEUED).update(
-        state=DraftJob.State.RUNNING, heartbeat_at=timezone.now()
-    ):
-        return
-    job, held = row.get(), row.filter(state=DraftJob.State.RUNNING)
-    monitor, fail = Monitor(held), partial(end_jobs, held, DraftJob.State.FAILED)
-    with (
-        failures_reported(job, fail, "Drafting passed the queue's time limit. Ask for one test at a time."),
-        heartbeat(monitor.beat, LOOK_SECONDS),
-        locked(home(f"drafts-{job.run.watch_id}.lock")),  # two jobs would choose the same file name
-        suppress(Cancelled),
-    ):
-        note = _work(job, held, monitor)
-        end_jobs(held, DraftJob.State.DONE, note)
-    if ended := row.filter(replies=True).first():
-        reply(job.run, _news(ended))
+def draft(job: DraftJob, monitor: Monitor) -> None:
+    # Two jobs would choose the same file name.
+    with exclusive(f"drafts-{job.run.watch_id}"), suppress(Cancelled):
+        note = _work(job, monitor)
+        patiently(monitor.confirm)
+        patiently(lambda: end_jobs(job.held, DraftJob.State.DONE, note))
 
 
-def _work(job: DraftJob, held: QuerySet[DraftJob], monitor: Monitor) -> str:
+def _work(job: DraftJob, monitor: Monitor) -> str:
     """Returns what a person should know besides the results."""
     run, watch = job.run, job.run.watch
     choice = None if job.only_runs else choose_backend(watch.backend, watch.model)
-    model = InterruptibleModel(open_model(choice), held.exists) if choice else None
+    model = InterruptibleModel(open_model(choice), monitor.is_wanted) if choice else None
     options = review_options(run)
     with ExitStack() as stack:
         analysis = analyse(change_of(run), stack.enter_context(open_facts()), options)
@@ -79,7 +59,7 @@ def _work(job: DraftJob, held: QuerySet[DraftJob], monitor: Monitor) -> str:
             session = Session(stack.enter_context(budget_for(watch, DraftJob.objects.filter(pk=job.pk))))
         sandbox = replace(run_options(TestJob(run=run), ""), artifact_folder=None)
         drafter = Drafter(
-            analysis, options, sandbox, model, session, monitor.log, monitor.ended, _withheld(run)
+            analysis, options, sandbox, model, session, monitor.log, monitor.ended, _withheld(job)
         )
         stack.enter_context(drafter)
         drafts = {stored.key: stored.draft for stored in run.drafts.all()}
@@ -96,7 +76,7 @@ def _work(job: DraftJob, held: QuerySet[DraftJob], monitor: Monitor) -> str:
             if earlier and earlier.is_offered and not made.is_offered and not job.only_runs:
                 return f"The earlier draft stays. {made.reason}"
             drafts[scenario.key] = made
-            _store(job, held, made)
+            patiently(partial(_store, job, monitor, made))
     return MORE if len(scenarios) > MAX_DRAFTS else "" if scenarios else NOTHING
 
 
@@ -115,7 +95,10 @@ def _wanted(
     ]
 
 
-def _withheld(run: Run) -> str:
+def _withheld(job: DraftJob) -> str:
+    run = job.run
+    if not job.needs_sandbox:
+        return "It was written by a worker that runs no tests. Run it again."
     if not run.watch.run_tests:
         return TURNED_OFF
     if not is_cleared(run):
@@ -124,11 +107,10 @@ def _withheld(run: Run) -> str:
 
 
 @transaction.atomic
-def _store(job: DraftJob, held: QuerySet[DraftJob], draft: DraftedTest) -> None:
+def _store(job: DraftJob, monitor: Monitor, draft: DraftedTest) -> None:
     run, scenario = job.run, draft.scenario
     lock(run)
-    if not held.exists():
-        raise Stopped
+    monitor.confirm()
     run.drafts.update_or_create(key=scenario.key, defaults={"document": draft.model_dump_json()})
     if draft.result != "catches":
         return
@@ -154,18 +136,3 @@ def _risk_of(draft: DraftedTest, reason: str) -> Risk:
         evidence=[scenario.at or CodeRef(file=next(iter(scenario.files), draft.path), line=0)],
         confidence=1,
     )
-
-
-def _news(job: DraftJob) -> str:
-    drafts = [stored.draft for stored in job.run.drafts.all()]
-    page = settings.LOCALDOST_URL + reverse("run-drafts", args=[job.run_id])
-    parts = (
-        f"**Drafted tests** for {job.run.head_commit}, also in [the dashboard]({page}).",
-        plain(job.cause),
-        results_table(drafts) if drafts else "",
-        listings(drafts),
-        "Comment `/localdost open tests` to get them as a pull request."
-        if any(map(can_merge, drafts))
-        else "",
-    )
-    return "\n\n".join(filter(None, parts))

@@ -11,7 +11,8 @@ from reviews.engine.errors import InputError
 from reviews.engine.schema import QaReview
 from reviews.models import Run, TestJob
 from reviews.services.evidence import assessed
-from reviews.services.testruns.jobs import end_jobs, is_cleared, lock, open_job, release
+from reviews.services.jobs.lifecycle import lock
+from reviews.services.testruns.jobs import end_jobs, is_cleared, open_job, release
 
 if TYPE_CHECKING:
     from reviews.engine.analysis import Analysis
@@ -35,7 +36,7 @@ def start_with_review(run: Run, analysis: "Analysis") -> None:
         return
     with transaction.atomic():
         lock(run)
-        is_reviewing = Run.objects.filter(pk=run.pk, state__in=Run.ACTIVE).exists()
+        is_reviewing = run.held.exists()
         for kind, is_wanted in wanted.items():
             if is_wanted and is_reviewing and not run.test_jobs.filter(kind=kind).exists():
                 open_job(run, kind)

@@ -8,8 +8,6 @@ from reviews.models import Run, TestJob
 from reviews.runner.options import RunOptions
 from watches.models import Watch
 
-STAGING = "artifacts-in-progress"  # under LOCALDOST_HOME, with a folder for each running job
-
 
 def run_options(job: TestJob, artifact_folder: str) -> RunOptions:
     run, watch = job.run, job.run.watch

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Collection, Mapping
 
+from django.core.cache import cache
+
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.config.location import config_path
@@ -60,21 +62,28 @@ def parse_hosts(text: str) -> list[str]:
 
 def suite_names(watch: Watch) -> list[str]:
     """Those of the default branch and any that has a mode. Raises InputError if the branch cannot be read."""
-    base = _default_branch(watch)
-    suites = SuiteFinder(base.head, load_config(base).suites).all() if base else []
-    return list(dict.fromkeys([*(suite.name for suite in suites), *watch.suite_modes]))
+    commit = _default_commit(watch)
+    found = commit and cache.get_or_set(f"suites:{commit}", lambda: _suites_in(_tree(watch, commit)), 3600)
+    return list(dict.fromkeys([*(found or ()), *watch.suite_modes]))
+
+
+def _suites_in(base: Change) -> list[str]:
+    return [suite.name for suite in SuiteFinder(base.head, load_config(base).suites).all()]
 
 
 def current_config(watch: Watch) -> str:
     """The default branch's review.yml, as a start for a trial."""
-    base = _default_branch(watch)
+    base = _tree(watch, commit) if (commit := _default_commit(watch)) else None
     path = config_path(base.head.files) if base else None
     return (base.head.text(path) or "") if base and path else ""
 
 
-def _default_branch(watch: Watch) -> Change | None:
+def _tree(watch: Watch, commit: str) -> Change:
+    return change_between(repository(watch), commit, commit)
+
+
+def _default_commit(watch: Watch) -> str | None:
     """As last fetched. A GitHub watch holds only the commits of its runs."""
     tip = watch.branches.filter(name=watch.default_branch).values_list("commit", flat=True).first()
     reviewed = watch.runs.filter(stored_review__isnull=False).exclude(subject__key__startswith="range:")
-    commit = tip or reviewed.order_by("-id").values_list("base_commit", flat=True).first()
-    return change_between(repository(watch), commit, commit) if commit else None
+    return tip or reviewed.order_by("-id").values_list("base_commit", flat=True).first()

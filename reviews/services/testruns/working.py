@@ -1,88 +1,49 @@
 """What a worker of the tests queue does with a job."""
 
-import os
+import logging
 import shutil
-import threading
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 
-from localdost.paths import home
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import PagesCompared, Probed, TestResults
 from reviews.engine.options import ReviewOptions, SourceText
-from reviews.engine.redact import redact, redact_model
+from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview, TestRun
 from reviews.models import StoredReview, TestJob
 from reviews.pipeline.probe import probe
-from reviews.pipeline.progress import Log
 from reviews.pipeline.review import analyse
 from reviews.pipeline.run_tests import Target, TestRunner
-from reviews.render.text import printable
 from reviews.repos.facts_cache import open_facts
 from reviews.services import artifacts
 from reviews.services.evidence import add_evidence
-from reviews.services.progress import Stopped, failures_reported, heartbeat
+from reviews.services.jobs.monitor import Monitor
+from reviews.services.jobs.outages import patiently
+from reviews.services.progress import Stopped
 from reviews.services.repositories import change_of
 from reviews.services.testruns.asking import TRIAL_CONFIG_NAME, TURNED_OFF
 from reviews.services.testruns.flaky import remember_flaky
-from reviews.services.testruns.jobs import claim_next, end_jobs, still_running
-from reviews.services.testruns.options import STAGING, run_options
+from reviews.services.testruns.jobs import end_jobs
+from reviews.services.testruns.leftovers import staging_folder
+from reviews.services.testruns.options import run_options
 
-LOOK_SECONDS = 1  # how often the log is saved and a cancel is looked for
 REVIEW_LOOK_SECONDS = 0.25
-LIVE_LINES = 200
-MAX_LIVE_LOG_LENGTH = 32_000
+
+logger = logging.getLogger(__name__)
 
 
-class Monitor:
-    """A job's line to the database: its log goes out, and word that it has been ended comes in."""
-
-    def __init__(self, row: QuerySet[Any]) -> None:
-        self.ended = threading.Event()
-        self._row = row
-        self._lines: deque[str] = deque(maxlen=LIVE_LINES)
-
-    def log(self, line: str) -> None:
-        self._lines.append(line)
-
-    @contextmanager
-    def progress(self, stage: str) -> Iterator[Log]:
-        yield self.log
-
-    def beat(self) -> None:
-        tail = printable(redact("\n".join(self._lines.copy())))[-MAX_LIVE_LOG_LENGTH:]
-        if not self._row.update(heartbeat_at=timezone.now(), log=tail):
-            self.ended.set()
-
-
-def run_job(job_id: int) -> None:
-    """Safe to call twice: only the first caller gets the job."""
-    job = claim_next(job_id)
-    if not job:
-        return
-    monitor, folder = Monitor(still_running(job)), home(STAGING, str(job.pk))
-    fail = partial(end_jobs, still_running(job), TestJob.State.FAILED)
-    too_long = "The tests passed the queue's time limit. Read the slowest suite from CI instead."
+def run(job: TestJob, monitor: Monitor) -> None:
+    folder = staging_folder(job)
     try:
-        with failures_reported(job, fail, too_long), heartbeat(monitor.beat, LOOK_SECONDS):
-            results = _run(job, monitor, folder)
-            monitor.beat()
-            if not monitor.ended.is_set():
-                _store(job, results, folder)
+        results = _run(job, monitor, folder)
+        patiently(partial(_store, job, monitor, results, folder))
     finally:
-        if os.path.isdir(folder):
-            shutil.rmtree(folder)
+        shutil.rmtree(folder, ignore_errors=True)  # most jobs make none; the sweep removes what stays
 
 
 def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun | PagesCompared | Probed:
@@ -121,19 +82,24 @@ def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> Pag
 
 def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
     """A review that ends without a result ends the job too."""
-    while not (stored := StoredReview.objects.filter(run=job.run_id).first()):
+    while not (stored := patiently(StoredReview.objects.filter(run=job.run_id).first)):
         if monitor.ended.wait(REVIEW_LOOK_SECONDS):
             raise Stopped
     return stored.review
 
 
-def _store(job: TestJob, results: TestRun | PagesCompared | Probed, folder: str) -> None:
-    for path in sorted(Path(folder).glob("*")):
-        with path.open("rb") as content:
-            artifacts.keep(job.run, path.name, File(content), job)
+def _store(job: TestJob, monitor: Monitor, results: TestRun | PagesCompared | Probed, folder: str) -> None:
+    monitor.confirm()
+    kept = []
+    try:
+        for path in sorted(Path(folder).glob("*")):
+            with path.open("rb") as content:
+                kept.append(artifacts.keep(job.run, path.name, File(content), job).pk)
+    except OSError as error:  # the results still count, and their page says which files it lacks
+        logger.error("The artifacts of %s were not kept: %s", job, error)
     with transaction.atomic():
-        if not end_jobs(still_running(job), TestJob.State.DONE):
-            job.artifacts.all().delete()
+        if not end_jobs(job.held, TestJob.State.DONE):
+            job.artifacts.filter(pk__in=kept).delete()
         elif not isinstance(results, TestRun):
             add_evidence(job.run, results.model_copy(update={"by": job.by}))
         elif job.kind == TestJob.Kind.TRIAL:

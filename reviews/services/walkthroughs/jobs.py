@@ -1,23 +1,19 @@
-"""A Tour's or a Guide's job: asked for, cancelled, and ended when its worker is lost."""
+"""A Tour's or a Guide's job: asked for, cancelled or failed."""
 
 import re
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from localdost.accounts.models import User
-from localdost.queue import enqueue
 from reviews.engine.errors import InputError
 from reviews.engine.passes.model import ModelError
 from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, Readiness, backend_named, choose_backend
-from reviews.models import Run, Subject, Walkthrough
-from reviews.services.progress import error_line
-from reviews.services.sweeper import ABANDONED_AFTER, REQUEUE_AFTER
+from reviews.models import Run, Walkthrough
+from reviews.services.jobs.lifecycle import call_worker, end, lock
 from watches.models import Watch
 
-TASK = "reviews.services.walkthroughs.writing.write"
 MODEL_NAME = re.compile(r"[A-Za-z0-9][\w.:/@\[\]-]{0,99}", re.ASCII)
 
 
@@ -49,13 +45,13 @@ def start(run: Run, user: User, order: Order) -> Walkthrough:
         raise InputError(f"A {order.kind} needs a finished review, and this run is {run.state}.")
     backend, model, effort = _settings(run.watch, user, order)
     with transaction.atomic():
-        Subject.objects.select_for_update().get(pk=run.subject_id)
+        lock(run)
         if active := run.walkthroughs.filter(kind=order.kind, state__in=Walkthrough.ACTIVE).first():
             return active
         job = run.walkthroughs.create(
             kind=order.kind, backend=backend, model=model, effort=effort, requested_by=user
         )
-        enqueue(TASK, job.pk)
+        call_worker("reviews")
     return job
 
 
@@ -64,29 +60,14 @@ def cancel(job: Walkthrough) -> None:
     job.refresh_from_db()
 
 
-def end(jobs: QuerySet[Walkthrough], state: Walkthrough.State, error: str = "") -> bool:
-    """Ends those that are still active, and says whether there were any."""
-    error = error_line(error)
-    return bool(
-        jobs.filter(state__in=Walkthrough.ACTIVE).update(state=state, error=error, finished_at=timezone.now())
-    )
+def fail(jobs: QuerySet[Walkthrough], cause: str) -> list[Walkthrough]:
+    return end(jobs, Walkthrough.State.FAILED, error=cause)
 
 
 def opens_now(job: Walkthrough, user: User) -> bool:
     """True once, for the person who asked, when the job is done."""
     waiting = Walkthrough.objects.filter(pk=job.pk, requested_by=user, opened=False)
     return job.state == Walkthrough.State.DONE and bool(waiting.update(opened=True))
-
-
-def sweep() -> None:
-    """A lost job is not run again unasked, since its model may have been paid already."""
-    now, jobs = timezone.now(), Walkthrough.objects.all()
-    lost = jobs.filter(state=Walkthrough.State.RUNNING, heartbeat_at__lt=now - ABANDONED_AFTER)
-    end(lost, Walkthrough.State.FAILED, "The worker stopped before this was written. Start it again.")
-    overdue = jobs.filter(state=Walkthrough.State.QUEUED, heartbeat_at__lt=now - REQUEUE_AFTER)
-    for job_id in list(overdue.values_list("pk", flat=True)):
-        jobs.filter(pk=job_id).update(heartbeat_at=now)
-        enqueue(TASK, job_id)
 
 
 def _settings(watch: Watch, user: User, order: Order) -> tuple[str, str, str]:

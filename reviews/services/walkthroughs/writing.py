@@ -1,19 +1,15 @@
 """What a worker does with a queued Tour or Guide."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import compress
 
 from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from reviews.engine.errors import InputError
-from reviews.engine.passes.budget import Budget
 from reviews.engine.passes.converse import Session
 from reviews.engine.passes.model import ModelError
-from reviews.engine.redact import redact
 from reviews.engine.walkthrough.ranges import spans_of, still_reviewed
 from reviews.engine.walkthrough.schema import Chapter, Guide, Kind, Tour
 from reviews.llm.choice import choose_backend, open_model
@@ -24,11 +20,13 @@ from reviews.pipeline.review import analyse
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
 from reviews.services.evidence import assessed
+from reviews.services.jobs.lifecycle import end, lock
+from reviews.services.jobs.monitor import Monitor
+from reviews.services.jobs.outages import patiently
 from reviews.services.options import review_options
-from reviews.services.progress import MAX_STAGE_LOG_LENGTH, Stopped, failures_reported, heartbeat
 from reviews.services.repositories import change_of
+from reviews.services.spending import budget_for
 from reviews.services.walkthroughs.interruption import InterruptibleModel
-from reviews.services.walkthroughs.jobs import end
 
 STEPS = {
     "fetch": "Reading the change",
@@ -40,68 +38,56 @@ STEPS = {
 }
 
 
-def write(job_id: int) -> None:
-    """The queue's task. Safe to call twice: only the first caller gets the job."""
-    row = Walkthrough.objects.filter(pk=job_id)
-    if not row.filter(state=Walkthrough.State.QUEUED).update(
-        state=Walkthrough.State.RUNNING, heartbeat_at=timezone.now()
-    ):
-        return
-    job, held = row.select_related("run__watch").get(), row.filter(state=Walkthrough.State.RUNNING)
-    fail = partial(end, held, Walkthrough.State.FAILED)
-    with (
-        failures_reported(job, fail, "The job passed its time limit. Try a lower effort."),
-        heartbeat(lambda: held.update(heartbeat_at=timezone.now())),
-    ):
-        try:
-            _store(job, held, _written(job, held))
-        except (ModelError, NoWalkthrough) as error:
-            fail(str(error))
+def write(job: Walkthrough, monitor: Monitor) -> None:
+    try:
+        made = _written(job, monitor)
+    except (ModelError, NoWalkthrough) as error:
+        raise InputError(str(error)) from None
+    patiently(partial(_store, job, monitor, made))
 
 
-def _written(job: Walkthrough, held: QuerySet[Walkthrough]) -> Guide | Tour:
-    run, progress = job.run, _recorder(job, held)
+def _written(job: Walkthrough, monitor: Monitor) -> Guide | Tour:
+    run, progress = job.run, _recorder(monitor)
     options, review = review_options(run), assessed(run)
     assert review
     if not review.stats.files:
         raise InputError("Nothing changed in this range, so there is nothing to walk through.")
     choice = choose_backend(job.backend, job.model, effort=job.effort)
-    model = InterruptibleModel(open_model(choice), held.exists) if choice else None
+    model = InterruptibleModel(open_model(choice), monitor.is_wanted) if choice else None
     with progress("fetch"):
         change = change_of(run)
-    # With no store of answers: whoever asks again wants another text.
-    session = Session(Budget(options.max_cost_usd))
-    try:
-        with open_facts() as facts:
-            analysis = analyse(change, facts, options, progress)
-            kind: Kind = "guide" if job.kind == Walkthrough.Kind.GUIDE else "tour"
+    with open_facts() as facts:
+        analysis = analyse(change, facts, options, progress)
+        kind: Kind = "guide" if job.kind == Walkthrough.Kind.GUIDE else "tour"
+        row = Walkthrough.objects.filter(pk=job.pk)
+        with budget_for(run.watch, row, job.cost_usd) if model else nullcontext() as budget:
+            # With no store of answers: whoever asks again wants another text.
+            session = Session(budget) if budget else Session()
             return write_walkthrough(kind, analysis, review, options, model, session, progress)
-    finally:
-        Walkthrough.objects.filter(pk=job.pk).update(cost_usd=session.budget.spent_usd)
 
 
-def _recorder(job: Walkthrough, held: QuerySet[Walkthrough]) -> Progress:
+def _recorder(monitor: Monitor) -> Progress:
     def say(line: str) -> None:
-        job.log = f"{job.log}{line}\n"[-MAX_STAGE_LOG_LENGTH:]
-        if not held.update(log=job.log):
-            raise Stopped
+        monitor.log(line)
+        patiently(monitor.confirm)
 
     @contextmanager
     def progress(name: str) -> Iterator[Log]:
+        monitor.stage = name
         say(STEPS.get(name, name))
-        yield lambda line: say(f"  {one_line(redact(line))}")
+        yield lambda line: say(f"  {one_line(line)}")
 
     return progress
 
 
 @transaction.atomic
-def _store(job: Walkthrough, held: QuerySet[Walkthrough], made: Guide | Tour) -> None:
-    written = {"title": made.title, "intent": made.intent, "notes": made.notes}
-    if not held.update(**written, model=made.model[:100], document=made.model_dump_json()):
-        return
+def _store(job: Walkthrough, monitor: Monitor, made: Guide | Tour) -> None:
+    lock(job.run)
+    monitor.confirm()
     if isinstance(made, Guide):
         _store_chapters(job, made)
-    end(held, Walkthrough.State.DONE)
+    written = {"title": made.title, "intent": made.intent, "notes": made.notes}
+    end(job.held, Walkthrough.State.DONE, **written, model=made.model[:100], document=made.model_dump_json())
 
 
 def _store_chapters(job: Walkthrough, guide: Guide) -> None:

@@ -1,0 +1,52 @@
+"""Every kind of job, and the queue in which it waits."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from reviews.models import DraftJob, OutwardAction, Run, TestJob, Walkthrough
+from reviews.models.job import Job
+from reviews.services import runs
+from reviews.services.actions import gate
+from reviews.services.drafts import jobs as drafts
+from reviews.services.testruns import jobs as tests
+from reviews.services.walkthroughs import jobs as walkthroughs
+
+
+class Kind(NamedTuple):
+    model: type[Job]
+    queue: str
+    work: str  # under reviews.services, a function of the job and its Monitor; imported when it is needed
+    fail: Callable[[QuerySet[Any], str], object]
+    if_too_slow: str  # what a person can do when it passes the queue's time limit
+    only: Q = Q()
+
+    def queued(self) -> QuerySet[Job]:
+        return self.model.queued().filter(self.only)
+
+    def running(self) -> QuerySet[Job]:
+        return self.model.running().filter(self.only)
+
+
+REVIEW = Kind(Run, "reviews", "reviewing.review", runs.fail, "Review again, or review a smaller range.")
+TESTS = Kind(TestJob, "tests", "testruns.working.run", tests.fail, "Read the slowest suite from CI instead.")
+DRAFTS = Kind(DraftJob, "tests", "drafts.working.draft", drafts.fail, "Ask for one test at a time.")
+WALKTHROUGH = Kind(
+    Walkthrough, "reviews", "walkthroughs.writing.write", walkthroughs.fail, "Try a lower effort."
+)
+
+# In the order in which a watch's jobs are taken: first what a person is waiting for.
+KINDS = (
+    Kind(OutwardAction, "reviews", "actions.working.advance", gate.fail, "Ask again."),
+    DRAFTS._replace(queue="reviews", only=Q(needs_sandbox=False)),
+    WALKTHROUGH,
+    REVIEW,
+    TESTS._replace(only=~Q(kind__in=TestJob.OBSERVATIONS)),
+    DRAFTS._replace(only=Q(needs_sandbox=True)),
+    TESTS._replace(only=Q(kind__in=TestJob.OBSERVATIONS), if_too_slow="Turn it off for this watch."),
+)
+
+
+def kinds_in(queue: str) -> list[Kind]:
+    return [kind for kind in KINDS if kind.queue == queue]

@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from reviews.engine.limits import MAX_BLOB_BYTES, MB
+from reviews.engine.limits import MAX_BLOB_BYTES
 from reviews.repos.git import Git
 from reviews.repos.second_core import has_second_core, on_second_core
 
 FEW_BLOBS = 64
 BLOBS_WORTH_SHARING = 100  # between two cores
+
+
+class _TooLargeError(Exception):
+    """Git is about to send a blob that nobody will read. Another git is quicker than waiting for its end."""
 
 
 class BlobReader:
@@ -34,13 +38,13 @@ class BlobReader:
                 self._release()
 
     def read(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """In the order of `ids`."""
         wanted = list(ids)[::-1]
         while 0 < len(wanted) <= FEW_BLOBS and (answer := self._ask(wanted[-1])):
             wanted.pop()
             if answer[1] is not None:
                 yield answer[0], answer[1]
-        if wanted:
-            yield from self._stream(reversed(wanted))
+        yield from self._stream(wanted[::-1])
 
     def digest(self, ids: list[str], function: Callable[[bytes], bytes]) -> dict[str, bytes]:
         # A server keeps no git. It has other work for its cores, too.
@@ -53,13 +57,20 @@ class BlobReader:
         with on_second_core(lambda: half(1)) as other_half:
             return half(0) | other_half()
 
-    def _stream(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def _stream(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
         """Git unpacks on one core while the caller works on another."""
-        wanted = "".join(f"{blob}\n" for blob in ids).encode()
-        with self._git.stream("cat-file", "--batch", "--buffer", stdin=wanted) as output:
-            while answer := _next_answer(output):
-                if answer[1] is not None:
-                    yield answer[0], answer[1]
+        done = 0
+        while done < len(ids):
+            wanted = "\n".join([*ids[done:], ""]).encode()
+            try:
+                with self._git.stream("cat-file", "--batch", "--buffer", stdin=wanted) as output:
+                    while answer := _next_answer(output):
+                        done += 1
+                        if answer[1] is not None:
+                            yield answer[0], answer[1]
+                return
+            except _TooLargeError:
+                done += 1
 
     def _ask(self, blob: str) -> tuple[str, bytes | None] | None:
         """None if no git is kept, or it has failed. A fresh one then says what is wrong."""
@@ -75,6 +86,9 @@ class BlobReader:
                     self._kept.stdin.write(f"{blob}\n".encode())
                     self._kept.stdin.flush()
                     answer = _next_answer(self._kept.stdout)
+            except _TooLargeError:
+                self._release()
+                self._keeps_git, answer = True, (blob, None)
             finally:
                 if not answer:
                     self._release()
@@ -88,14 +102,11 @@ class BlobReader:
 
 
 def _next_answer(output: IO[bytes]) -> tuple[str, bytes | None] | None:
-    """A blob's id and content, which is None if it is missing or too large. None when the output ends."""
+    """A blob's id and content, which is None if it is missing. None when the output ends."""
     header = output.readline().split()
     if len(header) < 3:
         return (header[0].decode(), None) if header else None
-    size, data = int(header[2]), None
-    if header[1] == b"blob" and size <= MAX_BLOB_BYTES:
-        data = output.read(size)
-    else:
-        for left in range(size, 0, -MB):
-            output.read(min(left, MB))
-    return (header[0].decode(), data) if output.read(1) else None
+    if int(header[2]) > MAX_BLOB_BYTES:
+        raise _TooLargeError
+    data = output.read(int(header[2]))
+    return (header[0].decode(), data if header[1] == b"blob" else None) if output.read(1) else None

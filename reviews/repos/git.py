@@ -33,6 +33,8 @@ class Git:
         return Git(self.folder, self.variables | variables)
 
     def start(self, *args: str, stderr: int = subprocess.PIPE) -> "subprocess.Popen[bytes]":
+        if any("\0" in argument for argument in (self.folder, *args)):
+            raise GitError("A path, URL or revision holds a NUL character. Remove it and try again.")
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -54,15 +56,16 @@ class Git:
         with self.start(*args) as process:
             try:
                 output, errors = process.communicate(stdin, timeout)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                raise GitError(f"git gave no answer within {timeout:.0f} seconds.") from None
-        if process.returncode:
-            raise GitError(_cause(errors) or f"git ended with status {process.returncode}.")
+            except BaseException as error:
+                _kill_with_helpers(process)
+                if isinstance(error, subprocess.TimeoutExpired):
+                    raise GitError(f"git gave no answer within {timeout:.0f} seconds.") from None
+                raise
+        _check(process, errors)
         return output
 
     @contextmanager
-    def stream(self, *args: str, stdin: bytes) -> Iterator[IO[bytes]]:
+    def stream(self, *args: str, stdin: bytes = b"") -> Iterator[IO[bytes]]:
         """Output that is read while git still runs. The caller reads to its end, or raises."""
         with self.start(*args) as process:
             assert process.stdout
@@ -82,8 +85,7 @@ class Git:
             finally:
                 for thread in threads:
                     thread.join()
-        if process.returncode:
-            raise GitError(_cause(b"".join(errors)) or f"git ended with status {process.returncode}.")
+        _check(process, b"".join(errors))
 
     def line(self, *args: str) -> str:
         return os.fsdecode(self.run(*args)).removesuffix("\n")
@@ -102,7 +104,21 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
         pipe.write(data)
 
 
-def _cause(errors: bytes) -> str:
-    lines = errors.decode(errors="replace").strip().splitlines()
-    fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
-    return (fatal or lines or [""])[0]
+def _kill_with_helpers(process: "subprocess.Popen[bytes]") -> None:
+    """Git leaves the network to ssh or git-remote-http, which would wait on without it."""
+    import psutil
+
+    helpers = []
+    with suppress(psutil.Error):
+        helpers = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    for helper in helpers:
+        with suppress(psutil.Error):
+            helper.kill()
+
+
+def _check(process: "subprocess.Popen[bytes]", errors: bytes) -> None:
+    if process.returncode:
+        lines = errors.decode(errors="replace").strip().splitlines()
+        fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
+        raise GitError((fatal or lines or [f"git ended with status {process.returncode}."])[0])

@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from reviews.engine.change import ChangedPath, Status
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MAX_CHANGED_FILES
+from reviews.engine.limits import MAX_CHANGED_FILES, MB
 from reviews.engine.ports import Span
 from reviews.repos.blobs import BlobReader
 from reviews.repos.git import Git, GitError
 
 DIFF_TREE = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "-l3000")
+MAX_LISTING_BYTES = 64 * MB  # a commit's paths and ids: about 500,000 files
+PATHS_PER_CALL = 200  # a command line has a limit
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed", "R": "renamed"}
 # Without context, every line of content starts with + or -, so these match headers only. Files are told
 # apart by blob id, which spares reading the quoted paths.
@@ -23,18 +25,30 @@ class GitRepository:
         self.identity = ascii(git.folder)
         self.reader = BlobReader(git)
         self._trees: dict[str, dict[str, str]] = {}
-        self._diffs: dict[str, tuple[str, tuple[ChangedPath, ...]]] = {}
+        self._diffs: dict[tuple[str, str], tuple[ChangedPath, ...]] = {}
 
     def tree(self, commit: str) -> dict[str, str]:
         if commit not in self._trees:
-            head, paths = self._diffs.get(commit, ("", ()))
-            self._trees[commit] = _undone(self.tree(head), paths) if head else self._listed(commit)
+            undone = (
+                _undone(self._trees[head], paths)
+                for (base, head), paths in self._diffs.items()
+                if base == commit and head in self._trees
+            )
+            self._trees[commit] = next(undone, None) or self._listed(commit)
         return self._trees[commit]
 
     def _listed(self, commit: str) -> dict[str, str]:
-        listing = self.git.run("ls-tree", "-r", "-z", "--full-tree", commit).decode(errors="replace")
-        rows = (row.partition("\t") for row in listing.split("\0") if row.startswith("100"))
-        return {path: entry[len("100644 blob ") :] for entry, _, path in rows}
+        # Folders are listed too, since a few trees that hold each other many times over make any number.
+        with self.git.stream("ls-tree", "-r", "-t", "-z", "--full-tree", commit) as output:
+            listing = output.read(MAX_LISTING_BYTES + 1)
+            if len(listing) > MAX_LISTING_BYTES:
+                raise InputError(
+                    f"The list of files in {commit[:12]} is over the limit of {MAX_LISTING_BYTES // MB} MB, "
+                    "or about 500,000 files. Take generated and vendored folders out of the repository."
+                )
+        rows, tab = listing.decode(errors="replace").split("\0"), listing.find(b"\t")
+        start = len("100644 blob ")
+        return {row[tab + 1 :]: row[start:tab] for row in rows if row[:3] == "100"}
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         return self.reader.read(ids)
@@ -43,46 +57,67 @@ class GitRepository:
         return self.reader.digest(ids, function)
 
     def changed_paths(self, base: str, head: str) -> tuple[ChangedPath, ...]:
-        try:
-            listing = self.git.run(*DIFF_TREE, "-z", "-M", base, head)
-        except GitError:
-            # Similar files are found by reading them, which fails in a copy that lacks a blob.
-            listing = self.git.run(*DIFF_TREE, "-z", "-M100%", base, head)
-        fields = iter(listing.decode(errors="replace").split("\0")[:-1])
-        paths = []
-        for entry in fields:
-            *modes_and_blobs, letter = entry[1:].split()
-            old_mode, new_mode, old_blob, new_blob = (
-                field if field.strip("0") else "" for field in modes_and_blobs
-            )
-            old_path = next(fields)
-            status = STATUSES.get(letter[0], "modified")
-            path = next(fields) if status == "renamed" else old_path
-            paths.append(ChangedPath(path, old_path, status, old_blob, new_blob, old_mode, new_mode))
-        if len(paths) > MAX_CHANGED_FILES:
-            raise InputError(
-                f"The change touches {len(paths):,} files, and the limit is {MAX_CHANGED_FILES:,}. "
-                "Check the base, or review it in parts."
-            )
-        if base != head and head not in self._diffs:
-            self._diffs[base] = (head, tuple(paths))
-        return tuple(paths)
+        if (base, head) not in self._diffs:
+            self.tree(head)  # refuses a tree that git would run out of memory comparing
+            try:
+                listing = self.git.run(*DIFF_TREE, "-z", "-M", base, head)
+            except GitError:
+                # Similar files are found by reading them, which fails in a copy that lacks a blob.
+                listing = self.git.run(*DIFF_TREE, "-z", "-M100%", base, head)
+            paths = tuple(read_changed_paths(listing))
+            refuse_too_many(len(paths), "Check the base, or review it in parts.")
+            self._diffs[base, head] = paths
+        return self._diffs[base, head]
 
     def spans(self, base: str, head: str, skip: Collection[str]) -> dict[tuple[str, str], list[Span]]:
         # --text, because the change's own .gitattributes could otherwise hide a file as binary.
-        patch = self.git.run(
-            *DIFF_TREE,
-            *("-M", "--diff-filter=MR", "-p", "-U0", "--text", "--full-index", "--indent-heuristic"),
-            *(base, head, "--", *(f":(top,exclude,literal){path}" for path in skip)),
-        )
-        spans: dict[tuple[str, str], list[Span]] = {}
-        current: list[Span] = []
-        for old_blob, new_blob, *numbers in re.findall(HEADER, patch):
-            if old_blob:
-                current = spans[old_blob.decode(), new_blob.decode()] = []
-            else:
-                current.append(Span(*(int(number or 1) for number in numbers)))
+        options = ("-M", "--diff-filter=MR", "-p", "-U0", "--text", "--full-index", "--indent-heuristic")
+        spans = {}
+        for pathspecs in _all_but(skip, self.changed_paths(base, head)):
+            spans |= read_spans(self.git.run(*DIFF_TREE, *options, base, head, "--", *pathspecs))
         return spans
+
+
+def refuse_too_many(files: int, advice: str) -> None:
+    if files > MAX_CHANGED_FILES:
+        raise InputError(
+            f"The change touches {files:,} files, and the limit is {MAX_CHANGED_FILES:,}. {advice}"
+        )
+
+
+def read_changed_paths(listing: bytes) -> Iterator[ChangedPath]:
+    fields = iter(listing.decode(errors="replace").split("\0")[:-1])
+    for entry in fields:
+        *modes_and_blobs, letter = entry[1:].split()
+        old_mode, new_mode, old_blob, new_blob = (
+            field if field.strip("0") else "" for field in modes_and_blobs
+        )
+        old_path = next(fields)
+        status = STATUSES.get(letter[0], "modified")
+        path = next(fields) if status == "renamed" else old_path
+        yield ChangedPath(path, old_path, status, old_blob, new_blob, old_mode, new_mode)
+
+
+def read_spans(patch: bytes) -> dict[tuple[str, str], list[Span]]:
+    spans: dict[tuple[str, str], list[Span]] = {}
+    current: list[Span] = []
+    for old_blob, new_blob, *numbers in re.findall(HEADER, patch):
+        if old_blob:
+            current = spans[old_blob.decode(), new_blob.decode()] = []
+        else:
+            current.append(Span(*(int(number or 1) for number in numbers)))
+    return spans
+
+
+def _all_but(skip: Collection[str], paths: tuple[ChangedPath, ...]) -> Iterator[list[str]]:
+    """The pathspecs of each call to git."""
+    if len(skip) <= PATHS_PER_CALL:
+        yield [f":(top,exclude,literal){path}" for path in skip]
+        return
+    edits = [edit for edit in paths if edit.old_blob and edit.new_blob and edit.path not in skip]
+    for start in range(0, len(edits), PATHS_PER_CALL):
+        batch = edits[start : start + PATHS_PER_CALL]
+        yield [f":(top,literal){path}" for edit in batch for path in {edit.path, edit.old_path}]
 
 
 def _undone(files: dict[str, str], paths: tuple[ChangedPath, ...]) -> dict[str, str]:

@@ -3,11 +3,15 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from reviews.engine.errors import InputError
+from reviews.engine.limits import MB
 from reviews.repos.git import Git, GitError
+from reviews.repos.objects import refuse_too_many
 from reviews.repos.scratch import scratch_folder
 
+MAX_UNCOMMITTED_BYTES = 1024 * MB  # each run reads and copies them all
 # A fixed identity and date give the same files the same commit id, so caches hit.
 IDENTITY = {
     f"GIT_{role}_{field}": value
@@ -67,7 +71,12 @@ def working_tree_commit(git: Git, head: str) -> Iterator[tuple[Git, str]]:
 
 def _add_all(writer: Git) -> None:
     try:
-        writer.run(*SETTINGS, "add", "--all")
+        with writer.stream(*SETTINGS, "add", "--all") as adding:
+            uncommitted = writer.line(*SETTINGS, "ls-files", "-z", "-m", "-o", "--exclude-standard").split(
+                "\0"
+            )
+            _refuse_too_much(writer.folder, set(uncommitted[:-1]))
+            adding.read()
     except GitError:
         # Git refuses an untracked repository that has no commit yet.
         untracked = writer.line("ls-files", "-z", "--others", "--exclude-standard").split("\0")
@@ -75,3 +84,17 @@ def _add_all(writer: Git) -> None:
         if not nested:
             raise
         writer.run(*SETTINGS, "add", "--all", "--", ":/", *nested)
+
+
+def _refuse_too_much(folder: str, paths: set[str]) -> None:
+    advice = "List what is not part of the change in .gitignore, or give --head."
+    refuse_too_many(len(paths), advice)
+    sizes = {}
+    for path in paths:
+        with suppress(OSError):  # it was deleted
+            sizes[path] = os.lstat(os.path.join(folder, path)).st_size
+    if sum(sizes.values()) > MAX_UNCOMMITTED_BYTES:
+        raise InputError(
+            f"Uncommitted files are over the limit of {MAX_UNCOMMITTED_BYTES // MB:,} MB, "
+            f"and the largest is {max(sizes, key=sizes.__getitem__)}. {advice}"
+        )

@@ -1,5 +1,6 @@
 """The engine's input: two commits, and the paths that differ between them."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -24,6 +25,12 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
+def starting_with(start: str, ordered: list[str]) -> list[str]:
+    """Without a pass over the whole sorted list."""
+    first = bisect_left(ordered, start)
+    return ordered[first : bisect_left(ordered, True, first, key=lambda text: not text.startswith(start))]
+
+
 class Snapshot:
     """One commit's files, read on demand and remembered."""
 
@@ -37,6 +44,10 @@ class Snapshot:
     def files(self) -> dict[str, str]:
         """Path to blob id."""
         return self.repository.tree(self.commit)
+
+    def under(self, start: str) -> list[str]:
+        """The paths that start with this text."""
+        return starting_with(start, self.once("paths", lambda: sorted(self.files)))
 
     def once(self, name: str, compute: Callable[[], T]) -> T:
         """Remembers something worked out from this commit, such as its graph, for every later step."""

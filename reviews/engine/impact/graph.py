@@ -5,7 +5,7 @@ from functools import cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.impact.links.linker import Linker
-from reviews.engine.impact.links.references import PACKAGE, UNRESOLVED, Use, read_clauses
+from reviews.engine.impact.links.references import MESSAGE, PACKAGE, UNRESOLVED, Use, read_clauses
 from reviews.engine.impact.links.script_configs import UNREADABLE
 from reviews.engine.impact.links.table import Table, load_table
 from reviews.engine.ports import FactStore
@@ -53,8 +53,15 @@ class Graph:
         """The files that hold a mark of one of the INDEXED kinds, or any UNRESOLVED one."""
         return sorted(self._table.holders.get(mark, ()))
 
-    def with_mark_like(self, text: str) -> list[str]:
-        return sorted(path for path, held in self._table.marks.items() if text in held)
+    @cached_property
+    def messages(self) -> dict[str, list[tuple[str, str]]]:
+        """Each file that shows a message, and its dotted key, by that key's last part."""
+        messages: dict[str, list[tuple[str, str]]] = {}
+        for path in sorted(path for path, held in self._table.marks.items() if MESSAGE in held):
+            for key in self.marks(path, MESSAGE):
+                dotted = key.replace(":", ".")
+                messages.setdefault(dotted.rpartition(".")[2], []).append((path, dotted))
+        return messages
 
     def marks(self, path: str, prefix: str) -> list[str]:
         held = self._table.marks.get(path, "").split("\n")

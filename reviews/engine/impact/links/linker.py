@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from reviews.engine.change import Snapshot
+from reviews.engine.errors import InputError
 from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.links import references as ref
 from reviews.engine.impact.links.resolve_python import PythonResolver
@@ -30,6 +31,7 @@ LOOKUP_FOLDERS = r"(?:^|/)(?:\w*templates|jinja2|static|public|assets|fixtures|r
 PROSE_ENDINGS = (".md", ".rst")
 PLACEHOLDER = r"%\w|\{[^{}]*\}"
 MAX_PLACEHOLDERS = 3
+MAX_LINKS = 2_000_000  # 50,000 files have about 200,000; globs can link each file to every other
 
 Resolved = tuple[list[str], bool, list[str]]  # files, whether each is taken whole, and marks
 
@@ -80,9 +82,10 @@ class Linker:
     ) -> None:
         self._snapshot, self._store = snapshot, store
         self._configs, self._extended = configs, extended
-        self._tree = Tree(snapshot.files)
+        self._tree = Tree(snapshot)
         self._python = PythonResolver(self._tree)
         self._resolved: dict[tuple[str, object, str], Resolved] = {}
+        self._links_left = MAX_LINKS
 
     @cached_property
     def projects(self) -> Projects:
@@ -102,20 +105,25 @@ class Linker:
         folder = folder_of(path)
         # Files that see the same packages share their answers.
         shared = self._python.roots(folder) if path.endswith(".py") else self.projects.scope(folder).folder
-        links: dict[str, str] = {}
+        links: dict[str, list[str]] = {}
         marks = list(scan[1])
-        for kind, specifier, clause in scan[0]:
+        for kind, specifier, clause in dict.fromkeys(scan[0]):
             is_local = specifier[0] == "." or kind in (ref.FILE, ref.STYLE)
             key = (kind, folder if is_local else shared, specifier)
             targets, is_whole, found = self._resolved.get(key) or self._resolve(key, folder)
             for target in targets:
-                taken = _as_module(clause) if is_whole else clause
-                links[target] = f"{links[target]};{taken}" if target in links else taken
+                links.setdefault(target, []).append(_as_module(clause) if is_whole else clause)
             if found and not targets and (clause == ref.NAMED or clause.startswith("type ")):
                 # Nothing runs it, so it is no cause for doubt.
                 found = [mark for mark in found if not mark.startswith(ref.UNRESOLVED)]
             marks += found
-        return links, marks
+            self._links_left -= len(targets)
+            if self._links_left < 0:
+                raise InputError(
+                    f"The files of this repository name each other over {MAX_LINKS:,} times, which is the limit. "
+                    f"Look for generated code or wide globs, as in {path}."
+                )
+        return {target: ";".join(clauses) for target, clauses in links.items()}, marks
 
     def _resolve(self, key: tuple[str, object, str], folder: str) -> Resolved:
         kind, _, specifier = key

@@ -6,6 +6,7 @@ from reviews.engine.impact.links.references import PACKAGE, UNRESOLVED
 from reviews.engine.impact.links.tree import PYTHON_CANDIDATES, Tree, all_folders, folder_of, folders_above
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+MOST_NAME_PARTS = 30  # no module lies deeper
 
 
 class PythonResolver:
@@ -15,12 +16,11 @@ class PythonResolver:
         self._homes: dict[tuple[tuple[str, ...], str], list[str]] = {}
 
     def roots(self, folder: str) -> tuple[str, ...]:
-        """What `sys.path` may hold for a file here: the folders above that are no package, then projects."""
+        """The folders above that are no package. `sys.path` may hold these, and then any project's."""
         if folder not in self._roots:
-            above = [
-                up for up in folders_above(folder) if not up or f"{up}__init__.py" not in self._tree.files
-            ]
-            self._roots[folder] = tuple(dict.fromkeys([*above, *self._project_roots]))
+            files = self._tree.files
+            above = folders_above(folder)
+            self._roots[folder] = tuple(up for up in above if not up or f"{up}__init__.py" not in files)
         return self._roots[folder]
 
     def module(self, folder: str, name: str) -> str | None:
@@ -49,6 +49,7 @@ class PythonResolver:
         """The module in a string such as "shop.views.Cart.add". One word alone is too often just a word."""
         if not self._homes_of(folder, name.partition(".")[0], marked_as="word:"):
             return None
+        name = ".".join(name.split(".")[:MOST_NAME_PARTS])
         while "." in name:
             if found := self.module(folder, name):
                 return found
@@ -62,21 +63,25 @@ class PythonResolver:
         self._tree.marks.append(marked_as + top)
         key = (self.roots(folder), top)
         if key not in self._homes:
-            self._homes[key] = [
-                root
-                for root in key[0]
-                if f"{root}{top}/" in self._folders or f"{root}{top}.py" in self._tree.files
-            ]
+            holders = self._holders.get(top, set())
+            roots = [root for root in key[0] if root in holders]
+            self._homes[key] = [*roots, *sorted(self._project_roots.intersection(holders).difference(roots))]
         return self._homes[key]
 
     @cached_property
-    def _folders(self) -> set[str]:
-        return python_folders(self._tree.files)
+    def _holders(self) -> dict[str, set[str]]:
+        """The folders that hold a module or a folder of Python by each name."""
+        holders: dict[str, set[str]] = {}
+        modules = [path[:-3] for path in self._tree.files if path.endswith(".py")]
+        for path in (*modules, *(folder[:-1] for folder in all_folders(modules) if folder)):
+            above, slash, name = path.rpartition("/")
+            holders.setdefault(name, set()).add(above + slash)
+        return holders
 
     @cached_property
-    def _project_roots(self) -> list[str]:
+    def _project_roots(self) -> set[str]:
         projects = ["", *(folder_of(path) for path in self._tree.files if path.endswith(PROJECT_FILES))]
-        return [project + source for project in sorted(projects) for source in ("", "src/")]
+        return {project + source for project in projects for source in ("", "src/")}
 
 
 def python_folders(files: dict[str, str]) -> set[str]:

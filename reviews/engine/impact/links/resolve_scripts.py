@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from reviews.engine.impact.links.references import PACKAGE, UNRESOLVED
-from reviews.engine.impact.links.script_projects import Projects, Scope, expand, split_package
+from reviews.engine.impact.links.script_projects import Aliases, Projects, Scope, split_package
 from reviews.engine.impact.links.tree import (
     SCRIPT_CANDIDATES,
     STYLE_CANDIDATES,
@@ -19,7 +19,7 @@ BUILT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
 BUILD_FOLDERS = r"(?:(?:dist|build|lib|out|esm?|cjs|umd|types|dev|prod)/)+"
 BUILT_SUFFIX = r"(?:\.(?:d|esm?|umd|cjs|min))?\.[cm]?[jt]s$"
 # What frameworks set up in configs that are generated, and so never committed.
-USUAL_ALIASES = {"@/*": ["src/*", "app/*", "*"], "~/*": ["src/*", "app/*", "*"], "~~/*": ["*"]}
+USUAL_ALIASES = Aliases({"@/*": ["src/*", "app/*", "*"], "~/*": ["src/*", "app/*", "*"], "~~/*": ["*"]})
 USUAL_ALIASES |= {"$lib": ["src/lib"], "$lib/*": ["src/lib/*"]}
 
 
@@ -80,22 +80,22 @@ class ScriptResolver:
                     yield from (other + stem[len(root) :] for other in scope.root_dirs)
             return
         for aliases in scope.aliases:
-            yield from (join("", target) for target in expand(aliases, specifier))
+            yield from (join("", target) for target in aliases.expand(specifier))
         yield from (join(base_url, specifier) for base_url in scope.base_urls)
         if specifier.startswith("#"):
-            imports = self._projects.manifest(scope.package).get("imports", {})
-            yield from self._built_or_source(scope.package, expand(imports, specifier))
+            imports = self._projects.subpaths(scope.package, "imports")
+            yield from self._built_or_source(scope.package, imports.expand(specifier))
         package, subpath = split_package(specifier)
         if package in self._projects.workspaces:
             yield from self._in_package(self._projects.workspaces[package], subpath)
-        yield from (join(scope.package, target) for target in expand(USUAL_ALIASES, specifier))
+        yield from (join(scope.package, target) for target in USUAL_ALIASES.expand(specifier))
         if subpath and not specifier.startswith("@"):
             roots = ("", "public/" if specifier.startswith("/") else "src/")
             yield from (join(scope.package + root, specifier) for root in roots)
 
     def _in_package(self, folder: str, subpath: str) -> Iterator[str]:
         manifest = self._projects.manifest(folder)
-        targets = expand(manifest.get("exports", {}), f"./{subpath}".rstrip("/"))
+        targets = self._projects.subpaths(folder, "exports").expand(f"./{subpath}".rstrip("/"))
         fallbacks = [subpath] if subpath else [*manifest.get("entries", ()), "index"]
         yield from self._built_or_source(folder, [*targets, *fallbacks])
         yield join(folder, f"src/{subpath or 'index'}")

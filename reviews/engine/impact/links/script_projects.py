@@ -7,14 +7,40 @@ from typing import NamedTuple
 from reviews.engine.impact.links.script_configs import Config
 from reviews.engine.impact.links.tree import as_folder, folder_of, join, name_of
 
-Aliases = dict[str, list[str]]  # a pattern with at most one "*", and paths from the repository's top
 MAX_EXTENDED_CONFIGS = 50
+MOST_STARS = 4  # in one target
+CONFIG_DIR = "${configDir}"
+
+
+class Aliases(dict[str, list[str]]):
+    """Patterns with at most one "*", each with its targets."""
+
+    def expand(self, specifier: str) -> list[str]:
+        """The targets of the exact pattern, or else of the one with the longest fixed start."""
+        if specifier in self:
+            return self[specifier]
+        for length, starts in self._starred:
+            for end, targets in starts.get(specifier[:length], ()):
+                if specifier.endswith(end, length):
+                    middle = specifier[length : len(specifier) - len(end)]
+                    return [target.replace("*", middle, MOST_STARS) for target in targets]
+        return []
+
+    @cached_property
+    def _starred(self) -> list[tuple[int, dict[str, list[tuple[str, list[str]]]]]]:
+        """By the length of their fixed start, since a monorepo has thousands."""
+        starred: dict[int, dict[str, list[tuple[str, list[str]]]]] = {}
+        for pattern, targets in self.items():
+            start, star, end = pattern.partition("*")
+            if star:
+                starred.setdefault(len(start), {}).setdefault(start, []).append((end, targets))
+        return sorted(starred.items(), reverse=True)
 
 
 class Options(NamedTuple):
     """A tsconfig with all that it extends."""
 
-    paths: Aliases
+    paths: Aliases  # to paths from the repository's top
     base_url: str | None
     root_dirs: list[str]
     out_dir: str
@@ -36,6 +62,9 @@ class Projects:
         for path in sorted(configs):
             self._configs.setdefault(folder_of(path), {})[name_of(path)] = configs[path]
         self._scopes: dict[str, Scope] = {}
+        self._options: dict[str, Options] = {}
+        self._paths: dict[tuple[str, str], Aliases] = {}
+        self._subpaths: dict[tuple[str, str], Aliases] = {}
 
     @cached_property
     def workspaces(self) -> dict[str, str]:
@@ -45,6 +74,12 @@ class Projects:
 
     def manifest(self, folder: str) -> Config:
         return self._configs.get(folder, {}).get("package.json", {})
+
+    def subpaths(self, folder: str, field: str) -> Aliases:
+        """A package's "exports" or "imports"."""
+        if (folder, field) not in self._subpaths:
+            self._subpaths[folder, field] = Aliases(self.manifest(folder).get(field, {}))
+        return self._subpaths[folder, field]
 
     def scope(self, folder: str) -> Scope:
         unknown = []
@@ -77,37 +112,53 @@ class Projects:
         return Scope(folder, package, aliases + by_tools + inherited, base_urls, projects[0].root_dirs)
 
     def options(self, path: str) -> Options:
+        if path not in self._options:
+            self._options[path] = self._read_options(path)
+        return self._options[path]
+
+    def _read_options(self, path: str) -> Options:
         """A value is relative to the config that states it; `paths` is relative to `baseUrl`, if any."""
-        stated: dict[str, tuple[Config, str]] = {}
+        stated = self._stating_configs(path)
+
+        def place(value: str, folder: str) -> str:
+            if value.startswith(CONFIG_DIR):
+                return join(folder_of(path), value.removeprefix(CONFIG_DIR))
+            return join(folder, value)
+
+        folders = {
+            key: as_folder(place(self._read(source)[key], folder_of(source)))
+            for key, source in stated.items()
+            if key in ("baseUrl", "outDir", "rootDir")
+        }
+        source = stated.get("paths", path)
+        key = (source, folders.get("baseUrl", folder_of(source)))
+        paths = self._paths.get(key)
+        if paths is None:
+            written = self._read(source).get("paths", {})
+            paths = Aliases(
+                {name: [place(to, key[1]) for to in targets] for name, targets in written.items()}
+            )
+            # Each project of a monorepo extends one config that has an alias for every project.
+            if not any(to.startswith(CONFIG_DIR) for targets in written.values() for to in targets):
+                self._paths[key] = paths
+        source = stated.get("rootDirs", path)
+        roots = [as_folder(place(root, folder_of(source))) for root in self._read(source).get("rootDirs", ())]
+        return Options(
+            paths, folders.get("baseUrl"), roots, folders.get("outDir", ""), folders.get("rootDir", "")
+        )
+
+    def _stating_configs(self, path: str) -> dict[str, str]:
+        """For each field, the config that has the last word on it."""
+        stated: dict[str, str] = {}
         pending = [path]
         seen: set[str] = set()
         while pending and len(seen) < MAX_EXTENDED_CONFIGS:
             if (current := pending.pop()) not in seen:
                 seen.add(current)
                 config = self._read(current)
-                stated = dict.fromkeys(config, (config, folder_of(current))) | stated
+                stated = dict.fromkeys(config, current) | stated
                 pending += [self._extended(folder_of(current), name) for name in config.get("extends", ())]
-
-        def place(value: str, folder: str) -> str:
-            if value.startswith("${configDir}"):
-                return join(folder_of(path), value.removeprefix("${configDir}"))
-            return join(folder, value)
-
-        folders = {
-            key: as_folder(place(config[key], folder))
-            for key, (config, folder) in stated.items()
-            if key in ("baseUrl", "outDir", "rootDir")
-        }
-        config, folder = stated.get("paths", ({}, ""))
-        paths = {
-            pattern: [place(target, folders.get("baseUrl", folder)) for target in targets]
-            for pattern, targets in config.get("paths", {}).items()
-        }
-        config, folder = stated.get("rootDirs", ({}, ""))
-        roots = [as_folder(place(root, folder)) for root in config.get("rootDirs", ())]
-        return Options(
-            paths, folders.get("baseUrl"), roots, folders.get("outDir", ""), folders.get("rootDir", "")
-        )
+        return stated
 
     def _extended(self, folder: str, name: str) -> str:
         if not name.startswith("."):
@@ -115,7 +166,7 @@ class Projects:
             if package not in self.workspaces:
                 return ""
             folder = self.workspaces[package]
-            exported = expand(self.manifest(folder).get("exports", {}), f"./{subpath}".rstrip("/"))
+            exported = self.subpaths(folder, "exports").expand(f"./{subpath}".rstrip("/"))
             name = exported[0] if exported else subpath or "tsconfig.json"
         return join(folder, name).removesuffix(".json") + ".json"
 
@@ -126,18 +177,5 @@ def split_package(specifier: str) -> tuple[str, str]:
     return "/".join(parts[:length]), "/".join(parts[length:])
 
 
-def expand(aliases: Aliases, specifier: str) -> list[str]:
-    """The targets of the exact pattern, or else of the one with the longest fixed start."""
-    if specifier in aliases:
-        return aliases[specifier]
-    longest, targets = -1, []
-    for pattern, candidates in aliases.items():
-        start, star, end = pattern.partition("*")
-        if star and len(start) > longest and specifier.startswith(start) and specifier.endswith(end):
-            middle = specifier[len(start) : len(specifier) - len(end)]
-            longest, targets = len(start), [target.replace("*", middle) for target in candidates]
-    return targets
-
-
-def _anchored(aliases: Aliases, folder: str) -> Aliases:
-    return {pattern: [join(folder, target) for target in targets] for pattern, targets in aliases.items()}
+def _anchored(aliases: dict[str, list[str]], folder: str) -> Aliases:
+    return Aliases({pattern: [join(folder, to) for to in targets] for pattern, targets in aliases.items()})

@@ -4,9 +4,10 @@ A link can change when another file appears or goes. So a lookup leaves marks, `
 a path would answer, and only the files that hold one of them are linked again.
 """
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
+
+from reviews.engine.change import Snapshot, starting_with
 
 SCRIPT_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
 MODULE_ENDINGS = (*SCRIPT_ENDINGS, ".d.ts", ".json")
@@ -64,9 +65,23 @@ def marks_of(path: str) -> list[str]:
     return [*stems_of(path), *under, f"name:{name_of(path)}", f"ending:{path.rpartition('.')[2]}"]
 
 
+def fits(pieces: list[str], text: str) -> bool:
+    """Whether the text is two or more pieces in this order, with anything between them."""
+    first, *middle, last = pieces
+    if not (text.startswith(first) and text.endswith(last)):
+        return False
+    at = len(first)
+    for piece in middle:
+        if (at := text.find(piece, at)) < 0:
+            return False
+        at += len(piece)
+    return at + len(last) <= len(text)
+
+
 class Tree:
-    def __init__(self, files: dict[str, str]) -> None:
-        self.files = files
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.files = snapshot.files
         self.marks: list[str] = []
 
     def find(self, stem: str, endings: tuple[str, ...]) -> str | None:
@@ -79,32 +94,23 @@ class Tree:
 
     def under(self, start: str, end: str) -> list[str]:
         self.marks.append(f"under:{folder_of(start)}")
-        return [path for path in self.files if path.startswith(start) and path.endswith(end)]
+        return [path for path in self._snapshot.under(start) if path.endswith(end)]
 
     def ending_in(self, tail: str) -> list[str]:
         """Files whose last path segments are `tail`."""
-        name = name_of(tail)
-        self.marks.append(f"name:{name}")
-        return [path for path in self._by_name.get(name, ()) if f"/{path}".endswith(f"/{tail}")]
+        self.marks.append(f"name:{name_of(tail)}")
+        return self._ending_with(f"/{tail}")
 
     def like(self, pieces: list[str]) -> list[str]:
         """Files whose path ends in these pieces, with any part of one name between them."""
-        ending = pieces[-1].rpartition(".")[2]
-        self.marks.append(f"ending:{ending}")
-        pattern = "/" + "[^/]*".join(map(re.escape, pieces)) + "$"
-        paths = (path for path in self._by_ending.get(ending, ()) if path.endswith(pieces[-1]))
-        return [path for path in paths if pieces[0] in path and re.search(pattern, f"/{path}")]
+        self.marks.append(f"ending:{pieces[-1].rpartition('.')[2]}")
+        depth = "".join(pieces).count("/") + 1
+        paths = (path for path in self._ending_with(pieces[-1]) if pieces[0] in path)
+        return [path for path in paths if fits(pieces, "/".join(path.split("/")[-depth:]))]
+
+    def _ending_with(self, end: str) -> list[str]:
+        return [path[-2::-1] for path in starting_with(end[::-1], self._backwards)]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        return self._grouped_after("/")
-
-    @cached_property
-    def _by_ending(self) -> dict[str, list[str]]:
-        return self._grouped_after(".")
-
-    def _grouped_after(self, separator: str) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for path in self.files:
-            groups.setdefault(path.rpartition(separator)[2], []).append(path)
-        return groups
+    def _backwards(self) -> list[str]:
+        return sorted(path[::-1] + "/" for path in self.files)

@@ -10,7 +10,9 @@ from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.references import SETTINGS
 from reviews.engine.impact.links.tree import name_of
+from reviews.engine.impact.needles import Needles
 from reviews.engine.impact.selection.catalogues import lost_lines
+from reviews.engine.limits import MAX_CONFIG_BYTES
 
 LOCKFILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
 LOCKFILES_OF_PYTHON = ("uv.lock", "poetry.lock", "pdm.lock")
@@ -32,15 +34,17 @@ DJANGO_SETTING = (
     r"|TEMPLATES|TEST|THOUSAND|TIME|URLIZE|USE|[AW]SGI|X|YEAR)(?:_.*)?|SITE_ID"
     r"|EMAIL_(?:BACKEND|FILE|HOST|PORT|SSL|SUBJECT|TIMEOUT|USE).*"
 )
+MANIFESTS = ("package.json", "pyproject.toml")
+DEEP_KEY = r"(?m)^[^=\n#]{2000}"  # a TOML parser needs quadratic memory for it
 NEW_SETTING = r"([A-Z][A-Z0-9_]*) = .+"
 
 
 def only_adds(change: Change, changed: ChangedPath, graph: Graph) -> bool:
     name = name_of(changed.path)
-    is_settings = changed.path in graph.marked(SETTINGS)
+    is_settings = name.endswith(".py") and bool(graph.marks(changed.path, SETTINGS))
     is_requirements = "requirements" in changed.path and name.endswith((".txt", ".in"))
     is_lockfile = name in LOCKFILES or name in LOCKFILES_OF_PYTHON
-    is_manifest = name in ("package.json", "pyproject.toml")
+    is_manifest = name in MANIFESTS
     if changed.status != "modified" or not (is_settings or is_requirements or is_lockfile or is_manifest):
         return False
     before, after = change.base.text(changed.path), change.head.text(changed.path)
@@ -52,13 +56,11 @@ def only_adds(change: Change, changed: ChangedPath, graph: Graph) -> bool:
     if any(re.search(PLUGIN, line) for line in gained):
         return False
     if is_manifest:
-        old, new = _parsed(name, before), _parsed(name, after)
-        return bool(old and new) and _is_same_but_for_additions(old, new)
+        return _manifest_only_adds(name, before, after)
     if is_requirements:
         return not lost and _are_new_requirements(gained, before)
     # A lockfile alone can move a package to another version by gaining lines; with a manifest, that says why.
-    manifests = ("package.json", "pyproject.toml")
-    with_manifest = any(name_of(other.path) in manifests for other in change.paths)
+    with_manifest = any(name_of(other.path) in MANIFESTS for other in change.paths)
     return with_manifest and all(line.startswith("content-hash") for line in lost)
 
 
@@ -66,16 +68,21 @@ def _code(lines: list[str]) -> list[str]:
     return [line for line in lines if line.strip()[:1] not in ("", "#")]
 
 
-def _parsed(name: str, text: str) -> dict[str, Any]:
-    """Empty if it cannot be read."""
-    import json
-    import tomllib
-
+def _manifest_only_adds(name: str, *sides: str) -> bool:
+    """False for one that cannot be read."""
+    if any(len(text) > MAX_CONFIG_BYTES for text in sides):
+        return False
+    if name == "package.json":
+        from json import loads
+    elif any(re.search(DEEP_KEY, text) for text in sides):
+        return False
+    else:
+        from tomllib import loads  # type: ignore[assignment]
     try:
-        manifest = json.loads(text) if name == "package.json" else tomllib.loads(text)
+        old, new = map(loads, sides)
+        return isinstance(old, dict) and isinstance(new, dict) and _is_same_but_for_additions(old, new)
     except (ValueError, RecursionError):
-        return {}
-    return manifest if isinstance(manifest, dict) else {}
+        return False
 
 
 def _is_same_but_for_additions(old: dict[str, Any], new: dict[str, Any]) -> bool:
@@ -102,7 +109,7 @@ def _has_all(now: Any, was: Any) -> bool:
     if isinstance(was, dict) and isinstance(now, dict):
         return all(_has_all(now.get(name), entry) for name, entry in was.items())
     if isinstance(was, list) and isinstance(now, list):
-        return all(entry in now for entry in was)
+        return set(map(repr, was)) <= set(map(repr, now))
     return was is None or bool(was == now)
 
 
@@ -116,14 +123,12 @@ def _are_new_requirements(lines: list[str], before: str) -> bool:
 def _are_own_settings(lines: list[str], before: str, change: Change) -> bool:
     """Each is new, unknown to Django, and read by changed files alone."""
     settings = [re.fullmatch(NEW_SETTING, line) for line in lines]
-    names = [setting[1] for setting in settings if setting and setting[1] not in before]
-    if not lines or len(names) < len(lines):
+    names = [setting[1] for setting in settings if setting and not re.fullmatch(DJANGO_SETTING, setting[1])]
+    needles = Needles(names)
+    if not lines or len(names) < len(lines) or needles.found_in(before):
         return False
     changed = {edit.path for edit in change.paths}
     texts = change.head.texts(path for path in change.head.files if path.endswith(".py"))
-    for name in names:
-        naming = {path for path, text in texts.items() if name in text}
-        is_read = any(f"settings.{name}" in texts[path] for path in naming)
-        if re.fullmatch(DJANGO_SETTING, name) or not is_read or not naming <= changed:
-            return False
-    return True
+    naming = [path for path, text in texts.items() if needles.found_in(text)]
+    read = {name for path in naming for name in re.findall(r"settings\.(\w+)", texts[path])}
+    return changed.issuperset(naming) and read.issuperset(names)

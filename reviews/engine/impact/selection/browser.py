@@ -99,4 +99,5 @@ def _way_in(spec: str) -> str:
     if fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec):
         return "api"
     opened = set(re.findall(r"\.(?:goto|visit)\((\w+)\b", spec))
-    return "learnt address" if opened.intersection(re.findall(r"\b(\w+) = await ", spec)) else ""
+    awaited = re.findall(r"\b(\w++) = await ", spec) if opened else ()
+    return "learnt address" if opened.intersection(awaited) else ""

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
-from reviews.engine.impact.links.references import MESSAGE
-from reviews.engine.impact.links.tree import folder_of, folders_above
+from reviews.engine.impact.links.tree import all_folders, folder_of, folders_above
 
 FOLDER = r"(?:^|/)(?:_?locales?|i18n|translations?|langs?|languages|messages)/"
 ENDINGS = (".json", ".po", ".yml", ".yaml")
 ENGLISH = r"(?:^|[/._-])en(?:[-_](?:US|GB|us|gb))?[/.]"
-ENTRY = r"""\s*["']?([^"'\n]+?)["']?\s*:\s*(.*)"""
+ENTRY = r"""\s*+["']?([^"'\n]{1,500}?)["']?\s*+:"""
+QUOTED_KEY = r"""["'`.:]([^"'`.:\n]++)(?=["'`])"""  # its last part
+PLURAL = r"_(?:zero|one|two|few|many|other|plural)$"
 MAX_KEYS = 200  # past this, following the catalogue's imports is quicker and reaches no less
 
 
@@ -23,28 +26,57 @@ def is_english(path: str) -> bool:
     return re.search(ENGLISH, path) is not None
 
 
-def is_translated_along(changed: ChangedPath, catalogues: list[ChangedPath]) -> bool:
-    """Whether the English catalogue that this one translates is in the change too, and speaks for it."""
-    family = folder_of(re.sub(FOLDER + ".*", r"/", changed.path))
-    return not is_english(changed.path) and any(
-        is_english(other.path) and other.path.startswith(family.lstrip("/")) for other in catalogues
-    )
+class Messages:
+    def __init__(self, change: Change, graph: Graph) -> None:
+        self._change, self._graph = change, graph
 
+    def shown_by(self) -> Iterator[tuple[str, list[str] | None]]:
+        """Each changed catalogue, and the files that show a message that it reworded or removed.
 
-def showers_of_changed_messages(change: Change, changed: ChangedPath, graph: Graph) -> list[str] | None:
-    """The files that show a reworded or removed message. None if one of those has no known user."""
-    before = change.base.text(changed.old_path) if changed.old_blob else ""
-    after = change.head.text(changed.path) if changed.new_blob else ""
-    if before is None or after is None:
-        return None
-    if changed.path.endswith(".po"):
-        users = [_sources_of(entry, changed.path, change) for entry in _lost_entries(before, after)]
-    else:
-        keys = {entry[1] for line in lost_lines(before, after) if (entry := re.match(ENTRY, line))}
-        if len(keys) > MAX_KEYS or (before.count("\n") < 2 and before.strip("{} \r\n")):
+        None if such a message has no known user. A changed English catalogue speaks for its translations.
+        """
+        catalogues = [changed for changed in self._change.paths if is_catalogue(changed.path)]
+        with_english = all_folders(changed.path for changed in catalogues if is_english(changed.path))
+        for changed in catalogues:
+            family = folder_of(re.sub(FOLDER + ".*", "/", changed.path)).lstrip("/")
+            if is_english(changed.path) or family not in with_english:
+                yield changed.path, self._showers(changed)
+
+    def _showers(self, changed: ChangedPath) -> list[str] | None:
+        change = self._change
+        before = change.base.text(changed.old_path) if changed.old_blob else ""
+        after = change.head.text(changed.path) if changed.new_blob else ""
+        if before is None or after is None:
             return None
-        users = [_users_of(key, graph) or _former_users(key, change) for key in sorted(keys)]
-    return sorted({path for paths in users for path in paths}) if all(users) else None
+        if changed.path.endswith(".po"):
+            users = [_sources_of(entry, changed.path, change) for entry in _lost_entries(before, after)]
+        else:
+            keys = {entry[1] for line in lost_lines(before, after) if (entry := re.match(ENTRY, line))}
+            if len(keys) > MAX_KEYS or (before.count("\n") < 2 and before.strip("{} \r\n")):
+                return None
+            users = [self._users_of(key) or self._former_users(key) for key in sorted(keys)]
+        return sorted({path for paths in users for path in paths}) if all(users) else None
+
+    def _users_of(self, key: str) -> list[str]:
+        """By the key's end, as code often gives the rest once, as a namespace."""
+        end = "." + re.sub(PLURAL, "", key)
+        uses = self._graph.messages.get(end.rpartition(".")[2], ())
+        return [path for path, used in uses if f".{used}".endswith(end)]
+
+    def _former_users(self, key: str) -> list[str]:
+        quoting = self._formerly_quoting.get(re.split(r"[.:]", key)[-1], [])
+        texts = self._change.base.texts(changed.old_path for changed in quoting)
+        pattern = rf"""["'`.:]{re.escape(key)}["'`]"""
+        return [changed.path for changed in quoting if re.search(pattern, texts[changed.old_path])]
+
+    @cached_property
+    def _formerly_quoting(self) -> dict[str, list[ChangedPath]]:
+        edited = {edit.old_path: edit for edit in self._change.paths if not is_catalogue(edit.path)}
+        quoting: dict[str, list[ChangedPath]] = {}
+        for path, text in self._change.base.texts(edited).items():
+            for end in set(re.findall(QUOTED_KEY, text)):
+                quoting.setdefault(end, []).append(edited[path])
+        return quoting
 
 
 def lost_lines(before: str, after: str) -> list[str]:
@@ -57,23 +89,6 @@ def lost_lines(before: str, after: str) -> list[str]:
         min(len(old), len(new)),
     )
     return list(Counter(old[same:]) - Counter(new[same:]))
-
-
-def _users_of(key: str, graph: Graph) -> list[str]:
-    """By the key's last part, as code often gives the rest once, as a namespace."""
-    leaf = re.sub(r"_(?:zero|one|two|few|many|other|plural)$", "", key)
-    return [
-        path
-        for path in graph.with_mark_like(f"{leaf}\n")
-        if any(f".{used}".replace(":", ".").endswith(f".{leaf}") for used in graph.marks(path, MESSAGE))
-    ]
-
-
-def _former_users(key: str, change: Change) -> list[str]:
-    edited = [changed for changed in change.paths if changed.old_blob and not is_catalogue(changed.path)]
-    texts = change.base.texts(changed.old_path for changed in edited)
-    pattern = rf"""["'`.:]{re.escape(key)}["'`]"""
-    return [changed.path for changed in edited if re.search(pattern, texts.get(changed.old_path, ""))]
 
 
 def _lost_entries(before: str, after: str) -> list[str]:

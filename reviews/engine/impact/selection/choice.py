@@ -1,5 +1,8 @@
 """The tests chosen so far, each with its best reason."""
 
+from functools import cached_property
+
+from reviews.engine.change import starting_with
 from reviews.engine.impact.inventory.read import TestFile
 from reviews.engine.impact.records import SelectedTest
 
@@ -20,6 +23,13 @@ class Choice:
 
     def __len__(self) -> int:
         return len(self._chosen)
+
+    def specs_under(self, folder: str) -> list[str]:
+        return starting_with(folder, self._in_order)
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.specs)
 
     def offer(self, path: str, via: tuple[str, ...], confidence: float, reason: str) -> None:
         """`via` leads up to the test, which is added to it here. What is not a test is passed over."""

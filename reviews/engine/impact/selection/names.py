@@ -7,6 +7,7 @@ from reviews.engine.change import Change, Snapshot
 from reviews.engine.impact.graph import build_graph
 from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.tree import folder_of, name_of
+from reviews.engine.impact.needles import Needles
 from reviews.engine.impact.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
 from reviews.engine.ports import FactStore
 
@@ -31,6 +32,7 @@ OTHER_LANGUAGES = {
 }
 OTHER_SPEC = r"(?:_test|_spec|Tests?|Spec|IT)\.\w+$|(?:^|/)(?:test_\w+\.\w+|tests/\w+\.rs)$"
 TEST_AFFIX = r"^(?:e2e_)?tests?_|_(?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec|IT)$"
+DATA_FOLDER = r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/"
 TEST_FOLDER = r"(?<![^/])(?:__tests__|tests?|spec|unit|src|main|app|lib)/"
 
 
@@ -45,43 +47,61 @@ def other_specs(files: Iterable[str]) -> list[str]:
 
 def choose_neighbours(choice: Choice, changed: list[str]) -> None:
     """cart.ts has cart.test.ts beside it, in a test folder there, or at the same place in a test tree."""
-    subjects: dict[str, list[str]] = {}
-    for path in changed:
-        if path not in choice.specs:
-            subjects.setdefault(_stem(path), []).append(path)
+    subjects = {(_stem(path), _place(path)): path for path in reversed(changed) if path not in choice.specs}
+    stems = {stem for stem, _ in subjects}
     for spec in choice.specs:
         stem = _stem(spec)
-        for path in subjects.get(stem) or subjects.get(_without_affix(stem), []):
-            if _place(path) == _place(spec) and path.endswith(".py") == spec.endswith(".py"):
+        for name in (stem, _without_affix(stem)):
+            if name in stems and (path := subjects.get((name, _place(spec)))):
                 choice.offer(spec, (path,), NEIGHBOUR, "is named after it")
 
 
 def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> None:
     """For code in other languages and data that nothing imports: the tests that spell its name."""
-    others = [spec for spec in choice.specs if spec not in choice.inventory]
-    code = [path for path in unlinked if language_of(path) and path not in choice.specs]
-    for path in code:
-        words = re.split(r"[_-]", _stem(path))
-        pattern = rf"(?i)\b{'_?'.join(map(re.escape, words))}s?\b"
-        same_language = [spec for spec in others if language_of(spec) == language_of(path)]
-        named = [spec for spec, text in snapshot.texts(same_language).items() if re.search(pattern, text)]
-        for spec in same_language:
-            if spec in named:
-                choice.offer(spec, (path,), IMPORTS, "names it")
-            elif folder_of(spec) == folder_of(path):
-                choice.offer(spec, (path,), WHOLE_SUITE, "is in the same package")
-            elif not named:
-                choice.offer(spec, (path,), IN_DOUBT, "may use it: no test names it")
-    data = [path for path in unlinked if not language_of(path) and _is_test_data(path)]
-    for path in data:
-        # A test that builds the name from parts still stands near its data.
-        home = re.split(r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/", folder_of(path))[0]
-        near = [spec for spec in choice.specs if spec.startswith(home)]
-        named = [spec for spec, text in snapshot.texts(near).items() if name_of(path) in text]
-        for spec in named or near:
-            choice.offer(
-                spec, (path,), IMPORTS if named else IN_DOUBT, "names it" if named else "may read it"
-            )
+    code: dict[str, list[str]] = {}
+    data: dict[str, list[str]] = {}
+    for path in unlinked:
+        if language := language_of(path):
+            code.setdefault(language, []).append(path)
+        elif _is_test_data(path):
+            data.setdefault(re.split(DATA_FOLDER, folder_of(path))[0], []).append(path)
+    for language, paths in code.items():
+        specs = [spec for spec in choice.specs if language_of(spec) == language]
+        _choose_for_code(choice, [path for path in paths if path not in choice.specs], specs, snapshot)
+    for home, paths in data.items():
+        _choose_for_data(choice, paths, choice.specs_under(home), snapshot)
+
+
+def _choose_for_code(choice: Choice, paths: list[str], specs: list[str], snapshot: Snapshot) -> None:
+    """order_item.rb is named by `OrderItem`, `order_item` and `order_items`."""
+    names = {path: re.sub(r"[_-]", "", _stem(path)).lower() for path in paths}
+    by_word = {name + plural: path for plural in ("s", "") for path, name in reversed(names.items())}
+    named: set[str] = set()
+    for spec, text in snapshot.texts(specs if paths else ()).items():
+        if words := by_word.keys() & re.findall(r"\w+", text.replace("_", "").lower()):
+            named |= words
+            choice.offer(spec, (by_word[min(words)],), IMPORTS, "names it")
+    by_folder = {folder_of(path): path for path in reversed(paths)}
+    unnamed = next((path for path, name in names.items() if named.isdisjoint((name, f"{name}s"))), None)
+    for spec in specs:
+        if beside := by_folder.get(folder_of(spec)):
+            choice.offer(spec, (beside,), WHOLE_SUITE, "is in the same package")
+        elif unnamed:
+            choice.offer(spec, (unnamed,), IN_DOUBT, "may use it: no test names it")
+
+
+def _choose_for_data(choice: Choice, paths: list[str], near: list[str], snapshot: Snapshot) -> None:
+    """A test that builds the name from parts still stands near its data."""
+    by_name = {name_of(path): path for path in reversed(paths)}
+    names, unnamed = Needles(by_name), set(by_name)
+    for spec, text in snapshot.texts(near).items():
+        if found := names.found_in(text):
+            unnamed -= found
+            choice.offer(spec, (by_name[min(found)],), IMPORTS, "names it")
+    if unnamed:
+        via = (by_name[min(unnamed)],)
+        for spec in near:
+            choice.offer(spec, via, IN_DOUBT, "may read it")
 
 
 def choose_for_unnamed_templates(choice: Choice, change: Change, store: FactStore) -> None:
@@ -93,6 +113,7 @@ def choose_for_unnamed_templates(choice: Choice, change: Change, store: FactStor
             for spec, test in choice.inventory.items():
                 if test.visits and spec.endswith(".py"):
                     choice.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")
+            return
 
 
 def _is_test_data(path: str) -> bool:
@@ -112,5 +133,5 @@ def _without_affix(stem: str) -> str:
     return re.sub(TEST_AFFIX, "", stem) if "est" in stem or "pec" in stem or "IT" in stem else stem
 
 
-def _place(path: str) -> str:
-    return re.sub(TEST_FOLDER, "", folder_of(path))
+def _place(path: str) -> tuple[str, bool]:
+    return re.sub(TEST_FOLDER, "", folder_of(path)), path.endswith(".py")

@@ -34,6 +34,7 @@ HOOK = (
     r"|authenticate\w*|set[uU]p\w*|tear[dD]own\w*"
 )
 WHOLE = "*"
+LONGEST_ENTRY = 100  # lines of one route in a URLconf; a longer one counts as edited
 
 
 class NarrowWalk:
@@ -43,6 +44,7 @@ class NarrowWalk:
         self._change, self._graph, self._specs = change, graph, specs
         self._blocks = Outlines(change.head, store, wide.files)
         self._through_package: dict[str, list[str]] = {}
+        self._urlconfs: dict[str, tuple[list[str], str]] = {}  # the lines now, and the text before
         self._hit: dict[str, set[int]] = {}
         self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
         self._classes: dict[str, set[str]] = {}  # those with a reached method
@@ -92,9 +94,13 @@ class NarrowWalk:
 
     def _is_entry_edited(self, route: Route, urlconf: str) -> bool:
         """A new prefix is not looked for here: it makes the old routes lost, and those are reached anyway."""
-        entry = self._change.head.lines(urlconf)[route.line - 1 :] if urlconf == route.file else []
+        if urlconf not in self._urlconfs:
+            before = "\n".join(self._change.base.lines(urlconf))
+            self._urlconfs[urlconf] = (self._change.head.lines(urlconf), before)
+        lines, text_before = self._urlconfs[urlconf]
+        entry = lines[route.line - 1 : route.line + LONGEST_ENTRY] if urlconf == route.file else []
         end = next((index for index, line in enumerate(entry) if line.rstrip().endswith("),")), len(entry))
-        is_new = "\n".join(entry[: end + 1]) not in "\n".join(self._change.base.lines(urlconf))
+        is_new = end > LONGEST_ENTRY or "\n".join(entry[: end + 1]) not in text_before
         return is_new or route.symbol.partition(".")[0] in self._names.get(urlconf, ())
 
     def _add_edits(self, changed: ChangedPath, before: list[Block]) -> None:
@@ -252,4 +258,6 @@ class NarrowWalk:
 
     def _defined_in(self, path: str) -> list[str]:
         names = [names for names, owner, _, _ in self._blocks[path] if not owner]
-        return " ".join(names).split() if names and "*" not in self._graph.exported_names(path) else [WHOLE]
+        # A bare statement may define any name, as under an `if`.
+        are_known = names and all(names) and "*" not in self._graph.exported_names(path)
+        return " ".join(names).split() if are_known else [WHOLE]

@@ -8,6 +8,8 @@ from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.selection.outline import Block, outline_python, outline_script, outline_whole
 from reviews.engine.ports import FactStore
 
+MAX_BLOCKS = 3_000  # a file with more definitions is followed as a whole, since each may lead to each
+
 
 class Outlines:
     """Templates have one, and the code `among` these paths."""
@@ -26,7 +28,8 @@ class Outlines:
                 if path in self._snapshot.files and (outline := self._outliner(path)):
                     groups.setdefault(outline, []).append(path)
         for outline, group in groups.items():
-            self._blocks |= facts_per_blob(self._snapshot, self._store, outline.__name__, group, outline)
+            found = facts_per_blob(self._snapshot, self._store, outline.__name__, group, outline)
+            self._blocks |= {path: _bounded(blocks) for path, blocks in found.items()}
 
     def __contains__(self, path: str) -> bool:
         if path not in self._asked:
@@ -45,3 +48,9 @@ class Outlines:
         if path.endswith(".py"):
             return outline_python
         return outline_script if path.endswith((".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")) else None
+
+
+def _bounded(blocks: list[Block]) -> list[Block]:
+    if len(blocks) <= MAX_BLOCKS:
+        return blocks
+    return [("", "", " ".join(block[2] for block in blocks), hash(tuple(block[3] for block in blocks)))]

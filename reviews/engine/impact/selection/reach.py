@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.change import Change, ChangedPath
+from reviews.engine.change import Change, Snapshot
 from reviews.engine.impact.graph import Graph, build_graph
 from reviews.engine.impact.links.linker import scan_files
 from reviews.engine.impact.links.references import UNRESOLVED
@@ -28,22 +28,25 @@ def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
         return names
 
     walk = Walk(graph, exported_names)
-    messages = [changed for changed in change.paths if catalogues.is_catalogue(changed.path)]
+    messages = {changed for changed in change.paths if catalogues.is_catalogue(changed.path)}
     for changed in change.paths:
         if changed in messages:
             walk.add_without_importers(changed.path)
         else:
             walk.add(changed.path)
-    for changed in messages:
-        if not catalogues.is_translated_along(changed, messages):
-            _add_catalogue(walk, change, changed, graph)
+    for catalogue, users in catalogues.Messages(change, graph).shown_by():
+        if users is None:
+            walk.add(catalogue)
+        for path in users or ():
+            if path not in walk.starts:
+                walk.add(path, catalogue)
     for changed in change.paths:
         if changed.status in ("removed", "renamed") and changed not in messages:
             walk.add(changed.old_path)
             for importer in build_graph(change.base, store).importers(changed.old_path):
                 if importer in change.head.files:
                     walk.add(importer, changed.old_path)
-        for path in _tied_to(changed.path, change.head.files, graph):
+        for path in _tied_to(changed.path, change.head, graph):
             if path not in old_paths:
                 walk.add(path, changed.path)
     walk.finish()
@@ -59,8 +62,13 @@ def doubtful_files(walk: Walk, graph: Graph) -> Walk:
         for specifier in specifiers:
             names = specifier.split(".")[-2:] if path.endswith(".py") else [_module_name(specifier)]
             _add_doubt(doubts, path, [by_name[name] for name in names if name in by_name])
+    unread = set(graph.unread)
+    # One suspect of each language will do, and best one that was read.
+    suspects = {
+        path.endswith(".py"): path for path in sorted(by_name.values(), key=lambda p: p not in unread)
+    }
     for path in graph.unread:
-        _add_doubt(doubts, path, list(by_name.values()))
+        _add_doubt(doubts, path, list(suspects.values()))
     doubts.finish()
     return doubts
 
@@ -78,24 +86,15 @@ def _module_name(path: str) -> str:
     return name_of(folder_of(path)[:-1]) if name in ("index", "__init__") else name
 
 
-def _add_catalogue(walk: Walk, change: Change, changed: ChangedPath, graph: Graph) -> None:
-    users = catalogues.showers_of_changed_messages(change, changed, graph)
-    if users is None:
-        walk.add(changed.path)
-    for path in users or ():
-        if path not in walk.starts:
-            walk.add(path, changed.path)
-
-
-def _tied_to(path: str, files: dict[str, str], graph: Graph) -> Iterator[str]:
-    folder = folder_of(path)
+def _tied_to(path: str, head: Snapshot, graph: Graph) -> Iterator[str]:
+    folder, files = folder_of(path), head.files
     if name_of(path) == "__init__.py":
         # Python runs it before any module of the package.
-        yield from (other for other in files if other.startswith(folder) and other.endswith(".py"))
+        yield from (other for other in head.under(folder) if other.endswith(".py"))
     elif path.endswith(".py"):
         if app := re.fullmatch(BESIDE_MODELS, path):
             models = f"{app[1] or ''}models"
-            yield from (other for other in files if other.startswith((f"{models}.py", f"{models}/")))
+            yield from head.under(f"{models}.py") + head.under(f"{models}/")
     elif path.endswith(".prisma"):
         yield from graph.users_of("@prisma/client")
         for user in graph.marked(UNRESOLVED):
@@ -109,11 +108,10 @@ def _tied_to(path: str, files: dict[str, str], graph: Graph) -> Iterator[str]:
             else graph.users_of(path.partition("__mocks__/")[2].rpartition(".")[0])
         )
     elif path.endswith(".snap"):
-        yield from {path.replace("__snapshots__/", "").removesuffix(".snap")} & files.keys()
+        yield from files.keys() & [path.replace("__snapshots__/", "").removesuffix(".snap")]
     elif "-snapshots/" in path:
-        yield from {path.partition("-snapshots/")[0]} & files.keys()
+        yield from files.keys() & [path.partition("-snapshots/")[0]]
     elif folder and name_of(path) == "package.json":
         # Its exports and dependencies matter to whoever imports the package.
-        for inner in files:
-            if inner.startswith(folder):
-                yield from (user for user in graph.clauses(inner) if not user.startswith(folder))
+        for inner in head.under(folder):
+            yield from (user for user in graph.clauses(inner) if not user.startswith(folder))

@@ -1,7 +1,7 @@
 """Files that no test imports, though every test of a project runs under them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.references import NAMED, SETTINGS, WHOLE
@@ -34,36 +34,51 @@ WHEN_CHANGED = {
 }
 PROJECT_FILES = ("package.json", "pyproject.toml", "manage.py", "setup.py", "Gemfile")
 
+Suite = tuple[str, str, tuple[str, ...], str]  # the kind of tests, their folder, the way to them, and why
+
 
 def choose_suites(choice: Choice, reached: dict[str, str], graph: Graph, files: dict[str, str]) -> None:
+    offered = set()
+    for kind, folder, via, reason in _suites(reached, graph, files):
+        suite = (kind, folder, via[0] in choice.inventory)
+        if suite not in offered:
+            offered.add(suite)
+            for spec in filter(_kinds(choice)[kind], choice.specs_under(folder)):
+                choice.offer(spec, via, WHOLE_SUITE, reason)
+
+
+def _suites(reached: dict[str, str], graph: Graph, files: dict[str, str]) -> Iterator[Suite]:
+    is_likely = re.compile(
+        "|".join([*(re.escape(hint) for hint, _, _ in WHEN_REACHED), "package.json"])
+    ).search
     for path, source in reached.items():
-        for kind, folder in _suites_under(path, not source, graph, files):
-            reason = f"{name_of(path)} changed" if not source else f"runs under {name_of(path)}"
-            _choose_all(choice, kind, folder, chain_to(path, reached), reason)
+        if (not source or is_likely(path)) and (suite := _suite_under(path, not source, files)):
+            reason = f"runs under {name_of(path)}" if source else f"{name_of(path)} changed"
+            yield *suite, chain_to(path, reached), reason
     for settings in _settings_modules(reached, graph, files):
         if settings in reached:
             # Settings name middleware and backends, which run as part of a request.
             via = chain_to(settings, reached)
             is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
             kind = "requests" if is_named else "python"
-            _choose_all(choice, kind, project_of(settings, files), via, f"runs under {name_of(settings)}")
+            yield kind, project_of(settings, files), via, f"runs under {name_of(settings)}"
 
 
 def _settings_modules(reached: dict[str, str], graph: Graph, files: dict[str, str]) -> list[str]:
     """Django's. One that only overrides another, or is gone, bears no mark of its own."""
     marked = graph.marked(SETTINGS)
-    family = list(marked)
-    for path in family:
-        family += [
-            importer
-            for importer, clause in graph.clauses(path).items()
-            if importer not in family and clause.removeprefix("export ") == WHOLE
-        ]
+    family, pending = set(marked), list(marked)
+    for path in pending:
+        for importer, clause in graph.clauses(path).items():
+            if importer not in family and clause.removeprefix("export ") == WHOLE:
+                family.add(importer)
+                pending.append(importer)
+    family.difference_update(marked)
     changed = [path for path, source in reached.items() if not source and path.endswith(".py")]
     gone = [path for path in changed if path not in files and re.search(r"(?:^|/)settings[./_]", path)]
     return [
         *marked,
-        *(path for path in changed if path in family and path not in marked),
+        *(path for path in changed if path in family),
         *(path for path in gone if project_of(path, files) + "manage.py" in files),
     ]
 
@@ -72,7 +87,7 @@ def project_of(path: str, files: dict[str, str]) -> str:
     return next((up for up in folders_above(path) if any(up + name in files for name in PROJECT_FILES)), "")
 
 
-def _suites_under(path: str, is_changed: bool, graph: Graph, files: dict[str, str]) -> list[tuple[str, str]]:
+def _suite_under(path: str, is_changed: bool, files: dict[str, str]) -> tuple[str, str] | None:
     name, folder = name_of(path), folder_of(path)
     suites = [
         (kind, folder if name == "conftest.py" or "config" in name else project_of(path, files))
@@ -85,7 +100,7 @@ def _suites_under(path: str, is_changed: bool, graph: Graph, files: dict[str, st
             suites.append(("python", project_of(path, files)))
     elif name == "package.json" or name.startswith("vite.config."):
         suites.append(("unit", folder))  # through the setup files that it names
-    return suites[:1]
+    return suites[0] if suites else None
 
 
 def _kinds(choice: Choice) -> dict[str, Callable[[str], bool]]:
@@ -100,10 +115,3 @@ def _kinds(choice: Choice) -> dict[str, Callable[[str], bool]]:
         "unit": lambda path: path.endswith(SCRIPT_ENDINGS) and path not in choice.in_browser,
         "other": lambda path: path not in choice.inventory,
     }
-
-
-def _choose_all(choice: Choice, kind: str, folder: str, via: tuple[str, ...], reason: str) -> None:
-    is_kind = _kinds(choice)[kind]
-    for spec in choice.specs:
-        if spec.startswith(folder) and is_kind(spec):
-            choice.offer(spec, via, WHOLE_SUITE, reason)

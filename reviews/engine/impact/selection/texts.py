@@ -6,6 +6,7 @@ from reviews.engine.change import Change, Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS
+from reviews.engine.impact.needles import Needles
 from reviews.engine.impact.selection import catalogues
 from reviews.engine.impact.selection.choice import IMPORTS, Choice
 from reviews.engine.impact.selection.walk import through_helpers
@@ -18,9 +19,10 @@ LOOKED_FOR = (
 )
 IN_SELECTOR = r"""=["']?([^"'\]=]+)|text\(["']([^"']+)|[#.]([a-z][\w-]+)"""
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
+MESSAGE_KEY = r"""(?:\bt\(\s*|i18nKey=)["'`](?:[\w-]++[.:])*+([\w-]+)["'`]"""
+MESSAGE = r'"([\w-]++)": *+("(?:[^"\\\n]++|\\.)*+")'
 SHORTEST = 3
 SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
-MOST_KEYS = 50
 
 
 def choose_by_locators(choice: Choice, change: Change, head: Survey) -> None:
@@ -28,16 +30,19 @@ def choose_by_locators(choice: Choice, change: Change, head: Survey) -> None:
     if not shown:
         return
     wanted = facts_per_blob(change.head, head.store, "looked for", sorted(choice.in_browser), _looked_for)
-    causes: dict[str, tuple[str, str]] = {}
     everything = set().union(*wanted.values())
-    for path, (phrases, lost, gained) in shown.items():
-        parts = (
-            text for text in everything if len(text) >= SHORTEST_PART and text in lost and text not in gained
-        )
-        matches = (everything & phrases).union(parts)
-        for test, texts in wanted.items():
-            if test not in causes and not matches.isdisjoint(texts):
-                causes[test] = (path, max(sorted(matches.intersection(texts)), key=len))
+    parts = Needles(text for text in everything if len(text) >= SHORTEST_PART)
+    losers: dict[str, int] = {}  # the first file that lost each text, by its place in `paths`
+    paths = list(shown)
+    for place, (phrases, lost, gained) in enumerate(shown.values()):
+        found = parts.found_in(lost)
+        for text in (everything & phrases) | (found - Needles(found).found_in(gained)):
+            losers.setdefault(text, place)
+    causes = {}
+    for test, texts in wanted.items():
+        if gone := [text for text in texts if text in losers]:
+            text = min(gone, key=lambda text: (losers[text], -len(text)))
+            causes[test] = (paths[losers[text]], text)
     for chain in through_helpers(causes, head.graph):
         path, text = causes[chain[0]]
         choice.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
@@ -77,10 +82,16 @@ def _phrases(lines: str) -> set[str]:
 def _with_messages(lines: list[str], snapshot: Snapshot) -> str:
     """The lines in lower case, and the English text of the message keys that stand on them."""
     code = "\n".join(lines)
-    keys = re.findall(r"""(?:\bt\(\s*|i18nKey=)["'`](?:[\w-]+[.:])*([\w-]+)["'`]""", code)
-    if not keys:
-        return code.lower()
+    keys = sorted(set(re.findall(MESSAGE_KEY, code)))
+    messages = snapshot.once("English messages", lambda: _english_messages(snapshot)) if keys else {}
+    return "\n".join([code, *(message for key in keys for message in messages.get(key, ()))]).lower()
+
+
+def _english_messages(snapshot: Snapshot) -> dict[str, set[str]]:
+    """By the last part of their key."""
     paths = (path for path in snapshot.files if path.endswith(".json") and catalogues.is_english(path))
-    texts = snapshot.texts(filter(catalogues.is_catalogue, paths)).values()
-    pattern = rf'"(?:{"|".join(sorted(set(keys))[:MOST_KEYS])})": *("[^\n]*")'
-    return "\n".join([code, *(message for text in texts for message in re.findall(pattern, text))]).lower()
+    messages: dict[str, set[str]] = {}
+    for text in snapshot.texts(filter(catalogues.is_catalogue, paths)).values():
+        for key, message in re.findall(MESSAGE, text):
+            messages.setdefault(key, set()).add(message)
+    return messages

@@ -1,11 +1,14 @@
 """Browser and client tests import none of the code that they run. They reach it through its routes."""
 
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 
 from reviews.engine.change import Change, split_lines
 from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.read import Visit
 from reviews.engine.impact.links.references import ROUTE
 from reviews.engine.impact.records import ReachedRoute, Route
@@ -62,6 +65,33 @@ def reached_routes(
     return reached
 
 
+class Helper:
+    """Test code that visits an address on behalf of tests."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines = split_lines(text)
+
+    def only_stored_in(self, line: int) -> str:
+        """The attribute that this line sets, if the helper makes no other use of it."""
+        stored = re.match(STORED_ADDRESS, self._lines[line - 1])
+        return stored[1] if stored and self._attributes[stored[1]] == 1 else ""
+
+    def command_at(self, line: int) -> str:
+        """The custom Cypress command that holds this line."""
+        before = bisect_right(self._commands, line, key=lambda command: command[0])
+        return self._commands[before - 1][1] if before else ""
+
+    @cached_property
+    def _attributes(self) -> Counter[str]:
+        return Counter(re.findall(r"\.\w+", self._text))
+
+    @cached_property
+    def _commands(self) -> list[tuple[int, str]]:
+        line_at = line_finder(self._text)
+        return [(line_at(found.start(1)), found[1]) for found in re.finditer(COMMAND, self._text)]
+
+
 class Visitors:
     """The routes that each test and helper visits, matched once and only when a route is reached."""
 
@@ -85,15 +115,18 @@ class Visitors:
         chains = dict([*self._lost, *reached])
         hits = [hit for hit in self._visits if hit[2] in chains] if chains else []
         hits.sort(key=lambda hit: len(chains[hit[2]]))
-        helpers = self._head.snapshot.texts(path for path, _, _ in hits if path not in choice.specs)
+        texts = self._head.snapshot.texts(path for path, _, _ in hits if path not in choice.specs)
+        helpers = {path: Helper(text) for path, text in texts.items()}
         # An address that a base class only stores is visited by the tests that read that attribute.
         groups: dict[str, dict[str, Route]] = {}
+        commands: dict[str, tuple[str, Route]] = {}
         for path, visit, route in hits:
-            line = split_lines(helpers[path])[visit.line - 1] if path in helpers else ""
-            stored = re.match(STORED_ADDRESS, line)
-            is_only_stored = stored and helpers[path].count(stored[1]) == 1
-            groups.setdefault(stored[1] if stored and is_only_stored else "", {}).setdefault(path, route)
-            for caller in self._command_callers(helpers.get(path, ""), visit.line):
+            helper = helpers.get(path)
+            groups.setdefault(helper.only_stored_in(visit.line) if helper else "", {}).setdefault(path, route)
+            if helper and (command := helper.command_at(visit.line)):
+                commands.setdefault(command, (path, route))
+        for command, (path, route) in commands.items():
+            for caller in self._callers.get(command, ()):
                 if caller in among:
                     via = (*chains[route], route.label, path, caller)
                     choice.offer(caller, via, VISITS, f"visits {route.path}")
@@ -109,14 +142,15 @@ class Visitors:
                         chain[-1], (*chains[route], route.label, *chain), VISITS, f"visits {route.path}"
                     )
 
-    def _command_callers(self, helper: str, line: int) -> list[str]:
+    @cached_property
+    def _callers(self) -> dict[str, list[str]]:
         """Specs call a custom Cypress command without importing it."""
-        if "Cypress.Commands" not in helper:
-            return []
-        names = re.findall(COMMAND, "\n".join(split_lines(helper)[:line]))
         specs = (path for path, test in self._head.tests.items() if test.is_spec and "cy" in path)
-        texts = self._head.snapshot.texts(specs) if names else {}
-        return [path for path, text in texts.items() if f".{names[-1]}(" in text]
+        callers: dict[str, list[str]] = {}
+        for path, text in self._head.snapshot.texts(specs).items():
+            for name in set(re.findall(r"\.(\w++)\(", text)):
+                callers.setdefault(name, []).append(path)
+        return callers
 
     def choose_followers(self, choice: Choice, reached: list[ReachedRoute]) -> None:
         """A client that follows a redirect gets a page that it never asked for."""

@@ -1,7 +1,8 @@
 """How the routes of the head differ from those of the base."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
@@ -13,10 +14,13 @@ REDIRECT_FILE = (
     r"(?:^|/)(?:next\.config\.\w+|vercel\.json|netlify\.toml|_redirects|redirects\.(?:[cm]?[jt]s|json))$"
 )
 REDIRECT_SOURCE = (
-    r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]*)["'`][^{}\[]*?\b(?:destination|to)\b"""
+    r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]*)["'`][^{}\[]{0,500}?\b(?:destination|to)\b"""
     r"|(?m:^(/\S*)[ \t]+(?:/|https?:))"
 )
 DECLARES_ROUTES = r"""(?i)\brout|express|fastify|hono|koa|flask|fastapi|quart|\(\s*['"`]/"""
+WORD = r"[\w-]+"
+
+Words = dict[str, tuple[int, str, int]]  # where each first stands: its order, file and line
 
 
 class RouteChange(NamedTuple):
@@ -44,10 +48,11 @@ def compare_routes(
     before: list[Route], after: list[Route], scope: ChangeScope, head: Snapshot
 ) -> list[RouteChange]:
     gone, came = _lacking(before, after), _lacking(after, before)
+    place = Places(scope).of
     names = {route.name for route in after}
     by_address = {_address(route): route for route in after}
     changes = [
-        RouteChange("renamed", old, new, *_place(old, new, scope))
+        RouteChange("renamed", old, new, *place(old, new))
         for old in before
         if old.name and old.name not in names and (new := by_address.get(_address(old)))
     ]
@@ -56,11 +61,9 @@ def compare_routes(
     for old in gone:
         new = moves.get(old)
         kept = bool(redirects.visited(sample_url(old.path)))
-        changes.append(RouteChange("moved" if new else "removed", old, new, *_place(old, new, scope), kept))
+        changes.append(RouteChange("moved" if new else "removed", old, new, *place(old, new), kept))
     moved = set(moves.values())
-    changes += [
-        RouteChange("added", None, new, *_place(None, new, scope)) for new in came if new not in moved
-    ]
+    changes += [RouteChange("added", None, new, *place(None, new)) for new in came if new not in moved]
     return [change for change in changes if change.file]
 
 
@@ -111,35 +114,61 @@ def _redirects(head: Snapshot) -> RouteTable:
     )
 
 
-def _place(old: Route | None, new: Route | None, scope: ChangeScope) -> tuple[str, int]:
-    """The changed line behind a change: the declaration, or else a prefix that stands above it."""
-    file = scope.by_path.get(new.file) if new else None
-    if new and file and new.line in file.changed:
-        return file.path, new.line
-    before = next((each for each in scope.files if old and each.old_path == old.file), None)
-    if old and before:
-        for hunk in before.hunks:
-            if hunk.old_start <= old.line < hunk.old_start + len(hunk.removed):
-                return before.path, hunk.anchors[min(old.line - hunk.old_start, len(hunk.anchors) - 1)]
-    declaring = file or before
-    if declaring and declaring.status != "modified":
-        return declaring.path, min(declaring.citable, default=0)
-    return _prefix_place(old, new, declaring, scope)
+class Places:
+    """The changed line behind a route's change: its declaration, or else a prefix that stands above it."""
+
+    def __init__(self, scope: ChangeScope) -> None:
+        self._scope = scope
+        self._by_old_path = {file.old_path: file for file in reversed(scope.files)}
+        self._words: dict[str, Words] = {}
+
+    def of(self, old: Route | None, new: Route | None) -> tuple[str, int]:
+        file = self._scope.by_path.get(new.file) if new else None
+        if new and file and new.line in file.changed:
+            return file.path, new.line
+        before = self._by_old_path.get(old.file) if old else None
+        if old and before:
+            for hunk in before.hunks:
+                if hunk.old_start <= old.line < hunk.old_start + len(hunk.removed):
+                    return before.path, hunk.anchors[min(old.line - hunk.old_start, len(hunk.anchors) - 1)]
+        declaring = file or before
+        if declaring and declaring.status != "modified":
+            return declaring.path, min(declaring.citable, default=0)
+        return self._of_prefix(old, new, declaring)
+
+    def _of_prefix(
+        self, old: Route | None, new: Route | None, declaring: FileScope | None
+    ) -> tuple[str, int]:
+        was, now = (set(re.findall(WORD, f"{r.path} {r.name}" if r else "")) for r in (old, new))
+        above = dict.fromkeys(path for route in (old, new) if route for path in (route.file, *route.mounts))
+        files = [self._scope.by_path[path] for path in above if path in self._scope.by_path]
+        for file in [*files, None]:
+            words = self._words_of(file) if file else self._all_words
+            if found := [words[word] for word in was ^ now if word in words]:
+                return min(found)[1:]
+        first = declaring or next(iter(files), None)
+        return (first.path, min(first.citable, default=0)) if first else ("", 0)
+
+    def _words_of(self, file: FileScope) -> Words:
+        if file.path not in self._words:
+            self._words[file.path] = _edited_words([file])
+        return self._words[file.path]
+
+    @cached_property
+    def _all_words(self) -> Words:
+        return _edited_words(file for file in self._scope.behavioural_files if file.file_class != "test")
 
 
-def _prefix_place(
-    old: Route | None, new: Route | None, declaring: FileScope | None, scope: ChangeScope
-) -> tuple[str, int]:
-    old_words, new_words = (set(re.findall(r"[\w-]+", f"{r.path} {r.name}" if r else "")) for r in (old, new))
-    differing = old_words ^ new_words
-    routes = [route for route in (old, new) if route]
-    above = [path for route in routes for path in (route.file, *route.mounts)]
-    files = [scope.by_path[path] for path in dict.fromkeys(above) if path in scope.by_path]
-    for file in [*files, *(each for each in scope.behavioural_files if each.file_class != "test")]:
-        for hunk in file.hunks:
-            for side in (hunk.added, hunk.removed):
-                for index, text in enumerate(side):
-                    if differing.intersection(re.findall(r"[\w-]+", text)):
-                        return file.path, hunk.anchors[min(index, len(hunk.anchors) - 1)]
-    first = declaring or next(iter(files), None)
-    return (first.path, min(first.citable, default=0)) if first else ("", 0)
+def _edited_words(files: Iterable[FileScope]) -> Words:
+    lines = (
+        (file.path, hunk.anchors[min(index, len(hunk.anchors) - 1)], text)
+        for file in files
+        for hunk in file.hunks
+        for side in (hunk.added, hunk.removed)
+        for index, text in enumerate(side)
+    )
+    words: Words = {}
+    for order, (path, line, text) in enumerate(lines):
+        for word in re.findall(WORD, text):
+            words.setdefault(word, (order, path, line))
+    return words

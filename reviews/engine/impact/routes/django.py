@@ -48,6 +48,7 @@ class UrlConf:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.app_name = ""
+        self.slashes: dict[str, str] = {}  # how each REST framework router ends its paths
         # A list that is wrapped and given its old name is another list, so lists have keys of their own.
         self.lists: dict[str, str] = {}
 
@@ -60,9 +61,8 @@ class UrlConf:
         elif name == "app_name":
             self.app_name = literal(value)
         elif called_name(value).endswith("Router"):
-            self.entries.append(
-                Entry("router", name, None, first_line(node), method=drf.closing_slash(value))
-            )
+            self.slashes[name] = drf.closing_slash(value)
+            self.entries.append(Entry("router", name, None, first_line(node)))
             self.entries += drf.router_entries(name, value)
         elif name == PATTERNS or name in self.lists or re.search(r"(?:path|url|include)\(", text_of(value)):
             wraps = any(part.type == "identifier" and text_of(part) == name for part in walk(value))
@@ -88,7 +88,7 @@ class UrlConf:
         if owner in self.lists and action in ("append", "extend", "insert"):
             self._read_list(self.lists[owner], argument(call, -1))
         elif action == "register" and owner:
-            self.entries += drf.registration(owner, call, self.entries)
+            self.entries += drf.registration(owner, call, self.slashes.get(owner, drf.WITH_SLASH))
 
     def _read_list(self, key: str, node: "Node | None") -> None:
         if not node:

@@ -44,11 +44,10 @@ def router_entries(name: str, router: "Node") -> list[Entry]:
     return [Entry("route", name, "", first_line(router), name="api-root")]
 
 
-def registration(router: str, call: "Node", earlier: list[Entry]) -> list[Entry]:
+def registration(router: str, call: "Node", slash: str) -> list[Entry]:
     prefix, viewset = string_of(argument(call, 0, "prefix")), dotted(argument(call, 1, "viewset"))
     if prefix is None or not viewset:
         return []
-    slash = next((entry.method for entry in earlier if entry[:2] == ("router", router)), WITH_SLASH)
     name = literal(argument(call, 2, "basename")) or UNNAMED
     return [
         Entry("route", router, without_regex_syntax(prefix), first_line(call), "", (viewset,), slash, name)
@@ -83,7 +82,7 @@ def _viewset(node: "Node") -> ViewSet:
     body = text_of(field(node, "body"))
     settings = dict(re.findall(r"(queryset|lookup_field|lookup_url_kwarg) = ['\"]?(?:models\.)?(\w+)", body))
     detail = f"/<{settings.get('lookup_url_kwarg') or settings.get('lookup_field') or 'pk'}>"
-    bases = re.findall(r"\w+(?![\w.])", text_of(field(node, "superclasses")))
+    bases = re.findall(r"\b\w++(?!\.)", text_of(field(node, "superclasses")))
     methods = set(re.findall(r"def (\w+)", body))
     # A base that is not one of the framework's plain ones may bring either route.
     rest = [base for base in bases if base not in ("ViewSet", "GenericViewSet")]
@@ -100,6 +99,5 @@ def _viewset(node: "Node") -> ViewSet:
                 path = literal(argument(action, 2, "url_path")) or method
                 name = literal(argument(action, 3, "url_name")) or method.replace("_", "-")
                 endings.append((f"{start}/{path}", name))
-    return settings.get("queryset", "").lower() or text_of(field(node, "name")).removesuffix(
-        "ViewSet"
-    ).lower(), endings
+    model = settings.get("queryset") or text_of(field(node, "name")).removesuffix("ViewSet")
+    return model.lower(), endings

@@ -1,6 +1,7 @@
 """Every route of one commit. A framework is a module with `find(project)`, listed here."""
 
 import marshal
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reviews.engine.change import Snapshot
@@ -11,21 +12,27 @@ from reviews.engine.impact.routes import (
     express,
     fastapi,
     flask,
+    nestjs,
     nextjs,
+    nuxt,
     openapi,
     rails,
     react_router,
     remix,
     sveltekit,
+    tanstack,
 )
-from reviews.engine.impact.routes.project import Project
+from reviews.engine.impact.routes.project import MAX_PATH_CHARS, MAX_ROUTES, TOO_MANY, Project
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:
     from reviews.engine.impact.graph import Graph
 
 KIND = "routes"
-FRAMEWORKS = (nextjs, remix, sveltekit, react_router, express, django, fastapi, flask, rails, openapi)
+FRAMEWORKS = (
+    *(nextjs, nuxt, remix, sveltekit, react_router, tanstack),
+    *(express, nestjs, django, fastapi, flask, rails, openapi),
+)
 
 
 def find_routes(snapshot: Snapshot, store: FactStore, graph: "Graph") -> list[Route]:
@@ -52,8 +59,23 @@ def _saved(snapshot: Snapshot, store: FactStore) -> tuple[list[Route], set[str]]
 
 def _search(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
     project = Project(snapshot, store, graph)
-    routes = list(dict.fromkeys(route for framework in FRAMEWORKS for route in framework.find(project)))
+    routes = list(
+        dict.fromkeys(route for each in FRAMEWORKS for route in _bounded(each.find(project), project))
+    )
     sources = project.read.union(project.modules.loaded)
-    if not (project.unread or graph.unread or graph.unreadable_configs or cuts(snapshot)):
+    if not (graph.unread or graph.unreadable_configs or cuts(snapshot)):
         store.put(KIND, {snapshot.commit: marshal.dumps((list(map(tuple, routes)), sources))})
     return routes, sources
+
+
+def _bounded(routes: Iterator[Route], project: Project) -> Iterator[Route]:
+    for count, route in enumerate(routes):
+        if count == MAX_ROUTES:
+            project.note_cut(TOO_MANY)
+            return
+        if len(route.path) <= MAX_PATH_CHARS:
+            yield route
+        else:
+            project.note_cut(
+                f"A route in {route.file} is over {MAX_PATH_CHARS:,} characters, and was left out."
+            )

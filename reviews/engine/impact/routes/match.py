@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
+from reviews.engine.impact.links.tree import fits
 from reviews.engine.impact.records import Route
 
 UNKNOWN = "*"
+MAX_URL_PARTS = 50  # what follows counts as part of the last
 # How closely a segment pins a URL down. Of two routes that match, the one that is closer first wins.
 LITERAL, MIXED, TYPED, PARAMETER, REST = 5, 4, 3, 2, 1
 PARAMETER_SPELLINGS = (
     r"\[\[?[^\]]*\]\]?|<[^<>]*>|\{[^{}]*\}|:\w+(?:\([^()]*\))?[?*+]?|\*\w*|\((?:[^()]|\([^()]*\))*\)\??"
+    r"|^\$\w*$"
 )
 SEGMENT = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|\{[^{}]*\}|[^/])+"
 CATCH_ALL = (
-    r"\[\[?\.\.\..*|<path:.*|\{\w+:path\}|\{?/?\*\w*\}?|:\w+(?:[*+]|\{\.[*+]\})|\((?:\?P<\w+>)?\.[*+]\)"
+    r"\[\[?\.\.\..*|<path:.*|\{\w+:path\}|\{?/?\*\w*\}?|:\w+(?:[*+]|\{\.[*+]\})|\((?:\?P<\w+>)?\.[*+]\)|\$"
 )
-OPTIONAL = r"\[\[.*|.*\?|\*|.*\*[)}]?"
+OPTIONAL = r"\[\[.*|.*\?|[*$]|.*\*[)}]?"
 OPTIONAL_GROUP = r"\(((?:/|\.?:)[^()]*)\)"
 LOCALE_PARAMETER = r"\W+(?:locale|lang|language|lng)\W*"
 LOCALE = r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?"
@@ -33,7 +36,7 @@ CONVERTERS = {
 
 class Segment(NamedTuple):
     rank: int
-    text: str  # a literal's own text; otherwise a regular expression
+    text: str  # a literal's own text, a mixed one's with UNKNOWN for each parameter, or a regular expression
     optional: bool = False
 
 
@@ -158,7 +161,7 @@ def _url_parts(target: str) -> list[str] | None:
     path, origins = re.subn(r"^(?:(?:https?:)?//[^/]*|\*+(?=/))", "", path)
     if not origins and not path.startswith("/") and ("/" not in path or ":" in path):
         return None
-    parts = [part for part in path.split("/") if part not in ("", ".")]
+    parts = [part for part in path.split("/", MAX_URL_PARTS) if part not in ("", ".")]
     return None if parts and not "".join(parts).strip(UNKNOWN) else parts
 
 
@@ -173,15 +176,19 @@ def _segment(text: str) -> Segment:
         return Segment(TYPED, LOCALE, True)
     fixed = re.split(PARAMETER_SPELLINGS, text)
     if any(fixed):
-        return Segment(MIXED, ".*".join(map(re.escape, fixed)))
+        return Segment(MIXED, UNKNOWN.join(fixed))
     converter = next((rule for sign, rule in CONVERTERS.items() if sign in text), "")
-    return Segment(TYPED if converter else PARAMETER, converter, text.startswith("[[") or text.endswith("?"))
+    return Segment(
+        TYPED if converter else PARAMETER, converter, text.startswith(("[[", "{-$")) or text.endswith("?")
+    )
 
 
 def _rank(segment: Segment, part: str) -> int:
     if UNKNOWN not in part:
         if segment.rank == LITERAL:
             return LITERAL if part == segment.text else 0
+        if segment.rank == MIXED:
+            return MIXED if _fits(segment.text, part) else 0
         return segment.rank if not segment.text or re.fullmatch(segment.text, part) else 0
     # A computed part is far more often an id than one of the fixed words.
     if segment.rank == LITERAL:
@@ -190,5 +197,4 @@ def _rank(segment: Segment, part: str) -> int:
 
 
 def _fits(partly_known: str, text: str) -> bool:
-    first, *middle, last = partly_known.split(UNKNOWN)
-    return text.startswith(first) and text[len(first) :].endswith(last) and all(m in text for m in middle)
+    return fits(partly_known.split(UNKNOWN), text)

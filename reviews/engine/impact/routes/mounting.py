@@ -1,17 +1,24 @@
 """Joins routers that are declared in one file, filled in another and mounted in a third."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
-from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.project import Project, is_application_code, join
+from reviews.engine.impact.routes.project import (
+    MAX_PATH_CHARS,
+    MAX_ROUTES,
+    TOO_MANY,
+    Project,
+    is_application_code,
+    join,
+)
 from reviews.engine.impact.symbols.modules import sample_name
 from reviews.engine.impact.symbols.nodes import MARK
+from reviews.engine.syntax import MAX_PARSED_CHARS
 
-MAX_ROUTES = 50_000  # of one framework; mounts multiply, so a few lines can declare any number
-MAX_MOUNT_DEPTH = 20
+MAX_MOUNT_DEPTH = 50
+MAX_CONSTANT_DEPTH = 4
 
 
 class Entry(NamedTuple):
@@ -49,8 +56,9 @@ class Position(NamedTuple):
     above: tuple[Place, ...] = ()
 
 
-def _entries(read: Reader, path: str, text: str) -> list[tuple[Any, ...]]:
-    return [tuple(entry) for entry in read(path, text)]
+def _entries(read: Reader, path: str, text: str) -> list[tuple[Any, ...]] | None:
+    """None for a file that is too large to parse."""
+    return [tuple(entry) for entry in read(path, text)] if len(text) <= MAX_PARSED_CHARS else None
 
 
 class Routers:
@@ -60,7 +68,8 @@ class Routers:
         self.dialect = dialect
         self.declared: dict[Place, Entry] = {}
         self.contents: dict[Place, list[tuple[str, Entry, Place | None]]] = {}
-        self._left = MAX_ROUTES
+        self._left = 2 * MAX_ROUTES  # mounts count too
+        self._text = cache(self._with_constants)
         seen: set[str] = set()
         pending = set(paths)
         while pending := set(filter(is_application_code, pending - seen)):
@@ -72,34 +81,38 @@ class Routers:
         by_sample: dict[str, list[str]] = {}
         for path in paths:
             by_sample.setdefault(sample_name(path), []).append(path)
-        files: dict[str, list[tuple[Any, ...]]] = {}
+        files: dict[str, list[tuple[Any, ...]] | None] = {}
         for sample, group in by_sample.items():
             read = partial(_entries, self.dialect.read, sample)
             files |= self.project.facts(f"{self.dialect.name}.{sample}", group, read)
+        # A huge script that is only named like a router, such as app.js, is a bundle.
+        unparsed = {path for path, entries in files.items() if entries is None}
+        self.project.note_unread(
+            sorted(unparsed.difference(self.project.named_for_routing if unparsed else ()))
+        )
         self.modules.load(path for path, entries in files.items() if entries)
         further: set[str] = set()
         for path, entries in sorted(files.items()):
+            if self.dialect.filled_by_importers and any(entry[0] == "router" for entry in entries or ()):
+                further.update(self.project.graph.importers(path))
             places: dict[str, Place] = {}
-            for entry in map(Entry._make, entries):
+            for entry in map(Entry._make, entries or ()):
                 if entry.router not in places:
                     places[entry.router] = self._place(path, entry.router)
                 place = places[entry.router]
                 if entry.kind == "router":
                     self.declared[place] = entry._replace(path=entry.path and self._text(path, entry.path))
-                    further.update(
-                        self.project.graph.importers(path) if self.dialect.filled_by_importers else ()
-                    )
                     continue
                 target = self._place(path, entry.target) if entry.kind == "mount" else None
                 self.contents.setdefault(place, []).append((path, entry, target))
                 further.update((place[0], target[0] if target else path))
-        return further.intersection(self.project.files) if further else further
+        return {path for path in further if path in self.project.files}
 
     def _place(self, path: str, name: str) -> Place:
         found = self.modules.locate(path, name)
         return found.file, found.name or self.dialect.default_router
 
-    def _text(self, path: str, text: str, depth: int = 0) -> str:
+    def _with_constants(self, path: str, text: str, depth: int = 0) -> str:
         """Puts in the values of constants. One that is set at run time counts as empty."""
         parts = text.split(MARK)
         for index in range(1, len(parts), 2):
@@ -108,8 +121,10 @@ class Routers:
             value = constants.get(found.name)
             if value is None and found.file.endswith(".py"):
                 value = constants.get(found.name.rpartition(".")[2])
-            parts[index] = self._text(found.file, value, depth + 1) if value and depth < 4 else ""
-        return "".join(parts)
+            parts[index] = (
+                self._text(found.file, value, depth + 1) if value and depth < MAX_CONSTANT_DEPTH else ""
+            )
+        return "".join(parts)[: 2 * MAX_PATH_CHARS]
 
     def routes(self) -> Iterator[Route]:
         mounted = {
@@ -122,12 +137,14 @@ class Routers:
             if place not in mounted and self.dialect.is_root(place[1]):
                 yield from self._below(place, Position(), None, "")
         if self._left < 0:
-            note = f"Reading routes stopped at {MAX_ROUTES:,}. Tests that visit the others may be missing."
-            cuts(self.project.snapshot).add(note)
+            self.project.note_cut(TOO_MANY)
 
     def _below(self, place: Place, at: Position, prefix: str | None, namespace: str) -> Iterator[Route]:
         own = self.declared.get(place)
-        if not own or place in at.above or len(at.above) > MAX_MOUNT_DEPTH:
+        if not own or place in at.above:
+            return
+        if len(at.above) > MAX_MOUNT_DEPTH:
+            self.project.note_cut(f"Routers are nested too deep in {place[0]}.")
             return
         glue = self.dialect.glue
         own_prefix = "" if prefix is not None and self.dialect.mount_replaces_prefix else own.path

@@ -37,7 +37,7 @@ def _is_next_root(project: Project, root: str, router: str) -> bool:
     dependencies = project.dependencies(router)
     if dependencies is None:
         if router.endswith("app/"):
-            return not project.containing(router + "routes/")  # which is where Remix has its route.tsx
+            return not project.snapshot.under(router + "routes/")  # which is where Remix has its route.tsx
         return bool(re.fullmatch(r"(?:(?:apps|packages)/[^/]+/)?", root))
     if project.manifests.get(root) is not dependencies:
         return False

@@ -7,13 +7,19 @@ from typing import TYPE_CHECKING, TypeVar
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.impact.cuts import cuts
+from reviews.engine.impact.links.tree import folders_above
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.ports import FactStore
+from reviews.engine.wording import listing
 
 if TYPE_CHECKING:
     from reviews.engine.impact.graph import Graph
 
 T = TypeVar("T")
+MAX_ROUTES = 50_000  # of one framework; mounts multiply, so a few lines can declare any number
+MAX_PATH_CHARS = 1_000  # of one route
+TOO_MANY = f"Reading routes stopped at {MAX_ROUTES:,}."
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 NEVER_SERVED = {"node_modules", "site-packages", ".next", "__tests__", "__mocks__", "__fixtures__"}
 TEST_NAME = r".*[._-](?:test|spec|cy|stories|d)\.[cm]?[jt]sx?|(?:test_.*|tests?|conftest|.*_test)\.py"
@@ -30,14 +36,20 @@ class Project:
         self.files = snapshot.files
         self.modules = Modules(snapshot, store, graph)
         self.read: set[str] = set()
-        self.unread: set[str] = set()
 
     def facts(self, kind: str, paths: Iterable[str], extract: Callable[[str], T]) -> dict[str, T]:
         wanted = sorted(paths)
         self.read.update(wanted)
         found = facts_per_blob(self.snapshot, self.store, f"routes.{kind}", wanted, extract) if wanted else {}
-        self.unread.update(path for path in wanted if path not in found)
+        self.note_unread([path for path in wanted if path not in found])
         return found
+
+    def note_cut(self, cause: str) -> None:
+        cuts(self.snapshot).add(f"{cause} Tests that visit routes may be missing.")
+
+    def note_unread(self, paths: list[str]) -> None:
+        if paths:
+            self.note_cut(f"Routes were not read from {listing(paths)}: too large, or not in this clone.")
 
     def containing(self, text: str) -> list[str]:
         return [path for path in self.files if text in path]
@@ -62,14 +74,17 @@ class Project:
         found = self.facts("manifest", filter(is_application_code, paths), _quoted_keys)
         return {path.removesuffix("package.json"): names for path, names in found.items()}
 
+    def package_of(self, path: str) -> str | None:
+        """The folder of the nearest package.json."""
+        return next((folder for folder in folders_above(path) if folder in self.manifests), None)
+
     def dependencies(self, path: str) -> list[str] | None:
-        """Those of the nearest package.json; None when there is none."""
-        folder = max((folder for folder in self.manifests if path.startswith(folder)), key=len, default=None)
+        folder = self.package_of(path)
         return None if folder is None else self.manifests[folder]
 
 
 def _quoted_keys(text: str) -> list[str]:
-    return re.findall(r'"([^"\n]+)"\s*:\s*"', text)
+    return re.findall(r'"([^"\n]++)"\s*+:\s*+"', text)
 
 
 def may_be_served(path: str) -> bool:
@@ -88,4 +103,5 @@ def _is_test_folder(name: str) -> bool:
 
 def join(*parts: str) -> str:
     """One slash between parts and one in front. A closing slash is the last part's to give."""
-    return "/" + re.sub(r"//+", "/", "/".join(filter(None, parts))).lstrip("/")
+    path = "/" + re.sub(r"//+", "/", "/".join(filter(None, parts))).lstrip("/")
+    return path[: 2 * MAX_PATH_CHARS]  # a route that is this long is left out in the end

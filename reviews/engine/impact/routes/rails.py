@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.project import Project, is_application_code, join
+from reviews.engine.impact.routes.project import MAX_ROUTES, Project, is_application_code, join
 
 VERBS = ("get", "post", "put", "patch", "delete", "match")
 # Action, method, whether it is of one record, and the end of its path.
@@ -19,6 +19,7 @@ ACTIONS = (
     ("update", "PUT", True, ""),
     ("destroy", "DELETE", True, ""),
 )
+LONGEST_STATEMENT = 2_000
 WORD = r"""(?::(\w+)|["']([^"']*)["'])"""
 Declared = tuple[str, str, int, str, str]  # method, path, line, controller, action
 
@@ -33,11 +34,14 @@ class Scope(NamedTuple):
 
 def find(project: Project) -> Iterator[Route]:
     paths = [path for path in project.containing("config/routes") if path.endswith(".rb")]
+    apps: dict[str, dict[str, list[str]]] = {}  # each one's views, by controller and action
     for file, declared in project.facts("rails", filter(is_application_code, paths), read).items():
         app = file.partition("config/routes")[0] + "app/"
-        views: dict[str, list[str]] = {}
-        for view in project.containing(app + "views/"):
-            views.setdefault(view.removeprefix(app + "views/").partition(".")[0], []).append(view)
+        if app not in apps:
+            apps[app] = {}
+            for view in project.snapshot.under(app + "views/"):
+                apps[app].setdefault(view.removeprefix(app + "views/").partition(".")[0], []).append(view)
+        views = apps[app]
         for method, path, line, controller, action in declared:
             handlers = project.existing(f"{app}controllers/{controller}_controller", [".rb"]) or [file]
             yield Route(
@@ -52,12 +56,14 @@ def read(text: str) -> list[Declared]:
         word, rest = re.findall(r"(?s)(\w*)[ (]*(.*)", statement)[0]
         scope = inner = scopes[-1]
         if word == "end":
-            scopes = scopes[:-1] or scopes
+            del scopes[max(len(scopes) - 1, 1) :]
             continue
         names = [
             symbol or string
-            for symbol, string in re.findall(WORD, re.split(r"\w+:\s|:\w+\s*=>|=>|\bdo\b", rest)[0])
+            for symbol, string in re.findall(WORD, re.split(r"\b\w++:\s|:\w++\s*+=>|=>|\bdo\b", rest)[0])
         ]
+        if len(found) > MAX_ROUTES:
+            break
         if (word in VERBS and names) or word == "root":
             found += _verb(word, names, rest, scope, line)
         elif word in ("resources", "resource"):
@@ -69,7 +75,7 @@ def read(text: str) -> list[Declared]:
         elif word in ("member", "collection"):
             inner = scope._replace(path=getattr(scope, word))
         if word in ("if", "unless", "case", "begin", "def", "class", "module") or re.search(
-            r"\bdo(?:\s*\|.*\|)?$", statement
+            r"\bdo(?:\s*+\|[^|]*+\|)?$", statement
         ):
             scopes.append(inner)
         elif word in ("member", "collection") and (inline := re.fullmatch(r"\{\s*(\w+) (.*)\}", rest)):
@@ -86,7 +92,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         start = start if parts else number
         parts += [code] if code else []
         if code and not code.endswith((",", "(", "[", "\\")):
-            yield start, " ".join(parts)
+            yield start, " ".join(parts)[:LONGEST_STATEMENT]
             parts = []
 
 

@@ -81,7 +81,7 @@ class RouteFile:
                 "path" in fields or "index" in fields or (nested and fields["children"].type == "array")
             ):
                 return False
-            return self._add(router, node, fields, _views(fields), nested)
+            return self._add(router, node, fields, views_of(fields), nested)
         if node.type in JSX:
             tag = field(node, "open_tag") or node
             if not text_of(field(tag, "name")).endswith("Route"):
@@ -96,7 +96,7 @@ class RouteFile:
                 if tag != node
                 else []
             )
-            views = _views(fields) or tuple(name for child in nested for name in _components(child))
+            views = views_of(fields) or tuple(name for child in nested for name in _components(child))
             return self._add(
                 router, node, fields, views, [child for child in nested if "oute" in text_of(child)]
             )
@@ -147,7 +147,7 @@ def _shows(nested: "Node") -> bool:
     )
 
 
-def _views(fields: "dict[str, Node]") -> tuple[str, ...]:
+def views_of(fields: "dict[str, Node]") -> tuple[str, ...]:
     return tuple(name for key in VIEWS if key in fields for name in _components(fields[key]))
 
 

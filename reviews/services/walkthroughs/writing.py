@@ -16,7 +16,7 @@ from reviews.llm.choice import choose_backend, open_model
 from reviews.models import Walkthrough
 from reviews.pipeline.guide import NoWalkthrough, write_walkthrough
 from reviews.pipeline.progress import Log, Progress
-from reviews.pipeline.review import analyse
+from reviews.pipeline.review import recall
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
 from reviews.services.evidence import assessed
@@ -32,7 +32,6 @@ STEPS = {
     "fetch": "Reading the change",
     "scope": "Finding what changed",
     "impact": "Tracing imports and routes",
-    "signals": "Weighing the files",
     "outline": "Sorting the lines",
     "writing": "Writing, and checking every anchor",
 }
@@ -57,7 +56,7 @@ def _written(job: Walkthrough, monitor: Monitor) -> Guide | Tour:
     with progress("fetch"):
         change = change_of(run)
     with open_facts() as facts:
-        analysis = analyse(change, facts, options, progress)
+        analysis = recall(run.stored_review.review, change, facts, options, progress)
         kind: Kind = "guide" if job.kind == Walkthrough.Kind.GUIDE else "tour"
         row = Walkthrough.objects.filter(pk=job.pk)
         with budget_for(run.watch, row, job.cost_usd) if model else nullcontext() as budget:

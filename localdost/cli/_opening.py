@@ -18,7 +18,6 @@ def open_while_loading(module: str, repo: str, base: str | None, head: str | Non
         try:
             change = stack.enter_context(open_change(repo, base, head))
             read_files(change)
-            _ = change.head.files
         finally:
             loading.join()
         yield change

@@ -3,16 +3,15 @@
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 from reviews.engine.change import decode
 from reviews.engine.errors import InputError
 from reviews.engine.wording import clip
 
-MAX_REPORT_ENTRIES = 200_000
+MAX_REPORT_ENTRIES = 500_000  # in Cobertura, a file counts once for each source folder
 MAX_PATH_CHARS = 1000
-MAX_SOURCE_FOLDERS = 100
+MAX_XML_DEPTH = 100
 # What a report of the wrong shape raises. SyntaxError is the base of the XML parser's error.
 MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -30,17 +29,20 @@ def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[Record]:
     kind, read = {"{": ("Istanbul JSON", _istanbul), "<": ("Cobertura XML", _cobertura)}.get(
         decode(data[:1000]).lstrip()[:1], ("lcov", _lcov)
     )
+    records, entries = [], 0
     try:
-        records = list(islice(read(data, lambda path: _file_name(path) in names), MAX_REPORT_ENTRIES + 1))
+        for record in read(data, lambda path: _file_name(path) in names):
+            records.append(record)
+            entries += len(record.paths)
+            if entries > MAX_REPORT_ENTRIES:
+                raise InputError(f"{name} has over {MAX_REPORT_ENTRIES:,} entries. Measure fewer files.")
+            if max(map(len, record.paths)) > MAX_PATH_CHARS:
+                raise ValueError(f"it has a path of over {MAX_PATH_CHARS:,} characters")
     except MALFORMED as error:
         cause = clip(str(error), 200)
         raise InputError(f"{name} is not valid {kind} ({cause}). Write the coverage report again.") from None
     if not records:
         raise InputError(f"{name} holds no coverage data. Give an lcov, Istanbul JSON or Cobertura report.")
-    if len(records) > MAX_REPORT_ENTRIES:
-        raise InputError(f"{name} has over {MAX_REPORT_ENTRIES:,} entries. Measure fewer files.")
-    if any(len(path) > MAX_PATH_CHARS for record in records for path in record.paths):
-        raise InputError(f"{name} has a path of over {MAX_PATH_CHARS:,} characters. Write the report again.")
     return records
 
 
@@ -98,6 +100,8 @@ def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
     for event, element in iterparse(io.BytesIO(data[data.index(b"<") :]), ("start", "end")):
         if event == "start":
             parents.append(element)
+            if len(parents) > MAX_XML_DEPTH:
+                raise ValueError(f"it is over {MAX_XML_DEPTH} levels deep")
             if element.tag == "class":
                 hits = {} if is_wanted(element.attrib["filename"]) else None
             continue
@@ -105,8 +109,6 @@ def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
             _add(hits, int(element.attrib["number"]), float(element.attrib["hits"]) > 0)
         elif element.tag == "source" and (folder := (element.text or "").strip()):
             sources[folder] = None
-            if len(sources) > MAX_SOURCE_FOLDERS:
-                raise ValueError(f"it names over {MAX_SOURCE_FOLDERS} source folders")
         elif element.tag == "class":
             name = element.attrib["filename"]
             is_absolute = name.startswith("/") or name[1:2] == ":"

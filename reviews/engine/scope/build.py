@@ -13,7 +13,7 @@ from reviews.engine.scope.records import ChangeScope, FileScope, Hunk
 
 BINARY_PROBE_BYTES = 8000  # as in git
 # The first two count both versions of every changed text file, whole.
-MAX_READ_BYTES = 256 * MB
+MAX_READ_BYTES = 128 * MB
 MAX_READ_LINES = 5_000_000
 MAX_CHANGED_LINES = 500_000
 OVER_THE_BLOB_LIMIT = f"being over {MAX_BLOB_BYTES // MB} MB or absent from this copy"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Callable, Iterable
 
 from reviews.engine.scope.parts import DIRECTIVE
@@ -9,7 +10,9 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.syntax import extension
 
 MAX_LEXED_CHARS = 200_000
-MAX_LEXED_LINE_CHARS = 5_000  # some lexers take quadratic time on a line
+# Some lexers take quadratic time, on a long line or on comments that never close.
+MAX_LEXED_LINE_CHARS = 5_000
+MAX_LEXING_SECONDS = 1.0
 LEXERS = {
     **{name: name for name in ("css", "scss", "less", "go", "java", "php", "sql", "graphql", "swift")},
     "rb": "ruby",
@@ -123,8 +126,11 @@ def _tokens(lexer: str, text: str) -> object:
     if re.search(r"<pre\b|<textarea\b|<<[-~<]?['\"]?\w|\\\n", text):  # white space is content there
         return None
     tokens: list[str] = []
-    gap = ""
-    for kind, value in get_lexer_by_name(lexer).get_tokens(text):
+    gap, stream = "", get_lexer_by_name(lexer).get_tokens(text)
+    deadline = time.thread_time() + MAX_LEXING_SECONDS
+    for kind, value in stream:
+        if time.thread_time() > deadline:
+            return None
         is_comment = (
             is_token_subtype(kind, Comment)
             and kind is not Comment.Preproc

@@ -10,6 +10,7 @@ from reviews.engine.globs import glob_matcher
 from reviews.engine.impact.areas import names
 from reviews.engine.impact.areas.reach import Chain, Reach, Walker
 from reviews.engine.impact.codeowners import Owners, read_codeowners
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.changes import RouteChange
 from reviews.engine.impact.symbols.modules import Modules
@@ -40,7 +41,7 @@ class Placer:
 
     @cached_property
     def owners(self) -> Owners:
-        return read_codeowners(self.base)
+        return read_codeowners(self.base, cuts(self.modules.snapshot))
 
     def place(self, file: FileScope) -> list[Placement]:
         path, reach = file.path, self._reach(file)

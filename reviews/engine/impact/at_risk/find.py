@@ -7,7 +7,9 @@ from reviews.engine.impact.at_risk.names import stale_names
 from reviews.engine.impact.at_risk.reach import Reach
 from reviews.engine.impact.at_risk.records import Stale
 from reviews.engine.impact.at_risk.sources import Sources
+from reviews.engine.impact.at_risk.unchecked import Unchecked
 from reviews.engine.impact.at_risk.values import stale_values
+from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.study import Impact
 from reviews.engine.ports import FactStore
 from reviews.engine.schema import CodeRef, TestAtRisk
@@ -21,13 +23,15 @@ def find_tests_at_risk(
     if not impact.inventory:
         return []
     reach = Reach(scope, impact)
-    sources = Sources(change.head, scope, store)
+    unchecked = Unchecked(len(scope.files))
+    sources = Sources(change.head, scope, store, unchecked.effort)
     found = [
         *stale_names(change, scope, impact),
         *stale_members(change, scope, impact, reach, sources),
         *stale_addresses(change, scope, impact, reach),
-        *stale_values(change, scope, impact, store, reach, sources),
+        *stale_values(change, scope, impact, store, reach, sources, unchecked),
     ]
+    cuts(change.head).update(unchecked.notes())
     first: dict[tuple[str, str, str], Stale] = {}
     for stale in sorted(found):
         first.setdefault((stale.path, stale.title, stale.old_value), stale)

@@ -5,11 +5,11 @@ doubt (`generous`). Both choices lead to silence when the answer is unsure.
 """
 
 import re
-from functools import lru_cache
 
+from reviews.engine.impact.at_risk.fitting import fits
 from reviews.engine.impact.inventory.literals import HOLE, words
 from reviews.engine.impact.inventory.markup import Piece
-from reviews.engine.impact.inventory.records import Rule, Wanted
+from reviews.engine.impact.inventory.records import Wanted
 
 TEST_ID = r"(?i)test-?id|^(?:data|v)-?(?:test|cy|qa|e2e|pw)"
 ID_PROPERTY = rf"{TEST_ID}|^$|(?-i:[a-z]I[dD]$)"
@@ -24,16 +24,14 @@ COMPOUND = r"\w[-_]+\w|[a-z][A-Z]"
 CONTROLS = ("button", "link", "menuitem", "tab", "option")
 MAX_LABEL_WORDS = 4
 MIN_PART_WORDS = 3
-MAX_HOLE_TOKENS = 8
-MAX_ALIGNED_TOKENS = 120
-PATTERN_SECONDS = 0.05
+ROLE_TAGS = {"link": "a", "button": "button"}
 
 
 def wanted_words(wanted: Wanted) -> list[str]:
     if wanted.rule == "present":
         return words(wanted.attribute)
     return words(
-        re.sub(r"\\\w|\(\?\w+\)|\[[^\]]*\]", " ", wanted.value) if wanted.rule == "pattern" else wanted.value
+        re.sub(r"\\\w|\(\?\w+\)|\[[^\]]*\]?", " ", wanted.value) if wanted.rule == "pattern" else wanted.value
     )
 
 
@@ -74,11 +72,20 @@ def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
     """Whether a piece at the head serves the test as the lost one did."""
     if is_part(piece, wanted) and (len(piece.value) >= len(lost.value) or not gives(lost, wanted)):
         return set(words(lost.value)).issubset(words(piece.value))
-    if _is_interrupted(piece, lost, wanted) or _is_code_word(piece, lost, wanted):
+    if any(differs(piece, lost, wanted) for differs in (_is_interrupted, _is_code_word, _is_other_element)):
         return False
+    if piece.kind in ("field", "name") and lost.kind == "string" and wanted.kind == "attribute":
+        return False  # the attribute's name stood beside the lost value already
     if wanted.kind == "argument" and lost.value == wanted.value and re.fullmatch(r"\w+(?:-\w+)+", lost.value):
         wanted = wanted._replace(rule="exact")  # an id, which helpers look up whole
-    if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role and piece.kind == "text":
+    is_elsewhere = piece.kind == "text" or piece.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
+    if (
+        wanted.role in ATTRIBUTE_SEARCHES
+        and lost.attribute == wanted.role != piece.attribute
+        and is_elsewhere
+    ):
+        return False
+    if wanted.role == "label" and piece.attribute == "placeholder" != lost.attribute and piece.tag:
         return False
     if wanted.rule != "pattern" and 0 < piece.value.count(HOLE) <= lost.value.count(HOLE):
         # Only a new hole can have taken in words that were written out before.
@@ -96,6 +103,13 @@ def _is_interrupted(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
     if not hole or f"{before} {after}" != lost.value:
         return False
     return not gives(piece._replace(value=f"{before} \ufffc {after}"), wanted)
+
+
+def _is_other_element(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+    """Whether the test asks for the element that had the value, and an element of another kind has it now."""
+    if wanted.role in ROLE_TAGS and lost.role == wanted.role != piece.role:
+        return piece.tag == ROLE_TAGS.get(piece.role)
+    return bool(wanted.tag and piece.tag) and wanted.tag == lost.tag != piece.tag
 
 
 def _is_code_word(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
@@ -155,64 +169,3 @@ def _could_show(piece: Piece, wanted: Wanted, generous: bool) -> bool:
         is_label = len(words(piece.value)) <= len(wanted_words(wanted)) + MAX_LABEL_WORDS
         return not piece.role and is_label
     return True
-
-
-def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
-    """Whether a matcher with this rule and value accepts the text, for some filling of its holes."""
-    if rule == "pattern":
-        return _pattern_finds(value, text, generous)
-    if rule == "loose":
-        text, value = text.lower(), value.lower()
-    if rule == "exact":
-        if value == text or value == text.strip(f"{HOLE} "):
-            return True
-    elif value in text and (generous or re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", text)):
-        return True
-    if HOLE not in text:
-        return False
-    fixed = _fixed_characters(_tokens(text), _tokens(value), rule == "exact", generous)
-    return fixed >= 3 and fixed * (3 if generous else 2) >= len(value.replace(" ", ""))
-
-
-def _tokens(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+|\S", text)[:MAX_ALIGNED_TOKENS]
-
-
-def _fixed_characters(template: list[str], value: list[str], whole: bool, may_skip: bool) -> int:
-    """How much of the value the template's fixed text accounts for, at best, when holes take the rest.
-
-    With `may_skip`, what stands between two holes can be left out, as the body of a condition is.
-    """
-    if set(template).isdisjoint(value):
-        return 0
-    end = len(value)
-    best = 0
-    reached = {0: 0}  # tokens of the value used so far, and the most fixed characters among them
-    at_last_hole: dict[int, int] = {}
-    for token in template:
-        after: dict[int, int] = {} if whole else {0: 0}
-        for used, fixed in reached.items():
-            if token == HOLE:
-                for stop in range(used, min(used + MAX_HOLE_TOKENS, end) + 1):
-                    after[stop] = max(after.get(stop, 0), fixed)
-            elif used < end and token == value[used]:
-                after[used + 1] = max(after.get(used + 1, 0), fixed + len(token))
-        if token == HOLE and may_skip:
-            after |= {used: fixed for used, fixed in at_last_hole.items() if fixed > after.get(used, -1)}
-            at_last_hole = after
-        reached = after
-        best = max(best, reached.get(end, 0))
-    return reached.get(end, 0) if whole else best
-
-
-@lru_cache(maxsize=4096)
-def _pattern_finds(pattern: str, text: str, generous: bool) -> bool:
-    import regex  # unlike re, it can give up on a pattern that would run for ever
-
-    try:
-        if regex.search(pattern, text.replace(HOLE, "1"), timeout=PATTERN_SECONDS):
-            return True
-    except (regex.error, TimeoutError, RecursionError):
-        return generous
-    fixed = words(text)
-    return generous and HOLE in text and bool(fixed) and set(fixed) <= set(words(pattern))

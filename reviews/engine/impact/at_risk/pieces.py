@@ -7,8 +7,9 @@ from html import unescape as unescape_html
 from tree_sitter import Node
 
 from reviews.engine.impact.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
-from reviews.engine.impact.inventory.markup import Piece, markup_pieces, quoted_pieces, role_of
+from reviews.engine.impact.inventory.markup import Piece, html_tag, markup_pieces, quoted_pieces, role_of
 from reviews.engine.impact.inventory.selectors import is_markup
+from reviews.engine.impact.symbols.uses import defined_by
 from reviews.engine.syntax import extension, field_text, first_line, grammar_of, last_line, parse, text_of
 
 MARKUP = {
@@ -24,7 +25,6 @@ UNREAD = {
 FUNCTIONS = ("arrow_function", "function_expression")
 SCHEMA_CLASS = r"Serializer|Schema|BaseModel|SQLModel|TypedDict"
 ATTRIBUTE_KEY = r"class(?:Name)?|data-[\w-]+"
-MAX_PIECE_CHARS = 20_000
 
 LineFilter = Callable[[int, int], bool]
 
@@ -38,7 +38,12 @@ def read_pieces(path: str, text: str, within: LineFilter = lambda first, last: T
     """`within` is asked about a range of lines, and spares the parts of a file that are of no interest."""
     ending = extension(path)
     if tree := parse(path, text):
-        pieces = list(_code_pieces(tree.root_node, within))
+        pieces = []
+        for statement in tree.root_node.named_children:
+            if found := list(_code_pieces(statement, within)):
+                names = defined_by(path, statement)
+                owner = names[0][0] if len(names) == 1 else ""
+                pieces += [piece._replace(owner=owner) for piece in found]
     elif ending in MARKUP:
         pieces = markup_pieces(text, single_braces=ending in ("svelte", "astro"))
     elif ending == "prisma":
@@ -48,13 +53,13 @@ def read_pieces(path: str, text: str, within: LineFilter = lambda first, last: T
         ]
     else:
         pieces = list(quoted_pieces(text))
-    return [p for p in pieces if len(p.value) <= MAX_PIECE_CHARS and within(p.line, p.last_line)]
+    return [p for p in pieces if within(p.line, p.last_line)]
 
 
 def _code_pieces(root: Node, within: LineFilter) -> Iterator[Piece]:
-    pending = [(root, "", "")]  # each with the attribute and the role that it stands in
+    pending = [(root, "", "", "")]  # each with the attribute, the role and the element that it stands in
     while pending:
-        node, attribute, role = pending.pop()
+        node, attribute, role, tag = pending.pop()
         kind = node.type
         if kind in UNREAD or (not node.named_child_count and kind != "shorthand_property_identifier"):
             continue
@@ -63,38 +68,43 @@ def _code_pieces(root: Node, within: LineFilter) -> Iterator[Piece]:
             continue
         children = node.named_children
         if kind in STRINGS:
-            yield from _string(node, attribute, role)
+            yield from _string(node, attribute, role, tag)
             children = [child for child in children if child.type == "template_substitution"]
         elif kind in ("jsx_element", "jsx_self_closing_element"):
-            tag = node.child_by_field_name("open_tag") or node
-            attribute, role = "", role_of(field_text(tag, "name"), role)
-            yield from _jsx_text(children, role)
+            opening = node.child_by_field_name("open_tag") or node
+            name = field_text(opening, "name")
+            attribute, role, tag = "", role_of(name, role), html_tag(name, text_of(opening))
+            yield from _jsx_text(children, role, tag)
         elif kind == "jsx_attribute":
             attribute = text_of(children[0]).replace("className", "class")
             if len(children) == 1 or children[1].type != "string":
-                yield Piece("attribute", HOLE if children[1:] else "true", first, last, attribute, role)
+                yield Piece(
+                    "attribute", HOLE if children[1:] else "true", first, last, attribute, role, tag=tag
+                )
         elif kind in FUNCTIONS:
-            attribute = role = ""
+            attribute = role = tag = ""
         elif kind == "expression_statement" and children[0].type == "string":
             continue
         elif field := _field(node):
             yield field
             if re.fullmatch(ATTRIBUTE_KEY, field.value):
                 attribute = field.value.replace("className", "class")
-        pending += [(child, attribute, role) for child in reversed(children)]
+        pending += [(child, attribute, role, tag) for child in reversed(children)]
 
 
-def _string(node: Node, attribute: str, role: str) -> Iterator[Piece]:
+def _string(node: Node, attribute: str, role: str, tag: str) -> Iterator[Piece]:
     value, first = with_holes(string_value(node)), first_line(node)
     if is_markup(value):
         for piece in markup_pieces(value):
             yield piece._replace(line=piece.line + first - 1, last_line=piece.last_line + first - 1)
     elif words(value):
         value = squash(unescape_html(value) if attribute else value)
-        yield Piece("attribute" if attribute else "string", value, first, last_line(node), attribute, role)
+        yield Piece(
+            "attribute" if attribute else "string", value, first, last_line(node), attribute, role, tag=tag
+        )
 
 
-def _jsx_text(children: list[Node], role: str) -> Iterator[Piece]:
+def _jsx_text(children: list[Node], role: str, tag: str) -> Iterator[Piece]:
     """One piece for each run of text and expressions between tags."""
     runs: list[list[Node]] = [[]]
     for child in children:
@@ -113,7 +123,12 @@ def _jsx_text(children: list[Node], role: str) -> Iterator[Piece]:
             value += text if part.type != "jsx_expression" else " " if text[1:-1] in ('" "', "' '") else HOLE
         if words(value):
             yield Piece(
-                "text", squash(unescape_html(value)), first_line(run[0]), last_line(run[-1]), role=role
+                "text",
+                squash(unescape_html(value)),
+                first_line(run[0]),
+                last_line(run[-1]),
+                role=role,
+                tag=tag,
             )
 
 

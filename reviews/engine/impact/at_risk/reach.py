@@ -1,14 +1,17 @@
 """Which specs run a helper, and which files a test can get to."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter
 
 from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.impact.study import Impact
 from reviews.engine.scope.records import ChangeScope
 
 BROWSERS = ("playwright", "cypress")
-MAX_SPECS_FOLLOWED = 12
+PART_DEPTH = 2  # imports this near are what a file is built from
+REMEMBERED_TESTS = 8
 
 
 def spread(starts: Iterable[str], step: Callable[[str], Iterable[str]], most: int = -1) -> dict[str, int]:
@@ -29,7 +32,11 @@ class Reach:
         self._removed = {file.path for file in scope.files if file.status == "removed"}
         self._impact = impact
         self._inventory = impact.inventory
-        self._files: dict[str, dict[str, int]] = {}
+        self._imports = cache(impact.graph.imports)
+        # Tests are checked one after another, and each may reach most of the repository.
+        self.files = lru_cache(REMEMBERED_TESTS)(self._files)
+        self.near = lru_cache(REMEMBERED_TESTS)(self._near)
+        self.in_browser = cache(self._in_browser)
         self.selected = {test.path for test in impact.affected.tests}
 
     @cached_property
@@ -38,7 +45,7 @@ class Reach:
 
     def parts(self, path: str) -> Iterable[str]:
         """A router imports every page, but is not made of them."""
-        return () if path in self._routers else self._impact.graph.imports(path)
+        return () if path in self._routers else self._imports(path)
 
     @cached_property
     def _routers(self) -> set[str]:
@@ -50,7 +57,7 @@ class Reach:
         return set(spread(paths, lambda path: (base if path in self._removed else head).importers(path)))
 
     def with_helpers(self, paths: Iterable[str]) -> list[str]:
-        return list(spread(paths, lambda path: self._test_code(self._impact.graph.imports(path))))
+        return list(spread(paths, lambda path: self._test_code(self._imports(path))))
 
     def specs(self, path: str) -> list[str]:
         """The file itself when it is a spec, and otherwise the specs that use it."""
@@ -63,18 +70,33 @@ class Reach:
             specs = [p for p, test in self._inventory.items() if test.is_spec and test.framework == "cypress"]
         return sorted(specs)
 
-    def in_browser(self, path: str) -> bool:
+    def _in_browser(self, path: str) -> bool:
         return any(self._inventory[each].framework in BROWSERS for each in self.with_helpers([path]))
 
-    def test_code(self, path: str) -> list[str]:
-        return self.with_helpers([path, *self.specs(path)[:MAX_SPECS_FOLLOWED]])
-
-    def files(self, path: str) -> dict[str, int]:
+    def _files(self, path: str) -> dict[str, int]:
         """What the test imports and what serves the routes that it visits, each with its distance."""
-        if path not in self._files:
-            own = self.test_code(path)
-            self._files[path] = spread([*own, *self.handlers(path)], self._impact.graph.imports)
-        return self._files[path]
+        return spread(self._starts(path), self._imports)
+
+    def _near(self, path: str) -> dict[str, int]:
+        """Words such as "data" or "name" are keys all over a code base, and count only in these files."""
+        return spread(self._starts(path), self._imports, PART_DEPTH)
+
+    def _starts(self, path: str) -> list[str]:
+        own = self.with_helpers([path, *self.specs(path)])
+        visits = {visit.target for each in own for visit in self._inventory[each].visits}
+        handlers = [
+            file
+            for target in sorted(visits)
+            for route in self.routes.visited(target)
+            for file in route.handlers
+        ]
+        return [*own, *handlers]
+
+    def views(self, path: str, lines: range) -> set[str]:
+        """The functions and classes that serve the routes which these lines of a test visit."""
+        visits = self._inventory[path].visits
+        start, end = (bisect_left(visits, line, key=attrgetter("line")) for line in (lines.start, lines.stop))
+        return {route.symbol for visit in visits[start:end] for route in self.routes.visited(visit.target)}
 
     def leads_to(self, test: str, path: str) -> bool:
         if path not in self._removed:
@@ -84,15 +106,6 @@ class Reach:
             [path], lambda each: self._impact.base_graph.importers(each) if each in self._removed else ()
         )
         return any(user in self.files(test) for user in users)
-
-    def handlers(self, path: str) -> list[str]:
-        return [
-            handler
-            for each in self.test_code(path)
-            for visit in self._inventory[each].visits
-            for route in self.routes.visited(visit.target)
-            for handler in route.handlers
-        ]
 
     def _test_code(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if path in self._inventory]

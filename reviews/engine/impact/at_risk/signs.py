@@ -1,6 +1,7 @@
 """When several files have a value, the signs of which one a test gets it from."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from reviews.engine.impact.at_risk.matching import gives, wanted_words
@@ -16,17 +17,20 @@ PLAIN_NAMES = {
 
 
 class Scene(NamedTuple):
-    """Where a test stands when it looks for a value."""
+    """Where a test stands when it looks for a value. What is seldom asked for is read on demand."""
 
     test: str
-    neighbours: list[Wanted]  # what it looks for just before and after
+    neighbours: Callable[[], list[Wanted]]  # what it looks for just before and after
     losing_files: int  # how many files of the change lost the value
+    called: Callable[
+        [], frozenset[str]
+    ]  # the names in the test's body, and the views of the routes that it visits
 
 
 def shared_neighbours(scene: Scene, pieces: list[Piece]) -> int:
     return sum(
         any(gives(p, other) and (is_distinctive(other) or len(words(p.value)) == 1) for p in pieces)
-        for other in scene.neighbours
+        for other in scene.neighbours()
     )
 
 

@@ -6,67 +6,82 @@ from functools import cached_property, partial
 from itertools import groupby
 
 from reviews.engine.impact.at_risk.catalogues import language_of, spellings
+from reviews.engine.impact.at_risk.definitions import definitions_run
+from reviews.engine.impact.at_risk.fitting import fits
 from reviews.engine.impact.at_risk.losses import Loss
-from reviews.engine.impact.at_risk.matching import CONTROLS, fits, gives, is_whole, replaces, wanted_words
+from reviews.engine.impact.at_risk.matching import CONTROLS, gives, is_whole, replaces, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable
-from reviews.engine.impact.at_risk.reach import Reach, spread
+from reviews.engine.impact.at_risk.reach import PART_DEPTH, Reach, spread
 from reviews.engine.impact.at_risk.signs import Scene, is_distinctive, is_named_alike, shared_neighbours
 from reviews.engine.impact.at_risk.sources import Sources
-from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.inventory.effort import UndecidedError
 from reviews.engine.impact.inventory.literals import HOLE, words
 from reviews.engine.impact.inventory.markup import Piece
 from reviews.engine.impact.inventory.records import Wanted
-from reviews.engine.scope.records import ChangeScope, Hunk
+from reviews.engine.scope.records import ChangeScope
 
 MAX_RIVALS = 150
 MIN_SIGNS = 2
-PART_DEPTH = 2
+NEARBY_LINES = 20
 PART_MARGIN = 2
 RENDERS_FORM = r"\{[{%][^{}]*(?:form|field)"
 COPIES_FIELDS = r"\.\.\.\w|\*\*\w|__all__|_dict\(|asdict\(|model_dump\(|\.assign\("
 
 
 class Supply:
-    def __init__(self, scope: ChangeScope, graph: Graph, reach: Reach, sources: Sources) -> None:
+    def __init__(self, scope: ChangeScope, reach: Reach, sources: Sources) -> None:
         self.sources = sources
-        self.is_cut = False
         self._scope = scope
-        self._graph = graph
         self._reach = reach
-        self._given: dict[tuple[str, Wanted, Piece], bool] = {}
+        self._given: dict[tuple[str, Wanted, Piece], list[Piece]] = {}
         self._keys: dict[Wanted, list[str]] = {}
 
     def is_cut_off(self, scene: Scene, wanted: Wanted, loss: Loss) -> bool:
         test = scene.test
         if loss.is_translation and loss.piece.key in self._keys_giving(wanted):
             return False
-        origins = self._origins(loss)
-        if any(self._has(path, wanted, loss) for path in origins) or _may_be_generated(wanted, loss):
-            return False
+        users = self._origins(loss)
+        origins = users or [loss.file.path]
         roams = self._reach.in_browser(test) or wanted.kind == "column"
-        reached = any(self._reach.leads_to(test, path) for path in origins or [loss.file.path])
         if wanted.kind == "field" and not is_distinctive(wanted):
-            # Words such as "data" or "name" are keys all over a code base.
-            reached = self._reach.files(test).get(loss.file.path, PART_DEPTH + 1) <= PART_DEPTH
+            reached = loss.file.path in self._reach.near(test)
+        else:
+            reached = any(self._reach.leads_to(test, path) for path in origins)
         if not reached and not _may_get_there(test, wanted, roams):
+            return False
+        if any(self._keeps(path, scene, wanted, loss) for path in users) or _may_be_generated(wanted, loss):
             return False
         # A browser can click its way to any page, so for it every file counts.
         among = self._reach.files(test) if reached and not roams else None
-        adding = (path for path in self._adding(wanted) if among is None or path in among)
-        if any(self._gained(path, wanted, loss) for path in adding):
+        if any(
+            path not in users and self._gained(path, wanted, loss) for path in self._adding(wanted, among)
+        ):
             return False
-        for count, path in enumerate(self._holders(wanted, loss, among)):
+        for count, path in enumerate(self._holders(test, wanted, loss, among)):
             if count > MAX_RIVALS:
-                self.is_cut = True
-                return False
-            rivals = self._has(path, wanted, loss)
-            if rivals and not self._is_outdone(path, origins or [loss.file.path], scene, wanted, loss):
+                raise UndecidedError(f"over {MAX_RIVALS} other files have the same words")
+            is_rival = path not in users and self._alike(path, wanted, loss)
+            if is_rival and not self._is_outdone(path, origins, scene, wanted, loss):
                 return False
         return not self._has_computed_key(wanted, loss)
 
+    def _keeps(self, path: str, scene: Scene, wanted: Wanted, loss: Loss) -> bool:
+        """Whether a file that gave the value still does, in a part that the test may run."""
+        kept = self._alike(path, wanted, loss)
+        lost, file = loss.piece, loss.file
+        if wanted.kind == "field" and lost.kind == "field" and self.successor(loss, wanted):
+            # Where a key was renamed, an argument or a string of the old name is not that key.
+            kept = [piece for piece in kept if piece.kind == "field" or piece.line in file.changed]
+        if not kept or path != file.path or self._reach.in_browser(scene.test):
+            return bool(kept)
+        if any(piece.owner in ("", lost.owner) or piece.line in file.changed for piece in kept):
+            return True
+        run = definitions_run(path, file.new_text, scene.called())
+        return lost.owner not in run or any(piece.owner in run for piece in kept)
+
     def _is_outdone(self, rival: str, origins: list[str], scene: Scene, wanted: Wanted, loss: Loss) -> bool:
         """Whether the test got the value from the changed file, though the rival has it too."""
-        alike = [piece for piece in self.sources.pieces(rival) if replaces(piece, loss.piece, wanted)]
+        alike = self._alike(rival, wanted, loss)
         if wanted.role in CONTROLS and loss.piece.role in CONTROLS:
             # A control is rivalled by another control, or by the very same label.
             label = words(loss.piece.value)
@@ -82,6 +97,9 @@ class Supply:
         margin = lead - self._signs(rival, scene)
         # What the changed file is built from may well be on the same screen.
         margin -= PART_MARGIN * (rival in spread(origins, self._reach.parts, PART_DEPTH))
+        distances = self._reach.files(scene.test)
+        if not self._reach.in_browser(scene.test) and rival in distances:
+            margin += any(distances.get(path) == 1 for path in origins) and distances[rival] > 1 + PART_DEPTH
         lead += scene.losing_files > 1 or is_distinctive(wanted)
         if is_whole(loss.piece, wanted) and not any(is_whole(piece, wanted) for piece in alike):
             # A test mostly spells out the label that it means, not a few words of a longer one.
@@ -92,15 +110,17 @@ class Supply:
         shared = shared_neighbours(scene, self.sources.pieces(path))
         return shared + self._reach.leads_to(scene.test, path) + is_named_alike(scene.test, path)
 
-    def successor(self, loss: Loss, hunk: Hunk) -> Piece | None:
+    def successor(self, loss: Loss, wanted: Wanted) -> Piece | None:
         """What stands where the lost piece stood, when that is plain to see."""
         old = loss.piece
         if loss.is_translation:
             return next(iter(self.sources.catalogue.entries(old.key)), None)
+        hunk = loss.place(wanted)[0]
         if len(hunk.added) != len(hunk.removed):
             return None
         line = old.line - hunk.old_start + hunk.new_start
-        before = "\n".join(hunk.removed)
+        index = old.line - hunk.old_start
+        before = "\n".join(hunk.removed[max(index - NEARBY_LINES, 0) : index + NEARBY_LINES])
         alike = [
             new
             for new in self.sources.pieces(loss.file.path)
@@ -123,41 +143,31 @@ class Supply:
 
     def _using(self, key: str, among: Collection[str] | None) -> list[str]:
         paths = next(filter(None, map(self.sources.quoting, spellings(key))), [])
-        return self._first([path for path in paths if among is None or path in among])
+        return [path for path in paths if among is None or path in among]
 
-    def _first(self, paths: list[str]) -> list[str]:
-        self.is_cut |= len(paths) > MAX_RIVALS
-        return paths[:MAX_RIVALS]
-
-    def _has(self, path: str, wanted: Wanted, loss: Loss) -> bool:
+    def _alike(self, path: str, wanted: Wanted, loss: Loss) -> list[Piece]:
+        """The file's pieces that serve the test as the lost one did."""
         if (path, wanted, loss.piece) not in self._given:
             pieces = self.sources.pieces(path)
-            found = any(replaces(piece, loss.piece, wanted) for piece in pieces)
-            if not found and wanted.kind in ("text", "value", "argument") and " " in wanted.value:
-                # Tags may have come between the words.
-                shown = " ".join(piece.value for piece in pieces if piece.kind == "text")
-                alone = any(fits(piece.value, wanted.value, "loose", True) for piece in pieces)
-                rule = wanted.rule if wanted.rule != "exact" else "contains"
-                found = not alone and fits(shown.replace(HOLE, ""), wanted.value, rule, True)
-            self._given[path, wanted, loss.piece] = found
+            found = [piece for piece in pieces if replaces(piece, loss.piece, wanted)]
+            self._given[path, wanted, loss.piece] = found or _across_tags(pieces, wanted)
         return self._given[path, wanted, loss.piece]
 
     def _gained(self, path: str, wanted: Wanted, loss: Loss) -> bool:
         changed = self._scope.by_path[path].changed
-        return any(
-            not changed.isdisjoint(range(piece.line, piece.last_line + 1))
-            and replaces(piece, loss.piece, wanted)
-            for piece in self.sources.pieces(path)
-        )
+        alike = self._alike(path, wanted, loss)
+        return any(not changed.isdisjoint(range(piece.line, piece.last_line + 1)) for piece in alike)
 
-    def _adding(self, wanted: Wanted) -> list[str]:
-        """The changed files whose new lines may hold the value, or a key for it."""
+    def _adding(self, wanted: Wanted, among: Collection[str] | None) -> Iterator[str]:
+        """The changed files whose new lines may hold the value, or a key for it. The rarest word is first."""
         last_names = (spellings(key)[-1] for key in self._keys_giving(wanted))
-        sought = [*wanted_words(wanted), *(word for name in last_names for word in words(name))]
-        paths = (
-            path for word in sought if len(word) > 2 for path in self._first(self._added_words.get(word, []))
+        sought = {*wanted_words(wanted), *(word for name in last_names for word in words(name))}
+        places = sorted(
+            (self._added_words.get(word, []) for word in sorted(sought) if len(word) > 2), key=len
         )
-        return list(dict.fromkeys(paths))
+        # A word that very many files gained tells nothing, and the search for rivals covers those files too.
+        paths = dict.fromkeys(path for each in places if len(each) <= MAX_RIVALS for path in each)
+        return (path for path in paths if among is None or path in among)
 
     @cached_property
     def _added_words(self) -> dict[str, list[str]]:
@@ -172,8 +182,8 @@ class Supply:
                     index.setdefault(word, []).append(file.path)
         return index
 
-    def _holders(self, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> Iterator[str]:
-        yield from self.sources.holding(_common_phrase(wanted, loss), among)
+    def _holders(self, test: str, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> Iterator[str]:
+        yield from self.sources.holding(_common_phrase(wanted, loss), among, self._reach.files(test))
         for key in self._keys_giving(wanted):
             yield from self._using(key, among)
 
@@ -182,6 +192,7 @@ class Supply:
             return []
         if wanted not in self._keys:
             entries = self.sources.catalogue.mentioning(max(wanted_words(wanted), key=len))
+            self.sources.effort.spend(len(entries))
             self._keys[wanted] = [
                 entry.key for entry in entries if gives(entry, wanted, generous=HOLE not in entry.value)
             ]
@@ -190,6 +201,20 @@ class Supply:
     def _has_computed_key(self, wanted: Wanted, loss: Loss) -> bool:
         """A translation that no file names may be looked up by a key that is put together at run time."""
         return any(key != loss.piece.key and not self._using(key, None) for key in self._keys_giving(wanted))
+
+
+def _across_tags(pieces: list[Piece], wanted: Wanted) -> list[Piece]:
+    """The file's text as one piece, if it has the wanted words with tags between them."""
+    if wanted.kind not in ("text", "value", "argument") or " " not in wanted.value:
+        return []
+    shown = " ".join(piece.value for piece in pieces if piece.kind == "text").replace(HOLE, "")
+    if not fits(shown, wanted.value, wanted.rule if wanted.rule != "exact" else "contains", True):
+        return []
+    is_alone = any(
+        fits(piece.value, wanted.value, "pattern" if wanted.rule == "pattern" else "loose", True)
+        for piece in pieces
+    )
+    return [] if is_alone else [Piece("text", shown, 0, 0)]
 
 
 def _may_be_generated(wanted: Wanted, loss: Loss) -> bool:

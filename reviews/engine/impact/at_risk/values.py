@@ -2,79 +2,134 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from reviews.engine.change import Change
-from reviews.engine.impact.at_risk.catalogues import Catalogue, language_of
-from reviews.engine.impact.at_risk.losses import Losses
-from reviews.engine.impact.at_risk.matching import fits, wanted_words
+from reviews.engine.impact.at_risk.catalogues import UNLINKED, Catalogue, language_of
+from reviews.engine.impact.at_risk.definitions import NAME
+from reviews.engine.impact.at_risk.fitting import fits
+from reviews.engine.impact.at_risk.losses import Loss, Losses
+from reviews.engine.impact.at_risk.matching import wanted_words
 from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
 from reviews.engine.impact.at_risk.reasons import old_value, value_reason
 from reviews.engine.impact.at_risk.records import Stale, anchor, was_updated
 from reviews.engine.impact.at_risk.signs import Scene, is_distinctive
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.supply import Supply
-from reviews.engine.impact.cuts import cuts
-from reviews.engine.impact.inventory.expectations import read_expectations, uses_database
+from reviews.engine.impact.at_risk.unchecked import Unchecked
+from reviews.engine.impact.inventory.expectations import TestReader
+from reviews.engine.impact.inventory.meanings import uses_database
 from reviews.engine.impact.inventory.records import Expectation, Rule, Wanted
 from reviews.engine.impact.study import Impact
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
 
-NEIGHBOURS_EACH_WAY = 4
-UNLINKED_CATALOGUES = (".ftl", ".properties")
-PASSED_OVER = "Tests at risk: a value that very many files hold or lose was not checked in all of them."
+REMEMBERED_READERS = 24
 # Attributes that nearly every page has, or that a framework writes by itself.
 COMMON_ATTRIBUTES = ("type", "role", "method", "target", "rel", "style", "href", "src", "action", "value")
 
 
 def stale_values(
-    change: Change, scope: ChangeScope, impact: Impact, store: FactStore, reach: Reach, sources: Sources
+    change: Change,
+    scope: ChangeScope,
+    impact: Impact,
+    store: FactStore,
+    reach: Reach,
+    sources: Sources,
+    unchecked: Unchecked,
 ) -> Iterator[Stale]:
-    losses = Losses(scope, Catalogue(change.base, store))
+    losses, catalogue = Losses(sources.effort), Catalogue(change.base, store, sources.effort)
+    for file in scope.behavioural_files:
+        with unchecked.noting(file.path):
+            losses.add(file, catalogue)
     if not losses.paths:
         return
-    tests = read_expectations(
-        change.head, store, _candidates(change, impact, reach, losses.paths), losses.values
-    )
-    supply = Supply(scope, impact.graph, reach, sources)
-    giving = cache(losses.giving)
+    texts = change.head.texts(_candidates(change, impact, reach, losses.paths))
+    check = _Check(texts, reach, losses, Supply(scope, reach, sources))
+    may_give = cache(losses.may_give)
+    for path in texts:
+        with unchecked.noting(path):
+            reader = check.reader(path)
+            fields = (name for name in reader.mentions(losses.fields) if check.may_read(path, name))
+            for expected in reader.expected(may_give, fields):
+                if not was_updated(scope.by_path.get(path), expected.line):
+                    with unchecked.noting(f"{path}:{expected.line}"):
+                        yield from check.stale(path, expected)
 
-    @cache
-    def brings_itself(path: str, title: str, wanted: Wanted) -> bool:
-        """What another test of the file types or mocks is of no use to this one."""
-        return any(
-            _is_among(given, wanted)
-            for each in reach.with_helpers([path])
-            if each in tests
-            for owner, given in tests[each].given.items()
-            if not title or owner in ("", title)
-        )
 
-    for path, test in tests.items():
-        for index, (wanted, line, title) in enumerate(test.expected):
-            if not giving(wanted) or not _is_telling(wanted) or was_updated(scope.by_path.get(path), line):
-                continue
-            if brings_itself(path, title, wanted):
-                continue
-            scene = Scene(path, _neighbours(test.expected, index), len(giving(wanted)))
-            loss = next((each for each in giving(wanted) if supply.is_cut_off(scene, wanted, each)), None)
-            if loss:
+class _Check:
+    def __init__(self, texts: dict[str, str], reach: Reach, losses: Losses, supply: Supply) -> None:
+        self.reader = lru_cache(REMEMBERED_READERS)(lambda path: TestReader(path, texts[path]))
+        self._lines = lru_cache(1)(lambda path: texts[path].split("\n"))
+        self._called = lru_cache(1)(self._called_in)
+        self._neighbours = lru_cache(1)(self._looked_for_around)
+        self._givers = cache(self._giving_itself)
+        self._giving = cache(losses.giving)
+        self._fields = losses.fields
+        self._texts = texts
+        self._reach = reach
+        self._supply = supply
+
+    def may_read(self, path: str, field: str) -> bool:
+        files = self._fields[field]
+        if is_distinctive(Wanted("field", field)) or any(file.endswith(".prisma") for file in files):
+            return True
+        return not files.isdisjoint(self._reach.near(path))
+
+    def stale(self, path: str, expected: Expectation) -> Iterator[Stale]:
+        wanted = expected.wanted
+        giving = self._giving(wanted)
+        losses = list(giving.values()) if _is_telling(wanted) else self._swapped(path, wanted, giving)
+        if not losses or self._brings_itself(path, expected):
+            return
+        neighbours = partial(self._neighbours, path, expected)
+        scene = Scene(path, neighbours, len(giving), partial(self._called, path, expected.test_lines))
+        for loss in losses:
+            self._supply.sources.effort.spend(1)
+            if self._supply.is_cut_off(scene, wanted, loss):
                 hunk, old_line = loss.place(wanted)
-                reason = value_reason(wanted, loss, supply.successor(loss, hunk))
-                yield Stale(
-                    path, line, title, old_value(wanted, loss), reason, loss.file.path, anchor(hunk, old_line)
-                )
-    if losses.is_cut or supply.is_cut:
-        cuts(change.head).add(PASSED_OVER)
+                reason = value_reason(wanted, loss, self._supply.successor(loss, wanted))
+                old, changed_line = old_value(wanted, loss), anchor(hunk, old_line)
+                yield Stale(path, expected.line, expected.title, old, reason, loss.file.path, changed_line)
+                return
+
+    def _swapped(self, path: str, wanted: Wanted, giving: dict[str, Loss]) -> list[Loss]:
+        """A plain word or an address counts where a file that the test imports has another in its place."""
+        if wanted.rule != "exact" or not any(map(str.isalpha, wanted.value)):
+            return []
+        imported = (giving[each] for each in self._reach.parts(path) if each in giving)
+        return [loss for loss in imported if self._supply.successor(loss, wanted)]
+
+    def _brings_itself(self, path: str, expected: Expectation) -> bool:
+        """What another test of the file types or mocks is of no use to this one."""
+        files = (each for each in self._reach.with_helpers([path]) if each in self._texts)
+        titles = (title for each in files for title in self._givers(each, expected.wanted))
+        return any(not expected.title or title in ("", expected.title) for title in titles)
+
+    def _giving_itself(self, path: str, wanted: Wanted) -> set[str]:
+        """The titles of the file's tests that bring the value."""
+        sought = sorted(set(wanted_words(wanted)), key=lambda word: (-len(word), word))
+        given = (
+            each
+            for word in sought[: None if wanted.rule == "pattern" else 1]
+            for each in self.reader(path).given(word)
+        )
+        return {title for title, value in set(given) if _is_among(value, wanted)}
+
+    def _looked_for_around(self, path: str, expected: Expectation) -> list[Wanted]:
+        around = dict.fromkeys(each.wanted for each in self.reader(path).around(expected))
+        return [each for each in around if each.kind not in ("field", "column") and _is_telling(each)]
+
+    def _called_in(self, path: str, lines: range) -> frozenset[str]:
+        body = "\n".join(self._lines(path)[lines.start - 1 : lines.stop - 1]) if lines else ""
+        return frozenset(re.findall(NAME, body)) | self._reach.views(path, lines)
 
 
 def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str]) -> list[str]:
     """The tests that may get a value from one of the files, and their helpers. Reading a test is costly."""
     schemas = {path for path in losing if path.endswith(".prisma")}
     users = reach.selected if any(map(language_of, losing)) else reach.users(losing - schemas)
-    # No link leads from such a catalogue to the code that shows its messages.
-    is_unlinked = any(path.endswith(UNLINKED_CATALOGUES) for path in losing)
+    is_unlinked = any(path.endswith(UNLINKED) for path in losing)
     specs = {
         path
         for path, test in impact.inventory.items()
@@ -109,23 +164,11 @@ def _is_among(given: str, wanted: Wanted) -> bool:
         return False
     value = wanted.attribute if wanted.rule == "present" else wanted.value
     if wanted.kind == "field" or (wanted.kind == "text" and wanted.rule == "exact"):
-        return re.search(rf"(?m)(?:^|>){re.escape(value)}(?:$|<)", given) is not None
+        return f">{value}<" in f">{given}<"
     if wanted.kind in ("testid", "class", "attribute") and wanted.rule in ("exact", "present"):
         # Alone, as a property of a mock is, or in the test's own markup.
-        name = rf"(?<![\w-]){re.escape(value)}(?![\w-])"
-        return any(line == value or ("<" in line and re.search(name, line)) for line in given.split("\n"))
+        return given == value or (
+            "<" in given and re.search(rf"(?<![\w-]){re.escape(value)}(?![\w-])", given) is not None
+        )
     rule: Rule = "pattern" if wanted.rule == "pattern" else "contains"
-    return any(fits(line, value, rule, generous=False) for line in given.split("\n"))
-
-
-def _neighbours(expected: list[Expectation], index: int) -> list[Wanted]:
-    own = expected[index]
-    around = expected[max(index - NEIGHBOURS_EACH_WAY, 0) : index + NEIGHBOURS_EACH_WAY + 1]
-    alike = (
-        each.wanted for each in around if each.title == own.title and each.wanted.value != own.wanted.value
-    )
-    return [
-        wanted
-        for wanted in dict.fromkeys(alike)
-        if wanted.kind not in ("field", "column") and _is_telling(wanted)
-    ]
+    return fits(given, value, rule, generous=False)

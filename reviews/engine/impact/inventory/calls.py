@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from reviews.engine.impact.inventory.effort import UndecidedError
 from reviews.engine.impact.inventory.literals import QUOTED, string_value
-from reviews.engine.syntax import ancestors, field_text, text_of
+from reviews.engine.impact.symbols.nodes import children
+from reviews.engine.syntax import ancestors, field_text
 
 ARGUMENTS = ("arguments", "argument_list")
-CONTAINERS = ("object", "array", "dictionary", "list", "tuple", "parenthesized_expression", "as_expression")
-LOCATOR = r".(?:[.#[]|[a-z]+-[a-z])"
-SEQUENCES = ("array", "list", "tuple")
+WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
+CONTAINERS = ("object", "array", "dictionary", "list", "tuple", "set")
 TRANSLATORS = ("_", "gettext")
 # These hand their argument on as it is, or as a pattern.
 PATTERN_MAKERS = ("regexp", "compile")
@@ -19,8 +20,9 @@ PASS_THROUGH = (*PATTERN_MAKERS, "", "gettext", "escape", "str", "objectcontaini
 # The field that names what is assigned to.
 ASSIGNMENTS = {
     **dict.fromkeys(("variable_declarator", "public_field_definition", "field_definition"), "name"),
-    **dict.fromkeys(("assignment", "assignment_expression", "for_statement", "for_in_statement"), "left"),
+    **dict.fromkeys(("assignment", "assignment_expression"), "left"),
 }
+EXPECTED_RESULT = r"(?i)expected_?(?:results?|output|response|data|body|json|errors?)?"
 STATEMENT_ENDS = ("statement", "declaration", "definition")
 ABSENT = (
     r"\.not\.(?:toBeVisible|toBeInTheDocument|toBeAttached|toBeTruthy|toBeDefined|toBeInViewport|to\.exist)"
@@ -32,7 +34,8 @@ ABSENT = (
     r"|len\(.*\)(?:,| ==) 0\b|\(0, len\("
 )
 OPTIONAL = r"\.or_?\(|\.catch\(|^assert .*(?: or |\bany\()"
-MAX_STATEMENT_CHARS = 1500
+HEAD_CHARS = 1500  # how a value is matched is said near the start of its statement
+MAX_ARGUMENTS = 200
 
 
 class Call(NamedTuple):
@@ -49,12 +52,12 @@ class Call(NamedTuple):
         return string_value(found[0]) if found and found[0].type == "string" else ""
 
     def has_option(self, pattern: str) -> bool:
-        return any(re.search(pattern, text_of(argument)) for argument in self.arguments[self.position :])
+        return any(re.search(pattern, _head(argument)) for argument in self.arguments[self.position :])
 
 
 def call_around(literal: Node) -> Call | None:
     """The call that takes the literal. A comparison under `assert` counts as the call that means the same."""
-    node, option, is_pattern, flags = literal, "", False, ""
+    node, option, is_pattern, flags = value_around(literal), "", False, ""
     while parent := node.parent:
         if parent.type in ("pair", "keyword_argument"):
             key = field_text(parent, "key") or field_text(parent, "name")
@@ -64,50 +67,38 @@ def call_around(literal: Node) -> Call | None:
         elif parent.type in ARGUMENTS and parent.parent:
             callee = field_text(parent.parent, "function") or field_text(parent.parent, "constructor")
             name = _normal(callee.rpartition(".")[2].strip())
-            arguments = [child for child in parent.named_children if child.type != "comment"]
             if name not in PASS_THROUGH:
+                arguments = _operands(parent)
                 return Call(name, callee, arguments, arguments.index(node), option, is_pattern, flags)
             if name in PATTERN_MAKERS:
                 is_pattern = True
-                flags = "i" if re.search(r"""re\.I|["']i["']""", text_of(parent)) else ""
+                flags = "i" if re.search(r"""re\.I|["']i["']""", _head(parent)) else ""
             parent = parent.parent
-        elif parent.type == "attribute" and field_text(parent, "attribute") in ("format", "encode"):
-            parent = parent.parent or parent
-        elif parent.type in ASSIGNMENTS and node.type in ("object", "dictionary"):
+        elif parent.type in ASSIGNMENTS and node.type in CONTAINERS:
             # An expected result is often written out first, and compared further down.
-            is_expected = field_text(parent, ASSIGNMENTS[parent.type]) == "expected"
+            is_expected = re.fullmatch(EXPECTED_RESULT, field_text(parent, ASSIGNMENTS[parent.type]))
             return Call("toequal", "toEqual", [node], 0) if is_expected else None
-        elif parent.type not in CONTAINERS and not _is_formatted(parent, node):
+        elif parent.type not in CONTAINERS:
             return None
-        node = parent
+        node = value_around(parent)
     return None
 
 
-def holder_of(literal: Node) -> str:
-    """The variable that takes the literal, alone or in a loop; for a property, its name after a dot."""
-    node = literal
+def value_around(node: Node) -> Node:
+    """The whole expression, when the node is only translated, formatted or put in brackets."""
     while parent := node.parent:
-        kind = parent.type
-        if kind in ASSIGNMENTS:
-            target = field_text(parent, ASSIGNMENTS[kind])
-            if node.type in SEQUENCES and not kind.startswith("for_"):
-                return ""
-            is_property = kind.endswith("definition") or target.startswith("this.")
-            return "." * is_property + target.rpartition(".")[2]
-        if kind == "pair" and node == literal != parent.child(0):
-            table = parent.parent and parent.parent.parent
-            is_table = table and table.type in (*ASSIGNMENTS, "as_expression")
-            # Other values in an object are mostly data that the test feeds in.
-            is_locator = re.match(LOCATOR, text_of(literal))
-            return f".{field_text(parent, 'key')}" if is_table and is_locator else ""
-        if kind == "argument_list" and parent.parent and field_text(parent.parent, "function") in TRANSLATORS:
+        if (
+            parent.type == "argument_list"
+            and parent.parent
+            and field_text(parent.parent, "function") in TRANSLATORS
+        ):
             parent = parent.parent
-        elif kind == "attribute" and field_text(parent, "attribute") in ("format", "encode"):
+        elif parent.type == "attribute" and field_text(parent, "attribute") in ("format", "encode"):
             parent = parent.parent or parent
-        elif kind not in (*SEQUENCES, "parenthesized_expression") and not _is_formatted(parent, node):
-            return ""
+        elif parent.type not in WRAPPERS and not _is_formatted(parent, node):
+            break
         node = parent
-    return ""
+    return node
 
 
 def _is_formatted(parent: Node, node: Node) -> bool:
@@ -117,12 +108,18 @@ def _is_formatted(parent: Node, node: Node) -> bool:
 
 
 def _comparison(comparison: Node, operand: Node) -> Call | None:
-    if not text_of(statement_of(comparison)).startswith(("assert", "self.assert")):
+    if not _head(statement_of(comparison)).startswith(("assert", "self.assert")):
         return None
     operator = field_text(comparison, "operators")
     name = {"in": "assertin", "==": "assertequal"}.get(operator, "assertnot")
-    operands = comparison.named_children
+    operands = _operands(comparison)
     return Call(name, name, operands, operands.index(operand))
+
+
+def _operands(node: Node) -> list[Node]:
+    if node.named_child_count > MAX_ARGUMENTS:
+        raise UndecidedError(f"a call has over {MAX_ARGUMENTS} arguments")
+    return children(node)
 
 
 def _normal(name: str) -> str:
@@ -152,5 +149,5 @@ def _code(statement: str) -> str:
 
 def _head(statement: Node) -> str:
     """A statement on one line, up to the body of its first callback."""
-    text = (statement.text or b"")[:MAX_STATEMENT_CHARS].decode(errors="replace")
-    return re.sub(r"\s*\n\s*", "", text.partition("=> {")[0])
+    text = (statement.text or b"")[:HEAD_CHARS].decode(errors="replace")
+    return "".join(map(str.strip, text.partition("=> {")[0].split("\n")))

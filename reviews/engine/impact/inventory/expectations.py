@@ -1,224 +1,162 @@
-"""The locators and asserted values of test files, and the values that the tests bring themselves."""
+"""The locators and asserted values of a test file, and the values that its tests bring themselves.
+
+A change concerns few of a test's literals. So the text is searched first, and only those places are read.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
-from functools import partial
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from reviews.engine.change import Snapshot
-from reviews.engine.facts.per_blob import facts_per_blob
-from reviews.engine.impact.inventory.calls import Call, call_around, holder_of, is_needed
-from reviews.engine.impact.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
-from reviews.engine.impact.inventory.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
-from reviews.engine.impact.inventory.read import script_framework
-from reviews.engine.impact.inventory.records import Expectation, Wanted
-from reviews.engine.impact.inventory.selectors import is_markup, read_markup, regular_expression
-from reviews.engine.ports import FactStore
-from reviews.engine.syntax import (
-    GRAMMARS,
-    MAX_PARSED_CHARS,
-    ancestors,
-    extension,
-    field_text,
-    first_line,
-    language,
-    text_of,
-)
+from reviews.engine.impact.inventory.effort import Effort, UndecidedError
+from reviews.engine.impact.inventory.literals import STRINGS, scan_literals
+from reviews.engine.impact.inventory.meanings import Meaning, Meanings
+from reviews.engine.impact.inventory.records import Expectation
+from reviews.engine.impact.inventory.variables import Variables
+from reviews.engine.syntax import field_text, first_line, last_line, parse, text_of
 
-TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|each\b[\s\S]*))?"
+TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|(?:each|for)\b[\s\S]*))?"
 SKIPPED_CALL = (
     r"x(?:it|test|describe)|(?:it|test|describe|context)(?:\.\w+)?\.(?:skip|fixme|todo|fails?|failing)"
 )
 SKIPPED_DECORATOR = r"@(?:\w+\.)*(?:skip|xfail|expectedFailure)\b"
-NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print", "subtest", "mock", "patch"}
 UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
-RESULT = r"(?i)\b(?:body|json|data|payload|res|response|result)\b"
-MAX_VALUE_CHARS = 300
-MAX_USES = 10
+LITERALS = (*STRINGS, "regex", "jsx_text")
+PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
+NEIGHBOURS_EACH_WAY = 4
+LITERALS_NEARBY = 30  # among which the neighbours are sought
+SEARCHES_BEFORE_INDEX = 20
+MAX_STEPS = 10_000_000  # some 40,000 literals at an ordinary depth
 
 
-class Expectations(NamedTuple):
-    expected: list[Expectation]
-    # By test, the other strings and keys, one to a line: typed input, fixtures, mocks, own markup.
-    given: dict[str, str]
+class _Test(NamedTuple):
+    title: str = ""
+    lines: range = range(0)
 
 
-_Row = tuple[tuple[str, ...], int, str]
-_Facts = tuple[list[_Row], dict[str, list[_Row]], dict[str, str]]
+class TestReader:
+    def __init__(self, path: str, text: str) -> None:
+        self._path = path
+        self._text = text
+        self._source = text.encode(errors="replace")
+        self._effort = Effort(MAX_STEPS, "the test holds too many values")
+        self._read: dict[int, tuple[Meaning, _Test, int]] = {}
+        self._tests: dict[int, _Test | None] = {}
 
+    def mentions(self, names: Collection[str]) -> list[str]:
+        if len(names) > SEARCHES_BEFORE_INDEX:
+            return [word for word in set(re.findall(r"[\w$]+", self._text)) if word in names]
+        return [name for name in names if name in self._text]
 
-def read_expectations(
-    snapshot: Snapshot, store: FactStore, paths: Iterable[str], fields: Set[str]
-) -> dict[str, Expectations]:
-    """Tests read far more fields than anything else, so only those named in `fields` are given."""
-    by_extension: dict[str, list[str]] = {}
-    for path in paths:
-        by_extension.setdefault(extension(path), []).append(path)
-    found = {}
-    for ending, alike in by_extension.items():
-        facts = facts_per_blob(snapshot, store, f"expectations.{ending}", alike, partial(_extract, ending))
-        for path, (rows, by_field, given) in facts.items():
-            rows = [*rows, *(row for name in by_field if name in fields for row in by_field[name])]
-            found[path] = Expectations([Expectation(Wanted._make(row[0]), *row[1:]) for row in rows], given)
-    return found
+    def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
+        """What the literals that are sought expect, and where one of the fields is read."""
+        offsets = [offset for offset, literal in self._literals if is_sought(literal)]
+        offsets += [offset for name in fields for offset in self._offsets_of(name, self._source)]
+        return list(dict.fromkeys(self._expected_at(sorted(offsets))))
 
-
-def uses_database(text: str) -> bool:
-    """A mocked client takes any field."""
-    return "prisma" in text and ".mock(" not in text
-
-
-def _extract(ending: str, text: str) -> _Facts:
-    reader = _Reader(ending == "py" or script_framework(text) == "playwright", uses_database(text))
-    # Not through syntax.parse, which would keep the trees of hundreds of tests in memory.
-    if len(text) <= MAX_PARSED_CHARS:
-        reader.read(Parser(language(GRAMMARS[ending])).parse(text.encode(errors="replace")).root_node)
-    rows: list[_Row] = []
-    by_field: dict[str, list[_Row]] = {}
-    plain: dict[Wanted, tuple[str, ...]] = {}  # one tuple for equal values, which is stored and loaded once
-    for wanted, line, title in sorted(dict.fromkeys(reader.expected), key=lambda each: each.line):
-        target = by_field.setdefault(wanted.value, []) if wanted.kind in ("field", "column") else rows
-        target.append((plain.setdefault(wanted, tuple(wanted)), line, title))
-    return rows, by_field, {title: "\n".join(dict.fromkeys(own)) for title, own in reader.given.items()}
-
-
-def _running_nodes(root: Node) -> Iterator[tuple[Node, str]]:
-    """Each node with the title of the test around it. Skipped tests cannot fail, so they are left out."""
-    pending = [(root, "")]
-    while pending:
-        node, title = pending.pop()
-        kind = node.type
-        if kind in UNREAD:
-            continue
-        if kind == "call_expression" and (arguments := node.child_by_field_name("arguments")):
-            if arguments.named_child_count > 1 and arguments.named_children[0].type in STRINGS:
-                callee = field_text(node, "function")
-                if re.fullmatch(SKIPPED_CALL, callee):
-                    continue
-                if re.fullmatch(TEST_CALL, callee):
-                    title = text_of(arguments.named_children[0])[1:-1]
-        elif kind == "decorated_definition":
-            if any(re.match(SKIPPED_DECORATOR, text_of(child)) for child in node.named_children[:-1]):
-                continue
-        elif kind == "function_definition" and field_text(node, "name").startswith("test"):
-            title = field_text(node, "name")
-        yield node, title
-        if kind not in STRINGS:
-            pending += [(child, title) for child in reversed(node.named_children)]
-
-
-class _Reader:
-    def __init__(self, playwright: bool, uses_prisma: bool) -> None:
-        self.playwright = playwright
-        self.uses_prisma = uses_prisma
-        self.expected: list[Expectation] = []
-        self.given: dict[str, list[str]] = defaultdict(list)
-
-    def read(self, root: Node) -> None:
-        literals: list[tuple[Node, str, list[Node]]] = []
-        # A variable's uses, up to its next assignment, say what the literal in it is for.
-        uses: dict[str, list[Node]] = {}
-        for node, title in _running_nodes(root):
-            kind = node.type
-            if kind in STRINGS or kind == "regex":
-                literals.append((node, title, []))
-                if name := holder_of(node):
-                    uses[name] = literals[-1][2]
-            elif kind == "identifier":
-                if len(found := uses.get(text_of(node), [node] * MAX_USES)) < MAX_USES:
-                    found.append(node)
-            elif kind == "jsx_text":
-                self.given[title].append(squash(text_of(node)))
-            elif kind in ("property_identifier", "shorthand_property_identifier"):
-                self._property(node, title)
-                if len(found := uses.get(f".{text_of(node)}", [node] * MAX_USES)) < MAX_USES:
-                    found.append(node.parent or node)
-            elif kind == "shorthand_property_identifier_pattern" and _is_result(node):
-                self._expect(Wanted("field", text_of(node)), first_line(node), title)
-        for node, title, places in literals:
-            self._literal(node, title, places)
-
-    def _literal(self, node: Node, title: str, uses: list[Node]) -> None:
-        value = field_text(node, "pattern") if node.type == "regex" else string_value(node)
-        parent = node.parent
-        if not parent or parent.type == "expression_statement":
-            return
-        if parent.type == "pair" and parent.child(0) == node:
-            self._key(node, value, title)
-        elif parent.type in ("subscript", "subscript_expression"):
-            outer = parent.parent
-            if outer and outer.type.startswith("assignment") and outer.child(0) == parent:
-                self.given[title].append(value)
-            elif is_needed(node):
-                self._expect(Wanted("field", value), first_line(node), title)
-        else:
-            calls = [(use, call_around(use)) for use in uses if use.type != "pair"]
-            for place, call in [each for each in calls if each[1]] or [(node, call_around(node))]:
-                self._argument(node, value, title, place, call)
-
-    def _argument(self, node: Node, value: str, title: str, place: Node, call: Call | None) -> None:
-        if call and ((call.name in NARRATION and call.position == 0) or is_negated(call)):
-            return
-        is_pattern = node.type == "regex" or bool(call and call.is_pattern)
-        value = value if is_pattern else with_holes(value)
-        found = wanted_by(call, squash(value), self.playwright)
-        # A mock's markup may get its test id from a helper that is named like a locator.
-        is_own = (
-            found and found[0].kind == "testid" and any(up.type == "jsx_expression" for up in ancestors(node))
+    def around(self, own: Expectation) -> list[Expectation]:
+        """What the same test looks for just before and after."""
+        index = bisect_left(self._literals, (own.offset,))
+        before = self._literals[max(index - LITERALS_NEARBY, 0) : index][::-1]
+        sides = (
+            self._expected_at(offset for offset, _ in side)
+            for side in (before, self._literals[index : index + LITERALS_NEARBY])
         )
-        if found is None or is_own:
-            self.given[title].append(squash(value))
-        elif found and is_needed(place):
-            for wanted in found:
-                if is_pattern:
-                    flags = field_text(node, "flags") or (call.flags if call else "")
-                    self._expect(regular_expression(wanted, flags), first_line(node), title)
-                elif wanted.kind in ("value", "argument") and is_markup(value):
-                    for part, offset in read_markup(value):
-                        self._expect(part, first_line(node) + offset, title)
-                else:
-                    self._expect(wanted, first_line(node), title)
+        others = ((each for each in side if each.wanted.value != own.wanted.value) for side in sides)
+        return [
+            each for side in others for each in islice(side, NEIGHBOURS_EACH_WAY) if each.title == own.title
+        ]
 
-    def _property(self, node: Node, title: str) -> None:
-        parent = node.parent
-        if parent and parent.type in ("pair", "object"):
-            self._key(node, text_of(node), title)
-        elif parent and parent.type == "pair_pattern" and _is_result(parent):
-            self._expect(Wanted("field", text_of(node)), first_line(node), title)
-        elif parent and parent.type == "member_expression":
-            is_called = parent.parent and parent.parent.type == "call_expression"
-            if not is_called and _is_result(parent) and is_needed(node):
-                self._expect(Wanted("field", text_of(node)), first_line(node), title)
+    def given(self, word: str) -> Iterator[tuple[str, str]]:
+        """The other strings and keys with the word, each after its test's title: input, fixtures, mocks."""
+        # Only ASCII letters have another case among bytes.
+        for offset in self._offsets_of(max(re.findall(r"[\0-\x7f]*", word), key=len) or word, self._lower):
+            meaning, test, _ = self._at(offset)
+            yield from ((test.title, value) for value in meaning.given)
 
-    def _key(self, node: Node, name: str, title: str) -> None:
-        call = call_around(node)
-        if call and call.name in VALUE_ASSERTIONS:
-            if not is_negated(call):
-                self._expect(Wanted("field", name), first_line(node), title)
-            return
-        if self.uses_prisma:
-            self._expect(Wanted("column", name), first_line(node), title)
-        self.given[title].append(name)
+    def _offsets_of(self, word: str, source: bytes) -> list[int]:
+        self._effort.spend(len(source) // 1000)
+        found = re.finditer(re.escape(word.encode(errors="replace")) + rb"(?![A-Za-z0-9])", source)
+        return [match.start() for match in found]
 
-    def _expect(self, wanted: Wanted, line: int, title: str) -> None:
-        """Of a value that the test puts together at run time, each fixed part must still be there."""
-        parts = [wanted]
-        if HOLE in wanted.value:
-            if wanted.rule == "pattern" or wanted.kind in ("field", "class"):
-                return
-            rule = wanted.rule if wanted.rule == "loose" else "contains"
-            parts = [wanted._replace(value=part.strip(), rule=rule) for part in wanted.value.split(HOLE)]
-        for part in parts:
-            if len(part.value) <= MAX_VALUE_CHARS and (words(part.value) or part.rule == "present"):
-                self.expected.append(Expectation(part, line, title))
+    def _expected_at(self, offsets: Iterable[int]) -> Iterator[Expectation]:
+        for offset in offsets:
+            meaning, test, start = self._at(offset)
+            yield from (
+                Expectation(wanted, line, test.title, start, test.lines) for wanted, line in meaning.wanted
+            )
+
+    def _at(self, offset: int) -> tuple[Meaning, _Test, int]:
+        nothing = Meaning([], []), _Test(), offset
+        leaf = self._root.descendant_for_byte_range(offset, offset + 1)
+        if not leaf or leaf.type in ("identifier", "type_identifier", "comment"):
+            return nothing
+        path = [self._root]
+        while path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
+            path.append(child)
+        self._effort.spend(len(path))
+        node = path[-1]
+        if node.id not in self._read:
+            self._effort.spend(len(path) ** 2)  # tree-sitter finds each parent from the root
+            test = self._test_around(path) if node.type in (*LITERALS, *PROPERTIES) else None
+            self._read[node.id] = (self._meanings.of(node), test, node.start_byte) if test else nothing
+        return self._read[node.id]
+
+    def _test_around(self, path: list[Node]) -> _Test | None:
+        """None in code that does not run, since a skipped test cannot fail."""
+        test = _Test()
+        for node in path:
+            if node.id not in self._tests:
+                self._tests[node.id] = _test_of(node)
+            if not (own := self._tests[node.id]):
+                return None
+            test = own if own.title else test
+        return test
+
+    @cached_property
+    def _literals(self) -> list[tuple[int, bytes]]:
+        return scan_literals(self._source, self._path.endswith(".py"))
+
+    @cached_property
+    def _lower(self) -> bytes:
+        return self._source.lower()
+
+    @cached_property
+    def _root(self) -> Node:
+        if not (tree := parse(self._path, self._text)):
+            raise UndecidedError("the file is too long or too deep to parse")
+        return tree.root_node
+
+    @cached_property
+    def _meanings(self) -> Meanings:
+        return Meanings(self._path, self._text, Variables(self._root, self._source, self._effort))
 
 
-def _is_result(node: Node) -> bool:
-    """Whether a property is read from what the code under test gave back."""
-    if node.type == "member_expression":
-        receiver = field_text(node, "object")[-80:]
-        return not receiver.startswith("expect") and re.search(RESULT, receiver) is not None
-    return bool(node.parent and node.parent.parent and node.parent.parent.type == "variable_declarator")
+def _test_of(node: Node) -> _Test | None:
+    """The test that the node is, one without a title for other code, and None for what does not run."""
+    title = ""
+    if node.type in UNREAD:
+        return None
+    if node.type == "call_expression" and (arguments := node.child_by_field_name("arguments")):
+        if arguments.named_child_count > 1 and (first := arguments.named_child(0)) and first.type in STRINGS:
+            callee = field_text(node, "function")
+            if re.fullmatch(SKIPPED_CALL, callee):
+                return None
+            title = text_of(first)[1:-1] if re.fullmatch(TEST_CALL, callee) else ""
+    elif node.type == "decorated_definition":
+        *decorators, definition = node.named_children
+        if any(re.match(SKIPPED_DECORATOR, text_of(each)) for each in decorators):
+            return None
+        title = _python_title(definition)
+    else:
+        title = _python_title(node)
+    return _Test(title, range(first_line(node), last_line(node) + 1)) if title else _Test()
+
+
+def _python_title(node: Node) -> str:
+    name = field_text(node, "name") if node.type == "function_definition" else ""
+    return name if name.startswith("test") else ""

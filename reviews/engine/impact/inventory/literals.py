@@ -9,10 +9,27 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 HOLE = "\0"
+WORD = re.compile(r"[^\W_]+")
 STRINGS = ("string", "template_string", "concatenated_string")
 PLACEHOLDER = r"%(?:\(\w+\))?[sdr](?![a-z])|\{\{[^{}]*\}\}|%?\{[\w.:!]*\}"
 ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([\s\S]))"
-QUOTED = r"""(["'`])((?:\\.|(?!\1)[^\\\n]){1,400})\1"""
+QUOTED = r"""(["'`])(?<!\\.)((?:\\.|(?!\1)[^\\\n])*+)\1"""
+# A comment is matched only so that a quote inside it opens nothing.
+SCRIPT_LITERAL = (
+    rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|("(?<!\\")(?:[^"\\\n]++|\\[\s\S])*+"|'(?<![\w\\]')(?:[^'\\\n]++|\\[\s\S])*+'"""
+    rb"""|`(?:[^`\\]++|\\[\s\S])*+`?"""
+    rb"""|/(?<=[\s(\[,:=]/)(?!>|\s[^/\n]{0,80}["'`])(?:[^/\\\n\[]++|\\.|\[[^\]\n]{0,80}\]|\[)++/)"""
+)
+PYTHON_LITERAL = (
+    rb"""#.*|("{3}(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,3}|'{3}(?:[^'\\]++|\\[\s\S]|'(?!''))*+'{0,3}"""
+    rb"""|"(?:[^"\\\n]++|\\[\s\S])*+"?|'(?:[^'\\\n]++|\\[\s\S])*+'?)"""
+)
+
+
+def scan_literals(source: bytes, is_python: bool) -> list[tuple[int, bytes]]:
+    """Each string and regular expression as written, with its offset. Far quicker than a parse."""
+    found = re.finditer(PYTHON_LITERAL if is_python else SCRIPT_LITERAL, source)
+    return [(match.start(), match[1]) for match in found if match[1]]
 
 
 def string_value(node: "Node") -> str:
@@ -50,4 +67,4 @@ def squash(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
+    return WORD.findall(text.lower())

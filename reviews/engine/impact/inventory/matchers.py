@@ -21,6 +21,7 @@ TEXT_ASSERTIONS: dict[str, Rule] = {
     **dict.fromkeys(("tohavetext", "tohavetitle", "tohaveaccessiblename", "have.text"), "exact"),
     **dict.fromkeys(("tocontaintext", "tohavetextcontent", "contain", "contain.text"), "contains"),
     **dict.fromkeys(("include.text", "contains.text"), "contains"),
+    **dict.fromkeys(("withtext", "tohaveaccessibledescription"), "contains"),
 }
 ANY = tuple(range(8))
 # The rule, and the positions at which the expected value may stand.
@@ -36,6 +37,8 @@ VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
     **dict.fromkeys(("assertregex", "assertraisesregex"), ("pattern", (1,))),
     **dict.fromkeys(("tohavebeencalledwith", "tohavebeenlastcalledwith", "tobecalledwith"), ("exact", ANY)),
     **dict.fromkeys(("assertcalledwith", "assertcalledoncewith", "assertanycall"), ("exact", ANY)),
+    **dict.fromkeys(("tohavebeennthcalledwith", "tohavebeencalledexactlyoncewith"), ("exact", ANY)),
+    **dict.fromkeys(("calledwith", "calledoncewith"), ("exact", ANY)),
     "assertformerror": ("exact", (2, 3)),
 }
 CHAINED_VALUES: dict[str, Rule] = {
@@ -54,6 +57,7 @@ TEST_ID_HELPER = r"testid|datacy|datatest|bysel|bycy|bytest|bydata"
 EXPECTED_COLUMN = r"expect|error|message|msg"
 LOOKING_HELPER = (
     r"expect|assert|verify|should|click|see|wait|find|check|press|choose|select|open|get.*by|toast"
+    r"|^(?:get|has|is|goto|navigate|toggle|locate)\w*(?:button|link|tab|menu|item|label|text|heading|toggle|field|visible)$"
 )
 NEGATED = (
     r"\.not\.[\w.]+$|\.not_to_\w+$|(?i:assert_?not|(?:expect|assert|should)\w*(?:not|no_|hidden|absent))"
@@ -81,6 +85,8 @@ def _query(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
         return [Wanted("text", value, "loose")]
     if not (query := re.fullmatch(QUERY, call.name)):
         return None
+    if query[1] == "role" and not call.option:
+        return [attribute("role", value)]
     if call.option != ("name" if query[1] == "role" else ""):
         return []
     if query[1] == "testid":

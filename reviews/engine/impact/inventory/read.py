@@ -20,7 +20,7 @@ SPEC_NAME = (
 SPEC_FOLDER = r"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|e2e)/"
 JS_TITLE = (
     r"""\n[ \t]*(?:it|test|specify)(?:\.(?:only|skip|fixme|concurrent|serial))?"""
-    r"""\(\s*(["'`])((?:\\.|(?!\1).)*)\1"""
+    r"""\(\s*(["'`])((?:\\.|(?!\1).)*+)\1"""
 )
 PYTHON_TITLE = r"\n[ \t]*(async )?def (test\w*)"
 # The first marker that a file holds names its framework.

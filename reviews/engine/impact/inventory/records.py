@@ -22,9 +22,12 @@ class Wanted(NamedTuple):
     rule: Rule = "exact"
     attribute: str = ""
     role: str = ""
+    tag: str = ""  # the element that a selector or expected HTML names
 
 
 class Expectation(NamedTuple):
     wanted: Wanted
     line: int
     title: str  # of the test that the line stands in; empty in a hook or a helper
+    offset: int  # in bytes
+    test_lines: range  # empty in a hook or a helper

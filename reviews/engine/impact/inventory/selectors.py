@@ -9,21 +9,20 @@ from reviews.engine.impact.inventory.records import Rule, Wanted
 
 ENGINE = r"(text|id|data-[\w-]+)\s*=\s*(.+)"
 PART = (
-    r"""\[@?(?P<attribute>[\w:-]+)\s*(?:(?P<operator>[~|^$*]?=)\s*(?P<value>"[^"]*"|'[^']*'|[^\]\s]*))?[^\]]*\]"""
-    r"""|:(?P<pseudo>has-text|text|text-is|contains)\((?P<text>"[^"]*"|'[^']*'|[^)]*)\)"""
-    r"|:not\([^)]*\)|(?P<sign>[.#])(?P<name>[A-Za-z_](?:[\w\0-]|\\.)*)|(?P<either>,)"
+    r"""\[@?(?P<attribute>[\w:-]+)\s*(?:(?P<operator>[~|^$*]?=)\s*(?P<value>"[^"]*"|'[^']*'|[^\]\s]*))?[^\]]*\]?"""
+    r"""|:(?P<pseudo>has-text|text|text-is|contains)\((?P<text>"[^"]*"|'[^']*'|[^)]*)\)?"""
+    r"|:not\([^)]*\)?|(?P<sign>[.#])(?P<name>[A-Za-z_](?:[\w\0-]|\\.)*+)|(?P<either>,)"
+    r"|(?P<step>^|[\s>+~]+)(?P<tag>[a-z][a-z0-9]*+(?=[.#[]))?"
 )
 PSEUDO_RULES: dict[str, Rule] = {"text-is": "exact", "contains": "contains"}
 UNMISTAKABLE = r"""\[data-[\w-]+[~|^$*]?=|^(?:text|data-test[\w-]*)=|:has-text\("""
-LIKELY = r"(?:[a-z][a-z0-9]*[ >]*)*(?:[.#][A-Za-z_]|\[\w+[-=~|^$*])"
+LIKELY = r"(?:[a-z][a-z0-9 >]*+)?(?:[.#][A-Za-z_]|\[\w+[-=~|^$*])"
 MARKUP = r"""</?[a-z][\w-]*(?:>|\s+[\w-]+[=>\s])|^[\w-]+="[^"]*"(?:\s|>|$)"""
 
 
 def is_selector(text: str, likely: bool) -> bool:
     """`likely` is for the argument of a call that often takes a selector."""
-    return bool(
-        re.search(UNMISTAKABLE, text) or (likely and re.match(LIKELY, text[:200]) and "/" not in text)
-    )
+    return bool(re.search(UNMISTAKABLE, text) or (likely and re.match(LIKELY, text) and "/" not in text))
 
 
 def is_markup(text: str) -> bool:
@@ -40,7 +39,16 @@ def read_selector(selector: str) -> Iterator[Wanted]:
         parts = list(re.finditer(PART, step))
         # With a comma, any one of the alternatives will do.
         if not any(part["either"] for part in parts):
-            yield from filter(None, map(_part, parts))
+            yield from _parts(parts)
+
+
+def _parts(parts: list[re.Match[str]]) -> Iterator[Wanted]:
+    tag = ""
+    for part in parts:
+        if part["step"] is not None:
+            tag = part["tag"] or ""
+        elif wanted := _part(part):
+            yield wanted if part["pseudo"] else wanted._replace(tag=tag)
 
 
 def _engine(name: str, value: str) -> Wanted:
@@ -76,12 +84,12 @@ def regular_expression(wanted: Wanted, flags: str = "") -> Wanted:
 def read_markup(html: str) -> Iterator[tuple[Wanted, int]]:
     """Each text and attribute, with the number of lines that come before it."""
     if re.match(r"""\s*[\w-]+=["']""", html):
-        html = f"<a {html}"
+        html = f"<Unknown {html}"
     for piece in markup_pieces(html):
         if piece.kind == "attribute":
-            yield attribute(piece.attribute, piece.value), piece.line - 1
+            yield attribute(piece.attribute, piece.value)._replace(tag=piece.tag), piece.line - 1
         elif piece.kind == "text" and "<" not in piece.value:
-            yield Wanted("value", piece.value, "contains"), piece.line - 1
+            yield Wanted("value", piece.value, "contains", tag=piece.tag), piece.line - 1
 
 
 def _unquoted(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 # Any string that looks like an address counts, since tests hand addresses to wrappers and constants.
 ADDRESS = (
     r"""["'`](?:https?://(?:localhost|127\.0\.0\.1|testserver)[^/\s"'`]*|\$?\{[^{}\n]*\}|%s)?"""
-    r"""(/(?:\$?\{[^{}\n]*\}|[^\s"'`<>\\{}()^|])*)["'`]"""
+    r"""(/(?:\$?\{[^{}\n]*\}|[^\s"'`<>\\{}()^|])*+)["'`]"""
 )
 RELATIVE = r"""\.(?:goto|visit)\(\s*["'`](?:\./)?(?!https?:|about:|data:)(\w[^\s"'`]*)["'`]"""
 NAMED = r"""(?:reverse|reverse_lazy|url_for|resolve_url|url_path_for)\(\s*(?:viewname=)?["']([\w:.-]+)["']"""

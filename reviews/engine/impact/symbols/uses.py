@@ -29,7 +29,7 @@ def references(path: str, text: str, name: str) -> "Iterator[tuple[Node, list[st
     """Each use of a name of the file's top level, with the attributes that are read from it."""
     pattern = rf"({re.escape(name)})(?![\w$])"
     nodes = [node for node in code_at(path, text, pattern) if text_of(node) == name]
-    binders = [node for node in nodes if _binds(node)]
+    binders = {node for node in nodes if _binds(node)}
     shadowed = {scope.id for node in binders if (scope := _scope(node))}
     for node in nodes:
         if node.type not in NAMES or node in binders or _is_label(node):
@@ -69,7 +69,7 @@ def definitions(path: str, text: str) -> "list[tuple[str, Node]]":
     tree = parse(path, text)
     found: list[tuple[str, Node]] = []
     for statement in children(tree.root_node if tree else None):
-        for name, node in _named(path, statement):
+        for name, node in defined_by(path, statement):
             body = field(node, "body") if "class" in node.type else None
             for member in children(body):
                 method = field(member, "definition") or member
@@ -79,7 +79,7 @@ def definitions(path: str, text: str) -> "list[tuple[str, Node]]":
     return found
 
 
-def _named(path: str, statement: "Node") -> "list[tuple[str, Node]]":
+def defined_by(path: str, statement: "Node") -> "list[tuple[str, Node]]":
     if not path.endswith((".py", ".pyi")):
         return script.declared(statement)
     nodes = (node for node in python.statements(statement) if not node.type.startswith("import"))

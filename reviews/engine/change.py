@@ -34,9 +34,10 @@ def starting_with(start: str, ordered: list[str]) -> list[str]:
 class Snapshot:
     """One commit's files, read on demand and remembered."""
 
-    def __init__(self, repository: Repository, commit: str) -> None:
+    def __init__(self, repository: Repository, commit: str, is_head: bool = True) -> None:
         self.repository = repository
         self.commit = commit
+        self.is_head = is_head
         self._texts: dict[str, str] = {}
         self._derived: dict[str, Any] = {}
 

@@ -13,6 +13,8 @@ from reviews.repos.second_core import has_second_core, on_second_core
 FEW_BLOBS = 64
 BLOBS_WORTH_SHARING = 100  # between two cores
 
+Answer = tuple[str, bytes | None]  # a blob's id, and its content unless it is missing
+
 
 class _TooLargeError(Exception):
     """Git is about to send a blob that nobody will read. Another git is quicker than waiting for its end."""
@@ -25,7 +27,7 @@ class BlobReader:
         self._git = git
         self._lock = threading.Lock()
         self._keeps_git = False
-        self._kept: subprocess.Popen[bytes] | None = None
+        self._kept: subprocess.Popen[bytes] | None = None  # None also while it is in use
 
     @contextmanager
     def keeping_git(self) -> Iterator[None]:
@@ -34,17 +36,13 @@ class BlobReader:
         try:
             yield
         finally:
-            with self._lock:
-                self._release()
+            self._keeps_git = False
+            _end(self._swap(None))
 
     def read(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """In the order of `ids`."""
-        wanted = list(ids)[::-1]
-        while 0 < len(wanted) <= FEW_BLOBS and (answer := self._ask(wanted[-1])):
-            wanted.pop()
-            if answer[1] is not None:
-                yield answer[0], answer[1]
-        yield from self._stream(wanted[::-1])
+        wanted = list(ids)
+        return self._read(wanted, from_kept=self._keeps_git and len(wanted) <= FEW_BLOBS)
 
     def digest(self, ids: list[str], function: Callable[[bytes], bytes]) -> dict[str, bytes]:
         # A server keeps no git. It has other work for its cores, too.
@@ -52,57 +50,71 @@ class BlobReader:
             return {blob: function(data) for blob, data in self.read(ids)}
 
         def half(start: int) -> dict[str, bytes]:
-            return {blob: function(data) for blob, data in self._stream(ids[start::2])}
+            return {blob: function(data) for blob, data in self._read(ids[start::2], from_kept=False)}
 
         with on_second_core(lambda: half(1)) as other_half:
             return half(0) | other_half()
 
-    def _stream(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
+    def _read(self, ids: list[str], from_kept: bool) -> Iterator[tuple[str, bytes]]:
         """Git unpacks on one core while the caller works on another."""
         done = 0
         while done < len(ids):
-            wanted = "\n".join([*ids[done:], ""]).encode()
             try:
-                with self._git.stream("cat-file", "--batch", "--buffer", stdin=wanted) as output:
-                    while answer := _next_answer(output):
-                        done += 1
-                        if answer[1] is not None:
-                            yield answer[0], answer[1]
-                return
+                for blob, data in self._from_kept(ids[done:]) if from_kept else self._from_new(ids[done:]):
+                    done += 1
+                    if data is not None:
+                        yield blob, data
             except _TooLargeError:
                 done += 1
+            else:
+                if not from_kept:
+                    return
+            from_kept = False
 
-    def _ask(self, blob: str) -> tuple[str, bytes | None] | None:
-        """None if no git is kept, or it has failed. A fresh one then says what is wrong."""
+    def _from_new(self, ids: list[str]) -> Iterator[Answer]:
+        with self._git.stream("cat-file", "--batch", "--buffer", stdin=_request(ids)) as output:
+            while answer := _next_answer(output):
+                yield answer
+
+    def _from_kept(self, ids: list[str]) -> Iterator[Answer]:
+        """Ends early if that git has failed. A new one then says what is wrong."""
+        git = self._swap(None) or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
+        spare: subprocess.Popen[bytes] | None = git
+        assert git.stdin
+        assert git.stdout
+        try:
+            git.stdin.write(_request(ids))  # few enough to fit in the pipe
+            git.stdin.flush()
+            for _ in ids:
+                if not (answer := _next_answer(git.stdout)):
+                    return
+                yield answer
+            spare = self._swap(git)
+        except BrokenPipeError:
+            return
+        finally:
+            _end(spare)
+
+    def _swap(self, git: "subprocess.Popen[bytes] | None") -> "subprocess.Popen[bytes] | None":
+        """Returns the one that is not kept now."""
         with self._lock:
-            if not self._keeps_git:
-                return None
-            self._kept = self._kept or self._git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
-            assert self._kept.stdin
-            assert self._kept.stdout
-            answer = None
-            try:
-                with suppress(BrokenPipeError):
-                    self._kept.stdin.write(f"{blob}\n".encode())
-                    self._kept.stdin.flush()
-                    answer = _next_answer(self._kept.stdout)
-            except _TooLargeError:
-                self._release()
-                self._keeps_git, answer = True, (blob, None)
-            finally:
-                if not answer:
-                    self._release()
-            return answer
-
-    def _release(self) -> None:
-        kept, self._kept, self._keeps_git = self._kept, None, False
-        if kept:
-            with suppress(BrokenPipeError), kept:
-                kept.kill()
+            if self._keeps_git or not git:
+                git, self._kept = self._kept, git
+            return git
 
 
-def _next_answer(output: IO[bytes]) -> tuple[str, bytes | None] | None:
-    """A blob's id and content, which is None if it is missing. None when the output ends."""
+def _end(git: "subprocess.Popen[bytes] | None") -> None:
+    if git:
+        with suppress(BrokenPipeError), git:
+            git.kill()
+
+
+def _request(ids: list[str]) -> bytes:
+    return "\n".join([*ids, ""]).encode()
+
+
+def _next_answer(output: IO[bytes]) -> Answer | None:
+    """None when the output ends."""
     header = output.readline().split()
     if len(header) < 3:
         return (header[0].decode(), None) if header else None

@@ -12,6 +12,7 @@ from reviews.repos.git import Git, GitError
 
 DIFF_TREE = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "-l3000")
 MAX_LISTING_BYTES = 64 * MB  # a commit's paths and ids: about 500,000 files
+MAX_PATH_CHARS = 4096
 PATHS_PER_CALL = 200  # a command line has a limit
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed", "R": "renamed"}
 # Without context, every line of content starts with + or -, so these match headers only. Files are told
@@ -47,6 +48,11 @@ class GitRepository:
                     "or about 500,000 files. Take generated and vendored folders out of the repository."
                 )
         rows, tab = listing.decode(errors="replace").split("\0"), listing.find(b"\t")
+        if len(longest := max(rows, key=len)) > tab + 1 + MAX_PATH_CHARS:
+            raise InputError(
+                f"The path {longest[tab + 1 :][:60]}… in {commit[:12]} is over the limit of "
+                f"{MAX_PATH_CHARS:,} characters, and cannot be checked out. Shorten it."
+            )
         start = len("100644 blob ")
         return {row[tab + 1 :]: row[start:tab] for row in rows if row[:3] == "100"}
 

@@ -15,8 +15,12 @@ USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 @contextmanager
 def open_change(location: str = ".", base: str | None = None, head: str | None = None) -> Iterator[Change]:
     """With no base, the default branch; with no head, the working tree, or HEAD where there is none."""
-    git, has_work_tree = open_repository(location)
     with ExitStack() as stack:
+        if not os.path.isdir(os.path.expanduser(location)):
+            from reviews.repos.mirror import doubting_mirror
+
+            stack.enter_context(doubting_mirror(location))
+        git, has_work_tree = open_repository(location)
         change = _plain_range(git, base, head) if base and head else None
         if not change:
             base_tip = resolve(git, base or default_branch(git))
@@ -74,7 +78,9 @@ def _plain_range(git: Git, base: str, head: str) -> Change | None:
 
 def _change(git: Git, merge_base: str, head: str, base_tip: str) -> Change:
     repository = GitRepository(git)
-    snapshots = {commit: Snapshot(repository, commit) for commit in (merge_base, head, base_tip)}
+    snapshots = {
+        commit: Snapshot(repository, commit, commit == head) for commit in (merge_base, head, base_tip)
+    }
     paths = repository.changed_paths(merge_base, head)
     return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths)
 

@@ -1,0 +1,41 @@
+"""The answer of `localdost affected`."""
+
+import click
+
+from reviews.engine.change import Change
+from reviews.engine.config.cached import selection_settings
+from reviews.engine.impact.affected import find_affected
+from reviews.engine.impact.records import Affected
+from reviews.render.text import one_line
+from reviews.repos.facts_cache import open_facts
+
+
+def print_affected(change: Change, as_json: bool) -> None:
+    with open_facts() as store:
+        affected = find_affected(change, store, *selection_settings(change, store))
+    if as_json:
+        click.echo(_as_json(affected))
+    elif affected.tests:
+        click.echo("\n".join(_as_argument(test.path) for test in affected.tests))
+    else:
+        click.echo("No test reaches this change." if change.paths else "Nothing changed.", err=True)
+    for note in affected.notes:
+        click.echo(f"Note: {one_line(note)}", err=True)
+
+
+def _as_argument(path: str) -> str:
+    """A file's name can neither steer the terminal nor pass for an option of the test runner."""
+    return one_line(f"./{path}" if path.startswith(("-", "@")) else path)
+
+
+def _as_json(affected: Affected) -> str:
+    import json
+
+    return json.dumps(
+        {
+            "tests": [test._asdict() for test in affected.tests],
+            "routes": sorted({reached.route.label for reached in affected.routes}),
+            "files": sorted(affected.files),
+            "notes": affected.notes,
+        }
+    )

@@ -4,7 +4,6 @@ import pytest
 
 from reviews.engine.config.cached import AreaSpecs
 from reviews.engine.impact.affected import find_affected
-from reviews.engine.impact.routes import mounting
 
 
 @pytest.fixture
@@ -261,15 +260,6 @@ def test_scripts_are_narrowed_too(select):
     assert list(select(files, {"lib.ts": text.replace("= 1", "= 2")})) == ["t.test.ts"]
 
 
-def test_a_cut_in_the_routes_is_noted(repo, facts, monkeypatch):
-    monkeypatch.setattr(mounting, "MAX_ROUTES", 1)
-    app = "from flask import Flask\napp = Flask('a')\n" + "".join(
-        f"@app.get('/{n}')\ndef v{n}(): pass\n" for n in range(3)
-    )
-    [note] = find_affected(repo.change({"README.md": ""}, {"app.py": app}), facts).notes
-    assert note.startswith("Reading routes stopped at 1.")
-
-
 def test_narrowing_passes_a_private_name_through_nested_barrels(select):
     text = "const rate = 1\nexport const tax = () => rate\nexport const sum = () => 0\n"
     files = {f"{n}.test.ts": "import { sum } from './lib'\nsum()" for n in range(20)}
@@ -340,3 +330,31 @@ def test_narrowing_follows_a_module_that_is_reached_through_its_package(select):
         "tests/test_direct.py",
         "tests/test_dotted.py",
     ]
+
+
+def test_a_story_that_loads_the_router_runs_on_no_route(select):
+    files = {
+        "src/routes.tsx": 'import "react-router"; import Cart from "./cart";\n'
+        'export default <Route path="/cart" element={<Cart />} />',
+        "src/cart.tsx": "export default 1",
+        "e2e/buy.spec.ts": 'test("buys", ({ page }) => page.goto("/cart"))',
+    }
+    assert not select(files, {"src/menu.stories.tsx": 'import "./routes"'})
+
+
+def test_narrowing_passes_on_names_that_a_bare_statement_defines(select):
+    text = "if FAST:\n    def total():\n        return 1\n\ndef other():\n    return 0\n"
+    files = {"shop/sums.py": text, "shop/__init__.py": "from .sums import *\n"}
+    files |= {f"tests/test_{n}.py": "from shop import other\nother()" for n in range(6)}
+    files["tests/test_pay.py"] = "from shop import total\ntotal()"
+    assert "tests/test_pay.py" in select(files, {"shop/sums.py": text.replace("return 1", "return 2")})
+
+
+def test_a_line_with_many_message_keys_loses_them_all(select):
+    keys = [f"key{number:03}" for number in range(150)]
+    files = {
+        "locales/en.json": json.dumps({key: f"Text of {key}" for key in keys}),
+        "menu.tsx": "".join(f't("{key}");' for key in keys),
+        "e2e/menu.spec.ts": 'test("opens", ({ page }) => page.getByText("Text of key149"))',
+    }
+    assert select(files, {"menu.tsx": ""})["e2e/menu.spec.ts"].reason == 'looks for "text of key149"'

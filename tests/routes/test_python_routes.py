@@ -104,3 +104,29 @@ def test_flask_registration_replaces_a_blueprints_own_prefix(repo, facts):
     }
     names = {label: route.name for label, route in routes_of(repo, facts, files).items()}
     assert names == {"GET /account/login": "auth.login", "POST /account/login": "auth.login", "/ping": "ping"}
+
+
+def test_a_blueprint_that_a_function_makes_keeps_its_prefix(repo, facts):
+    files = {
+        "app.py": """
+            from flask import Flask
+            import tags
+            app = Flask("shop")
+            app.register_blueprint(tags.make(store), url_prefix="/tags")
+        """,
+        "tags.py": """
+            from flask import Blueprint
+            def make(store):
+                pages = Blueprint("tags", __name__)
+                @pages.route("/list")
+                def overview(): pass
+                return pages
+        """,
+    }
+    routes = routes_of(repo, facts, files)
+    assert {label: route.name for label, route in routes.items()} == {"GET /tags/list": "tags.overview"}
+
+
+def test_a_segment_that_is_set_at_run_time_is_a_parameter(repo, facts):
+    urls = 'urlpatterns = [path(f"{settings.PREFIX}api/{settings.VERSION}/items/", items)]'
+    assert set(routes_of(repo, facts, {"urls.py": urls})) == {"/api/{VERSION}/items/"}

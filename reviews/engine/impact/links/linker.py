@@ -12,7 +12,7 @@ from reviews.engine.impact.links.resolve_python import PythonResolver
 from reviews.engine.impact.links.resolve_scripts import ScriptResolver
 from reviews.engine.impact.links.scan_markup import scan_runner_config, scan_style, scan_template
 from reviews.engine.impact.links.scan_python import scan_python
-from reviews.engine.impact.links.scan_scripts import scan_script
+from reviews.engine.impact.links.scan_scripts import scan_component, scan_script
 from reviews.engine.impact.links.script_configs import (
     UNREADABLE,
     Config,
@@ -47,7 +47,9 @@ def scanner_of(path: str) -> Callable[[str], ref.Scan] | None:
         return scan_python
     if path.endswith("package.json") or ("config" in path and is_tool_config(name_of(path))):
         return scan_runner_config
-    if path.endswith((*SCRIPT_ENDINGS, ".astro")):
+    if path.endswith((".vue", ".svelte", ".astro")):
+        return scan_component
+    if path.endswith(SCRIPT_ENDINGS):
         return scan_script
     if path.endswith(STYLE_ENDINGS):
         return scan_style
@@ -107,7 +109,7 @@ class Linker:
         shared = self._python.roots(folder) if path.endswith(".py") else self.projects.scope(folder).folder
         links: dict[str, list[str]] = {}
         marks = list(scan[1])
-        for kind, specifier, clause in dict.fromkeys(scan[0]):
+        for kind, specifier, clause in scan[0]:
             is_local = specifier[0] == "." or kind in (ref.FILE, ref.STYLE)
             key = (kind, folder if is_local else shared, specifier)
             targets, is_whole, found = self._resolved.get(key) or self._resolve(key, folder)
@@ -120,7 +122,7 @@ class Linker:
             self._links_left -= len(targets)
             if self._links_left < 0:
                 raise InputError(
-                    f"The files of this repository name each other over {MAX_LINKS:,} times, which is the limit. "
+                    f"This repository's files name each other over {MAX_LINKS:,} times, which is the limit. "
                     f"Look for generated code or wide globs, as in {path}."
                 )
         return {target: ";".join(clauses) for target, clauses in links.items()}, marks

@@ -12,7 +12,7 @@ STYLE_IMPORT = (
     r"""(?:@(?:import|use|forward|config|plugin)\s+(?:url\()?|\bfrom\s+|url\()["']?([\w@~./-]+)[?#"');]"""
 )
 RUNNER_FILES = (
-    r"""(?:setupFiles\w*|global(?:Setup|Teardown)|supportFile|snapshotSerializers|testEnvironment|preset)"""
+    r"""(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|supportFile|snapshotSerializers|testEnvironment|preset)"""
     r"""["']?\s*:\s*(\[[^\]]{0,2000}|.*)"""
 )
 
@@ -33,6 +33,6 @@ def scan_style(text: str) -> Scan:
 def scan_runner_config(text: str) -> Scan:
     references, marks, exported = scan_script(text)
     for value in re.findall(RUNNER_FILES, text):
-        for name in re.findall(r"""["'`]([^"'`\s]*[./][^"'`\s]*)["'`]""", value):
+        for name in re.findall(r"""["'`]([^"'`\s./]*+[./][^"'`\s]*+)["'`]""", value):
             references.append((SCRIPT, "./" + name.removeprefix("<rootDir>/"), NAMED))
     return references, marks, exported

@@ -1,6 +1,7 @@
 """Finds what a Python file imports, and the modules, templates and routes that its strings name."""
 
 import re
+from bisect import bisect_right
 
 from reviews.engine.impact.links.references import (
     DOTTED,
@@ -17,10 +18,12 @@ from reviews.engine.impact.links.references import (
 IMPORT = r"import(?<![^\s.:;]import)(?=[\s(*\\])"
 IMPORTED = r"[ \t]*(\((?:[^()#]++|#.*)*+|(?:[^\n#;\\]++|\\\r?\n)*+)"
 BEFORE_IMPORT = r"(?:[^#\"'>]*[:;])?\s*(?:from\s*([\w.]+?)[\s\\]*)?"
-TYPE_CHECKING_BLOCK = r"if (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t#].*|\r?(?=\n)))*"
+TYPE_CHECKING_BLOCK = r"\nif (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t#].*|\r?(?=\n)))*"
 # One pattern for each quote, because a pattern that starts with fixed text is searched far faster.
 NAME_STRINGS = [quote + r"([\w/%{}-]*+(?:[.:][\w/%{}-]++)++)" + quote for quote in "\"'"]
-ROUTE_NAME = r"""(?:reverse|reverse_lazy|redirect|url_for)\(\s*["']([\w:.-]+)["']"""
+ROUTE_NAME = (
+    r"""\((?=\s*+["'])(?:(?<=reverse.)|(?<=reverse_lazy.)|(?<=redirect.)|(?<=url_for.))\s*+.([\w:.-]++)["']"""
+)
 COMMAND = r"""call_command\(\s*["'](\w+)["']"""
 SETTING = r"\n(?:INSTALLED_APPS|MIDDLEWARE|ROOT_URLCONF)\b[^=\n]*="
 ROOT_URLCONF = r"""\nROOT_URLCONF\s*=\s*["']([\w.]+)"""
@@ -35,16 +38,14 @@ TEMPLATE_SUFFIXES = {
     "Update": "form",
     "Delete": "confirm_delete",
 }
-GENERIC_VIEW = rf"\nclass \w+\([^()]*?({'|'.join(TEMPLATE_SUFFIXES)})View\b[^()]*\):(.*(?:\n(?!\S).*)*)"
+GENERIC_VIEW = rf"\nclass \w+\((?>[^()]*?({'|'.join(TEMPLATE_SUFFIXES)})View\b)[^()]*+\):(.*(?:\n(?!\S).*)*)"
 VIEW_MODEL = r"\b(?:model|queryset) ?= ?(?:[a-z_]\w*\.)*([A-Z]\w*)"
 LONGEST_PREFIX = 300
 
 
 def scan_python(text: str) -> Scan:
     text = "\n" + text
-    marks = []
-    if "reverse" in text or "redirect(" in text or "url_for(" in text:
-        marks = [ROUTE + name for name in re.findall(ROUTE_NAME, text)]
+    marks = [ROUTE + name for name in re.findall(ROUTE_NAME, text)]
     strings = {name for pattern in NAME_STRINGS for name in re.findall(pattern, text)}
     if re.search(SETTING, text):
         marks.append(SETTINGS)
@@ -74,18 +75,20 @@ def _implied_templates(text: str) -> list[str]:
 
 def _imports(text: str) -> list[Reference]:
     """The specifier of `from a import b` is "a:b", since b may be a module or a name in a."""
-    for_types = [m.span() for m in re.finditer(TYPE_CHECKING_BLOCK, text)] if "TYPE_CHECKING" in text else []
+    blocks = re.finditer(TYPE_CHECKING_BLOCK, text) if "TYPE_CHECKING" in text else ()
+    for_types = [edge for block in blocks for edge in block.span()]
     passes_on = "" if re.search(OWN_CODE, text) else "export "
     references = []
     read_names, done = re.compile(IMPORTED).match, 0
     for keyword in re.finditer(IMPORT, text):
-        at = keyword.start()
+        if (at := keyword.start()) < done:
+            continue
         line = text[max(at - LONGEST_PREFIX, 0) : at].replace("\\\n", " ").rpartition("\n")[2]
         statement = re.fullmatch(BEFORE_IMPORT, line)
-        if at < done or not statement or not (match := read_names(text, keyword.end())):
+        if not statement or not (match := read_names(text, keyword.end())):
             continue
         done = match.end()
-        is_type = any(start < at < end and text[start - 1] == "\n" for start, end in for_types)
+        is_type = bisect_right(for_types, at) % 2 == 1
         for item in re.sub(r"#.*|[()\\]", " ", match[1]).split(","):
             words = item.split()
             if len(words) != 1 and words[1:2] != ["as"]:

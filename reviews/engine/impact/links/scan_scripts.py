@@ -13,31 +13,45 @@ QUOTED = r"""["'`]([^"'`\n]{1,500})["'`]"""
 STATEMENT = (
     r"port(?:(?<=\bimport)|(?<=\bexport))(?![\w$])\s*+(?:"
     r"((?:type\s+|typeof\s+)?(?:[\w$]+\s*+,?\s*+)?"
-    r"(?:\{(?:[^{}/]++|//.{0,200}|/){0,5000}+\}|\*(?:\s*+as\s+[\w$]+)?)?)\s*+from\s*+" + QUOTED
+    r"(?:\{(?:[^{}/]++|//(?:(?!port \{).){0,200}|/){0,5000}+\}|\*(?:\s*+as\s+[\w$]+)?)?)\s*+from\s*+" + QUOTED
     + r"|(\(\s*)?" + QUOTED
     + r"|(?:(?:async|abstract|declare)\s+)?(?:const|let|var|function\*?|class|enum|namespace)\s+(?:enum\s+)?"
     r"([\w$]+|[{\[][^=]{0,2000})"
     r"|(\{[^{}]*+\}))"
 )  # fmt: skip
-# The text that must be in a file, the pattern, and the kind and clause of what it finds.
-CALLS = (
-    ("require", r"require(?<![\w$.]require)(?:\.resolve)?\s*\(\s*" + QUOTED + r"\s*[,)]", SCRIPT, WHOLE),
-    ("Actual", r"Actual(?:<[^\n]{0,300}?>)?\(\s*" + QUOTED, SCRIPT, WHOLE),
-    ("ock(", r"ock\((?:(?<=\.mock\()|(?<=\.doMock\())\s*" + QUOTED, SCRIPT, MOCKED),
-    ("import.meta.url", r"""new URL\(\s*["'](\.[^"'\n]+\.\w+)["'],\s*import\.meta\.url""", SCRIPT, WHOLE),
-    ("import.meta.glob", r"import\.meta\.glob\w*(?:<[^\n]{0,300}?>)?\(\s*\[?\s*" + QUOTED, GLOB, WHOLE),
-    ("require.context", r"require\.context\(\s*" + QUOTED, GLOB, WHOLE),
-    ("<style", r"""(?:@use|@import|<style[^<>]{0,200}src=)\s*["'](\.[^"'\n]+\.\w+)["']""", SCRIPT, WHOLE),
-    ("<script", r"""<script[^<>]{0,200}src=["'](\.[^"'\n]+)["']""", SCRIPT, WHOLE),
-)
+# Text that must be in a file, and then each pattern with the kind and clause of what it finds.
+Patterns = dict[str, list[tuple[str, str, str]]]
+CALLS: Patterns = {
+    "require": [
+        (r"require(?<![\w$.]require)(?:\.resolve)?\s*+\(\s*+" + QUOTED + r"\s*+[,)]", SCRIPT, WHOLE),
+        (r"require\.context\(\s*+" + QUOTED, GLOB, WHOLE),
+    ],
+    "Actual": [(r"Actual(?:<[^\n]{0,300}?>)?\(\s*+" + QUOTED, SCRIPT, WHOLE)],
+    "ock(": [(r"ock\((?:(?<=\.mock\()|(?<=\.doMock\())\s*+" + QUOTED, SCRIPT, MOCKED)],
+    "import.meta.": [
+        (r"""new URL\(\s*+["'](\.[^"'\n]{1,500}\.\w+)["'],\s*+import\.meta\.url""", SCRIPT, WHOLE),
+        (r"import\.meta\.glob\w*+(?:<[^\n]{0,300}?>)?\(\s*+\[?\s*+" + QUOTED, GLOB, WHOLE),
+    ],
+}
+TAGS: Patterns = {
+    "<style": [
+        (r"""(?:@use|@import|<style[^<>]{0,200}src=)\s*+["'](\.[^"'\n]{1,500}\.\w+)["']""", SCRIPT, WHOLE)
+    ],
+    "<script": [(r"""<script[^<>]{0,200}src=["'](\.[^"'\n]{1,500})["']""", SCRIPT, WHOLE)],
+}
 MESSAGE_KEY = r"""\((?<=\bt\()\s*["'`]([\w.:-]+)"""
 MESSAGE_ATTRIBUTE = r"""i18nKey=\{?["'`]([\w.:-]+)"""
 CLOSED_STRING = r""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|`[^`]*`"""
 LONGEST_CHECKED_LINE = 300
 
 
-def scan_script(text: str) -> Scan:
-    if "/*" in text:
+def scan_component(text: str) -> Scan:
+    """A Vue, Svelte or Astro file."""
+    return scan_script(text, CALLS | TAGS)
+
+
+def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
+    if "*" in text:
         text = re.sub(BLOCK_COMMENT, _without_comment, text)
     references: list[Reference] = []
     exported: list[str] = []
@@ -57,11 +71,11 @@ def scan_script(text: str) -> Scan:
             references.append(_loaded(bare, call, text[match.end() : match.end() + 3]))
         elif is_export:
             exported.append(declared or listed or "")
-    for hint, pattern, kind, clause in CALLS:
-        if hint in text:
+    for hint, hinted in patterns.items():
+        for pattern, kind, clause in hinted if hint in text else ():
             found = (match for match in re.finditer(pattern, text) if _is_code(text, match.start()))
             references += [(GLOB if "${" in match[1] else kind, match[1], clause) for match in found]
-    keys = re.findall(MESSAGE_KEY, text) if "t(" in text else []
+    keys = re.findall(MESSAGE_KEY, text)
     if "i18nKey" in text:
         keys += re.findall(MESSAGE_ATTRIBUTE, text)
     return references, [MESSAGE + key for key in keys], " ".join(exported)

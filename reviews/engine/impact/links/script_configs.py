@@ -1,20 +1,18 @@
 """Reads what bears on module resolution out of package.json, tsconfig and bundler configs."""
 
-import json
 import re
 from typing import Any
 
 Config = dict[str, Any]
 
 UNREADABLE = "unreadable"
+MAX_TARGETS = 100  # of one alias; every import may try them all
 JSON_CONFIG = r"package\.json|[tj]sconfig(?:[.-][\w.-]+)?\.json"
-TOOL_CONFIG = (
-    r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)[\w.-]*\.config\.[\w.]+|\.mocharc\.\w+"
-)
+TOOL_CONFIG = r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)(?>[\w.-]*?\.config\.)[\w.]+|\.mocharc\.\w+"
 STRING_OR_NOISE = r'(?s)("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
 STRING_OR_LAST_COMMA = r'("(?:\\.|[^"\\])*+"?)|,(?=\s*+[}\]])'
 FOLDER_CALL = (
-    r"""[\w.]*(?:resolve|join|fileURLToPath)\((?:[\w.]+(?:\(\))?,\s*|new URL\()?\s*["']([^"'\n]*)["']"""
+    r"""[\w.]*(?:resolve|join|fileURLToPath)\((?:[\w.]+(?:\(\))?,|new URL\()?\s*+["']([^"'\n]*)["']"""
 )
 ALIAS_KEY = (
     r"""["']?(?<![\w@~#$/-])([\w@~#$/-]++)["']?\s*:\s*(?:"""
@@ -22,7 +20,7 @@ ALIAS_KEY = (
     + r"""|["']((?:\.?/|src\b)[^"'\n]*)["'])"""
 )
 ALIAS_ENTRY = r"""find:\s*["']([^"'\n]+)["'],\s*replacement:\s*""" + FOLDER_CALL
-JEST_MAPPING = r"""["']\^?([\w@~#$/-]+)(\(\.[*+]\))?\$?["']\s*:\s*\[?\s*["']<rootDir>/([^"'\n]*)["']"""
+JEST_MAPPING = r"""["']\^?([\w@~#$/-]+)(\(\.[*+]\))?\$?["']\s*+:\s*+\[?\s*+["']<rootDir>/([^"'\n]*)["']"""
 
 
 def is_config(name: str) -> bool:
@@ -37,6 +35,8 @@ def is_tool_config(name: str) -> bool:
 
 def read_json_config(text: str) -> Config:
     """Only fields of the right type are kept, so that a new version or script changes nothing here."""
+    import json  # a config that is in the cache does not need it
+
     try:
         data = _loads(text)
     except (ValueError, RecursionError):
@@ -50,8 +50,8 @@ def read_json_config(text: str) -> Config:
         "entries": _strings([data.get(key) for key in ("source", "module", "main", "types")]),
         "exports": _subpaths(data.get("exports")),
         "imports": _subpaths(data.get("imports"), "#"),
-        "paths": {key: _strings(value) for key, value in _mapping(options.get("paths")).items()},
-        "rootDirs": _strings(options.get("rootDirs")),
+        "paths": {key: _targets(value) for key, value in _mapping(options.get("paths")).items()},
+        "rootDirs": _targets(options.get("rootDirs")),
         "aliases": _jest_aliases(json.dumps(data["jest"])) if "jest" in data else {},
     }
     for source, keys in ((data, ("name",)), (options, ("baseUrl", "outDir", "rootDir"))):
@@ -76,6 +76,8 @@ def _jest_aliases(text: str) -> dict[str, list[str]]:
 
 
 def _loads(text: str) -> object:
+    import json
+
     try:
         return json.loads(text)
     except ValueError:
@@ -86,8 +88,12 @@ def _loads(text: str) -> object:
 def _subpaths(value: object, start: str = ".") -> dict[str, list[str]]:
     """Each subpath with the targets of all its conditions."""
     if isinstance(value, dict) and any(key.startswith(start) for key in value):
-        return {key: _strings(targets) for key, targets in value.items()}
-    return {".": _strings(value)} if value else {}
+        return {key: _targets(targets) for key, targets in value.items()}
+    return {".": _targets(value)} if value else {}
+
+
+def _targets(value: object) -> list[str]:
+    return _strings(value)[:MAX_TARGETS]
 
 
 def _strings(value: object) -> list[str]:

@@ -47,7 +47,8 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[Table, Linker]:
         table, stale = _empty(files)._replace(configs=configs), set(files)
     linker = Linker(snapshot, store, table.configs, table.extended)
     _link(table, stale, linker, snapshot, store)
-    if not saved or len(stale) >= min(FILES_WORTH_SAVING, len(files)):
+    # The next run is likelier to be near this head than near its base.
+    if not saved or (snapshot.is_head and len(stale) >= min(FILES_WORTH_SAVING, len(files))):
         store.put(KIND, {key: marshal.dumps(tuple(table))})
     return table, linker
 
@@ -94,7 +95,9 @@ def _link(table: Table, stale: Collection[str], linker: Linker, snapshot: Snapsh
             table.holders[mark].discard(path)
         table.exports.pop(path, None)
     table.unread.clear()
-    for path, scan in scan_files(snapshot, store, [path for path in table.files if path in stale]).items():
+    for path, scan in scan_files(
+        snapshot, store, sorted(path for path in stale if path in table.files)
+    ).items():
         if scan is None:
             table.unread.add(path)
             continue

@@ -36,7 +36,12 @@ def folders_above(path: str) -> list[str]:
 
 
 def all_folders(paths: Iterable[str]) -> set[str]:
-    return {above for folder in set(map(folder_of, paths)) for above in folders_above(folder)}
+    folders = set()
+    for folder in map(folder_of, paths):
+        while folder not in folders:
+            folders.add(folder)
+            folder = folder_of(folder[:-1])
+    return folders
 
 
 def join(folder: str, relative: str) -> str:

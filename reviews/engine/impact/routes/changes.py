@@ -14,8 +14,8 @@ REDIRECT_FILE = (
     r"(?:^|/)(?:next\.config\.\w+|vercel\.json|netlify\.toml|_redirects|redirects\.(?:[cm]?[jt]s|json))$"
 )
 REDIRECT_SOURCE = (
-    r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]*)["'`][^{}\[]{0,500}?\b(?:destination|to)\b"""
-    r"|(?m:^(/\S*)[ \t]+(?:/|https?:))"
+    r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]{0,1000})["'`][^{}\[]{0,500}?\b(?:destination|to)\b"""
+    r"|(?m:^(/\S{0,1000})[ \t]+(?:/|https?:))"
 )
 DECLARES_ROUTES = r"""(?i)\brout|express|fastify|hono|koa|flask|fastapi|quart|\(\s*['"`]/"""
 WORD = r"[\w-]+"

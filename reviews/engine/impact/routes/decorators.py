@@ -7,6 +7,7 @@ from reviews.engine.impact.routes.mounting import Entry
 from reviews.engine.impact.symbols.nodes import (
     argument,
     called_name,
+    callee,
     children,
     code_at,
     dotted,
@@ -44,7 +45,11 @@ def read_decorated(words: Vocabulary, path: str, text: str) -> Iterator[Entry]:
                 else ""
             )
             prefix = string_of(argument(call, None, words.prefix))
-            yield Entry("router", dotted(field(call.parent, "left")), prefix, first_line(call), name=name)
+            variable = dotted(field(call.parent, "left"))
+            yield Entry("router", variable, prefix, first_line(call), name=name)
+            if maker := _function_returning(variable, call):
+                yield Entry("router", maker, None, 1)
+                yield Entry("mount", maker, None, 1, variable)
     decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
     for pattern in (rf"@[\w.]+\.({decorators})\(", rf"\.({others})\("):
         for word in code_at(path, text, pattern):
@@ -53,6 +58,13 @@ def read_decorated(words: Vocabulary, path: str, text: str) -> Iterator[Entry]:
                 if router in ("app", "application") and _is_parameter(router, call):
                     yield Entry("router", router, None, first_line(call))
                 yield from _entries(words, router, member_name(word.parent), call)
+
+
+def _function_returning(variable: str, node: "Node") -> str:
+    """Other files mount such a router by calling the function."""
+    function = next((above for above in ancestors(node) if above.type == "function_definition"), None)
+    last = children(field(function, "body"))[-1:]
+    return text_of(field(function, "name")) if last and text_of(last[0]) == f"return {variable}" else ""
 
 
 def _is_parameter(name: str, node: "Node") -> bool:
@@ -65,7 +77,8 @@ def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Itera
     if action in words.mounters:
         position = words.mounters[action]
         prefix = string_of(argument(call, 0 if position else None, words.prefix))
-        target = dotted(argument(call, position, "app" if position else "router"))
+        mounted = argument(call, position, "app" if position else "router")
+        target = dotted(mounted) or dotted(callee(mounted))
         name = literal(argument(call, None, "name")) if words.named_routers else ""
         yield Entry("mount", router, prefix, line, target, name=name)
         return

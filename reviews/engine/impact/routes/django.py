@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 PATTERNS = "urlpatterns"
-URLCONF = r"(?:^|/)(?:\w*urls\w*|urls/[\w/]+)\.py$"
+URLCONF = r"(?:^|/)(?:(?>\w*?urls)\w*+|urls/[\w/]++)\.py$"
 
 
 def find(project: Project) -> Iterator[Route]:

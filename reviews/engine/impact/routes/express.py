@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviews.engine.impact.records import Route
@@ -47,9 +48,9 @@ CONSTRUCTION = r"""(?:xpress|astify|Koa|Hono|Router)(?:['"]\))?([(<])"""
 # The usual names for a router that was made elsewhere. An HTTP client's are not among them.
 HANDED_ROUTER = r"(?:this\.)?(?:app|server|fastify|instance|routes?|\w*[rR]outer)"
 CALL = rf"""\.({"|".join(VERBS)}|use|route|register|prefix|basePath)\s*[(<]"""
-WORTH_PARSING = (
-    rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.*>)?\(\s*['"`][/*]|\.register\(|\.route\(|{CONSTRUCTION}"""
-)
+IMPORTED = r"(?:import|const|let|var)\b([^=;(]{0,2000}?)(?:\bfrom\b|= *require)"
+MAX_TABLES = 20  # of mounts, in one file
+WORTH_PARSING = rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.{0, 300}>)?\(\s*['"`][/*]|\.register\(|\.route\(|{CONSTRUCTION}"""
 
 
 def find(project: Project) -> Iterator[Route]:
@@ -93,6 +94,11 @@ class ServerFile:
         self.entries: list[Entry] = []
         self.keys: dict[tuple[int, str], str] = {}  # by the function that holds the variable, and its name
         self.known: set[str] = set()
+        self.tables = 0
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        return set(re.findall(r"[\w$]+", " ".join(re.findall(IMPORTED, self.text))))
 
     def declare(self, call: "Node") -> None:
         key, holder = f"@{call.start_byte}", call
@@ -126,13 +132,7 @@ class ServerFile:
                     if not _function_around(function):
                         self._publish(key, function)
                 return key
-        if (
-            (0, name) not in self.keys
-            and is_sure
-            and not re.search(
-                rf"(?:import|const|let|var)\b[^=;(]*\b{name}\b[^=;(]*(?:from|= *require)", self.text
-            )
-        ):
+        if (0, name) not in self.keys and is_sure and name not in self._imported:
             self.entries.append(Entry("router", name, None, 1))
         return self.keys.get((0, name), name)
 
@@ -183,7 +183,9 @@ class ServerFile:
     def _read_use(self, router: str, given: "list[Node]", line: int) -> None:
         first, last = dotted(given[0]).partition("."), dotted(given[-1]).partition(".")
         if len(given) > 1 and first[2] and first[0] == last[0]:  # in a loop over a table of mounts
-            for key in code_at(self.path, self.text, rf"({re.escape(first[2])})\s*:"):
+            self.tables += 1
+            text = self.text if self.tables <= MAX_TABLES else ""
+            for key in code_at(self.path, text, rf"({re.escape(first[2])})\s*:"):
                 row = properties(key.parent.parent if key.parent else None)
                 if first[2] in row and last[2] in row:
                     self._mount(router, string_of(row[first[2]]), [row[last[2]]], first_line(key))

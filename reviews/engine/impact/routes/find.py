@@ -22,7 +22,7 @@ from reviews.engine.impact.routes import (
     sveltekit,
     tanstack,
 )
-from reviews.engine.impact.routes.project import MAX_PATH_CHARS, MAX_ROUTES, TOO_MANY, Project
+from reviews.engine.impact.routes.project import MAX_ROUTE_CHARS, MAX_ROUTES, TOO_MANY, Project
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:
@@ -73,9 +73,9 @@ def _bounded(routes: Iterator[Route], project: Project) -> Iterator[Route]:
         if count == MAX_ROUTES:
             project.note_cut(TOO_MANY)
             return
-        if len(route.path) <= MAX_PATH_CHARS:
+        if len(route.path) <= MAX_ROUTE_CHARS:
             yield route
         else:
             project.note_cut(
-                f"A route in {route.file} is over {MAX_PATH_CHARS:,} characters, and was left out."
+                f"A route in {route.file} is over {MAX_ROUTE_CHARS:,} characters, and was left out."
             )

@@ -13,10 +13,10 @@ MAX_URL_PARTS = 50  # what follows counts as part of the last
 # How closely a segment pins a URL down. Of two routes that match, the one that is closer first wins.
 LITERAL, MIXED, TYPED, PARAMETER, REST = 5, 4, 3, 2, 1
 PARAMETER_SPELLINGS = (
-    r"\[\[?[^\]]*\]\]?|<[^<>]*>|\{[^{}]*\}|:\w+(?:\([^()]*\))?[?*+]?|\*\w*|\((?:[^()]|\([^()]*\))*\)\??"
+    r"\[\[?[^\[\]]*+\]\]?|<[^<>]*>|\{[^{}]*\}|:\w+(?:\([^()]*\))?[?*+]?|\*\w*|\((?:[^()]|\([^()]*\))*\)\??"
     r"|^\$\w*$"
 )
-SEGMENT = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|\{[^{}]*\}|[^/])+"
+SEGMENT = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]|\{[^{}]*\}|[^/])++"
 CATCH_ALL = (
     r"\[\[?\.\.\..*|<path:.*|\{\w+:path\}|\{?/?\*\w*\}?|:\w+(?:[*+]|\{\.[*+]\})|\((?:\?P<\w+>)?\.[*+]\)|\$"
 )
@@ -158,7 +158,7 @@ def _spellings(path: str) -> list[str]:
 def _url_parts(target: str) -> list[str] | None:
     """None for what is no URL, and for a URL of which nothing is known."""
     path = re.split(r"\?|#(?!/)", target.strip(), maxsplit=1)[0].replace("/#/", "/")
-    path, origins = re.subn(r"^(?:(?:https?:)?//[^/]*|\*+(?=/))", "", path)
+    path, origins = re.subn(r"^(?:(?:https?:)?//[^/]*|\*++(?=/))", "", path)
     if not origins and not path.startswith("/") and ("/" not in path or ":" in path):
         return None
     parts = [part for part in path.split("/", MAX_URL_PARTS) if part not in ("", ".")]

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.project import (
-    MAX_PATH_CHARS,
+    MAX_ROUTE_CHARS,
     MAX_ROUTES,
     TOO_MANY,
     Project,
@@ -57,8 +57,11 @@ class Position(NamedTuple):
 
 
 def _entries(read: Reader, path: str, text: str) -> list[tuple[Any, ...]] | None:
-    """None for a file that is too large to parse."""
-    return [tuple(entry) for entry in read(path, text)] if len(text) <= MAX_PARSED_CHARS else None
+    """None for a file that is too large or too deeply nested to read."""
+    try:
+        return [tuple(entry) for entry in read(path, text)] if len(text) <= MAX_PARSED_CHARS else None
+    except RecursionError:
+        return None
 
 
 class Routers:
@@ -113,7 +116,7 @@ class Routers:
         return found.file, found.name or self.dialect.default_router
 
     def _with_constants(self, path: str, text: str, depth: int = 0) -> str:
-        """Puts in the values of constants. One that is set at run time counts as empty."""
+        """One that is set at run time counts as empty, or between two slashes as a parameter."""
         parts = text.split(MARK)
         for index in range(1, len(parts), 2):
             found = self.modules.locate(path, parts[index])
@@ -121,10 +124,13 @@ class Routers:
             value = constants.get(found.name)
             if value is None and found.file.endswith(".py"):
                 value = constants.get(found.name.rpartition(".")[2])
-            parts[index] = (
-                self._text(found.file, value, depth + 1) if value and depth < MAX_CONSTANT_DEPTH else ""
-            )
-        return "".join(parts)[: 2 * MAX_PATH_CHARS]
+            if value is not None and depth < MAX_CONSTANT_DEPTH:
+                parts[index] = self._text(found.file, value, depth + 1)
+            elif parts[index - 1].endswith("/") and "".join(parts[index + 1 : index + 2]).startswith("/"):
+                parts[index] = "{" + parts[index].rpartition(".")[2] + "}"
+            else:
+                parts[index] = ""
+        return "".join(parts)[: 2 * MAX_ROUTE_CHARS]
 
     def routes(self) -> Iterator[Route]:
         mounted = {

@@ -23,7 +23,7 @@ def read(text: str) -> list[tuple[str, int]]:
         (
             n
             for n, line in enumerate(lines)
-            if re.match(r"""(?:\s+"|["']?)paths["']?\s*:\s*\{?\s*(?:#.*)?$""", line)
+            if re.match(r"""(?:\s+"|["']?)paths["']?\s*+:\s*+\{?\s*+(?:#.*)?$""", line)
         ),
         None,
     )
@@ -48,5 +48,7 @@ def _indent(line: str) -> int:
 def _read_compact(text: str) -> list[tuple[str, int]]:
     """JSON that is not laid out one key a line."""
     start = re.search(r'"paths"\s*:', text)
-    keys = re.findall(r'"(/[^"]*)"\s*:\s*\{', text[start.end() :]) if start else []
-    return [(key, text.count("\n", 0, start.start()) + 1) for key in keys if start]
+    if not start:
+        return []
+    line = text.count("\n", 0, start.start()) + 1
+    return [(key, line) for key in re.findall(r'"(/[^"]*)"\s*:\s*\{', text[start.end() :])]

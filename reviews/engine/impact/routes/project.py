@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MAX_ROUTES = 50_000  # of one framework; mounts multiply, so a few lines can declare any number
-MAX_PATH_CHARS = 1_000  # of one route
+MAX_ROUTE_CHARS = 1_000  # of one route
 TOO_MANY = f"Reading routes stopped at {MAX_ROUTES:,}."
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 NEVER_SERVED = {"node_modules", "site-packages", ".next", "__tests__", "__mocks__", "__fixtures__"}
@@ -104,4 +104,4 @@ def _is_test_folder(name: str) -> bool:
 def join(*parts: str) -> str:
     """One slash between parts and one in front. A closing slash is the last part's to give."""
     path = "/" + re.sub(r"//+", "/", "/".join(filter(None, parts))).lstrip("/")
-    return path[: 2 * MAX_PATH_CHARS]  # a route that is this long is left out in the end
+    return path[: 2 * MAX_ROUTE_CHARS]  # a route that is this long is left out in the end

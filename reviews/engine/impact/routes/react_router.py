@@ -46,7 +46,7 @@ def read(path: str, text: str) -> list[Entry]:
     )
     tree = (
         parse(path, text)
-        if has_helpers or has_objects or re.search(r"Route\s[^<]*?\bpath=|<Route\s", text)
+        if has_helpers or has_objects or re.search(r"Route\s[^<]{0,1000}?\bpath=|<Route\s", text)
         else None
     )
     table = RouteFile(has_helpers)

@@ -44,7 +44,7 @@ def _parts(stem: str) -> tuple[str, ...]:
     if slash and ("/" in folder or name not in FOLDER_ENTRIES):
         return ()
     parts = re.findall(
-        r"(?:\[[^\]]*\]|[^.])+", f"{folder}._index" if name == "_index" and slash else folder or name
+        r"(?:\[[^\[\]]*\]|[^.])+", f"{folder}._index" if name == "_index" and slash else folder or name
     )
     return tuple(parts[:-1] if parts[1:] and parts[-1] in ("_layout", "route") else parts)
 
@@ -66,4 +66,4 @@ def _segment(part: str) -> str:
         return _segment(part[1:-1]) + "?"
     if part.startswith("$"):
         part = "*" if part == "$" else ":" + part[1:]
-    return re.sub(r"\[([^\]]*)\]", r"\1", part)
+    return re.sub(r"\[([^\[\]]*)\]", r"\1", part)

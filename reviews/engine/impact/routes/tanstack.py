@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.impact.routes.project import MAX_PATH_CHARS, Project, join, may_be_served
+from reviews.engine.impact.routes.project import MAX_ROUTE_CHARS, Project, join, may_be_served
 from reviews.engine.impact.routes.react_router import views_of
 from reviews.engine.impact.symbols.nodes import (
     argument,
@@ -39,7 +39,7 @@ def read_file_route(text: str) -> tuple[str, int] | None:
         if "Root" in text_of(word):
             return "", first_line(word)
         if identity := literal(argument(word.parent, 0)):
-            return identity[: MAX_PATH_CHARS + 1], first_line(word)
+            return identity[: MAX_ROUTE_CHARS + 1], first_line(word)
     return None
 
 

@@ -11,7 +11,7 @@ from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.references import SETTINGS
 from reviews.engine.impact.links.tree import name_of
 from reviews.engine.impact.needles import Needles
-from reviews.engine.impact.selection.catalogues import lost_lines
+from reviews.engine.impact.selection.lines import edited_lines
 from reviews.engine.limits import MAX_CONFIG_BYTES
 
 LOCKFILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
@@ -50,7 +50,7 @@ def only_adds(change: Change, changed: ChangedPath, graph: Graph) -> bool:
     before, after = change.base.text(changed.path), change.head.text(changed.path)
     if before is None or after is None or (graph.clauses(changed.path) and not is_settings):
         return False
-    lost, gained = _code(lost_lines(before, after)), _code(lost_lines(after, before))
+    lost, gained = map(_code, edited_lines(change, changed))
     if is_settings:
         return not lost and _are_own_settings(gained, before, change)
     if any(re.search(PLUGIN, line) for line in gained):

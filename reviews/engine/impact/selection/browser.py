@@ -2,11 +2,12 @@
 
 import re
 
-from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.impact.records import ReachedRoute, Route
 from reviews.engine.impact.routes.match import takes_parameter
+from reviews.engine.impact.routes.project import may_be_served
 from reviews.engine.impact.selection.choice import IN_DOUBT, Choice
+from reviews.engine.impact.selection.habits import habits_of
 from reviews.engine.impact.selection.visits import Visitors, reached_routes
 from reviews.engine.impact.selection.walk import Walk, chain_to
 from reviews.engine.impact.survey import Survey
@@ -53,7 +54,7 @@ def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
         shell.add(path)
         shell.finish()
         causes = (part for part in shell.files if part in around_pages.files and part not in head.tests)
-        if cause := next(causes, None):
+        if cause := next(filter(may_be_served, causes), None):
             reached += [ReachedRoute(route, chain_to(cause, files)) for route in routes]
     return reached
 
@@ -78,7 +79,9 @@ def choose_wanderers(
         for spec in specs:
             choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
     else:
-        ways = facts_per_blob(head.snapshot, head.store, "way in", specs, _way_in)
+        ways = {
+            spec: way for spec, (_, way) in habits_of(head.snapshot, head.store, choice.in_browser).items()
+        }
         known = visitors.with_known_route()
         only_views = all(path.endswith(VIEW_ENDINGS) or path in choice.inventory for path in files)
         # A test writes a fixed address out, and learns one that holds an id.
@@ -91,13 +94,3 @@ def choose_wanderers(
         ]
         for spec in unknown:
             choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
-
-
-def _way_in(spec: str) -> str:
-    """Whether its tests ask only for `request`, or open an address that they get at run time."""
-    fixtures = set(re.findall(r"\w+", " ".join(re.findall(r"async\s*\(\s*\{([^{}]*)\}", spec))))
-    if fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec):
-        return "api"
-    opened = set(re.findall(r"\.(?:goto|visit)\((\w+)\b", spec))
-    awaited = re.findall(r"\b(\w++) = await ", spec) if opened else ()
-    return "learnt address" if opened.intersection(awaited) else ""

@@ -1,13 +1,13 @@
 """Translation catalogues. All of an application loads one, but a message matters only where it is shown."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.tree import all_folders, folder_of, folders_above
+from reviews.engine.impact.selection.lines import edited_lines
 
 FOLDER = r"(?:^|/)(?:_?locales?|i18n|translations?|langs?|languages|messages)/"
 ENDINGS = (".json", ".po", ".yml", ".yaml")
@@ -51,7 +51,7 @@ class Messages:
         if changed.path.endswith(".po"):
             users = [_sources_of(entry, changed.path, change) for entry in _lost_entries(before, after)]
         else:
-            keys = {entry[1] for line in lost_lines(before, after) if (entry := re.match(ENTRY, line))}
+            keys = {entry[1] for line in edited_lines(change, changed)[0] if (entry := re.match(ENTRY, line))}
             if len(keys) > MAX_KEYS or (before.count("\n") < 2 and before.strip("{} \r\n")):
                 return None
             users = [self._users_of(key) or self._former_users(key) for key in sorted(keys)]
@@ -77,18 +77,6 @@ class Messages:
             for end in set(re.findall(QUOTED_KEY, text)):
                 quoting.setdefault(end, []).append(edited[path])
         return quoting
-
-
-def lost_lines(before: str, after: str) -> list[str]:
-    """Counted, since a line can stand many times. A comma that a new neighbour needs is no change."""
-    old, new = (text.replace("\r", "").replace(",\n", "\n").split("\n") for text in (before, after))
-    while old and new and old[-1] == new[-1]:
-        del old[-1], new[-1]
-    same = next(
-        (at for at, (was, now) in enumerate(zip(old, new, strict=False)) if was != now),
-        min(len(old), len(new)),
-    )
-    return list(Counter(old[same:]) - Counter(new[same:]))
 
 
 def _lost_entries(before: str, after: str) -> list[str]:

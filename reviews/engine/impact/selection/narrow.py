@@ -33,7 +33,7 @@ HOOK = (
     r"|get_(?:queryset|object|context\w*|form\w*|serializer\w*|initial|success_url)|form_\w*valid|has_\w*permission"
     r"|authenticate\w*|set[uU]p\w*|tear[dD]own\w*"
 )
-WHOLE = "*"
+WHOLE, ANY_NAME = "*", ""
 LONGEST_ENTRY = 100  # lines of one route in a URLconf; a longer one counts as edited
 
 
@@ -45,6 +45,7 @@ class NarrowWalk:
         self._blocks = Outlines(change.head, store, wide.files)
         self._through_package: dict[str, list[str]] = {}
         self._urlconfs: dict[str, tuple[list[str], str]] = {}  # the lines now, and the text before
+        self._by_taken_name: dict[str, dict[str, list[str]]] = {}
         self._hit: dict[str, set[int]] = {}
         self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
         self._classes: dict[str, set[str]] = {}  # those with a reached method
@@ -157,18 +158,28 @@ class NarrowWalk:
         is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
         # A reached view is followed by its route, so the URLconfs that include its own have no part in it.
         lists_views = path.endswith("urls.py") and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
-        importers = sorted(self._graph.clauses(path).items())
-        takers = (importer for importer, clauses in importers if name == WHOLE or name in clauses)
-        self._blocks.load(importer for importer in takers if importer not in self._specs)
-        for importer, clauses in importers:
-            if lists_views and importer.endswith("urls.py") and "{" not in clauses:
-                continue
-            if importer != path and not is_page_asset(path, importer):
-                is_used |= self._pass_on(path, name, importer, clauses)
+        takers = self._takers(path)
+        named = takers.get(ANY_NAME if name == WHOLE else name, [])
+        self._blocks.load(importer for importer in named if importer not in self._specs)
+        clauses = self._graph.clauses(path)
+        for importer in sorted({*named, *takers.get(WHOLE, ())}):
+            if not (lists_views and importer.endswith("urls.py") and "{" not in clauses[importer]):
+                is_used |= self._pass_on(path, name, importer, clauses[importer])
         for user in self._users_through_package(path):
             is_used |= self._use_module(path, name, user, name_of(path).removesuffix(".py"))
         if not is_used and self._defines(path, name) and (path, name) not in self._added:
             self._unused[path, name] = None
+
+    def _takers(self, path: str) -> dict[str, list[str]]:
+        """The importers by each name that they take, so that a name need not ask them all."""
+        if path not in self._by_taken_name:
+            takers = self._by_taken_name[path] = {}
+            for importer, clauses in self._graph.clauses(path).items():
+                if importer != path and not is_page_asset(path, importer):
+                    use = read_clauses(clauses)
+                    for name in (ANY_NAME, *(there for there, _ in use.bound + use.passed_on)):
+                        takers.setdefault(name, []).append(importer)
+        return self._by_taken_name[path]
 
     def _users_through_package(self, path: str) -> list[str]:
         """`views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it."""

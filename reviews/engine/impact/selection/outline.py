@@ -6,6 +6,7 @@ stands for the whole file, so a misreading selects more tests, not fewer.
 
 import re
 import zlib
+from functools import lru_cache
 from itertools import pairwise
 
 # Its names ("" for a bare statement), the class that it is a method of, its words, and a checksum.
@@ -26,7 +27,11 @@ PYTHON_STRING = (
     r"""(?:\b[rbufRBUF]{1,2})?(?:\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)|#.*"""
 )
 FILE_OR_MODULE = r"[\w/%{}-]*+(?:[.:][\w/%{}-]++)++"
-PYTHON_BINDING = r"\n {4,}((?:\w+, )*\w+) = |\bfor ([\w, ]{1,80}?) in |\bas (\w+):"
+PYTHON_BINDINGS = (
+    r"\n {4,}+((?:\w++, )*+\w++) = ",
+    r"for (?<!\wfor )([\w, ]{1,80}?) in ",
+    r"as (?<!\was )(\w++):",
+)
 # Not the key of a keyword argument.
 PYTHON_CHAIN = r"(?<![\w.])(?=[\w.])(\w*+)(?!=[^=])((?:\.\w+)*+)(\(?)"
 PYTHON_PROPERTY = r"@\w*[pP]roperty|@\w+\.setter"
@@ -126,6 +131,7 @@ def _block(names: str, text: str, mark: str = "") -> Block:
     return names, "", mark + f" {mark}".join(set(re.findall(WORD, text))), _checksum(text.strip())
 
 
+@lru_cache(maxsize=1024)  # most definitions of an edited file are the same before and after
 def _python_block(name: str, text: str, owner: str = "") -> Block:
     """Its words are the names that it reads, ".attribute", ".method(", "module.name" and "/file.html"."""
     words = {DECORATED} if text.lstrip().startswith("@") else set()
@@ -144,18 +150,20 @@ def _python_block(name: str, text: str, owner: str = "") -> Block:
         )
 
     code = re.sub(PYTHON_STRING, without_string, text)
-    local = {
-        word for bound in re.findall(PYTHON_BINDING, code) for word in re.findall(r"\w+", "".join(bound))
-    }
+    bound = " ".join(names for pattern in PYTHON_BINDINGS for names in re.findall(pattern, code))
+    local = set(re.findall(r"\w+", bound))
+    has_globals = "global " in code
     if signature := re.search(r"def \w+(\([^)]*)", code):
         local.update(re.findall(r"[(,*]\s*(\w+)", signature[1]))
     for first, rest, call in set(re.findall(PYTHON_CHAIN, code)):
-        parts = [first, *rest.split(".")[1:]]
-        if first not in local or (call and not rest) or "global " in code:
+        if first not in local or (call and not rest) or has_globals:
             words.add(first)
+        if not rest:
+            continue
+        parts = [first, *rest.split(".")[1:]]
         words.update(f".{part}" for part in parts[1:])
         words.update(f"{left}.{right}" for left, right in pairwise(parts) if left not in local)
-        if rest and (call or (first == "self" and len(parts) == 2)):
+        if call or (first == "self" and len(parts) == 2):
             words.add(f".{parts[-1]}(")
     words.discard("")
     if owner and not re.search(PYTHON_PROPERTY, text):

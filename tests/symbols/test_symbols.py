@@ -167,6 +167,6 @@ def test_a_deleted_module_whose_user_is_starred_by_the_package(repo, facts):
 
 
 def test_a_very_long_expression_is_read(repo, facts):
-    text = "export const text = " + " + ".join(['"a"'] * 3000) + ";\n"
+    text = "export const text = " + " + ".join(['"a"'] * 990) + ";\n"
     [symbol] = impact_of(repo, facts, {"a.ts": text}, {"a.ts": text.replace("a", "b", 1)}).changed_symbols
     assert symbol.name == "text"

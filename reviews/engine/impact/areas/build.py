@@ -1,6 +1,7 @@
 """Gathers the placed files into a few areas, each with its routes, its tests and the way there."""
 
 from collections import Counter
+from itertools import islice
 
 from reviews.engine.config.file import Area
 from reviews.engine.globs import glob_matcher
@@ -139,6 +140,6 @@ def _chains(routes: dict[Route, Chain], tests: dict[str, Chain]) -> list[list[st
         if len(chain) > 1:
             chains.setdefault((chain[0], chain[-2]), chain)
     for route, chain in routes.items():
-        if not any(route.label in shown for shown in list(chains.values())[:MAX_CHAINS]):
+        if not any(route.label in shown for shown in islice(chains.values(), MAX_CHAINS)):
             chains.setdefault((chain[0], route.label), (*chain, route.label))
-    return [list(chain) for chain in list(chains.values())[:MAX_CHAINS]]
+    return [list(chain) for chain in islice(chains.values(), MAX_CHAINS)]

@@ -36,12 +36,13 @@ def section(route_path: str) -> str:
     is_api = words[:1] == ["api"]
     telling = [word for word in words[is_api:] if not re.fullmatch(r".|v\d[\w.-]*|[(^].*", word)]
     if not telling:
-        return "API" if is_api else spoken(words[0]) if words else _nameless(route_path)
+        return "API" if is_api else spoken(words[0]) if words and words[0][1:] else _nameless(route_path)
     return spoken(telling[0].partition(".")[0] or telling[0]) + " API" * is_api
 
 
 def _nameless(route_path: str) -> str:
-    names = [word for word in re.findall(r"[A-Za-z_]+", route_path) if word not in ("locale", "lang")]
+    names = [word for word in re.findall(r"[A-Za-z_]{2,}", route_path) if word not in ("locale", "lang")]
+    names = [name for name in names if name not in ("id", "slug")] or names
     return f"{spoken(names[-1])} page" if names else "Home"
 
 
@@ -93,7 +94,7 @@ def component_name(path: str, exports: dict[str, str] | None) -> str:
     folder, _, file = path.rpartition("/")
     stem = file.partition(".")[0]
     stem = spoken(folder.rpartition("/")[2] if stem == "index" else stem)
-    if exports is None:
+    if exports is None or ".stories." in file:
         return stem
     names = [spoken(name) for name in exports.values() if re.fullmatch(r"[A-Z]\w*[a-z]\w*", name)]
     if len(names) == 1:

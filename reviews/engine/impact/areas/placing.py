@@ -35,7 +35,9 @@ class Placer:
     ) -> None:
         self.owner_map = [(area.name, glob_matcher(area.paths)) for area in areas]
         self.walker = walker
-        self.changes = changes
+        self.changed_routes: dict[str, list[Route]] = {}
+        for each in changes:
+            self.changed_routes.setdefault(each.file, []).extend(filter(None, [each.new or each.old]))
         self.modules = modules
         self.base = base
 
@@ -74,9 +76,7 @@ class Placer:
 
     def _reach(self, file: FileScope) -> Reach:
         reach = self.walker.reach(file.path)
-        changed = [
-            route for each in self.changes if each.file == file.path and (route := each.new or each.old)
-        ]
+        changed = self.changed_routes.get(file.path, [])
         edited = [route for route in self.walker.declared.get(file.path, ()) if route.line in file.changed]
         own: dict[Route, Chain] = dict.fromkeys(changed + edited, (file.path,))
         if not own and not reach.routes:

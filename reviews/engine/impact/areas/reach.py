@@ -1,6 +1,6 @@
 """The routes and tests that stand nearest to one changed file."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
@@ -36,10 +36,13 @@ class Walker:
         self.table = RouteTable(routes)
         self.inventory = inventory
         self.specs = [path for path, file in inventory.items() if file.is_spec]
-        self.head = head
         self.graph = graph
         self.affected = affected
         self.tests = {test.path for test in affected.tests}
+        self._views = cache(
+            lambda path: [(name, text_of(node)) for name, node in definitions(path, head.text(path) or "")]
+        )
+        self._users = cache(self._reached_users)
         self.served: dict[str, list[Route]] = {}
         self.declared: dict[str, list[Route]] = {}
         for route in (route for route in routes if not route.file.startswith(SIDE_PROJECTS)):
@@ -69,8 +72,9 @@ class Walker:
             chains = {user: (path,) if file.is_spec else (path, user) for user in users}
             for target in dict.fromkeys(visit.target for visit in file.visits) if chains else ():
                 for route in self.table.visited(target):
-                    found[route] = (
-                        chains | found.get(route, {}) if not file.is_spec else found.get(route, {}) | chains
+                    known = found.setdefault(route, {})
+                    known.update(
+                        (user, chain) for user, chain in chains.items() if file.is_spec or user not in known
                     )
         return found
 
@@ -84,8 +88,8 @@ class Walker:
             routes |= {route: chains[path] for route in self.served.get(path, ()) if route not in routes}
             # Whatever imports a page or a table of routes is wiring, which leads to every other page.
             is_end = path in self.served or path in self.tables
-            for user in self.graph.importers(path):
-                if user not in chains and user in self.affected.files and (not is_end or user in self.tests):
+            for user in self._users(path, is_end):
+                if user not in chains:
                     chains[user] = (*chains[path], user)
                     pending.append(user)
             if len(pending) > MAX_FILES_WALKED:
@@ -93,15 +97,17 @@ class Walker:
         exact = self._own_view_touched(start, routes)
         return Reach(exact or routes, tests, len(pending) > MAX_FILES_WALKED and not exact)
 
+    def _reached_users(self, path: str, only_tests: bool) -> list[str]:
+        users = (user for user in self.graph.importers(path) if user in self.affected.files)
+        return [user for user in users if not only_tests or user in self.tests][: MAX_FILES_WALKED + 1]
+
     def _own_view_touched(self, start: str, routes: dict[Route, Chain]) -> dict[Route, Chain]:
         """One file of views serves many routes, of which a change usually concerns a few."""
         touched = set(self.touched.get(start, ()))
         for *_, step, handler in {chain for route, chain in routes.items() if route.symbol and chain[1:]}:
             if not grammar_of(step):  # a template, which its view names
-                text, name = self.head.text(handler) or "", step.rpartition("templates/")[2]
-                touched.update(
-                    (handler, view) for view, node in definitions(handler, text) if name in text_of(node)
-                )
+                name = step.rpartition("templates/")[2]
+                touched.update((handler, view) for view, code in self._views(handler) if name in code)
         exact = {route for route in routes if route.symbol and (route.handlers[0], route.symbol) in touched}
         return (
             {route: chain for route, chain in routes.items() if route in exact or not route.symbol}

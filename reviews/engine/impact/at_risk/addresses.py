@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.change import Change, split_lines
+from reviews.engine.change import Change
 from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
-from reviews.engine.impact.at_risk.records import Stale, title_at, was_updated
+from reviews.engine.impact.at_risk.records import Stale, lines_of, title_at, was_updated
 from reviews.engine.impact.inventory.read import TestFile, Visit
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.changes import RouteChange
 from reviews.engine.impact.routes.match import RouteTable, is_literal, segments
 from reviews.engine.impact.study import Impact
 from reviews.engine.scope.records import ChangeScope
+from reviews.engine.wording import listing
 
 METHOD = r"\.(get|post|put|patch|delete)\("
 REQUEST = rf"{METHOD}|\b(?:fetch|request|inject)\("
@@ -36,17 +37,22 @@ def stale_addresses(change: Change, scope: ChangeScope, impact: Impact, reach: R
     ]
     texts = change.head.texts(test.path for test, _ in suspects)
     for test, visit in suspects:
-        lines = split_lines(texts[test.path])[visit.line - 1 : visit.line + LINES_TO_ASSERTION]
+        lines = lines_of(texts[test.path])[visit.line - 1 : visit.line + LINES_TO_ASSERTION]
         method = found[1].upper() if (found := re.search(METHOD, lines[0])) else ""
         old = next(
             (route for route in _taking(before.visited(visit.target), method) if route in changes), None
         )
-        before_it = split_lines(texts[test.path])[max(visit.line - 1 - LINES_OF_CALL, 0) : visit.line - 1]
+        before_it = lines_of(texts[test.path])[max(visit.line - 1 - LINES_OF_CALL, 0) : visit.line - 1]
         if not old or not _needs_page(test, lines, before_it):
             continue
         cause = changes[old]
-        if not _still_answers(visit, old, cause, _taking(reach.routes.visited(visit.target), method)):
+        serving = reach.routes.visited(visit.target)
+        if not _still_answers(visit, old, cause, _taking(serving, method)):
             title, reason = title_at(test, visit.line, texts[test.path]), _reason(visit, old, cause)
+            if method and (taken := {route.method for route in serving if route.path == old.path}):
+                reason = (
+                    f"The test sends {method} to {old.path}, which now takes only {listing(sorted(taken))}."
+                )
             yield Stale(test.path, visit.line, title, visit.target, reason, cause.file, cause.line)
 
 

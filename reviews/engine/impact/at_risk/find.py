@@ -1,11 +1,14 @@
 """The lines of tests that a change leaves stale."""
 
+from functools import cache
+
 from reviews.engine.change import Change
 from reviews.engine.impact.at_risk.addresses import stale_addresses
 from reviews.engine.impact.at_risk.members import stale_members
 from reviews.engine.impact.at_risk.names import stale_names
 from reviews.engine.impact.at_risk.reach import Reach
 from reviews.engine.impact.at_risk.records import Stale
+from reviews.engine.impact.at_risk.redirects import stale_redirects
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.unchecked import Unchecked
 from reviews.engine.impact.at_risk.values import stale_values
@@ -27,7 +30,8 @@ def find_tests_at_risk(
     sources = Sources(change.head, scope, store, unchecked.effort)
     found = [
         *stale_names(change, scope, impact),
-        *stale_members(change, scope, impact, reach, sources),
+        *stale_members(change, scope, impact, reach, sources, unchecked),
+        *stale_redirects(change, scope, impact, reach, unchecked),
         *stale_addresses(change, scope, impact, reach),
         *stale_values(change, scope, impact, store, reach, sources, unchecked),
     ]
@@ -35,6 +39,7 @@ def find_tests_at_risk(
     first: dict[tuple[str, str, str], Stale] = {}
     for stale in sorted(found):
         first.setdefault((stale.path, stale.title, stale.old_value), stale)
+    specs = cache(reach.specs)
     return [
         TestAtRisk(
             path=stale.path,
@@ -43,7 +48,7 @@ def find_tests_at_risk(
             old_value=stale.old_value,
             reason=stale.reason,
             evidence=CodeRef(file=stale.changed_file, line=stale.changed_line),
-            specs=[] if impact.inventory[stale.path].is_spec else reach.specs(stale.path),
+            specs=[] if impact.inventory[stale.path].is_spec else specs(stale.path),
             basis="script",
         )
         for stale in first.values()

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -138,7 +139,7 @@ class Losses:
         return rarest.intersection(*others)
 
     def _starting_in(self, sought: list[str]) -> Iterator[Piece]:
-        for start in set(zip(sought, sought[1:], strict=False)):
+        for start in set(pairwise(sought)):
             yield from self._by_start.get(start, ())
 
 

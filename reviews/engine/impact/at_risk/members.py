@@ -1,86 +1,195 @@
-"""Tests that use a method, a property or a model field which the change took from a class.
+"""Tests that use a method, a field or a parameter which the change took away.
 
-The type of an object in a test is unknown, so a member counts only once its name is nowhere in the source.
+The type of an object in a test is unknown. So a use counts where it names the owner, or else once the name
+is nowhere in the source.
 """
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 
 from tree_sitter import Node
 
 from reviews.engine.change import Change
+from reviews.engine.impact.at_risk.definitions import NAME
+from reviews.engine.impact.at_risk.lost_members import Member, lost_members
 from reviews.engine.impact.at_risk.reach import Reach
-from reviews.engine.impact.at_risk.records import Stale, anchor, title_at, was_updated
+from reviews.engine.impact.at_risk.records import Stale, title_at, was_updated
 from reviews.engine.impact.at_risk.sources import Sources
+from reviews.engine.impact.at_risk.unchecked import Unchecked
+from reviews.engine.impact.inventory.effort import UndecidedError
+from reviews.engine.impact.inventory.expectations import SEARCHES_BEFORE_INDEX
 from reviews.engine.impact.study import Impact
-from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.syntax import field_text, first_line, grammar_of, parse, text_of, walk
+from reviews.engine.impact.symbols.nodes import MEMBERS, callee, field
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.syntax import FUNCTIONS, ancestors, field_text, first_line, grammar_of, root_of, text_of
 
-CLASSES = ("class_definition", "class_declaration", "abstract_class_declaration")
-FUNCTIONS = ("function_definition", "statement_block")
-DEFINED = r"\s+(?:(?:async|def|static|public|readonly|get)\s+)*(\w{4,})\s*[(:=<]"
-USED = r"""(?<!self)\.(\w+)\b(?!\s*=[^=])|[(,]\s*(\w+)=|^\s*(\w+)=|patch\.object\(.*["'](\w+)["']"""
+MIN_NAME_CHARS = 4
+# A name that the test defines is its own: a mock's, a helper's or a variable's.
+OWN_NAME = r"def (\w+)\(self|\.(\w+) = |\b(\w+):"
+# What may stand between an object literal and the place that states its type.
+AROUND_LITERAL = ("array", "parenthesized_expression", "return_statement", "statement_block")
+TYPED_AS = r"\W*(?:(?:Partial|Readonly|Array)<)?{}>?(?:\[\])?"
 
 
 def stale_members(
-    change: Change, scope: ChangeScope, impact: Impact, reach: Reach, sources: Sources
+    change: Change, scope: ChangeScope, impact: Impact, reach: Reach, sources: Sources, unchecked: Unchecked
 ) -> Iterator[Stale]:
-    named = {(use.file, use.line) for removed in impact.removed_names for use in removed.uses}
-    lost = {
-        name: (file, owner, line)
-        for file in scope.behavioural_files
-        if file.file_class == "source" and grammar_of(file.old_path)
-        for name, owner, line in _lost_members(file)
-    }
+    lost: dict[str, list[Member]] = {}
+    for file in scope.behavioural_files:
+        if file.file_class == "source" and not file.ignored and grammar_of(file.old_path):
+            for member in lost_members(file):
+                if len(member.name) >= MIN_NAME_CHARS:
+                    lost.setdefault(member.name, []).append(member)
     if not lost:
         return
-    specs = sorted(path for path in reach.selected if path in impact.inventory)
-    for path, text in change.head.texts(reach.with_helpers(specs)).items():
-        for name, line in _uses(text, lost.keys() & set(re.findall(r"\w+", text))):
-            file, owner, changed_line = lost[name]
-            if was_updated(scope.by_path.get(path), line) or not reach.leads_to(path, file.path):
-                continue
-            if (path, line) not in named and not sources.has_name(name):
-                reason = f"The test uses {name}, but {owner} no longer has it."
-                title = title_at(impact.inventory[path], line, text)
-                yield Stale(path, line, title, name, reason, file.path, changed_line)
+    named = {(use.file, use.line) for removed in impact.removed_names for use in removed.uses}
+    users = reach.users({member.file.path for members in lost.values() for member in members})
+    specs = (
+        path
+        for path in reach.selected
+        if path in impact.inventory and (path in users or path.endswith(".py"))
+    )
+    judge = _Judge(scope, reach, sources)
+    for path, text in change.head.texts(reach.with_helpers(sorted(specs))).items():
+        with unchecked.noting(path):
+            for node, is_own in _mentions(path, text, lost):
+                line = first_line(node)
+                if (path, line) in named or was_updated(scope.by_path.get(path), line):
+                    continue
+                members = (each for each in lost[text_of(node)] if judge.is_stale(path, node, is_own, each))
+                for member in islice(members, 1):
+                    title = title_at(impact.inventory[path], line, text)
+                    yield Stale(
+                        path, line, title, member.name, _reason(member), member.file.path, member.line
+                    )
 
 
-def _lost_members(file: FileScope) -> Iterator[tuple[str, str, int]]:
-    """Each member's name and class, with the line to cite."""
-    defined = [
-        (found[1], number, hunk)
-        for hunk in file.behavioural_hunks
-        for number, text in hunk.removed_lines()
-        if (found := re.match(DEFINED, text))
-    ]
-    kept = set(re.findall(r"\w+", file.new_text)) if defined else set()
-    suspects = {number: hunk for name, number, hunk in defined if name not in kept}
-    tree = parse(file.old_path, file.old_text) if suspects else None
-    for node in walk(tree.root_node, lambda each: each.type not in FUNCTIONS) if tree else ():
-        if node.type in CLASSES and (body := node.child_by_field_name("body")):
-            for member in body.named_children:
-                if (name := _member_name(member)) and (hunk := suspects.get(line := first_line(name))):
-                    yield text_of(name), field_text(node, "name"), anchor(hunk, line)
+def _mentions(path: str, text: str, lost: dict[str, list[Member]]) -> Iterator[tuple[Node, bool]]:
+    """Each place with a lost name, and whether the test defines that name too."""
+    if len(lost) < SEARCHES_BEFORE_INDEX and not any(name in text for name in lost):
+        return
+    words = re.finditer(NAME.encode(), text.encode(errors="replace"))
+    if not (spans := [word.span() for word in words if word[0].decode() in lost]):
+        return
+    if not (root := root_of(path, text)):
+        raise UndecidedError("the file is too long or too deep to parse")
+    own = set(map("".join, re.findall(OWN_NAME, text)))
+    for span in spans:
+        if (node := root.descendant_for_byte_range(*span)) and text_of(node) in lost:
+            yield node, text_of(node) in own
 
 
-def _member_name(member: Node) -> Node | None:
-    """None for an override, since the base class still has the name, and for a setting of a framework."""
-    member = member.child_by_field_name("definition") or member
-    if member.type == "expression_statement":
-        assignment = member.named_children[0]
-        is_field = re.search(r"Field|Key\b|Column|relationship", field_text(assignment, "right"))
-        return assignment.child_by_field_name("left") if is_field or field_text(assignment, "type") else None
-    return (
-        None if re.search(r"\bsuper\b|\boverride\b", text_of(member)) else member.child_by_field_name("name")
+class _Judge:
+    def __init__(self, scope: ChangeScope, reach: Reach, sources: Sources) -> None:
+        self._scope = scope
+        self._reach = reach
+        self._sources = sources
+
+    def is_stale(self, test: str, node: Node, is_own: bool, member: Member) -> bool:
+        self._sources.effort.spend(10)
+        if member.kind == "parameter":
+            return (
+                member.is_certain
+                and _is_keyword_of(node, member.owner)
+                and member.file.path in self._reach.parts(test)
+            )
+        if member.kind == "type" and not _is_read(node):
+            is_checked = member.is_certain and test.endswith((".ts", ".tsx"))
+            return (
+                is_checked and _has_type(node, member.owner) and self._reach.leads_to(test, member.file.path)
+            )
+        is_used = _is_read(node) or _keyword_call(node) or _is_patched(node)
+        if is_own or not is_used or not self._reach.leads_to(test, member.file.path):
+            return False
+        return self._names_owner(node, member) or not self._sources.has(member.name)
+
+    def _names_owner(self, node: Node, member: Member) -> bool:
+        # A member that the change defines anywhere may have moved to a base class.
+        if not member.is_certain or member.kind == "type" or member.name in self._newly_defined:
+            return False
+        if member.kind == "field" and _is_keyword_of(node, member.owner):
+            return True
+        is_tied = _is_read(node) and _is_instance(field(node.parent, "object"), member.owner)
+        # Where another class has the method too, both may inherit it.
+        return is_tied and (
+            member.kind == "field"
+            or (not self._sources.has(f"def {member.name}") and member.file.path.endswith(".py"))
+        )
+
+    @cached_property
+    def _newly_defined(self) -> set[str]:
+        files = (file for file in self._scope.files if file.file_class == "source")
+        lines = (line for file in files for hunk in file.hunks for line in hunk.added)
+        return {
+            found[1]
+            for line in lines
+            if (found := re.match(r"\s*+(?:(?:async )?def |self\.)?(\w+) ?[(:=]", line))
+        }
+
+
+def _is_read(node: Node) -> bool:
+    parent = node.parent
+    if not parent or parent.type not in MEMBERS or field(parent, "object") == node:
+        return False
+    return field_text(parent, "object") != "self" and field(parent.parent, "left") != parent
+
+
+def _keyword_call(node: Node) -> Node | None:
+    parent = node.parent
+    is_keyword = parent and parent.type == "keyword_argument" and field(parent, "name") == node
+    return parent.parent.parent if is_keyword and parent and parent.parent else None
+
+
+def _is_patched(node: Node) -> bool:
+    call = next(islice(ancestors(node), 2, None), None) if node.type == "string_content" else None
+    return text_of(callee(call)).endswith("patch.object")
+
+
+def _is_keyword_of(node: Node, owner: str) -> bool:
+    """As in `Order(total=1)`, `OrderFactory(total=1)`, `Order.objects.get(total=1)` or `order.pay(fee=1)`."""
+    function = callee(_keyword_call(node))
+    holder, _, method = owner.removesuffix(".__init__").partition(".")
+    if method:
+        return text_of(field(function, "attribute")) == method and _is_instance(
+            field(function, "object"), holder
+        )
+    return bool(
+        re.fullmatch(
+            rf"(?:\w+\.)*{re.escape(holder)}(?:Factory(?:\.\w+)?|\.objects\.\w+)?", text_of(function)
+        )
     )
 
 
-def _uses(text: str, names: set[str]) -> Iterator[tuple[str, int]]:
-    # A name that the test defines is its own: a mock's, a helper's or a variable's.
-    names = {name for name in names if not re.search(rf"(?:def |\.){name}\b(?:\(self| = )|\b{name}:", text)}
-    for number, line in enumerate(text.split("\n") if names else (), 1):
-        if not line.lstrip().startswith(("#", "//", "import ", "from ")):
-            for groups in re.findall(USED, line):
-                if (name := "".join(groups)) in names:
-                    yield name, number
+def _is_instance(receiver: Node | None, holder: str) -> bool:
+    """By its name, as `self.order` is, or because it is made on the spot."""
+    text = text_of(receiver)[-200:]
+    last = re.sub(r"[_\d]", "", text.rpartition(".")[2]).lower()
+    made = rf"(?:\w+\.)*{re.escape(holder)}(?:Factory|\.(?:objects|query)\.(?:get|first|create))?\([^()]*\)"
+    return last == holder.lower() or re.fullmatch(made, text) is not None
+
+
+def _has_type(node: Node, name: str) -> bool:
+    """Whether the node is a key of an object of that type, or a property of the component that takes it."""
+    entry = node if node.type == "shorthand_property_identifier" else node.parent
+    holder = entry.parent if entry else None
+    if not entry or not holder or (entry != node and entry.child(0) != node):
+        return False
+    if entry.type == "jsx_attribute":
+        return name.removeprefix("I") == field_text(holder, "name").removeprefix("I") + "Props"
+    place = next((above for above in ancestors(holder) if above.type not in AROUND_LITERAL), None)
+    if holder.type != "object" or not place:
+        return False
+    stated = field(place, "return_type" if place.type in FUNCTIONS else "type")
+    stated = place.named_children[-1] if place.type == "satisfies_expression" else stated
+    return re.fullmatch(TYPED_AS.format(re.escape(name)), text_of(stated)) is not None
+
+
+def _reason(member: Member) -> str:
+    if member.kind == "parameter":
+        return (
+            f"The test passes {member.name}, but {member.owner.removesuffix('.__init__')} no longer takes it."
+        )
+    owner = f"the type {member.owner}" if member.kind == "type" else member.owner
+    return f"The test uses {member.name}, but {owner} no longer has it."

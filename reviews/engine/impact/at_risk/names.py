@@ -21,12 +21,10 @@ def stale_names(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[
         else:
             fate = f"{file} no longer has it"
         reason = f"The test uses {removed.name}, but {fate}."
-        whole_files = set()
+        failed_imports = set()  # these need no list of the tests that they take along
         for use in sorted(removed.uses):
-            if use.file in texts and use.file not in whole_files:
+            if use.file in texts and use.file not in failed_imports:
                 title = title_at(impact.inventory[use.file], use.line, texts[use.file])
                 if not title and not use.symbol:
-                    whole_files.add(
-                        use.file
-                    )  # a failed import needs no list of the tests that it takes along
+                    failed_imports.add(use.file)
                 yield Stale(use.file, use.line, title, removed.name, reason, removed.file, removed.line)

@@ -73,7 +73,8 @@ class Sources:
             self._quoting[key] = [path for path, text in self._with_words(words(key)) if pattern.search(text)]
         return self._quoting[key]
 
-    def has_name(self, name: str) -> bool:
+    def has(self, name: str) -> bool:
+        """Whether any file has exactly these whole words."""
         if name not in self._names:
             pattern = re.compile(rf"{re.escape(name)}(?<![\w$].{{{len(name)}}})(?![\w$])")
             self._names[name] = any(pattern.search(text) for _, text in self._with_words(words(name)))

@@ -12,7 +12,7 @@ from reviews.engine.impact.at_risk.losses import Loss, Losses
 from reviews.engine.impact.at_risk.matching import wanted_words
 from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
 from reviews.engine.impact.at_risk.reasons import old_value, value_reason
-from reviews.engine.impact.at_risk.records import Stale, anchor, was_updated
+from reviews.engine.impact.at_risk.records import Stale, lines_of, was_updated
 from reviews.engine.impact.at_risk.signs import Scene, is_distinctive
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.supply import Supply
@@ -21,6 +21,7 @@ from reviews.engine.impact.inventory.expectations import TestReader
 from reviews.engine.impact.inventory.meanings import uses_database
 from reviews.engine.impact.inventory.records import Expectation, Rule, Wanted
 from reviews.engine.impact.study import Impact
+from reviews.engine.impact.symbols.anchors import anchor
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
 
@@ -60,7 +61,6 @@ def stale_values(
 class _Check:
     def __init__(self, texts: dict[str, str], reach: Reach, losses: Losses, supply: Supply) -> None:
         self.reader = lru_cache(REMEMBERED_READERS)(lambda path: TestReader(path, texts[path]))
-        self._lines = lru_cache(1)(lambda path: texts[path].split("\n"))
         self._called = lru_cache(1)(self._called_in)
         self._neighbours = lru_cache(1)(self._looked_for_around)
         self._givers = cache(self._giving_itself)
@@ -121,7 +121,7 @@ class _Check:
         return [each for each in around if each.kind not in ("field", "column") and _is_telling(each)]
 
     def _called_in(self, path: str, lines: range) -> frozenset[str]:
-        body = "\n".join(self._lines(path)[lines.start - 1 : lines.stop - 1]) if lines else ""
+        body = "\n".join(lines_of(self._texts[path])[lines.start - 1 : lines.stop - 1]) if lines else ""
         return frozenset(re.findall(NAME, body)) | self._reach.views(path, lines)
 
 

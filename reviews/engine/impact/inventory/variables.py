@@ -1,4 +1,4 @@
-"""Where a literal ends up when a test keeps it in a variable, loops over it or lists it in a table of cases."""
+"""Where a literal ends up when a test keeps it in a variable, a loop or a table of cases."""
 
 import re
 from bisect import bisect_left

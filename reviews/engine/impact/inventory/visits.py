@@ -19,10 +19,10 @@ LOOK_BACK = 30
 def find_visits(text: str) -> list[tuple[str, int]]:
     """Each target with its offset: a path in which "*" is an unknown part, or a route's name."""
     visits = [(match[1], match.start(1)) for match in re.finditer(NAMED, text)]
-    visits += [(_path("/" + match[1]), match.start(1)) for match in re.finditer(RELATIVE, text)]
+    visits += [(address_path("/" + match[1]), match.start(1)) for match in re.finditer(RELATIVE, text)]
     for match in re.finditer(ADDRESS, text):
         before = text[max(match.start() - LOOK_BACK, 0) : match.start()]
-        path = _path(match[1])
+        path = address_path(match[1])
         if re.search(NOT_OPENED, before) or path.startswith("//"):
             continue
         if path == "/" and not re.search(OPENS_ROOT, before):
@@ -33,5 +33,5 @@ def find_visits(text: str) -> list[tuple[str, int]]:
     return sorted(visits, key=lambda visit: visit[1])
 
 
-def _path(address: str) -> str:
+def address_path(address: str) -> str:
     return re.sub(UNKNOWN_PART, "*", address).partition("?")[0].partition("#")[0]

@@ -8,10 +8,11 @@ from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.impact.symbols.nodes import code_at
 from reviews.engine.impact.symbols.records import WHOLE, ChangedSymbol, Use
-from reviews.engine.impact.symbols.uses import definitions, references
+from reviews.engine.impact.symbols.uses import owners_by_line, references
 from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.syntax import first_line, grammar_of, last_line
+from reviews.engine.syntax import first_line, grammar_of
+from reviews.engine.wording import listing
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,11 +27,9 @@ def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSy
     files = [file for file in scope.behavioural_files if file.file_class == "source" and not file.ignored]
     symbols = [symbol for file in files for symbol in _edited(file)]
     # A new file's callers are all in the change already.
-    traced = [symbol for symbol in symbols if scope.by_path[symbol.file].status != "added"][
-        :MAX_SYMBOLS_TRACED
-    ]
+    edited = [symbol for symbol in symbols if scope.by_path[symbol.file].status != "added"]
     search = CallerSearch(modules, scope)
-    callers = {symbol: search.callers(symbol.file, symbol.name) for symbol in traced}
+    callers = {symbol: search.callers(symbol.file, symbol.name) for symbol in edited[:MAX_SYMBOLS_TRACED]}
     for symbol, direct in callers.items():
         own = (symbol.file, symbol.name)
         further = [
@@ -38,28 +37,28 @@ def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSy
         ]
         fresh = [use for use in dict.fromkeys(further) if use not in direct and (use.file, use.symbol) != own]
         callers[symbol] = [*direct, *(use._replace(hops=2) for use in fresh[:MAX_CALLERS])]
+    if len(edited) > MAX_SYMBOLS_TRACED:
+        note = f"Only {MAX_SYMBOLS_TRACED} of {len(edited):,} changed definitions had their callers traced."
+        cuts(modules.snapshot).add(note)
+    if search.unread:
+        note = f"Callers were not looked for in {listing(sorted(search.unread))}: too many files were read."
+        cuts(modules.snapshot).add(note)
     return [symbol._replace(callers=tuple(callers.get(symbol, ()))) for symbol in symbols]
 
 
 def _edited(file: FileScope) -> Iterator[ChangedSymbol]:
-    spans = [
-        (name, first_line(node), last_line(node)) for name, node in definitions(file.path, file.new_text)
-    ]
+    owners = owners_by_line(file.path, file.new_text)
     seen: set[str] = set()
     for hunk in file.behavioural_hunks:
-        lines = set(hunk.anchors)
-        for name, start, end in spans:
-            if end < hunk.anchors[0] or start > hunk.anchors[-1]:
-                continue
-            inside = sorted(lines.intersection(range(start, end + 1)))
-            # Lines that were removed between definitions, or at an end of the file, belong to none.
-            if hunk.is_deletion and len(inside) < 2 and not _was_inside(hunk.removed):
-                continue
-            lines.difference_update(inside)
-            inside = [line for line in inside if file.new_lines[line - 1].strip() or hunk.is_deletion]
-            if inside and name not in seen:
+        names = [owners.get(line) for line in hunk.anchors]
+        # Lines that were removed between definitions, or at an end of the file, belong to none.
+        is_between = len(names) < 2 or names[0] != names[1]
+        if hunk.is_deletion and is_between and not _was_inside(hunk.removed):
+            continue
+        for line, name in zip(hunk.anchors, names, strict=True):
+            if name and name not in seen and (hunk.is_deletion or file.new_lines[line - 1].strip()):
                 seen.add(name)
-                yield ChangedSymbol(name, file.path, inside[0])
+                yield ChangedSymbol(name, file.path, line)
 
 
 def _was_inside(removed: tuple[str, ...]) -> bool:
@@ -71,7 +70,8 @@ class CallerSearch:
     def __init__(self, modules: Modules, scope: ChangeScope) -> None:
         self.modules = modules
         self.scope = scope
-        self._definitions: dict[str, list[tuple[str, Node]]] = {}
+        self.unread: set[str] = set()
+        self._owners: dict[str, dict[int, str]] = {}
         self._callers: dict[tuple[str, str], list[Use]] = {}
 
     def callers(self, path: str, symbol: str) -> list[Use]:
@@ -92,19 +92,17 @@ class CallerSearch:
         is_default = self.modules[path].exports.get("default") == top
         word = method if is_called_by_name else "" if is_default else top
         for user, text in self._mentioning(path, top, word):
-            if user not in self._definitions:
-                if len(self._definitions) >= MAX_CALLER_FILES:
+            if user not in self._owners:
+                if len(self._owners) >= MAX_CALLER_FILES:
+                    self.unread.add(user)
                     continue
-                self._definitions[user] = definitions(user, text)
+                self._owners[user] = owners_by_line(user, text)
             if is_called_by_name:
-                nodes = list(code_at(user, text, rf"\.({method.replace('$', '[$]')})\b"))
+                nodes = code_at(user, text, rf"\.({re.escape(method)})\b")
             else:
-                nodes = list(self._uses(user, text, path, top))
+                nodes = self._uses(user, text, path, top)
             for node in nodes:
-                around = (
-                    n for n, d in self._definitions[user] if d.start_byte <= node.start_byte < d.end_byte
-                )
-                yield Use(user, first_line(node), next(around, ""))
+                yield Use(user, first_line(node), self._owners[user].get(first_line(node), ""))
 
     def _mentioning(self, path: str, top: str, word: str) -> Iterator[tuple[str, str]]:
         is_shared = top in self.modules[path].exports.values()

@@ -7,25 +7,45 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import Snapshot
+from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.symbols.nodes import code_at
 from reviews.engine.impact.symbols.records import Use
-from reviews.engine.syntax import first_line
+from reviews.engine.syntax import first_line, text_of
 
-TEMPLATE_TAG = r"\{[{%](?:(?![}%]\}).){0,500}"
+TEMPLATE_TAG = r"\{[{%](?:(?![}%]\}).)*+"
+TemplateReads = dict[tuple[str, str], list[Use]]  # by variable and attribute
 
 
-def instance_uses(model: str, member: str, users: dict[str, str], head: Snapshot) -> Iterator[Use]:
+def attributes_in_templates(head: Snapshot) -> TemplateReads:
+    reads: TemplateReads = {}
+    for path, text in head.texts(path for path in head.files if "templates/" in path).items():
+        line_at = line_finder(text)
+        for tag in re.finditer(TEMPLATE_TAG, text):
+            for read in re.findall(r"\b(\w++)\.(?=(\w+))", tag[0]):
+                reads.setdefault(read, []).append(Use(path, line_at(tag.start())))
+    return reads
+
+
+def instance_uses(
+    model: str, members: set[str], users: dict[str, str], templates: TemplateReads
+) -> Iterator[tuple[str, Use]]:
     """`users` holds the text of the model's own file and of each file that imports it."""
     variable = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", model).lower()
-    read = rf"\b{variable}\.({re.escape(member)})\b"
-    # An annotation or an assignment can give an instance the same name again.
-    given_again = rf"\.{re.escape(member)} *=(?!=)|annotate\([^\0]{{0,300}}?\b{re.escape(member)} *="
-    if any(member in text and re.search(given_again, text) for text in users.values()):
-        return
+    members = members.difference(*map(_given_again, users.values()))
     for path, text in users.items():
-        if path.endswith(".py") and member in text and model in text:
-            yield from (Use(path, first_line(node)) for node in code_at(path, text, read))
-    for path, text in head.texts(path for path in head.files if "templates/" in path).items():
-        for tag in re.finditer(TEMPLATE_TAG, text) if f"{variable}.{member}" in text else ():
-            if re.search(read, tag[0]):
-                yield Use(path, text.count("\n", 0, tag.start()) + 1)
+        if (
+            path.endswith(".py")
+            and model in text
+            and any(name in members for name in re.findall(rf"{variable}\.(\w+)", text))
+        ):
+            nodes = code_at(path, text, rf"\b{variable}\.(\w+)")
+            yield from (
+                (text_of(node), Use(path, first_line(node))) for node in nodes if text_of(node) in members
+            )
+    yield from ((member, use) for member in members for use in templates.get((variable, member), ()))
+
+
+def _given_again(text: str) -> list[str]:
+    """An annotation or an assignment can give an instance the same name again."""
+    annotations = " ".join(re.findall(r"annotate\((?=([\s\S]{0,300}))", text))
+    return re.findall(r"\.(\w++) *=(?!=)", text) + re.findall(r"\b(\w++) *=", annotations)

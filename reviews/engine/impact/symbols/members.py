@@ -5,11 +5,15 @@ Django models are the exception: see instances.py.
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from reviews.engine.impact.symbols.anchors import anchor
 from reviews.engine.impact.symbols.changed import importers_through_indexes
-from reviews.engine.impact.symbols.instances import instance_uses
+from reviews.engine.impact.symbols.instances import TemplateReads, attributes_in_templates, instance_uses
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.impact.symbols.nodes import called_name, children, code_at, dotted, field
 from reviews.engine.impact.symbols.records import RemovedName, Use
@@ -28,28 +32,31 @@ MODEL_MEMBERS = (
     r"_.*|id|pk|objects|Meta|(?:full_)?clean\w*|a?save\w*|a?delete|check|validate_\w+|\w+_db"
     r"|get_\w+_display|\w+_(?:id|set)"
 )
+DEFINED = r"^\s*+(?:\w++ (?=\w))*+(?:self\.|this\.)?([\w$]++)\s*(?:[:(<]|=\s)|name=.(\w+)"
+SET_INSIDE = (
+    r"\.(\w++)(?=[\w., ]{0,200}+(?::.{0,200})?=(?!=))|(?:private|public|protected|readonly) (?=(\w+))"
+)
 QUERIES = ("create", "filter", "exclude", "get", "get_or_create", "update_or_create", "update")
 
 
 def find_removed_members(scope: ChangeScope, head: Modules) -> list[RemovedName]:
     sources = [file for file in scope.files if file.file_class == "source" and not file.ignored]
+    edited = (file for file in sources if grammar_of(file.path) and file.deletions and file.new_lines)
+    lost = [(file, *each) for file in edited for each in _lost(file)]
+    added = (text for file in sources if lost for hunk in file.hunks for text in hunk.added)
+    # A member that the change defines anywhere may have moved to a base or a subclass.
+    defined = {first or second for text in added for first, second in re.findall(DEFINED, text)}
     found = []
-    for file in sources:
-        if not grammar_of(file.path) or not file.deletions or not file.new_lines:
-            continue
-        for holder, member, old_line in _lost(file):
-            # A member that the change defines anywhere may have moved to a base or a subclass.
-            word = re.escape(member)
-            defined = rf"^\s*(?:\w+ )*(?:self\.|this\.)?{word}\s*(?:[:(<]|=\s)|name=.{word}\b"
-            added = (text for each in sources for hunk in each.hunks for text in hunk.added)
-            if any(member in text and re.search(defined, text) for text in added):
-                continue
-            if uses := sorted(set(_uses(file, holder, member, head))):
-                hunk = min(
-                    file.hunks, key=lambda hunk: (hunk.old_start > old_line, abs(hunk.old_start - old_line))
-                )
-                line = hunk.anchors[min(max(old_line - hunk.old_start, 0), len(hunk.anchors) - 1)]
-                found.append(RemovedName(f"{holder}.{member}", file.path, line, tuple(uses)))
+    templates = cache(lambda: attributes_in_templates(head.snapshot))
+    for file, holder, members in lost:
+        uses: dict[str, set[Use]] = {}
+        for member, use in _uses(file, holder, members.keys() - defined, head, templates):
+            uses.setdefault(member, set()).add(use)
+        for member, old_line in members.items():
+            if member in uses:
+                at = bisect_right(file.hunks, old_line, key=attrgetter("old_start"))
+                line = anchor(file.hunks[max(at - 1, 0)], old_line)
+                found.append(RemovedName(f"{holder}.{member}", file.path, line, tuple(sorted(uses[member]))))
     return found
 
 
@@ -71,7 +78,7 @@ def _members(holder: "Node") -> dict[str, int]:
     return members
 
 
-def _lost(file: FileScope) -> Iterator[tuple[str, str, int]]:
+def _lost(file: FileScope) -> Iterator[tuple[str, dict[str, int]]]:
     new = _holders(file.path, file.new_text)
     for name, old in _holders(file.old_path, file.old_text).items() if new else ():
         if name not in new:
@@ -83,44 +90,49 @@ def _lost(file: FileScope) -> Iterator[tuple[str, str, int]]:
             continue
         if re.search(r"__getattr|setattr\(|__dict__|Object\.assign\(this", text):
             continue
-        kept, is_model = _members(holder), any(base.endswith("Model") for base in bases)
-        for member, line in _members(old).items():
-            if member in kept or re.fullmatch(MODEL_MEMBERS if is_model else "__.*", member):
-                continue
-            word = re.escape(member)
-            if not re.search(
-                rf"\.{word}\b[\w., ]*(?::.*)?=(?!=)|(?:private|public|protected|readonly) {word}\b", text
-            ):
-                yield name, member, line
+        kept = _members(holder).keys() | set(map("".join, re.findall(SET_INSIDE, text)))
+        inherited = MODEL_MEMBERS if any(base.endswith("Model") for base in bases) else "__.*"
+        members = {
+            member: line
+            for member, line in _members(old).items()
+            if member not in kept and not re.fullmatch(inherited, member)
+        }
+        if members:
+            yield name, members
 
 
-def _uses(file: FileScope, holder: str, member: str, head: Modules) -> Iterator[Use]:
+def _uses(
+    file: FileScope, holder: str, members: set[str], head: Modules, templates: Callable[[], TemplateReads]
+) -> Iterator[tuple[str, Use]]:
+    if not members:
+        return
     own = _holders(file.path, file.new_text)[holder]
-    for node in code_at(file.path, file.new_text, rf"(?:self|cls|this)\.({re.escape(member)})\b"):
-        if next((above for above in ancestors(node) if above.type in (*HOLDERS, "object")), None) == own:
-            yield Use(file.path, first_line(node))
+    for node in code_at(file.path, file.new_text, r"(?:self|cls|this)\.([\w$]+)"):
+        if (
+            text_of(node) in members
+            and next((up for up in ancestors(node) if up.type in (*HOLDERS, "object")), None) == own
+        ):
+            yield text_of(node), Use(file.path, first_line(node))
     users = [user for user in importers_through_indexes(head, file.path) if classify(user) != "migration"]
     texts = head.snapshot.texts([file.path, *filter(grammar_of, users)])
     is_model = "Model" in text_of(field(own, "superclasses"))
     if is_model:
-        yield from instance_uses(holder, member, texts, head.snapshot)
+        yield from instance_uses(holder, members, texts, templates())
     for user, text in texts.items():
-        if member not in text or re.search(rf"{holder}\.{re.escape(member)} *=(?!=)", text):
-            continue
-        for local in {holder, *(local for local, _, _, _ in head[user].imports)}:
+        mentioned = members.intersection(re.findall(r"[\w$]+", text))
+        mentioned -= set(re.findall(rf"{re.escape(holder)}\.(\w+) *=(?!=)", text))
+        for local in {holder, *(local for local, _, _, _ in head[user].imports)} if mentioned else ():
             if local != holder and f"{local}.{holder}" not in text and f"{holder} as {local}" not in text:
                 continue
             for node, attributes in references(user, text, local):
                 found = head.locate(user, ".".join([local, *attributes]))
                 top, *rest = found.name.split(".")
                 if (found.file, top) == (file.path, holder):
-                    nodes = (
-                        [node] if rest[:1] == [member] else _keywords(node, rest, member) if is_model else []
-                    )
-                    yield from (Use(user, first_line(each)) for each in nodes)
+                    named = [(name, node) for name in rest[:1]] + (_keywords(node, rest) if is_model else [])
+                    yield from ((name, Use(user, first_line(at))) for name, at in named if name in mentioned)
 
 
-def _keywords(node: "Node", attributes: list[str], member: str) -> "list[Node]":
+def _keywords(node: "Node", attributes: list[str]) -> "list[tuple[str, Node]]":
     """As in `Order(total=1)` and `Order.objects.filter(total__gt=1)`."""
     call = node.parent
     if not call or call.type != "call" or field(call, "function") != node:
@@ -128,4 +140,4 @@ def _keywords(node: "Node", attributes: list[str], member: str) -> "list[Node]":
     if attributes and (attributes[:-1] != ["objects"] or called_name(call) not in QUERIES):
         return []
     names = (field(each, "name") for each in children(field(call, "arguments")))
-    return [name for name in names if name and dotted(name).partition("__")[0] == member]
+    return [(dotted(name).partition("__")[0], name) for name in names if name]

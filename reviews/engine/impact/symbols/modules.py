@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
-from reviews.engine.impact.symbols.records import WHOLE, Module
+from reviews.engine.impact.cuts import cuts
+from reviews.engine.impact.symbols.records import WHOLE, Import, Module
 from reviews.engine.ports import FactStore
 from reviews.engine.syntax import grammar_of
 
@@ -42,6 +43,7 @@ class Modules:
         self.graph = graph
         self.loaded: dict[str, Module] = {}
         self.resolve = cache(graph.resolve)
+        self._imports: dict[str, dict[str, Import]] = {}
         self._given: dict[str, tuple[set[str], bool]] = {}
 
     def load(self, paths: Iterable[str]) -> None:
@@ -72,10 +74,13 @@ class Modules:
             return self.imported(path, specifier, exported.split(".") if exported else [], shallow, trail)
         first, *rest = name.split(".")
         module = self[path]
-        for local, specifier, imported, _ in module.imports:
-            if local == first:
-                parts = rest if imported == WHOLE else [imported, *rest]
-                return self.imported(path, specifier, parts, shallow, trail)
+        if path not in self._imports:
+            self._imports[path] = {each[0]: each for each in reversed(module.imports)}
+        if first in self._imports[path]:
+            _, specifier, imported, _ = self._imports[path][first]
+            return self.imported(
+                path, specifier, rest if imported == WHOLE else [imported, *rest], shallow, trail
+            )
         if path.endswith(".py") and first not in module.exports and module.stars:
             found = self._starred(path, [first, *rest], trail)
             if found.state == "defined":
@@ -86,7 +91,10 @@ class Modules:
         self, path: str, specifier: str, parts: list[str], shallow: bool = False, trail: tuple[str, ...] = ()
     ) -> Found:
         target, parts = self.module_of(path, specifier, parts)
-        if not target or len(trail) > MAX_REEXPORTS:
+        is_too_far = len(trail) > MAX_REEXPORTS
+        if is_too_far and target and target not in trail:
+            cuts(self.snapshot).add(f"A name of {trail[0]} was not followed past {MAX_REEXPORTS} re-exports.")
+        if not target or is_too_far:
             return Found("unknown", "", "", trail)
         trail += (target,)
         is_python = target.endswith(".py")
@@ -117,12 +125,14 @@ class Modules:
     def given(self, path: str) -> tuple[set[str], bool]:
         """The names that a file gives, its stars' included, and whether there may be more."""
         if path not in self._given:
-            files, is_open = [path], False
+            files, seen, is_open = [path], {path}, False
             for file in files:
                 targets = [self.resolve(file, star) for star in self[file].stars]
                 is_open |= self[file].is_open or None in targets
-                files += [target for target in dict.fromkeys(targets) if target and target not in files]
-                self.load(files)
+                fresh = [target for target in dict.fromkeys(targets) if target and target not in seen]
+                files += fresh
+                seen.update(fresh)
+                self.load(fresh)
             starred = {name for file in files[1:] for name in self[file].exports} - {"default"}
             self._given[path] = starred.union(self[path].exports), is_open
         return self._given[path]

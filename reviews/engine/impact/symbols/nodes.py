@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.syntax import parse, text_of
+from reviews.engine.syntax import root_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 MARK = "\0"  # stands on both sides of a name inside a string, until its value is looked up
-MAX_JOINS = 20  # no path is put together from more pieces
+MAX_JOINS = 100  # far more pieces than any path is put together from
 MEMBERS = ("attribute", "member_expression")
 CALLS = ("call", "call_expression", "new_expression")
 WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
@@ -20,9 +20,9 @@ TEXT_NODES = ("comment", "string_content", "string_fragment", "jsx_text", "regex
 def code_at(path: str, text: str, pattern: str) -> "Iterator[Node]":
     """The node at each match's first group, comments and strings apart. Far quicker than a walk."""
     spans = [found.span(1) for found in re.finditer(pattern.encode(), text.encode(errors="replace"))]
-    if spans and (tree := parse(path, text)):
+    if spans and (root := root_of(path, text)):
         for span in spans:
-            node = tree.root_node.descendant_for_byte_range(*span)
+            node = root.descendant_for_byte_range(*span)
             if node and node.type not in TEXT_NODES:
                 yield node
 
@@ -94,7 +94,7 @@ def string_of(node: "Node | None", joins: int = 0) -> str | None:
     if not node or joins > MAX_JOINS:
         return None
     if node.type in ("string", "template_string", "concatenated_string"):
-        return "".join(map(_string_part, children(node)))
+        return "".join(_string_part(part, joins + 1) for part in children(node))
     if node.type in ("binary_operator", "binary_expression"):
         left, right = (string_of(field(node, side), joins + 1) for side in ("left", "right"))
         operator = text_of(field(node, "operator"))
@@ -102,15 +102,15 @@ def string_of(node: "Node | None", joins: int = 0) -> str | None:
             return None
         return left + (right or "") if operator == "+" else left.replace("%s", right or MARK * 2)
     if node.type == "call" and called_name(node) in ("_", "gettext_lazy"):
-        return string_of(argument(node, 0))
+        return string_of(argument(node, 0), joins + 1)
     return f"{MARK}{name}{MARK}" if (name := dotted(node)) else None
 
 
-def _string_part(node: "Node") -> str:
+def _string_part(node: "Node", joins: int) -> str:
     if node.type in ("interpolation", "template_substitution"):
-        return string_of(next(iter(children(node)), None)) or MARK * 2
+        return string_of(next(iter(children(node)), None), joins) or MARK * 2
     if node.type == "string":
-        return string_of(node) or ""
+        return string_of(node, joins) or ""
     if node.type == "escape_sequence":
         return text_of(node).replace("\\\\", "\\")
     return "" if node.type in ("string_start", "string_end") else text_of(node)

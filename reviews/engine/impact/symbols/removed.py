@@ -6,27 +6,33 @@ A use counts only when it leads to a definition at the base and surely to none a
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.impact.inventory.lines import line_finder
+from reviews.engine.impact.symbols.anchors import anchor
 from reviews.engine.impact.symbols.modules import Found, Modules
 from reviews.engine.impact.symbols.nodes import TEXT_NODES, field
 from reviews.engine.impact.symbols.records import WHOLE, RemovedName, Use
 from reviews.engine.impact.symbols.uses import definitions, references
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.syntax import ancestors, first_line, grammar_of, parse, text_of
+from reviews.engine.syntax import ancestors, first_line, grammar_of, root_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 ITSELF = ""  # among lost names: any import of the file may fail, whatever it calls the thing
 DOTTED_USE = (
-    r"""\b(?:patch|setattr)\(\s*['"](\w+(?:\.\w+)+)['"](?![^\n]*(?:create=True|raising=False))"""
+    r"""\b(?:patch|setattr)\(\s*['"](\w+(?:\.\w+)+)['"](?![^\n]{0,200}(?:create=True|raising=False))"""
     r"|(?m:^import (\w+(?:\.\w+)+))"
 )
 SPY = (
     r"""(?:spyOn|patch\.object|monkeypatch\.setattr)\(\s*(\w+),\s*['"](\w+)['"]"""
-    r"(?![^\n]*(?:create=True|raising=False))"
+    r"(?![^\n]{0,200}(?:create=True|raising=False))"
 )
+PYTHON_STAR, SCRIPT_STAR = r"import \*", r"export (?:type )?\*"
+STAR_SOURCE = r"""from ['"]?([^'"\s]+)"""
+NEARBY_LINES = 50  # in which a new name is sought
 GUARD = r"except\s*:|ImportError|ModuleNotFoundError|AttributeError|Exception\b"
 RESOLUTION_FILE = (
     r"(?:package\.json|[tj]sconfig[^/]*\.json|\.config\.\w+|pyproject\.toml|requirements[^/]*|setup\.\w+)$"
@@ -42,6 +48,10 @@ class Need(NamedTuple):
 def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list[RemovedName]:
     files = [f for f in scope.files if f.status != "added" and f.kind == "file" and grammar_of(f.old_path)]
     files = [file for file in files if not file.ignored and file.file_class != "generated"]
+    # An edited file that nothing imports, as most tests are, takes no name from anyone.
+    files = [
+        f for f in files if f.status != "modified" or base.graph.clauses(f.path) or head.graph.clauses(f.path)
+    ]
     base.load(file.old_path for file in files)
     head.load(file.old_path for file in files)
     losses = {f.old_path: lost for f in files if (lost := _lost(f, base, head))}
@@ -55,9 +65,8 @@ def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list
             if may_fail and (loss := check.loss(user, need, losses)):
                 found.setdefault(loss, []).append(Use(user, need.line))
     by_old_path = {file.old_path: file for file in files}
-    return [
-        _describe(by_old_path[path], name, uses, base, head) for (path, name), uses in sorted(found.items())
-    ]
+    places = lru_cache(1)(lambda path: _Places(by_old_path[path], base, head))
+    return [places(path).describe(name, uses) for (path, name), uses in sorted(found.items())]
 
 
 def _lost(file: FileScope, base: Modules, head: Modules) -> set[str]:
@@ -78,58 +87,64 @@ def _module_name(path: str) -> str:
 def _suspects(
     losses: dict[str, set[str]], base: Modules, head: Modules, scope: ChangeScope
 ) -> dict[str, set[str]]:
-    """The files that mention a lost name and can see its file, directly or through re-exports."""
+    """The files that can see a losing file, directly or through re-exports, with the lost names in them."""
     renames = {file.old_path: file.path for file in scope.files}
+    lost = {name for names in losses.values() for name in names}
     # A changed file may have begun to use a name, with an import that now leads nowhere.
-    changed = {file.path for file in scope.files}
-    suspects: dict[str, set[str]] = {}
-    for path, lost in losses.items():
-        pending, seen = [(path, lost)], {path}
-        for source, words in pending:
-            users = {renames.get(user, user) for user in base.graph.importers(source)}
-            users.update(head.graph.importers(source), changed if source == path else ())
-            users = {user for user in users - seen if grammar_of(user)}
-            for user, text in head.snapshot.texts(sorted(users)).items():
-                is_named = any(word in text for word in words)
-                if is_named:
-                    suspects.setdefault(user, set()).update(words)
-                is_python = user.endswith(".py")
-                if re.search(r"import \*" if is_python else r"export (?:type )?\*", text):
-                    seen.add(user)
-                    pending.append((user, words - {ITSELF, "default"}))
+    users = {file.path: ITSELF in lost for file in scope.files if losses}  # and whether any import may fail
+    pending, seen = list(losses), set(losses)
+    for source in pending:
+        found = {renames.get(user, user) for user in base.graph.importers(source)}
+        found.update(head.graph.importers(source))
+        for user, text in head.snapshot.texts(sorted(filter(grammar_of, found))).items():
+            users[user] = users.get(user, False) or ITSELF in losses.get(source, ())
+            if user not in seen and re.search(PYTHON_STAR if user.endswith(".py") else SCRIPT_STAR, text):
+                pending.append(user)
+            seen.add(user)
+    suspects = {}
+    for user, text in head.snapshot.texts(filter(grammar_of, users)).items():
+        words = lost.intersection(re.findall(r"[\w$]+", text)) | (
+            {ITSELF, "default"} if users[user] else set()
+        )
+        if words:
+            suspects[user] = words
     return suspects
 
 
 def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
     text, module = head.snapshot.text(user) or "", head[user]
     is_python = user.endswith(".py")
-    chains = (
-        re.findall(r"\b(\w+)((?:\.[\w$]+)+)", text)
-        if any(f".{word}" in text for word in words if word)
-        else []
-    )
-    spies = (
-        list(re.finditer(SPY, text)) if "spyOn(" in text or "object(" in text or "setattr(" in text else []
-    )
-    holders = {first for first, rest in chains if words.intersection(rest[1:].split("."))}
+    lines, line_at = text.split("\n"), line_finder(text)
+    chains = re.findall(r"\b(\w++)((?:\.[\w$]+)+)", text) if words - {ITSELF, "default"} else []
+    holders = {first for first, rest in chains if not words.isdisjoint(rest[1:].split("."))}
+    spies: dict[str, list[re.Match[str]]] = {}
+    for spy in re.finditer(SPY, text):
+        spies.setdefault(spy[1], []).append(spy)
     meanings = Counter(local for local, _, _ in {each[:3] for each in module.imports})
     for local, specifier, name, line in module.imports:
         parts = [] if name == WHOLE else [name]
-        if (ITSELF in words or name in words) and not (is_python and _is_guarded(_node_at(user, text, line))):
+        if (ITSELF in words or name in words) and not (
+            is_python and _is_guarded(_node_at(user, text, line, lines))
+        ):
             yield Need(specifier, parts, line)
-        for spy in spies if meanings[local] == 1 else ():
-            if spy[1] == local and spy[2] in words:
-                yield Need(specifier, [*parts, spy[2]], _line_at(text, spy.start(2)))
-        if meanings[local] == 1 and local in holders:
-            for attributes, used_at in _attributes_read(user, text, local):
-                if words.intersection(attributes):
-                    yield Need(specifier, parts + attributes, used_at)
-    for star in module.stars if ITSELF in words else ():
-        written = re.search(rf"""from ['"]?{re.escape(star)}['"\s]""", text)
-        yield Need(star, [], _line_at(text, written.start() if written else 0))
+        if meanings.pop(local, 0) != 1:
+            continue
+        for spy in spies.get(local, ()):
+            if spy[2] in words:
+                yield Need(specifier, [*parts, spy[2]], line_at(spy.start(2)))
+        for attributes, used_at in _attributes_read(user, text, local) if local in holders else ():
+            if not words.isdisjoint(attributes):
+                yield Need(specifier, parts + attributes, used_at)
+    if ITSELF in words and module.stars:
+        written = {found[1]: line_at(found.start()) for found in re.finditer(STAR_SOURCE, text)}
+        yield from (Need(star, [], written.get(star, 1)) for star in module.stars)
     for found in re.finditer(DOTTED_USE, text) if is_python else ():
-        line = _line_at(text, found.end())
-        if not _is_guarded(node := _node_at(user, text, line)) and node and node.type not in TEXT_NODES:
+        line = line_at(found.end())
+        if (
+            not _is_guarded(node := _node_at(user, text, line, lines))
+            and node
+            and node.type not in TEXT_NODES
+        ):
             first, *rest = (found[1] or found[2]).split(".")
             yield Need(first, rest, line)
 
@@ -143,15 +158,10 @@ def _attributes_read(user: str, text: str, local: str) -> Iterator[tuple[list[st
             yield attributes, first_line(node)
 
 
-def _line_at(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
-
-
-def _node_at(path: str, text: str, line: int) -> "Node | None":
-    tree = parse(path, text)
-    content = text.split("\n")[line - 1]
-    point = (line - 1, len(content) - len(content.lstrip()))
-    return tree.root_node.descendant_for_point_range(point, point) if tree else None
+def _node_at(path: str, text: str, line: int, lines: list[str]) -> "Node | None":
+    root = root_of(path, text)
+    point = (line - 1, len(lines[line - 1]) - len(lines[line - 1].lstrip()))
+    return root.descendant_for_point_range(point, point) if root else None
 
 
 def _is_guarded(node: "Node | None") -> bool:
@@ -205,29 +215,45 @@ class Check:
         return need.specifier.startswith(".") or not self.resolution_changed
 
 
-def _describe(file: FileScope, name: str, uses: list[Use], base: Modules, head: Modules) -> RemovedName:
-    unique = tuple(sorted(set(uses)))
-    if file.status != "modified":
-        return RemovedName(name, file.path, min(file.citable, default=0), unique)
-    local = base[file.path].exports.get(name, name)
-    starts = {
-        first_line(field(node, "name") or node)
-        for defined, node in definitions(file.path, file.old_text)
-        if defined == local
-    }
-    word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
-    places = [
-        (number not in starts, not re.search(word, text), "export" not in text, index, number, hunk)
-        for hunk in file.hunks
-        for index, (number, text) in enumerate(hunk.removed_lines())
-    ]
-    if not places:
-        return RemovedName(name, file.path, min(file.citable, default=0), unique)
-    *_, index, _, hunk = min(places, key=lambda place: place[:5])
-    new_names = [each for each in head[file.path].exports if each not in base[file.path].exports]
-    old_line = hunk.removed[index]
-    for number, text in hunk.added_lines():
-        for new_name in new_names:
-            if new_name in text and text.partition(new_name)[0] == old_line.partition(name)[0]:
-                return RemovedName(name, file.path, number, unique, new_name)
-    return RemovedName(name, file.path, hunk.anchors[min(index, len(hunk.anchors) - 1)], unique)
+class _Places:
+    """Where in its changed lines a file lost each name."""
+
+    def __init__(self, file: FileScope, base: Modules, head: Modules) -> None:
+        self._file = file
+        self._exports = base[file.path].exports
+        self._new_names = head[file.path].exports.keys() - self._exports.keys()
+        self._hunks = {number: hunk for hunk in file.hunks for number, _ in hunk.removed_lines()}
+        old = definitions(file.path, file.old_text) if file.status == "modified" else []
+        starts = [(name, first_line(field(node, "name") or node)) for name, node in reversed(old)]
+        self._starts = {name: line for name, line in starts if line in self._hunks}
+        self._mentions: dict[str, int] = {}
+        for number in sorted(self._hunks, key=lambda number: "export" not in file.old_lines[number - 1]):
+            for word in re.findall(r"[\w$]+", file.old_lines[number - 1]):
+                self._mentions.setdefault(word, number)
+
+    def describe(self, name: str, uses: list[Use]) -> RemovedName:
+        file = self._file
+        removed = RemovedName(
+            name, file.path, file.hunks[0].anchors[0] if file.hunks else 0, tuple(sorted(set(uses)))
+        )
+        if file.status != "modified" or not self._hunks:
+            return removed
+        line = (
+            self._starts.get(self._exports.get(name, name))
+            or self._mentions.get(name)
+            or next(iter(self._hunks))
+        )
+        hunk, before = self._hunks[line], file.old_lines[line - 1].partition(name)[0]
+        index = line - hunk.old_start
+        for at in sorted(
+            range(max(index - NEARBY_LINES, 0), min(index + NEARBY_LINES, len(hunk.added))),
+            key=lambda at: abs(at - index),
+        ):
+            word = (
+                re.match(r"[\w$]+", hunk.added[at][len(before) :])
+                if hunk.added[at].startswith(before)
+                else None
+            )
+            if word and word[0] in self._new_names:
+                return removed._replace(line=hunk.new_start + at, renamed_to=word[0])
+        return removed._replace(line=anchor(hunk, line))

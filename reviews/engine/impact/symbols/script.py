@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 DEFAULT = "default"
 PASSED_ON = "export "  # begins the local name of what a file only re-exports
+CONSTANT_CHARS = 300  # no code spells out a longer chain of keys
 VARIABLES = ("lexical_declaration", "variable_declaration")
 
 
@@ -33,7 +34,7 @@ def _may_hide_exports(root: "Node", text: str) -> bool:
     """The grammar stumbles over some valid code. Inside a function, that leaves the exports readable."""
     statements = root.named_children
     exports = sum(statement.type == "export_statement" for statement in statements)
-    if root.is_error or exports != len(re.findall(r"(?m)^\s*export\b", text)):
+    if root.is_error or exports != len(re.findall(r"(?m)^[ \t]*export\b", text)):
         return True
     outer = walk(root, lambda node: node.has_error and node.type != "statement_block")
     return any(node.is_error or node.is_missing for node in outer)
@@ -183,11 +184,10 @@ def _read_constants(name: str, node: "Node", constants: dict[str, str]) -> None:
         if node.type == "enum_declaration"
         else {}
     )
-    pending: list[tuple[str, Node | None]] = [
-        (name, value),
-        *((f"{name}.{k}", v) for k, v in members.items()),
-    ]
+    pending = [(name, value), *((f"{name}.{key}", member) for key, member in members.items())]
     for key, item in pending:
+        if len(key) > CONSTANT_CHARS:
+            continue
         pending += [(f"{key}.{inner}", member) for inner, member in properties(item).items()]
         if (text := string_of(item)) is not None and not re.search(r"\s", text):
             constants[key] = text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviews.engine.impact.symbols import python, script
 from reviews.engine.impact.symbols.nodes import MEMBERS, children, code_at, dotted, field
-from reviews.engine.syntax import FUNCTIONS, ancestors, parse, text_of
+from reviews.engine.syntax import FUNCTIONS, ancestors, first_line, last_line, parse, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -77,6 +77,12 @@ def definitions(path: str, text: str) -> "list[tuple[str, Node]]":
                     found.append((f"{name}.{text_of(field(method, 'name'))}", member))
             found.append((name, node if node.type == "variable_declarator" else statement))
     return found
+
+
+def owners_by_line(path: str, text: str) -> dict[int, str]:
+    """The innermost of the definitions for each line that stands in one."""
+    spans = {(first_line(node), last_line(node)): name for name, node in reversed(definitions(path, text))}
+    return {line: name for (first, last), name in spans.items() for line in range(first, last + 1)}
 
 
 def defined_by(path: str, statement: "Node") -> "list[tuple[str, Node]]":

@@ -26,7 +26,8 @@ export type T = { k: string };
 export default async function main() { return t("cart.empty") + <Trans i18nKey="a:b" />; }
 vi.mock("./a"); vi.importActual<T>("./a"); import.meta.glob(["./*.ts"]); require.context("./d");
 new URL("./w.ts", import.meta.url);
-test("x", async ({ page }) => { const at = await f(); page.goto(at); page.getByText(/^Hi$/); cy.get("#a[b='c']") });
+test("x", async ({ page }) => { const at = await f(); page.goto(at);
+  page.getByText(/^Hi$/); cy.get("#a[b='c']") });
 const config = { setupFiles: ["<rootDir>/setup.ts"] };
 <script src="./s.js"></script><style src="./s.css">@import "./t.css";</style>
 """
@@ -68,8 +69,10 @@ PROJECT = {
 "compilerOptions": {"baseUrl": ".", "outDir": "dist", "rootDirs": ["src", "${configDir}/g"],
 "paths": {"@/*": ["src/*"], "x*y": ["*"]},}}""",
     "base.json": '{"compilerOptions": {"rootDir": "src"}}',
-    "vite.config.ts": 'alias: { "@": path.resolve(__dirname, "src"), b: "./src" }, find: "c", replacement: join("d")',
-    "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["django"]\n[tool.poetry.dependencies]\na = "1"\n',
+    "vite.config.ts": 'alias: { "@": path.resolve(__dirname, "src"), b: "./src" }, '
+    'find: "c", replacement: join("d")',
+    "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["django"]\n'
+    '[tool.poetry.dependencies]\na = "1"\n',
     "requirements.txt": "django[argon2]==5.0 --hash=a\n# note\n",
     "locales/en.json": '{\n  "cart": {\n    "empty_one": "Nothing here"\n  }\n}\n',
     "locale/de/django.po": '#: shop/views.py:3\n#, fuzzy\nmsgid "A"\nmsgstr "B"\n\nmsgid "C"\nmsgstr "D"\n',
@@ -79,7 +82,8 @@ PROJECT = {
     "shop/views.py": PYTHON,
     "shop/settings.py": "INSTALLED_APPS = []\nOWN = 1\n",
     "templates/base.html": MARKUP,
-    "e2e/a.spec.ts": 'import "../src/a"; test("a", ({ page }) => page.goto("/a/1").getByText("Nothing here"))',
+    "e2e/a.spec.ts": 'import "../src/a"; test("a", ({ page }) => '
+    'page.goto("/a/1").getByText("Nothing here"))',
     "cypress/support/commands.js": 'Cypress.Commands.add("login", () => cy.visit("/a/2"))',
     "app/a/[id]/page.tsx": 'import "../../../src/e";',
     **{f"src/{number}.test.ts": 'import { e } from "./e";' for number in range(3)},
@@ -98,8 +102,10 @@ class Items(mixins.ListModelMixin, GenericViewSet):
     lookup_field = "slug"
     @action(detail=True, url_path="pay")
     def pay(self): pass
-urlpatterns = [path(f"{P}<int:pk>/", login(View.as_view()), name="a"), path("r/", include((router.urls, "n")))]
-urlpatterns += i18n_patterns(re_path(r"^x/(?P<a>\\d+)-(.*)/?$", admin.site.urls), url("y" + P, include("a.urls")))
+urlpatterns = [path(f"{P}<int:pk>/", login(View.as_view()), name="a"),
+    path("r/", include((router.urls, "n")))]
+urlpatterns += i18n_patterns(re_path(r"^x/(?P<a>\\d+)-(.*)/?$", admin.site.urls),
+    url("y" + P, include("a.urls")))
 """,
     "api.py": """import fastapi, flask
 app = FastAPI(); router = APIRouter(prefix="/a"); pages = Blueprint("b", __name__, url_prefix="/b")
@@ -112,15 +118,19 @@ app.include_router(router, prefix="/v1"); app.add_url_rule("/c", "c", View.as_vi
     "server.ts": """import express from "express"; import { Get } from "@nestjs/common"; import "@nestjs/core";
 const app = express(), router = new Router({ prefix: "/r" }), A = "/a";
 app.use(`${A}/b`, router.routes(), require("./api")); app.setGlobalPrefix(A);
-router.route("/:id(\\\\d+)?").get(wrap(users.list)); table.forEach((row) => app.use(row.path, row.router));
-export default (server) => { server.route({ method: ["GET"], url: "/*", handler }); server.register(a, {}) };
+router.route("/:id(\\\\d+)?").get(wrap(users.list));
+table.forEach((row) => app.use(row.path, row.router));
+export default (server) => { server.route({ method: ["GET"], url: "/*", handler });
+  server.register(a, {}) };
 @Controller({ path: "c" }) export class C { @Get([":id"]) one() {} }
 """,
     "src/routes.tsx": """import "react-router"; import "@tanstack/react-router"; import "@react-router/dev/routes";
 export default [route("a", "./a.tsx", [index("./b.tsx")]), ...prefix("p", [layout("./l.tsx", more)])];
-const table = [{ path: "/x/:y?", element: <Guard><Page /></Guard>, children: [{ index: true, lazy }, ...routes] }];
+const table = [{ path: "/x/:y?", element: <Guard><Page /></Guard>,
+  children: [{ index: true, lazy }, ...routes] }];
 const App = () => <Route path="/z" component={Z}><Route path="*" element={<A />} /></Route>;
-const root = createRootRoute(), a = createRoute({ getParentRoute: () => root, path: "$a", component: A });
+const root = createRootRoute(),
+  a = createRoute({ getParentRoute: () => root, path: "$a", component: A });
 """,
     "src/page.tsx": 'import "@tanstack/react-router";\nexport const Route = createFileRoute("/_a/(b)/$c/")({});',
     "config/routes.rb": """namespace :admin do # note

@@ -50,7 +50,10 @@ HANDED_ROUTER = r"(?:this\.)?(?:app|server|fastify|instance|routes?|\w*[rR]outer
 CALL = rf"""\.({"|".join(VERBS)}|use|route|register|prefix|basePath)\s*[(<]"""
 IMPORTED = r"(?:import|const|let|var)\b([^=;(]{0,2000}?)(?:\bfrom\b|= *require)"
 MAX_TABLES = 20  # of mounts, in one file
-WORTH_PARSING = rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.{0, 300}>)?\(\s*['"`][/*]|\.register\(|\.route\(|{CONSTRUCTION}"""
+WORTH_PARSING = (
+    rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.{{0,300}}>)?\(\s*['"`][/*]"""
+    rf"|\.register\(|\.route\(|{CONSTRUCTION}"
+)
 
 
 def find(project: Project) -> Iterator[Route]:

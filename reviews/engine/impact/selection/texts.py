@@ -40,12 +40,6 @@ def choose_by_locators(choice: Choice, change: Change, head: Survey) -> None:
         choice.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
 
 
-def _looked_for(text: str) -> list[str]:
-    texts = {"".join(groups).lower() for groups in re.findall(LOOKED_FOR, text)}
-    texts.update(["".join(groups) for whole in texts for groups in re.findall(IN_SELECTOR, whole)])
-    return sorted(text for text in texts if len(text) >= SHORTEST)
-
-
 def _losers(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
     """Those of the texts that the change took away, each with a file that lost it."""
     parts = Needles(text for text in texts if len(text) >= SHORTEST_PART)

@@ -8,8 +8,10 @@ Config = dict[str, Any]
 UNREADABLE = "unreadable"
 MAX_TARGETS = 100  # of one alias; every import may try them all
 JSON_CONFIG = r"package\.json|[tj]sconfig(?:[.-][\w.-]+)?\.json"
-TOOL_CONFIG = r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)"
+TOOL_CONFIG = (
+    r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)"
     r"(?>[\w.-]*?\.config\.)[\w.]+|\.mocharc\.\w+"
+)
 STRING_OR_NOISE = r'(?s)("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
 STRING_OR_LAST_COMMA = r'("(?:\\.|[^"\\])*+"?)|,(?=\s*+[}\]])'
 FOLDER_CALL = (

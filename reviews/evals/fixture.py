@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviews.engine.change import Change, decode
-from reviews.engine.config.settings import Settings, Strings, parse_settings
+from reviews.engine.config.reading import parse_settings
+from reviews.engine.config.settings import Settings, Strings
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MAX_CONFIG_BYTES
 from reviews.engine.schema import PR_BODY, RiskKind, ScopeLevel, Severity, SignalKind

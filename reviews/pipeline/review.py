@@ -21,6 +21,7 @@ from reviews.engine.scope.build import build_scope
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.scope.unchecked import long_lines, unparsed
 from reviews.engine.signals.collect import collect_signals
+from reviews.engine.signals.lenses import remembered_lenses
 from reviews.pipeline.progress import Log, Progress, silent
 
 # Takes the rules' draft and returns a better one.
@@ -38,9 +39,8 @@ def analyse(
         log(f"tests reached: {len(impact.affected.tests)}, at risk: {len(at_risk)}")
     with progress("signals") as log:
         coverage, coverage_notes = measure_changed_lines(change, scope, options.coverage_reports)
-        signals, lenses, problems = collect_signals(
-            change, scope, impact, at_risk, coverage, bundled_lenses()
-        )
+        bundled = remembered_lenses(bundled_lenses(), facts)
+        signals, lenses, problems = collect_signals(change, scope, impact, at_risk, coverage, bundled)
         log(f"signals: {len(signals)}")
     notes = [
         *dict.fromkeys([*impact.affected.notes, *sorted(cuts(change.head))]),

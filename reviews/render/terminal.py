@@ -8,6 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from reviews.engine.impact.areas.build import MAX_AREA_TESTS
 from reviews.engine.redact import redact
 from reviews.engine.schema import (
     CodeRef,
@@ -155,7 +156,8 @@ def _gap(gap: TestGap) -> Row:
 
 
 def _area(area: ImpactArea) -> Row:
-    reach = area.tests and f"reached by {count(len(area.tests), 'test file')}"
+    more = " or more" if len(area.tests) >= MAX_AREA_TESTS else ""
+    reach = area.tests and f"reached by {count(len(area.tests), 'test file')}{more}"
     return _line(clip(area.area, 24), "bold"), [
         _line(listing(area.routes or area.user_flows, 4)),
         _facts(listing(area.files, 2), reach),

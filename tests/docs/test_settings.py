@@ -10,7 +10,7 @@ from django.urls import resolve
 from pydantic import BaseModel
 
 from reviews.engine.config.file import ReviewConfig
-from reviews.engine.config.settings import parse_settings
+from reviews.engine.config.reading import parse_settings
 from reviews.engine.options import SourceText
 from reviews.engine.signals.lenses import parse_lens
 from reviews.evals.fixture import Manifest

@@ -1,7 +1,7 @@
 import pytest
 
 from reviews.engine.config.file import ReviewConfig, load_config
-from reviews.engine.config.settings import parse_settings
+from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change, ChangedPath, Snapshot, decode
 from reviews.engine.config.file import ReviewConfig
-from reviews.engine.config.settings import parse_settings
+from reviews.engine.config.reading import parse_settings
 from reviews.engine.coverage.formats import read_report
 from reviews.engine.coverage.paths import locate
 from reviews.engine.errors import InputError

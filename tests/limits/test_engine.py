@@ -2,14 +2,12 @@
 
 import json
 import os
-import resource
-import subprocess
 import sys
 
 import pytest
 
 from reviews.engine.limits import MB
-from tests.support.repos import IDENTITY
+from tests.support.oversize import capped, commit
 
 pytestmark = [
     pytest.mark.slow,
@@ -17,27 +15,6 @@ pytestmark = [
 ]
 GUARDED = "def pay(user):\n    if not user.is_admin:\n        raise Denied\n    send(user)\n"
 UNGUARDED = "def pay(user):\n    send(user)\n"
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (1024 * MB,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
-
-def commit(repo, files):
-    """Without a working tree. A file's content is bytes, or a piece and how many times it is repeated."""
-    command = ["git", "-C", repo.path, "-c", "core.compression=1", "-c", "core.bigFileThreshold=1m"]
-    has_parent = repo.git("branch")
-    with subprocess.Popen(
-        [*command, "fast-import", "--quiet"], stdin=subprocess.PIPE, env=os.environ | IDENTITY
-    ) as git:
-        git.stdin.write(b"commit refs/heads/main\ncommitter tester <tests@localhost> 0 +0000\ndata 0\n")
-        git.stdin.write(b"from refs/heads/main^0\n" if has_parent else b"")
-        for path, content in files.items():
-            piece, times = content if isinstance(content, tuple) else (content, 1)
-            git.stdin.write(f"M 100644 inline {path}\ndata {len(piece) * times}\n".encode())
-            git.stdin.writelines([piece] * times)
-    assert git.returncode == 0
 
 
 @pytest.fixture

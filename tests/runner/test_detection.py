@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reviews.engine.config.file import ReviewConfig
-from reviews.engine.config.settings import parse_settings
+from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.propose import propose_config

@@ -5,7 +5,7 @@ from pydantic import Field
 from reviews.engine.change import Change
 from reviews.engine.config.app import App, ProbeBudget
 from reviews.engine.config.location import config_path
-from reviews.engine.config.settings import Globs, Settings, Strings, parse_settings
+from reviews.engine.config.settings import Globs, Settings, Strings
 from reviews.engine.config.suites import Suite
 from reviews.engine.errors import InputError
 from reviews.engine.options import SourceText
@@ -27,14 +27,19 @@ class ReviewConfig(Settings):
 
 
 def load_config(change: Change, override: SourceText | None = None) -> ReviewConfig:
-    if override:
-        return parse_settings(ReviewConfig, override.text, override.name)
-    path = config_path(change.base_tip.files)
-    if not path:
-        return ReviewConfig.model_construct()  # spares building a validator
-    text = change.base_tip.text(path)
-    if text is None:
+    source = override or _on_the_base(change)
+    if not source:
+        return ReviewConfig.model_construct()  # spares loading YAML and building a validator
+    from reviews.engine.config.reading import parse_settings
+
+    return parse_settings(ReviewConfig, source.text, source.name)
+
+
+def _on_the_base(change: Change) -> SourceText | None:
+    if not (path := config_path(change.base_tip.files)):
+        return None
+    if (text := change.base_tip.text(path)) is None:
         raise InputError(
             f"{path} is too large, or absent from this copy. Shorten it, or fetch the base again."
         )
-    return parse_settings(ReviewConfig, text, path)
+    return SourceText(path, text)

@@ -1,7 +1,9 @@
 """The tests that already reach a change, and the changed code that none reaches."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
@@ -13,6 +15,7 @@ from reviews.engine.keys import make_key
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.subjects import Subjects, short_path, short_paths
 from reviews.engine.schema import CodeRef, Risk, TestGap, TestToRun, TestType
+from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
@@ -34,11 +37,12 @@ def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) 
     ties = [(tie, test) for test in tests if (tie := relevance.of(test))]
     if not ties and len(tests) <= MAX_EXISTING_TESTS:
         ties = [(Tie(0, f"reaches {short_path(test.via[0])}"), test) for test in tests]
-    ties.sort(key=lambda pair: -pair[0].strength)
+    ties.sort(key=lambda pair: (-pair[0].strength, len(pair[1].via)))
+    del ties[MAX_EXISTING_TESTS:]
     return [
         TestToRun(
             key=make_key("run", test.path, ""),
-            scenario=f"Run {short_path(test.path)}, which {tie.reason}",
+            scenario=f"Run {name}, which {tie.reason}",
             type=_type_of(analysis, test.path),
             priority="should",
             area_id=subjects.area_id(test.via[0]),
@@ -47,7 +51,7 @@ def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) 
             files=[test.via[0]],
             basis="script",
         )
-        for tie, test in ties[:MAX_EXISTING_TESTS]
+        for (tie, test), name in zip(ties, short_paths([test.path for _, test in ties]), strict=True)
     ]
 
 
@@ -66,10 +70,11 @@ class Tie(NamedTuple):
 class _Relevance:
     def __init__(self, analysis: Analysis, subjects: Subjects) -> None:
         self._analysis = analysis
-        self._table = RouteTable(analysis.impact.routes)
+        self._visited = cache(RouteTable(analysis.impact.routes).visited)
         self._symbols: dict[str, list[str]] = {}
         for symbol in analysis.impact.changed_symbols:
             self._symbols.setdefault(symbol.file, []).append(symbol.name)
+        self._names = cache(self._names_by_topic)
         self._routes = {
             route
             for file in analysis.scope.behavioural_files
@@ -84,35 +89,54 @@ class _Relevance:
             for spec in area.specs
         )
 
+    def _names_by_topic(self, path: str) -> dict[tuple[str, ...], str]:
+        names = (name.rpartition(".")[2] for name in self._symbols.get(path, ()))
+        return {_topic(name): name for name in names}
+
+    @cached_property
+    def _namesakes(self) -> Counter[str]:
+        return Counter(map(short_path, self._analysis.change.head.files))
+
+    def _is_near(self, test: SelectedTest) -> bool:
+        """Many folders hold a proxy.js, and a far test of that name is about its own."""
+        return len(test.via) <= 2 or self._namesakes[short_path(test.via[0])] <= 1
+
     def of(self, test: SelectedTest) -> Tie | None:
         changed = test.via[0]
         if changed == test.path:
             return Tie(4, "this change edits")
-        names = [name.rpartition(".")[2] for name in self._symbols.get(changed, ())]
-        topic = _topic(test.path)
-        if name := next((name for name in names if _topic(name) == topic), ""):
+        names, topic = self._names(changed), _topic(test.path)
+        if (name := names.get(topic)) and self._is_near(test):
             return Tie(6, f"tests {quote(name)}", is_named_for_it=True)
-        if topic == _topic(changed):
+        if _is_named_after(test.path, changed) and self._is_near(test):
             return Tie(5, f"tests {short_path(changed)}", is_named_for_it=True)
         if self._owners_choice(test.path):
             return Tie(5, "review.yml names for this area")
-        known = self._analysis.impact.inventory.get(test.path)
+        known = self._analysis.impact.inventory.get(test.path) if self._routes else None
         visited = (
-            route for visit in (known.visits if known else ()) for route in self._table.visited(visit.target)
+            route for visit in (known.visits if known else ()) for route in self._visited(visit.target)
         )
-        if route := next((route for route in visited if route in self._routes), None):
+        if route := next((route for route in visited if route in self._routes and route.path != "/*"), None):
             return Tie(3 if route.path != "/" else 1, f"visits {route.label}")
         if test.via[1:] == (test.path,) and names:
             text = self._analysis.change.head.text(test.path) or ""
-            if name := next((name for name in names if f"{name}(" in text or f"<{name}" in text), ""):
+            if name := next(
+                (name for name in names.values() if f"{name}(" in text or f"<{name}" in text), ""
+            ):
                 return Tie(2, f"calls {quote(name)}")
         return None
 
 
-def _topic(path: str) -> list[str]:
+def _topic(path: str) -> tuple[str, ...]:
     """ "tests/test_update_name.py" and "updateName" share one."""
     stem = short_path(path).partition(".")[0]
-    return [word for word in words_of(stem) if word not in ("test", "tests", "spec")]
+    return tuple(word for word in words_of(stem) if word not in ("test", "tests", "spec"))
+
+
+def _is_named_after(test: str, path: str) -> bool:
+    """user.service.spec.ts is named after user.service.ts, and not after user.controller.ts."""
+    roles = path.rpartition("/")[2].split(".")[1:-1]
+    return _topic(test) == _topic(path) and set(roles) <= set(test.rpartition("/")[2].split("."))
 
 
 def _type_of(analysis: Analysis, path: str) -> TestType:
@@ -148,6 +172,7 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
         if file.file_class == "source"
         and grammar_of(file.path)
         and file.path not in measured
+        and not is_fixture(file.path)
         and not re.search(r"(?:^|/)(?:scripts?|examples?|tools)/", file.path)
         and sum(len(hunk.added) for hunk in file.behavioural_hunks) >= MIN_LINES_FOR_GAP
     ]

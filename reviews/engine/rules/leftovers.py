@@ -158,8 +158,9 @@ def _routes(analysis: Analysis, links: _Links) -> Iterator[Proof]:
 
 
 def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[Proof]:
+    handlers = {path for route in analysis.impact.routes for path in route.handlers}
     for file in analysis.scope.behavioural_files:
-        for field in gone_fields(file) if file.file_class == "source" else ():
+        for field in gone_fields(file) if file.file_class == "source" and file.path in handlers else ():
             route = subjects.route(file.path, definition_at(file, field.line))
             if not route or file.path not in route.handlers or not (field.is_sent or route.symbol):
                 continue

@@ -91,7 +91,8 @@ def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str
         return "broad", f"It reaches {count(len(areas), 'area')}: {listing(areas)}."
     changed = analysis.scope.by_path
     users = [p for p in analysis.impact.affected.files if p not in changed and classify(p) != "test"]
-    if len(files) != 1 or users or proofs or files[0].file_class != "source":
+    pages = {reached.route.path for reached in analysis.impact.affected.routes}
+    if len(files) != 1 or users or len(pages) > 1 or proofs or files[0].file_class != "source":
         names = areas or short_paths([file.path for file in files or changed.values()])
         return "area", f"It stays within {listing(names)}."
     return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."

@@ -91,7 +91,7 @@ class Subjects:
         is_file_name = name.lower() == posixpath.basename(path).partition(".")[0].replace("-", "").lower()
         place = (
             f" on {route.label}"
-            if route and route.path != "/"
+            if route and route.path.strip("/*")
             else ""
             if is_file_name
             else f" in {short_path(path)}"

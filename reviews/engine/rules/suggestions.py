@@ -9,6 +9,7 @@ from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import Priority, Signal
+from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import lens_names
@@ -161,6 +162,7 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
         and file.behavioural_hunks
         and file.new_lines
         and file.path not in taken
+        and not is_fixture(file.path)
     ]
     seen: set[str] = set()
     for file in sorted(files, key=live_lines, reverse=True)[: MAX_PAGES * 5]:

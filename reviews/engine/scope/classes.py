@@ -39,11 +39,13 @@ SHIPPED_TEXT = (
 )
 NOTES = r"(?:^|/)(?:readme|changelog|contributing|licen[cs]e|agents|claude)[^/]*$"
 CATALOGUE = r"(?:^|/)(?:locales?|i18n|translations?|langs?|messages)/"
+PACKAGE_FILE = r"^package\.json$|config\."  # also a package named i18n has these
 CONFIG = (
     r"(?:^|/)(?:\.[^/]+|[^/]*\.env|dockerfile[^/]*|[^/]*\.dockerfile|makefile|procfile|codeowners|gemfile"
     r"|go\.mod|setup\.py|requirements[^/]*\.(?:txt|in)|\w*settings\.py|[^/]+\.config\.[^/]+"
     r"|(?:package|composer|turbo|vercel|biome|nx|renovate|[tj]sconfig[^/]*)\.jsonc?)$"
     r"|\.(?:ya?ml|toml|ini|cfg|conf|properties|tf)$|^(?:config|requirements|\.[\w-]+)/|/settings/\w+\.py$"
+    r"|/\.storybook/"
 )
 FIXTURE = (
     r"(?:^|/)(?:fixtures?|__fixtures__|mocks?|__mocks__|__snapshots__|snapshots|test[_-]?data|cassettes)/"
@@ -83,7 +85,7 @@ def classify(path: str) -> FileClass:
         return "docs"
     if re.search(MIGRATION, path):
         return "migration"
-    if re.search(CONFIG, path) and not re.search(CATALOGUE, path):
+    if re.search(CONFIG, path) and (re.search(PACKAGE_FILE, name) or not re.search(CATALOGUE, path)):
         return "config"
     return "source"
 

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.scope.unchecked import MAX_LINE_CHARS
-from reviews.engine.syntax import REMEMBERED_TREES, extension
+from reviews.engine.syntax import extension
 
+REMEMBERED_FILES = 16
 QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|(?<![^\W\dfrbuFRBU])'(?:[^'\\\n]|\\.)*+'?"""
 BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
 # For each family of languages: its comments, and its strings.
@@ -46,12 +48,16 @@ class Line(NamedTuple):
     code: str
 
 
-@lru_cache(maxsize=REMEMBERED_TREES)
+# Every rule reads the changed lines, so they last as long as their file. Whole files are too large for that.
+_changed_lines: WeakKeyDictionary[FileScope, dict[tuple[object, int], list[Line]]] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=REMEMBERED_FILES)
 def old_side(file: FileScope) -> Lines:
     return lines_of(file.old_path, file.old_text)
 
 
-@lru_cache(maxsize=REMEMBERED_TREES)
+@lru_cache(maxsize=REMEMBERED_FILES)
 def new_side(file: FileScope) -> Lines:
     return lines_of(file.path, file.new_text)
 
@@ -97,13 +103,17 @@ def _lines(
 ) -> list[Line]:
     if not texts:
         return []
+    known = _changed_lines.setdefault(file, {})
+    if (side, start) in known:
+        return known[side, start]
     # No string or comment spans lines in JSON data, so a large catalogue need not be read whole.
     is_data = file.path.endswith(".json") and file.file_class != "config"
     (plain, code), first = (lines_of(file.path, "\n".join(texts)), 1) if is_data else (side(file), start)
-    return [
+    known[side, start] = [
         Line(start + step, anchor, plain[first + step][:MAX_LINE_CHARS], code[first + step][:MAX_LINE_CHARS])
         for step, anchor in zip(range(len(texts)), anchors, strict=False)
     ]
+    return known[side, start]
 
 
 @cache

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.change import Change
-from reviews.engine.options import SourceText
 from reviews.engine.redact import redact
 from reviews.engine.schema import LineCoverage, Signal, TestAtRisk
 from reviews.engine.scope.classes import is_fixture
@@ -36,7 +35,7 @@ def collect_signals(
     impact: "Impact",
     tests_at_risk: Sequence[TestAtRisk],
     line_coverage: LineCoverage | None,
-    bundled_lenses: Sequence[SourceText],
+    bundled_lenses: Sequence[Lens],
 ) -> Collected:
     hits = list(change_hits(scope, impact, tests_at_risk, line_coverage))
     files = [file for file in scope.behavioural_files if not is_fixture(file.path)]

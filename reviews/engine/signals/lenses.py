@@ -1,17 +1,19 @@
 """Lenses: Markdown files that say which changed lines deserve a second look, and what to test."""
 
+import hashlib
+import marshal
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from reviews.engine.change import Snapshot, split_lines
-from reviews.engine.config.settings import Globs, Settings, Strings, parse_settings
+from reviews.engine.config.settings import Globs, Settings, Strings
 from reviews.engine.errors import InputError
 from reviews.engine.limits import KB, MAX_CONFIG_BYTES
 from reviews.engine.options import SourceText
+from reviews.engine.ports import FactStore
 from reviews.engine.schema import Severity, SignalKind
 
 LENS_FOLDER = ".localdost/lenses/"
@@ -40,8 +42,7 @@ class FrontMatter(Settings):
     severity_hint: Annotated[Severity, BeforeValidator(_fold)] = "medium"
 
 
-@dataclass(frozen=True)
-class Lens:
+class Lens(NamedTuple):
     name: str
     kind: SignalKind
     description: str
@@ -78,6 +79,8 @@ class LoadedLenses(NamedTuple):
 
 
 def parse_lens(source: SourceText, own: bool = False) -> Lens:
+    from reviews.engine.config.reading import parse_settings
+
     if len(source.text) > MAX_CONFIG_BYTES:
         raise InputError(f"{source.name} is over {MAX_CONFIG_BYTES // KB} KB. Shorten it.")
     lines = source.text.splitlines()
@@ -105,9 +108,18 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
     )
 
 
-def load_lenses(bundled: Iterable[SourceText], base_tip: Snapshot) -> LoadedLenses:
+def remembered_lenses(sources: Sequence[SourceText], store: FactStore) -> list[Lens]:
+    """For the bundled ones, which would otherwise make every review load YAML and parse ten files."""
+    key = hashlib.sha256(repr(sources).encode()).hexdigest()
+    if not (saved := store.get("lenses", [key]).get(key)):
+        saved = marshal.dumps([tuple(parse_lens(source)) for source in sources])
+        store.put("lenses", {key: saved})
+    return [Lens(*fields) for fields in marshal.loads(saved)]
+
+
+def load_lenses(bundled: Iterable[Lens], base_tip: Snapshot) -> LoadedLenses:
     """A repository's lens replaces the bundled one of the same name."""
-    lenses = {lens.name: lens for lens in map(parse_lens, bundled)}
+    lenses = {lens.name: lens for lens in bundled}
     paths = sorted(filter(_is_lens_path, base_tip.files))
     problems = []
     if len(paths) > MAX_OWN_LENSES:

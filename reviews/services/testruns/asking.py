@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 
 from reviews.engine.config.file import ReviewConfig
-from reviews.engine.config.settings import parse_settings
+from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
 from reviews.engine.schema import QaReview
 from reviews.models import Run, TestJob

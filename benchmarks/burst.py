@@ -32,7 +32,7 @@ SETTLE_SECONDS = 900
 PAGE_EVERY_SECONDS = 0.25
 FILES = {
     **{f"shop/part_{n}.py": f"def price_{n}(count):\n    return count * {n}\n" for n in range(20)},
-    "shop/cart.py": "def add(cart, count):\n    if count > 9:\n        raise ValueError\n    cart.append(count)\n",
+    "shop/cart.py": "def add(cart, n):\n    if n > 9:\n        raise ValueError\n    cart.append(n)\n",
     "tests/test_cart.py": "from shop.cart import add\n\n\ndef test_adds():\n    add([], 1)\n",
 }
 
@@ -84,7 +84,7 @@ def prepare_pushes(github: Any, repositories: list[Any], total: int, secret: str
     github.webhooks.clear()
     pushes = []
     for number, repository in enumerate([busy] * (total - len(targets)) + targets):
-        pull = repository.open_pull({"shop/cart.py": f"def add(cart, count):\n    cart.append({number})\n"})
+        pull = repository.open_pull({"shop/cart.py": f"def add(cart, n):\n    cart.append({number})\n"})
         pushes.append(Push(pull, repository is busy, github.take_webhooks(secret)))
     for push in pushes:
         del push.pull.repo.pulls[push.pull.number]
@@ -137,18 +137,18 @@ def faults_of(push: Push, runs: list[Any], posts: Counter[str]) -> list[str]:
 
 
 def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
+    from tests.support.faults.services import redis_server
     from tests.support.github import StandIn
     from tests.support.postgres import running_postgres
-    from tests.support.redis_server import RedisServer
 
-    # In processes of their own, so that the stand-in's work is not counted as the server's.
-    clients = stack.enter_context(ProcessPoolExecutor(2, multiprocessing.get_context("spawn")))
+    # In processes and sessions of their own, so that the stand-in's work is not counted as the server's.
+    clients = stack.enter_context(ProcessPoolExecutor(2, multiprocessing.get_context("spawn"), os.setsid))
     home, log, stop = folder / "web", folder / "log", folder / "stop"
     stack.callback(stop.touch)
     kept = {name: os.environ[name] for name in ("PATH", "LANG") if name in os.environ}
     os.environ.clear()
     os.environ.update(kept, HOME=str(folder), LOCALDOST_HOME=str(home))
-    os.environ["REDIS_URL"] = stack.enter_context(RedisServer()).url
+    os.environ["REDIS_URL"] = stack.enter_context(redis_server("redis-server", folder)).url
     if not options.sqlite:
         os.environ["DATABASE_URL"] = stack.enter_context(running_postgres())
 
@@ -192,6 +192,7 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
     for page in pages * 4:
         ask(port, page, {"Cookie": cookie})
 
+    log.write_text("")  # of the start, when the health check had to fail
     start = time.time() + 3
     moments = [start + options.seconds * n / len(pushes) for n in range(len(pushes))]
     timetable = [(moment, push.webhooks) for moment, push in zip(moments, pushes, strict=True)]

@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache, partial
+from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -53,7 +54,7 @@ def cluster_settings() -> dict[str, Any]:
     }
 
 
-def enqueue(task: str, *args: int | str, queue: str = "reviews") -> None:
+def enqueue(task: str, *args: int | str, queue: str) -> None:
     """Queues the function at a dotted path once the transaction commits. It may come twice, or never."""
     transaction.on_commit(partial(_send, task, args, queue))
 
@@ -65,6 +66,13 @@ def messages_waiting(queue: str) -> int | None:
     except _broker_errors() as error:
         logger.warning("The %s queue does not answer: %s", queue, error)
         return None
+
+
+def load_broker() -> None:
+    """Redis's client takes 90 ms to import, which the first webhooks would wait for."""
+    if redis_url():
+        import_module("django_q.brokers.redis_broker")
+        import_module("django_q.tasks")
 
 
 def _send(task: str, args: tuple[int | str, ...], queue: str) -> None:

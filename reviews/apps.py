@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 
 from localdost.discovery import import_submodules
+from localdost.queue import load_broker
 
 
 class ReviewsConfig(AppConfig):
@@ -8,3 +9,4 @@ class ReviewsConfig(AppConfig):
 
     def ready(self) -> None:
         import_submodules("reviews.receivers")
+        load_broker()

@@ -20,9 +20,6 @@ run_finished = Signal()
 # run: evidence that bears on it was added, or its tests began or ended. Its verdict is up to date.
 evidence_added = Signal()
 
-# run, analysis: the scripts have finished and a model may now be reading. Sent once, inside the worker.
-analysis_ready = Signal()
-
 # For periodic work, inside a worker. It has no sender.
 minute_passed = Signal()
 

@@ -37,6 +37,7 @@ def poll(watch_id: int) -> None:
 
 
 def every_minute() -> None:
+    record_pulse("chores")  # under load that queue is never empty, and so gets no message from the sweep
     for step in (sweep, remove_leftovers, queue_due_polls, queue_answers):
         try:
             step()

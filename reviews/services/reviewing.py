@@ -20,7 +20,6 @@ from reviews.services.repositories import change_of
 from reviews.services.runs import end_runs
 from reviews.services.stages import stage_recorder
 from reviews.services.testruns.asking import start_with_review
-from reviews.signals import analysis_ready
 from watches.models import Watch
 
 
@@ -48,7 +47,6 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
         else:
             analysis = analyse(change, facts, options, progress)
     patiently(lambda: start_with_review(run, analysis))
-    analysis_ready.send_robust(Run, run=run, analysis=analysis)
     return analysis, conclude(analysis, options, reader, progress)
 
 

@@ -56,7 +56,8 @@ def _work(job: DraftJob, monitor: Monitor) -> str:
         analysis = analyse(change_of(run), stack.enter_context(open_facts()), options)
         session = Session()
         if model:
-            session = Session(stack.enter_context(budget_for(watch, DraftJob.objects.filter(pk=job.pk))))
+            budget = budget_for(watch, DraftJob.objects.filter(pk=job.pk), job.cost_usd)
+            session = Session(stack.enter_context(budget))
         sandbox = replace(run_options(TestJob(run=run), ""), artifact_folder=None)
         drafter = Drafter(
             analysis, options, sandbox, model, session, monitor.log, monitor.ended, _withheld(job)

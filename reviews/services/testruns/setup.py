@@ -28,6 +28,8 @@ HOST = re.compile(r"[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?(?::(\d{1,5}))?", re.A
 def parse_variables(text: str) -> dict[str, str]:
     """NAME=value lines, as in a .env file. No error repeats a value."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if "\0" in text:
+        raise InputError("The text holds a null character, which no variable can. Save it as UTF-8.")
     variables, position = {}, 0
     while (skipped := SKIPPED.match(text, position)) and skipped.end() < len(text):
         if not (found := VARIABLE.match(text, skipped.end())):

@@ -1,8 +1,6 @@
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 from django_q.models import OrmQ
 
 from reviews import signals, tasks
@@ -11,29 +9,13 @@ from reviews.services import runs
 from reviews.services.jobs.lifecycle import claim
 from reviews.services.sweeper import sweep
 from reviews.services.watching import review_branch
+from tests.support.jobs import go_silent
 from watches.triggers import branch_trigger, fire
-
-
-@pytest.fixture
-def listen():
-    connected = []
-
-    def connect(signal, receiver):
-        signal.connect(receiver, weak=False)
-        connected.append((signal, receiver))
-
-    yield connect
-    for signal, receiver in connected:
-        signal.disconnect(receiver)
 
 
 def state_of(run):
     run.refresh_from_db()
     return run.state
-
-
-def go_silent(run):
-    Run.objects.filter(pk=run.pk).update(heartbeat_at=timezone.now() - timedelta(hours=1))
 
 
 def test_a_run_records_its_stages_and_its_verdict(run):
@@ -42,10 +24,10 @@ def test_a_run_records_its_stages_and_its_verdict(run):
     assert {stage.state for stage in run.stages.all()} == {"done"}
 
 
-def test_a_task_delivered_twice_reviews_once(queued, listen):
+def test_a_task_delivered_twice_reviews_once(queued, listen, half_way):
     finished = []
     listen(signals.run_finished, lambda run, **_: finished.append((run.state, run.verdict)))
-    listen(signals.analysis_ready, lambda run, **_: tasks.review(run.pk))
+    half_way(lambda run: tasks.review(run.pk))
     tasks.review(queued.pk)
     tasks.review(queued.pk)
     assert finished == [("done", "needs_testing")]
@@ -72,8 +54,8 @@ def test_a_newer_push_supersedes_and_a_late_trigger_does_not(queued, watch, repo
     assert Run.objects.latest("id").attempt == 2
 
 
-def test_a_run_cancelled_half_way_stores_nothing(queued, work, listen):
-    listen(signals.analysis_ready, lambda run, **_: runs.cancel(run))
+def test_a_run_cancelled_half_way_stores_nothing(queued, work, half_way):
+    half_way(lambda run: runs.cancel(run))
     work()
     assert (state_of(queued), queued.verdict) == ("cancelled", "")
     assert not StoredReview.objects.exists()

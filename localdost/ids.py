@@ -18,6 +18,7 @@ class ImpossibleIdMiddleware(MiddlewareMixin):
             raise Http404
         if getattr(view, "csrf_exempt", False):  # the API and the webhook read their own bodies
             return None
-        if any("\0" in value for _, values in request.POST.lists() for value in values):
+        sent = (*request.GET.lists(), *request.POST.lists())
+        if any("\0" in value for _, values in sent for value in values):
             return refusal("The text holds a null character. Remove it, and send it again.")
         return None

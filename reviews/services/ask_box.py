@@ -33,10 +33,15 @@ class Answer(NamedTuple):
     url: str  # where to see it happen
 
 
-def ask(text: str, user: User) -> Answer:
+def understand(text: str) -> re.Match[str]:
     said = SENTENCE.fullmatch(" ".join(text.split())) if len(text) <= MAX_ASK_LENGTH else None
     if not said or not said[0].isprintable():
         raise InputError(UNDERSTOOD)
+    return said
+
+
+def ask(text: str, user: User) -> Answer:
+    said = understand(text)
     number, branch = int(said["number"] or 0), said["branch"] or ""
     watch = _watch_of(number, branch, said["watch"] or "")
     if not (said["draft"] or said["test"]):

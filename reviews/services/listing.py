@@ -7,13 +7,14 @@ from typing import NamedTuple
 from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from reviews.engine.errors import InputError
 from reviews.models import Run, Subject, TestJob
 from watches.models import Branch, Watch
 
 PAGE_SIZE = 30
 MAX_BRANCHES_LISTED = 200
 RUNS_PER_SEARCH = 3000  # one request reads no more than these; the next page goes on from there
-MAX_SEARCH_WORDS = 8
+MAX_SEARCH_LENGTH = 200
 
 URGENT_FIRST = ("failed", "needs_testing", "incomplete")
 MAX_URGENT_PER_VERDICT = 8
@@ -47,7 +48,7 @@ def latest_runs(
     if only_open:
         subjects = subjects.filter(closed_at=None)
     floor = 0
-    if words := search.split()[:MAX_SEARCH_WORDS]:
+    if words := search_words(search):
         newest = Run.objects.aggregate(newest=Max("id", default=0))["newest"]
         floor = max(0, min(before or newest, newest) - RUNS_PER_SEARCH)
         subjects = subjects.filter(*map(_mentions, words))
@@ -55,6 +56,12 @@ def latest_runs(
     ids = _newest_ids(subjects, PAGE_SIZE + 1)
     next_before = ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else floor + 1 if floor else None
     return RunListing(_rows(ids[:PAGE_SIZE]), next_before)
+
+
+def search_words(search: str) -> list[str]:
+    if len(search) > MAX_SEARCH_LENGTH:
+        raise InputError(f"Search for at most {MAX_SEARCH_LENGTH} characters.")
+    return search.split()
 
 
 def inbox() -> Inbox:

@@ -8,16 +8,18 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
+from django_q.models import Failure
 
 from localdost.locks import locked
 from localdost.paths import home
 from localdost.storage import storage
 from reviews.models import DraftJob, Stage, StoredArtifact, TestJob
 from reviews.repos.mirror import mirror_path
-from reviews.runner.files import remove_tree
+from reviews.repos.scratch import remove_tree
 from watches.models import Watch
 
 TRIM_EVERY = timedelta(days=1)
+FAILED_TASK_LIFE = timedelta(days=30)
 UNWATCHED_MIRROR_LIFE = timedelta(days=30)
 
 
@@ -32,6 +34,7 @@ def trim_when_due() -> None:
 def trim() -> None:
     now = timezone.now()
     Session.objects.filter(expire_date__lt=now).delete()
+    Failure.objects.filter(stopped__lt=now - FAILED_TASK_LIFE).delete()
     _trim_mirrors()
     if settings.LOCALDOST_KEEP_DAYS:
         cutoff = now - timedelta(days=settings.LOCALDOST_KEEP_DAYS)

@@ -1,21 +1,47 @@
 """All that a run's page shows, each part read once and only when it is asked for."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from django.db.models import Max
 
 from reviews.engine.evidence import NotARisk, Tick
-from reviews.engine.schema import PR_BODY, CodeRef, ImpactArea, Risk, Signal
+from reviews.engine.schema import (
+    PR_BODY,
+    Claim,
+    CodeRef,
+    ImpactArea,
+    Risk,
+    Signal,
+    TestAtRisk,
+    TestGap,
+    TestToRun,
+    at_least,
+)
 from reviews.engine.since import Since, since
 from reviews.models import Evidence, Run, Stage, StoredFile
-from reviews.render.excerpts import citations
 from reviews.services.evidence import assessed
 from watches.models import Watch
 
 MAX_PUSHES_LISTED = 20
+ROWS_PER_LIST = 30
+
+C = TypeVar("C", bound=Claim)
+
+
+class Stretch(Generic[C]):
+    """The rows of a list that a page shows: those around the row asked for, or else the first."""
+
+    def __init__(self, claims: Sequence[C], at: str) -> None:
+        place = next((n for n, claim in enumerate(claims) if at in (claim.id, claim.key)), 0)
+        start = place - place % ROWS_PER_LIST
+        self.rows = claims[start : start + ROWS_PER_LIST]
+        self.first, self.last, self.total = start + 1, start + len(self.rows), len(claims)
+        self.earlier = claims[start - ROWS_PER_LIST].id if start else ""
+        self.later = claims[self.last].id if self.last < self.total else ""
 
 
 class Tally(NamedTuple):
@@ -38,8 +64,9 @@ def version_of(run: Run) -> str:
 
 
 class RunPage:
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, at: str = "") -> None:
+        """`at` is the id or the key of a row that must be among those shown."""
+        self.run, self.at = run, at
         self.review = assessed(run)
 
     @cached_property
@@ -82,7 +109,9 @@ class RunPage:
 
     @cached_property
     def cited_files(self) -> dict[str, StoredFile]:
-        paths = {ref.file for ref in citations(self.review)} if self.review else set()
+        risks, tests = (*self.listed_risks.rows, *self.quiet_risks.rows), self.tests_at_risk.rows
+        paths = {ref.file for risk in risks for ref in risk.evidence} | {test.path for test in tests}
+        paths |= {test.evidence.file for test in tests if test.evidence}
         return {file.path: file for file in self.run.files.filter(path__in=paths)}
 
     @cached_property
@@ -98,10 +127,31 @@ class RunPage:
         return [risk for risk in self.risks.values() if risk.dismissed]
 
     @cached_property
-    def quiet_risks(self) -> list[Risk]:
-        """Those below the watch's threshold."""
-        shown = {risk.id for risk in self.review.shown_risks} if self.review else set()
-        return [risk for risk in self.risks.values() if risk.id not in shown and not risk.dismissed]
+    def listed_risks(self) -> Stretch[Risk]:
+        """The open and the dismissed. A dismissed one moves down, but stays in its stretch."""
+        stretch = Stretch([risk for risk in self.risks.values() if not self._is_quiet(risk)], self.at)
+        stretch.rows = sorted(stretch.rows, key=lambda risk: bool(risk.dismissed))
+        return stretch
+
+    @cached_property
+    def quiet_risks(self) -> Stretch[Risk]:
+        return Stretch([risk for risk in self.risks.values() if self._is_quiet(risk)], self.at)
+
+    def _is_quiet(self, risk: Risk) -> bool:
+        assert self.review
+        return not risk.dismissed and not at_least(risk.severity, self.review.show_from)
+
+    @cached_property
+    def checklist(self) -> Stretch[TestToRun]:
+        return Stretch(self.review.what_to_test if self.review else [], self.at)
+
+    @cached_property
+    def tests_at_risk(self) -> Stretch[TestAtRisk]:
+        return Stretch(self.review.tests_at_risk if self.review else [], self.at)
+
+    @cached_property
+    def gaps(self) -> Stretch[TestGap]:
+        return Stretch(self.review.test_gaps if self.review else [], self.at)
 
     @cached_property
     def dispositions(self) -> list[tuple[Signal, str]]:

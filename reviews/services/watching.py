@@ -98,7 +98,7 @@ def review_branch(watch: Watch, name: str, user: User | None = None) -> Run:
 
 
 def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None = None) -> Run:
-    if base_ref == watch.default_branch and watch.branches.filter(name=head_ref, is_ahead=True).exists():
+    if base_ref == watch.default_branch and _is_branch_ahead(watch, head_ref):
         return review_branch(watch, head_ref, user)
     git = repository(watch)
     base, head = commit_of(watch, base_ref), commit_of(watch, head_ref)
@@ -121,6 +121,13 @@ def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None =
         is_current=True,
     )
     return request_run(watch, trigger, user)
+
+
+def _is_branch_ahead(watch: Watch, name: str) -> bool:
+    """A branch made since the last poll counts. As a range, its marks would not carry to its next push."""
+    if watch.source == Watch.Source.LOCAL and repository(watch).ask("show-ref", f"refs/heads/{name}"):
+        poll(watch)
+    return watch.branches.filter(name=name, is_ahead=True).exists()
 
 
 def _only_in_forks(watch: Watch, git: Git, commit: str) -> bool:

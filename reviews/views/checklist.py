@@ -10,7 +10,7 @@ from reviews.engine.schema import PRIORITIES
 from reviews.render.checklist import checklist_csv, checklist_markdown
 from reviews.services.checklist import add_item, mark_tested, remove_item
 from reviews.services.evidence import assessed
-from reviews.views.run import find_run
+from reviews.views.run import find_run, to_row
 
 
 class TickForm(forms.Form):
@@ -32,15 +32,14 @@ def tick(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     key, result, note, seen = checked(TickForm(request.POST)).values()
     mark_tested(run, key, None if result == "undo" else result, request.user, note, seen)
-    return redirect(run)
+    return to_row(run, key)
 
 
 @require_POST
 def add(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     scenario, priority, steps, expected = checked(ItemForm(request.POST)).values()
-    add_item(run, scenario, request.user, priority, steps.splitlines(), expected)
-    return redirect(run)
+    return to_row(run, add_item(run, scenario, request.user, priority, steps.splitlines(), expected))
 
 
 @require_POST

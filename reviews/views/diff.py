@@ -1,5 +1,6 @@
 from django import forms
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
@@ -9,6 +10,7 @@ from localdost.accounts.access import Request
 from localdost.ui.responses import refusal
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.classes import classify
+from reviews.services.listing import search_words
 from reviews.templatetags.code import Figure, figures
 from reviews.views.run import find_run
 
@@ -27,12 +29,13 @@ class LinesForm(forms.Form):
 
 @require_safe
 def changed_files(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    files = run.files.exclude(status="unchanged").defer("lines").order_by("id")
+    run, wanted = find_run(pk), request.GET.get("q", "")
+    matching = run.files.filter(*(Q(path__icontains=word) for word in search_words(wanted)))
+    files = matching.exclude(status="unchanged").defer("lines").order_by("id")
     batch = Paginator(files, FILES_PER_LOAD).get_page(request.GET.get("page"))
     shown = figures(request, run, [(file, None) for file in batch], is_folded=_is_generated)
     template = "code/files.html" if request.htmx else "runs/diff.html"
-    return render(request, template, {"run": run, "batch": batch, "figures": shown})
+    return render(request, template, {"run": run, "batch": batch, "figures": shown, "wanted": wanted})
 
 
 @require_safe

@@ -1,11 +1,10 @@
 from django.http import HttpResponse
-from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
-from reviews.views.run import find_run
+from reviews.views.run import find_run, to_row
 
 
 @require_POST
@@ -15,7 +14,7 @@ def judge(request: Request, pk: int) -> HttpResponse:
         restore_risk(run, key, request.user)
     else:
         dismiss_risk(run, key, request.POST.get("reason", ""), request.user)
-    return redirect(run)
+    return to_row(run, key)
 
 
 urlpatterns = [path("runs/<int:pk>/not-a-risk/", judge, name="run-not-a-risk")]

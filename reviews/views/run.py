@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -15,13 +17,18 @@ def find_run(pk: int) -> Run:
     return get_object_or_404(Run.objects.select_related("watch", "subject", "requested_by"), pk=pk)
 
 
+def to_row(run: Run, key: str) -> HttpResponse:
+    """Back to the run, with this row in sight even in a long list."""
+    return redirect(f"{run.get_absolute_url()}?{urlencode({'at': key})}")
+
+
 @require_safe
 def show_run(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     version = version_of(run)  # read first, so that the page is never older than it says
     if request.htmx and not run.is_active and request.GET.get("seen") == version:
         return HttpResponse(status=NO_CONTENT)
-    page = RunPage(run)
+    page = RunPage(run, request.GET.get("at", ""))
     return render(
         request, "runs/run.html", {"run": run, "review": page.review, "page": page, "version": version}
     )

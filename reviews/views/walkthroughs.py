@@ -47,7 +47,7 @@ def show(request: Request, pk: int, tab: str = "overview") -> HttpResponse:
             for stop in tour.stops
         ]
     elif tab == "checklist":
-        page = RunPage(reading.run)
+        page = RunPage(reading.run, request.GET.get("at", ""))
         context |= {"page": page, "review": page.review}
     return render(request, f"walkthroughs/tour_{tab}.html", context)
 

@@ -11,8 +11,13 @@
   });
 
   const openTarget = () => {
-    const fold = document.getElementById(location.hash.slice(1))?.querySelector(":scope > details");
+    const id = location.hash.slice(1);
+    const row = document.getElementById(id);
+    const fold = row?.querySelector(":scope > details");
     if (fold) fold.open = true;
+    // A long list shows one stretch at a time.
+    const isElsewhere = !row && /^[rtkg]\d+$/.test(id) && document.querySelector("#run .pager");
+    if (isElsewhere && location.search !== `?at=${id}`) location.replace(`?at=${id}#${id}`);
   };
   addEventListener("hashchange", openTarget);
   openTarget();

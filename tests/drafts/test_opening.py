@@ -141,7 +141,7 @@ def test_the_ask_box(world, shop, client, tester):
     client.force_login(tester)
     assert client.post("/ask/", {"text": "write tests for PR #1"}).url == reverse("run-drafts", args=[run.pk])
     assert (Run.objects.count(), run.test_jobs.count(), run.draft_jobs.count()) == (1, 1, 1)
-    for text in ("make tea", "", "review branch a\0b", "review PR #" + "9" * 30):
+    for text in ("make tea", "", "review branch a\x1bb", "review PR #" + "9" * 30):
         assert "“run tests for PR #58”" in client.post("/ask/", {"text": text}).text
     assert "No watch named" in client.post("/ask/", {"text": "review PR #1 in other"}).text
 

@@ -113,3 +113,9 @@ def test_a_bomb_is_refused_and_changes_nothing(localdost, tmp_path, name, method
 
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True), done.stderr
     assert sum(file.stat().st_size for file in (tmp_path / "there").rglob("*")) < 2 * MB
+
+
+def test_a_search_is_read_whole_or_refused(client, user):
+    for address in ("/", "/api/v1/changes/"):
+        assert client.get(address, {"q": "a " * 100}).status_code == 200
+        assert "at most 200 characters" in client.get(address, {"q": "a" * 100_000}).text

@@ -85,7 +85,8 @@ def test_the_size_limit_retention_and_metrics_hold(run, store, client, settings,
 def test_a_backup_moves_artifacts_from_a_bucket_to_a_folder_and_back(run, store, settings, tmp_path):
     name = keep(run, "video.webm", VIDEO).location
     store.put_object(Key="qa/2024-budget.pdf", Body=b"somebody else's")
-    assert save_backup(backup := tmp_path / "backup.zip") == 0
+    backup = tmp_path / "backup.zip"
+    assert save_backup(backup) == 0
     assert [entry for entry in ZipFile(backup).namelist() if "artifacts/" in entry] == [
         f"files/artifacts/{name}"
     ]

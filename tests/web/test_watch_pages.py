@@ -106,3 +106,11 @@ def test_removing_a_watch_leaves_its_folder(client, run, watch, repo):
     client.post(f"/watches/{watch.pk}/remove/")
     assert not Run.objects.exists()
     assert (repo.path / "cart.py").exists()
+
+
+def test_a_branch_that_no_poll_has_seen_is_reviewed_as_a_branch(client, tester, watch, repo):
+    repo.branch("new")
+    repo.commit({"cart.py": "total = 1\n"})
+    client.force_login(tester)
+    client.post(f"/watches/{watch.pk}/review/", {"base": "main", "head": "new"})
+    assert watch.subjects.get().key == "branch:new"

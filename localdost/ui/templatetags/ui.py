@@ -99,11 +99,16 @@ def duration(elapsed: timedelta | int) -> str:
 
 
 @register.filter
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+@register.filter
 def percent(fraction: float) -> str:
     return f"{fraction:.0%}"
 
 
 @register.filter
-def breakable(path: str) -> SafeString:
+def breakable(path: object) -> SafeString:
     """A long path wraps after a slash or an underscore, rather than inside a word."""
-    return SafeString(re.sub(r"(?<=\w)([/_])(?=\w)", r"\1<wbr>", escape(printable(path))))
+    return SafeString(re.sub(r"(?<=\w)([/_])(?=\w)", r"\1<wbr>", escape(printable(str(path)))))

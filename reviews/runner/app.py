@@ -27,7 +27,9 @@ from reviews.runner.frameworks.browsers import browser_folders, system_program
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.services import Placed, start_service
 
-MAX_LOAD_BYTES = 20 * MB  # for a page's picture, and for its report
+MAX_PICTURE_BYTES = 20 * MB
+MAX_LOAD_BYTES = 8 * MB  # of the report on a page
+MAX_LOAD_PIECES = 200_000  # its JSON values
 BROWSER_SECONDS = 900
 SIGN_IN_FAILED = 3  # the browser script's exit status
 
@@ -161,9 +163,10 @@ class RunningApp:
 
     def _read(self, output: str) -> Load:
         scratch = self._side.installed().scratch
-        picture = read_within(scratch, f"{output}.png", MAX_LOAD_BYTES) or b""
+        picture = read_within(scratch, f"{output}.png", MAX_PICTURE_BYTES) or b""
+        data = read_within(scratch, f"{output}.json", MAX_LOAD_BYTES) or b""
         try:
-            report = json.loads(read_within(scratch, f"{output}.json", MAX_LOAD_BYTES) or b"")
+            report = json.loads(data if data.count(b",") <= MAX_LOAD_PIECES else b"")
             load = Load.model_validate(self._masked(report))
         except (ValueError, RecursionError):
             raise Stopped(

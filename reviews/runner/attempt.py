@@ -1,9 +1,7 @@
 """Runs a test command once, and decides from its report and its exit status what became of it."""
 
-import os
 import re
 import signal
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,8 +11,9 @@ from reviews.runner.errors import DiskFull, Interrupted, Stopped
 from reviews.runner.frameworks.framework import Framework, Request
 from reviews.runner.output import both_ends
 from reviews.runner.results import Case, Report, ReportError, Target
-from reviews.runner.sandbox.session import GRACE_SECONDS, Process, Session
+from reviews.runner.sandbox.session import Process, Session
 from reviews.runner.services import NOT_FOUND
+from reviews.runner.waiting import wait_for_tests
 
 ERROR_LENGTH = 4000
 KILLED_BY_SIGNAL = range(129, 160)
@@ -32,7 +31,7 @@ class Attempt(NamedTuple):
 def see_through(session: Session, process: Process, framework: Framework, request: Request) -> Attempt:
     stopped = None
     try:
-        _wait(session, process, framework, request)
+        wait_for_tests(session, process, framework, request)
     except Stopped as error:
         stopped = error
     printed = str(process.output)
@@ -48,38 +47,6 @@ def see_through(session: Session, process: Process, framework: Framework, reques
         return Attempt(cases)
     words = request.workspace.bench.mask("\n\n".join(report.errors) or _last_words(printed))
     return Attempt(cases, stopped, both_ends(words, ERROR_LENGTH))
-
-
-def _wait(session: Session, process: Process, framework: Framework, request: Request) -> None:
-    """Only a command that still makes progress at its deadline is slow. One that makes none hangs."""
-    limits, own = request.workspace.bench.options.limits, request.suite.timeout
-    total = own or limits.test_seconds
-    patience = own or (total if framework.PROGRESS == "none" else min(total, limits.quiet_seconds))
-    deadline, mark = time.monotonic() + total, _progress(process, request)
-
-    def has_news() -> bool:
-        return process.status is not None or _progress(process, request) != mark
-
-    while session.wait_for(has_news, patience):
-        if process.status is not None:
-            return
-        if time.monotonic() > deadline:
-            session.close()
-            raise Stopped("timed_out", f"{process.label} did not finish within {total:g} seconds.")
-        mark = _progress(process, request)
-    if framework.PROGRESS == "each test":
-        session.send_signal(process, signal.SIGABRT)  # Python then prints where it stands
-        session.wait_for(lambda: process.status is not None, GRACE_SECONDS)
-    session.close()
-    raise Interrupted("hang", f"{process.label} made no progress for {patience:g} seconds.", patience)
-
-
-def _progress(process: Process, request: Request) -> tuple[int, int]:
-    """Once a report grows with each test, output does not count: an endless loop may print."""
-    try:
-        return os.lstat(request.output).st_size, 0
-    except OSError:
-        return 0, process.size
 
 
 def _fault(

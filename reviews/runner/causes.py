@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from reviews.engine.schema import TITLE_JOIN, Cause
-from reviews.runner.results import MISSING_SURROUNDINGS, Case
+from reviews.runner.results import Case
 
 Finding = Cause | Literal["could_not_run"]
 MAX_LEVELS = 20
@@ -43,9 +43,7 @@ def find_cause(
 ) -> Finding:
     """`on_base` is None when the file is new."""
     is_setup = failure.failure == "setup"
-    if_new: Finding = (
-        "could_not_run" if is_setup and MISSING_SURROUNDINGS.search(failure.message) else "change"
-    )
+    if_new: Finding = "could_not_run" if failure.lacks_surroundings else "change"
     if on_base is None:
         return if_new
     twin = on_base.by_title.get(failure.title)

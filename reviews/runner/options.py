@@ -17,6 +17,7 @@ class Limits:
     disk_bytes: int = 20_480 * MB  # of one checkout, with its home folder and what it installs
     processes: int = 1024
     output_bytes: int = 64 * MB  # of one command
+    output_lines: int = 1_000_000
 
 
 @dataclass(frozen=True)

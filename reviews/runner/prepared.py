@@ -19,6 +19,7 @@ from reviews.runner.frameworks.framework import Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.output import Transcript
 from reviews.runner.results import Case, Target
+from reviews.runner.sample_env import env_samples
 from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.sandbox.session import Command, Session
 from reviews.runner.services import Placed, place, start_service
@@ -157,6 +158,10 @@ class PreparedSuite:
         if not os.path.isdir(folder) or not is_linkless(workspace.root, folder):
             raise Stopped("could_not_run", f"The {self.side} has no folder {self.suite.folder}.")
         Installer(workspace, self.suite).install()
+        for path, sample in env_samples(workspace.snapshot, self.suite).items():
+            if not os.path.lexists(os.path.join(workspace.root, path)):
+                self.bench.note(f"{sample} was copied to {path} for the tests.")
+                self.write({path: workspace.snapshot.text(sample) or ""})
         self._browsers = offer_browsers(workspace, self.suite.folder)
         self._services = [place(service, workspace) for service in self.suite.services]
 

@@ -51,6 +51,10 @@ class Case:
         return self.path, self.title
 
     @property
+    def lacks_surroundings(self) -> bool:
+        return self.failure in ("setup", "hang") and bool(MISSING_SURROUNDINGS.search(self.message))
+
+    @property
     def was_interrupted(self) -> bool:
         return self.failure in ("hang", "crash")
 

@@ -216,7 +216,11 @@ class SuiteRunner:
             is_unchanged = case.path not in self._old_paths
             finding = find_cause(case, second.get(case.name), theirs, bool(base.stopped), is_unchanged)
             if finding == "could_not_run":
-                why = ALWAYS_INTERRUPTED if case.was_interrupted else ALWAYS_IN_SETUP
+                why = (
+                    ALWAYS_INTERRUPTED
+                    if case.was_interrupted and not case.lacks_surroundings
+                    else ALWAYS_IN_SETUP
+                )
                 self.unrunnable[self._shown_path(case.path)] = why
                 self._store([replace(case, result="not_run")], is_final=True)
             else:

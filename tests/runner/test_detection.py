@@ -4,9 +4,11 @@ import pytest
 
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.config.reading import parse_settings
+from reviews.engine.config.suites import Suite
 from reviews.engine.errors import InputError
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.propose import propose_config
+from reviews.runner.sample_env import env_samples
 from reviews.runner.toolchain import image_for, satisfies, wanted_version
 
 MONOREPO = {
@@ -134,3 +136,19 @@ def test_versions_come_from_the_repositorys_files(repo):
     head = repo.change(files, {}).head
     images = [image_for(name, wanted_version(name, head, "web")) for name in ("Node", "Python")]
     assert images == ["node:22", "python:3.12"]
+
+
+@pytest.mark.parametrize(
+    ("suite", "more", "copied"),
+    [
+        ({"framework": "jest"}, {}, True),
+        ({"framework": "jest"}, {"app/.env": "A=2"}, False),
+        ({"framework": "jest", "build": "make env"}, {}, False),
+        ({"framework": "pytest"}, {}, False),
+        ({"framework": "pytest"}, {".github/workflows/ci.yml": "run: cp .env.example .env"}, True),
+    ],
+)
+def test_sample_settings_stand_in_for_a_missing_env_file(repo, suite, more, copied):
+    head = repo.change({"app/.env.example": "A=1"} | more, {}).head
+    found = env_samples(head, Suite(name="a", folder="app", **suite))
+    assert found == ({"app/.env": "app/.env.example"} if copied else {})

@@ -3,7 +3,7 @@
 import pytest
 
 from reviews.engine.limits import MB
-from reviews.runner import resuming
+from reviews.runner import resuming, waiting
 from reviews.runner.options import Limits
 from tests.runner.test_python_suites import DJANGO
 from tests.support.runner import CONFIG, logs, run_tests, verdicts
@@ -78,6 +78,21 @@ def test_a_suite_that_is_only_long_blames_no_test(repo):
     run = run_tests(repo.change(files, {"a": "a"}), "test_long.py")
     assert (run.suites[0].outcome, run.status) == ("timed_out", "incomplete")
     assert set(verdicts(run).values()) <= {"passed", "not_run"}
+
+
+def test_a_test_that_waits_for_an_absent_server_is_not_waited_out(repo, monkeypatch):
+    monkeypatch.setattr(waiting, "STARVED_SECONDS", 1.5)
+    retrying = """
+        import socket, time
+        def pay():
+            with socket.socket() as absent:
+                absent.bind(("127.0.0.1", 0))
+                while socket.socket().connect_ex(absent.getsockname()):
+                    time.sleep(0.1)
+    """
+    run = run_tests(repo.change(FILES | {"shop.py": retrying}, {"a": "a"}), "test_one.py")
+    assert verdicts(run) == {"T › test_a": "passed", "T › test_b": "not_run", "T › test_c": "passed"}
+    assert "Give the suite its services" in run.missing[0]
 
 
 def test_a_hang_under_any_other_tool_is_traced_too(repo):

@@ -8,16 +8,9 @@ import pytest
 
 from reviews.engine.redact import MASK
 from reviews.runner.masking import Masker
+from tests.support.runner import zipped
 
 SECRET = 'blue "heron" <é>'
-
-
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 def test_a_trace_loses_its_secrets_and_keeps_its_structure():

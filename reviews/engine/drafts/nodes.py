@@ -3,17 +3,28 @@
 import re
 from typing import TYPE_CHECKING
 
-from reviews.engine.syntax import field_text, text_of, walk
+from reviews.engine.syntax import field_text, parse, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+MAX_DEPTH = 100  # each check walks up or down from every call
 CALLS = ("call", "call_expression")
 BINDINGS = {
     "variable_declarator": ("name", "value"),
     **dict.fromkeys(("assignment", "assignment_expression"), ("left", "right")),
     **dict.fromkeys(("augmented_assignment", "augmented_assignment_expression"), ("left", "right")),
 }
+
+
+def nests_too_deeply(path: str, code: str) -> bool:
+    tree = parse(path, code)
+    if not tree:
+        return True
+    level = [tree.root_node]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in node.named_children]
+    return bool(level)
 
 
 def callee(call: "Node") -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection
 
 from reviews.engine.drafts.assertions import read_checks
+from reviews.engine.drafts.nodes import MAX_DEPTH, nests_too_deeply
 from reviews.engine.impact.inventory.read import SPEC_FOLDER, is_spec
 from reviews.engine.limits import KB
 from reviews.engine.redact import MASK, redact
@@ -65,6 +66,8 @@ def objections(path: str, code: str, tree: Tree, mask: Callable[[str], str] = st
         return ["It holds control characters that a reader would not see."]
     if len(code.encode()) > MAX_DRAFT_BYTES:
         return [f"It is larger than {MAX_DRAFT_BYTES // KB} KB."]
+    if nests_too_deeply(path, code):
+        return [f"Its syntax nests over {MAX_DEPTH} levels deep."]
     checks = read_checks(path, code)
     found = {
         SECRET: holds_secret(f"{path}\n{code}", mask) or MASK in code,

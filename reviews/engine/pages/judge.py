@@ -130,8 +130,8 @@ def _answers(loads: Sequence[Load], labels: Sequence[str] = ("First: ", "Then: "
 def _faults(bases: Sequence[Load], heads: Sequence[Load]) -> Iterator[Observation]:
     def new(read: Callable[[Load], Iterable[str]]) -> list[str]:
         old = {VARYING.sub("", line) for load in bases for line in read(load)}
-        again = {VARYING.sub("", line) for line in read(heads[-1])}
-        return [line for line in dict.fromkeys(read(heads[0])) if VARYING.sub("", line) in again - old]
+        again = {VARYING.sub("", line) for line in read(heads[-1])} - old
+        return [line for line in dict.fromkeys(read(heads[0])) if VARYING.sub("", line) in again]
 
     refused = [f"Not sent: {line}" for line in new(lambda load: load.refused_requests)]
     if errors := new(lambda load: load.errors):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reviews.engine.drafts.records import DraftResult
 from reviews.engine.wording import count
 from reviews.runner.attempt import Attempt
-from reviews.runner.results import MISSING_SURROUNDINGS, Case
+from reviews.runner.results import Case
 
 
 class Judgement(NamedTuple):
@@ -66,7 +66,7 @@ def _why_unknown(base: Attempt) -> str:
     """An import that fails there counts as a failure: what it imports is new."""
     if base.stopped:
         return base.stopped.detail
-    if any(case.failure == "setup" and MISSING_SURROUNDINGS.search(case.message) for case in base.cases):
+    if any(case.lacks_surroundings for case in base.cases):
         return "Something that it needs was not running."
     return (
         "" if any(case.result in ("passed", "failed") for case in base.cases) else "No test of it ran there."

@@ -25,6 +25,10 @@ DETAIL = re.compile(
 
 Milliseconds = Annotated[float, Field(gt=-1e12, lt=1e12)]
 P = TypeVar("P", bound=Part)
+T = TypeVar("T")
+ListOf = Annotated[
+    list[T], Field(fail_fast=True)
+]  # an error for each of millions of items would fill the memory
 
 
 class Location(Part):
@@ -33,11 +37,11 @@ class Location(Part):
 
 
 class Assertion(Part):
-    ancestor_titles: list[str] = []
+    ancestor_titles: ListOf[str] = []
     title: str
     status: str
     duration: Milliseconds | None = None
-    failure_messages: list[str] | None = None
+    failure_messages: ListOf[str] | None = None
     invocations: int = 1
     location: Location | None = None
 
@@ -46,11 +50,11 @@ class FileResult(Part):
     name: str
     status: str
     message: str = ""
-    assertion_results: list[Assertion] = []
+    assertion_results: ListOf[Assertion] = []
 
 
 class JestReport(Part):
-    test_results: list[FileResult]
+    test_results: ListOf[FileResult]
 
 
 def parse_json(model: type[P], data: bytes) -> P:

@@ -9,7 +9,14 @@ from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.files import write_within
 from reviews.runner.frameworks.browsers import can_film
 from reviews.runner.frameworks.framework import Invocation, Progress, Request, escape_regex
-from reviews.runner.frameworks.jest_report import ASSERTION, Location, Milliseconds, parse_json, summary_of
+from reviews.runner.frameworks.jest_report import (
+    ASSERTION,
+    ListOf,
+    Location,
+    Milliseconds,
+    parse_json,
+    summary_of,
+)
 from reviews.runner.manifests import join
 from reviews.runner.results import MISSING_SURROUNDINGS, Case, Report, failure_kind, fold, without_colour
 
@@ -41,29 +48,29 @@ class Text(Part):
 class Attempt(Part):
     status: str = ""
     duration: Milliseconds = 0
-    errors: list[Error] = []
-    stdout: list[Text] = []
-    stderr: list[Text] = []
-    attachments: list[Attachment] = []
+    errors: ListOf[Error] = []
+    stdout: ListOf[Text] = []
+    stderr: ListOf[Text] = []
+    attachments: ListOf[Attachment] = []
 
 
 class Test(Part):
     status: str  # expected, unexpected, flaky or skipped: the word on all its attempts
     expected_status: str = "passed"
-    results: list[Attempt] = []
+    results: ListOf[Attempt] = []
 
 
 class Spec(Part):
     title: str
     line: int | None = None
-    tests: list[Test]
+    tests: ListOf[Test]
 
 
 class Group(Part):
     title: str
     file: str = ""
-    specs: list[Spec] = []
-    suites: "list[Group]" = []
+    specs: ListOf[Spec] = []
+    suites: "ListOf[Group]" = []
 
 
 class Config(Part):
@@ -72,8 +79,8 @@ class Config(Part):
 
 class PlaywrightReport(Part):
     config: Config
-    suites: list[Group] = []
-    errors: list[Error] = []
+    suites: ListOf[Group] = []
+    errors: ListOf[Error] = []
 
 
 def invocation(request: Request) -> Invocation:

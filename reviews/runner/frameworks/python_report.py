@@ -17,7 +17,7 @@ LEVELS = f"{TITLE_JOIN}|::"
 
 class Line(BaseModel):
     file: str
-    names: list[str] = Field(max_length=100)
+    names: list[str] = Field(max_length=100, fail_fast=True)
     result: Result  # each file and test is first announced as not_run, in case the run ends before it
     loaded: bool = False  # takes a file's announcement back
     setup: bool = False

@@ -1,11 +1,13 @@
 """An HTTP proxy that lets install and build steps reach the allowed hosts and nothing else."""
 
 import base64
+import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from io import BufferedReader
 from itertools import islice, takewhile
+from typing import IO, NamedTuple
 from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -14,7 +16,33 @@ from reviews.runner.inside.agent import CHUNK, in_thread
 CONNECT_SECONDS = 30
 MAX_HEADER_LINES = 200
 MAX_REFUSALS_KEPT = 20
+# A server might read a looser line as a second Host, and so as another site at the same address.
+HEADER = re.compile(rb"[\w!#$%&'*+.^`|~-]+:[^\r\n]*\r?\n")
 DROPPED_HEADERS = (b"proxy-", b"connection:", b"keep-alive:", b"host:")
+
+
+class Asked(NamedTuple):
+    host: str
+    port: int
+    head: bytes  # what to send on; nothing for a tunnel
+
+    @property
+    def address(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def read_request(stream: IO[bytes]) -> Asked:
+    """Raises ValueError for what is not HTTP."""
+    method, target, version = stream.readline(CHUNK).decode("ascii").split()
+    lines = islice(iter(lambda: stream.readline(CHUNK), b""), MAX_HEADER_LINES + 1)
+    headers = list(takewhile(bytes.strip, lines))
+    if len(headers) > MAX_HEADER_LINES or not all(map(HEADER.fullmatch, headers)):
+        raise ValueError("too many headers, or a malformed one")
+    if method == "CONNECT":
+        url = urlsplit(f"//{target}")
+        return Asked(url.hostname or "", url.port or 443, b"")
+    url = urlsplit(target)
+    return Asked(url.hostname or "", url.port or 80, _forwarded(method, url, version, headers))
 
 
 class Proxy:
@@ -23,28 +51,26 @@ class Proxy:
         self.hosts = {host.strip().lower() for host in hosts}
         self.refused: list[str] = []
 
+    def allows(self, asked: Asked) -> bool:
+        return asked.address in self.hosts or (asked.host in self.hosts and asked.port in (80, 443))
+
     def serve(self, client: socket.socket) -> None:
         # Either end may hang up or send nonsense at any time; the tool that asked reports that itself.
         with client, client.makefile("rb") as request, suppress(OSError, ValueError):
-            method, target, version = request.readline(CHUNK).decode("ascii").split()
-            lines = islice(iter(lambda: request.readline(CHUNK), b""), MAX_HEADER_LINES)
-            headers = list(takewhile(bytes.strip, lines))
-            url = urlsplit(f"//{target}" if method == "CONNECT" else target)
-            host, port = url.hostname or "", url.port or (443 if method == "CONNECT" else 80)
-            address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-            if address not in self.hosts and not (host in self.hosts and port in (80, 443)):
-                self._refuse(client, host if port in (80, 443) else address)
+            asked = read_request(request)
+            if not self.allows(asked):
+                self._refuse(client, asked.host if asked.port in (80, 443) else asked.address)
                 return
             try:
-                server = _connect(host, port, address)
+                server = _connect(asked.host, asked.port, asked.address)
             except OSError:
                 client.sendall(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
                 return
             with server:
-                if method == "CONNECT":
+                if not asked.head:
                     client.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
                 else:
-                    server.sendall(_forwarded(method, url, version, headers))
+                    server.sendall(asked.head)
                 in_thread(_copy, request, server)
                 with server.makefile("rb") as reply:
                     _copy(reply, client)

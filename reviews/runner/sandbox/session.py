@@ -20,6 +20,7 @@ from reviews.runner.output import Transcript
 from reviews.runner.sandbox.disk import DiskWatch
 from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Plan, Sandbox
 from reviews.runner.sandbox.proxy import Proxy
+from reviews.runner.sandbox.usage import Activity, activity_of, check_limits, family_of
 
 POLL_SECONDS = 0.1
 USAGE_CHECK_SECONDS = 1
@@ -51,7 +52,7 @@ class Process:
         self.label = label  # starts a sentence: "The build step"
         self.status: int | None = None
         self.output = Transcript()
-        self.size = 0
+        self.size = self.lines = 0
         self.unfinished_line = b""
 
 
@@ -102,6 +103,9 @@ class Session:
     def send_signal(self, process: Process, number: int) -> None:
         self._keeper.submit(self._channel.send, agent.KILL, process.number, b"%d" % number)
 
+    def activity(self) -> Activity:
+        return activity_of(family_of(self._child.pid))
+
     def wait_until(self, is_done: Callable[[], bool], seconds: float, label: str) -> None:
         """Any way out but success ends the whole session: that is what reaches every descendant."""
         if not self.wait_for(is_done, seconds):
@@ -142,7 +146,7 @@ class Session:
         try:
             self._child.wait(GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            for process in self._family():
+            for process in family_of(self._child.pid):
                 with suppress(psutil.Error):
                     process.kill()
             self._child.wait()
@@ -202,9 +206,15 @@ class Session:
             self._is_ready = True
         elif kind == agent.OUTPUT:
             process.size += len(data)
+            process.lines += data.count(b"\n")
             self._take_output(process, data)
-            if process.size > self.limits.output_bytes:
-                limit = f"{self.limits.output_bytes / MB:g} MB"
+            is_long = process.size > self.limits.output_bytes
+            if is_long or process.lines > self.limits.output_lines:
+                limit = (
+                    f"{self.limits.output_bytes / MB:g} MB"
+                    if is_long
+                    else f"{self.limits.output_lines:,} lines"
+                )
                 raise Interrupted("crash", f"{process.label} printed more than {limit} and was stopped.")
         elif kind == agent.EXIT:
             self._take_output(process, b"", is_last=True)
@@ -229,37 +239,10 @@ class Session:
                     self.observer.log(line)
         process.unfinished_line += rest[: MAX_LINE_BYTES - len(process.unfinished_line)]
 
-    def _family(self) -> list[psutil.Process]:
-        try:
-            parent = psutil.Process(self._child.pid)
-            return [*parent.children(recursive=True), parent]
-        except psutil.Error:
-            return []
-
     def _check_usage(self) -> None:
         if time.monotonic() - self._checked_at < USAGE_CHECK_SECONDS:
             return
         self._checked_at = time.monotonic()
         self._disk.check()
-        if not self.sandbox.uses_host_tools:
-            return
-        family, limit = self._family(), self.limits.memory_bytes
-        if len(family) > self.limits.processes:
-            raise Interrupted("crash", f"It started over {self.limits.processes} processes and was stopped.")
-        # Resident size is quick to read but counts shared pages many times, so it is only the first check.
-        if sum(map(_resident, family)) > limit and sum(map(_proportional, family)) > limit:
-            raise Interrupted("crash", f"It used over {limit // MB:,} MB of memory and was stopped.")
-
-
-def _resident(process: psutil.Process) -> int:
-    try:
-        return int(process.memory_info().rss)
-    except psutil.Error:
-        return 0
-
-
-def _proportional(process: psutil.Process) -> int:
-    try:
-        return int(process.memory_full_info().pss)
-    except (psutil.Error, AttributeError):
-        return _resident(process)
+        if self.sandbox.uses_host_tools:
+            check_limits(family_of(self._child.pid), self.limits)

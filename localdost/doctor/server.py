@@ -1,23 +1,26 @@
-"""The database, the worker and GitHub. It reads from the stored GitHub connections, and from no other."""
+"""What a server needs. Of GitHub it asks the stored connections, and no other."""
 
 import os
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from localdost.doctor import Check, State
+from localdost.environment import redis_url
 from localdost.server.startup import database_errors, load_django
+from reviews.engine.errors import InputError
 
 if TYPE_CHECKING:
     from watches.models import GitHubConnection
 
 TITLE = "Server"
-LONG_WAIT = timedelta(hours=4)  # longer than any one job may hold a worker
 
 
 def checks() -> Iterator[Check]:
     with database_errors():
         load_django()
+        yield _artifacts()
+        if redis_url():
+            yield _redis()
         yield (database := _database())
         if database.state != "ready":
             return
@@ -42,18 +45,36 @@ def _database() -> Check:
     return Check("database", "ready", connection.display_name)
 
 
-def _worker() -> Check:
-    from reviews.services.monitoring import longest_waits, worker_is_alive
+def _artifacts() -> Check:
+    from localdost.storage import check_store, store_location
 
-    waits = longest_waits()
-    if not worker_is_alive():
-        state: State = "broken" if any(waits.values()) else "off"
-        return Check("worker", state, "None is running. Start `localdost serve` or `localdost worker`.")
-    if stuck := next((queue for queue, wait in waits.items() if wait > LONG_WAIT), None):
-        return Check(
-            "worker", "broken", f"Work has waited for hours. Start `localdost worker --queue {stuck}`."
-        )
-    return Check("worker", "ready", "One was running within the last few minutes.")
+    try:
+        check_store()
+    except InputError as error:
+        return Check("artifacts", "broken", str(error))
+    return Check("artifacts", "ready", f"{store_location()} can be written and read.")
+
+
+def _redis() -> Check:
+    from localdost.queue import messages_waiting
+
+    if messages_waiting("chores") is None:
+        return Check("Redis", "broken", "It does not answer. Start it, or check REDIS_URL.")
+    return Check("Redis", "ready", "It answers.")
+
+
+def _worker() -> Check:
+    from localdost.queue import QUEUES
+    from reviews.services.monitoring import longest_waits, queues_without_worker
+
+    idle = queues_without_worker()
+    if not idle:
+        return Check("worker", "ready", "Each queue had one within the last three minutes.")
+    if len(idle) < len(QUEUES):
+        options = " ".join(f"--queue {queue}" for queue in idle)
+        return Check("worker", "broken", f"A queue has none. Start `localdost worker {options}`.")
+    state: State = "broken" if any(longest_waits().values()) else "off"
+    return Check("worker", state, "None is running. Start `localdost serve` or `localdost worker`.")
 
 
 def _github(connection: "GitHubConnection") -> Check:

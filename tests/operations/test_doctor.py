@@ -1,7 +1,8 @@
 import pytest
 
 from localdost.doctor import machine, server
-from localdost.server.startup import prepare_queues
+from reviews.services.monitoring import record_pulse
+from tests.isolation import nowhere
 from watches.models import GitHubConnection
 
 
@@ -40,8 +41,24 @@ def test_git_and_the_sandbox_are_tried(programs):
 
 def test_waiting_work_with_no_worker_is_broken(queued):
     assert found(server)["worker"][0] == "broken"
-    prepare_queues()
+    record_pulse("chores")
+    record_pulse("reviews")
+    assert found(server)["worker"] == ("broken", "A queue has none. Start `localdost worker --queue tests`.")
+    record_pulse("tests")
     assert found(server)["worker"][0] == "ready"
+
+
+def test_the_artifact_store_is_tried(db, settings, tmp_path):
+    assert found(server)["artifacts"][0] == "ready"
+    (tmp_path / "file").touch()
+    settings.LOCALDOST_ARTIFACTS = str(tmp_path / "file/store")
+    assert found(server)["artifacts"][0] == "broken"
+
+
+def test_a_redis_that_does_not_answer_is_named(localdost):
+    done = localdost("doctor", "--format", "json", env={"REDIS_URL": nowhere.replace("http", "redis")})
+    assert done.returncode == 1
+    assert "Start it, or check REDIS_URL" in done.stdout
 
 
 def test_each_stored_connection_is_asked(github, db):

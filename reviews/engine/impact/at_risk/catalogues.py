@@ -10,7 +10,7 @@ from reviews.engine.impact.at_risk.matching import NOT_CONTENT
 from reviews.engine.impact.inventory.effort import Effort
 from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
-from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.markup import LOGGED, Piece
 from reviews.engine.ports import FactStore
 
 UNLINKED = (".ftl", ".properties")  # the graph leads from these to no code
@@ -162,7 +162,7 @@ class Catalogue:
         is_quoted = cache(lambda namespace: f'"{namespace}"' in source or f"'{namespace}'" in source)
         for piece in pieces:
             yield piece
-            if piece.kind in ("field", "name") or piece.attribute in ("class", "name", "type"):
+            if piece.kind in ("field", "name") or piece.attribute in ("class", "name", "type", LOGGED):
                 continue
             name = piece.value if " " in piece.value else piece.value.rpartition(":")[2]
             shown_in = piece.attribute if piece.attribute in NOT_CONTENT else ""

@@ -13,6 +13,7 @@ MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value
 MAX_PATTERN_CHARS = 2_000
 MAX_PATTERN_REPEATS = 100_000  # all counts such as {8} multiplied, since compiling spells them out
 PATTERN_SECONDS = 0.05
+PLAIN_BRACE = r"(?<!\\)(?<!\\[pPN])\{(?!\d+,?\d*\}|,\d+\})"  # else read as a fuzzy match
 
 
 def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
@@ -76,7 +77,9 @@ def _pattern_finds(pattern: str, text: str, generous: bool) -> bool:
     if len(pattern) > MAX_PATTERN_CHARS or prod(counts) > MAX_PATTERN_REPEATS:
         raise UndecidedError("a regular expression is too large")
     try:
-        if regex.search(pattern, text.replace(HOLE, "1"), timeout=PATTERN_SECONDS):
+        if regex.search(
+            re.sub(PLAIN_BRACE, r"\\{", pattern), text.replace(HOLE, "1"), timeout=PATTERN_SECONDS
+        ):
             return True
     except TimeoutError as error:
         raise UndecidedError("a regular expression takes too long") from error

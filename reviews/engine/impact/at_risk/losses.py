@@ -23,6 +23,7 @@ from reviews.engine.impact.inventory.effort import Effort, UndecidedError
 from reviews.engine.impact.inventory.literals import HOLE, unescape, with_holes, words
 from reviews.engine.impact.inventory.markup import Piece
 from reviews.engine.impact.inventory.records import Wanted
+from reviews.engine.impact.symbols.uses import definitions
 from reviews.engine.scope.records import FileScope, Hunk
 
 DATA_ENDINGS = (".json", ".yml", ".yaml")
@@ -96,16 +97,19 @@ class Losses:
         if "\\" in written:
             text += " . " + re.sub(r"\\+\w", " ", written)  # as a pattern reads it
         own = words(text)
-        known = [word for word in own if word in self._by_word]
-        if not known:
+        if self._by_word.keys().isdisjoint(own):
             return False
         return (
-            any(word in self._templates for word in known)
-            or not self._names.isdisjoint(re.findall(r"[\w-]+", text))
-            or any(self._having(words(part)) for part in re.split(CUTS, text))
+            not self._names.isdisjoint(re.findall(r"[\w-]+", text))
+            or any(self._may_be_whole(words(part)) for part in re.split(CUTS, text))
             or any(self._starting_in(own))
             or (re.search(MAY_BE_PATTERN, written) is not None and self._may_match(written))
         )
+
+    def _may_be_whole(self, own: list[str]) -> bool:
+        """Whether one piece has all the words, or templates have enough of them."""
+        fixed = sum(len(word) for word in own if word in self._templates)
+        return 0 < sum(map(len, own)) <= 3 * fixed or bool(self._having(own))
 
     def _may_match(self, written: str) -> bool:
         body = written[1:-1] if written[0] == "/" else written.strip(written[0])
@@ -174,11 +178,11 @@ def _without_kept(pieces: list[Piece], file: FileScope) -> Iterator[Piece]:
     owners: dict[Piece, set[str]] = {}
     for piece in read_pieces(file.path, file.new_text, _touching(lines)):
         owners.setdefault(_placeless(piece), set()).add("" if piece.line in file.changed else piece.owner)
-    rewritten = {at for hunk in file.hunks if hunk.added for at, _ in hunk.removed_lines()}
+    defined = {name for name, _ in definitions(file.path, file.new_text)}
     for piece in pieces:
         keeping = owners.get(_placeless(piece))
-        # A definition that was rewritten has lost the piece even though another one still has it.
-        if not keeping or (piece.line in rewritten and piece.owner and keeping.isdisjoint(("", piece.owner))):
+        # A definition that stays has lost the piece even though another one still has it.
+        if not keeping or (piece.owner in defined and keeping.isdisjoint(("", piece.owner))):
             yield piece
 
 

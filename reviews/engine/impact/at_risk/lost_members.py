@@ -40,7 +40,7 @@ def lost_members(file: FileScope) -> Iterator[Member]:
         kept = set(re.findall(NAME, text_of(field(new, "parameters") or new))) if touched else set()
         is_certain = bool(touched) and new is not None and not _takes_more(new)
         for name, kind in touched:
-            if text_of(name) not in kept:
+            if text_of(name) not in kept and (is_certain or kind != "parameter"):
                 yield Member(text_of(name), kind, owner, file, anchors[first_line(name)], is_certain)
 
 

@@ -8,7 +8,7 @@ import re
 
 from reviews.engine.impact.at_risk.fitting import fits
 from reviews.engine.impact.inventory.literals import HOLE, words
-from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.markup import LOGGED, Piece
 from reviews.engine.impact.inventory.records import Wanted
 
 TEST_ID = r"(?i)test-?id|^(?:data|v)-?(?:test|cy|qa|e2e|pw)"
@@ -36,6 +36,8 @@ def wanted_words(wanted: Wanted) -> list[str]:
 
 
 def gives(piece: Piece, wanted: Wanted, generous: bool = False) -> bool:
+    if piece.attribute == LOGGED and wanted.kind not in ("value", "argument", "field"):
+        return False
     if wanted.kind in ("field", "column"):
         return piece.value == wanted.value and (generous or piece.kind in ("field", "string"))
     if piece.kind in ("field", "name"):
@@ -57,6 +59,8 @@ def is_part(piece: Piece, wanted: Wanted) -> bool:
     """Whether the piece is much of a sentence that the code puts together from several."""
     if wanted.kind not in ("text", "value", "argument") or wanted.rule == "pattern":
         return False
+    if piece.attribute == LOGGED and wanted.kind == "text":
+        return False
     part = piece.value.strip(f"{HOLE} ")
     if part.count(" ") < MIN_PART_WORDS - 1 or len(part) * 3 < len(wanted.value):
         return False
@@ -70,23 +74,16 @@ def is_whole(piece: Piece, wanted: Wanted) -> bool:
 
 def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
     """Whether a piece at the head serves the test as the lost one did."""
+    if piece.attribute == LOGGED != lost.attribute:
+        return False
+    if _is_other_element(piece, lost, wanted) or _is_other_attribute(piece, lost, wanted):
+        return False
     if is_part(piece, wanted) and (len(piece.value) >= len(lost.value) or not gives(lost, wanted)):
         return set(words(lost.value)).issubset(words(piece.value))
-    if any(differs(piece, lost, wanted) for differs in (_is_interrupted, _is_code_word, _is_other_element)):
+    if _is_interrupted(piece, lost, wanted) or _is_code_word(piece, lost, wanted):
         return False
-    if piece.kind in ("field", "name") and lost.kind == "string" and wanted.kind == "attribute":
-        return False  # the attribute's name stood beside the lost value already
     if wanted.kind == "argument" and lost.value == wanted.value and re.fullmatch(r"\w+(?:-\w+)+", lost.value):
         wanted = wanted._replace(rule="exact")  # an id, which helpers look up whole
-    is_elsewhere = piece.kind == "text" or piece.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
-    if (
-        wanted.role in ATTRIBUTE_SEARCHES
-        and lost.attribute == wanted.role != piece.attribute
-        and is_elsewhere
-    ):
-        return False
-    if wanted.role == "label" and piece.attribute == "placeholder" != lost.attribute and piece.tag:
-        return False
     if wanted.rule != "pattern" and 0 < piece.value.count(HOLE) <= lost.value.count(HOLE):
         # Only a new hole can have taken in words that were written out before.
         needed = set(words(lost.value)).intersection(words(wanted.value))
@@ -110,6 +107,13 @@ def _is_other_element(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
     if wanted.role in ROLE_TAGS and lost.role == wanted.role != piece.role:
         return piece.tag == ROLE_TAGS.get(piece.role)
     return bool(wanted.tag and piece.tag) and wanted.tag == lost.tag != piece.tag
+
+
+def _is_other_attribute(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+    """Whether the value now stands where this kind of search does not look."""
+    if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role != piece.attribute:
+        return piece.kind == "text" or piece.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
+    return wanted.role == "label" and piece.attribute == "placeholder" != lost.attribute and bool(piece.tag)
 
 
 def _is_code_word(piece: Piece, lost: Piece, wanted: Wanted) -> bool:

@@ -54,11 +54,11 @@ def stale_members(
     judge = _Judge(scope, reach, sources)
     for path, text in change.head.texts(reach.with_helpers(sorted(specs))).items():
         with unchecked.noting(path):
-            for node, is_own in _mentions(path, text, lost):
+            for name, node, is_own in _mentions(path, text, lost):
                 line = first_line(node)
                 if (path, line) in named or was_updated(scope.by_path.get(path), line):
                     continue
-                members = (each for each in lost[text_of(node)] if judge.is_stale(path, node, is_own, each))
+                members = (each for each in lost[name] if judge.is_stale(path, node, is_own, each))
                 for member in islice(members, 1):
                     title = title_at(impact.inventory[path], line, text)
                     yield Stale(
@@ -66,19 +66,19 @@ def stale_members(
                     )
 
 
-def _mentions(path: str, text: str, lost: dict[str, list[Member]]) -> Iterator[tuple[Node, bool]]:
+def _mentions(path: str, text: str, lost: dict[str, list[Member]]) -> Iterator[tuple[str, Node, bool]]:
     """Each place with a lost name, and whether the test defines that name too."""
     if len(lost) < SEARCHES_BEFORE_INDEX and not any(name in text for name in lost):
         return
     words = re.finditer(NAME.encode(), text.encode(errors="replace"))
-    if not (spans := [word.span() for word in words if word[0].decode() in lost]):
+    if not (spans := [(word[0].decode(), word.span()) for word in words if word[0].decode() in lost]):
         return
     if not (root := root_of(path, text)):
         raise UndecidedError("the file is too long or too deep to parse")
     own = set(map("".join, re.findall(OWN_NAME, text)))
-    for span in spans:
-        if (node := root.descendant_for_byte_range(*span)) and text_of(node) in lost:
-            yield node, text_of(node) in own
+    for name, span in spans:
+        if (node := root.descendant_for_byte_range(*span)) and node.end_byte == span[1]:
+            yield name, node, name in own
 
 
 class _Judge:
@@ -90,11 +90,7 @@ class _Judge:
     def is_stale(self, test: str, node: Node, is_own: bool, member: Member) -> bool:
         self._sources.effort.spend(10)
         if member.kind == "parameter":
-            return (
-                member.is_certain
-                and _is_keyword_of(node, member.owner)
-                and member.file.path in self._reach.parts(test)
-            )
+            return _is_keyword_of(node, member.owner) and member.file.path in self._reach.parts(test)
         if member.kind == "type" and not _is_read(node):
             is_checked = member.is_certain and test.endswith((".ts", ".tsx"))
             return (
@@ -144,7 +140,7 @@ def _keyword_call(node: Node) -> Node | None:
 
 def _is_patched(node: Node) -> bool:
     call = next(islice(ancestors(node), 2, None), None) if node.type == "string_content" else None
-    return text_of(callee(call)).endswith("patch.object")
+    return text_of(callee(call)).endswith("patch" if "." in text_of(node) else "patch.object")
 
 
 def _is_keyword_of(node: Node, owner: str) -> bool:

@@ -7,8 +7,16 @@ from html import unescape as unescape_html
 from tree_sitter import Node
 
 from reviews.engine.impact.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
-from reviews.engine.impact.inventory.markup import Piece, html_tag, markup_pieces, quoted_pieces, role_of
+from reviews.engine.impact.inventory.markup import (
+    LOGGED,
+    Piece,
+    html_tag,
+    markup_pieces,
+    quoted_pieces,
+    role_of,
+)
 from reviews.engine.impact.inventory.selectors import is_markup
+from reviews.engine.impact.symbols.nodes import CALLS
 from reviews.engine.impact.symbols.uses import defined_by
 from reviews.engine.syntax import extension, field_text, first_line, grammar_of, last_line, parse, text_of
 
@@ -23,6 +31,7 @@ UNREAD = {
     *("subscript", "subscript_expression", "comparison_operator"),
 }
 FUNCTIONS = ("arrow_function", "function_expression")
+LOGGER = r"(?i)(?:\b_?log|logger|logging|console)\.(?:log|trace|debug|info|warn|warning|error|exception)$"
 SCHEMA_CLASS = r"Serializer|Schema|BaseModel|SQLModel|TypedDict"
 ATTRIBUTE_KEY = r"class(?:Name)?|data-[\w-]+"
 
@@ -85,10 +94,13 @@ def _code_pieces(root: Node, within: LineFilter) -> Iterator[Piece]:
             attribute = role = tag = ""
         elif kind == "expression_statement" and children[0].type == "string":
             continue
+        elif kind in CALLS and re.search(LOGGER, field_text(node, "function")[-40:]):
+            attribute = LOGGED
         elif field := _field(node):
-            yield field
-            if re.fullmatch(ATTRIBUTE_KEY, field.value):
-                attribute = field.value.replace("className", "class")
+            is_attribute = re.fullmatch(ATTRIBUTE_KEY, field.value)
+            attribute = field.value.replace("className", "class") if is_attribute else attribute
+            if not (is_attribute and "-" in attribute and children[-1].type == "string"):
+                yield field
         pending += [(child, attribute, role, tag) for child in reversed(children)]
 
 
@@ -98,9 +110,10 @@ def _string(node: Node, attribute: str, role: str, tag: str) -> Iterator[Piece]:
         for piece in markup_pieces(value):
             yield piece._replace(line=piece.line + first - 1, last_line=piece.last_line + first - 1)
     elif words(value):
-        value = squash(unescape_html(value) if attribute else value)
+        is_attribute = attribute not in ("", LOGGED)
+        value = squash(unescape_html(value) if is_attribute else value)
         yield Piece(
-            "attribute" if attribute else "string", value, first, last_line(node), attribute, role, tag=tag
+            "attribute" if is_attribute else "string", value, first, last_line(node), attribute, role, tag=tag
         )
 
 
@@ -119,8 +132,10 @@ def _jsx_text(children: list[Node], role: str, tag: str) -> Iterator[Piece]:
         for part in run:
             value += " " * (part.start_byte > end)
             end = part.end_byte
-            text = text_of(part)
-            value += text if part.type != "jsx_expression" else " " if text[1:-1] in ('" "', "' '") else HOLE
+            if part.type != "jsx_expression":
+                value += text_of(part)
+            else:
+                value += " " if end - part.start_byte == 5 and text_of(part)[1:-1] in ('" "', "' '") else HOLE
         if words(value):
             yield Piece(
                 "text",

@@ -27,11 +27,12 @@ class Scene(NamedTuple):
     ]  # the names in the test's body, and the views of the routes that it visits
 
 
-def shared_neighbours(scene: Scene, pieces: list[Piece]) -> int:
-    return sum(
-        any(gives(p, other) and (is_distinctive(other) or len(words(p.value)) == 1) for p in pieces)
-        for other in scene.neighbours()
+def shows(pieces: list[Piece], wanted: Wanted) -> bool:
+    """A plain word counts only where it stands alone."""
+    telling = (
+        pieces if is_distinctive(wanted) else (piece for piece in pieces if len(words(piece.value)) == 1)
     )
+    return any(gives(piece, wanted) for piece in telling)
 
 
 def is_named_alike(test: str, path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import groupby
 
 from reviews.engine.impact.at_risk.catalogues import language_of, spellings
@@ -12,7 +12,7 @@ from reviews.engine.impact.at_risk.losses import Loss
 from reviews.engine.impact.at_risk.matching import CONTROLS, gives, is_whole, replaces, wanted_words
 from reviews.engine.impact.at_risk.pieces import is_readable
 from reviews.engine.impact.at_risk.reach import PART_DEPTH, Reach, spread
-from reviews.engine.impact.at_risk.signs import Scene, is_distinctive, is_named_alike, shared_neighbours
+from reviews.engine.impact.at_risk.signs import Scene, is_distinctive, is_named_alike, shows
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.inventory.effort import UndecidedError
 from reviews.engine.impact.inventory.literals import HOLE, words
@@ -34,6 +34,7 @@ class Supply:
         self._scope = scope
         self._reach = reach
         self._given: dict[tuple[str, Wanted, Piece], list[Piece]] = {}
+        self._shows = cache(lambda path, wanted: shows(sources.pieces(path), wanted))
         self._keys: dict[Wanted, list[str]] = {}
 
     def is_cut_off(self, scene: Scene, wanted: Wanted, loss: Loss) -> bool:
@@ -97,9 +98,8 @@ class Supply:
         margin = lead - self._signs(rival, scene)
         # What the changed file is built from may well be on the same screen.
         margin -= PART_MARGIN * (rival in spread(origins, self._reach.parts, PART_DEPTH))
-        distances = self._reach.files(scene.test)
-        if not self._reach.in_browser(scene.test) and rival in distances:
-            margin += any(distances.get(path) == 1 for path in origins) and distances[rival] > 1 + PART_DEPTH
+        distances = {} if self._reach.in_browser(scene.test) else self._reach.files(scene.test)
+        margin += any(distances.get(path) == 1 for path in origins) and distances.get(rival, 0) > 1
         lead += scene.losing_files > 1 or is_distinctive(wanted)
         if is_whole(loss.piece, wanted) and not any(is_whole(piece, wanted) for piece in alike):
             # A test mostly spells out the label that it means, not a few words of a longer one.
@@ -107,7 +107,7 @@ class Supply:
         return margin > 0 and lead >= MIN_SIGNS + reaches(rival)
 
     def _signs(self, path: str, scene: Scene) -> int:
-        shared = shared_neighbours(scene, self.sources.pieces(path))
+        shared = sum(self._shows(path, other) for other in scene.neighbours())
         return shared + self._reach.leads_to(scene.test, path) + is_named_alike(scene.test, path)
 
     def successor(self, loss: Loss, wanted: Wanted) -> Piece | None:

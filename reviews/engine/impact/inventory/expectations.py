@@ -27,6 +27,7 @@ SKIPPED_DECORATOR = r"@(?:\w+\.)*(?:skip|xfail|expectedFailure)\b"
 UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
 LITERALS = (*STRINGS, "regex", "jsx_text")
 PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
+BEFORE_NAMES = (b" from ", b" it(", b" test(", b"\nit(", b"\ntest(", b"describe(", b".mock(")
 NEIGHBOURS_EACH_WAY = 4
 LITERALS_NEARBY = 30  # among which the neighbours are sought
 SEARCHES_BEFORE_INDEX = 20
@@ -55,6 +56,7 @@ class TestReader:
     def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
         """What the literals that are sought expect, and where one of the fields is read."""
         offsets = [offset for offset, literal in self._literals if is_sought(literal)]
+        offsets = [offset for offset in offsets if not self._source.endswith(BEFORE_NAMES, 0, offset)]
         offsets += [offset for name in fields for offset in self._offsets_of(name, self._source)]
         return list(dict.fromkeys(self._expected_at(sorted(offsets))))
 

@@ -28,6 +28,7 @@ ROLES = (
     ("heading", r"(?i)(?:^h[1-6]|title|heading)$"),
     ("prose", r"(?i)(?:^p|description|paragraph)$"),
 )
+LOGGED = "()"  # in place of an attribute, for a string that only goes to a log
 MAX_DEPTH = 60  # of elements whose role is passed down
 
 

@@ -8,7 +8,11 @@ ADDRESS = (
     r"""(/(?:\$?\{[^{}\n]*\}|[^\s"'`<>\\{}()^|])*+)["'`]"""
 )
 RELATIVE = r"""\.(?:goto|visit)\(\s*["'`](?:\./)?(?!https?:|about:|data:)(\w[^\s"'`]*)["'`]"""
-NAMED = r"""(?:reverse|reverse_lazy|url_for|resolve_url|url_path_for)\(\s*(?:viewname=)?["']([\w:.-]+)["']"""
+# A pattern that starts with one fixed character is quick to find.
+NAMED = (
+    r"""\((?=\s*+["'v])(?:(?<=reverse.)|(?<=reverse_lazy.)|(?<=url_for.)|(?<=resolve_url.)"""
+    r"""|(?<=url_path_for.))\s*+(?:viewname=)?["']([\w:.-]++)["']"""
+)
 UNKNOWN_PART = r"\$?\{[^{}]*\}|%\(\w+\)[sd]|%[sd]"
 # "/" is also a separator, a key and the tail of a longer address.
 OPENS_ROOT = r"(?i)(?:goto|visit|get|post|open|request|fetch|navigate\w*|url|path|route|entries)\W{1,6}$"

@@ -13,7 +13,7 @@ from reviews import tasks
 from reviews.models import StoredArtifact, TestJob
 from reviews.services import testruns
 from reviews.services.evidence import assessed
-from reviews.services.testruns.options import STAGING
+from reviews.services.testruns.leftovers import STAGING
 from reviews.services.watching import remove_watch
 from tests.support.browser import eventually
 from tests.support.runner import processes_with

@@ -7,6 +7,7 @@ from localdost.paths import asset
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.change import Change, decode
 from reviews.engine.config.file import ReviewConfig, load_config
+from reviews.engine.config.instructions import notes_on_instructions
 from reviews.engine.coverage.changed_lines import measure_changed_lines
 from reviews.engine.impact.at_risk.find import find_tests_at_risk
 from reviews.engine.impact.cuts import cuts
@@ -46,6 +47,7 @@ def analyse(
         *dict.fromkeys([*impact.affected.notes, *sorted(cuts(change.head))]),
         *coverage_notes,
         *long_lines(scope),
+        *notes_on_instructions(change.base_tip),
     ]
     missing = [*unparsed(scope), *problems]
     return Analysis(change, config, scope, impact, at_risk, signals, lenses, coverage, notes, missing)

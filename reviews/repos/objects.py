@@ -30,12 +30,10 @@ class GitRepository:
 
     def tree(self, commit: str) -> dict[str, str]:
         if commit not in self._trees:
-            undone = (
-                _undone(self._trees[head], paths)
-                for (base, head), paths in self._diffs.items()
-                if base == commit and head in self._trees
+            head = next((head for base, head in self._diffs if base == commit), None)
+            self._trees[commit] = (
+                _undone(self._trees[head], self._diffs[commit, head]) if head else self._listed(commit)
             )
-            self._trees[commit] = next(undone, None) or self._listed(commit)
         return self._trees[commit]
 
     def _listed(self, commit: str) -> dict[str, str]:
@@ -78,9 +76,14 @@ class GitRepository:
     def spans(self, base: str, head: str, skip: Collection[str]) -> dict[tuple[str, str], list[Span]]:
         # --text, because the change's own .gitattributes could otherwise hide a file as binary.
         options = ("-M", "--diff-filter=MR", "-p", "-U0", "--text", "--full-index", "--indent-heuristic")
-        spans = {}
+        spans: dict[tuple[str, str], list[Span]] = {}
         for pathspecs in _all_but(skip, self.changed_paths(base, head)):
-            spans |= read_spans(self.git.run(*DIFF_TREE, *options, base, head, "--", *pathspecs))
+            where = (base, head, "--", *pathspecs)
+            patch = self.git.run(*DIFF_TREE, *options, *where)
+            spans |= read_spans(patch)
+            if b"\r\n" in patch:  # new line endings would bury an edit in a hunk as long as the file
+                edits = read_spans(self.git.run(*DIFF_TREE, *options, "--ignore-cr-at-eol", *where))
+                spans |= {blobs: found for blobs, found in edits.items() if found}
         return spans
 
 

@@ -133,3 +133,9 @@ def test_any_text_gives_records_or_a_clear_error(pieces):
     except InputError:
         return
     assert all(record.paths for record in records)
+
+
+def test_a_path_written_with_separate_accents_is_found(repo):
+    change = repo.change({}, {"caf\u00e9.ts": CODE})
+    coverage, _ = measure(change, "SF:/ci/cafe\u0301.ts\nDA:4,2\n")
+    assert lines(coverage) == {"caf\u00e9.ts": ([4], [])}

@@ -1,6 +1,11 @@
+import re
+
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from reviews.engine.config.file import ReviewConfig, load_config
+from reviews.engine.config.instructions import INSTRUCTIONS_PATH, instructions, notes_on_instructions
 from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
@@ -64,3 +69,30 @@ def test_no_break_spaces_from_a_web_page_are_spaces():
 def test_a_pasted_code_fence_is_named():
     with pytest.raises(InputError, match=r"line 1: .*code fence"):
         parse_settings(ReviewConfig, f"```yaml\n{CONFIG}```\n", "a")
+
+
+def test_values_stay_as_they_were_typed():
+    text = "suites:\n- name: 1.10\n  framework: Pytest\n  timeout: 90\n  env: {A: 0755, B: No, C: 12:30, D: true}\n"
+    [suite] = parse_settings(ReviewConfig, text, "a").suites
+    assert (suite.name, suite.framework, suite.timeout) == ("1.10", "pytest", 90)
+    assert list(suite.env.values()) == ["0755", "No", "12:30", "true"]
+
+
+@given(
+    st.lists(st.sampled_from(["a", "b", "/a", "*", "?", "/**/a", "/**/*"]), min_size=1),
+    st.text("ab/", max_size=9),
+)
+def test_a_glob_matches_what_a_backtracking_one_would(pieces, path):
+    pattern = "a" + "".join(pieces)
+    assume("**" not in pattern.replace("/**/", ""))
+    plain = {"**/": "(.*/)?", "*": "[^/]*", "?": "[^/]"}
+    regex = re.sub(r"\*\*/|\*|\?", lambda token: plain[token[0]], pattern) + "(/.*)?"
+    assert glob_matcher([f"/{pattern}"])(f"a{path}") == bool(re.fullmatch(regex, f"a{path}"))
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_instructions_read_the_same_however_saved_and_say_when_they_are_cut(repo, ending):
+    saved = ("\ufeff" + f"Cents.{ending}" * 3000).encode()
+    base = repo.change({INSTRUCTIONS_PATH: saved}, {}).base_tip
+    assert instructions(base) == "\n".join(["Cents."] * 3000)
+    assert "first 16 KB" in notes_on_instructions(base)[0]

@@ -114,6 +114,8 @@ DIFFERENT = {
     "nest.yml": ("a:\n  b: 1\n", "a:\nb: 1\n"),
     "type.yml": ("a: '1'\n", "a: 1\n"),
     "run.sh": (b"ls\n", b"ls\r\n"),
+    "noted.sh": (b"# a\nls\n", b"# b\r\nls\r\n"),
+    "latin.py": (b"name = '\xe9'\n", b"name = '\xe8'\n"),
     "logo.png": (b"\0a", b"\0b"),
     "app/terms/page.mdx": ("a\n", "b\n"),
 }

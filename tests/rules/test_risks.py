@@ -274,3 +274,36 @@ def test_the_test_of_the_changed_function_is_offered_before_its_neighbours(repo)
 
 def test_a_lone_common_word_suggests_nothing(repo):
     assert not edited(repo, "a.ts", "watch({ amount: 1 })\n", "1", "2").what_to_test
+
+
+def on_windows(text):
+    return b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()
+
+
+@pytest.mark.parametrize("before", [on_windows, str.encode], ids=["all along", "in this change"])
+def test_a_file_saved_on_windows_gives_the_same_risk(repo, before):
+    after = on_windows(HANDLER.replace(ADMIN, ""))
+    [risk] = review_of(repo.change({"admin.ts": before(HANDLER)}, {"admin.ts": after})).risks
+    assert (risk.title, risk.evidence[0].line) == ("Access check removed from `remove` in admin.ts", 3)
+
+
+def test_the_test_of_a_namesake_in_another_folder_is_not_offered(repo):
+    files = {
+        "a/proxy.js": "export const ask = () => 1\n",
+        "b/proxy.js": "import { ask } from '../a/proxy'\nexport const other = () => ask()\n",
+        "a/proxy.test.js": "import { ask } from './proxy'\ntest('a', () => ask())\n",
+        "b/proxy.test.js": "import { other } from './proxy'\ntest('b', () => other())\n",
+    }
+    review = review_of(repo.change(files, {"a/proxy.js": "export const ask = () => 2\n"}))
+    assert [test.existing_test for test in review.what_to_test] == ["a/proxy.test.js"]
+
+
+def test_stories_and_their_settings_are_no_gap(repo):
+    story = "export const Plain = () => {\n  const a = 1\n  return <p>{a}</p>\n}\n"
+    review = review_of(repo.change({}, {"ui/Card.stories.tsx": story, "ui/.storybook/preview.tsx": story}))
+    assert (review.test_gaps, review.what_to_test) == ([], [])
+
+
+def test_a_long_recording_that_is_removed_is_no_large_change(repo):
+    review = review_of(repo.change({"demo.cast": "[1]\n" * 2000}, {"demo.cast": None}))
+    assert review.regression_scope.level != "broad"

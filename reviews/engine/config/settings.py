@@ -19,6 +19,7 @@ def _usable_glob(pattern: str) -> str:
 
 # One value may stand without the list around it.
 ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Strings = Annotated[list[str], ONE_OR_MORE]
 Globs = Annotated[list[Annotated[str, AfterValidator(_usable_glob)]], ONE_OR_MORE]
 

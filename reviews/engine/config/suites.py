@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from reviews.engine.config.settings import ONE_OR_MORE, Globs, Settings, Strings
+from reviews.engine.config.settings import ANY_CASE, ONE_OR_MORE, Globs, Settings, Strings
 
 FrameworkName = Literal["playwright", "vitest", "jest", "pytest", "django", "command"]
 BUILT_IN_SERVICES = ("postgres", "redis", "mail")
@@ -73,7 +73,7 @@ class Service(Settings):
 class Suite(Settings):
     name: str = Field(min_length=1)
     folder: RelativePath = ""
-    framework: FrameworkName | None = None  # detected in the folder when left out
+    framework: Annotated[FrameworkName, ANY_CASE] | None = None  # detected in the folder when left out
     tests: Globs = []  # patterns, from the repository's root, for the files that belong to it
     command: str = ""
     junit: RelativePath = ""  # from the folder; may hold *

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from reviews.engine.change import decode
+from reviews.engine.coverage.paths import normal_path
 from reviews.engine.errors import InputError
 from reviews.engine.wording import clip
 
@@ -47,7 +48,7 @@ def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[Record]:
 
 
 def _file_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2]
+    return normal_path(path).rpartition("/")[2]
 
 
 def _lcov(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
@@ -80,7 +81,7 @@ def _istanbul(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
         for key, statement in entry["statementMap"].items() if not path or is_wanted(path) else ():
             line, times = statement["start"]["line"], entry["s"].get(key)
             if line is not None and times is not None:
-                _add(hits, int(line), times > 0)
+                _add(hits, int(line), float(times) > 0)
         return Record((path,), hits)
 
     files = json.loads(decode(data), object_hook=shrink)

@@ -1,6 +1,7 @@
 """Finds the repository's files in a report that was written in another folder, or on another machine."""
 
 import posixpath
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -19,14 +20,17 @@ def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder:
     The move that places the most records wins, so one `index.ts` is not taken for another.
     `folder` is where the report lies in the repository, which settles a tie.
     """
+    in_git = {normal_path(file): file for file in files}
     paths = list(dict.fromkeys(_normal(record) for record in spellings))
     named = {path for record in paths for path in record}
     ending_in: dict[str, list[str]] = {}
-    for file in files:
+    for file in in_git:
         for _, rest in _splits(file):
             if rest in named:
                 ending_in.setdefault(rest, []).append(file)
-    options = [[option for path in record for option in _options(path, files, ending_in)] for record in paths]
+    options = [
+        [option for path in record for option in _options(path, in_git, ending_in)] for record in paths
+    ]
     votes = Counter(move for record in options for move in {move for move, _ in record})
 
     def rank(move: Move) -> tuple[int, bool, bool, int]:
@@ -38,12 +42,17 @@ def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder:
         if root.cut and any(path.startswith(root.cut) for path in record):
             candidates = [(move, file) for move, file in candidates if move == root]
         best = max((rank(move) for move, _ in candidates), default=None)
-        located[record] = sorted({file for move, file in candidates if rank(move) == best})
+        located[record] = sorted({in_git[file] for move, file in candidates if rank(move) == best})
     return [located[_normal(record)] for record in spellings]
 
 
 def _normal(record: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(posixpath.normpath(path.replace("\\", "/")) for path in record)
+    return tuple(map(normal_path, record))
+
+
+def normal_path(path: str) -> str:
+    """A tool on macOS may write é as two characters, where git has one."""
+    return unicodedata.normalize("NFC", posixpath.normpath(path.replace("\\", "/")))
 
 
 def _options(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.config.instructions import INSTRUCTIONS_PATH, MAX_INSTRUCTIONS, instructions
 from reviews.engine.impact.inventory.read import TestFile
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
@@ -14,8 +15,6 @@ from reviews.engine.schema import PR_BODY, Claim, ImpactArea, Risk, Signal, Test
 from reviews.engine.scope.records import FileScope
 from reviews.engine.wording import clip, listing
 
-INSTRUCTIONS_PATH = ".localdost/review.md"
-MAX_INSTRUCTIONS = 16 * KB
 MAX_BODY = 8 * KB
 MAX_LENSES = 4
 MAX_TESTS_DESCRIBED = 15
@@ -49,7 +48,7 @@ def _file_line(file: FileScope) -> str:
 
 
 def owner_section(analysis: Analysis, options: ReviewOptions, with_memory: bool) -> str:
-    written = redact(analysis.change.base_tip.text(INSTRUCTIONS_PATH) or "").strip()
+    written = redact(instructions(analysis.change.base_tip))
     memory = [f"{item.kind.replace('_', ' ')}: {item.text}" for item in options.memory if with_memory]
     notes = joined(
         options.mission and f"Mission: {options.mission}",

@@ -95,7 +95,7 @@ def _path_matters(file: FileScope, edit: Edit | None) -> bool:
 def _line_endings_matter(file: FileScope) -> bool:
     """A shell cannot run a script with carriage returns."""
     is_script = extension(file.path) in ("sh", "bash") or "".join(file.new_lines[:1]).startswith("#!")
-    return is_script and any(hunk.removed == hunk.added for hunk in file.hunks)
+    return is_script and (file.endings_changed or any(hunk.removed == hunk.added for hunk in file.hunks))
 
 
 def _hides_a_difference(file: FileScope) -> bool:

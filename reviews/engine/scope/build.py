@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from reviews.engine.change import SUBMODULE_MODE, SYMLINK_MODE, Change, ChangedPath, decode, split_lines
 from reviews.engine.globs import glob_matcher
@@ -21,7 +22,14 @@ OVER_THE_READ_LIMIT = f"as the changed files hold over {MAX_READ_BYTES // MB} MB
 OVER_THE_LINE_LIMIT = f"as over {MAX_CHANGED_LINES:,} lines changed"
 
 Lines = tuple[str, ...]
-Contents = dict[str, Lines | None]  # by blob; None for a binary one
+
+
+class Text(NamedTuple):
+    lines: Lines = ()
+    has_crlf: bool = False
+
+
+Contents = dict[str, Text | None]  # by blob; None for a binary one
 
 
 def build_scope(change: Change, ignore: Iterable[str] = ()) -> ChangeScope:
@@ -69,7 +77,7 @@ def _contents(change: Change, paths: Sequence[ChangedPath]) -> tuple[Contents, s
         size, lines = size + uses[blob] * len(data), lines + uses[blob] * data.count(b"\n")
         if size > MAX_READ_BYTES or lines > MAX_READ_LINES:
             return contents, OVER_THE_READ_LIMIT
-        contents[blob] = tuple(split_lines(decode(data)))
+        contents[blob] = Text(tuple(split_lines(decode(data))), b"\r" in data and b"\r\n" in data)
     return contents, OVER_THE_BLOB_LIMIT
 
 
@@ -89,10 +97,12 @@ def _read(path: ChangedPath, contents: Contents, why_absent: str) -> FileScope:
     blobs = (path.old_blob if path.old_mode != SUBMODULE_MODE else "", path.new_blob)
     if any(blob and blob not in contents for blob in blobs):
         return file if path.old_blob == path.new_blob else replace(file, unread=why_absent)
-    old, new = (contents[blob] if blob else () for blob in blobs)
+    old, new = (contents[blob] if blob else Text() for blob in blobs)
     if old is None or new is None:
         return replace(file, file_class="binary")
-    return replace(file, old_lines=old, new_lines=new)
+    return replace(
+        file, old_lines=old.lines, new_lines=new.lines, endings_changed=old.has_crlf != new.has_crlf
+    )
 
 
 def _with_hunks(

@@ -41,6 +41,7 @@ class FileScope:
     file_class: FileClass
     kind: Literal["file", "symlink", "submodule"] = "file"
     mode_changed: bool = False
+    endings_changed: bool = False  # to or from CRLF
     old_lines: tuple[str, ...] = ()
     new_lines: tuple[str, ...] = ()
     hunks: tuple[Hunk, ...] = ()

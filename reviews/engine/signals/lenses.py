@@ -4,12 +4,12 @@ import hashlib
 import marshal
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from reviews.engine.change import Snapshot, split_lines
-from reviews.engine.config.settings import Globs, Settings, Strings
+from reviews.engine.config.settings import ANY_CASE, Globs, Settings, Strings
 from reviews.engine.errors import InputError
 from reviews.engine.limits import KB, MAX_CONFIG_BYTES
 from reviews.engine.options import SourceText
@@ -21,10 +21,6 @@ MAX_OWN_LENSES = 100
 FENCE = "---"
 
 
-def _fold(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 class Triggers(Settings):
     files: Globs = []
     words: Strings = []
@@ -34,12 +30,12 @@ class Triggers(Settings):
 
 class FrontMatter(Settings):
     name: str = ""
-    kind: Annotated[SignalKind, BeforeValidator(_fold)]
+    kind: Annotated[SignalKind, ANY_CASE]
     description: str
     scenario: str = ""
     triggers: Triggers
     confidence_floor: float = Field(default=0.6, ge=0, le=1)
-    severity_hint: Annotated[Severity, BeforeValidator(_fold)] = "medium"
+    severity_hint: Annotated[Severity, ANY_CASE] = "medium"
 
 
 class Lens(NamedTuple):
@@ -120,7 +116,7 @@ def remembered_lenses(sources: Sequence[SourceText], store: FactStore) -> list[L
 def load_lenses(bundled: Iterable[Lens], base_tip: Snapshot) -> LoadedLenses:
     """A repository's lens replaces the bundled one of the same name."""
     lenses = {lens.name: lens for lens in bundled}
-    paths = sorted(filter(_is_lens_path, base_tip.files))
+    paths = list(filter(_is_lens_path, base_tip.under(LENS_FOLDER)))
     problems = []
     if len(paths) > MAX_OWN_LENSES:
         problems.append(f"Only the first {MAX_OWN_LENSES} lenses in {LENS_FOLDER} were used. Merge the rest.")
@@ -142,7 +138,5 @@ def load_lenses(bundled: Iterable[Lens], base_tip: Snapshot) -> LoadedLenses:
 
 
 def _is_lens_path(path: str) -> bool:
-    if not path.startswith(LENS_FOLDER):
-        return False
     name = path.rpartition("/")[2].lower()
     return name.endswith(".md") and name != "readme.md"

@@ -115,7 +115,8 @@ def one(): pass
 def two(): pass
 app.include_router(router, prefix="/v1"); app.add_url_rule("/c", "c", View.as_view("c"))
 """,
-    "server.ts": """import express from "express"; import { Get } from "@nestjs/common"; import "@nestjs/core";
+    "server.ts": """import express from "express";
+import { Get } from "@nestjs/common"; import "@nestjs/core";
 const app = express(), router = new Router({ prefix: "/r" }), A = "/a";
 app.use(`${A}/b`, router.routes(), require("./api")); app.setGlobalPrefix(A);
 router.route("/:id(\\\\d+)?").get(wrap(users.list));
@@ -124,7 +125,8 @@ export default (server) => { server.route({ method: ["GET"], url: "/*", handler 
   server.register(a, {}) };
 @Controller({ path: "c" }) export class C { @Get([":id"]) one() {} }
 """,
-    "src/routes.tsx": """import "react-router"; import "@tanstack/react-router"; import "@react-router/dev/routes";
+    "src/routes.tsx": """import "react-router"; import "@tanstack/react-router";
+import "@react-router/dev/routes";
 export default [route("a", "./a.tsx", [index("./b.tsx")]), ...prefix("p", [layout("./l.tsx", more)])];
 const table = [{ path: "/x/:y?", element: <Guard><Page /></Guard>,
   children: [{ index: true, lazy }, ...routes] }];
@@ -132,7 +134,8 @@ const App = () => <Route path="/z" component={Z}><Route path="*" element={<A />}
 const root = createRootRoute(),
   a = createRoute({ getParentRoute: () => root, path: "$a", component: A });
 """,
-    "src/page.tsx": 'import "@tanstack/react-router";\nexport const Route = createFileRoute("/_a/(b)/$c/")({});',
+    "src/page.tsx": 'import "@tanstack/react-router";\n'
+    'export const Route = createFileRoute("/_a/(b)/$c/")({});',
     "config/routes.rb": """namespace :admin do # note
   resources :items, :boxes, only: %i[index show],
     path: "i" do |x|

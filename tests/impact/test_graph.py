@@ -173,7 +173,7 @@ def test_links(graph_of, name):
 def test_type_only_imports_are_edges_and_marked(graph_of):
     clauses = {"a.ts": "type { Row }", "b.ts": "{ type Row }", "c.ts": "{ type Row, load }"}
     graph = graph_of({"model.ts": ""} | {path: f"import {c} from './model'" for path, c in clauses.items()})
-    assert [graph.use(path, "model.ts").is_type_only for path in graph.importers("model.ts")] == [
+    assert [not any(graph.use(path, "model.ts")) for path in graph.importers("model.ts")] == [
         True,
         True,
         False,

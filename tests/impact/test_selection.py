@@ -358,3 +358,10 @@ def test_a_line_with_many_message_keys_loses_them_all(select):
         "e2e/menu.spec.ts": 'test("opens", ({ page }) => page.getByText("Text of key149"))',
     }
     assert select(files, {"menu.tsx": ""})["e2e/menu.spec.ts"].reason == 'looks for "text of key149"'
+
+
+def test_any_nuxt_page_may_show_a_component_that_it_does_not_import(select):
+    files = {"nuxt.config.ts": "", "components/Price.vue": "1", "pages/cart.vue": "1", "pages/shop.vue": "1"}
+    files |= {f"e2e/{page}.spec.ts": f'page.goto("/{page}")' for page in ("cart", "shop")}
+    tests = select(files, {"pages/cart.vue": "2", "components/Price.vue": "2"})
+    assert tests["e2e/shop.spec.ts"].via == ("components/Price.vue", "e2e/shop.spec.ts")

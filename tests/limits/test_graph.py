@@ -176,3 +176,42 @@ CUT = {
 def test_routes_that_are_left_out_are_noted(affected, kind):
     files, note = CUT[kind]
     assert note in answer(affected(before=files))[1]
+
+
+def each(count, files):
+    return {
+        path.replace("#", str(number)): text.replace("#", str(number))
+        for number in range(count)
+        for path, text in files.items()
+    }
+
+
+ALIASES = {"compilerOptions": {"paths": {f"@shop/p{n}/*": [f"p{n}/*"] for n in range(3_000)}}}
+# What stays as it is, and what changes, in each of thousands of parts.
+WIDE = {
+    "packages": (
+        {"p#/tsconfig.json": '{"extends": "../tsconfig.json"}', "p#/a.test.ts": 'import "@shop/p#/a", "b"'},
+        {"p#/package.json": '{"main": "a"}', "p#/a.ts": 'import "react"'},
+    ),
+    "Python projects": (
+        {
+            "p#/pyproject.toml": "",
+            "p#/src/m#/a.py": "import os",
+            "p#/test_a.py": "import m#.a\ndef test(): pass",
+        },
+        {"p#/src/m#/__init__.py": "A = 1", "p#/conftest.py": "A = 1"},
+    ),
+    "Go packages": ({"p#/a_test.go": "Thing#()\n" * 100}, {"p#/thing#.go": "package p"}),
+    "fixtures": ({"tests/test_#.py": "open('#.json')\n" * 20}, {"tests/fixtures/#.json": "{}"}),
+    "catalogues": ({"p#/a.ts": 't("key#")'}, {"p#/locales/en.json": '{\n"key#": "A"\n}\n'}),
+}
+
+
+@pytest.mark.parametrize("kind", WIDE)
+def test_thousands_of_parts_change_at_once(affected, kind):
+    kept, edited = (each(3_000, files) for files in WIDE[kind])
+    before = {"tsconfig.json": json.dumps(ALIASES), **kept, **edited}
+    tests, _ = answer(
+        affected({path: text.replace("A", "B") + "\n" for path, text in edited.items()}, before)
+    )
+    assert tests >= {path for path in kept if "test" in path}

@@ -110,3 +110,12 @@ def test_tanstack_routes_that_name_their_parent(repo, facts):
     routes = routes_of(repo, facts, files)
     assert set(routes) == {"/items", "/items/$sku"}
     assert routes["/items/$sku"].handlers == ("src/item.tsx", "src/frame.tsx")
+
+
+def test_a_nestjs_prefix_that_is_set_at_run_time_matches_any(repo, facts):
+    files = {
+        "main.ts": 'import "@nestjs/core";\napp.setGlobalPrefix(config.prefix);\napp.enableVersioning();',
+        "users.ts": 'import "@nestjs/common";\n@Controller("users")\nclass Users { @Get() list() {} }',
+    }
+    routes = routes_of(repo, facts, files)
+    assert visited(routes, "/api/v1/users") == visited(routes, "/users") == ["GET /:prefix?/:version?/users"]

@@ -15,8 +15,7 @@ from reviews.engine.impact.selection.notes import notes_on
 from reviews.engine.impact.selection.reach import doubtful_files, reach_files
 from reviews.engine.impact.selection.suites import choose_suites
 from reviews.engine.impact.selection.texts import choose_by_locators
-from reviews.engine.impact.selection.walk import Walk
-from reviews.engine.impact.selection.walk import chain_to as chain_to
+from reviews.engine.impact.selection.walk import Walk, chain_to
 from reviews.engine.impact.survey import Survey, survey
 from reviews.engine.ports import FactStore
 

@@ -1,11 +1,17 @@
 """Which file depends on which, in one commit: by imports, and by the strings that name a file."""
 
-import re
 from functools import cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.impact.links.linker import Linker
-from reviews.engine.impact.links.references import MESSAGE, PACKAGE, UNRESOLVED, Use, read_clauses
+from reviews.engine.impact.links.references import (
+    MESSAGE,
+    PACKAGE,
+    UNRESOLVED,
+    Use,
+    exported_names,
+    read_clauses,
+)
 from reviews.engine.impact.links.script_configs import UNREADABLE
 from reviews.engine.impact.links.table import Table, load_table
 from reviews.engine.ports import FactStore
@@ -43,7 +49,7 @@ class Graph:
 
     def exported_names(self, path: str) -> set[str]:
         """The names that a script exports itself, and perhaps a few more. Empty when they are unknown."""
-        return set(re.findall(r"[\w$]+|\*", self._table.exports.get(path, "")))
+        return exported_names(self._table.exports.get(path, ""))
 
     def users_of(self, package: str) -> list[str]:
         """The files that import a third-party package, or a part of it."""

@@ -4,6 +4,7 @@ A reference is (kind, specifier, clause). The clause says which names are taken,
 every language. It stays raw text until a walk needs it, since most edges are never walked.
 """
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,9 +33,10 @@ class Use(NamedTuple):
     bound: tuple[tuple[str, str], ...]  # the same names, each with what it is called here
     passed_on: tuple[tuple[str, str], ...]  # re-exports, likewise
 
-    @property
-    def is_type_only(self) -> bool:
-        return not self.names and not self.passed_on
+
+def exported_names(text: str) -> set[str]:
+    """From the last part of a scan."""
+    return set(re.findall(r"[\w$]+|\*", text))
 
 
 @lru_cache(maxsize=20_000)

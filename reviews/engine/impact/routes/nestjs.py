@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 METHODS = {verb: verb.upper() for verb in ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")}
 METHODS |= {"All": "", "Sse": "GET"}
-GLOBAL_PREFIX = r"""(?m)^[^/*\n]{0,200}\.setGlobalPrefix\(\s*(?:["'`]([^"'`\n]*)["'`]|(\w+))"""
+GLOBAL_PREFIX = r"""(?m)^[^/*\n]{0,200}\.setGlobalPrefix\(\s*+(?:["'`]([^"'`\n]*)["'`]|(\w+))"""
+VERSIONS_IN_PATHS = r"\.enableVersioning\(\)|VersioningType\.URI"
 
 
 def find(project: Project) -> Iterator[Route]:
@@ -40,11 +41,12 @@ def find(project: Project) -> Iterator[Route]:
 
 
 def _global_prefix(text: str) -> str:
-    """Written out, or in a constant of the same file."""
-    call = re.search(GLOBAL_PREFIX, text) if "setGlobalPrefix" in text else None
-    if call and call[2]:
-        call = re.search(rf"""const {call[2]} = ["'`]([^"'`\n]*)""", text)
-    return call[1] if call else ""
+    """A part that is set at run time or differs between routes becomes an optional parameter."""
+    prefix = ""
+    if call := "setGlobalPrefix" in text and re.search(GLOBAL_PREFIX, text):
+        written = re.search(rf"""const {call[2]} = ["'`]([^"'`\n]*)""", text) if call[2] else call
+        prefix = written[1] if written else ":prefix?"
+    return f"{prefix}/:version?" if re.search(VERSIONS_IN_PATHS, text) else prefix
 
 
 def read(path: str, text: str) -> Iterator[Entry]:

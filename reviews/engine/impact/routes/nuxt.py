@@ -3,20 +3,32 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.change import Snapshot
+from reviews.engine.impact.links.tree import folder_of
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.project import SCRIPTS, Project, is_application_code, join, may_be_served
 
 PAGES = (".vue", ".tsx", ".jsx")
+AUTO_IMPORTED = ("components", "composables", "utils", "stores", "store", "layouts", "middleware", "plugins")
 ENDPOINT = r"(.*?)(?:\.(get|post|put|patch|delete|head|options))?\.\w+"
 
 
 def find(project: Project) -> Iterator[Route]:
-    roots = {path.rpartition("nuxt.config.")[0] for path in project.containing("nuxt.config.")}
-    for root in sorted(filter(is_application_code, roots)):
-        for source in (root, root + "app/", root + "src/"):
-            yield from _pages(project, source)
-            yield from _endpoints(project, source + "server/api/", "api")
-            yield from _endpoints(project, source + "server/routes/", "")
+    for source in _source_folders(project.snapshot):
+        yield from _pages(project, source)
+        yield from _endpoints(project, source + "server/api/", "api")
+        yield from _endpoints(project, source + "server/routes/", "")
+
+
+def auto_imported_folders(snapshot: Snapshot) -> Iterator[str]:
+    """Any page or endpoint may use a file in these, and no import says so."""
+    for source in _source_folders(snapshot):
+        yield from (f"{source}{side}{name}/" for side in ("", "server/") for name in AUTO_IMPORTED)
+
+
+def _source_folders(snapshot: Snapshot) -> list[str]:
+    roots = sorted({folder_of(path) for path in snapshot.files if "nuxt.config." in path})
+    return [root + inner for root in filter(is_application_code, roots) for inner in ("", "app/", "src/")]
 
 
 def _pages(project: Project, source: str) -> Iterator[Route]:

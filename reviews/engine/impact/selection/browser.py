@@ -4,6 +4,7 @@ import re
 
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.impact.records import ReachedRoute, Route
+from reviews.engine.impact.routes import nuxt
 from reviews.engine.impact.routes.match import takes_parameter
 from reviews.engine.impact.routes.project import may_be_served
 from reviews.engine.impact.selection.choice import IN_DOUBT, Choice
@@ -78,6 +79,9 @@ def choose_wanderers(
     if not any(choice.is_led_to(spec) for spec in specs):
         for spec in specs:
             choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
+    elif unseen := _auto_imported(files, head):
+        for spec in specs:
+            choice.offer(spec, chain_to(unseen, files), IN_DOUBT, "may reach it: Nuxt imports it by itself")
     else:
         ways = {
             spec: way for spec, (_, way) in habits_of(head.snapshot, head.store, choice.in_browser).items()
@@ -94,3 +98,8 @@ def choose_wanderers(
         ]
         for spec in unknown:
             choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
+
+
+def _auto_imported(files: dict[str, str], head: Survey) -> str | None:
+    folders = tuple(nuxt.auto_imported_folders(head.snapshot))
+    return next((path for path in files if path.startswith(folders) and may_be_served(path)), None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reviews.engine.change import Change, Snapshot
 from reviews.engine.impact.graph import Graph, build_graph
 from reviews.engine.impact.links.linker import scan_files
-from reviews.engine.impact.links.references import UNRESOLVED
+from reviews.engine.impact.links.references import UNRESOLVED, exported_names
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, name_of
 from reviews.engine.impact.selection import catalogues
 from reviews.engine.impact.selection.walk import Walk
@@ -19,15 +19,15 @@ BESIDE_MODELS = r"(.*/)?(?:(?:migrations|signals)/[^/]+|apps|signals|receivers)\
 def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
     old_paths = {changed.path: changed.old_path for changed in change.paths if changed.old_blob}
 
-    def exported_names(path: str) -> set[str]:
+    def names_on_either_side(path: str) -> set[str]:
         """A name that the change removed still has users."""
         names = graph.exported_names(path)
         if names and old_paths.get(path) in change.base.files:
             scan = scan_files(change.base, store, [old_paths[path]]).get(old_paths[path])
-            names |= set(re.findall(r"[\w$]+|\*", scan[2] if scan else "*"))
+            names |= exported_names(scan[2] if scan else "*")
         return names
 
-    walk = Walk(graph, exported_names)
+    walk = Walk(graph, names_on_either_side)
     messages = {changed for changed in change.paths if catalogues.is_catalogue(changed.path)}
     for changed in change.paths:
         if changed in messages:

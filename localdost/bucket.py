@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from boto3.s3.transfer import TransferConfig
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
@@ -46,7 +45,6 @@ class Bucket(S3Storage):  # type: ignore[misc]
             secret_key=secret_key,
             session_profile=None,
             client_config=CLIENT,
-            transfer_config=TransferConfig(use_threads=False),
         )
 
     _save = _as_os_error()(S3Storage._save)

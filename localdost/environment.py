@@ -112,4 +112,6 @@ def _split(given: str) -> SplitResult | None:
 
 def _need_extra(name: str, module: str, extra: str) -> None:
     if not find_spec(module):
-        raise InputError(f"{name} needs the {extra} extra. Install localdost[{extra}].")
+        raise InputError(
+            f"{name} needs the {extra} extra. In localdost's source, run pip install '.[{extra}]'."
+        )

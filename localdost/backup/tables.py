@@ -19,7 +19,7 @@ from django.db.models.functions import Cast
 
 from localdost.encrypted import EncryptedTextField
 from reviews.engine.errors import InputError
-from reviews.models import StoredArtifact
+from reviews.models import Pulse, StoredArtifact
 
 Migration = tuple[str, str]
 Model = type[models.Model]
@@ -70,7 +70,9 @@ def artifact_names(migrations: list[Migration]) -> set[str]:
 
 
 def has_rows() -> bool:
-    return any(model._base_manager.exists() for model in saved_models(applied_migrations()))
+    """A worker leaves its pulse as soon as it starts, which is no sign of somebody's data."""
+    filled = (model for model in saved_models(applied_migrations()) if model._base_manager.exists())
+    return any(model._meta.label != Pulse._meta.label for model in filled)
 
 
 @contextmanager

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from django import template
 from django.utils.safestring import SafeString
 
+from reviews.engine.impact.areas.build import MAX_AREA_ROUTES, MAX_AREA_TESTS
 from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk, TestToRun
+from reviews.engine.wording import count
 from reviews.render import words
 from reviews.render.prose_html import prose_html
 from reviews.services.checklist import ADDED
@@ -63,6 +65,21 @@ def stale_line(test: TestAtRisk) -> CodeRef | None:
 @register.filter
 def on_github(ref: CodeRef, page: RunPage) -> str:
     return page.github_url(ref)
+
+
+@register.filter
+def route_count(area: ImpactArea) -> str:
+    return _at_least(len(area.routes), MAX_AREA_ROUTES, "route")
+
+
+@register.filter
+def test_count(area: ImpactArea) -> str:
+    return _at_least(len(area.tests), MAX_AREA_TESTS, "test file")
+
+
+def _at_least(listed: int, most: int, noun: str) -> str:
+    """An area's lists are cut."""
+    return f"{listed} or more {noun}s" if listed >= most else count(listed, noun)
 
 
 class Step(NamedTuple):

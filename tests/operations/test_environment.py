@@ -65,5 +65,5 @@ def test_values_are_read_as_people_write_them(monkeypatch):
 def test_a_missing_extra_is_named(name, value, extra, monkeypatch):
     monkeypatch.setenv(name, value)
     monkeypatch.setattr(environment, "find_spec", lambda module: None)
-    with pytest.raises(InputError, match=rf"localdost\[{extra}\]"):
+    with pytest.raises(InputError, match=rf"pip install '\.\[{extra}\]'"):
         load()

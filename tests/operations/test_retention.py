@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
+from django_q.models import Failure
 
 from localdost.storage import storage
 from reviews.models import Run
@@ -54,3 +55,11 @@ def test_only_a_mirror_that_is_idle_and_unwatched_goes(watch):
     update_mirror(recent)
     trim()
     assert [Path(mirror_path(source)).exists() for source in (watched, idle, recent)] == [True, False, True]
+
+
+def test_old_records_of_failed_tasks_go(db):
+    for days in (31, 1):
+        at = timezone.now() - timedelta(days=days)
+        Failure.objects.create(id=str(days), started=at, stopped=at, success=False)
+    trim()
+    assert Failure.objects.get().id == "1"

@@ -155,3 +155,17 @@ def test_the_sdk_is_never_left_to_find_its_own_keys_or_region(store, monkeypatch
     storage._storage_at.cache_clear()
     with pytest.raises(InputError, match="AWS_SECRET_ACCESS_KEY"):
         storage.storage()
+
+
+def test_the_commands_take_the_bucket_from_the_environment(store, localdost, home, tmp_path, pytestconfig):
+    release, there = (
+        pytestconfig.rootpath / "tests/releases/0.1.0",
+        {"LOCALDOST_ARTIFACTS": "s3://team-files"},
+    )
+    localdost("restore", release / "backup.zip", env=there, check=True)
+    assert (keys_in(store), (home / "artifacts").exists()) == (
+        sorted(os.listdir(release / "artifacts")),
+        False,
+    )
+    assert localdost("backup", tmp_path / "whole.zip", env=there).stderr == ""
+    assert "Set LOCALDOST_ARTIFACTS as for serve" in localdost("backup", tmp_path / "forgot.zip").stderr

@@ -22,7 +22,9 @@ STOCK_TEST = """
         with pytest.raises(ValueError):
             add([], SimpleNamespace(stock=1), 2)
 """
-JUNIT = '<testsuite><testcase classname="tests.test_cart" file="tests/test_cart.py" name="test_adds"/></testsuite>'
+JUNIT = """<testsuite>
+<testcase classname="tests.test_cart" file="tests/test_cart.py" name="test_adds"/>
+</testsuite>"""
 REVIEWER = finds(
     risk(cited("shop/cart.py", 2), title="The cart takes more than the stock", kind="validation"),
     whatToTest=[

@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from localdost.server.startup import prepare_queues, queue_names
+from localdost.queue import QUEUES
+from localdost.server.startup import prepare_queues
 from reviews import tasks
 from reviews.models import PendingPush, Run
 from reviews.services.checklist import mark_tested
@@ -122,7 +123,7 @@ def test_ticks_and_commands_do_not_wait_for_a_review_worker(world):
     assert set(OrmQ.objects.values_list("key", flat=True)) == {"reviews"}
     prepare_queues()
     assert Schedule.objects.get().cluster == "chores"
-    assert "chores" in queue_names()
+    assert "chores" in QUEUES
 
 
 def test_removing_a_watch_ends_its_check_run(world, owner):

@@ -11,7 +11,7 @@ from glob import glob
 import pytest
 
 
-def _programs():
+def postgres_programs():
     """Debian keeps the server's programs off PATH."""
     found = shutil.which("initdb") or max(glob("/usr/lib/postgresql/*/bin/initdb"), default=None)
     if not found:
@@ -22,7 +22,7 @@ def _programs():
 @contextmanager
 def running_postgres():
     """Yields the URL of an empty database."""
-    programs = _programs()
+    programs = postgres_programs()
     user = "nobody" if os.getuid() == 0 else None  # PostgreSQL refuses to run as root
     # TemporaryDirectory would remove itself at exit, before the server is stopped.
     folder = tempfile.mkdtemp(prefix="localdost-postgres-", dir="/tmp")

@@ -73,7 +73,8 @@ class StandIn:
     def __init__(self, folder):
         self.folder = folder
         self.repositories, self.credentials, self.stored, self.manifests = {}, {}, {}, {}
-        self.app = None
+        self.app = self.caller_port = None
+        self.before_git = lambda port: None  # gets the client's port, and may stall
         self.calls, self.webhooks, self.faults, self.crashes = [], [], [], []
         self.ids = count(1001)
         self.lock = threading.RLock()
@@ -188,6 +189,7 @@ class Handler(BaseHTTPRequestHandler):
                     json.loads(body or "null"),
                 )
                 with github.lock:
+                    github.caller_port = self.client_address[1]
                     github.answer(call, self.headers)
                 content = b"" if call.reply is None else json.dumps(call.reply).encode()
                 self.send(call.status, call.headers | {"Content-Type": "application/json"}, content)
@@ -196,7 +198,10 @@ class Handler(BaseHTTPRequestHandler):
             elif url.path.endswith(("/settings/apps/new", "/installations/new")):
                 self.send(302, {"Location": self.app_page(url, body)}, b"")
             else:
+                github.before_git(self.client_address[1])
                 self.git(url, body)
+        except ConnectionError:
+            pass  # the client was killed, or gave up
         except Exception:  # noqa: BLE001 - reported when the test ends
             github.crashes.append(traceback.format_exc())
             self.send(500, {}, b"")

@@ -1,0 +1,101 @@
+"""`localdost serve` alone, on SQLite: a power cut, damaged files, services that hang, and a full disk."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from reviews.repos.mirror import mirror_path
+from tests.support.faults.damage import DAMAGE
+from tests.support.faults.installation import installed
+from tests.support.faults.team import Stall
+from watches.models import GitHubLink
+
+pytestmark = pytest.mark.slow
+
+MODEL_SECONDS = 8  # far above what the stand-in needs, and short enough to wait for
+
+
+@pytest.fixture(scope="module")
+def installation(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installation")
+    with installed(folder, folder, LOCALDOST_MODEL_TIMEOUT=str(MODEL_SECONDS)) as running:
+        yield running
+
+
+def test_every_process_is_killed_at_once(installation, team):
+    team.work_on_a_pull_request()
+    stall = Stall()
+    team.github.before_git = lambda port: stall.wait()
+    team.push()
+    team.until(stall.reached.is_set)
+    installation.server.kill()
+    stall.over.set()
+    installation.outwait_job()
+    installation.outwait_turn()
+    installation.start()
+    team.assert_recovery(claims=2)
+
+
+@pytest.mark.parametrize("damage", ["garbled objects", "a lost file", "an empty HEAD"])
+def test_a_damaged_mirror_is_fetched_anew(team, damage):
+    team.work_on_a_pull_request()
+    DAMAGE[damage](Path(mirror_path(team.watch.location)), f"{team.pull.head}:tests/test_cart.py")
+    team.push()
+    team.assert_recovery()
+
+
+@pytest.mark.parametrize("kept", [0, 16384], ids=["from its start", "after its first page"])
+def test_a_garbled_facts_cache_changes_no_review(installation, team, kept):
+    team.work_on_a_pull_request()
+    [cache] = (installation.home / "facts").glob("*.sqlite3")
+    content = cache.read_bytes()
+    cache.write_bytes(content[:kept] + content[kept:][::-1])
+    team.push()
+    team.assert_recovery(claims=1)
+
+    before, after = (run.stored_review.review.impact_areas for run in (team.first_run, team.run))
+    assert before == after
+    assert "tests/test_cart.py" in str(after)
+
+
+def test_a_model_that_hangs_leaves_the_review_incomplete_and_says_so(team):
+    team.work_on_a_pull_request()
+    with team.stalled_model("reviewer"):
+        team.push()
+        run = team.settled_run()
+
+    assert (run.state, run.verdict) == ("done", "incomplete")
+    assert f"no answer within {MODEL_SECONDS} seconds" in team.comment.body
+    team.assert_nothing_lost_doubled_or_left()
+
+
+def test_a_write_that_github_hangs_on_and_makes_late_is_not_made_twice(installation, team):
+    team.work_on_a_pull_request()
+    stall = Stall()
+    team.github.intercept("POST", "/check-runs", stall.wait)
+    team.push()
+    try:
+        team.until(lambda: team.run and team.run.state == "done")
+        team.until(lambda: "gave no answer within" in team.run.publication.error)
+        assert GitHubLink.objects.get().resting_until > team.run.created_at
+    finally:
+        stall.over.set()
+    team.until(lambda: team.shop.checks_on(team.pull.head))
+    installation.outwait_retries()
+    team.assert_recovery(claims=1)
+
+
+@pytest.mark.parametrize("test", ["test_with_the_database_on_it", "test_with_the_database_elsewhere"])
+def test_a_full_disk(program, tmp_path, test):
+    """Only a process in a mount namespace of its own can mount a small disk, or see it."""
+    namespace = [program("unshare"), "--map-root-user", "--mount"]
+    if subprocess.run([*namespace, "true"]).returncode:
+        pytest.skip("this system allows no user namespace")
+    inner = f"{Path(__file__).with_name('on_a_small_disk.py')}::{test}"
+    options = ["-q", "--tb=short", "-p", "no:cacheprovider", f"--basetemp={tmp_path}/inner"]
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    done = subprocess.run([*namespace, sys.executable, "-m", "pytest", inner, *options], env=variables)
+    assert done.returncode == 0

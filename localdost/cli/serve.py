@@ -16,9 +16,10 @@ def command(host: str, port: int | None, demo: bool, no_worker: bool) -> None:
       localdost serve --demo
       localdost serve --host 0.0.0.0 --port 9000    also answer other devices
     """
+    from localdost.queue import QUEUES
     from localdost.server.address import listen, publish_address
     from localdost.server.in_use import share_home
-    from localdost.server.startup import prepare_database, prepare_queues, queue_names
+    from localdost.server.startup import prepare_database, prepare_queues
     from localdost.server.supervisor import supervise
 
     listener = listen(host, port)
@@ -30,7 +31,7 @@ def command(host: str, port: int | None, demo: bool, no_worker: bool) -> None:
         from reviews.demo.install import offer_demo
 
         offer_demo()
-    supervise([] if no_worker else queue_names(), listener, _greeting())
+    supervise([] if no_worker else QUEUES, listener, _greeting())
 
 
 def _greeting() -> str:

@@ -16,15 +16,15 @@ def command(queues: tuple[str, ...]) -> None:
       localdost worker
       localdost worker --queue tests
     """
+    from localdost.queue import QUEUES
     from localdost.server.in_use import share_home
-    from localdost.server.startup import prepare_database, prepare_queues, queue_names
+    from localdost.server.startup import prepare_database, prepare_queues
     from localdost.server.supervisor import supervise
 
+    if unknown := set(queues).difference(QUEUES):
+        raise InputError(f"There is no queue named {min(unknown)!r}. The queues are {listing(QUEUES)}.")
     share_home()
     prepare_database()
-    known = queue_names()
-    if unknown := set(queues).difference(known):
-        raise InputError(f"There is no queue named {min(unknown)!r}. The queues are {listing(known)}.")
     prepare_queues()
-    chosen = [name for name in known if name in queues or not queues]
+    chosen = [name for name in QUEUES if name in queues or not queues]
     supervise(chosen, greeting=f"Working on {listing(chosen)} (Ctrl-C stops it)")

@@ -1,5 +1,6 @@
 """The supervisor's children: `web SOCKET` and `queue NAME`."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -9,6 +10,10 @@ from localdost.server.startup import load_django
 
 WEB_PROCESSES = 2
 WEB_THREADS = 6
+PRELOADED = {
+    "reviews": ("reviews.services.reviewing", "github"),
+    "chores": ("reviews.services.github.turn", "github"),
+}
 
 
 def serve_pages(descriptor: str) -> None:
@@ -31,17 +36,24 @@ def serve_pages(descriptor: str) -> None:
         def load(self) -> Any:
             return get_wsgi_application()
 
-    load_django()
-    import_module("localdost.urls")  # once here, not in each process at its first request
+    _load("localdost.urls")
     Server().run()
 
 
 def serve_queue(name: str) -> None:
     os.environ["Q_CLUSTER_NAME"] = name  # django-q2 reads it when it is first imported
-    load_django()
+    _load("reviews.tasks", *PRELOADED.get(name, ()))
     from localdost.server.cluster import Cluster
 
     Cluster().run()
+
+
+def _load(*modules: str) -> None:
+    """Once, before the forks. Frozen, what they inherit is left out of their garbage collections."""
+    load_django()
+    for module in modules:
+        import_module(module)
+    gc.freeze()
 
 
 if __name__ == "__main__":

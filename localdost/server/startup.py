@@ -48,22 +48,14 @@ def prepare_database() -> None:
 def prepare_queues() -> None:
     from django_q.models import Schedule
 
+    from localdost.exclusive import exclusive
     from reviews.services.sweeper import sweep
 
-    Schedule.objects.update_or_create(
-        name=MINUTE_SCHEDULE,
-        defaults={
-            "func": "reviews.tasks.every_minute",
-            "schedule_type": Schedule.MINUTES,
-            "minutes": 1,
-            "cluster": "chores",
-        },
-    )
-    # A task that a stopped worker had fetched would otherwise wait out its lease.
-    sweep()
-
-
-def queue_names() -> list[str]:
-    from django.conf import settings
-
-    return [settings.Q_CLUSTER["name"], *settings.Q_CLUSTER["ALT_CLUSTERS"]]
+    timing = {"schedule_type": Schedule.MINUTES, "minutes": 1}
+    with database_errors():
+        with exclusive("migrate"):  # a schedule's name is not unique, and two machines may start together
+            Schedule.objects.update_or_create(
+                name=MINUTE_SCHEDULE,
+                defaults={"func": "reviews.tasks.every_minute", "cluster": "chores", **timing},
+            )
+        sweep()  # what a stopped worker had fetched need not wait for the first minute

@@ -24,9 +24,9 @@ def tell_people(run: Run, **details: object) -> None:
             return
         review = assessed(latest)
         digest.record(latest, review)
-    is_settled = not latest.is_testing and not latest.subject.closed_at
-    if review and is_settled and (news := news_of(latest, review)):
-        notify(news, Device.objects.all())
+        is_settled = not latest.is_testing and not latest.subject.closed_at
+        if review and is_settled and (news := news_of(latest, review)):
+            notify(news, Device.objects.all())
 
 
 @receiver(minute_passed)

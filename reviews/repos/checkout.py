@@ -3,6 +3,7 @@
 import os
 
 from reviews.repos.git import Git
+from reviews.repos.mirror import check_mirror
 from reviews.repos.scratch import scratch_folder
 
 
@@ -22,4 +23,5 @@ def check_out(git: Git, commit: str, folder: str) -> list[str]:
         writer.run("read-tree", commit)
         if writer.ask("checkout-index", "--all", "--force") is not None:
             return []
+        check_mirror(git)
         return writer.line("ls-files", "--deleted", "-z").split("\0")[:-1]

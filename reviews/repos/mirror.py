@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -91,8 +92,8 @@ def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, cred
     if not is_url(url) and not os.path.isabs(url):
         raise InputError(f"{url[:200]!r} is neither a git URL nor an absolute path.")
     credentials = credentials or embedded
-    # Asked first, so that a remote which is down casts no doubt on the mirror.
-    default = _default_branch(url, credentials, GIT_SILENCE_SECONDS)
+    ask_remote = partial(_default_branch, url, credentials, GIT_SILENCE_SECONDS)
+    default = ask_remote() if refspecs == BRANCHES_AND_TAGS else ""
     git = open_mirror(url)
     os.makedirs(home("mirrors"), exist_ok=True)
     with locked(f"{git.folder}.lock"):
@@ -101,6 +102,7 @@ def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, cred
         except NotFetched:
             raise
         except GitError as error:
+            ask_remote()  # one that is down casts no doubt on the mirror
             if not _remove_if_damaged(git):
                 raise _not_fetched(url, error) from None
             _fetch(git, url, refspecs, credentials)
@@ -117,15 +119,19 @@ def doubting_mirror(source: str) -> Iterator[None]:
     except (NotFetched, MirrorDamaged):
         raise
     except InputError:
-        git = open_mirror(source)
-        if os.path.isdir(git.folder):
-            with locked(f"{git.folder}.lock"):
-                if _remove_if_damaged(git):
-                    raise MirrorDamaged(
-                        f"The copy of the repository in {git.folder} was damaged, and has been removed. "
-                        "Check the disk, and try again."
-                    ) from None
+        check_mirror(open_mirror(source))
         raise
+
+
+def check_mirror(git: Git) -> None:
+    """Raises MirrorDamaged. Any other repository is not ours to judge."""
+    if os.path.dirname(git.folder) == home("mirrors") and os.path.isdir(git.folder):
+        with locked(f"{git.folder}.lock"):
+            if _remove_if_damaged(git):
+                raise MirrorDamaged(
+                    f"The copy of the repository in {git.folder} was damaged, and has been removed. "
+                    "Check the disk, and try again."
+                )
 
 
 def _fetch(git: Git, url: str, refspecs: Sequence[str], credentials: str) -> None:

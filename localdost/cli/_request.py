@@ -8,7 +8,7 @@ from reviews.engine.change import Change, decode
 from reviews.engine.limits import MAX_CONFIG_BYTES
 from reviews.engine.options import CoverageReport, ReviewOptions, SourceText
 from reviews.engine.schema import Severity
-from reviews.pipeline.reading import BackendChoice, choose_backend
+from reviews.llm.choice import BackendChoice, choose_backend
 from reviews.repos.local_files import named_report, read_file, working_tree_reports
 from reviews.repos.ranges import git_of
 

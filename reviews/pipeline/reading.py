@@ -8,11 +8,9 @@ from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.errors import InputError
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.budget import Budget
-from reviews.llm.choice import BackendChoice, choose_backend, open_model
+from reviews.llm.choice import BackendChoice, open_model
 from reviews.pipeline.progress import Progress
 from reviews.pipeline.review import Reader
-
-__all__ = ["BackendChoice", "build_reader", "bundled_prompt", "choose_backend"]
 
 
 def build_reader(

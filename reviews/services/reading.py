@@ -5,9 +5,10 @@ from functools import partial
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.errors import InputError
 from reviews.engine.options import ReviewOptions
+from reviews.llm.choice import BackendChoice, choose_backend
 from reviews.models import Run
 from reviews.pipeline.progress import Progress
-from reviews.pipeline.reading import BackendChoice, build_reader, choose_backend
+from reviews.pipeline.reading import build_reader
 from reviews.pipeline.review import Reader
 from reviews.services.spending import budget_for
 

@@ -15,7 +15,7 @@ NEXT_SHARED = {
  "devDependencies": {"vitest": "3.0.0", "@playwright/test": "1.50.0"}}
 """,
     "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}\n',
-    "src/app/layout.tsx": "export default function Layout({ children }) {\n  return <body>{children}</body>;\n}\n",
+    "src/app/layout.tsx": "export default ({ children }) => <body>{children}</body>;\n",
     "src/ui/button.tsx": "export function Button(props) {\n  return <button {...props} />;\n}\n",
     "src/ui/index.ts": 'export * from "./button";\n',
     "src/lib/db.ts": "export const db = new Proxy({}, { get: (_, table) => globalThis.tables[table] });\n",
@@ -79,7 +79,8 @@ export function ${Name}List({ items }) {
 export * from "./store";
 export { ${Name}List } from "./list";
 """,
-    "src/app/$section/$name/[id]/page.tsx": """import { ${Name}List, list$Name } from "@/features/$section/$name";
+    "src/app/$section/$name/[id]/page.tsx": """\
+import { ${Name}List, list$Name } from "@/features/$section/$name";
 
 export default async function Page({ params }) {
   const items = await list$Name(params.id);

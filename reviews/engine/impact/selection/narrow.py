@@ -163,12 +163,19 @@ class NarrowWalk:
         self._blocks.load(importer for importer in named if importer not in self._specs)
         clauses = self._graph.clauses(path)
         for importer in sorted({*named, *takers.get(WHOLE, ())}):
+            if is_used and self._is_chosen(importer):
+                continue
             if not (lists_views and importer.endswith("urls.py") and "{" not in clauses[importer]):
                 is_used |= self._pass_on(path, name, importer, clauses[importer])
         for user in self._users_through_package(path):
-            is_used |= self._use_module(path, name, user, name_of(path).removesuffix(".py"))
+            if not (is_used and self._is_chosen(user)):
+                is_used |= self._use_module(path, name, user, name_of(path).removesuffix(".py"))
         if not is_used and self._defines(path, name) and (path, name) not in self._added:
             self._unused[path, name] = None
+
+    def _is_chosen(self, path: str) -> bool:
+        """A test is reached whole, so all that it can still show is that a name is in use."""
+        return path in self._specs and WHOLE in self._names.get(path, ())
 
     def _takers(self, path: str) -> dict[str, list[str]]:
         """The importers by each name that they take, so that a name need not ask them all."""
@@ -200,19 +207,20 @@ class NarrowWalk:
         return any(name not in self._blocks[path][index][:2] for index in found)
 
     def _blocks_with(self, path: str, words: set[str]) -> list[int]:
-        held = [block[2] for block in self._blocks[path]]
-        likely = {index for word in words for index, text in enumerate(held) if word in text}
-        return [index for index in sorted(likely) if not words.isdisjoint(held[index].split())]
+        blocks = self._blocks[path]
+        likely = {index for word in words for index, block in enumerate(blocks) if word in block[2]}
+        return [index for index in sorted(likely) if not words.isdisjoint(blocks[index][2].split())]
 
     def _call(self, path: str, method: str) -> bool:
         """Reaches whatever calls a method ("name(") or reads a property. A template does both alike."""
         if method not in self._methods:
             attribute = "." + method.rstrip("(")
-            callers = [
-                self._touch(caller, path, {f".{method}" if caller.endswith(".py") else attribute})
-                for caller in self._mentioning.get(attribute, ())
-            ]
-            self._methods[method] = any(callers)
+            is_called = False
+            for caller in self._mentioning.get(attribute, ()):
+                if not (is_called and self._is_chosen(caller)):
+                    words = {f".{method}" if caller.endswith(".py") else attribute}
+                    is_called |= self._touch(caller, path, words)
+            self._methods[method] = is_called
         return self._methods[method]
 
     @cached_property

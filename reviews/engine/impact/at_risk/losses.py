@@ -158,7 +158,8 @@ def _touching(lines: list[int]) -> LineFilter:
 
 def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:
     removed = [number for hunk in file.behavioural_hunks for number, _ in hunk.removed_lines()]
-    if not removed or file.file_class != "source" or file.ignored:
+    is_settings = file.file_class == "config" and file.path.endswith(".py")
+    if not removed or file.ignored or not (file.file_class == "source" or is_settings):
         return
     language = language_of(file.old_path)
     if language == "en":

@@ -10,6 +10,7 @@ from reviews.engine.impact.study import Impact
 from reviews.engine.scope.records import ChangeScope
 
 BROWSERS = ("playwright", "cypress")
+OTHER_DRIVERS = ("selenium", "testcafe", "puppeteer", "webdriverio", "@wdio/globals")
 PART_DEPTH = 2  # imports this near are what a file is built from
 REMEMBERED_TESTS = 8
 
@@ -71,7 +72,17 @@ class Reach:
         return sorted(specs)
 
     def _in_browser(self, path: str) -> bool:
-        return any(self._inventory[each].framework in BROWSERS for each in self.with_helpers([path]))
+        """A file of selectors names no framework, but the specs that use it do."""
+        specs = self.specs(path)
+        return self._drives_browser(path) or (bool(specs) and all(map(self._drives_browser, specs)))
+
+    def _drives_browser(self, path: str) -> bool:
+        return not self.browser_tests.isdisjoint(self.with_helpers([path]))
+
+    @cached_property
+    def browser_tests(self) -> set[str]:
+        known = {path for path, test in self._inventory.items() if test.framework in BROWSERS}
+        return known.union(*(self._test_code(self._impact.graph.users_of(name)) for name in OTHER_DRIVERS))
 
     def _files(self, path: str) -> dict[str, int]:
         """What the test imports and what serves the routes that it visits, each with its distance."""

@@ -4,7 +4,7 @@ from posixpath import basename
 
 from reviews.engine.impact.at_risk.losses import Loss
 from reviews.engine.impact.inventory.literals import HOLE
-from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.markup import LOGGED, Piece
 from reviews.engine.impact.inventory.records import Wanted
 from reviews.engine.wording import clip
 
@@ -30,10 +30,16 @@ def value_reason(wanted: Wanted, loss: Loss, successor: Piece | None) -> str:
     start = f"The test {_seeking(wanted)}, but"
     if loss.file.status == "removed":
         return f"{start} the change deletes {file}, where it came from."
+    if successor and successor.value == old and successor.tag:
+        return f"{start} {file} now has it in <{successor.tag}>."
     if not successor or not successor.value.strip(HOLE) or wanted.rule == "present":
         thing = _quoted(old) if wanted.rule == "pattern" else "it"
         return f"{start} the change removes {thing} from {file}."
-    verb = "says" if wanted.kind in ("text", "value", "argument") and not successor.attribute else "has"
+    verb = (
+        "says"
+        if wanted.kind in ("text", "value", "argument") and successor.attribute in ("", LOGGED)
+        else "has"
+    )
     if wanted.kind in ("field", "column"):
         verb = "calls it"
     reason = f"{start} {file} now {verb} {_quoted(successor.value, old)}."
@@ -58,7 +64,7 @@ def _seeking(wanted: Wanted) -> str:
         "value": f"expects {'text ' * (wanted.rule == 'pattern')}{value}",
         "argument": f"looks for {'text ' * (wanted.rule == 'pattern')}{value}",
         "testid": f"looks for the test id {value}",
-        "class": f"looks for the class {value}",
+        "class": f"looks for {f'<{wanted.tag}> with ' * bool(wanted.tag)}the class {value}",
         "field": f"expects the field {value}",
         "column": f"uses the database field {value}",
     }[wanted.kind]

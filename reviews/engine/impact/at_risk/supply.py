@@ -88,6 +88,12 @@ class Supply:
             label = words(loss.piece.value)
             if not any(piece.role in CONTROLS or words(piece.value) == label for piece in alike):
                 return True
+        if wanted.kind == "field" and scene.test not in self._scope.by_path:
+            # A renamed key is rivalled by another key close by, not by a model's attribute.
+            near = self._reach.near(scene.test)
+            is_key = any(piece.kind == "field" for piece in alike)
+            is_close = rival in near or rival in spread(origins, self._reach.parts, 1)
+            return loss.file.path in near and not (is_key and is_close) and bool(self.successor(loss, wanted))
         # An author who edited this test has probably run it.
         if scene.test in self._scope.by_path or wanted.kind in ("field", "column"):
             return False
@@ -131,6 +137,12 @@ class Supply:
             )
         ]
         return alike[0] if len(alike) == 1 else None
+
+    def in_other_element(self, loss: Loss) -> Piece | None:
+        old, file = loss.piece, loss.file
+        pieces = self.sources.pieces(file.path) if not loss.is_translation else []
+        same = (new for new in pieces if (new.value, new.attribute) == (old.value, old.attribute))
+        return next((new for new in same if new.tag not in ("", old.tag) and new.line in file.citable), None)
 
     def _origins(self, loss: Loss) -> list[str]:
         """The files that showed the value: the changed one, or those that use a changed translation."""

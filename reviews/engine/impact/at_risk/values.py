@@ -9,8 +9,8 @@ from reviews.engine.impact.at_risk.catalogues import UNLINKED, Catalogue, langua
 from reviews.engine.impact.at_risk.definitions import NAME
 from reviews.engine.impact.at_risk.fitting import fits
 from reviews.engine.impact.at_risk.losses import Loss, Losses
-from reviews.engine.impact.at_risk.matching import wanted_words
-from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
+from reviews.engine.impact.at_risk.matching import is_whole, wanted_words
+from reviews.engine.impact.at_risk.reach import Reach
 from reviews.engine.impact.at_risk.reasons import old_value, value_reason
 from reviews.engine.impact.at_risk.records import Stale, lines_of, was_updated
 from reviews.engine.impact.at_risk.signs import Scene, is_distinctive
@@ -80,25 +80,30 @@ class _Check:
         wanted = expected.wanted
         giving = self._giving(wanted)
         losses = list(giving.values()) if _is_telling(wanted) else self._swapped(path, wanted, giving)
-        if not losses or self._brings_itself(path, expected):
-            return
+        if losses and self._brings_itself(path, expected):
+            # A key that the test sends and reads back is stale all the same, once the source has renamed it.
+            losses = self._swapped(path, wanted, giving) if wanted.kind == "field" else []
         neighbours = partial(self._neighbours, path, expected)
         scene = Scene(path, neighbours, len(giving), partial(self._called, path, expected.test_lines))
         for loss in losses:
             self._supply.sources.effort.spend(1)
             if self._supply.is_cut_off(scene, wanted, loss):
                 hunk, old_line = loss.place(wanted)
-                reason = value_reason(wanted, loss, self._supply.successor(loss, wanted))
+                now = self._supply.in_other_element(loss) or self._supply.successor(loss, wanted)
+                reason = value_reason(wanted, loss, now)
                 old, changed_line = old_value(wanted, loss), anchor(hunk, old_line)
                 yield Stale(path, expected.line, expected.title, old, reason, loss.file.path, changed_line)
                 return
 
     def _swapped(self, path: str, wanted: Wanted, giving: dict[str, Loss]) -> list[Loss]:
-        """A plain word or an address counts where a file that the test imports has another in its place."""
-        if wanted.rule != "exact" or not any(map(str.isalpha, wanted.value)):
+        """A plain word or an address counts where a file next to the test has another in its place."""
+        if not giving or wanted.rule in ("pattern", "present") or not any(map(str.isalpha, wanted.value)):
             return []
-        imported = (giving[each] for each in self._reach.parts(path) if each in giving)
-        return [loss for loss in imported if self._supply.successor(loss, wanted)]
+        near = (
+            giving[each] for each, steps in self._reach.near(path).items() if steps <= 1 and each in giving
+        )
+        alike = (loss for loss in near if wanted.rule == "exact" or is_whole(loss.piece, wanted))
+        return [loss for loss in alike if self._supply.successor(loss, wanted)]
 
     def _brings_itself(self, path: str, expected: Expectation) -> bool:
         """What another test of the file types or mocks is of no use to this one."""
@@ -133,7 +138,7 @@ def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str]) 
     specs = {
         path
         for path, test in impact.inventory.items()
-        if test.framework in BROWSERS
+        if path in reach.browser_tests
         or (is_unlinked and test.framework == "testing-library")
         or (path in reach.selected and (path in users or test.visits))
         or (path.endswith(".py") and (path in reach.selected or test.visits))

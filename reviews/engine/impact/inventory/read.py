@@ -26,12 +26,12 @@ PYTHON_TITLE = r"\n[ \t]*(async )?def (test\w*)"
 # The first marker that a file holds names its framework.
 JS_FRAMEWORKS = (
     ("playwright", ("playwright", "page.goto(", "page.getBy", "page.locator(")),
-    ("cypress", ("cy.get", "cy.visit(", "cy.contains(", "cy.request(", "Cypress.")),
+    ("cypress", ("cy.get", "cy.find", "cy.visit(", "cy.contains(", "cy.request(", "Cypress.")),
     ("testing-library", ("@testing-library/", "screen.getBy", "screen.findBy")),
     ("vitest", ("vitest", " vi.")),
 )
 PYTHON_FRAMEWORKS = (
-    ("playwright", ("playwright",)),
+    ("playwright", ("playwright", "page.goto(", "page.get_by_", "page.locator(")),
     ("pytest", ("pytest",)),
     ("django", ("django", "self.client.")),
     ("unittest", ("TestCase",)),

@@ -1,5 +1,8 @@
 """Each module in a views package, and in the API's, brings its own `urlpatterns`."""
 
+import sys
+
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.defaults import bad_request, page_not_found, server_error
@@ -8,6 +11,7 @@ from localdost.discovery import import_submodules
 from localdost.ui.responses import TOO_MUCH, refusal
 
 VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", "reviews.views")
+NO_DATABASE = "The database does not answer, or its disk is full. Try again; the server's log says more."
 
 
 def _patterns(*packages: str) -> list[URLPattern | URLResolver]:
@@ -28,7 +32,10 @@ def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def handler500(request: HttpRequest) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    is_api = request.path.startswith("/api/")
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        return JsonResponse({"detail": NO_DATABASE}, status=503) if is_api else refusal(NO_DATABASE, 503)
+    if is_api:
         return JsonResponse({"detail": "The server failed. Its log says why."}, status=500)
     return server_error(request)
 

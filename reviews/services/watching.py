@@ -3,7 +3,7 @@
 import os
 import re
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
@@ -78,9 +78,19 @@ def remove_watch(watch: Watch) -> str:
 
         warning = end_checks(link)
     end_runs(watch.runs.all(), Run.State.CANCELLED)
-    watch.delete()
+    _delete(watch)
     remove_mirror(watch.location)
     return warning
+
+
+def _delete(watch: Watch, tries: int = 3) -> None:
+    """On PostgreSQL, a worker that has not stopped yet can add a row to what is being deleted."""
+    try:
+        Watch.objects.filter(pk=watch.pk).delete()
+    except (IntegrityError, OperationalError):
+        if tries == 1:
+            raise
+        _delete(watch, tries - 1)
 
 
 def review_branch(watch: Watch, name: str, user: User | None = None) -> Run:

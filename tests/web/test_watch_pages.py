@@ -4,7 +4,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError, OperationalError, connection
+from django.db.models.signals import pre_delete
 
 from localdost.keys import forget_key
 from reviews.models import Run
@@ -114,3 +115,20 @@ def test_a_branch_that_no_poll_has_seen_is_reviewed_as_a_branch(client, tester, 
     client.force_login(tester)
     client.post(f"/watches/{watch.pk}/review/", {"base": "main", "head": "new"})
     assert watch.subjects.get().key == "branch:new"
+
+
+@pytest.mark.parametrize(("errors", "status"), [([IntegrityError], 302), ([OperationalError] * 3, 503)])
+def test_a_removal_is_tried_again_and_a_failing_database_is_named(client, owner, watch, errors, status):
+    left = list(errors)
+
+    def collide(**details):
+        if left:
+            raise left.pop()
+
+    pre_delete.connect(collide, sender=Watch)
+    client.force_login(owner)
+    client.raise_request_exception = False
+    answer = client.post(f"/watches/{watch.pk}/remove/")
+    pre_delete.disconnect(collide, sender=Watch)
+    assert (answer.status_code, Watch.objects.exists()) == (status, status == 503)
+    assert ("database does not answer" in answer.text) == (status == 503)

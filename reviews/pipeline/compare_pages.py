@@ -8,7 +8,7 @@ from reviews.engine.evidence import PagesCompared
 from reviews.engine.pages.addresses import Destination, destinations
 from reviews.engine.pages.claims import PageFindings, does_not_start
 from reviews.engine.pages.judge import judge, shows_bad_setup
-from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, SCREENS, Load, Visit
+from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, MAX_TEXTS, SCREENS, Load, Visit
 from reviews.engine.pages.looks import pictures
 from reviews.engine.pages.web_server import find_app
 from reviews.engine.schema import ComparedPage, PageComparison, PagePictures, QaReview, Risk, Screen
@@ -116,6 +116,9 @@ class _Loads:
         ]
         limits = {
             "The accessibility check did not finish on": [a for a, load in firsts if load.violations is None],
+            f"Text was compared only in the first {MAX_TEXTS:,} pieces of": [
+                address for address, load in firsts if len(load.texts) == MAX_TEXTS
+            ],
             f"Pixels were compared only in the first {MAX_PICTURE_HEIGHT:,} px of": [
                 address for address, load in firsts if load.height > MAX_PICTURE_HEIGHT
             ],

@@ -172,8 +172,8 @@ class RunningApp:
             raise Stopped(
                 "could_not_run", "The browser's report on a page is damaged or too large."
             ) from None
-        if picture and not is_picture(picture):
-            raise Stopped("could_not_run", "The browser's picture of a page is damaged.")
+        if os.path.lexists(f"{output}.png") and not is_picture(picture):
+            raise Stopped("could_not_run", "The browser's picture of a page is damaged or too large.")
         prefix = urlsplit(self.launcher.url).path
         return load.model_copy(update={"picture": picture, "landed": load.landed.removeprefix(prefix)})
 

@@ -47,7 +47,7 @@ class SuiteFinder:
         self._given = list(declared)
         self._detected: dict[tuple[str, FrameworkName], Suite] = {}
         self._packages: dict[str, dict[FrameworkName, int]] = {}
-        self._uses_pytest: dict[str, bool] = {}
+        self._requirements: dict[str, str] = {}
         names = [suite.name for suite in self._given]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"review.yml has two suites named {twice!r}. Rename one.")
@@ -118,15 +118,12 @@ class SuiteFinder:
         files, text = self.snapshot.files, self.snapshot.text(path) or ""
         folders = list(folders_up(posixpath.dirname(path)))
         configured = next(filter(self._has_pytest_config, folders), None)
-        django = next((folder for folder in folders if join(folder, "manage.py") in files), None)
+        django = next(filter(self._is_django, folders), None)
         if configured is not None and (django is None or len(configured) >= len(django)):
             return configured, "pytest"
         if django is not None:
-            if django not in self._uses_pytest:
-                declared = declared_dependencies(self.snapshot, django).requirements
-                self._uses_pytest[django] = any(re.match(r"(?i)pytest[-_]django", line) for line in declared)
             needs_pytest = re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", text)
-            if not needs_pytest and not (self._uses_pytest[django] and configured is not None):
+            if not needs_pytest and (configured is None or not self._requires(django, "pytest[-_]django")):
                 return django, "django"
             return django if configured is None else configured, "pytest"
         markers = (*PROJECT_FILES, REQUIREMENT_FILES[2])
@@ -134,6 +131,18 @@ class SuiteFinder:
             f for f in folders if any(join(f, name) in files for name in markers) and not f.endswith("tests")
         )
         return next(projects, ""), "pytest"
+
+    def _is_django(self, folder: str) -> bool:
+        """Flask projects have a manage.py too."""
+        text = self.snapshot.text(join(folder, "manage.py"))
+        if text is None or "django" in text.lower():
+            return text is not None
+        return self._requires(folder, "django") or not ("flask" in text.lower() or self._requirements[folder])
+
+    def _requires(self, folder: str, name: str) -> bool:
+        if folder not in self._requirements:
+            self._requirements[folder] = "\n".join(declared_dependencies(self.snapshot, folder).requirements)
+        return bool(re.search(f"(?im)^{name}", self._requirements[folder]))
 
     def _has_pytest_config(self, folder: str) -> bool:
         texts = {name: self.snapshot.text(join(folder, name)) for name in PYTEST_SECTIONS}

@@ -19,6 +19,7 @@ ILLEGAL_IN_XML = (
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
     r"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);|&#x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]);"
 )
+ONE_BYTE_ENCODING = rb"""(?i)<\?xml [^>]{0,50}encoding=["'](iso-8859-(?:[1-9]|15)|windows-125[0-8])["']"""
 RETRY_TAGS = ("flakyFailure", "flakyError")
 
 
@@ -33,9 +34,10 @@ def read_junit(data: bytes, files: Collection[str] = (), folder: str = "") -> li
 def junit_cases(data: bytes, finder: "FileFinder") -> list[Case]:
     """For many reports on one repository, which then share the finder."""
     refuse_if_huge(len(data), data.count(b"<"))
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").lstrip()
+    text = data.decode(_encoding(data), "replace").lstrip()
     text = re.sub(ILLEGAL_IN_XML, "", without_colour(re.sub(ESCAPE_REFERENCE, "\x1b", text)))
+    if not text:
+        raise ReportError("it is empty")
     try:
         root = fromstring(text)
     except (ParseError, DefusedXmlException) as error:
@@ -43,6 +45,14 @@ def junit_cases(data: bytes, finder: "FileFinder") -> list[Case]:
     if root.tag not in ("testsuites", "testsuite"):
         raise ReportError("it is not a JUnit report")
     return fold(_case(element, suite, finder) for element, suite in _case_elements(root))
+
+
+def _encoding(data: bytes) -> str:
+    """The mark outranks the declaration, which PowerShell's ">" leaves as it was when it writes UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    declared = re.match(ONE_BYTE_ENCODING, data)
+    return declared[1].decode() if declared else "utf-8-sig"
 
 
 class FileFinder:

@@ -19,6 +19,7 @@ MISSING_SURROUNDINGS = re.compile(
     r"|ENETUNREACH|Network is unreachable|failure in name resolution|ERR_INTERNET_DISCONNECTED"
     r"|ERR_NAME_NOT_RESOLVED|could not connect to server|connection to server (?:at|on)"
     r"|Can't reach database server|Executable doesn't exist|browserType\.launch"
+    r"|NoResolverConfiguration|NameResolutionError|Name or service not known"
 )
 MISSING_CODE = re.compile(r"ModuleNotFoundError|ImportError|Cannot find (?:module|package)")
 

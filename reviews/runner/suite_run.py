@@ -28,7 +28,8 @@ MAX_DETAILED_FAILURES = 200  # later ones keep only the start of their message
 WHOLE_SUITE = ""
 ALWAYS_IN_SETUP = (
     "fail in their set-up, whatever the change. "
-    "Give the suite its services, variables or setup in .localdost/review.yml."
+    "Give the suite its services, variables or setup in .localdost/review.yml, "
+    "or allow the network if they need it."
 )
 ALWAYS_INTERRUPTED = (
     "hang or crash on the base too. If they are only slow, give the suite a longer `timeout`."

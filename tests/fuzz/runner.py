@@ -148,7 +148,8 @@ TARGETS = {
         [
             b'<testsuites><testsuite name="a.test.ts"><testcase classname="tests.test_pay.T" name="a" '
             b'time="1,200.5"><error message="failed on setup">&#27;[0m</error><system-out>[[ATTACHMENT|a]]'
-            b'</system-out></testcase><testcase name="b" file="C:\\a.py"><skipped/></testcase></testsuite></testsuites>',
+            b'</system-out></testcase><testcase name="b" file="C:\\a.py"><skipped/></testcase>'
+            b"</testsuite></testsuites>",
             "<testsuite><testcase><failure/></testcase></testsuite>".encode("utf-16"),
             _json(
                 {
@@ -186,7 +187,8 @@ TARGETS = {
         [
             b'@pytest.mark.skip\n@patch("a")\ndef test_a():\n    n = Decimal("1")\n    with raises(E):\n'
             b"        assert f(n, k=[1]) == 2\n    return\n----\ntests/test_b.py",
-            b'it.each([1])("a", async () => { let n = new Date(0); n += 1; await page.getByRole("b", { name: "Buy" });'
+            b'it.each([1])("a", async () => { let n = new Date(0); n += 1;'
+            b' await page.getByRole("b", { name: "Buy" });'
             b' expect(page.locator("#a")).not.toBe(`${n}`); });\n----\ntest.only("a", () => {});',
         ],
     ),

@@ -64,8 +64,9 @@ def test_an_archive_that_unpacks_to_too_much_is_not_kept():
         import io, zipfile
         from reviews.runner.masking import Masker
         file = io.BytesIO()
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb, bomb.open("a", "w") as a:
-            a.writelines([bytes(2**20)] * 700)
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            with archive.open("a", "w") as member:
+                member.writelines([bytes(2**20)] * 700)
         print(Masker(["blue-heron"]).in_file(file.getvalue()))
     """
     assert run_capped(code) == "None\n"

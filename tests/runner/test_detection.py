@@ -152,3 +152,16 @@ def test_sample_settings_stand_in_for_a_missing_env_file(repo, suite, more, copi
     head = repo.change({"app/.env.example": "A=1"} | more, {}).head
     found = env_samples(head, Suite(name="a", folder="app", **suite))
     assert found == ({"app/.env": "app/.env.example"} if copied else {})
+
+
+@pytest.mark.parametrize(
+    ("manage", "required", "name"),
+    [
+        ("from flask.cli import FlaskGroup", "", "pytest"),
+        ("from shop.cli import main", "click", "pytest"),
+        ("from shop.cli import main", "Django>=5", "shop/django"),
+    ],
+)
+def test_a_manage_py_is_not_always_djangos(repo, manage, required, name):
+    files = {"shop/manage.py": manage, "requirements.txt": required, "shop/tests.py": "import unittest"}
+    assert SuiteFinder(repo.change(files, {}).head).assign(["shop/tests.py"])["shop/tests.py"].name == name

@@ -25,6 +25,21 @@ def test_cases_are_counted_at_any_depth(encoding):
     assert cases[0].duration_ms == 1_200_500
 
 
+@pytest.mark.parametrize(("time", "milliseconds"), [("0,25", 250), ("1.200,5", 1_200_500), ("0.125", 125)])
+def test_times_are_read_in_any_locale(time, milliseconds):
+    assert (
+        read_junit(f'<testsuite><testcase time="{time}"/></testsuite>'.encode())[0].duration_ms
+        == milliseconds
+    )
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "ISO-8859-1", "UTF-8"])
+@pytest.mark.parametrize("saved_as", [None, "utf-16", "utf-8-sig"])
+def test_the_declared_encoding_holds_unless_a_mark_says_otherwise(encoding, saved_as):
+    xml = f'<?xml version="1.0" encoding="{encoding}"?><testsuite><testcase name="crème"/></testsuite>'
+    assert read_junit(xml.encode(saved_as or encoding))[0].title == "crème"
+
+
 @pytest.mark.parametrize("escape", ["\x1b", "&#27;", "&#x1B;"])
 def test_colour_codes_are_removed(escape):
     xml = (

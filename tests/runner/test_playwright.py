@@ -1,4 +1,6 @@
+import json
 import sys
+import zipfile
 
 import pytest
 
@@ -91,10 +93,12 @@ def run(shared, monkeypatch, tmp_path):
     repo, start, home = shared
     monkeypatch.setenv("LOCALDOST_HOME", str(home))
 
-    def run(before, after, *targets):
+    def run(before, after, *targets, **options):
         repo.git("checkout", "-q", "--detach", start)
         change = repo.change(before, after)
-        return run_tests(change, *targets, base_scope="main", artifact_folder=str(tmp_path / "kept"))
+        return run_tests(
+            change, *targets, base_scope="main", artifact_folder=str(tmp_path / "kept"), **options
+        )
 
     return run
 
@@ -132,6 +136,24 @@ def test_broken_already_broken_and_flaky_are_told_apart(run, tmp_path):
     assert files["screenshot"].startswith(b"\x89PNG")
     assert files["trace"].startswith(b"PK")
     assert files.get("video", b"\x1aE").startswith(b"\x1aE")
+
+
+def test_a_trace_holds_no_test_variable(run, tmp_path):
+    test = """test("signs in", async ({ page }) => {
+        await page.goto("/?key=" + process.env.KEY);
+        await page.setContent("<input>");
+        await page.fill("input", process.env.KEY);
+        expect(1).toBe(2);
+    });"""
+    result = run({}, {"e2e/key.spec.ts": HEADER + test}, "e2e/key.spec.ts", variables={"KEY": "blue-heron"})
+    [file] = (tmp_path / "kept").glob("trace-*")
+    with zipfile.ZipFile(file) as trace:
+        texts = {name: trace.read(name) for name in trace.namelist()}
+    assert not any(b"blue-heron" in text for text in texts.values()), logs(result)
+    events = [
+        json.loads(line) for name in texts if name.endswith(".trace") for line in texts[name].splitlines()
+    ]
+    assert any(event.get("params", {}).get("value") == "[redacted]" for event in events)
 
 
 def test_one_title_runs_with_its_setup_project(run):

@@ -12,7 +12,8 @@ Grammar = Literal["python", "typescript", "tsx"]
 
 MAX_PARSED_CHARS = 1_000_000
 MAX_TREE_DEPTH = 1000  # a node's parent is found from the root, so depth multiplies every later step
-REMEMBERED_TREES = 48  # trees are the largest thing that a review keeps
+# Trees are the largest thing that a review keeps: up to 150 bytes for each character.
+REMEMBERED_TREES, REMEMBERED_LARGE_TREES, LARGE_CHARS = 48, 4, 50_000
 # The TSX grammar reads JavaScript too, JSX included.
 GRAMMARS: dict[str, Grammar] = {
     **dict.fromkeys(("py", "pyi"), "python"),
@@ -42,7 +43,7 @@ def parse(path: str, text: str, edited_from: "Callable[[], Tree | None] | None" 
     grammar = grammar_of(path)
     if not grammar or len(text) > MAX_PARSED_CHARS:
         return None
-    memo = _memo(grammar, text)
+    memo = (_large_memo if len(text) > LARGE_CHARS else _memo)(grammar, text)
     if not memo:
         from tree_sitter import Parser
 
@@ -74,6 +75,9 @@ def _is_too_deep(root: "Node") -> bool:
 @lru_cache(maxsize=REMEMBERED_TREES)
 def _memo(grammar: Grammar, text: str) -> "list[Tree | None]":
     return []
+
+
+_large_memo = lru_cache(REMEMBERED_LARGE_TREES)(_memo.__wrapped__)
 
 
 @cache

@@ -72,7 +72,8 @@ def test_a_pasted_code_fence_is_named():
 
 
 def test_values_stay_as_they_were_typed():
-    text = "suites:\n- name: 1.10\n  framework: Pytest\n  timeout: 90\n  env: {A: 0755, B: No, C: 12:30, D: true}\n"
+    text = "suites:\n- name: 1.10\n  framework: Pytest\n  timeout: 90\n"
+    text += "  env: {A: 0755, B: No, C: 12:30, D: true}\n"
     [suite] = parse_settings(ReviewConfig, text, "a").suites
     assert (suite.name, suite.framework, suite.timeout) == ("1.10", "pytest", 90)
     assert list(suite.env.values()) == ["0755", "No", "12:30", "true"]

@@ -94,6 +94,13 @@ def test_a_program_without_a_syntax_tree_says_so(review, path, text):
     assert f"Patterns read only 1,000 characters of 1 changed line: {path}:1." in found["notes"]
 
 
+def test_the_trees_of_many_large_programs_are_not_all_kept(review):
+    body = b"go(a, [b]);\n" * 12_000
+    before = {f"z/f{n}.js": body + b"// %d\n" % n for n in range(20)}
+    after = {path: text + b"stop();\n" for path, text in before.items()}
+    assert reviewed(review(after, before), 0)["stats"]["files"] == 21
+
+
 def test_comments_that_never_close_count_as_behaviour(review):
     found = reviewed(review({"a.css": b"/* a\n" * 39_000 + b"\n"}, {"a.css": b"/* a\n" * 39_000}), 0)
     assert "a.css" in found["summary"]

@@ -6,7 +6,6 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
 
 from reviews.engine.scope.classes import classify, is_found_by_path
 from reviews.engine.scope.edits import Edit, read_edit
@@ -18,8 +17,8 @@ from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.syntax import extension, grammar_of, parse
 
 Parts = tuple[list[Part], list[Part]]  # at the base, and at the head
-# Moved code is found with all trees in memory at once. Past this, every edit counts as behaviour.
-MAX_COMPARED_CHARS = 20_000_000
+# Code that moved between files is found with their trees in memory. Past this, a move counts as behaviour.
+MAX_HELD_NODES = 2_000_000
 PLACEHOLDERS = ("__init__.py", ".gitkeep", ".keep")
 TYPING_MODULES = ("typing", "typing_extensions", "collections/abc")
 LOCATES_BY_PATH = (
@@ -31,12 +30,19 @@ IMPORTED_FOR_EFFECT = re.compile(
 
 
 def mark_behaviour(scope: ChangeScope) -> ChangeScope:
-    programs = [file for file in scope.files if _is_program(file)]
-    sizes = accumulate(len(file.old_text) + len(file.new_text) for file in programs)
-    compared = (file for file, size in zip(programs, sizes, strict=True) if size <= MAX_COMPARED_CHARS)
-    edits = {file.path: edit for file in compared if (edit := read_edit(file))}
-    moves = Moves(list(edits.values()))
-    return ChangeScope(tuple(_mark(file, edits.get(file.path), moves) for file in scope.files))
+    marked: dict[str, FileScope] = {}
+    held: list[Edit] = []
+    nodes = 0
+    for file in scope.files:
+        edit = read_edit(file) if _is_program(file) else None
+        if edit and edit.may_involve_others and nodes < MAX_HELD_NODES:
+            held.append(edit)
+            nodes += edit.old.nodes + edit.new.nodes
+        else:
+            marked[file.path] = _mark(file, edit, Moves([edit] if edit else [], [file]))
+    moves = Moves(held, list(filter(_is_program, scope.files)))
+    marked |= {edit.file.path: _mark(edit.file, edit, moves) for edit in held}
+    return ChangeScope(tuple(marked[file.path] for file in scope.files))
 
 
 def _is_inert(file: FileScope) -> bool:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 class Version:
     def __init__(self, path: str, text: str, root: "Node") -> None:
-        self.path, self.text = path, text
+        self.path, self.text, self.nodes = path, text, root.descendant_count
         self.program = Program(root, text, grammar_of(path) == "python")
         statements = self.program.parts(self.program.root)
         self.imports = read_imports(path, statements, self.program.is_python)
@@ -77,6 +77,15 @@ class Edit:
         self.file, self.old, self.new = file, old, new
         comparison = Comparison(old.program, new.program, file.hunks)
         self.differences = list(comparison.differences(old.imports.rest, new.imports.rest))
+
+    @property
+    def may_involve_others(self) -> bool:
+        """A top-level statement or an import came or went, as when code moves to another file."""
+        was, now = (
+            {name: bound[:2] for name, bound in side.imports.bindings.items()}
+            for side in (self.old, self.new)
+        )
+        return was != now or any(not difference.parent for difference in self.differences)
 
 
 def read_edit(file: FileScope) -> Edit | None:

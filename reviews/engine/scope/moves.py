@@ -9,6 +9,7 @@ from reviews.engine.scope.classes import is_found_by_path
 from reviews.engine.scope.edits import Edit, Version
 from reviews.engine.scope.imports import WHOLE_MODULE, module_key
 from reviews.engine.scope.parts import Part
+from reviews.engine.scope.records import FileScope
 from reviews.engine.syntax import FUNCTIONS, declaration_of, defined_name, text_of, walk
 
 Meaning = tuple[str, str]  # a module, and a name in it
@@ -25,12 +26,13 @@ class Place(NamedTuple):
 
 
 class Moves:
-    def __init__(self, edits: Sequence[Edit]) -> None:
+    def __init__(self, edits: Sequence[Edit], programs: Sequence[FileScope]) -> None:
+        """`programs` are the changed files that an import may name."""
         self.moved: set[int] = set()  # the ids of Part objects, on both sides
         self._homes: dict[Meaning, Meaning] = {}
         self._members: dict[tuple[Version, int], Counter[str]] = {}
-        self._old_modules = _index([(e.old.path, e.new.path) for e in edits if e.file.status != "added"])
-        self._new_modules = _index([(e.new.path, e.new.path) for e in edits if e.file.status != "removed"])
+        self._old_modules = _index([(f.old_path, f.path) for f in programs if f.status != "added"])
+        self._new_modules = _index([(f.path, f.path) for f in programs if f.status != "removed"])
         pairs = list(_twins(edits))
         for name, source, target in pairs:
             self._homes[module_key(source.edit.new.path), name] = (module_key(target.edit.new.path), name)

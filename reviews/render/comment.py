@@ -59,7 +59,7 @@ def is_ours(body: str) -> bool:
 
 
 def read_comment(body: str) -> Posted:
-    body = body.replace("\r\n", "\n")  # GitHub's editor saves CRLF
+    body = _with_newlines(body)
     state, boxes = STATE_LINE.search(body), BOX_LINE.findall(body)
     return Posted(
         head=state[1] if state else "",
@@ -106,7 +106,7 @@ def render_comment(
 
 def with_notice(earlier: str, notice: str) -> str:
     """The comment while no report is current: the notice, and the earlier report folded beneath it."""
-    earlier = earlier.replace("\r\n", "\n")
+    earlier = _with_newlines(earlier)
     start, end = earlier.find(f"\n{REPORT_START}\n"), earlier.rfind(f"\n{REPORT_END}")
     if not 0 <= start < end:
         return f"{MARKER}\n\n{notice}"
@@ -119,6 +119,11 @@ def with_notice(earlier: str, notice: str) -> str:
     state = [_state_line(posted.head, posted.revision, posted.written | by_people)] if posted.head else []
     body = blocks("\n".join([MARKER, *state]), notice, fold("Earlier report", text))
     return _revised(body, earlier, posted.revision)
+
+
+def _with_newlines(body: str) -> str:
+    """GitHub's editor saves CRLF, and Markdown ends a line at a lone CR too."""
+    return body.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _state_line(head: str, revision: str, reasons: dict[str, str]) -> str:

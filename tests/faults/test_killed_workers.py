@@ -1,4 +1,4 @@
-"""SIGKILL at each point of a job: for the one process that does it, as the OOM killer's, or for the command."""
+"""SIGKILL at each point of a job: for the one process that does it, or for the whole command."""
 
 import sys
 import threading
@@ -265,7 +265,7 @@ def test_while_a_test_is_drafted_and_again_while_it_runs(installation, team, rep
     for _ in range(2):
         kill_alone(installation.worker_of(team.as_minutes_pass(lambda: napping_test(installation))))
         installation.outwait_job(DraftJob)
-    assert "The worker stopped twice" in team.as_minutes_pass(again.filter(state="failed").first).error
+    assert "The worker stopped twice" in team.as_minutes_pass(again.filter(state="failed").first).cause
     kept = {each["id"]: each["code"] for each in team.api("GET", f"runs/{run.pk}/drafts/")["drafts"]}
     assert kept == {draft["id"]: edited} | {other["id"]: other["code"] for other in others}
     team.assert_nothing_left()

@@ -10,6 +10,7 @@ import pytest
 from reviews.repos.mirror import mirror_path
 from tests.support.faults.damage import DAMAGE
 from tests.support.faults.installation import installed
+from tests.support.faults.processes import family, is_alive, until
 from tests.support.faults.team import Stall
 from watches.models import GitHubLink
 
@@ -37,6 +38,22 @@ def test_every_process_is_killed_at_once(installation, team):
     installation.outwait_turn()
     installation.start()
     team.assert_recovery(claims=2)
+
+
+def test_an_orderly_stop_in_a_review(installation, team):
+    team.work_on_a_pull_request()
+    with team.stalled_model("reviewer") as caller:
+        team.push()
+        caller()
+        team.until(lambda: team.shop.checks_on(team.pull.head) and team.is_quiet())
+        processes = family(installation.server.process)
+        installation.server.process.terminate()
+    assert installation.server.process.wait() == 0
+    until(lambda: not any(map(is_alive, processes)))
+    installation.outwait_job()  # on a slow machine, it may have been cut short
+    installation.outwait_turn()
+    installation.start()
+    team.assert_recovery()
 
 
 @pytest.mark.parametrize("damage", ["garbled objects", "a lost file", "an empty HEAD"])

@@ -3,9 +3,12 @@ import pytest
 from reviews.engine.analysis import Draft
 from reviews.engine.schema import CodeRef, ReleaseNotesImpact, ReviewPass
 from reviews.models import Run
+from reviews.repos.commits import fetch_commits, has_commit
 from reviews.services import reviewing
 from tests.support.github.sample_reviews import sample_risk
 from tests.support.github.world import HARMLESS, RISKY
+from watches.connections import repository_of
+from watches.models import GitHubLink
 
 pytestmark = pytest.mark.slow
 
@@ -102,3 +105,29 @@ def test_force_pushes_and_new_branches(world):
     world.settle()
 
     assert merges() == [(start, dropped), (start, rewritten), (start, release)]
+
+
+@pytest.mark.parametrize("is_dropped", [False, True])
+def test_only_a_commit_that_github_has_dropped_shortens_a_force_push_s_range(world, is_dropped):
+    shop, start = world.shop, world.shop.branches["main"]
+    overwritten = shop.push(HARMLESS)
+    world.connect()
+    middle = shop.commit_on(start, RISKY)
+    shop.move_branch("main", tip := shop.commit_on(middle, TAX))
+    mirror = fetch_commits(
+        world.watch.location, [tip], lambda: repository_of(world.watch.github).git_credentials
+    )
+    assert not has_commit(mirror, overwritten)
+
+    def drop_the_connection(port):
+        raise ConnectionError
+
+    if is_dropped:
+        GitHubLink.objects.update(branch_tips={"main": "1" * 40})
+    else:
+        world.github.before_git = drop_the_connection
+    world.settle()
+    world.github.before_git = lambda port: None
+    world.wait_an_hour()
+
+    assert merges() == [(middle if is_dropped else start, tip)]

@@ -176,6 +176,7 @@ def test_marking_out_of_date_twice_folds_the_report_once():
     stale = with_notice(body, OUT_OF_DATE)
 
     assert with_notice(stale, OUT_OF_DATE) == stale
+    assert "\r" not in with_notice(body.replace("Needs testing", "Needs\r\r\ntesting"), OUT_OF_DATE)
     assert stale.index("Out of date") < stale.index("Earlier report") < stale.index("Needs testing")
     assert read_comment(stale).revision != read_comment(body).revision
     assert read_comment(stale)._replace(revision="") == read_comment(body)._replace(revision="")

@@ -1,14 +1,19 @@
-"""What GitHub and a project's CI can send us, far past any sane size, in a process with little to spare."""
+"""What GitHub, a project's CI and a push service can send us, far past any sane size."""
 
 import resource
+import socket
 import subprocess
 import sys
+import threading
+import time
+from contextlib import suppress
 from textwrap import dedent
 
 import pytest
 
 from reviews.pipeline.ci import artifacts, logs
 from reviews.pipeline.ci.artifacts import CommitCi
+from reviews.publish.push import transport
 from tests.support.github import github  # noqa: F401
 from tests.support.github.server import Answer
 from tests.support.github.world import shop  # noqa: F401
@@ -37,6 +42,11 @@ LOG = """
     logs.MAX_LOG_SECONDS = 1
     read = lambda text: list(logs.cases_in_log(text, logs.FileFinder(["a.py"], "")))
 """
+COMMENT = """
+    from reviews.render.comment import REPORT_START, read_comment, with_notice
+    body = f"<!-- localdost:state head={'a' * 40} revision=a boxes={'a' * 10**6} -->\\n"
+    body += f"{REPORT_START}\\n" * 10**5
+"""
 
 
 def capped(setup, call):
@@ -63,11 +73,7 @@ def capped(setup, call):
         (LOG, "read('x\\n' * 30_000_000)", "takes over 1 seconds"),
         (LOG, "read(('a.py::' * 100 + '\\n') * 100_000)", "takes over 1 seconds"),
         (LOG, "read('a' * 60_000_000)", "[]"),
-        (
-            "from reviews.render.comment import *; state = f'<!-- localdost:state head={\"a\" * 40} revision=a'",
-            "len(with_notice(f'{state} boxes={\"a\" * 10**6} -->\\n' + f'{REPORT_START}\\n' * 10**5, 'Wait'))",
-            "35",
-        ),
+        (COMMENT, "with_notice(body, 'Wait').split()[-1], read_comment(body).written", "Wait {}"),
         (
             "from reviews.repos.mirror import update_mirror",
             "update_mirror('https://' + '@' * 10**7 + '\\n')",
@@ -117,3 +123,17 @@ def test_a_list_that_never_ends_is_refused(ci, github, monkeypatch):  # noqa: F8
     with pytest.raises(Rejected, match="too many to read"):
         list(ci.repository.open_pulls())
     assert len(github.calls) == 3
+
+
+def test_a_push_service_that_trickles_is_hung_up_on(settings, monkeypatch):
+    def trickle():
+        with suppress(OSError), listener.accept()[0] as call:
+            while call.send(b"H"):
+                time.sleep(0.02)
+
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        settings.LOCALDOST_PUSH_HOSTS = [host := f"127.0.0.1:{listener.getsockname()[1]}"]
+        threading.Thread(target=trickle, daemon=True).start()
+        with pytest.raises(transport.NotDelivered, match="did not answer"):
+            transport.post(f"http://{host}/", b"", {})

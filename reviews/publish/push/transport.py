@@ -2,7 +2,9 @@
 
 import socket
 import ssl
-from contextlib import closing
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlsplit
@@ -32,8 +34,9 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> None:
         with closing(HTTPConnection(target.host, target.port)) as connection:
             connection.sock = _connect(target)
             path = parts._replace(scheme="", netloc="").geturl()
-            connection.request("POST", path, body, {"Host": parts.netloc, **headers})
-            status = connection.getresponse().status
+            with _deadline(connection.sock):
+                connection.request("POST", path, body, {"Host": parts.netloc, **headers})
+                status = connection.getresponse().status
     except ssl.SSLCertVerificationError:
         raise NotDelivered(f"The certificate of {target.host} is not trusted.") from None
     except (OSError, HTTPException):
@@ -42,6 +45,22 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> None:
         may_pass = status in (408, 429) or status >= 500
         advice = "It may be busy." if may_pass else "Remove this device and add it again."
         raise NotDelivered(f"{target.host} answered {status}. {advice}", may_pass=may_pass, status=status)
+
+
+@contextmanager
+def _deadline(link: socket.socket) -> Iterator[None]:
+    """A socket's timeout starts anew with each byte, so a server that trickles could keep a worker."""
+
+    def hang_up() -> None:
+        with suppress(OSError):
+            socket.socket.shutdown(link, socket.SHUT_RDWR)  # beneath TLS, which another thread is reading
+
+    timer = threading.Timer(TIMEOUT_SECONDS, hang_up)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _connect(target: Target) -> socket.socket:

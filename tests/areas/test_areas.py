@@ -1,5 +1,6 @@
 import pytest
 
+from reviews.engine.impact.areas import names
 from reviews.engine.impact.areas.build import MAX_AREAS
 from tests.support.impact import impact_of
 
@@ -80,3 +81,8 @@ def test_a_wide_change_has_few_areas_and_loses_no_file(repo, facts):
     assert [area.id for area in impact.areas] == [f"a{n + 1}" for n in range(MAX_AREAS)]
     assert impact.unmapped == ["main.go"]
     assert {file for area in impact.areas for file in area.files} == set(after) - {"main.go"}
+
+
+def test_one_letter_and_a_story_name_no_area():
+    assert names.section("/g/:groupSlug/r/:slug") == "Group slug page"
+    assert names.component_name("ui/DatePicker.stories.tsx", {"Default": "Default"}) == "Date picker"

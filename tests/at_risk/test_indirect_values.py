@@ -22,7 +22,11 @@ PAY = "<button>Pay now</button>"
         ('page.locator("#coupon");', '<Field inputId="coupon" />', '<Field inputId="code" />'),
         ('page.locator(".drop");', '<b {...zone({ className: "drop" })} />', "<b {...zone()} />"),
         ('byName.getById("pay-now");', '<b id="pay-now" />', '<b id="pay-now-button" />'),
-        ('for (const label of ["Pay now"]) page.getByText(label);', PAY, "<b />"),
+        ('for (const label of ["Pay now", "Cancel"]) page.getByText(label);', PAY, "<b />"),
+        ('const labels = ["Pay now"]; labels.forEach((label) => page.getByText(label));', PAY, "<b />"),
+        ('it.each([[1, "Pay now"]])("%s", (count, label) => page.getByText(label));', PAY, "<b />"),
+        ('it.each([{ label: "Pay now" }])("%s", ({ label }) => page.getByText(label));', PAY, "<b />"),
+        ("page.getByText(/pay{1} now|{e}/i);", PAY, "<b />"),
         (
             'const ids = { pay: "pay-now" }; page.getByTestId(ids.pay);',
             '<b data-testid="pay-now" />',
@@ -77,3 +81,11 @@ def test_an_expected_sentence(repo, facts, body):
     }
     after = {"jobs.py": 'def say():\n    return "Saved"\n'}
     assert places(at_risk(repo, facts, before, after)) == [("test_jobs.py", 3)]
+
+
+def test_a_page_object_reaches_the_pages_of_all_its_specs(repo, facts):
+    uses = 'import { cardTitle } from "./pages";\n'
+    specs = {f"e2e/a{number}.spec.ts": uses + playwright(address="/") for number in range(20)}
+    helper = {"e2e/pages.ts": 'export const cardTitle = (page) => expect(page.title()).toBe("Card");\n'}
+    before = {**NEXT_APP, **specs, **helper, PAGE: component("<b>Card</b>"), SPEC: uses + playwright()}
+    assert places(at_risk(repo, facts, before, {PAGE: component("<b>Wallet</b>")})) == [("e2e/pages.ts", 1)]

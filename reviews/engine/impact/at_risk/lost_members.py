@@ -29,7 +29,8 @@ class Member(NamedTuple):
 
 
 def lost_members(file: FileScope) -> Iterator[Member]:
-    anchors = {at: anchor(hunk, at) for hunk in file.behavioural_hunks for at, _ in hunk.removed_lines()}
+    """An edit of a type changes no behaviour, but can fail a test's type check. So every hunk counts."""
+    anchors = {at: anchor(hunk, at) for hunk in file.hunks for at, _ in hunk.removed_lines()}
     if not anchors:
         return
     now = {name: declaration_of(node) for name, node in definitions(file.path, file.new_text)}

@@ -37,7 +37,7 @@ def stale_members(
     change: Change, scope: ChangeScope, impact: Impact, reach: Reach, sources: Sources, unchecked: Unchecked
 ) -> Iterator[Stale]:
     lost: dict[str, list[Member]] = {}
-    for file in scope.behavioural_files:
+    for file in scope.files:
         if file.file_class == "source" and not file.ignored and grammar_of(file.old_path):
             for member in lost_members(file):
                 if len(member.name) >= MIN_NAME_CHARS:
@@ -46,10 +46,11 @@ def stale_members(
         return
     named = {(use.file, use.line) for removed in impact.removed_names for use in removed.uses}
     users = reach.users({member.file.path for members in lost.values() for member in members})
+    # Selection follows no types, and Python has ways to a class that the graph does not know.
     specs = (
         path
-        for path in reach.selected
-        if path in impact.inventory and (path in users or path.endswith(".py"))
+        for path in impact.inventory
+        if path in users or (path in reach.selected and path.endswith(".py"))
     )
     judge = _Judge(scope, reach, sources)
     for path, text in change.head.texts(reach.with_helpers(sorted(specs))).items():

@@ -17,8 +17,8 @@ from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.syntax import extension
 
-# A scan for one word is some fifty times cheaper than an index of them all.
-SCANS_BEFORE_INDEX = 50
+# A scan for one word is some twenty times cheaper than an index of them all.
+SCANS_BEFORE_INDEX = 20
 FIRST_BATCH = 32
 LARGEST_BATCH = 512
 

@@ -72,7 +72,7 @@ class Supply:
         lost, file = loss.piece, loss.file
         if wanted.kind == "field" and lost.kind == "field" and self.successor(loss, wanted):
             # Where a key was renamed, an argument or a string of the old name is not that key.
-            kept = [piece for piece in kept if piece.kind == "field" or piece.line in file.changed]
+            kept = [piece for piece in kept if piece.kind == "field"]
         if not kept or path != file.path or self._reach.in_browser(scene.test):
             return bool(kept)
         if any(piece.owner in ("", lost.owner) or piece.line in file.changed for piece in kept):

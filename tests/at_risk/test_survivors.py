@@ -1,0 +1,72 @@
+"""The old value is still somewhere in the changed file. Can the test get at it there?"""
+
+import pytest
+
+from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwright
+
+PAGE, SPEC = "app/cart/page.tsx", "e2e/cart.spec.ts"
+LINK = 'page.getByRole("link", { name: "Pay now" });'
+MESSAGES = 'def pay():\n    return "Card declined"\ndef refund():\n    return "Card declined"\n'
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new", "is_stale"),
+    [
+        ('page.locator("a.pay");', '<a className="pay" />', '<button className="pay" />', True),
+        ('page.locator("a .pay");', '<a className="pay" />', '<button className="pay" />', False),
+        ('page.locator("a.pay");', '<a className="pay" />', '<Link className="pay" />', False),
+        (LINK, "<Link>Pay now</Link>", "<button>Pay now</button>", True),
+        (LINK, "<a>Pay now</a>", '<button role="link">Pay now</button>', False),
+        ('page.getByTitle("Pay for it");', '<b title="Pay for it" />', '<b aria-label="Pay for it" />', True),
+        ('page.getByText("Pay now");', "<b>Pay now</b>", '<b>{console.log("Pay now")}</b>', True),
+    ],
+)
+def test_the_value_stands_in_another_place(repo, facts, line, old, new, is_stale):
+    before = {**NEXT_APP, PAGE: component(old), SPEC: playwright(line)}
+    assert places(at_risk(repo, facts, before, {PAGE: component(new)})) == [(SPEC, 4)] * is_stale
+
+
+def test_a_changed_tag_is_put_into_words(repo, facts):
+    before = {
+        **NEXT_APP,
+        PAGE: component('<a className="pay" />'),
+        SPEC: playwright('page.locator("a.pay");'),
+    }
+    [found] = at_risk(repo, facts, before, {PAGE: component('<b className="pay" />')})
+    assert found.reason == 'The test looks for <a> with the class "pay", but page.tsx now has it in <b>.'
+
+
+@pytest.mark.parametrize(
+    ("call", "now", "is_stale"),
+    [
+        ("pay()", '"Try again"', True),
+        ("refund()", '"Try again"', False),
+        ("pay() + refund()", '"Try again"', False),
+        ("pay()", "refund()", False),
+    ],
+)
+def test_another_function_keeps_the_message(repo, facts, call, now, is_stale):
+    test = f'from cards import pay, refund\ndef test_it():\n    assert "Card declined" in {call}\n'
+    after = {"cards.py": MESSAGES.replace('"Card declined"', now, 1)}
+    found = at_risk(repo, facts, {"cards.py": MESSAGES, "test_cards.py": test}, after)
+    assert places(found) == [("test_cards.py", 3)] * is_stale
+
+
+def test_a_renamed_key_whose_old_name_the_model_keeps(repo, facts):
+    view = 'import models\ndef show(order):\n    return {"total": order.get("total")}\n'
+    before = {
+        "models.py": "class Order(Base):\n    total = Column()\n",
+        "api.py": view,
+        "test_api.py": 'from api import show\ndef test_it():\n    assert show({"total": 1})["total"]\n',
+    }
+    assert places(at_risk(repo, facts, before, {"api.py": view.replace("total", "sum", 1)})) == [
+        ("test_api.py", 3)
+    ]
+
+
+@pytest.mark.parametrize(("now", "is_stale"), [('"paid"', True), ("stateOf(order)", False)])
+def test_a_plain_word_counts_when_another_takes_its_place(repo, facts, now, is_stale):
+    test = 'import { state } from "./state";\nit("is new", () => expect(state()).toBe("open"));\n'
+    before = {"state.ts": 'export const state = () => "open";\n', "state.test.ts": test}
+    found = at_risk(repo, facts, before, {"state.ts": f"export const state = () => {now};\n"})
+    assert places(found) == [("state.test.ts", 2)] * is_stale

@@ -1,0 +1,95 @@
+"""The readers of tests, of source files and of catalogues, and the matchers that join them."""
+
+from contextlib import suppress
+
+from reviews.engine.change import decode
+from reviews.engine.impact.at_risk.catalogues import read_catalogue
+from reviews.engine.impact.at_risk.matching import gives, replaces
+from reviews.engine.impact.at_risk.pieces import read_pieces
+from reviews.engine.impact.inventory.effort import UndecidedError
+from reviews.engine.impact.inventory.expectations import TestReader
+from reviews.engine.impact.inventory.markup import Piece
+from reviews.engine.impact.inventory.selectors import is_selector, read_markup, read_selector
+from reviews.engine.impact.inventory.visits import find_visits
+from reviews.engine.impact.symbols import python, script
+from reviews.engine.impact.symbols.uses import owners_by_line, references
+from tests.fuzz.run import Target
+
+PIECES = [Piece("text", "Pay \0 now", 1, 1), Piece("attribute", "a-b \0", 1, 1, "class", tag="a")]
+
+
+def compare(wanted):
+    for piece in PIECES:
+        with suppress(UndecidedError):
+            gives(piece, wanted)
+            replaces(piece, PIECES[0], wanted)
+
+
+def read_test(content):
+    text = decode(content)
+    assert all(0 <= offset < len(text) for _, offset in find_visits(text))
+    with suppress(UndecidedError):
+        reader = TestReader("test_a.py" if text.startswith("#") else "a.test.tsx", text)
+        found = reader.expected(lambda literal: True, ["total"])
+        for expected in found:
+            assert 1 <= expected.line <= text.count("\n") + 1
+            compare(expected.wanted)
+        for expected in found[:1]:
+            assert all(each.title == expected.title for each in reader.around(expected))
+        list(reader.given("pay"))
+
+
+def read_text(content):
+    text = decode(content)
+    pieces = [
+        piece for path in ("a.html", "a.svelte", "a.go", "a.prisma") for piece in read_pieces(path, text)
+    ]
+    for piece in [*pieces, *read_catalogue(text)]:
+        assert 1 <= piece.line <= piece.last_line <= text.count("\n") + 1
+    is_selector(text, likely=True)
+    for wanted in [*read_selector(text), *(wanted for wanted, _ in read_markup(text))][:5]:
+        compare(wanted)
+
+
+def read_source(content):
+    text = decode(content)
+    path, language = ("a.py", python) if text.startswith("#") else ("a.tsx", script)
+    lines = [piece.line for piece in read_pieces(path, text)]
+    lines += [line for *_, line in language.read_module(path, text).imports]
+    assert all(1 <= line <= text.count("\n") + 1 for line in lines)
+    owners_by_line(path, text)
+    list(references(path, text, "total"))
+
+
+TARGETS = {
+    "tests": Target(
+        read_test,
+        [
+            b'it.each([["a", "Pay now"]])("pays", (a, label) => { page.getByRole("link", { name: label }); });',
+            b'const ids = { pay: "a-b" };\ntest("x", () => { cy.get(`a.${x} > #b`).should("have.attr", "c", /P/i);'
+            b"\nconst { total } = body; [`a`].forEach((x) => expect(res.total).toBe(x)); page.goto('/a'); });",
+            b'#\n@pytest.mark.parametrize("a, b", [(1, _("Pay %s") % 1)])\ndef test_a(a, b):\n    assert b in r'
+            b'\n    self.assertContains(r["total"], """<a class="b">\nPay</a>""")\n    reverse("cart")',
+        ],
+    ),
+    "texts": Target(
+        read_text,
+        [
+            b'<a :class="{b: c}" id=d>{% if a %}Pay {{ "b" }}{% endif %}<!-- c --></a><script>"x"</script>{#if a}',
+            b'en:\n  cart_one: >\n    Pay\n  n: "{n, plural, one {# item} other {# items}}"\n',
+            b'msgid "pay"\nmsgstr ""\n"Pay \\u00e9"\n',
+            b"# a\npay = Pay { $n }\n  now\n",
+            b"a.b[data-c^='d']:has-text('Pay') >> text=/now/i",
+        ],
+    ),
+    "sources": Target(
+        read_source,
+        [
+            b'import a, * as b from "./a";\nexport { c as d } from "./c";\nexport * as e from "./e";\n'
+            b'export const total = () => <a className="b">Pay {" "}{total}`${a}`</a>;\nenum A { b = "c" }',
+            b'const { a } = require("./a"); module.exports = { a, total: "<b>c</b>" }; import x = y.z;',
+            b'#\nfrom . import a as b, c\nclass A(Schema):\n    total: int = f"{b}" "c"\n    def f(self):\n'
+            b'        d["e"] = log.info("f", total=total)\n',
+        ],
+    ),
+}

@@ -121,7 +121,7 @@ def _diff(file: FileScope, refs: list[CodeRef], room: int) -> FileDiff:
 
 
 def why_no_lines(file: FileScope) -> str:
-    if file.uncovered:
+    if file.unread:
         return f"This file was not read, {file.unread}."
     if file.kind == "submodule":
         return "A submodule."

@@ -307,3 +307,13 @@ def test_stories_and_their_settings_are_no_gap(repo):
 def test_a_long_recording_that_is_removed_is_no_large_change(repo):
     review = review_of(repo.change({"demo.cast": "[1]\n" * 2000}, {"demo.cast": None}))
     assert review.regression_scope.level != "broad"
+
+
+@pytest.mark.parametrize(
+    ("following", "expected"),
+    [("\n\ndef refund(order):\n    repay(order)\n", [("auth", "critical")]), ("    audit(user)\n", [])],
+)
+def test_a_new_function_below_does_not_stand_in_for_a_removed_check(repo, following, expected):
+    before = "def pay(user):\n    if not user.is_admin:\n        raise Denied\n    charge(user)\n"
+    after = "def pay(user):\n    charge(user)\n" + following
+    assert found(review_of(repo.change({"pay.py": before}, {"pay.py": after}))) == expected

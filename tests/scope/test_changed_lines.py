@@ -165,7 +165,7 @@ def test_symlinks_and_submodules_are_named_and_never_followed(repo, tmp_path):
     files = build_scope(change).by_path
 
     assert (files["link.py"].kind, files["link.py"].new_lines) == ("symlink", (str(tmp_path / "outside"),))
-    assert (files["lib"].kind, files["lib"].uncovered) == ("submodule", False)
+    assert (files["lib"].kind, files["lib"].unread) == ("submodule", "")
     assert change.head.text("link.py") is None
 
 
@@ -173,7 +173,7 @@ def test_a_file_over_the_limit_is_uncovered_and_the_rest_is_read(repo):
     big = b"x\n" * (MAX_BLOB_BYTES // 2 + 1)
     files = scope_of(repo, {"big.py": b"x\n", "a.py": "a\nb\n"}, {"big.py": big, "a.py": "a\nc\n"})
 
-    assert (files["big.py"].uncovered, files["big.py"].hunks) == (True, ())
+    assert ("over 8 MB" in files["big.py"].unread, files["big.py"].hunks) == (True, ())
     assert files["a.py"].changed == {2}
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from reviews.engine.signals.code_lines import indent_of
+
 MAX_DEFINITION_LINES = 60
 DEFINITION = re.compile(
     r"\s*(?:(?:export|default|async|abstract|pub)\s+)*(?:def|class|function\*?|interface|enum|func|fn)\s+(\w+)"
@@ -23,20 +25,20 @@ def definitions(lines: Sequence[str], names: Collection[str]) -> Iterator[tuple[
 
 def enclosing(lines: Sequence[str], number: int) -> int | None:
     """The line on which the innermost definition around a line starts, if that is near."""
-    depth = _indent(lines[number - 1])
+    depth = indent_of(lines[number - 1])
     for above in range(number - 1, max(0, number - 3 * MAX_DEFINITION_LINES), -1):
         line = lines[above - 1]
-        if _opens(line) and _indent(line) < depth:
+        if _opens(line) and indent_of(line) < depth:
             if DEFINITION.match(line[:LONGEST_LINE]):
                 return above
-            depth = _indent(line)
+            depth = indent_of(line)
     return None
 
 
 def _last_line(lines: Sequence[str], first: int) -> int:
-    depth, last = _indent(lines[first - 1]), first
+    depth, last = indent_of(lines[first - 1]), first
     for number, line in enumerate(lines[first : first + MAX_DEFINITION_LINES - 1], first + 1):
-        if _opens(line) and _indent(line) <= depth:
+        if _opens(line) and indent_of(line) <= depth:
             break
         if line.strip():
             last = number
@@ -45,7 +47,3 @@ def _last_line(lines: Sequence[str], first: int) -> int:
 
 def _opens(line: str) -> bool:
     return line.lstrip()[:1] not in ("", ")", "]", "}")
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -8,7 +8,7 @@ from reviews.engine.rules.records import Check, Proof
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.signals.code_lines import Line, added, new_side, removed, words_of
+from reviews.engine.signals.code_lines import Line, added, indent_of, new_side, removed, words_of
 from reviews.engine.signals.settings import ENV_READ
 
 BOOLEAN = re.compile(
@@ -94,9 +94,9 @@ def _flag_name(file: FileScope, line: Line) -> str:
 def _owners(file: FileScope, number: int) -> list[str]:
     """The less indented lines above a line, nearest first."""
     lines = new_side(file).plain
-    owners, depth = [], len(lines[number]) - len(lines[number].lstrip())
+    owners, depth = [], indent_of(lines[number])
     for text in reversed(lines[max(number - MAX_LINES_TO_OWNER, 0) : number]):
-        indent = len(text) - len(text.lstrip())
+        indent = indent_of(text)
         if text.strip() and indent < depth:
             owners.append(text)
             depth = indent

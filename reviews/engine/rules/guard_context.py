@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviews.engine.rules.gates import adds_a_gate
-from reviews.engine.scope.records import FileScope
-from reviews.engine.signals.code_lines import LOG_CALL, NAME, Line, added, all_added
+from reviews.engine.scope.records import FileScope, Hunk
+from reviews.engine.signals.code_lines import LOG_CALL, NAME, Line, added, all_added, indent_of
 from reviews.engine.syntax import first_line, last_line, text_of
 
 if TYPE_CHECKING:
@@ -73,10 +73,18 @@ class Function:
     @cached_property
     def _gained_logic(self) -> bool:
         """A branch, a call or a decorator."""
-        hunks = (hunk for hunk in self._file.hunks_from(self._first - 2, self._last) if hunk.behavioural)
+        hunks = self._file.hunks_from(self._first - 2, self._last)
+        hunks = tuple(hunk for hunk in hunks if hunk.behavioural and not self._is_followed_by(hunk))
         lines = (line.code for hunk in hunks for line in added(self._file, hunk))
         code = "\n".join(line for line in lines if not LOG_CALL.match(line))
         return bool(BRANCHES_OFF.search(code) or set(CALL.findall(code)) - set(CALL.findall(self._text)))
+
+    def _is_followed_by(self, hunk: Hunk) -> bool:
+        """What is added after its last line belongs to it only when indented further."""
+        if hunk.removed or hunk.old_start != self._last:
+            return False
+        first = next(filter(str.strip, hunk.added), "")
+        return indent_of(first) <= indent_of(self._file.old_lines[self._first - 1])
 
     @cached_property
     def _kept_code(self) -> str:

@@ -51,7 +51,7 @@ def _is_inert(file: FileScope) -> bool:
 
 def _is_readable(file: FileScope) -> bool:
     is_written_by_hand = file.file_class not in ("binary", "generated", "lockfile")
-    return file.kind == "file" and is_written_by_hand and not file.uncovered
+    return file.kind == "file" and is_written_by_hand and not file.unread
 
 
 def _is_program(file: FileScope) -> bool:

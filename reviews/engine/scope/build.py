@@ -36,7 +36,7 @@ def build_scope(change: Change, ignore: Iterable[str] = ()) -> ChangeScope:
     matches = glob_matcher(ignore)
     ignored = {path.path for path in change.paths if matches(path.path) and matches(path.old_path)}
     files = read_files(change)
-    if ignored and any(file.uncovered and file.path not in ignored for file in files):
+    if ignored and any(file.unread and file.path not in ignored for file in files):
         files = _read_files(change, last=ignored)
     return ChangeScope(tuple(replace(file, ignored=True) if file.path in ignored else file for file in files))
 
@@ -55,7 +55,7 @@ def _read_files(change: Change, last: set[str]) -> list[FileScope]:
     )
     contents, why_absent = _contents(change, paths)
     files = [_read(path, contents, why_absent) for path in paths]
-    opaque = [file for file in files if file.uncovered or file.file_class == "binary"]
+    opaque = [file for file in files if file.unread or file.file_class == "binary"]
     skip = {path for file in opaque for path in (file.path, file.old_path)}
     is_any_edited = any(file.old_lines and file.new_lines for file in files)
     spans = (

@@ -50,10 +50,6 @@ class FileScope:
     ignored: bool = False  # by the owner's review.yml
     behavioural: bool = True
 
-    @property
-    def uncovered(self) -> bool:
-        return bool(self.unread)
-
     @cached_property
     def old_text(self) -> str:
         return "\n".join(self.old_lines)

@@ -89,6 +89,10 @@ def all_removed(file: FileScope) -> Iterator[Line]:
     return (line for hunk in file.behavioural_hunks for line in removed(file, hunk))
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def words_of(text: str) -> list[str]:
     """ "totalVATRate" and "total_vat_rate" both give total, vat and rate."""
     return " ".join(WORD.findall(text)).lower().split()

@@ -65,17 +65,17 @@ TARGETS = {
     "tests": Target(
         read_test,
         [
-            b'it.each([["a", "Pay now"]])("pays", (a, label) => { page.getByRole("link", { name: label }); });',
-            b'const ids = { pay: "a-b" };\ntest("x", () => { cy.get(`a.${x} > #b`).should("have.attr", "c", /P/i);'
-            b"\nconst { total } = body; [`a`].forEach((x) => expect(res.total).toBe(x)); page.goto('/a'); });",
-            b'#\n@pytest.mark.parametrize("a, b", [(1, _("Pay %s") % 1)])\ndef test_a(a, b):\n    assert b in r'
+            b'it.each([["a", "Pay now"]])("pays", (a, b) => page.getByRole("link", { name: b }));',
+            b'const ids = { pay: "a-b" };\ntest("x", () => { cy.get(`a.${x} > #b`).should("have.attr", /P/i);'
+            b"\nconst { total } = body; [`a`].forEach((x) => expect(res.total).toBe(x));\ngoto('/a') })",
+            b'#\n@pytest.mark.parametrize("a, b", [(1, _("Pay %s") % 1)])\ndef test(a, b):\n    assert b in r'
             b'\n    self.assertContains(r["total"], """<a class="b">\nPay</a>""")\n    reverse("cart")',
         ],
     ),
     "texts": Target(
         read_text,
         [
-            b'<a :class="{b: c}" id=d>{% if a %}Pay {{ "b" }}{% endif %}<!-- c --></a><script>"x"</script>{#if a}',
+            b'<a :class="{b: c}" id=d>{% if a %}Pay {{ "b" }}<!-- c --></a><script>"x"</script>{#if a}',
             b'en:\n  cart_one: >\n    Pay\n  n: "{n, plural, one {# item} other {# items}}"\n',
             b'msgid "pay"\nmsgstr ""\n"Pay \\u00e9"\n',
             b"# a\npay = Pay { $n }\n  now\n",

@@ -131,3 +131,8 @@ def test_thousands_of_exports_and_methods_are_renamed(review):
     named, output = review(module("old") | tests, module("new"))
     assert (named.count("sums.test.ts"), named.count("test_cart.py")) == (4000, 4000)
     assert "Only 40 of 8,001 changed definitions had their callers traced" in output
+
+
+def test_a_catalogue_on_one_line_is_named_in_a_note(review):
+    _, output = review({CATALOGUE: '{"pay": "Pay", "go": "Go"}'}, {CATALOGUE: '{"pay": "Buy", "go": "Go"}'})
+    assert f"Tests at risk: {CATALOGUE} could not be checked" in output

@@ -124,7 +124,8 @@ class Losses:
         """The closest one of each file, by its path."""
         sought = wanted_words(wanted)
         if wanted.rule == "pattern":
-            pieces = set(min(filter(None, map(self._by_word.get, sought)), key=len, default=()))
+            known = [self._by_word[word] for word in sought if word in self._by_word]
+            pieces = set(min(known, key=len)) if known else set()
         else:
             pieces = self._having(sought)
             pieces.update(min(filter(None, map(self._templates.get, sought)), key=len, default=()))
@@ -163,6 +164,8 @@ def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:
         return
     language = language_of(file.old_path)
     if language == "en":
+        if file.old_path.endswith(".json") and re.match(r'\s*\{ *"', file.old_lines[0]):
+            raise UndecidedError("the catalogue does not have one message to a line")
         yield from read_catalogue(file.old_text, _touching(removed))
     elif not language and is_readable(file.old_path) and not file.old_path.endswith(DATA_ENDINGS):
         pieces = read_pieces(file.old_path, file.old_text, _touching(removed))

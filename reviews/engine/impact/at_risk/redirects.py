@@ -53,8 +53,8 @@ def stale_redirects(
 ) -> Iterator[Stale]:
     turns: dict[Route, list[_Turn]] = {}
     for file in scope.behavioural_files:
-        for route, turn in _turns(file, reach) if file.file_class == "source" and not file.ignored else ():
-            turns.setdefault(route, []).append(turn)
+        for route, each in _turns(file, reach) if file.file_class == "source" and not file.ignored else ():
+            turns.setdefault(route, []).append(each)
     check = _Check(change, reach)
     for test in impact.inventory.values() if turns else ():
         with unchecked.noting(test.path):

@@ -18,7 +18,7 @@ from reviews.repos.ranges import git_of
 from reviews.runner.attempt import Attempt
 from reviews.runner.bench import Bench
 from reviews.runner.detect import SuiteFinder
-from reviews.runner.errors import Cancelled, Stopped
+from reviews.runner.errors import Cancelled, DiskFull, Stopped
 from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
 from reviews.runner.prepared import PreparedSuite
@@ -53,8 +53,8 @@ def probe(
                 outcome, detail, guard = prober.try_undoing(candidate)
             except Cancelled:
                 break
-            except Stopped as stopped:
-                prober.missing[f"The probe stopped. {stopped.detail}"] = None
+            except DiskFull as full:
+                prober.missing[f"The probe stopped. {full.detail}"] = None
                 break
             prober.bench.say(f"{candidate.place}: {detail}")
             name = prober.bench.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
@@ -178,7 +178,7 @@ class _Prober:
         side.suite = suite.model_copy(update={"timeout": round(seconds)})
         attempt = side.run(targets)
         side.suite = suite
-        if attempt.stopped and not attempt.stopped.in_own_code and attempt.stopped.outcome != "timed_out":
+        if isinstance(attempt.stopped, DiskFull):
             raise attempt.stopped
         return attempt
 

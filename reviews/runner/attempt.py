@@ -60,7 +60,8 @@ def _fault(
     is_explained = not status or "failed" in results or (status in framework.NO_TESTS and not results)
     is_sound = is_explained and not (unreadable or report.errors)
     left_tests = framework.PROGRESS == "each test" and "not_run" in results
-    if status in KILLED_BY_SIGNAL:
+    # Mocha's status is its number of failures.
+    if status in KILLED_BY_SIGNAL and (left_tests or "failed" not in results):
         return Interrupted("crash", f"The test command crashed ({signal.strsignal(status - 128)}).")
     if left_tests or (not is_sound and NODE_CRASH.search(printed)):
         return Interrupted("crash", f"{ended} in the middle of its tests.")

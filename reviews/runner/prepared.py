@@ -11,7 +11,7 @@ from reviews.engine.errors import InputError
 from reviews.runner.attempt import ERROR_LENGTH, Attempt, see_through
 from reviews.runner.bench import Bench, Side
 from reviews.runner.dependencies.install import Installer
-from reviews.runner.errors import Stopped
+from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.files import is_linkless, write_within
 from reviews.runner.frameworks.browsers import offer_browsers
 from reviews.runner.frameworks.command import FILES
@@ -134,9 +134,9 @@ class PreparedSuite:
                 attempt = self._run(group, record, done)
             except Stopped as stopped:
                 words = str(self.log)[-ERROR_LENGTH:] if stopped.in_own_code else ""
-                # Only the test command's hang or crash can be one test's doing.
-                plain = Stopped(stopped.outcome, stopped.detail, in_own_code=stopped.in_own_code)
-                attempt = Attempt([], plain, words)
+                attempt = Attempt([], stopped, words)
+                if isinstance(stopped, Interrupted):  # in a step before the tests, so it is no test's doing
+                    attempt = Attempt([], Stopped(stopped.outcome, stopped.detail, in_own_code=True), words)
             cases += attempt.cases
             if attempt.stopped:
                 return attempt._replace(cases=cases)

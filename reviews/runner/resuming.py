@@ -54,7 +54,10 @@ class _Pass:
         if len(targets) > 1:
             return self._search(targets, attempt, cut)
         path = targets[0].path
-        self.cases |= {c.name: replace(c, result="not_run") for c in attempt.cases if c.result == "skipped"}
+        if self.side.framework.PROGRESS == "each file":  # these report what they never came to as skipped
+            self.cases |= {
+                c.name: replace(c, result="not_run") for c in attempt.cases if c.result == "skipped"
+            }
         self.cases[path, ""] = replace(failure, path=path)
         return Attempt([])
 
@@ -71,6 +74,7 @@ class _Pass:
         self.cases = {name: case for name, case in self.cases.items() if case.path not in paths}
         size = math.ceil(len(targets) / PARTS)
         parts = [self._go_on(targets[start : start + size], cut) for start in range(0, len(targets), size)]
+        self.cases = {case.name: case for case in whole.cases if case.result != "skipped"} | self.cases
         stopped = next((part for part in parts if part.stopped), None)
         return stopped or (Attempt([]) if self.interruptions > seen else whole)
 

@@ -1,6 +1,5 @@
 """Runs one suite's tests on the head, retries what failed, and asks the base about what still fails."""
 
-import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,9 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from reviews.engine.config.suites import Suite
-from reviews.engine.limits import KB
 from reviews.engine.redact import redact
-from reviews.engine.schema import TITLE_JOIN, Cause, SuiteOutcome, SuiteRun, TestCase
+from reviews.engine.schema import Cause, SuiteOutcome, SuiteRun, TestCase
 from reviews.engine.test_results import has_title
 from reviews.engine.wording import count, listing
 from reviews.runner.artifacts import ArtifactStore
@@ -18,13 +16,12 @@ from reviews.runner.attempt import Attempt
 from reviews.runner.bench import Bench
 from reviews.runner.causes import FileOnBase, find_cause, is_merely_slow
 from reviews.runner.errors import Interrupted, Stopped
-from reviews.runner.output import Transcript, both_ends
+from reviews.runner.output import Transcript
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
 from reviews.runner.resuming import run_to_the_end
+from reviews.runner.shown import Presenter
 
-MAX_MESSAGE_CHARACTERS = 16 * KB
-MAX_DETAILED_FAILURES = 200  # later ones keep only the start of their message
 WHOLE_SUITE = ""
 ALWAYS_IN_SETUP = (
     "fail in their set-up, whatever the change. "
@@ -42,17 +39,16 @@ class SuiteRunner:
     def __init__(self, bench: Bench, suite: Suite, artifacts: ArtifactStore) -> None:
         self.bench = bench
         self.suite = suite
-        self.artifacts = artifacts
         self.log = Transcript()
         self.head = PreparedSuite(bench, suite, "head", self.log)
         self.base = PreparedSuite(bench, suite, "base", self.log)
+        self.shown = Presenter(self.head, artifacts)
         self.cases: dict[tuple[str, str], TestCase] = {}
         self.asked: dict[str, Target] = {}
         self.stopped: Stopped | None = None
         self.base_problem = ""
         self.unrunnable: dict[str, str] = {}  # files with tests that run on neither side, and why
         self.has_evidence = False
-        self._detailed = 0
         self._seconds = 0.0
         self._old_paths = {changed.path: changed.old_path for changed in bench.change.paths}
 
@@ -222,7 +218,7 @@ class SuiteRunner:
                     if case.was_interrupted and not case.lacks_surroundings
                     else ALWAYS_IN_SETUP
                 )
-                self.unrunnable[self._shown_path(case.path)] = why
+                self.unrunnable[self.shown.path(case.path)] = why
                 self._store([replace(case, result="not_run")], is_final=True)
             else:
                 self._store([case], finding, is_final=True)
@@ -273,43 +269,9 @@ class SuiteRunner:
         """A failure's cause is unknown until the base has answered, so a cancel leaves nothing untrue."""
         for case in cases:
             self.has_evidence |= case.result in ("passed", "flaky") or case.failure == "assertion"
-            self._detailed += is_final
-            is_detailed = (is_final or case.result == "flaky") and self._detailed <= MAX_DETAILED_FAILURES
-            length = MAX_MESSAGE_CHARACTERS if is_detailed else 500
             target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE)
-            files = case.attachments if is_detailed else ()
-            self.cases[case.name] = TestCase(
-                path=self._shown_path(case.path),
-                title=self._shown_title(case),
-                result=case.result,
-                cause=(cause or "unknown") if case.result == "failed" else None,
-                suite=self.suite.name,
-                line=case.line,
-                duration_ms=case.duration_ms,
-                selected_because=(target.because or None) if target else "The selected tests depend on it",
-                message=self._cleaned(case.message, length),
-                output=self._cleaned(case.output, length),
-                artifacts=self.artifacts.collect(self.head.installed(), files) if files else [],
-            )
-
-    def _shown_path(self, path: str) -> str:
-        return path if path in self.bench.change.head.files else self.bench.mask(path)
-
-    def _shown_title(self, case: Case) -> str:
-        """What the test's own source spells out is no secret, even if a variable has the value "test"."""
-        if self.bench.mask(case.title) == case.title:
-            return case.title
-        source = self.bench.change.head.text(case.path) or ""
-        parts = re.split(rf"({TITLE_JOIN}|\[.*)", case.title, flags=re.DOTALL)
-        return "".join(
-            part if part in source and part.isprintable() else self.bench.mask(part) for part in parts
-        )
-
-    def _cleaned(self, text: str, length: int) -> str | None:
-        if not text:
-            return None
-        text = self.bench.mask(text).replace(self.head.installed().root + "/", "")
-        return both_ends(redact(both_ends(text, 4 * length)), length)
+            because = (target.because or None) if target else "The selected tests depend on it"
+            self.cases[case.name] = self.shown.case(case, cause, because, is_final)
 
 
 def _found_titles(target: Target, cases: Sequence[Case]) -> bool:

@@ -60,7 +60,8 @@ def _check_cases(cases):
         TestCase(**shown, result=case.result, line=case.line, duration_ms=case.duration_ms).model_dump_json()
         if case.result == "failed":
             assert case.failure
-            assert find_cause(case, case, FileOnBase(cases), False, True) != "change"
+            alike = [other for other in cases if other.path == case.path]
+            assert find_cause(case, case, FileOnBase(alike), False, True) != "change"
 
 
 def sandbox(content):

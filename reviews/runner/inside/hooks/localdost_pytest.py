@@ -24,7 +24,7 @@ def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
         yield
         return
     if is_done(str(collector.fspath), []):
-        collector.collect = list
+        collector.collect = list  # type: ignore[method-assign]
     with loading(str(collector.fspath)):
         yield
 

@@ -23,7 +23,7 @@ class _AsTyped(yaml.SafeLoader):
 
 
 for _tag in ("bool", "int", "float", "timestamp", "value", "binary"):
-    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", yaml.SafeLoader.construct_yaml_str)
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: loader.construct_scalar(node))
 
 
 def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) -> S:

@@ -26,6 +26,8 @@ PAY = "<button>Pay now</button>"
         ('const labels = ["Pay now"]; labels.forEach((label) => page.getByText(label));', PAY, "<b />"),
         ('it.each([[1, "Pay now"]])("%s", (count, label) => page.getByText(label));', PAY, "<b />"),
         ('it.each([{ label: "Pay now" }])("%s", ({ label }) => page.getByText(label));', PAY, "<b />"),
+        ("""page.locator("//button[contains(text(), 'Pay now')]");""", PAY, "<b />"),
+        ("expect(html).toMatchInlineSnapshot(`<button>Pay now</button>`);", PAY, "<b />"),
         ("page.getByText(/pay{1} now|{e}/i);", PAY, "<b />"),
         (
             'const ids = { pay: "pay-now" }; page.getByTestId(ids.pay);',
@@ -72,7 +74,12 @@ def test_a_field_of_a_schema_that_inherits(repo, facts):
 
 
 @pytest.mark.parametrize(
-    "body", ['assert say() == "Made or changed"', 'expected = {"event": "Made or changed"}; check(expected)']
+    "body",
+    [
+        'assert say() == "Made or changed"',
+        'assert say().startswith("Made or")',
+        'expected = {"event": "Made or changed"}; check(expected)',
+    ],
 )
 def test_an_expected_sentence(repo, facts, body):
     before = {

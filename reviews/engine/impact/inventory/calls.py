@@ -107,8 +107,12 @@ def _is_formatted(parent: Node, node: Node) -> bool:
     )
 
 
+def is_asserted(node: Node) -> bool:
+    return _head(statement_of(node)).startswith(("assert", "self.assert"))
+
+
 def _comparison(comparison: Node, operand: Node) -> Call | None:
-    if not _head(statement_of(comparison)).startswith(("assert", "self.assert")):
+    if not is_asserted(comparison):
         return None
     operator = field_text(comparison, "operators")
     name = {"in": "assertin", "==": "assertequal"}.get(operator, "assertnot")

@@ -2,7 +2,7 @@
 
 import re
 
-from reviews.engine.impact.inventory.calls import Call
+from reviews.engine.impact.inventory.calls import Call, is_asserted
 from reviews.engine.impact.inventory.records import Rule, Wanted
 from reviews.engine.impact.inventory.selectors import attribute, is_selector, read_selector
 from reviews.engine.syntax import text_of
@@ -39,6 +39,7 @@ VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
     **dict.fromkeys(("assertcalledwith", "assertcalledoncewith", "assertanycall"), ("exact", ANY)),
     **dict.fromkeys(("tohavebeennthcalledwith", "tohavebeencalledexactlyoncewith"), ("exact", ANY)),
     **dict.fromkeys(("calledwith", "calledoncewith"), ("exact", ANY)),
+    **dict.fromkeys(("tomatchinlinesnapshot", "tothrowerrormatchinginlinesnapshot"), ("contains", (0,))),
     "assertformerror": ("exact", (2, 3)),
 }
 CHAINED_VALUES: dict[str, Rule] = {
@@ -51,6 +52,7 @@ SELENIUM = {
     "CSS_SELECTOR": "{}",
     "NAME": "[name='{}']",
     "LINK_TEXT": "'{}'",
+    "XPATH": "{}",
 }
 KEPT_SELECTOR = r"[.#][a-z]+[-_]+[a-z]"
 TEST_ID_HELPER = r"testid|datacy|datatest|bysel|bycy|bytest|bydata"
@@ -154,6 +156,8 @@ def _value_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] |
         return [Wanted("value", value, "pattern")]
     if call.name in ("should", "and") and call.position == 1 and call.string(0) in CHAINED_VALUES:
         return [Wanted("value", value, CHAINED_VALUES[call.string(0)])]
+    if call.name in ("startswith", "endswith") and is_asserted(call.arguments[0]):
+        return [Wanted("value", value, "contains")]
     if call.name not in VALUE_ASSERTIONS:
         return None
     rule, positions = VALUE_ASSERTIONS[call.name]

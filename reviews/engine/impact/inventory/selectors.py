@@ -14,6 +14,8 @@ PART = (
     r"|:not\([^)]*\)?|(?P<sign>[.#])(?P<name>[A-Za-z_](?:[\w\0-]|\\.)*+)|(?P<either>,)"
     r"|(?P<step>^|[\s>+~]+)(?P<tag>[a-z][a-z0-9]*+(?=[.#[]))?"
 )
+XPATH_STARTS = ("//", ".//", "(//")
+XPATH_TEXT = r"""(?<!not\(contains)[\[(](?:\.|text\(\)|normalize-space\(\.?\))\s*[=,]\s*("[^"]*"|'[^']*')"""
 PSEUDO_RULES: dict[str, Rule] = {"text-is": "exact", "contains": "contains"}
 UNMISTAKABLE = r"""\[data-[\w-]+[~|^$*]?=|^(?:text|data-test[\w-]*)=|:has-text\("""
 LIKELY = r"(?:[a-z][a-z0-9 >]*+)?(?:[.#][A-Za-z_]|\[\w+[-=~|^$*])"
@@ -35,6 +37,9 @@ def read_selector(selector: str) -> Iterator[Wanted]:
             step = f"text={step}"
         if engine := re.fullmatch(ENGINE, step):
             yield _engine(engine[1], engine[2])
+            continue
+        if step.startswith(XPATH_STARTS) and (texts := re.findall(XPATH_TEXT, step)):
+            yield from (Wanted("text", _unquoted(text), "contains") for text in texts if " or " not in step)
             continue
         parts = list(re.finditer(PART, step))
         # With a comma, any one of the alternatives will do.

@@ -22,8 +22,12 @@ class _AsTyped(yaml.SafeLoader):
     """Leaves values as text for the model to read. YAML would change `No`, `1.10`, `0755` and `12:30`."""
 
 
+def _as_text(loader: _AsTyped, node: yaml.ScalarNode) -> str:
+    return loader.construct_scalar(node)
+
+
 for _tag in ("bool", "int", "float", "timestamp", "value", "binary"):
-    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: loader.construct_scalar(node))
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_text)
 
 
 def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) -> S:

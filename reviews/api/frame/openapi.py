@@ -13,6 +13,7 @@ REFUSALS = {
     "401": "No valid token",
     "403": "Not allowed",
     "404": "Not found",
+    "413": "The body is too large",
     "429": "Too many requests; see Retry-After",
 }
 ERROR = {

@@ -11,7 +11,8 @@ from reviews.engine import evidence as entries
 from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview, at_least
 from reviews.engine.verdict import assess, item_files, open_must_tests, seen_passing
-from reviews.models import Evidence, Run, StoredReview, Subject
+from reviews.models import Evidence, Run, StoredReview
+from reviews.services.jobs.lifecycle import lock
 from reviews.services.options import block_on
 from reviews.signals import announce, evidence_added
 
@@ -25,8 +26,7 @@ def assessed(run: Run) -> QaReview | None:
 @transaction.atomic
 def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) -> Evidence:
     """Fills in who, when and which commit where the entry does not say. The review may come later."""
-    # One writer a subject at a time, so that no summary is computed from a stale list.
-    Subject.objects.select_for_update().get(pk=run.subject_id)
+    lock(run)  # so that no summary is computed from a stale list
     stamp = {
         "by": entry.by or (user.username if user else ""),
         "at": entry.at or timezone.now().isoformat(timespec="seconds"),

@@ -100,7 +100,7 @@ def listed(actions: QuerySet[OutwardAction]) -> QuerySet[OutwardAction]:
 def _carry_out(action: OutwardAction) -> None:
     approved = OutwardAction.objects.filter(pk=action.pk, state=State.APPROVED)
     if rule_for(action.run, action.kind) == ActionRule.NEVER:
-        move(approved, State.REFUSED, reason=NEVER)
+        move(approved, State.REFUSED, reason=NEVER, owes_answer=True)
     elif action.kind == OutwardAction.Kind.OPEN_PR:
         call_worker("reviews")
     else:

@@ -50,9 +50,9 @@ def work_on(kind: Kind, job: Job) -> None:
         monitor.beat()
 
     def fail(cause: str) -> None:
-        logger.warning("%s failed: %s", job, error_line(cause))
-        with suppress(Stopped):
-            patiently(monitor.confirm)  # the log's last lines
+        with suppress(Stopped):  # then that is why it broke off
+            patiently(monitor.confirm)  # saves the log's last lines
+            logger.warning("%s failed: %s", job, error_line(cause))
             patiently(lambda: kind.fail(job.held, error_line(cause)))
 
     def try_again(cause: str) -> None:

@@ -26,7 +26,8 @@ def receive_webhook(connection: GitHubConnection, delivery_id: str, name: str, p
     match event_of(name, payload), payload:
         case event, {"repository": {"id": int(repository_id)}} if event and 0 < repository_id < 2**63:
             # A paused watch catches up by polling when it resumes.
-            for link in connection.links.filter(repository_id=repository_id, watch__paused=False):
+            links = connection.links.filter(repository_id=repository_id, watch__paused=False)
+            for link in links.select_related("watch"):
                 deliver(link, [event], key=f"hook:{delivery_id[:80]}" if delivery_id else "")
 
 
@@ -84,7 +85,10 @@ def _matters(link: GitHubLink, event: Event) -> bool:
     """People's conversations are not ours to store."""
     if isinstance(event, CommentChanged):
         return event.comment.body.lstrip().lower().startswith(("/localdost", "<!-- localdost:"))
-    return not isinstance(event, BranchMoved) or link.branch_tips.get(event.branch) != event.commit
+    if isinstance(event, BranchMoved):
+        may_be_watched = link.merge_branches or event.branch == link.watch.default_branch
+        return bool(may_be_watched) and link.branch_tips.get(event.branch) != event.commit
+    return True
 
 
 def rest(link: GitHubLink, pause: Pause) -> None:

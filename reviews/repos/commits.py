@@ -14,7 +14,11 @@ def has_commit(git: Git, commit: str) -> bool:
 def fetch_commits(url: str, commits: Collection[str], credentials: Callable[[], str]) -> Git:
     """Each gets a ref, so that git keeps it. Nothing is asked of the network when all are here."""
     git = open_mirror(url)
-    wanted = [f"+{commit}:refs/commits/{commit}" for commit in set(commits) if not has_commit(git, commit)]
+    refs = {f"refs/commits/{commit}": commit for commit in commits}
+    fetched = (git.ask("for-each-ref", "--format=%(refname)", *refs) or "").split()  # a fetch writes it last
+    wanted = [
+        f"+{commit}:{ref}" for ref, commit in refs.items() if not (ref in fetched or has_commit(git, commit))
+    ]
     return update_mirror(url, wanted, credentials()) if wanted else git
 
 

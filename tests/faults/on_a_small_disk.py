@@ -47,7 +47,7 @@ def test_with_the_database_on_it(installation, team):
                 if not (answer := team.ask("POST", notes, path="shop/cart.py", line=2, text=text)).ok:
                     break
                 kept.append(text.strip())
-            assert answer.status_code >= 500, answer.text
+            assert (answer.status_code, "disk is full" in answer.text) == (503, True)
             assert team.ask("GET", f"runs/{team.first_run.pk}/review/").ok
             team.release_model("verifier")
             team.until(lambda: "was cut short: The database failed" in installation.worker.output)

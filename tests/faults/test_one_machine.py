@@ -1,6 +1,7 @@
 """`localdost serve` alone, on SQLite: a power cut, damaged files, services that hang, and a full disk."""
 
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from tests.support.faults.damage import DAMAGE
 from tests.support.faults.installation import installed
 from tests.support.faults.processes import family, is_alive, until
 from tests.support.faults.team import Stall
-from watches.models import GitHubLink
+from watches.models import GitHubLink, Watch
 
 pytestmark = pytest.mark.slow
 
@@ -103,6 +104,18 @@ def test_a_write_that_github_hangs_on_and_makes_late_is_not_made_twice(installat
     team.until(lambda: team.shop.checks_on(team.pull.head))
     installation.outwait_retries()
     team.assert_recovery(claims=1)
+
+
+def test_a_git_remote_that_hangs_holds_up_no_other_watch(team):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/shop.git"
+        stuck = Watch.objects.create(name="stuck", source="git", location=url)
+        for _ in range(5):  # more polls than there are workers for them
+            team.api("POST", f"watches/{stuck.pk}/check/")
+        team.work_on_a_pull_request()
+        assert not Watch.objects.get(pk=stuck.pk).error
+    team.until(lambda: "Could not fetch" in Watch.objects.get(pk=stuck.pk).error)
+    team.assert_nothing_lost_doubled_or_left()
 
 
 @pytest.mark.parametrize("test", ["test_with_the_database_on_it", "test_with_the_database_elsewhere"])

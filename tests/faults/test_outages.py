@@ -83,9 +83,9 @@ def test_the_database_and_the_model_s_answer_is_not_thrown_away(installation, te
         team.until(lambda: team.shop.checks_on(team.pull.head) and team.is_quiet())
         installation.postgres.kill()
     connection.close()
-    assert team.ask("POST", f"runs/{team.first_run.pk}/items/", scenario="Pay by card").status_code >= 500
+    assert team.ask("POST", f"runs/{team.first_run.pk}/items/", scenario="Pay by card").status_code == 503
     command = team.pull.say("tester", "/localdost nonsense")
-    assert min(team.send_webhooks()) >= 500
+    assert team.send_webhooks() == {503}
     team.until(lambda: "Waiting for the database" in installation.worker.output)
 
     installation.start()

@@ -104,3 +104,10 @@ def test_the_client_needs_neither_django_nor_reviews():
     modules = ", ".join(f"watches.github.{name}" for name in ("app", "checks", "events", "polling"))
     script = f"import sys, {modules}; sys.exit(bool(sys.modules.keys() & {{'django', 'reviews'}}))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "site", ["https://api.api.acme.ghe.com", "https://api.ghe.com", "http://localhost:443"]
+)
+def test_a_site_is_not_mistaken_for_another(site):
+    assert site_of(site) == site

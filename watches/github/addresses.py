@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from watches.github.errors import GitHubError
 
 GITHUB_COM = "https://github.com"
+USUAL_PORTS = {"http": 80, "https": 443}
 FULL_NAME = r"(?a:\w[\w.-]{0,99}/(?!\.\.?(?:/|$))[\w.-]{1,100})"
 PULL_PATH = re.compile(rf"/({FULL_NAME})/pull/([1-9][0-9]{{0,9}})(?:/.*)?")
 
@@ -39,8 +40,8 @@ def site_of(url: str) -> str:
         raise GitHubError("That is not a web address. Give one such as https://github.example.com.")
     if host in ("github.com", "www.github.com", "api.github.com"):
         return GITHUB_COM
-    host = host.removeprefix("api.") if host.endswith(".ghe.com") else host
-    site = f"{parts.scheme}://{host}" + (f":{port}" if port not in (None, 443) else "")
+    host = re.sub(r"^api\.(?=[^.]+\.ghe\.com$)", "", host)
+    site = f"{parts.scheme}://{host}" + (f":{port}" if port not in (None, USUAL_PORTS[parts.scheme]) else "")
     if parts.scheme == "http" and not is_loopback(site):
         raise GitHubError(f"{site} would send credentials unencrypted. Use its https address.")
     return site

@@ -16,20 +16,16 @@ from urllib.parse import urlsplit
 
 from reviews.engine.config.app import App
 from reviews.engine.config.suites import Service, Suite
-from reviews.engine.limits import MB
 from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, MAX_TEXTS, SCREENS, Load, Visit
-from reviews.engine.pages.looks import is_picture
 from reviews.runner.bench import Bench, Side
 from reviews.runner.dependencies.environments import Environment
 from reviews.runner.errors import Stopped
-from reviews.runner.files import read_within, write_within
+from reviews.runner.files import write_within
 from reviews.runner.frameworks.browsers import browser_folders, system_program
+from reviews.runner.page_report import read_load
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.services import Placed, start_service
 
-MAX_PICTURE_BYTES = 20 * MB
-MAX_LOAD_BYTES = 8 * MB  # of the report on a page
-MAX_LOAD_PIECES = 200_000  # its JSON values
 BROWSER_SECONDS = 900
 SIGN_IN_FAILED = 3  # the browser script's exit status
 
@@ -162,27 +158,8 @@ class RunningApp:
         }
 
     def _read(self, output: str) -> Load:
-        scratch = self._side.installed().scratch
-        picture = read_within(scratch, f"{output}.png", MAX_PICTURE_BYTES) or b""
-        data = read_within(scratch, f"{output}.json", MAX_LOAD_BYTES) or b""
-        try:
-            report = json.loads(data if data.count(b",") <= MAX_LOAD_PIECES else b"")
-            load = Load.model_validate(self._masked(report))
-        except (ValueError, RecursionError):
-            raise Stopped(
-                "could_not_run", "The browser's report on a page is damaged or too large."
-            ) from None
-        if os.path.lexists(f"{output}.png") and not is_picture(picture):
-            raise Stopped("could_not_run", "The browser's picture of a page is damaged or too large.")
-        prefix = urlsplit(self.launcher.url).path
-        return load.model_copy(update={"picture": picture, "landed": load.landed.removeprefix(prefix)})
-
-    def _masked(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {self._masked(name): self._masked(item) for name, item in value.items()}
-        if isinstance(value, list):
-            return [self._masked(item) for item in value]
-        return self.bench.mask(value) if isinstance(value, str) else value
+        load = read_load(self._side.installed().scratch, output, self.bench.mask)
+        return load.model_copy(update={"landed": load.landed.removeprefix(urlsplit(self.launcher.url).path)})
 
 
 def _refuse_ports_in_use(ports: Sequence[int]) -> None:

@@ -117,3 +117,28 @@ def test_a_workflow_of_endless_aliases_still_gives_a_proposal(repo):
         print(propose_config(Repo({str(repo.path)!r}).between("main", "change").head))
     """
     assert "framework: pytest" in run_capped(code)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "size"),
+    [
+        ("page.json", "{}", 2**32),
+        ("page.json", json.dumps({"errors": [0] * 2_000_000}), None),
+        ("page.json", "[" * 1_000_000, None),
+        ("page.png", "", 2**32),
+    ],
+    ids=["report", "values", "nesting", "picture"],
+)
+def test_a_huge_page_report_stops_the_comparison(tmp_path, name, content, size):
+    (tmp_path / "page.json").write_text("{}")
+    with (tmp_path / name).open("w") as file:
+        file.write(content)
+        file.truncate(size)
+    code = f"""
+        from reviews.runner.page_report import Masker, Stopped, read_load
+        try:
+            read_load({str(tmp_path)!r}, {str(tmp_path / "page")!r}, Masker([]))
+        except Stopped as stopped:
+            print(stopped.detail)
+    """
+    assert "too large" in run_capped(code)

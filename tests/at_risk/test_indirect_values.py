@@ -2,6 +2,8 @@
 
 import pytest
 
+from reviews.engine.options import ReviewOptions
+from reviews.pipeline.review import analyse
 from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwright
 
 PAGE, SPEC = "app/cart/page.tsx", "e2e/cart.spec.ts"
@@ -96,3 +98,16 @@ def test_a_page_object_reaches_the_pages_of_all_its_specs(repo, facts):
     helper = {"e2e/pages.ts": 'export const cardTitle = (page) => expect(page.title()).toBe("Card");\n'}
     before = {**NEXT_APP, **specs, **helper, PAGE: component("<b>Card</b>"), SPEC: uses + playwright()}
     assert places(at_risk(repo, facts, before, {PAGE: component("<b>Wallet</b>")})) == [("e2e/pages.ts", 1)]
+
+
+def test_a_mock_of_a_deleted_module(repo, facts):
+    before = {"bank.ts": "export const pay = 1;\n", "cart.test.ts": 'jest.mock("./bank", () => ({}));\n'}
+    assert places(at_risk(repo, facts, before, {"bank.ts": None})) == [("cart.test.ts", 1)]
+
+
+def test_what_an_earlier_review_read_gives_the_same_answer(repo, facts):
+    spec = playwright('page.getByText("Pay now");', 'page.getByText("Go back");')
+    base = repo.commit({**NEXT_APP, PAGE: component(f"<p>{PAY}\n<a>Go back</a></p>"), SPEC: spec})
+    for markup, lines in [("<a>Go back</a>", [4]), ("<a />", [4, 5]), ("<b />", [4, 5])]:
+        change = repo.between(base, repo.commit({PAGE: component(markup)}))
+        assert [test.test_line for test in analyse(change, facts, ReviewOptions()).tests_at_risk] == lines

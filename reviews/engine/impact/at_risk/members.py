@@ -19,7 +19,7 @@ from reviews.engine.impact.at_risk.records import Stale, title_at, was_updated
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.unchecked import Unchecked
 from reviews.engine.impact.inventory.effort import UndecidedError
-from reviews.engine.impact.inventory.expectations import SEARCHES_BEFORE_INDEX
+from reviews.engine.impact.inventory.expectations import names_in
 from reviews.engine.impact.study import Impact
 from reviews.engine.impact.symbols.nodes import MEMBERS, callee, field
 from reviews.engine.scope.records import ChangeScope
@@ -55,7 +55,9 @@ def stale_members(
     judge = _Judge(scope, reach, sources)
     for path, text in change.head.texts(reach.with_helpers(sorted(specs))).items():
         with unchecked.noting(path):
-            for name, node, is_own in _mentions(path, text, lost):
+            lower = text.lower().replace("_", "")
+            names = {name for name in names_in(text, lost) if judge.may_concern(lower, lost[name])}
+            for name, node, is_own in _mentions(path, text, names):
                 line = first_line(node)
                 if (path, line) in named or was_updated(scope.by_path.get(path), line):
                     continue
@@ -67,13 +69,12 @@ def stale_members(
                     )
 
 
-def _mentions(path: str, text: str, lost: dict[str, list[Member]]) -> Iterator[tuple[str, Node, bool]]:
-    """Each place with a lost name, and whether the test defines that name too."""
-    if len(lost) < SEARCHES_BEFORE_INDEX and not any(name in text for name in lost):
+def _mentions(path: str, text: str, names: set[str]) -> Iterator[tuple[str, Node, bool]]:
+    """Each place with one of the names, and whether the test defines that name too."""
+    if not names:
         return
     words = re.finditer(NAME.encode(), text.encode(errors="replace"))
-    if not (spans := [(word[0].decode(), word.span()) for word in words if word[0].decode() in lost]):
-        return
+    spans = [(word[0].decode(), word.span()) for word in words if word[0].decode() in names]
     if not (root := root_of(path, text)):
         raise UndecidedError("the file is too long or too deep to parse")
     own = set(map("".join, re.findall(OWN_NAME, text)))
@@ -87,6 +88,14 @@ class _Judge:
         self._scope = scope
         self._reach = reach
         self._sources = sources
+
+    def may_concern(self, lower_text: str, alike: list[Member]) -> bool:
+        """Spares the parse of a test that names no owner, while the source still has the name."""
+        self._sources.effort.spend(len(alike))
+        owners = (each.owner.partition(".")[0].removesuffix("Props").removeprefix("I") for each in alike)
+        if any(owner.lower().replace("_", "") in lower_text for owner in owners):
+            return True
+        return any(each.kind != "parameter" for each in alike) and not self._sources.has(alike[0].name)
 
     def is_stale(self, test: str, node: Node, is_own: bool, member: Member) -> bool:
         self._sources.effort.spend(10)

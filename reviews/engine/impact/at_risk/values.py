@@ -17,15 +17,15 @@ from reviews.engine.impact.at_risk.signs import Scene, is_distinctive
 from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.supply import Supply
 from reviews.engine.impact.at_risk.unchecked import Unchecked
-from reviews.engine.impact.inventory.expectations import TestReader
+from reviews.engine.impact.inventory.expectations import names_in
 from reviews.engine.impact.inventory.meanings import uses_database
+from reviews.engine.impact.inventory.readers import Readers
 from reviews.engine.impact.inventory.records import Expectation, Rule, Wanted
 from reviews.engine.impact.study import Impact
 from reviews.engine.impact.symbols.anchors import anchor
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
 
-REMEMBERED_READERS = 24
 # Attributes that nearly every page has, or that a framework writes by itself.
 COMMON_ATTRIBUTES = ("type", "role", "method", "target", "rel", "style", "href", "src", "action", "value")
 
@@ -45,28 +45,30 @@ def stale_values(
             losses.add(file, catalogue)
     if not losses.paths:
         return
-    texts = change.head.texts(_candidates(change, impact, reach, losses.paths))
-    check = _Check(texts, reach, losses, Supply(scope, reach, sources))
+    readers = Readers(change.head, store, _candidates(change, impact, reach, losses.paths))
+    check = _Check(readers, reach, losses, Supply(scope, reach, sources))
     may_give = cache(losses.may_give)
-    for path in texts:
+    for path in readers.texts:
         with unchecked.noting(path):
-            reader = check.reader(path)
-            fields = (name for name in reader.mentions(losses.fields) if check.may_read(path, name))
+            reader = readers.of(path)
+            fields = (
+                name for name in names_in(readers.texts[path], losses.fields) if check.may_read(path, name)
+            )
             for expected in reader.expected(may_give, fields):
                 if not was_updated(scope.by_path.get(path), expected.line):
                     with unchecked.noting(f"{path}:{expected.line}"):
                         yield from check.stale(path, expected)
+    readers.save()
 
 
 class _Check:
-    def __init__(self, texts: dict[str, str], reach: Reach, losses: Losses, supply: Supply) -> None:
-        self.reader = lru_cache(REMEMBERED_READERS)(lambda path: TestReader(path, texts[path]))
+    def __init__(self, readers: Readers, reach: Reach, losses: Losses, supply: Supply) -> None:
         self._called = lru_cache(1)(self._called_in)
         self._neighbours = lru_cache(1)(self._looked_for_around)
         self._givers = cache(self._giving_itself)
         self._giving = cache(losses.giving)
         self._fields = losses.fields
-        self._texts = texts
+        self._readers = readers
         self._reach = reach
         self._supply = supply
 
@@ -107,7 +109,7 @@ class _Check:
 
     def _brings_itself(self, path: str, expected: Expectation) -> bool:
         """What another test of the file types or mocks is of no use to this one."""
-        files = (each for each in self._reach.with_helpers([path]) if each in self._texts)
+        files = (each for each in self._reach.with_helpers([path]) if each in self._readers.texts)
         titles = (title for each in files for title in self._givers(each, expected.wanted))
         return any(not expected.title or title in ("", expected.title) for title in titles)
 
@@ -117,16 +119,18 @@ class _Check:
         given = (
             each
             for word in sought[: None if wanted.rule == "pattern" else 1]
-            for each in self.reader(path).given(word)
+            for each in self._readers.of(path).given(word)
         )
         return {title for title, value in set(given) if _is_among(value, wanted)}
 
     def _looked_for_around(self, path: str, expected: Expectation) -> list[Wanted]:
-        around = dict.fromkeys(each.wanted for each in self.reader(path).around(expected))
+        around = dict.fromkeys(each.wanted for each in self._readers.of(path).around(expected))
         return [each for each in around if each.kind not in ("field", "column") and _is_telling(each)]
 
     def _called_in(self, path: str, lines: range) -> frozenset[str]:
-        body = "\n".join(lines_of(self._texts[path])[lines.start - 1 : lines.stop - 1]) if lines else ""
+        body = (
+            "\n".join(lines_of(self._readers.texts[path])[lines.start - 1 : lines.stop - 1]) if lines else ""
+        )
         return frozenset(re.findall(NAME, body)) | self._reach.views(path, lines)
 
 

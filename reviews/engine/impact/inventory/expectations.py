@@ -14,8 +14,8 @@ from tree_sitter import Node
 
 from reviews.engine.impact.inventory.effort import Effort, UndecidedError
 from reviews.engine.impact.inventory.literals import STRINGS, scan_literals
-from reviews.engine.impact.inventory.meanings import Meaning, Meanings
-from reviews.engine.impact.inventory.records import Expectation
+from reviews.engine.impact.inventory.meanings import Meanings
+from reviews.engine.impact.inventory.records import Expectation, Wanted
 from reviews.engine.impact.inventory.variables import Variables
 from reviews.engine.syntax import field_text, first_line, last_line, parse, text_of
 
@@ -30,33 +30,34 @@ PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthand
 BEFORE_NAMES = (b" from ", b" it(", b" test(", b"\nit(", b"\ntest(", b"describe(", b".mock(")
 NEIGHBOURS_EACH_WAY = 4
 LITERALS_NEARBY = 30  # among which the neighbours are sought
-SEARCHES_BEFORE_INDEX = 20
+SEARCHES_BEFORE_INDEX = 60
 MAX_STEPS = 10_000_000  # some 40,000 literals at an ordinary depth
 
 
 class _Test(NamedTuple):
     title: str = ""
-    lines: range = range(0)
+    first_line: int = 1
+    last_line: int = 0
+
+
+# As plain values, to be stored: what a place wants on which line, what it gives, its start, and its _Test.
+Reading = tuple[list[tuple[tuple[str, ...], int]], list[str], int, str, int, int]
+NOTHING: Reading = ([], [], 0, *_Test())
 
 
 class TestReader:
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, known: dict[int, Reading]) -> None:
         self._path = path
         self._text = text
         self._source = text.encode(errors="replace")
         self._effort = Effort(MAX_STEPS, "the test holds too many values")
-        self._read: dict[int, tuple[Meaning, _Test, int]] = {}
+        self._known = known
         self._tests: dict[int, _Test | None] = {}
-
-    def mentions(self, names: Collection[str]) -> list[str]:
-        if len(names) > SEARCHES_BEFORE_INDEX:
-            return [word for word in set(re.findall(r"[\w$]+", self._text)) if word in names]
-        return [name for name in names if name in self._text]
 
     def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
         """What the literals that are sought expect, and where one of the fields is read."""
-        offsets = [offset for offset, literal in self._literals if is_sought(literal)]
-        offsets = [offset for offset in offsets if not self._source.endswith(BEFORE_NAMES, 0, offset)]
+        values = (each for each in self._literals if not self._source.endswith(BEFORE_NAMES, 0, each[0]))
+        offsets = [offset for offset, literal in values if is_sought(literal)]
         offsets += [offset for name in fields for offset in self._offsets_of(name, self._source)]
         return list(dict.fromkeys(self._expected_at(sorted(offsets))))
 
@@ -77,8 +78,8 @@ class TestReader:
         """The other strings and keys with the word, each after its test's title: input, fixtures, mocks."""
         # Only ASCII letters have another case among bytes.
         for offset in self._offsets_of(max(re.findall(r"[\0-\x7f]*", word), key=len) or word, self._lower):
-            meaning, test, _ = self._at(offset)
-            yield from ((test.title, value) for value in meaning.given)
+            _, given, _, title, _, _ = self._at(offset)
+            yield from ((title, value) for value in given)
 
     def _offsets_of(self, word: str, source: bytes) -> list[int]:
         self._effort.spend(len(source) // 1000)
@@ -87,26 +88,35 @@ class TestReader:
 
     def _expected_at(self, offsets: Iterable[int]) -> Iterator[Expectation]:
         for offset in offsets:
-            meaning, test, start = self._at(offset)
-            yield from (
-                Expectation(wanted, line, test.title, start, test.lines) for wanted, line in meaning.wanted
-            )
+            wanted, _, start, title, first, last = self._at(offset)
+            for fields, line in wanted:
+                yield Expectation(Wanted._make(fields), line, title, start, range(first, last + 1))
 
-    def _at(self, offset: int) -> tuple[Meaning, _Test, int]:
-        nothing = Meaning([], []), _Test(), offset
+    def _at(self, offset: int) -> Reading:
+        if offset not in self._known:
+            self._known[offset] = self._read_at(offset)
+        return self._known[offset]
+
+    def _read_at(self, offset: int) -> Reading:
         leaf = self._root.descendant_for_byte_range(offset, offset + 1)
         if not leaf or leaf.type in ("identifier", "type_identifier", "comment"):
-            return nothing
+            return NOTHING
         path = [self._root]
         while path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
             path.append(child)
         self._effort.spend(len(path))
         node = path[-1]
-        if node.id not in self._read:
-            self._effort.spend(len(path) ** 2)  # tree-sitter finds each parent from the root
-            test = self._test_around(path) if node.type in (*LITERALS, *PROPERTIES) else None
-            self._read[node.id] = (self._meanings.of(node), test, node.start_byte) if test else nothing
-        return self._read[node.id]
+        if node.type not in (*LITERALS, *PROPERTIES):
+            return NOTHING
+        if node.start_byte in self._known:
+            return self._known[node.start_byte]
+        self._effort.spend(len(path) ** 2)  # tree-sitter finds each parent from the root
+        reading = NOTHING
+        if test := self._test_around(path):
+            wanted, given = self._meanings.of(node)
+            reading = ([(tuple(each), line) for each, line in wanted], given, node.start_byte, *test)
+        self._known[node.start_byte] = reading
+        return reading
 
     def _test_around(self, path: list[Node]) -> _Test | None:
         """None in code that does not run, since a skipped test cannot fail."""
@@ -138,6 +148,13 @@ class TestReader:
         return Meanings(self._path, self._text, Variables(self._root, self._source, self._effort))
 
 
+def names_in(text: str, names: Collection[str]) -> list[str]:
+    """Those of the names that the text has, and perhaps a few that are only parts of its words."""
+    if len(names) > SEARCHES_BEFORE_INDEX:
+        return [word for word in set(re.findall(r"[\w$]+", text)) if word in names]
+    return [name for name in names if name in text]
+
+
 def _test_of(node: Node) -> _Test | None:
     """The test that the node is, one without a title for other code, and None for what does not run."""
     title = ""
@@ -156,7 +173,7 @@ def _test_of(node: Node) -> _Test | None:
         title = _python_title(definition)
     else:
         title = _python_title(node)
-    return _Test(title, range(first_line(node), last_line(node) + 1)) if title else _Test()
+    return _Test(title, first_line(node), last_line(node)) if title else _Test()
 
 
 def _python_title(node: Node) -> str:

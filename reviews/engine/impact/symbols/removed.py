@@ -33,6 +33,7 @@ SPY = (
 PYTHON_STAR, SCRIPT_STAR = r"import \*", r"export (?:type )?\*"
 STAR_SOURCE = r"""from ['"]?([^'"\s]+)"""
 NEARBY_LINES = 50  # in which a new name is sought
+MOCKED = r"""(?m)^[ \t]*jest\.mock\(\s*['"]([^'"\n]+)"""  # Jest fails on a path that leads nowhere
 GUARD = r"except\s*:|ImportError|ModuleNotFoundError|AttributeError|Exception\b"
 RESOLUTION_FILE = (
     r"(?:package\.json|[tj]sconfig[^/]*\.json|\.config\.\w+|pyproject\.toml|requirements[^/]*|setup\.\w+)$"
@@ -138,6 +139,8 @@ def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
     if ITSELF in words and module.stars:
         written = {found[1]: line_at(found.start()) for found in re.finditer(STAR_SOURCE, text)}
         yield from (Need(star, [], written.get(star, 1)) for star in module.stars)
+    for found in re.finditer(MOCKED, text) if ITSELF in words and "virtual" not in text else ():
+        yield Need(found[1], [], line_at(found.start(1)))
     for found in re.finditer(DOTTED_USE, text) if is_python else ():
         line = line_at(found.end())
         if (

@@ -86,13 +86,14 @@ class Reach:
 
     def _files(self, path: str) -> dict[str, int]:
         """What the test imports and what serves the routes that it visits, each with its distance."""
-        return spread(self._starts(path), self._imports)
+        return spread(self.starts(path), self._imports)
 
     def _near(self, path: str) -> dict[str, int]:
         """Words such as "data" or "name" are keys all over a code base, and count only in these files."""
-        return spread(self._starts(path), self._imports, PART_DEPTH)
+        return spread(self.starts(path), self._imports, PART_DEPTH)
 
-    def _starts(self, path: str) -> list[str]:
+    def starts(self, path: str) -> list[str]:
+        """The test's own code, and the files that serve the routes which it visits."""
         own = self.with_helpers([path, *self.specs(path)])
         visits = {visit.target for each in own for visit in self._inventory[each].visits}
         handlers = [

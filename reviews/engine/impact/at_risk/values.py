@@ -45,16 +45,23 @@ def stale_values(
             losses.add(file, catalogue)
     if not losses.paths:
         return
-    readers = Readers(change.head, store, _candidates(change, impact, reach, losses.paths))
+    # A catalogue or a schema reaches tests by ways that the graph does not show.
+    is_indirect = any(language_of(path) or path.endswith(".prisma") for path in losses.paths)
+    users = reach.users(path for path in losses.paths if not path.endswith(".prisma"))
+    readers = Readers(change.head, store, _candidates(change, impact, reach, losses.paths, users))
     check = _Check(readers, reach, losses, Supply(scope, reach, sources))
     may_give = cache(losses.may_give)
-    for path in readers.texts:
+    for path, text in readers.texts.items():
         with unchecked.noting(path):
-            reader = readers.of(path)
-            fields = (
-                name for name in names_in(readers.texts[path], losses.fields) if check.may_read(path, name)
-            )
-            for expected in reader.expected(may_give, fields):
+            if is_indirect or reach.in_browser(path) or not users.isdisjoint(reach.starts(path)):
+                fields = (name for name in names_in(text, losses.fields) if check.may_read(path, name))
+                found = readers.of(path).expected(may_give, fields)
+            elif path.endswith(".py"):
+                # It may still get a sentence from a template that is found by a computed name.
+                found = readers.of(path).expected(lambda literal: b" " in literal and may_give(literal), ())
+            else:
+                continue
+            for expected in found:
                 if not was_updated(scope.by_path.get(path), expected.line):
                     with unchecked.noting(f"{path}:{expected.line}"):
                         yield from check.stale(path, expected)
@@ -134,10 +141,9 @@ class _Check:
         return frozenset(re.findall(NAME, body)) | self._reach.views(path, lines)
 
 
-def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str]) -> list[str]:
+def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str], users: set[str]) -> list[str]:
     """The tests that may get a value from one of the files, and their helpers. Reading a test is costly."""
-    schemas = {path for path in losing if path.endswith(".prisma")}
-    users = reach.selected if any(map(language_of, losing)) else reach.users(losing - schemas)
+    users = reach.selected if any(map(language_of, losing)) else users
     is_unlinked = any(path.endswith(UNLINKED) for path in losing)
     specs = {
         path
@@ -147,7 +153,7 @@ def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str]) 
         or (path in reach.selected and (path in users or test.visits))
         or (path.endswith(".py") and (path in reach.selected or test.visits))
     }
-    if schemas:
+    if any(path.endswith(".prisma") for path in losing):
         texts = change.head.texts(reach.selected.intersection(impact.inventory))
         specs.update(path for path, text in texts.items() if uses_database(text))
     return sorted(reach.with_helpers(specs))

@@ -8,8 +8,9 @@ import requests
 from django.db import connection
 from django_q.models import Schedule
 
-from reviews.models import Evidence
+from reviews.models import Evidence, PendingPush
 from tests.support.faults.processes import arguments, kill_alone
+from tests.support.faults.team import Stall
 
 pytestmark = pytest.mark.slow
 
@@ -100,8 +101,14 @@ def test_the_database_while_a_comment_is_written(installation, team):
     with team.stalled_model("reviewer"):
         team.push()
         team.until(lambda: team.shop.checks_on(team.pull.head) and team.is_quiet())
-        team.github.intercept("PATCH", "/comments/", installation.postgres.kill, after=True)
-    team.until(lambda: "take_turn" in installation.worker.output)
+        team.github.intercept("PATCH", "/comments/", (stall := Stall()).wait, after=True)
+    # A notification that is cut short is sent again, which has a test of its own.
+    team.until(
+        lambda: stall.reached.is_set() and team.notifications(team.run) and not PendingPush.objects.exists()
+    )
+    installation.postgres.kill()
+    stall.over.set()
+    team.until(lambda: "in _publish_comment" in installation.worker.output)
     connection.close()
 
     installation.start()

@@ -136,18 +136,25 @@ class Team:
         return until(condition, lambda: (self.send_webhooks(), self.installation.run_the_schedule()))
 
     def is_quiet(self):
-        """In the order in which work moves from one to the next."""
-        return not (
-            Announcement.objects.exists()
-            or self.github.webhooks
-            or Delivery.objects.exclude(due_at=None).exists()
-            or Publication.objects.exclude(due_at=None).exists()
-            or PendingPush.objects.exists()
-            or GitHubLink.objects.filter(busy_until__gt=timezone.now()).exists()
-        )
+        return not any(self._unfinished().values())
+
+    def _unfinished(self):
+        """Read in the order in which work moves from one to the next."""
+        return {
+            "announcements": Announcement.objects.count(),
+            "webhooks": len(self.github.webhooks),
+            "deliveries": list(Delivery.objects.exclude(due_at=None).values_list("error")),
+            "publications": list(Publication.objects.exclude(due_at=None).values_list("error")),
+            "notifications": PendingPush.objects.count(),
+            "turns": GitHubLink.objects.filter(busy_until__gt=timezone.now()).count(),
+        }
 
     def settled_run(self, wait=None):
-        (wait or self.until)(lambda: self.run and not self.run.is_active and self.is_quiet())
+        try:
+            (wait or self.until)(lambda: self.run and not self.run.is_active and self.is_quiet())
+        except AssertionError as error:
+            error.add_note(f"The run is {self.run and self.run.state}. Unfinished: {self._unfinished()}")
+            raise
         return self.run
 
     def assert_recovery(self, claims=None):

@@ -63,7 +63,7 @@ class Losses:
         # The indexes hold a piece without its place, so that one which many files lost is compared once.
         self._losses: dict[Piece, list[Loss]] = {}
         self._by_word: dict[str, set[Piece]] = {}
-        self._templates: dict[str, list[Piece]] = {}
+        self._templates: dict[str, set[Piece]] = {}
         self._by_start: dict[tuple[str, ...], list[Piece]] = {}
         self._names: set[str] = set()  # of classes and attributes, which may stand anywhere in a literal
 
@@ -82,7 +82,7 @@ class Losses:
         for word in {*own, *words(piece.attribute)}:
             self._by_word.setdefault(word, set()).add(piece)
         for word in set(own) if HOLE in piece.value else ():
-            self._templates.setdefault(word, []).append(piece)
+            self._templates.setdefault(word, set()).add(piece)
         if len(own) > 1:
             self._by_start.setdefault(tuple(own[:2]), []).append(piece)
         is_class = "class" in piece.attribute.lower()
@@ -124,11 +124,9 @@ class Losses:
         """The closest one of each file, by its path."""
         sought = wanted_words(wanted)
         if wanted.rule == "pattern":
-            known = [self._by_word[word] for word in sought if word in self._by_word]
-            pieces = set(min(known, key=len)) if known else set()
+            pieces = _with_rarest(sought, self._by_word)
         else:
-            pieces = self._having(sought)
-            pieces.update(min(filter(None, map(self._templates.get, sought)), key=len, default=()))
+            pieces = self._having(sought) | _with_rarest(sought, self._templates)
         self._effort.spend(sum(1 + len(piece.value) // 100 for piece in pieces))
         givers = [piece for piece in pieces if gives(piece, wanted)]
         if not givers and len(sought) >= MIN_PART_WORDS:
@@ -146,6 +144,11 @@ class Losses:
     def _starting_in(self, sought: list[str]) -> Iterator[Piece]:
         for start in set(pairwise(sought)):
             yield from self._by_start.get(start, ())
+
+
+def _with_rarest(sought: list[str], index: dict[str, set[Piece]]) -> set[Piece]:
+    known = [word for word in sought if word in index]
+    return index[min(known, key=lambda word: len(index[word]))] if known else set()
 
 
 def _vagueness(loss: Loss) -> tuple[bool, bool, int, str, Piece]:

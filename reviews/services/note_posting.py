@@ -11,10 +11,11 @@ from django.utils import timezone
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.engine.wording import count
-from reviews.models import Note, Run, Subject
+from reviews.models import Note, Run
 from reviews.render.escape import plain
 from reviews.render.notes import comment_text, place
 from reviews.services.github.replies import pull_number
+from reviews.services.jobs.lifecycle import lock
 from reviews.services.notes import remark_of
 from watches.connections import repository_of
 from watches.github.errors import GitHubError, Rejected
@@ -55,7 +56,7 @@ def post_notes(run: Run, user: User) -> str:
 
 @transaction.atomic
 def _claim(run: Run, user: User) -> list[int]:
-    Subject.objects.select_for_update().get(pk=run.subject_id)
+    lock(run)
     notes = unposted(run, user)
     if notes.filter(posting_since__gt=timezone.now() - LEASE).exists():
         raise InputError("Your notes are being posted. Reload the page in a moment.")

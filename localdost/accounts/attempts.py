@@ -34,11 +34,11 @@ def password_attempt(request: HttpRequest, username: str) -> Iterator[None]:
     if browser := user and request.get_signed_cookie(
         KNOWN_BROWSER, None, user.get_session_auth_hash(), KNOWN_FOR
     ):
-        limits = {_counter("browser", browser): settings.LOCALDOST_MAX_WRONG_PASSWORDS}
+        limits = {_counter("browser", browser): settings.MAX_WRONG_PASSWORDS}
     else:
         limits = {
-            _counter("username", name): settings.LOCALDOST_MAX_WRONG_PASSWORDS,
-            _counter("address", _address(request)): settings.LOCALDOST_MAX_WRONG_PASSWORDS_FROM_ADDRESS,
+            _counter("username", name): settings.MAX_WRONG_PASSWORDS,
+            _counter("address", _address(request)): settings.MAX_WRONG_PASSWORDS_FROM_ADDRESS,
         }
     recorded = _record(limits)
     yield

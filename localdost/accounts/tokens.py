@@ -20,7 +20,7 @@ def digest_of(secret: str) -> str:
 
 
 def create_token(user: User, name: str, read_only: bool = False) -> tuple[ApiToken, str]:
-    if (held := user.tokens.count()) >= settings.LOCALDOST_MAX_TOKENS:
+    if (held := user.tokens.count()) >= settings.MAX_TOKENS:
         raise ValidationError(f"You have {held} tokens already. Revoke one first.")
     secret = PREFIX + secrets.token_hex(24)
     token = user.tokens.create(name=name, read_only=read_only, digest=digest_of(secret), ending=secret[-4:])

@@ -18,10 +18,7 @@ from django.db.migrations.exceptions import NodeNotFoundError
 from localdost.backup import tables
 from localdost.backup.files import is_plain, never_saved, place_of
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MB
-
-MAX_BACKUP_RATIO = 300  # at the level at which we write, deflate never passes 230
-MAX_BACKUP_ROW_BYTES = 256 * MB
+from reviews.engine.limits import MAX_BACKUP_RATIO, MAX_BACKUP_ROW_BYTES, MB
 
 MANIFEST = "localdost.json"
 FILES = "files/"

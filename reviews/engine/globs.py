@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable
 from itertools import product
 
 from reviews.engine.errors import InputError
+from reviews.engine.limits import MAX_GLOB_CHARS
 from reviews.engine.wording import clip
 
-MAX_GLOB_CHARS = 20_000  # with its braces written out
 TOKEN = r"(?:(?<![^/{,])\*\*/)+|\*+|\?|\{[^{},]*,[^{}]*\}|\\?."
 WITHIN_FOLDER, ANY_FOLDERS, ANYTHING = "[^/]*?", "(?:.*?/)??", ".*?"
 

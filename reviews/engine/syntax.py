@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
+from reviews.engine.limits import MAX_PARSED_CHARS, MAX_TREE_DEPTH
+
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
 
 Grammar = Literal["python", "typescript", "tsx"]
 
-MAX_PARSED_CHARS = 1_000_000
-MAX_TREE_DEPTH = 1000  # a node's parent is found from the root, so depth multiplies every later step
 # Trees are the largest thing that a review keeps: up to 150 bytes for each character.
 REMEMBERED_TREES, REMEMBERED_LARGE_TREES, LARGE_CHARS = 48, 4, 50_000
 # The TSX grammar reads JavaScript too, JSX included.

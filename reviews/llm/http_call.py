@@ -10,11 +10,10 @@ from typing import TypeVar
 
 import httpx2
 
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_ANSWER_BYTES, MB
 from reviews.engine.passes.model import ModelError
 from reviews.llm import failures
 
-MAX_RESPONSE_BYTES = 32 * MB  # the longest answer, streamed a token at a time, takes about 5 MB
 MAX_RETRY_AFTER_SECONDS = 60
 
 T = TypeVar("T")
@@ -48,7 +47,7 @@ def call_over_http(
         raise failures.too_slow(seconds) from None
     except _Overflow:
         raise ModelError(
-            f"The model service's response was over {MAX_RESPONSE_BYTES // MB} MB, so check its address."
+            f"The model service's response was over {MAX_ANSWER_BYTES // MB} MB, so check its address."
         ) from None
 
 
@@ -64,7 +63,7 @@ class _Capped(httpx2.AsyncByteStream):
         size = 0
         async for chunk in self._stream:
             size += len(chunk)
-            if size > MAX_RESPONSE_BYTES:
+            if size > MAX_ANSWER_BYTES:
                 raise _Overflow
             yield chunk
 

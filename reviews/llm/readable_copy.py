@@ -8,11 +8,10 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from reviews.engine.change import Snapshot, decode
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_READABLE_BYTES
 from reviews.engine.passes.model import ModelError
 from reviews.engine.redact import redact
 
-MAX_READABLE_BYTES = 1 * MB
 LEFT_OUT = re.compile(
     # Steps out of the copy, and whatever could configure a client.
     r"(?:^|/)(?:\.\.?|\.git|\.claude|\.codex|\.mcp\.json|claude(?:\.local)?\.md|agents\.md|)(?:/|$)"

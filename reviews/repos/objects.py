@@ -5,14 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from reviews.engine.change import ChangedPath, Status
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MAX_CHANGED_FILES, MB
+from reviews.engine.limits import MAX_CHANGED_FILES, MAX_LISTING_BYTES, MAX_PATH_CHARS, MB
 from reviews.engine.ports import Span
 from reviews.repos.blobs import BlobReader
 from reviews.repos.git import Git, GitError
 
 DIFF_TREE = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "-l3000")
-MAX_LISTING_BYTES = 64 * MB  # a commit's paths and ids: about 500,000 files
-MAX_PATH_CHARS = 4096
 PATHS_PER_CALL = 200  # a command line has a limit
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed", "R": "renamed"}
 # Without context, every line of content starts with + or -, so these match headers only. Files are told

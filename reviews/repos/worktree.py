@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_UNCOMMITTED_BYTES, MB
 from reviews.repos.git import Git, GitError
 from reviews.repos.objects import refuse_too_many
 from reviews.repos.scratch import scratch_folder
 
-MAX_UNCOMMITTED_BYTES = 1024 * MB  # each run reads and copies them all
 # A fixed identity and date give the same files the same commit id, so caches hit.
 IDENTITY = {
     f"GIT_{role}_{field}": value

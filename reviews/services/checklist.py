@@ -8,14 +8,13 @@ from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import AddedItems, RemovedItem, Tick
 from reviews.engine.keys import make_key
+from reviews.engine.limits import MAX_ITEMS, MAX_NOTE_LENGTH
 from reviews.engine.schema import Priority, QaReview, Result, TestAtRisk, TestToRun
 from reviews.models import Run, Subject
 from reviews.render.text import one_line
 from reviews.services.evidence import add_evidence, assessed
 
-MAX_NOTE_LENGTH = 2000
 MAX_SCENARIO_LENGTH = 300
-MAX_ITEMS = 300
 ADDED = "added-"  # starts the key of an item that a person typed
 
 

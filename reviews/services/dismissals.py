@@ -3,12 +3,11 @@
 from functools import cache
 
 from reviews.engine.evidence import NotARisk
+from reviews.engine.limits import MAX_DISMISSALS
 from reviews.engine.options import Dismissal
 from reviews.engine.schema import Risk
 from reviews.models import Evidence, StoredReview
 from watches.models import Watch
-
-MAX_DISMISSALS = 200  # the newest; each is a line of the reviewer's brief
 
 
 def dismissals_of(watch: Watch) -> tuple[Dismissal, ...]:

@@ -8,13 +8,13 @@ from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
+from reviews.engine.limits import MAX_SEARCH_LENGTH
 from reviews.models import Run, Subject, TestJob
 from watches.models import Branch, Watch
 
 PAGE_SIZE = 30
 MAX_BRANCHES_LISTED = 200
 RUNS_PER_SEARCH = 3000  # one request reads no more than these; the next page goes on from there
-MAX_SEARCH_LENGTH = 200
 
 URGENT_FIRST = ("failed", "needs_testing", "incomplete")
 MAX_URGENT_PER_VERDICT = 8

@@ -2,11 +2,10 @@
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
+from reviews.engine.limits import MAX_MEMORY_LENGTH
 from reviews.engine.redact import redact
 from reviews.render.text import one_line
 from watches.models import Memory, Watch
-
-MAX_MEMORY_LENGTH = 2000
 
 
 def remember(watch: Watch, kind: str, text: str, user: User | None = None) -> Memory:

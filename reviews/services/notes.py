@@ -10,6 +10,7 @@ from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import AddedItems
 from reviews.engine.keys import make_key
+from reviews.engine.limits import MAX_NOTE_LENGTH, MAX_NOTES
 from reviews.engine.redact import redact
 from reviews.engine.schema import TestToRun
 from reviews.engine.wording import clip
@@ -20,9 +21,7 @@ from reviews.render.text import one_line, printable
 from reviews.services.evidence import add_evidence, assessed
 from reviews.services.file_lines import FileLines
 
-MAX_NOTE_LENGTH = 2_000
 MAX_NOTE_LINES = 200
-MAX_NOTES = 500  # for one branch or pull request
 MAX_SCENARIO_LENGTH = 200
 
 

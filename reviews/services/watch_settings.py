@@ -7,11 +7,11 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from localdost.ui.forms import AS_TYPED
+from reviews.engine.limits import MAX_MISSION_LENGTH
 from reviews.llm.choice import MODEL_BACKENDS, RULES
 from watches.models import Watch
 from watches.models.watch import ActionRule, NotifyWhen
 
-MAX_WORDS_LENGTH = 4000
 MAX_POLL_MINUTES = 24 * 60
 MAX_PROMPT_KB = 4000
 
@@ -45,7 +45,7 @@ def _switch(label: str, help_text: str) -> forms.Field:
 def _words(label: str, help_text: str) -> forms.Field:
     widget = forms.Textarea({"rows": 3})
     return forms.CharField(
-        required=False, label=label, help_text=help_text, max_length=MAX_WORDS_LENGTH, widget=widget
+        required=False, label=label, help_text=help_text, max_length=MAX_MISSION_LENGTH, widget=widget
     )
 
 

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.responses import refused_by_message
-from reviews.services.memory import MAX_MEMORY_LENGTH, remember, reword
+from reviews.engine.limits import MAX_MEMORY_LENGTH
+from reviews.services.memory import remember, reword
 from watches.models import Memory, Watch
 
 MEMORIES_PER_PAGE = 50

@@ -10,10 +10,9 @@ from pydantic_core import ErrorDetails
 
 from reviews.engine.config.settings import Settings
 from reviews.engine.errors import InputError
-from reviews.engine.limits import KB, MAX_CONFIG_BYTES
+from reviews.engine.limits import KB, MAX_CONFIG_BYTES, MAX_EXPANDED_CHARS
 from reviews.engine.wording import clip
 
-MAX_EXPANDED_CHARS = 4 * MAX_CONFIG_BYTES  # with every alias written out
 Location = tuple[int | str, ...]
 S = TypeVar("S", bound=Settings)
 

@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 from reviews.engine.change import decode
 from reviews.engine.coverage.paths import normal_path
 from reviews.engine.errors import InputError
+from reviews.engine.limits import MAX_REPORT_ENTRIES, MAX_REPORT_PATH_CHARS, MAX_XML_DEPTH
 from reviews.engine.wording import clip
 
-MAX_REPORT_ENTRIES = 500_000  # in Cobertura, a file counts once for each source folder
-MAX_PATH_CHARS = 1000
-MAX_XML_DEPTH = 100
 # What a report of the wrong shape raises. SyntaxError is the base of the XML parser's error.
 MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -37,8 +35,8 @@ def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[Record]:
             entries += len(record.paths)
             if entries > MAX_REPORT_ENTRIES:
                 raise InputError(f"{name} has over {MAX_REPORT_ENTRIES:,} entries. Measure fewer files.")
-            if max(map(len, record.paths)) > MAX_PATH_CHARS:
-                raise ValueError(f"it has a path of over {MAX_PATH_CHARS:,} characters")
+            if max(map(len, record.paths)) > MAX_REPORT_PATH_CHARS:
+                raise ValueError(f"it has a path of over {MAX_REPORT_PATH_CHARS:,} characters")
     except MALFORMED as error:
         cause = clip(str(error), 200)
         raise InputError(f"{name} is not valid {kind} ({cause}). Write the coverage report again.") from None

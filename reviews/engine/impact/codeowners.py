@@ -9,10 +9,9 @@ from typing import NamedTuple
 from reviews.engine.change import Snapshot
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_regex
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_CODEOWNERS_BYTES, MB
 
 PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
-MAX_CODEOWNERS_BYTES = 3 * MB  # GitHub ignores a larger file too
 Owners = Callable[[str], list[str]]
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from reviews.engine.analysis import Analysis, Draft
-from reviews.engine.config.instructions import INSTRUCTIONS_PATH, MAX_INSTRUCTIONS, instructions
+from reviews.engine.config.instructions import INSTRUCTIONS_PATH, instructions
 from reviews.engine.impact.inventory.read import TestFile
-from reviews.engine.limits import KB
+from reviews.engine.limits import KB, MAX_INSTRUCTIONS_BYTES
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.delivery import is_for_reading
 from reviews.engine.passes.fence import bullets, inert, inline, joined, section
@@ -53,8 +53,8 @@ def owner_section(analysis: Analysis, options: ReviewOptions, with_memory: bool)
     notes = joined(
         options.mission and f"Mission: {options.mission}",
         f"Must not:\n{bullets(options.must_not)}" if options.must_not else "",
-        f"Remembered:\n{bullets(memory, MAX_INSTRUCTIONS)}" if memory else "",
-        written and f"From {INSTRUCTIONS_PATH} on the base branch:\n{clip(written, MAX_INSTRUCTIONS)}",
+        f"Remembered:\n{bullets(memory, MAX_INSTRUCTIONS_BYTES)}" if memory else "",
+        written and f"From {INSTRUCTIONS_PATH} on the base branch:\n{clip(written, MAX_INSTRUCTIONS_BYTES)}",
     )
     return section("What the owner cares about", notes, trust="owner-notes")
 

@@ -7,16 +7,13 @@ from typing import NamedTuple
 
 from reviews.engine.change import SUBMODULE_MODE, SYMLINK_MODE, Change, ChangedPath, decode, split_lines
 from reviews.engine.globs import glob_matcher
-from reviews.engine.limits import MAX_BLOB_BYTES, MB
+from reviews.engine.limits import MAX_BLOB_BYTES, MAX_CHANGED_LINES, MAX_READ_BYTES, MAX_READ_LINES, MB
 from reviews.engine.ports import Span
 from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope, FileScope, Hunk
 
 BINARY_PROBE_BYTES = 8000  # as in git
 # The first two count both versions of every changed text file, whole.
-MAX_READ_BYTES = 128 * MB
-MAX_READ_LINES = 5_000_000
-MAX_CHANGED_LINES = 500_000
 OVER_THE_BLOB_LIMIT = f"being over {MAX_BLOB_BYTES // MB} MB or absent from this copy"
 OVER_THE_READ_LIMIT = f"as the changed files hold over {MAX_READ_BYTES // MB} MB or {MAX_READ_LINES:,} lines"
 OVER_THE_LINE_LIMIT = f"as over {MAX_CHANGED_LINES:,} lines changed"

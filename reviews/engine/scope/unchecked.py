@@ -1,10 +1,9 @@
 """Sentences on what was not read, or not checked in full."""
 
+from reviews.engine.limits import MAX_LINE_CHARS, MAX_PARSED_CHARS, MAX_TREE_DEPTH
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.syntax import MAX_PARSED_CHARS, MAX_TREE_DEPTH, grammar_of
+from reviews.engine.syntax import grammar_of
 from reviews.engine.wording import count, listing
-
-MAX_LINE_CHARS = 1000  # patterns see no more of a line
 
 
 def unread(scope: ChangeScope) -> list[str]:

@@ -7,8 +7,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.scope.unchecked import MAX_LINE_CHARS
 from reviews.engine.syntax import extension
 
 REMEMBERED_FILES = 16

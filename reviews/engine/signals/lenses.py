@@ -11,13 +11,12 @@ from pydantic import Field
 from reviews.engine.change import Snapshot, split_lines
 from reviews.engine.config.settings import ANY_CASE, Globs, Settings, Strings
 from reviews.engine.errors import InputError
-from reviews.engine.limits import KB, MAX_CONFIG_BYTES
+from reviews.engine.limits import KB, MAX_CONFIG_BYTES, MAX_OWN_LENSES
 from reviews.engine.options import SourceText
 from reviews.engine.ports import FactStore
 from reviews.engine.schema import Severity, SignalKind
 
 LENS_FOLDER = ".localdost/lenses/"
-MAX_OWN_LENSES = 100
 FENCE = "---"
 
 

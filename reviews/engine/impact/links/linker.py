@@ -22,6 +22,7 @@ from reviews.engine.impact.links.script_configs import (
 )
 from reviews.engine.impact.links.script_projects import Projects
 from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS, Tree, folder_of, join, name_of
+from reviews.engine.limits import MAX_LINKS
 from reviews.engine.ports import FactStore
 
 TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".djhtml")
@@ -31,7 +32,6 @@ LOOKUP_FOLDERS = r"(?:^|/)(?:\w*templates|jinja2|static|public|assets|fixtures|r
 PROSE_ENDINGS = (".md", ".rst")
 PLACEHOLDER = r"%\w|\{[^{}]*\}"
 MAX_PLACEHOLDERS = 3
-MAX_LINKS = 2_000_000  # 50,000 files have about 200,000; globs can link each file to every other
 
 Resolved = tuple[list[str], bool, list[str]]  # files, whether each is taken whole, and marks
 

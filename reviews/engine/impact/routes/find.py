@@ -22,7 +22,8 @@ from reviews.engine.impact.routes import (
     sveltekit,
     tanstack,
 )
-from reviews.engine.impact.routes.project import MAX_ROUTE_CHARS, MAX_ROUTES, TOO_MANY, Project
+from reviews.engine.impact.routes.project import TOO_MANY, Project
+from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:

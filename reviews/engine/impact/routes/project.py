@@ -10,6 +10,7 @@ from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.links.tree import folders_above
 from reviews.engine.impact.symbols.modules import Modules
+from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
 from reviews.engine.ports import FactStore
 from reviews.engine.wording import listing
 
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from reviews.engine.impact.graph import Graph
 
 T = TypeVar("T")
-MAX_ROUTES = 50_000  # of one framework; mounts multiply, so a few lines can declare any number
-MAX_ROUTE_CHARS = 1_000  # of one route
 TOO_MANY = f"Reading routes stopped at {MAX_ROUTES:,}."
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 NEVER_SERVED = {"node_modules", "site-packages", ".next", "__tests__", "__mocks__", "__fixtures__"}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.project import MAX_ROUTES, Project, is_application_code, join
+from reviews.engine.impact.routes.project import Project, is_application_code, join
+from reviews.engine.limits import MAX_ROUTES
 
 VERBS = ("get", "post", "put", "patch", "delete", "match")
 # Action, method, whether it is of one record, and the end of its path.

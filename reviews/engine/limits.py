@@ -57,11 +57,3 @@ MAX_MEMORY_LENGTH = 2000
 MAX_MISSION_LENGTH = 4000
 MAX_STORE_BYTES = 5000 * MB
 MAX_DISMISSALS = 200  # the newest; each is a line of the reviewer's brief
-E501 Line too long (116 > 110)
-  --> reviews/engine/config/instructions.py:20:111
-   |
-18 |     is_cut = len(instructions(base_tip)) > MAX_INSTRUCTIONS_BYTES
-19 |     return (
-20 |         [f"A model gets only the first {MAX_INSTRUCTIONS_BYTES // KB} KB of {INSTRUCTIONS_PATH}."] if is_cut else []
-21 |     )
-

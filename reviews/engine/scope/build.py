@@ -13,7 +13,6 @@ from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope, FileScope, Hunk
 
 BINARY_PROBE_BYTES = 8000  # as in git
-# The first two count both versions of every changed text file, whole.
 OVER_THE_BLOB_LIMIT = f"being over {MAX_BLOB_BYTES // MB} MB or absent from this copy"
 OVER_THE_READ_LIMIT = f"as the changed files hold over {MAX_READ_BYTES // MB} MB or {MAX_READ_LINES:,} lines"
 OVER_THE_LINE_LIMIT = f"as over {MAX_CHANGED_LINES:,} lines changed"

@@ -133,7 +133,8 @@ def faults_of(push: Push, runs: list[Any], posts: Counter[str]) -> list[str]:
         "one comment": comments == len(pull.comments) == 1,
         "one check, completed": [check["status"] for check in checks] == ["completed"],
     }
-    return [f"{pull.url} lacks {what}" for what, holds in expected.items() if not holds]
+    errors = [run.error for run in runs if run.error]
+    return errors + [f"{pull.url} lacks {what}" for what, holds in expected.items() if not holds]
 
 
 def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:

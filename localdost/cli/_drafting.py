@@ -13,13 +13,14 @@ from localdost.cli._reviewing import DONE
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.scenarios import all_scenarios
 from reviews.engine.errors import InputError
+from reviews.engine.limits import MAX_DRAFTS
 from reviews.engine.passes.budget import Budget
 from reviews.engine.passes.converse import Session
 from reviews.engine.schema import QaReview
 from reviews.engine.wording import count
 from reviews.llm.answers import AnswerFiles
 from reviews.llm.choice import open_model
-from reviews.pipeline.draft.drafting import MAX_DRAFTS, Drafter
+from reviews.pipeline.draft.drafting import Drafter
 from reviews.pipeline.reading import build_reader
 from reviews.pipeline.review import analyse, conclude
 from reviews.render.patch import patch_of

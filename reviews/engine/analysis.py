@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from reviews.engine.change import Change
 from reviews.engine.config.file import ReviewConfig
-from reviews.engine.limits import MAX_SIGNALS_SHOWN
 from reviews.engine.schema import Findings, LineCoverage, Signal, TestAtRisk
 from reviews.engine.scope.records import ChangeScope
 
 if TYPE_CHECKING:
     from reviews.engine.impact.study import Impact
     from reviews.engine.signals.lenses import Lens
+
+MAX_SIGNALS_SHOWN = 40
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ SignalKind = Literal[
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 PR_BODY = "PR_BODY"
+MAX_CITATION_LINES = 200
 TITLE_JOIN = " › "  # between the levels of a nested test title
 
 T = TypeVar("T")

@@ -6,9 +6,8 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change, split_lines
-from reviews.engine.limits import MAX_CITATION_LINES
 from reviews.engine.redact import redact_key_blocks, redact_within_lines
-from reviews.engine.schema import CodeRef, QaReview
+from reviews.engine.schema import MAX_CITATION_LINES, CodeRef, QaReview
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import clip
 from reviews.render.text import printable

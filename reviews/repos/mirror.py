@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from localdost.locks import locked
 from localdost.paths import home
 from reviews.engine.errors import InputError
-from reviews.engine.limits import GIT_NETWORK_SECONDS, MB
+from reviews.engine.limits import GIT_NETWORK_SECONDS, GIT_SILENCE_SECONDS, MAX_URL_LENGTH, MB
 from reviews.repos.git import Git, GitError
 
 # ssh may hand a user or a host to a shell, so both are plain names that no option starts like.
@@ -26,12 +26,10 @@ URL = re.compile(
     rf"|(?:ssh|git)://(?:{_NAME}(?:@{_NAME})?@)?{_HOST}(?::\d+)?/(?!-){_PATH}"
     rf"|{_NAME}@{_HOST}:(?!-)(?=.){_PATH}"
 )
-MAX_URL_LENGTH = 4000  # with a token in it
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 # Leaves out ext::, which runs a command.
 PROTOCOLS = "http:https:ssh:git:file"
 ACCESS_CHECK_SECONDS = 20
-GIT_SILENCE_SECONDS = 120
 # What a git that was killed leaves. Its locks would stop every later fetch.
 LEFTOVERS = ("*.lock", "refs/**/*.lock", "objects/*.lock", "objects/info/**/*.lock", "objects/pack/*tmp[-_]*")
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Literal
 
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_ARTIFACT_BYTES, MAX_ARTIFACTS_PER_TEST, MAX_RUN_BYTES
 from reviews.engine.schema import Artifact
 from reviews.runner.bench import Bench
 from reviews.runner.errors import DiskFull
@@ -13,9 +13,6 @@ from reviews.runner.files import read_within
 from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.workspace import Workspace
 
-MAX_ARTIFACT_BYTES = 50 * MB
-MAX_RUN_BYTES = 500 * MB
-MAX_PER_TEST = 12
 Kind = Literal["log", "screenshot", "trace", "video", "other"]
 KINDS: dict[str, Kind] = {
     **dict.fromkeys((".png", ".jpg", ".jpeg"), "screenshot"),
@@ -34,7 +31,7 @@ class ArtifactStore:
         if not self.bench.options.artifact_folder:
             return []
         kept = []
-        for path in paths[:MAX_PER_TEST]:
+        for path in paths[:MAX_ARTIFACTS_PER_TEST]:
             root = workspace.scratch if path.startswith(workspace.scratch) else workspace.root
             data = read_within(root, path, min(MAX_ARTIFACT_BYTES, self.room))
             suffix = os.path.splitext(path)[1].lower()

@@ -12,14 +12,12 @@ from lzma import LZMAError
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_TRACE_BYTES, MAX_TRACE_ENTRIES
 from reviews.engine.redact import MASK
 from reviews.runner.results import without_colour
 
 MIN_MASKED_LENGTH = 4  # hiding every "1" or "on" would make a log unreadable and protect nothing
 MIN_BASE64_LENGTH = 8  # a shorter piece of base64 turns up by chance
-MAX_UNPACKED_BYTES = 200 * MB
-MAX_MEMBERS = 50_000
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 JSON_LINES = (".trace", ".network", ".stacks")  # in a Playwright trace
 ARCHIVE_STARTS = (b"PK\x03\x04", b"\x1f\x8b")
@@ -62,10 +60,10 @@ class Masker:
         return self._hide(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
     def _in_zip(self, data: bytes) -> bytes | None:
-        masked, room = io.BytesIO(), MAX_UNPACKED_BYTES
+        masked, room = io.BytesIO(), MAX_TRACE_BYTES
         with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(masked, "w") as target:
             members = {member.filename: member for member in source.infolist() if member.filename}
-            if len(members) > MAX_MEMBERS:
+            if len(members) > MAX_TRACE_ENTRIES:
                 return None
             for name, member in members.items():
                 # The other methods unpack without bound, whatever size is asked for.

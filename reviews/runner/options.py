@@ -2,7 +2,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from reviews.engine.limits import MB
+from reviews.engine.limits import (
+    HANG_SECONDS,
+    INSTALL_SECONDS,
+    MAX_DISK_BYTES,
+    MAX_MEMORY_BYTES,
+    MAX_OUTPUT_BYTES,
+    MAX_OUTPUT_LINES,
+    MAX_PROCESSES,
+    TEST_SECONDS,
+)
 
 SuiteMode = Literal["run", "ci", "off"]
 SandboxKind = Literal["auto", "bubblewrap", "docker", "podman", "trusted"]
@@ -10,14 +19,14 @@ SandboxKind = Literal["auto", "bubblewrap", "docker", "podman", "trusted"]
 
 @dataclass(frozen=True)
 class Limits:
-    install_seconds: float = 1200  # also for each build and prepare step
-    test_seconds: float = 1800  # one test command; a suite's `timeout` replaces it
-    quiet_seconds: float = 180  # with no progress for this long, a test hangs; `timeout` replaces it too
-    memory_bytes: int = 8192 * MB
-    disk_bytes: int = 20_480 * MB  # of one checkout, with its home folder and what it installs
-    processes: int = 1024
-    output_bytes: int = 64 * MB  # of one command
-    output_lines: int = 1_000_000
+    install_seconds: float = INSTALL_SECONDS  # also for each build and prepare step
+    test_seconds: float = TEST_SECONDS  # one test command; a suite's `timeout` replaces it
+    quiet_seconds: float = HANG_SECONDS  # with no progress; `timeout` replaces it too
+    memory_bytes: int = MAX_MEMORY_BYTES
+    disk_bytes: int = MAX_DISK_BYTES
+    processes: int = MAX_PROCESSES
+    output_bytes: int = MAX_OUTPUT_BYTES  # of one command
+    output_lines: int = MAX_OUTPUT_LINES
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,19 @@ import json
 import os
 from typing import Any
 
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_PAGE_REPORT_BYTES, MAX_PICTURE_BYTES
 from reviews.engine.pages.loads import Load
 from reviews.engine.pages.looks import is_picture
 from reviews.runner.errors import Stopped
 from reviews.runner.files import read_within
 from reviews.runner.masking import Masker
 
-MAX_PICTURE_BYTES = 20 * MB
-MAX_LOAD_BYTES = 8 * MB
 MAX_LOAD_PIECES = 200_000  # JSON values
 
 
 def read_load(scratch: str, output: str, mask: Masker) -> Load:
     """`output` is the path of its report and its picture, without their endings."""
-    data = read_within(scratch, f"{output}.json", MAX_LOAD_BYTES) or b""
+    data = read_within(scratch, f"{output}.json", MAX_PAGE_REPORT_BYTES) or b""
     try:
         load = Load.model_validate(
             _masked(json.loads(data if data.count(b",") <= MAX_LOAD_PIECES else b""), mask)

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from reviews.engine.limits import MAX_REPORT_BYTES, MB
+from reviews.engine.limits import MAX_REPORT_BYTES, MAX_REPORT_PIECES, MB
 from reviews.engine.schema import Result
 
-# Tags or JSON values. Memory follows their number more than a report's size; a test takes 2 to 15.
-MAX_REPORT_PIECES = 5_000_000
 COLOUR_CODE = r"\x1b\[[0-9;?]*[ -/]*[@-~]"
 # assertion: a check did not hold. error: the test's body raised. setup: the body never got a fair start.
 Failure = Literal["assertion", "error", "setup", "hang", "crash"]

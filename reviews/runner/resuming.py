@@ -4,14 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from reviews.engine.limits import MAX_HANG_SECONDS, MAX_INTERRUPTIONS
 from reviews.runner.attempt import Attempt
 from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
 
-# In one pass over the tests. What has not run by then is reported as not run.
-MAX_INTERRUPTIONS = 50
-MAX_HANG_SECONDS = 600
 PARTS = 16  # each split waits out a hang once more, which costs more than many starts of the tool
 
 

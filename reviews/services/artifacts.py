@@ -7,9 +7,8 @@ from django.db.models import QuerySet, Sum
 
 from localdost.storage import storage
 from reviews.engine.errors import InputError
-from reviews.engine.limits import MAX_STORE_BYTES, MB
+from reviews.engine.limits import MAX_ARTIFACT_BYTES, MAX_RUN_BYTES, MAX_STORE_BYTES, MB
 from reviews.models import Run, StoredArtifact, TestJob
-from reviews.runner.artifacts import MAX_ARTIFACT_BYTES, MAX_RUN_BYTES
 
 NAME = r"\w[\w-]{0,80}\.[a-z0-9]{1,5}"
 

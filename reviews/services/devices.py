@@ -10,12 +10,12 @@ from django.urls import reverse
 from localdost.accounts.models import User
 from localdost.accounts.tokens import digest_of
 from reviews.engine.errors import InputError
+from reviews.engine.limits import MAX_DEVICES
 from reviews.models import Device, Notification
 from reviews.publish.push import ntfy, web_push
 from reviews.publish.push.addresses import checked_target
 from reviews.publish.push.sending import send
 
-MAX_DEVICES = 20  # a person
 COOKIE = "localdost_device"  # not in the session, which a subscription outlives
 COOKIE_LIFE = timedelta(days=400)
 

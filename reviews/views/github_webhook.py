@@ -8,11 +8,10 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from reviews.engine.limits import MAX_WEBHOOK_BYTES
 from watches.github.events import is_signed
 from watches.inbox import receive_webhook
 from watches.models import GitHubConnection
-
-MAX_PAYLOAD_BYTES = 26 * 1024 * 1024  # GitHub sends none over 25 MB
 
 
 @login_not_required
@@ -22,8 +21,8 @@ def webhook(request: HttpRequest, hook_id: UUID) -> HttpResponse:
     """Only stores the event, since GitHub waits ten seconds and never tries again by itself."""
     if not (connection := GitHubConnection.objects.filter(hook_id=hook_id).first()):
         return _answer(404, "No connection has this address.")
-    body = request.read(MAX_PAYLOAD_BYTES + 1)  # request.body has Django's lower limit, meant for forms
-    if len(body) > MAX_PAYLOAD_BYTES:
+    body = request.read(MAX_WEBHOOK_BYTES + 1)  # request.body has Django's lower limit, meant for forms
+    if len(body) > MAX_WEBHOOK_BYTES:
         return _answer(413, "The payload is too large.")
     if not is_signed(body, connection.webhook_secret, request.headers.get("X-Hub-Signature-256", "")):
         return _answer(403, "The signature is wrong. Set the same secret on GitHub and in localdost.")

@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 import django
 
 from reviews.engine.change import decode
-from reviews.pipeline.ci.archives import MAX_UNPACKED_BYTES, unpacked
+from reviews.engine.limits import MAX_ARCHIVE_BYTES
+from reviews.pipeline.ci.archives import unpacked
 from reviews.pipeline.ci.artifacts import COVERAGE_FILE
 from reviews.pipeline.ci.logs import cases_in_log
 from reviews.render.comment import OUT_OF_DATE, is_ours, read_comment, render_comment, with_notice
@@ -73,7 +74,7 @@ def ci(data):
     if data.startswith(b"PK"):
         with suppress(ReportError):
             files = unpacked(data, lambda name: COVERAGE_FILE.search(name) or name.endswith(".xml"))
-            assert sum(len(content) for _, content in files) <= MAX_UNPACKED_BYTES
+            assert sum(len(content) for _, content in files) <= MAX_ARCHIVE_BYTES
     else:
         assert {case.path for case in cases_in_log(decode(data), FileFinder(FILES, ""))} <= set(FILES)
 

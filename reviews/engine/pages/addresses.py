@@ -18,8 +18,8 @@ from reviews.engine.impact.routes.match import (
     PARAMETER_SPELLINGS,
     RouteTable,
 )
+from reviews.engine.limits import MAX_PAGES
 
-MAX_PAGES = 30
 SIGNS_OUT = re.compile(r"(?:log|sign)[-_]?(?:out|off)\b", re.I)
 WORD = re.compile(r"[A-Za-z]{3,}")
 PARAMETER_NAME = re.compile(r"<(?:\w+:)?(\w+)>|^[\[{:*.]+(\w+)")

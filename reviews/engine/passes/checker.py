@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.limits import MAX_CITATION_LINES
 from reviews.engine.passes.answers import Cited
 from reviews.engine.passes.delivery import is_for_reading
 from reviews.engine.passes.fence import HIDDEN
 from reviews.engine.redact import redact
-from reviews.engine.schema import PR_BODY, CodeRef
+from reviews.engine.schema import MAX_CITATION_LINES, PR_BODY, CodeRef
 from reviews.engine.wording import clip
 
 MAX_SENTENCES = 2

@@ -11,8 +11,7 @@ from reviews.engine.limits import MAX_PATTERN_CHARS, SECONDS_PER_PATTERN
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.lenses import Lens
 
-# A pattern's allowance in all is a second, and a little more for each line that it is given.
-SECONDS_EARNED_PER_LINE = 0.0002
+SECONDS_EARNED_PER_LINE = 0.0002  # on top of SECONDS_PER_PATTERN
 MAX_REPEATS = 100_000  # the engine writes counted repeats out before any timeout applies
 WORD_EDGE = r"(?:\b|(?<=_)|(?=_)|(?-i:(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])))"
 

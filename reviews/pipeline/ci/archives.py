@@ -6,11 +6,9 @@ import zipfile
 import zlib
 from collections.abc import Callable
 
-from reviews.engine.limits import MB
+from reviews.engine.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_ENTRIES, MB
 from reviews.runner.results import ReportError
 
-MAX_UNPACKED_BYTES = 128 * MB  # of one artifact
-MAX_ARCHIVE_ENTRIES = 100_000
 ENTRY_SIGNATURE = b"PK\x01\x02"
 # zipfile has no one error for a damaged archive.
 DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, RuntimeError, EOFError, ValueError, OverflowError)
@@ -22,8 +20,8 @@ def unpacked(data: bytes, is_wanted: Callable[[str], object]) -> list[tuple[str,
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if is_wanted(member.filename)]
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise ReportError(f"It unpacks to over {MAX_UNPACKED_BYTES // MB} MB")
+            if sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
+                raise ReportError(f"It unpacks to over {MAX_ARCHIVE_BYTES // MB} MB")
             # zipfile unpacks bzip2 and LZMA with no bound, and Actions writes neither.
             if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
                 raise ReportError("It is not compressed with deflate")

@@ -7,7 +7,14 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from reviews.engine.change import decode
-from reviews.engine.limits import MB
+from reviews.engine.limits import (
+    MAX_CI_SECONDS,
+    MAX_COVERAGE_BYTES,
+    MAX_DOWNLOAD_BYTES,
+    MAX_DOWNLOADS,
+    MAX_WORKFLOWS,
+    MB,
+)
 from reviews.engine.options import CoverageReport
 from reviews.pipeline.ci.archives import unpacked
 from reviews.pipeline.ci.logs import cases_in_log
@@ -16,12 +23,6 @@ from reviews.runner.results import Case, ReportError
 from watches.github.errors import GitHubError, NotFound, Rejected
 from watches.github.records import Artifact, WorkflowRun
 from watches.github.repository import Repository
-
-MAX_WORKFLOWS = 10
-MAX_DOWNLOADS = 20  # of each kind, for one workflow
-MAX_DOWNLOAD_BYTES = 64 * MB
-MAX_COVERAGE_BYTES = 256 * MB  # of one commit, since its reports are held together
-MAX_CI_SECONDS = 600  # for one commit's coverage, and again for its results
 
 UNUSABLE = (NotFound, Rejected, ReportError)
 T = TypeVar("T")

@@ -4,12 +4,12 @@ import re
 import time
 from collections.abc import Iterator
 
+from reviews.engine.limits import MAX_LOG_SECONDS
 from reviews.engine.schema import TITLE_JOIN, Result
 from reviews.runner.junit import FileFinder
 from reviews.runner.results import Case, ReportError, without_colour
 
 MAX_LINE_LENGTH = 600
-MAX_LOG_SECONDS = 20  # of the processor's time, for one log
 
 RESULTS: dict[str, Result] = {
     **dict.fromkeys(("PASSED", "PASS", "ok", "✓", "✔", "√"), "passed"),

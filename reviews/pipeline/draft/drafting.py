@@ -11,9 +11,10 @@ from reviews.engine.drafts.brief import write_brief
 from reviews.engine.drafts.by_model import Writer
 from reviews.engine.drafts.placing import Place, place_test
 from reviews.engine.drafts.records import DraftedTest, Scenario
-from reviews.engine.drafts.safety import MAX_DRAFT_BYTES, MAX_PATH_LENGTH, objections
+from reviews.engine.drafts.safety import MAX_PATH_LENGTH, objections
 from reviews.engine.drafts.skeleton import write_skeleton
 from reviews.engine.drafts.unwritten import earlier_copy
+from reviews.engine.limits import MAX_DRAFT_BYTES
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.converse import Session
 from reviews.engine.passes.fence import inline, visible
@@ -28,7 +29,6 @@ from reviews.runner.bench import Bench
 from reviews.runner.options import RunOptions
 
 MAX_REPAIRS = 2
-MAX_DRAFTS = 20  # of one request
 
 
 class Drafter:

@@ -12,11 +12,12 @@ from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.scenarios import all_scenarios
 from reviews.engine.evidence import AddedItems, Proof
 from reviews.engine.keys import make_key
+from reviews.engine.limits import MAX_DRAFTS
 from reviews.engine.passes.converse import Session
 from reviews.engine.schema import CodeRef, Risk
 from reviews.llm.choice import choose_backend, open_model
 from reviews.models import DraftJob, TestJob
-from reviews.pipeline.draft.drafting import MAX_DRAFTS, Drafter
+from reviews.pipeline.draft.drafting import Drafter
 from reviews.pipeline.review import analyse
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.errors import Cancelled

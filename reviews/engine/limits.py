@@ -32,7 +32,7 @@ MAX_EXPANDED_CHARS = 4 * MAX_CONFIG_BYTES  # with every alias written out
 MAX_GLOB_CHARS = 20_000  # with its braces written out
 MAX_OWN_LENSES = 100
 MAX_PATTERN_CHARS = 4000
-SECONDS_PER_PATTERN = 1  # and a little more for each line that it is given
+SECONDS_PER_PATTERN = 1.0  # and a little more for each line that it is given
 MAX_INSTRUCTIONS_BYTES = 16 * KB
 MAX_CODEOWNERS_BYTES = 3 * MB  # GitHub ignores a larger file too
 

@@ -8,7 +8,7 @@ LIMITS = {name: value for name, value in vars(limits).items() if name.isupper() 
 def as_written(name, value):
     if name.endswith("BYTES"):
         return f"{value // MB:,} MB" if value >= MB else f"{value // KB} KB"
-    return f"{value:,} s" if "SECONDS" in name else f"{value:,}"
+    return f"{value:,g} s" if "SECONDS" in name else f"{value:,}"
 
 
 def test_the_table_holds_every_limit_with_its_value():

@@ -10,9 +10,9 @@ from rest_framework.views import APIView
 
 from reviews.api.frame.access import IsAdmin, caller
 from reviews.api.frame.bodies import read_body
+from reviews.lookups import find_watch
 from reviews.models import OutwardAction
 from reviews.services.actions import gate
-from watches.models import Watch
 
 
 class ActionSerializer(serializers.ModelSerializer[OutwardAction]):
@@ -40,7 +40,7 @@ class Actions(ListAPIView[OutwardAction]):
     serializer_class = ActionSerializer
 
     def get_queryset(self) -> QuerySet[OutwardAction]:
-        return OutwardAction.objects.filter(run__watch=get_object_or_404(Watch, pk=self.kwargs["pk"]))
+        return OutwardAction.objects.filter(run__watch=find_watch(self.kwargs["pk"]))
 
 
 @extend_schema(tags=["actions"])

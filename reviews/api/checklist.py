@@ -12,10 +12,10 @@ from reviews.api.frame.access import caller
 from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.engine.schema import PRIORITIES
+from reviews.lookups import find_run
 from reviews.services.checklist import add_item, mark_tested, remove_item
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
 from reviews.views.checklist import export
-from reviews.views.run import find_run
 
 RESULTS = ["passed", "failed", "skipped"]
 

@@ -10,7 +10,8 @@ from reviews.api.actions import ActionSerializer
 from reviews.api.frame.access import caller
 from reviews.api.frame.bodies import read_body
 from reviews.engine.drafts.records import RESULT_LABELS
-from reviews.models import DraftJob, ReportPage, Run, StoredDraft
+from reviews.lookups import find_run
+from reviews.models import DraftJob, ReportPage, StoredDraft
 from reviews.services import ask_box
 from reviews.services.drafts import asking, jobs, plans
 from reviews.services.drafts.page import DraftsPage
@@ -106,12 +107,12 @@ class Drafts(APIView):
     @extend_schema(responses=DraftsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Read a run's drafted tests with their results, its test plan and its charter."""
-        return Response(DraftsSerializer(DraftsPage(get_object_or_404(Run, pk=pk))).data)
+        return Response(DraftsSerializer(DraftsPage(find_run(pk))).data)
 
     @extend_schema(request=DraftRequestSerializer, responses={202: RequestedSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Draft one missing test, or all."""
-        run, fields = get_object_or_404(Run, pk=pk), read_body(request, DraftRequestSerializer)
+        run, fields = find_run(pk), read_body(request, DraftRequestSerializer)
         requested = asking.request_drafts(run, caller(request).username, **fields)
         return Response(RequestedSerializer(requested).data, 202)
 
@@ -121,7 +122,7 @@ class CancelDrafts(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Stop drafting. The drafts that are finished stay."""
-        jobs.cancel_drafts(get_object_or_404(Run, pk=pk), caller(request).username)
+        jobs.cancel_drafts(find_run(pk), caller(request).username)
         return Response(status=204)
 
 
@@ -130,7 +131,7 @@ class DraftPatch(APIView):
     @extend_schema(responses=DraftPatchSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Get a run's drafts as a patch for git apply."""
-        return Response({"patch": asking.patch_for(get_object_or_404(Run, pk=pk))})
+        return Response({"patch": asking.patch_for(find_run(pk))})
 
 
 @extend_schema(tags=["drafts"])
@@ -138,7 +139,7 @@ class DraftPullRequest(APIView):
     @extend_schema(request=ChosenDraftsSerializer, responses={202: ActionSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Ask for a pull request with the drafts, under the watch's rule."""
-        run, fields = get_object_or_404(Run, pk=pk), read_body(request, ChosenDraftsSerializer)
+        run, fields = find_run(pk), read_body(request, ChosenDraftsSerializer)
         action = asking.request_pull_request(run, caller(request).username, **fields)
         return Response(ActionSerializer(action).data, 202)
 

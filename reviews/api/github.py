@@ -17,11 +17,10 @@ from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.api.watches import WatchSerializer
 from reviews.engine.errors import InputError
+from reviews.lookups import find_run
 from reviews.publish.requests import request_publication
+from reviews.services.github.setup import MAX_LIST_LENGTH, LinkForm, webhook_url
 from reviews.services.polling import queue_poll
-from reviews.views.github_connect import webhook_url
-from reviews.views.github_watch import MAX_LIST_LENGTH, LinkForm
-from reviews.views.run import find_run
 from watches.github.addresses import FULL_NAME, GITHUB_COM
 from watches.models import GitHubConnection, GitHubLink, KnownPull
 

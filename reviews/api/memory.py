@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from reviews.api.frame.access import AdminWrites, IsAdmin, caller
 from reviews.api.frame.bodies import read_body
-from reviews.api.watches import find_watch
+from reviews.lookups import find_watch
 from reviews.services.memory import remember, reword
 from watches.models import Memory
 

@@ -10,7 +10,8 @@ from rest_framework.views import APIView
 
 from reviews.api.frame.access import caller
 from reviews.api.frame.bodies import read_body
-from reviews.models import Note, Run
+from reviews.lookups import find_run
+from reviews.models import Note
 from reviews.services import notes
 from reviews.services.note_posting import post_notes
 
@@ -63,12 +64,12 @@ class Notes(ListAPIView[Note]):
     serializer_class = NoteSerializer
 
     def get_queryset(self) -> QuerySet[Note]:
-        return get_object_or_404(Run, pk=self.kwargs["pk"]).subject.notes.select_related("user")
+        return find_run(self.kwargs["pk"]).subject.notes.select_related("user")
 
     @extend_schema(request=NewNoteSerializer, responses={201: NoteSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Leave a note on a line or a range."""
-        run, fields = get_object_or_404(Run, pk=pk), read_body(request, NewNoteSerializer)
+        run, fields = find_run(pk), read_body(request, NewNoteSerializer)
         fields.setdefault("line_end", fields["line"])
         return Response(NoteSerializer(notes.add_note(run, caller(request), **fields)).data, 201)
 
@@ -101,14 +102,14 @@ class Export(APIView):
     @extend_schema(tags=["notes"], responses=ExportedNotesSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Export the notes as Markdown, for the author or a coding agent."""
-        return Response({"markdown": notes.export_notes(get_object_or_404(Run, pk=pk))})
+        return Response({"markdown": notes.export_notes(find_run(pk))})
 
 
 class Post(APIView):
     @extend_schema(tags=["notes"], request=None, responses=PostedNotesSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Post your unposted notes as one review of the pull request."""
-        return Response({"review_url": post_notes(get_object_or_404(Run, pk=pk), caller(request))})
+        return Response({"review_url": post_notes(find_run(pk), caller(request))})
 
 
 urlpatterns = [

@@ -8,10 +8,10 @@ from rest_framework.views import APIView
 from reviews.api.frame.access import caller
 from reviews.api.test_runs import TAG, TestJobSerializer
 from reviews.engine.schema import PageComparison, Probe
+from reviews.lookups import find_run
 from reviews.models import TestJob
 from reviews.services import testruns
 from reviews.services.evidence import assessed
-from reviews.views.run import find_run
 
 NO_RESULT = "There is no result yet. POST here to ask for one; the run's test jobs say how far it is."
 

@@ -14,13 +14,13 @@ from rest_framework.views import APIView
 
 from reviews.api.frame.access import caller
 from reviews.engine.schema import QaReview
+from reviews.lookups import find_run
 from reviews.models import Run, Stage, StoredArtifact, StoredFile, Subject
 from reviews.render.words import VERDICTS
 from reviews.services import runs
 from reviews.services.evidence import assessed
 from reviews.services.run_page import RunPage
 from reviews.views.artifacts import show_artifact
-from reviews.views.run import find_run
 
 
 class SubjectSerializer(serializers.ModelSerializer[Subject]):

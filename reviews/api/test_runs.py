@@ -10,13 +10,11 @@ from rest_framework.views import APIView
 
 from reviews.api.frame.access import IsAdmin, caller
 from reviews.api.frame.bodies import read_body
-from reviews.api.watches import find_watch
 from reviews.engine.schema import TestRun
+from reviews.lookups import find_run, find_watch
 from reviews.models import TestJob
 from reviews.services import testruns
 from reviews.services.testruns import setup
-from reviews.views.run import find_run
-from reviews.views.test_settings import MODES
 from watches.models import Watch
 
 TAG = extend_schema(tags=["tests"])
@@ -59,8 +57,12 @@ class TestSettingsSerializer(serializers.Serializer[Watch]):
     trusted = serializers.BooleanField(
         help_text="Runs its code without the sandbox. Only the owner changes it."
     )
-    allowed_hosts = serializers.CharField(allow_blank=True, max_length=10_000, help_text="One a line.")
-    suite_modes = serializers.DictField(child=serializers.ChoiceField(MODES), help_text="By suite name.")
+    allowed_hosts = serializers.CharField(
+        allow_blank=True, max_length=setup.MAX_HOSTS_LENGTH, help_text="One a line."
+    )
+    suite_modes = serializers.DictField(
+        child=serializers.ChoiceField(setup.MODES), help_text="By suite name."
+    )
     variables = serializers.DictField(
         child=serializers.CharField(allow_null=True, allow_blank=True, trim_whitespace=False),
         write_only=True,
@@ -73,9 +75,6 @@ class TestSettingsSerializer(serializers.Serializer[Watch]):
 
     def validate_allowed_hosts(self, text: str) -> str:
         return "\n".join(setup.parse_hosts(text))
-
-    def validate_suite_modes(self, modes: dict[str, str]) -> dict[str, str]:
-        return {name: mode for name, mode in modes.items() if mode != "run"}
 
     def validate_variables(self, variables: dict[str, str | None]) -> dict[str, str | None]:
         if not all(name.isascii() and name.isidentifier() for name in variables):
@@ -171,9 +170,7 @@ class Settings(APIView):
         variables = sent.pop("variables", {})
         added = {name: value for name, value in variables.items() if value is not None}
         setup.change_variables(watch, added, variables.keys() - added.keys())
-        for name, value in sent.items():
-            setattr(watch, name, value)
-        watch.save(update_fields=[*sent, "test_variables"])
+        setup.save_settings(watch, sent)
         return Response(TestSettingsSerializer(watch).data)
 
 

@@ -11,7 +11,8 @@ from rest_framework.views import APIView
 from reviews.api.frame.access import caller
 from reviews.api.frame.bodies import read_body
 from reviews.engine.walkthrough.schema import Guide, Tour
-from reviews.models import Run, Walkthrough
+from reviews.lookups import find_run
+from reviews.models import Walkthrough
 from reviews.services.walkthroughs import jobs
 from reviews.services.walkthroughs.reading import Reading, set_reviewed
 
@@ -77,12 +78,12 @@ class Walkthroughs(ListAPIView[Walkthrough]):
     serializer_class = WalkthroughSerializer
 
     def get_queryset(self) -> QuerySet[Walkthrough]:
-        return get_object_or_404(Run, pk=self.kwargs["pk"]).walkthroughs.defer("document")
+        return find_run(self.kwargs["pk"]).walkthroughs.defer("document")
 
     @extend_schema(request=OrderSerializer, responses={202: WalkthroughSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Start a Tour or a Guide. While one of its kind is under way, that one is the answer."""
-        run, order = get_object_or_404(Run, pk=pk), jobs.Order(**read_body(request, OrderSerializer))
+        run, order = find_run(pk), jobs.Order(**read_body(request, OrderSerializer))
         return Response(WalkthroughSerializer(jobs.start(run, caller(request), order)).data, 202)
 
 
@@ -90,9 +91,7 @@ class Backends(APIView):
     @extend_schema(tags=["walkthroughs"], responses=OfferedBackendsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Name the backends that are set up, and that you may choose for this run."""
-        return Response(
-            {"backends": jobs.offered_backends(get_object_or_404(Run, pk=pk).watch, caller(request))}
-        )
+        return Response({"backends": jobs.offered_backends(find_run(pk).watch, caller(request))})
 
 
 class Job(APIView):

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,6 +13,7 @@ from reviews.api.frame.access import AdminWrites, IsAdmin, caller
 from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.demo.install import remove_demo
+from reviews.lookups import find_watch
 from reviews.services import watching
 from reviews.services.polling import queue_poll
 from reviews.services.trends import trends_of
@@ -52,6 +52,10 @@ class PauseSerializer(serializers.Serializer[None]):
     paused = serializers.BooleanField()
 
 
+class RemovalSerializer(serializers.Serializer[None]):
+    warning = serializers.CharField()
+
+
 class WatchSettingsSerializer(serializers.ModelSerializer[Watch]):
     notify_when = serializers.ListField(child=serializers.ChoiceField(NotifyWhen.choices))
 
@@ -78,10 +82,6 @@ class PointSerializer(serializers.Serializer[Any]):
     risks_dismissed = serializers.IntegerField()
     tests_flaky = serializers.IntegerField()
     cost_usd = serializers.FloatField()
-
-
-def find_watch(pk: int) -> Watch:
-    return get_object_or_404(Watch, pk=pk)
 
 
 class Watches(ListAPIView[Watch]):
@@ -115,14 +115,14 @@ class OneWatch(APIView):
             watching.set_paused(watch, sent["paused"])
         return Response(WatchSerializer(watch).data)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(responses={200: RemovalSerializer, 204: None})
     def delete(self, request: Request, pk: int) -> Response:
-        """Remove a watch with its runs, for good."""
+        """Remove a watch with its runs, for good. The answer is 200 if something stays undone on GitHub."""
         watch = find_watch(pk)
         if watch.is_demo:
             remove_demo()
-        else:
-            watching.remove_watch(watch)
+        elif warning := watching.remove_watch(watch):
+            return Response({"warning": warning})
         return Response(status=204)
 
 

@@ -5,9 +5,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.responses import refused_by_message
+from reviews.lookups import find_watch
 from reviews.models import OutwardAction
 from reviews.services.actions import gate
-from watches.models import Watch
 
 MAX_RECORDS_SHOWN = 200
 
@@ -29,7 +29,7 @@ def decide(request: Request, pk: int) -> HttpResponse:
 
 @require_safe
 def of_watch(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     actions = gate.listed(OutwardAction.objects.filter(run__watch=watch))[:MAX_RECORDS_SHOWN]
     return render(
         request, "actions/of_watch.html", {"watch": watch, "actions": actions, "most": MAX_RECORDS_SHOWN}

@@ -7,10 +7,11 @@ from django.views.decorators.http import require_POST, require_safe
 from localdost.accounts.access import Request
 from localdost.ui.responses import checked, download
 from reviews.engine.schema import PRIORITIES
+from reviews.lookups import find_run
 from reviews.render.checklist import checklist_csv, checklist_markdown
 from reviews.services.checklist import add_item, mark_tested, remove_item
 from reviews.services.evidence import assessed
-from reviews.views.run import find_run, to_row
+from reviews.views.run import to_row
 
 
 class TickForm(forms.Form):

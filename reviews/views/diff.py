@@ -10,9 +10,9 @@ from localdost.accounts.access import Request
 from localdost.ui.responses import refusal
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.classes import classify
+from reviews.lookups import find_run
 from reviews.services.listing import search_words
 from reviews.templatetags.code import Figure, figures
-from reviews.views.run import find_run
 
 FILES_PER_LOAD = 6
 LARGEST_NUMBER = 10**9

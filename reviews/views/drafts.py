@@ -9,10 +9,10 @@ from localdost.ui.forms import AS_TYPED, posted
 from localdost.ui.responses import download, refused_by_message, refused_on_form
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH
 from reviews.engine.errors import InputError
+from reviews.lookups import find_run
 from reviews.models import StoredDraft
 from reviews.services import ask_box
 from reviews.services.drafts import asking, jobs
-from reviews.views.run import find_run
 
 
 class DraftForm(forms.Form):

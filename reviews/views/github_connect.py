@@ -17,7 +17,8 @@ from django.views.decorators.http import require_safe
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import AS_TYPED, posted
 from localdost.ui.middleware import CONTENT_SECURITY_POLICY
-from watches.github.addresses import GITHUB_COM, is_loopback, site_of
+from reviews.services.github.setup import webhook_url
+from watches.github.addresses import GITHUB_COM, site_of
 from watches.github.errors import GitHubError
 from watches.models import GitHubConnection
 
@@ -105,12 +106,6 @@ def _app_form(request: Request, site: str, organization: str) -> dict[str, objec
         "manifest_url": manifest_form_url(site, organization, state),
         "has_webhooks": bool(webhook_url(hook_id)),
     }
-
-
-def webhook_url(hook_id: uuid.UUID) -> str:
-    """Empty while GitHub could not reach this server."""
-    public = settings.LOCALDOST_URL
-    return "" if is_loopback(public) else public + reverse("github-webhook", args=[hook_id])
 
 
 @require_safe

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
 from reviews.engine.wording import count
+from reviews.services.github.setup import webhook_url
 from reviews.services.polling import queue_poll
-from reviews.views.github_connect import TokenForm, secret_field, webhook_url
+from reviews.views.github_connect import TokenForm, secret_field
 from watches.github.addresses import FULL_NAME
 from watches.github.errors import GitHubError
 from watches.models import GitHubConnection

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.responses import refused_by_message
 from reviews.engine.limits import MAX_MEMORY_LENGTH
+from reviews.lookups import find_watch
 from reviews.services.memory import remember, reword
 from watches.models import Memory, Watch
 
@@ -26,13 +27,13 @@ class MemoryForm(forms.Form):
 
 @require_safe
 def show(request: Request, pk: int) -> HttpResponse:
-    return _page(request, get_object_or_404(Watch, pk=pk), MemoryForm())
+    return _page(request, find_watch(pk), MemoryForm())
 
 
 @require_POST
 @admin_required
 def add(request: Request, pk: int) -> HttpResponse:
-    watch, form = get_object_or_404(Watch, pk=pk), MemoryForm(request.POST)
+    watch, form = find_watch(pk), MemoryForm(request.POST)
     if not form.is_valid():
         return _page(request, watch, form)
     remember(watch, form.cleaned_data["kind"], form.cleaned_data["text"], request.user)

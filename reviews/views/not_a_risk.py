@@ -3,8 +3,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
+from reviews.lookups import find_run
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
-from reviews.views.run import find_run, to_row
+from reviews.views.run import to_row
 
 
 @require_POST

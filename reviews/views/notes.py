@@ -7,10 +7,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from localdost.accounts.access import Request
 from localdost.ui.responses import download, refusal, refused_by_message
+from reviews.lookups import find_run
 from reviews.models import Note
 from reviews.services import note_posting, notes
 from reviews.views.diff import LARGEST_NUMBER
-from reviews.views.run import find_run
 
 
 class NoteForm(forms.Form):

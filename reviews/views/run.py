@@ -1,20 +1,17 @@
 from urllib.parse import urlencode
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
+from reviews.lookups import find_run
 from reviews.models import Run
 from reviews.services import runs
 from reviews.services.run_page import RunPage, version_of
 
 NO_CONTENT = 204
-
-
-def find_run(pk: int) -> Run:
-    return get_object_or_404(Run.objects.select_related("watch", "subject", "requested_by"), pk=pk)
 
 
 def to_row(run: Run, key: str) -> HttpResponse:

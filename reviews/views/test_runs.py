@@ -9,10 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from localdost.accounts.access import Request, View, admin_required
 from localdost.ui.forms import AS_TYPED
 from localdost.ui.responses import refused_by_message, refused_on_form
+from reviews.lookups import find_run
 from reviews.models import Run, TestJob
 from reviews.services import testruns
 from reviews.services.testruns.setup import current_config
-from reviews.views.run import find_run
 
 
 class TrialForm(forms.Form):

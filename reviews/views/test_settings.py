@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
@@ -12,12 +12,12 @@ from localdost.accounts.models import Role, User
 from localdost.encrypted import Unreadable
 from localdost.ui.forms import AS_TYPED, posted
 from reviews.engine.errors import InputError
+from reviews.lookups import find_watch
 from reviews.services.testruns import setup
 from watches.models import Watch
 
-MODES = [("run", "Run here"), ("ci", "Read from CI"), ("off", "Off")]
 SUITE = "suite:"
-SWITCHES = ("run_tests", "compare_pages", "probe", "test_network", "trusted")
+AS_STORED = ("run_tests", "compare_pages", "probe", "test_network", "trusted", "allowed_hosts")
 
 
 class SettingsForm(forms.Form):
@@ -45,7 +45,7 @@ class SettingsForm(forms.Form):
     allowed_hosts = forms.CharField(
         required=False,
         label="Hosts for install and build steps",
-        max_length=10_000,
+        max_length=setup.MAX_HOSTS_LENGTH,
         help_text="One a line, such as npm.example.com. The usual package registries are always allowed.",
         widget=forms.Textarea({"class": "source", "rows": 2, **AS_TYPED}),
     )
@@ -62,13 +62,13 @@ class SettingsForm(forms.Form):
     )
 
     def __init__(self, data: Any, watch: Watch, suites: list[str], user: User) -> None:
-        super().__init__(data, initial={name: getattr(watch, name) for name in (*SWITCHES, "allowed_hosts")})
+        super().__init__(data, initial={name: getattr(watch, name) for name in AS_STORED})
         self.watch = watch
         self.fields["trusted"].disabled = user.role != Role.OWNER
         self.fields["removed_variables"].choices = [(name, name) for name in sorted(watch.variables)]  # type: ignore[attr-defined]
         for number, name in enumerate(suites):
             self.fields[SUITE + name] = forms.ChoiceField(
-                choices=MODES,
+                choices=setup.MODES,
                 required=False,
                 label=name,
                 initial=watch.suite_modes.get(name, "run"),
@@ -93,18 +93,15 @@ class SettingsForm(forms.Form):
             self.add_error("new_variables", str(error))
 
     def save(self) -> None:
-        watch, names = self.watch, (*SWITCHES, "allowed_hosts")
-        for name in names:
-            setattr(watch, name, self.cleaned_data[name])
-        chosen = {f.name.removeprefix(SUITE): self.cleaned_data[f.name] or f.initial for f in self.suites}
-        watch.suite_modes = {name: mode for name, mode in chosen.items() if mode != "run"}
-        watch.save(update_fields=[*names, "suite_modes", "test_variables"])
+        changes = {name: self.cleaned_data[name] for name in AS_STORED}
+        modes = {f.name.removeprefix(SUITE): self.cleaned_data[f.name] or f.initial for f in self.suites}
+        setup.save_settings(self.watch, changes | {"suite_modes": modes})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @admin_required
 def edit(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     context: dict[str, object] = {
         "watch": watch,
         "is_unreadable": isinstance(watch.test_variables, Unreadable),

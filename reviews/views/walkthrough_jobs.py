@@ -7,9 +7,9 @@ from django_htmx.http import HttpResponseClientRedirect
 from localdost.accounts.access import Request
 from reviews.engine.errors import InputError
 from reviews.llm.choice import EFFORTS, RULES
+from reviews.lookups import find_run
 from reviews.models import Walkthrough
 from reviews.services.walkthroughs import jobs
-from reviews.views.run import find_run
 
 FIELDS = ("backend", "model", "effort")
 BACKENDS = {

@@ -1,7 +1,7 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
@@ -9,6 +9,7 @@ from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import AS_TYPED
 from localdost.ui.responses import refused_on_form
 from reviews.demo.install import remove_demo
+from reviews.lookups import find_watch
 from reviews.services import watching
 from reviews.services.listing import branches_to_review, latest_runs
 from reviews.services.polling import queue_poll
@@ -27,13 +28,13 @@ class RangeForm(forms.Form):
 
 @require_safe
 def show_watch(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     return _page(request, watch, RangeForm(initial={"base": watch.default_branch}))
 
 
 @require_POST
 def review(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     form = RangeForm(request.POST)
     if form.is_valid():
         with refused_on_form(form):
@@ -54,7 +55,7 @@ def _page(request: Request, watch: Watch, form: RangeForm) -> HttpResponse:
 
 @require_POST
 def check_now(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     queue_poll(watch.pk)
     messages.info(request, "Looking for new commits.")
     return redirect(watch)
@@ -63,14 +64,14 @@ def check_now(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @admin_required
 def pause(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     watching.set_paused(watch, request.POST.get("paused") == "yes")
     return redirect(watch)
 
 
 @admin_required
 def remove(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     if request.method != "POST":
         return render(request, "watches/remove.html", {"watch": watch})
     if watch.is_demo:

@@ -1,19 +1,19 @@
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import posted
+from reviews.lookups import find_watch
 from reviews.services.watch_settings import SettingsForm
-from watches.models import Watch
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @admin_required
 def edit(request: Request, pk: int) -> HttpResponse:
-    watch = get_object_or_404(Watch, pk=pk)
+    watch = find_watch(pk)
     form = SettingsForm(watch, posted(request))
     if form.is_valid():
         form.save()

@@ -16,6 +16,7 @@ from reviews.services.jobs.lifecycle import claim
 from reviews.services.polling import queue_poll
 from reviews.services.sweeper import sweep
 from reviews.signals import run_finished
+from tests.support.api import api_as
 from tests.support.github.server import Answer
 from tests.support.github.world import HARMLESS, RISKY
 from watches.models import Watch
@@ -146,6 +147,15 @@ def test_a_watch_is_removed_though_github_is_down_and_the_page_says_what_stays(w
     under_review(world.connect())
     world.github.intercept("GET", "/check-runs", Answer(503))
     assert "may stay pending" in remove(world, owner)
+
+
+def test_the_api_says_what_stays_too(world, owner):
+    under_review(world.connect())
+    world.github.intercept("GET", "/check-runs", Answer(503))
+    answer = api_as(owner).delete(f"/api/v1/watches/{world.watch.pk}/")
+    assert answer.status_code == 200
+    assert "may stay pending" in answer.json()["warning"]
+    assert not Watch.objects.exists()
 
 
 def test_a_review_cut_short_then_delivered_twice_notifies_once(world, push_service, tester):

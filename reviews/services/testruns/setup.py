@@ -1,8 +1,9 @@
-"""A watch's test settings: reading what an admin types, and the suites that there are to choose from."""
+"""A watch's test settings: reading and saving what an admin types, and the suites to choose from."""
 
 import json
 import re
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.core.cache import cache
 
@@ -15,6 +16,8 @@ from reviews.runner.detect import SuiteFinder
 from reviews.services.repositories import repository
 from watches.models import Watch
 
+MODES = [("run", "Run here"), ("ci", "Read from CI"), ("off", "Off")]
+MAX_HOSTS_LENGTH = 10_000
 MAX_VARIABLES_LENGTH = 64_000
 VARIABLE = re.compile(
     r"""(?:export[ \t]+)?(?P<name>[A-Za-z_]\w*)[ \t]*=[ \t]*"""
@@ -51,6 +54,14 @@ def change_variables(watch: Watch, added: Mapping[str, str], removed: Collection
                 f"The variables are over {MAX_VARIABLES_LENGTH:,} characters in all. Remove some."
             )
         watch.test_variables = document
+
+
+def save_settings(watch: Watch, changes: Mapping[str, Any]) -> None:
+    """Saves what `change_variables` did too. A suite runs unless it has a mode, so "run" is not stored."""
+    for name, value in changes.items():
+        setattr(watch, name, value)
+    watch.suite_modes = {suite: mode for suite, mode in watch.suite_modes.items() if mode != "run"}
+    watch.save(update_fields=[*changes, "test_variables"])
 
 
 def parse_hosts(text: str) -> list[str]:

@@ -1,0 +1,51 @@
+"""What the pages and the API share in setting GitHub up: a watch's settings, and the webhook's address."""
+
+import uuid
+
+from django import forms
+from django.conf import settings
+from django.urls import reverse
+
+from localdost.ui.forms import AS_TYPED
+from watches.github.addresses import is_loopback
+from watches.models import GitHubLink
+
+MAX_LIST_LENGTH = 4000
+
+
+def _patterns(label: str, help_text: str, example: str) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2, "placeholder": f"Such as {example}", **AS_TYPED})
+    return forms.CharField(
+        label=label, help_text=help_text, required=False, max_length=MAX_LIST_LENGTH, widget=widget
+    )
+
+
+class LinkForm(forms.ModelForm):  # type: ignore[type-arg]
+    skip_authors = _patterns("Skip authors", "One login a line.", "dependabot[bot]")
+    skip_branches = _patterns("Skip branches", "Pull requests from or into these.", "l10n/*")
+    skip_labels = _patterns("Skip labels", "One label a line.", "no-qa")
+    skip_paths = _patterns("Skip paths", "Pull requests that change nothing else.", "docs/")
+    merge_branches = _patterns("Review merges into", "Besides the default branch.", "release/*")
+
+    class Meta:
+        model = GitHubLink
+        fields = [
+            "publish",
+            "skip_drafts",
+            "skip_authors",
+            "skip_branches",
+            "skip_labels",
+            "skip_paths",
+            "merge_branches",
+        ]
+        labels = {"publish": "Publish on GitHub", "skip_drafts": "Skip drafts"}
+        help_texts = {
+            "publish": "Turned off, reviews appear only here.",
+            "skip_drafts": "A draft is reviewed once it is marked ready.",
+        }
+
+
+def webhook_url(hook_id: uuid.UUID) -> str:
+    """Empty while GitHub could not reach this server."""
+    public = settings.LOCALDOST_URL
+    return "" if is_loopback(public) else public + reverse("github-webhook", args=[hook_id])

@@ -6,7 +6,6 @@ from reviews.engine.drafts.records import Scenario
 from reviews.render.escape import code, prose
 
 PageKind = Literal["test_plan", "charter"]
-PAGE_TITLES: dict[str, str] = {"test_plan": "Test plan", "charter": "Charter"}
 MINUTES = 30
 MINUTES_PER_RISK = 15
 MAX_MINUTES = 90

@@ -23,16 +23,8 @@ ONE_BYTE_ENCODING = rb"""(?i)<\?xml [^>]{0,50}encoding=["'](iso-8859-(?:[1-9]|15
 RETRY_TAGS = ("flakyFailure", "flakyError")
 
 
-def read_junit(data: bytes, files: Collection[str] = (), folder: str = "") -> list[Case]:
-    """`files` are the repository's paths, and `folder` is where the tool ran.
-
-    A case whose file cannot be told keeps its class name as its path.
-    """
-    return junit_cases(data, FileFinder(files, folder))
-
-
 def junit_cases(data: bytes, finder: "FileFinder") -> list[Case]:
-    """For many reports on one repository, which then share the finder."""
+    """A case whose file cannot be told keeps its class name as its path."""
     refuse_if_huge(len(data), data.count(b"<"))
     text = data.decode(_encoding(data), "replace").lstrip()
     text = re.sub(ILLEGAL_IN_XML, "", without_colour(re.sub(ESCAPE_REFERENCE, "\x1b", text)))
@@ -59,6 +51,7 @@ class FileFinder:
     """Tools name a file by an absolute path, by a path from some folder, or as a dotted module."""
 
     def __init__(self, files: Collection[str], folder: str) -> None:
+        """`files` are the repository's paths, and `folder` is where the tool ran."""
         self.folder = folder
         self.files = set(files)
         self.by_path, self.by_module = cache(self._by_path), cache(self._by_module)

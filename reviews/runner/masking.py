@@ -6,15 +6,14 @@ import io
 import json
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from lzma import LZMAError
 from typing import Any
 from urllib.parse import quote, quote_plus
 
 from reviews.engine.limits import MAX_TRACE_BYTES, MAX_TRACE_ENTRIES
 from reviews.engine.redact import MASK
-from reviews.runner.results import without_colour
+from reviews.runner.archives import DAMAGE, unpacked
+from reviews.runner.results import ReportError, without_colour
 
 MIN_MASKED_LENGTH = 4  # hiding every "1" or "on" would make a log unreadable and protect nothing
 MIN_BASE64_LENGTH = 8  # a shorter piece of base64 turns up by chance
@@ -50,7 +49,7 @@ class Masker:
             return self._in_bytes(data)
         try:
             return self._in_zip(data)
-        except (zipfile.BadZipFile, zlib.error, LZMAError, ValueError, RuntimeError, OSError, EOFError):
+        except (ReportError, *DAMAGE):
             return None
 
     def _hide(self, text: str) -> str:
@@ -59,20 +58,10 @@ class Masker:
     def _in_bytes(self, data: bytes) -> bytes:
         return self._hide(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
-    def _in_zip(self, data: bytes) -> bytes | None:
-        masked, room = io.BytesIO(), MAX_TRACE_BYTES
-        with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(masked, "w") as target:
-            members = {member.filename: member for member in source.infolist() if member.filename}
-            if len(members) > MAX_TRACE_ENTRIES:
-                return None
-            for name, member in members.items():
-                # The other methods unpack without bound, whatever size is asked for.
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    return None
-                with source.open(member) as file:
-                    content = file.read(room + 1)
-                if (room := room - len(content)) < 0:
-                    return None
+    def _in_zip(self, data: bytes) -> bytes:
+        masked = io.BytesIO()
+        with zipfile.ZipFile(masked, "w") as target:
+            for name, content in unpacked(data, bool, MAX_TRACE_BYTES, MAX_TRACE_ENTRIES):
                 if content.startswith(ARCHIVE_STARTS):
                     continue
                 if name.endswith(JSON_LINES):

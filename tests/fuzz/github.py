@@ -11,11 +11,11 @@ import django
 
 from reviews.engine.change import decode
 from reviews.engine.limits import MAX_ARCHIVE_BYTES
-from reviews.pipeline.ci.archives import unpacked
 from reviews.pipeline.ci.artifacts import COVERAGE_FILE
 from reviews.pipeline.ci.logs import cases_in_log
 from reviews.render.comment import OUT_OF_DATE, is_ours, read_comment, render_comment, with_notice
 from reviews.repos.mirror import is_url, mirror_path, split_credentials
+from reviews.runner.archives import unpacked
 from reviews.runner.junit import FileFinder
 from reviews.runner.results import ReportError
 from tests.fuzz.run import Target
@@ -73,7 +73,7 @@ def ci(data):
     """An artifact's archive, or a job's log."""
     if data.startswith(b"PK"):
         with suppress(ReportError):
-            files = unpacked(data, lambda name: COVERAGE_FILE.search(name) or name.endswith(".xml"))
+            files = list(unpacked(data, lambda name: COVERAGE_FILE.search(name) or name.endswith(".xml")))
             assert sum(len(content) for _, content in files) <= MAX_ARCHIVE_BYTES
     else:
         assert {case.path for case in cases_in_log(decode(data), FileFinder(FILES, ""))} <= set(FILES)

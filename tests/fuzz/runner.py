@@ -23,13 +23,13 @@ from reviews.runner.errors import Stopped
 from reviews.runner.frameworks.framework import Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.inside import agent
-from reviews.runner.junit import read_junit
+from reviews.runner.junit import FileFinder, junit_cases
 from reviews.runner.masking import Masker
 from reviews.runner.sandbox.plan import Launch, Plan
 from reviews.runner.sandbox.proxy import Proxy, read_request
 from reviews.runner.sandbox.session import Observer, Session
 from tests.fuzz.run import Target
-from tests.support.runner import zipped
+from tests.support.archives import zipped
 
 SECRET = "blue-heron"
 MASK = Masker([SECRET])
@@ -47,7 +47,7 @@ def reports(content):
     # The output's path only has to exist.
     request = InMemory(Suite(name="a"), workspace, [results.Target(FILES[1])], "/", printed=_text(content))
     with suppress(results.ReportError):
-        _check_cases(read_junit(content, FILES, "api"))
+        _check_cases(junit_cases(content, FileFinder(FILES, "api")))
     for name in ("pytest", "vitest", "playwright"):
         with suppress(results.ReportError):
             _check_cases(FRAMEWORKS[name].read_report(request).cases)

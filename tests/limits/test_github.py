@@ -1,6 +1,5 @@
 """What GitHub, a project's CI and a push service can send us, far past any sane size."""
 
-import resource
 import socket
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from reviews.publish.push import transport
 from tests.support.github import github  # noqa: F401
 from tests.support.github.server import Answer
 from tests.support.github.world import shop  # noqa: F401
+from tests.support.oversize import capped
 from watches.github import api
 from watches.github.errors import Rejected
 from watches.github.repository import Repository
@@ -24,7 +24,7 @@ from watches.github.repository import Repository
 HEAD, TEST = "a" * 40, "tests/test_cart.py"
 ZIP = """
     import io, zipfile
-    from reviews.pipeline.ci.archives import unpacked
+    from reviews.runner.archives import unpacked
 
     def bomb(method, megabytes):
         buffer = io.BytesIO()
@@ -49,16 +49,14 @@ COMMENT = """
 """
 
 
-def capped(setup, call):
+def outcome_of(setup, call):
     """What the call returns or raises, with 400 MB and 30 seconds of the processor."""
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
     script = f"{dedent(setup)}\ntry: print({call})\nexcept Exception as error: print(repr(error))"
     return subprocess.run(
-        [sys.executable, "-c", script], preexec_fn=cap, capture_output=True, text=True
+        [sys.executable, "-c", script],
+        preexec_fn=lambda: capped(megabytes=400),
+        capture_output=True,
+        text=True,
     ).stdout
 
 
@@ -66,10 +64,14 @@ def capped(setup, call):
 @pytest.mark.parametrize(
     ("setup", "call", "outcome"),
     [
-        (ZIP, "unpacked(bomb(zipfile.ZIP_DEFLATED, 500), bool)", "unpacks to over 128 MB"),
-        (ZIP, "unpacked(understated(bomb(zipfile.ZIP_DEFLATED, 500)), bool)", "not a whole zip"),
-        (ZIP, "unpacked(understated(bomb(zipfile.ZIP_BZIP2, 20)), bool)", "not compressed with deflate"),
-        (ZIP, "unpacked((b'PK\\x01\\x02' + bytes(42)) * 1_300_000, bool)", "over 100,000 files"),
+        (ZIP, "list(unpacked(bomb(zipfile.ZIP_DEFLATED, 500), bool))", "unpacks to over 128 MB"),
+        (ZIP, "list(unpacked(understated(bomb(zipfile.ZIP_DEFLATED, 500)), bool))", "not a whole zip"),
+        (
+            ZIP,
+            "list(unpacked(understated(bomb(zipfile.ZIP_BZIP2, 20)), bool))",
+            "not compressed with deflate",
+        ),
+        (ZIP, "list(unpacked((b'PK\\x01\\x02' + bytes(42)) * 1_300_000, bool))", "over 100,000 files"),
         (LOG, "read('x\\n' * 30_000_000)", "takes over 1 seconds"),
         (LOG, "read(('a.py::' * 100 + '\\n') * 100_000)", "takes over 1 seconds"),
         (LOG, "read('a' * 60_000_000)", "[]"),
@@ -83,7 +85,7 @@ def capped(setup, call):
     ids=range(9),
 )
 def test_under_a_cap(setup, call, outcome):
-    assert outcome in capped(setup, call)
+    assert outcome in outcome_of(setup, call)
 
 
 @pytest.fixture

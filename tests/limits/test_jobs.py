@@ -1,12 +1,11 @@
 """Backlogs, logs and settings far past any sane size, each under a cap on memory and time."""
 
-import resource
 import subprocess
 import sys
 
 import pytest
 
-from reviews.engine.limits import MB
+from tests.support.oversize import capped
 
 pytestmark = [
     pytest.mark.slow,
@@ -54,11 +53,6 @@ with pytest.raises(InputError, match="not a host"):
     parse_hosts("a." * 2_000_000)
 """,
 }
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (1024 * MB,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
 @pytest.mark.parametrize("case", CASES)

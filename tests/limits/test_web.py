@@ -1,6 +1,5 @@
 import io
 import os
-import resource
 import sys
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
@@ -11,6 +10,7 @@ from localdost.backup.archive import MANIFEST
 from localdost.backup.saving import save_backup
 from reviews.engine.limits import MAX_BODY_BYTES, MAX_FORM_FIELDS, MB
 from tests.support.api import api_as, rates  # noqa: F401
+from tests.support.oversize import capped
 from tests.support.web import owner  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("owner")
@@ -81,11 +81,6 @@ def test_a_full_disk_does_not_stop_the_api(user, monkeypatch):
     assert api_as(user).get("/api/v1/runs/").status_code == 200
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (1024 * MB,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-
-
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="The cap on memory needs Linux")
 @pytest.mark.parametrize(
@@ -109,7 +104,7 @@ def test_a_bomb_is_refused_and_changes_nothing(localdost, tmp_path, name, method
             entry.writelines([b" " * MB] * megabytes)
     there = {"LOCALDOST_HOME": str(tmp_path / "there")}
 
-    done = localdost("restore", tmp_path / "bomb.zip", env=there, preexec_fn=capped)
+    done = localdost("restore", tmp_path / "bomb.zip", env=there, preexec_fn=lambda: capped(seconds=60))
 
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True), done.stderr
     assert sum(file.stat().st_size for file in (tmp_path / "there").rglob("*")) < 2 * MB

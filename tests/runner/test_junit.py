@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.runner.junit import read_junit
+from reviews.runner.junit import FileFinder, junit_cases
 from reviews.runner.results import ReportError
 
 NESTED = """<?xml version="1.0" encoding="UTF-8"?>
@@ -12,6 +12,10 @@ NESTED = """<?xml version="1.0" encoding="UTF-8"?>
   <testcase name="a" time="1,200.5"/>
   <testsuite><testcase name="b"><failure/></testcase><testcase name="c"><error/></testcase></testsuite>
 </testsuite>"""
+
+
+def read_junit(data, files=(), folder=""):
+    return junit_cases(data, FileFinder(files, folder))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -8,7 +8,7 @@ import pytest
 
 from reviews.engine.redact import MASK
 from reviews.runner.masking import Masker
-from tests.support.runner import zipped
+from tests.support.archives import zipped
 
 SECRET = 'blue "heron" <é>'
 

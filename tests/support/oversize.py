@@ -8,9 +8,9 @@ from reviews.engine.limits import MB
 from tests.support.repos import IDENTITY
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (1024 * MB,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+def capped(megabytes=1024, seconds=30):
+    resource.setrlimit(resource.RLIMIT_DATA, (megabytes * MB,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
 
 def commit(repo, files):

@@ -1,7 +1,5 @@
 """Runs a test repository's tests through the real pipeline step."""
 
-import io
-import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,11 +44,3 @@ def processes_with(word):
         for process in psutil.process_iter(["cmdline"])
         if any(word in argument for argument in process.info["cmdline"] or ())
     ]
-
-
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()

@@ -16,8 +16,8 @@ from reviews.engine.limits import (
     MB,
 )
 from reviews.engine.options import CoverageReport
-from reviews.pipeline.ci.archives import unpacked
 from reviews.pipeline.ci.logs import cases_in_log
+from reviews.runner.archives import unpacked
 from reviews.runner.junit import FileFinder, junit_cases
 from reviews.runner.results import Case, ReportError
 from watches.github.errors import GitHubError, NotFound, Rejected
@@ -117,7 +117,7 @@ class CommitCi:
         newest = {a.name: a for a in sorted(artifacts, key=lambda a: a.id) if named.search(a.name)}
         for artifact in self._first(MAX_DOWNLOADS, list(newest.values()), "a workflow's reports"):
             try:
-                files = unpacked(self._archive(artifact), is_wanted)
+                files = list(unpacked(self._archive(artifact), is_wanted))
             except UNUSABLE as error:
                 self._note(f"The CI artifact {artifact.name}", error)
             else:

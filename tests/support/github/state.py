@@ -1,10 +1,9 @@
 """What the stand-in holds, and what people do to it. Each act leaves the webhooks that GitHub would send."""
 
-import io
-import zipfile
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from tests.support.archives import zipped
 from tests.support.github import shapes
 from tests.support.repos import Repo
 
@@ -172,7 +171,7 @@ class HostedRepository:
             stored[f"/storage/{job_id}"] = "".join(f"{now()} {line}\n" for line in log.split("\n")).encode()
         for artifact, files in dict(artifacts).items():
             run["artifacts"][artifact] = artifact_id = next(ids)
-            stored[f"/storage/{artifact_id}"] = files if isinstance(files, bytes) else _zipped(files)
+            stored[f"/storage/{artifact_id}"] = files if isinstance(files, bytes) else zipped(files)
         self.workflow_runs.append(run)
         self.announce(
             "workflow_run", "owner", action="completed", workflow_run=shapes.workflow_run(self, run)
@@ -193,11 +192,3 @@ class HostedRepository:
     def announce(self, name, sender, **payload):
         common = {"repository": shapes.repository(self), "sender": shapes.user(self.github, sender)}
         self.github.webhooks.append((name, payload | common))
-
-
-def _zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return buffer.getvalue()

@@ -6,7 +6,6 @@ from typing import Protocol
 from reviews.engine.change import Change
 from reviews.engine.globs import glob_matcher
 from reviews.engine.impact.cuts import cuts
-from reviews.engine.impact.links.tree import name_of
 from reviews.engine.impact.records import Affected, ReachedRoute
 from reviews.engine.impact.selection import browser, names, visits
 from reviews.engine.impact.selection.additions import only_adds
@@ -17,6 +16,7 @@ from reviews.engine.impact.selection.suites import choose_suites
 from reviews.engine.impact.selection.texts import choose_by_locators
 from reviews.engine.impact.selection.walk import Walk, chain_to
 from reviews.engine.impact.survey import Survey, survey
+from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 
 HUB_IMPORTERS = 40

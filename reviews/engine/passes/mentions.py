@@ -10,6 +10,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.change import split_lines
 from reviews.engine.limits import KB
 from reviews.engine.passes.passages import WIDE_CONTEXT
+from reviews.engine.paths import STYLE_ENDINGS
 from reviews.engine.scope.classes import classify
 
 MAX_FILES_SEARCHED = 4_000
@@ -24,7 +25,6 @@ WORD = re.compile(r"[A-Za-z_]\w{3,60}")
 COINED = re.compile(r"[a-z][A-Z]|[A-Za-z][_/.-][A-Za-z]")  # not a word of ordinary English
 IMPORT = re.compile(r"\s*(?:import|from)\s")
 SEARCHED = re.compile(r"\.(?:[cm]?[jt]sx?|py|vue|svelte|html?|rb|go|java|kt|rs|php|cs|sql|prisma|graphql)$")
-STYLESHEETS = (".css", ".scss", ".sass", ".less")
 KEYWORDS = frozenset(
     re.findall(
         r"\w+",
@@ -92,7 +92,7 @@ def _words(analysis: Analysis) -> dict[str, float]:
     gone: set[str] = set()
     coined: set[str] = set()
     for file in analysis.scope.behavioural_files:
-        if file.file_class in ("source", "config", "migration") and not file.path.endswith(STYLESHEETS):
+        if file.file_class in ("source", "config", "migration") and not file.path.endswith(STYLE_ENDINGS):
             added = words_in(line for hunk in file.behavioural_hunks for line in hunk.added)
             gone |= words_in(line for hunk in file.behavioural_hunks for line in hunk.removed) - added
             coined.update(filter(COINED.search, added))

@@ -141,7 +141,7 @@ def _is_named_after(test: str, path: str) -> bool:
 
 def _type_of(analysis: Analysis, path: str) -> TestType:
     known = analysis.impact.inventory.get(path)
-    if known and known.framework in ("playwright", "cypress"):
+    if known and known.in_browser:
         return "e2e"
     return "integration" if known and known.visits else "unit"
 

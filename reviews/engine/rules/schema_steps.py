@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from reviews.engine.impact.inventory.lines import line_finder
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import all_removed, new_side, old_side
 

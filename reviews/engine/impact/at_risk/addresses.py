@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import Change
-from reviews.engine.impact.at_risk.reach import BROWSERS, Reach
+from reviews.engine.impact.at_risk.reach import Reach
 from reviews.engine.impact.at_risk.records import Stale, lines_of, title_at, was_updated
 from reviews.engine.impact.inventory.read import TestFile, Visit
 from reviews.engine.impact.records import Route
@@ -63,7 +63,7 @@ def _taking(routes: list[Route], method: str) -> list[Route]:
 def _needs_page(test: TestFile, lines: list[str], before_it: list[str]) -> bool:
     """In a unit test of a script, an address is mostly just data."""
     statement = re.split(r"[;)]\s*\n", "\n".join([*before_it, lines[0]]))[-1]
-    opens = test.framework in BROWSERS or test.path.endswith(".py") or re.search(REQUEST, statement)
+    opens = test.in_browser or test.path.endswith(".py") or re.search(REQUEST, statement)
     return (
         bool(opens)
         and not re.search(NOT_NEEDED, lines[0])

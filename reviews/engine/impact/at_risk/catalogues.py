@@ -8,9 +8,9 @@ from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.at_risk.matching import NOT_CONTENT
 from reviews.engine.impact.inventory.effort import Effort
-from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.impact.inventory.markup import LOGGED, Piece
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.ports import FactStore
 
 UNLINKED = (".ftl", ".properties")  # the graph leads from these to no code

@@ -10,8 +10,8 @@ from reviews.engine.impact.inventory.records import Rule
 
 HOLE_TOKENS = 8  # how much one hole may stand for
 MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value
-MAX_PATTERN_CHARS = 2_000
-MAX_PATTERN_REPEATS = 100_000  # all counts such as {8} multiplied, since compiling spells them out
+MAX_MATCHER_CHARS = 2_000
+MAX_MATCHER_REPEATS = 100_000  # all counts such as {8} multiplied, since compiling spells them out
 PATTERN_SECONDS = 0.05
 PLAIN_BRACE = r"(?<!\\)(?<!\\[pPN])\{(?!\d+,?\d*\}|,\d+\})"  # else read as a fuzzy match
 
@@ -74,7 +74,7 @@ def _pattern_finds(pattern: str, text: str, generous: bool) -> bool:
     import regex  # unlike re, it can give up on a pattern that would run for ever
 
     counts = (max(int(count), 1) for count in re.findall(r"\{(\d+)", pattern))
-    if len(pattern) > MAX_PATTERN_CHARS or prod(counts) > MAX_PATTERN_REPEATS:
+    if len(pattern) > MAX_MATCHER_CHARS or prod(counts) > MAX_MATCHER_REPEATS:
         raise UndecidedError("a regular expression is too large")
     try:
         if regex.search(

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from reviews.engine.impact.at_risk.definitions import NAME
+from reviews.engine.impact.nodes import children, field
 from reviews.engine.impact.symbols.anchors import anchor
-from reviews.engine.impact.symbols.nodes import children, field
 from reviews.engine.impact.symbols.uses import definitions
 from reviews.engine.scope.records import FileScope
 from reviews.engine.syntax import declaration_of, field_text, first_line, text_of

@@ -20,8 +20,8 @@ from reviews.engine.impact.at_risk.sources import Sources
 from reviews.engine.impact.at_risk.unchecked import Unchecked
 from reviews.engine.impact.inventory.effort import UndecidedError
 from reviews.engine.impact.inventory.expectations import names_in
+from reviews.engine.impact.nodes import MEMBERS, callee, field
 from reviews.engine.impact.study import Impact
-from reviews.engine.impact.symbols.nodes import MEMBERS, callee, field
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.syntax import FUNCTIONS, ancestors, field_text, first_line, grammar_of, root_of, text_of
 

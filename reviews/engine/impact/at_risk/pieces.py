@@ -16,7 +16,7 @@ from reviews.engine.impact.inventory.markup import (
     role_of,
 )
 from reviews.engine.impact.inventory.selectors import is_markup
-from reviews.engine.impact.symbols.nodes import CALLS
+from reviews.engine.impact.nodes import CALLS
 from reviews.engine.impact.symbols.uses import defined_by
 from reviews.engine.syntax import extension, field_text, first_line, grammar_of, last_line, parse, text_of
 

@@ -9,7 +9,6 @@ from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.impact.study import Impact
 from reviews.engine.scope.records import ChangeScope
 
-BROWSERS = ("playwright", "cypress")
 OTHER_DRIVERS = ("selenium", "testcafe", "puppeteer", "webdriverio", "@wdio/globals")
 PART_DEPTH = 2  # imports this near are what a file is built from
 REMEMBERED_TESTS = 8
@@ -81,7 +80,7 @@ class Reach:
 
     @cached_property
     def browser_tests(self) -> set[str]:
-        known = {path for path, test in self._inventory.items() if test.framework in BROWSERS}
+        known = {path for path, test in self._inventory.items() if test.in_browser}
         return known.union(*(self._test_code(self._impact.graph.users_of(name)) for name in OTHER_DRIVERS))
 
     def _files(self, path: str) -> dict[str, int]:

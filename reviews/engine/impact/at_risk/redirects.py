@@ -15,12 +15,12 @@ from reviews.engine.impact.at_risk.definitions import NAME, definitions_run
 from reviews.engine.impact.at_risk.reach import Reach, spread
 from reviews.engine.impact.at_risk.records import Stale, lines_of, title_at, was_updated
 from reviews.engine.impact.at_risk.unchecked import Unchecked
-from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.read import TestFile, Visit
 from reviews.engine.impact.inventory.visits import address_path
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.study import Impact
 from reviews.engine.impact.symbols.uses import owners_by_line
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import ChangeScope, FileScope
 
 SENDS = (

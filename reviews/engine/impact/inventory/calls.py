@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from reviews.engine.impact.inventory.effort import UndecidedError
 from reviews.engine.impact.inventory.literals import QUOTED, string_value
-from reviews.engine.impact.symbols.nodes import children
+from reviews.engine.impact.nodes import children
 from reviews.engine.syntax import ancestors, field_text
 
 ARGUMENTS = ("arguments", "argument_list")

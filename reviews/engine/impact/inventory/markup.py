@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from html import unescape as unescape_html
 from typing import Literal, NamedTuple
 
-from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
+from reviews.engine.line_numbers import line_finder
 
 # Template syntax is masked by as many characters as it had, so that offsets still give lines.
 BRANCH, PADDING = "\1", "\2"

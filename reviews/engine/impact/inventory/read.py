@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
-from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.visits import find_visits
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.classes import classify
 
@@ -54,6 +54,10 @@ class TestFile(NamedTuple):
     framework: str  # playwright, cypress, testing-library, vitest, jest, django, pytest or unittest
     titles: tuple[Title, ...]
     visits: tuple[Visit, ...]
+
+    @property
+    def in_browser(self) -> bool:
+        return self.framework in ("playwright", "cypress")
 
 
 _Facts = tuple[str, list[tuple[str, int]], list[tuple[str, int]]]

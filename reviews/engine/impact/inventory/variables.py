@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from reviews.engine.impact.inventory.calls import ARGUMENTS, ASSIGNMENTS, CONTAINERS, value_around
 from reviews.engine.impact.inventory.effort import Effort
-from reviews.engine.impact.symbols.nodes import called_name, children, field
+from reviews.engine.impact.nodes import called_name, children, field
 from reviews.engine.syntax import FUNCTIONS, field_text, text_of
 
 LOCATOR = r".(?:[.#[]|[a-z]+-[a-z])"

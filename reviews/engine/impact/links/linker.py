@@ -21,8 +21,9 @@ from reviews.engine.impact.links.script_configs import (
     read_tool_config,
 )
 from reviews.engine.impact.links.script_projects import Projects
-from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS, Tree, folder_of, join, name_of
+from reviews.engine.impact.links.tree import Tree
 from reviews.engine.limits import MAX_LINKS
+from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS, folder_of, join, name_of
 from reviews.engine.ports import FactStore
 
 TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".djhtml")

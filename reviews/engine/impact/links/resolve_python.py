@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from reviews.engine.impact.links.references import PACKAGE, UNRESOLVED
-from reviews.engine.impact.links.tree import PYTHON_CANDIDATES, Tree, all_folders, folder_of, folders_above
+from reviews.engine.impact.links.tree import PYTHON_CANDIDATES, Tree
+from reviews.engine.paths import all_folders, folder_of, folders_above
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 MOST_NAME_PARTS = 30  # no module lies deeper

@@ -5,15 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from reviews.engine.impact.links.references import PACKAGE, UNRESOLVED
 from reviews.engine.impact.links.script_projects import Aliases, Projects, Scope, split_package
-from reviews.engine.impact.links.tree import (
-    SCRIPT_CANDIDATES,
-    STYLE_CANDIDATES,
-    Tree,
-    as_folder,
-    folder_of,
-    join,
-    name_of,
-)
+from reviews.engine.impact.links.tree import SCRIPT_CANDIDATES, STYLE_CANDIDATES, Tree
+from reviews.engine.paths import as_folder, folder_of, join, name_of
 
 BUILT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
 BUILD_FOLDERS = r"(?:(?:dist|build|lib|out|esm?|cjs|umd|types|dev|prod)/)+"

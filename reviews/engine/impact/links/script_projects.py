@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reviews.engine.impact.links.script_configs import Config
-from reviews.engine.impact.links.tree import as_folder, folder_of, join, name_of
+from reviews.engine.paths import as_folder, folder_of, join, name_of
 
 MAX_EXTENDED_CONFIGS = 50
 MOST_STARS = 4  # in one target

@@ -10,7 +10,8 @@ from reviews.engine.impact.links.linker import Linker, read_configs, scan_files
 from reviews.engine.impact.links.references import INDEXED, UNRESOLVED
 from reviews.engine.impact.links.resolve_python import moves_roots, top_level_marks
 from reviews.engine.impact.links.script_configs import UNREADABLE, Config, is_config
-from reviews.engine.impact.links.tree import ALL_CANDIDATES, marks_of, name_of, stems_of
+from reviews.engine.impact.links.tree import ALL_CANDIDATES, marks_of, stems_of
+from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 
 KIND = "links"

@@ -4,59 +4,16 @@ A link can change when another file appears or goes. So a lookup leaves marks, `
 a path would answer, and only the files that hold one of them are linked again.
 """
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from reviews.engine.change import Snapshot, starting_with
+from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS, folder_of, folders_above, name_of
 
-SCRIPT_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
 MODULE_ENDINGS = (*SCRIPT_ENDINGS, ".d.ts", ".json")
 SCRIPT_CANDIDATES = ("", *MODULE_ENDINGS, *(f"/index{ending}" for ending in MODULE_ENDINGS))
 PYTHON_CANDIDATES = ("/__init__.py", ".py")
-STYLE_ENDINGS = (".css", ".scss", ".sass", ".less")
 STYLE_CANDIDATES = ("", *STYLE_ENDINGS, "/index.css", "/index.scss", "/_index.scss")
 ALL_CANDIDATES = (*SCRIPT_CANDIDATES, *PYTHON_CANDIDATES, *STYLE_CANDIDATES)
-
-
-def folder_of(path: str) -> str:
-    """With its closing slash, so that the top folder is "" and a name can simply be appended."""
-    return path[: path.rfind("/") + 1]
-
-
-def name_of(path: str) -> str:
-    return path[path.rfind("/") + 1 :]
-
-
-def folders_above(path: str) -> list[str]:
-    """Nearest first. A folder counts as above itself."""
-    folders = [folder_of(path)]
-    while folders[-1]:
-        folders.append(folder_of(folders[-1][:-1]))
-    return folders
-
-
-def all_folders(paths: Iterable[str]) -> set[str]:
-    folders = set()
-    for folder in map(folder_of, paths):
-        while folder not in folders:
-            folders.add(folder)
-            folder = folder_of(folder[:-1])
-    return folders
-
-
-def join(folder: str, relative: str) -> str:
-    """Without a closing slash. A path that leaves the repository starts with "..", and is never found."""
-    parts = folder.split("/")[:-1]
-    for part in relative.split("/"):
-        if part == ".." and parts and parts[-1] != "..":
-            parts.pop()
-        elif part not in ("", "."):
-            parts.append(part)
-    return "/".join(parts)
-
-
-def as_folder(path: str) -> str:
-    return path + "/" if path else ""
 
 
 def stems_of(path: str) -> list[str]:

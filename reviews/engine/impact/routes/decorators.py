@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.impact.routes.mounting import Entry
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     argument,
     called_name,
     callee,
@@ -17,6 +16,7 @@ from reviews.engine.impact.symbols.nodes import (
     member_name,
     string_of,
 )
+from reviews.engine.impact.routes.mounting import Entry
 from reviews.engine.syntax import ancestors, first_line, text_of
 
 if TYPE_CHECKING:

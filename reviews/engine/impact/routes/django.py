@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from operator import add
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes import drf
-from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers
-from reviews.engine.impact.routes.project import Project
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     argument,
     arguments,
     called_name,
@@ -20,6 +16,10 @@ from reviews.engine.impact.symbols.nodes import (
     literal,
     string_of,
 )
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes import drf
+from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers
+from reviews.engine.impact.routes.project import Project
 from reviews.engine.impact.symbols.python import statements
 from reviews.engine.syntax import first_line, parse, text_of, walk
 

@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.mounting import Entry
-from reviews.engine.impact.routes.project import Project
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     argument,
     called_name,
     children,
@@ -16,6 +13,9 @@ from reviews.engine.impact.symbols.nodes import (
     literal,
     string_of,
 )
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.mounting import Entry
+from reviews.engine.impact.routes.project import Project
 from reviews.engine.syntax import first_line, parse, text_of
 
 if TYPE_CHECKING:

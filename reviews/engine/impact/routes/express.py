@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.impact.routes.project import Project
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     CALLS,
     MARK,
     MEMBERS,
@@ -26,6 +23,9 @@ from reviews.engine.impact.symbols.nodes import (
     properties,
     string_of,
 )
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.impact.routes.project import Project
 from reviews.engine.impact.symbols.script import declared, pattern_names
 from reviews.engine.syntax import FUNCTIONS, ancestors, first_line, text_of
 

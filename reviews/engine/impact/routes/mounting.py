@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
+from reviews.engine.impact.nodes import MARK
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.project import TOO_MANY, Project, is_application_code, join
 from reviews.engine.impact.symbols.modules import sample_name
-from reviews.engine.impact.symbols.nodes import MARK
 from reviews.engine.limits import MAX_MOUNT_DEPTH, MAX_PARSED_CHARS, MAX_ROUTE_CHARS, MAX_ROUTES
 
 MAX_CONSTANT_DEPTH = 4

@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.impact.routes.project import Project, is_application_code
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     argument,
     called_name,
     children,
@@ -17,6 +14,9 @@ from reviews.engine.impact.symbols.nodes import (
     properties,
     string_of,
 )
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.impact.routes.project import Project, is_application_code
 from reviews.engine.syntax import ancestors, declaration_of, first_line, text_of
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import Snapshot
-from reviews.engine.impact.links.tree import folder_of
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.project import SCRIPTS, Project, is_application_code, join, may_be_served
+from reviews.engine.paths import folder_of
 
 PAGES = (".vue", ".tsx", ".jsx")
 AUTO_IMPORTED = ("components", "composables", "utils", "stores", "store", "layouts", "middleware", "plugins")

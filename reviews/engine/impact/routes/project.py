@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.cuts import cuts
-from reviews.engine.impact.links.tree import folders_above
 from reviews.engine.impact.symbols.modules import Modules
 from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
+from reviews.engine.paths import folders_above
 from reviews.engine.ports import FactStore
 from reviews.engine.wording import listing
 

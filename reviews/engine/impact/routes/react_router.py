@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.impact.routes.project import Project
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     argument,
     bare,
     called_name,
@@ -18,6 +15,9 @@ from reviews.engine.impact.symbols.nodes import (
     properties,
     string_of,
 )
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.impact.routes.project import Project
 from reviews.engine.impact.symbols.script import declared
 from reviews.engine.syntax import first_line, parse, text_of, walk
 

@@ -2,11 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.impact.routes.project import Project, join, may_be_served
-from reviews.engine.impact.routes.react_router import views_of
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     argument,
     code_at,
     dotted,
@@ -15,6 +11,10 @@ from reviews.engine.impact.symbols.nodes import (
     properties,
     string_of,
 )
+from reviews.engine.impact.records import Route
+from reviews.engine.impact.routes.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.impact.routes.project import Project, join, may_be_served
+from reviews.engine.impact.routes.react_router import views_of
 from reviews.engine.limits import MAX_ROUTE_CHARS
 from reviews.engine.syntax import ancestors, first_line, text_of
 

@@ -9,10 +9,10 @@ from typing import Any
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.references import SETTINGS
-from reviews.engine.impact.links.tree import name_of
 from reviews.engine.impact.needles import Needles
 from reviews.engine.impact.selection.lines import edited_lines
 from reviews.engine.limits import MAX_CONFIG_BYTES
+from reviews.engine.paths import name_of
 
 LOCKFILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
 LOCKFILES_OF_PYTHON = ("uv.lock", "poetry.lock", "pdm.lock")

@@ -2,7 +2,6 @@
 
 import re
 
-from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.impact.records import ReachedRoute, Route
 from reviews.engine.impact.routes import nuxt
 from reviews.engine.impact.routes.match import takes_parameter
@@ -12,6 +11,7 @@ from reviews.engine.impact.selection.habits import habits_of
 from reviews.engine.impact.selection.visits import Visitors, reached_routes
 from reviews.engine.impact.selection.walk import Walk, chain_to
 from reviews.engine.impact.survey import Survey
+from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
 
 NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
 VIEW_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte", *STYLE_ENDINGS)

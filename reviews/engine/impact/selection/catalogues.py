@@ -6,8 +6,8 @@ from functools import cached_property
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
-from reviews.engine.impact.links.tree import all_folders, folder_of, folders_above
 from reviews.engine.impact.selection.lines import edited_lines
+from reviews.engine.paths import all_folders, folder_of, folders_above
 
 FOLDER = r"(?:^|/)(?:_?locales?|i18n|translations?|langs?|languages|messages)/"
 ENDINGS = (".json", ".po", ".yml", ".yaml")

@@ -8,7 +8,6 @@ from reviews.engine.impact.records import SelectedTest
 
 # How sure each kind of link is that the test would notice the change.
 CHANGED, OWNER_MAP, NEIGHBOUR, VISITS, IMPORTS, WHOLE_SUITE, IN_DOUBT = 1.0, 0.95, 0.9, 0.8, 0.75, 0.6, 0.4
-BROWSER_FRAMEWORKS = ("playwright", "cypress")
 
 
 class Choice:
@@ -17,7 +16,7 @@ class Choice:
         self.specs = dict.fromkeys(
             [*(path for path, test in inventory.items() if test.is_spec), *other_specs]
         )
-        self.in_browser = {path for path, test in inventory.items() if test.framework in BROWSER_FRAMEWORKS}
+        self.in_browser = {path for path, test in inventory.items() if test.in_browser}
         self._chosen: dict[str, SelectedTest] = {}
         self._led_to: set[str] = set()
 

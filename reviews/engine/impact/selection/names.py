@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from reviews.engine.change import Change, Snapshot
 from reviews.engine.impact.graph import build_graph
 from reviews.engine.impact.links.linker import is_template
-from reviews.engine.impact.links.tree import folder_of, name_of
 from reviews.engine.impact.needles import Needles
 from reviews.engine.impact.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
+from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
 
 OTHER_LANGUAGES = {

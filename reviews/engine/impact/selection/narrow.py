@@ -13,7 +13,6 @@ from reviews.engine.change import Change, ChangedPath
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.linker import is_template
 from reviews.engine.impact.links.references import NAMED, read_clauses
-from reviews.engine.impact.links.tree import folder_of, name_of
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.selection.outline import (
     ANY_FILE,
@@ -24,6 +23,7 @@ from reviews.engine.impact.selection.outline import (
 )
 from reviews.engine.impact.selection.outlines import Outlines
 from reviews.engine.impact.selection.walk import Walk, is_page_asset
+from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
 
 # Methods that Python or a framework calls for whoever uses the class.

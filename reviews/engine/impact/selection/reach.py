@@ -7,9 +7,9 @@ from reviews.engine.change import Change, Snapshot
 from reviews.engine.impact.graph import Graph, build_graph
 from reviews.engine.impact.links.linker import scan_files
 from reviews.engine.impact.links.references import UNRESOLVED, exported_names
-from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, name_of
 from reviews.engine.impact.selection import catalogues
 from reviews.engine.impact.selection.walk import Walk
+from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, name_of
 from reviews.engine.ports import FactStore
 
 # Django loads these for an app without any import, and they change how its models behave.

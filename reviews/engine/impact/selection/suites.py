@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 from reviews.engine.impact.graph import Graph
 from reviews.engine.impact.links.references import NAMED, SETTINGS, WHOLE
-from reviews.engine.impact.links.tree import SCRIPT_ENDINGS, folder_of, folders_above, name_of
 from reviews.engine.impact.selection.choice import WHOLE_SUITE, Choice
 from reviews.engine.impact.selection.walk import chain_to
+from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, folders_above, name_of
 
 # Each rule: text that must be in the path, the file's name, and the tests that it bears on.
 WHEN_REACHED = (

@@ -4,7 +4,6 @@ import re
 
 from reviews.engine.change import Change, Snapshot
 from reviews.engine.impact.links.linker import is_template
-from reviews.engine.impact.links.tree import SCRIPT_ENDINGS
 from reviews.engine.impact.needles import FEW, Needles
 from reviews.engine.impact.selection import catalogues
 from reviews.engine.impact.selection.choice import IMPORTS, Choice
@@ -12,6 +11,7 @@ from reviews.engine.impact.selection.habits import habits_of
 from reviews.engine.impact.selection.lines import edited_lines
 from reviews.engine.impact.selection.walk import through_helpers
 from reviews.engine.impact.survey import Survey
+from reviews.engine.paths import SCRIPT_ENDINGS
 from reviews.engine.wording import clip
 
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from reviews.engine.change import Change, split_lines
 from reviews.engine.impact.graph import Graph
-from reviews.engine.impact.inventory.lines import line_finder
 from reviews.engine.impact.inventory.read import Visit
 from reviews.engine.impact.links.references import ROUTE
 from reviews.engine.impact.records import ReachedRoute, Route
@@ -17,6 +16,7 @@ from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.impact.selection.choice import IN_DOUBT, VISITS, Choice
 from reviews.engine.impact.selection.walk import Walk, chain_to, through_helpers
 from reviews.engine.impact.survey import Survey, survey
+from reviews.engine.line_numbers import line_finder
 
 COMMAND = r"""Cypress\.Commands\.add\(\s*["'](\w+)"""
 STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reviews.engine.impact.cuts import cuts
+from reviews.engine.impact.nodes import code_at
 from reviews.engine.impact.symbols.modules import Modules
-from reviews.engine.impact.symbols.nodes import code_at
 from reviews.engine.impact.symbols.records import WHOLE, ChangedSymbol, Use
 from reviews.engine.impact.symbols.uses import owners_by_line, references
 from reviews.engine.scope.classes import classify

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import Snapshot
-from reviews.engine.impact.inventory.lines import line_finder
-from reviews.engine.impact.symbols.nodes import code_at
+from reviews.engine.impact.nodes import code_at
 from reviews.engine.impact.symbols.records import Use
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.syntax import first_line, text_of
 
 TEMPLATE_TAG = r"\{[{%](?:(?![}%]\}).)*+"

@@ -11,11 +11,11 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from reviews.engine.impact.nodes import called_name, children, code_at, dotted, field
 from reviews.engine.impact.symbols.anchors import anchor
 from reviews.engine.impact.symbols.changed import importers_through_indexes
 from reviews.engine.impact.symbols.instances import TemplateReads, attributes_in_templates, instance_uses
 from reviews.engine.impact.symbols.modules import Modules
-from reviews.engine.impact.symbols.nodes import called_name, children, code_at, dotted, field
 from reviews.engine.impact.symbols.records import RemovedName, Use
 from reviews.engine.impact.symbols.uses import definitions, references
 from reviews.engine.scope.classes import classify

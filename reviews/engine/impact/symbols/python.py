@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.symbols.nodes import children, code_at, field, string_of
+from reviews.engine.impact.nodes import children, code_at, field, string_of
 from reviews.engine.impact.symbols.records import WHOLE, Import, Module
 from reviews.engine.syntax import first_line, parse, text_of, walk
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.impact.inventory.lines import line_finder
+from reviews.engine.impact.nodes import TEXT_NODES, field
 from reviews.engine.impact.symbols.anchors import anchor
 from reviews.engine.impact.symbols.modules import Found, Modules
-from reviews.engine.impact.symbols.nodes import TEXT_NODES, field
 from reviews.engine.impact.symbols.records import WHOLE, RemovedName, Use
 from reviews.engine.impact.symbols.uses import definitions, references
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.syntax import ancestors, first_line, grammar_of, root_of, text_of
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.impact.symbols.nodes import (
+from reviews.engine.impact.nodes import (
     MEMBERS,
     WRAPPERS,
     argument,

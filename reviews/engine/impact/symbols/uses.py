@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from reviews.engine.impact.nodes import MEMBERS, children, code_at, dotted, field
 from reviews.engine.impact.symbols import python, script
-from reviews.engine.impact.symbols.nodes import MEMBERS, children, code_at, dotted, field
 from reviews.engine.syntax import FUNCTIONS, ancestors, first_line, last_line, parse, text_of
 
 if TYPE_CHECKING:

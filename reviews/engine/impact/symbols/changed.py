@@ -43,6 +43,10 @@ def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSy
     if search.unread:
         note = f"Callers were not looked for in {listing(sorted(search.unread))}: too many files were read."
         cuts(modules.snapshot).add(note)
+    if search.partly_searched:
+        paths = listing(sorted(search.partly_searched))
+        note = f"Callers were looked for in only {MAX_IMPORTERS_READ} of the importers of {paths}."
+        cuts(modules.snapshot).add(note)
     return [symbol._replace(callers=tuple(callers.get(symbol, ()))) for symbol in symbols]
 
 
@@ -71,6 +75,7 @@ class CallerSearch:
         self.modules = modules
         self.scope = scope
         self.unread: set[str] = set()
+        self.partly_searched: set[str] = set()
         self._owners: dict[str, dict[int, str]] = {}
         self._callers: dict[tuple[str, str], list[Use]] = {}
 
@@ -114,8 +119,7 @@ class CallerSearch:
         folder = path.rpartition("/")[0]
         users.sort(key=lambda user: (classify(user) == "test", not user.startswith(folder), user))
         if len(users) > MAX_IMPORTERS_READ:
-            note = f"Callers were looked for in only {MAX_IMPORTERS_READ} of the files that import {path}."
-            cuts(self.modules.snapshot).add(note)
+            self.partly_searched.add(path)
         for user, text in self.modules.snapshot.texts([path, *users[:MAX_IMPORTERS_READ]]).items():
             if word in text:
                 changed = self.scope.by_path.get(user)

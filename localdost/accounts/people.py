@@ -3,7 +3,6 @@
 import secrets
 from datetime import timedelta
 
-from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -14,6 +13,7 @@ from django.utils import timezone
 from localdost.accounts.attempts import forget_attempts
 from localdost.accounts.models import Invite, User
 from localdost.accounts.tokens import digest_of
+from localdost.links import link_to
 
 INVITE_LIFE = timedelta(days=7)
 
@@ -22,12 +22,12 @@ def open_invites() -> QuerySet[Invite]:
     return Invite.objects.filter(expires_at__gt=timezone.now()).order_by("-id")
 
 
-def invite(role: str, note: str = "") -> tuple[Invite, str]:
+def invite(role: str, note: str = "", site: str = "") -> tuple[Invite, str]:
     """The invite and its link, which is not stored."""
     secret, now = secrets.token_urlsafe(24), timezone.now()
     Invite.objects.filter(expires_at__lte=now).delete()
     made = Invite.objects.create(role=role, note=note, digest=digest_of(secret), expires_at=now + INVITE_LIFE)
-    return made, settings.LOCALDOST_URL + reverse("join", args=[secret])
+    return made, link_to(reverse("join", args=[secret]), site)
 
 
 def find_invite(secret: str) -> Invite | None:

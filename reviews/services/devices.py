@@ -31,10 +31,10 @@ def add_browser(user: User, name: str, endpoint: str, p256dh: str, auth: str) ->
     return _add(user, endpoint, kind=Device.Kind.WEB_PUSH, name=name, public_key=p256dh, secret=auth)
 
 
-def add_topic(user: User, address: str, token: str = "") -> Device:
+def add_topic(user: User, address: str, token: str = "", site: str = "") -> Device:
     address = ntfy.topic_address(address, token)
     name = f"ntfy on {checked_target(address).host}"[:80] + f" (…{address[-4:]})"
-    return _add(user, address, kind=Device.Kind.NTFY, name=name, secret=token)
+    return _add(user, address, kind=Device.Kind.NTFY, name=name, secret=token, site=site)
 
 
 def _add(user: User, address: str, **details: str) -> Device:

@@ -44,7 +44,7 @@ def notifications(request: Request) -> HttpResponse:
     )
     if form.is_valid():
         with refused_on_form(form, "address"):
-            devices.add_topic(request.user, **form.cleaned_data)
+            devices.add_topic(request.user, **form.cleaned_data, site=request.build_absolute_uri("/"))
             messages.info(request, "The topic is added. Subscribe to it in the ntfy app, then send a test.")
             return redirect("notifications")
     context = {

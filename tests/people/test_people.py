@@ -28,6 +28,18 @@ def test_a_link_makes_one_account_with_its_role(client, owner):
     assert dict(User.objects.values_list("username", "role")) == {"owner": "owner", "newcomer": "admin"}
 
 
+def test_a_link_starts_with_an_address_that_others_can_open(client, owner, settings):
+    def page(host):
+        return client.post("/account/people/", {"role": "tester"}, headers={"Host": host}).text
+
+    settings.LOCALDOST_URL, settings.ALLOWED_HOSTS = "http://localhost:8000", ["laptop.lan", "localhost"]
+    client.force_login(owner)
+    from_afar = page("laptop.lan:8000")
+    assert "http://laptop.lan:8000/join/" in from_afar
+    assert "only on the server itself" not in from_afar
+    assert "only on the server itself" in page("localhost:8000")
+
+
 def test_of_two_people_with_one_link_only_the_first_gets_in(owner):
     made, _ = people.invite("tester")
     with pytest.raises(ValidationError, match="taken"):

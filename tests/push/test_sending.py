@@ -115,6 +115,25 @@ def test_ntfy_gets_the_news_with_a_full_link(push_service, tester, tell, setting
     assert "quiet-name" not in stored
 
 
+@pytest.mark.parametrize(
+    ("own", "opened_at", "expected"),
+    [
+        ("http://localhost:8000", "laptop.lan:8000", "http://laptop.lan:8000"),
+        ("http://127.0.0.1:8001", "localhost:8000", "http://127.0.0.1:8001"),
+        ("https://qa.example.com", "laptop.lan:8000", "https://qa.example.com"),
+    ],
+)
+def test_an_ntfy_link_opens_on_the_phone_that_added_the_topic(
+    client, push_service, tester, tell, settings, own, opened_at, expected
+):
+    settings.LOCALDOST_URL, settings.ALLOWED_HOSTS = own, ["laptop.lan", "localhost"]
+    ntfy = push_service(200)
+    client.force_login(tester)
+    client.post("/account/notifications/", {"address": f"{ntfy.url}/topic"}, headers={"Host": opened_at})
+    tell()
+    assert json.loads(ntfy.received[0].body)["click"] == f"{expected}/runs/1/"
+
+
 def test_a_lost_key_is_told_and_stops_no_other_device(phone, push_service, tester, home, tell):
     (home / "keys" / "encryption").unlink()
     other = push_service()

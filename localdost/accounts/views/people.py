@@ -1,7 +1,6 @@
 from urllib.parse import urlsplit
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
@@ -35,12 +34,12 @@ class InviteForm(RoleForm):
 def list_people(request: Request) -> HttpResponse:
     form, link = InviteForm(posted(request)), None
     if form.is_valid():
-        _, link = people.invite(**form.cleaned_data)
+        _, link = people.invite(**form.cleaned_data, site=request.build_absolute_uri("/"))
         form = InviteForm()
     context = {
         "form": form,
         "link": link,
-        "is_local": urlsplit(settings.LOCALDOST_URL).hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_local": urlsplit(link or "").hostname in ("localhost", "127.0.0.1", "::1"),
         "people": User.objects.order_by("id"),
         "invites": people.open_invites(),
     }

@@ -4,8 +4,7 @@ import json
 import re
 from hashlib import sha256
 
-from django.conf import settings
-
+from localdost.links import link_to
 from reviews.engine.errors import InputError
 from reviews.models import Device, Notification
 from reviews.publish.push.transport import post
@@ -30,7 +29,7 @@ def send(device: Device, news: Notification) -> None:
         "topic": topic,
         "title": news.title,
         "message": news.body,
-        "click": settings.LOCALDOST_URL + news.path,
+        "click": link_to(news.path, device.site),
         "priority": PRIORITIES[news.urgency],
     }
     # If a crash makes us send it again, the second replaces the first.

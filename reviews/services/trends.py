@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from reviews.models import Run
 from reviews.render.words import VERDICTS
 from watches.models import Watch
 
@@ -35,5 +36,10 @@ class Trends(NamedTuple):
 
 def trends_of(watch: Watch) -> Trends:
     """Cancelled and superseded runs count too, since they may have cost money."""
-    newest = watch.runs.order_by("-id").values_list(*Point._fields)[:RUNS_CHARTED]
-    return Trends([Point(*row) for row in newest][::-1])
+    newest = watch.runs.order_by("-id").only("watch", "state", "is_testing", *Point._fields)[:RUNS_CHARTED]
+    return Trends([_point(run) for run in newest][::-1])
+
+
+def _point(run: Run) -> Point:
+    verdict = "" if run.status == "testing" else run.verdict
+    return Point(verdict, run.risks, run.risks_dismissed, run.tests_flaky, run.cost_usd)

@@ -85,3 +85,12 @@ def test_the_charts_sum_up_the_last_runs(client, tester, watch):
     page = client.get(watch.get_absolute_url()).text
     for figure in ("The last 40 runs", "8 needs testing", "25% of 160 risks", "80 seen", "$2.00"):
         assert figure in page
+
+
+def test_a_run_that_is_still_testing_has_no_verdict_in_the_charts(client, tester, watch):
+    add_runs(watch, 5)
+    Run.objects.filter(verdict__in=["incomplete", "failed"]).update(is_testing=True)
+    client.force_login(tester)
+    page = client.get(watch.get_absolute_url()).text
+    assert "1 failed" in page
+    assert "1 incomplete" not in page

@@ -12,7 +12,8 @@ MAX_AREA_LENGTH = 24
 def headline(review: QaReview, subject: str, merged: bool = False) -> str:
     """Takes an assessed review. `subject` is such as "PR #58" or "Merge 7c6d5e4"."""
     area = clip(_leading_area(review), MAX_AREA_LENGTH)
-    start = " ".join(filter(None, (clip(subject, 32), area)))
+    gap = " " if " " in subject else ", "  # a bare branch name would run into the area's
+    start = gap.join(filter(None, (clip(subject, 32), area)))
     return clip(one_line(f"{start}: {_news(review, merged)}"), MAX_HEADLINE_LENGTH)
 
 

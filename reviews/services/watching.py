@@ -46,7 +46,9 @@ def _local_watch(path: str) -> Watch:
     try:
         Git(folder).run("rev-parse", "--git-dir")
     except GitError as error:
-        raise InputError(f"git cannot read {folder}: {error}. Give the folder of a repository.") from None
+        if "not a git repository" in str(error):
+            raise InputError(f"{path} is not a git repository. Give the folder that holds .git.") from None
+        raise InputError(f"git cannot read {folder}: {error}.") from None
     git, _ = open_repository(folder)
     default_branch(git)
     return Watch(source=Watch.Source.LOCAL, location=git.folder)

@@ -211,4 +211,5 @@ def test_headlines_come_from_a_template_and_fit_a_lock_screen():
     assert (
         headline(broken, "Merge 7c6d5e4", merged=True) == "Merge 7c6d5e4 Checkout: This change breaks 1 test."
     )
+    assert headline(broken, "round-prices") == "round-prices, Checkout: This change breaks 1 test."
     assert len(headline(sample_review(3, "long\n" * 99), "branch/" * 30)) < 120

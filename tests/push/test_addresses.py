@@ -81,7 +81,7 @@ def test_the_operator_allows_one_host_and_port(names, settings):
     names["ntfy.lan"] = ["192.168.1.9"]
     settings.LOCALDOST_PUSH_HOSTS = ["NTFY.lan", " ntfy.lan:2586"]
     assert [checked_target(f"http://ntfy.lan{port}/t").port for port in ("", ":2586")] == [80, 2586]
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match=r"add ntfy\.lan:6379 to"):
         checked_target("http://ntfy.lan:6379/t")
 
 

@@ -81,7 +81,7 @@ def test_a_refused_url_is_not_repeated_with_its_secret(client, private_host, url
 def test_a_bad_folder_is_explained(client, watch, tmp_path):
     for location, cause in (
         (tmp_path / "absent", "There is no folder"),
-        (tmp_path, "not a git repository"),
+        (tmp_path, f"{tmp_path} is not a git repository. Give"),
         (f"{watch.location}/", "watched already"),
         ("--help", "full path"),
     ):

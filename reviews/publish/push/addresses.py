@@ -45,9 +45,9 @@ def checked_target(url: str) -> Target:
     name = f"[{host}]" if ":" in host else host
     allowed = {entry.strip().lower() for entry in settings.LOCALDOST_PUSH_HOSTS}
     is_allowed = f"{name}:{port}" in allowed or (name in allowed and port in PORTS.values())
-    advice = "Whoever runs this server can allow it in LOCALDOST_PUSH_HOSTS."
+    advice = f"To allow it, add {name}:{port} to the server's LOCALDOST_PUSH_HOSTS, and restart it."
     if not is_allowed and (parts.scheme, port) != ("https", 443):
-        raise InputError(f"Notifications go only to https:// on the usual port. {advice}")
+        raise InputError(f"Notifications go only to https:// on port 443. {advice}")
     addresses = _resolve(host, port)
     if not is_allowed and not all(is_outside(ipaddress.ip_address(address)) for address in addresses):
         raise InputError(f"{host} is on a private network, or on this server's own. {advice}")

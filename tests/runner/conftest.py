@@ -3,12 +3,11 @@ import threading
 
 import pytest
 
+from tests.support.containers import no_container_engine  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
-def _no_container_engine(monkeypatch, tmp_path):
-    """A test that falls past bubblewrap must not reach the developer's own engine."""
-    for name in ("DOCKER_HOST", "CONTAINER_HOST"):
-        monkeypatch.setenv(name, f"unix://{tmp_path}/absent.sock")
+def _no_active_environment(monkeypatch):
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
 
 

@@ -3,9 +3,11 @@
 from collections import Counter
 
 from reviews.engine.schema import (
+    AreaSource,
     Basis,
     Cause,
     Claim,
+    ImpactArea,
     LineCoverage,
     Outcome,
     QaReview,
@@ -44,6 +46,19 @@ SUITE_OUTCOMES: dict[SuiteOutcome, str] = {
     "not_run": "not run",
     "cancelled": "cancelled",
 }
+AREA_SOURCES: dict[AreaSource, str] = {
+    "owner_map": "the areas in review.yml",
+    "route": "its routes",
+    "spec_link": "the tests that use it",
+    "component": "its components",
+    "path": "its folder",
+    "codeowners": "CODEOWNERS",
+    "reviewer": "the model",
+}
+
+
+def source_words(area: ImpactArea) -> str:
+    return ", ".join(AREA_SOURCES[source] for source in area.via)
 
 
 def basis_words(claim: Claim) -> str:

@@ -24,6 +24,7 @@ for shared in (
     words.pass_words,
     words.run_counts,
     words.size_words,
+    words.source_words,
 ):
     register.filter(shared.__name__, shared)
 

@@ -317,3 +317,10 @@ def test_a_new_function_below_does_not_stand_in_for_a_removed_check(repo, follow
     before = "def pay(user):\n    if not user.is_admin:\n        raise Denied\n    charge(user)\n"
     after = "def pay(user):\n    charge(user)\n" + following
     assert found(review_of(repo.change({"pay.py": before}, {"pay.py": after}))) == expected
+
+
+def test_the_root_route_is_called_the_home_page(repo):
+    page = "export default function Page() {\n  return <h1>Shop</h1>\n}\n"
+    others = {"package.json": '{"dependencies": {"next": "15"}}'}
+    review = edited(repo, "app/page.tsx", page, "Shop", "Sale", others)
+    assert [test.scenario for test in review.what_to_test] == ["Look over the home page"]

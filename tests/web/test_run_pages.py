@@ -1,14 +1,17 @@
 import re
 import shutil
+from typing import get_args
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
-from reviews.engine.schema import ImpactArea
+from reviews.engine.schema import AreaSource, ImpactArea
 from reviews.models import Run, StoredFile, StoredReview
-from reviews.services.checklist import add_item
+from reviews.render.words import AREA_SOURCES
+from reviews.services.checklist import add_item, mark_tested
+from reviews.services.evidence import assessed
 from reviews.services.runs import request_run
 from reviews.services.watching import review_branch
 from reviews.templatetags.review import paths
@@ -62,6 +65,22 @@ def test_a_later_push_says_what_is_still_open_and_what_is_fixed(client, run, rep
 def test_the_first_screen_says_that_no_automated_test_ran(client, run):
     verdict = re.search(r'<section id="verdict".*?</section>', client.get(run.get_absolute_url()).text, re.S)
     assert "No automated test ran" in verdict[0]
+
+
+def test_a_passed_run_says_that_its_serious_risk_was_tested(client, run, tester):
+    def verdict():
+        page = client.get(run.get_absolute_url()).text
+        return " ".join(strip_tags(re.search(r'<section id="verdict".*?</section>', page, re.S)[0]).split())
+
+    assert "1 serious by rules only" in verdict()
+    for item in assessed(run).what_to_test:
+        mark_tested(run, item.key, "passed", tester)
+    assert verdict().startswith("Passed")
+    assert "1 serious tested" in verdict()
+
+
+def test_every_source_of_an_area_has_plain_words():
+    assert set(AREA_SOURCES) == set(get_args(AreaSource))
 
 
 def test_a_path_leads_from_the_changed_file_through_a_route_to_a_test():

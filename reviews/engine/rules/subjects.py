@@ -85,7 +85,7 @@ class Subjects:
         name = definition_at(self._analysis.scope.by_path[path], line)
         route = self.route(path, name)
         if route and name in ("", "Page", route.method, "handler"):
-            return route.label
+            return "the home page" if route.label == "/" else route.label
         if not name:
             return short_path(path)
         is_file_name = name.lower() == posixpath.basename(path).partition(".")[0].replace("-", "").lower()

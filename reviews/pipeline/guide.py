@@ -42,7 +42,8 @@ def write_walkthrough(
         log(f"{count(len(everything), 'changed range')} in {count(len(ranges), 'file')}")
         made: Guide | Tour = (guide_by_rules if kind == "guide" else tour_by_rules)(outline, ranges, review)
     if model and not all(map(is_generated, analysis.scope.files)):
-        from reviews.engine.walkthrough.by_model import guide_question, tour_question
+        from reviews.engine.walkthrough.guide_by_model import guide_question
+        from reviews.engine.walkthrough.tour_by_model import tour_question
 
         with progress("writing") as log:
             system = bundled_prompt(kind)

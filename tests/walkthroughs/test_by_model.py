@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from reviews.engine.walkthrough import by_model
+from reviews.engine.walkthrough import guide_by_model
 from reviews.pipeline.guide import NoWalkthrough
 from tests.support.scripted_model import ScriptedModel, cited
 from tests.support.walkthroughs import (
@@ -86,7 +86,7 @@ def test_too_many_chapters_are_sent_back(repo):
 
 def test_what_the_model_could_not_take_in_is_placed_and_named(repo, monkeypatch):
     change = repo.change(BEFORE, AFTER | {"README.md": numbered(500)})
-    monkeypatch.setattr(by_model, "MAX_FILES_TO_PLACE", 2)
+    monkeypatch.setattr(guide_by_model, "MAX_FILES_TO_PLACE", 2)
     made = written(change, model=ScriptedModel(GOOD_GUIDE), max_prompt_kb=4)
     assert [(each.title, each.files) for each in made.chapters][2] == ("Not sorted", ["README.md"])
     assert "did not see all of" in made.notes[0]

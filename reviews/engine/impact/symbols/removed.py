@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.impact.nodes import TEXT_NODES, field
-from reviews.engine.impact.symbols.anchors import anchor
+from reviews.engine.impact.nodes import TEXT_NODES
+from reviews.engine.impact.symbols.anchors import Places
 from reviews.engine.impact.symbols.modules import Found, Modules
 from reviews.engine.impact.symbols.records import WHOLE, RemovedName, Use
-from reviews.engine.impact.symbols.uses import definitions, references
+from reviews.engine.impact.symbols.uses import references
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.syntax import ancestors, first_line, grammar_of, root_of, text_of
@@ -32,7 +32,7 @@ SPY = (
 )
 PYTHON_STAR, SCRIPT_STAR = r"import \*", r"export (?:type )?\*"
 STAR_SOURCE = r"""from ['"]?([^'"\s]+)"""
-NEARBY_LINES = 50  # in which a new name is sought
+
 MOCKED = r"""(?m)^[ \t]*jest\.mock\(\s*['"]([^'"\n]+)"""  # Jest fails on a path that leads nowhere
 GUARD = r"except\s*:|ImportError|ModuleNotFoundError|AttributeError|Exception\b"
 RESOLUTION_FILE = (
@@ -66,7 +66,7 @@ def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list
             if may_fail and (loss := check.loss(user, need, losses)):
                 found.setdefault(loss, []).append(Use(user, need.line))
     by_old_path = {file.old_path: file for file in files}
-    places = lru_cache(1)(lambda path: _Places(by_old_path[path], base, head))
+    places = lru_cache(1)(lambda path: Places(by_old_path[path], base, head))
     return [places(path).describe(name, uses) for (path, name), uses in sorted(found.items())]
 
 
@@ -216,47 +216,3 @@ class Check:
         if now.trail or before.trail[0] != path:
             return False  # a file on the way has the broken import, and is named for it
         return need.specifier.startswith(".") or not self.resolution_changed
-
-
-class _Places:
-    """Where in its changed lines a file lost each name."""
-
-    def __init__(self, file: FileScope, base: Modules, head: Modules) -> None:
-        self._file = file
-        self._exports = base[file.path].exports
-        self._new_names = head[file.path].exports.keys() - self._exports.keys()
-        self._hunks = {number: hunk for hunk in file.hunks for number, _ in hunk.removed_lines()}
-        old = definitions(file.path, file.old_text) if file.status == "modified" else []
-        starts = [(name, first_line(field(node, "name") or node)) for name, node in reversed(old)]
-        self._starts = {name: line for name, line in starts if line in self._hunks}
-        self._mentions: dict[str, int] = {}
-        for number in sorted(self._hunks, key=lambda number: "export" not in file.old_lines[number - 1]):
-            for word in re.findall(r"[\w$]+", file.old_lines[number - 1]):
-                self._mentions.setdefault(word, number)
-
-    def describe(self, name: str, uses: list[Use]) -> RemovedName:
-        file = self._file
-        removed = RemovedName(
-            name, file.path, file.hunks[0].anchors[0] if file.hunks else 0, tuple(sorted(set(uses)))
-        )
-        if file.status != "modified" or not self._hunks:
-            return removed
-        line = (
-            self._starts.get(self._exports.get(name, name))
-            or self._mentions.get(name)
-            or next(iter(self._hunks))
-        )
-        hunk, before = self._hunks[line], file.old_lines[line - 1].partition(name)[0]
-        index = line - hunk.old_start
-        for at in sorted(
-            range(max(index - NEARBY_LINES, 0), min(index + NEARBY_LINES, len(hunk.added))),
-            key=lambda at: abs(at - index),
-        ):
-            word = (
-                re.match(r"[\w$]+", hunk.added[at][len(before) :])
-                if hunk.added[at].startswith(before)
-                else None
-            )
-            if word and word[0] in self._new_names:
-                return removed._replace(line=hunk.new_start + at, renamed_to=word[0])
-        return removed._replace(line=anchor(hunk, line))

@@ -1,41 +1,29 @@
-"""The questions that make a model write a Guide or a Tour, and the checks on its answers."""
+"""The question that makes a model write a Guide, and the checks on its answer."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes import brief
 from reviews.engine.passes.answers import Cited
 from reviews.engine.passes.checker import Checker
 from reviews.engine.passes.converse import Checked, Heard, Question
-from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, whole_diff
 from reviews.engine.passes.fence import bullets, inline, joined, section, size_of
 from reviews.engine.passes.shape import Shape
-from reviews.engine.redact import redact
 from reviews.engine.schema import QaReview
+from reviews.engine.walkthrough.briefing import Briefing, checked_paragraphs, checked_title
 from reviews.engine.walkthrough.outline import Outline
 from reviews.engine.walkthrough.ranges import Ranges, is_generated, misplaced
 from reviews.engine.walkthrough.schema import (
-    MAX_ANCHOR_LINES,
     MAX_CHAPTERS,
-    MAX_STOP_ANCHORS,
-    MAX_STOPS,
     ChangedRange,
     Chapter,
     Guide,
-    Stop,
-    StopAnchor,
-    Tour,
 )
-from reviews.engine.wording import clip, count, listing
+from reviews.engine.wording import count, listing
 
 MAX_FILES_TO_PLACE = 300  # an answer has to name each one
 MAX_RANGES_LISTED = 30  # for one file
 RANGES_SHARE = 4  # their list takes at most this fraction of the message
-MAX_TITLE_LENGTH = 80
-MAX_PARAGRAPHS = 3
-MAX_TAKEAWAYS = 5
 MAX_MISPLACED_NAMED = 40
 
 
@@ -49,54 +37,6 @@ class GuideAnswer(Shape):
     intent: str
     chapters: list[ChapterAnswer]
     title: str
-
-
-class LabelledLines(Cited):
-    label: str = ""
-
-
-class StopAnswer(Shape):
-    anchors: list[LabelledLines]
-    title: str
-    gist: str
-    detail: str
-    transition: str = ""
-
-
-class TourAnswer(Shape):
-    intent: str
-    before: str
-    after: str
-    stops: list[StopAnswer]
-    key_takeaways: list[str]
-    title: str
-    greeting: str
-
-
-class Briefing:
-    """The change in one message, so that both later rounds are left for corrections."""
-
-    def __init__(self, outline: Outline, review: QaReview, options: ReviewOptions, task: str) -> None:
-        analysis, size = outline.analysis, options.max_prompt_kb * KB
-        share = size // LISTS_SHARE
-        opening = joined(brief.owner_section(analysis, options, False), brief.change_section(analysis, share))
-        risks = bullets([brief.describe(risk) for risk in review.shown_risks], share)
-        closing = joined(
-            brief.impact_section(analysis, share),
-            section("Known risks", risks, "The reader sees these beside your text."),
-            task,
-        )
-        diff = whole_diff(analysis, size)
-        self.analysis = analysis
-        self.delivery = Delivery(opening, closing, [], diff, size)
-        sent = set(map(id, self.delivery.pages[0]))
-        unread = list(dict.fromkeys(passage.file for passage in diff if id(passage) not in sent))
-        self.notes = [
-            f"The change is larger than one prompt, so the model did not see all of {listing(unread)}."
-        ] * bool(unread)
-
-    def checker(self, heard: Heard) -> Checker:
-        return Checker(self.analysis, self.delivery.lines_seen(heard))
 
 
 def guide_question(
@@ -119,8 +59,10 @@ def guide_question(
             checker.errors.append("There are no chapters.")
         chapters = [
             Chapter(
-                title=_title(checker, f"The title of chapter {number}", chapter.title),
-                explanation=_paragraphs(checker, f"The explanation of chapter {number}", chapter.explanation),
+                title=checked_title(checker, f"The title of chapter {number}", chapter.title),
+                explanation=checked_paragraphs(
+                    checker, f"The explanation of chapter {number}", chapter.explanation
+                ),
                 anchors=_claimed(checker, f"Chapter {number}", chapter.anchors, to_place),
             )
             for number, chapter in enumerate(answer.chapters, 1)
@@ -130,41 +72,14 @@ def guide_question(
         if len(chapters) > most:
             checker.errors.append(f"There are {len(chapters)} chapters. Join some, to have {most} at most.")
         written = {
-            "title": _title(checker, "The title", answer.title),
-            "intent": _paragraphs(checker, "The intent", answer.intent),
+            "title": checked_title(checker, "The title", answer.title),
+            "intent": checked_paragraphs(checker, "The intent", answer.intent),
             "chapters": [*chapters, *last],
             "notes": briefing.notes,
         }
         return Checked(by_rules.model_copy(update=written), checker.errors)
 
     return Question(system, briefing.delivery.messages, GuideAnswer, check, "medium")
-
-
-def tour_question(
-    system: str, outline: Outline, review: QaReview, options: ReviewOptions, by_rules: Tour
-) -> Question[TourAnswer, Tour]:
-    briefing = Briefing(outline, review, options, "Write the tour now, and answer with the JSON object.")
-
-    def check(answer: TourAnswer, heard: Heard) -> Checked[Tour]:
-        checker = briefing.checker(heard)
-        if not 0 < len(answer.stops) <= MAX_STOPS:
-            checker.errors.append(f"There are {len(answer.stops)} stops; a tour has 1 to {MAX_STOPS}.")
-        takeaways = [text for said in answer.key_takeaways if (text := checker.prose("A takeaway", said))]
-        if not takeaways:
-            checker.errors.append("There are no key takeaways.")
-        written = {
-            "title": _title(checker, "The title", answer.title),
-            "greeting": checker.prose("The greeting", answer.greeting, required=True),
-            "intent": _paragraphs(checker, "The intent", answer.intent),
-            "before": checker.prose("`before`", answer.before, required=True),
-            "after": checker.prose("`after`", answer.after, required=True),
-            "key_takeaways": takeaways[:MAX_TAKEAWAYS],
-            "stops": [_stop(checker, number, stop) for number, stop in enumerate(answer.stops, 1)],
-            "notes": briefing.notes,
-        }
-        return Checked(by_rules.model_copy(update=written), checker.errors)
-
-    return Question(system, briefing.delivery.messages, TourAnswer, check, "medium")
 
 
 def _ranges_listed(outline: Outline, ranges: Ranges, room: int) -> dict[str, str]:
@@ -220,34 +135,3 @@ def _placement_errors(ranges: Sequence[ChangedRange], chapters: Sequence[Chapter
         for each, numbers in wrong.items()
         if numbers
     ]
-
-
-def _stop(checker: Checker, number: int, stop: StopAnswer) -> Stop:
-    where = f"Stop {number}"
-    if not stop.anchors:
-        checker.errors.append(f"{where} has no anchor.")
-    anchors = []
-    for cited in stop.anchors[:MAX_STOP_ANCHORS]:
-        shown = checker.cite(where, cited)
-        if ref := shown and checker.on_the_change(shown):
-            last = min(ref.line_end or ref.line, ref.line + MAX_ANCHOR_LINES - 1)
-            label = checker.prose(where, cited.label)
-            anchors.append(StopAnchor(file=ref.file, line=ref.line, line_end=last, label=label))
-        elif shown:
-            checker.errors.append(f"{where}: nothing changed at {shown}.")
-    return Stop(
-        title=_title(checker, f"The title of stop {number}", stop.title),
-        gist=checker.prose(f"The gist of stop {number}", stop.gist, required=True),
-        detail=_paragraphs(checker, f"The detail of stop {number}", stop.detail),
-        transition=checker.prose(where, stop.transition),
-        anchors=anchors,
-    )
-
-
-def _title(checker: Checker, where: str, text: str) -> str:
-    return clip(checker.prose(where, text, required=True), MAX_TITLE_LENGTH)
-
-
-def _paragraphs(checker: Checker, where: str, text: str) -> str:
-    parts = re.split(r"\n\s*\n", redact(text).strip(), maxsplit=MAX_PARAGRAPHS - 1)
-    return "\n\n".join(checker.prose(where, part, required=True) for part in parts)

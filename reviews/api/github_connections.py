@@ -1,8 +1,7 @@
-"""GitHub connections and watches. PyGithub is slow to import, so each view loads it itself."""
+"""The tokens and Apps that reach GitHub. PyGithub is slow to import, so each view loads it itself."""
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -12,17 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from reviews.api.frame.access import IsAdmin, caller
+from reviews.api.frame.access import IsAdmin
 from reviews.api.frame.bodies import read_body
-from reviews.api.runs import RunSerializer, run_answer
 from reviews.api.watches import WatchSerializer
 from reviews.engine.errors import InputError
-from reviews.lookups import find_run
-from reviews.publish.requests import request_publication
-from reviews.services.github.setup import MAX_LIST_LENGTH, LinkForm, webhook_url
+from reviews.services.github.setup import webhook_url
 from reviews.services.polling import queue_poll
 from watches.github.addresses import FULL_NAME, GITHUB_COM
-from watches.models import GitHubConnection, GitHubLink, KnownPull
+from watches.models import GitHubConnection
 
 TAG = extend_schema(tags=["github"])
 MAX_SECRET_LENGTH = 1000
@@ -58,23 +54,6 @@ class RepositorySerializer(serializers.Serializer[Any]):
 
 class PickSerializer(RepositorySerializer):
     publish = serializers.BooleanField(default=True, help_text="false reviews here, and posts nothing.")
-
-
-class GitHubSettingsSerializer(serializers.ModelSerializer[GitHubLink]):
-    class Meta:
-        model = GitHubLink
-        read_only_fields = ["connection", "full_name", "missing_permissions"]
-        fields = [*read_only_fields, *LinkForm.Meta.fields]
-        extra_kwargs = {
-            name: {"max_length": MAX_LIST_LENGTH, "help_text": "One pattern a line."}
-            for name in LinkForm.declared_fields
-        }
-
-
-class PullSerializer(serializers.ModelSerializer[KnownPull]):
-    class Meta:
-        model = KnownPull
-        fields = ["id", "number", "title", "author", "head_commit", "skipped_because"]
 
 
 @TAG
@@ -146,84 +125,8 @@ class Repositories(APIView):
         return Response(WatchSerializer(watch).data, 201)
 
 
-@TAG
-class Settings(APIView):
-    permission_classes = [IsAdmin]
-
-    @extend_schema(responses=GitHubSettingsSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        """Read what a GitHub watch publishes and skips."""
-        return Response(GitHubSettingsSerializer(get_object_or_404(GitHubLink, pk=pk)).data)
-
-    @extend_schema(request=GitHubSettingsSerializer, responses=GitHubSettingsSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
-        """Change what it publishes and skips."""
-        from reviews.services.github.upkeep import save_settings
-
-        link, sent = (
-            get_object_or_404(GitHubLink, pk=pk),
-            read_body(request, GitHubSettingsSerializer, partial=True),
-        )
-        changed = [name for name, value in sent.items() if getattr(link, name) != value]
-        for name in changed:
-            setattr(link, name, sent[name])
-        save_settings(link, changed)
-        return Response(GitHubSettingsSerializer(link).data)
-
-
-@TAG
-class Check(APIView):
-    permission_classes = [IsAdmin]
-
-    @extend_schema(request=None, responses=GitHubSettingsSerializer)
-    def post(self, request: Request, pk: int) -> Response:
-        """Test the connection, and find the permissions that it lacks."""
-        from reviews.services.github.upkeep import recheck
-
-        link = get_object_or_404(GitHubLink, pk=pk)
-        recheck(link)
-        return Response(GitHubSettingsSerializer(link).data)
-
-
-@TAG
-class Pulls(ListAPIView[KnownPull]):
-    """List the open pull requests, as last seen."""
-
-    queryset = KnownPull.objects.none()
-    serializer_class = PullSerializer
-
-    def get_queryset(self) -> QuerySet[KnownPull]:
-        return get_object_or_404(GitHubLink, pk=self.kwargs["pk"]).pulls.all()
-
-
-@TAG
-class ReviewPull(APIView):
-    @extend_schema(request=None, responses={202: RunSerializer})
-    def post(self, request: Request, pk: int, number: int) -> Response:
-        """Review a pull request now, even one that is skipped."""
-        from reviews.services.github.pulls import review_now
-        from watches.connections import repository_of
-
-        link = get_object_or_404(GitHubLink, pk=pk)
-        return run_answer(review_now(link, repository_of(link), number, caller(request)), 202)
-
-
-@TAG
-class Publish(APIView):
-    @extend_schema(request=None, responses={202: None})
-    def post(self, request: Request, pk: int) -> Response:
-        """Try again to publish a run's comment and check."""
-        request_publication(find_run(pk))
-        return Response(status=202)
-
-
 urlpatterns = [
     path("github/", Connections.as_view(), name="api-connections"),
     path("github/<int:pk>/", OneConnection.as_view(), name="api-connection"),
     path("github/<int:pk>/repositories/", Repositories.as_view(), name="api-repositories"),
-    path("watches/<int:pk>/github/", Settings.as_view(), name="api-github-settings"),
-    path("watches/<int:pk>/github/check/", Check.as_view(), name="api-github-check"),
-    path("watches/<int:pk>/pulls/", Pulls.as_view(), name="api-pulls"),
-    path("watches/<int:pk>/pulls/<int:number>/review/", ReviewPull.as_view(), name="api-pull-review"),
-    path("runs/<int:pk>/publish/", Publish.as_view(), name="api-run-publish"),
 ]

@@ -1,0 +1,53 @@
+"""What a model is told for a Guide and a Tour alike, and the checks on its words that both share."""
+
+import re
+
+from reviews.engine.limits import KB
+from reviews.engine.options import ReviewOptions
+from reviews.engine.passes import brief
+from reviews.engine.passes.checker import Checker
+from reviews.engine.passes.converse import Heard
+from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, whole_diff
+from reviews.engine.passes.fence import bullets, joined, section
+from reviews.engine.redact import redact
+from reviews.engine.schema import QaReview
+from reviews.engine.walkthrough.outline import Outline
+from reviews.engine.wording import clip, listing
+
+MAX_TITLE_LENGTH = 80
+MAX_PARAGRAPHS = 3
+
+
+class Briefing:
+    """The change in one message, so that both later rounds are left for corrections."""
+
+    def __init__(self, outline: Outline, review: QaReview, options: ReviewOptions, task: str) -> None:
+        analysis, size = outline.analysis, options.max_prompt_kb * KB
+        share = size // LISTS_SHARE
+        opening = joined(brief.owner_section(analysis, options, False), brief.change_section(analysis, share))
+        risks = bullets([brief.describe(risk) for risk in review.shown_risks], share)
+        closing = joined(
+            brief.impact_section(analysis, share),
+            section("Known risks", risks, "The reader sees these beside your text."),
+            task,
+        )
+        diff = whole_diff(analysis, size)
+        self.analysis = analysis
+        self.delivery = Delivery(opening, closing, [], diff, size)
+        sent = set(map(id, self.delivery.pages[0]))
+        unread = list(dict.fromkeys(passage.file for passage in diff if id(passage) not in sent))
+        self.notes = [
+            f"The change is larger than one prompt, so the model did not see all of {listing(unread)}."
+        ] * bool(unread)
+
+    def checker(self, heard: Heard) -> Checker:
+        return Checker(self.analysis, self.delivery.lines_seen(heard))
+
+
+def checked_title(checker: Checker, where: str, text: str) -> str:
+    return clip(checker.prose(where, text, required=True), MAX_TITLE_LENGTH)
+
+
+def checked_paragraphs(checker: Checker, where: str, text: str) -> str:
+    parts = re.split(r"\n\s*\n", redact(text).strip(), maxsplit=MAX_PARAGRAPHS - 1)
+    return "\n\n".join(checker.prose(where, part, required=True) for part in parts)

@@ -207,9 +207,9 @@ def test_a_repair_may_mend_the_set_up_and_the_layout():
 
 def test_a_locator_must_be_in_the_code_or_be_the_tests_own_data():
     code = """
-        await page.getByLabel("Name").fill("Ada's lamp");
+        await page.getByLabel("Name").fill("Tester's lamp");
         await page.getByRole("button", { name: "Buy now" }).click();
-        await expect(page.getByText("Ada's lamp")).toBeVisible();
+        await expect(page.getByText("Tester's lamp")).toBeVisible();
         await expect(page.getByTestId("row-12")).toHaveText("x");
         await expect(page.getByText("€61.50")).toBeVisible();
         await page.locator("div.basket > #missing").click();

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
-from localdost.keys import key
+from localdost.keys import encryption_key
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
@@ -45,4 +45,4 @@ class EncryptedTextField(TextField):
 def _cipher() -> "Fernet":
     from cryptography.fernet import Fernet
 
-    return Fernet(key("encryption", lambda: Fernet.generate_key().decode()))
+    return Fernet(encryption_key())

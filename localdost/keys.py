@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from localdost.paths import home
+from reviews.engine.errors import InputError
 
 
 def key(name: str, generate: Callable[[], str] = lambda: secrets.token_urlsafe(48)) -> str:
@@ -20,7 +21,33 @@ def key(name: str, generate: Callable[[], str] = lambda: secrets.token_urlsafe(4
             draft.flush()
             os.fsync(draft.fileno())
             os.link(draft.name, path)
-    return path.read_text().strip()
+    if not (secret := path.read_text().strip()):
+        raise InputError(f"{path} is empty. Copy it again from a backup or from another machine.")
+    return secret
+
+
+def encryption_key() -> str:
+    from cryptography.fernet import Fernet
+
+    return key("encryption", lambda: Fernet.generate_key().decode())
+
+
+def push_key() -> str:
+    """In PEM. It signs Web Push messages."""
+
+    def generate() -> str:
+        from py_vapid import Vapid
+
+        fresh = Vapid()
+        fresh.generate_keys()
+        return str(fresh.private_pem().decode())
+
+    return key("vapid", generate)
+
+
+def shared_keys() -> list[str]:
+    """Makes them all now, or each machine would make its own of one that was first used after the copy."""
+    return [key("django"), encryption_key(), push_key()]
 
 
 def forget_key(name: str) -> None:

@@ -16,6 +16,7 @@ from localdost.backup.archive import Backup, refusing_damage
 from localdost.backup.files import place_of, saved_files
 from localdost.backup.saving import dated_name, save_backup
 from localdost.paths import home
+from localdost.server.peers import check_no_peers
 from localdost.server.startup import prepare_database
 from localdost.storage import check_store, storage, store_location
 from reviews.engine.errors import InputError
@@ -27,6 +28,7 @@ FIRST_KEYS = ("keys/django", "keys/owner-setup")
 
 def restore_backup(path: Path, replace: bool) -> Path | None:
     """Returns the backup that it made of any data that it replaced."""
+    check_no_peers()
     with refusing_damage(path):
         archive = ZipFile(path)
     with archive, tempfile.TemporaryDirectory(prefix="restoring-", dir=home()) as staging:

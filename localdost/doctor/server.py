@@ -26,6 +26,7 @@ def checks() -> Iterator[Check]:
             return
         from watches.models import GitHubConnection, Watch
 
+        yield from _peers()
         yield _worker()
         connections = [_github(connection) for connection in GitHubConnection.objects.all()]
         yield from connections or [Check("GitHub", "off", "Connect it under Watches, Add a watch.")]
@@ -61,6 +62,15 @@ def _redis() -> Check:
     if messages_waiting("chores") is None:
         return Check("Redis", "broken", "It does not answer. Start it, or check REDIS_URL.")
     return Check("Redis", "ready", "It answers.")
+
+
+def _peers() -> Iterator[Check]:
+    from localdost.server.peers import check_peers
+
+    try:
+        check_peers()
+    except InputError as error:
+        yield Check("machines", "broken", str(error))
 
 
 def _worker() -> Check:

@@ -49,10 +49,12 @@ def prepare_queues() -> None:
     from django_q.models import Schedule
 
     from localdost.exclusive import exclusive
+    from localdost.server.peers import join_peers
     from reviews.services.sweeper import sweep
 
     timing = {"schedule_type": Schedule.MINUTES, "minutes": 1}
     with database_errors():
+        join_peers()
         with exclusive("migrate"):  # a schedule's name is not unique, and two machines may start together
             Schedule.objects.update_or_create(
                 name=MINUTE_SCHEDULE,

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from localdost.keys import key
+from localdost.keys import push_key
 from reviews.engine.errors import InputError
 from reviews.models import Device, Notification
 from reviews.publish.push.transport import post
@@ -65,11 +65,6 @@ def send(device: Device, news: Notification) -> None:
 def _vapid() -> Any:
     from py_vapid import Vapid
 
-    def generate() -> str:
-        fresh = Vapid()
-        fresh.generate_keys()
-        return str(fresh.private_pem().decode())
-
-    vapid = Vapid.from_pem(key("vapid", generate).encode() + b"\n")
+    vapid = Vapid.from_pem(push_key().encode() + b"\n")
     vapid.conf = {"no-strict": True}  # or it refuses a host name without a dot
     return vapid

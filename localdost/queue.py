@@ -1,6 +1,7 @@
 """The three queues. A message is only a hint: what is to be done stands in the database."""
 
 import logging
+from collections.abc import Sequence
 from functools import cache, partial
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from django.db import transaction
 from localdost.environment import number, redis_url
 
 QUEUES = ("reviews", "tests", "chores")
+# Part of `chores`, with workers of its own: a remote that hangs must not hold up the sweep or a notification.
+POLLS = "polls"
 DAY = 24 * 3600
 # A job ends itself at its limit, with a cause. The queue then ends a worker that is still stuck.
 GRACE_SECONDS = 10
@@ -37,9 +40,13 @@ def capacity(queue: str) -> Capacity:
     return Capacity(3, 45 * 60)  # polls, GitHub and notifications, which must not wait for a model
 
 
+def clusters_of(queues: Sequence[str]) -> list[str]:
+    return [*queues, POLLS] if "chores" in queues else list(queues)
+
+
 def cluster_settings() -> dict[str, Any]:
     """django-q2's Q_CLUSTER."""
-    first, *others = QUEUES
+    first, *others = clusters_of(QUEUES)
     return {
         "name": first,
         **_cluster(first),

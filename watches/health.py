@@ -28,3 +28,8 @@ def record_poll(watch: Watch) -> None:
 
 def record_error(watch: Watch, message: str) -> None:
     Watch.objects.filter(pk=watch.pk).update(error=message, error_at=timezone.now())
+
+
+def rest_if_failing(watch: Watch, rest: timedelta) -> None:
+    until = timezone.now() + rest
+    Watch.objects.filter(pk=watch.pk, next_poll_at__lt=until).exclude(error="").update(next_poll_at=until)

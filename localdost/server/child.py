@@ -13,6 +13,7 @@ WEB_THREADS = 6
 PRELOADED = {
     "reviews": ("reviews.services.reviewing", "github"),
     "chores": ("reviews.services.github.turn", "github"),
+    "polls": ("reviews.services.github.upkeep", "github"),
 }
 
 

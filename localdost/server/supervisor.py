@@ -11,10 +11,11 @@ from collections.abc import Sequence
 import click
 
 from localdost.lifeline import Lifeline
+from localdost.queue import clusters_of
 
 logger = logging.getLogger(__name__)
 
-STOP_SECONDS = 10  # a review that is cut short is queued again by the sweeper
+STOP_SECONDS = 10  # a job that takes longer is handed back
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 MAX_STARTS_A_MINUTE = 5
 
@@ -66,7 +67,7 @@ def supervise(queues: Sequence[str], listener: socket.socket | None = None, gree
     try:
         if listener:
             children.append(Child("web server", "web", str(listener.fileno()), keep=[listener.fileno()]))
-        children.extend(Child(f"{name} queue", "queue", name) for name in queues)
+        children.extend(Child(f"{name} queue", "queue", name) for name in clusters_of(queues))
         click.echo(greeting)
         while not requests:
             for child in children:
@@ -77,6 +78,8 @@ def supervise(queues: Sequence[str], listener: socket.socket | None = None, gree
         if listener:
             listener.close()
         _stop(children, requests)
+    if queues:
+        _tidy_up()
 
 
 def _stop(children: list[Child], requests: list[int]) -> None:
@@ -88,3 +91,16 @@ def _stop(children: list[Child], requests: list[int]) -> None:
         time.sleep(0.05)
     for child in children:
         child.kill()
+
+
+def _tidy_up() -> None:
+    from django.db import Error as DatabaseError
+
+    from reviews.services.jobs.handback import hand_back
+    from reviews.services.testruns.leftovers import remove_leftovers
+
+    try:
+        hand_back()
+        remove_leftovers()
+    except (DatabaseError, OSError) as error:
+        logger.warning("Any job that was cut short waits for the sweep: %s", error)

@@ -1,9 +1,11 @@
 """Finding new commits in local folders and at git URLs."""
 
 import logging
+import time
+from datetime import timedelta
 
 from localdost.exclusive import exclusive
-from localdost.queue import enqueue
+from localdost.queue import POLLS, enqueue
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
@@ -14,15 +16,17 @@ from reviews.services.progress import error_line
 from reviews.services.repositories import fetched_repository
 from reviews.services.runs import MAX_TITLE_LENGTH
 from watches.branches import observe_branches
-from watches.health import claim_due_polls, record_error, record_poll
+from watches.health import claim_due_polls, record_error, record_poll, rest_if_failing
 from watches.models import Branch, Watch
 from watches.signals import poll_due
+
+REST_FACTOR = 5  # after a poll that failed, in multiples of the time that it held its worker
 
 logger = logging.getLogger(__name__)
 
 
 def queue_poll(watch_id: int) -> None:
-    enqueue("reviews.tasks.poll", watch_id, queue="chores")
+    enqueue("reviews.tasks.poll", watch_id, queue=POLLS)
 
 
 def queue_due_polls() -> None:
@@ -34,7 +38,9 @@ def poll_unless_busy(watch_id: int) -> None:
     """A source that hangs must hold one worker, and not another each minute."""
     with exclusive(f"poll-{watch_id}", wait=False) as is_free:
         if is_free and (watch := Watch.objects.filter(pk=watch_id).first()):
+            started = time.monotonic()
             poll(watch)
+            rest_if_failing(watch, timedelta(seconds=time.monotonic() - started) * REST_FACTOR)
 
 
 def poll(watch: Watch) -> None:

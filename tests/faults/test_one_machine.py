@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from reviews.models import Run
 from reviews.repos.mirror import mirror_path
 from tests.support.faults.damage import DAMAGE
 from tests.support.faults.installation import installed
@@ -39,6 +40,23 @@ def test_every_process_is_killed_at_once(installation, team):
     installation.outwait_turn()
     installation.start()
     team.assert_recovery(claims=2)
+
+
+def test_orderly_stops_use_up_no_attempt(installation, team):
+    team.work_on_a_pull_request()
+    with team.stalled_model("reviewer") as caller:
+        team.push()
+        for _ in range(Run.MAX_CLAIMS):
+            caller()
+            team.until(lambda: team.shop.checks_on(team.pull.head) and team.is_quiet())
+            installation.server.process.terminate()
+            until(lambda: not team.installation.workers("tests"))
+            installation.server.process.terminate()  # the second waits for nothing
+            assert installation.server.process.wait() == 0
+            assert (team.run.state, team.run.claims) == ("queued", 0)
+            installation.outwait_turn()
+            installation.start()
+    team.assert_recovery(claims=1)
 
 
 def test_an_orderly_stop_in_a_review(installation, team):
@@ -116,6 +134,19 @@ def test_a_git_remote_that_hangs_holds_up_no_other_watch(team):
         assert not Watch.objects.get(pk=stuck.pk).error
     team.until(lambda: "Could not fetch" in Watch.objects.get(pk=stuck.pk).error)
     team.assert_nothing_lost_doubled_or_left()
+
+
+def test_more_hanging_remotes_than_workers_hold_up_no_comment_or_notification(team):
+    team.work_on_a_pull_request()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        for number in range(4):
+            url = f"http://127.0.0.1:{silent.getsockname()[1]}/{number}.git"
+            stuck = Watch.objects.create(name=f"stuck {number}", source="git", location=url)
+            team.api("POST", f"watches/{stuck.pk}/check/")
+        team.push()
+        assert team.notifications(team.settled_run())
+        assert not Watch.objects.exclude(error="")
+    team.until(lambda: Watch.objects.exclude(error="").count() == 4)
 
 
 @pytest.mark.parametrize("test", ["test_with_the_database_on_it", "test_with_the_database_elsewhere"])

@@ -16,6 +16,7 @@ from django_q.timeout import TimeoutHandler
 from reviews import signals, tasks
 from reviews.models import Announcement, DraftJob, OutwardAction, Run, StoredReview, TestJob, Walkthrough
 from reviews.services.drafts.asking import request_drafts
+from reviews.services.jobs import handback
 from reviews.services.jobs.lifecycle import claim
 from reviews.services.jobs.monitor import Monitor
 from reviews.services.jobs.turns import claim_next
@@ -55,6 +56,19 @@ def test_a_lost_worker_cannot_write_and_its_job_is_tried_again_but_not_for_ever(
         sweep()
     assert "worker stopped" in cause_of(job)
     assert (job.state, claim_next(queue)) == ("failed", None)
+
+
+def test_a_stop_hands_back_the_job_of_a_dead_worker_and_not_of_a_live_one(job, home, monkeypatch):
+    monkeypatch.setattr(handback, "DYING_SECONDS", 0)
+    _, taken = claim_next("tests" if isinstance(job, TestJob | DraftJob) else "reviews")
+    with handback.noted(taken):
+        handback.hand_back()
+        assert taken.held.exists()
+        [note] = (home / handback.NOTES).iterdir()
+        shutil.copy(note, f"{note}-of-a-killed-worker")
+    handback.hand_back()
+    assert job.queued().get().claims == 0
+    assert not any((home / handback.NOTES).iterdir())
 
 
 def test_sweeps_replace_lost_messages_and_add_no_more(queued, watch):

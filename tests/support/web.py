@@ -5,6 +5,7 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 
 from localdost.accounts.models import Role, User
+from localdost.queue import clusters_of
 from reviews.services.watching import add_watch
 
 CART = """
@@ -41,7 +42,8 @@ def work(transactional_db):
     """Runs what is in the real queue, as a worker would, until it is empty."""
 
     def drain(*queues):
-        while row := OrmQ.objects.filter(key__in=queues or ("reviews", "chores")).order_by("id").first():
+        waiting = OrmQ.objects.filter(key__in=clusters_of(queues or ("reviews", "chores"))).order_by("id")
+        while row := waiting.first():
             task = row.task
             row.delete()
             import_string(task["func"])(*task["args"])

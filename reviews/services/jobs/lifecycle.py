@@ -40,15 +40,24 @@ def put_back(
     jobs: QuerySet[AnyJob], queue: str, fail: Callable[[QuerySet[AnyJob], str], object], cause: str
 ) -> None:
     """Takes running jobs from their workers. Those that have had all their claims fail with the cause."""
-    model = jobs.model
     for job in _locked(jobs):
-        row = model.running().filter(pk=job.pk)
-        if job.claims >= model.MAX_CLAIMS:
-            fail(row, cause)
+        if job.claims >= job.MAX_CLAIMS:
+            fail(job.held, cause)
         else:
-            row.update(**{model.PHASE: JobState.QUEUED})
-            job.drop_partial_work()
-            call_worker(queue)
+            _queue_again(job, queue, job.claims)
+
+
+@transaction.atomic
+def undo_claim(jobs: QuerySet[AnyJob], queue: str) -> None:
+    """Only when the worker is known to be dead, since the next one gets the same claim number."""
+    for job in _locked(jobs):
+        _queue_again(job, queue, job.claims - 1)
+
+
+def _queue_again(job: Job, queue: str, claims: int) -> None:
+    job.held.update(claims=claims, **{job.PHASE: JobState.QUEUED})
+    job.drop_partial_work()
+    call_worker(queue)
 
 
 @transaction.atomic

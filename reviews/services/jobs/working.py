@@ -14,6 +14,7 @@ from reviews.engine.wording import count
 from reviews.models import Run
 from reviews.models.job import Job
 from reviews.repos.mirror import MirrorDamaged, doubting_mirror
+from reviews.services.jobs.handback import noted
 from reviews.services.jobs.kinds import Kind
 from reviews.services.jobs.lifecycle import claim, put_back
 from reviews.services.jobs.monitor import Monitor
@@ -62,7 +63,7 @@ def work_on(kind: Kind, job: Job) -> None:
     with logs_about_run(run.pk):
         logger.info("%s started.", job)
         try:
-            with heartbeat(look, LOOK_SECONDS), doubting_mirror(run.watch.location):
+            with noted(job), heartbeat(look, LOOK_SECONDS), doubting_mirror(run.watch.location):
                 import_string(f"reviews.services.{kind.work}")(job, monitor)
         except Stopped:
             logger.info("%s was stopped.", job)

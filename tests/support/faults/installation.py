@@ -19,6 +19,7 @@ from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
+from localdost.queue import QUEUES, clusters_of
 from localdost.server.startup import MINUTE_SCHEDULE
 from reviews.models import Announcement, Publication, Run
 from tests.support.faults.processes import Program, arguments, family, free_port, kill_alone
@@ -88,12 +89,13 @@ class Installation:
 
     def helpers(self):
         """What workers have started and not ended: git, a sandbox, a test."""
-        queues = ("reviews", "tests", "chores")
-        return [each for queue in queues for worker in self.workers(queue) for each in family(worker)[1:]]
+        return [each for worker in self.pool() for each in family(worker)[1:]]
+
+    def pool(self):
+        return [worker for queue in clusters_of(QUEUES) for worker in self.workers(queue)]
 
     def worker_of(self, process):
-        pool = [worker for queue in ("reviews", "tests", "chores") for worker in self.workers(queue)]
-        return next(worker for worker in pool if process in family(worker))
+        return next(worker for worker in self.pool() if process in family(worker))
 
     def client_at(self, port):
         """The process that has a connection from this port, or to it."""

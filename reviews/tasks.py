@@ -8,6 +8,7 @@ from reviews.services.jobs.turns import claim_next
 from reviews.services.jobs.working import work_now, work_on
 from reviews.services.monitoring import record_pulse
 from reviews.services.polling import poll_unless_busy, queue_due_polls
+from reviews.services.retention import trim_when_due
 from reviews.services.sweeper import sweep
 from reviews.services.testruns.leftovers import remove_leftovers
 from reviews.signals import minute_passed
@@ -20,6 +21,8 @@ def work(queue: str) -> None:
     record_pulse(queue)
     if claimed := claim_next(queue):
         work_on(*claimed)
+    else:
+        trim_when_due()  # this machine has mirrors too, and may never get the minute's task
     if queue == "tests":  # here, since they are on the machine that ran the tests
         remove_leftovers()
 

@@ -1,7 +1,9 @@
 """Fetching commits by id, which holds whatever has happened to their branch or pull request since."""
 
+import os
 from collections.abc import Callable, Collection
 
+from localdost.locks import locked
 from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import open_mirror, update_mirror
 
@@ -26,3 +28,13 @@ def check_files(git: Git, commit: str) -> None:
     """A mirror has every file. One that it has lost would pass for a file that cannot be read."""
     if b" BAD\t" in git.run("ls-tree", "-r", "-l", commit):
         raise GitError(f"The mirror has lost a file of {commit[:12]}.")
+
+
+def release_commits(url: str, kept: Collection[str]) -> None:
+    """Git's own upkeep then drops what only the others needed. They are fetched again if asked for."""
+    git = open_mirror(url)
+    if os.path.isdir(git.folder):
+        with locked(f"{git.folder}.lock"):
+            held = (git.ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/commits") or "").split()
+            if orders := [f"delete refs/commits/{commit}\n" for commit in held if commit not in kept]:
+                git.run("update-ref", "--stdin", stdin="".join(orders).encode())

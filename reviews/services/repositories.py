@@ -25,21 +25,25 @@ def fetched_repository(watch: Watch) -> Git:
     return update_mirror(watch.location, credentials=watch.credentials)
 
 
+def repository_with(watch: Watch, *commits: str) -> Git:
+    """Fetches only when this machine lacks one of the commits."""
+    if watch.source == Watch.Source.GITHUB:
+        return _fetched_from_github(watch, commits)
+    git = repository(watch)
+    return git if all(has_commit(git, commit) for commit in commits) else fetched_repository(watch)
+
+
 def change_of(run: Run) -> Change:
-    """Fetches only when this machine lacks one of the run's commits."""
-    git = repository(run.watch)
-    commits = (run.base_commit, run.head_commit)
-    if run.watch.source == Watch.Source.GITHUB:
-        git = _fetched_from_github(run.watch, commits)
-    elif not all(has_commit(git, commit) for commit in commits):
-        git = fetched_repository(run.watch)
-    base, head = (resolve(git, commit) for commit in commits)
+    git = repository_with(run.watch, run.base_commit, run.head_commit)
+    base, head = (resolve(git, commit) for commit in (run.base_commit, run.head_commit))
     return change_between(git, base, head, run.title, run.body)
 
 
 def commit_of(watch: Watch, ref: str) -> str:
     """A GitHub watch's mirror holds commits and no branches, so GitHub says where a branch stands."""
     git = repository(watch)
+    if watch.source == Watch.Source.GIT and _lags(git, watch):
+        git = fetched_repository(watch)
     if watch.source != Watch.Source.GITHUB or (re.fullmatch("[0-9a-f]{40}", ref) and has_commit(git, ref)):
         return resolve(git, ref)
     from watches.connections import repository_of
@@ -57,6 +61,13 @@ def commit_of(watch: Watch, ref: str) -> str:
         raise InputError(
             f"{ref!r} is neither a branch on GitHub nor a commit of an earlier run. Check the name."
         ) from None
+
+
+def _lags(git: Git, watch: Watch) -> bool:
+    """The last poll may have run on another machine."""
+    here = git.ask("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads") or ""
+    polled = {f"{name} {commit}" for name, commit in watch.branches.values_list("name", "commit")}
+    return not polled <= set(here.splitlines())
 
 
 def _fetched_from_github(watch: Watch, commits: tuple[str, ...]) -> Git:

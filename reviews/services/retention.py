@@ -1,12 +1,15 @@
 """Removes what is bulky and old. Runs, reviews, ticks, notes, drafts and memory are never touched."""
 
+import logging
 import time
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
+from django.db.models import F, Q
 from django.utils import timezone
 from django_q.models import Failure
 
@@ -14,6 +17,8 @@ from localdost.locks import locked
 from localdost.paths import home
 from localdost.storage import storage
 from reviews.models import DraftJob, Stage, StoredArtifact, TestJob
+from reviews.repos.commits import release_commits
+from reviews.repos.git import GitError
 from reviews.repos.mirror import mirror_path
 from reviews.repos.scratch import remove_tree
 from watches.models import Watch
@@ -21,6 +26,8 @@ from watches.models import Watch
 TRIM_EVERY = timedelta(days=1)
 FAILED_TASK_LIFE = timedelta(days=30)
 UNWATCHED_MIRROR_LIFE = timedelta(days=30)
+
+logger = logging.getLogger(__name__)
 
 
 def trim_when_due() -> None:
@@ -41,7 +48,20 @@ def trim() -> None:
         Stage.objects.filter(finished_at__lt=cutoff).exclude(log="").update(log="")
         for job in (TestJob, DraftJob):
             job.objects.filter(heartbeat_at__lt=cutoff).exclude(log="").update(log="")
+        _trim_commits(cutoff)
         _trim_artifacts(cutoff)  # last, since a store that is down ends the round
+
+
+def _trim_commits(cutoff: datetime) -> None:
+    """A GitHub watch's mirror holds a ref for each commit that was ever reviewed."""
+    for watch in Watch.objects.filter(source=Watch.Source.GITHUB):
+        is_open = Q(trigger="pr_check", subject__closed_at=None, subject__latest_run=F("pk"))
+        is_newest = Q(pk__in=watch.runs.order_by("-pk").values("pk")[:1])  # or all history would go
+        runs = watch.runs.filter(Q(created_at__gte=cutoff) | is_open | is_newest)
+        try:
+            release_commits(watch.location, set(chain(*runs.values_list("base_commit", "head_commit"))))
+        except GitError as error:  # the next fetch mends a damaged mirror
+            logger.warning("The mirror of watch %s was not trimmed: %s", watch.pk, error)
 
 
 def _trim_artifacts(cutoff: datetime) -> None:

@@ -1,15 +1,22 @@
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection, connections
+from django.utils import timezone
 
 from localdost.exclusive import exclusive
 from reviews import tasks
 from reviews.models import Walkthrough
 from reviews.services.jobs.turns import claim_next
 from reviews.services.spending import budget_for
+from reviews.services.watching import add_watch, review_range
+from watches.health import claim_due_polls
 from watches.models import Watch
 
 
@@ -55,3 +62,24 @@ def test_pushes_are_reviewed_once_by_two_clusters_through_a_real_redis(program, 
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert 'Runs: {"done": 6}' in done.stdout
+
+
+def test_refs_are_compared_as_the_last_poll_saw_them_on_whichever_machine(watch, repo, tmp_path, monkeypatch):
+    remote = add_watch(f"file://{repo.path}")
+    for number in range(2):  # first this machine has no mirror, then an old one
+        newest = repo.commit({"a.py": f"a = {number}\n"})
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setenv("LOCALDOST_HOME", str(tmp_path / "elsewhere"))
+            tasks.poll(remote.pk)
+        assert review_range(remote, "main~1", "main").head_commit == newest
+
+
+def test_a_poll_that_was_slow_to_fail_is_not_repeated_at_once(watch, repo, monkeypatch):
+    assert claim_due_polls() == [watch.pk]
+    monkeypatch.setattr("reviews.services.polling.time", SimpleNamespace(monotonic=count(0, 120).__next__))
+    soon = timezone.now() + timedelta(minutes=5)
+    tasks.poll(watch.pk)
+    assert Watch.objects.get().next_poll_at < soon
+    shutil.rmtree(repo.path)
+    tasks.poll(watch.pk)
+    assert Watch.objects.get().next_poll_at > soon

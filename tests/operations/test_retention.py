@@ -9,12 +9,15 @@ from django.utils import timezone
 from django_q.models import Failure
 
 from localdost.storage import storage
-from reviews.models import Run
+from reviews import tasks
+from reviews.models import Run, TestJob
+from reviews.repos.commits import fetch_commits, has_commit
 from reviews.repos.mirror import mirror_path, update_mirror
 from reviews.services.artifacts import keep
 from reviews.services.checklist import mark_tested
 from reviews.services.evidence import assessed
 from reviews.services.retention import trim, trim_when_due
+from watches.models import Watch
 
 
 def age(path, days):
@@ -63,3 +66,14 @@ def test_old_records_of_failed_tasks_go(db):
         Failure.objects.create(id=str(days), started=at, stopped=at, success=False)
     trim()
     assert Failure.objects.get().id == "1"
+
+
+def test_a_mirror_lets_go_of_commits_that_no_recent_or_open_run_needs(old_run, watch, repo):
+    forgotten = repo.commit({"later.py": "a = 1\n"})
+    Watch.objects.update(source=Watch.Source.GITHUB)
+    needed = {old_run.base_commit, old_run.head_commit}
+    git = fetch_commits(watch.location, [*needed, forgotten], str)
+    TestJob.objects.all().delete()
+    tasks.work("tests")  # as on a machine that has no other queue
+    assert set(git.line("for-each-ref", "--format=%(objectname)").split()) == needed
+    assert has_commit(fetch_commits(watch.location, [forgotten], str), forgotten)

@@ -24,7 +24,7 @@ from reviews.services.drafts.plans import add_to_pages
 from reviews.services.evidence import assessed
 from reviews.services.github.replies import is_pull_request
 from reviews.services.jobs.lifecycle import lock
-from reviews.services.repositories import repository
+from reviews.services.repositories import repository_with
 
 OPEN_PR = OutwardAction.Kind.OPEN_PR
 BUSY = "Drafts are being written or run. Wait for that to end, or cancel it."
@@ -126,6 +126,7 @@ def can_merge(draft: DraftedTest) -> bool:
 
 
 def _objections(run: Run, files: dict[str, str]) -> list[str]:
-    tree = tree_of(repository(run.watch), run.head_commit, run.base_commit)
+    commits = run.head_commit, run.base_commit
+    tree = tree_of(repository_with(run.watch, *commits), *commits)
     mask = Masker(run.watch.variables.values())
     return [objection for path, code in files.items() for objection in objections(path, code, tree, mask)]

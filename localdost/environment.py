@@ -70,9 +70,7 @@ def database() -> dict[str, Any] | None:
             return found
         if found.get("ENGINE") == "django.db.backends.sqlite3" and os.path.isabs(found["NAME"]):
             return found
-    raise InputError(
-        "DATABASE_URL must look like postgres://user:password@host:5432/name, or sqlite:////full/path."
-    )
+    raise InputError("DATABASE_URL must look like postgres://user@host:5432/name, or sqlite:////full/path.")
 
 
 def redis_url() -> str:
@@ -80,7 +78,19 @@ def redis_url() -> str:
         if not (given.startswith(("redis://", "rediss://", "unix://")) and _split(given)):
             raise InputError("REDIS_URL must look like redis://host:6379/0.")
         _need_extra("REDIS_URL", "redis", "redis")
+        if "?" in given:
+            _check_redis_options(given)
     return given
+
+
+def _check_redis_options(url: str) -> None:
+    from redis import ConnectionPool, RedisError
+
+    try:
+        pool = ConnectionPool.from_url(url)
+        pool.connection_class(**pool.connection_kwargs)  # does not connect
+    except (TypeError, ValueError, RedisError):
+        raise InputError("REDIS_URL has an option after its ? that the Redis client does not take.") from None
 
 
 def artifact_store() -> str:

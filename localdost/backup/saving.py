@@ -30,6 +30,7 @@ def save_backup(path: Path) -> int:
     if os.path.lexists(path):
         raise InputError(f"{path} exists already. Choose another name, or give a folder.")
     try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".localdost-", dir=path.parent) as folder:
             draft = Path(folder, "unfinished")
             draft.touch(mode=0o600)

@@ -6,15 +6,15 @@ from reviews.engine.errors import InputError
 
 
 @click.command()
-@click.argument("destination", type=click.Path(path_type=Path))
-def command(destination: Path) -> None:
+@click.argument("destination", type=click.Path())
+def command(destination: str) -> None:
     """Save the database, keys and artifacts in one file. The server may keep running.
 
     The file holds the keys to every stored credential, so keep it as you would a password.
 
     \b
     Examples:
-      localdost backup /var/backups          a new, dated file in that folder
+      localdost backup /var/backups          a dated file in that folder, which is made if need be
       localdost backup before-upgrade.zip
     """
     from localdost.paths import home
@@ -29,7 +29,9 @@ def command(destination: Path) -> None:
             raise InputError(
                 f"There is no data in {home()}. Set LOCALDOST_HOME and DATABASE_URL as for serve."
             )
-        path = destination / dated_name("localdost") if destination.is_dir() else destination
+        path = Path(destination)
+        if path.is_dir() or destination.endswith("/") or not (path.suffix or path.exists()):
+            path /= dated_name("localdost")
         missing = save_backup(path)
     if missing:
         from localdost.storage import store_location

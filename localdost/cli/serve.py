@@ -23,7 +23,7 @@ def command(host: str, port: int | None, demo: bool, no_worker: bool) -> None:
     from localdost.server.supervisor import supervise
 
     listener = listen(host, port)
-    publish_address(listener)
+    nearby = publish_address(listener)
     share_home()
     prepare_database()
     prepare_queues()
@@ -31,15 +31,17 @@ def command(host: str, port: int | None, demo: bool, no_worker: bool) -> None:
         from reviews.demo.install import offer_demo
 
         offer_demo()
-    supervise([] if no_worker else QUEUES, listener, _greeting())
+    supervise([] if no_worker else QUEUES, listener, _greeting(nearby))
 
 
-def _greeting() -> str:
+def _greeting(nearby: list[str]) -> str:
     from django.conf import settings
 
     from localdost.accounts.owner import setup_token
 
     running = f"localdost is running at {settings.LOCALDOST_URL}/ (Ctrl-C stops it)"
+    if nearby:
+        running += f"\nOn your network: {' or '.join(nearby)}"
     if not (token := setup_token()):
         return running
     link = click.style(f"{settings.LOCALDOST_URL}/setup/{token}/", bold=True)

@@ -1,9 +1,12 @@
 import runpy
 import sys
+from socket import AF_INET
+from types import SimpleNamespace
 
 import pytest
 
 from localdost import environment
+from localdost.server.address import publish_address
 from reviews.engine.errors import InputError
 
 NUMBERS = ("WORKERS", "TEST_WORKERS", "API_READS", "API_WRITES", "DIGEST_HOUR", "KEEP_DAYS")
@@ -22,7 +25,12 @@ BAD = {
         "s3://bucket/../x",
     ],
     "DATABASE_URL": ["localdost", "mysql://me:hunter2@db/x", "postgres://me:hunter2@db:port/x", "sqlite://"],
-    "REDIS_URL": ["localhost:6379", "redis://:hunter2@cache:port"],
+    "REDIS_URL": [
+        "localhost:6379",
+        "redis://:hunter2@cache:port",
+        "redis://cache?bogus=1",
+        "redis://cache?socket_timeout=x",
+    ],
 }
 
 
@@ -67,3 +75,20 @@ def test_a_missing_extra_is_named(name, value, extra, monkeypatch):
     monkeypatch.setattr(environment, "find_spec", lambda module: None)
     with pytest.raises(InputError, match=rf"pip install '\.\[{extra}\]'"):
         load()
+
+
+def test_an_emptied_key_is_named(home):
+    (home / "keys").mkdir(parents=True, exist_ok=True)
+    (home / "keys/django").write_text("")
+    with pytest.raises(InputError, match="keys/django is empty"):
+        load()
+
+
+def test_a_server_for_all_addresses_names_those_that_a_phone_can_reach(monkeypatch):
+    cards = [SimpleNamespace(family=AF_INET, address=name) for name in ("127.0.0.1", "192.168.1.5")]
+    listener = SimpleNamespace(family=AF_INET, getsockname=lambda: ("0.0.0.0", 9000))
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: {"card": cards})
+    monkeypatch.setenv("LOCALDOST_ALLOWED_HOSTS", "")
+    for url, expected in (("", ["http://192.168.1.5:9000/"]), ("https://qa.example.com", [])):
+        monkeypatch.setenv("LOCALDOST_URL", url)
+        assert publish_address(listener) == expected

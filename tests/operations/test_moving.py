@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 from urllib.request import urlopen
 from zipfile import ZipFile
 
@@ -48,3 +49,25 @@ def test_a_folder_with_no_data_is_not_backed_up(localdost, tmp_path):
     done = localdost("backup", tmp_path / "nothing.zip")
     assert (done.returncode, "There is no data" in done.stderr) == (2, True)
     assert not (tmp_path / "nothing.zip").exists()
+
+
+def test_a_machine_that_is_set_up_unlike_the_others_is_kept_out(
+    serve, localdost, home, tmp_path, monkeypatch
+):
+    with running_postgres() as url:
+        monkeypatch.setenv("DATABASE_URL", url)
+        server, there = serve("--no-worker"), {"LOCALDOST_HOME": str(tmp_path / "there")}
+        assert {"django", "encryption", "vapid"} <= {path.name for path in (home / "keys").iterdir()}
+        assert "Copy the keys folder" in localdost("worker", env=there, timeout=120).stderr
+        assert "differ in their keys" in localdost("doctor", env=there | {"COLUMNS": "999"}).stdout
+
+        shutil.copytree(home / "keys", tmp_path / "there/keys", dirs_exist_ok=True)
+        own_store = there | {"LOCALDOST_ARTIFACTS": str(tmp_path / "store")}
+        assert "differ in LOCALDOST_ARTIFACTS" in localdost("worker", env=own_store, timeout=120).stderr
+
+        backup = Path(localdost("backup", tmp_path / "new/folder").stdout.strip())
+        assert backup.parent == tmp_path / "new/folder"
+        assert "on another machine" in localdost("restore", backup, "--replace", env=there).stderr
+        monkeypatch.setenv("LOCALDOST_HOME", there["LOCALDOST_HOME"])
+        serve("--no-worker").stop()
+        server.stop()

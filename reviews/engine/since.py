@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reviews.engine.schema import QaReview, Risk
-from reviews.engine.verdict import seen_passing
+from reviews.engine.verdict import open_risks, seen_passing
 
 
 class Problem(NamedTuple):
@@ -19,13 +19,15 @@ class Since(NamedTuple):
 
 
 def since(earlier: QaReview, review: QaReview) -> Since:
-    """Takes two assessed reviews. A risk that somebody dismissed is neither open nor fixed."""
+    """Takes two assessed reviews. A risk that was dismissed or tested is neither open nor fixed."""
     found = Since([], [], [], [])
     is_whole = review.coverage.status == "complete"
 
     known = {name for risk in earlier.risks for name in _names(risk)}
+    unanswered = {risk.id for risk in open_risks(review, "low")}
     for risk in review.shown_risks:
-        (found.still_open if known & _names(risk) else found.new).append(Problem(risk.title, risk.id))
+        if risk.id in unanswered:
+            (found.still_open if known & _names(risk) else found.new).append(Problem(risk.title, risk.id))
     current = {name for risk in review.risks for name in _names(risk)}
     for risk in earlier.shown_risks:
         if not current & _names(risk):

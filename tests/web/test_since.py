@@ -1,5 +1,5 @@
 from reviews.engine.since import since
-from tests.support.claims import at_risk, case, review, risk, run
+from tests.support.claims import at_risk, case, item, review, risk, run
 
 
 def counts(earlier, later):
@@ -28,3 +28,8 @@ def test_a_broken_test_is_fixed_only_once_it_passes():
     assert counts(broken, review(test_run=run(case("passed")))) == {"fixed": 1}
     assert counts(broken, review(test_run=run(case("skipped")))) == {"unknown": 1}
     assert counts(broken, review()) == {"unknown": 1}
+
+
+def test_a_risk_that_a_person_tested_is_not_open():
+    tested = item(risk_ids=["r1"], result="passed", result_source="manual")
+    assert counts(review(risks=[risk()]), review(risks=[risk()], what_to_test=[tested])) == {}

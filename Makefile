@@ -51,7 +51,7 @@ $(BIN)/python:
 
 .venv/installed: requirements.lock | $(BIN)/python
 	@echo "Installing localdost into .venv. This takes a minute, once."
-	$(PIP) install --no-deps -r requirements.lock
+	$(PIP) install --no-deps --use-pep517 -r requirements.lock
 	$(PIP) install --no-deps --no-build-isolation -e .
 	$(BIN)/python -m compileall -q -x 'shop-files|evals/fixtures' $(SOURCE)
 	@touch $@

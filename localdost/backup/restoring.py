@@ -24,14 +24,17 @@ from reviews.engine.limits import MB
 
 # Any first start makes these, so they are no sign of somebody's data.
 FIRST_KEYS = ("keys/django", "keys/owner-setup")
+STAGING = ".localdost-restoring-"
 
 
 def restore_backup(path: Path, replace: bool) -> Path | None:
     """Returns the backup that it made of any data that it replaced."""
     check_no_peers()
+    for leftover in Path(home()).glob(f"{STAGING}*"):  # of a restore that was killed; it holds keys
+        shutil.rmtree(leftover)
     with refusing_damage(path):
         archive = ZipFile(path)
-    with archive, tempfile.TemporaryDirectory(prefix="restoring-", dir=home()) as staging:
+    with archive, tempfile.TemporaryDirectory(prefix=STAGING, dir=home()) as staging:
         with refusing_damage(path):
             backup = Backup(archive)
             _check_room(backup)

@@ -10,7 +10,7 @@ from django.db import connection
 from localdost.accounts.models import User
 from localdost.backup import tables
 from localdost.backup.archive import MANIFEST
-from localdost.backup.restoring import restore_backup
+from localdost.backup.restoring import STAGING, restore_backup
 from localdost.backup.saving import save_backup
 from reviews.engine.errors import InputError
 from reviews.models import Run
@@ -155,3 +155,10 @@ def test_an_earlier_release_s_backup_is_migrated(owner, tmp_path):
 
     assert (User.objects.get().username, User.objects.get().tokens.count()) == ("early", 0)
     assert Run.objects.count() == 0
+
+
+def test_what_a_killed_restore_unpacked_is_removed_by_the_next(empty_backup, home):
+    (home / f"{STAGING}killed").mkdir()
+    (home / f"{STAGING}killed/0").write_text("a key")
+    restore_backup(empty_backup, replace=True)
+    assert not list(home.glob(f"{STAGING}*"))

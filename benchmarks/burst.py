@@ -161,6 +161,7 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
     from django.test import Client
 
     from localdost.accounts.models import Role, User
+    from localdost.keys import shared_keys
     from reviews.models import Publication, Run
     from watches.connections import connect_with_app, watch_repository
     from watches.github.app import manifest
@@ -180,6 +181,7 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
+    shared_keys()  # the copies below would otherwise race the server's first start
     stack.enter_context(running(log, home, "serve", "--no-worker", "--port", str(port)))
     for machine in ("first", "second"):
         if not options.sqlite:  # with mirrors and caches of its own

@@ -11,6 +11,9 @@ import sys
 from urllib.request import urlopen
 
 import pytest
+import requests
+
+from tests.support.faults.processes import until
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +47,6 @@ def test_demo_review_and_serve_work(source, program, pytestconfig, home, tmp_pat
             assets = re.findall(r'(?:href|src)="(/(?:static/|app\.)[^"]+)', page)
             assert len(assets) >= 3
             assert all(urlopen(url + asset).read() for asset in assets)
-            assert urlopen(f"{url}/health/worker").status == 200
+            until(lambda: requests.get(f"{url}/health/worker").status_code == 200)
         finally:
             server.terminate()

@@ -9,7 +9,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.impact.records import Route
 from reviews.engine.rules.quoting import quote
 from reviews.engine.scope.records import FileScope
-from reviews.engine.syntax import FUNCTIONS, field_text, nodes_on, root_of
+from reviews.engine.syntax import FUNCTIONS, field_text, grammar_of, nodes_on, root_of
 
 # Names that say nothing without their folder.
 PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}
@@ -30,7 +30,7 @@ def short_paths(paths: Sequence[str]) -> list[str]:
 
 def definition_at(file: FileScope, line: int) -> str:
     """The outermost function around a head line, after its class if it has one."""
-    root = root_of(file.path, file.new_text)
+    root = root_of(file.path, file.new_text) if grammar_of(file.path) else None
     names = []
     for node in nodes_on(root, [line]) if root else ():
         if node.type in FUNCTIONS or node.type in NAMED:

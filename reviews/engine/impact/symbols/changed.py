@@ -25,7 +25,8 @@ MAX_IMPORTERS_READ = 150  # for one symbol
 
 def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSymbol]:
     files = [file for file in scope.behavioural_files if file.file_class == "source" and not file.ignored]
-    symbols = [symbol for file in files for symbol in _edited(file)]
+    # A large catalogue has no symbols, and its text would be joined for nothing.
+    symbols = [symbol for file in files if grammar_of(file.path) for symbol in _edited(file)]
     # A new file's callers are all in the change already.
     edited = [symbol for symbol in symbols if scope.by_path[symbol.file].status != "added"]
     search = CallerSearch(modules, scope)

@@ -42,7 +42,9 @@ def test_a_password_is_masked_inside_a_basic_header(user):
     assert len(Masker(["blue-heron-9"])(header).replace(MASK, "")) <= 10
 
 
-@pytest.mark.parametrize("data", [gzip.compress(b"blue-heron"), zipped({"a": "blue-heron"})[:-30]])
+@pytest.mark.parametrize(
+    "data", [gzip.compress(b"blue-heron"), zipped({"a": "blue-heron"})[:-30]], ids=lambda data: data[:2].hex()
+)  # the rest holds the time
 def test_an_archive_that_cannot_be_searched_is_kept_only_without_variables(data):
     assert Masker(["blue-heron"]).in_file(data) is None
     assert Masker([]).in_file(data) == data

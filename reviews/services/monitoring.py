@@ -2,8 +2,8 @@
 
 import shutil
 from collections.abc import Iterator
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Min, QuerySet, Sum
 from django.db.models.functions import Now
@@ -41,23 +41,25 @@ def worker_is_alive() -> bool:
     return not queues_without_worker()
 
 
+class Backlog(NamedTuple):
+    jobs: int
+    longest_wait: timedelta
+
+
 def longest_waits() -> dict[str, timedelta]:
     """For each queue, the age of its oldest waiting work."""
+    return {queue: _backlog(queue).longest_wait for queue in QUEUES}
+
+
+def _backlog(queue: str) -> Backlog:
     now = timezone.now()
-    return {queue: now - (_backlog(queue)[1] or now) for queue in QUEUES}
-
-
-def _backlog(queue: str) -> tuple[int, datetime | None]:
-    """How much work waits, and since when."""
     waiting: list[tuple[QuerySet[Any], str]] = [(kind.queued(), "created_at") for kind in kinds_in(queue)]
     if queue == "chores":
-        now = timezone.now()
         for model in (Delivery, Publication, PendingPush):
             waiting.append((model.objects.filter(due_at__lte=now), "due_at"))
     sums = [rows.aggregate(jobs=Count("pk"), since=Min(since)) for rows, since in waiting]
-    return sum(each["jobs"] for each in sums), min(
-        filter(None, (each["since"] for each in sums)), default=None
-    )
+    oldest = min((each["since"] for each in sums if each["since"]), default=now)
+    return Backlog(sum(each["jobs"] for each in sums), now - oldest)
 
 
 class Metrics:
@@ -68,11 +70,11 @@ class Metrics:
             counts = dict(model.objects.order_by().values_list("state").annotate(Count("pk")))
             by_state = {state: counts.get(state, 0) for state in model.State.values}
             yield _labelled(name, f"Stored {name.replace('_', ' ')}.", "state", by_state)
-        waits = {queue: wait.total_seconds() for queue, wait in longest_waits().items()}
+        backlogs = {queue: _backlog(queue) for queue in QUEUES}
+        waits = {queue: backlog.longest_wait.total_seconds() for queue, backlog in backlogs.items()}
         yield _labelled("longest_wait_seconds", "The age of the oldest queued work.", "queue", waits)
-        yield _labelled(
-            "waiting", "Work that waits for a worker.", "queue", {q: _backlog(q)[0] for q in QUEUES}
-        )
+        waiting: dict[str, float] = {queue: backlog.jobs for queue, backlog in backlogs.items()}
+        yield _labelled("waiting", "Work that waits for a worker.", "queue", waiting)
         down = queues_without_worker()
         yield _labelled("worker_up", "Whether it has a worker.", "queue", {q: q not in down for q in QUEUES})
         failing = Watch.objects.filter(paused=False).exclude(error="").count()

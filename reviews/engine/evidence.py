@@ -43,19 +43,22 @@ class NotARisk(Entry):
     reason: str | None
 
 
-class TestResults(Entry):
-    """A later run replaces the earlier results of the cases and suites that it holds."""
-
-    kind: Literal["test_results"] = "test_results"
-    run: TestRun
-
-
 class Items(Entry):
     """Each item brings its own key."""
 
     what_to_test: list[TestToRun] = []
     risks: list[Risk] = []
     test_gaps: list[TestGap] = []
+
+
+class TestResults(Items):
+    """A later run replaces the earlier results of the cases and suites that it holds.
+
+    The items are what the run found out about silenced tests. A run of chosen tests leaves them as they are.
+    """
+
+    kind: Literal["test_results"] = "test_results"
+    run: TestRun
 
 
 class AddedItems(Items):

@@ -36,13 +36,15 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
     evidence = _without_removed(evidence)
     pages = next((entry for entry in reversed(evidence) if isinstance(entry, PagesCompared)), None)
     probed = next((entry for entry in reversed(evidence) if isinstance(entry, Probed)), None)
+    results = [entry for entry in evidence if isinstance(entry, TestResults)]
+    tested = next((entry for entry in reversed(results) if entry.run.is_final), None)
     added = [
         entry
         for entry in evidence
-        if isinstance(entry, Items) and (isinstance(entry, AddedItems) or entry is pages or entry is probed)
+        if isinstance(entry, Items)
+        and (isinstance(entry, AddedItems) or any(entry is last for last in (pages, probed, tested)))
     ]
-    runs = (entry.run for entry in evidence if isinstance(entry, TestResults))
-    test_run = reduce(join_runs, runs, review.test_run)
+    test_run = reduce(join_runs, (entry.run for entry in results), review.test_run)
     index = CaseIndex(test_run)
     ticks = {(entry.key, entry.source): entry for entry in evidence if isinstance(entry, Tick)}
     dismissals = {entry.key: entry.reason for entry in evidence if isinstance(entry, NotARisk)}

@@ -21,6 +21,8 @@ AreaSource = Literal["owner_map", "route", "spec_link", "component", "path", "co
 SuiteOutcome = Literal[
     "ran", "could_not_install", "could_not_run", "timed_out", "no_tests", "not_run", "cancelled"
 ]
+# What a test run was asked for: every suite, the tests that the change reaches, or a person's choice.
+Extent = Literal["whole", "reached", "chosen"]
 Screen = Literal["phone", "desktop"]
 PageOutcome = Literal["broken", "changed", "same", "not_visited"]
 ProbeOutcome = Literal["unnoticed", "guarded", "unreached", "unproved"]
@@ -332,12 +334,19 @@ class SuiteRun(Part):
 class TestRun(Part):
     status: Literal["complete", "incomplete"]
     sandbox: str
+    extent: Extent = "reached"
+    still_running: Maybe[int] = None  # test files; set only in the results of a run that is under way
     suites: list[SuiteRun] = []
     cases: list[TestCase] = []
     partial: list[str] = []  # files of which only chosen titles ran
     missing: list[str] = []  # one sentence for each reason that it is incomplete
     notes: list[str] = []
     duration_ms: int = 0
+
+    @property
+    def is_final(self) -> bool:
+        """Whether these are the finished results of all that the change's run was meant to hold."""
+        return self.extent != "chosen" and self.still_running is None
 
 
 class PagePictures(Part):

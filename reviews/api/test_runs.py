@@ -51,6 +51,7 @@ class TrialSerializer(serializers.Serializer[None]):
 
 class TestSettingsSerializer(serializers.Serializer[Watch]):
     run_tests = serializers.BooleanField()
+    only_reached = serializers.BooleanField(help_text="Leaves out the tests that a change does not reach.")
     test_network = serializers.BooleanField()
     compare_pages = serializers.BooleanField()
     probe = serializers.BooleanField()
@@ -99,7 +100,7 @@ class Jobs(ListAPIView[TestJob]):
 
     @extend_schema(request=TestChoiceSerializer, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Run all that the review selects, or one item's test, or one file."""
+        """Run the change's tests, or one item's test, or one file."""
         run, sent, by = find_run(pk), read_body(request, TestChoiceSerializer), caller(request).username
         if "key" in sent:
             return _queued(testruns.request_item(run, sent["key"], by))

@@ -17,12 +17,27 @@ from reviews.services.testruns import setup
 from watches.models import Watch
 
 SUITE = "suite:"
-AS_STORED = ("run_tests", "compare_pages", "probe", "test_network", "trusted", "allowed_hosts")
+AS_STORED = (
+    "run_tests",
+    "only_reached",
+    "compare_pages",
+    "probe",
+    "test_network",
+    "trusted",
+    "allowed_hosts",
+)
 
 
 class SettingsForm(forms.Form):
     run_tests = forms.BooleanField(
-        required=False, label="Run tests", help_text="The tests that a change reaches run with its review."
+        required=False,
+        label="Run tests",
+        help_text="With each review: first the tests that the change reaches, then all the others.",
+    )
+    only_reached = forms.BooleanField(
+        required=False,
+        label="Run only the tests that a change reaches",
+        help_text="For very long suites. A break in any other test goes unseen; the verdict says how many ran.",
     )
     compare_pages = forms.BooleanField(
         required=False,

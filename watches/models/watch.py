@@ -80,6 +80,7 @@ class Watch(models.Model):
 
     # Tests
     run_tests = models.BooleanField(default=True)
+    only_reached = models.BooleanField(default=False)  # for very long suites
     compare_pages = models.BooleanField(default=True)  # where the repository says how to start its app
     probe = models.BooleanField(default=False)
     suite_modes = models.JSONField(default=dict, blank=True)  # "ci" or "off" by name; any other suite runs

@@ -113,9 +113,9 @@ def waits_for_approval(run: Run) -> bool:
 
 
 def cancel_tests(run: Run, by: str = "", trial: bool = False) -> None:
-    """Stops the run's tests, or else its trial of a setup."""
-    active = run.test_jobs.filter(state__in=TestJob.ACTIVE)
-    jobs = active.filter(kind=TestJob.Kind.TRIAL) if trial else active.exclude(kind=TestJob.Kind.TRIAL)
+    """Stops the run's tests, or else its trial of a setup. A page comparison and a probe go on."""
+    kinds = [TestJob.Kind.TRIAL] if trial else TestJob.TESTS
+    jobs = run.test_jobs.filter(state__in=TestJob.ACTIVE, kind__in=kinds)
     end_jobs(jobs, TestJob.State.CANCELLED, f"The tests were cancelled{f' by {by}' if by else ''}.")
 
 

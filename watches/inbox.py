@@ -101,4 +101,5 @@ def rest(link: GitHubLink, pause: Pause) -> None:
 
 
 def forget_old_deliveries() -> None:
-    Delivery.objects.filter(created_at__lt=timezone.now() - KEEP_DELIVERIES).delete()
+    old = Delivery.objects.filter(created_at__lt=timezone.now() - KEEP_DELIVERIES)
+    old.exclude(link__watch__paused=True, due_at__isnull=False).delete()

@@ -11,6 +11,7 @@ from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
+from reviews.repos.git import Git
 from reviews.repos.mirror import doubting_mirror
 from reviews.services.progress import error_line
 from reviews.services.repositories import fetched_repository
@@ -45,6 +46,8 @@ def poll_unless_busy(watch_id: int) -> None:
 
 def poll(watch: Watch) -> None:
     """Asks whoever knows the watch's source to look, and records how that went."""
+    if watch.paused:
+        return  # what a poll has seen is never news again
     try:
         poll_due.send(Watch, watch=watch)
     except InputError as error:
@@ -62,13 +65,19 @@ def poll_branches(watch: Watch) -> None:
     # A slower poll must not record its older view over a newer one.
     with exclusive(f"branches-{watch.pk}"), doubting_mirror(watch.location):
         git = fetched_repository(watch)
-        default, others = list_branches(git)
+        default, others = branches_in(git)
         moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()
         # A reset to an earlier commit brings nothing to review.
         has_gained = (
             moved is not None and git.ask("merge-base", default.commit, moved.commit) != default.commit
         )
-        observe_branches(watch, _branch(default), [_branch(tip) for tip in others], has_gained)
+        observe_branches(watch, default, others, has_gained)
+
+
+def branches_in(git: Git) -> tuple[Branch, list[Branch]]:
+    """The default branch and the others, as unsaved rows."""
+    default, others = list_branches(git)
+    return _branch(default), [_branch(tip) for tip in others]
 
 
 def _branch(tip: Tip) -> Branch:

@@ -12,7 +12,7 @@ from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import check_access, is_url, remove_mirror, split_credentials
 from reviews.repos.ranges import default_branch, open_repository
-from reviews.services.polling import poll, queue_poll
+from reviews.services.polling import branches_in, poll, queue_poll
 from reviews.services.repositories import commit_of, repository
 from reviews.services.runs import end_runs, request_run
 from watches.models import Branch, GitHubLink, Watch
@@ -96,17 +96,23 @@ def _delete(watch: Watch, tries: int = 3) -> None:
 
 
 def review_branch(watch: Watch, name: str, user: User | None = None) -> Run:
-    if watch.source == Watch.Source.LOCAL:
-        poll(watch)  # quick, and the person may have committed a moment ago
-    branches = {
-        branch.name: branch for branch in watch.branches.filter(name__in=[name, watch.default_branch])
-    }
-    branch: Branch | None = branches.get(name)
+    branches = _branches_now(watch, name)
+    branch = branches.get(name)
     if not branch or watch.default_branch not in branches:
         raise InputError(f"There is no branch named {name} any more. Pick another.")
     if not branch.is_ahead:
         raise InputError(f"{name} has no commit that {watch.default_branch} lacks. Compare two refs instead.")
     return request_run(watch, branch_trigger(branch, branches[watch.default_branch], "manual"), user)
+
+
+def _branches_now(watch: Watch, name: str) -> dict[str, Branch]:
+    """Holds that branch and the default one. A folder is read afresh, for a commit of a moment ago."""
+    if watch.source == Watch.Source.LOCAL:
+        if watch.paused:
+            default, others = branches_in(repository(watch))
+            return {branch.name: branch for branch in (default, *others)}
+        poll(watch)
+    return {branch.name: branch for branch in watch.branches.filter(name__in=[name, watch.default_branch])}
 
 
 def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None = None) -> Run:
@@ -137,9 +143,10 @@ def review_range(watch: Watch, base_ref: str, head_ref: str, user: User | None =
 
 def _is_branch_ahead(watch: Watch, name: str) -> bool:
     """A branch made since the last poll counts. As a range, its marks would not carry to its next push."""
-    if watch.source == Watch.Source.LOCAL and repository(watch).ask("show-ref", f"refs/heads/{name}"):
-        poll(watch)
-    return watch.branches.filter(name=name, is_ahead=True).exists()
+    if watch.source == Watch.Source.LOCAL and not repository(watch).ask("show-ref", f"refs/heads/{name}"):
+        return False
+    branch = _branches_now(watch, name).get(name)
+    return branch is not None and branch.is_ahead
 
 
 def _only_in_forks(watch: Watch, git: Git, commit: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from reviews import tasks
 from reviews.models import Run
-from reviews.services.watching import add_watch, set_paused
+from reviews.services.watching import add_watch, review_range, set_paused
 from tests.support.repos import Repo
 from watches.health import claim_due_polls
 
@@ -63,6 +63,40 @@ def test_a_poll_is_claimed_once_and_never_while_paused(watch):
     assert claim_due_polls() == []
     set_paused(watch, False)
     assert claim_due_polls() == [watch.pk]
+
+
+@pytest.mark.parametrize("prefix", ["", "file://"])
+def test_commits_made_during_a_pause_are_reviewed_after_it(transactional_db, repo, work, prefix):
+    repo.commit({"a.py": "a = 1\n"})
+    repo.branch("picked")
+    repo.commit({"a.py": "a = 2\n"})
+    repo.git("checkout", "-q", "main")
+    watch = add_watch(f"{prefix}{repo.path}")
+    tasks.poll(watch.pk)
+    watch.refresh_from_db()
+    set_paused(watch, True)
+    repo.commit({"b.py": "b = 1\n"})
+    repo.branch("meanwhile")
+    repo.commit({"c.py": "c = 1\n"})
+    repo.git("checkout", "-q", "main")
+
+    review_range(watch, "main", "picked")
+    tasks.poll(watch.pk)
+    work()
+    assert seen() == [("manual", "picked", "done")]
+
+    set_paused(watch, False)
+    tasks.poll(watch.pk)
+    work()
+    assert sorted(seen()[1:]) == [("post_merge", "main", "done"), ("pr_check", "meanwhile", "done")]
+
+
+def test_a_paused_folder_is_reviewed_as_it_is_now(watch, repo):
+    set_paused(watch, True)
+    repo.branch("new")
+    commit = repo.commit({"b.py": "b = 1\n"})
+    run = review_range(watch, "main", "new")
+    assert (run.subject.key, run.head_commit) == ("branch:new", commit)
 
 
 def test_a_failed_poll_shows_until_one_works(watch, repo, tmp_path):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -33,6 +33,8 @@ MAX_ATTEMPTS = 30  # about a day
 LONGEST_WAIT_MINUTES = 60
 CHORES_IN_A_TURN = 10  # then a busy repository goes to the back of the queue
 EVENT: TypeAdapter[events.Event] = TypeAdapter(events.Event)
+# A push that is handled during a pause would never be reviewed. CI's results serve a review asked for then.
+NEED_NOT_WAIT = Q(link__watch__paused=False) | Q(event__contains='"kind":"ci"')
 
 Work = Callable[[GitHubLink, Repository], None]
 
@@ -59,7 +61,11 @@ def take_turn(link_id: int) -> None:
 
 def _next_chore(link_id: int) -> tuple[Delivery | Publication, Work] | None:
     now = timezone.now()
-    if delivery := Delivery.objects.filter(link=link_id, due_at__lte=now).order_by("pk").first():
+    if (
+        delivery := Delivery.objects.filter(NEED_NOT_WAIT, link=link_id, due_at__lte=now)
+        .order_by("pk")
+        .first()
+    ):
         return delivery, partial(_handle, delivery)
     if publication := Publication.objects.filter(run__watch=link_id, due_at__lte=now).order_by("pk").first():
         return publication, partial(publish, publication)

@@ -15,7 +15,7 @@ from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.lookups import find_run
 from reviews.publish.requests import request_publication
-from reviews.services.github.setup import MAX_LIST_LENGTH, LinkForm
+from reviews.services.github.setup import LISTS, MAX_LIST_LENGTH, SETTINGS
 from watches.models import GitHubLink, KnownPull
 
 TAG = extend_schema(tags=["github"])
@@ -25,10 +25,9 @@ class GitHubSettingsSerializer(serializers.ModelSerializer[GitHubLink]):
     class Meta:
         model = GitHubLink
         read_only_fields = ["connection", "full_name", "missing_permissions"]
-        fields = [*read_only_fields, *LinkForm.Meta.fields]
+        fields = [*read_only_fields, *SETTINGS]
         extra_kwargs = {
-            name: {"max_length": MAX_LIST_LENGTH, "help_text": "One pattern a line."}
-            for name in LinkForm.declared_fields
+            name: {"max_length": MAX_LIST_LENGTH, "help_text": "One pattern a line."} for name in LISTS
         }
 
 
@@ -56,10 +55,7 @@ class Settings(APIView):
             get_object_or_404(GitHubLink, pk=pk),
             read_body(request, GitHubSettingsSerializer, partial=True),
         )
-        changed = [name for name, value in sent.items() if getattr(link, name) != value]
-        for name in changed:
-            setattr(link, name, sent[name])
-        save_settings(link, changed)
+        save_settings(link, {name: value for name, value in sent.items() if getattr(link, name) != value})
         return Response(GitHubSettingsSerializer(link).data)
 
 

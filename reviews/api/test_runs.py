@@ -169,9 +169,7 @@ class Settings(APIView):
         if sent.get("trusted", watch.trusted) != watch.trusted and not caller(request).is_owner:
             raise PermissionDenied("Only the owner may change whether a repository is trusted.")
         variables = sent.pop("variables", {})
-        added = {name: value for name, value in variables.items() if value is not None}
-        setup.change_variables(watch, added, variables.keys() - added.keys())
-        setup.save_settings(watch, sent)
+        setup.save_settings(watch, sent, variables)
         return Response(TestSettingsSerializer(watch).data)
 
 

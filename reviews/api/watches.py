@@ -62,7 +62,7 @@ class WatchSettingsSerializer(serializers.ModelSerializer[Watch]):
     class Meta:
         model = Watch
         fields = SETTINGS
-        extra_kwargs = {name: {"help_text": field.label} for name, field in SettingsForm.base_fields.items()}
+        extra_kwargs = {name: {"help_text": SettingsForm.base_fields[name].label} for name in SETTINGS}
 
 
 class BranchSerializer(serializers.ModelSerializer[Branch]):

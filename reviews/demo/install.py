@@ -28,7 +28,7 @@ def install_demo() -> Watch:
     watch.is_demo, watch.trusted, watch.backend = True, True, "rules"
     watch.compare_pages = bool(system_program("chromium"))
     watch.mission = "Customers can find a product and pay the right amount for it, on any screen."
-    watch.save()
+    watch.save(update_fields=["is_demo", "trusted", "backend", "compare_pages", "mission"])
     for branch in reversed(branches):  # lists show the newest first
         review_branch(watch, branch)
     _marker().touch()

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from localdost.ui.forms import AS_TYPED
+from localdost.ui.forms import AS_TYPED, EditForm
 from reviews.engine.limits import MAX_MISSION_LENGTH
 from reviews.llm.choice import MODEL_BACKENDS, RULES
 from watches.models import Watch
@@ -68,7 +68,7 @@ def _ceiling(label: str, help_text: str = "") -> forms.Field:
     return forms.FloatField(required=False, min_value=0, label=label, help_text=help_text, widget=widget)
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm):
     name = forms.CharField(max_length=100)
     mission = _words("Mission", "What this product must do for its users. A model weighs risks by it.")
     must_not = _words("Must not", "What must never happen, one a line, such as: Charge a card twice.")
@@ -132,10 +132,10 @@ class SettingsForm(forms.Form):
         return {title: [self[name] for name in names] for title, names in GROUPS.items()}
 
     def save(self) -> None:
-        for name in self.changed_data:
-            setattr(self.watch, name, self.cleaned_data[name])
+        for name, value in self.changes.items():
+            setattr(self.watch, name, value)
         self.watch.next_poll_at = None  # so that a shorter wait starts now
-        self.watch.save(update_fields=[*self.changed_data, "next_poll_at"])
+        self.watch.save(update_fields=[*self.changes, "next_poll_at"])
 
 
 def settings_of(watch: Watch) -> dict[str, Any]:

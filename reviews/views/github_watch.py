@@ -21,10 +21,10 @@ def link_settings(request: Request, pk: int) -> HttpResponse:
     from reviews.services.github.upkeep import save_settings
 
     link = get_object_or_404(GitHubLink, pk=pk)
-    form = LinkForm(posted(request), instance=link)
+    form = LinkForm(link, posted(request))
     if form.is_valid():
         try:
-            save_settings(link, form.changed_data)
+            save_settings(link, form.changes)
             messages.info(request, "Saved.")
             return redirect(link.watch)
         except GitHubError as error:

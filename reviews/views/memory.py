@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -7,7 +9,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
-from localdost.ui.responses import refused_by_message
+from localdost.ui.forms import EditForm
+from localdost.ui.responses import refused_on_form
 from reviews.engine.limits import MAX_MEMORY_LENGTH
 from reviews.lookups import find_watch
 from reviews.services.memory import remember, reword
@@ -23,6 +26,16 @@ class MemoryForm(forms.Form):
         widget=forms.Textarea({"rows": 2, "placeholder": "Prices are whole cents, never floats."}),
     )
     kind = forms.ChoiceField(choices=Memory.Kind.choices)
+
+
+class WordingForm(EditForm):
+    text = forms.CharField(label="Wording", max_length=MAX_MEMORY_LENGTH, widget=forms.Textarea({"rows": 2}))
+
+    def __init__(self, memory: Memory, data: Any = None) -> None:
+        super().__init__(data, initial={"text": memory.text}, auto_id=f"memory-{memory.pk}-%s")
+        self.memory = memory
+        if memory.kind == Memory.Kind.DECISION and memory.key:
+            self.fields["text"].help_text = "To bring the risk back, choose Undo on its run."
 
 
 @require_safe
@@ -48,15 +61,24 @@ def change(request: Request, pk: int, memory_pk: int) -> HttpResponse:
         memory.delete()
         messages.info(request, f"Forgotten: {memory.text}")
         return redirect("watch-memory", pk)
-    with refused_by_message(request, "Not saved."):
-        reword(memory, request.POST.get("text", "").replace("\r\n", "\n"), request.user)
-    return redirect("watch-memory", pk)
+    wording = WordingForm(memory, request.POST)
+    if wording.is_valid():
+        with refused_on_form(wording, "text"):
+            if wording.changes:
+                reword(memory, wording.changes["text"], request.user)
+            return redirect("watch-memory", pk)
+    return _page(request, memory.watch, MemoryForm(), refused=wording)
 
 
-def _page(request: Request, watch: Watch, form: MemoryForm) -> HttpResponse:
+def _page(
+    request: Request, watch: Watch, form: MemoryForm, refused: WordingForm | None = None
+) -> HttpResponse:
     newest_first = watch.memories.select_related("author").order_by("-id")
     memories = Paginator(newest_first, MEMORIES_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"watch": watch, "form": form, "memories": memories, "most": MAX_MEMORY_LENGTH}
+    entries = [WordingForm(memory) for memory in memories if not refused or memory != refused.memory]
+    if refused:
+        entries.insert(0, refused)
+    context = {"watch": watch, "form": form, "memories": memories, "entries": entries, "refused": refused}
     return render(request, "watches/memory.html", context)
 
 

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_http_methods
 from localdost.accounts.access import Request, admin_required
 from localdost.accounts.models import Role, User
 from localdost.encrypted import Unreadable
-from localdost.ui.forms import AS_TYPED, posted
+from localdost.ui.forms import AS_TYPED, EditForm, posted
+from localdost.ui.responses import refused_on_form
 from reviews.engine.errors import InputError
 from reviews.lookups import find_watch
 from reviews.services.testruns import setup
@@ -28,7 +29,7 @@ AS_STORED = (
 )
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm):
     run_tests = forms.BooleanField(
         required=False,
         label="Run tests",
@@ -37,7 +38,7 @@ class SettingsForm(forms.Form):
     only_reached = forms.BooleanField(
         required=False,
         label="Run only the tests that a change reaches",
-        help_text="For very long suites. A break in any other test goes unseen; the verdict says how many ran.",
+        help_text="For very long suites. A break in another test goes unseen; the verdict says how many ran.",
     )
     compare_pages = forms.BooleanField(
         required=False,
@@ -77,7 +78,8 @@ class SettingsForm(forms.Form):
     )
 
     def __init__(self, data: Any, watch: Watch, suites: list[str], user: User) -> None:
-        super().__init__(data, initial={name: getattr(watch, name) for name in AS_STORED})
+        modes = {SUITE + name: watch.suite_modes.get(name, "run") for name in suites}
+        super().__init__(data, initial={name: getattr(watch, name) for name in AS_STORED} | modes)
         self.watch = watch
         self.fields["trusted"].disabled = user.role != Role.OWNER
         self.fields["removed_variables"].choices = [(name, name) for name in sorted(watch.variables)]  # type: ignore[attr-defined]
@@ -86,7 +88,6 @@ class SettingsForm(forms.Form):
                 choices=setup.MODES,
                 required=False,
                 label=name,
-                initial=watch.suite_modes.get(name, "run"),
                 widget=forms.Select({"id": f"suite-{number}"}),
             )
 
@@ -100,17 +101,17 @@ class SettingsForm(forms.Form):
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
 
-    def clean(self) -> None:
+    def clean_new_variables(self) -> dict[str, str]:
         try:
-            added = setup.parse_variables(self.cleaned_data.get("new_variables", ""))
-            setup.change_variables(self.watch, added, self.cleaned_data.get("removed_variables", ()))
+            return setup.parse_variables(self.cleaned_data["new_variables"])
         except InputError as error:
-            self.add_error("new_variables", str(error))
+            raise forms.ValidationError(str(error)) from None
 
     def save(self) -> None:
-        changes = {name: self.cleaned_data[name] for name in AS_STORED}
-        modes = {f.name.removeprefix(SUITE): self.cleaned_data[f.name] or f.initial for f in self.suites}
-        setup.save_settings(self.watch, changes | {"suite_modes": modes})
+        changes = self.changes
+        modes = {f.name.removeprefix(SUITE): mode for f in self.suites if (mode := changes.pop(f.name, ""))}
+        variables = dict.fromkeys(self.cleaned_data["removed_variables"]) | self.cleaned_data["new_variables"]
+        setup.save_settings(self.watch, changes, variables, modes)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -127,9 +128,10 @@ def edit(request: Request, pk: int) -> HttpResponse:
         suites, context["suite_problem"] = list(watch.suite_modes), str(error)
     form = SettingsForm(posted(request), watch, suites, request.user)
     if form.is_valid():
-        form.save()
-        messages.success(request, "The test settings are saved. They hold from the next test run.")
-        return redirect("watch-tests", pk)
+        with refused_on_form(form, "new_variables"):
+            form.save()
+            messages.success(request, "The test settings are saved. They hold from the next test run.")
+            return redirect("watch-tests", pk)
     return render(request, "tests/settings.html", context | {"form": form})
 
 

@@ -43,7 +43,7 @@ def reconcile(link: GitHubLink, repository: Repository, number: int) -> None:
     if not is_settled and not known.skipped_because:
         fire(link.watch, _trigger(repository, pull))
         known.settled = state_of(pull)
-    known.save()
+    known.save(update_fields=["settled", "skipped_because"])
 
     subject = subject_of(link, number)
     if not is_unmoved and subject and (latest := subject.latest_run):

@@ -1,7 +1,10 @@
 """Keeps a GitHub watch working: its polls, its permissions, and work that is due again."""
 
+from collections.abc import Mapping
 from datetime import timedelta
+from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
@@ -58,15 +61,21 @@ def use_new_token(connection: GitHubConnection, token: str) -> None:
         queue_poll(watch_id)
 
 
-def save_settings(link: GitHubLink, changed: list[str]) -> None:
+def save_settings(link: GitHubLink, changes: Mapping[str, Any]) -> None:
     """Branches that become watched are taken as they stand: only later pushes are reviewed."""
-    if "merge_branches" in changed:
-        tips = Poll(repository_of(link), Cursor()).branches(link.merge_patterns)
-        link.branch_tips = {tip.branch: tip.commit for tip in tips} | link.branch_tips
-        changed = [*changed, "branch_tips"]
-    if "publish" in changed and link.publish:
+    for name, value in changes.items():
+        setattr(link, name, value)
+    tips = {}
+    if "merge_branches" in changes:
+        found = Poll(repository_of(link), Cursor()).branches(link.merge_patterns)
+        tips = {tip.branch: tip.commit for tip in found}
+    if changes.get("publish"):
         check_permissions(link)
-    link.save(update_fields=changed)
+    with transaction.atomic():
+        row = GitHubLink.objects.filter(pk=link.pk)
+        # A worker may have moved a tip while GitHub was being asked.
+        for known in row.select_for_update(no_key=True).values_list("branch_tips", flat=True):
+            row.update(**changes, branch_tips=tips | known)
 
 
 def _given_up(link: GitHubLink) -> list[Run]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.cache import cache
+from django.db import transaction
 
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
@@ -56,12 +57,22 @@ def change_variables(watch: Watch, added: Mapping[str, str], removed: Collection
         watch.test_variables = document
 
 
-def save_settings(watch: Watch, changes: Mapping[str, Any]) -> None:
-    """Saves what `change_variables` did too. A suite runs unless it has a mode, so "run" is not stored."""
+@transaction.atomic
+def save_settings(
+    watch: Watch,
+    changes: Mapping[str, Any],
+    variables: Mapping[str, str | None] | None = None,
+    modes: Mapping[str, str] | None = None,
+) -> None:
+    """Variables and suites that are not named stay as they are stored now. None removes a variable."""
+    watch.refresh_from_db(from_queryset=Watch.objects.select_for_update(no_key=True))
     for name, value in changes.items():
         setattr(watch, name, value)
-    watch.suite_modes = {suite: mode for suite, mode in watch.suite_modes.items() if mode != "run"}
-    watch.save(update_fields=[*changes, "test_variables"])
+    added = {name: value for name, value in (variables or {}).items() if value is not None}
+    change_variables(watch, added, set(variables or ()) - set(added))
+    chosen = {**watch.suite_modes, **(modes or {})}
+    watch.suite_modes = {suite: mode for suite, mode in chosen.items() if mode != "run"}  # the default
+    watch.save(update_fields=[*changes, "suite_modes", "test_variables"])
 
 
 def parse_hosts(text: str) -> list[str]:

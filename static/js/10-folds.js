@@ -1,15 +1,5 @@
-// Folds with an id keep their state when HTMX replaces them, and a link to a row opens it.
+// A link to a row opens it.
 {
-  const chosen = new Map();
-
-  document.addEventListener("htmx:beforeSwap", () => {
-    for (const fold of document.querySelectorAll("details[id]")) chosen.set(fold.id, fold.open);
-  });
-
-  document.addEventListener("htmx:afterSwap", () => {
-    for (const fold of document.querySelectorAll("details[id]")) fold.open = chosen.get(fold.id) ?? fold.open;
-  });
-
   const openTarget = () => {
     const id = location.hash.slice(1);
     const row = document.getElementById(id);

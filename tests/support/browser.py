@@ -106,3 +106,25 @@ def create_owner(page, server):
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
+
+
+@pytest.fixture
+def phone_of(live_server, request):
+    """Opens a path of the test's own database as a user. The test may go on using that database."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+
+        def open_as(user, path):
+            from django.conf import settings
+            from django.test import Client
+
+            client, name = Client(), settings.SESSION_COOKIE_NAME
+            client.force_login(user)
+            page = open_page(request.getfixturevalue("browser"), **PHONE)
+            page.context.add_cookies(
+                [{"name": name, "value": client.cookies[name].value, "url": live_server.url}]
+            )
+            page.goto(live_server.url + path)
+            return page
+
+        yield open_as

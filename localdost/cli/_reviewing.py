@@ -126,9 +126,10 @@ def _show(review: QaReview, scope: ChangeScope, output: str) -> None:
     if output == "json":
         click.echo(review.model_dump_json(indent=2, ensure_ascii=True))
     elif output == "markdown":
+        from reviews.render.escape import for_export
         from reviews.render.sections import report
 
-        click.echo(report(review))
+        click.echo(for_export(report(review)))
     else:
         from rich.console import Console
 

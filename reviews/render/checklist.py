@@ -35,7 +35,7 @@ def checklist_markdown(review: QaReview, title: str) -> str:
         steps = (item.steps or []) if isinstance(item, TestToRun) else []
         lines += [f"  {number}. {escape.prose(step)}" for number, step in enumerate(steps, 1)]
         lines += [f"  - {name}: {escape.prose(row[name])}" for name in DETAILS if row.get(name)]
-    return "\n".join(lines) + "\n"
+    return escape.for_export("\n".join(lines) + "\n")
 
 
 def _rows(review: QaReview) -> Iterator[tuple[TestToRun | TestAtRisk, dict[str, str]]]:

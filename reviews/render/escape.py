@@ -14,6 +14,12 @@ AUTOLINK_GAP = re.compile(
     r"(?<=@)(?=\S)|(?<=#)(?=\d)|(?<=gh-)(?=\d)|(?<=:)(?=//|[\w+-]{1,40}:)|(?<=www)(?=\.)", re.IGNORECASE
 )
 CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+# In what the functions here have written: a block of code, a span of it, a word, or any other escape.
+WRITTEN = re.compile(
+    r"^(?P<block>`{3,})[^`\n]*\n(?s:.*?)^(?P=block)$|(?P<span>`+)(?!`).*?(?<!`)(?P=span)(?!`)"
+    rf"|(?P<word>(?:[\w@.:/+%?=,{ZERO_WIDTH_SPACE}-]|\\[#$&_~.:=+-])+)|\\.",
+    re.MULTILINE,
+)
 
 
 def plain(text: str) -> str:
@@ -45,6 +51,25 @@ def fenced(text: str, path: str = "") -> str:
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are Markdown already: from `plain`, or from `prose` and `code` with `in_table`."""
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def for_export(markdown: str) -> str:
+    """For a file, where an unseen character would spoil a search or a copied address.
+
+    Each word that holds one is set as code instead, so it is still only text if somebody posts the file.
+    """
+
+    def as_code(found: re.Match[str]) -> str:
+        if ZERO_WIDTH_SPACE not in (found["word"] or ""):
+            return found[0]
+        word = found["word"].replace(ZERO_WIDTH_SPACE, "").replace("\\", "")
+        kept = word.rstrip(".,?") or word
+        # Two spans that touch would be read as one.
+        before = " " * markdown.endswith("`", 0, found.start())
+        after = word[len(kept) :] or " " * markdown.startswith("`", found.end())
+        return before + code(kept) + after
+
+    return WRITTEN.sub(as_code, markdown)
 
 
 def _fence(text: str) -> str:

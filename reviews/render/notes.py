@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reviews.engine.wording import count
-from reviews.render.escape import code, fenced, plain, prose
+from reviews.render.escape import code, fenced, for_export, plain, prose
 
 
 class Remark(NamedTuple):
@@ -25,7 +25,7 @@ def notes_markdown(title: str, head: str, remarks: Sequence[Remark]) -> str:
         f"{plain(remark.author)} wrote:\n\n{fenced(remark.text)}"
         for remark in remarks
     )
-    return "\n\n".join([f"# Notes on {plain(title)}", lead, *sections]) + "\n"
+    return for_export("\n\n".join([f"# Notes on {plain(title)}", lead, *sections]) + "\n")
 
 
 def place(remark: Remark, head: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from reviews.engine.drafts.records import Scenario
-from reviews.render.escape import code, prose
+from reviews.render.escape import code, for_export, prose
 
 PageKind = Literal["test_plan", "charter"]
 MINUTES = 30
@@ -37,7 +37,7 @@ def page_section(scenario: Scenario, commit: str) -> str:
             "Expected": prose(scenario.expected) or "Not stated. Agree on it before you test.",
         }
     blocks = (f"### {name}\n\n{text}" for name, text in parts.items() if text)
-    return "\n\n".join([f"## {prose(scenario.title)}", *blocks]) + "\n"
+    return for_export("\n\n".join([f"## {prose(scenario.title)}", *blocks]) + "\n")
 
 
 def page_html(text: str) -> str:

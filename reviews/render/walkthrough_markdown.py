@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from reviews.engine.schema import QaReview
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.walkthrough.schema import Guide, Tour
-from reviews.render.escape import code, fenced, plain, prose
+from reviews.render.escape import code, fenced, for_export, plain, prose
 from reviews.render.excerpts import Line
 from reviews.render.walkthrough_parts import Heading, Paragraph, Piece, Points, pieces_of, why_empty
 
 
 def walkthrough_markdown(made: Guide | Tour, review: QaReview, scope: ChangeScope) -> str:
-    return "\n\n".join([f"# {plain(made.title)}", *map(_markdown, pieces_of(made, review, scope))])
+    pieces = map(_markdown, pieces_of(made, review, scope))
+    return for_export("\n\n".join([f"# {plain(made.title)}", *pieces]))
 
 
 def _markdown(piece: Piece) -> str:

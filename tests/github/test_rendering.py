@@ -81,6 +81,19 @@ def test_text_shows_as_itself_wherever_it_stands(rendered, text):
     assert prose.replace("`", "") == expected.strip().replace("`", "")
 
 
+@given(HOSTILE | st.just(EVERYTHING) | st.just("$5 or $6"))
+def test_an_export_has_no_unseen_character_and_is_still_text_on_github(rendered, text):
+    cells = [escape.plain(text), escape.code(text, in_table=True), escape.prose(text, in_table=True)]
+    posted = "\n\n".join([escape.prose(text), escape.fenced(text), escape.table(["a", "b", "c"], [cells])])
+    exported = escape.for_export(posted)
+    markup = re.sub(r"<pre.*?</pre>", "", rendered(exported), flags=re.S)
+
+    assert escape.ZERO_WIDTH_SPACE not in exported
+    assert escape.fenced(text) in exported
+    assert_inert(markup)
+    assert shown(rendered(exported)).replace(" ", "") == shown(rendered(posted)).replace(" ", "")
+
+
 @given(HOSTILE)
 def test_a_hostile_review_cannot_change_the_comment_s_structure(rendered, text):
     tick = Tick(key="test-1", result="failed", by=text, note=text)

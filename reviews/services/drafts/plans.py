@@ -9,6 +9,7 @@ from reviews.engine.errors import InputError
 from reviews.engine.limits import KB
 from reviews.engine.wording import count
 from reviews.models import OutwardAction, ReportPage, Run
+from reviews.render.escape import for_export
 from reviews.render.plans import page_kind, page_section
 from reviews.runner.masking import Masker
 from reviews.services.actions import gate
@@ -52,7 +53,7 @@ def edit_page(page: ReportPage, text: str, version: int, by: str) -> OutwardActi
 
 
 def exported(page: ReportPage) -> str:
-    return f"# {page}\n\n{page.text}"
+    return for_export(f"# {page}\n\n{page.text}")
 
 
 def _objections(run: Run, text: str) -> list[str]:

@@ -12,9 +12,11 @@ from watches.github.errors import GitHubError, NotFound, Refused
 from watches.github.polling import Cursor, Poll
 from watches.github.records import Pull, RepositoryInfo
 from watches.github.repository import READ_ACTIONS, Repository
+from watches.locations import watch_of
 from watches.models import GitHubConnection, GitHubLink, KnownPull, Watch
 
 TOKEN_MARGIN = timedelta(minutes=16)  # outlasts the longest fetch
+WATCHED_BY_URL = "It is watched already by its git URL. Remove that watch first."
 LOST_KEY = "The stored credentials cannot be read, since their key was lost. Connect GitHub again."
 
 
@@ -84,6 +86,9 @@ def watch_repository(connection: GitHubConnection, full_name: str, publish: bool
         GitHubLink.objects.filter(pk=known.pk).update(**{name: getattr(link, name) for name in fields})
         return known.watch
 
+    location = f"{connection.site}/{info.full_name}"
+    if watch_of(location):
+        raise GitHubError(WATCHED_BY_URL)
     poll = Poll(repository, Cursor())
     poll.pulls()
     poll.comments()
@@ -95,7 +100,7 @@ def watch_repository(connection: GitHubConnection, full_name: str, publish: bool
             link.watch = Watch.objects.create(
                 name=info.full_name[-100:],
                 source=Watch.Source.GITHUB,
-                location=f"{connection.site}/{info.full_name}",
+                location=location,
                 default_branch=info.default_branch,
                 polled_at=timezone.now(),
             )
@@ -105,7 +110,7 @@ def watch_repository(connection: GitHubConnection, full_name: str, publish: bool
                 for number, pull in pulls.items()
             )
     except IntegrityError:
-        raise GitHubError("It is watched already by its git URL. Remove that watch first.") from None
+        raise GitHubError(WATCHED_BY_URL) from None
     return link.watch
 
 

@@ -14,7 +14,7 @@ from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.demo.install import remove_demo
 from reviews.lookups import find_watch
-from reviews.services import watching
+from reviews.services import sources, watching
 from reviews.services.polling import queue_poll
 from reviews.services.trends import trends_of
 from reviews.services.watch_settings import SETTINGS, SettingsForm, change_settings
@@ -32,6 +32,7 @@ class WatchSerializer(serializers.ModelSerializer[Watch]):
             "name",
             "source",
             "location",
+            "base_branch",
             "default_branch",
             "is_demo",
             "paused",
@@ -43,12 +44,29 @@ class WatchSerializer(serializers.ModelSerializer[Watch]):
         ]
 
 
-class NewWatchSerializer(serializers.Serializer[None]):
-    location = serializers.CharField(max_length=1000, help_text="A folder on the server, or a git URL.")
+class SourceSerializer(serializers.Serializer[None]):
+    location = serializers.CharField(
+        max_length=sources.MAX_LOCATION_LENGTH, help_text="A folder on the server, or a git URL."
+    )
+    token = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=sources.MAX_TOKEN_LENGTH,
+        help_text="For an https URL: a token, or user:token. Empty removes it.",
+    )
+    base_branch = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=sources.MAX_BRANCH_LENGTH,
+        help_text="Empty takes the repository's default branch.",
+    )
+
+
+class NewWatchSerializer(SourceSerializer):
     name = serializers.CharField(default="", allow_blank=True, max_length=watching.MAX_NAME_LENGTH)
 
 
-class PauseSerializer(serializers.Serializer[None]):
+class WatchChangeSerializer(SourceSerializer):
     paused = serializers.BooleanField()
 
 
@@ -96,7 +114,7 @@ class Watches(ListAPIView[Watch]):
     def post(self, request: Request) -> Response:
         """Watch a folder or a git URL."""
         sent = read_body(request, NewWatchSerializer)
-        return Response(WatchSerializer(watching.add_watch(sent["location"], sent["name"])).data, 201)
+        return Response(WatchSerializer(watching.add_watch(**sent)).data, 201)
 
 
 class OneWatch(APIView):
@@ -107,12 +125,15 @@ class OneWatch(APIView):
         """Read a watch and its health."""
         return Response(WatchSerializer(find_watch(pk)).data)
 
-    @extend_schema(request=PauseSerializer, responses=WatchSerializer)
+    @extend_schema(request=WatchChangeSerializer, responses=WatchSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        """Pause or resume a watch."""
-        watch = find_watch(pk)
-        if sent := read_body(request, PauseSerializer, partial=True):
-            watching.set_paused(watch, sent["paused"])
+        """Pause or resume a watch, or change its address, token or base branch. Its runs stay."""
+        watch, sent = find_watch(pk), read_body(request, WatchChangeSerializer, partial=True)
+        paused = sent.pop("paused", None)
+        if sent:
+            sources.change_source(watch, sent, caller(request))
+        if paused is not None:
+            watching.set_paused(watch, paused)
         return Response(WatchSerializer(watch).data)
 
     @extend_schema(responses={200: RemovalSerializer, 204: None})

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
@@ -33,9 +33,16 @@ ACCESS_CHECK_SECONDS = 20
 # What a git that was killed leaves. Its locks would stop every later fetch.
 LEFTOVERS = ("*.lock", "refs/**/*.lock", "objects/*.lock", "objects/info/**/*.lock", "objects/pack/*tmp[-_]*")
 
+# A server that turns a token down asks for a password, which git may not ask a person for.
+TURNED_DOWN = re.compile("Authentication failed|could not read (Username|Password)|returned error: 40[13]")
+
 
 class NotFetched(GitError):
     """The cause is not in the mirror."""
+
+
+class BadToken(NotFetched):
+    """The remote wants a token, or another one."""
 
 
 class NoSuchCommit(NotFetched):
@@ -79,6 +86,14 @@ def remove_mirror(source: str) -> None:
         shutil.rmtree(folder)
 
 
+def move_mirror(source: str, new_source: str) -> None:
+    """It may hold commits of earlier runs that the remote has since dropped."""
+    folder = mirror_path(source)
+    if os.path.isdir(folder):
+        with locked(f"{folder}.lock"), suppress(OSError):  # a mirror that is there already serves too
+            os.rename(folder, mirror_path(new_source))
+
+
 def check_access(url: str, credentials: str = "") -> None:
     """Asks only for the remote's HEAD, so that a wrong address is known long before a clone would end."""
     _default_branch(url, credentials, ACCESS_CHECK_SECONDS)
@@ -102,7 +117,7 @@ def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, cred
         except GitError as error:
             ask_remote()  # one that is down casts no doubt on the mirror
             if not _remove_if_damaged(git):
-                raise _not_fetched(url, error) from None
+                raise _not_fetched(url, error, credentials) from None
             _fetch(git, url, refspecs, credentials)
         if default:
             git.run("symbolic-ref", "HEAD", default)
@@ -150,7 +165,7 @@ def _fetch(git: Git, url: str, refspecs: Sequence[str], credentials: str) -> Non
         if is_full:
             raise NotFetched(f"Could not fetch {url}: the disk is full. Make room in {home()}.") from None
         if re.search("not our ref|unadvertised object|find remote ref", str(error)):
-            raise NoSuchCommit(*_not_fetched(url, error).args) from None
+            raise NoSuchCommit(*_not_fetched(url, error, credentials).args) from None
         raise
 
 
@@ -174,13 +189,19 @@ def _default_branch(url: str, credentials: str, seconds: int) -> str:
     try:
         listing = remote.run("ls-remote", "--symref", "--", url, "HEAD", timeout=seconds)
     except GitError as error:
-        raise _not_fetched(url, error) from None
+        raise _not_fetched(url, error, credentials) from None
     found = re.match(rb"ref: (refs/heads/\S+)\tHEAD", listing)
     return os.fsdecode(found[1]) if found else ""
 
 
-def _not_fetched(url: str, error: GitError) -> NotFetched:
-    return NotFetched(f"Could not fetch {url}: {str(error).rstrip('.')}. Check the address and your access.")
+def _not_fetched(url: str, error: GitError, credentials: str) -> NotFetched:
+    lead = f"Could not fetch {url}:"
+    if TURNED_DOWN.search(str(error)):
+        if credentials:
+            return BadToken(f"{lead} the server refused the token. It may have expired; give a new one.")
+        return BadToken(f"{lead} the server asks for a token. Give one that may read the repository.")
+    access = "that the token may read it" if credentials else "your access"
+    return NotFetched(f"{lead} {str(error).rstrip('.')}. Check the address and {access}.")
 
 
 def _as_client(git: Git, url: str, credentials: str, silence_seconds: int) -> Git:

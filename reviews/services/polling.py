@@ -65,7 +65,7 @@ def poll_branches(watch: Watch) -> None:
     # A slower poll must not record its older view over a newer one.
     with exclusive(f"branches-{watch.pk}"), doubting_mirror(watch.location):
         git = fetched_repository(watch)
-        default, others = branches_in(git)
+        default, others = branches_in(git, watch)
         moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()
         # A reset to an earlier commit brings nothing to review.
         has_gained = (
@@ -74,9 +74,9 @@ def poll_branches(watch: Watch) -> None:
         observe_branches(watch, default, others, has_gained)
 
 
-def branches_in(git: Git) -> tuple[Branch, list[Branch]]:
+def branches_in(git: Git, watch: Watch) -> tuple[Branch, list[Branch]]:
     """The default branch and the others, as unsaved rows."""
-    default, others = list_branches(git)
+    default, others = list_branches(git, watch.base_branch, watch.default_branch)
     return _branch(default), [_branch(tip) for tip in others]
 
 

@@ -1,12 +1,13 @@
 """A watch's repository: a local one is read in place and never written to; any other is mirrored."""
 
+import os
 import re
 
 from reviews.engine.change import Change
 from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.repos.commits import fetch_commits, has_commit
-from reviews.repos.git import Git
+from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import open_mirror, update_mirror
 from reviews.repos.ranges import change_between, open_repository, resolve
 from watches.models import Watch
@@ -15,8 +16,21 @@ from watches.models import Watch
 def repository(watch: Watch) -> Git:
     """As it is on this machine now. It never uses the network."""
     if watch.source == Watch.Source.LOCAL:
-        return open_repository(watch.location)[0]
+        return open_folder(watch.location)
     return open_mirror(watch.location)
+
+
+def open_folder(folder: str) -> Git:
+    if not os.path.isdir(folder):
+        raise InputError(
+            f"There is no folder at {folder} on the machine that runs localdost. Check the path."
+        )
+    try:
+        return open_repository(folder)[0]
+    except GitError as error:
+        raise InputError(f"git cannot read {folder}: {error}.") from None
+    except InputError:
+        raise InputError(f"{folder} is not a git repository. Give the folder that holds .git.") from None
 
 
 def fetched_repository(watch: Watch) -> Git:

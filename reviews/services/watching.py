@@ -1,70 +1,35 @@
 """Adding and removing watches, and reviewing what a person picks in one."""
 
-import os
 import re
 
-from django.db import IntegrityError, OperationalError, transaction
+from django.db import IntegrityError, OperationalError
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.models import Run
 from reviews.repos.branches import describe_commit
-from reviews.repos.git import Git, GitError
-from reviews.repos.mirror import check_access, is_url, remove_mirror, split_credentials
-from reviews.repos.ranges import default_branch, open_repository
-from reviews.services.polling import branches_in, poll, queue_poll
+from reviews.repos.git import Git
+from reviews.repos.mirror import remove_mirror
+from reviews.services.polling import branches_in, poll
 from reviews.services.repositories import commit_of, repository
 from reviews.services.runs import end_runs, request_run
+from reviews.services.sources import locate, look_now, watched_once
 from watches.models import Branch, GitHubLink, Watch
 from watches.triggers import Trigger, branch_trigger
 
 MAX_NAME_LENGTH = 100
 
 
-def add_watch(typed: str, name: str = "") -> Watch:
-    """Takes a folder or a git URL. No message repeats a URL before its credentials are taken out."""
-    watch = _local_watch(typed) if typed.startswith(("/", "~")) else _remote_watch(typed)
+def add_watch(location: str, name: str = "", base_branch: str = "", token: str = "") -> Watch:
+    """Takes a folder or a git URL."""
+    watch = Watch(base_branch=base_branch)
+    locate(watch, location, token or None)
     last_part = re.split(r"[/:]", watch.location.removesuffix(".git").rstrip("/"))[-1]
     watch.name = (name or last_part or "Repository")[:MAX_NAME_LENGTH]
-    try:
-        with transaction.atomic():
-            watch.save()
-    except IntegrityError:
-        raise InputError("This repository is watched already. Open it under Watches.") from None
-    if watch.source == Watch.Source.LOCAL:
-        poll(watch)
-        watch.refresh_from_db()
-    else:
-        queue_poll(watch.pk)
+    with watched_once():
+        watch.save()
+    look_now(watch)
     return watch
-
-
-def _local_watch(path: str) -> Watch:
-    folder = os.path.realpath(os.path.expanduser(path))
-    if not os.path.isdir(folder):
-        raise InputError(f"There is no folder at {path} on the machine that runs localdost. Check the path.")
-    try:
-        Git(folder).run("rev-parse", "--git-dir")
-    except GitError as error:
-        if "not a git repository" in str(error):
-            raise InputError(f"{path} is not a git repository. Give the folder that holds .git.") from None
-        raise InputError(f"git cannot read {folder}: {error}.") from None
-    git, _ = open_repository(folder)
-    default_branch(git)
-    return Watch(source=Watch.Source.LOCAL, location=git.folder)
-
-
-def _remote_watch(typed: str) -> Watch:
-    url, credentials = split_credentials(re.sub(r"^\w+(?=://)", lambda scheme: scheme[0].lower(), typed))
-    if not is_url(url):
-        raise InputError("Give a folder's full path, or a git URL that starts with https://, ssh:// or git@.")
-    if re.search(r"[?#]|^http.*@|://[^@]*:.*@", url):
-        raise InputError(
-            "This URL holds a password or a query that would be stored unprotected. "
-            "Use an SSH key, or https://user:token@host/path with any / in the token written as %2F."
-        )
-    check_access(url, credentials)
-    return Watch(source=Watch.Source.GIT, location=url.rstrip("/"), credentials=credentials)
 
 
 def set_paused(watch: Watch, paused: bool) -> None:
@@ -109,7 +74,7 @@ def _branches_now(watch: Watch, name: str) -> dict[str, Branch]:
     """Holds that branch and the default one. A folder is read afresh, for a commit of a moment ago."""
     if watch.source == Watch.Source.LOCAL:
         if watch.paused:
-            default, others = branches_in(repository(watch))
+            default, others = branches_in(repository(watch), watch)
             return {branch.name: branch for branch in (default, *others)}
         poll(watch)
     return {branch.name: branch for branch in watch.branches.filter(name__in=[name, watch.default_branch])}

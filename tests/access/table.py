@@ -153,6 +153,7 @@ ACCESS = {
     "watch-pause": ADMIN,
     "watch-remove": ADMIN,
     "watch-settings": ADMIN,
+    "watch-source": ADMIN,
     "watch-tests": ADMIN,
     "watch-memory-add": ADMIN,
     "watch-memory-change": ADMIN,

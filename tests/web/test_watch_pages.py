@@ -1,7 +1,4 @@
-import base64
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.db import IntegrityError, OperationalError, connection
@@ -20,20 +17,9 @@ def signed_in(client, owner):
 
 
 @pytest.fixture
-def private_host(repo):
-    """Serves `repo` over HTTP, to the one who knows the secret."""
+def private_host(repo, git_server):
     repo.commit({"a.py": "a = 1\n"})
-    repo.git("update-server-info")
-
-    class Handler(SimpleHTTPRequestHandler):
-        def do_GET(self):
-            expected = "Basic " + base64.b64encode(f"owner:{SECRET}".encode()).decode()
-            return super().do_GET() if self.headers["Authorization"] == expected else self.send_error(403)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=repo.path)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield f"127.0.0.1:{server.server_port}"
-        server.shutdown()
+    return git_server(repo, f"owner:{SECRET}").host
 
 
 def stored_watches():

@@ -47,7 +47,8 @@ class Watch(models.Model):
     source = models.CharField(max_length=10, choices=Source)
     location = models.CharField(max_length=1000, unique=True)  # an absolute path, or a URL without secrets
     credentials = EncryptedTextField(blank=True, editable=False)  # user:password, for an HTTP URL
-    default_branch = models.TextField(blank=True)
+    base_branch = models.TextField(blank=True)  # as an admin chose it; blank takes the repository's own
+    default_branch = models.TextField(blank=True)  # the base that the last poll used
     is_demo = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     trusted = models.BooleanField(default=False)  # its code may run outside the sandbox

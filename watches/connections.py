@@ -14,6 +14,7 @@ from watches.github.records import Pull, RepositoryInfo
 from watches.github.repository import READ_ACTIONS, Repository
 from watches.locations import watch_of
 from watches.models import GitHubConnection, GitHubLink, KnownPull, Watch
+from watches.signals import picked_again
 
 TOKEN_MARGIN = timedelta(minutes=16)  # outlasts the longest fetch
 WATCHED_BY_URL = "It is watched already by its git URL. Remove that watch first."
@@ -68,22 +69,24 @@ def repository_of(link: GitHubLink) -> Repository:
     return Repository(Api(connection.site, link.token), link.full_name)
 
 
-def watch_repository(connection: GitHubConnection, full_name: str, publish: bool = True) -> Watch:
+def watch_repository(connection: GitHubConnection, full_name: str, publish: bool | None = None) -> Watch:
     """Takes note of what is there already, so that no old pull request or comment is answered unasked.
 
     A repository that is watched through another connection moves to this one, and keeps its runs.
+    Without `publish`, a new watch publishes and a known one stays as it is.
     """
-    link = GitHubLink(connection=connection, full_name=full_name, publish=publish)
+    link = GitHubLink(connection=connection, full_name=full_name)
     repository = repository_of(link)
     info = repository.info()
     link.repository_id, link.full_name = info.id, info.full_name
+    known = GitHubLink.objects.filter(connection__site=connection.site, repository_id=info.id).first()
+    link.publish = (known or link).publish if publish is None else publish
     link.missing_permissions = _missing_permissions(link)
     if needed := [name for name in link.missing_permissions if name != READ_ACTIONS]:
         raise Refused(f"Missing permission: {', '.join(needed)}. Grant it on GitHub, then try again.")
 
-    if known := GitHubLink.objects.filter(connection__site=connection.site, repository_id=info.id).first():
-        fields = ("connection", "token", "token_expires_at", "missing_permissions")
-        GitHubLink.objects.filter(pk=known.pk).update(**{name: getattr(link, name) for name in fields})
+    if known:
+        picked_again.send(Watch, link=known, picked=link)
         return known.watch
 
     location = f"{connection.site}/{info.full_name}"
@@ -150,8 +153,8 @@ def _renew_token(link: GitHubLink) -> None:
         raise Refused(f"The App is not installed on {link.full_name}. Install it there on GitHub.") from None
     fresh = github_app.token(installation.id, link.repository_id)
     link.token, link.token_expires_at = fresh.token, fresh.expires_at
-    if link.pk:
-        link.save(update_fields=["token", "token_expires_at"])
+    still_ours = GitHubLink.objects.filter(pk=link.pk, connection=link.connection)
+    still_ours.update(token=link.token, token_expires_at=link.token_expires_at)
 
 
 def _api(connection: GitHubConnection) -> Api:

@@ -13,3 +13,6 @@ poll_due = Signal()
 
 # link: events from GitHub were stored for it.
 events_waiting = Signal()
+
+# link, picked: a watched repository was picked again. `picked` is unsaved, and has been tested.
+picked_again = Signal()

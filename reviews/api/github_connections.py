@@ -53,7 +53,10 @@ class RepositorySerializer(serializers.Serializer[Any]):
 
 
 class PickSerializer(RepositorySerializer):
-    publish = serializers.BooleanField(default=True, help_text="false reviews here, and posts nothing.")
+    publish = serializers.BooleanField(
+        required=False,
+        help_text="false reviews here, and posts nothing. Default: true, or as it is watched now.",
+    )
 
 
 @TAG
@@ -115,7 +118,7 @@ class Repositories(APIView):
 
     @extend_schema(request=PickSerializer, responses={201: WatchSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Watch one of them."""
+        """Watch one of them. One that is watched through another connection moves to this one."""
         from watches.connections import watch_repository
 
         watch = watch_repository(

@@ -1,6 +1,7 @@
 """Makes GitHub show a run as it stands now. Each call starts from what is there, so it is safe to repeat."""
 
 import hashlib
+import logging
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -14,18 +15,23 @@ from reviews.services.github.replies import pull_number
 from reviews.services.github.ticks import take_overwritten_ticks, take_ticks
 from reviews.services.options import block_on
 from reviews.services.testruns import waits_for_approval
+from watches.connections import repository_of
 from watches.github.addresses import is_loopback
 from watches.github.checks import Check, put_check_run, put_status
 from watches.github.errors import GitHubError, Unavailable
 from watches.github.records import Comment
 from watches.github.repository import Repository
-from watches.models import GitHubLink, KnownPull
+from watches.models import GitHubConnection, GitHubLink, KnownPull
 
 UNSURE = "unsure"  # in place of a check's digest
+
+logger = logging.getLogger(__name__)
 
 
 def publish(publication: Publication, link: GitHubLink, repository: Repository) -> None:
     """A refused comment does not hold back the check."""
+    if not link.publish and not publication.is_pending:
+        return  # it was turned off after this was asked for
     run = Run.objects.select_related("watch", "subject").get(pk=publication.pk)
     has_comment = link.publish and run.subject.kind == "pr" and run.subject.latest_run_id == run.pk
     try:
@@ -70,27 +76,37 @@ def _publish_comment(run: Run, link: GitHubLink, repository: Repository) -> Comm
     has_news = run.state in (Run.State.DONE, Run.State.FAILED)
     if not sticky.comment_id and not has_news:
         return None
-    existing = _existing_comment(sticky, link, repository, number)
-    if existing:
-        take_ticks(sticky, existing)  # writing replaces the whole body
-    elif not has_news:
+    login = link.connection.login
+    stored = repository.comment(sticky.comment_id) if sticky.comment_id else None
+    inherited = stored if stored and stored.author.lower() != login.lower() else None
+    # The search finds a comment whose id a crash kept us from storing.
+    existing = stored if stored and not inherited else find_comment(repository, number, login)
+    earlier = [comment for comment in (inherited, existing) if comment]
+    if not earlier and not has_news:
         return None
-    body = _comment_body(run, link, repository, number, existing.body if existing else "")
+    for comment in earlier:
+        take_ticks(sticky, comment)  # writing replaces the whole body
+    body = _comment_body(run, link, repository, number, earlier[-1].body if earlier else "")
     posted = put_comment(repository, number, existing, body)
+    if inherited and (retired := _retire(inherited, posted, link)):
+        take_overwritten_ticks(sticky, repository, retired)
     sticky.comment_id, sticky.url = posted.id, posted.html_url
     sticky.save(update_fields=["comment_id", "url"])
     return posted if existing else None
 
 
-def _existing_comment(
-    sticky: StickyComment, link: GitHubLink, repository: Repository, number: int
-) -> Comment | None:
-    """The search finds a comment whose id a crash kept us from storing."""
-    login = link.connection.login
-    stored = repository.comment(sticky.comment_id) if sticky.comment_id else None
-    if stored and stored.author.lower() == login.lower():
-        return stored
-    return find_comment(repository, number, login)
+def _retire(old: Comment, new: Comment, link: GitHubLink) -> Comment | None:
+    """An earlier connection's comment must not look current. GitHub may let only its author edit it."""
+    authors = GitHubConnection.objects.filter(site=link.connection.site, login__iexact=old.author)
+    same_repository = {"full_name": link.full_name, "repository_id": link.repository_id}
+    for editor in (link, *(GitHubLink(connection=author, **same_repository) for author in authors)):
+        try:
+            return repository_of(editor).edit_comment(old.id, render.replaced_by(new.html_url))
+        except Unavailable:
+            raise
+        except GitHubError as error:
+            logger.warning("%s could not mark %s as replaced: %s", editor.connection, old.html_url, error)
+    return None
 
 
 def _comment_body(run: Run, link: GitHubLink, repository: Repository, number: int, earlier: str) -> str:

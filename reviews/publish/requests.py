@@ -1,5 +1,6 @@
 """Asks for work on GitHub. It only writes rows, so a web request may call it."""
 
+from django.db.models import F
 from django.utils import timezone
 
 from localdost.queue import enqueue
@@ -20,3 +21,10 @@ def request_publication(run: Run) -> None:
     if link.publish or is_pending.exists():
         Publication.objects.update_or_create(run=run, defaults={"due_at": timezone.now(), "attempts": 0})
         queue_turn(link.pk)
+
+
+def publish_open_runs(link: GitHubLink) -> None:
+    """The latest run of each open pull request, after a trial or a change of connection."""
+    latest = Run.objects.filter(watch=link.pk, subject__latest_run=F("pk"), subject__closed_at=None)
+    for run in latest.filter(subject__key__startswith="pr:").select_related("subject"):
+        request_publication(run)

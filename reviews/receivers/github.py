@@ -8,7 +8,7 @@ from reviews.publish.requests import queue_turn, request_publication
 from reviews.signals import evidence_added, minute_passed, run_finished, run_queued
 from watches.github.errors import GitHubError
 from watches.models import GitHubLink, Watch
-from watches.signals import events_waiting, poll_due
+from watches.signals import events_waiting, picked_again, poll_due
 
 
 @receiver([run_queued, evidence_added])
@@ -29,6 +29,13 @@ def publish_result(run: Run, **details: object) -> None:
 @receiver(events_waiting)
 def handle_events(link: GitHubLink, **details: object) -> None:
     queue_turn(link.pk)
+
+
+@receiver(picked_again)
+def change_connection(link: GitHubLink, picked: GitHubLink, **details: object) -> None:
+    from reviews.services.github.leaving import hand_over
+
+    hand_over(link, picked)
 
 
 @receiver(poll_due)

@@ -156,6 +156,11 @@ def not_reviewed_notice(reason: str) -> str:
     )
 
 
+def replaced_by(url: str) -> str:
+    """The whole of a comment that an earlier connection wrote. It has no marker, and no box to tick."""
+    return f"⏳ **Out of date:** localdost now reports in [another comment]({url})."
+
+
 def approval_notice(head: str) -> str:
     return f"To run this fork's tests, someone with write access comments `/localdost run {head}`."
 

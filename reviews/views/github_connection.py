@@ -17,7 +17,7 @@ from reviews.services.polling import queue_poll
 from reviews.views.github_connect import TokenForm, secret_field
 from watches.github.addresses import FULL_NAME
 from watches.github.errors import GitHubError
-from watches.models import GitHubConnection
+from watches.models import GitHubConnection, GitHubLink
 
 MAX_SHOWN = 50
 MAX_PICKED = 10  # each is tested while the browser waits
@@ -44,10 +44,12 @@ def show(request: Request, pk: int) -> HttpResponse:
     if not names and re.fullmatch(FULL_NAME, wanted):  # past the list's end, or somebody else's public one
         names = [wanted]
     watched = dict(connection.links.values_list("full_name", "watch"))
+    on_this_site = GitHubLink.objects.filter(connection__site=connection.site)
+    logins = dict(on_this_site.values_list("full_name", "connection__login"))
     context |= {
         "connection": connection,
         "wanted": wanted,
-        "repositories": [(name, watched.get(name)) for name in names[:MAX_SHOWN]],
+        "repositories": [(name, watched.get(name), logins.get(name)) for name in names[:MAX_SHOWN]],
         "more": len(names[MAX_SHOWN:]),
         "is_used": bool(watched),
         "webhook_url": webhook_url(connection.hook_id),

@@ -1,11 +1,14 @@
-"""Ends what a watch still shows as pending on GitHub, since nothing will once the watch is gone."""
+"""A watch leaves its connection, for good or for another. Nothing may stay pending on GitHub after that."""
 
 import logging
 import time
 
+from django.db import transaction
 from django.utils import timezone
 
+from reviews.models import Publication
 from reviews.publish.github import external_id
+from reviews.publish.requests import publish_open_runs
 from reviews.services.github.turn import LEASE
 from watches.connections import repository_of
 from watches.github.checks import Check, end_pending_statuses, put_check_run
@@ -15,10 +18,30 @@ from watches.models import GitHubLink
 logger = logging.getLogger(__name__)
 
 WAIT_FOR_TURN_SECONDS = 15
-WHY = "The watch was removed before this ended"
+REMOVED = "The watch was removed before this ended"
+MOVED = "The watch moved to another connection before this ended"
+PICKED = ("connection", "token", "token_expires_at", "missing_permissions", "publish")
 
 
-def end_checks(link: GitHubLink) -> str:
+def hand_over(link: GitHubLink, picked: GitHubLink) -> None:
+    """The new connection publishes the open runs afresh, unless it is to post nothing."""
+    changes = {name: getattr(picked, name) for name in PICKED}
+    forgotten: dict[str, object] = {}
+    if picked.connection != link.connection:
+        # Any token can finish another's status, but only an App can finish its own check.
+        if picked.publish and not (link.connection.is_app or picked.connection.is_app):
+            _keep_workers_out(link)
+        else:
+            end_checks(link, MOVED)
+            forgotten = {"is_pending": False, "check_digest": "", "error": ""}
+        changes["resting_until"] = timezone.now()
+    with transaction.atomic():
+        GitHubLink.objects.filter(pk=link.pk).update(**changes)
+        Publication.objects.filter(run__watch=link.pk).update(**forgotten)
+        publish_open_runs(link)
+
+
+def end_checks(link: GitHubLink, why: str = REMOVED) -> str:
     """Returns a warning if some stay pending: a revoked token must not keep a watch from being removed."""
     _keep_workers_out(link)
     runs = list(link.watch.runs.filter(publication__is_pending=True))
@@ -26,13 +49,13 @@ def end_checks(link: GitHubLink) -> str:
         for run in runs:
             repository = repository_of(link)
             if link.connection.is_app:
-                check = Check(run.head_commit, external_id(run), "cancelled", WHY, "No result will follow.")
+                check = Check(run.head_commit, external_id(run), "cancelled", why, "No result will follow.")
                 put_check_run(repository, check)
             else:
-                end_pending_statuses(repository, run.head_commit, WHY)
+                end_pending_statuses(repository, run.head_commit, why)
     except GitHubError as error:
         warning = f"Some of its checks may stay pending on GitHub until the next push. {error}"
-        logger.warning("%s is removed. %s", link.full_name, warning)
+        logger.warning("%s left %s. %s", link.full_name, link.connection, warning)
         return warning
     return ""
 

@@ -26,7 +26,9 @@ def _patterns(label: str, help_text: str, example: str) -> forms.CharField:
 
 class LinkForm(EditForm):
     publish = forms.BooleanField(
-        required=False, label="Publish on GitHub", help_text="Turned off, reviews appear only here."
+        required=False,
+        label="Publish on GitHub",
+        help_text="Turned off, reviews appear only here. Turning it on publishes the open ones.",
     )
     skip_drafts = forms.BooleanField(required=False, help_text="A draft is reviewed once it is marked ready.")
     skip_authors = _patterns("Skip authors", "One login a line.", "dependabot[bot]")

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from reviews.models import Publication, Run
 from reviews.publish.github import overtaken_runs
-from reviews.publish.requests import queue_turn, request_publication
+from reviews.publish.requests import publish_open_runs, queue_turn, request_publication
 from reviews.services.polling import queue_poll
 from watches.connections import check_permissions, replace_token, repository_of
 from watches.github.polling import Cursor, Poll
@@ -76,6 +76,8 @@ def save_settings(link: GitHubLink, changes: Mapping[str, Any]) -> None:
         # A worker may have moved a tip while GitHub was being asked.
         for known in row.select_for_update(no_key=True).values_list("branch_tips", flat=True):
             row.update(**changes, branch_tips=tips | known)
+        if changes.get("publish"):
+            publish_open_runs(link)
 
 
 def _given_up(link: GitHubLink) -> list[Run]:

@@ -7,6 +7,8 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,6 +18,9 @@ from localdost.accounts.tokens import digest_of
 from localdost.links import link_to
 
 INVITE_LIFE = timedelta(days=7)
+
+# user, request: every browser of theirs is signed out, but the one that sent the request, if any.
+password_changed = Signal()
 
 
 def open_invites() -> QuerySet[Invite]:
@@ -69,9 +74,15 @@ def find_person(username: str) -> User:
     raise ValidationError(f"Nobody is called {username}. {advice}")
 
 
-def reset_password(person: User, password: str) -> None:
+def change_password(person: User, password: str, request: HttpRequest | None = None) -> None:
     """Also ends their sessions, which are tied to the password."""
+    person.set_password(password)  # slow, so before the write lock is taken
+    with transaction.atomic():
+        User.objects.filter(pk=person.pk).update(password=person.password)
+        password_changed.send(User, user=person, request=request)
+
+
+def reset_password(person: User, password: str) -> None:
     validate_password(password, person)
-    person.set_password(password)
-    person.save(update_fields=["password"])
+    change_password(person, password)
     forget_attempts(person)

@@ -30,7 +30,7 @@ def command(username: str, is_piped: bool) -> None:
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from None
     click.echo(f"{person.username} has a new password, and is signed out everywhere.")
-    for number, noun in ((person.tokens.count(), "API token"), (person.devices.count(), "notified device")):
+    for number, noun in ((person.tokens.count(), "API token"), (person.devices.count(), "ntfy topic")):
         if number:
             click.echo(f"Still in use: {count(number, noun)}. They can revoke these under Account.")
 

@@ -20,6 +20,7 @@ class Device(models.Model):
     public_key = models.CharField(max_length=100, blank=True)
     secret = EncryptedTextField(blank=True, editable=False)  # a subscription's auth, or an ntfy token
     site = models.TextField(blank=True)  # our address, as the person who added a topic had opened it
+    needs_session = models.BooleanField(default=False)  # a browser's, once a session has been seen to hold it
     wants_digest = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     sent_at = models.DateTimeField(null=True, blank=True)

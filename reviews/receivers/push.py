@@ -1,10 +1,12 @@
 """Where notifications and the digest attach to runs."""
 
-from django.contrib.auth.signals import user_logged_out
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db import transaction
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from localdost.accounts.models import User
+from localdost.accounts.people import password_changed
 from reviews.models import Device, Run
 from reviews.signals import evidence_added, minute_passed, run_finished
 
@@ -45,3 +47,17 @@ def forget_browser(request: HttpRequest, **details: object) -> None:
     from reviews.services.devices import this_browser
 
     this_browser(request).delete()
+
+
+@receiver(user_logged_in)
+def recognise_browser(request: HttpRequest, user: User, **details: object) -> None:
+    from reviews.services.devices import resume_browser
+
+    resume_browser(request, user)
+
+
+@receiver(password_changed)
+def forget_other_browsers(user: User, request: HttpRequest | None, **details: object) -> None:
+    from reviews.services.devices import forget_browsers
+
+    forget_browsers(user, but=request)

@@ -12,17 +12,32 @@ from localdost.accounts.tokens import digest_of
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MAX_DEVICES
 from reviews.models import Device, Notification
-from reviews.publish.push import ntfy, web_push
+from reviews.publish.push import ntfy, sessions, web_push
 from reviews.publish.push.addresses import checked_target
 from reviews.publish.push.sending import send
 
-COOKIE = "localdost_device"  # not in the session, which a subscription outlives
+COOKIE = "localdost_device"  # outlives the session, so that signing in again resumes notifications
 COOKIE_LIFE = timedelta(days=400)
 
 
 def this_browser(request: HttpRequest) -> QuerySet[Device]:
     """Its subscription, if that is the signed-in person's."""
-    return Device.objects.filter(user=request.user.pk, digest=request.COOKIES.get(COOKIE, ""))
+    digests = [request.COOKIES.get(COOKIE, ""), request.session.get(sessions.KEY, "")]
+    return Device.objects.filter(user=request.user.pk, digest__in=digests)
+
+
+def resume_browser(request: HttpRequest, user: User) -> None:
+    """At a sign-in. Whoever sits at this browser now must not read somebody else's notifications."""
+    if device := Device.objects.filter(digest=request.COOKIES.get(COOKIE, "")).first():
+        if device.user_id == user.pk:
+            sessions.hold(request, device)
+        else:
+            device.delete()
+
+
+def forget_browsers(user: User, but: HttpRequest | None) -> None:
+    kept = this_browser(but) if but else Device.objects.none()
+    user.devices.filter(kind=Device.Kind.WEB_PUSH).exclude(pk__in=kept).delete()
 
 
 def add_browser(user: User, name: str, endpoint: str, p256dh: str, auth: str) -> Device:

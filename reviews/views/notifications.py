@@ -11,6 +11,7 @@ from localdost.accounts.access import Request
 from localdost.ui.forms import AS_TYPED, posted
 from localdost.ui.responses import refused_by_message, refused_on_form
 from reviews.engine.errors import InputError
+from reviews.publish.push import sessions
 from reviews.publish.push.web_push import public_key
 from reviews.services import devices
 
@@ -47,10 +48,12 @@ def notifications(request: Request) -> HttpResponse:
             devices.add_topic(request.user, **form.cleaned_data, site=request.build_absolute_uri("/"))
             messages.info(request, "The topic is added. Subscribe to it in the ntfy app, then send a test.")
             return redirect("notifications")
+    if this_device := devices.this_browser(request).first():
+        sessions.hold(request, this_device)
     context = {
         "form": form,
         "devices": request.user.devices.order_by("id"),
-        "this_device": devices.this_browser(request).first(),
+        "this_device": this_device,
         "public_key": public_key(),
     }
     return render(request, "push/notifications.html", context)
@@ -67,6 +70,7 @@ def subscribe(request: Request) -> HttpResponse:
         messages.error(request, str(error))
     else:
         devices.this_browser(request).exclude(pk=device.pk).delete()
+        sessions.hold(request, device)
         response.set_cookie(
             devices.COOKIE,
             device.digest,

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.generic import TemplateView
 
+from localdost.accounts import people
 from localdost.accounts.access import Request
 from localdost.accounts.attempts import remember_browser
 from localdost.accounts.forms import PasswordForm, SignInForm
@@ -34,8 +35,11 @@ def change_password(request: Request) -> HttpResponse:
     form = PasswordForm(request, request.user)
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
-    update_session_auth_hash(request, form.save())
-    messages.info(request, "Your password is changed, and your other browsers are signed out.")
+    people.change_password(request.user, form.cleaned_data["new_password1"], request)
+    update_session_auth_hash(request, request.user)
+    messages.info(
+        request, "Your password is changed. Your other browsers are signed out, and get no notifications."
+    )
     response = redirect("account")
     remember_browser(response, request.user)
     return response

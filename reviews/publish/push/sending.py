@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from localdost.queue import enqueue
 from reviews.models import Device, Notification, PendingPush
-from reviews.publish.push import ntfy, web_push
+from reviews.publish.push import ntfy, sessions, web_push
 from reviews.publish.push.transport import NotDelivered
 
 RETRY_MINUTES = (2, 10, 30, 120)
@@ -59,6 +59,8 @@ def send(device: Device, news: Notification) -> None:
     try:
         if not device.address:
             raise NotDelivered("The key that encrypted its address is lost. Remove it and add it again.")
+        if sessions.is_signed_out(device):
+            raise NotDelivered(sessions.SIGNED_OUT)
         (ntfy if device.kind == Device.Kind.NTFY else web_push).send(device, news)
     except NotDelivered as failure:
         if device.kind == Device.Kind.WEB_PUSH and failure.status in GONE:

@@ -1,4 +1,6 @@
+import hashlib
 import json
+import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -8,6 +10,7 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 
 AS_TYPED = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
+POSTS_REMEMBERED = 20
 
 
 class Renderer(TemplatesSetting):
@@ -87,3 +90,18 @@ class EditForm(forms.Form):
         parts = [labels.get(part, part) for part in (value if isinstance(value, list) else [value])]
         words = ", ".join(str(part) for part in parts if part is not None)
         return f"changed to “{words}”" if words else "cleared"
+
+
+class OnceForm(forms.Form):
+    """For a page that answers a post itself, to show a secret. A reload sends that post again."""
+
+    once = forms.CharField(required=False, widget=forms.HiddenInput, initial=secrets.token_hex)
+
+    def is_repeat(self, request: HttpRequest) -> bool:
+        return bool(self.cleaned_data["once"]) and self._digest() in request.session.get("posts", ())
+
+    def note_done(self, request: HttpRequest) -> None:
+        request.session["posts"] = [*request.session.get("posts", ()), self._digest()][-POSTS_REMEMBERED:]
+
+    def _digest(self) -> str:
+        return hashlib.sha256(repr(self.cleaned_data).encode()).hexdigest()[:16]

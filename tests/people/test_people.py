@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from localdost.accounts import people
-from localdost.accounts.models import Invite, User
+from localdost.accounts.models import ApiToken, Invite, User
 from tests.support.api import api_as
 from tests.support.browser import PASSWORD
 
@@ -82,3 +82,20 @@ def test_there_is_always_one_owner(client, owner):
     assert api.post("/api/v1/invites/", {"role": "owner"}).status_code == 400
     assert dict(User.objects.values_list("username", "role")) == {"owner": "owner", "tester": "tester"}
     assert not Invite.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("url", "model", "fields"),
+    [
+        ("/account/people/", Invite, {"role": "tester", "note": "A tester"}),
+        ("/account/tokens/", ApiToken, {"access": "read", "name": "A script"}),
+    ],
+)
+def test_a_post_that_is_sent_again_makes_nothing(client, owner, url, model, fields):
+    client.force_login(owner)
+    sent = fields | {"once": client.get(url).context["form"]["once"].value()}
+    made = client.post(url, sent)
+    assert "is made already" in client.post(url, sent, follow=True).text
+    assert model.objects.count() == 1
+    client.post(url, fields | {"once": made.context["form"]["once"].value()})
+    assert model.objects.count() == 2

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from localdost.accounts import people
 from localdost.accounts.access import Request, owner_required
 from localdost.accounts.models import GRANTED_ROLES, Invite, Role, User
-from localdost.ui.forms import posted
+from localdost.ui.forms import OnceForm, posted
 
 
 class RoleForm(forms.Form):
@@ -22,7 +22,7 @@ class RoleForm(forms.Form):
     )
 
 
-class InviteForm(RoleForm):
+class InviteForm(OnceForm, RoleForm):
     note = forms.CharField(
         label="Who is it for?", required=False, max_length=100, help_text="Only you see this."
     )
@@ -34,7 +34,12 @@ class InviteForm(RoleForm):
 def list_people(request: Request) -> HttpResponse:
     form, link = InviteForm(posted(request)), None
     if form.is_valid():
-        _, link = people.invite(**form.cleaned_data, site=request.build_absolute_uri("/"))
+        if form.is_repeat(request):
+            messages.info(request, "That link is made already. If you lost it, withdraw it and make another.")
+            return redirect("people")
+        role, note = form.cleaned_data["role"], form.cleaned_data["note"]
+        _, link = people.invite(role, note, site=request.build_absolute_uri("/"))
+        form.note_done(request)
         form = InviteForm()
     context = {
         "form": form,

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request
 from localdost.accounts.tokens import create_token
-from localdost.ui.forms import posted
+from localdost.ui.forms import OnceForm, posted
 
 
-class TokenForm(forms.Form):
+class TokenForm(OnceForm):
     name = forms.CharField(max_length=100, help_text="What will use it, such as a release script.")
     access = forms.ChoiceField(choices=[("read", "Read only"), ("write", "All that I can do")])
 
@@ -21,10 +21,14 @@ class TokenForm(forms.Form):
 def tokens(request: Request) -> HttpResponse:
     form, secret = TokenForm(posted(request)), None
     if form.is_valid():
+        if form.is_repeat(request):
+            messages.info(request, "That token is made already. If you lost it, revoke it and make another.")
+            return redirect("tokens")
         try:
             _, secret = create_token(
                 request.user, form.cleaned_data["name"], form.cleaned_data["access"] == "read"
             )
+            form.note_done(request)
             form = TokenForm()
         except ValidationError as error:
             form.add_error(None, error)

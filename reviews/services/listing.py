@@ -1,10 +1,13 @@
 """What lists show. Runs are cut into pages by id, so the thousandth page costs what the first does."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
@@ -51,9 +54,12 @@ def latest_runs(
     if words := search_words(search):
         newest = Run.objects.aggregate(newest=Max("id", default=0))["newest"]
         floor = max(0, min(before or newest, newest) - RUNS_PER_SEARCH)
-        subjects = subjects.filter(*map(_mentions, words))
     subjects = subjects.filter(latest_run__gt=floor, **({"latest_run__lt": before} if before else {}))
-    ids = _newest_ids(subjects, PAGE_SIZE + 1)
+    ids = (
+        list(islice(_mentioning(subjects, words), PAGE_SIZE + 1))
+        if words
+        else _newest_ids(subjects, PAGE_SIZE + 1)
+    )
     next_before = ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else floor + 1 if floor else None
     return RunListing(_rows(ids[:PAGE_SIZE]), next_before)
 
@@ -61,7 +67,12 @@ def latest_runs(
 def search_words(search: str) -> list[str]:
     if len(search) > MAX_SEARCH_LENGTH:
         raise InputError(f"Search for at most {MAX_SEARCH_LENGTH} characters.")
-    return search.split()
+    return folded(search).split()
+
+
+def folded(text: str) -> str:
+    """The same in any letter case, and however an accent was typed."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("i\N{COMBINING DOT ABOVE}", "i")
 
 
 def inbox() -> Inbox:
@@ -96,14 +107,21 @@ def _with_verdict(subjects: QuerySet[Subject], verdict: str) -> QuerySet[Subject
     return subjects if verdict == "failed" else subjects.filter(latest_run__is_testing=False)
 
 
-def _mentions(word: str) -> Q:
-    return (
-        Q(label__icontains=word)
-        | Q(latest_run__title__icontains=word)
-        | Q(latest_run__author__icontains=word)
-        | Q(latest_run__head_ref__icontains=word)
-        | Q(latest_run__head_commit__startswith=word.lower())
-    )
+def _mentioning(subjects: QuerySet[Subject], words: list[str]) -> Iterator[int]:
+    """The latest runs of those that have every word in some push, newest first.
+
+    Compared here, because SQLite knows the case of ASCII letters alone, and PostgreSQL what its locale does.
+    """
+    columns = ("runs__head_commit", "label", "runs__title", "runs__author", "runs__head_ref")
+    rows = subjects.order_by("-latest_run").values_list("latest_run", *columns)
+    for latest, pushes in groupby(rows, itemgetter(0)):
+        commits, text = "", ""
+        for _, commit, *names in pushes:
+            commits += f" {commit}"
+            text += " " + " ".join(names)
+        text = folded(text)
+        if all(word in text or f" {word}" in commits for word in words):
+            yield latest
 
 
 def _newest_ids(subjects: QuerySet[Subject], most: int) -> list[int]:

@@ -1,6 +1,5 @@
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
@@ -11,7 +10,7 @@ from localdost.ui.responses import refusal
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.classes import classify
 from reviews.lookups import find_run
-from reviews.services.listing import search_words
+from reviews.services.listing import folded, search_words
 from reviews.templatetags.code import Figure, figures
 
 FILES_PER_LOAD = 6
@@ -30,7 +29,12 @@ class LinesForm(forms.Form):
 @require_safe
 def changed_files(request: Request, pk: int) -> HttpResponse:
     run, wanted = find_run(pk), request.GET.get("q", "")
-    matching = run.files.filter(*(Q(path__icontains=word) for word in search_words(wanted)))
+    matching = run.files.all()
+    if words := search_words(wanted):
+        paths = matching.values_list("pk", "path")
+        matching = matching.filter(
+            pk__in=[id_ for id_, name in paths if all(w in folded(name) for w in words)]
+        )
     files = matching.exclude(status="unchanged").defer("lines").order_by("id")
     batch = Paginator(files, FILES_PER_LOAD).get_page(request.GET.get("page"))
     shown = figures(request, run, [(file, None) for file in batch], is_folded=_is_generated)

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from urllib.parse import urlencode
 
 import pytest
 from django.utils import timezone
@@ -9,6 +10,7 @@ from reviews.services import listing
 from reviews.services.checklist import mark_tested
 from reviews.services.evidence import assessed
 from reviews.services.runs import close_subject, end_runs, rerun
+from reviews.services.watching import review_branch
 from tests.support.many_runs import add_runs
 
 
@@ -80,3 +82,29 @@ def test_a_search_goes_through_a_long_history_in_steps_and_misses_nothing(watch,
         if not before:
             break
     assert found == runs[::-1]
+
+
+def test_a_search_finds_a_change_by_any_of_its_pushes(client, listed, run, watch, repo):
+    repo.commit({"a.py": "a = 1\n"}, "Überprüfung der Straße, İade ΟΔΟΣ 100%")
+    review_branch(watch, "change")
+    repo.commit({"a.py": "a = 2\n"}, "Tidy up")
+    latest = review_branch(watch, "change")
+    add_runs(watch, 3)
+    found = ["without limit", run.head_commit[:8].upper(), "tidy limit", "überprüfung", "STRASSE", "iade"]
+    for words in (*found, "οδος", "u\N{COMBINING DIAERESIS}berpr", "100%"):
+        assert listed("all-runs", urlencode({"q": words})) == [latest.pk], words
+    for words in (run.head_commit[5:20], "limit nowhere", "t_dy"):
+        assert listed("all-runs", urlencode({"q": words})) == [], words
+    assert [row["id"] for row in client.get("/api/v1/changes/?q=überprüfung").json()["results"]] == [
+        latest.pk
+    ]
+
+
+def test_a_changed_file_is_found_in_any_letter_case(client, tester, watch, repo, work):
+    repo.branch("change")
+    repo.commit({"Überprüfung.py": "a = 1\n", "other.py": "b = 1\n"})
+    run = review_branch(watch, "change")
+    work()
+    client.force_login(tester)
+    found = client.get(f"/runs/{run.pk}/files/?q=überprüfung").context["batch"]
+    assert [file.path for file in found] == ["Überprüfung.py"]

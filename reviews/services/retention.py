@@ -26,6 +26,10 @@ from watches.models import Watch
 TRIM_EVERY = timedelta(days=1)
 FAILED_TASK_LIFE = timedelta(days=30)
 UNWATCHED_MIRROR_LIFE = timedelta(days=30)
+# A merge or a range is never closed, and so does not count.
+OF_OPEN_CHANGE = Q(run__subject__closed_at=None) & (
+    Q(run__subject__key__startswith="pr:") | Q(run__subject__key__startswith="branch:")
+)
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +49,9 @@ def trim() -> None:
     _trim_mirrors()
     if settings.LOCALDOST_KEEP_DAYS:
         cutoff = now - timedelta(days=settings.LOCALDOST_KEEP_DAYS)
-        Stage.objects.filter(finished_at__lt=cutoff).exclude(log="").update(log="")
+        Stage.objects.filter(finished_at__lt=cutoff).exclude(Q(log="") | OF_OPEN_CHANGE).update(log="")
         for job in (TestJob, DraftJob):
-            job.objects.filter(heartbeat_at__lt=cutoff).exclude(log="").update(log="")
+            job.objects.filter(heartbeat_at__lt=cutoff).exclude(Q(log="") | OF_OPEN_CHANGE).update(log="")
         _trim_commits(cutoff)
         _trim_artifacts(cutoff)  # last, since a store that is down ends the round
 
@@ -65,7 +69,8 @@ def _trim_commits(cutoff: datetime) -> None:
 
 
 def _trim_artifacts(cutoff: datetime) -> None:
-    for artifact in list(StoredArtifact.objects.filter(run__created_at__lt=cutoff)):
+    is_current = OF_OPEN_CHANGE & Q(run__head_commit=F("run__subject__latest_run__head_commit"))
+    for artifact in list(StoredArtifact.objects.filter(run__created_at__lt=cutoff).exclude(is_current)):
         with suppress(FileNotFoundError):
             if storage().get_modified_time(artifact.location) >= cutoff:
                 continue  # an old run's tests were repeated

@@ -10,13 +10,14 @@ from django_q.models import Failure
 
 from localdost.storage import storage
 from reviews import tasks
-from reviews.models import Run, TestJob
+from reviews.models import Run, Subject, TestJob
 from reviews.repos.commits import fetch_commits, has_commit
 from reviews.repos.mirror import mirror_path, update_mirror
 from reviews.services.artifacts import keep
 from reviews.services.checklist import mark_tested
 from reviews.services.evidence import assessed
 from reviews.services.retention import trim, trim_when_due
+from reviews.services.watching import review_branch
 from watches.models import Watch
 
 
@@ -36,6 +37,7 @@ def old_run(run):
 def test_old_artifacts_and_logs_go_and_what_people_entered_stays(old_run, tester, home, settings):
     mark_tested(old_run, assessed(old_run).what_to_test[0].key, "failed", tester, "Oversold")
     keep(old_run, "repeated.png", ContentFile(b"new"))
+    Subject.objects.update(closed_at=timezone.now())
     review = assessed(old_run)
 
     settings.LOCALDOST_KEEP_DAYS = 0
@@ -48,6 +50,24 @@ def test_old_artifacts_and_logs_go_and_what_people_entered_stays(old_run, tester
     assert os.listdir(home / "artifacts") == [old_run.artifacts.get(name="repeated.png").location]
     assert not old_run.stages.exclude(log="")
     assert assessed(Run.objects.get()) == review
+
+
+@pytest.mark.parametrize(("key", "is_kept"), [("branch:change", True), ("pr:1", True), ("merge:abc", False)])
+def test_an_open_change_keeps_its_logs_and_artifacts(old_run, key, is_kept):
+    Subject.objects.update(key=key)
+    long_ago = timezone.now() - timedelta(days=91)
+    job = old_run.test_jobs.create(state="done", log="1 failed", heartbeat_at=long_ago)
+    trim()
+    job.refresh_from_db()
+    kept = [job.log, old_run.stages.exclude(log=""), old_run.artifacts.all()]
+    assert list(map(bool, kept)) == [is_kept] * 3
+
+
+def test_an_earlier_push_of_an_open_change_keeps_only_its_logs(old_run, watch, repo):
+    repo.commit({"later.py": "a = 1\n"})
+    review_branch(watch, "change")
+    trim()
+    assert (old_run.stages.filter(log="").exists(), old_run.artifacts.exists()) == (False, False)
 
 
 def test_only_a_mirror_that_is_idle_and_unwatched_goes(watch):

@@ -20,8 +20,13 @@
     if (xhr.wasAborted && !isWrite) return;
     if (xhr.status >= 200 && xhr.status < 400) return clear();
 
+    const isGone = xhr.status === 404;
+    // The page's own address is gone, and only the server can say so properly.
+    if (isGone && !isWrite && new URL(xhr.responseURL).pathname === location.pathname) return location.reload();
+
     const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     const cause = isExplained ? xhr.responseText
+      : isGone ? "What it is about has been removed."
       : xhr.status ? "The server refused. Reload the page and try again."
       : "The server cannot be reached. Check your connection.";
     toast.textContent = `${isWrite ? "Not saved." : "This page is not up to date."} ${cause}`;

@@ -10,6 +10,7 @@ from reviews.repos.git import Git, GitError
 from reviews.repos.objects import GitRepository
 
 USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
+BRANCHES = ("refs/heads", "refs/remotes")
 
 
 @contextmanager
@@ -23,13 +24,18 @@ def open_change(location: str = ".", base: str | None = None, head: str | None =
         git, has_work_tree = open_repository(location)
         change = _plain_range(git, base, head) if base and head else None
         if not change:
-            base_tip = resolve(git, base or default_branch(git))
+            base_name = base or default_branch(git)
+            base_tip = resolve(git, base_name)
             head_commit = resolve(git, head or "HEAD")
+            if not base and _may_be_the_change_itself(git, base_name, head or "HEAD"):
+                raise _no_base(git, f"{_short(base_name)} would be compared with itself")
             if has_work_tree and not head:
                 from reviews.repos.worktree import working_tree_commit
 
                 git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
             change = change_between(git, base_tip, head_commit)
+            if not base and change.head.commit == change.base.commit:
+                _refuse_an_empty_range(git, base_name)
         with _repository_of(change).reader.keeping_git():
             yield change
 
@@ -112,9 +118,59 @@ def default_branch(git: Git) -> str:
                 return name
     if len(branches) == 1:
         return branches[0]
-    if not branches:
+    if not branches and not git.ask("rev-parse", "--verify", "--quiet", "HEAD"):
         raise InputError("This repository has no branch with a commit. Commit something, or give --base.")
-    raise InputError("The default branch is unknown: there is no origin/HEAD, main or master. Give --base.")
+    raise _no_base(git, "The default branch is unknown: there is no origin/HEAD, main or master")
+
+
+def _may_be_the_change_itself(git: Git, default: str, head: str) -> bool:
+    """A clone of one branch takes that branch for the default, whichever it is."""
+    name = _short(default)
+    if name in USUAL_DEFAULT_BRANCHES or not git.line("remote"):
+        return False
+    fetched = git.ask("config", "--get-all", "remote.origin.fetch") or ""
+    if "*" in fetched and git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+        return False
+    branch = git.ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", head) or ""
+    if branch.startswith(BRANCHES):
+        return _short(branch) == name
+    return git.ask("merge-base", "--is-ancestor", resolve(git, head), default) is not None
+
+
+def _refuse_an_empty_range(git: Git, default: str) -> None:
+    """The base holds the head. That is no news where the base is a guess."""
+    name, names = _short(default), _branch_names(git)
+    if names == {name}:
+        raise _no_base(git, f"The only branch here, {name}, would be compared with itself")
+    # origin/HEAD is whatever the cloned repository had checked out.
+    if name not in USUAL_DEFAULT_BRANCHES and not names.isdisjoint(USUAL_DEFAULT_BRANCHES):
+        raise _no_base(git, f"{name} would be compared with itself")
+
+
+def _no_base(git: Git, cause: str) -> InputError:
+    remotes = git.line("remote").split()
+    has_a_choice = len(names := _branch_names(git)) > 1 and not names.isdisjoint(USUAL_DEFAULT_BRANCHES)
+    if has_a_choice or not remotes:
+        advice = "Name the branch that the change merges into with --base"
+    else:
+        remote = "origin" if "origin" in remotes else remotes[0]
+        deepen = "--unshallow " if git.line("rev-parse", "--is-shallow-repository") == "true" else ""
+        advice = (
+            f"Fetch the branch that the change merges into, as in `git fetch {deepen}{remote} "
+            f"main:refs/remotes/{remote}/main`, and give --base {remote}/main"
+        )
+    return InputError(
+        f"{cause}. {advice}. --base HEAD~1 takes the last commit, and --base HEAD only uncommitted work."
+    )
+
+
+def _branch_names(git: Git) -> set[str]:
+    return set(map(_short, git.line("for-each-ref", "--format=%(refname)", *BRANCHES).split())) - {"HEAD"}
+
+
+def _short(ref: str) -> str:
+    """A branch's name, here or on a remote."""
+    return ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1]
 
 
 def git_of(change: Change) -> Git:

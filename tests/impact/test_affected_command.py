@@ -16,7 +16,7 @@ def affected(repo, localdost):
 
 def test_lists_the_tests_for_uncommitted_work(repo, affected):
     repo.commit(FILES)
-    assert affected().stderr == "Nothing changed.\n"
+    assert affected("--base", "main").stderr == "Nothing changed.\n"
     repo.write({"tax.py": "RATE = 2"})
     done = affected()
     assert (done.returncode, done.stdout, done.stderr) == (0, "tests/test_pay.py\n", "")

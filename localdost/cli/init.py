@@ -16,7 +16,7 @@ def command(repo: str, only_print: bool) -> None:
     """
     import os
 
-    from reviews.engine.config.location import CONFIG_PATHS
+    from reviews.engine.config.location import CONFIG_PATHS, config_path
     from reviews.engine.errors import InputError
     from reviews.render.text import printable
     from reviews.repos.ranges import git_of, open_change, open_repository
@@ -25,10 +25,11 @@ def command(repo: str, only_print: bool) -> None:
 
     with open_change(repo, base="HEAD") as change:
         text, folder = printable(propose_config(change.head)), git_of(change).folder
+        in_use = config_path(change.head.files)
     if only_print or not open_repository(folder)[1]:
         click.echo(text, nl=False)
         return
-    for path in CONFIG_PATHS:
+    for path in filter(None, (in_use, *CONFIG_PATHS)):
         if os.path.lexists(os.path.join(folder, path)):
             raise InputError(f"{path} exists already. Use --print to see what would be proposed.")
     try:

@@ -1,6 +1,7 @@
 """The engine's input: two commits, and the paths that differ between them."""
 
 from bisect import bisect_left
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -14,7 +15,19 @@ SUBMODULE_MODE = "160000"
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace")
+    return data.decode("utf-16" if is_utf16(data) else "utf-8-sig", "replace")
+
+
+def is_utf16(data: bytes) -> bool:
+    """By its byte order mark, as PowerShell's `>` and Notepad's "Unicode" write it."""
+    return data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+
+
+def encoding_problem(subject: str, text: str) -> str:
+    """Empty for text that `decode` could read."""
+    if "\0" not in text:
+        return ""
+    return f"{subject} holds NUL characters, as UTF-16 or UTF-32 does. Save it as UTF-8."
 
 
 def split_lines(text: str) -> list[str]:

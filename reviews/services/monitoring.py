@@ -1,4 +1,4 @@
-"""What an operator watches. It is all read from the database, so every web process gives the same answer."""
+"""What an operator watches. All but the disk is read from the database, so every web process agrees."""
 
 import shutil
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ from prometheus_client.core import GaugeMetricFamily
 from localdost.paths import home
 from localdost.queue import QUEUES
 from reviews.models import PendingPush, Publication, Pulse, Run, StoredArtifact, TestJob
+from reviews.runner.errors import DiskFull
+from reviews.runner.sandbox.disk import require_room
 from reviews.services.jobs.kinds import kinds_in
 from watches.models import Delivery, Watch
 
@@ -39,6 +41,15 @@ def queues_without_worker() -> list[str]:
 def worker_is_alive() -> bool:
     """Whether every queue has one."""
     return not queues_without_worker()
+
+
+def disk_has_room() -> bool:
+    """Under LOCALDOST_HOME. The database still answers reads from a full disk, but nothing can be stored."""
+    try:
+        require_room(home())
+    except DiskFull:
+        return False
+    return True
 
 
 class Backlog(NamedTuple):

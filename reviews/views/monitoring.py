@@ -11,7 +11,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from reviews.services.monitoring import Metrics, worker_is_alive
+from reviews.services.monitoring import Metrics, disk_has_room, worker_is_alive
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,9 @@ logger = logging.getLogger(__name__)
 @login_not_required
 @require_safe
 def health(request: HttpRequest, needs_worker: bool = False) -> HttpResponse:
+    if not disk_has_room():
+        logger.error("The disk that holds LOCALDOST_HOME is full.")
+        return JsonResponse({"status": "disk full"}, status=503)
     try:
         has_worker = worker_is_alive()
     except DatabaseError as error:

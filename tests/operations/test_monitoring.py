@@ -1,9 +1,11 @@
 import logging
+import os
 import shutil
 import subprocess
 import sys
 from datetime import timedelta
 
+import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
@@ -28,6 +30,14 @@ def test_health_tells_a_stopped_worker_from_a_stopped_database(client, work):
     with connection.execute_wrapper(gone):
         answer = client.get("/health")
     assert (answer.status_code, answer.json()) == (503, {"status": "no database"})
+
+
+@pytest.mark.parametrize(("blocks", "inodes", "status"), [(9999, 5, 200), (3, 5, 503), (9999, 0, 503)])
+def test_health_fails_on_a_full_disk(client, db, monkeypatch, blocks, inodes, status):
+    disk = os.statvfs_result((4096, 4096, 10**6, blocks, blocks, 100, inodes, inodes, 0, 255))
+    monkeypatch.setattr(os, "statvfs", lambda path: disk)
+    answer = client.get("/health")
+    assert (answer.status_code, answer.json()["status"]) == (status, "ok" if status == 200 else "disk full")
 
 
 def test_metrics_need_their_own_token(client, owner, queued, settings):

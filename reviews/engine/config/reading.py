@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
+from reviews.engine.change import encoding_problem
 from reviews.engine.config.settings import Settings
 from reviews.engine.errors import InputError
 from reviews.engine.limits import KB, MAX_CONFIG_BYTES, MAX_EXPANDED_CHARS
@@ -32,6 +33,8 @@ for _tag in ("bool", "int", "float", "timestamp", "value", "binary"):
 def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) -> S:
     if len(text) > MAX_CONFIG_BYTES:
         raise InputError(f"{name} is over {MAX_CONFIG_BYTES // KB} KB. Shorten it.")
+    if problem := encoding_problem(f"{name} cannot be read as YAML: it", text):
+        raise InputError(problem)
     try:
         # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
         loader = _AsTyped(text.replace("\N{NO-BREAK SPACE}", " "))

@@ -2,10 +2,11 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from reviews.engine.change import decode
+from reviews.engine.change import decode, encoding_problem, is_utf16
 from reviews.engine.coverage.paths import normal_path
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MAX_REPORT_ENTRIES, MAX_REPORT_PATH_CHARS, MAX_XML_DEPTH
@@ -13,6 +14,7 @@ from reviews.engine.wording import clip
 
 # What a report of the wrong shape raises. SyntaxError is the base of the XML parser's error.
 MALFORMED = (ValueError, SyntaxError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+UTF16_DECLARATION = re.compile(rb"<\?xml[^>]{0,100}utf-?16[^>]{0,100}>", re.IGNORECASE)
 
 IsWanted = Callable[[str], bool]
 
@@ -25,6 +27,10 @@ class Record(NamedTuple):
 def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[Record]:
     """Every entry, since all help to place the report. Only those named like one of `paths` get hits."""
     names = set(map(_file_name, paths))
+    if is_utf16(data):
+        data = decode(data).encode()
+    if problem := encoding_problem(name, decode(data[:1000])):
+        raise InputError(problem)
     kind, read = {"{": ("Istanbul JSON", _istanbul), "<": ("Cobertura XML", _cobertura)}.get(
         decode(data[:1000]).lstrip()[:1], ("lcov", _lcov)
     )
@@ -96,7 +102,10 @@ def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
     sources: dict[str, None] = {}
     hits: dict[int, bool] | None = None
     parents = []
-    for event, element in iterparse(io.BytesIO(data[data.index(b"<") :]), ("start", "end")):
+    start = data.index(b"<")
+    if declared := UTF16_DECLARATION.match(data, start):  # no longer true, once it has been decoded
+        start = declared.end()
+    for event, element in iterparse(io.BytesIO(data[start:]), ("start", "end")):
         if event == "start":
             parents.append(element)
             if len(parents) > MAX_XML_DEPTH:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from reviews.engine.change import Snapshot
+from reviews.engine.change import Snapshot, encoding_problem
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_regex
 from reviews.engine.limits import MAX_CODEOWNERS_BYTES, MB
@@ -28,6 +28,9 @@ def read_codeowners(base: Snapshot, notes: set[str]) -> Owners:
         notes.add(
             f"{path} is over {MAX_CODEOWNERS_BYTES // MB} MB or absent from this copy, so it names no area."
         )
+        text = ""
+    elif path and (problem := encoding_problem(path, text)):
+        notes.add(f"{problem} Until then, it names no area.")
         text = ""
     return parse_codeowners(text)
 

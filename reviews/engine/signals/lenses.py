@@ -8,7 +8,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from reviews.engine.change import Snapshot, split_lines
+from reviews.engine.change import Snapshot, encoding_problem, split_lines
+from reviews.engine.config.location import settings_files
 from reviews.engine.config.settings import ANY_CASE, Globs, Settings, Strings
 from reviews.engine.errors import InputError
 from reviews.engine.limits import KB, MAX_CONFIG_BYTES, MAX_OWN_LENSES
@@ -78,6 +79,8 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
 
     if len(source.text) > MAX_CONFIG_BYTES:
         raise InputError(f"{source.name} is over {MAX_CONFIG_BYTES // KB} KB. Shorten it.")
+    if problem := encoding_problem(source.name, source.text):
+        raise InputError(problem)
     lines = source.text.splitlines()
     fences = [index for index, line in enumerate(lines) if line.rstrip() == FENCE][:2]
     if len(fences) < 2 or "".join(lines[: fences[0]]).strip():
@@ -115,7 +118,7 @@ def remembered_lenses(sources: Sequence[SourceText], store: FactStore) -> list[L
 def load_lenses(bundled: Iterable[Lens], base_tip: Snapshot) -> LoadedLenses:
     """A repository's lens replaces the bundled one of the same name."""
     lenses = {lens.name: lens for lens in bundled}
-    paths = list(filter(_is_lens_path, base_tip.under(LENS_FOLDER)))
+    paths = [path for lower, path in sorted(settings_files(base_tip.files).items()) if _is_lens_path(lower)]
     problems = []
     if len(paths) > MAX_OWN_LENSES:
         problems.append(f"Only the first {MAX_OWN_LENSES} lenses in {LENS_FOLDER} were used. Merge the rest.")
@@ -137,5 +140,4 @@ def load_lenses(bundled: Iterable[Lens], base_tip: Snapshot) -> LoadedLenses:
 
 
 def _is_lens_path(path: str) -> bool:
-    name = path.rpartition("/")[2].lower()
-    return name.endswith(".md") and name != "readme.md"
+    return path.startswith(LENS_FOLDER) and path.endswith(".md") and not path.endswith("/readme.md")

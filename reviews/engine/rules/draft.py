@@ -83,7 +83,7 @@ def _prove(analysis: Analysis, subjects: Subjects) -> list[Proof]:
     proofs = [
         *unresolved_conflicts(scope),
         *removed_guards(scope, subjects),
-        *unsafe_migrations(scope),
+        *unsafe_migrations(scope, analysis.change),
         *leftovers(analysis, subjects),
         *flipped_flags(scope),
         *weakened_tests(scope),

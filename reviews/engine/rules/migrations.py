@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.change import Change
 from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.rebuilds import with_rebuilds_as_alterations
 from reviews.engine.rules.records import Check, Proof
-from reviews.engine.rules.schema_steps import Step, migration_steps, prisma_steps
+from reviews.engine.rules.schema_steps import Step, forward_text, migration_steps, prisma_steps
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
@@ -14,10 +16,10 @@ from reviews.engine.wording import listing
 HOLDS_NO_DATA = re.compile(r"_(?:mv|view|new|te?mp)$|^_?te?mp_", re.IGNORECASE)
 
 
-def unsafe_migrations(scope: ChangeScope) -> Iterator[Proof]:
+def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[Proof]:
     files = [file for file in scope.behavioural_files if file.new_lines]
     steps = {
-        file.path: [step for step in migration_steps(file) if _cited(file, step)]
+        file.path: [step for step in _steps_of(file, change) if _cited(file, step)]
         for file in files
         if file.file_class == "migration" and "squashed" not in file.path
     } or {file.path: list(prisma_steps(file)) for file in files if file.path.endswith(".prisma")}
@@ -44,6 +46,11 @@ def unsafe_migrations(scope: ChangeScope) -> Iterator[Proof]:
             yield _required_proof(file, required, is_certain)
         if dropped := [s for s in found if s.action == "drops" and not (s.column and s.table in emptied)]:
             yield _dropped_proof(file, dropped, is_copied=bool(filled))
+
+
+def _steps_of(file: FileScope, change: Change) -> list[Step]:
+    text = forward_text(file.path, file.new_text)
+    return with_rebuilds_as_alterations(migration_steps(text), text, file.path, change)
 
 
 def _cited(file: FileScope, step: Step) -> int:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import FileScope
-from reviews.engine.signals.code_lines import all_removed, new_side, old_side
+from reviews.engine.signals.code_lines import all_removed, lines_of, new_side, old_side
 
 Action = Literal["creates", "fills", "requires_new", "requires_old", "adds", "drops"]
 MAX_STATEMENT_CHARS = 4000
@@ -60,14 +60,18 @@ class Step(NamedTuple):
 Found = tuple[Action, str, str, int, int]  # with offsets in place of lines
 
 
-def migration_steps(file: FileScope) -> list[Step]:
-    if re.search(r"(?:^|[/._-])(?:down|rollback|revert|undo)\.sql$", file.path):
-        return []
+def forward_text(path: str, source: str) -> str:
+    """What a migration does on the way up, line for line, without its comments."""
+    if re.search(r"(?:^|[/._-])(?:down|rollback|revert|undo)\.sql$", path):
+        return ""
     lines, is_undo = [], False
-    for raw, plain in zip(file.new_lines, new_side(file).plain[1:], strict=False):
+    for raw, plain in zip(source.split("\n"), lines_of(path, source).plain[1:], strict=False):
         is_undo = bool(UNDO.search(raw)) or (is_undo and not REDO.search(raw))
         lines.append("" if is_undo else plain)
-    text = _without_arguments("\n".join(lines))
+    return _without_arguments("\n".join(lines))
+
+
+def migration_steps(text: str) -> list[Step]:
     line_at = line_finder(text)
     return [
         Step(action, table, column, line_at(start), line_at(end))
@@ -208,7 +212,7 @@ def _rails(text: str) -> Iterator[Found]:
 
 def prisma_steps(file: FileScope) -> Iterator[Step]:
     """For projects that push the schema and keep no migration files."""
-    old, new = _prisma_columns(old_side(file).plain), _prisma_columns(new_side(file).plain)
+    old, new = prisma_columns(old_side(file).plain), prisma_columns(new_side(file).plain)
     anchors = {line.number: line.anchor for line in all_removed(file)}
     old_models, new_models = ({model for model, _ in side} for side in (old, new))
     for (model, column), (line, is_required) in new.items():
@@ -219,7 +223,7 @@ def prisma_steps(file: FileScope) -> Iterator[Step]:
             yield Step("drops", model, column, anchors[line])
 
 
-def _prisma_columns(lines: list[str]) -> dict[tuple[str, str], tuple[int, bool]]:
+def prisma_columns(lines: list[str]) -> dict[tuple[str, str], tuple[int, bool]]:
     models = set(re.findall(r"^model (\w+)", "\n".join(lines), re.MULTILINE))
     columns, model = {}, ""
     for number, text in enumerate(lines):

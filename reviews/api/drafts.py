@@ -33,6 +33,7 @@ class DraftSerializer(serializers.ModelSerializer[StoredDraft]):
     reason = serializers.CharField(source="draft.reason")
     output = serializers.CharField(source="draft.output")
     repairs = serializers.IntegerField(source="draft.repairs")
+    version = serializers.CharField()
 
     class Meta:
         model = StoredDraft
@@ -47,6 +48,7 @@ class DraftSerializer(serializers.ModelSerializer[StoredDraft]):
             "output",
             "repairs",
             "edited_by",
+            "version",
         ]
 
 
@@ -62,6 +64,7 @@ class DraftsSerializer(serializers.Serializer[DraftsPage]):
     job = DraftJobSerializer(allow_null=True)
     drafts = DraftSerializer(many=True)
     pages = ReportPageSerializer(many=True)
+    has_model = serializers.BooleanField(help_text="Without one, a draft is a skeleton.")
 
 
 class DraftRequestSerializer(serializers.Serializer[None]):
@@ -76,6 +79,9 @@ class RequestedSerializer(serializers.Serializer[asking.Requested]):
 class DraftEditSerializer(serializers.Serializer[None]):
     path = serializers.CharField()
     code = serializers.CharField(trim_whitespace=False)
+    version = serializers.CharField(
+        required=False, help_text="The one that you read. A stale one is refused."
+    )
 
 
 class ChosenDraftsSerializer(serializers.Serializer[None]):
@@ -106,7 +112,7 @@ class AnswerSerializer(serializers.Serializer[ask_box.Answer]):
 class Drafts(APIView):
     @extend_schema(responses=DraftsSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        """Read a run's drafted tests with their results, its test plan and its charter."""
+        """Read the drafted tests of a run's commit, with their results, its test plan and its charter."""
         return Response(DraftsSerializer(DraftsPage(find_run(pk))).data)
 
     @extend_schema(request=DraftRequestSerializer, responses={202: RequestedSerializer})

@@ -33,6 +33,7 @@ class OutwardAction(Job):
     keys = models.JSONField(default=list)  # of its scenarios
     description = models.TextField(blank=True)  # a pull request's table of results
     replaces_version = models.PositiveIntegerField(null=True, blank=True)  # of a page; none adds to its end
+    replaces_text = models.TextField(null=True, blank=True)  # noqa: DJ001  that version's, to merge from
     replies = models.BooleanField(default=False)  # a comment asked, so a comment answers
     owes_answer = models.BooleanField(default=False)  # its news is not yet in that answer
 

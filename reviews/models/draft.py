@@ -1,3 +1,4 @@
+import hashlib
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -11,14 +12,17 @@ if TYPE_CHECKING:
 
 
 class DraftJob(Job):
-    """One request to draft tests for a run, or to run a draft again."""
+    """One request to draft tests for a commit, or to run a draft again."""
 
     State: TypeAlias = JobState
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="draft_jobs")
     key = models.TextField(blank=True)  # of one scenario; blank for all that have no draft
     only_runs = models.BooleanField(default=False)  # the stored code is run, and none is written
-    needs_sandbox = models.BooleanField(default=True)  # skeletons do not, and so wait for no test worker
+    needs_sandbox = models.BooleanField(default=True)  # for its next part: writing waits for no test worker
+    steps = models.JSONField(default=dict)  # by scenario, what its draft is due for: "run" or "repair"
+    handovers = models.PositiveSmallIntegerField(default=0)  # between writing and running
+    failure = models.TextField(blank=True)  # the model's, kept until what it did write has run
     by = models.TextField(blank=True)  # a user's name or a GitHub login
     replies = models.BooleanField(default=False)  # a comment asked, so a comment answers
     owes_answer = models.BooleanField(default=False)  # its news is not yet in that answer
@@ -33,9 +37,13 @@ class DraftJob(Job):
     def __str__(self) -> str:
         return f"Draft job {self.pk}"
 
+    @property
+    def tries(self) -> int:
+        return self.claims - self.handovers
+
 
 class StoredDraft(models.Model):
-    """The latest draft for one scenario of a run."""
+    """The latest draft for one scenario of a commit. `run` is the review that first had it."""
 
     run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="drafts", db_index=False)
     key = models.TextField()
@@ -49,8 +57,10 @@ class StoredDraft(models.Model):
     def __str__(self) -> str:
         return f"Draft {self.pk}"
 
-    def get_absolute_url(self) -> str:
-        return f"{reverse('run-drafts', args=[self.run_id])}#draft-{self.pk}"
+    @property
+    def version(self) -> str:
+        """Changes with its path or its code."""
+        return hashlib.sha256(f"{self.draft.path}\0{self.draft.code}".encode()).hexdigest()[:16]
 
     @cached_property
     def draft(self) -> "DraftedTest":
@@ -60,7 +70,7 @@ class StoredDraft(models.Model):
 
 
 class ReportPage(models.Model):
-    """A run's test plan or charter, in Markdown. Only a `report_edit` action writes it."""
+    """A commit's test plan or charter, in Markdown. Only a `report_edit` action writes it."""
 
     class Kind(models.TextChoices):
         TEST_PLAN = "test_plan", "Test plan"

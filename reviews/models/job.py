@@ -45,6 +45,11 @@ class Job(models.Model):
         return self.running().filter(pk=self.pk, claims=self.claims)
 
     @property
+    def tries(self) -> int:
+        """The claims that count towards MAX_CLAIMS."""
+        return self.claims
+
+    @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from localdost.queue import enqueue
 from reviews.models import DraftJob, OutwardAction
 from reviews.render.escape import plain
+from reviews.services.drafts.stored import drafts_of
 from reviews.services.github.replies import news_of, reply
 
 
@@ -32,7 +33,7 @@ def _news_of_drafts(job: DraftJob) -> str:
     from reviews.render.drafts import listings, results_table
     from reviews.services.drafts.asking import can_merge
 
-    drafts = [stored.draft for stored in job.run.drafts.all()]
+    drafts = [stored.draft for stored in drafts_of(job.run).values()]
     page = settings.LOCALDOST_URL + reverse("run-drafts", args=[job.run_id])
     parts = (
         f"**Drafted tests** for {job.run.head_commit}, also in [the dashboard]({page}).",

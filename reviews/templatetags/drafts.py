@@ -31,6 +31,11 @@ def look(value: str) -> str:
     return LOOKS.get(value, value)
 
 
+@register.filter
+def due_words(step: str) -> str:
+    return "Being repaired" if step == "repair" else "Not run yet"
+
+
 @register.simple_tag(takes_context=True)
 def drafts_of(context: template.Context, run: Run) -> "DraftsPage":
     """One for the whole page, however many items ask."""

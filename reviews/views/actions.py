@@ -8,6 +8,8 @@ from localdost.ui.responses import refused_by_message
 from reviews.lookups import find_watch
 from reviews.models import OutwardAction
 from reviews.services.actions import gate
+from reviews.services.actions.pages import files_to_show
+from reviews.services.drafts.stored import last_attempt
 
 MAX_RECORDS_SHOWN = 200
 
@@ -15,7 +17,8 @@ MAX_RECORDS_SHOWN = 200
 @require_safe
 def show(request: Request, pk: int) -> HttpResponse:
     action = get_object_or_404(OutwardAction.objects.select_related("run__watch", "run__subject"), pk=pk)
-    return render(request, "actions/action.html", {"action": action, "run": action.run})
+    context = {"action": action, "run": last_attempt(action.run), "files": files_to_show(action)}
+    return render(request, "actions/action.html", context)
 
 
 @require_POST

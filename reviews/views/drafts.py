@@ -1,11 +1,11 @@
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from localdost.accounts.access import Request
-from localdost.ui.forms import AS_TYPED, posted
+from localdost.ui.forms import AS_TYPED, EditForm, posted
 from localdost.ui.responses import download, refused_by_message, refused_on_form
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH
 from reviews.engine.errors import InputError
@@ -13,15 +13,19 @@ from reviews.lookups import find_run
 from reviews.models import StoredDraft
 from reviews.services import ask_box
 from reviews.services.drafts import asking, jobs
+from reviews.services.drafts.stored import run_showing
 
 
-class DraftForm(forms.Form):
+class DraftForm(EditForm):
     path = forms.CharField(label="File", max_length=MAX_PATH_LENGTH, widget=forms.TextInput(AS_TYPED))
     code = forms.CharField(
         strip=False,
         help_text="It is reviewed for safety and run again when you save it.",
         widget=forms.Textarea({"class": "source tall", "rows": 24, "wrap": "off", **AS_TYPED}),
     )
+
+    def _told(self, name: str, value: object) -> str:
+        return "changed to the code below" if name == "code" else super()._told(name, value)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -63,18 +67,21 @@ def run_again(request: Request, pk: int) -> HttpResponse:
     stored = get_object_or_404(StoredDraft, pk=pk)
     with refused_by_message(request):
         asking.run_again(stored, request.user.username)
-    return redirect("run-drafts", stored.run_id)
+    return redirect("run-drafts", run_showing(stored).pk)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: Request, pk: int) -> HttpResponse:
     stored = get_object_or_404(StoredDraft, pk=pk)
     form = DraftForm(posted(request), initial={"path": stored.draft.path, "code": stored.draft.code})
+    back = f"{reverse('run-drafts', args=[run_showing(stored).pk])}#draft-{stored.pk}"
     if form.is_valid():
         with refused_on_form(form):
-            asking.edit_draft(stored, by=request.user.username, **form.cleaned_data)
-            return redirect(stored)
-    return render(request, "drafts/edit.html", {"stored": stored, "form": form})
+            asking.edit_draft(
+                stored, form.cleaned_data["path"], form.cleaned_data["code"], request.user.username
+            )
+            return redirect(back)
+    return render(request, "drafts/edit.html", {"stored": stored, "form": form, "back": back})
 
 
 def ask(request: Request) -> HttpResponse:

@@ -52,7 +52,7 @@ def test_draft_all_makes_a_skeleton_once_and_the_plan_waits_for_an_admin(run, wo
     assert "Draft test" in signed_in.get(run.get_absolute_url()).text
     for _ in range(2):
         signed_in.post(drafts)
-    assert "Waiting for a test worker" in signed_in.get(drafts).text
+    assert "Waiting for a worker" in signed_in.get(drafts).text
     work("reviews", "tests")
     shown = signed_in.get(drafts).text
     assert ("Not yet written" in shown, "Open pull request" in shown) == (True, False)

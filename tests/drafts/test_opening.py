@@ -8,6 +8,7 @@ from reviews.models import DraftJob, Run
 from reviews.services import ask_box
 from reviews.services.actions import gate
 from reviews.services.drafts import asking
+from reviews.services.runs import rerun
 from tests.support.browser import create_owner, eventually, scrolls_sideways
 from tests.support.drafts import CATCHING, NO_GUARD, PATH, wrote
 from tests.support.github.server import Answer
@@ -97,6 +98,40 @@ def test_an_edit_goes_to_the_same_pull_request_unless_somebody_has_pushed_to_it(
     edit_skeleton(world, run, "Second")
     assert "Somebody else" in opened(world, run).reason
     assert shop.pulls[2].head == theirs
+
+
+def test_an_edit_withdraws_the_request_that_waits_so_what_is_approved_is_what_is_shown(
+    world, shop, drafted, client, tester
+):
+    _, run = drafted()
+    Watch.objects.update(open_pr_rule="ask")
+    outdated = opened(world, run)
+    edit_skeleton(world, run, "First")
+    with pytest.raises(InputError, match="does not wait"):
+        gate.decide(outdated, True, "admin")
+    client.force_login(tester)
+    page = reverse("run-drafts", args=[run.pk])
+    assert ("Open the pull request again" in client.get(page).text, len(shop.pulls)) == (True, 1)
+
+    gate.decide(opened(world, run), True, "admin")
+    world.work()
+    assert shop.work.git("show", f"{shop.pulls[2].head}:{SKELETON}").endswith("# First")
+    assert "an earlier version" not in client.get(page).text
+    edit_skeleton(world, run, "Second")
+    assert "an earlier version" in client.get(page).text
+
+
+def test_a_request_outlives_review_again_and_a_run_that_changes_nothing(world, shop, drafted):
+    _, run = drafted()
+    Watch.objects.update(open_pr_rule="ask")
+    waiting = opened(world, run)
+    again = rerun(run.subject)
+    asking.run_again(run.drafts.get(), "tester")
+    world.work("reviews", "tests")
+    assert opened(world, again) == waiting
+    gate.decide(waiting, True, "admin")
+    world.work()
+    assert len(shop.pulls) == 2
 
 
 def test_the_rules_never_and_ask(world, shop, drafted):

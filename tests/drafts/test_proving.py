@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from reviews.demo.repository import build_shop
+from reviews.engine.drafts.records import DraftedTest
 from reviews.engine.drafts.skeleton import NOT_WRITTEN
 from reviews.repos.ranges import open_change
 from tests.support.drafts import (
@@ -34,6 +35,11 @@ def test_sometimes():
     assert seen
 """
 WRONG_IMPORT = CATCHING.replace("shop.cart", "shop.basket")
+
+
+def ran(drafter, path, code):
+    unrun = DraftedTest(scenario=scenario(), path=path, code=code, result="cannot_run", reason="")
+    return drafter.run(unrun).draft
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +71,7 @@ def test_pytest_gives_each_result(python_shop):
         "not_written": GUARDING.replace("def ", "@pytest.mark.skip\ndef "),
     }
     with python_shop() as drafter:
-        proved = {result: drafter.prove(scenario(), PATH, code) for result, code in drafts.items()}
+        proved = {result: ran(drafter, PATH, code) for result, code in drafts.items()}
     assert {result: draft.result for result, draft in proved.items()} == {result: result for result in drafts}
     assert "DID NOT RAISE" in proved["catches"].output
     assert "shop.basket" in proved["cannot_run"].output
@@ -78,7 +84,7 @@ def test_an_exception_on_the_head_alone_is_no_catch(python_shop):
         "    except ValueError:\n        pass\n    assert [1][len(cart)]\n"
     )
     with python_shop() as drafter:
-        draft = drafter.prove(scenario(), PATH, raising)
+        draft = ran(drafter, PATH, raising)
     assert (draft.result, "It passes on the base." in draft.reason) == ("cannot_run", True)
 
 
@@ -138,7 +144,7 @@ def test_vitest_catches_covers_and_cannot_run(repo, program):
     change = repo.change(before, {"src/tax.js": "export const tax = (price) => price / 2;"})
     drafts = (test % 2, test % 5, (test % 2).replace("tax.js", "vat.js"))
     with drafter_for(change, local_path=folder) as drafter:
-        results = [drafter.prove(scenario(), "src/new.test.js", code).result for code in drafts]
+        results = [ran(drafter, "src/new.test.js", code).result for code in drafts]
     assert results == ["catches", "covers", "cannot_run"]
 
 

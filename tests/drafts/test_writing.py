@@ -192,9 +192,11 @@ def test_a_model_that_insists_on_an_unsafe_draft_is_refused(shop_change, answer)
     assert "open-sesame" not in model.prompts[0]
 
 
-@pytest.mark.parametrize("answer", [ModelError("The key is wrong."), wrote("")])
-def test_no_file_from_the_model_is_no_draft(shop_change, answer):
+@pytest.mark.parametrize(
+    ("answer", "result"), [(ModelError("The key is wrong."), "failed"), (wrote(""), "not_written")]
+)
+def test_no_file_from_the_model_is_no_draft(shop_change, answer, result):
     with drafter_for(shop_change, ScriptedModel(answer)) as drafter:
         draft = drafter.draft(scenario())
-    assert (draft.result, draft.is_offered) == ("not_written", False)
+    assert (draft.result, draft.is_offered) == (result, False)
     assert draft.reason in ("The key is wrong.", "The model wrote no test. The guard is gone.")

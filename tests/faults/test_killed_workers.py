@@ -255,7 +255,7 @@ def test_while_a_test_is_drafted_and_again_while_it_runs(installation, team, rep
         kill_alone(caller())
     installation.outwait_job(DraftJob)
     job = team.as_minutes_pass(ended(DraftJob))
-    assert (job.state, job.claims) == ("done", 2)
+    assert (job.state, job.tries) == ("done", 2)
 
     draft, *others = team.api("GET", f"runs/{run.pk}/drafts/")["drafts"]
     edited = f"import subprocess\n\n\ndef test_waits():\n    assert subprocess.run({NAP}).returncode == 0\n"

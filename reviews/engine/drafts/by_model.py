@@ -26,7 +26,8 @@ class Written(NamedTuple):
     path: str = ""
     code: str = ""
     objections: tuple[str, ...] = ()  # the checks that it still fails
-    failure: str = ""  # why there is no file at all
+    declined: str = ""  # why the model chose to write no file
+    failure: str = ""  # why there is no answer to read
 
 
 def as_saved(code: str) -> str:
@@ -34,13 +35,15 @@ def as_saved(code: str) -> str:
     return code.removeprefix("\ufeff").replace("\r\n", "\n").rstrip() + "\n"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Writer:
     model: Model
     system: str
     session: Session
     objections: Callable[[str, str], list[str]]  # the safety review of a path and its code
     is_in_code: Callable[[str], bool]
+    failure: str = ""  # the latest
+    is_cut_off: bool = False  # a call got no reply at all, so no more are made
 
     def write(self, brief: str, log: Callable[[str], None]) -> Written:
         return self._ask(brief, None, log)
@@ -56,14 +59,18 @@ class Writer:
         return self._ask(message, draft, log)
 
     def _ask(self, message: str, earlier: DraftedTest | None, log: Callable[[str], None]) -> Written:
+        if self.is_cut_off:
+            return Written(failure=self.failure)
         question = Question(self.system, [message], TestFileAnswer, partial(self._check, earlier))
         outcome = converse(self.model, question, self.session, log)
+        if outcome.failure:
+            self.failure, self.is_cut_off = outcome.failure, not outcome.rounds
         return outcome.value or Written(failure=outcome.failure)
 
     def _check(self, earlier: DraftedTest | None, answer: TestFileAnswer, heard: Heard) -> Checked[Written]:
         if not answer.code.strip():
             why = clip(" ".join(redact(answer.reasoning).split()), 300)
-            return Checked(Written(failure=f"The model wrote no test. {why}".strip()))
+            return Checked(Written(declined=f"The model wrote no test. {why}".strip()))
         path, code = answer.path.strip().removeprefix("./"), as_saved(answer.code)
         errors = self.objections(path, code)
         if not errors:

@@ -5,7 +5,7 @@ from typing import Literal
 from reviews.engine.schema import CodeRef, Maybe, Part, TestType
 
 DraftResult = Literal[
-    "catches", "covers", "guards", "fails_on_both", "flaky", "cannot_run", "not_written", "refused"
+    "catches", "covers", "guards", "fails_on_both", "flaky", "cannot_run", "not_written", "refused", "failed"
 ]
 RESULT_LABELS: dict[DraftResult, str] = {
     "catches": "Catches a change in behaviour",
@@ -16,6 +16,7 @@ RESULT_LABELS: dict[DraftResult, str] = {
     "cannot_run": "Cannot run",
     "not_written": "Not yet written",
     "refused": "Refused",
+    "failed": "The model failed",
 }
 # The others would only bring a pull request a red check that tells nothing about it.
 WORTH_MERGING: tuple[DraftResult, ...] = ("catches", "covers", "guards", "not_written")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Collection
 from functools import cache, partial
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.assertions import read_checks
@@ -29,10 +29,19 @@ from reviews.runner.bench import Bench
 from reviews.runner.options import RunOptions
 
 MAX_REPAIRS = 2
+NOT_RUN = "It has not run yet."
+
+
+class Step(NamedTuple):
+    draft: DraftedTest
+    next: Literal["run", "repair", ""] = ""
 
 
 class Drafter:
-    """With no model it writes skeletons. `withheld` says why no code may run, if none may."""
+    """With no model it writes skeletons. `withheld` says why no code may run, if none may.
+
+    Only `write` and `repair` ask the model, and only `run` needs the sandbox.
+    """
 
     def __init__(
         self,
@@ -62,57 +71,81 @@ class Drafter:
     def __exit__(self, *_: object) -> None:
         self._prover.close()
 
+    @property
+    def failure(self) -> str:
+        """Why the model last failed, if it has."""
+        return self._writer.failure if self._writer else ""
+
+    @property
+    def is_cut_off(self) -> bool:
+        return bool(self._writer and self._writer.is_cut_off)
+
     def draft(self, scenario: Scenario, taken: Collection[str] = ()) -> DraftedTest:
-        """`taken` holds the paths of the other drafts."""
+        """Every step in one go. `taken` holds the paths of the other drafts."""
+        step = self.write(scenario, taken)
+        while step.next:
+            step = (self.run if step.next == "run" else self.repair)(step.draft, taken)
+        return step.draft
+
+    def write(self, scenario: Scenario, taken: Collection[str] = ()) -> Step:
         self._taken = taken
         self._bench.say(f"Drafting: {scenario.title}")
+        unwritten = partial(DraftedTest, scenario=scenario, result="not_written")
         if not (place := place_test(self.analysis, scenario, taken)):
             reason = "Tests are drafted in Python, JavaScript and TypeScript, and none is near this change."
-            return DraftedTest(scenario=scenario, result="not_written", reason=reason)
+            return Step(unwritten(reason=reason))
         if self._writer:
-            return self._by_model(self._writer, scenario, place)
+            written = self._writer.write(self._brief(scenario, place), self.log)
+            if written.failure:
+                return Step(DraftedTest(scenario=scenario, result="failed", reason=written.failure))
+            if written.declined:
+                return Step(unwritten(reason=written.declined))
+            return self._checked(scenario, written.path, written.code, written.objections)
         suite = self._prover.suite_of(place.path, self._example(place))
         framework, root = (suite.framework or "", suite.folder) if suite else ("", "")
         code = write_skeleton(self.analysis, scenario, place, framework, root)
         if path := earlier_copy(self.analysis, code):
             reason = f"This skeleton is in the repository already. Fill in {inline(path)}."
-            return DraftedTest(scenario=scenario, path=path, result="not_written", reason=reason)
-        return self.prove(scenario, place.path, code, taken)
+            return Step(unwritten(path=path, reason=reason))
+        return self._checked(scenario, place.path, code)
 
-    def prove(self, scenario: Scenario, path: str, code: str, taken: Collection[str] = ()) -> DraftedTest:
-        """For a file that a person wrote or edited, which is never repaired."""
+    def run(self, draft: DraftedTest, taken: Collection[str] = ()) -> Step:
         self._taken = taken
-        if found := self._objections(path, code):
-            return self._refused(scenario, path, code, found)
-        return self._run(scenario, path, code)[0]
+        step = self._checked(draft.scenario, draft.path, draft.code, repairs=draft.repairs)
+        if not step.next:
+            return step
+        result, reason, output, is_repairable = self._prover.prove(draft.path, draft.code)
+        ran = draft.model_copy(update={"result": result, "reason": reason, "output": output})
+        return Step(ran, "repair" if is_repairable and draft.repairs < MAX_REPAIRS else "")
 
-    def _by_model(self, writer: Writer, scenario: Scenario, place: Place) -> DraftedTest:
+    def repair(self, draft: DraftedTest, taken: Collection[str] = ()) -> Step:
+        self._taken = taken
+        if not self._writer or not (place := place_test(self.analysis, draft.scenario, taken)):
+            return Step(draft)
+        self._bench.say(f"Repairing {draft.path}")
+        written = self._writer.repair(self._brief(draft.scenario, place), draft, self.log)
+        if written.code and not written.objections:
+            return self._checked(draft.scenario, written.path, written.code, repairs=draft.repairs + 1)
+        why = written.failure or written.declined
+        why = why or "A repair was turned away, since it checked less or was not safe."
+        return Step(draft.model_copy(update={"reason": f"{draft.reason} {why}"}))
+
+    def _brief(self, scenario: Scenario, place: Place) -> str:
         suite = self._prover.suite_of(place.path, self._example(place))
-        brief = write_brief(self.analysis, self.options, scenario, place, suite)
-        written = writer.write(brief, self.log)
-        if written.failure:
-            return DraftedTest(scenario=scenario, result="not_written", reason=written.failure)
-        if written.objections:
-            return self._refused(scenario, written.path, written.code, written.objections)
-        draft, is_repairable = self._run(scenario, written.path, written.code)
-        while is_repairable and draft.repairs < MAX_REPAIRS:
-            self._bench.say(f"Repairing {draft.path}")
-            written = writer.repair(brief, draft, self.log)
-            if written.failure or written.objections:
-                why = written.failure or "A repair was turned away, since it checked less or was not safe."
-                return draft.model_copy(update={"reason": f"{draft.reason} {why}"})
-            repaired, is_repairable = self._run(scenario, written.path, written.code)
-            draft = repaired.model_copy(update={"repairs": draft.repairs + 1})
-        return draft
+        return write_brief(self.analysis, self.options, scenario, place, suite)
 
-    def _run(self, scenario: Scenario, path: str, code: str) -> tuple[DraftedTest, bool]:
-        draft = partial(DraftedTest, scenario=scenario, path=path, code=code)
+    def _checked(
+        self, scenario: Scenario, path: str, code: str, found: Collection[str] = (), repairs: int = 0
+    ) -> Step:
+        """All that can be said of a file without running it. `found` are objections already known."""
+        if found := found or self._objections(path, code):
+            return Step(self._refused(scenario, path, code, found))
+        draft = partial(DraftedTest, scenario=scenario, path=path, code=code, repairs=repairs)
         if read_checks(path, code).is_skeleton:
-            return draft(result="not_written", reason="It is a skeleton: skipped, and never a pass."), False
+            return Step(draft(result="not_written", reason="It is a skeleton: skipped, and never a pass."))
         if self.withheld:
-            return draft(result="cannot_run", reason=self.withheld), False
-        result, reason, output, is_repairable = self._prover.prove(path, code)
-        return draft(result=result, reason=reason, output=output), is_repairable
+            return Step(draft(result="cannot_run", reason=self.withheld))
+        return Step(draft(result="cannot_run", reason=NOT_RUN), "run")
 
     def _objections(self, path: str, code: str) -> list[str]:
         if path.casefold() in map(str.casefold, self._taken):

@@ -11,11 +11,14 @@ from reviews.models import OutwardAction, Run
 from reviews.models.job import JobState
 from reviews.services.actions.pages import write_page
 from reviews.services.answers import queue_answers
+from reviews.services.drafts.stored import of_commit
 from reviews.services.jobs.lifecycle import call_worker, lock
 from watches.models.watch import ActionRule
 
 State = OutwardAction.State
 NEVER = "This watch's rule for that is “never”. An admin can change it in the watch's settings."
+BULKY = ("files", "description", "replaces_text")
+REPLACED = "A later request replaced it."
 
 
 def rule_for(run: Run, kind: str) -> str:
@@ -38,13 +41,12 @@ def propose(run: Run, kind: str, summary: str, by: str, objections: list[str], *
     rule = rule_for(run, kind)
     if objections or rule == ActionRule.NEVER:
         return record_refusal(run, kind, summary, by, " ".join(objections) or NEVER)
-    earlier = run.actions.filter(kind=kind, state__in=[*OutwardAction.OPEN, State.DONE]).order_by("id")
-    last = earlier.last()
+    earlier = of_commit(OutwardAction, run).filter(kind=kind, state__in=[*OutwardAction.OPEN, State.DONE])
+    last = earlier.order_by("id").last()
     if last and (last.files, last.replaces_version) == (what["files"], what.get("replaces_version")):
         return last
     if kind == OutwardAction.Kind.OPEN_PR:
-        unapproved = earlier.filter(state__in=[State.CHECKING, State.WAITING])
-        move(unapproved, State.DECLINED, reason="A later request replaced it.")
+        withdraw(earlier, REPLACED)
     action = run.actions.create(kind=kind, summary=summary, asked_by=by, rule=rule, **what)
     if run.watch.must_not_rules:
         call_worker("reviews")
@@ -85,6 +87,11 @@ def move(actions: QuerySet[OutwardAction], state: OutwardAction.State, **fields:
     return bool(moved)
 
 
+def withdraw(actions: QuerySet[OutwardAction], reason: str, **fields: Any) -> None:
+    """Those that nobody has approved yet."""
+    move(actions.filter(state__in=[State.CHECKING, State.WAITING]), State.DECLINED, reason=reason, **fields)
+
+
 def fail(actions: QuerySet[OutwardAction], cause: str) -> bool:
     return move(actions, State.FAILED, reason=cause, owes_answer=True)
 
@@ -94,7 +101,7 @@ def waiting_actions() -> QuerySet[OutwardAction]:
 
 
 def listed(actions: QuerySet[OutwardAction]) -> QuerySet[OutwardAction]:
-    return actions.select_related("run__watch", "run__subject").defer("files", "description").order_by("-id")
+    return actions.select_related("run__watch", "run__subject").defer(*BULKY).order_by("-id")
 
 
 def _carry_out(action: OutwardAction) -> None:

@@ -1,4 +1,4 @@
-"""What a person can ask of a run's drafts. `by` is a user's name or a GitHub login."""
+"""What a person can ask of a commit's drafts. `by` is a user's name or a GitHub login."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from reviews.runner.masking import Masker
 from reviews.services.actions import gate
 from reviews.services.drafts.jobs import open_job
 from reviews.services.drafts.plans import add_to_pages
+from reviews.services.drafts.stored import active_jobs, drafts_of, of_commit
 from reviews.services.evidence import assessed
 from reviews.services.github.replies import is_pull_request
 from reviews.services.jobs.lifecycle import lock
@@ -28,6 +29,7 @@ from reviews.services.repositories import repository_with
 
 OPEN_PR = OutwardAction.Kind.OPEN_PR
 BUSY = "Drafts are being written or run. Wait for that to end, or cancel it."
+CHANGED_MEANWHILE = "The draft has changed since you read it. Read it again, and carry your edit over."
 
 
 class Requested(NamedTuple):
@@ -42,7 +44,7 @@ def request_drafts(run: Run, by: str, key: str = "", replies: bool = False) -> R
     if not (review := assessed(run)):
         raise InputError("This run has no review yet. Wait for it, or review the change again.")
     scenarios = [scenario for scenario in listed_scenarios(review) if key in ("", scenario.key)]
-    stored = run.drafts.filter(key=key).first()
+    stored = drafts_of(run).get(key)
     if key and not (scenarios or stored):
         raise InputError("This review has no such new scenario. Reload the page.")
     if stored and stored.edited_by:
@@ -54,11 +56,12 @@ def request_drafts(run: Run, by: str, key: str = "", replies: bool = False) -> R
     return Requested(job, add_to_pages(run, manual, by))
 
 
-def edit_draft(stored: StoredDraft, path: str, code: str, by: str) -> DraftJob:
-    """Saves the text and runs it. A text that the safety review refuses is not saved."""
+def edit_draft(stored: StoredDraft, path: str, code: str, by: str, version: str = "") -> DraftJob:
+    """Saves the text and runs it, unless the safety review refuses it. `version` is the one that was read."""
     run, path, code = stored.run, path.strip(), as_saved(code)
     found = _objections(run, {path: code})
-    if any(other.draft.path.casefold() == path.casefold() for other in run.drafts.exclude(pk=stored.pk)):
+    others = (other.draft for other in drafts_of(run).values() if other != stored)
+    if any(other.path.casefold() == path.casefold() for other in others):
         found.append("Another draft has that path.")
     if found:
         record_refused_draft(run, path, by, " ".join(found))
@@ -69,14 +72,33 @@ def edit_draft(stored: StoredDraft, path: str, code: str, by: str) -> DraftJob:
     )
     with transaction.atomic():
         job = run_again(stored, by)
-        run.drafts.filter(pk=stored.pk).update(document=edited.model_dump_json(), edited_by=by)
+        if drafts_of(run)[stored.key].version != (version or stored.version):
+            raise InputError(CHANGED_MEANWHILE)
+        save_draft(run, edited, by, is_edit=True)
     return job
+
+
+def save_draft(run: Run, draft: DraftedTest, by: str, is_edit: bool = False) -> None:
+    """The caller holds the run's lock. Nobody is left to approve a draft that the page no longer shows."""
+    key = draft.scenario.key
+    stored = drafts_of(run).get(key) or StoredDraft(run=run, key=key)
+    if stored.pk and _essence(stored.draft) != _essence(draft):
+        requests = of_commit(OutwardAction, run).filter(kind=OPEN_PR)
+        outdated = [pk for pk, keys in requests.values_list("pk", "keys") if key in keys]
+        reason = f"A draft in it has changed since, at {by}'s request. Open the pull request again."
+        gate.withdraw(requests.filter(pk__in=outdated), reason, owes_answer=True)
+    stored.document, stored.edited_by = draft.model_dump_json(), by if is_edit else stored.edited_by
+    stored.save()
+
+
+def _essence(draft: DraftedTest) -> tuple[str, str, str]:
+    return draft.path, draft.code, draft.result
 
 
 @transaction.atomic
 def run_again(stored: StoredDraft, by: str) -> DraftJob:
     lock(stored.run)
-    if stored.run.draft_jobs.filter(state__in=DraftJob.ACTIVE, key__in=["", stored.key]).exists():
+    if active_jobs(stored.run).filter(key__in=["", stored.key]).exists():
         raise InputError(BUSY)
     return open_job(stored.run, by, stored.key, only_runs=True)
 
@@ -87,7 +109,7 @@ def record_refused_draft(run: Run, path: str, by: str, reason: str) -> None:
 
 
 def patch_for(run: Run, keys: Collection[str] = ()) -> str:
-    drafts = [stored.draft for stored in run.drafts.all() if not keys or stored.key in keys]
+    drafts = [stored.draft for key, stored in drafts_of(run).items() if not keys or key in keys]
     if not (files := {draft.path: draft.code for draft in drafts if draft.is_offered}):
         raise InputError("There is no draft to download. Draft a test first.")
     return patch_of(files)
@@ -99,26 +121,36 @@ def request_pull_request(
     """With no keys: every draft that is worth merging."""
     if not is_pull_request(run):
         raise InputError("This run is of no pull request on GitHub. Download the patch instead.")
-    if run.draft_jobs.filter(state__in=DraftJob.ACTIVE).exists():
+    drafts = _chosen(run, keys)
+    files = {draft.path: draft.code for draft in drafts}
+    found = _objections(run, files)  # asks git, so the lock comes after it
+    with transaction.atomic():
+        lock(run)
+        if _chosen(run, keys) != drafts:
+            raise InputError("A draft has just changed. Read it, then ask again.")
+        return gate.propose(
+            run,
+            OPEN_PR,
+            f"Open a pull request with {count(len(files), 'test file')}",
+            by,
+            found,
+            files=files,
+            keys=[draft.scenario.key for draft in drafts],
+            description=results_table(drafts),
+            replies=replies,
+        )
+
+
+def _chosen(run: Run, keys: Collection[str]) -> list[DraftedTest]:
+    if active_jobs(run).exists():
         raise InputError(BUSY)
-    ready = {stored.key: stored.draft for stored in run.drafts.all() if can_merge(stored.draft)}
+    ready = {key: stored.draft for key, stored in drafts_of(run).items() if can_merge(stored.draft)}
     if set(keys) - ready.keys():
         raise InputError("A chosen draft is missing, or has not run well. Edit it, or leave it out.")
     drafts = [draft for key, draft in ready.items() if not keys or key in keys]
     if not drafts:
         raise InputError("No draft of this push is ready for a pull request. Draft a test first.")
-    files = {draft.path: draft.code for draft in drafts}
-    return gate.propose(
-        run,
-        OPEN_PR,
-        f"Open a pull request with {count(len(files), 'test file')}",
-        by,
-        _objections(run, files),
-        files=files,
-        keys=[draft.scenario.key for draft in drafts],
-        description=results_table(drafts),
-        replies=replies,
-    )
+    return drafts
 
 
 def can_merge(draft: DraftedTest) -> bool:

@@ -2,24 +2,35 @@
 
 from django.db.models import QuerySet
 
-from reviews.llm.choice import choose_backend
 from reviews.models import DraftJob, Run
 from reviews.services.answers import queue_answers
+from reviews.services.drafts.stored import active_jobs
 from reviews.services.jobs.lifecycle import call_worker, end
+from reviews.services.testruns.asking import TURNED_OFF
+from reviews.services.testruns.jobs import is_cleared
 
 
 def open_job(run: Run, by: str, key: str, only_runs: bool = False, replies: bool = False) -> DraftJob:
     """The same request is not queued twice. The caller holds the run's lock."""
-    same = run.draft_jobs.filter(state__in=DraftJob.ACTIVE, key=key, only_runs=only_runs)
+    same = active_jobs(run).filter(key=key, only_runs=only_runs)
     if replies:
         same.update(replies=True)
     if not (job := same.first()):
-        needs_sandbox = only_runs or bool(choose_backend(run.watch.backend, run.watch.model))
+        steps = {key: "run"} if only_runs else {}
         job = run.draft_jobs.create(
-            by=by, key=key, only_runs=only_runs, needs_sandbox=needs_sandbox, replies=replies
+            by=by, key=key, only_runs=only_runs, needs_sandbox=only_runs, steps=steps, replies=replies
         )
-        call_worker("tests" if needs_sandbox else "reviews")
+        call_worker("tests" if only_runs else "reviews")
     return job
+
+
+def why_withheld(run: Run) -> str:
+    """Why no draft of this run may run, if none may."""
+    if not run.watch.run_tests:
+        return TURNED_OFF
+    if not is_cleared(run):
+        return f"It runs a fork's code, so it waits until a maintainer approves {run.head_commit[:7]}."
+    return ""
 
 
 def end_jobs(jobs: QuerySet[DraftJob], state: DraftJob.State, cause: str = "") -> bool:
@@ -35,4 +46,4 @@ def fail(jobs: QuerySet[DraftJob], cause: str) -> bool:
 
 def cancel_drafts(run: Run, by: str) -> None:
     """The drafts that are finished stay."""
-    end_jobs(run.draft_jobs.all(), DraftJob.State.CANCELLED, f"{by} cancelled the drafting.")
+    end_jobs(active_jobs(run), DraftJob.State.CANCELLED, f"{by} cancelled the drafting.")

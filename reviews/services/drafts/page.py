@@ -1,10 +1,15 @@
-"""What the pages show of a run's drafts."""
+"""What the pages show of a commit's drafts."""
 
 from functools import cached_property
 
+from reviews.engine.errors import InputError
+from reviews.llm.choice import choose_backend
 from reviews.models import DraftJob, OutwardAction, ReportPage, Run, StoredDraft
+from reviews.services.actions.gate import BULKY
 from reviews.services.drafts.asking import can_merge
+from reviews.services.drafts.jobs import why_withheld
 from reviews.services.drafts.plans import planned_keys
+from reviews.services.drafts.stored import active_jobs, drafts_of, of_commit, pages_of
 from reviews.services.github.replies import is_pull_request
 
 MAX_ACTIONS_SHOWN = 50
@@ -15,12 +20,12 @@ class DraftsPage:
         self.run = run
 
     @cached_property
-    def drafts(self) -> list[StoredDraft]:
-        return list(self.run.drafts.all())
-
-    @cached_property
     def by_key(self) -> dict[str, StoredDraft]:
-        return {stored.key: stored for stored in self.drafts}
+        return drafts_of(self.run)
+
+    @property
+    def drafts(self) -> list[StoredDraft]:
+        return list(self.by_key.values())
 
     @cached_property
     def planned(self) -> set[str]:
@@ -28,16 +33,48 @@ class DraftsPage:
 
     @cached_property
     def pages(self) -> list[ReportPage]:
-        return list(self.run.report_pages.defer("text"))
+        return list(pages_of(self.run).values())
 
     @cached_property
     def actions(self) -> list[OutwardAction]:
-        return list(self.run.actions.defer("files", "description").order_by("-id")[:MAX_ACTIONS_SHOWN])
+        return list(of_commit(OutwardAction, self.run).defer(*BULKY).order_by("-id")[:MAX_ACTIONS_SHOWN])
 
     @cached_property
     def job(self) -> DraftJob | None:
         """The one that is next to finish, or else the last."""
-        return self.run.draft_jobs.filter(state__in=DraftJob.ACTIVE).first() or self.run.draft_jobs.last()
+        return self._active[0] if self._active else of_commit(DraftJob, self.run).last()
+
+    @cached_property
+    def _active(self) -> list[DraftJob]:
+        return list(active_jobs(self.run))
+
+    @cached_property
+    def due(self) -> dict[str, str]:
+        """By scenario, what a draft still waits for. Until then it has no result to show."""
+        return {key: step for job in self._active for key, step in job.steps.items()}
+
+    @cached_property
+    def has_model(self) -> bool:
+        try:
+            return bool(choose_backend(self.run.watch.backend, self.run.watch.model))
+        except InputError:  # one is named wrongly, and the job will say so
+            return True
+
+    @cached_property
+    def withheld(self) -> str:
+        return why_withheld(self.run)
+
+    @cached_property
+    def changed_since_sent(self) -> set[str]:
+        """The scenarios whose drafts are in the pull request, but not as they are shown."""
+        states = OutwardAction.State.APPROVED, OutwardAction.State.DONE
+        sent = of_commit(OutwardAction, self.run).filter(kind=OutwardAction.Kind.OPEN_PR, state__in=states)
+        files = {key: action.files for action in sent.order_by("id") for key in action.keys}
+        return {
+            key
+            for key, stored in self.by_key.items()
+            if key in files and files[key].get(stored.draft.path) != stored.draft.code
+        }
 
     @property
     def is_busy(self) -> bool:

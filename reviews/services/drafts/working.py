@@ -1,140 +1,151 @@
-"""What a worker does with a draft job."""
+"""What a worker does with a draft job. It writes in the `reviews` queue and runs in `tests`, by turns."""
 
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 from django.db import transaction
 
 from localdost.exclusive import exclusive
-from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.scenarios import all_scenarios
-from reviews.engine.evidence import AddedItems, Proof
-from reviews.engine.keys import make_key
 from reviews.engine.limits import MAX_DRAFTS
 from reviews.engine.passes.converse import Session
-from reviews.engine.schema import CodeRef, Risk
-from reviews.llm.choice import choose_backend, open_model
+from reviews.llm.choice import BackendChoice, choose_backend, open_model
 from reviews.models import DraftJob, TestJob
-from reviews.pipeline.draft.drafting import Drafter
+from reviews.pipeline.draft.drafting import Drafter, Step
 from reviews.pipeline.review import analyse
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.errors import Cancelled
-from reviews.services.drafts.asking import record_refused_draft
-from reviews.services.drafts.jobs import end_jobs
-from reviews.services.evidence import add_evidence, assessed
-from reviews.services.jobs.lifecycle import lock
+from reviews.services.drafts.asking import record_refused_draft, save_draft
+from reviews.services.drafts.catches import record_catch
+from reviews.services.drafts.jobs import end_jobs, fail, why_withheld
+from reviews.services.drafts.stored import active_jobs, drafts_of
+from reviews.services.evidence import assessed
+from reviews.services.jobs.lifecycle import hand_over, lock
 from reviews.services.jobs.monitor import Monitor
 from reviews.services.jobs.outages import patiently
 from reviews.services.options import review_options
 from reviews.services.repositories import change_of
 from reviews.services.spending import budget_for
-from reviews.services.testruns.asking import TURNED_OFF
-from reviews.services.testruns.jobs import is_cleared
 from reviews.services.testruns.options import run_options
 from reviews.services.walkthroughs.interruption import InterruptibleModel
 
-NOTHING = "There was no test to draft: every scenario has one, or is for a person."
+NOTHING = "Nothing was drafted: the review names no further test that a runner could check."
 MORE = f"One request drafts {MAX_DRAFTS} tests. Ask again for the rest."
 
 
-def draft(job: DraftJob, monitor: Monitor) -> None:
-    # Two jobs would choose the same file name.
-    with exclusive(f"drafts-{job.run.watch_id}"), suppress(Cancelled):
-        note = _work(job, monitor)
-        patiently(monitor.confirm)
-        patiently(lambda: end_jobs(job.held, DraftJob.State.DONE, note))
+def write(job: DraftJob, monitor: Monitor) -> None:
+    """Writes the drafts, or repairs those that could not run. None of the change's code runs here."""
+    watch = job.run.watch
+    choice = choose_backend(watch.backend, watch.model)
+    with exclusive(f"drafts-{watch.pk}"):  # two jobs would choose the same file name
+        with _drafter(job, monitor, choice) as drafter:
+            if not job.handovers:
+                _write_new(job, monitor, drafter, bool(choice))
+            for draft in _due(job, "repair"):
+                patiently(partial(_store, job, monitor, drafter.repair(draft, _taken(job, draft.scenario))))
+            job.failure = drafter.failure or job.failure
+        patiently(partial(_move_on, job, monitor))
 
 
-def _work(job: DraftJob, monitor: Monitor) -> str:
-    """Returns what a person should know besides the results."""
-    run, watch = job.run, job.run.watch
-    choice = None if job.only_runs else choose_backend(watch.backend, watch.model)
-    model = InterruptibleModel(open_model(choice), monitor.is_wanted) if choice else None
-    options = review_options(run)
+def run(job: DraftJob, monitor: Monitor) -> None:
+    """Runs the drafts. No model is asked here, and no lock is taken that one may be holding."""
+    with suppress(Cancelled):
+        with _drafter(job, monitor) as drafter:
+            for draft in _due(job, "run"):
+                step = drafter.run(draft, _taken(job, draft.scenario))
+                patiently(partial(_store, job, monitor, Step(step.draft) if job.only_runs else step))
+        patiently(partial(_move_on, job, monitor))
+
+
+@contextmanager
+def _drafter(job: DraftJob, monitor: Monitor, choice: BackendChoice | None = None) -> Iterator[Drafter]:
+    options, model, session = review_options(job.run), None, Session()
     with ExitStack() as stack:
-        analysis = analyse(change_of(run), stack.enter_context(open_facts()), options)
-        session = Session()
-        if model:
-            budget = budget_for(watch, DraftJob.objects.filter(pk=job.pk), job.cost_usd)
+        analysis = analyse(change_of(job.run), stack.enter_context(open_facts()), options)
+        if choice:
+            model = InterruptibleModel(open_model(choice), monitor.is_wanted)
+            budget = budget_for(job.run.watch, DraftJob.objects.filter(pk=job.pk), job.cost_usd)
             session = Session(stack.enter_context(budget))
-        sandbox = replace(run_options(TestJob(run=run), ""), artifact_folder=None)
-        drafter = Drafter(
-            analysis, options, sandbox, model, session, monitor.log, monitor.ended, _withheld(job)
+        sandbox = replace(run_options(TestJob(run=job.run), ""), artifact_folder=None)
+        withheld = why_withheld(job.run)
+        yield stack.enter_context(
+            Drafter(analysis, options, sandbox, model, session, monitor.log, monitor.ended, withheld)
         )
-        stack.enter_context(drafter)
-        drafts = {stored.key: stored.draft for stored in run.drafts.all()}
-        scenarios = _wanted(job, analysis, drafts, bool(model))
-        for scenario in scenarios[:MAX_DRAFTS]:
-            taken = [draft.path for key, draft in drafts.items() if key != scenario.key and draft.is_offered]
-            earlier = drafts.get(scenario.key)
-            if job.only_runs and earlier:
-                made = drafter.prove(scenario, earlier.path, earlier.code, taken)
-            else:
-                made = drafter.draft(scenario, taken)
-            if made.result == "refused":
-                record_refused_draft(run, made.path, job.by, made.reason)
-            if earlier and earlier.is_offered and not made.is_offered and not job.only_runs:
-                return f"The earlier draft stays. {made.reason}"
-            drafts[scenario.key] = made
-            patiently(partial(_store, job, monitor, made))
-    return MORE if len(scenarios) > MAX_DRAFTS else "" if scenarios else NOTHING
+
+
+def _write_new(job: DraftJob, monitor: Monitor, drafter: Drafter, with_model: bool) -> None:
+    in_hand = {key for steps in active_jobs(job.run).values_list("steps", flat=True) for key in steps}
+    drafts = {key: stored.draft for key, stored in drafts_of(job.run).items()}
+    wanted = [each for each in _wanted(job, drafter, drafts, with_model) if each.key not in in_hand]
+    job.cause = MORE if len(wanted) > MAX_DRAFTS else "" if wanted or job.steps else NOTHING
+    for scenario in wanted[:MAX_DRAFTS]:
+        step, earlier = drafter.write(scenario, _taken(job, scenario)), drafts.get(scenario.key)
+        if earlier and earlier.is_offered and not step.draft.is_offered:
+            _record_refusal(job, step.draft)
+            job.cause = "The earlier draft stays." + ("" if drafter.failure else f" {step.draft.reason}")
+        else:
+            patiently(partial(_store, job, monitor, step))
+        if drafter.is_cut_off:
+            break
 
 
 def _wanted(
-    job: DraftJob, analysis: Analysis, drafts: dict[str, DraftedTest], with_model: bool
+    job: DraftJob, drafter: Drafter, drafts: dict[str, DraftedTest], with_model: bool
 ) -> list[Scenario]:
     if job.key in drafts:
         return [drafts[job.key].scenario]
     review = assessed(job.run)
     assert review
     done = {key for key, draft in drafts.items() if draft.code}
-    return [
+    wanted = (
         scenario
-        for scenario in all_scenarios(analysis, review, with_model)
+        for scenario in all_scenarios(drafter.analysis, review, with_model)
         if job.key in ("", scenario.key) and not scenario.is_for_a_person and scenario.key not in done
-    ]
+    )
+    # One that fails each time must not keep the rest from their turn.
+    return sorted(wanted, key=lambda scenario: scenario.key in drafts)
 
 
-def _withheld(job: DraftJob) -> str:
-    run = job.run
-    if not job.needs_sandbox:
-        return "It was written by a worker that runs no tests. Run it again."
-    if not run.watch.run_tests:
-        return TURNED_OFF
-    if not is_cleared(run):
-        return f"It runs a fork's code, so it waits until a maintainer approves {run.head_commit[:7]}."
-    return ""
+def _due(job: DraftJob, step: str) -> list[DraftedTest]:
+    return [stored.draft for key, stored in drafts_of(job.run).items() if job.steps.get(key) == step]
+
+
+def _taken(job: DraftJob, scenario: Scenario) -> list[str]:
+    others = (stored.draft for key, stored in drafts_of(job.run).items() if key != scenario.key)
+    return [draft.path for draft in others if draft.is_offered]
+
+
+def _record_refusal(job: DraftJob, draft: DraftedTest) -> None:
+    if draft.result == "refused":
+        record_refused_draft(job.run, draft.path, job.by, draft.reason)
 
 
 @transaction.atomic
-def _store(job: DraftJob, monitor: Monitor, draft: DraftedTest) -> None:
-    run, scenario = job.run, draft.scenario
-    lock(run)
+def _store(job: DraftJob, monitor: Monitor, step: Step) -> None:
+    draft = step.draft
+    lock(job.run)
     monitor.confirm()
-    run.drafts.update_or_create(key=scenario.key, defaults={"document": draft.model_dump_json()})
-    if draft.result != "catches":
-        return
-    reason = f"The drafted test `{draft.path}` passes on the base and fails on the head."
-    for key in scenario.risk_keys:
-        add_evidence(run, Proof(key=key, reason=reason, by=job.by))
-    if not scenario.risk_keys:
-        add_evidence(run, AddedItems(risks=[_risk_of(draft, reason)], by=job.by))
+    save_draft(job.run, draft, job.by)
+    job.steps = {key: due for key, due in (job.steps | {draft.scenario.key: step.next}).items() if due}
+    job.held.update(steps=job.steps)
+    _record_refusal(job, draft)
+    if draft.result == "catches":
+        record_catch(job.run, draft, job.by)
 
 
-def _risk_of(draft: DraftedTest, reason: str) -> Risk:
-    """For a change in behaviour that the review had not foreseen."""
-    scenario = draft.scenario
-    return Risk(
-        key=make_key("caught", scenario.key),
-        basis="ran",
-        title=f"A drafted test fails since this change: {scenario.title}",
-        kind="other",
-        severity="high",  # so that the verdict waits until a person has judged it
-        likelihood="likely",
-        why=f"{reason} If the change was meant, mark this as not a risk.",
-        user_impact="What worked one way before now works another way.",
-        evidence=[scenario.at or CodeRef(file=next(iter(scenario.files), draft.path), line=0)],
-        confidence=1,
-    )
+@transaction.atomic
+def _move_on(job: DraftJob, monitor: Monitor) -> None:
+    """What was written before a model failed is still run, and then the job fails."""
+    lock(job.run)
+    monitor.confirm()
+    if job.steps:
+        to_run = not job.needs_sandbox
+        state = {"cause": job.cause, "failure": job.failure, "handovers": job.handovers + 1}
+        hand_over(job, "tests" if to_run else "reviews", needs_sandbox=to_run, **state)
+    elif job.failure:
+        fail(job.held, f"{job.failure} {job.cause}".strip())
+    else:
+        end_jobs(job.held, DraftJob.State.DONE, job.cause)

@@ -21,6 +21,7 @@ class Kind(NamedTuple):
     fail: Callable[[QuerySet[Any], str], object]
     if_too_slow: str  # what a person can do when it passes the queue's time limit
     only: Q = Q()
+    one_at_a_time: bool = False  # for each watch: a second would only hold a worker while it waits
 
     def queued(self) -> QuerySet[Job]:
         return self.model.queued().filter(self.only)
@@ -31,7 +32,7 @@ class Kind(NamedTuple):
 
 REVIEW = Kind(Run, "reviews", "reviewing.review", runs.fail, "Review again, or review a smaller range.")
 TESTS = Kind(TestJob, "tests", "testruns.working.run", tests.fail, "Read the slowest suite from CI instead.")
-DRAFTS = Kind(DraftJob, "tests", "drafts.working.draft", drafts.fail, "Ask for one test at a time.")
+DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", drafts.fail, "Ask for one test at a time.")
 WALKTHROUGH = Kind(
     Walkthrough, "reviews", "walkthroughs.writing.write", walkthroughs.fail, "Try a lower effort."
 )
@@ -39,7 +40,9 @@ WALKTHROUGH = Kind(
 # In the order in which a watch's jobs are taken: first what a person is waiting for.
 KINDS = (
     Kind(OutwardAction, "reviews", "actions.working.advance", gate.fail, "Ask again."),
-    DRAFTS._replace(queue="reviews", only=Q(needs_sandbox=False)),
+    DRAFTS._replace(
+        queue="reviews", work="drafts.working.write", only=Q(needs_sandbox=False), one_at_a_time=True
+    ),
     WALKTHROUGH,
     REVIEW,
     TESTS._replace(only=~Q(kind__in=TestJob.OBSERVATIONS)),

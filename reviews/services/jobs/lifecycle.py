@@ -41,7 +41,7 @@ def put_back(
 ) -> None:
     """Takes running jobs from their workers. Those that have had all their claims fail with the cause."""
     for job in _locked(jobs):
-        if job.claims >= job.MAX_CLAIMS:
+        if job.tries >= job.MAX_CLAIMS:
             fail(job.held, cause)
         else:
             _queue_again(job, queue, job.claims)
@@ -52,6 +52,12 @@ def undo_claim(jobs: QuerySet[AnyJob], queue: str) -> None:
     """Only when the worker is known to be dead, since the next one gets the same claim number."""
     for job in _locked(jobs):
         _queue_again(job, queue, job.claims - 1)
+
+
+def hand_over(job: Job, queue: str, **columns: object) -> None:
+    """Frees the worker, and queues the job's next part. The caller holds the run's lock."""
+    if job.held.update(**columns, **{job.PHASE: JobState.QUEUED}):
+        call_worker(queue)
 
 
 def _queue_again(job: Job, queue: str, claims: int) -> None:

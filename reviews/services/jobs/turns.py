@@ -37,7 +37,10 @@ def claim_next(queue: str) -> tuple[Kind, Job] | None:
 def _next_of_each_watch(queue: str) -> dict[int, tuple[Kind, int]]:
     found: dict[int, tuple[Kind, int]] = {}
     for kind in kinds_in(queue):
-        oldest = kind.queued().values_list(f"{kind.model.TO_RUN}watch").annotate(first=Min("pk"))
+        queued, its_watch = kind.queued(), f"{kind.model.TO_RUN}watch"
+        if kind.one_at_a_time:
+            queued = queued.exclude(**{f"{its_watch}__in": kind.running().values(its_watch)})
+        oldest = queued.values_list(its_watch).annotate(first=Min("pk"))
         for watch, job_id in oldest.order_by("first"):
             found.setdefault(watch, (kind, job_id))
     return found

@@ -16,7 +16,7 @@ from reviews.models.job import Job
 from reviews.repos.mirror import MirrorDamaged, doubting_mirror
 from reviews.services.jobs.handback import noted
 from reviews.services.jobs.kinds import Kind
-from reviews.services.jobs.lifecycle import claim, put_back
+from reviews.services.jobs.lifecycle import call_worker, claim, put_back
 from reviews.services.jobs.monitor import Monitor
 from reviews.services.jobs.outages import DATABASE_TROUBLE, patiently
 from reviews.services.progress import Stopped, error_line, heartbeat
@@ -81,6 +81,8 @@ def work_on(kind: Kind, job: Job) -> None:
             fail(_cause_of(error))
         else:
             logger.info("%s ended.", job)
+    if kind.one_at_a_time and patiently(kind.queued().exists):
+        call_worker(kind.queue)  # the worker that was called for it had to leave it
 
 
 def _cause_of(error: Exception) -> str:

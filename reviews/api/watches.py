@@ -186,7 +186,7 @@ class ReviewRange(APIView):
 class CheckNow(APIView):
     @extend_schema(request=None, responses={202: None})
     def post(self, request: Request, pk: int) -> Response:
-        """Look for new commits now."""
+        """Look for new commits now. A paused watch looks when it resumes."""
         queue_poll(find_watch(pk).pk)
         return Response(status=202)
 

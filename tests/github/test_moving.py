@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from reviews.render.comment import is_ours
+from tests.support.browser import phone_of, scrolls_sideways  # noqa: F401
 from tests.support.github.world import HARMLESS, RISKY
 from watches.connections import connect_with_app, connect_with_token
 from watches.github.app import manifest
@@ -122,3 +123,24 @@ def test_an_old_tab_does_not_end_a_trial(world):
         "no-qa",
         "docs/",
     )
+
+
+@pytest.mark.slow
+def test_moving_into_a_trial_and_ending_it_on_a_phone(world, phone_of, owner):  # noqa: F811
+    pull = world.connect("token").reviewed()
+    page = phone_of(owner, f"/github/{second_connection(world, 'app').pk}/")
+    page.get_by_label("It moves here with its runs").check()
+    page.get_by_label("post nothing").check()
+    assert not scrolls_sideways(page)
+    page.get_by_role("button", name="Test and watch").click()
+    page.get_by_text("Nothing: reviews appear only here").wait_for()
+    pull.push(HARMLESS)
+    world.settle()
+    assert len(pull.comments) == 1
+
+    page.get_by_role("link", name="GitHub settings").click()
+    page.get_by_label("Publish on GitHub").check()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("A comment and a check").wait_for()
+    world.settle()
+    assert current(pull) == [pull.comments[1]]

@@ -12,7 +12,7 @@ from localdost.accounts.models import Role, User
 from reviews.models import Device, Notification
 from reviews.publish.push.sending import notify, send_due
 from reviews.services import devices
-from tests.support.browser import PASSWORD
+from tests.support.browser import PASSWORD, phone_of  # noqa: F401
 
 NEW = "another long phrase"
 CHANGE = {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}
@@ -100,3 +100,15 @@ def test_a_new_password_does_not_undo_a_change_of_role(member):
     User.objects.update(role=Role.ADMIN)
     people.change_password(member, NEW)
     assert (User.objects.get().role, User.objects.get().check_password(NEW)) == (Role.ADMIN, True)
+
+
+@pytest.mark.slow
+def test_changing_the_password_on_a_phone(member, subscribed, reached, phone_of):  # noqa: F811
+    _, other = subscribed()
+    page = phone_of(member, "/account/password/")
+    for name, text in CHANGE.items():
+        page.locator(f"[name={name}]").fill(text)
+    assert reached(other) == [True]
+    page.get_by_role("button", name="Change password").click()
+    page.get_by_text("get no notifications").wait_for()
+    assert reached(other) == [False]

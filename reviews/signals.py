@@ -20,10 +20,18 @@ run_finished = Signal()
 # run: evidence that bears on it was added, or its tests began or ended. Its verdict is up to date.
 evidence_added = Signal()
 
+# run: an upgrade changed how evidence counts, so the verdict stored with it may be wrong.
+summary_outdated = Signal()
+
 # For periodic work, inside a worker. It has no sender.
 minute_passed = Signal()
 
-ANNOUNCED = {"run_queued": run_queued, "run_finished": run_finished, "evidence_added": evidence_added}
+ANNOUNCED = {
+    "run_queued": run_queued,
+    "run_finished": run_finished,
+    "evidence_added": evidence_added,
+    "summary_outdated": summary_outdated,
+}
 REPEAT_AFTER = timedelta(seconds=30)
 REPEAT_FOR = timedelta(days=1)
 

@@ -1,6 +1,7 @@
 """Turns what a poll saw into triggers. A branch ahead of the default one stands for a pull request."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 
@@ -11,11 +12,30 @@ from watches.triggers import Trigger, branch_key, branch_trigger, fire
 DETAILS = ["commit", "title", "author", "committed_at", "is_ahead"]
 
 
-def observe_branches(watch: Watch, default: Branch, others: Sequence[Branch], has_gained: bool) -> None:
-    """Takes unsaved rows. The first look only takes note, so old branches are not reviewed unasked.
+class Merge(NamedTuple):
+    """A stretch of the default branch."""
 
-    `has_gained` says that the default branch has a commit which it lacked at the last look.
-    """
+    start: str
+    end: str
+    author: str
+    title: str
+    names: list[str]  # of the branches that it took in
+    finished: list[Branch]  # those of them that still exist and hold nothing more, as unsaved rows
+
+
+@transaction.atomic
+def observe_merges(watch: Watch, default: Branch, merges: Sequence[Merge]) -> None:
+    """Comes before the other branches are looked at, since one may have gone on after its merge."""
+    for merge in merges:
+        _store(watch, merge.finished)
+        for name in merge.names:
+            subject_closed.send(Watch, watch=watch, key=branch_key(name))
+        fire(watch, _merge_trigger(default, merge))
+    _store(watch, [default])
+
+
+def observe_branches(watch: Watch, default: Branch, others: Sequence[Branch]) -> None:
+    """Takes unsaved rows. The first look only takes note, so old branches are not reviewed unasked."""
     known = {branch.name: branch for branch in watch.branches.all()}
     Watch.objects.filter(pk=watch.pk).update(default_branch=default.name)
     watch.default_branch = default.name
@@ -38,8 +58,6 @@ def observe_branches(watch: Watch, default: Branch, others: Sequence[Branch], ha
                 _close(watch, before)
             if branch.is_ahead and not (before and before.commit == branch.commit):
                 fire(watch, branch_trigger(branch, default, "pr_check"))
-            if branch is default and before and has_gained:
-                fire(watch, _merge_trigger(before, default))
 
 
 def _store(watch: Watch, branches: Sequence[Branch]) -> None:
@@ -55,15 +73,16 @@ def _close(watch: Watch, branch: Branch) -> None:
         subject_closed.send(Watch, watch=watch, key=branch_key(branch.name))
 
 
-def _merge_trigger(before: Branch, after: Branch) -> Trigger:
+def _merge_trigger(default: Branch, merge: Merge) -> Trigger:
     return Trigger(
         kind="post_merge",
-        key=f"merge:{after.commit}",
-        label=after.name,
-        title=after.title,
-        author=after.author,
-        base_ref=before.commit[:7],
-        head_ref=after.name,
-        base_commit=before.commit,
-        head_commit=after.commit,
+        key=f"merge:{merge.end}",
+        label=default.name,
+        title=merge.title,
+        author=merge.author,
+        base_ref=merge.start[:7],
+        head_ref=default.name,
+        base_commit=merge.start,
+        head_commit=merge.end,
+        merged=tuple(map(branch_key, merge.names)),
     )

@@ -4,6 +4,8 @@ from typing import Literal
 from watches.models import Branch, Watch
 from watches.signals import triggered
 
+MAX_MERGES_AT_ONCE = 20  # past it, the oldest merges share one run
+
 
 @dataclass(frozen=True, kw_only=True)
 class Trigger:
@@ -19,6 +21,7 @@ class Trigger:
     author: str = ""
     url: str = ""
     is_fork: bool = False
+    merged: tuple[str, ...] = ()  # the keys of the branches or the pull request that a merge took in
     # The head was read from the source just now. Otherwise one seen before is taken for a late delivery.
     is_current: bool = False
 

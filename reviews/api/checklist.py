@@ -13,7 +13,7 @@ from reviews.api.frame.bodies import read_body
 from reviews.api.runs import RunSerializer, run_answer
 from reviews.engine.schema import PRIORITIES
 from reviews.lookups import find_run
-from reviews.services.checklist import add_item, mark_tested, remove_item
+from reviews.services.checklist import add_item, mark_tested, note_item, remove_item
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
 from reviews.views.checklist import export
 
@@ -25,7 +25,9 @@ class KeySerializer(serializers.Serializer[None]):
 
 
 class TickSerializer(KeySerializer):
-    result = serializers.ChoiceField(RESULTS, allow_null=True, help_text="null takes the mark back.")
+    result = serializers.ChoiceField(
+        [*RESULTS, "note"], allow_null=True, help_text='null takes the mark back. "note" only adds the note.'
+    )
     note = serializers.CharField(default="", allow_blank=True)
     seen = serializers.ChoiceField(
         RESULTS, required=False, help_text='"failed" replaces another person\'s failure.'
@@ -47,9 +49,12 @@ class DismissalSerializer(KeySerializer):
 class Ticks(APIView):
     @extend_schema(request=TickSerializer, responses=RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Mark an item as tested."""
-        run = find_run(pk)
-        mark_tested(run, user=caller(request), **read_body(request, TickSerializer))
+        """Mark an item as tested, or add a note to it."""
+        run, sent = find_run(pk), read_body(request, TickSerializer)
+        if sent["result"] == "note":
+            note_item(run, sent["key"], caller(request), sent["note"])
+        else:
+            mark_tested(run, user=caller(request), **sent)
         return run_answer(run)
 
 

@@ -175,7 +175,7 @@ class Artifacts(ListAPIView[StoredArtifact]):
     serializer_class = StoredArtifactSerializer
 
     def get_queryset(self) -> QuerySet[StoredArtifact]:
-        return find_run(self.kwargs["pk"]).artifacts.all()
+        return find_run(self.kwargs["pk"]).kept_artifacts
 
 
 class OneArtifact(APIView):

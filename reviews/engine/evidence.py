@@ -10,6 +10,7 @@ from reviews.engine.schema import (
     Probe,
     Result,
     Risk,
+    TestAtRisk,
     TestGap,
     TestRun,
     TestToRun,
@@ -33,6 +34,14 @@ class Tick(Entry):
     ci_job: Maybe[str] = None
     ci_url: Maybe[str] = None
     outdated: bool = False  # a push since `commit` touched the item's files
+
+
+class ItemNote(Entry):
+    """A person's words on an item, which leave its mark as it is."""
+
+    kind: Literal["item_note"] = "item_note"
+    key: str
+    note: str
 
 
 class NotARisk(Entry):
@@ -63,6 +72,13 @@ class TestResults(Items):
 
 class AddedItems(Items):
     kind: Literal["added_items"] = "added_items"
+
+
+class EarlierClaims(Items):
+    """Never stored: the claims that marks and proofs name, as the reviews that had them put them."""
+
+    kind: Literal["earlier_claims"] = "earlier_claims"
+    tests_at_risk: list[TestAtRisk] = []
 
 
 class RemovedItem(Entry):
@@ -104,5 +120,15 @@ class Unfinished(Entry):
 
 
 Evidence = (
-    Tick | NotARisk | TestResults | AddedItems | RemovedItem | PagesCompared | Probed | Proof | Unfinished
+    Tick
+    | ItemNote
+    | EarlierClaims
+    | NotARisk
+    | TestResults
+    | AddedItems
+    | RemovedItem
+    | PagesCompared
+    | Probed
+    | Proof
+    | Unfinished
 )

@@ -74,7 +74,6 @@ def merge(analysis: Analysis, draft: Draft, options: ReviewOptions) -> QaReview:
             if risk.id not in risk_ids
         ],
         show_from=show_from,
-        below_threshold=sum(not at_least(risk.severity, show_from) for risk in risks),
         lenses=[lens.name for lens in analysis.lenses],
         coverage=_coverage(analysis, draft),
         line_coverage=analysis.line_coverage,
@@ -85,7 +84,8 @@ def merge(analysis: Analysis, draft: Draft, options: ReviewOptions) -> QaReview:
         notes=analysis.notes,
         passes=draft.passes,
     )
-    return redact_model(review)
+    hidden = sum(map(review.is_below_threshold, review.risks))
+    return redact_model(review.model_copy(update={"below_threshold": hidden}))
 
 
 def _milder(first: Severity, second: Severity) -> Severity:

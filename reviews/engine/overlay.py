@@ -6,7 +6,9 @@ from typing import TypeVar
 
 from reviews.engine.evidence import (
     AddedItems,
+    EarlierClaims,
     Evidence,
+    ItemNote,
     Items,
     NotARisk,
     PagesCompared,
@@ -16,6 +18,7 @@ from reviews.engine.evidence import (
     TestResults,
     Tick,
 )
+from reviews.engine.marks import Item, Marks
 from reviews.engine.schema import (
     SEVERITIES,
     Claim,
@@ -29,7 +32,6 @@ from reviews.engine.schema import (
 from reviews.engine.test_results import CaseIndex, join_runs, most_telling
 
 C = TypeVar("C", bound=Claim)
-Item = TypeVar("Item", TestToRun, TestAtRisk)
 
 
 def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
@@ -46,18 +48,35 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
     ]
     test_run = reduce(join_runs, (entry.run for entry in results), review.test_run)
     index = CaseIndex(test_run)
-    ticks = {(entry.key, entry.source): entry for entry in evidence if isinstance(entry, Tick)}
+    marks = Marks(evidence)
+    from_ci = {entry.key: entry for entry in evidence if isinstance(entry, Tick) and entry.source == "ci"}
     dismissals = {entry.key: entry.reason for entry in evidence if isinstance(entry, NotARisk)}
     proofs = {entry.key: entry for entry in evidence if isinstance(entry, Proof)}
+    earlier = next((entry for entry in evidence if isinstance(entry, EarlierClaims)), EarlierClaims())
 
     def settled(item: Item) -> Item:
-        cases = _cases_of(item, index)
-        return _with_result(item, cases, ticks.get((item.key, "ci")), ticks.get((item.key, "manual")))
+        cases = cases_of(item, index)
+        item = _with_result(item, cases, from_ci.get(item.key), marks.standing.get(item.key))
+        return marks.listed_on(item)
+
+    def with_carried(prefix: str, items: list[Item], others: list[Item]) -> list[Item]:
+        keys = {item.key for item in items}
+        kept = [item for item in others if item.key not in keys and marks.keep(item.key, review.head)]
+        return _extended(prefix, items, [item.model_copy(update={"carried": True}) for item in kept])
 
     tests = _extended("t", review.what_to_test, [test for entry in added for test in entry.what_to_test])
+    tests = with_carried("t", tests, earlier.what_to_test)
+    at_risk = with_carried("k", review.tests_at_risk, earlier.tests_at_risk)
+    listed = {item.key for item in tests} | {item.key for item in at_risk}
+    off_the_list = [
+        *(marks.listed_on(item) for item in earlier.what_to_test if item.key not in listed),
+        *(marks.listed_on(item) for item in earlier.tests_at_risk if item.key not in listed),
+    ]
+    found = _extended("r", review.risks, [risk for entry in added for risk in entry.risks])
+    found = _extended("r", found, [risk for risk in earlier.risks if all(risk.key != r.key for r in found)])
     broken: dict[str, list[str]] = {}
     for test in tests:
-        failures = [str(case) for case in _cases_of(test, index) if case.cause == "change"]
+        failures = [str(case) for case in cases_of(test, index) if case.cause == "change"]
         for risk_id in test.risk_ids:
             broken.setdefault(risk_id, []).extend(failures)
     risks = [
@@ -67,13 +86,14 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
                 "failed_tests": list(dict.fromkeys(broken.get(risk.id, []))),
             }
         )
-        for risk in _extended("r", review.risks, [risk for entry in added for risk in entry.risks])
+        for risk in found
     ]
-    return review.model_copy(
+    review = review.model_copy(
         update={
             "risks": sorted(risks, key=lambda risk: SEVERITIES.index(risk.severity)),
             "what_to_test": [settled(test) for test in tests],
-            "tests_at_risk": [settled(test) for test in review.tests_at_risk],
+            "tests_at_risk": [settled(test) for test in at_risk],
+            "earlier_items": [item for item in off_the_list if item.marks] or None,
             "test_gaps": _extended(
                 "g", review.test_gaps, [gap for entry in added for gap in entry.test_gaps]
             ),
@@ -82,6 +102,7 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
             "probe": probed.probe if probed else review.probe,
         }
     )
+    return review.model_copy(update={"below_threshold": sum(map(review.is_below_threshold, review.risks))})
 
 
 def item_files(review: QaReview, key: str) -> set[str]:
@@ -108,7 +129,7 @@ def _without_removed(evidence: Sequence[Evidence]) -> list[Evidence]:
         elif isinstance(entry, AddedItems):
             items = [item for item in entry.what_to_test if item.key not in removed]
             kept.append(entry.model_copy(update={"what_to_test": items}))
-        elif not (isinstance(entry, Tick) and entry.key in removed):
+        elif not (isinstance(entry, Tick | ItemNote) and entry.key in removed):
             kept.append(entry)
     return kept[::-1]
 
@@ -124,16 +145,19 @@ def _extended(prefix: str, claims: Sequence[C], added: Sequence[C]) -> list[C]:
     return extended + [claim.model_copy(update={"id": f"{prefix}{number}"}) for number, claim in numbered]
 
 
-def _cases_of(item: TestToRun | TestAtRisk, index: CaseIndex) -> list[TestCase]:
+def cases_of(item: TestToRun | TestAtRisk, index: CaseIndex) -> list[TestCase]:
     if isinstance(item, TestAtRisk):
         return index.cases(item.specs, None) if item.specs else index.cases([item.path], item.title)
     return index.cases([item.existing_test], item.existing_title) if item.existing_test else []
 
 
 def _with_result(item: Item, cases: Sequence[TestCase], ci: Tick | None, manual: Tick | None) -> Item:
-    """Any failure outranks any pass, so a tick never hides what a runner saw."""
+    """Any failure outranks any pass, so a tick never hides what a runner saw.
+
+    A push cannot clear a person's failure: that stands until a person has seen the fix work.
+    """
     ticks = [tick for tick in (manual, ci) if tick and tick.result]
-    outcomes = [_from_tick(tick) for tick in ticks if not tick.outdated]
+    outcomes = [_from_tick(tick) for tick in ticks if not tick.outdated or tick.result == "failed"]
     if cases:
         case = most_telling(cases)
         ran: dict[str, object] = {"result": case.result, "result_source": "runner", "cause": case.cause}
@@ -141,10 +165,11 @@ def _with_result(item: Item, cases: Sequence[TestCase], ci: Tick | None, manual:
             ran["basis"] = "ran"
         outcomes.append(ran)
     update = min(outcomes, key=_rank, default={})
-    if update.get("result") in (None, "not_run", "skipped") and any(tick.outdated for tick in ticks):
-        update["retest"] = True
-        if isinstance(item, TestToRun) and any(tick.result == "failed" for tick in ticks):
-            update["priority"] = "must"  # it failed last time, and nobody has seen the fix work
+    if manual and manual.result and manual.outdated:
+        if update.get("result") in (None, "not_run", "skipped") or update["result_source"] == "manual":
+            update["retest"] = True
+        if isinstance(item, TestToRun) and manual.result == "failed":
+            update["priority"] = "must"
     return item.model_copy(update=update)
 
 

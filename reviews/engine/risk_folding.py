@@ -37,9 +37,13 @@ def _only_in_tests(risk: Risk) -> bool:
 
 
 def _may_absorb(winner: Risk, risk: Risk) -> bool:
-    """Folding never makes a finding look milder, less certain or dismissed."""
+    """Folding never makes a finding look milder, less certain or dismissed.
+
+    Each fault that a script proved in the product's code is a risk of its own, even on a shared line.
+    """
     return (
-        at_least(winner.severity, risk.severity)
+        (not risk.proved_by_tool or _only_in_tests(risk))
+        and at_least(winner.severity, risk.severity)
         and (winner.confirmed or not risk.confirmed)
         and (winner.kind == "prompt_injection") == (risk.kind == "prompt_injection")
         and bool(winner.dismissed) == bool(risk.dismissed)
@@ -60,5 +64,6 @@ def _absorb(winner: Risk, others: list[Risk]) -> Risk:
             "why": winner.why + also,
             "evidence": list(dict.fromkeys(ref for risk in group for ref in risk.evidence)),
             "signals": list(dict.fromkeys(signal for risk in group for signal in risk.signals)),
+            "folded": [risk.key for risk in others],
         }
     )

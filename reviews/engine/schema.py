@@ -1,6 +1,7 @@
 """QaReview and its parts. Python names are snake_case; JSON names are camelCase."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -108,6 +109,16 @@ class Claim(Part):
         return self.proved_by_tool or self.verifier.status == "confirmed"
 
 
+class Mark(Part):
+    """One thing that a person said of an item. A note leaves the result as it was."""
+
+    result: Result | Literal["undone", "note"]
+    by: str
+    at: str
+    commit: str
+    note: Maybe[str] = None
+
+
 class Outcome(Part):
     """What became of an item. Only verdict.py fills these, from evidence."""
 
@@ -121,6 +132,18 @@ class Outcome(Part):
     retest: Maybe[bool] = None  # it had a result, and a later push touched its files
     ci_job: Maybe[str] = None
     ci_url: Maybe[str] = None
+    marks: Maybe[list[Mark]] = None  # oldest first
+    carried: Maybe[bool] = None  # this review does not list it; it is here for its marks
+
+    @property
+    def last_mark(self) -> Mark | None:
+        return next((mark for mark in reversed(self.marks or []) if mark.result != "note"), None)
+
+    @property
+    def later_notes(self) -> list[Mark]:
+        """Those since the last mark, but for the one that stands as the result's own."""
+        notes = takewhile(lambda mark: mark.result == "note", reversed(self.marks or []))
+        return [mark for mark in notes if (mark.by, mark.note) != (self.result_by, self.result_note)][::-1]
 
 
 class Signal(Part):
@@ -160,6 +183,8 @@ class Risk(Claim):
     confidence: float
     dismissed: Maybe[str] = None  # the reason that a person gave for "Not a risk"
     failed_tests: list[str] = []  # its linked tests that fail because of the change
+    removed: Maybe[CodeRef] = None  # the lines of the base whose loss is the fault
+    folded: Maybe[list[str]] = None  # the keys of the risks that it took in
 
     @property
     def label(self) -> str:
@@ -452,7 +477,8 @@ class QaReview(Findings):
     affected_tests: list[AffectedTest] = []
     notes: list[str] = []  # what a reader should know of the analysis, such as unresolved imports
     stale_for: Maybe[str] = None
-    # verdict.py fills these four.
+    # verdict.py fills these five.
+    earlier_items: Maybe[list[TestToRun | TestAtRisk]] = None  # off the checklist, with their marks
     test_run: Maybe[TestRun] = None
     page_comparison: Maybe[PageComparison] = None
     probe: Maybe[Probe] = None
@@ -470,4 +496,15 @@ class QaReview(Findings):
 
     @property
     def shown_risks(self) -> list[Risk]:
-        return [risk for risk in self.risks if at_least(risk.severity, self.show_from) and not risk.dismissed]
+        return [risk for risk in self.risks if not risk.dismissed and not self.is_below_threshold(risk)]
+
+    def is_below_threshold(self, risk: Risk) -> bool:
+        """A serious risk holds up the verdict, so no setting hides it until a person has tested it."""
+        if at_least(risk.severity, self.show_from):
+            return False
+        if not at_least(risk.severity, "high"):
+            return True
+        results = {
+            (test.result, test.result_source) for test in self.what_to_test if risk.id in test.risk_ids
+        }
+        return results == {("passed", "manual")}

@@ -18,12 +18,13 @@ class Evidence(models.Model):
     kind = models.CharField(max_length=20)
     key = models.TextField(blank=True)
     document = models.TextField()  # the entry as JSON
-    carries = models.BooleanField()  # it also holds for later pushes of the run's subject
+    carries = models.BooleanField()  # it belongs to the change; otherwise to the run's commit
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "evidence"
+        indexes = [models.Index(fields=["key"], condition=models.Q(kind="not_a_risk"), name="dismissals")]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"

@@ -3,6 +3,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from reviews.models.artifact import StoredArtifact
 from reviews.models.job import Job
 from reviews.models.stage import Stage
 from reviews.models.test_job import TestJob
@@ -80,6 +81,18 @@ class Run(Job):
     def drop_partial_work(self) -> None:
         running = self.stages.filter(state=Stage.State.RUNNING)
         running.update(state=Stage.State.STOPPED, finished_at=timezone.now())
+
+    @property
+    def attempts(self) -> models.QuerySet["Run"]:
+        """This run, and the earlier ones of its commit."""
+        return Run.objects.filter(
+            subject=self.subject_id, head_commit=self.head_commit, base_ref=self.base_ref, pk__lte=self.pk
+        )
+
+    @property
+    def kept_artifacts(self) -> models.QuerySet[StoredArtifact]:
+        """Those of earlier attempts too, since their results still show."""
+        return StoredArtifact.objects.filter(run__in=self.attempts)
 
     @property
     def awaits_tests(self) -> bool:

@@ -10,6 +10,8 @@ class Subject(models.Model):
     url = models.URLField(max_length=1000, blank=True)
     is_fork = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True)
+    # The merge that took it in. The two are one change, with one set of marks.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="merged")
     # Run ids grow with time, so this column's index also gives lists their order.
     latest_run = models.OneToOneField("reviews.Run", models.SET_NULL, null=True, related_name="+")
     verdict = models.CharField(max_length=20, blank=True)  # the latest run's, so that lists filter by index
@@ -25,6 +27,12 @@ class Subject(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    def of_same_change(self) -> list[int]:
+        """The ids of the subjects that share its marks. The first is the merge, where there is one."""
+        subjects = Subject.objects.order_by("pk")
+        last = subjects.values_list("merged_into", flat=True).get(pk=self.pk) or self.pk
+        return [last, *subjects.filter(merged_into=last).values_list("pk", flat=True)]
 
     @property
     def kind(self) -> str:

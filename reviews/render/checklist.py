@@ -4,14 +4,14 @@ import csv
 import io
 from collections.abc import Iterator
 
-from reviews.engine.schema import QaReview, TestAtRisk, TestToRun
+from reviews.engine.schema import Mark, QaReview, TestAtRisk, TestToRun
 from reviews.engine.verdict import seen_passing
 from reviews.render import escape
 from reviews.render.text import printable
 from reviews.render.words import VERDICTS, outcome_words
 
 DETAILS = ("Data", "Expected", "Test", "Result", "By", "At", "Commit", "Note")
-COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", *DETAILS)
+COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", *DETAILS, "History")
 FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # each also in its full-width form
 
 
@@ -35,6 +35,8 @@ def checklist_markdown(review: QaReview, title: str) -> str:
         steps = (item.steps or []) if isinstance(item, TestToRun) else []
         lines += [f"  {number}. {escape.prose(step)}" for number, step in enumerate(steps, 1)]
         lines += [f"  - {name}: {escape.prose(row[name])}" for name in DETAILS if row.get(name)]
+        if row["History"]:
+            lines += ["  - History:", *(f"    - {escape.prose(_told(mark))}" for mark in item.marks or [])]
     return escape.for_export("\n".join(lines) + "\n")
 
 
@@ -47,10 +49,13 @@ def _rows(review: QaReview) -> Iterator[tuple[TestToRun | TestAtRisk, dict[str, 
     for stale in review.tests_at_risk:
         what = {"Priority": "must", "Type": "test at risk", "Item": stale.reason, "Test": stale.label}
         yield stale, what | _outcome(stale)
+    for item in review.earlier_items or []:
+        what = {"Priority": "earlier", "Item": item.label}
+        yield item, what | _outcome(item) | {"Id": "", "Result": "no longer listed"}
 
 
 def _outcome(item: TestToRun | TestAtRisk) -> dict[str, str]:
-    return {
+    row = {
         "Id": item.id,
         "Result": outcome_words(item) or "not tested",
         "By": item.result_by or "",
@@ -58,6 +63,17 @@ def _outcome(item: TestToRun | TestAtRisk) -> dict[str, str]:
         "Commit": item.result_commit or "",
         "Note": item.result_note or "",
     }
+    if item.retest and item.result != "failed" and (last := item.last_mark):
+        row |= {"By": last.by, "At": last.at, "Commit": last.commit, "Note": last.note or ""}
+        row["Result"] = f"retest, last {last.result} by hand"
+    marks = item.marks or []
+    is_all_told = len(marks) == 1 and (row["By"], row["At"]) == (marks[0].by, marks[0].at)
+    return row | {"History": "" if is_all_told else "\n".join(map(_told, marks))}
+
+
+def _told(mark: Mark) -> str:
+    said = f"{mark.result.capitalize()} by {mark.by}, {mark.at}, at {mark.commit[:7]}"
+    return f"{said}: {mark.note}" if mark.note else said
 
 
 def _as_text(cell: str) -> str:

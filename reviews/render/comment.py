@@ -23,7 +23,7 @@ BOX_LINE = re.compile(r"^[-*] \[([ xX])\] (.*) <!-- qa:t:([0-9a-f]{6}) -->[ \t]*
 MAX_CHECKED_EARLIER = 12
 
 # Why a box was written as it was.
-BY_HAND, BY_A_RUN, RETEST, GONE = "hand", "run", "retest", "gone"
+BY_HAND, BY_A_RUN, RETEST, FAILED, GONE = "hand", "run", "retest", "failed", "gone"
 
 OUT_OF_DATE = (
     "⏳ **Out of date:** a new review is under way, and will replace what stands here. "
@@ -168,6 +168,8 @@ def approval_notice(head: str) -> str:
 def _reason(item: TestToRun) -> str:
     if seen_passing(item):
         return BY_HAND if item.result_source == "manual" else BY_A_RUN
+    if item.result == "failed":
+        return FAILED
     return RETEST if item.retest else ""
 
 

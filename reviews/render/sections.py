@@ -123,7 +123,7 @@ def _item_text(item: TestToRun, pen: Pen) -> str:
 
 
 def _result_text(item: TestToRun, pen: Pen) -> str:
-    if item.retest:
+    if item.retest and item.result != "failed":
         return "**retest**: its files changed since it was last checked"
     if not (outcome := words.outcome_words(item)):
         return ""

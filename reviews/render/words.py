@@ -74,7 +74,7 @@ def result_words(result: Result, cause: Cause | None = None) -> str:
 def outcome_words(item: Outcome) -> str:
     """Empty while the item has no result."""
     if item.retest:
-        return "retest"
+        return "failed by hand, retest" if item.result == "failed" else "retest"
     if not item.result:
         return ""
     place = {"manual": " by hand", "ci": " in CI"}.get(item.result_source or "", "")

@@ -6,13 +6,15 @@ from django.db import transaction
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import AddedItems, RemovedItem, Tick
+from reviews.engine.evidence import AddedItems, ItemNote, RemovedItem, Tick
 from reviews.engine.keys import make_key
 from reviews.engine.limits import MAX_ITEMS, MAX_NOTE_LENGTH
-from reviews.engine.schema import Priority, QaReview, Result, TestAtRisk, TestToRun
-from reviews.models import Run, Subject
+from reviews.engine.marks import Marks
+from reviews.engine.schema import Mark, Priority, QaReview, Result, TestAtRisk, TestToRun
+from reviews.models import Run
 from reviews.render.text import one_line
-from reviews.services.evidence import add_evidence, assessed
+from reviews.services.evidence import add_evidence, assessed, lock_change
+from reviews.services.history import runs_of_change, said_on
 
 MAX_SCENARIO_LENGTH = 300
 ADDED = "added-"  # starts the key of an item that a person typed
@@ -20,7 +22,7 @@ ADDED = "added-"  # starts the key of an item that a person typed
 
 def locked_review(run: Run) -> QaReview:
     """The review as it stands, which nobody else can add to until the caller's transaction ends."""
-    Subject.objects.select_for_update().get(pk=run.subject_id)
+    lock_change(run)
     if not (review := assessed(run)):
         raise InputError("This run has no review yet. Wait for it, or review again.")
     return review
@@ -35,15 +37,37 @@ def mark_tested(
     run: Run, key: str, result: Result | None, user: User, note: str = "", seen: str | None = None
 ) -> None:
     """No result takes the earlier mark back. `seen` is the result that the person's page showed."""
-    item = next((item for item in markable_items(locked_review(run)) if item.key == key), None)
-    if not item:
+    item = _item_to_mark(run, key, note)
+    if result != "failed" and (failure := standing_failure(run, key)):
+        if failure != item.last_mark:
+            raise InputError(f"{failure.by} has marked this as failed on a later run. Open the latest one.")
+        if failure.by != user.username and seen != "failed":
+            raise InputError(f"{failure.by} has marked this as failed. Read that first, then mark it again.")
+    add_evidence(run, Tick(key=key, result=result, note=note), user)
+
+
+@transaction.atomic
+def note_item(run: Run, key: str, user: User, note: str) -> None:
+    """The item's mark stays as it is, and whose it is."""
+    _item_to_mark(run, key, note)
+    if not note.strip():
+        raise InputError("Type the note first.")
+    add_evidence(run, ItemNote(key=key, note=note), user)
+
+
+def standing_failure(run: Run, key: str) -> Mark | None:
+    """The item's last mark on any page of the change, if that is a failure."""
+    rows = said_on(runs_of_change(run)).filter(kind="tick", key=key)
+    marks = Marks([row.entry for row in rows]).history.get(key)
+    return marks[-1] if marks and marks[-1].result == "failed" else None
+
+
+def _item_to_mark(run: Run, key: str, note: str) -> TestToRun | TestAtRisk:
+    if not (item := next((item for item in markable_items(locked_review(run)) if item.key == key), None)):
         raise InputError("This run has no such item. Reload the page.")
     if len(note) > MAX_NOTE_LENGTH:
         raise InputError(f"Keep the note under {MAX_NOTE_LENGTH:,} characters.")
-    is_failed_by_hand = (item.result, item.result_source) == ("failed", "manual")
-    if is_failed_by_hand and item.result_by != user.username and "failed" not in (result, seen):
-        raise InputError(f"{item.result_by} has marked this as failed. Read that first, then mark it again.")
-    add_evidence(run, Tick(key=key, result=result, note=note), user)
+    return item
 
 
 @transaction.atomic
@@ -67,7 +91,7 @@ def add_item(
         raise InputError(f"A checklist holds at most {MAX_ITEMS} items. Add a note to one of them.")
     # A key ignores punctuation, and "total > 0" is another item than "total < 0".
     key = ADDED + make_key(scenario.casefold().encode().hex())
-    if any(item.key == key for item in review.what_to_test):
+    if any(item.key == key and not item.carried for item in review.what_to_test):
         raise InputError("This is on the checklist already.")
     item = TestToRun(
         key=key,
@@ -88,6 +112,6 @@ def remove_item(run: Run, key: str, user: User) -> None:
     item = next((item for item in locked_review(run).what_to_test if item.key == key), None)
     if not item or not key.startswith(ADDED):
         raise InputError("Only an item that a person added can be removed. Reload the page, or skip it.")
-    if item.result == "failed":
-        raise InputError(f"{item.result_by} has marked this as failed. Undo that mark first.")
+    if failure := standing_failure(run, key):
+        raise InputError(f"{failure.by} has marked this as failed. Undo that mark first.")
     add_evidence(run, RemovedItem(key=key), user)

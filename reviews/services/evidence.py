@@ -1,18 +1,16 @@
 """Adding evidence to a run, and reading the run's review with its evidence laid over it."""
 
-from collections.abc import Iterator
-
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from localdost.accounts.models import User
 from reviews.engine import evidence as entries
 from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview, at_least
-from reviews.engine.verdict import assess, item_files, open_must_tests, seen_passing
-from reviews.models import Evidence, Run, StoredReview
-from reviews.services.jobs.lifecycle import lock
+from reviews.engine.verdict import assess, open_must_tests, seen_passing
+from reviews.models import Evidence, Run, StoredReview, Subject
+from reviews.services.dismissals import share_dismissals
+from reviews.services.history import entries_for, runs_reached_by
 from reviews.services.options import block_on
 from reviews.signals import announce, evidence_added
 
@@ -20,13 +18,19 @@ from reviews.signals import announce, evidence_added
 def assessed(run: Run) -> QaReview | None:
     """None while the run has no review."""
     stored = StoredReview.objects.filter(run=run).first()
-    return assess(stored.review, list(_entries_for(run, stored)), block_on(run.watch)) if stored else None
+    return assess(stored.review, entries_for(run, stored), block_on(run.watch)) if stored else None
+
+
+def lock_change(run: Run) -> None:
+    """Its subject, and those that share its marks."""
+    subjects = Subject.objects.filter(pk__in=run.subject.of_same_change())
+    list(subjects.select_for_update().order_by("pk").values_list("pk"))
 
 
 @transaction.atomic
 def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) -> Evidence:
     """Fills in who, when and which commit where the entry does not say. The review may come later."""
-    lock(run)  # so that no summary is computed from a stale list
+    lock_change(run)  # so that no summary is computed from a stale list
     stamp = {
         "by": entry.by or (user.username if user else ""),
         "at": entry.at or timezone.now().isoformat(timespec="seconds"),
@@ -39,16 +43,22 @@ def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) ->
         carries=_carries(entry, user),
         user=user,
     )
-    later = Run.objects.filter(subject=run.subject_id, pk__gt=run.pk).order_by("id") if row.carries else []
-    for affected in (run, *later):
-        refresh_summary(affected)
-        announce(evidence_added, affected)
+    for affected in (run, *runs_reached_by(row)):
+        restate(affected)
     return row
+
+
+def restate(run: Run) -> None:
+    """After something that bears on the run's verdict has changed."""
+    refresh_summary(run)
+    announce(evidence_added, run)
 
 
 def refresh_summary(run: Run) -> None:
     """Copies the verdict and the counts onto the run's row, for lists."""
     review = assessed(run)
+    if review and share_dismissals(run, review):
+        review = assessed(run)
     if not review or not review.verdict:
         return
     cases = review.test_run.cases if review.test_run else []
@@ -75,22 +85,6 @@ def _carries(entry: entries.Evidence, user: User | None) -> bool:
     """What a person said outlives a push; what a machine measured is true of one commit."""
     if isinstance(entry, entries.Tick):
         return entry.source == "manual"
-    return isinstance(entry, entries.NotARisk | entries.RemovedItem) or (
+    return isinstance(entry, entries.ItemNote | entries.NotARisk | entries.RemovedItem) or (
         isinstance(entry, entries.AddedItems) and user is not None
     )
-
-
-def _entries_for(run: Run, stored: StoredReview) -> Iterator[entries.Evidence]:
-    of_subject = Evidence.objects.filter(run__subject=run.subject_id)
-    rows = list(of_subject.filter(Q(run=run) | Q(run__lt=run.pk, carries=True)).order_by("run_id", "id"))
-    ticked_runs = {row.run_id for row in rows if row.kind == "tick"} - {run.pk}
-    blobs_then = dict(StoredReview.objects.filter(run__in=ticked_runs).values_list("run", "blobs"))
-    for row in rows:
-        entry = row.entry
-        if isinstance(entry, entries.Tick) and row.run_id != run.pk and entry.commit != run.head_commit:
-            then, now = blobs_then.get(row.run_id, {}), stored.blobs
-            # An item that names no files, such as a tester's own, is about the whole change.
-            paths = item_files(stored.review, entry.key) or then.keys() | now.keys()
-            if any(then.get(path) != now.get(path) for path in paths):
-                entry = entry.model_copy(update={"outdated": True})
-        yield entry

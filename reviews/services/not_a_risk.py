@@ -10,7 +10,8 @@ from reviews.engine.schema import Risk
 from reviews.models import EvalCandidate, Run
 from reviews.render.text import one_line
 from reviews.services.checklist import locked_review
-from reviews.services.evidence import add_evidence
+from reviews.services.dismissals import others_with_risk
+from reviews.services.evidence import add_evidence, lock_change, restate
 from watches.models import Memory
 
 MAX_REASON_LENGTH = 1000
@@ -24,8 +25,7 @@ def dismiss_risk(run: Run, key: str, reason: str, user: User | None = None, by: 
     if not reason or len(reason) > MAX_REASON_LENGTH:
         raise InputError(f"Say why this is not a risk, in at most {MAX_REASON_LENGTH:,} characters.")
     reason = redact(reason)
-    add_evidence(run, NotARisk(key=key, reason=reason, by=by), user)
-    _forget(run, key)
+    _judge(run, NotARisk(key=key, reason=reason, by=by), user)
     place = f" ({risk.evidence[0].file})" if risk.evidence else ""
     run.watch.memories.create(
         kind=Memory.Kind.DECISION,
@@ -39,8 +39,7 @@ def dismiss_risk(run: Run, key: str, reason: str, user: User | None = None, by: 
 @transaction.atomic
 def restore_risk(run: Run, key: str, user: User | None = None, by: str = "") -> None:
     if _risk_of(run, key).dismissed:
-        add_evidence(run, NotARisk(key=key, reason=None, by=by), user)
-        _forget(run, key)
+        _judge(run, NotARisk(key=key, reason=None, by=by), user)
 
 
 def _risk_of(run: Run, key: str) -> Risk:
@@ -49,9 +48,14 @@ def _risk_of(run: Run, key: str) -> Risk:
     return risk
 
 
-def _forget(run: Run, key: str) -> None:
-    run.watch.memories.filter(kind=Memory.Kind.DECISION, key=_memory_key(key)).delete()
-    EvalCandidate.objects.filter(run__watch=run.watch_id, key=key).delete()
+def _judge(run: Run, entry: NotARisk, user: User | None) -> None:
+    """Replaces what was said of the risk before, on every open change that has it."""
+    add_evidence(run, entry, user)
+    for other in others_with_risk(run, entry.key):
+        lock_change(other)
+        restate(other)
+    run.watch.memories.filter(kind=Memory.Kind.DECISION, key=_memory_key(entry.key)).delete()
+    EvalCandidate.objects.filter(run__watch=run.watch_id, key=entry.key).delete()
 
 
 def _memory_key(key: str) -> str:

@@ -12,7 +12,8 @@ from watches.models import Watch
 
 def review_options(run: Run) -> ReviewOptions:
     watch = run.watch
-    earlier = StoredReview.objects.filter(run__subject=run.subject_id, run__lt=run.pk).order_by("pk").last()
+    of_change = StoredReview.objects.filter(run__subject__in=run.subject.of_same_change())
+    earlier = of_change.filter(run__lt=run.pk).order_by("pk").last()
     return ReviewOptions(
         verify=watch.verify,
         min_confidence=watch.min_confidence,

@@ -13,10 +13,11 @@ from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
 from reviews.repos.git import Git
 from reviews.repos.mirror import doubting_mirror
+from reviews.services.merges import free_names, merges_since
 from reviews.services.progress import error_line
 from reviews.services.repositories import fetched_repository
 from reviews.services.runs import MAX_TITLE_LENGTH
-from watches.branches import observe_branches
+from watches.branches import observe_branches, observe_merges
 from watches.health import claim_due_polls, record_error, record_poll, rest_if_failing
 from watches.models import Branch, Watch
 from watches.signals import poll_due
@@ -68,10 +69,10 @@ def poll_branches(watch: Watch) -> None:
         default, others = branches_in(git, watch)
         moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()
         # A reset to an earlier commit brings nothing to review.
-        has_gained = (
-            moved is not None and git.ask("merge-base", default.commit, moved.commit) != default.commit
-        )
-        observe_branches(watch, default, others, has_gained)
+        if moved and git.ask("merge-base", default.commit, moved.commit) != default.commit:
+            observe_merges(watch, default, merges_since(watch, git, moved.commit, default.commit, others))
+        free_names(watch, git, default.commit, others)
+        observe_branches(watch, default, others)
 
 
 def branches_in(git: Git, watch: Watch) -> tuple[Branch, list[Branch]]:

@@ -12,6 +12,7 @@ from reviews.repos.commits import check_files
 from reviews.repos.facts_cache import open_facts
 from reviews.repos.ranges import git_of
 from reviews.services.evidence import refresh_summary
+from reviews.services.history import blobs_by_commit, runs_of_change
 from reviews.services.jobs.monitor import Monitor
 from reviews.services.jobs.outages import patiently
 from reviews.services.options import review_options
@@ -55,7 +56,10 @@ def _store(run: Run, analysis: Analysis, review: QaReview) -> None:
     change = analysis.change
     files = [StoredFile(run=run, **diff._asdict()) for diff in file_diffs(change, analysis.scope, review)]
     keys = [claim.key for claim in review.claims()]
-    blobs = {path: change.head.files.get(path, "") for key in keys for path in item_files(review, key)}
+    paths = {path for key in keys for path in item_files(review, key)}
+    # Marks made earlier may be on items that this review lacks.
+    paths.update(*patiently(lambda: blobs_by_commit(runs_of_change(run))).values())
+    blobs = {path: change.head.files.get(path, "") for path in paths}
     blobs |= {path.path: path.new_blob for path in change.paths}
     document = review.model_dump_json()
 

@@ -8,22 +8,25 @@ from urllib.parse import quote
 
 from django.db.models import Max
 
-from reviews.engine.evidence import NotARisk, Tick
+from reviews.engine.evidence import Entry
+from reviews.engine.marks import Marks
 from reviews.engine.schema import (
     PR_BODY,
     Claim,
     CodeRef,
     ImpactArea,
+    Mark,
     Risk,
     Signal,
     TestAtRisk,
     TestGap,
     TestToRun,
-    at_least,
 )
-from reviews.engine.since import Since, since
+from reviews.engine.since import Since
 from reviews.models import Evidence, Run, Stage, StoredFile
 from reviews.services.evidence import assessed
+from reviews.services.history import ON_ITEMS, runs_of_change, runs_up_to, said_on
+from reviews.services.pushes import since_last_push
 from watches.models import Watch
 
 MAX_PUSHES_LISTED = 20
@@ -59,8 +62,9 @@ class Tally(NamedTuple):
 
 def version_of(run: Run) -> str:
     """Changes whenever an open page of this run is out of date."""
-    evidence = Evidence.objects.filter(run__subject=run.subject_id).aggregate(last=Max("id", default=0))
-    return f"{run.state}.{run.status}.{run.is_testing:d}.{run.subject.latest_run_id}.{evidence['last']}"
+    evidence = Evidence.objects.filter(run__in=runs_of_change(run)).aggregate(last=Max("id", default=0))
+    followed_by = f"{run.subject.latest_run_id}.{run.subject.merged_into_id or 0}"
+    return f"{run.state}.{run.status}.{run.is_testing:d}.{followed_by}.{evidence['last']}"
 
 
 class RunPage:
@@ -75,17 +79,11 @@ class RunPage:
 
     @cached_property
     def pushes(self) -> list[Run]:
-        return list(self.run.subject.runs.defer("body").order_by("-id")[:MAX_PUSHES_LISTED])
-
-    @cached_property
-    def previous_push(self) -> Run | None:
-        earlier = self.run.subject.runs.filter(pk__lt=self.run.pk, state=Run.State.DONE)
-        return earlier.exclude(head_commit=self.run.head_commit).select_related("watch").order_by("id").last()
+        return list(runs_of_change(self.run).defer("body").order_by("-id")[:MAX_PUSHES_LISTED])
 
     @cached_property
     def since(self) -> Since | None:
-        earlier = assessed(self.previous_push) if self.review and self.previous_push else None
-        return since(earlier, self.review) if earlier and self.review else None
+        return since_last_push(self.run, self.review) if self.review else None
 
     @cached_property
     def new_ids(self) -> set[str]:
@@ -98,14 +96,15 @@ class RunPage:
         return Tally(len(items), results["passed"] + results["flaky"], results["failed"], results["skipped"])
 
     @cached_property
-    def said(self) -> dict[str, list[Tick | NotARisk]]:
-        """By item, what people have said of it up to this push, oldest first."""
-        rows = Evidence.objects.filter(run__subject=self.run.subject_id, run__lte=self.run.pk, carries=True)
-        said: dict[str, list[Tick | NotARisk]] = {}
-        for row in rows.order_by("run_id", "id"):
-            if isinstance(entry := row.entry, Tick | NotARisk):
-                said.setdefault(entry.key, []).append(entry)
-        return said
+    def marks(self) -> dict[str, list[Mark]]:
+        """By item, all that people have said of it, on later pushes too."""
+        rows = said_on(runs_of_change(self.run)).filter(kind__in=ON_ITEMS)
+        return Marks([row.entry for row in rows]).history
+
+    @cached_property
+    def dismissals(self) -> dict[str, Entry]:
+        """By risk, who last judged it and when."""
+        return {row.key: row.entry for row in said_on(runs_up_to(self.run)).filter(kind="not_a_risk")}
 
     @cached_property
     def cited_files(self) -> dict[str, StoredFile]:
@@ -139,7 +138,7 @@ class RunPage:
 
     def _is_quiet(self, risk: Risk) -> bool:
         assert self.review
-        return not risk.dismissed and not at_least(risk.severity, self.review.show_from)
+        return not risk.dismissed and self.review.is_below_threshold(risk)
 
     @cached_property
     def checklist(self) -> Stretch[TestToRun]:

@@ -1,5 +1,7 @@
 """Asking for a run, and what ends with it."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -28,8 +30,12 @@ def request_run(watch: Watch, trigger: Trigger, user: User | None = None) -> Run
         subject.runs.filter(head_commit=trigger.head_commit, base_ref=trigger.base_ref).order_by("id").last()
     )
     is_latest = same is not None and same.pk == subject.latest_run_id
+    if trigger.merged:
+        _take_in(subject, trigger.merged)
     if same and not is_latest and not trigger.is_current:
         return same
+    if same and is_latest and subject.merged_into_id and subject.closed_at:
+        return same  # a squashed branch is still ahead, but it is not open again
 
     subject.label, subject.url, subject.is_fork = one_line(trigger.label), trigger.url, trigger.is_fork
     was_closed, subject.closed_at = subject.closed_at, None
@@ -49,6 +55,12 @@ def request_run(watch: Watch, trigger: Trigger, user: User | None = None) -> Run
         base_commit=trigger.base_commit,
         head_commit=trigger.head_commit,
     )
+
+
+def _take_in(merge: Subject, keys: Sequence[str]) -> None:
+    """A branch that went on after a squash brings its earlier merge along."""
+    for subject in Subject.objects.filter(watch=merge.watch_id, key__in=keys).exclude(merged_into=merge):
+        Subject.objects.filter(pk__in=subject.of_same_change()).update(merged_into=merge)
 
 
 @transaction.atomic

@@ -31,7 +31,7 @@ def differing_pages(run: Run, review: QaReview) -> list[PageRow]:
     if not (comparison := review.page_comparison):
         return []
     claims = {claim.key: claim for claim in review.claims()}
-    kept = set(run.artifacts.values_list("name", flat=True))
+    kept = set(run.kept_artifacts.values_list("name", flat=True))
     return [
         PageRow(page, claims.get(page.key or ""), all({p.before, p.after} <= kept for p in page.pictures))
         for page in comparison.with_outcome("broken") + comparison.with_outcome("changed")

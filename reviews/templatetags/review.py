@@ -7,7 +7,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from reviews.engine.impact.areas.build import MAX_AREA_ROUTES, MAX_AREA_TESTS
-from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk, TestToRun
+from reviews.engine.schema import CodeRef, ImpactArea, Outcome, TestAtRisk, TestToRun
 from reviews.engine.wording import count
 from reviews.render import words
 from reviews.render.prose_html import prose_html
@@ -46,6 +46,11 @@ def stage_words(name: str) -> str:
 @register.filter
 def prose(text: str) -> SafeString:
     return SafeString(prose_html(text))
+
+
+@register.filter
+def outcome_tone(item: Outcome) -> str:
+    return "retest" if item.retest and item.result != "failed" else item.result or ""
 
 
 @register.filter

@@ -7,7 +7,6 @@ import re
 from django.core.files import File
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_safe
 
@@ -15,7 +14,7 @@ from localdost.accounts.access import Request
 from localdost.storage import storage
 from localdost.ui.responses import refusal
 from reviews.engine.limits import MB
-from reviews.models import StoredArtifact
+from reviews.lookups import find_run
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +38,8 @@ MAX_RANGE_BYTES = 4 * MB
 
 @require_safe
 def show_artifact(request: Request, pk: int, name: str) -> HttpResponseBase:
-    artifact = get_object_or_404(StoredArtifact, run=pk, name=name)
+    if not (artifact := find_run(pk).kept_artifacts.filter(name=name).order_by("run").last()):
+        raise Http404
     kind = SHOWN_INLINE.get(os.path.splitext(name)[1])
     try:
         file = storage().open(artifact.location)

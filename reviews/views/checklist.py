@@ -9,14 +9,16 @@ from localdost.ui.responses import checked, download
 from reviews.engine.schema import PRIORITIES
 from reviews.lookups import find_run
 from reviews.render.checklist import checklist_csv, checklist_markdown
-from reviews.services.checklist import add_item, mark_tested, remove_item
+from reviews.services.checklist import add_item, mark_tested, note_item, remove_item
 from reviews.services.evidence import assessed
 from reviews.views.run import to_row
 
 
 class TickForm(forms.Form):
     key = forms.CharField()
-    result = forms.ChoiceField(choices=[(name, name) for name in ("passed", "failed", "skipped", "undo")])
+    result = forms.ChoiceField(
+        choices=[(name, name) for name in ("passed", "failed", "skipped", "undo", "note")]
+    )
     note = forms.CharField(required=False)
     seen = forms.CharField(required=False)
 
@@ -32,7 +34,10 @@ class ItemForm(forms.Form):
 def tick(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     key, result, note, seen = checked(TickForm(request.POST)).values()
-    mark_tested(run, key, None if result == "undo" else result, request.user, note, seen)
+    if result == "note":
+        note_item(run, key, request.user, note)
+    else:
+        mark_tested(run, key, None if result == "undo" else result, request.user, note, seen)
     return to_row(run, key)
 
 

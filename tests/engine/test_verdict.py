@@ -52,7 +52,7 @@ PASSED, BROKEN = ran(case("passed")), ran(case("failed", "change"))
         (review(what_to_test=[item()]), [tick("skipped")], "not_tested"),
         (review(what_to_test=[item()]), [tick("passed"), tick(None)], "needs_testing"),
         (review(what_to_test=[item()]), [tick("passed", outdated=True)], "needs_testing"),
-        (review(what_to_test=[item(priority="could")]), [tick("failed", outdated=True)], "needs_testing"),
+        (review(what_to_test=[item(priority="could")]), [tick("failed", outdated=True)], "failed"),
         (
             review(what_to_test=[item(priority="could")]),
             [tick("failed", source="ci"), PASSED],

@@ -1,9 +1,10 @@
+from reviews.engine.schema import CodeRef
 from reviews.engine.since import since
 from tests.support.claims import at_risk, case, item, review, risk, run
 
 
-def counts(earlier, later):
-    return {name: len(found) for name, found in since(earlier, later)._asdict().items() if found}
+def counts(*pushes):
+    return {name: len(found) for name, found in since(*pushes)._asdict().items() if found}
 
 
 def test_a_risk_whose_line_was_edited_is_still_open():
@@ -15,10 +16,17 @@ def test_a_dismissed_or_milder_risk_is_not_fixed():
     assert counts(review(risks=[risk()]), review(risks=[risk(severity="low")])) == {}
 
 
-def test_an_incomplete_review_fixes_nothing():
-    earlier = review(risks=[risk()], tests_at_risk=[at_risk()])
-    assert counts(earlier, review()) == {"fixed": 2}
+def test_what_is_no_longer_found_is_fixed_only_if_its_lines_came_back():
+    earlier = review(risks=[risk()], tests_at_risk=[at_risk(evidence=CodeRef(file="shop/cart.py", line=1))])
+    assert counts(earlier, review()) == {"unknown": 2}
     assert counts(earlier, review(missing=["Not read."])) == {"unknown": 2}
+    assert counts(earlier, review(), lambda ref, at_base: True) == {"fixed": 2}
+
+
+def test_a_test_at_risk_is_fixed_once_it_passes():
+    earlier = review(tests_at_risk=[at_risk()])
+    assert counts(earlier, review(test_run=run(case("passed")))) == {"fixed": 1}
+    assert counts(earlier, review(test_run=run(case("passed", path="test_other.py")))) == {"unknown": 1}
 
 
 def test_a_broken_test_is_fixed_only_once_it_passes():

@@ -125,6 +125,7 @@ def _risk(risk_id: str, proof: Proof, signals: SignalsByPlace, subjects: Subject
             if signal.kind in proof.explains
         ],
         confidence=SCRIPT_CONFIDENCE,
+        removed=proof.removed,
     )
 
 

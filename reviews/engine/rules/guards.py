@@ -1,16 +1,18 @@
 """A guard that was removed or loosened, not moved, while the code that it protected stays."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.keys import make_key
 from reviews.engine.rules.gates import removed_gates
 from reviews.engine.rules.guard_context import Additions, Function
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof
-from reviews.engine.rules.subjects import Subjects
+from reviews.engine.rules.subjects import NAMED, Subjects
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.signals.code_lines import LOG_CALL, added, all_removed, words_of
@@ -51,6 +53,7 @@ class Lost(NamedTuple):
     condition: str  # under which the code stopped, and no longer does
     way_out: str
     line: int  # at the base
+    last_line: int
     is_access: bool
     is_refusal: bool = True
 
@@ -61,9 +64,15 @@ def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[Proof]:
     for file in files:
         if file.file_class == "source" and file.old_lines and file.new_lines:
             guards = _Guards(file, additions)
-            for lost in guards.lost():
-                if lost.line in guards.anchors and not (lost.is_access and additions.has_a_gate):
-                    yield _proof(file, lost, guards.anchors[lost.line], subjects)
+            lost = [
+                each
+                for each in guards.lost()
+                if each.line in guards.anchors and not (each.is_access and additions.has_a_gate)
+            ]
+            places = [subjects.at(file.path, guards.anchors[each.line]) for each in lost]
+            sharing = Counter(places)
+            for each, place in zip(lost, places, strict=True):
+                yield _proof(guards, each, place, is_one_of_many=sharing[place] > 1)
             yield from (proof for proof in removed_gates(file, subjects) if not additions.has_a_gate)
 
 
@@ -77,12 +86,34 @@ class _Guards:
         self.function = cache(lambda node: Function(file, node, self.gone, additions))
 
     def lost(self) -> Iterator[Lost]:
-        root = root_of(self.file.old_path, self.file.old_text) if self.starts else None
+        root = self._root if self.starts else None
         for node in nodes_on(root, self.starts) if root else ():
             if way_out := node if node.type == "assert_statement" else _way_out(node):
                 yield from self._ended(node, way_out)
             elif node.type == "if_statement":
                 yield from self._unwrapped(node)
+
+    def identity(self, lost: Lost) -> tuple[str, ...]:
+        """A check that its file makes more than once is told by its function and its punctuation too."""
+        if self._first_ends.get(make_key(lost.condition), lost.line) >= lost.line:
+            return (lost.condition,)
+        around = nodes_on(self._root, [lost.line]) if self._root else ()
+        names = (field_text(node, "name") for node in around if node.type in (*FUNCTIONS, *NAMED))
+        return lost.condition, " ".join(names), "".join(lost.condition.split()).encode().hex()
+
+    @cached_property
+    def _first_ends(self) -> dict[str, int]:
+        """For each condition, the last line of the base's first branch on it."""
+        starts = [number for number, text in enumerate(self.file.old_lines, 1) if OPENS_A_GUARD.match(text)]
+        ends: dict[str, int] = {}
+        for node in nodes_on(self._root, starts) if self._root else ():
+            if node.type in BRANCHES:
+                ends.setdefault(make_key(text_of(_condition(node))), last_line(node))
+        return ends
+
+    @cached_property
+    def _root(self) -> "Node | None":
+        return root_of(self.file.old_path, self.file.old_text)
 
     def _function_around(self, node: "Node") -> Function | None:
         return next((self.function(each) for each in ancestors(node) if each.type in FUNCTIONS), None)
@@ -95,7 +126,7 @@ class _Guards:
         is_refusal = way_out.type != "return_statement" or bool(REFUSAL.search(text_of(way_out)))
         is_access = is_refusal and _is_about_access(text_of(guard))
         condition = f"not ({text_of(guard.named_children[0])})" if is_assert else text_of(_condition(guard))
-        lost = Lost(condition, text_of(way_out), first_line(guard), is_access, is_refusal)
+        lost = Lost(condition, text_of(way_out), first_line(guard), last_line(way_out), is_access, is_refusal)
         # An assert states a belief, and a branch in a handler words an error: neither turns input away.
         is_aside = is_assert or any(each.type in HANDLERS for each in ancestors(guard))
         if not (is_access if is_aside else is_refusal or GIVES_UP.match(lost.way_out)):
@@ -117,7 +148,7 @@ class _Guards:
         written_again = {text.strip() for hunk in near for text in hunk.added}
         lines = [line.strip() for line in body.strip("{}").strip().split("\n")]
         if "(" in body and written_again.issuperset(filter(None, lines)):
-            yield Lost(f"not ({condition})", "", first, is_access=True)
+            yield Lost(f"not ({condition})", "", first, first, is_access=True)
 
     @cached_property
     def _lines_gained_above(self) -> dict[int, int]:
@@ -197,9 +228,9 @@ def _protected_code_stays(guard: "Node", gone: set[int]) -> bool:
     return 2 * sum(line not in gone for line in following) >= len(following) > 0
 
 
-def _proof(file: FileScope, lost: Lost, anchor: int, subjects: Subjects) -> Proof:
-    text, way_out, _, is_access, is_refusal = lost
-    subject = subjects.at(file.path, anchor)
+def _proof(guards: _Guards, lost: Lost, subject: str, is_one_of_many: bool) -> Proof:
+    text, way_out, line, end, is_access, is_refusal = lost
+    which = f" {quote(text)}" if is_one_of_many else ""
     before = (
         f"it stopped with {quote(way_out)}. Now the code after it" if way_out else "this was left out. Now it"
     )
@@ -214,8 +245,8 @@ def _proof(file: FileScope, lost: Lost, anchor: int, subjects: Subjects) -> Proo
         "An account that lacks this right." if is_access else "Input that the old check turned away.",
     )
     return Proof(
-        (text,),
-        f"{'Access check' if is_access else 'Guard'} removed from {subject}",
+        guards.identity(lost),
+        f"{'Access check' if is_access else 'Guard'}{which} removed from {subject}",
         "auth" if is_access else "guard_removed",
         "critical" if is_access else "high" if is_refusal else "medium",
         "likely" if is_access else "possible",
@@ -223,7 +254,8 @@ def _proof(file: FileScope, lost: Lost, anchor: int, subjects: Subjects) -> Proo
         "People who were refused can now get through."
         if is_access
         else "What was turned away is now processed.",
-        [CodeRef(file=file.path, line=anchor)],
+        [CodeRef(file=guards.file.path, line=guards.anchors[line])],
         ("guard_removed", "auth", "validation_changed"),
         [check],
+        removed=CodeRef(file=guards.file.old_path, line=line, line_end=end),
     )

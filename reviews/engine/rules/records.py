@@ -29,3 +29,4 @@ class Proof(NamedTuple):
     explains: tuple[SignalKind, ...]
     checks: list[Check]
     is_breaking: bool = False
+    removed: CodeRef | None = None  # at the base

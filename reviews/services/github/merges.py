@@ -8,9 +8,7 @@ from reviews.services.github.pulls import matches
 from watches.github.records import Pull
 from watches.github.repository import Repository
 from watches.models import GitHubLink
-from watches.triggers import Trigger, fire
-
-MAX_RUNS_PER_PUSH = 20  # past it, the oldest merges share one run
+from watches.triggers import MAX_MERGES_AT_ONCE, Trigger, fire
 
 
 def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
@@ -27,7 +25,7 @@ def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
             merged = {pull.merge_commit_sha: pull for pull in repository.recently_merged(branch)}
             line = git.line("rev-list", "--first-parent", "--reverse", f"{start}..{after}").split()
             ends = [commit for commit in line if commit in merged or commit == after]
-            for end in ends[-MAX_RUNS_PER_PUSH:]:
+            for end in ends[-MAX_MERGES_AT_ONCE:]:
                 fire(link.watch, _trigger(repository, git, branch, start, end, merged.get(end)))
                 start = end
     link.branch_tips[branch] = after
@@ -63,4 +61,5 @@ def _trigger(
         head_ref=branch,
         base_commit=start,
         head_commit=end,
+        merged=(f"pr:{pull.number}",) if pull else (),
     )

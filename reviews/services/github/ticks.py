@@ -5,10 +5,12 @@ from typing import Any
 from django.db import transaction
 
 from reviews.engine.evidence import Tick
+from reviews.engine.schema import TestToRun
 from reviews.models import Run, StickyComment
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.publish.requests import request_publication
-from reviews.render.comment import Posted, box_id, read_comment
+from reviews.render.comment import FAILED, Posted, box_id, read_comment
+from reviews.services.checklist import standing_failure
 from reviews.services.evidence import add_evidence, assessed
 from watches.github.events import CommentChanged
 from watches.github.records import Comment, Edit
@@ -78,12 +80,28 @@ def _record(
     review = assessed(run) if run else None
     if not run or not review:
         return
+    is_refused = not by
     for item in review.what_to_test:
         box = box_id(item.key)
         if by and box in changes:
-            add_evidence(run, Tick(key=item.key, result="passed" if changes[box] else None, by=by))
+            # A box clears only a failure that its line showed.
+            has_seen = changes[box] and posted.written.get(box) == FAILED
+            if (failure := standing_failure(run, item.key)) and not (has_seen and failure == item.last_mark):
+                is_refused = True
+            else:
+                add_evidence(run, Tick(key=item.key, result="passed" if changes[box] else None, by=by))
         elif box in ticked and item.result_by == UNKNOWN_EDITOR:
             # A read of the comment saw this tick before its webhook said whose it is.
-            add_evidence(run, Tick(key=item.key, result="passed" if by else None, by=by or ""))
-    if not by and sticky.subject.latest_run:
+            add_evidence(run, Tick(key=item.key, result="passed", by=by) if by else _before_the_tick(item))
+    if is_refused and sticky.subject.latest_run:
         request_publication(sticky.subject.latest_run)  # puts the boxes back
+
+
+def _before_the_tick(item: TestToRun) -> Tick:
+    """Puts back the failure that it replaced, or else no mark."""
+    replaced = [mark for mark in item.marks or [] if mark.result != "note"][-2:-1]
+    for mark in replaced:
+        if mark.result == "failed":
+            said = mark.model_dump(exclude={"result"})
+            return Tick(key=item.key, result="failed", **said)
+    return Tick(key=item.key, result=None)

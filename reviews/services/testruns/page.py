@@ -66,7 +66,7 @@ class Results:
     @cached_property
     def kept(self) -> set[str]:
         """The names of the artifacts that the store still has."""
-        return set(self.run.artifacts.values_list("name", flat=True))
+        return set(self.run.kept_artifacts.values_list("name", flat=True))
 
 
 def job_to_show(run: Run, kind: str = "") -> TestJob | None:

@@ -22,7 +22,8 @@ def identity(location: str) -> str:
     """A server answers to `shop` and `shop.git`, over any protocol. On a disk, those may be two folders."""
     if location.startswith("file://"):
         path = unquote(location.removeprefix("file://").removeprefix("localhost")).replace("\0", "")
-        location = path if os.path.isdir(path) else path.rstrip("/") + ".git"
+        # Not the folder's own identity: one is mirrored, and the other read in place with its environment.
+        return "file://" + identity(path if os.path.isdir(path) else path.rstrip("/") + ".git")
     if location.startswith("/") or not (found := REMOTE.fullmatch(location)):
         return os.path.realpath(location).removesuffix("/.git")
     host = (found["host"] or found["scp"] or "").lower()

@@ -174,7 +174,7 @@ def test_every_spelling_of_an_address_names_one_repository():
 
 
 def test_a_repository_is_watched_once(watch, repo, tmp_path):
-    for again in (f"{repo.path}/.git", f"{repo.path}/.git/refs", f"file://{repo.path}/"):
+    for again in (f"{repo.path}/.git", f"{repo.path}/.git/refs", f"{repo.path}/"):
         with pytest.raises(InputError, match="watched already, as repo"):
             add_watch(again)
     repo.git("clone", "-q", "--bare", ".", str(tmp_path / "bare.git"))
@@ -184,6 +184,6 @@ def test_a_repository_is_watched_once(watch, repo, tmp_path):
 
 
 def test_a_repository_that_was_watched_twice_before_can_still_be_edited(client, watch, repo):
-    twin = Watch.objects.create(name="twin", source="git", location=f"file://{repo.path}")
+    twin = Watch.objects.create(name="twin", source="local", location=f"{repo.path}/.git")
     sent = {"location": twin.location, "base_branch": "main"}
     assert client.post(f"/watches/{twin.pk}/source/", sent).status_code == 302

@@ -12,7 +12,7 @@ from reviews.engine.evidence import AddedItems
 from reviews.engine.keys import make_key
 from reviews.engine.limits import MAX_NOTE_LENGTH, MAX_NOTES
 from reviews.engine.redact import redact
-from reviews.engine.schema import TestToRun
+from reviews.engine.schema import QaReview, TestToRun
 from reviews.engine.wording import clip
 from reviews.models import Note, Run
 from reviews.render.excerpts import Line, near_changes
@@ -20,6 +20,7 @@ from reviews.render.notes import Remark, notes_markdown
 from reviews.render.text import one_line, printable
 from reviews.services.evidence import add_evidence, assessed
 from reviews.services.file_lines import FileLines
+from reviews.services.jobs.lifecycle import lock
 
 MAX_NOTE_LINES = 200
 MAX_SCENARIO_LENGTH = 200
@@ -55,11 +56,19 @@ def add_note(run: Run, user: User, path: str, side: str, line: int, line_end: in
     )
 
 
+@transaction.atomic
 def edit_note(note: Note, user: User, text: str) -> None:
     if note.user_id != user.pk:
         raise PermissionDenied
-    note.text = _cleaned(text)
+    lock(note.run)
+    note.refresh_from_db(fields=["text", "item_key"])
+    if (text := _cleaned(text)) == note.text:
+        return
+    note.text = text
     note.save(update_fields=["text"])
+    review = assessed(note.run) if note.item_key else None
+    if review and any(item.key == note.item_key for item in review.what_to_test):
+        _write_item(note, review, user)
 
 
 def delete_note(note: Note, user: User) -> None:
@@ -71,14 +80,19 @@ def delete_note(note: Note, user: User) -> None:
 @transaction.atomic
 def add_to_checklist(note: Note, user: User) -> None:
     """As evidence on the note's own run, from which it carries to every later push."""
-    key = make_key("note", str(note.pk))
-    review = assessed(note.run)
-    if not review or not Note.objects.filter(pk=note.pk, item_key="").update(item_key=key):
-        return
-    note.item_key = key
+    lock(note.run)
+    note.refresh_from_db(fields=["text", "item_key"])
+    if not note.item_key and (review := assessed(note.run)):
+        note.item_key = make_key("note", str(note.pk))
+        note.save(update_fields=["item_key"])
+        _write_item(note, review, user)
+
+
+def _write_item(note: Note, review: QaReview, user: User) -> None:
+    """An item that is added again under its key replaces the earlier one, and keeps its marks."""
     scenario = clip(one_line(note.text), MAX_SCENARIO_LENGTH)
     item = TestToRun(
-        key=key,
+        key=note.item_key,
         scenario=scenario,
         type="manual",
         priority="should",

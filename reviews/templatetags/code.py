@@ -1,7 +1,7 @@
 """The diff component: the one way in which a page shows a run's lines."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from localdost.accounts.access import Request
 from reviews.engine.schema import CodeRef
 from reviews.engine.wording import count
-from reviews.models import Run, StoredFile
+from reviews.models import Note, Run, StoredFile
 from reviews.render.diff import DiffHtml, caption_html, first_lines, layout_class, size_html
 from reviews.render.excerpts import Line, excerpt, near_changes
 from reviews.services.file_lines import FileLines
@@ -25,6 +25,7 @@ register = template.Library()
 LINES_PER_PAGE = 32  # about a screenful comes with the page; the rest follows as it nears the screen
 LINES_PER_LOAD = 400  # a file with more left than this waits for a tap
 LINES_PER_EXPANSION = 20
+LINES_AROUND_NOTE = 8
 
 
 class Figure:
@@ -62,6 +63,16 @@ class Figure:
             self.body = self._more(
                 "Show these lines", False, line=self.cited.line, end=self.cited.line_end or 0
             )
+        return self
+
+    def show_note(self, note: Note) -> "Figure":
+        """The note under its last line, with the lines around that."""
+        line = next(filter(partial(is_on, note), self.lines.stored), None)
+        lines = self.lines.stored if line else self.lines.whole
+        if line := line or next(filter(partial(is_on, note), lines), None):
+            self.total = lines[-1].at + 1
+            near = [each for each in lines if abs(each.at - line.at) <= LINES_AROUND_NOTE]
+            self.body = self._html(near, range(self.total))
         return self
 
     def show_start(self, span: CodeRef | None, room: int, folded: bool) -> "Figure":

@@ -3,6 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request
@@ -27,6 +28,7 @@ class LinesForm(forms.Form):
 
 
 @require_safe
+@never_cache  # or Back would show it without the notes that were saved on it
 def changed_files(request: Request, pk: int) -> HttpResponse:
     run, wanted = find_run(pk), request.GET.get("q", "")
     matching = run.files.all()

@@ -3,13 +3,16 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from localdost.accounts.access import Request
 from localdost.ui.responses import download, refusal, refused_by_message
+from reviews.engine.errors import InputError
 from reviews.lookups import find_run
 from reviews.models import Note
 from reviews.services import note_posting, notes
+from reviews.templatetags.code import Figure
 from reviews.views.diff import LARGEST_NUMBER
 
 
@@ -22,6 +25,7 @@ class NoteForm(forms.Form):
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
 def run_notes(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     if request.method == "POST":
@@ -41,6 +45,18 @@ def run_notes(request: Request, pk: int) -> HttpResponse:
 @require_safe
 def export(request: Request, pk: int) -> HttpResponse:
     return download(notes.export_notes(find_run(pk)), f"notes-{pk}.md", "markdown")
+
+
+@require_safe
+@never_cache
+def show_lines(request: Request, pk: int) -> HttpResponse:
+    note = get_object_or_404(Note.objects.select_related("run__watch", "subject"), pk=pk)
+    figure = Figure(request, note.run, get_object_or_404(note.run.files, path=note.path))
+    try:
+        return render(request, "notes/lines.html", {"note": note, "figure": figure.show_note(note)})
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("run-notes", note.subject.latest_run_id)
 
 
 @require_POST
@@ -78,4 +94,5 @@ urlpatterns = [
     path("runs/<int:pk>/notes.md", export, name="run-notes-export"),
     path("runs/<int:pk>/notes/post/", post, name="run-notes-post"),
     path("notes/<int:pk>/", change, name="note"),
+    path("notes/<int:pk>/lines/", show_lines, name="note-lines"),
 ]

@@ -3,6 +3,7 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
@@ -20,6 +21,7 @@ def to_row(run: Run, key: str) -> HttpResponse:
 
 
 @require_safe
+@never_cache  # or Back would show it without the marks and notes that were saved on it
 def show_run(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     version = version_of(run)  # read first, so that the page is never older than it says

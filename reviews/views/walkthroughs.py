@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
@@ -20,6 +21,7 @@ from reviews.views.walkthrough_jobs import find_walkthrough
 
 
 @require_safe
+@never_cache  # or Back would show it without the notes and ticks that were saved on it
 def show(request: Request, pk: int, tab: str = "overview") -> HttpResponse:
     walkthrough = find_walkthrough(pk)
     if walkthrough.state != Walkthrough.State.DONE:
@@ -53,6 +55,7 @@ def show(request: Request, pk: int, tab: str = "overview") -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def show_chapter(request: Request, pk: int, number: int) -> HttpResponse:
     reading = Reading(find_walkthrough(pk), request.user)
     chapter, run = get_object_or_404(reading.walkthrough.chapters, number=number), reading.run

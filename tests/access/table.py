@@ -74,6 +74,7 @@ ACCESS = {
     "run-notes-export": TESTER,
     "run-notes-post": TESTER,
     "note": TESTER,
+    "note-lines": TESTER,
     "run-tests": TESTER,
     "run-tests-cancel": TESTER,
     "run-tests-live": TESTER,

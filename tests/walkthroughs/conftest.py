@@ -3,7 +3,7 @@ import pytest
 from reviews.llm import failures
 from reviews.models import Walkthrough
 from reviews.services.watching import review_branch
-from tests.support.browser import browser, serve  # noqa: F401
+from tests.support.browser import browser, phone_of, serve  # noqa: F401
 from tests.support.github import github  # noqa: F401
 from tests.support.github.openapi import description, octokit  # noqa: F401
 from tests.support.github.world import shop, world  # noqa: F401
@@ -20,7 +20,9 @@ def programs(tmp_path, monkeypatch, program, request):
     folder.mkdir()
     (folder / "git").symlink_to(program("git"))
     if not request.node.get_closest_marker("optin"):
-        if "browser" in request.fixturenames:
+        if "phone_of" in request.fixturenames:
+            request.getfixturevalue("phone_of")
+        if {"browser", "phone_of"} & set(request.fixturenames):
             request.getfixturevalue("browser")
         monkeypatch.setenv("PATH", str(folder))
     return folder

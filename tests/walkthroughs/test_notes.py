@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from reviews.engine.errors import InputError
@@ -5,6 +7,7 @@ from reviews.models import Note
 from reviews.services.evidence import assessed
 from reviews.services.note_posting import post_notes
 from reviews.services.notes import add_note
+from reviews.services.runs import rerun
 from tests.support.github import pull_reviews  # noqa: F401
 from tests.support.github.server import Answer
 from tests.support.walkthroughs import numbered
@@ -40,6 +43,27 @@ def test_a_note_leaves_a_line_that_changed_but_is_still_exported(run, client, pu
     assert "````text\nFirst\n```\nsecond\n````" in exported
 
 
+@pytest.mark.parametrize(("side", "line", "near"), [("new", 5, 6), ("old", 5, 4), ("new", 60, 63)])
+def test_the_list_links_a_note_to_its_line_though_a_push_has_changed_it(run, client, push, side, line, near):
+    leave(client, run, side=side, line=line, line_end=line, text="Look here")
+    later = push({"rates.py": "value = 1\n"})
+    link = f"/notes/{Note.objects.get().pk}/lines/"
+    assert f'href="{link}"' in client.get(f"/runs/{later.pk}/notes/").text
+    shown = client.get(link).text
+    above = shown[: shown.index("Look here")]
+    assert (re.findall(r'data-line="(\d+)"', above)[-1], f"value_{near}" in shown) == (str(line), True)
+
+
+def test_a_note_left_on_an_old_page_is_on_the_latest_run_and_outlives_review_again(run, client, push, work):
+    push({"README.md": "Other words\n"})
+    leave(client, run, text="Order 500")
+    client.post(f"/notes/{Note.objects.get().pk}/", {"action": "checklist"})
+    again = rerun(run.subject)
+    work()
+    for page in ("", "notes/", "notes.md", "files/?q=rates"):
+        assert "Order 500" in client.get(f"/runs/{again.pk}/{page}").text, page
+
+
 def test_a_note_must_be_on_real_lines(run, client):
     for wrong in [
         *({"path": "nowhere.py"}, {"line": 81, "line_end": 81}, {"line": 6}, {"line_end": 400}),
@@ -67,6 +91,10 @@ def test_a_note_becomes_one_checklist_item_and_only_its_writer_changes_it(run, c
     client.force_login(owner)
     client.post(url, {"action": "edit", "text": "Order 501"})
     assert Note.objects.get().text == "Order 501"
+    for each in (run, later):
+        assert [item.scenario for item in assessed(each).what_to_test if "Order" in item.scenario] == [
+            "Order 501"
+        ]
     client.post(url, {"action": "delete"})
     assert not Note.objects.exists()
 

@@ -1,4 +1,4 @@
-"""The step that undoes one hunk at a time, to learn whether any test notices."""
+"""The step that undoes one hunk at a time, with those that it needs, to learn whether any test notices."""
 
 import threading
 import time
@@ -8,11 +8,20 @@ from contextlib import ExitStack
 from reviews.engine.analysis import Analysis
 from reviews.engine.config.suites import Suite
 from reviews.engine.evidence import Probed
+from reviews.engine.hunk_links import FileHunk
 from reviews.engine.impact.affected import find_affected
 from reviews.engine.ports import FactStore
-from reviews.engine.probe import Candidate, breaks_syntax, proved_gap, riskiest_hunks, versions
-from reviews.engine.schema import TITLE_JOIN, Probe, ProbedHunk, ProbeOutcome, QaReview
-from reviews.engine.wording import count
+from reviews.engine.probe import (
+    Files,
+    breaks_syntax,
+    links_of,
+    proved_gap,
+    riskiest_hunks,
+    unreached_gap,
+    versions,
+)
+from reviews.engine.schema import TITLE_JOIN, Probe, ProbedHunk, ProbeOutcome, QaReview, TestGap
+from reviews.engine.wording import count, listing
 from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of
 from reviews.runner.attempt import Attempt
@@ -31,6 +40,7 @@ PATIENCE, SLACK_SECONDS = 5, 30
 DOES_NOT_LOAD = "With it undone, the code does not build or import, which proves nothing."
 
 Finding = tuple[ProbeOutcome, str, Case | None]
+UNREACHED: Finding = "unreached", "No test is known to reach it, so there was none to run.", None
 
 
 def probe(
@@ -43,24 +53,38 @@ def probe(
 ) -> Probed:
     change, budget, started = analysis.change, analysis.config.probe, time.monotonic()
     candidates = riskiest_hunks(analysis, review)
-    hunks, gaps = [], []
+    links, hunks = links_of(analysis), []
+    findings: dict[frozenset[FileHunk], Finding] = {}  # hunks that need each other are tried once
+    gaps: dict[object, TestGap] = {}
     with progress(STAGE) as log, ExitStack() as stack:
         prober = _Prober(Bench(change, git_of(change), options, log, cancel), analysis, facts, stack)
         for candidate in candidates:
-            if prober.undone >= budget.hunks:
-                break
+            others = links.needed_by(candidate)
+            together = frozenset([candidate, *others])
             try:
-                outcome, detail, guard = prober.try_undoing(candidate)
+                if not prober.tests_reaching(candidate.file.path):
+                    finding = UNREACHED
+                elif together in findings:
+                    finding = findings[together]
+                elif prober.undone < budget.hunks:
+                    finding = findings[together] = prober.try_undoing(candidate, others)
+                else:
+                    continue
             except Cancelled:
                 break
             except DiskFull as full:
                 prober.missing[f"The probe stopped. {full.detail}"] = None
                 break
+            outcome, detail, guard = finding
+            if others and finding is not UNREACHED:
+                detail += f" It was undone together with {listing([str(each.place) for each in others], 3)}."
             prober.bench.say(f"{candidate.place}: {detail}")
             name = prober.bench.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
             hunks.append(ProbedHunk(place=candidate.place, outcome=outcome, detail=detail, guard=name))
             if outcome == "unnoticed":
-                gaps.append(proved_gap(candidate, review, detail))
+                gaps.setdefault(together, proved_gap(candidate, review, detail))
+            elif outcome == "unreached":
+                gaps.setdefault(candidate.file, unreached_gap(candidate, review))
     missing = list(prober.missing)
     if prober.is_late.is_set() and not prober.undone:
         missing.append(f"The probe tried no hunk within {budget.seconds:g} seconds. Raise `probe.seconds`.")
@@ -70,7 +94,7 @@ def probe(
         missing=missing,
         duration_ms=round((time.monotonic() - started) * 1000),
     )
-    return Probed(probe=found, test_gaps=gaps)
+    return Probed(probe=found, test_gaps=list(gaps.values()))
 
 
 class _Prober:
@@ -87,14 +111,11 @@ class _Prober:
         self._reaching: dict[str, dict[str, Suite | None]] = {}
         self._baselines: dict[tuple[str, tuple[Target, ...]], tuple[Attempt, float]] = {}
 
-    def try_undoing(self, candidate: Candidate) -> Finding:
-        self.bench.check_cancelled()
-        path = candidate.file.path
-        tests = self._tests_reaching(path)
-        if not tests:
-            return "unreached", "No test is known to reach it, so there was none to run.", None
-        whole, undone = versions(self.bench.change, candidate)
-        if breaks_syntax(candidate.file, undone):
+    def try_undoing(self, candidate: FileHunk, others: Sequence[FileHunk]) -> Finding:
+        parts = [candidate, *others]
+        whole, undone = versions(self.bench.change, parts)
+        tests = {test: suite for path in whole for test, suite in self.tests_reaching(path).items()}
+        if any(breaks_syntax(part.file, undone[part.file.path]) for part in parts):
             return "unproved", DOES_NOT_LOAD, None
         modes = self.bench.options.suite_modes
         here = {test: s for test, s in tests.items() if s and modes.get(s.name, "run") == "run"}
@@ -108,8 +129,8 @@ class _Prober:
                 doubt = "unproved", "Tests that reach it do not run, even with nothing undone.", None
                 continue
             self.bench.say(f"Undoing {candidate.place}")
-            after = self._run_with(side, targets, {path: undone}, PATIENCE * seconds + SLACK_SECONDS)
-            side.write({path: whole})
+            after = self._run_with(side, targets, undone, PATIENCE * seconds + SLACK_SECONDS)
+            side.write(whole)
             found = self._compare(side, before, after)
             if found and found[0] == "guarded":
                 self.undone += 1
@@ -127,7 +148,8 @@ class _Prober:
             None,
         )
 
-    def _tests_reaching(self, path: str) -> dict[str, Suite | None]:
+    def tests_reaching(self, path: str) -> dict[str, Suite | None]:
+        self.bench.check_cancelled()
         if path not in self._reaching:
             change = self.bench.change
             alone = change._replace(paths=tuple(edit for edit in change.paths if edit.path == path))
@@ -171,7 +193,7 @@ class _Prober:
         return self._baselines[key]
 
     def _run_with(
-        self, side: PreparedSuite, targets: Sequence[Target], files: dict[str, bytes | None], seconds: float
+        self, side: PreparedSuite, targets: Sequence[Target], files: Files, seconds: float
     ) -> Attempt:
         suite = side.suite
         side.write(files)

@@ -2,6 +2,7 @@ from typing import NamedTuple
 
 from django import template
 
+from reviews.engine.keys import make_key
 from reviews.engine.schema import Claim, ComparedPage, ProbedHunk, QaReview, TestGap
 from reviews.models import Run
 from reviews.render.observations import PROBE_OUTCOMES, page_counts, probe_counts
@@ -10,7 +11,7 @@ register = template.Library()
 register.filter(page_counts)
 register.filter(probe_counts)
 
-HUNK_TONES = {"unnoticed": "uncertain", "guarded": "passed"}
+HUNK_TONES = {"unnoticed": "uncertain", "unreached": "uncertain", "guarded": "passed"}
 
 
 class PageRow(NamedTuple):
@@ -52,13 +53,20 @@ def compared_page(claim: Claim, review: QaReview) -> ComparedPage | None:
 @register.simple_tag
 def probed_hunks(review: QaReview) -> list[HunkRow]:
     gaps = {gap.evidence: gap for gap in review.test_gaps if gap.proved}
+    by_key = {gap.key: gap for gap in review.test_gaps}
+
+    def gap_of(hunk: ProbedHunk) -> TestGap | None:
+        if hunk.outcome == "unreached":
+            return by_key.pop(make_key("gap", hunk.place.file), None)  # offered once for a file
+        return gaps.get(hunk.place) if hunk.outcome == "unnoticed" else None
+
     order = list(PROBE_OUTCOMES)
     return [
         HunkRow(
             hunk,
             HUNK_TONES.get(hunk.outcome, "quiet"),
             PROBE_OUTCOMES[hunk.outcome].capitalize(),
-            gaps.get(hunk.place) if hunk.outcome == "unnoticed" else None,
+            gap_of(hunk),
         )
         for hunk in sorted(review.probe.hunks if review.probe else [], key=lambda h: order.index(h.outcome))
     ]

@@ -71,6 +71,23 @@ def test_a_probe_from_the_api_shows_on_the_page_and_in_the_comment(push, work, c
     assert "Draft test" in shown.partition('id="probe"')[2].partition("</section>")[0]
 
 
+def test_a_file_that_the_probe_finds_unreached_is_a_gap_that_can_be_drafted(push, work, client, tester):
+    run = push({"fees.py": "def fee():\n    return 5\n"})
+    work()
+    testruns.cancel_tests(run)
+    assert assessed(run).test_gaps == []
+    testruns.request_probe(run, "tester")
+    work("tests")
+    [gap] = assessed(run).test_gaps
+    client.force_login(tester)
+    shown = client.get(run.get_absolute_url()).text
+    for section in ("test-gaps", "probe"):
+        assert f'value="{gap.key}"' in shown.partition(f'id="{section}"')[2].partition("</section>")[0]
+    client.post(f"/runs/{run.pk}/drafts/", {"key": gap.key})
+    work()
+    assert "from fees import fee" in run.drafts.get().draft.code
+
+
 def test_the_apps_words_stay_off_the_comment_and_a_new_comparison_replaces_the_last(
     push, work, client, tester
 ):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from reviews.engine.probe import riskiest_hunks, versions
+from reviews.engine.probe import links_of, riskiest_hunks, versions
 from reviews.pipeline.probe import probe
 from reviews.runner.options import RunOptions
 from tests.support.reviews import analysis_of, review_of
@@ -162,7 +162,7 @@ def test_tests_that_run_elsewhere_prove_no_gap(repo, probed):
 def test_undoing_the_only_hunk_gives_the_base_back(repo, before, after):
     change = repo.change({"a.py": before}, {"a.py": after})
     [candidate] = riskiest_hunks(analysis_of(change), review_of(change))
-    assert versions(change, candidate) == (after, before)
+    assert versions(change, [candidate]) == ({"a.py": after}, {"a.py": before})
 
 
 def test_the_riskiest_hunk_comes_first_and_dead_code_is_left_alone(repo):
@@ -173,3 +173,90 @@ def test_the_riskiest_hunk_comes_first_and_dead_code_is_left_alone(repo):
     change = repo.change({"shop.py": before}, {"shop.py": after})
     removed = [c.hunk.removed[0].strip() for c in riskiest_hunks(analysis_of(change), review_of(change))]
     assert removed == ["if user is None:", "B = 1"]
+
+
+def test_a_file_that_no_test_reaches_is_one_gap_even_past_the_budget(repo, probed):
+    alone = "A = {0}\n\n\nB = {0}\n"
+    before = PYTHON_BASE | {"alone.py": alone.format(1), CONFIG: "probe: {hunks: 1}"}
+    found = probed(repo.change(before, PYTHON_HEAD | {"alone.py": alone.format(2)}), sandbox="trusted")
+    assert [hunk.outcome for hunk in found.probe.hunks if hunk.place.file == "alone.py"] == ["unreached"] * 2
+    [gap] = [gap for gap in found.test_gaps if gap.evidence.file == "alone.py"]
+    assert (gap.missing, gap.proved) == ("No test was found that reaches alone.py.", None)
+
+
+def spaced(*lines):
+    """With a blank line after each, so that each can be a hunk of its own."""
+    return "".join(f"{line}\n\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "needs"),
+    [
+        pytest.param(
+            {"a.py": spaced("def f():", "    x = 1", "    return -x", "def h():", "    y = 1", "    f(y)")},
+            {"a.py": spaced("def f():", "    y = 2", "    return y", "def h():", "    y = 1", "    f(-y)")},
+            {"a.py:3": ["a.py:5"], "a.py:5": ["a.py:3"], "a.py:11": []},
+            id="a renamed local",
+        ),
+        pytest.param(
+            {"a.py": spaced("import math", "A = math.pi", "B = 1", "C = 1")},
+            {"a.py": spaced("import os", "A = 3", "B = os.sep", "C = round(2)")},
+            {"a.py:3": ["a.py:1", "a.py:5"], "a.py:5": [], "a.py:7": []},
+            id="imports",
+        ),
+        pytest.param(
+            {"fees.py": "def fee(a):\n    return 1\n", "b.py": spaced("import fees", "X = fees.fee(1)")},
+            {
+                "fees.py": "def fee(a, b):\n    return 1\n",
+                "b.py": spaced("import fees", "X = fees.fee(1, 2)"),
+            },
+            {"fees.py:1": ["b.py:3"], "b.py:3": ["fees.py:1"]},
+            id="a parameter",
+        ),
+        pytest.param(
+            {
+                "fees.ts": "export const fee = 1;\n",
+                "b.ts": spaced('import { fee } from "./fees";', "f(fee);"),
+            },
+            {
+                "fees.ts": "export const due = 2;\n",
+                "b.ts": spaced('import { due } from "./fees";', "f(due);"),
+            },
+            {"fees.ts:1": ["b.ts:1", "b.ts:3"], "b.ts:3": ["b.ts:1", "fees.ts:1"]},
+            id="a renamed export",
+        ),
+        pytest.param(
+            {"a.py": "A = 1\n", "b.py": "B = 1\n"},
+            {"a.py": "A = 1\nrate = 2\n", "b.py": "B = other.rate\n"},
+            {"a.py:2": [], "b.py:1": []},
+            id="only the same word",
+        ),
+    ],
+)
+def test_which_hunks_need_each_other(repo, before, after, needs):
+    change = repo.change(before, after)
+    analysis = analysis_of(change)
+    links, hunks = links_of(analysis), riskiest_hunks(analysis, review_of(change))
+    assert {str(hunk.place): [str(other.place) for other in links.needed_by(hunk)] for hunk in hunks} == needs
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "check", "outcome", "gaps"), [("fees", "> 0", "unnoticed", 1), ("postage", "== 15", "guarded", 0)]
+)
+def test_hunks_that_need_each_other_are_undone_together(repo, probed, old, check, outcome, gaps):
+    total = "from {0} import {1}\n\n\ndef total(price):\n    return price + {1}()\n"
+    before = {
+        f"{old}.py": "def stamp():\n    return 1\n",
+        "till.py": total.format(old, "stamp"),
+        "requirements.txt": "pytest\n",
+    }
+    after = {
+        "fees.py": "def fee(times=1):\n    return 5 * times\n",
+        "till.py": total.format("fees", "fee"),
+        "test_till.py": f"from till import total\n\ndef test_total():\n    assert total(10) {check}\n",
+    }
+    found = probed(repo.change(before, {f"{old}.py": None} | after), sandbox="trusted")
+    assert {hunk.outcome for hunk in found.probe.hunks} == {outcome}
+    assert all("undone together with" in hunk.detail for hunk in found.probe.hunks)
+    assert len(found.test_gaps) == gaps

@@ -5,7 +5,14 @@ from functools import cached_property
 from reviews.engine.change import Snapshot
 from reviews.engine.facts.per_path import facts_per_path
 from reviews.engine.impact.graph import build_graph
-from reviews.engine.impact.inventory.read import TestFile, Visit, is_spec, read_inventory
+from reviews.engine.impact.inventory.read import (
+    TestFile,
+    Visit,
+    as_configured,
+    is_spec,
+    read_by_name,
+    read_inventory,
+)
 from reviews.engine.impact.records import Route
 from reviews.engine.impact.routes.find import find_routes
 from reviews.engine.ports import FactStore
@@ -40,7 +47,7 @@ class Survey:
         for path, (spec, framework, visits) in facts.items():
             tests[path] = TestFile(path, spec, framework, (), tuple(map(Visit._make, visits)))
         tests |= {path: TestFile(path, True, "", (), ()) for path in self.graph.unread if is_spec(path)}
-        return tests
+        return as_configured(tests, self.snapshot, self.store)
 
     def _unit_tests(self) -> set[str]:
         """They import the code that they run, so the addresses in them are data, not visits."""
@@ -59,7 +66,7 @@ class Survey:
             path: (test.is_spec, test.framework, [(target, line) for target, line in test.visits])
             if test.framework
             else None
-            for path, test in read_inventory(part, self.store).items()
+            for path, test in read_by_name(part, self.store).items()
         }
 
 

@@ -18,7 +18,7 @@ PLAIN_BRACE = r"(?<!\\)(?<!\\[pPN])\{(?!\d+,?\d*\}|,\d+\})"  # else read as a fu
 
 def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
     if rule == "pattern":
-        return _pattern_finds(value, text, generous)
+        return pattern_finds(value, text, generous)
     if rule == "loose":
         text, value = text.lower(), value.lower()
     if rule == "exact":
@@ -70,7 +70,7 @@ def _fixed_characters(template: list[str], value: list[str], whole: bool, may_sk
 
 
 @lru_cache(maxsize=4096)
-def _pattern_finds(pattern: str, text: str, generous: bool) -> bool:
+def pattern_finds(pattern: str, text: str, generous: bool = False) -> bool:
     import regex  # unlike re, it can give up on a pattern that would run for ever
 
     counts = (max(int(count), 1) for count in re.findall(r"\{(\d+)", pattern))

@@ -1,6 +1,8 @@
 """The tests of one commit, and the helpers and page objects that stand beside them."""
 
+import marshal
 import re
+import zlib
 from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
@@ -18,6 +20,10 @@ SPEC_NAME = (
 )
 # Runners take every script in these folders, whatever its name.
 SPEC_FOLDER = r"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|e2e)/"
+RUNNER_CONFIG = (
+    r"/(?:(?:jest|vitest|vite|playwright)(?:[.-][\w.-]*)?\.(?:config|workspace)\.[\w.]+|jest[\w.-]*\.json"
+    r"|package\.json|\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)(?=\0)"
+)
 JS_TITLE = (
     r"""\n[ \t]*(?:it|test|specify)(?:\.(?:only|skip|fixme|concurrent|serial))?"""
     r"""\(\s*(["'`])((?:\\.|(?!\1).)*+)\1"""
@@ -61,10 +67,13 @@ class TestFile(NamedTuple):
 
 
 _Facts = tuple[str, list[tuple[str, int]], list[tuple[str, int]]]
+# The files that only a config calls tests, each with whether a pattern tells it from other modules; and the
+# files with a usual name that the configs leave out, each with the kinds of those configs.
+Claims = tuple[dict[str, bool], dict[str, list[str]]]
 
 
 def is_spec(path: str) -> bool:
-    """By name alone. The inventory also knows the specs that only their content gives away."""
+    """By name alone. The inventory also goes by content, and by the configs of the runners."""
     return re.search(SPEC_NAME, path) is not None
 
 
@@ -77,7 +86,48 @@ def is_test_code(path: str) -> bool:
 
 
 def read_inventory(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
-    paths = [path for path in snapshot.files if is_test_code(path)]
+    return as_configured(read_by_name(snapshot, store), snapshot, store)
+
+
+def read_by_name(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
+    """What each file's own path and text say, which stays true whatever else changes."""
+    return _read([path for path in snapshot.files if is_test_code(path)], snapshot, store)
+
+
+def as_configured(tests: dict[str, TestFile], snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
+    """Each runner's own settings have the last word on what is a test."""
+    added, left_out = snapshot.once("claims", lambda: _claims(snapshot, store))
+    tests = dict(tests)
+    for path, test in _read(list(added), snapshot, store).items() if added else ():
+        if added[path] or test.titles:
+            tests[path] = test._replace(is_spec=True)
+    for path in left_out.keys() & tests.keys():
+        kind = "python" if path.endswith(".py") else "browser" if tests[path].in_browser else "unit"
+        if kind in left_out[path] and tests[path].framework != "cypress":
+            tests[path] = tests[path]._replace(is_spec=False)
+    return tests
+
+
+def _claims(snapshot: Snapshot, store: FactStore) -> Claims:
+    """They hold until a config changes, or a file comes or goes."""
+    listing = "/" + "\0/".join(snapshot.files) + "\0"
+    ends = (found.end() for found in re.finditer(RUNNER_CONFIG, listing))
+    paths = (listing[listing.rfind("\0", 0, end) + 2 : end] for end in ends)
+    configs = [path for path in paths if "node_modules/" not in path]
+    if not configs:
+        return {}, {}
+    state = "".join([listing, *map(snapshot.files.__getitem__, configs)]).encode(errors="replace")
+    key = f"{snapshot.repository.identity} {len(state)} {zlib.crc32(state)}"
+    if not (saved := store.get("claims", [key]).get(key)):
+        from reviews.engine.impact.inventory.claims import find_claims
+
+        saved = marshal.dumps(find_claims(snapshot, store, configs))
+        store.put("claims", {key: saved})
+    claims: Claims = marshal.loads(saved)
+    return claims
+
+
+def _read(paths: list[str], snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
     python = [path for path in paths if path.endswith(".py")]
     scripts = [path for path in paths if not path.endswith(".py")]
     facts = facts_per_blob(snapshot, store, "tests.py", python, _scan_python)

@@ -6,7 +6,8 @@ from typing import Protocol
 from reviews.engine.change import Change
 from reviews.engine.globs import glob_matcher
 from reviews.engine.impact.cuts import cuts
-from reviews.engine.impact.records import Affected, ReachedRoute
+from reviews.engine.impact.graph import Graph
+from reviews.engine.impact.records import Affected, ReachedRoute, SelectedTest
 from reviews.engine.impact.selection import browser, names, visits
 from reviews.engine.impact.selection.additions import only_adds
 from reviews.engine.impact.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Choice
@@ -51,6 +52,20 @@ def find_affected(
         if any(test.confidence < CHANGED for test in affected.tests):
             return affected._replace(files=additions | affected.files)
     return _reached_by(change, change, store, areas)
+
+
+def reached_by_tests(tests: Iterable[SelectedTest], affected: Affected, graph: Graph) -> set[str]:
+    """A selected test shows one way to the change; it also runs all else that lies below that way."""
+    reached = {step for test in tests for step in (test.path, *test.via)}
+    reached.update(
+        path for each in affected.routes if each.route.label in reached for path in each.route.handlers
+    )
+    pending = [path for path in reached if path in affected.files]
+    for path in pending:
+        below = [each for each in graph.imports(path) if each in affected.files and each not in reached]
+        reached.update(below)
+        pending += below
+    return reached
 
 
 def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence[OwnedArea]) -> Affected:
@@ -117,7 +132,9 @@ def _follow_code(
 
 def _is_worth_narrowing(choice: Choice) -> bool:
     """A schema or a manifest has no definitions to narrow by, so what it leads to would be chosen again."""
-    coarse = sum(test.via[0].endswith((".prisma", "package.json")) for test in choice.ranked())
+    coarse = sum(
+        test.via[0].endswith((".prisma", "migration.sql", "package.json")) for test in choice.ranked()
+    )
     return len(choice) > max(MANY_TESTS, len(choice.specs) * LARGE_SHARE, 2 * coarse)
 
 

@@ -69,6 +69,15 @@ class Graph:
                 messages.setdefault(dotted.rpartition(".")[2], []).append((path, dotted))
         return messages
 
+    @cached_property
+    def extending(self) -> dict[str, list[str]]:
+        """For each config that is extended, the tsconfig files that do so, however far removed."""
+        extending: dict[str, list[str]] = {}
+        for path in sorted(path for path, config in self._table.configs.items() if "extends" in config):
+            for extended in self._loaded[1].projects.lineage(path)[1:]:
+                extending.setdefault(extended, []).append(path)
+        return extending
+
     def marks(self, path: str, prefix: str) -> list[str]:
         held = self._table.marks.get(path, "").split("\n")
         return [mark.removeprefix(prefix) for mark in held if mark.startswith(prefix)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.unwritten import skeletons_among
 from reviews.engine.globs import glob_matcher
+from reviews.engine.impact.affected import reached_by_tests
 from reviews.engine.impact.records import SelectedTest
 from reviews.engine.impact.routes.match import RouteTable
 from reviews.engine.keys import make_key
@@ -176,7 +177,8 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
         and not re.search(r"(?:^|/)(?:scripts?|examples?|tools)/", file.path)
         and sum(len(hunk.added) for hunk in file.behavioural_hunks) >= MIN_LINES_FOR_GAP
     ]
-    reached = _reached_by_tests(analysis) if files else set()
+    impact = analysis.impact
+    reached = reached_by_tests(_written_tests(analysis), impact.affected, impact.graph) if files else set()
     by_area: dict[str, list[FileScope]] = {}
     for file in sorted(files, key=live_lines, reverse=True):
         if file.path not in reached:
@@ -192,18 +194,3 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
             evidence=CodeRef(file=group[0].path, line=first_anchor(group[0])),
             basis="script",
         )
-
-
-def _reached_by_tests(analysis: Analysis) -> set[str]:
-    """A selected test shows one way to the change; it also runs all else that lies below that way."""
-    affected, graph = analysis.impact.affected, analysis.impact.graph
-    reached = {step for test in _written_tests(analysis) for step in (test.path, *test.via)}
-    reached.update(
-        path for each in affected.routes if each.route.label in reached for path in each.route.handlers
-    )
-    pending = [path for path in reached if path in affected.files]
-    for path in pending:
-        below = [each for each in graph.imports(path) if each in affected.files and each not in reached]
-        reached.update(below)
-        pending += below
-    return reached

@@ -10,7 +10,12 @@ from reviews.engine.facts.per_blob import facts_per_blob
 from reviews.engine.impact.links import references as ref
 from reviews.engine.impact.links.resolve_python import PythonResolver
 from reviews.engine.impact.links.resolve_scripts import ScriptResolver
-from reviews.engine.impact.links.scan_markup import scan_runner_config, scan_style, scan_template
+from reviews.engine.impact.links.scan_markup import (
+    scan_requirements,
+    scan_runner_config,
+    scan_style,
+    scan_template,
+)
 from reviews.engine.impact.links.scan_python import scan_python
 from reviews.engine.impact.links.scan_scripts import scan_component, scan_script
 from reviews.engine.impact.links.script_configs import (
@@ -46,8 +51,10 @@ def scanner_of(path: str) -> Callable[[str], ref.Scan] | None:
         return None
     if path.endswith(".py"):
         return scan_python
-    if path.endswith("package.json") or ("config" in path and is_tool_config(name_of(path))):
+    if path.endswith(("package.json", ".babelrc")) or ("config" in path and _is_tool_config(name_of(path))):
         return scan_runner_config
+    if "requirements" in path and path.endswith((".txt", ".in")) and not is_template(path):
+        return scan_requirements
     if path.endswith((".vue", ".svelte", ".astro")):
         return scan_component
     if path.endswith(SCRIPT_ENDINGS):
@@ -55,6 +62,10 @@ def scanner_of(path: str) -> Callable[[str], ref.Scan] | None:
     if path.endswith(STYLE_ENDINGS):
         return scan_style
     return scan_template if is_template(path) else None
+
+
+def _is_tool_config(name: str) -> bool:
+    return is_tool_config(name) or name.startswith("babel.config.")
 
 
 def scan_files(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, ref.Scan | None]:
@@ -134,7 +145,7 @@ class Linker:
         is_whole = False
         found: str | list[str] | None
         if kind == ref.SCRIPT:
-            found = self._scripts.script(folder, specifier)
+            found = self._scripts.every_script(folder, specifier)
         elif kind == ref.PYTHON:
             found, is_whole = self._python.imported(folder, specifier)
         elif kind == ref.DOTTED:

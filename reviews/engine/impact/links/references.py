@@ -23,7 +23,8 @@ MOCKED = "type (mocked)"
 # Marks, and their prefixes
 PACKAGE, MESSAGE, ROUTE, UNRESOLVED = "package:", "message:", "route:", "unresolved:"
 SETTINGS = "django:settings"
-INDEXED = (PACKAGE, ROUTE, SETTINGS)  # files are often looked up by these
+LOADER = "loads files"  # by paths or module names that it puts together
+INDEXED = (PACKAGE, ROUTE, SETTINGS, LOADER)  # files are often looked up by these
 
 
 class Use(NamedTuple):

@@ -34,6 +34,23 @@ class ScriptResolver:
         self._tree.marks.append(UNRESOLVED + specifier if is_own else PACKAGE + package)
         return None
 
+    def every_script(self, folder: str, specifier: str) -> list[str]:
+        """Which of a package's targets is loaded depends on the tool and the platform, so each counts."""
+        if not (found := self.script(folder, specifier)):
+            return []
+        package, subpath = split_package(specifier)
+        if specifier.startswith("#"):
+            home = self._projects.scope(folder).package
+            targets = self._projects.subpaths(home, "imports").expand(specifier)
+        elif package in self._projects.workspaces:
+            home = self._projects.workspaces[package]
+            targets = self._projects.subpaths(home, "exports").expand(f"./{subpath}".rstrip("/"))
+            targets = targets or ([] if subpath else self._projects.manifest(home).get("entries", []))
+        else:
+            return [found]
+        others = (self._first(self._built_or_source(home, [each])) for each in targets if targets[1:])
+        return list(dict.fromkeys([found, *filter(None, others)]))
+
     def style(self, folder: str, specifier: str) -> str | None:
         stem = join(folder, specifier)
         partial = f"{folder_of(stem)}_{name_of(stem)}"

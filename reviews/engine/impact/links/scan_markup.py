@@ -1,4 +1,4 @@
-"""Finds the files that templates, style sheets and test runner configs name."""
+"""Finds the files that templates, style sheets, requirements and the configs of tools name."""
 
 import re
 
@@ -11,8 +11,9 @@ ROUTE_NAME = r"""url(?:_for)?[\s(]+["']([\w:.-]+)["']"""
 STYLE_IMPORT = (
     r"""(?:@(?:import|use|forward|config|plugin)\s+(?:url\()?|\bfrom\s+|url\()["']?([\w@~./-]+)[?#"');]"""
 )
+INCLUDED_REQUIREMENTS = r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)"
 RUNNER_FILES = (
-    r"""(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|supportFile|snapshotSerializers|testEnvironment|preset)"""
+    r"""(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|supportFile|snapshotSerializers|testEnvironment|presets?)"""
     r"""["']?\s*:\s*(\[[^\]]{0,2000}|.*)"""
 )
 
@@ -33,6 +34,13 @@ def scan_style(text: str) -> Scan:
 def scan_runner_config(text: str) -> Scan:
     references, marks, exported = scan_script(text)
     for value in re.findall(RUNNER_FILES, text):
-        for name in re.findall(r"""["'`]([^"'`\s./]*+[./][^"'`\s]*+)["'`]""", value):
-            references.append((SCRIPT, "./" + name.removeprefix("<rootDir>/"), NAMED))
+        for name in re.findall(r"""["'`]([^"'`\s]++)["'`]""", value):
+            if "." in name or "/" in name:
+                references.append((SCRIPT, "./" + name.removeprefix("<rootDir>/"), NAMED))
+            if not name.startswith((".", "<")):  # it may be another package of the workspace
+                references += [(SCRIPT, name, NAMED), (SCRIPT, f"{name}/jest-preset", NAMED)]
     return references, marks, exported
+
+
+def scan_requirements(text: str) -> Scan:
+    return [(FILE, f"./{name}", NAMED) for name in re.findall(INCLUDED_REQUIREMENTS, text)], [], ""

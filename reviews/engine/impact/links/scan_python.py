@@ -6,6 +6,7 @@ from bisect import bisect_right
 from reviews.engine.impact.links.references import (
     DOTTED,
     FILE,
+    LOADER,
     NAMED,
     PYTHON,
     ROUTE,
@@ -40,12 +41,25 @@ TEMPLATE_SUFFIXES = {
 }
 GENERIC_VIEW = rf"\nclass \w+\((?>[^()]*?({'|'.join(TEMPLATE_SUFFIXES)})View\b)[^()]*+\):(.*(?:\n(?!\S).*)*)"
 VIEW_MODEL = r"\b(?:model|queryset) ?= ?(?:[a-z_]\w*\.)*([A-Z]\w*)"
+LOADING = (
+    "__file__",
+    "pathlib",
+    "path.join(",
+    "open(",
+    "glob(",
+    "_DIR",
+    "importlib",
+    "pkgutil",
+    "__import__",
+)
 LONGEST_PREFIX = 300
 
 
 def scan_python(text: str) -> Scan:
     text = "\n" + text
     marks = [ROUTE + name for name in re.findall(ROUTE_NAME, text)]
+    if any(map(text.__contains__, LOADING)):
+        marks.append(LOADER)
     strings = {name for pattern in NAME_STRINGS for name in re.findall(pattern, text)}
     if re.search(SETTING, text):
         marks.append(SETTINGS)

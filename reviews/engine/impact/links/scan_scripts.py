@@ -6,7 +6,16 @@ the regex engine finds quickly, and only a match is checked for standing in a co
 
 import re
 
-from reviews.engine.impact.links.references import GLOB, MESSAGE, MOCKED, SCRIPT, WHOLE, Reference, Scan
+from reviews.engine.impact.links.references import (
+    GLOB,
+    LOADER,
+    MESSAGE,
+    MOCKED,
+    SCRIPT,
+    WHOLE,
+    Reference,
+    Scan,
+)
 
 BLOCK_COMMENT = r"(?s)/\*(?<![^\s(]/\*).*?(?:\*/|\Z)"
 QUOTED = r"""["'`]([^"'`\n]{1,500})["'`]"""
@@ -42,6 +51,7 @@ TAGS: Patterns = {
 MESSAGE_KEY = r"""\((?<=\bt\()\s*["'`]([\w.:-]+)"""
 MESSAGE_ATTRIBUTE = r"""i18nKey=\{?["'`]([\w.:-]+)"""
 CLOSED_STRING = r""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|`[^`]*`"""
+LOADING = ("dirname", "import.meta.url", "readFile", "readdir", "process.cwd")
 LONGEST_CHECKED_LINE = 300
 
 
@@ -78,7 +88,10 @@ def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
     keys = re.findall(MESSAGE_KEY, text)
     if "i18nKey" in text:
         keys += re.findall(MESSAGE_ATTRIBUTE, text)
-    return references, [MESSAGE + key for key in keys], " ".join(exported)
+    marks = [MESSAGE + key for key in keys]
+    if any(map(text.__contains__, LOADING)):
+        marks.append(LOADER)
+    return references, marks, " ".join(exported)
 
 
 def _loaded(specifier: str, call: str | None, after: str) -> Reference:

@@ -50,7 +50,7 @@ def read_json_config(text: str) -> Config:
     config: Config = {
         "extends": _strings(data.get("extends")),
         "references": _strings([_mapping(entry).get("path") for entry in _list(data.get("references"))]),
-        "entries": _strings([data.get(key) for key in ("source", "module", "main", "types")]),
+        "entries": _strings([data.get(key) for key in ("source", "module", "main", "browser", "types")]),
         "exports": _subpaths(data.get("exports")),
         "imports": _subpaths(data.get("imports"), "#"),
         "paths": {key: _targets(value) for key, value in _mapping(options.get("paths")).items()},

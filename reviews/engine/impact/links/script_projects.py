@@ -149,16 +149,18 @@ class Projects:
 
     def _stating_configs(self, path: str) -> dict[str, str]:
         """For each field, the config that has the last word on it."""
-        stated: dict[str, str] = {}
+        return {key: source for source in reversed(self.lineage(path)) for key in self._read(source)}
+
+    def lineage(self, path: str) -> list[str]:
+        """A tsconfig and all that it extends, the most binding first."""
         pending = [path]
-        seen: set[str] = set()
+        seen: list[str] = []
         while pending and len(seen) < MAX_EXTENDED_CONFIGS:
             if (current := pending.pop()) not in seen:
-                seen.add(current)
-                config = self._read(current)
-                stated = dict.fromkeys(config, current) | stated
-                pending += [self._extended(folder_of(current), name) for name in config.get("extends", ())]
-        return stated
+                seen.append(current)
+                extends = self._read(current).get("extends", ())
+                pending += [self._extended(folder_of(current), name) for name in extends]
+        return seen
 
     def _extended(self, folder: str, name: str) -> str:
         if not name.startswith("."):

@@ -48,7 +48,10 @@ def only_adds(change: Change, changed: ChangedPath, graph: Graph) -> bool:
     if changed.status != "modified" or not (is_settings or is_requirements or is_lockfile or is_manifest):
         return False
     before, after = change.base.text(changed.path), change.head.text(changed.path)
-    if before is None or after is None or (graph.clauses(changed.path) and not is_settings):
+    is_read_by_code = not is_settings and any(
+        not user.endswith((".txt", ".in")) for user in graph.clauses(changed.path)
+    )
+    if before is None or after is None or is_read_by_code:
         return False
     lost, gained = map(_code, edited_lines(change, changed))
     if is_settings:

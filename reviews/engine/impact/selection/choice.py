@@ -8,6 +8,7 @@ from reviews.engine.impact.records import SelectedTest
 
 # How sure each kind of link is that the test would notice the change.
 CHANGED, OWNER_MAP, NEIGHBOUR, VISITS, IMPORTS, WHOLE_SUITE, IN_DOUBT = 1.0, 0.95, 0.9, 0.8, 0.75, 0.6, 0.4
+FALLBACK = 0.2  # no link at all
 
 
 class Choice:

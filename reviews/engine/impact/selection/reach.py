@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.change import Change, Snapshot
+from reviews.engine.change import Change, ChangedPath, Snapshot
 from reviews.engine.impact.graph import Graph, build_graph
 from reviews.engine.impact.links.linker import scan_files
 from reviews.engine.impact.links.references import UNRESOLVED, exported_names
 from reviews.engine.impact.selection import catalogues
+from reviews.engine.impact.selection.loaders import loaders_of
 from reviews.engine.impact.selection.walk import Walk
 from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, name_of
 from reviews.engine.ports import FactStore
 
 # Django loads these for an app without any import, and they change how its models behave.
 BESIDE_MODELS = r"(.*/)?(?:(?:migrations|signals)/[^/]+|apps|signals|receivers)\.py"
+# A bundler may take any of these for one import: button.ts, button.js, button.native.ts.
+VARIANT = r"(?:\.(?:ios|android|native|web|browser|node))?\.[cm]?[jt]sx?$"
 
 
 def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
@@ -46,9 +49,13 @@ def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
             for importer in build_graph(change.base, store).importers(changed.old_path):
                 if importer in change.head.files:
                     walk.add(importer, changed.old_path)
-        for path in _tied_to(changed.path, change.head, graph):
+        for path in (*_tied_to(changed.path, change.head, graph), *_meaning(changed, change.head, graph)):
             if path not in old_paths:
                 walk.add(path, changed.path)
+    others = [changed for changed in change.paths if changed not in messages]
+    for loader, path in loaders_of(others, change.head, store, graph):
+        if loader not in walk.starts:
+            walk.add(loader, path)
     walk.finish()
     return walk
 
@@ -86,6 +93,18 @@ def _module_name(path: str) -> str:
     return name_of(folder_of(path)[:-1]) if name in ("index", "__init__") else name
 
 
+def _meaning(changed: ChangedPath, head: Snapshot, graph: Graph) -> Iterator[str]:
+    """Files with a setting or an import that can mean this one, though the graph shows another or none."""
+    if changed.path.endswith(".json"):
+        for path in (changed.path, changed.old_path):
+            yield from graph.extending.get(path, ())
+    elif (variant := re.search(VARIANT, changed.path)) and not graph.clauses(changed.path):
+        stem = changed.path[: variant.start()]
+        for twin in head.under(f"{stem}."):
+            if re.fullmatch(VARIANT, twin[len(stem) :]):
+                yield from graph.importers(twin)
+
+
 def _tied_to(path: str, head: Snapshot, graph: Graph) -> Iterator[str]:
     folder, files = folder_of(path), head.files
     if name_of(path) == "__init__.py":
@@ -95,7 +114,7 @@ def _tied_to(path: str, head: Snapshot, graph: Graph) -> Iterator[str]:
         if app := re.fullmatch(BESIDE_MODELS, path):
             models = f"{app[1] or ''}models"
             yield from head.under(f"{models}.py") + head.under(f"{models}/")
-    elif path.endswith(".prisma"):
+    elif path.endswith(".prisma") or ("prisma/migrations/" in path and path.endswith(".sql")):
         yield from graph.users_of("@prisma/client")
         for user in graph.marked(UNRESOLVED):
             if any("generated" in name or "prisma" in name for name in graph.marks(user, UNRESOLVED)):

@@ -4,20 +4,27 @@ import click
 
 from reviews.engine.change import Change
 from reviews.engine.config.cached import selection_settings
-from reviews.engine.impact.affected import find_affected
+from reviews.engine.impact.fallback import affected_or_whole_projects
 from reviews.engine.impact.records import Affected
+from reviews.engine.impact.selection.choice import FALLBACK
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
 
 
-def print_affected(change: Change, as_json: bool) -> None:
+def select_tests(change: Change) -> Affected:
     with open_facts() as store:
-        affected = find_affected(change, store, *selection_settings(change, store))
+        return affected_or_whole_projects(change, store, *selection_settings(change, store))
+
+
+def print_tests(affected: Affected, as_json: bool) -> None:
     if as_json:
         click.echo(_as_json(affected))
     elif affected.tests:
         click.echo("\n".join(_as_argument(test.path) for test in affected.tests))
-    else:
+
+
+def print_notes(affected: Affected, change: Change) -> None:
+    if not affected.tests:
         click.echo("No test reaches this change." if change.paths else "Nothing changed.", err=True)
     for note in affected.notes:
         click.echo(f"Note: {one_line(note)}", err=True)
@@ -33,7 +40,7 @@ def _as_json(affected: Affected) -> str:
 
     return json.dumps(
         {
-            "tests": [test._asdict() for test in affected.tests],
+            "tests": [test._asdict() | {"fallback": test.confidence == FALLBACK} for test in affected.tests],
             "routes": sorted({reached.route.label for reached in affected.routes}),
             "files": sorted(affected.files),
             "notes": affected.notes,

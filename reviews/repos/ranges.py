@@ -154,10 +154,11 @@ def _no_base(git: Git, cause: str) -> InputError:
         advice = "Name the branch that the change merges into with --base"
     else:
         remote = "origin" if "origin" in remotes else remotes[0]
+        name = "master" if "master" in names else "main"
         deepen = "--unshallow " if git.line("rev-parse", "--is-shallow-repository") == "true" else ""
         advice = (
             f"Fetch the branch that the change merges into, as in `git fetch {deepen}{remote} "
-            f"main:refs/remotes/{remote}/main`, and give --base {remote}/main"
+            f"{name}:refs/remotes/{remote}/{name}`, and give --base {remote}/{name}"
         )
     return InputError(
         f"{cause}. {advice}. --base HEAD~1 takes the last commit, and --base HEAD only uncommitted work."

@@ -30,7 +30,7 @@ UNKNOWN: Stated = [([], [], [])]
 
 
 def read_pytest(text: str) -> Stated:
-    section = re.search(PYTEST_SECTION, text[:MAX_CONFIG_BYTES])
+    section = re.search(PYTEST_SECTION, "\n".join(text[:MAX_CONFIG_BYTES].splitlines()))
     if not section:
         return []
     body = re.sub(r"(?<!\S)[#;].*", "", section[1])

@@ -64,7 +64,7 @@ class Notes(ListAPIView[Note]):
     serializer_class = NoteSerializer
 
     def get_queryset(self) -> QuerySet[Note]:
-        return find_run(self.kwargs["pk"]).subject.notes.select_related("user")
+        return notes.notes_on_change(find_run(self.kwargs["pk"]))
 
     @extend_schema(request=NewNoteSerializer, responses={201: NoteSerializer})
     def post(self, request: Request, pk: int) -> Response:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import prefetch_related_objects
+from django.db.models import Q, QuerySet
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
@@ -104,10 +104,18 @@ def _write_item(note: Note, review: QaReview, user: User) -> None:
     add_evidence(note.run, AddedItems(what_to_test=[item]), user)
 
 
+def notes_on_change(run: Run) -> QuerySet[Note]:
+    """Those of every push and, for a merge, those of the branch that it merged."""
+    subjects = Q(subject=run.subject_id) | Q(subject__merged_into=run.subject_id)
+    return Note.objects.filter(subjects).select_related("user")
+
+
 def notes_of(run: Run) -> list[Note]:
-    """Those of every push. They are read once for a page, however many diffs it shows."""
-    prefetch_related_objects([run.subject], "notes__user")
-    return list(run.subject.notes.all())
+    """They are read once for a page, however many diffs it shows."""
+    notes: list[Note] | None = vars(run).get("notes_of_change")
+    if notes is None:
+        notes = vars(run)["notes_of_change"] = list(notes_on_change(run))
+    return notes
 
 
 def is_on(note: Note, line: Line) -> bool:
@@ -120,7 +128,7 @@ def position(line: Line) -> tuple[str, int]:
 
 
 def in_reading_order(run: Run) -> list[Note]:
-    notes = run.subject.notes.select_related("user", "run").defer("run__body")
+    notes = notes_on_change(run).select_related("run").defer("run__body")
     return list(notes.order_by("path", "line", "id"))
 
 

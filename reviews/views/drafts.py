@@ -51,7 +51,7 @@ def open_pull_request(request: Request, pk: int) -> HttpResponse:
     with refused_by_message(request):
         if not (keys := request.POST.getlist("key")):
             raise InputError("No draft is ticked. Tick those that go into the pull request.")
-        asking.request_pull_request(run, request.user.username, keys)
+        asking.request_pull_request(run, request.user.username, keys, seen=request.POST.getlist("version"))
     return redirect("run-drafts", pk)
 
 

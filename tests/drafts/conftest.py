@@ -2,7 +2,7 @@ import pytest
 
 from reviews.services.watching import add_watch, review_branch
 from tests.support.api import admin, rates  # noqa: F401
-from tests.support.browser import browser, page, serve  # noqa: F401
+from tests.support.browser import browser, page, phone_of, serve  # noqa: F401
 from tests.support.drafts import NO_GUARD, SHOP, backend, borrow_environment  # noqa: F401
 from tests.support.github import github  # noqa: F401
 from tests.support.github.openapi import description, octokit  # noqa: F401

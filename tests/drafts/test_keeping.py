@@ -8,11 +8,12 @@ from django.test import Client
 from django.urls import reverse
 
 from reviews.engine.drafts.merging import merge_edits
-from reviews.models import DraftJob, OutwardAction, ReportPage, StoredDraft
+from reviews.models import DraftJob, OutwardAction, ReportPage, StoredDraft, StoredReview
 from reviews.services.actions import gate
 from reviews.services.checklist import add_item
 from reviews.services.drafts import asking, jobs, plans
 from reviews.services.drafts.page import DraftsPage
+from reviews.services.evidence import assessed
 from reviews.services.runs import rerun
 from reviews.services.watching import review_branch
 from tests.support.api import api_as
@@ -191,3 +192,19 @@ def test_merging_two_edits(first, second, merged):
         return letters and "".join(f"{letter}\n" for letter in letters)
 
     assert merge_edits(lines("abc"), lines(first), lines(second)) == lines(merged)
+
+
+@pytest.mark.slow
+def test_a_catch_has_a_risk_though_a_later_review_lacks_the_one_that_it_was_drafted_for(run, work, backend):
+    Watch.objects.update(run_tests=False)
+    asking.request_drafts(run, "tester")
+    work()
+    stored = StoredDraft.objects.get()
+    again = rerun(run.subject)
+    work()
+    quiet = StoredReview.objects.get(run=again).review.model_copy(update={"risks": [], "what_to_test": []})
+    StoredReview.objects.filter(run=again).update(document=quiet.model_dump_json())
+    Watch.objects.update(run_tests=True)
+    asking.request_drafts(again, "tester", stored.key)
+    work("reviews", "tests")
+    assert [(risk.basis, risk.severity) for risk in assessed(again).risks] == [("ran", "high")]

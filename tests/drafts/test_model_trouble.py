@@ -116,6 +116,8 @@ def test_the_pages_say_before_the_tap_what_a_draft_will_be(run, client, tester, 
             client.get(url).text for url in (run.get_absolute_url(), reverse("run-drafts", args=[run.pk]))
         ]
 
+    item(run, type="unit")
+    assert shown(tester)[0].count("No model: a skeleton") == 1
     for text in shown(tester):
         assert (SKELETON in text, "Ask an admin" in text, "then run" in text) == (True, True, False)
     assert all("Choose a model</a>" in text for text in shown(admin))

@@ -3,11 +3,12 @@ import re
 import pytest
 
 from reviews.engine.errors import InputError
-from reviews.models import Note
+from reviews.models import Note, Run
 from reviews.services.evidence import assessed
 from reviews.services.note_posting import post_notes
 from reviews.services.notes import add_note
 from reviews.services.runs import rerun
+from reviews.tasks import poll
 from tests.support.github import pull_reviews  # noqa: F401
 from tests.support.github.server import Answer
 from tests.support.walkthroughs import numbered
@@ -62,6 +63,20 @@ def test_a_note_left_on_an_old_page_is_on_the_latest_run_and_outlives_review_aga
     work()
     for page in ("", "notes/", "notes.md", "files/?q=rates"):
         assert "Order 500" in client.get(f"/runs/{again.pk}/{page}").text, page
+
+
+def test_a_merge_has_the_notes_of_its_branch(run, client, repo, watch, work):
+    leave(client, run, text="Order 500")
+    watch.post_merge = True
+    watch.save()
+    poll(watch.pk)
+    repo.git("checkout", "main")
+    repo.git("merge", "--no-ff", "-m", "Merge the change", "change")
+    poll(watch.pk)
+    work()
+    merge = Run.objects.filter(trigger="post_merge").latest("id")
+    for page in ("notes/", "notes.md", "files/?q=rates"):
+        assert "Order 500" in client.get(f"/runs/{merge.pk}/{page}").text, page
 
 
 def test_a_note_must_be_on_real_lines(run, client):

@@ -21,7 +21,7 @@ from reviews.runner.masking import Masker
 from reviews.services.actions import gate
 from reviews.services.drafts.jobs import open_job
 from reviews.services.drafts.plans import add_to_pages
-from reviews.services.drafts.stored import active_jobs, drafts_of, of_commit
+from reviews.services.drafts.stored import active_jobs, drafts_of, of_commit, run_showing
 from reviews.services.evidence import assessed
 from reviews.services.github.replies import is_pull_request
 from reviews.services.jobs.lifecycle import lock
@@ -29,6 +29,7 @@ from reviews.services.repositories import repository_with
 
 OPEN_PR = OutwardAction.Kind.OPEN_PR
 BUSY = "Drafts are being written or run. Wait for that to end, or cancel it."
+NOT_AS_SHOWN = "A draft has changed since you saw it. Read it, then ask again."
 CHANGED_MEANWHILE = "The draft has changed since you read it. Read it again, and carry your edit over."
 
 
@@ -100,7 +101,8 @@ def run_again(stored: StoredDraft, by: str) -> DraftJob:
     lock(stored.run)
     if active_jobs(stored.run).filter(key__in=["", stored.key]).exists():
         raise InputError(BUSY)
-    return open_job(stored.run, by, stored.key, only_runs=True)
+    last = run_showing(stored)  # its base may be another by now
+    return open_job(last if last.state == Run.State.DONE else stored.run, by, stored.key, only_runs=True)
 
 
 def record_refused_draft(run: Run, path: str, by: str, reason: str) -> None:
@@ -116,18 +118,18 @@ def patch_for(run: Run, keys: Collection[str] = ()) -> str:
 
 
 def request_pull_request(
-    run: Run, by: str, keys: Collection[str] = (), replies: bool = False
+    run: Run, by: str, keys: Collection[str] = (), replies: bool = False, seen: Collection[str] = ()
 ) -> OutwardAction:
-    """With no keys: every draft that is worth merging."""
+    """With no keys: every draft that is worth merging. `seen` holds the versions that a page showed."""
     if not is_pull_request(run):
         raise InputError("This run is of no pull request on GitHub. Download the patch instead.")
-    drafts = _chosen(run, keys)
+    drafts = _chosen(run, keys, seen)
     files = {draft.path: draft.code for draft in drafts}
     found = _objections(run, files)  # asks git, so the lock comes after it
     with transaction.atomic():
         lock(run)
-        if _chosen(run, keys) != drafts:
-            raise InputError("A draft has just changed. Read it, then ask again.")
+        if _chosen(run, keys, seen) != drafts:
+            raise InputError(NOT_AS_SHOWN)
         return gate.propose(
             run,
             OPEN_PR,
@@ -141,16 +143,18 @@ def request_pull_request(
         )
 
 
-def _chosen(run: Run, keys: Collection[str]) -> list[DraftedTest]:
+def _chosen(run: Run, keys: Collection[str], seen: Collection[str]) -> list[DraftedTest]:
     if active_jobs(run).exists():
         raise InputError(BUSY)
-    ready = {key: stored.draft for key, stored in drafts_of(run).items() if can_merge(stored.draft)}
+    ready = {key: stored for key, stored in drafts_of(run).items() if can_merge(stored.draft)}
     if set(keys) - ready.keys():
         raise InputError("A chosen draft is missing, or has not run well. Edit it, or leave it out.")
-    drafts = [draft for key, draft in ready.items() if not keys or key in keys]
-    if not drafts:
+    chosen = [stored for key, stored in ready.items() if not keys or key in keys]
+    if not chosen:
         raise InputError("No draft of this push is ready for a pull request. Draft a test first.")
-    return drafts
+    if seen and any(stored.version not in seen for stored in chosen):
+        raise InputError(NOT_AS_SHOWN)
+    return [stored.draft for stored in chosen]
 
 
 def can_merge(draft: DraftedTest) -> bool:

@@ -5,14 +5,16 @@ from reviews.engine.evidence import AddedItems, Proof
 from reviews.engine.keys import make_key
 from reviews.engine.schema import CodeRef, Risk
 from reviews.models import Run
-from reviews.services.evidence import add_evidence
+from reviews.services.evidence import add_evidence, assessed
 
 
 def record_catch(run: Run, draft: DraftedTest, by: str) -> None:
     reason = f"The drafted test `{draft.path}` passes on the base and fails on the head."
-    for key in draft.scenario.risk_keys:
+    review = assessed(run)  # a later review of the commit may lack the risks that the draft was written for
+    keys = [risk.key for risk in review.risks if risk.key in draft.scenario.risk_keys] if review else []
+    for key in keys:
         add_evidence(run, Proof(key=key, reason=reason, by=by))
-    if not draft.scenario.risk_keys:
+    if not keys:
         add_evidence(run, AddedItems(risks=[_risk_of(draft, reason)], by=by))
 
 

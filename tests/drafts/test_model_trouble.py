@@ -1,6 +1,9 @@
 """Drafting with a model that fails, hangs or was never chosen."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from reviews.models import DraftJob, StoredDraft
@@ -126,3 +129,14 @@ def test_the_pages_say_before_the_tap_what_a_draft_will_be(run, client, tester, 
     assert "then run" in shown(tester)[1]
     settings(run, run_tests=False)
     assert all("written, but not run" in text for text in shown(tester))
+
+
+def test_jobs_that_waited_during_the_upgrade_go_on_in_the_right_queue(run, work, backend):
+    settings(run, run_tests=False)
+    asking.request_drafts(run, "tester")
+    work("reviews")
+    key = StoredDraft.objects.get().key
+    writing, running = (run.draft_jobs.create(key=key, only_runs=only) for only in (False, True))
+    import_module("reviews.migrations.0013_draft_steps").place_unfinished_jobs(apps, None)
+    assert (claim_next("reviews")[1], claim_next("tests")[1]) == (writing, running)
+    assert DraftJob.objects.get(pk=running.pk).steps == {key: "run"}

@@ -2,26 +2,12 @@
 
 import marshal
 from collections.abc import Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from reviews.engine.change import Snapshot
 from reviews.engine.impact.cuts import cuts
 from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes import (
-    django,
-    express,
-    fastapi,
-    flask,
-    nestjs,
-    nextjs,
-    nuxt,
-    openapi,
-    rails,
-    react_router,
-    remix,
-    sveltekit,
-    tanstack,
-)
 from reviews.engine.impact.routes.project import TOO_MANY, Project
 from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
 from reviews.engine.ports import FactStore
@@ -30,9 +16,10 @@ if TYPE_CHECKING:
     from reviews.engine.impact.graph import Graph
 
 KIND = "routes"
+# By name, since routes that are in the cache need none of them loaded.
 FRAMEWORKS = (
-    *(nextjs, nuxt, remix, sveltekit, react_router, tanstack),
-    *(express, nestjs, django, fastapi, flask, rails, openapi),
+    *("nextjs", "nuxt", "remix", "sveltekit", "react_router", "tanstack"),
+    *("express", "nestjs", "django", "fastapi", "flask", "rails", "openapi"),
 )
 
 
@@ -60,8 +47,9 @@ def _saved(snapshot: Snapshot, store: FactStore) -> tuple[list[Route], set[str]]
 
 def _search(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
     project = Project(snapshot, store, graph)
+    frameworks = (import_module(f"{__package__}.{name}") for name in FRAMEWORKS)
     routes = list(
-        dict.fromkeys(route for each in FRAMEWORKS for route in _bounded(each.find(project), project))
+        dict.fromkeys(route for each in frameworks for route in _bounded(each.find(project), project))
     )
     sources = project.read.union(project.modules.loaded)
     if not (graph.unread or graph.unreadable_configs or cuts(snapshot)):

@@ -142,7 +142,13 @@ class RunPage:
 
     @cached_property
     def checklist(self) -> Stretch[TestToRun]:
-        return Stretch(self.review.what_to_test if self.review else [], self.at)
+        """What failed before the review lost sight of it comes first, and stays there once it is cleared."""
+
+        def failed_earlier(item: TestToRun) -> bool:
+            return bool(item.carried) and any(mark.result == "failed" for mark in item.marks or [])
+
+        items = self.review.what_to_test if self.review else []
+        return Stretch(sorted(items, key=failed_earlier, reverse=True), self.at)
 
     @cached_property
     def tests_at_risk(self) -> Stretch[TestAtRisk]:

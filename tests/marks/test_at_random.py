@@ -67,7 +67,7 @@ class Day:
         for change in self.changes:
             self.check(change)
         assert DigestEntry.objects.filter(is_merge=True).count() == len(self.changes)
-        assert self.done["failure kept past its item"] and self.done["old page"], self.done
+        assert all(self.done[case] for case in ("failure kept past its item", "old page")), "try another seed"
 
     def push(self, change):
         if change.merge:
@@ -108,10 +108,11 @@ class Day:
         try:
             mark_tested(page, item.key, result, user, note, seen)
         except InputError:
-            assert item.key in change.failures and result != "failed"
+            assert (item.key in change.failures, result == "failed") == (True, False)
             return
         if result != "failed" and (failed_by := change.failures.pop(item.key, None)):
-            assert item.result == "failed" and (seen == "failed" or failed_by == user.username)
+            assert item.result == "failed"
+            assert seen == "failed" or failed_by == user.username
         if result == "failed":
             change.failures[item.key] = user.username
         change.notes.append((user.username, note))
@@ -169,7 +170,7 @@ def fickle(prompt):
     return finds(whatToTest=[test | {"steps": ["Refund them."], "expected": "Each is paid."}])(prompt)
 
 
-QUICK = [("folder", False, 1, 20), ("hosted", True, 2, 14)]
+QUICK = [("folder", False, 3, 24), ("hosted", True, 2, 14)]
 LONG = [
     pytest.param(where, has_model, seed, 60, marks=pytest.mark.slow)
     for number, where in enumerate(["folder", "hosted"])

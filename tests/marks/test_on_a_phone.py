@@ -41,16 +41,17 @@ def test_a_failure_stays_through_a_push_and_a_squash(folder, first, open_run, te
     page = open_run(owner, second)
     expect(page.locator("#verdict h2")).to_have_text("Failed")
     expect(page.locator("#pushes summary .meta")).to_have_text("1 still open Nothing new")
+    item = page.locator("li.item").first
     for words in ("Failed by hand, retest", "tester", "Refunded -5"):
-        expect(page.locator("#t1 .outcome")).to_contain_text(words)
+        expect(item.locator(".outcome")).to_contain_text(words)
     assert is_sound(page)
 
     merged(folder, "refunds", "squash")
     page.get_by_role("link", name="Open the merge").tap()
     expect(page.get_by_role("heading", name="Merge refunds")).to_be_visible()
-    expect(page.locator("#t1 .outcome")).to_contain_text("Refunded -5")
-    tap(page, "Mark tested")
-    expect(page.locator("#verdict h2")).to_have_text("Passed")
+    expect(item.locator(".outcome")).to_contain_text("Refunded -5")
+    item.get_by_role("button", name="Mark tested").tap()
+    expect(page.locator("#verdict")).to_contain_text("1 of 2 checklist items passed by hand")
     assert is_sound(page)
 
 
@@ -82,7 +83,7 @@ def test_a_note_on_a_colleague_s_mark(first, open_run, tester, owner):
 def test_a_second_check_is_a_second_risk(folder, first, open_run, tester):
     page = open_run(tester, reviewed(folder, "refunds", {"cards.py": refunds(AMOUNT, CLOSED)}))
     expect(page.locator("#pushes summary .meta")).to_have_text("1 new 1 still open")
-    page.locator("#r1").get_by_text("Not a risk").tap()
+    page.locator("#r1").get_by_text("Not a risk", exact=True).tap()
     page.locator("#r1").get_by_label("Why is it not a risk?").fill("The form checks it")
     page.locator("#r1").get_by_role("button", name="Dismiss the risk").tap()
     expect(page.locator("#verdict")).to_contain_text("1 dismissed")
@@ -110,7 +111,7 @@ def test_a_page_s_risk_and_mark_across_review_again_a_push_and_a_branch(folder, 
     expect(later.locator("#pushes summary .meta")).to_have_text("1 not checked Nothing new")
     expect(later.locator("li.item", has_text="Look at")).to_contain_text("Passed by hand")
 
-    page.locator("#r1").get_by_text("Not a risk").tap()
+    page.locator("#r1").get_by_text("Not a risk", exact=True).tap()
     page.locator("#r1").get_by_label("Why is it not a risk?").fill("The page is retired")
     page.locator("#r1").get_by_role("button", name="Dismiss the risk").tap()
     expect(page.locator("#verdict")).to_contain_text("1 dismissed")

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Subject(models.Model):
-    """A branch, a pull request, a merge or a range: what groups pushes, and carries ticks between them."""
+    """A branch, a pull request, a merge or a range: what groups pushes, and holds their marks."""
 
     watch = models.ForeignKey("watches.Watch", models.CASCADE, related_name="subjects")
     key = models.TextField()  # see Trigger.key

@@ -11,6 +11,7 @@ from reviews.engine.verdict import assess, open_must_tests, seen_passing
 from reviews.models import Evidence, Run, StoredReview, Subject
 from reviews.services.dismissals import share_dismissals
 from reviews.services.history import entries_for, runs_reached_by
+from reviews.services.jobs.lifecycle import lock
 from reviews.services.options import block_on
 from reviews.signals import announce, evidence_added
 
@@ -30,7 +31,8 @@ def lock_change(run: Run) -> None:
 @transaction.atomic
 def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) -> Evidence:
     """Fills in who, when and which commit where the entry does not say. The review may come later."""
-    lock_change(run)  # so that no summary is computed from a stale list
+    carries = _carries(entry, user)
+    (lock_change if carries else lock)(run)  # so that no summary is computed from a stale list
     stamp = {
         "by": entry.by or (user.username if user else ""),
         "at": entry.at or timezone.now().isoformat(timespec="seconds"),
@@ -40,7 +42,7 @@ def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) ->
         kind=entry.kind,
         key=entry.stage if isinstance(entry, entries.Unfinished) else getattr(entry, "key", ""),
         document=redact_model(entry.model_copy(update=stamp)).model_dump_json(),
-        carries=_carries(entry, user),
+        carries=carries,
         user=user,
     )
     for affected in (run, *runs_reached_by(row)):

@@ -12,7 +12,7 @@ from reviews.render.text import one_line
 from reviews.services.checklist import locked_review
 from reviews.services.dismissals import others_with_risk
 from reviews.services.evidence import add_evidence, lock_change, restate
-from watches.models import Memory
+from watches.models import Memory, Watch
 
 MAX_REASON_LENGTH = 1000
 
@@ -43,6 +43,8 @@ def restore_risk(run: Run, key: str, user: User | None = None, by: str = "") -> 
 
 
 def _risk_of(run: Run, key: str) -> Risk:
+    # One judgement of a watch at a time, since each goes on to lock other changes.
+    Watch.objects.select_for_update(no_key=True).get(pk=run.watch_id)
     if not (risk := next((risk for risk in locked_review(run).risks if risk.key == key), None)):
         raise InputError("This run has no such risk. Reload the page.")
     return risk

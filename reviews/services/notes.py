@@ -18,9 +18,8 @@ from reviews.models import Note, Run
 from reviews.render.excerpts import Line, near_changes
 from reviews.render.notes import Remark, notes_markdown
 from reviews.render.text import one_line, printable
-from reviews.services.evidence import add_evidence, assessed
+from reviews.services.evidence import add_evidence, assessed, lock_change
 from reviews.services.file_lines import FileLines
-from reviews.services.jobs.lifecycle import lock
 
 MAX_NOTE_LINES = 200
 MAX_SCENARIO_LENGTH = 200
@@ -60,7 +59,7 @@ def add_note(run: Run, user: User, path: str, side: str, line: int, line_end: in
 def edit_note(note: Note, user: User, text: str) -> None:
     if note.user_id != user.pk:
         raise PermissionDenied
-    lock(note.run)
+    lock_change(note.run)
     note.refresh_from_db(fields=["text", "item_key"])
     if (text := _cleaned(text)) == note.text:
         return
@@ -80,7 +79,7 @@ def delete_note(note: Note, user: User) -> None:
 @transaction.atomic
 def add_to_checklist(note: Note, user: User) -> None:
     """As evidence on the note's own run, from which it carries to every later push."""
-    lock(note.run)
+    lock_change(note.run)
     note.refresh_from_db(fields=["text", "item_key"])
     if not note.item_key and (review := assessed(note.run)):
         note.item_key = make_key("note", str(note.pk))

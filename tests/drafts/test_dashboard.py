@@ -9,6 +9,7 @@ from reviews.engine.schema import TestToRun as Item
 from reviews.models import DraftJob, OutwardAction, ReportPage
 from reviews.services.drafts import asking, jobs, plans
 from reviews.services.evidence import add_evidence, assessed
+from reviews.services.runs import rerun
 from reviews.services.spending import money_left
 from reviews.services.sweeper import sweep
 from reviews.services.watching import review_branch
@@ -213,3 +214,7 @@ def test_an_edited_skeleton_runs_and_a_catch_that_no_risk_foresaw_becomes_one(sk
     assert "A drafted test fails since this change" in signed_in.get(run.get_absolute_url()).text
     with pytest.raises(asking.InputError, match="has edited"):
         asking.request_drafts(run, "tester", "own")
+
+    again = rerun(run.subject)
+    work("reviews", "tests")
+    assert "A drafted test fails since this change" in signed_in.get(again.get_absolute_url()).text

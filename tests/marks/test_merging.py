@@ -7,6 +7,7 @@ from reviews.models import Run
 from reviews.publish.digest import Digest
 from reviews.services.checklist import add_item, mark_tested
 from reviews.services.evidence import assessed
+from reviews.services.notes import add_note
 from reviews.services.runs import rerun
 from reviews.services.watching import review_branch
 from tests.support.changes import (
@@ -71,6 +72,14 @@ def test_two_merges_between_polls_are_two(site, fail, how):
         (ends[0], ["Wrong in cards"]),
         (ends[1], ["Wrong in cash"]),
     ]
+
+
+def test_a_merge_has_its_branch_s_notes_on_lines(folder, fail, tester, client):
+    add_note(fail(folder), tester, "cards.py", "new", 2, 2, "Ask about closed orders")
+    merge = merged(folder, "cards", "squash")
+    client.force_login(tester)
+    for page in ("notes/", "notes.md"):
+        assert "Ask about closed orders" in client.get(f"/runs/{merge.pk}/{page}").text
 
 
 def test_merges_of_branches_that_no_poll_saw_are_two_as_well(folder):

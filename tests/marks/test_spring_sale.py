@@ -5,7 +5,7 @@ import pytest
 from reviews.demo.install import install_demo
 from reviews.services.checklist import mark_tested
 from reviews.services.evidence import assessed
-from reviews.services.runs import cancel
+from reviews.services.runs import end_runs
 from reviews.services.testruns.asking import cancel_tests
 from reviews.services.watching import review_branch
 from tests.support.changes import BROKEN, item_of, since
@@ -13,25 +13,27 @@ from tests.support.repos import Repo
 
 pytestmark = pytest.mark.slow
 
+CART = "shop/templates/shop/cart.html"
+
 
 def test_a_readme_edit_fixes_no_page_and_outdates_no_mark(transactional_db, program, work, tester):
     program("chromium")
     watch = install_demo()
-    for other in watch.runs.exclude(head_ref="spring-sale"):
-        cancel(other)
-    work("reviews", "tests", "chores")
-    first = watch.runs.get(head_ref="spring-sale")
-    looks = [item.key for item in assessed(first).what_to_test if item.basis == "ran"]
-    assert looks
-    for key in looks:
-        mark_tested(first, key, "passed", tester)
-
+    end_runs(watch.runs.all(), "cancelled")
     shop = Repo(watch.location)
     shop.git("checkout", "-q", "spring-sale")
-    shop.write({"README.md": "The shop, in spring.\n"})
-    shop.git("add", "README.md")
-    shop.git("commit", "-q", "-m", "Say that it is spring")
-    second = review_branch(watch, "spring-sale")
+
+    def push(path, text):
+        shop.write({path: text})
+        shop.git("commit", "-q", "-m", "Say that it is spring", path)
+        return review_branch(watch, "spring-sale")
+
+    first = push(CART, (shop.path / CART).read_text().replace("</h1>", " in spring</h1>"))
+    work("reviews", "tests", "chores")
+    looks = [item.key for item in assessed(first).what_to_test if item.basis == "ran"]
+    for key in looks:
+        mark_tested(first, key, "passed", tester)
+    second = push("README.md", "The shop, in spring.\n")
     work()
 
     def check():

@@ -13,6 +13,9 @@ def make_key(*parts: str) -> str:
     return hashlib.sha256(words.encode()).hexdigest()[:12]
 
 
+APP_START = make_key("app", "start")  # of the risk that the app no longer starts
+
+
 def derive_key(claim: Claim, scope: ChangeScope) -> str:
     match claim:
         case Risk(evidence=[first, *_]):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from reviews.engine.keys import APP_START
 from reviews.engine.overlay import cases_of
 from reviews.engine.schema import CodeRef, QaReview, Risk, TestAtRisk, TestToRun
 from reviews.engine.test_results import CaseIndex, most_telling
@@ -66,6 +67,8 @@ def _names(risk: Risk) -> set[object]:
 
 def _is_fixed(risk: Risk, earlier: QaReview, review: QaReview, restored: Restored) -> bool:
     before, now = (each.page_comparison.pages if each.page_comparison else [] for each in (earlier, review))
+    if risk.key == APP_START:
+        return any(page.outcome != "not_visited" for page in now)
     if address := next((page.address for page in before if page.key == risk.key), None):
         return any(page.address == address and page.outcome in ("same", "changed") for page in now)
     if risk.failed_tests and _passing(review).issuperset(risk.failed_tests):

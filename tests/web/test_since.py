@@ -1,4 +1,5 @@
-from reviews.engine.schema import CodeRef
+from reviews.engine.keys import APP_START
+from reviews.engine.schema import CodeRef, ComparedPage, PageComparison
 from reviews.engine.since import since
 from tests.support.claims import at_risk, case, item, review, risk, run
 
@@ -27,6 +28,13 @@ def test_a_test_at_risk_is_fixed_once_it_passes():
     earlier = review(tests_at_risk=[at_risk()])
     assert counts(earlier, review(test_run=run(case("passed")))) == {"fixed": 1}
     assert counts(earlier, review(test_run=run(case("passed", path="test_other.py")))) == {"unknown": 1}
+
+
+def test_an_app_that_did_not_start_is_fixed_once_a_page_opens():
+    earlier = review(risks=[risk(key=APP_START, basis="ran")])
+    for outcome, fate in (("not_visited", "unknown"), ("same", "fixed")):
+        pages = PageComparison(pages=[ComparedPage(address="/", outcome=outcome)])
+        assert counts(earlier, review(page_comparison=pages), lambda ref, at_base: True) == {fate: 1}
 
 
 def test_a_broken_test_is_fixed_only_once_it_passes():

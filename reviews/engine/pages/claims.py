@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from reviews.engine.keys import make_key
+from reviews.engine.keys import APP_START, make_key
 from reviews.engine.pages.addresses import WORD, Destination
 from reviews.engine.pages.judge import Judgement, Weight
 from reviews.engine.schema import (
@@ -98,7 +98,7 @@ class PageFindings:
 def does_not_start(scope: ChangeScope, detail: str) -> Risk:
     why = f"The base starts with the same settings. On the head: {detail}"
     return confirmed_risk(
-        make_key("app", "start"),
+        APP_START,
         "The app no longer starts",
         "critical",
         why,

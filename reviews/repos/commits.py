@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from localdost.locks import locked
 from reviews.repos.git import Git, GitError
-from reviews.repos.mirror import open_mirror, update_mirror
+from reviews.repos.mirror import TAGS, open_mirror, update_mirror
 
 
 def has_commit(git: Git, commit: str) -> bool:
@@ -21,7 +21,8 @@ def fetch_commits(url: str, commits: Collection[str], credentials: Callable[[], 
     wanted = [
         f"+{commit}:{ref}" for ref, commit in refs.items() if not (ref in fetched or has_commit(git, commit))
     ]
-    return update_mirror(url, wanted, credentials()) if wanted else git
+    # With the tags, for tests that ask `git describe` for their version.
+    return update_mirror(url, [*wanted, TAGS], credentials()) if wanted else git
 
 
 def check_files(git: Git, commit: str) -> None:

@@ -26,7 +26,8 @@ URL = re.compile(
     rf"|(?:ssh|git)://(?:{_NAME}(?:@{_NAME})?@)?{_HOST}(?::\d+)?/(?!-){_PATH}"
     rf"|{_NAME}@{_HOST}:(?!-)(?=.){_PATH}"
 )
-BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+TAGS = "+refs/tags/*:refs/tags/*"
+BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", TAGS)
 # Leaves out ext::, which runs a command.
 PROTOCOLS = "http:https:ssh:git:file"
 ACCESS_CHECK_SECONDS = 20

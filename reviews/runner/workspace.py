@@ -37,7 +37,7 @@ INSTALL_VARIABLES = {
     **dict.fromkeys(("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "PUPPETEER_SKIP_DOWNLOAD"), "1"),
     **dict.fromkeys(("HUSKY", "LEFTHOOK"), "0"),
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-    "SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0",  # the checkout has no git history to take one from
+    "SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0",  # an install serves many commits
     "UV_LINK_MODE": "copy",
     "UV_PYTHON_DOWNLOADS": "never",
     **dict.fromkeys(("NO_PROXY", "no_proxy"), ""),

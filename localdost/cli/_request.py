@@ -34,6 +34,7 @@ class Request:
     max_cost: float | None = None
     tool_mode: Literal["none", "read"] = "none"
     max_prompt_kb: int = ReviewOptions.max_prompt_kb
+    only_reached: bool = False
     pages: bool = False
     probe: bool = False
     no_sandbox: bool = False
@@ -65,6 +66,7 @@ class Request:
         return RunOptions(
             sandbox="trusted" if self.no_sandbox else "auto",
             network=self.allow_network,
+            only_reached=self.only_reached,
             allowed_hosts=self.allow_host,
             artifact_folder=self.artifacts and os.path.abspath(self.artifacts),
             head_scope=_cache_scope("head", change, self.head or "HEAD"),

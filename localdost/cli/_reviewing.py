@@ -12,7 +12,7 @@ from localdost.cli._request import Request
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import Evidence, TestResults
+from reviews.engine.evidence import Evidence
 from reviews.engine.schema import QaReview, Severity
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.verdict import assess, blocking_risks
@@ -66,7 +66,7 @@ def run_review(
             tests.start(analysis)
         review = conclude(analysis, options, reader, progress)
         if run_tests:
-            evidence.append(TestResults(run=tests.finish(review)))
+            evidence.append(tests.finish(review))
             testing.close()  # its services may hold the ports that the next steps need
         if request.pages:
             evidence.append(_compare_pages(analysis, review, _run_options(request, change, pull), progress))

@@ -40,7 +40,8 @@ from localdost.cli._range import range_options
 @click.option(
     "--max-prompt-kb", type=click.IntRange(min=4), default=160, metavar="KB", help="Per round. Default: 160."
 )
-@click.option("--run-tests", is_flag=True, help="Run the tests that the change reaches, in a sandbox.")
+@click.option("--run-tests", is_flag=True, help="Run every test in a sandbox, those that it reaches first.")
+@click.option("--only-reached", is_flag=True, help="Run only the tests that it reaches, for a long suite.")
 @click.option("--pages", is_flag=True, help="Start the app, and compare its pages before and after.")
 @click.option("--probe", is_flag=True, help="Undo the riskiest hunks, to see whether a test notices.")
 @sandbox_options
@@ -59,7 +60,7 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
     \b
     Exit status:
       0  done
-      1  the change breaks a test, or --fail-on was met
+      1  the change breaks a test or a page, or --fail-on was met
       2  bad usage or input
       3  the review, or something that it should have run, is incomplete
     """
@@ -67,6 +68,8 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
         raise click.UsageError("A pull request names its own range. Leave out --repo, --base and --head.")
     if post and not url:
         raise click.UsageError("--post needs a pull request's URL.")
+
+    run_tests = run_tests or options["only_reached"]
 
     from localdost.cli._opening import open_while_loading
     from localdost.cli._progress import stderr_progress

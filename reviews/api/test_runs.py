@@ -32,6 +32,7 @@ class TestJobSerializer(serializers.ModelSerializer[TestJob]):
             "title",
             "state",
             "cause",
+            "status",
             "log",
             "created_at",
             "started_at",

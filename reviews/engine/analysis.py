@@ -1,5 +1,6 @@
 """All that scripts know of a change, and the findings written from it before the merge."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from reviews.engine.signals.lenses import Lens
 
 MAX_SIGNALS_SHOWN = 40
+# Tests in languages that the inventory does not read.
+OTHER_TESTS = re.compile(
+    r"_test\.(?:go|rb|exs)$|_spec\.rb$|[a-z\d]Tests?\.(?:java|kt|cs|php|swift)$|(?:^|/)tests/[^/]+\.rs$"
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,12 @@ class Analysis:
     line_coverage: LineCoverage | None
     notes: list[str]
     missing: list[str]  # one sentence for each thing that should have been read and was not
+
+    @property
+    def has_tests(self) -> bool:
+        if self.config.suites or any(file.is_spec for file in self.impact.inventory.values()):
+            return True
+        return any(map(OTHER_TESTS.search, self.change.head.files))
 
     @property
     def shown_signals(self) -> list[Signal]:

@@ -10,6 +10,7 @@ from reviews.engine.schema import (
     Probe,
     Result,
     Risk,
+    SuiteInCi,
     TestAtRisk,
     TestGap,
     TestRun,
@@ -70,6 +71,13 @@ class TestResults(Items):
     run: TestRun
 
 
+class CiResults(Entry):
+    """A later entry replaces this one."""
+
+    kind: Literal["ci_results"] = "ci_results"
+    suites: list[SuiteInCi]
+
+
 class AddedItems(Items):
     kind: Literal["added_items"] = "added_items"
 
@@ -125,6 +133,7 @@ Evidence = (
     | EarlierClaims
     | NotARisk
     | TestResults
+    | CiResults
     | AddedItems
     | RemovedItem
     | PagesCompared

@@ -24,6 +24,8 @@ SuiteOutcome = Literal[
 ]
 # What a test run was asked for: every suite, the tests that the change reaches, or a person's choice.
 Extent = Literal["whole", "reached", "chosen"]
+# Why a test that the change is not shown to break still needs a person's look.
+Doubt = Literal["unsteady", "fails_differently"]
 Screen = Literal["phone", "desktop"]
 PageOutcome = Literal["broken", "changed", "same", "not_visited"]
 ProbeOutcome = Literal["unnoticed", "guarded", "unreached", "unproved"]
@@ -45,6 +47,7 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 PR_BODY = "PR_BODY"
 MAX_CITATION_LINES = 200
 TITLE_JOIN = " › "  # between the levels of a nested test title
+OUTSIDE_ANY_TEST = "An error outside any test"  # stands for a test's title
 
 T = TypeVar("T")
 # Left out of JSON when None, unlike a plain `| None`, which is written as null.
@@ -334,7 +337,8 @@ class TestCase(Part):
     path: str
     title: str  # empty when the result is for the whole file
     result: Result
-    cause: Maybe[Cause] = None
+    cause: Maybe[Cause] = None  # of a failure; or `preexisting`, if it cannot run on the base either
+    doubt: Maybe[Doubt] = None
     suite: str = ""
     line: Maybe[int] = None
     duration_ms: Maybe[int] = None
@@ -354,13 +358,29 @@ class SuiteRun(Part):
     detail: str = ""  # one sentence, safe to publish: the cause and the fix
     log: str = ""
     duration_ms: int = 0
+    mode: Maybe[Literal["ci", "off"]] = None  # why it was not meant to run here
+
+
+class SuiteInCi(Part):
+    """What the project's own CI showed of one suite, on the change's commit."""
+
+    name: str
+    files: int
+    files_seen: int
+    failed: list[str] = []  # files
+
+    @property
+    def is_whole(self) -> bool:
+        return self.files_seen == self.files
 
 
 class TestRun(Part):
     status: Literal["complete", "incomplete"]
     sandbox: str
     extent: Extent = "reached"
-    still_running: Maybe[int] = None  # test files; set only in the results of a run that is under way
+    under_way: Maybe[bool] = None  # more tests were still running
+    all_files: Maybe[int] = None  # the number of test files, if only the reached ones ran
+    merged_with: Maybe[str] = None  # the base's tip, if it had moved on
     suites: list[SuiteRun] = []
     cases: list[TestCase] = []
     partial: list[str] = []  # files of which only chosen titles ran
@@ -371,7 +391,7 @@ class TestRun(Part):
     @property
     def is_final(self) -> bool:
         """Whether these are the finished results of all that the change's run was meant to hold."""
-        return self.extent != "chosen" and self.still_running is None
+        return self.extent != "chosen" and not self.under_way
 
 
 class PagePictures(Part):
@@ -466,6 +486,7 @@ class QaReview(Findings):
     head: str
     stats: Stats
     behaviour_changed: bool
+    has_tests: bool = False  # automated ones, anywhere in the repository
     signals: list[Signal] = []
     dropped_by_verifier: list[DroppedClaim] = []
     below_floor: list[BelowFloor] = []
@@ -477,9 +498,10 @@ class QaReview(Findings):
     affected_tests: list[AffectedTest] = []
     notes: list[str] = []  # what a reader should know of the analysis, such as unresolved imports
     stale_for: Maybe[str] = None
-    # verdict.py fills these five.
+    # verdict.py fills the rest.
     earlier_items: Maybe[list[TestToRun | TestAtRisk]] = None  # off the checklist, with their marks
     test_run: Maybe[TestRun] = None
+    ci_suites: list[SuiteInCi] = []
     page_comparison: Maybe[PageComparison] = None
     probe: Maybe[Probe] = None
     verdict: Maybe[Verdict] = None

@@ -12,7 +12,7 @@ CAUSES: tuple[Cause | None, ...] = ("change", "unknown", "preexisting", None)
 
 def join_runs(earlier: TestRun | None, later: TestRun) -> TestRun:
     """The later run replaces what it ran again. A gap in the earlier one stays until all of that is rerun."""
-    if not earlier:
+    if not earlier or (later.is_final and later.extent == "whole" and later.status == "complete"):
         return later
     whole = _whole_files(later)
     rerun = {(case.suite, case.path, case.title) for case in later.cases if case.result != "not_run"}
@@ -22,22 +22,30 @@ def join_runs(earlier: TestRun | None, later: TestRun) -> TestRun:
         if case.path not in whole and (case.suite, case.path, case.title) not in rerun
     ]
     known = {(case.suite, case.path, case.title) for case in kept}
-    later_suites = {suite.name for suite in later.suites}
-    other_suites = [suite for suite in earlier.suites if suite.name not in later_suites]
-    gap_remains = any(case.result == "not_run" or case.cause == "unknown" for case in kept) or any(
-        suite.outcome != "ran" for suite in other_suites
+    is_extra = not later.is_final and earlier.is_final  # it stands for no more than its own tests
+    stopped = {suite.name for suite in earlier.suites if is_extra and suite.outcome != "ran"}
+    later_suites = [suite for suite in later.suites if suite.name not in stopped]
+    other_suites = [suite for suite in earlier.suites if suite.name not in {s.name for s in later_suites}]
+    gap_remains = (
+        any(map(_is_gap, kept))
+        or any(suite.outcome != "ran" for suite in other_suites)
+        or (is_extra and not any(map(_is_gap, earlier.cases)))
     )
     missing = list(dict.fromkeys([*(earlier.missing if gap_remains else []), *later.missing]))
     incomplete = later.status == "incomplete" or (gap_remains and earlier.status == "incomplete")
-    return later.model_copy(
+    return (earlier if is_extra else later).model_copy(
         update={
             "status": "incomplete" if incomplete else "complete",
-            "suites": [*other_suites, *later.suites],
+            "suites": [*other_suites, *later_suites],
             "cases": [*kept, *(c for c in later.cases if (c.suite, c.path, c.title) not in known)],
             "partial": sorted({*earlier.partial, *later.partial} - whole - _whole_files(earlier)),
             "missing": missing,
         }
     )
+
+
+def _is_gap(case: TestCase) -> bool:
+    return case.cause == "unknown" or (case.result == "not_run" and not case.cause)
 
 
 def _whole_files(run: TestRun) -> set[str]:

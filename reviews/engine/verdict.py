@@ -1,9 +1,12 @@
 """The verdict is computed here from the review and its evidence, never by a model."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from reviews.engine.evidence import Evidence, Unfinished
+from reviews.engine.doubts import doubt_of
+from reviews.engine.evidence import CiResults, Evidence, Unfinished
+from reviews.engine.keys import APP_START
 from reviews.engine.overlay import item_files, lay_over
 from reviews.engine.schema import (
     Finding,
@@ -18,7 +21,15 @@ from reviews.engine.schema import (
 )
 from reviews.engine.wording import count, listing
 
-__all__ = ["assess", "blocking_risks", "item_files", "open_must_tests", "open_risks", "seen_passing"]
+__all__ = [
+    "assess",
+    "blocking_risks",
+    "broken_pages",
+    "item_files",
+    "open_must_tests",
+    "open_risks",
+    "seen_passing",
+]
 
 Level = Literal["high", "medium", "low"]
 LEVELS: dict[Severity, Level] = {"critical": "high", "high": "high", "medium": "medium", "low": "low"}
@@ -26,7 +37,8 @@ LEVELS: dict[Severity, Level] = {"critical": "high", "high": "high", "medium": "
 
 def assess(review: QaReview, evidence: Sequence[Evidence] = (), block_on: Severity | None = None) -> QaReview:
     """A copy of the review with results, dismissals, the test run and the verdict."""
-    review = lay_over(review, evidence)
+    in_ci = next((entry.suites for entry in reversed(evidence) if isinstance(entry, CiResults)), [])
+    review = lay_over(review, evidence).model_copy(update={"ci_suites": in_ci})
     stages = {entry.stage: entry.reason for entry in evidence if isinstance(entry, Unfinished)}
     state, reason = _state(review, [reason for reason in stages.values() if reason])
     blocked = block_on and (state == "incomplete" or blocking_risks(review, block_on))
@@ -58,6 +70,14 @@ def seen_passing(item: Outcome) -> bool:
 
 def blocking_risks(review: QaReview, level: Severity) -> list[Risk]:
     return [r for r in review.risks if r.confirmed and not r.dismissed and at_least(r.severity, level)]
+
+
+def broken_pages(review: QaReview) -> list[Risk]:
+    """The pages that a run showed to fail because of the change, or the app, if it no longer starts."""
+    if not (comparison := review.page_comparison):
+        return []
+    keys = {APP_START, *(page.key for page in comparison.with_outcome("broken"))}
+    return [risk for risk in blocking_risks(review, "high") if risk.basis == "ran" and risk.key in keys]
 
 
 def open_risks(review: QaReview, level: Severity = "high") -> list[Risk]:
@@ -100,55 +120,120 @@ def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
     items: list[Outcome] = [*review.what_to_test, *review.tests_at_risk]
     failed_items = [item for item in items if item.result == "failed"]
 
+    pages = [risk.title.replace("`", "") for risk in broken_pages(review)]
+    of_pages = f"{listing(pages, 2)}." if pages else ""
     if broken := sum(case.result == "failed" and case.cause == "change" for case in cases):
-        return "failed", f"This change breaks {count(broken, 'test')}."
+        return "failed", f"This change breaks {count(broken, 'test')}. {of_pages}".rstrip()
+    if pages:
+        return "failed", of_pages
     if by_hand := sum(item.result_source == "manual" for item in failed_items):
         return "failed", f"{count(by_hand, 'item')} failed when tested by hand."
 
+    # What CI ran whole need not run here.
+    stand_ins = tuple(f"{suite.name}: " for suite in review.ci_suites if suite.is_whole)
     gaps = [*review.coverage.missing, *unfinished, *review.missing_evidence]
+    gaps = [gap for gap in gaps if not gap.startswith(stand_ins)]
     if unexplained := sum(case.result == "failed" and case.cause != "preexisting" for case in cases):
         gaps.append(f"{count(unexplained, 'test')} failed, and could not be compared with the base.")
-    if gaps or review.coverage.status == "incomplete" or (run and run.status == "incomplete"):
+    if (
+        gaps
+        or review.coverage.status == "incomplete"
+        or (run and run.status == "incomplete" and not run.missing)
+    ):
         return "incomplete", gaps[0] if gaps else "A stage did not finish."
 
+    must = Counter(map(doubt_of, open_must_tests(review)))
+    already = {case.path for case in cases if case.result == "failed"}
+    in_ci = len({path for suite in review.ci_suites for path in suite.failed} - already)
     to_do = [
         count(number, *nouns)
         for number, *nouns in (
             (len(open_risks(review)), "serious risk", "serious risks"),
             (sum(not seen_passing(test) for test in review.tests_at_risk), "test at risk", "tests at risk"),
-            (len(open_must_tests(review)), "must-test", "must-tests"),
-            (sum(item.result_source == "ci" for item in failed_items), "failure in CI", "failures in CI"),
+            (must["unsteady"], "unsteady test", "unsteady tests"),
+            (must["fails_differently"], "test that fails in a new way", "tests that fail in a new way"),
+            (must[None], "must-test", "must-tests"),
+            (
+                in_ci or sum(item.result_source == "ci" for item in failed_items),
+                "failure in CI",
+                "failures in CI",
+            ),
         )
         if number
     ]
     if to_do:
-        return "needs_testing", f"Check {listing(to_do, 4)} before merging."
+        return "needs_testing", f"Check {listing(to_do, 6)} before merging."
 
-    return _with_nothing_open(review, items)
+    state, reason = _with_nothing_open(review, items)
+    return state, " ".join([reason, *_caveats(review)])
 
 
 def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictState, str]:
-    cases = review.test_run.cases if review.test_run else []
-    automated = sum(case.result in ("passed", "flaky") for case in cases)
-    in_ci = sum(seen_passing(item) and item.result_source == "ci" for item in items)
+    run = review.test_run
+    cases = run.cases if run else []
+    here = sum(case.result in ("passed", "flaky") for case in cases)
+    in_ci = sum(suite.files for suite in review.ci_suites if suite.is_whole)
     by_hand = sum(seen_passing(item) and item.result_source == "manual" for item in items)
-    already = sum(case.result == "failed" for case in cases)
-    waived = sum(test.priority == "must" and test.result == "skipped" for test in review.what_to_test)
-    caveats = f" Already failing on the base: {already}." if already else ""
-    caveats += f" Must-tests skipped: {waived}." if waived else ""
+    shortfall = _shortfall(review)
 
-    if automated or in_ci:
-        done = [count(n, noun) for n, noun in ((automated, "test"), (in_ci + by_hand, "checklist item")) if n]
-        return "passed", f"{listing(done)} passed, and nothing urgent is open.{caveats}"
-    ran = "passed" if already else "ran"
+    if (here or in_ci) and not shortfall:
+        done = [
+            count(number, *nouns)
+            for number, *nouns in (
+                (here, "test"),
+                (in_ci, "test file in CI", "test files in CI"),
+                (by_hand, "checklist item"),
+            )
+            if number
+        ]
+        return "passed", f"{listing(done)} passed, and nothing urgent is open."
+    if not (review.behaviour_changed or cases or (run and shortfall)):
+        return "passed", "No behaviour changed."
+    ran = "passed" if any(case.result == "failed" for case in cases) else "ran"
     if by_hand:
-        # With no test behind it, only the whole checklist stands for the change.
-        is_enough = by_hand == len(items) or not review.behaviour_changed
-        ticked = f"{by_hand} of {count(len(items), 'checklist item')} passed by hand"
-        return "passed" if is_enough else "not_tested", f"{ticked}. No automated test {ran}.{caveats}"
-    if review.behaviour_changed:
-        return "not_tested", f"Behaviour changed and nothing urgent is open, but no test {ran}.{caveats}"
-    return "passed", "No behaviour changed."
+        # Only the whole checklist stands for the change, and only where there is no test to run.
+        has_tests = review.has_tests or review.affected_tests or cases or shortfall
+        ticked = f"{by_hand} of {count(len(items), 'checklist item')} passed by hand."
+        untested = (
+            "The automated tests did not run." if has_tests and not cases else f"No automated test {ran}."
+        )
+        is_enough = by_hand == len(items) and not has_tests
+        return "passed" if is_enough else "not_tested", f"{ticked} {shortfall or untested}"
+    if shortfall:
+        return "not_tested", f"Nothing urgent is open. {shortfall}"
+    changed = "Behaviour changed and nothing" if review.behaviour_changed else "Nothing"
+    return "not_tested", f"{changed} urgent is open, but no test {ran}."
+
+
+def _shortfall(review: QaReview) -> str:
+    """Why the tests that did run are not all that should."""
+    run, seen = review.test_run, {suite.name: suite for suite in review.ci_suites}
+    names = [suite.name for suite in run.suites if suite.mode == "ci"] if run and run.is_final else list(seen)
+    for name in names:
+        if name not in seen:
+            return f"CI has not shown the suite {name} yet."
+        if not (suite := seen[name]).is_whole:
+            return (
+                f"CI has shown {suite.files_seen:,} of {count(suite.files, 'test file')} in the suite {name}."
+            )
+    return "Only some of the tests ran." if run and not run.is_final and not seen else ""
+
+
+def _caveats(review: QaReview) -> Iterator[str]:
+    if run := review.test_run:
+        if run.extent == "reached" and run.all_files:
+            ran = len({case.path for case in run.cases if case.result != "not_run"})
+            yield f"{min(ran, run.all_files):,} of {count(run.all_files, 'test file')} ran."
+        if already := sum(case.result == "failed" for case in run.cases):
+            yield f"Already failing on the base: {already}."
+        if unable := sum(case.result == "not_run" and bool(case.cause) for case in run.cases):
+            yield f"Not reached, and unable to run on the base too: {unable}."
+        if left_out := [suite.name for suite in run.suites if suite.outcome != "ran" and not suite.mode]:
+            yield f"Suites that did not run here: {listing(left_out)}."
+        if off := [suite.name for suite in run.suites if suite.mode == "off"]:
+            yield f"Turned off: {listing(off)}."
+    if waived := sum(test.priority == "must" and test.result == "skipped" for test in review.what_to_test):
+        yield f"Must-tests skipped: {waived}."
 
 
 def _outcome(review: QaReview, state: VerdictState) -> Literal["fail", "needs_attention", "info", "pass"]:

@@ -17,7 +17,7 @@ class TestJob(Job):
     __test__ = False
 
     class Kind(models.TextChoices):
-        SELECTION = "selection"  # all that the analysis and the review select
+        SELECTION = "selection"  # every suite, or all that is reached if the watch says so
         CHOSEN = "chosen"  # what a person picked
         TRIAL = "trial"  # every suite of a review.yml that is not merged; never evidence
         PAGES = "pages"  # the pages that the change reaches, before and after
@@ -45,6 +45,7 @@ class TestJob(Job):
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     cause = models.TextField(blank=True)  # why it has no results; it holds no test output
+    status = models.TextField(blank=True)  # how far it is, in a sentence
     log = models.TextField(blank=True)  # the last lines
     document = models.TextField(blank=True)  # a trial's TestRun as JSON
 

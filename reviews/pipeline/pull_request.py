@@ -11,7 +11,7 @@ from reviews.engine.options import CoverageReport
 from reviews.engine.schema import QaReview, Severity
 from reviews.engine.verdict import item_files
 from reviews.pipeline.ci.artifacts import CommitCi
-from reviews.pipeline.ci.ticks import ci_ticks
+from reviews.pipeline.ci.evidence import ci_evidence, suite_files
 from reviews.pipeline.posting import UNKNOWN_EDITOR, check_of, files_url, find_comment, put_comment
 from reviews.render.comment import GONE, RETEST, box_id, read_comment, render_comment
 from reviews.repos.commits import fetch_commits
@@ -85,7 +85,8 @@ class PullRequest:
         if not self.repository.api.token:
             return found
         try:
-            found += ci_ticks(review, self._ci, self.change.head.files)
+            if self._ci.finished:
+                found += ci_evidence(review, self._ci, self.change.head.files, suite_files(self.change))
         except GitHubError as error:
             self.notes.append(f"CI's results were not read. {error}")
         try:

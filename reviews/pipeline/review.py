@@ -80,7 +80,7 @@ def conclude(
     if reader:
         draft = reader(analysis, draft, progress)
     with progress("merge"):
-        return merge(analysis, draft, options)
+        return merge(analysis, draft, options).model_copy(update={"has_tests": analysis.has_tests})
 
 
 def bundled_lenses() -> list[SourceText]:

@@ -26,7 +26,7 @@ def tell_people(run: Run, **details: object) -> None:
             return
         review = assessed(latest)
         digest.record(latest, review)
-        is_settled = not latest.is_testing and not latest.subject.closed_at
+        is_settled = latest.status != "testing" and not latest.subject.closed_at
         if review and is_settled and (news := news_of(latest, review)):
             notify(news, Device.objects.all())
 

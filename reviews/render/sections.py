@@ -89,11 +89,13 @@ def findings(review: QaReview, pen: Pen, box: Box = task_box) -> str:
 
 def _failures(review: QaReview, pen: Pen) -> str:
     cases = review.test_run.cases if review.test_run else []
-    failed = sorted((case for case in cases if case.result == "failed"), key=lambda c: c.cause != "change")
+    failed = sorted(
+        filter(words.is_notable, cases), key=lambda case: (case.cause != "change", not case.doubt)
+    )
 
     def row(case: TestCase) -> list[str]:
         name = TITLE_JOIN.join(filter(None, (pen.code(case.path, in_table=True), pen.plain(case.title))))
-        return [name, words.result_words(case.result, case.cause)]
+        return [name, words.case_words(case)]
 
     rows = [row(case) for case in pen.some(failed, MAX_FAILURE_ROWS)]
     listed = blocks(table(["Test", "Result"], rows), pen.rest(failed, MAX_FAILURE_ROWS))

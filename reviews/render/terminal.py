@@ -50,7 +50,8 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
     if words.is_harmless(review) and state != "incomplete":
         pages = f" Pages: {page_counts(review.page_comparison)}." if review.page_comparison else ""
         probe = f" Probe: {probe_counts(review.probe)}." if review.probe else ""
-        console.print(verdict + _line(f"  {review.summary}{pages}{probe}"), soft_wrap=True)
+        tests = f" {review.verdict.reason}" if review.test_run and review.test_run.cases else ""
+        console.print(verdict + _line(f"  {review.summary}{tests}{pages}{probe}"), soft_wrap=True)
         return
     blocks: list[RenderableType] = [
         verdict + _line(f"  {review.verdict.reason}", "bold"),
@@ -173,8 +174,8 @@ def _test_run(review: QaReview) -> Iterator[RenderableType]:
         for suite in run.suites
         if suite.outcome != "ran"
     ]
-    notable = [case for case in run.cases if case.result in ("failed", "flaky")]
-    rows += map(_case, sorted(notable, key=lambda case: case.cause != "change"))
+    notable = filter(words.is_notable, run.cases)
+    rows += map(_case, sorted(notable, key=lambda case: (case.cause != "change", not case.doubt)))
     said = " ".join(suite.detail for suite in run.suites if suite.detail)
     rows += [(_line("note", "dim"), [_line(note)]) for note in (*run.missing, *run.notes) if note not in said]
     yield from _section("Tests", rows, lambda row: row)
@@ -185,7 +186,7 @@ def _case(case: TestCase) -> Row:
     return _tag(case.result), [
         _line(str(case), "bold"),
         *(_line(clip(line, 200)) for line in message[:MOST_EXCERPT_LINES]),
-        _facts(words.result_words(case.result, case.cause), case.selected_because),
+        _facts(words.case_words(case), case.selected_because),
     ]
 
 

@@ -7,6 +7,7 @@ from reviews.engine.schema import (
     Basis,
     Cause,
     Claim,
+    Doubt,
     ImpactArea,
     LineCoverage,
     Outcome,
@@ -14,6 +15,7 @@ from reviews.engine.schema import (
     Result,
     ReviewPass,
     SuiteOutcome,
+    TestCase,
     TestRun,
     VerdictState,
 )
@@ -36,6 +38,10 @@ CAUSES: dict[Cause, str] = {
     "change": "fails because of this change",
     "preexisting": "already fails on the base",
     "unknown": "fails, cause unknown",
+}
+DOUBTS: dict[Doubt, str] = {
+    "unsteady": "failed and then passed; not seen on the base",
+    "fails_differently": "already fails on the base, but with other values",
 }
 SUITE_OUTCOMES: dict[SuiteOutcome, str] = {
     "ran": "ran",
@@ -69,6 +75,21 @@ def basis_words(claim: Claim) -> str:
 
 def result_words(result: Result, cause: Cause | None = None) -> str:
     return CAUSES[cause] if result == "failed" and cause else result.replace("_", " ")
+
+
+def case_words(case: TestCase) -> str:
+    if case.doubt:
+        return DOUBTS[case.doubt]
+    is_excused = case.result == "not_run" and case.cause
+    return (
+        "not reached, and cannot run on the base either"
+        if is_excused
+        else result_words(case.result, case.cause)
+    )
+
+
+def is_notable(case: TestCase) -> bool:
+    return case.result in ("failed", "flaky") or (case.result == "not_run" and bool(case.message))
 
 
 def outcome_words(item: Outcome) -> str:
@@ -126,5 +147,6 @@ def pass_words(done: ReviewPass) -> str:
 def is_harmless(review: QaReview) -> bool:
     """Whether one line says it all."""
     has_claims = any(True for _ in review.claims())
-    has_results = review.test_run and (review.test_run.cases or review.test_run.missing)
-    return not (review.behaviour_changed or has_claims or has_results or review.coverage.missing)
+    run, is_green = review.test_run, not review.verdict or review.verdict.state == "passed"
+    has_news = run and (run.missing or not is_green or any(map(is_notable, run.cases)))
+    return not (review.behaviour_changed or has_claims or has_news or review.coverage.missing)

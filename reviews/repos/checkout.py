@@ -47,7 +47,9 @@ def _copy_history(git: Git, own: Git, commit: str) -> None:
     rows = own.line("rev-list", "--parents", f"--max-count={MAX_CHECKOUT_COMMITS}", commit).split("\n")
     parents = {row[0]: row[1:] for row in map(str.split, rows)}
     tags = dict(_tags_of(git, set(parents)))
-    files = own.line("rev-list", "--objects", "--no-object-names", "--missing=allow-any", f"{commit}^{{tree}}")
+    files = own.line(
+        "rev-list", "--objects", "--no-object-names", "--missing=allow-any", f"{commit}^{{tree}}"
+    )
     wanted = "\n".join([*parents, *tags.values(), files, ""])
     # Stored objects are copied as they are; the rest is not worth compressing for one run.
     own.run("pack-objects", "--window=0", "--compression=0", ".git/objects/pack/pack", stdin=wanted.encode())

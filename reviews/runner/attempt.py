@@ -2,13 +2,14 @@
 
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from reviews.engine.test_results import has_title
 from reviews.runner.errors import DiskFull, Interrupted, Stopped
 from reviews.runner.frameworks.framework import Framework, Request
+from reviews.runner.frameworks.python_report import Tail
 from reviews.runner.output import both_ends
 from reviews.runner.results import Case, Report, ReportError, Target
 from reviews.runner.sandbox.session import Process, Session
@@ -26,12 +27,25 @@ class Attempt(NamedTuple):
     cases: list[Case]  # not yet masked
     stopped: Stopped | None = None  # why the run as a whole did not succeed; cases may exist even so
     error: str = ""  # the tool's own words on that, never to be published
+    listed: tuple[str, ...] = ()  # see Report
 
 
-def see_through(session: Session, process: Process, framework: Framework, request: Request) -> Attempt:
-    stopped = None
+def see_through(
+    session: Session,
+    process: Process,
+    framework: Framework,
+    request: Request,
+    on_news: Callable[[list[Case]], None] | None = None,
+) -> Attempt:
+    """`on_news` gets what `Tail.news` gives, if the tool reports each test as it goes."""
+    stopped, tail = None, Tail(request)
+
+    def look() -> None:
+        if on_news and framework.PROGRESS == "each test" and (news := tail.news()):
+            on_news(news)
+
     try:
-        wait_for_tests(session, process, framework, request)
+        wait_for_tests(session, process, framework, request, look)
     except Stopped as error:
         stopped = error
     printed = str(process.output)
@@ -44,9 +58,9 @@ def see_through(session: Session, process: Process, framework: Framework, reques
     stopped = stopped or _fault(process.status or 0, printed, framework, report, unreadable)
     cases = _asked_for(report.cases, request.targets, request.suite.framework == "vitest")
     if not stopped:
-        return Attempt(cases)
+        return Attempt(cases, listed=report.listed)
     words = request.workspace.bench.mask("\n\n".join(report.errors) or _last_words(printed))
-    return Attempt(cases, stopped, both_ends(words, ERROR_LENGTH))
+    return Attempt(cases, stopped, both_ends(words, ERROR_LENGTH), report.listed)
 
 
 def _fault(
@@ -57,7 +71,9 @@ def _fault(
     if status == NOT_FOUND and not results:
         detail = "The test command was not found. Declare it as a dependency, or give the suite a `setup`."
         return Stopped("could_not_run", detail)
-    is_explained = not status or "failed" in results or (status in framework.NO_TESTS and not results)
+    is_explained = (
+        not status or "failed" in results or (status in framework.NO_TESTS and results <= {"skipped"})
+    )
     is_sound = is_explained and not (unreadable or report.errors)
     left_tests = framework.PROGRESS == "each test" and "not_run" in results
     # Mocha's status is its number of failures.

@@ -28,6 +28,7 @@ class Bench:
         cancel: threading.Event | None = None,
     ) -> None:
         self.change = change
+        self.cited = change.head  # whose line numbers a reader sees, if `change` is a merge
         self.git = git
         self.options = options
         self.log = log

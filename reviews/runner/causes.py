@@ -1,18 +1,20 @@
 """Decides whether the change caused a failure, from the same tests' results on the base."""
 
+import hashlib
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
 from reviews.engine.schema import TITLE_JOIN, Cause
 from reviews.runner.results import Case
 
-Finding = Cause | Literal["could_not_run"]
+Explanation = Cause | Literal["could_not_run", "fails_differently"]
 MAX_LEVELS = 20
 # What differs between two runs of one failure.
 VOLATILE = re.compile(
-    r"(?<!\S)\S*localdost-run-\w+|/(?:private/)?(?:tmp|var/folders)/\S+|\b0x[0-9a-f]{6,}|\bid='?\d{9,}"
+    r"(?<!\S)\S{0,300}localdost-run-\w+|/(?:private/)?(?:tmp|var/folders)/\S+|\b0x[0-9a-f]{6,}|\bid='?\d{9,}"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\.\d+"
     r"|(?<=localhost:)\d+|(?<=127\.0\.0\.1:)\d+|(?<=[a-z]):\d+:\d+\b"
 )
@@ -40,10 +42,10 @@ def find_cause(
     on_base: FileOnBase | None,
     base_stopped: bool,
     is_file_unchanged: bool = False,
-) -> Finding:
+) -> Explanation:
     """`on_base` is None when the file is new."""
     is_setup = failure.failure == "setup"
-    if_new: Finding = "could_not_run" if failure.lacks_surroundings else "change"
+    if_new: Explanation = "could_not_run" if failure.lacks_surroundings else "change"
     if on_base is None:
         return if_new
     twin = on_base.by_title.get(failure.title)
@@ -68,7 +70,22 @@ def find_cause(
         return "could_not_run" if is_setup else "unknown"
     if is_file_unchanged and _fails_elsewhere(failure, retried, twin):
         return "change"
-    return "preexisting" if is_same_failure(failure, retried, twin) else "change"
+    if not _has_same_summary(failure, retried, twin):
+        return "change"
+    # The rest may be a dump of a whole page, which any edit alters, so it blames nobody.
+    return "preexisting" if _has_same_detail(failure, retried, twin) else "fails_differently"
+
+
+def fingerprint(case: Case) -> str:
+    """Equal for two runs of a test that ended in just the same way. It gives no message away."""
+    if case.result != "failed":
+        return case.result
+    told = () if case.was_interrupted else (_words(case.summary), _words(case.detail), sorted(_lines(case)))
+    return hashlib.sha256(ascii((case.failure, told)).encode()).hexdigest()[:16]
+
+
+def is_same_failure(first: Case, retried: Case | None, on_base: Case) -> bool:
+    return _has_same_summary(first, retried, on_base) and _has_same_detail(first, retried, on_base)
 
 
 def is_merely_slow(on_base: Iterable[Case], waited_seconds: float) -> bool:
@@ -76,7 +93,7 @@ def is_merely_slow(on_base: Iterable[Case], waited_seconds: float) -> bool:
     return sum(case.duration_ms or 0 for case in on_base) > waited_seconds * 1000 / 2
 
 
-def is_same_failure(first: Case, retried: Case | None, on_base: Case) -> bool:
+def _has_same_summary(first: Case, retried: Case | None, on_base: Case) -> bool:
     """A word that differs between the head's own two attempts, such as a random id, is not compared."""
     ours, theirs = _words(first.summary), _words(on_base.summary)
     again = _words(retried.summary) if retried and retried.result == "failed" else ours
@@ -85,6 +102,17 @@ def is_same_failure(first: Case, retried: Case | None, on_base: Case) -> bool:
     return len(ours) == len(again) == len(theirs) and all(
         one == other or one != two for one, two, other in zip(ours, again, theirs, strict=True)
     )
+
+
+def _has_same_detail(first: Case, retried: Case | None, on_base: Case) -> bool:
+    """Random values also shift a diff's lines, so where there are any, the order of words is not compared."""
+    second = retried if retried and retried.result == "failed" else first
+    ours, again, theirs = (re.findall(r"\w+", VOLATILE.sub("?", c.detail)) for c in (first, second, on_base))
+    if ours == again:
+        return ours == theirs
+    steady = Counter(ours) & Counter(again)
+    varying = max(len(ours), len(again)) - steady.total()
+    return steady <= Counter(theirs) and len(theirs) - steady.total() <= 2 * varying
 
 
 def _fails_elsewhere(first: Case, retried: Case | None, on_base: Case) -> bool:
@@ -105,5 +133,5 @@ def _groups(title: str) -> list[str]:
     return [TITLE_JOIN.join(levels[:depth]) for depth in range(len(levels))]
 
 
-def _words(summary: str) -> list[str]:
-    return VOLATILE.sub("?", summary[:20_000]).split()
+def _words(text: str) -> list[str]:
+    return VOLATILE.sub("?", text).split()

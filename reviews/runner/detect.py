@@ -3,14 +3,16 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import permutations
 
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import FrameworkName, Suite
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
 from reviews.engine.impact.inventory.read import is_spec
+from reviews.engine.scope.classes import is_fixture
 from reviews.runner.dependencies.python import PROJECT_FILES, REQUIREMENT_FILES, declared_dependencies
 from reviews.runner.manifests import folders_up, is_within, join, node_dependencies, read_manifest, table
 
@@ -56,9 +58,23 @@ class SuiteFinder:
     def declared(self) -> list[Suite]:
         return [suite if suite.framework else self._completed(suite) for suite in self._given]
 
-    def all(self) -> list[Suite]:
-        found = self.assign([path for path in self.snapshot.files if is_spec(path)]).values()
-        return list({suite.name: suite for suite in (*self.declared, *filter(None, found))}.values())
+    def all(self, specs: Iterable[str] | None = None) -> list[Suite]:
+        """Without `specs`, test files are told by their names."""
+        paths = filter(is_spec, self.snapshot.files) if specs is None else specs
+        found = self.assign([path for path in paths if not is_fixture(path)]).values()
+        suites = {suite.name: suite for suite in (*self.declared, *filter(None, found))}
+        return [*suites.values(), *self._only_configured(list(suites.values()))]
+
+    def _only_configured(self, known: list[Suite]) -> Iterator[Suite]:
+        """pytest may find tests where no name gives them away, such as doctests."""
+        taken = [suite.folder for suite in known if suite.framework in ("pytest", "django", "command")]
+        places = map(posixpath.split, self.snapshot.files)
+        for folder in sorted({folder for folder, name in places if name in PYTEST_SECTIONS}):
+            is_free = not any(
+                is_within(f"{a}/", b) for each in taken for a, b in permutations((each, folder))
+            )
+            if is_free and self._has_pytest_config(folder) and not is_fixture(f"{folder}/"):
+                yield self._detected_suite(folder, "pytest")
 
     def assign(self, paths: list[str]) -> dict[str, Suite | None]:
         self.snapshot.texts(paths)
@@ -107,12 +123,15 @@ class SuiteFinder:
 
     def _detect(self, path: str) -> Suite | None:
         place = self._python_place(path) if path.endswith(".py") else self._script_place(path)
-        if place and place not in self._detected:
-            folder, framework = place
+        return self._detected_suite(*place) if place else None
+
+    def _detected_suite(self, folder: str, framework: FrameworkName) -> Suite:
+        if (folder, framework) not in self._detected:
             name = join(folder, framework)
             name += " (detected)" if any(suite.name == name for suite in self._given) else ""
-            self._detected[place] = self._from_script(Suite(name=name, folder=folder, framework=framework))
-        return self._detected[place] if place else None
+            suite = Suite(name=name, folder=folder, framework=framework)
+            self._detected[folder, framework] = self._from_script(suite)
+        return self._detected[folder, framework]
 
     def _python_place(self, path: str) -> tuple[str, FrameworkName]:
         files, text = self.snapshot.files, self.snapshot.text(path) or ""

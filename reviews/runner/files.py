@@ -41,7 +41,7 @@ def _inherit_owner(name: str, folder: int) -> None:
         os.chown(name, owner.st_uid, owner.st_gid, dir_fd=folder, follow_symlinks=False)
 
 
-def read_within(root: str, path: str, limit: int) -> bytes | None:
+def read_within(root: str, path: str, limit: int, start: int = 0) -> bytes | None:
     """None unless `path` is a plain file under `root`, of at most `limit` bytes."""
     try:
         with _parent(root, path) as (folder, name):
@@ -53,7 +53,8 @@ def read_within(root: str, path: str, limit: int) -> bytes | None:
         os.close(descriptor)
         return None
     with open(descriptor, "rb") as file:
-        return file.read(status.st_size)
+        file.seek(start)
+        return file.read(max(status.st_size - start, 0))
 
 
 def write_within(root: str, path: str, content: bytes | None) -> None:

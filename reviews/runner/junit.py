@@ -20,7 +20,10 @@ ILLEGAL_IN_XML = (
     r"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);|&#x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]);"
 )
 ONE_BYTE_ENCODING = rb"""(?i)<\?xml [^>]{0,50}encoding=["'](iso-8859-(?:[1-9]|15)|windows-125[0-8])["']"""
+PROBLEM_TAGS = ("failure", "error")
 RETRY_TAGS = ("flakyFailure", "flakyError")
+# What an edit elsewhere, or a slower machine, changes in a failure's text.
+PLACE_OR_TIME = re.compile(r'(?m)^[ \t]*+(?:at |File ").*|(?<=[A-Za-z]):\d+\b|\(\d[\d.]*+ ?m?s\)')
 
 
 def junit_cases(data: bytes, finder: "FileFinder") -> list[Case]:
@@ -91,6 +94,8 @@ class FileFinder:
 def _case_elements(root: Element) -> Iterator[tuple[Element, Element]]:
     pending = [root]
     for suite in pending:
+        if any(child.tag in PROBLEM_TAGS for child in suite):  # as when its file or a hook fails
+            yield suite, suite
         for child in suite:
             if child.tag == "testcase":
                 yield child, suite
@@ -104,7 +109,7 @@ def _case(element: Element, suite: Element, finder: FileFinder) -> Case:
     time = re.sub(r"[.,](?=\d{3}[.,])", "", element.get("time", "")).replace(",", ".")
     seconds = re.fullmatch(r"\d{1,9}(?:\.\d+)?", time)
     case = Case(path, title, "passed", duration_ms=round(float(seconds[0]) * 1000) if seconds else None)
-    problems = [child for child in element if child.tag in ("failure", "error")]
+    problems = [child for child in element if child.tag in PROBLEM_TAGS]
     if not problems:
         if element.find("skipped") is not None or element.get("status") in ("skipped", "disabled", "notrun"):
             return replace(case, result="skipped")
@@ -114,13 +119,15 @@ def _case(element: Element, suite: Element, finder: FileFinder) -> Case:
     in_setup = not title or (first.tag == "error" and summary.startswith("failed on "))
     kind = failure_kind(summary, is_assertion=False)
     texts = (text.strip() for child in problems for text in (child.get("message"), child.text) if text)
+    message = "\n".join(dict.fromkeys(texts))
     output = "\n".join(element.findtext(tag) or "" for tag in ("system-out", "system-err")).strip()
     return replace(
         case,
         result="failed",
         failure="setup" if in_setup else "assertion" if (first.tag, kind) == ("failure", "error") else kind,
         summary=summary,
-        message="\n".join(dict.fromkeys(texts)),
+        detail=PLACE_OR_TIME.sub("", message),
+        message=message,
         output=output,
         attachments=tuple(re.findall(r"\[\[ATTACHMENT\|([^\]\n]{1,1000})\]\]", output)),
     )
@@ -128,7 +135,7 @@ def _case(element: Element, suite: Element, finder: FileFinder) -> Case:
 
 def _identify(element: Element, suite: Element, finder: FileFinder) -> tuple[str, str]:
     group, name = element.get("classname", ""), element.get("name", "").strip()
-    title = name.replace(" > ", TITLE_JOIN)
+    title = "" if element is suite else name.replace(" > ", TITLE_JOIN)
     if not group and element.find("error") is not None and (found := finder.by_module(name)) and not found[1]:
         return found[0], ""
     module = finder.by_module(group)
@@ -139,4 +146,4 @@ def _identify(element: Element, suite: Element, finder: FileFinder) -> tuple[str
             return path, "" if name == hint else TITLE_JOIN.join([*classes, title])
     if module:
         return module[0], TITLE_JOIN.join([*module[1], title])
-    return stated or group or suite.get("name", ""), title
+    return stated or group or suite.get("name") or ".", title

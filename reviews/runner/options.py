@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,6 +36,9 @@ class RunOptions:
     network: bool = False  # for tests; install and build steps always go through the proxy
     allowed_hosts: tuple[str, ...] = ()  # "host" or "host:port", beside the machine's registries
     suite_modes: Mapping[str, SuiteMode] = field(default_factory=dict)  # by name; the default is "run"
+    only_reached: bool = False
+    known_flaky: Collection[str] = ()  # notes that name tests as a reader sees them
+    failed_before: Collection[str] = ()  # the names of tests that an earlier run of this commit blamed on it
     artifact_folder: str | None = None  # with none, no artifact is kept
     # Who may share installed dependencies, within one repository. Empty means only that commit.
     head_scope: str = ""  # such as "pull/58"

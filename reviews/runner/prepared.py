@@ -2,7 +2,9 @@
 
 import itertools
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from string import Template
 from typing import Self
 
@@ -15,10 +17,10 @@ from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.files import is_linkless, write_within
 from reviews.runner.frameworks.browsers import offer_browsers
 from reviews.runner.frameworks.command import FILES
-from reviews.runner.frameworks.framework import Request
+from reviews.runner.frameworks.framework import Invocation, IsolatesFiles, Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.output import Transcript
-from reviews.runner.results import Case, Target
+from reviews.runner.results import Case, ReportError, Target
 from reviews.runner.sample_env import env_samples
 from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.sandbox.session import Command, Session
@@ -37,6 +39,10 @@ class PreparedSuite:
         self.side = side
         self.framework = FRAMEWORKS[suite.framework or "command"]
         self.log = log or Transcript()
+        # See Request, and `see_through`.
+        self.discovers = False
+        self.left_out: Collection[str] = ()
+        self.on_news: Callable[[list[Case]], None] | None = None
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
         self._is_built = False
@@ -129,6 +135,7 @@ class PreparedSuite:
         self, targets: Sequence[Target], record: bool = False, done: Collection[tuple[str, str]] = ()
     ) -> Attempt:
         cases: list[Case] = []
+        attempt = Attempt([])
         for group in self._groups(targets) if self.can_select(targets) else [[]]:
             try:
                 attempt = self._run(group, record, done)
@@ -139,8 +146,20 @@ class PreparedSuite:
                     attempt = Attempt([], Stopped(stopped.outcome, stopped.detail, in_own_code=True), words)
             cases += attempt.cases
             if attempt.stopped:
-                return attempt._replace(cases=cases)
-        return Attempt(cases)
+                break
+        return attempt._replace(cases=cases)
+
+    def list_files(self) -> list[str] | None:
+        """The suite's test files, as its tool sees them. None if it cannot tell without running them."""
+        if not isinstance(self.framework, IsolatesFiles):
+            return None
+        with suppress(Stopped, ReportError):  # the run that follows meets the same fault, and explains it
+            session, request = self.session(), self._request([])
+            seconds = self.bench.options.limits.quiet_seconds
+            if not session.run(self._line(self.framework.listing(request)), "Listing", seconds).status:
+                paths = map(request.in_repository, self.framework.read_listing(request))
+                return [path for path in dict.fromkeys(paths) if path not in self.left_out]
+        return None
 
     def _groups(self, targets: Sequence[Target]) -> Iterator[list[Target]]:
         if self.suite.framework == "command":
@@ -188,9 +207,16 @@ class PreparedSuite:
 
     @naming_a_full_disk()
     def _run(self, targets: list[Target], record: bool, done: Collection[tuple[str, str]]) -> Attempt:
-        session, workspace = self.session(), self.installed()
+        session, request = self.session(), replace(self._request(targets), record=record, done=done)
+        process = session.start(self._line(self.framework.invocation(request)), "The test command")
+        return see_through(session, process, self.framework, request, self.on_news)
+
+    def _request(self, targets: list[Target]) -> Request:
+        workspace = self.installed()
         output = f"{workspace.scratch}/report-{next(self._numbers)}"
-        request = Request(self.suite, workspace, targets, output, record, done)
-        line, arguments, env = self.framework.invocation(request)
-        process = session.start(self.command(f'{line.rstrip()} "$@"', env, arguments), "The test command")
-        return see_through(session, process, self.framework, request)
+        return Request(
+            self.suite, workspace, targets, output, discovers=self.discovers, left_out=self.left_out
+        )
+
+    def _line(self, invocation: Invocation) -> Command:
+        return self.command(f'{invocation.command.rstrip()} "$@"', invocation.env, invocation.arguments)

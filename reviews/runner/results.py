@@ -38,12 +38,13 @@ class Case:
     title: str  # empty when the result is for the whole file
     result: Result
     failure: Failure | None = None
-    summary: str = ""  # what went wrong, without the stack: two runs are compared by this
+    summary: str = ""  # what went wrong, without the stack
     message: str = ""
     output: str = ""
     line: int | None = None
     duration_ms: int | None = None
     attachments: tuple[str, ...] = ()  # absolute paths, as the tool gave them
+    detail: str = ""  # the values and diffs after the summary. Two runs are compared by these two.
 
     @property
     def name(self) -> tuple[str, str]:
@@ -61,6 +62,7 @@ class Case:
 class Report(NamedTuple):
     cases: list[Case]
     errors: tuple[str, ...] = ()  # failures that belong to no file
+    listed: tuple[str, ...] = ()  # every test file that the tool found, asked for or not, if it tells
 
 
 def refuse_if_huge(size: int, pieces: int = 0) -> None:
@@ -95,6 +97,7 @@ def _folded(group: list[Case]) -> Case:
     return replace(
         min(group, key=lambda case: (WORST_FIRST.index(case.result), case.failure == "setup")),
         summary=joined(sorted(case.summary for case in group)),
+        detail=joined(sorted(case.detail for case in group)),
         message=joined(case.message for case in group),
         output=joined(case.output for case in group),
         duration_ms=sum(case.duration_ms or 0 for case in group),

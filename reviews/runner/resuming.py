@@ -21,16 +21,19 @@ class _Pass:
     def __init__(self, side: PreparedSuite, record: bool) -> None:
         self.side, self.record = side, record
         self.cases: dict[tuple[str, str], Case] = {}
+        self.listed: dict[str, None] = {}
         self.interruptions = 0
         self.hang_seconds = 0.0
 
     def run(self, targets: Sequence[Target]) -> Attempt:
-        return self._run(targets)._replace(cases=list(self.cases.values()))
+        attempt = self._run(targets)
+        return attempt._replace(cases=list(self.cases.values()), listed=tuple(self.listed))
 
     def _run(self, targets: Sequence[Target]) -> Attempt:
         done = {name for name, case in self.cases.items() if case.result != "not_run"}
         attempt = self.side.run(targets, self.record, done)
         self.cases |= {case.name: case for case in attempt.cases if case.name not in done}
+        self.listed |= dict.fromkeys(attempt.listed)
         if not isinstance(cut := attempt.stopped, Interrupted):
             return attempt
         self.side.stop()  # what the dead tests left in the services would trouble the next ones

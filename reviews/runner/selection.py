@@ -30,26 +30,27 @@ def _runnable(analysis: Analysis, path: str) -> list[str]:
     return [] if known and not known.is_spec else [path]
 
 
-def first_batch(analysis: Analysis, reached: bool = True) -> list[Target]:
-    """What scripts can choose before any model has read. Without `reached`: at risk, edited and smoke."""
+def reached(analysis: Analysis) -> list[Target]:
+    """At risk, edited, and reached through the graph."""
     specs = _specs(analysis)
-    matters = bool(analysis.scope.behavioural_files)
-    edited = (file.path for file in analysis.scope.files if file.path in specs and not file.ignored)
+    edited = (file.path for file in analysis.scope.files if file.path in specs)
     return _union(
         at_risk(analysis, analysis.tests_at_risk),
         (Target(path, because="The change edits it") for path in edited),
-        (
-            Target(t.path, because=_reached(t.reason, t.via))
-            for t in analysis.impact.affected.tests
-            if reached
-        ),
-        _named_for_areas(analysis, specs) if reached and matters else (),
-        _smoke(analysis, specs) if matters else (),
+        (Target(t.path, because=_reached(t.reason, t.via)) for t in analysis.impact.affected.tests),
     )
 
 
+def first_batch(analysis: Analysis) -> list[Target]:
+    """If the others will not run: what scripts can choose before any model has read."""
+    if not analysis.scope.behavioural_files:
+        return reached(analysis)
+    specs = _specs(analysis)
+    return _union(reached(analysis), _named_for_areas(analysis, specs), _smoke(analysis, specs))
+
+
 def second_batch(analysis: Analysis, review: QaReview) -> list[Target]:
-    """All that the finished review asks for. The caller leaves out what has run."""
+    """And all that the finished review asks for. The caller leaves out what has run."""
     scope = review.regression_scope
     named = (
         Target(

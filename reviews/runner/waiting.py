@@ -12,10 +12,17 @@ from reviews.runner.sandbox.session import GRACE_SECONDS, Process, Session
 # Database drivers retry for minutes. Tests that do nothing else for this long are not waited out.
 STARVED_SECONDS = 15
 IDLE_SHARE = 0.1  # of one processor
+TOO_LONG = "Give the suite a longer `timeout`, or run only the tests that a change reaches."
 STARVED = "only waited for a server that is not running (Connection refused)."
 
 
-def wait_for_tests(session: Session, process: Process, framework: Framework, request: Request) -> None:
+def wait_for_tests(
+    session: Session,
+    process: Process,
+    framework: Framework,
+    request: Request,
+    on_progress: Callable[[], None],
+) -> None:
     """A command that still makes progress at its deadline is slow. One that makes none hangs."""
     limits, own = request.workspace.bench.options.limits, request.suite.timeout
     total = own or limits.test_seconds
@@ -31,8 +38,10 @@ def wait_for_tests(session: Session, process: Process, framework: Framework, req
             return
         if time.monotonic() > deadline:
             session.close()
-            raise Stopped("timed_out", f"{process.label} did not finish within {total:g} seconds.")
+            detail = f"{process.label} did not finish within {total:g} seconds. {TOO_LONG}"
+            raise Stopped("timed_out", detail)
         mark = _progress(process, request)
+        on_progress()
     if framework.PROGRESS == "each test":
         session.send_signal(process, signal.SIGABRT)  # Python then prints where it stands
         session.wait_for(lambda: process.status is not None, GRACE_SECONDS)

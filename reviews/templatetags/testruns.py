@@ -2,7 +2,7 @@ from django import template
 
 from reviews.engine.schema import QaReview, SuiteOutcome, TestCase, TestRun
 from reviews.models import Run
-from reviews.render.words import SUITE_OUTCOMES, result_words
+from reviews.render import words
 from reviews.services.testruns import jobs, page
 
 register = template.Library()
@@ -22,7 +22,7 @@ def can_test(run: Run) -> bool:
 
 @register.filter
 def case_words(case: TestCase) -> str:
-    return result_words(case.result, case.cause).capitalize()
+    return words.case_words(case).capitalize()
 
 
 @register.filter
@@ -33,4 +33,4 @@ def case_status(case: TestCase) -> str:
 
 @register.filter
 def suite_words(outcome: SuiteOutcome) -> str:
-    return SUITE_OUTCOMES[outcome].capitalize()
+    return words.SUITE_OUTCOMES[outcome].capitalize()

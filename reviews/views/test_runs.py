@@ -66,7 +66,7 @@ def _to_section(run: Run, section: str) -> HttpResponse:
 @require_safe
 def live(request: Request, pk: int, job_id: int) -> HttpResponse:
     job = get_object_or_404(TestJob, run=pk, pk=job_id)
-    return render(request, "tests/live.html", {"job": job})
+    return render(request, "tests/live.html", {"job": job, "for_the_card": True})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

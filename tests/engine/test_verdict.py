@@ -2,6 +2,8 @@ import pytest
 
 from reviews.engine import evidence
 from reviews.engine.evidence import AddedItems, NotARisk, Proof, Tick, Unfinished
+from reviews.engine.keys import APP_START
+from reviews.engine.schema import ComparedPage, PageComparison, SuiteInCi, SuiteRun
 from reviews.engine.verdict import assess, item_files
 from tests.support.claims import at_risk, case, item, review, risk, run
 
@@ -138,3 +140,64 @@ def test_an_added_risk_takes_its_place_by_severity_and_no_id_changes():
     added = AddedItems(risks=[risk(id="", key="page", severity="critical")])
 
     assert [each.id for each in assess(review(risks=[risk()]), [added]).risks] == ["r2", "r1"]
+
+
+def test_ticks_do_not_stand_for_tests_that_exist_and_did_not_run():
+    verdict = assess(review(what_to_test=[item()], has_tests=True), [tick("passed")]).verdict
+    assert (verdict.state, verdict.reason.endswith("The automated tests did not run.")) == (
+        "not_tested",
+        True,
+    )
+
+
+def in_ci(seen, name="e2e"):
+    return evidence.CiResults(suites=[SuiteInCi(name=name, files=3, files_seen=seen)])
+
+
+LEFT_TO_CI = ran(
+    case("passed"), extent="whole", suites=[SuiteRun(name="e2e", framework="", outcome="not_run", mode="ci")]
+)
+NOT_INSTALLED = ran(extent="whole", missing=["e2e: Installing failed."])
+CHOSEN = ran(case("passed"), extent="chosen")
+
+
+@pytest.mark.parametrize(
+    ("entries", "state"),
+    [
+        ([LEFT_TO_CI], "not_tested"),
+        ([LEFT_TO_CI, in_ci(2)], "not_tested"),
+        ([LEFT_TO_CI, in_ci(3, "unit")], "not_tested"),
+        ([LEFT_TO_CI, in_ci(3)], "passed"),
+        ([NOT_INSTALLED, in_ci(2)], "incomplete"),
+        ([NOT_INSTALLED, in_ci(3)], "passed"),
+        ([CHOSEN], "not_tested"),
+        ([CHOSEN, in_ci(1)], "not_tested"),
+        ([NOT_INSTALLED, CHOSEN], "incomplete"),
+        ([LEFT_TO_CI, CHOSEN], "not_tested"),
+        ([ran(case("passed"), extent="whole", under_way=True)], "not_tested"),
+    ],
+)
+def test_a_pass_needs_each_suite_whole_here_or_in_ci(entries, state):
+    assert assess(review(), entries).verdict.state == state
+
+
+@pytest.mark.parametrize(
+    ("key", "severity", "dismissed", "state"),
+    [
+        ("page", "high", None, "failed"),
+        (APP_START, "critical", None, "failed"),
+        ("page", "medium", None, "passed"),
+        ("page", "high", "It is meant", "passed"),
+        ("other", "high", None, "needs_testing"),
+    ],
+)
+def test_a_page_that_a_run_showed_broken_fails_the_change_by_name(key, severity, dismissed, state):
+    found = risk(key=key, basis="ran", severity=severity, title="`/cart/` now answers 500")
+    pages = PageComparison(pages=[ComparedPage(address="/cart/", outcome="broken", key="page")])
+    entries = [
+        PASSED,
+        evidence.PagesCompared(comparison=pages, risks=[found]),
+        NotARisk(key=key, reason=dismissed),
+    ]
+    verdict = assess(review(), entries).verdict
+    assert (verdict.state, verdict.reason == "/cart/ now answers 500.") == (state, state == "failed")

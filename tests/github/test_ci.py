@@ -4,10 +4,12 @@ import sys
 import pytest
 
 from reviews.engine import schema
+from reviews.engine.verdict import assess
 from reviews.pipeline.ci.artifacts import CommitCi
+from reviews.pipeline.ci.evidence import ci_evidence
 from reviews.pipeline.ci.logs import cases_in_log
-from reviews.pipeline.ci.ticks import ci_ticks
 from reviews.runner.junit import FileFinder
+from tests.support.claims import review
 from tests.support.github.sample_reviews import HEAD, sample_review
 from tests.support.github.world import RISKY
 from watches.github.api import Api
@@ -111,10 +113,27 @@ def test_a_job_settles_an_item_only_where_it_shows_that_test(github, shop, title
     )
     shop.finish_ci(HEAD, **ci)
     commit = CommitCi(Repository(Api(github.url, github.add_token()), shop.full_name), HEAD)
-    ticks = list(ci_ticks(sample_review(0, what_to_test=[item]), commit, FILES))
+    ticks = list(ci_evidence(sample_review(0, what_to_test=[item]), commit, FILES, {}))
 
     assert [(tick.result, tick.ci_job) for tick in ticks] == expected
     assert all(tick.source == "ci" and tick.ci_url.startswith(shop.url) for tick in ticks)
+
+
+@pytest.mark.parametrize(
+    ("log", "state"),
+    [
+        ("a_test.py .", "not_tested"),
+        ("a_test.py s\nb_test.py s", "not_tested"),
+        ("a_test.py .\nb_test.py .F", "needs_testing"),
+        ("a_test.py .\nb_test.py .s", "passed"),
+    ],
+)
+def test_ci_passes_a_change_only_with_the_whole_suite(github, shop, log, state):
+    files = ["a_test.py", "b_test.py"]
+    shop.finish_ci(HEAD, logs={"test": log})
+    commit = CommitCi(Repository(Api(github.url, github.add_token()), shop.full_name), HEAD)
+    stored = review(has_tests=True)
+    assert assess(stored, [*ci_evidence(stored, commit, files, {"pytest": files})]).verdict.state == state
 
 
 @pytest.mark.slow
@@ -143,4 +162,4 @@ def test_coverage_and_results_that_come_after_the_review_update_it_once(world):
 
     assert "**Proved test gap:** A test that runs `shop/price.py:2`" in pull.comments[0].body
     assert "**failed in CI**" in pull.comments[0].body
-    assert world.run.evidence.count() == 2
+    assert sorted(world.run.evidence.values_list("kind", flat=True)) == ["added_items", "ci_results", "tick"]

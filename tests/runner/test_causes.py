@@ -56,6 +56,21 @@ def test_a_value_that_differs_on_every_run_is_not_compared():
     assert find_cause(first, second, FileOnBase([failed("token ghi is not 6")]), False) == "change"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "on_base", "cause"),
+    [
+        ("total 22", "total 22", "total 22", "preexisting"),
+        ("total 22", "total 22", "total 20", "fails_differently"),
+        ("[a, b]", "[a, b]", "[b, a]", "fails_differently"),
+        ("token x1 total 22", "token y2 total 22", "token z3-4 total 22", "preexisting"),
+        ("token x1 total 22", "token y2 total 22", "token z3 total 20", "fails_differently"),
+    ],
+)
+def test_the_whole_message_is_compared(first, second, on_base, cause):
+    first, second, on_base = (replace(failed(), detail=text) for text in (first, second, on_base))
+    assert find_cause(first, second, FileOnBase([on_base]), False) == cause
+
+
 @given(st.text("xyz$(\\.*/ 9", min_size=4), st.text())
 def test_a_value_is_masked_wherever_it_stands(secret, around):
     assert secret not in Masker([secret])(f"{around}\x1b[0m{secret}{around}")

@@ -87,3 +87,14 @@ def test_a_file_is_found_however_the_tool_names_it(where):
 def test_no_message_hides_a_failure(message):
     xml = f'<testsuite><testcase name="a"><failure message={quoteattr(message)}/></testcase></testsuite>'
     assert [case.result for case in read_junit(xml.encode())] == ["failed"]
+
+
+@pytest.mark.parametrize("tag", ["error", "failure"])
+def test_a_suites_own_error_is_a_failure_of_its_file(tag):
+    report = f"""<testsuites><testsuite name="cart.test.js"><testcase name="adds"/>
+        <{tag} message="afterAll threw"/></testsuite></testsuites>"""
+    cases = junit_cases(report.encode(), FileFinder(["cart.test.js"], ""))
+    assert {case.name: case.result for case in cases} == {
+        ("cart.test.js", ""): "failed",
+        ("cart.test.js", "adds"): "passed",
+    }

@@ -2,8 +2,9 @@ import subprocess
 
 import pytest
 
+from reviews.engine.schema import OUTSIDE_ANY_TEST
 from reviews.pipeline.run_tests import Target
-from tests.support.runner import logs, project, run_tests, verdicts
+from tests.support.runner import logs, project, reviewed, run_tests, verdicts
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bwrap")]
 
@@ -15,7 +16,7 @@ describe("total", () => {
   it("adds (twice)", () => expect(total([3, 3])).toBe(6));
 });
 it("was already broken", () => expect(1).toBe(2));
-it("is flaky", () => {
+it("fails when fresh", () => {
   const seen = fs.existsSync("seen");
   fs.writeFileSync("seen", "");
   expect(seen).toBe(true);
@@ -54,13 +55,13 @@ def run(repo, working_tree):
 
 
 @both
-def test_broken_already_broken_and_flaky_are_told_apart(run, tool):
+def test_broken_and_already_broken_are_told_apart(run, tool):
     result = run(tool, SHOP | {"shop.test.js": TESTS}, BROKEN_SHOP, "shop.test.js")
     assert verdicts(result) == {
         "total › holds": "passed",
         "total › adds (twice)": "change",
         "was already broken": "preexisting",
-        "is flaky": "flaky",
+        "fails when fresh": "preexisting",
     }, logs(result)
     assert result.status == "complete"
 
@@ -94,7 +95,7 @@ def test_an_unhandled_rejection_is_no_pass(run):
         'it("passes", async () => { Promise.reject(new Error("stray")); await new Promise(setImmediate); });'
     )
     result = run("vitest", {"a.test.js": test}, {}, "a.test.js")
-    assert (result.status, result.suites[0].outcome) == ("incomplete", "could_not_run")
+    assert (result.status, verdicts(result)[OUTSIDE_ANY_TEST]) == ("incomplete", "not_run")
     assert "stray" in result.suites[0].log
 
 
@@ -102,7 +103,7 @@ def test_a_test_that_already_fails_hides_no_unhandled_rejection(run):
     stray = {"shop.js": SHOP["shop.js"] + 'Promise.reject(new Error("stray"));'}
     result = run("vitest", SHOP | {"shop.test.js": TESTS}, stray, "shop.test.js")
     assert verdicts(result)["was already broken"] == "preexisting"
-    assert (result.status, result.suites[0].outcome) == ("incomplete", "could_not_run")
+    assert verdicts(result)[OUTSIDE_ANY_TEST] == "change"
 
 
 @both
@@ -150,3 +151,72 @@ def test_a_file_that_takes_the_tool_down_is_found_and_the_others_run(run, tool):
         "a.test.js": "passed",
         "b.test.js": "change",
     }, logs(result)
+
+
+@pytest.fixture
+def whole(repo, facts, working_tree):
+    def whole(tool, before, after, **options):
+        change = repo.change(project("unit") | CONFIGS[tool] | before, after)
+        return reviewed(change, facts, local_path=working_tree, **options)
+
+    return whole
+
+
+ADDS = 'const { total } = require("./shop.js");\nit("holds", () => expect(total([])).toBe(0));\n'
+TWICE = 'it("adds", () => expect(total([3, 3])).toBe(6));\n'
+BY_A_BUILT_PATH = 'it("adds", () => expect(require("../" + ["shop", "js"].join(".")).total([3, 3])).toBe(6));'
+
+
+@both
+def test_the_other_files_follow_and_each_runs_once(whole, tool):
+    files = SHOP | {"shop.test.js": ADDS, "far/sum.test.js": BY_A_BUILT_PATH, "idle.test.js": PASSES}
+    said = []
+    review = whole(tool, files, BROKEN_SHOP, on_line=said.append)
+    assert verdicts(review.test_run) == {"holds": "passed", "adds": "change", "passes": "passed"}
+    assert "» No break in the 1 test that it reaches; 2 test files still running" in said
+    assert [line for line in said if ": running" in line][:2] == [
+        f"» {tool}: running {n}" for n in ("1 file", "2 files")
+    ]
+
+
+@both
+def test_only_reached_counts_the_files_that_the_tool_knows(whole, tool):
+    files = SHOP | {"shop.test.js": ADDS, "far/sum.test.js": BY_A_BUILT_PATH}
+    verdict = whole(tool, files, BROKEN_SHOP, only_reached=True).verdict
+    assert (verdict.state, verdict.reason.endswith("1 of 2 test files ran.")) == ("passed", True)
+
+
+@both
+def test_a_second_wrong_value_is_seen_in_a_test_that_already_fails(whole, tool):
+    many = "a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7, h: 8, i: 9"
+    test = (
+        f'it("bills", () => expect({{{many}, x: 1, sum: total([3, 3])}}).toEqual({{{many}, x: 2, sum: 6}}));'
+    )
+    review = whole(tool, SHOP | {"shop.test.js": ADDS + test}, BROKEN_SHOP)
+    assert review.verdict.state in ("failed", "needs_testing"), logs(review.test_run)
+
+
+@both
+@pytest.mark.parametrize("left", ["", TWICE.replace("it(", "it.skip("), 'it("adds", () => {});'])
+def test_a_silenced_test_is_run_as_the_base_has_it(whole, tool, left):
+    review = whole(tool, SHOP | {"shop.test.js": ADDS + TWICE}, BROKEN_SHOP | {"shop.test.js": ADDS + left})
+    assert [(risk.severity, risk.basis) for risk in review.risks] == [("high", "ran")], logs(review.test_run)
+
+
+@both
+def test_a_test_that_left_with_its_function_is_no_risk(whole, tool):
+    before = {
+        "shop.js": SHOP["shop.js"] + "\nexports.gift = () => 5;",
+        "shop.test.js": ADDS + 'it("gives", () => expect(require("./shop.js").gift()).toBe(5));\n',
+    }
+    review = whole(tool, before, SHOP | {"shop.test.js": ADDS})
+    assert (review.verdict.state, review.shown_risks) == ("passed", []), logs(review.test_run)
+
+
+@both
+def test_a_failure_that_needs_another_file_is_repeated_with_it(whole, tool):
+    """Either file fails if the other came first, and passes alone."""
+    test = 'it("starts clean", () => require("./shop.js").open());'
+    files = {"shop.js": "exports.open = () => {};", "a.test.js": test, "b.test.js": test}
+    review = whole(tool, files, {"shop.js": 'exports.open = () => require("fs").mkdirSync("lock");'})
+    assert review.verdict.state in ("failed", "needs_testing"), logs(review.test_run)

@@ -62,9 +62,9 @@ SHOP = {
       let signedIn = false;
       test("signs in", () => { signedIn = fs.existsSync("seeded"); });
       test("is flaky", () => {
-        const seen = fs.existsSync("seen");
-        fs.writeFileSync("seen", "");
-        expect(seen && signedIn).toBe(true);
+        const isRetry = fs.readdirSync(".").some((name) => name.startsWith("localdost.config"));
+        const isBase = fs.readFileSync("title.txt", "utf8") !== "Store";
+        expect((isRetry || isBase) && signedIn).toBe(true);
       });
       test("comes last", () => {});
     });

@@ -23,7 +23,7 @@ PYTEST_TESTS = """
     def test_broken_differently():
         assert total([1, 1]) == 9
 
-    def test_flaky():
+    def test_fails_when_fresh():
         seen = os.path.exists("seen")
         open("seen", "w").close()
         assert seen
@@ -60,7 +60,7 @@ DJANGO = {
             def test_already_broken(self):
                 self.assertEqual(1, 2)
 
-            def test_flaky(self):
+            def test_fails_when_fresh(self):
                 seen = os.path.exists("seen")
                 open("seen", "w").close()
                 self.assertTrue(seen)
@@ -68,7 +68,7 @@ DJANGO = {
 }
 
 
-def test_pytest_tells_broken_from_already_broken_and_flaky(repo):
+def test_pytest_tells_broken_from_already_broken(repo):
     new = {"tests/test_new.py": "def test_new():\n    assert False\n"}
     change = repo.change(SHOP | {"tests/test_shop.py": PYTEST_TESTS}, BROKEN_SHOP | new)
     run = run_tests(change, "tests/test_shop.py", "tests/test_new.py")
@@ -77,7 +77,7 @@ def test_pytest_tells_broken_from_already_broken_and_flaky(repo):
         "TestTotal › test_adds[3]": "change",
         "test_already_broken": "preexisting",
         "test_broken_differently": "change",
-        "test_flaky": "flaky",
+        "test_fails_when_fresh": "preexisting",
         "test_skipped": "skipped",
         "test_new": "change",
     }, logs(run)
@@ -90,7 +90,7 @@ def test_pytest_tells_broken_from_already_broken_and_flaky(repo):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("sandbox", ["bubblewrap", "trusted"])
-def test_django_tells_broken_from_already_broken_and_flaky(repo, sandbox):
+def test_django_tells_broken_from_already_broken(repo, sandbox):
     tax = {"cart/test_tax.py": "from cart.tests import *\nimport shop\nshop.RATE"}
     change = repo.change(DJANGO | tax | {"shop.py": SHOP["shop.py"] + "RATE = 1\n"}, BROKEN_SHOP)
     run = run_tests(change, "cart/tests.py", "cart/test_tax.py", sandbox=sandbox)
@@ -98,7 +98,7 @@ def test_django_tells_broken_from_already_broken_and_flaky(repo, sandbox):
         "CartTests › test_holds": "passed",
         "CartTests › test_adds": "change",
         "CartTests › test_already_broken": "preexisting",
-        "CartTests › test_flaky": "flaky",
+        "CartTests › test_fails_when_fresh": "preexisting",
         "cart/test_tax.py": "change",
     }, logs(run)
     assert [suite.framework for suite in run.suites] == ["django"]

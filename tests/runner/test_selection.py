@@ -4,10 +4,9 @@ import pytest
 
 from reviews.engine import schema
 from reviews.engine.options import ReviewOptions
-from reviews.pipeline.review import analyse, conclude
-from reviews.pipeline.run_tests import RunOptions, TestRunner
+from reviews.pipeline.review import analyse
 from reviews.runner.selection import first_batch
-from tests.support.runner import CONFIG, verdicts
+from tests.support.runner import CONFIG, reviewed, verdicts
 
 SHOP = {
     "rates.py": "def rate():\n    return 1\n",
@@ -22,10 +21,7 @@ SAME_RATE = {"rates.py": "def rate():\n    return 2 - 1\n"}
 @pytest.fixture
 def run_batches(facts, bwrap):
     def run(change, amend=None, **options):
-        analysis = analyse(change, facts, ReviewOptions())
-        with TestRunner(change, analysis.config, RunOptions("bubblewrap", **options)) as runner:
-            runner.start(analysis)
-            return runner.finish(conclude(analysis, ReviewOptions()).model_copy(update=amend))
+        return reviewed(change, facts, amend, only_reached=True, **options).test_run
 
     return run
 
@@ -114,5 +110,5 @@ def test_the_command_reports_a_break_in_uncommitted_work(repo, localdost, bwrap)
     repo.commit(SHOP)
     repo.write(NEW_RATE)
     done = localdost("review", "--run-tests", "--format", "json", cwd=repo.path)
-    [case] = json.loads(done.stdout)["testRun"]["cases"]
+    [case] = [case for case in json.loads(done.stdout)["testRun"]["cases"] if case["result"] != "passed"]
     assert (done.returncode, case["path"], case["cause"]) == (1, "tests/test_rate.py", "change")

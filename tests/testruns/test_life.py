@@ -35,10 +35,10 @@ def test_a_queued_job_holds_the_verdict_open_and_waits_in_its_own_queue(reviewed
     assert testruns.request_tests(reviewed, "tester") == reviewed.test_jobs.get()
 
 
-def test_a_change_without_behaviour_queues_nothing(push, work):
+def test_a_change_to_a_document_queues_the_tests_too(push, work):
     run = push({"README.md": "A shop\n"})
     work()
-    assert (fresh(run).status, run.test_jobs.count()) == ("passed", 0)
+    assert (fresh(run).status, run.test_jobs.get().kind) == ("testing", "selection")
 
 
 def test_tests_can_be_turned_off(shop, push, work):

@@ -24,13 +24,14 @@ from watches.models import Watch
 
 pytestmark = pytest.mark.slow
 
-FLAKY = """
+FAILS_FIRST = """
     import os
     def test_sometimes():
-        seen = os.path.exists("seen")
-        open("seen", "w").close()
+        seen = os.path.exists({marker!r})
+        open({marker!r}, "w").close()
         assert seen
 """
+PLAIN = "def test_plain():\n    pass\n"
 TELLS = """
     import os
     def test_tells():
@@ -82,24 +83,86 @@ def test_a_break_fails_the_run_and_one_test_can_be_run_again(push, finish, clien
     assert testruns.request_item(run, item.key).paths == ["test_cart.py"]
 
 
-def test_a_flaky_test_is_remembered_once(shop, push, finish):
-    run = finish(push({"test_flaky.py": FLAKY}))
-    assert results(run) == {"test_sometimes": "flaky"}
+def test_an_unsteady_test_needs_testing_until_it_is_known_or_looked_at(shop, push, finish, tmp_path, tester):
+    run = finish(push({"test_flaky.py": FAILS_FIRST.format(marker=str(tmp_path / "seen"))}))
+    assert (results(run)["test_sometimes"], run.verdict_reason) == (
+        "flaky",
+        "Check 1 unsteady test before merging.",
+    )
+    testruns.request_tests(run)
+    assert (finish(run).status, shop.memories.exists()) == ("needs_testing", False)
+
+    shop.memories.create(
+        kind="flaky_spec", text="test_flaky.py › test_sometimes waits on a clock.", author=tester
+    )
+    testruns.request_tests(run)
+    assert finish(run).status == "passed"
+
+
+def test_a_test_that_is_unsteady_on_the_base_is_remembered_once(shop, repo, push, finish, tmp_path):
+    by_turns = f"""
+        import os
+        def test_sometimes():
+            turn = len(os.listdir({str(tmp_path / "turns")!r}))
+            os.mkdir({str(tmp_path / "turns")!r} + f"/{{turn}}")
+            assert turn % 3
+    """
+    (tmp_path / "turns").mkdir()
+    repo.commit({"test_flaky.py": by_turns})
+    run = finish(push(HARMLESS_EDIT))
+    assert (run.status, results(run)["test_sometimes"]) == ("passed", "flaky")
     testruns.request_tests(run)
     finish(run)
     assert "test_flaky.py › test_sometimes" in shop.memories.get(kind="flaky_spec").text
+
+
+def test_running_a_broken_test_until_it_passes_is_no_pass(push, finish, tmp_path):
+    marker = tmp_path / "mended"
+    run = finish(
+        push({"test_new.py": f"import os\ndef test_new():\n    assert os.path.exists({str(marker)!r})\n"})
+    )
+    assert run.status == "failed"
+    marker.touch()
+    testruns.request_chosen(run, "test_new.py", "test_new")
+    assert finish(run).verdict_reason == "Check 1 unsteady test before merging."
+
+
+@pytest.mark.parametrize(
+    ("edit", "status", "words"),
+    [
+        (HARMLESS_EDIT, "testing", "No break in the 2 tests that it reaches; 1 still running"),
+        ({"cart.py": CART_WITHOUT_GUARD}, "failed", "This change breaks 1 test; 1 still running"),
+    ],
+)
+def test_the_page_tells_of_the_reached_tests_while_the_others_run(
+    repo, push, work, in_background, client, tester, tmp_path, edit, status, words
+):
+    marker = tmp_path / "go-on"
+    waits = (
+        f"import os, time\ndef test_slow():\n    while not os.path.exists({str(marker)!r}): time.sleep(0.1)\n"
+    )
+    repo.commit({"test_slow.py": waits})
+    run = push(edit)
+    work()
+    tests = in_background("tests")
+    eventually(lambda: run.test_jobs.get().status == words)
+    client.force_login(tester)
+    assert (fresh(run).status, client.get(run.get_absolute_url()).text.count(words) >= 2) == (status, True)
+    marker.touch()
+    tests.result(120)
+    assert (fresh(run).status, results(run)["test_slow"]) == (status.replace("testing", "passed"), "passed")
 
 
 def test_variables_are_masked_and_a_fork_gets_none(shop, push, finish, program):
     program("bwrap")
     Watch.objects.update(test_variables=json.dumps({"TOKEN": "plain-made-up-words"}))
     own = finish(push({"test_tells.py": TELLS}))
-    assert results(own) == {"test_tells": "change"}
+    assert results(own)["test_tells"] == "change"
     assert "made-up" not in assessed(own).model_dump_json() + own.test_jobs.get().log
 
-    fork = push({"test_flaky.py": FLAKY}, "fork", fork=True)
+    fork = push({"test_plain.py": PLAIN}, "fork", fork=True)
     testruns.approve(fork, "owner")
-    assert results(finish(fork)) == {"test_tells": "passed", "test_sometimes": "flaky"}
+    assert results(finish(fork))["test_tells"] == "passed"
     assert assessed(fork).test_run.sandbox == "bubblewrap"
     assert not shop.memories.exists()
 
@@ -114,7 +177,8 @@ def test_without_a_sandbox_nothing_runs_and_the_fix_is_named(push, finish, tmp_p
     assert "install" in run.verdict_reason
 
 
-def test_a_change_that_no_test_reaches_is_not_tested(push, finish):
+def test_with_only_reached_tests_a_change_that_none_reaches_is_not_tested(push, finish):
+    Watch.objects.update(only_reached=True)
     run = finish(push({"tools/banner.py": "def banner():\n    return 'hello'\n"}))
     assert (run.status, run.test_jobs.get().state) == ("not_tested", "done")
 
@@ -157,7 +221,7 @@ def test_the_first_batch_runs_while_the_model_reads(shop, repo, push, model, in_
     answer.set()
     review.result(), tests.result()
     assert results(run)["test_far"] == "passed"
-    assert run.test_jobs.get().log.count("running 1 file") == 2
+    assert run.test_jobs.get().log.count("running the whole suite") == 1
 
 
 @pytest.mark.parametrize("ending", ["cancel", "push", "remove"])
@@ -183,19 +247,17 @@ def test_a_silent_test_is_stopped_and_leaves_nothing(
     assert ending == "remove" or fresh(run).status == "incomplete"
 
 
-@pytest.mark.parametrize(("level", "files"), [("narrow", []), ("area", ["near"]), ("full", ["near", "far"])])
-def test_after_a_merge_the_regression_scope_chooses(shop, repo, model, finish, work, level, files):
+@pytest.mark.parametrize(("only_reached", "files"), [(True, ["near"]), (False, ["near", "far"])])
+def test_after_a_merge_the_same_tests_run_as_before_it(shop, repo, model, finish, work, only_reached, files):
     smoke = "import pytest\n@pytest.mark.smoke\ndef test_up():\n    pass\n"
-    plain = "def test_it():\n    pass\n"
-    repo.commit({"test_far.py": plain, "test_smoke.py": smoke, "test_near.py": f"import cart\n{plain}"})
+    repo.commit({"test_far.py": PLAIN, "test_smoke.py": smoke, "test_near.py": f"import cart\n{PLAIN}"})
     Watch.objects.update(on_post_merge=False)
     tasks.poll(shop.pk)
-    Watch.objects.update(on_post_merge=True)
-    model.play(finds(regressionScope={"level": level, "reason": "It is so."}), rules_on())
+    Watch.objects.update(on_post_merge=True, only_reached=only_reached)
+    model.play(finds(regressionScope={"level": "narrow", "reason": "It is so."}), rules_on())
     repo.commit(HARMLESS_EDIT)
     tasks.poll(shop.pk)
     review = assessed(finish(shop.runs.get()))
-    assert review.regression_scope.level == level
     assert {case.path for case in review.test_run.cases} == {
         f"test_{name}.py" for name in ("smoke", "cart", *files)
     }

@@ -1,7 +1,7 @@
 """Which reviews are worth a person's attention at once, and what the notification then says."""
 
 from reviews.engine.schema import QaReview, Risk
-from reviews.engine.verdict import blocking_risks, open_risks
+from reviews.engine.verdict import blocking_risks, broken_pages, open_risks
 from reviews.engine.wording import clip
 from reviews.models import Notification, Run
 from reviews.render.headline import headline
@@ -21,6 +21,8 @@ def news_of(run: Run, review: QaReview) -> Notification | None:
     if not risks and is_merge and NotifyWhen.BREAKING_MERGE in wanted:
         is_breaking = review.release_notes_impact.breaking
         risks = blocking_risks(review, "high") if is_breaking else _confirmed(open_risks(review))
+    if not risks and NotifyWhen.TEST_FAILURE in wanted:
+        risks = broken_pages(review)
     if not risks and not broken:
         return None
 

@@ -7,7 +7,7 @@ read_report = read_lines
 
 
 def invocation(request: Request) -> Invocation:
-    paths = (request.from_folder(target.path) for target in request.targets)
+    paths = (request.from_folder(target.path) for target in request.targets if not request.discovers)
     labels = [path.removesuffix(".py").replace("/", ".") for path in paths]
     return Invocation(
         request.suite.command or "python3 manage.py test",

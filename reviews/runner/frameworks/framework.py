@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import MAX_REPORT_BYTES
@@ -27,6 +27,8 @@ class Request:
     output: str  # a path, not yet taken, for the report; longer names that start with it are free too
     record: bool = False  # spend time on screenshots, traces and video
     done: Collection[tuple[str, str]] = ()  # the paths and titles of tests to leave out
+    discovers: bool = False  # the tool finds its tests as usual, and the targets only narrow them
+    left_out: Collection[str] = ()  # files that another suite runs
     printed: str = ""  # the tool's output, once it has run
 
     def absolute(self, path: str) -> str:
@@ -68,6 +70,17 @@ class Framework(Protocol):
     def invocation(self, request: Request) -> Invocation: ...
 
     def read_report(self, request: Request) -> Report: ...
+
+
+@runtime_checkable
+class IsolatesFiles(Protocol):
+    """A tool that runs each file apart from the others, so that a suite may run in parts."""
+
+    def listing(self, request: Request) -> Invocation:
+        """Lists the suite's files, and runs none."""
+
+    def read_listing(self, request: Request) -> list[str]:
+        """Their absolute paths. Raises ReportError."""
 
 
 def escape_regex(text: str) -> str:

@@ -99,6 +99,16 @@ def invocation(request: Request) -> Invocation:
     return Invocation(suite.command or "playwright test", arguments, env)
 
 
+def listing(request: Request) -> Invocation:
+    command, arguments, env = invocation(request)
+    return Invocation(command, [*arguments, "--reporter=json", "--list"], env)
+
+
+def read_listing(request: Request) -> list[str]:
+    report = parse_json(PlaywrightReport, request.read_output())
+    return [os.path.join(report.config.root_dir, file.file) for file in report.suites]
+
+
 def _recording_config(request: Request) -> str:
     """Screenshots and video have no flag, so a second config beside the project's own turns them on."""
     suite, files = request.suite, request.workspace.snapshot.files

@@ -10,5 +10,6 @@ def invocation(request: Request) -> Invocation:
     suite = request.suite
     arguments = ["-p", "localdost_pytest", "--continue-on-collection-errors", "--tb=short"]
     arguments += ["-c", suite.config] if suite.config else []
-    arguments += [f"./{request.from_folder(target.path)}" for target in request.targets]
+    if not request.discovers:
+        arguments += [f"./{request.from_folder(target.path)}" for target in request.targets]
     return Invocation(suite.command or "python3 -m pytest", arguments, hook_variables(request))

@@ -7,8 +7,9 @@ from functools import cache
 
 from pydantic import BaseModel, Field
 
+from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.engine.schema import TITLE_JOIN, Result
-from reviews.runner.files import write_within
+from reviews.runner.files import read_within, write_within
 from reviews.runner.frameworks.framework import Request
 from reviews.runner.results import Case, Report, ReportError, failure_kind, fold
 
@@ -20,6 +21,7 @@ class Line(BaseModel):
     names: list[str] = Field(max_length=100, fail_fast=True)
     result: Result  # each file and test is first announced as not_run, in case the run ends before it
     loaded: bool = False  # takes a file's announcement back
+    listed: bool = False  # only says that the runner counts the file among its tests
     setup: bool = False
     assertion: bool = False
     summary: str = ""
@@ -36,18 +38,19 @@ def hook_variables(request: Request) -> dict[str, str]:
         if t.titles
     }
     done = [(request.absolute(path), title) for path, title in request.done]
-    choice = f"{request.output}-choice"  # a variable could not hold it
-    write_within(request.workspace.scratch, choice, json.dumps({"titles": titles, "done": done}).encode())
-    return {"LOCALDOST_REPORT": request.output, "LOCALDOST_CHOICE": choice, "PYTHONFAULTHANDLER": "1"}
+    choice = {
+        "titles": titles,
+        "done": done,
+        "only": [request.absolute(target.path) for target in request.targets if request.discovers],
+        "left_out": [*map(request.absolute, request.left_out)],
+    }
+    file = f"{request.output}-choice"  # a variable could not hold it
+    write_within(request.workspace.scratch, file, json.dumps(choice).encode())
+    return {"LOCALDOST_REPORT": request.output, "LOCALDOST_CHOICE": file, "PYTHONFAULTHANDLER": "1"}
 
 
 def read_lines(request: Request) -> Report:
-    data = request.read_output() if os.path.lexists(request.output) else b""
-    try:
-        # The last piece is empty, or a line that a stopped run did not finish.
-        lines = [Line.model_validate(json.loads(line)) for line in data.split(b"\n")[:-1]]
-    except (ValueError, RecursionError):
-        raise ReportError("it is damaged") from None
+    lines = _parsed(request.read_output() if os.path.lexists(request.output) else b"")
     answered = {(line.file, *line.names) for line in lines if line.result != "not_run"}
     loaded = {line.file for line in lines if line.loaded}
     path_of = cache(request.in_repository)
@@ -56,24 +59,59 @@ def read_lines(request: Request) -> Report:
         for line in lines
         if line.result != "not_run"
         or not (
-            (not line.names and line.file in loaded)
+            line.listed
+            or (not line.names and line.file in loaded)
             or any((line.file, *line.names[:depth]) in answered for depth in range(len(line.names) + 1))
         )
     ]
-    # A folder fails to load when its conftest.py or __init__.py does.
-    is_file = [case.path.endswith(".py") or bool(case.title) for case in cases]
-    errors = tuple(
-        case.message for case, known in zip(cases, is_file, strict=True) if case.failure and not known
+    # A case's path is a folder when its conftest.py or __init__.py fails to load.
+    top = request.suite.folder or "."
+    return Report(
+        fold(case for case in cases if case.path != top or case.title),
+        tuple(case.message for case in cases if case.path == top and case.failure and not case.title),
+        tuple(dict.fromkeys(path_of(line.file) for line in lines if line.listed)),
     )
-    return Report(fold(case for case, known in zip(cases, is_file, strict=True) if known), errors)
+
+
+class Tail:
+    """Follows the report while it grows."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._position = 0
+
+    def news(self) -> list[Case]:
+        """The tests that were announced, as not run, or that failed, since the last call."""
+        request = self._request
+        data = read_within(request.workspace.scratch, request.output, MAX_REPORT_BYTES, self._position) or b""
+        self._position += data.rfind(b"\n") + 1
+        try:
+            lines = _parsed(data)
+        except ReportError:  # said when the run ends
+            return []
+        path_of = cache(request.in_repository)
+        return [
+            _case(line, path_of(line.file))
+            for line in lines
+            if line.result == "failed" or (line.names and line.result == "not_run")
+        ]
+
+
+def _parsed(data: bytes) -> list[Line]:
+    try:
+        # The last piece is empty, or a line that is not finished.
+        return [Line.model_validate(json.loads(line)) for line in data.split(b"\n")[:-1]]
+    except (ValueError, RecursionError):
+        raise ReportError("it is damaged") from None
 
 
 def _case(line: Line, path: str) -> Case:
     title, milliseconds = TITLE_JOIN.join(line.names), round(line.seconds * 1000)
     if line.result != "failed":
         return Case(path, title, line.result, line=line.line, duration_ms=milliseconds)
-    # What follows the first line is mostly a dump of values, such as a whole page, that any change may alter.
-    summary = line.summary.strip().partition("\n")[0]
+    summary, _, detail = line.summary.strip().partition("\n")
     kind = "setup" if line.setup else failure_kind(line.summary, line.assertion)
     message = f"{summary}\n\n{line.message}".strip()
-    return Case(path, title, "failed", kind, summary, message, line.output, line.line, milliseconds)
+    return Case(
+        path, title, "failed", kind, summary, message, line.output, line.line, milliseconds, detail=detail
+    )

@@ -15,7 +15,7 @@ from reviews.engine.scope.build import build_scope
 from reviews.engine.signals.whole_change import missed_lines
 from reviews.models import Run, Stage
 from reviews.pipeline.ci.artifacts import CommitCi
-from reviews.pipeline.ci.ticks import ci_ticks
+from reviews.pipeline.ci.evidence import ci_evidence, suite_files
 from reviews.services.evidence import add_evidence, assessed
 from reviews.services.repositories import change_of
 from watches.connections import repository_of
@@ -43,14 +43,18 @@ def update_runs(link: GitHubLink, repository: Repository, commit: str) -> None:
     for run in [run for run in runs if run.subject.latest_run_id == run.pk]:
         if READ_ACTIONS in link.missing_permissions or not (review := assessed(run)):
             continue
-        if not (review.behaviour_changed or review.what_to_test) or not ci.finished:
+        if not (review.behaviour_changed or review.what_to_test or review.test_run) or not ci.finished:
             continue
         change = change_of(run)
         entries = (row.entry for row in run.evidence.filter(kind="tick", carries=False).order_by("pk"))
         known = {entry.key: (entry.result, entry.ci_url) for entry in entries if entry.kind == "tick"}
-        for tick in ci_ticks(review, ci, change.head.files):
-            if known.get(tick.key) != (tick.result, tick.ci_url):
-                add_evidence(run, tick)
+        for entry in ci_evidence(review, ci, change.head.files, suite_files(change)):
+            if entry.kind == "tick":
+                is_new = known.get(entry.key) != (entry.result, entry.ci_url)
+            else:
+                is_new = entry.suites != review.ci_suites
+            if is_new:
+                add_evidence(run, entry)
         if gaps := list(_late_gaps(review, change, ci)):
             add_evidence(run, AddedItems(test_gaps=gaps, by="CI"))
         _log(run, ci)

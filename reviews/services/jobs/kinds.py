@@ -31,7 +31,13 @@ class Kind(NamedTuple):
 
 
 REVIEW = Kind(Run, "reviews", "reviewing.review", runs.fail, "Review again, or review a smaller range.")
-TESTS = Kind(TestJob, "tests", "testruns.working.run", tests.fail, "Read the slowest suite from CI instead.")
+TESTS = Kind(
+    TestJob,
+    "tests",
+    "testruns.working.run",
+    tests.fail,
+    "Read the slowest suite from CI, or run only the reached tests.",
+)
 DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", drafts.fail, "Ask for one test at a time.")
 WALKTHROUGH = Kind(
     Walkthrough, "reviews", "walkthroughs.writing.write", walkthroughs.fail, "Try a lower effort."

@@ -26,10 +26,15 @@ class Monitor:
         self._lines: deque[str] = deque(maxlen=LIVE_LINES)
         self._saved_lines: deque[str] = deque()
         self._saved_at = time.monotonic()
+        self._status: dict[str, str] = {}
 
     def log(self, line: str) -> None:
         """For a job that has a `log` column."""
         self._lines.append(line)
+
+    def set_status(self, sentence: str) -> None:
+        """For a job that has a `status` column. It is saved with the next line of the log."""
+        self._status = {"status": sentence}
 
     @contextmanager
     def progress(self, stage: str) -> Iterator[Log]:
@@ -56,6 +61,6 @@ class Monitor:
     def _save(self) -> bool:
         lines = self._lines.copy()
         log = {"log": printable(redact("\n".join(lines)))[-MAX_LIVE_LOG_LENGTH:]} if lines else {}
-        is_held = self._job.held.update(heartbeat_at=Now(), **log)
+        is_held = self._job.held.update(heartbeat_at=Now(), **log, **self._status)
         self._saved_lines, self._saved_at = lines, time.monotonic()
         return bool(is_held)

@@ -1,5 +1,6 @@
 """Who may ask for which tests. `by` is a user's name or a GitHub login; a refusal is an InputError."""
 
+import posixpath
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from django.db import transaction
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
-from reviews.engine.schema import QaReview
+from reviews.engine.schema import OUTSIDE_ANY_TEST, QaReview
 from reviews.models import Run, TestJob
 from reviews.services.evidence import assessed
 from reviews.services.jobs.lifecycle import lock
@@ -23,14 +24,11 @@ TURNED_OFF = "Tests are turned off for this watch. An admin can turn them on in 
 
 def start_with_review(run: Run, analysis: "Analysis") -> None:
     """Called before a model reads the change, so that the first batch runs meanwhile."""
-    specs = {path for path, file in analysis.impact.inventory.items() if file.is_spec}
-    edits_a_spec = any(file.path in specs and not file.ignored for file in analysis.scope.files)
-    watch, matters = run.watch, bool(analysis.scope.behavioural_files)
-    has_tests = matters and bool(specs or analysis.config.suites)
+    watch, matters, has_tests = run.watch, bool(analysis.scope.behavioural_files), _has_tests(analysis)
     wanted = {
-        TestJob.Kind.SELECTION: edits_a_spec or has_tests,
+        TestJob.Kind.SELECTION: bool(analysis.scope.files) and has_tests,
         TestJob.Kind.PAGES: watch.compare_pages and matters and _has_an_app(analysis),
-        TestJob.Kind.PROBE: watch.probe and has_tests,
+        TestJob.Kind.PROBE: watch.probe and matters and has_tests,
     }
     if not (watch.run_tests and any(wanted.values())):
         return
@@ -40,6 +38,15 @@ def start_with_review(run: Run, analysis: "Analysis") -> None:
         for kind, is_wanted in wanted.items():
             if is_wanted and is_reviewing and not run.test_jobs.filter(kind=kind).exists():
                 open_job(run, kind)
+
+
+def _has_tests(analysis: "Analysis") -> bool:
+    """That a tool here may run. The base counts too: it may have gained some, or the change deletes all."""
+    from reviews.runner.detect import SuiteFinder
+
+    if analysis.config.suites or any(file.is_spec for file in analysis.impact.inventory.values()):
+        return True
+    return any(SuiteFinder(side).all() for side in (analysis.change.head, analysis.change.base_tip))
 
 
 def _has_an_app(analysis: "Analysis") -> bool:
@@ -53,7 +60,7 @@ def _has_an_app(analysis: "Analysis") -> bool:
 
 
 def request_tests(run: Run, by: str = "") -> TestJob:
-    """Runs all that the review selects, again if it has run before."""
+    """Runs the change's tests, again if they have run before."""
     return _request(run, TestJob.Kind.SELECTION, by)
 
 
@@ -86,6 +93,8 @@ def request_chosen(run: Run, path: str, title: str = "", by: str = "") -> TestJo
         case.path == path and title in ("", case.title) for case in (results.cases if results else ())
     ):
         raise InputError("This run has no result for such a test. Reload the page.")
+    if title == OUTSIDE_ANY_TEST or "." not in posixpath.basename(path):
+        return request_tests(run, by)  # a folder, or a name that is no file, can run only with its suite
     return _request_files(run, [path], title, by)
 
 

@@ -6,6 +6,8 @@ from localdost.encrypted import Unreadable
 from reviews.engine.errors import InputError
 from reviews.models import Run, TestJob
 from reviews.runner.options import RunOptions
+from reviews.services.evidence import assessed
+from reviews.services.testruns.flaky import known_flaky
 from watches.models import Watch
 
 
@@ -22,11 +24,21 @@ def run_options(job: TestJob, artifact_folder: str) -> RunOptions:
         network=watch.test_network,
         allowed_hosts=tuple(watch.allowed_hosts.split()),
         suite_modes={} if is_trial else watch.suite_modes,
+        only_reached=watch.only_reached,
+        known_flaky=known_flaky(watch),
+        failed_before=() if is_trial else _failed_before(run),
         artifact_folder=artifact_folder,
         head_scope=head_scope,
         base_scope=base_scope,
         local_path=watch.location if has_working_tree else None,
     )
+
+
+def _failed_before(run: Run) -> set[str]:
+    """Running a test until it passes must not turn the verdict green."""
+    review = assessed(run)
+    cases = review.test_run.cases if review and review.test_run else []
+    return {str(case) for case in cases if case.cause == "change" or case.doubt == "unsteady"}
 
 
 def _cache_scopes(run: Run) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviews.engine.schema import QaReview, Risk, TestCase, TestRun
 from reviews.engine.test_results import CAUSES, TELLING_FIRST, most_telling
 from reviews.models import Run, TestJob
+from reviews.render.words import is_notable
 
 MAX_PROBLEMS_SHOWN = 50
 MAX_FILES_SHOWN = 200
@@ -30,12 +31,7 @@ class Results:
 
     @cached_property
     def _problems(self) -> list[TestCase]:
-        cases = (
-            c
-            for c in self.results.cases
-            if c.result in ("failed", "flaky") or (c.result == "not_run" and c.message)
-        )
-        return sorted(cases, key=_most_telling_first)
+        return sorted(filter(is_notable, self.results.cases), key=_most_telling_first)
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -75,8 +71,9 @@ def job_to_show(run: Run, kind: str = "") -> TestJob | None:
     return jobs.filter(state__in=TestJob.ACTIVE).first() or jobs.last()
 
 
-def _most_telling_first(case: TestCase) -> tuple[int, int]:
-    return TELLING_FIRST.index(case.result), CAUSES.index(case.cause)
+def _most_telling_first(case: TestCase) -> tuple[int, int, int, int]:
+    urgency = 0 if case.cause == "change" else 1 if case.doubt else 2
+    return urgency, TELLING_FIRST.index(case.result), CAUSES.index(case.cause), not case.selected_because
 
 
 def _counts(cases: list[TestCase]) -> str:

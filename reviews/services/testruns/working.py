@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from django.core.files import File
-from django.db import transaction
+from django.db import connections, transaction
 
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
+from reviews.engine.doubts import items_for
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import PagesCompared, Probed, TestResults
+from reviews.engine.evidence import AddedItems, PagesCompared, Probed, TestResults
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview, TestRun
@@ -20,6 +21,7 @@ from reviews.pipeline.probe import probe
 from reviews.pipeline.review import analyse
 from reviews.pipeline.run_tests import Target, TestRunner
 from reviews.repos.facts_cache import open_facts
+from reviews.runner.totals import NO_TEST
 from reviews.services import artifacts
 from reviews.services.evidence import add_evidence
 from reviews.services.jobs.monitor import Monitor
@@ -34,6 +36,8 @@ from reviews.services.testruns.options import run_options
 
 REVIEW_LOOK_SECONDS = 0.25
 
+Results = TestResults | PagesCompared | Probed
+
 logger = logging.getLogger(__name__)
 
 
@@ -46,7 +50,7 @@ def run(job: TestJob, monitor: Monitor) -> None:
         shutil.rmtree(folder, ignore_errors=True)  # most jobs make none; the sweep removes what stays
 
 
-def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun | PagesCompared | Probed:
+def _run(job: TestJob, monitor: Monitor, folder: str) -> Results:
     is_trial = job.kind == TestJob.Kind.TRIAL
     if not (job.run.watch.run_tests or is_trial):
         raise InputError(TURNED_OFF)
@@ -56,17 +60,30 @@ def _run(job: TestJob, monitor: Monitor, folder: str) -> TestRun | PagesCompared
     config = load_config(change, SourceText(TRIAL_CONFIG_NAME, job.config) if is_trial else None)
     with TestRunner(change, config, run_options(job, folder), monitor.progress, monitor.ended) as runner:
         if is_trial:
-            return runner.run_everything()
+            return TestResults(run=runner.run_everything())
         if job.kind == TestJob.Kind.CHOSEN:
             titles = (job.title,) if job.title else ()
-            return runner.run([Target(path, titles, f"{job.by or 'Someone'} asked") for path in job.paths])
+            ran = runner.run([Target(path, titles, f"{job.by or 'Someone'} asked") for path in job.paths])
+            return TestResults(run=ran, what_to_test=items_for(ran.cases, _wait_for_review(job, monitor)))
+        runner.on_status, runner.on_break = monitor.set_status, partial(_report_early, job, monitor, folder)
         with open_facts() as facts:
-            analysis = analyse(change, facts, ReviewOptions())
-            # What is merged was tested before, so the review's scope says how much is run again.
-            is_merge = job.run.subject.kind == "merge"
-            is_narrow = is_merge and _wait_for_review(job, monitor).regression_scope.level == "narrow"
-            runner.start(analysis, reached=not is_narrow)
+            runner.start(analyse(change, facts, ReviewOptions()))
             return runner.finish(_wait_for_review(job, monitor))
+
+
+def _report_early(job: TestJob, monitor: Monitor, folder: str, results: TestRun) -> None:
+    """A break is news at once, while the other tests still run."""
+
+    def store() -> None:
+        _keep_artifacts(job, folder)
+        with transaction.atomic():
+            monitor.confirm()
+            add_evidence(job.run, TestResults(run=results, by=job.by))
+
+    try:
+        patiently(store)
+    finally:
+        connections.close_all()  # this is the test runner's own thread
 
 
 def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> PagesCompared | Probed:
@@ -88,24 +105,39 @@ def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
     return stored.review
 
 
-def _store(job: TestJob, monitor: Monitor, results: TestRun | PagesCompared | Probed, folder: str) -> None:
-    monitor.confirm()
+def _keep_artifacts(job: TestJob, folder: str) -> list[int]:
     kept = []
     try:
         for path in sorted(Path(folder).glob("*")):
             with path.open("rb") as content:
                 kept.append(artifacts.keep(job.run, path.name, File(content), job).pk)
+            path.unlink()
     except OSError as error:  # the results still count, and their page says which files it lacks
         logger.error("The artifacts of %s were not kept: %s", job, error)
+    return kept
+
+
+def _store(job: TestJob, monitor: Monitor, results: Results, folder: str) -> None:
+    monitor.confirm()
+    kept = _keep_artifacts(job, folder)
+    results = results.model_copy(update={"by": job.by})
     with transaction.atomic():
         if not end_jobs(job.held, TestJob.State.DONE):
             job.artifacts.filter(pk__in=kept).delete()
-        elif not isinstance(results, TestRun):
-            add_evidence(job.run, results.model_copy(update={"by": job.by}))
+        elif not isinstance(results, TestResults):
+            add_evidence(job.run, results)
         elif job.kind == TestJob.Kind.TRIAL:
-            job.document = redact_model(results).model_dump_json()
+            job.document = redact_model(results.run).model_dump_json()
             job.save(update_fields=["document"])
-        # With no test to run, the change is untested; nothing was left unfinished.
-        elif results.suites or results.cases:
-            add_evidence(job.run, TestResults(run=results, by=job.by))
-            remember_flaky(job.run, results)
+        else:
+            _add_results(job, results)
+
+
+def _add_results(job: TestJob, results: TestResults) -> None:
+    ran = results.run
+    # With no test to run, the change is untested; nothing was left unfinished.
+    if ran.missing not in ([NO_TEST[ran.extent]], []) or ran.suites or ran.cases or results.risks:
+        add_evidence(job.run, results)
+    if results.what_to_test and not ran.is_final:
+        add_evidence(job.run, AddedItems(what_to_test=results.what_to_test))
+    remember_flaky(job.run, ran)

@@ -6,7 +6,22 @@ import os
 from typing import Any, Generator
 
 import pytest
-from localdost_report import describe, is_done, is_wanted, loading, record  # type: ignore[import-not-found]
+from localdost_report import (  # type: ignore[import-not-found]
+    describe,
+    is_wanted,
+    loading,
+    record,
+    should_load,
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: Any) -> None:
+    """A plugin that shuffles the tests must do so in the same way on a retry and on the base."""
+    if getattr(config.option, "randomly_seed", None) == "default":
+        config.option.randomly_seed = 1
+    if str(getattr(config.option, "random_order_seed", "")).startswith("default:"):
+        config.option.random_order_seed = "default:1"
 
 
 def pytest_configure(config: Any) -> None:
@@ -20,10 +35,11 @@ def pytest_configure(config: Any) -> None:
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
-    if not isinstance(collector, pytest.Module):
+    # Before pytest 8, a package is a kind of file.
+    if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package):
         yield
         return
-    if is_done(str(collector.fspath), []):
+    if not should_load(str(collector.fspath)):
         collector.collect = list  # type: ignore[method-assign]
     with loading(str(collector.fspath)):
         yield

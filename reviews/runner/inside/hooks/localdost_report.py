@@ -6,11 +6,13 @@ import contextlib
 import functools
 import json
 import os
-from typing import Iterator
+import unittest
+from typing import Any, Iterator
 
 MAX_TEXT = 64_000
 # Taken now, since a test may clear the environment or replace open().
 REPORT, CHOICE, _open = os.environ["LOCALDOST_REPORT"], os.environ["LOCALDOST_CHOICE"], open
+unittest.TestCase.maxDiff = None  # a cut diff could hide a second fault in a test that already fails
 
 
 def record(file: str, names: list[str], result: str, **details: object) -> None:
@@ -37,19 +39,29 @@ def loading(file: str) -> Iterator[None]:
 
 
 @functools.lru_cache(maxsize=None)
-def _choice() -> tuple[dict[str, list[list[str]]], set[tuple[str, ...]]]:
+def _choice() -> dict[str, Any]:
     with _open(CHOICE, encoding="utf-8") as file:
-        choice = json.load(file)
-    return choice["titles"], set(map(tuple, choice["done"]))
+        choice: dict[str, Any] = json.load(file)
+    choice["done"] = set(map(tuple, choice["done"]))
+    choice["only"], choice["left_out"] = set(choice["only"]), set(choice["left_out"])
+    return choice
 
 
 def is_done(file: str, names: list[str]) -> bool:
     """Whether it has its result from an earlier run, which a hang or a crash ended."""
-    return (file, " \u203a ".join(names)) in _choice()[1]
+    return (file, " \u203a ".join(names)) in _choice()["done"]
+
+
+def should_load(file: str) -> bool:
+    """Takes each file that the runner counts among its tests, and reports it as such."""
+    if file in _choice()["left_out"]:
+        return False
+    record(file, [], "not_run", listed=True)
+    return (not _choice()["only"] or file in _choice()["only"]) and not is_done(file, [])
 
 
 def is_wanted(file: str, names: list[str]) -> bool:
-    titles, plain = _choice()[0].get(file), [name.partition("[")[0] for name in names]
+    titles, plain = _choice()["titles"].get(file), [name.partition("[")[0] for name in names]
     is_named = not titles or any(title in (names[-len(title) :], plain[-len(title) :]) for title in titles)
     return is_named and not is_done(file, names)
 

@@ -11,7 +11,13 @@ import traceback
 import unittest
 from typing import Any, Iterator
 
-from localdost_report import describe, is_done, is_wanted, loading, record  # type: ignore[import-not-found]
+from localdost_report import (  # type: ignore[import-not-found]
+    describe,
+    is_wanted,
+    loading,
+    record,
+    should_load,
+)
 
 RESULTS = {
     "addSuccess": "passed",
@@ -23,6 +29,8 @@ RESULTS = {
 }
 load_tests_from_name = unittest.TestLoader.loadTestsFromName
 names_of_tests = unittest.TestLoader.getTestCaseNames
+matches_pattern = unittest.TestLoader._match_path
+import_found = unittest.TestLoader._get_module_from_name  # type: ignore[attr-defined]
 run_suite = unittest.TextTestRunner.run
 last_result_at: list[float] = []
 
@@ -43,6 +51,8 @@ def install() -> None:
     unittest.TextTestRunner.run = _announce_and_run  # type: ignore[method-assign, assignment]
     unittest.TestLoader.loadTestsFromName = _load  # type: ignore[method-assign, assignment]
     unittest.TestLoader.getTestCaseNames = _names_left  # type: ignore[method-assign, assignment]
+    unittest.TestLoader._match_path = _is_discovered  # type: ignore[method-assign, assignment]
+    unittest.TestLoader._get_module_from_name = _import_discovered  # type: ignore[attr-defined]
 
 
 def _wrap(method: str) -> None:
@@ -69,12 +79,23 @@ def _announce_and_run(runner: unittest.TextTestRunner, suite: Any) -> Any:
 
 def _names_left(loader: unittest.TestLoader, group: Any) -> list[str]:
     file = _file_of(group.__module__)
-    return [name for name in names_of_tests(loader, group) if not is_done(file, [group.__name__, name])]
+    return [name for name in names_of_tests(loader, group) if is_wanted(file, [group.__name__, name])]
+
+
+def _is_discovered(loader: unittest.TestLoader, name: str, file: str, pattern: str) -> bool:
+    return matches_pattern(loader, name, file, pattern) and should_load(os.path.abspath(file))
+
+
+def _import_discovered(loader: unittest.TestLoader, name: str) -> Any:
+    with loading(_file_of(name)):
+        return import_found(loader, name)
 
 
 def _load(loader: unittest.TestLoader, name: str, module: Any = None) -> unittest.TestSuite:
-    if module is not None or not _file_of(name):
+    if module is not None or not _file_of(name) or _file_of(name).endswith("__init__.py"):
         return load_tests_from_name(loader, name, module)
+    if not should_load(_file_of(name)):
+        return unittest.TestSuite()
     try:
         with loading(_file_of(name)):
             importlib.import_module(name)
@@ -92,8 +113,9 @@ def _flatten(suite: Any) -> Iterator[Any]:
 
 
 def _file_of(module: str) -> str:
-    file = getattr(sys.modules.get(module), "__file__", None) or module.replace(".", "/") + ".py"
-    return os.path.abspath(file) if os.path.isfile(file) else ""
+    stem = module.replace(".", "/")
+    files = getattr(sys.modules.get(module), "__file__", None) or "", f"{stem}.py", f"{stem}/__init__.py"
+    return next(map(os.path.abspath, filter(os.path.isfile, files)), "")
 
 
 def _place(test: Any) -> tuple[str, list[str]]:

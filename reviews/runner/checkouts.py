@@ -1,0 +1,51 @@
+"""Fresh checkouts of one suite, so that no run meets what an earlier one left behind."""
+
+from collections.abc import Collection, Sequence
+
+from reviews.engine.config.suites import Suite
+from reviews.engine.schema import OUTSIDE_ANY_TEST
+from reviews.engine.wording import count
+from reviews.runner.attempt import Attempt
+from reviews.runner.bench import Bench, Side
+from reviews.runner.errors import Interrupted
+from reviews.runner.frameworks.framework import IsolatesFiles
+from reviews.runner.frameworks.registry import FRAMEWORKS
+from reviews.runner.output import Transcript
+from reviews.runner.prepared import PreparedSuite
+from reviews.runner.results import Case, Target
+from reviews.runner.resuming import run_to_the_end
+
+WHOLE_SUITE = Target("")
+
+
+class Checkouts:
+    def __init__(self, bench: Bench, suite: Suite, base_suite: Suite, discovers: bool) -> None:
+        """A detected suite takes settings from its package's scripts, which may differ on the base."""
+        self.bench, self.suite, self.base_suite = bench, suite, base_suite
+        self.discovers = discovers
+        self.isolates_files = isinstance(FRAMEWORKS[suite.framework or "command"], IsolatesFiles)
+        self.left_out: Collection[str] = ()
+        self.log = Transcript()
+
+    def new(self, side: Side, suite: Suite | None = None) -> PreparedSuite:
+        suite = suite or (self.suite if side == "head" else self.base_suite)
+        prepared = PreparedSuite(self.bench, suite, side, self.log)
+        prepared.discovers, prepared.left_out = self.discovers, self.left_out
+        return prepared
+
+    def say(self, doing: str, targets: Sequence[Target], where: str = "") -> None:
+        extent = count(len(targets), "file") if all(target.path for target in targets) else "the whole suite"
+        self.bench.say(f"{self.suite.name}: {doing} {extent} {where}".rstrip())
+
+
+def run_in(side: PreparedSuite, targets: Sequence[Target], record: bool = False) -> Attempt:
+    """An error beside the tests' own results becomes a case, to be retried and compared like any other."""
+    attempt = run_to_the_end(side, targets, record)
+    side.stop()
+    cut = attempt.stopped
+    if not (attempt.cases and cut and cut.in_own_code) or isinstance(cut, Interrupted):
+        return attempt
+    message = f"{cut.detail}\n\n{attempt.error}".strip()
+    place = side.suite.folder or "."
+    error = Case(place, OUTSIDE_ANY_TEST, "failed", "setup", cut.detail, message, detail=attempt.error)
+    return Attempt([*attempt.cases, error], listed=attempt.listed)

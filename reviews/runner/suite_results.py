@@ -1,0 +1,179 @@
+"""What one suite's tests showed, and what is missing from that."""
+
+from collections.abc import Collection, Sequence
+
+from reviews.engine.redact import redact
+from reviews.engine.schema import OUTSIDE_ANY_TEST, SuiteOutcome, SuiteRun, TestCase
+from reviews.engine.syntax import grammar_of
+from reviews.engine.wording import count, listing
+from reviews.runner.artifacts import ArtifactStore
+from reviews.runner.base_results import BaseResults
+from reviews.runner.checkouts import WHOLE_SUITE
+from reviews.runner.errors import Stopped
+from reviews.runner.examination import Finding
+from reviews.runner.manifests import folders_up, is_within
+from reviews.runner.results import Target
+from reviews.runner.shown import Presenter
+
+ALWAYS_IN_SETUP = (
+    "fail in their set-up, whatever the change. "
+    "Give the suite its services, variables or setup in .localdost/review.yml, "
+    "or allow the network if they need it."
+)
+ALWAYS_INTERRUPTED = (
+    "hang or crash on the base too. If they are only slow, give the suite a longer `timeout`."
+)
+FOREIGN_GRAMMARS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("pytest", "django"), ("typescript", "tsx")),
+    **dict.fromkeys(("jest", "vitest"), ("python",)),
+}
+
+
+class SuiteResults:
+    def __init__(self, base: BaseResults, artifacts: ArtifactStore, is_chosen: bool) -> None:
+        """`is_chosen` if a person names the files: each must then have a result."""
+        self.base, self.bench, self.suite = base, base.bench, base.checkouts.suite
+        self.is_chosen = is_chosen
+        self.shown = Presenter(self.bench, self.suite, artifacts)
+        self.cases: dict[tuple[str, str], TestCase] = {}
+        self.asked: dict[str, Target] = {}  # what the change reaches, or a person chose
+        self.sent: set[str] = set()  # the files that the tool has been given
+        self.listed: set[str] | None = None  # the suite's test files, once its tool has told
+        self.reported_files: set[str] = set()
+        self.stopped: Stopped | None = None
+        self.stops_on_base_too = False
+        self.has_evidence = False
+        self.is_whole = False
+        self.seconds = 0.0
+        self._unrunnable: dict[tuple[str, str], str] = {}  # tests that run on neither side, and why
+
+    def claim(self, targets: Sequence[Target]) -> list[Target]:
+        """Those that no earlier batch held. From now on each counts as not run, until it has a result."""
+        new = [target for target in targets if self._is_new(target)]
+        self.asked |= {target.path: self._joined(target) for target in new}
+        return new
+
+    def conclude(self, finding: Finding) -> None:
+        case = finding.case
+        if case.result == "not_run" and case.failure:
+            is_slow = case.was_interrupted and not case.lacks_surroundings
+            self._unrunnable[case.name] = ALWAYS_INTERRUPTED if is_slow else ALWAYS_IN_SETUP
+        is_of_the_run = case.title == OUTSIDE_ANY_TEST and not self.is_whole and self.asked
+        if case.result == "not_run" and (is_of_the_run or self.is_reached(case.path)):
+            finding = finding._replace(cause=None)
+        self.store(finding, is_final=case.result != "passed")
+        if case.result == "failed":
+            self.bench.say(f"Failed ({finding.cause}): {self.cases[case.name]}")
+
+    def store(self, finding: Finding, is_final: bool = False) -> None:
+        """A failure's cause is unknown until the base has answered, so a cancel leaves nothing untrue."""
+        case = finding.case
+        self.has_evidence |= case.result in ("passed", "flaky") or case.failure == "assertion"
+        self.reported_files.add(case.path)
+        target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE.path)
+        self.cases[case.name] = self.shown.case(
+            finding, (target.because or None) if target else None, is_final
+        )
+
+    def is_reached(self, path: str) -> bool:
+        """A folder, such as one whose conftest.py does not load, stands for the files in it."""
+        is_file = path in self.bench.change.head.files
+        if WHOLE_SUITE.path in self.asked or path in self.asked:
+            return True
+        return not is_file and any(path in folders_up(asked) for asked in self.asked)
+
+    def all_cases(self) -> list[TestCase]:
+        return [
+            *self.cases.values(),
+            *(
+                TestCase(path=path, title="", result="not_run", suite=self.suite.name, selected_because=why)
+                for path, why in self._absent().items()
+            ),
+        ]
+
+    def uncollected(self) -> list[str]:
+        """Files that were asked for, in which the tool finds no test."""
+        if not self._names_files():
+            return []
+        known = {*self._absent(), *self.reported_files}
+        return [path for path in self.asked if path and known.isdisjoint(filter(None, folders_up(path)))]
+
+    def summary(self) -> SuiteRun:
+        outcome: SuiteOutcome = "ran"
+        detail = ""
+        if self.stopped:
+            outcome, detail = self.stopped.outcome, self.stopped.detail
+        elif self._unrunnable and not self.has_evidence:
+            outcome, detail = "could_not_run", self._why_unrunnable(self._unrunnable)
+        elif all(case.result == "skipped" for case in self.cases.values()):
+            outcome = "no_tests"
+            detail = "Every test is skipped." if self.cases else "The tool found no test to run."
+        return SuiteRun(
+            name=self.suite.name,
+            framework=self.suite.framework or "",
+            outcome=outcome,
+            detail=detail,
+            log=redact(str(self.base.checkouts.log)),
+            duration_ms=round(self.seconds * 1000),
+        )
+
+    def missing(self, summary: SuiteRun) -> list[str]:
+        """Why the suite's results are not enough. What the change has no bearing on is no reason."""
+        gaps = self._gaps()
+        if summary.outcome != "ran" and (self.asked or gaps or (self.stopped and not self.stops_on_base_too)):
+            gaps = [summary.detail]
+        return [f"{self.suite.name}: {sentence.strip()}" for sentence in gaps]
+
+    def _gaps(self) -> list[str]:
+        cases = {
+            name: case for name, case in self.cases.items() if case.result == "not_run" and not case.cause
+        }
+        absent = {
+            *self._absent(),
+            *(case.path for name, case in cases.items() if name not in self._unrunnable),
+        }
+        unknown = sum(case.cause == "unknown" for case in self.cases.values())
+        sentences = [
+            self._why_unrunnable(cases.keys() & self._unrunnable.keys()),
+            f"Tests did not run in {listing(sorted(absent))}." if absent else "",
+            f"The base gave no answer on {count(unknown, 'failure')}. {self.base.problem}" if unknown else "",
+        ]
+        return [*filter(None, sentences)]
+
+    def is_untouched(self) -> bool:
+        """Whether the change reaches none of its tests, and alters nothing in its folder that it may run."""
+        foreign = FOREIGN_GRAMMARS.get(self.suite.framework or "", ())
+        paths = (path for changed in self.bench.change.paths for path in (changed.path, changed.old_path))
+        own = (
+            path for path in paths if is_within(path, self.suite.folder) and grammar_of(path) not in foreign
+        )
+        return not self.asked and not any(own)
+
+    def _absent(self) -> dict[str, str | None]:
+        """The files that should have a result and have none, and why each was asked for."""
+        if not self._names_files():
+            return {}
+        # A tool that ran to its end has said that such a file holds no test of its own.
+        has_answered = not (self.is_chosen or self.stopped)
+        wanted = self.asked.keys() - self.sent if has_answered else self.asked.keys() | self.sent
+        absent = sorted(wanted - self.reported_files - {""}) if not (has_answered and self.is_whole) else []
+        return {path: self.asked[path].because or None if path in self.asked else None for path in absent}
+
+    def _names_files(self) -> bool:
+        return self.suite.framework != "command" or self.reported_files <= self.bench.change.head.files.keys()
+
+    def _why_unrunnable(self, names: Collection[tuple[str, str]]) -> str:
+        paths: dict[str, set[str]] = {}
+        for name in names:
+            paths.setdefault(self._unrunnable[name], set()).add(self.shown.path(name[0]))
+        return " ".join(f"Tests in {listing(sorted(paths[why]))} {why}" for why in sorted(paths))
+
+    def _is_new(self, target: Target) -> bool:
+        earlier = self.asked.get(target.path)
+        if WHOLE_SUITE.path in self.asked or (earlier and not earlier.titles):
+            return False
+        return not (earlier and target.titles and set(target.titles) <= set(earlier.titles))
+
+    def _joined(self, target: Target) -> Target:
+        earlier = self.asked.get(target.path)
+        return target._replace(titles=earlier.titles + target.titles) if earlier and target.titles else target

@@ -1,0 +1,74 @@
+"""Every suite of a commit, and the test files that belong to each."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
+
+from reviews.engine.analysis import OTHER_TESTS
+from reviews.engine.change import Snapshot
+from reviews.engine.config.suites import Suite
+from reviews.engine.globs import glob_matcher
+from reviews.engine.impact.inventory.read import TestFile, is_spec
+from reviews.engine.scope.classes import is_fixture
+from reviews.engine.syntax import extension, grammar_of
+from reviews.runner.detect import SuiteFinder
+
+
+def spec_files(inventory: Mapping[str, TestFile], head: Snapshot, snapshot: Snapshot) -> list[str]:
+    """The inventory is the head's, so a file that only another commit has is judged by its name."""
+
+    def is_test(path: str) -> bool:
+        if known := inventory.get(path):
+            return known.is_spec
+        return bool(OTHER_TESTS.search(path)) or (path not in head.files and is_spec(path))
+
+    return [path for path in snapshot.files if is_test(path) and not is_fixture(path)]
+
+
+def language_of(path: str) -> str:
+    grammar = grammar_of(path)
+    return "script" if grammar in ("typescript", "tsx") else grammar or extension(path)
+
+
+class Suites:
+    def __init__(self, snapshot: Snapshot, declared: Iterable[Suite], specs: list[str] | None = None) -> None:
+        """Without `specs`, test files are told by their names."""
+        self.finder = SuiteFinder(snapshot, declared)
+        self.specs = [*filter(is_spec, snapshot.files)] if specs is None else specs
+
+    @cached_property
+    def owners(self) -> dict[str, Suite | None]:
+        return self.finder.assign(self.specs)
+
+    @cached_property
+    def by_name(self) -> dict[str, Suite]:
+        """Inner packages first, and Django before pytest, as the later tool may find their tests too."""
+        ordered = sorted(
+            self.finder.all(self.specs),
+            key=lambda suite: (
+                suite.framework == "playwright",
+                -len(suite.folder),
+                suite.framework != "django",
+            ),
+        )
+        return {suite.name: suite for suite in ordered}
+
+    def files_of(self, suite: Suite) -> list[str]:
+        if suite.tests:
+            return [*filter(glob_matcher(suite.tests), self.specs)]
+        return [path for path, owner in self.owners.items() if owner and owner.name == suite.name]
+
+    @property
+    def without_a_tool(self) -> list[str]:
+        return [path for path, owner in self.owners.items() if not owner]
+
+    def left_to_others(self, suite: Suite, has_taken: Callable[[Suite, str], bool]) -> Collection[str]:
+        """Files that this suite's tool may find, and that are another suite's.
+
+        A guess at the owner is not enough: review.yml says so, or that suite has taken the file.
+        """
+        is_detected, own = suite not in self.finder.declared, set(self.files_of(suite))
+        return {
+            path
+            for path, owner in self.owners.items()
+            if owner and path not in own and (owner.tests or (is_detected and has_taken(owner, path)))
+        }

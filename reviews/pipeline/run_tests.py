@@ -29,7 +29,7 @@ from reviews.runner.options import RunOptions
 from reviews.runner.results import Target
 from reviews.runner.silenced.find import SilencedTests
 from reviews.runner.suite_run import SuiteRunner
-from reviews.runner.suites import Suites, language_of, spec_files
+from reviews.runner.suites import Suites, language_of
 from reviews.runner.totals import Totals
 
 __all__ = ["RunOptions", "Target", "TestRunner"]
@@ -88,14 +88,8 @@ class TestRunner:
 
     def start(self, analysis: Analysis) -> None:
         """Runs the reached tests, and then the others, in the background. Callbacks come from that thread."""
-        self._analysis, change = analysis, self._bench.change
+        self._analysis = analysis
         self._extent = "reached" if self._bench.options.only_reached else "whole"
-        self._head, self._base = (
-            Suites(
-                side, self._config.suites, spec_files(analysis.impact.inventory, analysis.change.head, side)
-            )
-            for side in (change.head, change.base)
-        )
         plan = self._plan(
             selection.reached(analysis) if self._extent == "whole" else selection.first_batch(analysis)
         )

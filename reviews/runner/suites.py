@@ -1,27 +1,29 @@
 """Every suite of a commit, and the test files that belong to each."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
 from reviews.engine.analysis import OTHER_TESTS
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
 from reviews.engine.globs import glob_matcher
-from reviews.engine.impact.inventory.read import TestFile, is_spec
+from reviews.engine.impact.inventory.read import read_inventory
 from reviews.engine.scope.classes import is_fixture
 from reviews.engine.syntax import extension, grammar_of
+from reviews.repos.facts_cache import open_facts
 from reviews.runner.detect import SuiteFinder
 
 
-def spec_files(inventory: Mapping[str, TestFile], head: Snapshot, snapshot: Snapshot) -> list[str]:
-    """The inventory is the head's, so a file that only another commit has is judged by its name."""
+def spec_files(snapshot: Snapshot) -> list[str]:
+    """What the source and the runners' settings suggest. Only a runner knows for sure."""
 
-    def is_test(path: str) -> bool:
-        if known := inventory.get(path):
-            return known.is_spec
-        return bool(OTHER_TESTS.search(path)) or (path not in head.files and is_spec(path))
+    def find() -> list[str]:
+        with open_facts() as facts:
+            specs = {path for path, file in read_inventory(snapshot, facts).items() if file.is_spec}
+        tests = (path for path in snapshot.files if path in specs or OTHER_TESTS.search(path))
+        return [path for path in tests if not is_fixture(path)]
 
-    return [path for path in snapshot.files if is_test(path) and not is_fixture(path)]
+    return snapshot.once("spec files", find)
 
 
 def language_of(path: str) -> str:
@@ -30,10 +32,12 @@ def language_of(path: str) -> str:
 
 
 class Suites:
-    def __init__(self, snapshot: Snapshot, declared: Iterable[Suite], specs: list[str] | None = None) -> None:
-        """Without `specs`, test files are told by their names."""
+    def __init__(self, snapshot: Snapshot, declared: Iterable[Suite]) -> None:
         self.finder = SuiteFinder(snapshot, declared)
-        self.specs = [*filter(is_spec, snapshot.files)] if specs is None else specs
+
+    @property
+    def specs(self) -> list[str]:
+        return spec_files(self.finder.snapshot)
 
     @cached_property
     def owners(self) -> dict[str, Suite | None]:

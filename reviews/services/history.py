@@ -66,7 +66,7 @@ def _shown_about(run: Run) -> list[Evidence]:
 
 def _is_interim(row: Evidence) -> bool:
     entry = row.entry if row.kind == "test_results" else None
-    return isinstance(entry, TestResults) and entry.run.still_running is not None
+    return isinstance(entry, TestResults) and bool(entry.run.under_way)
 
 
 def _with_items(review: QaReview, entries: Iterable[Entry]) -> QaReview:

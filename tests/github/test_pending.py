@@ -23,6 +23,8 @@ from watches.models import Watch
 
 pytestmark = pytest.mark.slow
 
+WHOLE_SUITE = {"test": "tests/test_cart.py ."}
+
 
 def under_review(world, files=RISKY):
     """Its check is pending, and no review worker is free."""
@@ -54,6 +56,9 @@ def test_statuses_are_all_green_only_once_the_change_has_passed(world, tester):
 
     for item in world.review.what_to_test:
         mark_tested(world.run, item.key, "passed", tester)
+    world.settle()
+    assert shop.latest_statuses(pull.head)["localdost/testing"] == "pending"
+    shop.finish_ci(pull.head, logs=WHOLE_SUITE)
     world.settle()
     assert shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "success"}
 

@@ -5,21 +5,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.evidence import CiResults, Tick
-from reviews.engine.impact.inventory.read import read_inventory
 from reviews.engine.schema import QaReview, Result, SuiteInCi
 from reviews.engine.test_results import has_title
 from reviews.pipeline.ci.artifacts import CommitCi, JobResults
-from reviews.repos.facts_cache import open_facts
-from reviews.runner.suites import Suites, spec_files
+from reviews.runner.suites import Suites
 
 OTHER_FILES = "of other tools"  # stands for a suite's name
 
 
 def suite_files(change: Change) -> dict[str, list[str]]:
     """The head's test files, by the name of their suite."""
-    with open_facts() as facts:
-        specs = spec_files(read_inventory(change.head, facts), change.head, change.head)
-    suites = Suites(change.head, load_config(change).suites, specs)
+    suites = Suites(change.head, load_config(change).suites)
     found = {name: suites.files_of(suite) for name, suite in suites.by_name.items()}
     return {name: files for name, files in (found | {OTHER_FILES: suites.without_a_tool}).items() if files}
 

@@ -215,7 +215,7 @@ class Installer:
     def _cached(self, recipe: Recipe) -> Entry | None:
         """The head may read what the base installed. Nothing ever reads what another change installed."""
         bench, workspace = self.bench, self.workspace
-        for scope in dict.fromkeys((bench.scope_of("base"), workspace.scope)):
+        for scope in dict.fromkeys((workspace.scope, bench.scope_of("base"))):
             if entry := Entry.find(self._key(recipe, scope)):
                 bench.say("Using cached dependencies")
                 return entry

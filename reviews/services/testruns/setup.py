@@ -13,7 +13,7 @@ from reviews.engine.config.file import load_config
 from reviews.engine.config.location import config_path
 from reviews.engine.errors import InputError
 from reviews.repos.ranges import change_between
-from reviews.runner.detect import SuiteFinder
+from reviews.runner.suites import Suites
 from reviews.services.repositories import repository
 from watches.models import Watch
 
@@ -92,7 +92,7 @@ def suite_names(watch: Watch) -> list[str]:
 
 
 def _suites_in(base: Change) -> list[str]:
-    return [suite.name for suite in SuiteFinder(base.head, load_config(base).suites).all()]
+    return list(Suites(base.head, load_config(base).suites).by_name)
 
 
 def current_config(watch: Watch) -> str:

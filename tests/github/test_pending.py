@@ -84,6 +84,7 @@ def test_a_merge_that_needs_testing_is_not_green_and_only_the_newest_waits(world
 
     for item in merged.stored_review.review.what_to_test:
         mark_tested(merged, item.key, "passed", tester)
+    shop.finish_ci(merge, logs=WHOLE_SUITE)
     world.settle()
     assert set(shop.latest_statuses(merge).values()) == {"success"}
 

@@ -68,7 +68,7 @@ def test_test_results_hold_only_for_the_base_that_they_ran_with(folder, first):
 
 
 def test_results_of_a_run_that_was_cut_off_do_not_pass_for_a_later_one_s(first, again):
-    add_evidence(first, evidence.TestResults(run=claims.run(claims.case("passed"), still_running=3)))
+    add_evidence(first, evidence.TestResults(run=claims.run(claims.case("passed"), under_way=True)))
     assert assessed(again(first)).test_run is None
 
 

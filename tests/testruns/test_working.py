@@ -108,7 +108,7 @@ def test_a_test_that_is_unsteady_on_the_base_is_remembered_once(shop, repo, push
             assert turn % 3
     """
     (tmp_path / "turns").mkdir()
-    Watch.objects.update(on_post_merge=False)
+    shop.on_post_merge = False
     repo.commit({"test_flaky.py": by_turns})
     run = finish(push(HARMLESS_EDIT))
     assert (run.status, results(run)["test_sometimes"]) == ("passed", "flaky")
@@ -136,13 +136,13 @@ def test_running_a_broken_test_until_it_passes_is_no_pass(push, finish, tmp_path
     ],
 )
 def test_the_page_tells_of_the_reached_tests_while_the_others_run(
-    repo, push, work, in_background, client, tester, tmp_path, edit, status, words
+    shop, repo, push, work, in_background, client, tester, tmp_path, edit, status, words
 ):
     marker = tmp_path / "go-on"
     waits = (
         f"import os, time\ndef test_slow():\n    while not os.path.exists({str(marker)!r}): time.sleep(0.1)\n"
     )
-    Watch.objects.update(on_post_merge=False)
+    shop.on_post_merge = False
     repo.commit({"test_slow.py": waits})
     run = push(edit)
     work()
@@ -210,7 +210,7 @@ def test_a_trial_runs_the_pasted_setup_and_leaves_the_verdict_alone(push, finish
 
 
 def test_the_first_batch_runs_while_the_model_reads(shop, repo, push, model, in_background):
-    Watch.objects.update(on_post_merge=False)
+    shop.on_post_merge = False
     repo.commit({"test_far.py": "def test_far():\n    pass\n"})
     answer = threading.Event()
     full = finds(regressionScope={"level": "full", "reason": "It could reach anything."})

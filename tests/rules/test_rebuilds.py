@@ -84,3 +84,27 @@ def test_a_rebuild_inside_a_script_counts_on_the_way_up_only(repo):
 
 def test_a_table_that_the_change_creates_holds_nothing_to_lose(repo):
     assert risks(repo, {"a.txt": ""}, HISTORY | {PATH: WITHOUT_NOTE}) == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [THEN_RENAMED, FIRST_RENAMED, "DROP TABLE IF EXISTS Plant;\nCREATE TABLE Plant ({columns});"],
+    ids=["then renamed", "first renamed", "dropped first"],
+)
+def test_a_rebuild_that_copies_no_rows_drops_the_table(repo, form):
+    lines = [line for line in form.split("\n") if "{copy}" not in line]
+    [(title, severity, _)] = risks(repo, HISTORY, {PATH: "\n".join(lines).format(columns=f"{ID}, {NAME}")})
+    assert (title, severity) == ("The migration drops `Plant`", "high")
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DROP TABLE IF EXISTS Pot;\nCREATE TABLE Pot (id INT);",
+        "CREATE TABLE kept AS SELECT * FROM Plant;\nDROP TABLE Plant;\nCREATE TABLE Plant (id INT);\n"
+        "INSERT INTO Plant SELECT * FROM kept;\nDROP TABLE kept;",
+    ],
+    ids=["no such table yet", "by way of another table"],
+)
+def test_a_table_that_is_created_again_may_lose_nothing(repo, sql):
+    assert risks(repo, HISTORY, {PATH: sql}) == []

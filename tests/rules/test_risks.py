@@ -114,7 +114,7 @@ CRITICAL, HIGH = [("migration", "critical")], [("migration", "high")]
             "-- ALTER TABLE a DROP COLUMN b;\nALTER TABLE a DROP CONSTRAINT c, ALTER d DROP NOT NULL;",
             [],
         ),
-        ("1.sql", "CREATE TABLE new_a (id int);\nDROP TABLE a;\nALTER TABLE new_a RENAME TO a;", []),
+        ("1.sql", "CREATE TABLE b AS SELECT * FROM a;\nDROP TABLE a;\nALTER TABLE b RENAME TO a;", []),
         ("1.down.sql", "ALTER TABLE orders DROP COLUMN tax;", []),
         ("1.py", DJANGO.format("models.IntegerField()"), CRITICAL),
         ("1.py", DJANGO.format("models.IntegerField(default=0)"), []),

@@ -1,8 +1,8 @@
 """A table that is created anew, filled from the old one and put in its place, as SQLite needs."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from reviews.engine.change import Change, Snapshot
@@ -37,10 +37,15 @@ class Rebuild(NamedTuple):
 def with_rebuilds_as_alterations(steps: list[Step], text: str, path: str, change: Change) -> list[Step]:
     """The steps of each rebuild give way to those of an ALTER TABLE with the same effect."""
     every = list(statements(text))
+    before = cache(lambda: _tables_before(path, change))
+    for table, drop in _left_empty(every, before):
+        names = {table.lower(), drop.table.lower()}
+        steps = [step for step in steps if step.column or step.table.lower() not in names]
+        steps.append(Step("drops", table, "", line_finder(text)(drop.start)))
     rebuilds = {rebuild.parts[0]: rebuild for rebuild in _rebuilds(every)}
     if not rebuilds:
         return steps
-    line_at, tables = line_finder(text), _tables_before(path, change)
+    line_at, tables = line_finder(text), before()
     created, found, replaced = set(), [], set()
     for statement in every:
         if (rebuild := rebuilds.get(statement)) and rebuild.table.lower() not in created:
@@ -70,6 +75,27 @@ def _rebuilds(every: list[Statement]) -> Iterator[Rebuild]:
         if create and drop and rename:
             table = new_name(rename) if rename.start > copy.start else rename.table
             yield Rebuild(table, sorted({create, copy, drop, rename}, key=lambda s: s.start), create, copy)
+
+
+def _left_empty(every: list[Statement], before: Callable[[], Tables]) -> Iterator[tuple[str, Statement]]:
+    """Tables that are there again at the end, though their rows were dropped and nothing had read them."""
+    origins: dict[str, str] = {}  # the name that each table had at the start; empty for a new one
+    read, dropped = set(), []
+    for each in every:
+        key = each.table.lower()
+        if each.verb in ("INSERT", "CREATE"):
+            sources = re.findall(rf"\b(?:FROM|JOIN)\s+{NAME}", each.rest, FLAGS)
+            read |= {origins.get(source.lower(), source).lower() for source in sources}
+        if each.verb == "CREATE":
+            origins[key] = ""
+        elif name := new_name(each):
+            origins[name.lower()] = origins.pop(key, each.table)
+        elif each.verb == "DROP" and (origin := origins.pop(key, each.table)) and origin.lower() not in read:
+            dropped.append((origin, each))
+    for origin, drop in dropped[:MAX_REBUILDS]:
+        # A first migration often starts by dropping each table, if it exists.
+        if origin.lower() in origins and (not drop.is_conditional or origin.lower() in before()):
+            yield origin, drop
 
 
 def _copied(copy: Statement) -> tuple[list[str], str]:

@@ -28,13 +28,15 @@ class Statement(NamedTuple):
     table: str
     rest: str
     start: int
+    is_conditional: bool  # IF EXISTS
 
 
 def statements(text: str) -> Iterator[Statement]:
     heads = list(SQL_TABLE.finditer(text))
     for head, limit in zip(heads, [*(each.start() for each in heads[1:]), len(text)], strict=False):
         rest = text[head.end() : min(limit, head.end() + MAX_STATEMENT_CHARS * 5)]
-        yield Statement((head[1] or head[2]).split()[0].upper(), head[3], rest, head.start())
+        verb = (head[1] or head[2]).split()[0].upper()
+        yield Statement(verb, head[3], rest, head.start(), "EXISTS" in head[0].upper().split())
 
 
 def listed(text: str) -> tuple[list[str], str]:

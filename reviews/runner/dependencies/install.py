@@ -70,6 +70,7 @@ class Installer:
         self.uv = find_uv() if self.on_host and "Python" in self.languages else None
 
     def install(self) -> None:
+        self._recall_python()
         try:
             self._install()
         except Stopped:
@@ -83,6 +84,20 @@ class Installer:
                 raise
             self.bench.newer_python[self.suite.name] = wanted
             self._install()
+            entry = Entry.create(self._python_key())
+            (entry.folder / "python").write_text(needed[-1])
+            entry.publish(self.workspace.root, [])
+
+    def _recall_python(self) -> None:
+        """Spares each later run the install that fails."""
+        if "Python" in self.languages and self.on_host and (entry := Entry.find(self._python_key())):
+            self.bench.newer_python[self.suite.name] = Wanted(
+                (entry.folder / "python").read_text(), "A dependency"
+            )
+
+    def _python_key(self) -> str:
+        inputs = python_inputs(self.snapshot, "")
+        return cache_key("python", self.bench.git.folder, self.suite.folder, self.suite.setup, inputs)
 
     def _wanted(self, language: Language) -> Wanted | None:
         learned = self.bench.newer_python.get(self.suite.name) if language == "Python" else None

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 import click
 
 from reviews.engine.redact import redact
+from reviews.engine.wording import clip
 from reviews.pipeline.progress import Log, Progress
 from reviews.render.text import one_line
 
 QUIET_SECONDS = 1.0
+WIDEST = 300  # a tool may print thousands of characters on one line
 
 
 class _Reporter:
@@ -25,7 +27,7 @@ class _Reporter:
     def say(self, line: str) -> None:
         self.latest = line
         if self.speaking:
-            click.secho(one_line(redact(line)), err=True, dim=True)
+            click.secho(clip(one_line(redact(line)), WIDEST), err=True, dim=True)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[Log]:

@@ -74,6 +74,14 @@ def test_django_runs_the_reached_tests_and_then_all_that_it_finds(repo, facts):
     assert "django finds no test to run in loose/test_never.py." in run.notes
 
 
+def test_the_count_of_tests_still_running_is_never_a_part_of_them(review):
+    many = "import pytest\n@pytest.mark.parametrize('n', range(900))\ndef test_n(n): pass\n"
+    said = []
+    review({"tests/test_many.py": many}, SAME, on_line=said.append)
+    counts = {line.rpartition("; ")[2] for line in said if line.endswith("still running")}
+    assert counts == {"1 test file still running", "900 still running"}
+
+
 def test_an_earlier_test_that_is_not_reached_can_break_one_that_is(review):
     before = {
         "fares.py": "RATE = 3\ndef fare(stops):\n    return stops * RATE\n",

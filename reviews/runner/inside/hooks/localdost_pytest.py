@@ -7,6 +7,7 @@ from typing import Any, Generator
 
 import pytest
 from localdost_report import (  # type: ignore[import-not-found]
+    announce,
     describe,
     is_wanted,
     loading,
@@ -50,8 +51,7 @@ def pytest_collection_modifyitems(items: list[Any]) -> None:
 
 
 def pytest_collection_finish(session: Any) -> None:
-    for item in session.items:
-        record(str(item.fspath), _place(item.nodeid)[1], "not_run")
+    announce((str(item.fspath), _place(item.nodeid)[1]) for item in session.items)
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -91,10 +91,12 @@ class Reporter:
         file, names = _place(report.nodeid)
         raised = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
         line = (getattr(report, "location", None) or (None, None))[1]
+        # A hook may call a test that raised passed. Like an expected failure, that shows nothing.
+        outcome = "skipped" if report.passed and hasattr(report, "localdost_summary") else report.outcome
         record(
             getattr(report, "localdost_file", os.path.join(self.root, file)),
             names,
-            "flaky" if report.outcome == "rerun" else report.outcome,
+            "flaky" if outcome == "rerun" else outcome,
             setup=getattr(report, "when", "collect") in ("collect", "setup", "teardown"),
             assertion=getattr(report, "localdost_assertion", False),
             summary=getattr(report, "localdost_summary", raised[-1] if raised else report.longreprtext),

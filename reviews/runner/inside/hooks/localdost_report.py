@@ -7,7 +7,7 @@ import functools
 import json
 import os
 import unittest
-from typing import Any, Iterator
+from typing import Any, Iterable, Iterator
 
 MAX_TEXT = 64_000
 # Taken now, since a test may clear the environment or replace open().
@@ -16,10 +16,22 @@ unittest.TestCase.maxDiff = None  # a cut diff could hide a second fault in a te
 
 
 def record(file: str, names: list[str], result: str, **details: object) -> None:
+    _append(_line(file, names, result, **details))
+
+
+def announce(tests: Iterable[tuple[str, list[str]]]) -> None:
+    """All at once, so that a reader of the growing report does not take a part for their number."""
+    _append("".join(_line(file, names, "not_run") for file, names in tests))
+
+
+def _line(file: str, names: list[str], result: str, **details: object) -> str:
     details = {key: _shortened(value) for key, value in details.items() if value}
-    line = json.dumps({"file": os.path.abspath(file), "names": names, "result": result, **details})
+    return json.dumps({"file": os.path.abspath(file), "names": names, "result": result, **details}) + "\n"
+
+
+def _append(lines: str) -> None:
     with _open(REPORT, "ab", buffering=0) as report:  # one write, as several processes may report
-        report.write(line.encode() + b"\n")
+        report.write(lines.encode())
 
 
 def _shortened(value: object) -> object:

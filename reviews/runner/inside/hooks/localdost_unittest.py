@@ -12,6 +12,7 @@ import unittest
 from typing import Any, Iterator
 
 from localdost_report import (  # type: ignore[import-not-found]
+    announce,
     describe,
     is_wanted,
     loading,
@@ -71,8 +72,7 @@ def _wrap(method: str) -> None:
 
 
 def _announce_and_run(runner: unittest.TextTestRunner, suite: Any) -> Any:
-    for test in _flatten(getattr(suite, "subsuites", None) or unittest.TestSuite([suite])):
-        record(*_place(test), "not_run")
+    announce(map(_place, _flatten(getattr(suite, "subsuites", None) or unittest.TestSuite([suite]))))
     runner.failfast = False
     return run_suite(runner, suite)
 

@@ -15,6 +15,15 @@ TWO = "def test_two():\n    assert fare(2) == 6\n"
 EACH = "@pytest.mark.parametrize(('n', 'due'), {})\ndef test_each(n, due):\n    assert fare(n) == due\n"
 OF_THE_PASS = "from fares import day_pass\n\ndef test_pass():\n    assert day_pass() == 9\n"
 WARMS_UP = "import pytest, fares\n@pytest.fixture(autouse=True)\ndef up(): fares.fare({})\n"
+FORGIVES = (
+    "import pytest\n@pytest.hookimpl(hookwrapper=True)\n"
+    "def pytest_runtest_makereport():\n    (yield).get_result().outcome = 'passed'\n"
+)
+ALL_STEPS = """for step in steps/*.sh; do
+    cases="$cases<testcase classname='$step' name='holds'>$(sh $step || echo '<failure/>')</testcase>"
+done
+echo "<testsuite>$cases</testsuite>" > out.xml
+"""
 BASE = {"pytest.ini": INI, "fares.py": FARE, FILE: KEPT + TWO}
 DEARER = {"fares.py": FARE.replace("3", "4")}
 APART = {FILE: KEPT, "tests/test_two.py": f"from fares import fare\n{TWO}"}
@@ -39,6 +48,8 @@ SILENCED = {
         {},
         {FILE: KEPT + TWO.replace("    assert", "    try: assert") + "    except Exception: 0\n"},
     ),
+    "hidden by its namesake": ({}, {FILE: KEPT + TWO + TWO.replace("(2) == 6", "(0) == 0")}),
+    "called passed by a hook": ({}, {"conftest.py": FORGIVES}),
     "parameter dropped": (
         {FILE: KEPT + EACH.format("[(0, 0), (2, 6)]")},
         {FILE: KEPT + EACH.format("[(0, 0)]")},
@@ -116,6 +127,11 @@ def test_a_test_that_left_with_its_feature_is_one_line(review, before, after):
     assert sum("left with the feature" in item.scenario for item in found.what_to_test) == 1
 
 
+def test_the_risk_cites_the_silenced_test_and_not_the_files_first_edit(review):
+    [risk] = ran(review({}, DEARER | {FILE: KEPT.replace("import pytest", "import os")}))
+    assert risk.evidence[0].line >= 5
+
+
 def test_a_removed_function_that_other_code_still_calls_is_no_removed_feature(review):
     ticket = "import fares\ndef ticket():\n    return getattr(fares, 'DAY_PASS'.lower())()\n"
     test = "from tickets import ticket\ndef test_ticket():\n    assert ticket() == 9\n"
@@ -146,3 +162,19 @@ def test_a_page_that_left_with_its_django_test_is_no_risk(repo, facts):
     found = reviewed(repo.change(files | site("cart", "offers"), site("cart")), facts)
     assert ran(found) == [], logs(found.test_run)
     assert any("left with the feature" in item.scenario for item in found.what_to_test)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [{"steps/2.sh": None}, {"all.sh": ALL_STEPS.replace("*.sh", "0.sh")}],
+    ids=["file deleted", "left out by the script"],
+)
+def test_the_tests_of_a_command_may_have_any_name(repo, facts, edit):
+    files = {
+        CONFIG: "suites: [{name: steps, command: sh all.sh, junit: out.xml}]",
+        "all.sh": ALL_STEPS,
+        "rate": "3",
+        **{f"steps/{n}.sh": f"[ $(({n} * $(cat rate))) = {n * 3} ]" for n in (0, 2)},
+    }
+    found = reviewed(repo.change(files, {"rate": "4"} | edit), facts)
+    assert [risk.severity for risk in ran(found)] == ["high"], logs(found.test_run)

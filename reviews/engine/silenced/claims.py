@@ -8,7 +8,7 @@ from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.rules.weakened_tests import HIDES
 from reviews.engine.schema import CodeRef, QaReview, Risk, TestToRun, VerifierNote
-from reviews.engine.scope.records import ChangeScope
+from reviews.engine.scope.records import ChangeScope, Hunk
 from reviews.engine.wording import count, listing
 
 How = Literal["removed", "skipped", "weakened"]
@@ -24,6 +24,7 @@ class Silenced(NamedTuple):
     how: How
     fate: Fate | None = None
     causes: tuple[str, ...] = ()  # the changed files that may have done it, likeliest first
+    lines: range = range(0)  # of its source on the base
 
 
 def claims_about(
@@ -40,7 +41,7 @@ def claims_about(
 
 def _risk(tests: list[Silenced], scope: ChangeScope, review: QaReview) -> Risk:
     path, is_one = tests[0].path, len(tests) == 1
-    place = _place([path, *tests[0].causes], scope)
+    place = _place(tests[0], scope)
     verbs = listing([VERBS[how] for how in dict.fromkeys(test.how for test in tests)])
     # A rule may have suspected as much from the source. The run's word takes its place.
     suspected = (r.key for r in review.risks if r.user_impact == HIDES and r.evidence[0].file == path)
@@ -84,7 +85,16 @@ def _names(tests: list[Silenced]) -> str:
     return listing([quote(test.title or short_path(test.path)) for test in tests], 2)
 
 
-def _place(paths: list[str], scope: ChangeScope) -> CodeRef:
+def _place(test: Silenced, scope: ChangeScope) -> CodeRef:
+    paths = (test.path, *test.causes)
     file = next((scope.by_path[path] for path in paths if path in scope.by_path), scope.files[0])
-    hunks = [hunk for hunk in file.hunks if hunk.removed] or file.hunks
+    lines = test.lines if file.path == test.path else range(0)
+    own = [hunk for hunk in file.hunks if _touches(hunk, lines)]
+    hunks = own or [hunk for hunk in file.hunks if hunk.removed] or file.hunks
     return CodeRef(file=file.path, line=hunks[0].anchors[0] if hunks else 0)
+
+
+def _touches(hunk: Hunk, lines: range) -> bool:
+    if hunk.removed:
+        return any(number in lines for number, _ in hunk.removed_lines())
+    return hunk.old_start + 1 in lines

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.drafts.assertions import SCRIPT_TEST, read_checks
+from reviews.engine.drafts.assertions import SCRIPT_TEST, Checks, read_checks
 from reviews.engine.drafts.nodes import callee
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.weakened_tests import EXACT, VAGUE
@@ -17,8 +17,13 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 GROUP = re.compile(r"[xf]?(?:describe|context|suite)\b.*|test\.describe\b.*")
-CANNOT_FAIL = re.compile(r"\bor True\b|\|\| *true\b")
+ADMITS_MORE = re.compile(r"\bor True\b|\|\| *true\b|== (?:mock\.)?ANY$|approx\(.*, (?:abs|rel)=")
+COMPARES_WITH_ITSELF = re.compile(
+    r"assert (.+) == \1(?:,.*)?|self\.assertEqual\((.+), \2\)|expect\((.+)\)\.to\w+\(\3\);?"
+)
+BINDING = re.compile(r"(?:const |let )?(\w+) = (.+?);?")
 SIMILAR = 0.8  # of the tokens in two tests' bodies: the same calls, with another expected value
+SIMILAR_NAMESAKE = 0.6  # a test that moves with its feature keeps its name, and is adapted more
 
 
 class TestSource(NamedTuple):
@@ -26,6 +31,11 @@ class TestSource(NamedTuple):
     line: int
     text: str  # its whole definition
     body: str
+    hides: int = 0  # earlier Python functions of its name, which never run
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.text.count("\n") + 1)
 
 
 def read_tests(path: str, code: str) -> dict[str, TestSource]:
@@ -37,7 +47,8 @@ def read_tests(path: str, code: str) -> dict[str, TestSource]:
             names = [_name(above) for above in ancestors(node) if _is_group(above)]
             title = TITLE_JOIN.join([*reversed(names), _name(node)])
             body = node.child_by_field_name("body") or _arguments(node)[-1]
-            tests[title] = TestSource(title, first_line(node), text_of(node), text_of(body))
+            hides = tests[title].hides + 1 if title in tests and node.type == "function_definition" else 0
+            tests[title] = TestSource(title, first_line(node), text_of(node), text_of(body), hides)
     return tests
 
 
@@ -64,19 +75,45 @@ def checks_less(path: str, before: str, after: str) -> bool:
         return now - then
 
     return (
-        len(new.assertions) < len(old.assertions)
+        (len(new.assertions) < len(old.assertions) and not _are_joined(old, new))
         or new.returns > old.returns
         or len(new.misleading) > len(old.misleading)
         or any(conditions > depth.get(text, conditions) for text, conditions in new.assertions)
         or gained(EXACT.search) < 0 < gained(lambda line: VAGUE.search(line) and not EXACT.search(line))
-        or gained(CANNOT_FAIL.search) > 0
+        or gained(ADMITS_MORE.search) > 0
+        or _count_always_true(path, after) > _count_always_true(path, before)
         or new_lines < old_lines  # it lost a call that does its checking
     )
 
 
+def _are_joined(old: Checks, new: Checks) -> bool:
+    """Whether each value that a lost assertion compared is compared by a new one."""
+    before, after = ({text.replace(",", ", ") for text, _ in each.assertions} for each in (old, new))
+    added = "\n".join(filter(EXACT.search, after - before))
+    compared = [EXACT.search(text[:MAX_LINE_CHARS]) for text in before - after]
+    return bool(compared) and all(found and next(filter(None, found.groups())) in added for found in compared)
+
+
+def _count_always_true(path: str, code: str) -> int:
+    """A name that was bound just before an assertion stands for its value."""
+    tree = parse(path, code)
+    asserts = (node for node in (walk(tree.root_node) if tree else ()) if node.type == "assert_statement")
+    total = sum(node.named_children[0].type == "tuple" for node in asserts)
+    values: dict[str, str] = {}
+    for line in (line.strip()[:MAX_LINE_CHARS] for line in code.split("\n")):
+        if bound := BINDING.fullmatch(line):
+            values[bound[1]] = bound[2]
+        elif line:
+            spelt_out = "".join(values.get(word, word) for word in re.split(r"(\w+)", line))
+            total += bool(COMPARES_WITH_ITSELF.fullmatch(spelt_out[:MAX_LINE_CHARS]))
+            values = {}
+    return total
+
+
 def is_rewritten_as(path: str, old: TestSource, new: TestSource) -> bool:
     matcher = SequenceMatcher(None, _tokens(old.body), _tokens(new.body), autojunk=False)
-    is_similar = matcher.quick_ratio() >= SIMILAR and matcher.ratio() >= SIMILAR
+    least = SIMILAR_NAMESAKE if _last(old) == _last(new) else SIMILAR
+    is_similar = matcher.quick_ratio() >= least and matcher.ratio() >= least
     return is_similar and not checks_less(path, old.text, new.text.replace(_last(new), _last(old), 1))
 
 

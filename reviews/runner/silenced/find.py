@@ -42,6 +42,7 @@ class SilencedTests:
         """`base_files` are the suite's test files on the base. `results` are those of every suite."""
         self.runner, self.analysis, self.change = runner, analysis, runner.bench.change
         self.base_files = base_files
+        self._is_command = runner.suite.framework == "command"
         self.missing: list[str] = []
         self._now: dict[str, dict[str, TestCase]] = {}
         for case in sorted(results, key=lambda case: case.suite == runner.suite.name):
@@ -68,12 +69,18 @@ class SilencedTests:
             return []
         causes = (*self._settings, *self._support)
         found = [
-            Silenced(path, title, how, causes=causes)
+            Silenced(path, title, how, causes=causes, lines=self._old_lines(path, title))
             for path, title in passing
             if (how := self._how(path, title))
         ]
         found = self._without_rewritten(found, set(passing))
-        tests = [path for path in self._edited if self.runner.base.old_path(path) in self.base_files]
+        # Only its report says which files are a command's tests.
+        reported = {test.path for test in found} if self._is_command else set()
+        tests = [
+            path
+            for path in self._edited
+            if path in reported or self.runner.base.old_path(path) in self.base_files
+        ]
         restored = [[*tests, *self._support, *self._settings]]
         if (self._support or self._settings) and not self._hollowed_helpers():
             restored.append(tests)  # the change may have had good reason to alter their fixtures
@@ -86,6 +93,10 @@ class SilencedTests:
     def _old_text(self, path: str) -> str:
         return self.change.base.text(self.runner.base.old_path(path)) or ""
 
+    def _old_lines(self, path: str, title: str) -> range:
+        source = source_of(self._old_tests(path), title)
+        return source.lines if source else range(0)
+
     def _holds_settings(self, path: str) -> bool:
         folder, name = posixpath.split(path)
         own = self.runner.suite.folder
@@ -96,12 +107,14 @@ class SilencedTests:
                 table(read_manifest(side, path), *keys) for side in (self.change.base, self.change.head)
             )
             return old != new
-        return bool(SETTINGS.search(path))
+        script = posixpath.relpath(path, own or ".")
+        is_its_script = self._is_command and {script, f"./{script}"} & {*self.runner.suite.command.split()}
+        return bool(is_its_script or SETTINGS.search(path))
 
     def _suspects(self) -> list[Target]:
         """The files of which it takes the base's results to know that the head ran all their tests."""
         runner, renamed = self.runner, {changed.old_path: path for path, changed in self._edited.items()}
-        if runner.results.is_whole and (self._settings or self._support_is_suspect()):
+        if runner.results.is_whole and (self._settings or self._support_is_suspect() or self._lost_a_file()):
             return [WHOLE_SUITE]
         own = {path for path, _ in runner.results.cases if not runner.base.is_new(path)}
         paths = own | {renamed.get(path, path) for path in self.base_files}
@@ -109,6 +122,11 @@ class SilencedTests:
         if any(path not in self.change.head.files and path not in self._edited for path in suspects):
             return [WHOLE_SUITE]  # its report names no files
         return [*map(Target, suspects)]
+
+    def _lost_a_file(self) -> bool:
+        """A command's tests may have any name."""
+        gone = (changed.old_path for changed in self.change.paths if changed.status in ("removed", "renamed"))
+        return self._is_command and any(is_within(path, self.runner.suite.folder) for path in gone)
 
     def _support_is_suspect(self) -> bool:
         """A base class or a helper may hold tests or checks for files that the change leaves alone."""
@@ -156,7 +174,7 @@ class SilencedTests:
         if path not in self._edited:
             return bool(self._hollowed_helpers()) and self.runner.results.is_reached(path)
         old, new = source_of(self._old_tests(path), title), source_of(self._new_tests(path), title)
-        return bool(old and new and checks_less(path, old.text, new.text))
+        return bool(old and new and (new.hides > old.hides or checks_less(path, old.text, new.text)))
 
     def _hollowed_helpers(self) -> list[str]:
         return self.change.head.once("hollowed helpers", lambda: [*filter(self._is_hollowed, self._support)])

@@ -73,7 +73,7 @@ class Day:
         if change.merge:
             return
         missing = self.random.sample(list(CHECKS), self.random.randint(0 if change.heads else 1, 2))
-        code = refunds(*missing, rounds=self.random.random() < 0.4)
+        code = refunds(*missing, cleans=self.random.random() < 0.4)
         files = {f"{change.name}.md": f"Push {len(change.heads)}\n"}
         if change.heads and self.random.random() < 0.3:
             missing = change.missing[-1]

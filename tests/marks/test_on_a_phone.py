@@ -37,7 +37,7 @@ def is_sound(page):
 
 def test_a_failure_stays_through_a_push_and_a_squash(folder, first, open_run, tester, owner):
     tap(open_run(tester, first), "Failed", "Refunded -5")
-    second = reviewed(folder, "refunds", {"cards.py": refunds(AMOUNT, rounds=True)})
+    second = reviewed(folder, "refunds", {"cards.py": refunds(AMOUNT, cleans=True)})
     page = open_run(owner, second)
     expect(page.locator("#verdict h2")).to_have_text("Failed")
     expect(page.locator("#pushes summary .meta")).to_have_text("1 still open Nothing new")

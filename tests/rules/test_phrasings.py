@@ -97,6 +97,27 @@ def test_a_guard_is_not_missed_when_a_validator_has_it(repo, validation, also, r
     assert len(titles(repo, "c.js", code.format(guard), code.format(""), also)) == risks
 
 
+LIMIT = "    if amount <= 0:\n        raise Bad\n"
+PAYOUT = "{}def pay(order, amount):\n{}    order.open()\n    order.send(amount)\n    order.save()\n{}"
+
+
+@pytest.mark.parametrize(
+    ("above", "in_its_place", "below", "risks"),
+    [
+        ("", "    amount = round(amount, 2)\n", "", 1),
+        ("", "", "    notify(order, amount)\n", 1),
+        ("", "", "    if order.is_gift:\n        order.wrap()\n", 1),
+        ("", "    positive(amount)\n", "", 0),
+        ("", "", "    ensure_balanced(order)\n", 0),
+        ("", "", "    assert amount > 0\n", 0),
+        ("@positive\n", "", "", 0),
+    ],
+)
+def test_new_logic_stands_for_a_guard_only_if_it_could_do_its_job(repo, above, in_its_place, below, risks):
+    after = PAYOUT.format(above, in_its_place, below)
+    assert len(titles(repo, "p.py", PAYOUT.format("", LIMIT, ""), after)) == risks
+
+
 SCRIPT_TEST = 'it("adds", () => {\n  const t = total();\n  expect(t).toBe(1);\n});\n'
 PYTHON_TEST = (
     "def test_total():\n    t = total()\n    assert t == 1\n\n\ndef test_more():\n    assert more()\n"

@@ -311,7 +311,7 @@ def test_a_long_recording_that_is_removed_is_no_large_change(repo):
 
 @pytest.mark.parametrize(
     ("following", "expected"),
-    [("\n\ndef refund(order):\n    repay(order)\n", [("auth", "critical")]), ("    audit(user)\n", [])],
+    [("\n\ndef refund(order):\n    verify(order)\n", [("auth", "critical")]), ("    verify(user)\n", [])],
 )
 def test_a_new_function_below_does_not_stand_in_for_a_removed_check(repo, following, expected):
     before = "def pay(user):\n    if not user.is_admin:\n        raise Denied\n    charge(user)\n"

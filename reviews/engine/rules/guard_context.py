@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.rules.gates import adds_a_gate
 from reviews.engine.scope.records import FileScope, Hunk
@@ -21,6 +21,17 @@ COMMON = {
     *("not", "and", "or", "is", "in", "None", "null", "undefined"),
     *("self", "this", "await", "typeof", "len"),
 }
+CHECKS = re.compile(
+    r"(?i)valid|check|verif|ensure|require|assert|guard|auth|permi|allow|access|forbid|abort|clean|parse"
+    r"|sanit|clamp|or_?(?:404|throw|fail|raise)|^(?:min|max|abs|filter|where)$"
+)
+CANNOT_REFUSE = {"round", "str", "repr", "len", "format", "String", "toFixed", "toString", "floor", "ceil"}
+
+
+class Logic(NamedTuple):
+    hunk: Hunk
+    is_check: bool
+    branches_on: set[str]
 
 
 class Additions:
@@ -60,8 +71,13 @@ class Function:
         self._file, self._gone, self._additions = file, gone, additions
         self._text, self._first, self._last = text_of(node), first_line(node), last_line(node)
 
-    def replaces(self, condition: str) -> bool:
-        return self._gained_logic or self._additions.tests_anew(condition)
+    def replaces(self, condition: str, line: int) -> bool:
+        """New logic may: if it is named as a check, takes the guard's `line`, or branches on its values."""
+        tested = set(NAME.findall(_without_text(condition))) - COMMON
+        return self._additions.tests_anew(condition) or any(
+            is_check or tested & names or hunk.old_start <= line < hunk.old_start + len(hunk.removed)
+            for hunk, is_check, names in self._new_logic
+        )
 
     def can_still_meet(self, condition: str) -> bool:
         """It still works with a value that the condition looked at, and hands it to no validator."""
@@ -71,13 +87,20 @@ class Function:
         return any(root in self._kept_names for root in roots if root not in COMMON)
 
     @cached_property
-    def _gained_logic(self) -> bool:
-        """A branch, a call or a decorator."""
-        hunks = self._file.hunks_from(self._first - 2, self._last)
-        hunks = tuple(hunk for hunk in hunks if hunk.behavioural and not self._is_followed_by(hunk))
-        lines = (line.code for hunk in hunks for line in added(self._file, hunk))
-        code = "\n".join(line for line in lines if not LOG_CALL.match(line))
-        return bool(BRANCHES_OFF.search(code) or set(CALL.findall(code)) - set(CALL.findall(self._text)))
+    def _new_logic(self) -> list[Logic]:
+        """The hunks that bring a branch, a call or a decorator."""
+        known, found = set(CALL.findall(self._text)), []
+        for hunk in self._file.hunks_from(self._first - 2, self._last):
+            if not hunk.behavioural or self._is_followed_by(hunk):
+                continue
+            code = "\n".join(line.code for line in added(self._file, hunk) if not LOG_CALL.match(line.code))
+            new = set(CALL.findall(code)) - known
+            calls = {called or decorator for called, decorator in new} - CANNOT_REFUSE
+            branches = bool(BRANCHES_OFF.search(code))
+            if calls or branches:
+                is_check = any(decorator for _, decorator in new) or any(map(CHECKS.search, calls))
+                found.append(Logic(hunk, is_check, set(NAME.findall(code)) if branches else set()))
+        return found
 
     def _is_followed_by(self, hunk: Hunk) -> bool:
         """What is added after its last line belongs to it only when indented further."""

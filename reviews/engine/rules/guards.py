@@ -133,7 +133,9 @@ class _Guards:
             return
         if not self.gone.issuperset(range(first_line(guard), last_line(way_out) + 1)):
             yield from self._loosened(guard, way_out, lost) if is_access and not is_assert else ()
-        elif not function.replaces(condition) and (is_access or function.can_still_meet(condition)):
+        elif not function.replaces(condition, lost.line) and (
+            is_access or function.can_still_meet(condition)
+        ):
             yield lost
 
     def _unwrapped(self, guard: "Node") -> Iterator[Lost]:
@@ -142,7 +144,7 @@ class _Guards:
         if guard.child_by_field_name("alternative") or first not in self.gone or not GRANTS.search(condition):
             return
         function, body = self._function_around(guard), field_text(guard, "consequence")
-        if not function or function.replaces(condition):
+        if not function or function.replaces(condition, first):
             return
         near = self.file.hunks_from(first - 1, last_line(guard))
         written_again = {text.strip() for hunk in near for text in hunk.added}

@@ -5,6 +5,8 @@ from reviews.engine.schema import CodeRef, ReleaseNotesImpact, ReviewPass
 from reviews.models import Run
 from reviews.repos.commits import fetch_commits, has_commit
 from reviews.services import reviewing
+from reviews.services.github.merges import on_push
+from reviews.services.github.upkeep import save_settings
 from tests.support.github.sample_reviews import sample_risk
 from tests.support.github.world import HARMLESS, RISKY
 from watches.connections import repository_of
@@ -88,6 +90,16 @@ def test_two_merges_between_polls_get_a_run_each(world):
     world.settle()
 
     assert merges() == [(start, first), (first, second), (second, direct)]
+
+
+def test_a_branch_that_the_settings_gain_during_a_push_keeps_its_tip(world):
+    shop = world.connect().shop
+    shop.move_branch("release/1", release := shop.push(TAX, "other"))
+    read_earlier = GitHubLink.objects.get()
+    save_settings(GitHubLink.objects.get(), {"merge_branches": "release/*"})
+    tip = shop.push(HARMLESS)
+    on_push(read_earlier, repository_of(read_earlier), "main")
+    assert GitHubLink.objects.get().branch_tips == {"main": tip, "release/1": release}
 
 
 def test_force_pushes_and_new_branches(world):

@@ -1,5 +1,7 @@
 """Post-merge runs for a push to a watched branch: one for each pull request in it, and one for the rest."""
 
+from django.db import transaction
+
 from reviews.repos.branches import describe_commit
 from reviews.repos.commits import fetch_commits
 from reviews.repos.git import Git
@@ -28,8 +30,11 @@ def on_push(link: GitHubLink, repository: Repository, branch: str) -> None:
             for end in ends[-MAX_MERGES_AT_ONCE:]:
                 fire(link.watch, _trigger(repository, git, branch, start, end, merged.get(end)))
                 start = end
-    link.branch_tips[branch] = after
-    link.save(update_fields=["branch_tips"])
+    with transaction.atomic():
+        row = GitHubLink.objects.filter(pk=link.pk)
+        # The settings may have gained a branch while git was being asked.
+        for tips in row.select_for_update(no_key=True).values_list("branch_tips", flat=True):
+            row.update(branch_tips=tips | {branch: after})
 
 
 def _start(repository: Repository, url: str, known: str | None, after: str) -> tuple[Git, str | None]:

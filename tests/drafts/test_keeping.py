@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 
 import pytest
 from django.test import Client
@@ -13,12 +14,14 @@ from reviews.services.actions import gate
 from reviews.services.checklist import add_item
 from reviews.services.drafts import asking, jobs, plans
 from reviews.services.drafts.page import DraftsPage
+from reviews.services.drafts.stored import drafts_of
 from reviews.services.evidence import assessed
-from reviews.services.runs import rerun
+from reviews.services.runs import request_run, rerun
 from reviews.services.watching import review_branch
 from tests.support.api import api_as
 from tests.support.drafts import GUARDING, PATH
 from watches.models import Watch
+from watches.triggers import branch_trigger
 
 
 @pytest.fixture
@@ -208,3 +211,18 @@ def test_a_catch_has_a_risk_though_a_later_review_lacks_the_one_that_it_was_draf
     asking.request_drafts(again, "tester", stored.key)
     work("reviews", "tests")
     assert [(risk.basis, risk.severity) for risk in assessed(again).risks] == [("ran", "high")]
+
+
+def test_a_new_base_keeps_a_draft_but_not_its_result(drafted, work):
+    stored = StoredDraft.objects.first()
+    asking.save_draft(drafted, stored.draft.model_copy(update={"result": "catches"}), "tester", is_edit=True)
+
+    def shown(run):
+        work()
+        now = drafts_of(run)[stored.key]
+        return now.draft.result, now.draft.code, now.edited_by
+
+    assert shown(rerun(drafted.subject)) == ("catches", stored.draft.code, "tester")
+    branches = {branch.name: branch for branch in drafted.watch.branches.all()}
+    moved = replace(branch_trigger(branches["change"], branches["main"], "pr_check"), base_ref="release")
+    assert shown(request_run(drafted.watch, moved)) == ("cannot_run", stored.draft.code, "tester")

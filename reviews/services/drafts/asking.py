@@ -28,6 +28,7 @@ from reviews.services.jobs.lifecycle import lock
 from reviews.services.repositories import repository_with
 
 OPEN_PR = OutwardAction.Kind.OPEN_PR
+HAS_RUN = ("catches", "covers", "guards", "fails_on_both", "flaky")
 BUSY = "Drafts are being written or run. Wait for that to end, or cancel it."
 NOT_AS_SHOWN = "A draft has changed since you saw it. Read it, then ask again."
 CHANGED_MEANWHILE = "The draft has changed since you read it. Read it again, and carry your edit over."
@@ -86,10 +87,21 @@ def save_draft(run: Run, draft: DraftedTest, by: str, is_edit: bool = False) -> 
     if stored.pk and _essence(stored.draft) != _essence(draft):
         requests = of_commit(OutwardAction, run).filter(kind=OPEN_PR)
         outdated = [pk for pk, keys in requests.values_list("pk", "keys") if key in keys]
-        reason = f"A draft in it has changed since, at {by}'s request. Open the pull request again."
+        cause = f"at {by}'s request" if by else "with the base"
+        reason = f"A draft in it has changed since, {cause}. Open the pull request again."
         gate.withdraw(requests.filter(pk__in=outdated), reason, owes_answer=True)
     stored.document, stored.edited_by = draft.model_dump_json(), by if is_edit else stored.edited_by
     stored.save()
+
+
+@transaction.atomic
+def outdate_results(run: Run) -> None:
+    """A result compares the commit with a base. The code stays, with any edit."""
+    lock(run)
+    outdated = {"result": "cannot_run", "reason": "It has not run since the base changed.", "output": ""}
+    for stored in drafts_of(run).values():
+        if stored.draft.result in HAS_RUN:
+            save_draft(run, stored.draft.model_copy(update=outdated), by="")
 
 
 def _essence(draft: DraftedTest) -> tuple[str, str, str]:

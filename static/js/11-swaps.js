@@ -57,6 +57,8 @@
     const moving = row && row !== target && target.contains(row) ? row : null;
     before = {
       moving: moving && nameOf(moving),
+      // The answer to a post names the row that it made.
+      added: verb === "post" && !row && new URL(detail.xhr.responseURL).searchParams.get("at"),
       landmarks: target.id && scrollY ? landmarks(moving) : [],
       focus: focused ? placesOf(focused) : [],
       panned: all("[tabindex]", target)
@@ -75,7 +77,7 @@
 
   document.addEventListener("htmx:afterSwap", () => {
     if (!before) return;
-    const { moving, landmarks, focus, panned } = before;
+    const { moving, added, landmarks, focus, panned } = before;
     before = null;
     const named = new Map(all("[id]").map((element) => [nameOf(element), element]));
     const stopsOf = (name) => (named.has(name) ? [named.get(name), ...all(STOPS, named.get(name))] : []);
@@ -100,6 +102,7 @@
     if (Math.abs(shift) >= 1) scrollBy(0, shift);
     // The row filled the screen, so nothing else there says where the person was.
     if (held?.top < 0) named.get(moving)?.scrollIntoView({ block: "nearest" });
+    named.get(added)?.scrollIntoView({ block: "nearest" });
   });
 
   // A search stays in the address, so that Back and Reload return to it.

@@ -63,6 +63,16 @@ def test_after_adding_an_item(phone, run, owner):
     assert top_of(row(phone, 11)) == pytest.approx(before, abs=2)
 
 
+def test_an_added_item_comes_into_sight_when_its_form_filled_the_screen(phone):
+    phone.locator("#add-item summary").tap()
+    phone.get_by_label("What needs testing?").fill("Pay with a gift card")
+    phone.locator("#item-steps").evaluate("element => element.scrollIntoView({block: 'start'})")
+    phone.get_by_role("button", name="Add to the checklist").tap()
+    expect(phone.locator("li.item", has_text="Pay with a gift card")).to_be_in_viewport(
+        ratio=1, timeout=10_000
+    )
+
+
 def test_after_a_dismissal(phone, run, owner):
     phone.locator("#r1-dismiss summary").tap()
     phone.get_by_label("Why is it not a risk?").fill("The warehouse checks this")

@@ -73,7 +73,11 @@ def _is_fixed(risk: Risk, earlier: QaReview, review: QaReview, restored: Restore
         return any(page.address == address and page.outcome in ("same", "changed") for page in now)
     if risk.failed_tests and _passing(review).issuperset(risk.failed_tests):
         return True
-    return restored(risk.removed, True) if risk.removed else restored(risk.evidence[0], False)
+    if risk.removed:
+        return restored(risk.removed, True)
+    # A run names the file that is at fault, and only guesses at the line.
+    cited = risk.evidence[0]
+    return restored(CodeRef(file=cited.file, line=0) if risk.basis == "ran" else cited, False)
 
 
 def _failed_items(earlier: QaReview, review: QaReview) -> Fates:
@@ -119,9 +123,10 @@ def _broken_tests(earlier: QaReview, review: QaReview) -> Fates:
 
 
 def _passing(review: QaReview) -> set[str]:
-    return {
-        str(case) for case in (review.test_run.cases if review.test_run else []) if case.result == "passed"
-    }
+    """A pass shows nothing while a risk lies in the test's own file: it may have been weakened."""
+    suspect = {ref.file for risk in review.risks if not risk.dismissed for ref in risk.evidence[:1]}
+    cases = review.test_run.cases if review.test_run else []
+    return {str(case) for case in cases if case.result == "passed" and case.path not in suspect}
 
 
 def _broken(review: QaReview) -> dict[str, None]:

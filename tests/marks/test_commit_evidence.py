@@ -130,3 +130,37 @@ def test_what_was_folded_into_a_dismissed_risk_does_not_come_back(folder, backen
     assert risk.folded
     dismiss_risk(first, risk.key, "The form checks it", tester)
     assert assessed(reviewed(folder, "sale", {"README.md": "A fine shop\n"})).shown_risks == []
+
+
+def test_what_a_whole_run_brings_is_marked_and_dismissed_like_any_other(folder, first, again, tester):
+    silenced = claims.risk(key="silenced", file="cards.py", line=8, basis="ran", title="It silences a test")
+    unsteady = claims.item(key="unsteady-1", basis="ran", type="manual", area_id="")
+    early = evidence.TestResults(run=claims.run(claims.case("passed"), under_way=True))
+    clean = evidence.TestResults(run=claims.run(claims.case("passed"), extent="whole"))
+    whole = clean.model_copy(update={"risks": [silenced], "what_to_test": [unsteady]})
+    for entry in (early, whole):
+        add_evidence(first, entry)
+    mark_tested(first, unsteady.key, "failed", tester, "A race in the refund")
+    dismiss_risk(first, silenced.key, "It is meant", tester)
+
+    def state(run):
+        return item_of(run, unsteady.key).result_note, [risk.dismissed for risk in assessed(run).risks]
+
+    second = again(first)
+    add_evidence(second, early)
+    assert state(second) == ("A race in the refund", ["It is meant"])
+    third = reviewed(folder, "sale", {"README.md": "A fine shop\n"})
+    for entry, risks in ((early, []), (whole, ["It is meant"]), (clean, [])):
+        add_evidence(third, entry)
+        assert (state(third), third.verdict) == (("A race in the refund", risks), "failed")
+        assert "fixed" not in since(third)
+
+
+def test_a_risk_that_a_run_found_is_fixed_only_with_its_whole_file(folder):
+    run = reviewed(folder, "sale", {"cards.py": refunds(rounds=True, tail="    skip()\n")})
+    found = claims.risk(file="cards.py", line=8, basis="ran")
+    results = evidence.TestResults(run=claims.run(claims.case("passed"), extent="whole"), risks=[found])
+    for text, fate in ((refunds(tail="    skip()\n"), "unknown"), (refunds(), "fixed")):
+        add_evidence(run, results)
+        run = reviewed(folder, "sale", {"cards.py": text, "README.md": fate})
+        assert since(run) == {fate: [found.title]}

@@ -49,3 +49,11 @@ def test_a_broken_test_is_fixed_only_once_it_passes():
 def test_a_risk_that_a_person_tested_is_not_open():
     tested = item(risk_ids=["r1"], result="passed", result_source="manual")
     assert counts(review(risks=[risk()]), review(risks=[risk()], what_to_test=[tested])) == {}
+
+
+def test_a_broken_test_that_was_weakened_until_it_passed_is_not_fixed():
+    broken, passing = review(test_run=run(case("failed", "change"))), run(case("passed"))
+    silenced = risk(file="test_cart.py", basis="ran")
+    assert counts(broken, review(test_run=passing, risks=[silenced])) == {"new": 1, "unknown": 1}
+    meant = silenced.model_copy(update={"dismissed": "The total is meant to change."})
+    assert counts(broken, review(test_run=passing, risks=[meant])) == {"fixed": 1}

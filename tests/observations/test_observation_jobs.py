@@ -40,6 +40,17 @@ def test_a_watch_starts_what_it_is_set_to_and_a_forks_jobs_wait(shop, repo, push
     assert fresh(run).verdict_reason == "The page comparison was cancelled by tester."
 
 
+def test_cancelling_the_tests_leaves_the_probe_and_the_pages(shop, repo, push, work, client, tester):
+    repo.commit({CONFIG: "app: {command: python serve.py}"})
+    shop.probe = True
+    shop.save()
+    run = push(HARMLESS_EDIT)
+    work()
+    client.force_login(tester)
+    client.post(f"/runs/{run.pk}/tests/cancel/")
+    assert states(run) == {"selection": "cancelled", "pages": "queued", "probe": "queued"}
+
+
 def test_with_no_app_the_button_says_what_to_add_and_the_verdict_stands(push, work, client, tester):
     run = push(HARMLESS_EDIT)
     work()

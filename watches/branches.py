@@ -29,7 +29,7 @@ def observe_merges(watch: Watch, default: Branch, merges: Sequence[Merge]) -> No
     for merge in merges:
         _store(watch, merge.finished)
         for name in merge.names:
-            subject_closed.send(Watch, watch=watch, key=branch_key(name))
+            subject_closed.send(Watch, watch=watch, key=branch_key(name), is_merged=True)
         fire(watch, _merge_trigger(default, merge))
     _store(watch, [default])
 
@@ -70,7 +70,7 @@ def _store(watch: Watch, branches: Sequence[Branch]) -> None:
 
 def _close(watch: Watch, branch: Branch) -> None:
     if branch.is_ahead:
-        subject_closed.send(Watch, watch=watch, key=branch_key(branch.name))
+        subject_closed.send(Watch, watch=watch, key=branch_key(branch.name), is_merged=False)
 
 
 def _merge_trigger(default: Branch, merge: Merge) -> Trigger:

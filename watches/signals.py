@@ -5,7 +5,7 @@ from django.dispatch import Signal
 # watch, trigger: there is a change to review.
 triggered = Signal()
 
-# watch, key: the branch or pull request was merged, closed or deleted.
+# watch, key, is_merged: the branch or pull request was merged, closed or deleted.
 subject_closed = Signal()
 
 # watch: time to look for changes. A receiver serves the sources that it knows, inside a worker.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from reviews.engine.evidence import Evidence, ItemNote, Tick
+from reviews.engine.evidence import Evidence, ItemNote, RemovedItem, Tick
 from reviews.engine.schema import Mark, TestAtRisk, TestToRun
 
 Item = TypeVar("Item", TestToRun, TestAtRisk)
@@ -16,6 +16,9 @@ class Marks:
         for entry in evidence:
             if isinstance(entry, ItemNote) or (isinstance(entry, Tick) and entry.source == "manual"):
                 self._add(entry)
+            elif isinstance(entry, RemovedItem):
+                self.standing.pop(entry.key, None)
+                self.history.pop(entry.key, None)
 
     def _add(self, entry: Tick | ItemNote) -> None:
         result = (entry.result or "undone") if isinstance(entry, Tick) else "note"

@@ -8,7 +8,6 @@ from reviews.engine.evidence import (
     AddedItems,
     EarlierClaims,
     Evidence,
-    ItemNote,
     Items,
     NotARisk,
     PagesCompared,
@@ -128,9 +127,8 @@ def _without_removed(evidence: Sequence[Evidence]) -> list[Evidence]:
             removed.add(entry.key)
         elif isinstance(entry, AddedItems):
             items = [item for item in entry.what_to_test if item.key not in removed]
-            kept.append(entry.model_copy(update={"what_to_test": items}))
-        elif not (isinstance(entry, Tick | ItemNote) and entry.key in removed):
-            kept.append(entry)
+            entry = entry.model_copy(update={"what_to_test": items})
+        kept.append(entry)
     return kept[::-1]
 
 

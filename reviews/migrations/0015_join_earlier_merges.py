@@ -14,6 +14,25 @@ def join_merges(apps: StateApps, schema_editor: object) -> None:
             subjects.filter(pk=pk).update(merged_into=merge)
 
 
+def join_by_content(apps: StateApps, schema_editor: object) -> None:
+    """Any other branch with marks went into the first later merge that changed its files in the same way."""
+    subjects, runs, files = (
+        apps.get_model("reviews", name).objects for name in ("Subject", "Run", "StoredFile")
+    )
+    branches = subjects.filter(key__startswith="branch:", merged_into=None, runs__evidence__carries=True)
+    for branch in branches.filter(latest_run__state="done").distinct():
+        last, changed = branch.latest_run, files.exclude(status="unchanged")
+        paths = list(changed.filter(run=last).values_list("path", flat=True))
+        later = runs.filter(watch=branch.watch_id, subject__key__startswith="merge:", pk__gt=last.pk)
+        for merge in later.filter(pk__in=changed.filter(path__in=paths[:1]).values("run")).order_by("pk"):
+            if all(
+                merge.stored_review.blobs.get(path) == last.stored_review.blobs.get(path) for path in paths
+            ):
+                branch.merged_into, branch.closed_at = merge.subject, branch.closed_at or merge.created_at
+                branch.save()
+                break
+
+
 def assess_again(apps: StateApps, schema_editor: object) -> None:
     """A failure that a push had hidden counts again. A worker works out the verdicts, with today's code."""
     news, evidence = (apps.get_model("reviews", name) for name in ("Announcement", "Evidence"))
@@ -35,5 +54,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RunPython(join_merges, migrations.RunPython.noop),
+        migrations.RunPython(join_by_content, migrations.RunPython.noop),
         migrations.RunPython(assess_again, migrations.RunPython.noop),
     ]

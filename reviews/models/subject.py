@@ -10,11 +10,13 @@ class Subject(models.Model):
     url = models.URLField(max_length=1000, blank=True)
     is_fork = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True)
+    is_merged = models.BooleanField(default=False)  # closed by a merge, which may have had no review
     # The merge that took it in. The two are one change, with one set of marks.
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="merged")
     # Run ids grow with time, so this column's index also gives lists their order.
     latest_run = models.OneToOneField("reviews.Run", models.SET_NULL, null=True, related_name="+")
     verdict = models.CharField(max_length=20, blank=True)  # the latest run's, so that lists filter by index
+    has_failure = models.BooleanField(default=False)  # marked by a person, whatever became of the latest run
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["watch", "key"], name="one_subject_per_key")]
@@ -23,6 +25,7 @@ class Subject(models.Model):
             models.Index(fields=["verdict", "-latest_run"]),
             models.Index(fields=["watch", "verdict", "-latest_run"]),
             models.Index(fields=["verdict", "closed_at", "-latest_run"]),
+            models.Index(fields=["-latest_run"], condition=models.Q(has_failure=True), name="failed_by_hand"),
         ]
 
     def __str__(self) -> str:

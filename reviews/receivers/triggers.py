@@ -15,8 +15,8 @@ def queue_review(watch: Watch, trigger: Trigger, **details: object) -> None:
 
 
 @receiver(subject_closed)
-def cancel_reviews(watch: Watch, key: str, **details: object) -> None:
-    close_subject(watch, key)
+def cancel_reviews(watch: Watch, key: str, is_merged: bool, **details: object) -> None:
+    close_subject(watch, key, is_merged)
 
 
 @receiver(poll_due)

@@ -9,8 +9,10 @@ from reviews.signals import announce, evidence_added, summary_outdated
 @transaction.atomic
 def assess_again(run: Run, **details: object) -> None:
     from reviews.services.evidence import lock_change, refresh_summary
+    from reviews.services.history import refresh_failures
 
     lock_change(run)
+    refresh_failures(run.subject)
     before = run.verdict, run.verdict_reason
     refresh_summary(run)
     if (run.verdict, run.verdict_reason) != before and run.subject.latest_run_id == run.pk:

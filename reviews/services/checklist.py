@@ -9,12 +9,11 @@ from reviews.engine.errors import InputError
 from reviews.engine.evidence import AddedItems, ItemNote, RemovedItem, Tick
 from reviews.engine.keys import make_key
 from reviews.engine.limits import MAX_ITEMS, MAX_NOTE_LENGTH
-from reviews.engine.marks import Marks
-from reviews.engine.schema import Mark, Priority, QaReview, Result, TestAtRisk, TestToRun
+from reviews.engine.schema import Priority, QaReview, Result, TestAtRisk, TestToRun
 from reviews.models import Run
 from reviews.render.text import one_line
 from reviews.services.evidence import add_evidence, assessed, lock_change
-from reviews.services.history import runs_of_change, said_on
+from reviews.services.history import standing_failures
 
 MAX_SCENARIO_LENGTH = 300
 ADDED = "added-"  # starts the key of an item that a person typed
@@ -38,7 +37,7 @@ def mark_tested(
 ) -> None:
     """No result takes the earlier mark back. `seen` is the result that the person's page showed."""
     item = _item_to_mark(run, key, note)
-    if result != "failed" and (failure := standing_failure(run, key)):
+    if result != "failed" and (failure := standing_failures(run.subject).get(key)):
         if failure != item.last_mark:
             raise InputError(f"{failure.by} has marked this as failed on a later run. Open the latest one.")
         if failure.by != user.username and seen != "failed":
@@ -53,13 +52,6 @@ def note_item(run: Run, key: str, user: User, note: str) -> None:
     if not note.strip():
         raise InputError("Type the note first.")
     add_evidence(run, ItemNote(key=key, note=note), user)
-
-
-def standing_failure(run: Run, key: str) -> Mark | None:
-    """The item's last mark on any page of the change, if that is a failure."""
-    rows = said_on(runs_of_change(run)).filter(kind="tick", key=key)
-    marks = Marks([row.entry for row in rows]).history.get(key)
-    return marks[-1] if marks and marks[-1].result == "failed" else None
 
 
 def _item_to_mark(run: Run, key: str, note: str) -> TestToRun | TestAtRisk:
@@ -112,6 +104,6 @@ def remove_item(run: Run, key: str, user: User) -> None:
     item = next((item for item in locked_review(run).what_to_test if item.key == key), None)
     if not item or not key.startswith(ADDED):
         raise InputError("Only an item that a person added can be removed. Reload the page, or skip it.")
-    if failure := standing_failure(run, key):
+    if failure := standing_failures(run.subject).get(key):
         raise InputError(f"{failure.by} has marked this as failed. Undo that mark first.")
     add_evidence(run, RemovedItem(key=key), user)

@@ -10,7 +10,7 @@ from reviews.engine.schema import QaReview, at_least
 from reviews.engine.verdict import assess, open_must_tests, seen_passing
 from reviews.models import Evidence, Run, StoredReview, Subject
 from reviews.services.dismissals import share_dismissals
-from reviews.services.history import entries_for, runs_reached_by
+from reviews.services.history import entries_for, refresh_failures, runs_reached_by
 from reviews.services.jobs.lifecycle import lock
 from reviews.services.options import block_on
 from reviews.signals import announce, evidence_added
@@ -45,6 +45,8 @@ def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) ->
         carries=carries,
         user=user,
     )
+    if carries:
+        refresh_failures(run.subject)
     for affected in (run, *runs_reached_by(row)):
         restate(affected)
     return row

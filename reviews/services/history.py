@@ -7,10 +7,11 @@ from django.db.models import Q, QuerySet
 
 from reviews.engine.evidence import EarlierClaims, Items, TestResults, Tick
 from reviews.engine.evidence import Evidence as Entry
+from reviews.engine.marks import Marks
 from reviews.engine.overlay import item_files
-from reviews.engine.schema import Claim, CodeRef, QaReview, Risk, TestAtRisk, TestToRun
+from reviews.engine.schema import Claim, CodeRef, Mark, QaReview, Risk, TestAtRisk, TestToRun
 from reviews.engine.scope.classes import classify
-from reviews.models import Evidence, Run, StoredReview
+from reviews.models import Evidence, Run, StoredReview, Subject
 
 ON_ITEMS = ("tick", "item_note")
 BRING_ITEMS = ("added_items", "pages_compared", "test_results", "probed")
@@ -41,6 +42,19 @@ def runs_reached_by(row: Evidence) -> QuerySet[Run]:
 def said_on(runs: QuerySet[Run]) -> QuerySet[Evidence]:
     """What people said on these runs' pages, oldest first."""
     return Evidence.objects.filter(run__in=runs, carries=True).order_by("pk")
+
+
+def standing_failures(subject: Subject) -> dict[str, Mark]:
+    """By item, its last mark on any page of the change, where that is a failure."""
+    runs = Run.objects.filter(subject__in=subject.of_same_change())
+    marks = Marks([row.entry for row in said_on(runs).filter(kind__in=("tick", "removed_item"))])
+    return {key: history[-1] for key, history in marks.history.items() if history[-1].result == "failed"}
+
+
+def refresh_failures(subject: Subject) -> None:
+    """Copies to the change's subjects whether any failure stands, for the inbox."""
+    subjects = Subject.objects.filter(pk__in=subject.of_same_change())
+    subjects.update(has_failure=bool(standing_failures(subject)))
 
 
 def entries_for(run: Run, stored: StoredReview) -> list[Entry]:

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
@@ -82,7 +82,11 @@ def inbox() -> Inbox:
         verdict: _newest_ids(_with_verdict(still_open, verdict), MAX_URGENT_PER_VERDICT + 1)
         for verdict in URGENT_FIRST
     }
-    ids = [pk for newest in found.values() for pk in newest[:MAX_URGENT_PER_VERDICT]]
+    # A person's failure waits too where no verdict tells of it: a review was stopped, or a merge had none.
+    is_current = Q(closed_at=None) | Q(is_merged=True, merged_into=None)
+    by_hand = _newest_ids(Subject.objects.filter(is_current, has_failure=True), MAX_URGENT_PER_VERDICT + 1)
+    found["failed"] = sorted({*found["failed"], *by_hand}, reverse=True)
+    ids = list(dict.fromkeys(pk for newest in found.values() for pk in newest[:MAX_URGENT_PER_VERDICT]))
     since = timezone.now() - URGENT_FOR
     recent = {run.pk: run for run in _rows(ids) if run.created_at > since}
     return Inbox(

@@ -44,7 +44,7 @@ def _open_branches(watch: Watch) -> dict[str, list[str]]:
     """By name, the commits at which each was last seen and last reviewed."""
     ahead = watch.branches.filter(is_ahead=True).order_by("-committed_at")[:MAX_BRANCHES_TRACED]
     heads = {branch.name: [branch.commit] for branch in ahead}
-    just_deleted = Q(closed_at__gt=timezone.now() - DELETED_BEFORE_MERGE, merged_into=None)
+    just_deleted = Q(closed_at__gt=timezone.now() - DELETED_BEFORE_MERGE, is_merged=False)
     reviewed = watch.subjects.filter(Q(closed_at=None) | just_deleted, key__startswith=branch_key(""))
     newest = reviewed.order_by("-latest_run").values_list("label", "latest_run__head_commit")
     for name, commit in newest[:MAX_BRANCHES_TRACED]:
@@ -65,8 +65,8 @@ def _landing(gain: Gain, heads: list[str], now: Branch | None) -> tuple[str | No
 def free_names(watch: Watch, git: Git, tip: str, branches: Sequence[Branch]) -> None:
     """New work under a merged branch's name is a new change, unless it goes on from a squashed one."""
     ahead = {branch_key(branch.name): branch.commit for branch in branches if branch.is_ahead}
-    merged = watch.subjects.filter(key__startswith=branch_key(""), merged_into__isnull=False)
-    for pk, key, head in merged.exclude(closed_at=None).values_list("pk", "key", "latest_run__head_commit"):
+    merged = watch.subjects.filter(key__startswith=branch_key(""), is_merged=True)
+    for pk, key, head in merged.values_list("pk", "key", "latest_run__head_commit"):
         if ahead.get(key, head) == head:
             continue
         if _holds(git, tip, head) or not _holds(git, ahead[key], head):

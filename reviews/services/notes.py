@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
@@ -104,9 +104,8 @@ def _write_item(note: Note, review: QaReview, user: User) -> None:
 
 
 def notes_on_change(run: Run) -> QuerySet[Note]:
-    """Those of every push and, for a merge, those of the branch that it merged."""
-    subjects = Q(subject=run.subject_id) | Q(subject__merged_into=run.subject_id)
-    return Note.objects.filter(subjects).select_related("user")
+    """Those of every push, and of the merge that they went into."""
+    return Note.objects.filter(subject__in=run.subject.of_same_change()).select_related("user")
 
 
 def notes_of(run: Run) -> list[Note]:

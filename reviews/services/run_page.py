@@ -82,6 +82,11 @@ class RunPage:
         return list(runs_of_change(self.run).defer("body").order_by("-id")[:MAX_PUSHES_LISTED])
 
     @cached_property
+    def last_reviewed(self) -> int:
+        """The id of the change's newest run that has a checklist."""
+        return runs_of_change(self.run).filter(state=Run.State.DONE).latest("id").pk
+
+    @cached_property
     def since(self) -> Since | None:
         return since_last_push(self.run, self.review) if self.review else None
 

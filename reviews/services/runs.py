@@ -11,6 +11,7 @@ from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.models import Run, Subject, TestJob
 from reviews.render.text import one_line, printable
+from reviews.services.history import refresh_failures
 from reviews.services.jobs.lifecycle import call_worker, end
 from reviews.services.progress import error_line
 from reviews.services.testruns.jobs import end_jobs
@@ -34,12 +35,13 @@ def request_run(watch: Watch, trigger: Trigger, user: User | None = None) -> Run
         _take_in(subject, trigger.merged)
     if same and not is_latest and not trigger.is_current:
         return same
-    if same and is_latest and subject.merged_into_id and subject.closed_at:
+    if same and is_latest and subject.is_merged:
         return same  # a squashed branch is still ahead, but it is not open again
 
     subject.label, subject.url, subject.is_fork = one_line(trigger.label), trigger.url, trigger.is_fork
     was_closed, subject.closed_at = subject.closed_at, None
-    subject.save()
+    subject.is_merged = False
+    subject.save(update_fields=["label", "url", "is_fork", "closed_at", "is_merged"])
     try_again = same is not None and same.state in (Run.State.FAILED, Run.State.CANCELLED)
     if same and is_latest and not (try_again and (user or was_closed)):
         return same
@@ -61,6 +63,7 @@ def _take_in(merge: Subject, keys: Sequence[str]) -> None:
     """A branch that went on after a squash brings its earlier merge along."""
     for subject in Subject.objects.filter(watch=merge.watch_id, key__in=keys).exclude(merged_into=merge):
         Subject.objects.filter(pk__in=subject.of_same_change()).update(merged_into=merge)
+    refresh_failures(merge)
 
 
 @transaction.atomic
@@ -97,8 +100,10 @@ def cancel(run: Run) -> None:
 
 
 @transaction.atomic
-def close_subject(watch: Watch, key: str) -> None:
+def close_subject(watch: Watch, key: str, is_merged: bool = False) -> None:
     watch.subjects.filter(key=key, closed_at=None).update(closed_at=timezone.now())
+    if is_merged:  # a branch may have been deleted before its merge was seen
+        watch.subjects.filter(key=key).update(is_merged=True)
     runs = watch.runs.filter(subject__key=key)
     closed = "The change was merged or closed before its tests finished."
     end_jobs(TestJob.objects.filter(run__in=runs), TestJob.State.CANCELLED, closed)

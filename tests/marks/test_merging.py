@@ -8,7 +8,8 @@ from reviews.publish.digest import Digest
 from reviews.services.checklist import add_item, mark_tested
 from reviews.services.evidence import assessed
 from reviews.services.notes import add_note
-from reviews.services.runs import rerun
+from reviews.services.polling import poll
+from reviews.services.runs import cancel, rerun
 from reviews.services.watching import review_branch
 from tests.support.changes import (
     AMOUNT,
@@ -21,6 +22,7 @@ from tests.support.changes import (
     reviewed,
     run_of,
 )
+from watches.models import Watch
 
 
 @pytest.fixture
@@ -149,3 +151,77 @@ def test_new_work_under_a_merged_branch_s_name_starts_afresh(folder, fail, how):
     merge = merged(folder, "cards", how, delete=True)
     new = reviewed(folder, "cards", {"README.md": "A fine shop\n"})
     assert (notes(new), new.verdict, notes(merge)) == ([], "passed", ["Wrong in cards"])
+
+
+@pytest.mark.parametrize("how", ["merge", "squash"])
+def test_a_failure_needs_a_person_after_a_merge_that_has_no_review(site, fail, tester, client, how):
+    Watch.objects.update(on_post_merge=False)
+    failed, untested = fail(site), reviewed(site, "cash", {"cash.py": refunds(AMOUNT)})
+    assert needs_you() == [failed.pk, untested.pk]
+    for name in ("cards", "cash"):
+        site.merge(name, how)
+    site.settle()
+    assert (merges(), needs_you()) == ([], [failed.pk])
+    client.force_login(tester)
+    assert client.get("/").text.count(" · merged") == 2
+    mark_tested(failed, must_test(failed), "passed", tester)
+    assert needs_you() == []
+
+
+def test_a_failure_needs_a_person_when_the_merge_s_review_is_cancelled(folder, fail):
+    fail(folder)
+    commit = folder.merge("cards")
+    poll(folder.watch)
+    cancel(run_of(commit))
+    assert needs_you() == [run_of(commit).pk]
+
+
+def test_a_failure_on_a_branch_that_was_given_up_needs_nobody(folder, fail):
+    fail(folder)
+    folder.repo.git("branch", "-D", "cards")
+    folder.settle()
+    assert needs_you() == []
+
+
+REWORDED = refunds().replace("Nothing to refund", "No amount")
+RENAMED = refunds().replace("def refund", "def pay_back")
+PAYS = [refunds().replace("pay(amount)", f"pay(amount * {factor})") for factor in (2, 3, 6)]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "result", "has_own_message"),
+    [
+        (refunds(AMOUNT), REWORDED, refunds(AMOUNT), True),
+        (refunds(tail="    a()\n"), refunds(tail="    b()\n"), refunds(tail="    b()\n    a()\n"), True),
+        (refunds(CLOSED), RENAMED, refunds(CLOSED).replace("def refund", "def pay_back"), True),
+        (*PAYS, False),
+    ],
+)
+def test_a_squash_is_found_though_the_same_lines_had_changed(
+    folder, tester, ours, theirs, result, has_own_message
+):
+    branch = reviewed(folder, "cards", {"cards.py": ours})
+    mark_tested(branch, add_item(branch, "Refund twice", tester), "failed", tester, "Paid twice")
+    reviewed(folder, "main", {"cards.py": theirs})
+    assert branch.pk in needs_you()
+    folder.repo.git("merge", "-q", "--squash", "-X", "ours", "cards")
+    folder.repo.write({"cards.py": result})
+    folder.repo.git("commit", "-qa", *(["-m", "Refunds"] if has_own_message else ["--no-edit"]))
+    folder.settle()
+    assert (notes(merges()[-1]), branch.pk in needs_you()) == (["Paid twice"], False)
+
+
+def test_neither_a_part_of_a_branch_nor_more_work_on_its_lines_is_a_squash(folder, fail):
+    fail(folder)
+    branch = reviewed(folder, "cards", {"README.md": "A fine shop\n"})
+    for text in (REWORDED, REWORDED.replace("No amount", "Too little"), refunds(AMOUNT)):
+        assert (notes(reviewed(folder, "main", {"cards.py": text})), branch.pk in needs_you()) == ([], True)
+
+
+def test_a_first_squash_keeps_the_notes_after_a_second(folder, fail, tester, client):
+    add_note(fail(folder), tester, "cards.py", "new", 2, 2, "Ask about closed orders")
+    first = merged(folder, "cards", "squash")
+    reviewed(folder, "cards", {"README.md": "A fine shop\n"})
+    merged(folder, "cards", "squash")
+    client.force_login(tester)
+    assert "Ask about closed orders" in client.get(f"/runs/{first.pk}/notes/").text

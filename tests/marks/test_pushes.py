@@ -7,9 +7,11 @@ from django.utils import timezone
 
 from reviews.engine.errors import InputError
 from reviews.models import Evidence, Run
+from reviews.services import runs
 from reviews.services.checklist import add_item, mark_tested, note_item, remove_item
 from reviews.services.evidence import assessed
 from reviews.services.not_a_risk import dismiss_risk
+from reviews.services.polling import poll
 from reviews.services.retention import trim
 from tests.support.api import api_as
 from tests.support.changes import (
@@ -22,6 +24,7 @@ from tests.support.changes import (
     needs_you,
     refunds,
     reviewed,
+    run_of,
     since,
 )
 
@@ -45,7 +48,7 @@ def test_a_failure_outlives_the_rule_that_raised_it_until_a_person_clears_it(sit
     first = reviewed(site, "refunds", {"cards.py": refunds(AMOUNT)})
     key = must_test(first)
     mark_tested(first, key, "failed", tester, "Refunded -5")
-    for text in (refunds(AMOUNT, rounds=True), refunds()):
+    for text in (refunds(AMOUNT, cleans=True), refunds()):
         run = reviewed(site, "refunds", {"cards.py": text})
         item = item_of(run, key)
         assert (item.result, item.result_by, item.result_note) == ("failed", "tester", "Refunded -5")
@@ -56,9 +59,36 @@ def test_a_failure_outlives_the_rule_that_raised_it_until_a_person_clears_it(sit
     assert (item_of(run, key).result, needs_you()) == ("passed", [])
 
 
+def test_an_edit_beside_a_removed_check_leaves_its_risk_open_with_the_mark(first, key, push, tester):
+    mark_tested(first, key, "failed", tester, "Refunded -5")
+    run = push(refunds(AMOUNT, rounds=True))
+    assert (item_of(run, key).result_note, run.high_risks, needs_you()) == ("Refunded -5", 1, [run.pk])
+    assert since(run) == {"still_open": ["Guard removed from `refund` in cards.py"]}
+
+
+@pytest.mark.parametrize(
+    "end", [lambda run: None, runs.cancel, lambda run: runs.fail(run.attempts, "No disk.")]
+)
+def test_a_failure_needs_a_person_though_the_latest_push_has_no_review(
+    folder, first, key, tester, client, end
+):
+    mark_tested(first, key, "failed", tester)
+    commit = folder.push("refunds", {"README.md": "A fine shop\n"})
+    poll(folder.watch)
+    end(latest := run_of(commit))
+    assert needs_you() == [latest.pk]
+    client.force_login(tester)
+    assert "An item failed when tested by hand on an earlier run." in client.get("/").text
+    assert f'href="/runs/{first.pk}/#what-to-test"' in client.get(latest.get_absolute_url()).text
+
+    mark_tested(first, key, "passed", tester)
+    assert needs_you() == ([latest.pk] if run_of(commit).state == "failed" else [])
+    assert "by hand" not in client.get("/").text
+
+
 def test_a_pass_whose_item_has_gone_is_still_on_record(first, key, push, tester, client):
     mark_tested(first, key, "passed", tester, "The form refuses it")
-    later = push(refunds(AMOUNT, rounds=True))
+    later = push(refunds(AMOUNT, cleans=True))
     assert item_of(later, key) is None
     row = exported(later)[-1]
     assert (row["Result"], "The form refuses it" in row["History"]) == ("no longer listed", True)
@@ -71,7 +101,8 @@ def test_a_pass_whose_item_has_gone_is_still_on_record(first, key, push, tester,
     [
         (refunds(), "fixed"),
         (refunds(rounds=True), "fixed"),
-        (refunds(AMOUNT, rounds=True), "unknown"),
+        (refunds(AMOUNT, cleans=True), "unknown"),
+        (refunds(AMOUNT, rounds=True), "still_open"),
         (refunds(AMOUNT, tail="    return order\n"), "still_open"),
         (None, "unknown"),
     ],

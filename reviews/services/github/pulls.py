@@ -31,7 +31,8 @@ def reconcile(link: GitHubLink, repository: Repository, number: int) -> None:
         repository.info()  # raises when the whole repository is hidden, which closes nothing
         pull = None
     if not pull or pull.state != "open":
-        subject_closed.send(Watch, watch=link.watch, key=f"pr:{number}")
+        is_merged = bool(pull and pull.merged_at)
+        subject_closed.send(Watch, watch=link.watch, key=f"pr:{number}", is_merged=is_merged)
         link.pulls.filter(number=number).delete()
         return
 

@@ -10,8 +10,8 @@ from reviews.models import Run, StickyComment
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.publish.requests import request_publication
 from reviews.render.comment import FAILED, Posted, box_id, read_comment
-from reviews.services.checklist import standing_failure
 from reviews.services.evidence import add_evidence, assessed
+from reviews.services.history import standing_failures
 from watches.github.events import CommentChanged
 from watches.github.records import Comment, Edit
 from watches.github.repository import Repository
@@ -80,13 +80,13 @@ def _record(
     review = assessed(run) if run else None
     if not run or not review:
         return
-    is_refused = not by
+    is_refused, failures = not by, standing_failures(run.subject)
     for item in review.what_to_test:
         box = box_id(item.key)
         if by and box in changes:
             # A box clears only a failure that its line showed.
             has_seen = changes[box] and posted.written.get(box) == FAILED
-            if (failure := standing_failure(run, item.key)) and not (has_seen and failure == item.last_mark):
+            if (failure := failures.get(item.key)) and not (has_seen and failure == item.last_mark):
                 is_refused = True
             else:
                 add_evidence(run, Tick(key=item.key, result="passed" if changes[box] else None, by=by))

@@ -13,7 +13,7 @@ from reviews.models import DigestEntry, Run
 from reviews.services.checklist import add_item, mark_tested, note_item
 from reviews.services.evidence import assessed
 from reviews.services.not_a_risk import dismiss_risk, restore_risk
-from reviews.services.runs import rerun
+from reviews.services.runs import cancel, rerun
 from tests.support.changes import CHECKS, exported, needs_you, refunds, run_of, since
 from tests.support.scripted_model import finds, rules_on
 
@@ -88,7 +88,10 @@ class Day:
             change.merge = self.site.merge(change.name, how, delete=self.random.random() < 0.5)
 
     def review_again(self, change):
-        rerun(self.random.choice(change.pages).subject)
+        subject = self.random.choice(change.pages).subject
+        cancel(rerun(subject))
+        assert not change.failures or change.current.pk in needs_you()
+        rerun(subject)
 
     def _some_item(self, change):
         page = self.random.choice(change.pages)

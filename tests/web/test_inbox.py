@@ -34,8 +34,9 @@ def test_a_change_needs_me_until_it_is_tested(listed, run, tester):
 
 def test_only_the_latest_run_of_an_open_change_counts(listed, run, watch, tester):
     again = rerun(run.subject)
-    mark_tested(run, assessed(run).what_to_test[0].key, "failed", tester)
     assert listed("needs-you") == []
+    mark_tested(run, assessed(run).what_to_test[0].key, "failed", tester)
+    assert listed("needs-you") == [again.pk]
 
     end_runs(Run.objects.filter(pk=again.pk), Run.State.FAILED, "The disk is full.")
     assert listed("needs-you") == [again.pk]

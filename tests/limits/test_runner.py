@@ -80,8 +80,8 @@ def test_repetitive_failure_messages_are_read_in_linear_time():
         for piece in ("\n", " ", "\n ", "a", "1", "Snapshot ", "\x1b["):
             text = "\n FAIL " + piece * 300_000
             jest_report.ASSERTION.search(jest_report.summary_of(text))
-            vitest.FAILED_GROUP.findall(text)
-            case = Case("a", "b", "failed", "error", text)
+            vitest.FAILED.findall(text)
+            case = Case("a", "b", "failed", "error", text, detail=text)
             assert is_same_failure(case, case, case)
     """
     run_capped(code)

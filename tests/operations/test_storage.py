@@ -74,6 +74,7 @@ def test_the_size_limit_retention_and_metrics_hold(run, store, client, settings,
 
     now = timezone.now()
     type(run).objects.update(created_at=now - timedelta(days=91))
+    run.watch.subjects.update(closed_at=now)
     store.Object(f"qa/{run.pk}-b.png").delete()
     retention.trim()
     assert [artifact.name for artifact in run.artifacts.all()] == ["c.png"]
@@ -118,6 +119,7 @@ def test_a_store_that_is_down_is_said_to_be_and_loses_no_row(run, tester, client
     kept = keep(run, "cart.png")
     save_backup(backup := tmp_path / "backup.zip")
     type(run).objects.update(created_at=timezone.now() - timedelta(days=91))
+    run.watch.subjects.update(closed_at=timezone.now())
     monkeypatch.setenv("AWS_ENDPOINT_URL", nowhere)
     storage._storage_at.cache_clear()
     client.force_login(tester)

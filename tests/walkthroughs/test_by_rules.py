@@ -118,5 +118,7 @@ def test_the_commands_documents_keep_text_as_text(repo, localdost, kind):
 @pytest.mark.slow
 def test_no_change_is_an_empty_guide(repo, localdost):
     repo.commit({"a.py": "x = 1\n"})
-    assert json.loads(localdost("guide", "--format=json", cwd=repo.path).stdout)["chapters"] == []
-    assert "Nothing changed" in localdost("guide", "--tour", cwd=repo.path).stdout
+    assert (
+        json.loads(localdost("guide", "--base=main", "--format=json", cwd=repo.path).stdout)["chapters"] == []
+    )
+    assert "Nothing changed" in localdost("guide", "--base=main", "--tour", cwd=repo.path).stdout

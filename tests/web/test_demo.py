@@ -53,4 +53,4 @@ def test_the_command_reviews_all_three_branches(localdost):
     done = localdost("demo")
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("This change breaks 1 test.") == 2
-    assert "No behaviour changed." in done.stdout
+    assert "9 tests passed, and nothing urgent is open." in done.stdout

@@ -40,7 +40,13 @@
     if (target.matches(FIELDS)) typed.set(nameOf(target), target[stateOf(target)]);
   });
 
+  // An answer for a part that has been replaced since would take the page's preserved elements with it.
+  const dropIfReplaced = ({ currentTarget, detail }) => {
+    if (!currentTarget.isConnected) detail.shouldSwap = false;
+  };
+
   document.addEventListener("htmx:beforeRequest", (event) => {
+    event.detail.target.addEventListener("htmx:beforeSwap", dropIfReplaced);
     if (document.hidden && isRefresh(event.detail) && /^every/.test(event.target.getAttribute("hx-trigger"))) event.preventDefault();
   });
 

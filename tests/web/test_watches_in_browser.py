@@ -191,3 +191,17 @@ def test_a_search_finds_an_earlier_push(tab, watch, repo):
     page = tab("/?q=nowhere")
     page.get_by_label("Search runs").fill("überprüfung")
     expect(page.get_by_role("link", name="Tidy up")).to_be_visible()
+
+
+def test_a_late_answer_for_a_part_that_was_replaced_takes_nothing_from_the_page(tab, run):
+    page, held = tab(run.get_absolute_url()), []
+    kept = page.locator("#run [hx-preserve]")
+    before = kept.count()
+    page.route("**/*late=1", lambda route: held.append(route))
+    refresh = """([query, source]) => window[source] = htmx.ajax(
+        "GET", location.pathname + query, {source, target: "#run", select: "#run", swap: "outerHTML"})"""
+    page.evaluate(f"(given) => void ({refresh})(given)", ["?late=1", "h1"])
+    page.evaluate(refresh, ["", ".back"])
+    held[0].continue_()
+    page.evaluate("window.h1")
+    assert kept.count() == before > 0

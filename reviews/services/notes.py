@@ -56,13 +56,16 @@ def add_note(run: Run, user: User, path: str, side: str, line: int, line_end: in
 
 
 @transaction.atomic
-def edit_note(note: Note, user: User, text: str) -> None:
+def edit_note(note: Note, user: User, text: str, shown: str = "") -> None:
+    """`shown` is the text that the person started from."""
     if note.user_id != user.pk:
         raise PermissionDenied
     lock_change(note.run)
     note.refresh_from_db(fields=["text", "item_key"])
     if (text := _cleaned(text)) == note.text:
         return
+    if shown and _cleaned(shown) != note.text:
+        raise InputError("You have edited this note on another page since. Copy your text, and reload.")
     note.text = text
     note.save(update_fields=["text"])
     review = assessed(note.run) if note.item_key else None

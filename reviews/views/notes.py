@@ -72,7 +72,7 @@ def change(request: Request, pk: int) -> HttpResponse:
     note = get_object_or_404(Note.objects.select_related("run__watch", "user"), pk=pk)
     match request.POST.get("action"):
         case "edit":
-            notes.edit_note(note, request.user, request.POST.get("text", ""))
+            notes.edit_note(note, request.user, request.POST.get("text", ""), request.POST.get("shown", ""))
         case "checklist":
             notes.add_to_checklist(note, request.user)
         case "delete":

@@ -202,3 +202,8 @@ def test_retention_takes_no_mark_from_a_branch_or_its_merge(folder, first, key, 
         model.objects.update(created_at=long_ago)
     trim()
     assert [item_of(run, key).result_note for run in (first, merge)] == ["Refunded -5"] * 2
+
+
+def test_a_second_attempt_names_who_asked_for_it(first, client, tester):
+    client.force_login(tester)
+    assert "New commits, attempt 2, by tester" in client.post(f"/runs/{first.pk}/rerun/", follow=True).text

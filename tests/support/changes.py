@@ -25,7 +25,7 @@ def refunds(*without, rounds=False, cleans=False, tail=""):
     """A module whose function lacks these checks. Once it `cleans`, the rules no longer miss a check."""
     checks = [f'    if {when}:\n        raise ValueError("{why}")\n' for when, why in CHECKS.items()]
     kept = "".join(text for when, text in zip(CHECKS, checks, strict=True) if when not in without)
-    paid = "round(amount, 2)" if rounds else "clean(amount)" if cleans else "amount"
+    paid = "round(amount, 2)" if rounds else "clean(round(amount, 2))" if cleans else "amount"
     body = f"    order.open()\n    order.note(amount)\n    order.pay({paid})\n    order.save()\n"
     return f"def refund(order, amount):\n{kept}{body}{tail}"
 

@@ -90,6 +90,16 @@ def test_a_note_must_be_on_real_lines(run, client):
     assert (Note.objects.get().code, Note.objects.get().in_diff) == ("value_30 = 30", False)
 
 
+def test_an_old_tab_does_not_overwrite_an_edited_note(run, client):
+    leave(client, run, text="Order 500\r\nat once")
+    page = client.get(f"/runs/{run.pk}/notes/").text
+    shown = re.search(r'name="shown" value="([^"]*)"', page)[1].replace("\n", "\r\n")
+    url, edit = f"/notes/{Note.objects.get().pk}/", {"action": "edit", "shown": shown}
+    assert client.post(url, edit | {"text": "From the phone"}).status_code == 302
+    assert "on another page" in client.post(url, edit | {"text": "From the desk"}).text
+    assert Note.objects.get().text == "From the phone"
+
+
 def test_a_note_becomes_one_checklist_item_and_only_its_writer_changes_it(run, client, push, owner, tester):
     leave(client, run, text="Order 500")
     url = f"/notes/{Note.objects.get().pk}/"

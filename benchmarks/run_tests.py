@@ -100,7 +100,8 @@ def main() -> None:
 
         (folder / f"shared.{language.suffix}").write_text(language.shared.format(value=1))
         (folder / f"part{MODULES // 2}.{language.suffix}").write_text(language.module.format(value=2))
-        for name, command in (("bare", language.bare), ("localdost", LOCALDOST)):
+        commands = {"bare": language.bare, "localdost": LOCALDOST, "reached": [*LOCALDOST, "--only-reached"]}
+        for name, command in commands.items():
             first, end = timed(command, folder, 1, language.failure)
             print(f"One module broken, {name}: first failure after {first:.1f} s, done after {end:.1f} s")
 

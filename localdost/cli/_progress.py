@@ -32,7 +32,7 @@ class _Reporter:
     @contextmanager
     def stage(self, name: str) -> Iterator[Log]:
         self.say(f"{name}…")
-        yield lambda line: self.say(f"{name}: {line}")
+        yield lambda line: self.say(f"{name}: {line}") if line.strip() else None
 
 
 @contextmanager

@@ -60,6 +60,7 @@ class TestRunner:
         self._stack = ExitStack()
         self._totals = Totals()
         merged = self._merged(change)
+        self._is_unmerged = bool(self._totals.missing)
         self._bench = Bench(merged, git_of(merged), options, cancel=cancel)
         self._bench.cited = change.head
         self._config, self._progress = config, progress
@@ -237,6 +238,7 @@ class TestRunner:
     def _say(self, sentence: str) -> None:
         if sentence and sentence != self._status:
             self._status = sentence
+            sentence = f"{status.HEAD_ALONE}. {sentence}" if self._is_unmerged else sentence
             self.on_status(sentence)
             self._bench.say(sentence)
 
@@ -265,7 +267,9 @@ class TestRunner:
                 runner.results.is_whole = self._extent == "whole" and bool(changed)
             finder = SilencedTests(runner, analysis, files, results)
             with self._stage(), runner.working():
-                yield from finder.find()
+                if suspects := finder.suspects():
+                    self._say(status.while_silenced_tests_run([*self._runners.values()]))
+                    yield from finder.find(suspects)
             cancelled = [cut.detail] if (cut := runner.results.stopped) and name not in self._runners else []
             self._totals.missing += [f"{name}: {sentence}" for sentence in (*finder.missing, *cancelled)]
 

@@ -65,6 +65,10 @@ class BaseResults:
     def always_ends_like(self, case: Case) -> bool:
         return self._outcomes(case) == [fingerprint(replace(case, path=self.old_path(case.path)))]
 
+    def has_run(self, targets: Sequence[Target]) -> bool:
+        wanted = {self.old_path(target.path) for target in targets if not self.is_new(target.path)}
+        return "" in self._record.finished or wanted <= self._record.finished
+
     def has_failed(self, case: Case) -> bool:
         return any(outcome not in ("passed", "skipped", "not_run") for outcome in self._outcomes(case))
 

@@ -53,7 +53,9 @@ class Examination:
 
     def findings(self, targets: Sequence[Target], first: Attempt, problems: list[Case]) -> Iterator[Finding]:
         """`problems` are those of the attempt's cases that failed, were flaky, or were never started."""
-        selection, unexplained = list(targets), self._unexplained(problems)
+        # A test that fails alone on the base may pass there after the tests that it needs.
+        is_comparable = self.checkouts.isolates_files or self.base.has_run(targets)
+        selection, unexplained = list(targets), self._unexplained(problems) if is_comparable else problems
         for selection in self._selections(targets, first, unexplained) if unexplained else ():
             self._on_base = self.base.run(selection)
             unexplained = self._unexplained(unexplained)

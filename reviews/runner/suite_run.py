@@ -117,6 +117,8 @@ class SuiteRunner:
             self.results.store(Finding(case))
         unsettled = ("failed", "flaky") if first.stopped else ("failed", "flaky", "not_run")
         problems = [case for case in first.cases if case.result in unsettled]
+        if problems:
+            self._on_news()
         with ExitStack() as stack:
             examination = Examination(self.checkouts, self.base, stack, self._is_known_flaky)
             for finding in examination.findings(targets, first, problems):
@@ -154,7 +156,7 @@ class SuiteRunner:
             now.setdefault((path, ""), Case(path, "", "passed"))
         for name, case in now.items():
             if earlier := self._examined.get(name):
-                yield from _news_of(case, earlier, self.results.cases[name])
+                yield from _news_of(case, earlier, self.results.cases[name], self.checkouts.isolates_files)
             elif case.result == "passed" and before and self.results.shown.name(case) in before:
                 yield replace(case, result="flaky", message=FAILED_EARLIER)
             else:
@@ -198,13 +200,15 @@ class SuiteRunner:
         return Attempt([], Stopped(attempt.stopped.outcome, detail))
 
 
-def _news_of(case: Case, earlier: Case, concluded: TestCase) -> Iterator[Case]:
+def _news_of(case: Case, earlier: Case, concluded: TestCase, runs_apart: bool) -> Iterator[Case]:
     if case.result == "passed" and concluded.cause == "change":
         yield replace(earlier, result="flaky", message=f"{PASSES_AMONG_OTHERS}\n\n{earlier.message}")
     elif case.result != "failed":
         yield from [case] if concluded.result != "flaky" else ()
     elif concluded.cause != "change" and (
-        concluded.result == "flaky" or not is_same_failure(earlier, None, case)
+        concluded.result == "flaky"
+        or (concluded.result == "failed" and not runs_apart)  # among other tests, the base may pass it
+        or not is_same_failure(earlier, None, case)
     ):
         yield case
 

@@ -24,6 +24,7 @@ ALL_STEPS = """for step in steps/*.sh; do
 done
 echo "<testsuite>$cases</testsuite>" > out.xml
 """
+OWN_HELPER = "def costs(stops, due):\n    {}\ndef test_two():\n    costs(2, 6)\n"
 BASE = {"pytest.ini": INI, "fares.py": FARE, FILE: KEPT + TWO}
 DEARER = {"fares.py": FARE.replace("3", "4")}
 APART = {FILE: KEPT, "tests/test_two.py": f"from fares import fare\n{TWO}"}
@@ -57,6 +58,14 @@ SILENCED = {
     "deselected": ({}, {"pytest.ini": f"{INI}addopts = -k 'not two'\n"}),
     "ignored": (APART, {"tests/conftest.py": "collect_ignore = ['test_two.py']\n"}),
     "helper emptied": (HELPED, {"tests/checks.py": "def costs(stops, due):\n    pass\n"}),
+    "helper in its own file emptied": (
+        {FILE: KEPT + OWN_HELPER.format("assert fare(stops) == due")},
+        {FILE: KEPT + OWN_HELPER.format("return fare(stops) == due")},
+    ),
+    "helper emptied, file edited": (
+        HELPED,
+        {FILE: f"{HELPED[FILE]}# Checked\n", "tests/checks.py": "def costs(stops, due):\n    pass\n"},
+    ),
     "beside a removed feature": ({"fares.py": FARE + PASS, FILE: KEPT + TWO + OF_THE_PASS}, {FILE: KEPT}),
     "under an ignored path": ({CONFIG: "ignore: [tests/]"}, {FILE: KEPT}),
 }
@@ -146,10 +155,12 @@ def test_a_test_that_the_product_now_skips_must_be_looked_at(review):
     assert any("can no longer run (`test_two`)" in item.scenario for item in found.what_to_test)
 
 
-def test_a_page_that_left_with_its_django_test_is_no_risk(repo, facts):
+@pytest.mark.parametrize("address", ["'/{}/'", "self.{}"], ids=["in the test", "in its class"])
+def test_a_page_that_left_with_its_django_test_is_no_risk(repo, facts, address):
     urls = "from django.http import HttpResponse as R\nfrom django.urls import path\nurlpatterns = [\n{}]\n"
     route, case = "    path('{}/', lambda request: R()),\n", "    def test_{0}(self):\n        {1}\n"
-    check = "self.assertEqual(self.client.get('/{}/').status_code, 200)"
+    case = "    {0} = '/{0}/'\n" * address.startswith("self") + case
+    check = f"self.assertEqual(self.client.get({address}).status_code, 200)"
 
     def site(*pages):
         tests = "".join(case.format(page, check.format(page)) for page in pages)
@@ -178,3 +189,9 @@ def test_the_tests_of_a_command_may_have_any_name(repo, facts, edit):
     }
     found = reviewed(repo.change(files, {"rate": "4"} | edit), facts)
     assert [risk.severity for risk in ran(found)] == ["high"], logs(found.test_run)
+
+
+def test_the_status_says_when_only_the_bases_versions_are_left_to_run(repo, facts):
+    said = []
+    reviewed(repo.change(BASE, {FILE: KEPT}), facts, on_line=said.append)
+    assert "» No break in the 1 test that it reaches; checking that it silences no test" in said

@@ -96,6 +96,16 @@ def test_an_earlier_test_that_is_not_reached_can_break_one_that_is(review):
     }
 
 
+def test_a_test_that_fails_alone_on_the_base_is_not_excused_in_the_whole_suite(review):
+    before = {
+        "fares.py": "RATES = []\ndef load():\n    RATES.append(3)\ndef fare(stops):\n    return 0\n",
+        "tests/test_a.py": "def test_loads():\n    __import__('FARES'.lower()).load()\n",
+        "tests/test_fares.py": "import fares\ndef test_rates():\n    assert fares.RATES\n",
+    }
+    found = review(before, {"fares.py": before["fares.py"].replace("RATES.append(3)", "return [3]")})
+    assert verdicts(found.test_run) == {"test_loads": "passed", "test_rates": "change"}
+
+
 def test_a_test_that_leaves_a_file_behind_does_not_meet_it_again(review):
     test = "import os, fares\ndef test_makes():\n    os.mkdir('out')\n"
     assert review({"tests/test_out.py": test, "tests/test_far.py": UNSEEN}, SAME).verdict.state == "passed"
@@ -252,7 +262,9 @@ def test_what_the_bases_tip_broke_or_mended_is_not_the_changes_doing(repo, facts
 
 
 def test_a_conflict_is_named_and_is_no_pass(repo, facts):
-    verdict = reviewed(moved_on(repo, DEARER, SAME), facts).verdict
+    said = []
+    verdict = reviewed(moved_on(repo, DEARER, SAME), facts, on_line=said.append).verdict
+    assert said[0].startswith("» It cannot be merged with the base")
     assert (verdict.state, "conflicts with the base" in verdict.reason) == ("incomplete", True)
     assert "fares.py" in verdict.reason
 

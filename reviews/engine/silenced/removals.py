@@ -60,8 +60,8 @@ class Removals:
         hunks = (hunk for file in files for hunk in file.hunks if hunk.is_deletion)
         return "\n".join(line for hunk in hunks for line in hunk.removed)
 
-    def explain(self, failure: str, body: str, file: str) -> bool:
-        """`body` is the test's own source, and `file` all that it is run with.
+    def explain(self, failure: str, body: str, around: str, file: str) -> bool:
+        """`body` is the test's own source, `around` its file's set-up, and `file` all that it runs with.
 
         The test itself must name what is gone: code that still calls a removed function is broken.
         """
@@ -72,7 +72,7 @@ class Removals:
                 if any(each in self._rarer and each in named for each in (name, *aliased)):
                     return True
         texts = [text for _, text in TEXT.findall(body) if re.search("[A-Za-z]", text)]
-        if re.search(r"\b404\b", failure) and self._rarer & {w for t in texts if "/" in t for w in _words(t)}:
+        if re.search(r"\b404\b", failure) and self._rarer & (_address_words(body) or _address_words(around)):
             return True
         gone = (self._counts[0].keys() - self._counts[1].keys()).intersection(_words(body))
         if "undefined" in failure and gone.intersection(_words("\n".join(IMPORT.findall(file)))):
@@ -82,6 +82,11 @@ class Removals:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[A-Za-z_$][\w$]*", text)
+
+
+def _address_words(code: str) -> set[str]:
+    addresses = (text for _, text in TEXT.findall(IMPORT.sub("", code)) if "/" in text)
+    return {word for address in addresses for word in _words(re.sub(r"\$?\{[^{}]*\}", "", address))}
 
 
 def lost_lines(before: str, after: str) -> bool:

@@ -41,7 +41,7 @@ class TestSource(NamedTuple):
 def read_tests(path: str, code: str) -> dict[str, TestSource]:
     """By the title that a runner gives, without parameters."""
     tree = parse(path, code)
-    tests = {}
+    tests: dict[str, TestSource] = {}
     for node in walk(tree.root_node) if tree else ():
         if _is_test(node):
             names = [_name(above) for above in ancestors(node) if _is_group(above)]
@@ -84,6 +84,18 @@ def checks_less(path: str, before: str, after: str) -> bool:
         or _count_always_true(path, after) > _count_always_true(path, before)
         or new_lines < old_lines  # it lost a call that does its checking
     )
+
+
+def helpers_check_less(path: str, before: str, after: str) -> bool:
+    """Of the code around a file's tests."""
+    old, new = without_tests(path, before), without_tests(path, after)
+    return bool(read_checks(path, old).assertions) and checks_less(path, old, new)
+
+
+def without_tests(path: str, code: str) -> str:
+    for test in read_tests(path, code).values():
+        code = code.replace(test.text, "def test(): pass" if grammar_of(path) == "python" else "0", 1)
+    return code
 
 
 def _are_joined(old: Checks, new: Checks) -> bool:

@@ -14,6 +14,7 @@ from reviews.engine.silenced.removals import Removals, lost_lines
 from reviews.engine.silenced.sources import (
     TestSource,
     checks_less,
+    helpers_check_less,
     is_rewritten_as,
     read_tests,
     source_of,
@@ -50,6 +51,9 @@ class SilencedTests:
         self._edited = {changed.path: changed for changed in self.change.paths}
         self._old_tests = cache(lambda path: read_tests(path, self._old_text(path)))
         self._new_tests = cache(lambda path: read_tests(path, self.change.head.text(path) or ""))
+        self._has_weaker_helpers = cache(
+            lambda path: helpers_check_less(path, self._old_text(path), self.change.head.text(path) or "")
+        )
         self._settings = [path for path in self._edited if self._holds_settings(path)]
         self._support = [
             path
@@ -59,9 +63,7 @@ class SilencedTests:
             and changed.old_path not in base_files
         ]
 
-    def find(self) -> list[Silenced]:
-        if not (suspects := self._suspects()):
-            return []
+    def find(self, suspects: Sequence[Target]) -> list[Silenced]:
         passing = self.runner.base.passing(suspects)
         if passing is None:
             problem = self.runner.base.problem
@@ -111,7 +113,7 @@ class SilencedTests:
         is_its_script = self._is_command and {script, f"./{script}"} & {*self.runner.suite.command.split()}
         return bool(is_its_script or SETTINGS.search(path))
 
-    def _suspects(self) -> list[Target]:
+    def suspects(self) -> list[Target]:
         """The files of which it takes the base's results to know that the head ran all their tests."""
         runner, renamed = self.runner, {changed.old_path: path for path, changed in self._edited.items()}
         if runner.results.is_whole and (self._settings or self._support_is_suspect() or self._lost_a_file()):
@@ -171,10 +173,13 @@ class SilencedTests:
         return None if is_partial else "removed"
 
     def _is_weakened(self, path: str, title: str) -> bool:
-        if path not in self._edited:
-            return bool(self._hollowed_helpers()) and self.runner.results.is_reached(path)
-        old, new = source_of(self._old_tests(path), title), source_of(self._new_tests(path), title)
-        return bool(old and new and (new.hides > old.hides or checks_less(path, old.text, new.text)))
+        if path in self._edited:
+            old, new = source_of(self._old_tests(path), title), source_of(self._new_tests(path), title)
+            if old and new and (new.hides > old.hides or old.text != new.text):
+                return new.hides > old.hides or checks_less(path, old.text, new.text)
+            if self._has_weaker_helpers(path):
+                return True
+        return bool(self._hollowed_helpers()) and self.runner.results.is_reached(path)
 
     def _hollowed_helpers(self) -> list[str]:
         return self.change.head.once("hollowed helpers", lambda: [*filter(self._is_hollowed, self._support)])

@@ -6,7 +6,7 @@ from reviews.engine.errors import InputError
 from reviews.engine.scope.classes import classify
 from reviews.engine.silenced.claims import Fate, Silenced
 from reviews.engine.silenced.removals import Removals
-from reviews.engine.silenced.sources import read_tests, source_of, with_optional_imports
+from reviews.engine.silenced.sources import read_tests, source_of, with_optional_imports, without_tests
 from reviews.engine.syntax import grammar_of
 from reviews.engine.wording import listing
 from reviews.runner.attempt import Attempt
@@ -58,7 +58,7 @@ class Trial:
             [c for up in folders_up(path) for c in cases.get(up or ".", ())],
         )
         text = self._old_text(path)
-        sources, kept = read_tests(path, text), []
+        sources, around, kept = read_tests(path, text), without_tests(path, text), []
         for test in tests:
             twin = own.by_title.get(test.title)
             results = [twin] if twin else own.related(test.title) or [c for c in above if c.path != path]
@@ -67,7 +67,8 @@ class Trial:
             fate: Fate = "unproved"
             if failure := "\n".join(case.summary for case in results if case.result == "failed") or error:
                 body = source.body if (source := source_of(sources, test.title)) else ""
-                fate = "left" if self.removals.explain(failure, body, f"{text}\n{self._support}") else "fails"
+                has_left = self.removals.explain(failure, body, around, f"{text}\n{self._support}")
+                fate = "left" if has_left else "fails"
             elif test.how == "removed" and not is_restored and text != self.change.head.text(test.path):
                 fate = "left"  # a doctest, which cannot be put back without the code around it
             kept.append(test._replace(fate=test.fate or fate))

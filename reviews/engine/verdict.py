@@ -121,13 +121,15 @@ def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
     failed_items = [item for item in items if item.result == "failed"]
 
     pages = [risk.title.replace("`", "") for risk in broken_pages(review)]
-    of_pages = f"{listing(pages, 2)}." if pages else ""
-    if broken := sum(case.result == "failed" and case.cause == "change" for case in cases):
-        return "failed", f"This change breaks {count(broken, 'test')}. {of_pages}".rstrip()
-    if pages:
-        return "failed", of_pages
-    if by_hand := sum(item.result_source == "manual" for item in failed_items):
-        return "failed", f"{count(by_hand, 'item')} failed when tested by hand."
+    broken = sum(case.result == "failed" and case.cause == "change" for case in cases)
+    by_hand = sum(item.result_source == "manual" for item in failed_items)
+    failures = [
+        f"This change breaks {count(broken, 'test')}." if broken else "",
+        f"{listing(pages, 2)}." if pages else "",
+        f"{count(by_hand, 'item')} failed when tested by hand." if by_hand else "",
+    ]
+    if any(failures):
+        return "failed", " ".join(filter(None, failures))
 
     # What CI ran whole need not run here.
     stand_ins = tuple(f"{suite.name}: " for suite in review.ci_suites if suite.is_whole)

@@ -201,3 +201,8 @@ def test_a_page_that_a_run_showed_broken_fails_the_change_by_name(key, severity,
     ]
     verdict = assess(review(), entries).verdict
     assert (verdict.state, verdict.reason == "/cart/ now answers 500.") == (state, state == "failed")
+
+
+def test_a_broken_test_does_not_hide_a_persons_failure():
+    verdict = assess(review(what_to_test=[item()]), [BROKEN, tick("failed")]).verdict
+    assert verdict.reason == "This change breaks 1 test. 1 item failed when tested by hand."

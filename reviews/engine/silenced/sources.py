@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.drafts.assertions import SCRIPT_TEST, Checks, read_checks
@@ -188,6 +189,7 @@ def _last(test: TestSource) -> str:
     return test.title.rpartition(TITLE_JOIN)[2]
 
 
+@lru_cache(maxsize=4096)  # each lost test is held against each new one
 def _tokens(code: str) -> list[str]:
     return re.findall(r"\w+|[^\w\s,;'\"]", code)
 

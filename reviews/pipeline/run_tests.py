@@ -192,7 +192,7 @@ class TestRunner:
             return
         runners = filter(None, map(self._runner, self._head.by_name.values()))
         self._left = {
-            runner: self._head.files_of(runner.suite) for runner in runners if not runner.results.is_whole
+            runner: self._head.files_of(runner.suite) for runner in runners if runner.has_more_to_run
         }
         for runner, files in list(self._left.items()):
             with self._stage():

@@ -176,7 +176,7 @@ def _test_run(review: QaReview) -> Iterator[RenderableType]:
     ]
     notable = filter(words.is_notable, run.cases)
     rows += map(_case, sorted(notable, key=lambda case: (case.cause != "change", not case.doubt)))
-    said = " ".join(suite.detail for suite in run.suites if suite.detail)
+    said = " ".join(f"{suite.name}: {suite.detail}" for suite in run.suites if suite.detail)
     rows += [(_line("note", "dim"), [_line(note)]) for note in (*run.missing, *run.notes) if note not in said]
     yield from _section("Tests", rows, lambda row: row)
 

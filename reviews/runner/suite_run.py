@@ -46,12 +46,15 @@ class SuiteRunner:
         with self.working():
             self._run(targets)
 
+    @property
+    def has_more_to_run(self) -> bool:
+        """A suite that could not start for its first tests would not start for the others."""
+        cut = self.results.stopped
+        is_over = cut and (cut.outcome == "cancelled" or not self.results.has_evidence)
+        return not (self.results.is_whole or is_over)
+
     def run_the_rest(self, own_files: Sequence[str]) -> None:
         """`own_files` are the suite's tests if review.yml names them, and else empty: its tool knows."""
-        if self.results.is_whole or (
-            self.results.stopped and (not self.results.cases or self.results.stopped.outcome == "cancelled")
-        ):
-            return
         with self.working():
             files = list(own_files) or self.list_files()
             if files is None or not self.checkouts.isolates_files:

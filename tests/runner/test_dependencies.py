@@ -166,20 +166,21 @@ def test_a_test_cannot_alter_cached_dependencies(repo, sandbox):
 
 
 @pytest.mark.slow
-def test_a_later_run_starts_with_the_python_that_a_dependency_needs(repo):
+@pytest.mark.parametrize("words", ["Requires-Python ", "does not satisfy Python"], ids=["pip", "uv"])
+def test_a_later_run_starts_with_the_python_that_a_dependency_needs(repo, words):
     ours = sys.version_info.minor
     newer = find_runtime("Python", Wanted(f">=3.{ours + 1}", ""))
     if not satisfies(newer.version, f">=3.{ours + 1}"):
         pytest.skip("needs a newer Python beside this one")
     check = f"python -c 'import sys; sys.exit(sys.version_info.minor <= {ours})'"
-    script = f"{check} || {{ echo 'Requires-Python >=3.{ours + 1}'; exit 1; }}\n"
+    script = f"{check} || {{ echo '{words}>=3.{ours + 1}'; exit 1; }}\n"
     files = {
         CONFIG: VENDORING[CONFIG].replace("sh install.sh", "python -V && sh install.sh"),
         "install.sh": script + VENDORING["install.sh"],
     }
     change = repo.change(VENDORING | files, {})
     runs = [run_tests(change) for _ in range(2)]
-    assert [(run.status, "Requires-Python" in logs(run)) for run in runs] == [
+    assert [(run.status, words in logs(run)) for run in runs] == [
         ("complete", True),
         ("complete", False),
     ]

@@ -171,6 +171,14 @@ def test_a_suite_that_never_starts_matters_only_to_a_change_in_its_folder(review
     assert (verdict.state, "site" in verdict.reason) == (state, True)
 
 
+def test_a_suite_that_cannot_install_is_not_said_to_be_running(review):
+    said = []
+    found = review(
+        {CONFIG: "suites: [{name: a, framework: pytest, setup: exit 3}]"}, SAME, on_line=said.append
+    )
+    assert (found.verdict.state, [line for line in said if "still running" in line]) == ("incomplete", [])
+
+
 def test_suites_that_name_their_tests_run_only_those(review):
     config = """
         suites:

@@ -51,7 +51,7 @@ PROGRAMS: dict[Language, str] = {
     "Python": r"\b(?:python[\d.]*|pip3?|uv|poetry|pytest|manage\.py|uvicorn|gunicorn|flask|alembic)\b",
     "Node": r"\b(?:node|npm|npx|pnpm|yarn|mocha|cypress|vite|tsc)\b",
 }
-NEEDS_NEWER_PYTHON = r"(?:depends\s+on|[Rr]equires)[\s-]+Python\s*(>=\s*3\.\d+)"
+NEEDS_NEWER_PYTHON = r"(?:depends\s+on|not\s+satisfy|[Rr]equires)[\s-]+Python\s*(>=\s*3\.\d+)"
 LOCKFILE = r"[.-]lock(?:\.\w+)?$|(?:^|/)(?:go\.(?:mod|sum)|Gemfile|pom\.xml|Makefile)$"
 DEPENDENCY_FOLDER = r"(?:^|/)(?:node_modules|vendor|\.bundle|[^/]*\.egg-info)$"
 BY_PRODUCT = r"(?:^|/)(?:__pycache__|\.yarn|\.husky/_|\.yarn/[^/]*|package-lock\.json|uv\.lock)$"

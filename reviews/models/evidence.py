@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Annotated
 
 from django.conf import settings
@@ -29,7 +29,7 @@ class Evidence(models.Model):
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"
 
-    @property
+    @cached_property
     def entry(self) -> "Entry":
         return _entries().validate_json(self.document)
 

@@ -31,7 +31,7 @@ def list_branches(git: Git, chosen: str = "", earlier: str = "") -> tuple[Tip, l
     tips = _tips(git, LOCAL, f"{ORIGIN}{name}")
     local, fetched = tips.pop(f"{LOCAL}{name}", None), tips.pop(f"{ORIGIN}{name}", None)
     # In a clone, either copy of the default branch may lag behind, and would make old work look new.
-    if local and fetched and git.ask("merge-base", "--is-ancestor", fetched.commit, local.commit) is None:
+    if local and fetched and not git.is_ancestor(fetched.commit, of=local.commit):
         local = None
     default = local or fetched
     if not default:

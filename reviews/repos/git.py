@@ -97,6 +97,10 @@ class Git:
         except GitError:
             return None
 
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        """A commit is its own. False too if git does not know one of them."""
+        return self.ask("merge-base", "--is-ancestor", commit, of) is not None
+
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:
     # A git that stops reading has failed, and its status says so.

@@ -12,7 +12,7 @@ MAX_COMMITS_SEARCHED = 200  # for a squash or a rebase, from the newest
 Edit = tuple[bytes, bytes]  # a file's header line, and one hunk without its line numbers
 
 
-class Gain:
+class NewCommits:
     """The commits from `start` to `tip`."""
 
     def __init__(self, git: Git, start: str, tip: str) -> None:

@@ -134,7 +134,7 @@ def _may_be_the_change_itself(git: Git, default: str, head: str) -> bool:
     branch = git.ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", head) or ""
     if branch.startswith(BRANCHES):
         return _short(branch) == name
-    return git.ask("merge-base", "--is-ancestor", resolve(git, head), default) is not None
+    return git.is_ancestor(resolve(git, head), of=default)
 
 
 def _refuse_an_empty_range(git: Git, default: str) -> None:

@@ -49,6 +49,6 @@ def _work_left(left: Mapping[SuiteRunner, Sequence[str]]) -> str:
         if announced := len(runner.announced - runner.results.cases.keys()):
             tests += announced
         else:
-            files += len({*(runner.results.listed or own)} - {path for path, _ in runner.results.cases})
+            files += len({*(runner.results.listed or own)} - runner.results.reported_files)
     amounts = [count(tests, "test") if files else f"{tests:,}"] * bool(tests)
     return f"{listing(amounts + [count(files, 'test file')] * bool(files)) or 'the rest'} still running"

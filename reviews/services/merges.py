@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git
-from reviews.repos.landings import Gain
+from reviews.repos.landings import NewCommits
 from watches.branches import Merge
 from watches.models import Branch, Watch
 from watches.triggers import MAX_MERGES_AT_ONCE, branch_key
@@ -19,17 +19,17 @@ DELETED_BEFORE_MERGE = timedelta(days=1)
 
 def merges_since(watch: Watch, git: Git, start: str, tip: str, others: Sequence[Branch]) -> list[Merge]:
     """One for each merge commit and each branch that landed, and one for any commits after the last."""
-    gain = Gain(git, start, tip)
+    commits = NewCommits(git, start, tip)
     now = {branch.name: branch for branch in others}
     landed: dict[str, list[str]] = {}
     finished = set()
     for name, heads in _open_branches(watch).items():
-        end, is_whole = _landing(gain, heads, now.get(name))
+        end, is_whole = _landing(commits, heads, now.get(name))
         if end:
             landed.setdefault(end, []).append(name)
         if is_whole:
             finished.add(name)
-    ends = [c for c in gain.line if c in landed or gain.merges_a_branch(c) or c == tip]
+    ends = [c for c in commits.line if c in landed or commits.merges_a_branch(c) or c == tip]
     merges, names = [], []
     for end in ends:
         names += landed.get(end, [])
@@ -53,13 +53,13 @@ def _open_branches(watch: Watch) -> dict[str, list[str]]:
     return heads
 
 
-def _landing(gain: Gain, heads: list[str], now: Branch | None) -> tuple[str | None, bool]:
+def _landing(commits: NewCommits, heads: list[str], now: Branch | None) -> tuple[str | None, bool]:
     """Where the branch landed, and whether all that it holds now did. `heads` are where it was before."""
-    end = gain.landing_of(now.commit) if now else None
+    end = commits.landing_of(now.commit) if now else None
     # One that was reset to the default branch stands on that one's line, with none of its own work there.
-    if now and end and (now.commit not in gain.line or gain.shares_a_file(heads[0], end)):
+    if now and end and (now.commit not in commits.line or commits.shares_a_file(heads[0], end)):
         return end, True
-    return next(filter(None, map(gain.landing_of, heads)), None), False
+    return next(filter(None, map(commits.landing_of, heads)), None), False
 
 
 def free_names(watch: Watch, git: Git, tip: str, branches: Sequence[Branch]) -> None:
@@ -69,9 +69,5 @@ def free_names(watch: Watch, git: Git, tip: str, branches: Sequence[Branch]) -> 
     for pk, key, head in merged.values_list("pk", "key", "latest_run__head_commit"):
         if ahead.get(key, head) == head:
             continue
-        if _holds(git, tip, head) or not _holds(git, ahead[key], head):
+        if git.is_ancestor(head, of=tip) or not git.is_ancestor(head, of=ahead[key]):
             watch.subjects.filter(pk=pk).update(key=f"{key}:{pk}")  # no branch's name has a colon
-
-
-def _holds(git: Git, commit: str, ancestor: str) -> bool:
-    return git.ask("merge-base", "--is-ancestor", ancestor, commit) is not None

@@ -69,7 +69,7 @@ def poll_branches(watch: Watch) -> None:
         default, others = branches_in(git, watch)
         moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()
         # A reset to an earlier commit brings nothing to review.
-        if moved and git.ask("merge-base", default.commit, moved.commit) != default.commit:
+        if moved and not git.is_ancestor(default.commit, of=moved.commit):
             observe_merges(watch, default, merges_since(watch, git, moved.commit, default.commit, others))
         free_names(watch, git, default.commit, others)
         observe_branches(watch, default, others)

@@ -23,7 +23,7 @@ from reviews.engine.syntax import grammar_of
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.manifests import is_within, read_manifest, table
 from reviews.runner.results import Target
-from reviews.runner.silenced.trial import Trial
+from reviews.runner.silenced.rerun import Rerun
 from reviews.runner.suite_run import SuiteRunner
 
 SETTINGS = re.compile(
@@ -86,10 +86,10 @@ class SilencedTests:
         restored = [[*tests, *self._support, *self._settings]]
         if (self._support or self._settings) and not self._hollowed_helpers():
             restored.append(tests)  # the change may have had good reason to alter their fixtures
-        trial = Trial(self.runner.base, Removals(self.change, self.analysis.scope), self._support)
+        rerun = Rerun(self.runner.base, Removals(self.change, self.analysis.scope), self._support)
         for paths in restored:
-            found = trial.not_passing(found, paths) if found else []
-        self.missing += trial.missing
+            found = rerun.not_passing(found, paths) if found else []
+        self.missing += rerun.missing
         return found
 
     def _old_text(self, path: str) -> str:
@@ -118,7 +118,7 @@ class SilencedTests:
         runner, renamed = self.runner, {changed.old_path: path for path, changed in self._edited.items()}
         if runner.results.is_whole and (self._settings or self._support_is_suspect() or self._lost_a_file()):
             return [WHOLE_SUITE]
-        own = {path for path, _ in runner.results.cases if not runner.base.is_new(path)}
+        own = {path for path in runner.results.reported_files if not runner.base.is_new(path)}
         paths = own | {renamed.get(path, path) for path in self.base_files}
         suspects = [path for path in sorted(paths) if self._is_suspect(path)]
         if any(path not in self.change.head.files and path not in self._edited for path in suspects):

@@ -18,7 +18,7 @@ from reviews.runner.manifests import folders_up
 from reviews.runner.results import Case, Target
 
 
-class Trial:
+class Rerun:
     def __init__(self, base: BaseResults, removals: Removals, support: Sequence[str]) -> None:
         """`support` are the changed helpers and fixtures, through which a test may name what was removed."""
         self.checkouts, self.old_path, self.change = base.checkouts, base.old_path, base.bench.change

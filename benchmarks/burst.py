@@ -161,10 +161,10 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
     from django.test import Client
 
     from localdost.accounts.models import Role, User
-    from localdost.keys import shared_keys
+    from localdost.base.keys import shared_keys
     from reviews.models import Publication, Run
     from watches.connections import connect_with_app, watch_repository
-    from watches.github.app import manifest
+    from watches.forges.github.app import manifest
     from watches.models import Delivery, Watch
 
     stack.callback(connections.close_all)

@@ -44,10 +44,10 @@ def prepare(folder: Path) -> dict[str, str]:
     django.setup()
     call_command("migrate", verbosity=0)
     from localdost.accounts.models import Role, User
-    from reviews.services.jobs.kinds import WALKTHROUGH
-    from reviews.services.jobs.working import work_now
-    from reviews.services.walkthroughs import jobs
-    from reviews.services.watching import add_watch, review_range
+    from reviews.features.walkthroughs import jobs
+    from reviews.features.watches.service import add_watch, review_range
+    from reviews.jobs.kinds import WALKTHROUGH
+    from reviews.jobs.working import work_now
     from reviews.tasks import review as review_run
 
     owner, urls = User.objects.create_user("owner", PASSWORD, Role.OWNER), {}

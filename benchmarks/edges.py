@@ -9,7 +9,7 @@ from pathlib import Path
 
 from peers import lay_out, node_tool, python_tool
 
-from reviews.engine.impact.graph import build_graph
+from reviews.engine.index.graph import build_graph
 from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, folders_above, name_of
 from reviews.repos.facts_cache import FactsCache
 from reviews.repos.ranges import open_change

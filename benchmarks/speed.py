@@ -17,8 +17,8 @@ from typing import NamedTuple
 from peers import lay_out, node_tool, python_tool
 
 from reviews.engine.change import Change
-from reviews.engine.impact.links.script_configs import read_json_config
-from reviews.engine.impact.links.script_projects import Projects
+from reviews.engine.languages.javascript.configs import read_json_config
+from reviews.engine.languages.javascript.projects import Projects
 from reviews.engine.paths import SCRIPT_ENDINGS, name_of
 from reviews.repos.ranges import open_change
 

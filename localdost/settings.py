@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from localdost import environment
-from localdost.keys import key
-from localdost.paths import asset, home
-from localdost.queue import cluster_settings
+from localdost.base import environment
+from localdost.base.keys import key
+from localdost.base.paths import asset, home
+from localdost.base.queue import cluster_settings
 from reviews.engine import limits
 
 DEBUG = False
@@ -61,7 +61,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "localdost.accounts.access.SignInRequiredMiddleware",
-    "localdost.ids.ImpossibleIdMiddleware",
+    "localdost.base.ids.ImpossibleIdMiddleware",
     "localdost.ui.responses.RefusalMiddleware",
     "localdost.accounts.throttle.PageWriteMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -77,6 +77,16 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["localdost.ui.templatetags.ui"],
+            "libraries": {
+                "charts": "reviews.features.watches.tags",
+                "code": "reviews.features.diff.tags",
+                "drafts": "reviews.features.drafts.tags",
+                "github": "reviews.features.github.tags",
+                "observations": "reviews.features.observations.tags",
+                "review": "reviews.features.runs.tags",
+                "testruns": "reviews.features.tests.tags",
+                "walkthroughs": "reviews.features.walkthroughs.tags",
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -130,7 +140,7 @@ MAX_TOKENS = limits.MAX_TOKENS
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "reviews.api.frame.access.TokenAuthentication",
+        "reviews.api.access.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -139,14 +149,14 @@ REST_FRAMEWORK = {
         "read": f"{environment.number('LOCALDOST_API_READS', limits.READS_PER_MINUTE, 1, 100_000)}/minute",
         "write": f"{environment.number('LOCALDOST_API_WRITES', limits.WRITES_PER_MINUTE, 1, 100_000)}/minute",
     },
-    "DEFAULT_PARSER_CLASSES": ["reviews.api.frame.bodies.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["reviews.api.bodies.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "reviews.api.frame.bodies.OneFormat",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "reviews.api.bodies.OneFormat",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "reviews.api.frame.paging.ById",
-    "DEFAULT_SCHEMA_CLASS": "reviews.api.frame.openapi.Schema",
+    "DEFAULT_PAGINATION_CLASS": "reviews.api.paging.ById",
+    "DEFAULT_SCHEMA_CLASS": "reviews.api.openapi.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "reviews.api.frame.errors.explain",
+    "EXCEPTION_HANDLER": "reviews.api.errors.explain",
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -157,7 +167,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["reviews.api.frame.openapi.add_error_shape"],
+    "POSTPROCESSING_HOOKS": ["reviews.api.openapi.add_error_shape"],
 }
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
@@ -182,7 +192,7 @@ _log_level = environment.choice("LOCALDOST_LOG_LEVEL", "warning", ("info", "warn
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacted": {"()": "localdost.logs.RedactingFormatter"}},
+    "formatters": {"redacted": {"()": "localdost.base.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.defaults import bad_request, page_not_found, server_error
 
-from localdost.discovery import import_submodules
+from localdost.discovery import import_submodules, in_features
 from localdost.ui.responses import TOO_MUCH, refusal
 
-VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", "reviews.views")
+VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", *in_features("views"))
 NO_DATABASE = "The database does not answer, or its disk is full. Try again; the server's log says more."
 
 
@@ -40,4 +40,7 @@ def handler500(request: HttpRequest) -> HttpResponse:
     return server_error(request)
 
 
-urlpatterns = [*_patterns(*VIEW_PACKAGES), path("api/v1/", include(_patterns("reviews.api")))]
+urlpatterns = [
+    *_patterns(*VIEW_PACKAGES),
+    path("api/v1/", include(_patterns("reviews.api.docs", *in_features("api")))),
+]

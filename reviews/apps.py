@@ -1,12 +1,13 @@
 from django.apps import AppConfig
 
-from localdost.discovery import import_submodules
-from localdost.queue import load_broker
+from localdost.base.queue import load_broker
+from localdost.discovery import import_submodules, in_features
 
 
 class ReviewsConfig(AppConfig):
     name = "reviews"
 
     def ready(self) -> None:
-        import_submodules("reviews.receivers")
+        for package in in_features("receivers"):
+            import_submodules(package)
         load_broker()

@@ -2,15 +2,15 @@
 
 import logging
 
-from reviews.services.answers import queue_answers
-from reviews.services.jobs.kinds import REVIEW, TESTS
-from reviews.services.jobs.turns import claim_next
-from reviews.services.jobs.working import work_now, work_on
-from reviews.services.monitoring import record_pulse
-from reviews.services.polling import poll_unless_busy, queue_due_polls
-from reviews.services.retention import trim_when_due
-from reviews.services.sweeper import sweep
-from reviews.services.testruns.leftovers import remove_leftovers
+from reviews.features.drafts.answers import queue_answers
+from reviews.features.operations.monitoring import record_pulse
+from reviews.features.operations.retention import trim_when_due
+from reviews.features.tests.leftovers import remove_leftovers
+from reviews.features.watches.polling import poll_unless_busy, queue_due_polls
+from reviews.jobs.kinds import REVIEW, TESTS
+from reviews.jobs.sweeper import sweep
+from reviews.jobs.turns import claim_next
+from reviews.jobs.working import work_now, work_on
 from reviews.signals import minute_passed
 
 logger = logging.getLogger(__name__)

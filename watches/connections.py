@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from watches.github import access, app
-from watches.github.addresses import site_of
-from watches.github.api import Api
-from watches.github.errors import GitHubError, NotFound, Refused
-from watches.github.polling import Cursor, Poll
-from watches.github.records import Pull, RepositoryInfo
-from watches.github.repository import READ_ACTIONS, Repository
+from watches.forges.github import access, app
+from watches.forges.github.addresses import site_of
+from watches.forges.github.api import Api
+from watches.forges.github.errors import GitHubError, NotFound, Refused
+from watches.forges.github.polling import Cursor, Poll
+from watches.forges.github.records import Pull, RepositoryInfo
+from watches.forges.github.repository import READ_ACTIONS, Repository
 from watches.locations import watch_of
 from watches.models import GitHubConnection, GitHubLink, KnownPull, Watch
 from watches.signals import picked_again

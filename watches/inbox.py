@@ -8,10 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from watches.connections import repository_of
-from watches.github.errors import Pause, Refused, Unavailable
-from watches.github.events import BranchMoved, CommentChanged, Event, event_of
-from watches.github.polling import Cursor, Poll
-from watches.github.repository import READ_ACTIONS
+from watches.forges.github.errors import Pause, Refused, Unavailable
+from watches.forges.github.events import BranchMoved, CommentChanged, Event, event_of
+from watches.forges.github.polling import Cursor, Poll
+from watches.forges.github.repository import READ_ACTIONS
 from watches.models import Delivery, GitHubConnection, GitHubLink, Watch
 from watches.signals import events_waiting
 

@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils.crypto import constant_time_compare
 
 from localdost.accounts.models import Role, User
-from localdost.keys import forget_key, key
+from localdost.base.keys import forget_key, key
 
 KEY_NAME = "owner-setup"
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from localdost.accounts.attempts import forget_attempts
 from localdost.accounts.models import Invite, User
 from localdost.accounts.tokens import digest_of
-from localdost.links import link_to
+from localdost.base.links import link_to
 
 INVITE_LIFE = timedelta(days=7)
 

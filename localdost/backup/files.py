@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from localdost.paths import home
+from localdost.base.paths import home
 from reviews.engine.errors import InputError
 
 FOLDERS = ("keys", "demo-shop")

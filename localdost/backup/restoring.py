@@ -15,10 +15,10 @@ from localdost.backup import tables
 from localdost.backup.archive import Backup, refusing_damage
 from localdost.backup.files import place_of, saved_files
 from localdost.backup.saving import dated_name, save_backup
-from localdost.paths import home
+from localdost.base.paths import home
+from localdost.base.storage import check_store, storage, store_location
 from localdost.server.peers import check_no_peers
 from localdost.server.startup import prepare_database
-from localdost.storage import check_store, storage, store_location
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MB
 

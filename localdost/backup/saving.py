@@ -12,8 +12,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from localdost.backup import tables
 from localdost.backup.archive import ARTIFACTS, FILES, MANIFEST, table_entry
 from localdost.backup.files import saved_files
-from localdost.paths import home
-from localdost.storage import storage
+from localdost.base.paths import home
+from localdost.base.storage import storage
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MAX_BACKUP_ROW_BYTES, MB
 

@@ -17,7 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.functions import Cast
 
-from localdost.encrypted import EncryptedTextField
+from localdost.base.encrypted import EncryptedTextField
 from reviews.engine.errors import InputError
 from reviews.models import Pulse, StoredArtifact
 

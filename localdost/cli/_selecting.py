@@ -4,9 +4,9 @@ import click
 
 from reviews.engine.change import Change
 from reviews.engine.config.cached import selection_settings
-from reviews.engine.impact.fallback import affected_or_whole_projects
-from reviews.engine.impact.records import Affected
-from reviews.engine.impact.selection.choice import FALLBACK
+from reviews.engine.index.records import Affected
+from reviews.engine.selection.choice import FALLBACK
+from reviews.engine.selection.fallback import affected_or_whole_projects
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
 

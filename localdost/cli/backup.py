@@ -17,7 +17,7 @@ def command(destination: str) -> None:
       localdost backup /var/backups          a dated file in that folder, which is made if need be
       localdost backup before-upgrade.zip
     """
-    from localdost.paths import home
+    from localdost.base.paths import home
     from localdost.server.startup import database_errors, load_django
 
     with database_errors():
@@ -34,7 +34,7 @@ def command(destination: str) -> None:
             path /= dated_name("localdost")
         missing = save_backup(path)
     if missing:
-        from localdost.storage import store_location
+        from localdost.base.storage import store_location
         from reviews.engine.wording import count
 
         lacks = f"The backup lacks {count(missing, 'artifact')}, not found in {store_location()}"

@@ -26,9 +26,9 @@ def command(candidate: int | None, folder: Path | None) -> None:
 
     prepare_database()
     from reviews.evals.from_dismissal import write_fixture
+    from reviews.features.runs.repositories import change_of
     from reviews.models import EvalCandidate
     from reviews.render.text import one_line
-    from reviews.services.repositories import change_of
 
     candidates = EvalCandidate.objects.select_related("run__watch")
     if candidate is None:

@@ -16,7 +16,7 @@ def command(host: str, port: int | None, demo: bool, no_worker: bool) -> None:
       localdost serve --demo
       localdost serve --host 0.0.0.0 --port 9000    also answer other devices
     """
-    from localdost.queue import QUEUES
+    from localdost.base.queue import QUEUES
     from localdost.server.address import listen, publish_address
     from localdost.server.in_use import share_home
     from localdost.server.startup import prepare_database, prepare_queues

@@ -16,7 +16,7 @@ def command(queues: tuple[str, ...]) -> None:
       localdost worker
       localdost worker --queue tests
     """
-    from localdost.queue import QUEUES
+    from localdost.base.queue import QUEUES
     from localdost.server.in_use import share_home
     from localdost.server.startup import prepare_database, prepare_queues
     from localdost.server.supervisor import supervise

@@ -4,8 +4,8 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 
+from localdost.base.paths import home
 from localdost.doctor import Check
-from localdost.paths import home
 from reviews.engine.limits import MB
 from reviews.repos.git import Git, GitError
 from reviews.runner.errors import Stopped

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from localdost.base.environment import redis_url
 from localdost.doctor import Check, State
-from localdost.environment import redis_url
 from localdost.server.startup import database_errors, load_django
 from reviews.engine.errors import InputError
 
@@ -47,7 +47,7 @@ def _database() -> Check:
 
 
 def _artifacts() -> Check:
-    from localdost.storage import check_store, store_location
+    from localdost.base.storage import check_store, store_location
 
     try:
         check_store()
@@ -57,7 +57,7 @@ def _artifacts() -> Check:
 
 
 def _redis() -> Check:
-    from localdost.queue import messages_waiting
+    from localdost.base.queue import messages_waiting
 
     if messages_waiting("chores") is None:
         return Check("Redis", "broken", "It does not answer. Start it, or check REDIS_URL.")
@@ -74,8 +74,8 @@ def _peers() -> Iterator[Check]:
 
 
 def _worker() -> Check:
-    from localdost.queue import QUEUES
-    from reviews.services.monitoring import longest_waits, queues_without_worker
+    from localdost.base.queue import QUEUES
+    from reviews.features.operations.monitoring import longest_waits, queues_without_worker
 
     idle = queues_without_worker()
     if not idle:
@@ -90,7 +90,7 @@ def _worker() -> Check:
 def _github(connection: "GitHubConnection") -> Check:
     from reviews.engine.wording import count
     from watches.connections import repositories_of
-    from watches.github.errors import GitHubError
+    from watches.forges.github.errors import GitHubError
 
     try:
         reached = count(len(repositories_of(connection)), "repository", "repositories")

@@ -11,9 +11,9 @@ from localdost.server.startup import load_django
 WEB_PROCESSES = 2
 WEB_THREADS = 6
 PRELOADED = {
-    "reviews": ("reviews.services.reviewing", "github"),
-    "chores": ("reviews.services.github.turn", "github"),
-    "polls": ("reviews.services.github.upkeep", "github"),
+    "reviews": ("reviews.features.reviewing.working", "github"),
+    "chores": ("reviews.features.github.turn", "github"),
+    "polls": ("reviews.features.github.upkeep", "github"),
 }
 
 

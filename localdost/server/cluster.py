@@ -10,7 +10,7 @@ from typing import Any
 
 from django_q.cluster import Sentinel
 
-from localdost.lifeline import Lifeline
+from localdost.base.lifeline import Lifeline
 
 logger = logging.getLogger(__name__)
 

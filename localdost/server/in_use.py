@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from localdost.paths import home
+from localdost.base.paths import home
 from localdost.server.startup import database_errors
 from reviews.engine.errors import InputError
 

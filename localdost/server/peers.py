@@ -14,10 +14,10 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 
-from localdost.environment import redis_url
-from localdost.exclusive import SESSION, exclusive
-from localdost.keys import shared_keys
-from localdost.paths import home
+from localdost.base.environment import redis_url
+from localdost.base.exclusive import SESSION, exclusive
+from localdost.base.keys import shared_keys
+from localdost.base.paths import home
 from reviews.engine.errors import InputError
 
 RENEW_SECONDS = 15  # a restart of PostgreSQL frees the locks

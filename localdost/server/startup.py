@@ -39,7 +39,7 @@ def prepare_database() -> None:
 
     with database_errors():
         load_django()
-        from localdost.exclusive import exclusive
+        from localdost.base.exclusive import exclusive
 
         with exclusive("migrate"):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
@@ -48,9 +48,9 @@ def prepare_database() -> None:
 def prepare_queues() -> None:
     from django_q.models import Schedule
 
-    from localdost.exclusive import exclusive
+    from localdost.base.exclusive import exclusive
     from localdost.server.peers import join_peers
-    from reviews.services.sweeper import sweep
+    from reviews.jobs.sweeper import sweep
 
     timing = {"schedule_type": Schedule.MINUTES, "minutes": 1}
     with database_errors():

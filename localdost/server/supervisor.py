@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import click
 
-from localdost.lifeline import Lifeline
-from localdost.queue import clusters_of
+from localdost.base.lifeline import Lifeline
+from localdost.base.queue import clusters_of
 
 logger = logging.getLogger(__name__)
 
@@ -96,8 +96,8 @@ def _stop(children: list[Child], requests: list[int]) -> None:
 def _tidy_up() -> None:
     from django.db import Error as DatabaseError
 
-    from reviews.services.jobs.handback import hand_back
-    from reviews.services.testruns.leftovers import remove_leftovers
+    from reviews.features.tests.leftovers import remove_leftovers
+    from reviews.jobs.handback import hand_back
 
     try:
         hand_back()

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from localdost.paths import asset
+from localdost.base.paths import asset
 
 
 class Bundle(NamedTuple):

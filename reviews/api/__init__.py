@@ -1,1 +1,1 @@
-"""Each module here with `urlpatterns` is mounted under /api/v1/. What they share is in frame/."""
+"""What the endpoints under /api/v1/ share. Each feature brings its own."""

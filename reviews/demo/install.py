@@ -4,10 +4,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from localdost.paths import home
+from localdost.base.paths import home
 from reviews.demo.repository import build_shop
+from reviews.features.watches.service import add_watch, remove_watch, review_branch
 from reviews.runner.frameworks.browsers import system_program
-from reviews.services.watching import add_watch, remove_watch, review_branch
 from watches.models import Watch
 
 

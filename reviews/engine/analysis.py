@@ -10,7 +10,7 @@ from reviews.engine.schema import Findings, LineCoverage, Signal, TestAtRisk
 from reviews.engine.scope.records import ChangeScope
 
 if TYPE_CHECKING:
-    from reviews.engine.impact.study import Impact
+    from reviews.engine.impact import Impact
     from reviews.engine.signals.lenses import Lens
 
 MAX_SIGNALS_SHOWN = 40

@@ -6,9 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.schema import CodeRef
-from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.syntax import (
+from reviews.engine.languages.syntax import (
     FUNCTIONS,
     ancestors,
     field_text,
@@ -18,6 +16,8 @@ from reviews.engine.syntax import (
     text_of,
     walk,
 )
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.records import FileScope, Hunk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,10 +8,10 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change, decode
 from reviews.engine.hunk_links import FileHunk, HunkLinks
 from reviews.engine.keys import make_key
+from reviews.engine.languages.syntax import FUNCTIONS, declaration_of, first_line, last_line, parse
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import SEVERITIES, QaReview, TestGap, VerifierNote
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.syntax import FUNCTIONS, declaration_of, first_line, last_line, parse
 from reviews.engine.wording import clip
 
 IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")

@@ -1,7 +1,7 @@
 """One risk for each root cause."""
 
+from reviews.engine.index.classes import classify
 from reviews.engine.schema import SEVERITIES, Risk, at_least
-from reviews.engine.scope.classes import classify
 
 MAX_TITLES_FOLDED_IN = 2
 

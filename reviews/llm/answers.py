@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from localdost.paths import home
+from localdost.base.paths import home
 
 KEEP_DAYS = 90
 

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import localdost.encrypted
+import localdost.base.encrypted
 
 
 class Migration(migrations.Migration):
@@ -30,10 +30,10 @@ class Migration(migrations.Migration):
                     models.CharField(choices=[("web_push", "Web Push"), ("ntfy", "Ntfy")], max_length=10),
                 ),
                 ("name", models.CharField(max_length=100)),
-                ("address", localdost.encrypted.EncryptedTextField(editable=False)),
+                ("address", localdost.base.encrypted.EncryptedTextField(editable=False)),
                 ("digest", models.CharField(max_length=64)),
                 ("public_key", models.CharField(blank=True, max_length=100)),
-                ("secret", localdost.encrypted.EncryptedTextField(blank=True, editable=False)),
+                ("secret", localdost.base.encrypted.EncryptedTextField(blank=True, editable=False)),
                 ("wants_digest", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("sent_at", models.DateTimeField(blank=True, null=True)),

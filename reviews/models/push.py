@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from localdost.encrypted import EncryptedTextField
+from localdost.base.encrypted import EncryptedTextField
 
 
 class Device(models.Model):

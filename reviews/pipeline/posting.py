@@ -10,9 +10,9 @@ from reviews.render.comment import is_ours
 from reviews.render.pen import blocks, fitted
 from reviews.render.sections import findings, overview
 from reviews.render.text import one_line
-from watches.github.checks import MAX_STATUS_LENGTH, Check
-from watches.github.records import Annotation, Comment
-from watches.github.repository import Repository
+from watches.forges.github.checks import MAX_STATUS_LENGTH, Check
+from watches.forges.github.records import Annotation, Comment
+from watches.forges.github.repository import Repository
 
 # GitHub lets only writers edit another's comment, but does not say which of them did.
 UNKNOWN_EDITOR = "someone with write access"

@@ -9,7 +9,6 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.config.suites import Suite
 from reviews.engine.evidence import Probed
 from reviews.engine.hunk_links import FileHunk
-from reviews.engine.impact.affected import find_affected
 from reviews.engine.ports import FactStore
 from reviews.engine.probe import (
     Files,
@@ -21,6 +20,7 @@ from reviews.engine.probe import (
     versions,
 )
 from reviews.engine.schema import TITLE_JOIN, Probe, ProbedHunk, ProbeOutcome, QaReview, TestGap
+from reviews.engine.selection.affected import find_affected
 from reviews.engine.wording import count, listing
 from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of

@@ -18,13 +18,13 @@ from reviews.repos.commits import fetch_commits
 from reviews.repos.git import GitError
 from reviews.repos.objects import GitRepository
 from reviews.repos.ranges import change_between
-from watches.github.access import login_of
-from watches.github.addresses import GITHUB_COM, parse_pull_url, site_of
-from watches.github.api import Api
-from watches.github.checks import put_check_run, put_status
-from watches.github.errors import GitHubError, NotFound
-from watches.github.records import Comment
-from watches.github.repository import Repository
+from watches.forges.github.access import login_of
+from watches.forges.github.addresses import GITHUB_COM, parse_pull_url, site_of
+from watches.forges.github.api import Api
+from watches.forges.github.checks import put_check_run, put_status
+from watches.forges.github.errors import GitHubError, NotFound
+from watches.forges.github.records import Comment
+from watches.forges.github.repository import Repository
 
 
 class NotPosted(Exception):

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from localdost.paths import asset
+from localdost.base.paths import asset
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.change import Change, decode
 from reviews.engine.config.file import ReviewConfig, load_config
 from reviews.engine.config.instructions import notes_on_instructions
 from reviews.engine.coverage.changed_lines import measure_changed_lines
-from reviews.engine.impact.at_risk.find import find_tests_at_risk
-from reviews.engine.impact.cuts import cuts
-from reviews.engine.impact.study import study_impact
+from reviews.engine.impact import study_impact
+from reviews.engine.index.cuts import cuts
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.ports import FactStore
@@ -23,6 +22,7 @@ from reviews.engine.scope.records import ChangeScope
 from reviews.engine.scope.unchecked import long_lines, unparsed
 from reviews.engine.signals.collect import collect_signals
 from reviews.engine.signals.lenses import remembered_lenses
+from reviews.engine.stale_tests.find import find_tests_at_risk
 from reviews.pipeline.progress import Log, Progress, silent
 
 # Takes the rules' draft and returns a better one.

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from reviews.engine.impact.areas.build import MAX_AREA_TESTS
+from reviews.engine.areas.build import MAX_AREA_TESTS
 from reviews.engine.redact import redact
 from reviews.engine.schema import (
     CodeRef,

@@ -3,7 +3,7 @@
 from html import escape
 from pathlib import Path
 
-from localdost.paths import asset
+from localdost.base.paths import asset
 from reviews.engine.schema import QaReview
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.walkthrough.schema import Guide, Tour

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection
 
-from localdost.locks import locked
+from localdost.base.locks import locked
 from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import TAGS, open_mirror, update_mirror
 

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
 import reviews.engine
-from localdost.paths import home
+from localdost.base.paths import home
 from reviews.engine.limits import MB
 
 MAX_CACHE_BYTES = 512 * MB  # past this, the next run starts an empty file
@@ -95,7 +95,7 @@ def code_version(folder: str) -> int:
     pending = [folder]
     for current in pending:
         for entry in os.scandir(current):
-            if entry.name.endswith(".py"):
+            if entry.name.endswith((".py", ".scm")):
                 status = entry.stat()
                 stamps.append(f"{entry.path} {status.st_size} {status.st_mtime_ns}")
             elif entry.name != "__pycache__" and entry.is_dir():

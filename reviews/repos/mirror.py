@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
-from localdost.locks import locked
-from localdost.paths import home
+from localdost.base.locks import locked
+from localdost.base.paths import home
 from reviews.engine.errors import InputError
 from reviews.engine.limits import GIT_NETWORK_SECONDS, GIT_SILENCE_SECONDS, MAX_URL_LENGTH, MB
 from reviews.repos.git import Git, GitError

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from localdost.paths import home
+from localdost.base.paths import home
 from reviews.engine.limits import MAX_KEPT_BASES
 from reviews.runner.attempt import Attempt
 from reviews.runner.causes import fingerprint

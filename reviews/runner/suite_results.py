@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from reviews.engine.languages.syntax import grammar_of
 from reviews.engine.redact import redact
 from reviews.engine.schema import OUTSIDE_ANY_TEST, SuiteOutcome, SuiteRun, TestCase
-from reviews.engine.syntax import grammar_of
 from reviews.engine.wording import count, listing
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.base_results import BaseResults

@@ -7,9 +7,9 @@ from reviews.engine.analysis import OTHER_TESTS
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
 from reviews.engine.globs import glob_matcher
-from reviews.engine.impact.inventory.read import read_inventory
-from reviews.engine.scope.classes import is_fixture
-from reviews.engine.syntax import extension, grammar_of
+from reviews.engine.index.classes import is_fixture
+from reviews.engine.index.inventory.read import read_inventory
+from reviews.engine.languages.syntax import extension, grammar_of
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.detect import SuiteFinder
 

@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from reviews.services.artifacts import keep
+from reviews.features.runs.artifacts import keep
 from tests.support.api import api_as
 from tests.support.github.world import RISKY
 from tests.support.web import CART, CART_WITHOUT_GUARD

@@ -6,7 +6,7 @@ from drf_spectacular.validation import validate_schema
 from rest_framework.test import APIClient
 
 from localdost.accounts.models import ApiToken
-from reviews.api.frame.reference import document
+from reviews.api.reference import document
 from tests.support.api import api_as
 from watches.models import Watch
 

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 
 from localdost.accounts.people import invite
 from localdost.accounts.tokens import create_token
+from reviews.features.diff import notes
+from reviews.features.drafts import asking
+from reviews.features.notifications.devices import add_topic
+from reviews.features.walkthroughs import jobs
+from reviews.features.watches.memory import remember
 from reviews.models import OutwardAction, StoredDraft
-from reviews.services import notes
-from reviews.services.devices import add_topic
-from reviews.services.drafts import asking
-from reviews.services.memory import remember
-from reviews.services.walkthroughs import jobs
 from tests.support.drafts import NO_GUARD, SHOP
 
 pytestmark = pytest.mark.slow
@@ -49,7 +49,7 @@ def test_no_request_causes_a_server_error(
 
     monkeypatch.chdir(repo.path.parent)
     monkeypatch.setattr(
-        "reviews.services.watching.remove_mirror", lambda location: None
+        "reviews.features.watches.service.remove_mirror", lambda location: None
     )  # no rollback for files
     ntfy = push_service(200)
     sealed.update({ntfy.server_port, urlsplit(world.github.url).port})

@@ -7,7 +7,7 @@ from django.utils import timezone
 from localdost.accounts.models import User
 from localdost.accounts.people import invite
 from localdost.accounts.tokens import create_token
-from reviews.api.frame.reference import document
+from reviews.api.reference import document
 from reviews.models import DigestEntry, TestJob
 from tests.support.api import api_as
 from watches.models import GitHubConnection, GitHubLink, Watch

@@ -1,7 +1,7 @@
 import pytest
 
-from reviews.engine.impact.areas import names
-from reviews.engine.impact.areas.build import MAX_AREAS
+from reviews.engine.areas import names
+from reviews.engine.areas.build import MAX_AREAS
 from tests.support.impact import impact_of
 
 

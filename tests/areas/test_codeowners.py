@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.impact.codeowners import PLACES, parse_codeowners
+from reviews.engine.areas.codeowners import PLACES, parse_codeowners
 from tests.support.impact import impact_of
 
 

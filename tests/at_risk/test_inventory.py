@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.impact.at_risk.catalogues import language_of, read_catalogue
-from reviews.engine.impact.at_risk.pieces import read_pieces
-from reviews.engine.impact.inventory.read import read_inventory
-from reviews.engine.impact.inventory.visits import find_visits
+from reviews.engine.index.inventory.read import read_inventory
+from reviews.engine.index.inventory.visits import find_visits
+from reviews.engine.stale_tests.catalogues import language_of, read_catalogue
+from reviews.engine.stale_tests.pieces import read_pieces
 from tests.support.at_risk import playwright
 
 

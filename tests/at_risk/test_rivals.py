@@ -2,8 +2,8 @@
 
 import pytest
 
-from reviews.engine.impact.at_risk import supply
 from reviews.engine.options import ReviewOptions
+from reviews.engine.stale_tests import supply
 from reviews.pipeline.review import analyse
 from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwright
 

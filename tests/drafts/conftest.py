@@ -1,6 +1,6 @@
 import pytest
 
-from reviews.services.watching import add_watch, review_branch
+from reviews.features.watches.service import add_watch, review_branch
 from tests.support.api import admin, rates  # noqa: F401
 from tests.support.browser import browser, page, phone_of, serve  # noqa: F401
 from tests.support.drafts import NO_GUARD, SHOP, backend, borrow_environment  # noqa: F401

@@ -6,13 +6,13 @@ from django.utils import timezone
 
 from reviews.engine.evidence import AddedItems
 from reviews.engine.schema import TestToRun as Item
+from reviews.features.drafts import asking, jobs, plans
+from reviews.features.runs.evidence import add_evidence, assessed
+from reviews.features.runs.service import rerun
+from reviews.features.runs.spending import money_left
+from reviews.features.watches.service import review_branch
+from reviews.jobs.sweeper import sweep
 from reviews.models import DraftJob, OutwardAction, ReportPage
-from reviews.services.drafts import asking, jobs, plans
-from reviews.services.evidence import add_evidence, assessed
-from reviews.services.runs import rerun
-from reviews.services.spending import money_left
-from reviews.services.sweeper import sweep
-from reviews.services.watching import review_branch
 from tests.support.api import api_as
 from tests.support.drafts import CATCHING, GUARDING, PATH, wrote
 from tests.support.model_servers import Fail

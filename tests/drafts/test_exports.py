@@ -3,11 +3,11 @@
 import pytest
 from django.urls import reverse
 
+from reviews.features.checklist.service import add_item
+from reviews.features.diff.notes import add_note
+from reviews.features.drafts import asking
 from reviews.models import ReportPage, Run
 from reviews.render.escape import ZERO_WIDTH_SPACE, prose
-from reviews.services.checklist import add_item
-from reviews.services.drafts import asking
-from reviews.services.notes import add_note
 from tests.support.drafts import NO_GUARD, SHOP
 
 WORDS = "Ask @shop/owners to open https://shop.test/a_b?x=1#top, as in #12."

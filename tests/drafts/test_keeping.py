@@ -9,15 +9,15 @@ from django.test import Client
 from django.urls import reverse
 
 from reviews.engine.drafts.merging import merge_edits
+from reviews.features.actions import gate
+from reviews.features.checklist.service import add_item
+from reviews.features.drafts import asking, jobs, plans
+from reviews.features.drafts.page import DraftsPage
+from reviews.features.drafts.stored import drafts_of
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import request_run, rerun
+from reviews.features.watches.service import review_branch
 from reviews.models import DraftJob, OutwardAction, ReportPage, StoredDraft, StoredReview
-from reviews.services.actions import gate
-from reviews.services.checklist import add_item
-from reviews.services.drafts import asking, jobs, plans
-from reviews.services.drafts.page import DraftsPage
-from reviews.services.drafts.stored import drafts_of
-from reviews.services.evidence import assessed
-from reviews.services.runs import request_run, rerun
-from reviews.services.watching import review_branch
 from tests.support.api import api_as
 from tests.support.drafts import GUARDING, PATH
 from watches.models import Watch

@@ -6,11 +6,11 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from reviews.features.drafts import asking
+from reviews.jobs.sweeper import sweep
+from reviews.jobs.turns import claim_next
+from reviews.jobs.working import work_on
 from reviews.models import DraftJob, StoredDraft
-from reviews.services.drafts import asking
-from reviews.services.jobs.turns import claim_next
-from reviews.services.jobs.working import work_on
-from reviews.services.sweeper import sweep
 from tests.drafts.test_dashboard import item, settings
 from tests.support.drafts import CATCHING, GUARDING, wrote
 from tests.support.jobs import go_silent

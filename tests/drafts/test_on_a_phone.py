@@ -6,10 +6,10 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from reviews.features import tests as testruns
+from reviews.features.drafts import asking
+from reviews.features.watches.service import review_branch
 from reviews.models import Run, StoredDraft
-from reviews.services import testruns
-from reviews.services.drafts import asking
-from reviews.services.watching import review_branch
 from tests.drafts.test_dashboard import item, settings
 from tests.support.browser import scrolls_sideways
 from tests.support.drafts import CATCHING, NO_GUARD

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from reviews.engine.errors import InputError
+from reviews.features.actions import gate
+from reviews.features.drafts import asking
+from reviews.features.inbox import ask_box
+from reviews.features.runs.service import rerun
 from reviews.models import DraftJob, Run
-from reviews.services import ask_box
-from reviews.services.actions import gate
-from reviews.services.drafts import asking
-from reviews.services.runs import rerun
 from tests.support.browser import create_owner, eventually, scrolls_sideways
 from tests.support.drafts import CATCHING, NO_GUARD, PATH, wrote
 from tests.support.github.server import Answer

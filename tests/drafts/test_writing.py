@@ -10,9 +10,9 @@ from reviews.engine.drafts.assertions import read_checks
 from reviews.engine.drafts.placing import Place
 from reviews.engine.drafts.scenarios import function_scenarios
 from reviews.engine.drafts.skeleton import write_skeleton
+from reviews.engine.languages.syntax import parse
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.model import ModelError
-from reviews.engine.syntax import parse
 from reviews.pipeline.review import conclude
 from tests.support.drafts import GUARDING, NO_GUARD, SHOP, drafter_for, scenario, wrote
 from tests.support.repos import Repo

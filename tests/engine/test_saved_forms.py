@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from reviews.engine.areas.codeowners import read_codeowners
 from reviews.engine.config.file import load_config
 from reviews.engine.config.instructions import instructions, notes_on_instructions
 from reviews.engine.coverage.changed_lines import measure_changed_lines
 from reviews.engine.errors import InputError
-from reviews.engine.impact.codeowners import read_codeowners
 from reviews.engine.options import CoverageReport
 from reviews.engine.scope.build import build_scope
 from reviews.engine.signals.lenses import load_lenses

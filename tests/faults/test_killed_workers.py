@@ -7,6 +7,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from reviews.features.runs.evidence import assessed
 from reviews.models import (
     Announcement,
     DraftJob,
@@ -18,7 +19,6 @@ from reviews.models import (
     TestJob,
     Walkthrough,
 )
-from reviews.services.evidence import assessed
 from tests.support import drafts
 from tests.support.faults.processes import arguments, family, kill_alone
 from tests.support.faults.team import Stall, fresh_change

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from reviews.features.watches.polling import poll
+from reviews.features.watches.service import add_watch
 from reviews.models import Run
 from reviews.repos import mirror
 from reviews.repos.checkout import check_out
-from reviews.services.polling import poll
-from reviews.services.watching import add_watch
 from tests.support.faults.damage import DAMAGE
 from tests.support.github.world import RISKY, SHOP
 from tests.support.web import work  # noqa: F401

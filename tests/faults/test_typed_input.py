@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from localdost.cli import main
+from reviews.features.watches.polling import poll
+from reviews.features.watches.service import add_watch
 from reviews.models import Run
-from reviews.services.polling import poll
-from reviews.services.watching import add_watch
 from tests.support.api import api_as, rates  # noqa: F401
 from tests.support.github.server import signed
 from tests.support.github.world import RISKY, SHOP, shop, world  # noqa: F401

@@ -9,6 +9,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.areas.codeowners import parse_codeowners
 from reviews.engine.change import Change, ChangedPath, Snapshot, decode
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.config.reading import parse_settings
@@ -16,8 +17,7 @@ from reviews.engine.coverage.formats import read_report
 from reviews.engine.coverage.paths import locate
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
-from reviews.engine.impact.codeowners import parse_codeowners
-from reviews.engine.impact.study import study_impact
+from reviews.engine.impact import study_impact
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.passes.both import Passes, Role

@@ -20,15 +20,15 @@ from reviews.runner.junit import FileFinder
 from reviews.runner.results import ReportError
 from tests.fuzz.run import Target
 from tests.support.github.sample_reviews import sample_review
-from watches.github.addresses import parse_pull_url, site_of
-from watches.github.errors import GitHubError
-from watches.github.events import CommentChanged, event_of
+from watches.forges.github.addresses import parse_pull_url, site_of
+from watches.forges.github.errors import GitHubError
+from watches.forges.github.events import CommentChanged, event_of
 
 django.setup()
 
-from reviews.publish.push.ntfy import topic_address  # noqa: E402
-from reviews.services.github.commands import command_in, handler_for  # noqa: E402
-from reviews.services.github.turn import EVENT  # noqa: E402
+from reviews.features.github.commands import command_in, handler_for  # noqa: E402
+from reviews.features.github.turn import EVENT  # noqa: E402
+from reviews.features.notifications.ntfy import topic_address  # noqa: E402
 
 REVIEW, EMPTY_REVIEW = sample_review(2), sample_review(1, what_to_test=[])
 FILES = ["tests/test_cart.py", "web/cart.test.ts", "e2e/cart.spec.ts"]

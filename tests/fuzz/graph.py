@@ -4,14 +4,16 @@ import hashlib
 import json
 
 from reviews.engine.change import Change, ChangedPath, Snapshot, decode, split_lines
-from reviews.engine.impact.affected import find_affected
-from reviews.engine.impact.graph import build_graph
-from reviews.engine.impact.links import scan_markup, scan_python, scan_scripts
-from reviews.engine.impact.links.references import read_clauses
-from reviews.engine.impact.routes.find import find_routes
-from reviews.engine.impact.routes.match import RouteTable, sample_url, takes_parameter
-from reviews.engine.impact.selection.habits import read_habits
-from reviews.engine.impact.selection.outline import outline_python, outline_script
+from reviews.engine.index.graph import build_graph
+from reviews.engine.index.routes.find import find_routes
+from reviews.engine.index.routes.match import RouteTable, sample_url, takes_parameter
+from reviews.engine.languages.javascript import imports as scan_scripts
+from reviews.engine.languages.markup import imports as scan_markup
+from reviews.engine.languages.python import imports as scan_python
+from reviews.engine.languages.references import read_clauses
+from reviews.engine.selection.affected import find_affected
+from reviews.engine.selection.habits import read_habits
+from reviews.engine.selection.outline import outline_python, outline_script
 from reviews.repos.objects import read_changed_paths, read_spans
 from tests.fuzz.run import Target
 

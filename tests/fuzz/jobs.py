@@ -9,7 +9,7 @@ load_django()
 
 
 def settings_text(content):
-    from reviews.services.testruns.setup import parse_hosts, parse_variables
+    from reviews.features.tests.setup import parse_hosts, parse_variables
 
     text = content[1:].decode(errors="replace")
     if content[:1] == b"h":

@@ -3,16 +3,17 @@
 from contextlib import suppress
 
 from reviews.engine.change import decode
-from reviews.engine.impact.at_risk.catalogues import read_catalogue
-from reviews.engine.impact.at_risk.matching import gives, replaces
-from reviews.engine.impact.at_risk.pieces import read_pieces
-from reviews.engine.impact.inventory.effort import UndecidedError
-from reviews.engine.impact.inventory.expectations import TestReader
-from reviews.engine.impact.inventory.markup import Piece
-from reviews.engine.impact.inventory.selectors import is_selector, read_markup, read_selector
-from reviews.engine.impact.inventory.visits import find_visits
-from reviews.engine.impact.symbols import python, script
-from reviews.engine.impact.symbols.uses import owners_by_line, references
+from reviews.engine.index.inventory.effort import UndecidedError
+from reviews.engine.index.inventory.expectations import TestReader
+from reviews.engine.index.inventory.selectors import is_selector, read_markup, read_selector
+from reviews.engine.index.inventory.visits import find_visits
+from reviews.engine.index.symbols.uses import owners_by_line, references
+from reviews.engine.languages.javascript import definitions as script
+from reviews.engine.languages.markup.html import Piece
+from reviews.engine.languages.python import definitions as python
+from reviews.engine.stale_tests.catalogues import read_catalogue
+from reviews.engine.stale_tests.matching import gives, replaces
+from reviews.engine.stale_tests.pieces import read_pieces
 from tests.fuzz.run import Target
 
 PIECES = [Piece("text", "Pay \0 now", 1, 1), Piece("attribute", "a-b \0", 1, 1, "class", tag="a")]

@@ -13,11 +13,12 @@ from rest_framework.exceptions import ParseError  # noqa: E402
 
 from localdost.backup import tables  # noqa: E402
 from localdost.backup.archive import MANIFEST, Backup, refusing_damage  # noqa: E402
-from localdost.paths import home  # noqa: E402
-from reviews.api.frame.bodies import BoundedJSONParser  # noqa: E402
-from reviews.services import ask_box, listing  # noqa: E402
-from reviews.services.testruns.setup import parse_hosts, parse_variables  # noqa: E402
-from reviews.views.artifacts import MAX_RANGE_BYTES, asked_range  # noqa: E402
+from localdost.base.paths import home  # noqa: E402
+from reviews.api.bodies import BoundedJSONParser  # noqa: E402
+from reviews.features.inbox import ask_box  # noqa: E402
+from reviews.features.runs import listing  # noqa: E402
+from reviews.features.runs.views.artifacts import MAX_RANGE_BYTES, asked_range  # noqa: E402
+from reviews.features.tests.setup import parse_hosts, parse_variables  # noqa: E402
 from tests.fuzz.run import Target  # noqa: E402
 
 FROZEN = ZipFile(Path(__file__).parents[1] / "releases/0.1.0/backup.zip")

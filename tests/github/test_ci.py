@@ -12,8 +12,8 @@ from reviews.runner.junit import FileFinder
 from tests.support.claims import review
 from tests.support.github.sample_reviews import HEAD, sample_review
 from tests.support.github.world import RISKY
-from watches.github.api import Api
-from watches.github.repository import Repository
+from watches.forges.github.api import Api
+from watches.forges.github.repository import Repository
 
 FILES = ["tests/test_cart.py", "web/cart.test.ts", "web/e2e/cart.spec.ts", "a/twin.test.ts", "b/twin.test.ts"]
 PY, UNIT, E2E = FILES[:3]

@@ -5,12 +5,12 @@ import time
 import pytest
 
 from tests.support.github.server import Answer
-from watches.github.addresses import api_url, is_loopback, parse_pull_url, site_of
-from watches.github.api import Api
-from watches.github.checks import Check, put_check_run
-from watches.github.errors import GitHubError, NotFound, RateLimited, Refused, Unavailable
-from watches.github.records import Annotation
-from watches.github.repository import Repository
+from watches.forges.github.addresses import api_url, is_loopback, parse_pull_url, site_of
+from watches.forges.github.api import Api
+from watches.forges.github.checks import Check, put_check_run
+from watches.forges.github.errors import GitHubError, NotFound, RateLimited, Refused, Unavailable
+from watches.forges.github.records import Annotation
+from watches.forges.github.repository import Repository
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_loopback_addresses():
 
 @pytest.mark.slow
 def test_the_client_needs_neither_django_nor_reviews():
-    modules = ", ".join(f"watches.github.{name}" for name in ("app", "checks", "events", "polling"))
+    modules = ", ".join(f"watches.forges.github.{name}" for name in ("app", "checks", "events", "polling"))
     script = f"import sys, {modules}; sys.exit(bool(sys.modules.keys() & {{'django', 'reviews'}}))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

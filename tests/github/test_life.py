@@ -4,14 +4,14 @@ import json
 
 import pytest
 
+from reviews.features.checklist.service import mark_tested
+from reviews.features.tests import waits_for_approval
 from reviews.models import Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.render.comment import MARKER
-from reviews.services.checklist import mark_tested
-from reviews.services.testruns import waits_for_approval
 from tests.support.github.server import signed
 from tests.support.github.world import RISKY
-from watches.github.events import event_of
+from watches.forges.github.events import event_of
 from watches.models import Delivery
 
 WAYS = pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import pytest
 
 from reviews.engine.analysis import Draft
 from reviews.engine.schema import CodeRef, ReleaseNotesImpact, ReviewPass
+from reviews.features.github.merges import on_push
+from reviews.features.github.upkeep import save_settings
+from reviews.features.reviewing import working as reviewing
 from reviews.models import Run
 from reviews.repos.commits import fetch_commits, has_commit
-from reviews.services import reviewing
-from reviews.services.github.merges import on_push
-from reviews.services.github.upkeep import save_settings
 from tests.support.github.sample_reviews import sample_risk
 from tests.support.github.world import HARMLESS, RISKY
 from watches.connections import repository_of

@@ -8,9 +8,9 @@ from reviews.render.comment import is_ours
 from tests.support.browser import phone_of, scrolls_sideways  # noqa: F401
 from tests.support.github.world import HARMLESS, RISKY
 from watches.connections import connect_with_app, connect_with_token
-from watches.github.app import manifest
-from watches.github.errors import Refused
-from watches.github.repository import Repository
+from watches.forges.github.app import manifest
+from watches.forges.github.errors import Refused
+from watches.forges.github.repository import Repository
 from watches.models import GitHubLink
 
 

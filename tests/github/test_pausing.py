@@ -1,7 +1,7 @@
 import pytest
 
+from reviews.features.watches.service import set_paused
 from reviews.models import Run
-from reviews.services.watching import set_paused
 from tests.support.github.world import HARMLESS, RISKY
 
 

@@ -6,15 +6,15 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from localdost.queue import QUEUES
+from localdost.base.queue import QUEUES
 from localdost.server.startup import prepare_queues
 from reviews import tasks
+from reviews.features.checklist.service import mark_tested
+from reviews.features.notifications.devices import add_browser
+from reviews.features.watches.polling import queue_poll
+from reviews.jobs.lifecycle import claim
+from reviews.jobs.sweeper import sweep
 from reviews.models import PendingPush, Run
-from reviews.services.checklist import mark_tested
-from reviews.services.devices import add_browser
-from reviews.services.jobs.lifecycle import claim
-from reviews.services.polling import queue_poll
-from reviews.services.sweeper import sweep
 from reviews.signals import run_finished
 from tests.support.api import api_as
 from tests.support.github.server import Answer

@@ -6,12 +6,12 @@ import pytest
 from django.utils import timezone
 
 from reviews import tasks
+from reviews.features.github.turn import MAX_ATTEMPTS, take_turn
+from reviews.features.publishing.requests import request_publication
+from reviews.jobs.lifecycle import claim
+from reviews.jobs.sweeper import sweep
 from reviews.models import Publication, Run
-from reviews.publish.requests import request_publication
 from reviews.render.comment import MARKER
-from reviews.services.github.turn import MAX_ATTEMPTS, take_turn
-from reviews.services.jobs.lifecycle import claim
-from reviews.services.sweeper import sweep
 from tests.support.github.server import Answer
 from tests.support.github.world import RISKY
 from watches.models import GitHubLink, Watch

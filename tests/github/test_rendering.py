@@ -15,8 +15,8 @@ from reviews.render.headline import headline
 from reviews.render.sections import report
 from reviews.render.text import one_line
 from tests.support.github.sample_reviews import as_html, failing, sample_review, sample_risk
-from watches.github.api import Api
-from watches.github.repository import Repository
+from watches.forges.github.api import Api
+from watches.forges.github.repository import Repository
 
 PIECES = [
     *"\\`*_[]()<>&|~#!$:-+=.@ \n\ta1é",

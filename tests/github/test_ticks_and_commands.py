@@ -1,9 +1,9 @@
 import pytest
 
+from reviews.features.checklist.service import mark_tested
+from reviews.features.tests import waits_for_approval
 from reviews.models import Evidence, Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
-from reviews.services.checklist import mark_tested
-from reviews.services.testruns import waits_for_approval
 from tests.support.github.server import Answer
 from tests.support.github.world import HARMLESS, RISKY
 

@@ -3,8 +3,8 @@ from urllib.parse import urlencode
 
 import pytest
 
+from reviews.features.github.turn import take_turn
 from reviews.models import Run
-from reviews.services.github.turn import take_turn
 from tests.support.github.server import Answer, signed
 from tests.support.github.world import HARMLESS, RISKY
 from watches.models import Delivery, KnownPull, Watch

@@ -4,8 +4,8 @@ import re
 import pytest
 from django.conf import global_settings
 
-from reviews.engine.impact.affected import find_affected
-from reviews.engine.impact.selection.additions import DJANGO_SETTING
+from reviews.engine.selection.additions import DJANGO_SETTING
+from reviews.engine.selection.affected import find_affected
 
 MANIFEST = {"version": "1.0.0", "scripts": {"test": "jest", "lint": "eslint"}, "dependencies": {"zod": "3"}}
 LOCK = 'zod@3:\n  version "3.0.0"\n'

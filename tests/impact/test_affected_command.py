@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviews.engine.impact.symbols.changed import MAX_IMPORTERS_READ
+from reviews.engine.index.symbols.changed import MAX_IMPORTERS_READ
 from reviews.engine.limits import MAX_BLOB_BYTES
 
 FILES = {"tax.py": "RATE = 1", "tests/test_pay.py": "import tax", "tests/test_other.py": ""}

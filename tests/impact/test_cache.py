@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from reviews.engine.impact.affected import find_affected
-from reviews.engine.impact.graph import build_graph
+from reviews.engine.index.graph import build_graph
+from reviews.engine.selection.affected import find_affected
 from reviews.repos import facts_cache
 from reviews.repos.facts_cache import FactsCache, code_version, open_facts
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.impact.graph import build_graph
-from reviews.engine.impact.links.scan_python import scan_python
-from reviews.engine.impact.links.scan_scripts import scan_script
-from reviews.engine.impact.selection.outline import outline_python, outline_script
+from reviews.engine.index.graph import build_graph
+from reviews.engine.languages.javascript.imports import scan_script
+from reviews.engine.languages.python.imports import scan_python
+from reviews.engine.selection.outline import outline_python, outline_script
 
 
 def manifest(**fields):

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from reviews.engine.facts.per_blob import facts_per_blob
-from reviews.engine.impact.survey import survey
+from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.index.survey import survey
 from reviews.repos import blobs
 from reviews.repos.git import Git
 from reviews.repos.ranges import open_change

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from reviews.engine.impact.affected import find_affected
-from reviews.engine.impact.survey import survey
+from reviews.engine.index.survey import survey
+from reviews.engine.selection.affected import find_affected
 
 PYTHON, SCRIPT = "import quotes\ndef test_a(): pass\n", "import '@/quotes'\nit('a', () => {})\n"
 BROWSER = f"import '@playwright/test'\n{SCRIPT}"

@@ -4,9 +4,9 @@ from unittest.mock import patch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviews.engine import needles
 from reviews.engine.change import starting_with
-from reviews.engine.impact import needles
-from reviews.engine.impact.links.tree import fits
+from reviews.engine.languages.tree import fits
 
 words = st.text("ab/", max_size=10)
 

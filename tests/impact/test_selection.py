@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reviews.engine.config.cached import AreaSpecs
-from reviews.engine.impact.affected import find_affected
+from reviews.engine.selection.affected import find_affected
 
 
 @pytest.fixture

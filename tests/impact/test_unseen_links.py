@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from reviews.engine.impact.affected import find_affected
-from reviews.engine.impact.fallback import affected_or_whole_projects
+from reviews.engine.selection.affected import find_affected
+from reviews.engine.selection.fallback import affected_or_whole_projects
 from tests.support.reviews import review_of
 
 

@@ -14,16 +14,16 @@ from django_q.models import OrmQ
 from django_q.timeout import TimeoutHandler
 
 from reviews import signals, tasks
+from reviews.features.drafts.asking import request_drafts
+from reviews.features.operations.monitoring import queues_without_worker
+from reviews.features.runs.service import rerun
+from reviews.jobs import handback
+from reviews.jobs.lifecycle import claim
+from reviews.jobs.monitor import Monitor
+from reviews.jobs.progress import Stopped
+from reviews.jobs.sweeper import sweep
+from reviews.jobs.turns import claim_next
 from reviews.models import Announcement, DraftJob, OutwardAction, Run, StoredReview, TestJob, Walkthrough
-from reviews.services.drafts.asking import request_drafts
-from reviews.services.jobs import handback
-from reviews.services.jobs.lifecycle import claim
-from reviews.services.jobs.monitor import Monitor
-from reviews.services.jobs.turns import claim_next
-from reviews.services.monitoring import queues_without_worker
-from reviews.services.progress import Stopped
-from reviews.services.runs import rerun
-from reviews.services.sweeper import sweep
 from tests.support.jobs import go_silent
 
 

@@ -4,11 +4,11 @@ import pytest
 from django_q.models import OrmQ
 
 from reviews import signals, tasks
+from reviews.features.runs import service as runs
+from reviews.features.watches.service import review_branch
+from reviews.jobs.lifecycle import claim
+from reviews.jobs.sweeper import sweep
 from reviews.models import Run, StoredReview
-from reviews.services import runs
-from reviews.services.jobs.lifecycle import claim
-from reviews.services.sweeper import sweep
-from reviews.services.watching import review_branch
 from tests.support.jobs import go_silent
 from watches.triggers import branch_trigger, fire
 

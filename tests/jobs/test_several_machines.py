@@ -10,12 +10,12 @@ import pytest
 from django.db import connection, connections
 from django.utils import timezone
 
-from localdost.exclusive import exclusive
+from localdost.base.exclusive import exclusive
 from reviews import tasks
+from reviews.features.runs.spending import budget_for
+from reviews.features.watches.service import add_watch, review_range
+from reviews.jobs.turns import claim_next
 from reviews.models import Walkthrough
-from reviews.services.jobs.turns import claim_next
-from reviews.services.spending import budget_for
-from reviews.services.watching import add_watch, review_range
 from watches.health import claim_due_polls
 from watches.models import Watch
 
@@ -76,7 +76,9 @@ def test_refs_are_compared_as_the_last_poll_saw_them_on_whichever_machine(watch,
 
 def test_a_poll_that_was_slow_to_fail_is_not_repeated_at_once(watch, repo, monkeypatch):
     assert claim_due_polls() == [watch.pk]
-    monkeypatch.setattr("reviews.services.polling.time", SimpleNamespace(monotonic=count(0, 120).__next__))
+    monkeypatch.setattr(
+        "reviews.features.watches.polling.time", SimpleNamespace(monotonic=count(0, 120).__next__)
+    )
     soon = timezone.now() + timedelta(minutes=5)
     tasks.poll(watch.pk)
     assert Watch.objects.get().next_poll_at < soon

@@ -2,9 +2,9 @@ from itertools import count
 
 import pytest
 
+from reviews.jobs.lifecycle import end
+from reviews.jobs.turns import claim_next
 from reviews.models import Run, TestJob
-from reviews.services.jobs.lifecycle import end
-from reviews.services.jobs.turns import claim_next
 from watches.models import Watch
 
 pytestmark = pytest.mark.django_db

@@ -10,16 +10,16 @@ from textwrap import dedent
 
 import pytest
 
+from reviews.features.notifications import transport
 from reviews.pipeline.ci import artifacts, logs
 from reviews.pipeline.ci.artifacts import CommitCi
-from reviews.publish.push import transport
 from tests.support.github import github  # noqa: F401
 from tests.support.github.server import Answer
 from tests.support.github.world import shop  # noqa: F401
 from tests.support.oversize import capped
-from watches.github import api
-from watches.github.errors import Rejected
-from watches.github.repository import Repository
+from watches.forges.github import api
+from watches.forges.github.errors import Rejected
+from watches.forges.github.repository import Repository
 
 HEAD, TEST = "a" * 40, "tests/test_cart.py"
 ZIP = """

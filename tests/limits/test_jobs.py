@@ -17,9 +17,9 @@ prepare_database()
 import pytest
 from reviews.engine.errors import InputError
 from reviews.models import *
-from reviews.services.jobs.monitor import Monitor
-from reviews.services.jobs.turns import claim_next
-from reviews.services.testruns.setup import *
+from reviews.jobs.monitor import Monitor
+from reviews.jobs.turns import claim_next
+from reviews.features.tests.setup import *
 from watches.models import Watch
 
 def run_of(name):

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 import pytest
 
 from reviews.engine.errors import InputError
+from reviews.features.checklist.not_a_risk import dismiss_risk, restore_risk
+from reviews.features.checklist.service import add_item, mark_tested, note_item
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import cancel, rerun
 from reviews.models import DigestEntry, Run
-from reviews.services.checklist import add_item, mark_tested, note_item
-from reviews.services.evidence import assessed
-from reviews.services.not_a_risk import dismiss_risk, restore_risk
-from reviews.services.runs import cancel, rerun
 from tests.support.changes import CHECKS, exported, needs_you, refunds, run_of, since
 from tests.support.scripted_model import finds, rules_on
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviews.services.checklist import mark_tested
+from reviews.features.checklist.service import mark_tested
 from tests.support.changes import must_test
 
 pytestmark = pytest.mark.slow

@@ -4,14 +4,14 @@ import pytest
 from django.core.files.base import ContentFile
 
 from reviews.engine import evidence, schema
+from reviews.features.checklist.not_a_risk import dismiss_risk, restore_risk
+from reviews.features.checklist.service import mark_tested
+from reviews.features.runs import artifacts
+from reviews.features.runs.evidence import add_evidence, assessed
+from reviews.features.runs.service import rerun
+from reviews.features.tests.asking import cancel_job
+from reviews.features.tests.jobs import open_job
 from reviews.models import Run, TestJob
-from reviews.services import artifacts
-from reviews.services.checklist import mark_tested
-from reviews.services.evidence import add_evidence, assessed
-from reviews.services.not_a_risk import dismiss_risk, restore_risk
-from reviews.services.runs import rerun
-from reviews.services.testruns.asking import cancel_job
-from reviews.services.testruns.jobs import open_job
 from tests.support import claims, scripted_model
 from tests.support.changes import AMOUNT, BROKEN, compared, item_of, refunds, reviewed, run_of, since
 from tests.support.scripted_model import cited, finds, rules_on

@@ -3,14 +3,14 @@
 import pytest
 from django.utils import timezone
 
+from reviews.features.checklist.service import add_item, mark_tested
+from reviews.features.diff.notes import add_note
+from reviews.features.notifications.digest import Digest
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import cancel, rerun
+from reviews.features.watches.polling import poll
+from reviews.features.watches.service import review_branch
 from reviews.models import Run
-from reviews.publish.digest import Digest
-from reviews.services.checklist import add_item, mark_tested
-from reviews.services.evidence import assessed
-from reviews.services.notes import add_note
-from reviews.services.polling import poll
-from reviews.services.runs import cancel, rerun
-from reviews.services.watching import review_branch
 from tests.support.changes import (
     AMOUNT,
     CLOSED,

@@ -6,13 +6,13 @@ import pytest
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
+from reviews.features.checklist.not_a_risk import dismiss_risk
+from reviews.features.checklist.service import add_item, mark_tested, note_item, remove_item
+from reviews.features.operations.retention import trim
+from reviews.features.runs import service as runs
+from reviews.features.runs.evidence import assessed
+from reviews.features.watches.polling import poll
 from reviews.models import Evidence, Run
-from reviews.services import runs
-from reviews.services.checklist import add_item, mark_tested, note_item, remove_item
-from reviews.services.evidence import assessed
-from reviews.services.not_a_risk import dismiss_risk
-from reviews.services.polling import poll
-from reviews.services.retention import trim
 from tests.support.api import api_as
 from tests.support.changes import (
     AMOUNT,

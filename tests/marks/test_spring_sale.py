@@ -3,11 +3,11 @@
 import pytest
 
 from reviews.demo.install import install_demo
-from reviews.services.checklist import mark_tested
-from reviews.services.evidence import assessed
-from reviews.services.runs import end_runs
-from reviews.services.testruns.asking import cancel_tests
-from reviews.services.watching import review_branch
+from reviews.features.checklist.service import mark_tested
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import end_runs
+from reviews.features.tests.asking import cancel_tests
+from reviews.features.watches.service import review_branch
 from tests.support.changes import BROKEN, item_of, since
 from tests.support.repos import Repo
 

@@ -7,9 +7,9 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from reviews.features.checklist.service import mark_tested
+from reviews.features.runs.evidence import assessed
 from reviews.models import Announcement, Run, Subject
-from reviews.services.checklist import mark_tested
-from reviews.services.evidence import assessed
 from reviews.signals import repeat_announcements
 from tests.support.changes import AMOUNT, CLOSED, merged, must_test, needs_you, refunds, reviewed
 

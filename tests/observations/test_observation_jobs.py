@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from reviews import tasks
 from reviews.engine.evidence import PagesCompared
 from reviews.engine.schema import ComparedPage, PageComparison
+from reviews.features import tests as testruns
+from reviews.features.runs.evidence import add_evidence, assessed
 from reviews.render.comment import render_comment
-from reviews.services import testruns
-from reviews.services.evidence import add_evidence, assessed
 from tests.support.api import api_as
 from tests.support.browser import create_owner, scrolls_sideways
 from tests.support.runner import CONFIG

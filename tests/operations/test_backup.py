@@ -13,10 +13,10 @@ from localdost.backup.archive import MANIFEST
 from localdost.backup.restoring import STAGING, restore_backup
 from localdost.backup.saving import save_backup
 from reviews.engine.errors import InputError
+from reviews.features.checklist.service import mark_tested
+from reviews.features.runs.artifacts import keep
+from reviews.features.runs.evidence import assessed
 from reviews.models import Run
-from reviews.services.artifacts import keep
-from reviews.services.checklist import mark_tested
-from reviews.services.evidence import assessed
 from watches.models import Watch
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from localdost.doctor import machine, server
-from reviews.services.monitoring import record_pulse
+from reviews.features.operations.monitoring import record_pulse
 from tests.isolation import nowhere
 from watches.models import GitHubConnection
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from localdost import environment
+from localdost.base import environment
 from localdost.server.address import publish_address
 from reviews.engine.errors import InputError
 

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from localdost.logs import RedactingFormatter
+from localdost.base.logs import RedactingFormatter
 from localdost.server.startup import prepare_queues
 from reviews.models import Pulse, Run
 

@@ -8,16 +8,16 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 from django_q.models import Failure
 
-from localdost.storage import storage
+from localdost.base.storage import storage
 from reviews import tasks
+from reviews.features.checklist.service import mark_tested
+from reviews.features.operations.retention import trim, trim_when_due
+from reviews.features.runs.artifacts import keep
+from reviews.features.runs.evidence import assessed
+from reviews.features.watches.service import review_branch
 from reviews.models import Run, Subject, TestJob
 from reviews.repos.commits import fetch_commits, has_commit
 from reviews.repos.mirror import mirror_path, update_mirror
-from reviews.services.artifacts import keep
-from reviews.services.checklist import mark_tested
-from reviews.services.evidence import assessed
-from reviews.services.retention import trim, trim_when_due
-from reviews.services.watching import review_branch
 from watches.models import Watch
 
 

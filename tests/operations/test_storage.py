@@ -9,13 +9,14 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from localdost import storage
 from localdost.accounts.models import User
 from localdost.backup.restoring import restore_backup
 from localdost.backup.saving import save_backup
+from localdost.base import storage
 from reviews.engine.errors import InputError
-from reviews.services import artifacts, retention
-from reviews.services.watching import remove_watch
+from reviews.features.operations import retention
+from reviews.features.runs import artifacts
+from reviews.features.watches.service import remove_watch
 from tests.isolation import nowhere
 from tests.support.bucket import bucket, keys_in  # noqa: F401
 from watches.models import Watch
@@ -37,7 +38,7 @@ def forget_rows():
     """As on a new machine: no signal tells the store."""
     for model in (Watch, User):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("reviews.receivers.artifacts._delete", lambda name: None)
+            patch.setattr("reviews.features.runs.receivers.artifacts._delete", lambda name: None)
             model.objects.all().delete()
 
 

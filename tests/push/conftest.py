@@ -3,10 +3,10 @@ from itertools import count
 
 import pytest
 
+from reviews.features.notifications.devices import add_browser
+from reviews.features.runs.evidence import add_evidence, refresh_summary
+from reviews.features.runs.service import end_runs
 from reviews.models import Run, StoredReview
-from reviews.services.devices import add_browser
-from reviews.services.evidence import add_evidence, refresh_summary
-from reviews.services.runs import end_runs
 from tests.support.browser import browser, page, serve  # noqa: F401
 from tests.support.github.sample_reviews import sample_review
 from tests.support.push import push_service  # noqa: F401

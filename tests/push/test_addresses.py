@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from reviews.engine.errors import InputError
-from reviews.publish.push.addresses import checked_target
+from reviews.features.notifications.addresses import checked_target
 
 OUTSIDE = "93.184.215.14"
 INSIDE = (

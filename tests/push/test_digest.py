@@ -4,10 +4,10 @@ from django.utils import timezone
 
 from reviews.engine.evidence import NotARisk
 from reviews.engine.schema import ReleaseNotesImpact
+from reviews.features.notifications.digest import Digest
+from reviews.features.runs.evidence import add_evidence
+from reviews.features.runs.service import close_subject, end_runs, rerun
 from reviews.models import Device, Run
-from reviews.publish.digest import Digest
-from reviews.services.evidence import add_evidence
-from reviews.services.runs import close_subject, end_runs, rerun
 from reviews.signals import minute_passed
 from tests.support.github.sample_reviews import sample_risk
 

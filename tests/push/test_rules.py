@@ -2,8 +2,8 @@ import pytest
 
 from reviews.engine.evidence import NotARisk, Tick
 from reviews.engine.schema import ReleaseNotesImpact
+from reviews.features.runs.evidence import add_evidence
 from reviews.models import Run
-from reviews.services.evidence import add_evidence
 from tests.support.github.sample_reviews import HEAD, failing, sample_risk
 
 MERGE = f"merge:{HEAD}"

@@ -10,11 +10,11 @@ from django.db import connection
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
+from reviews.features.notifications import transport
+from reviews.features.notifications.devices import add_browser, add_topic, send_test
+from reviews.features.notifications.sending import RETRY_MINUTES, notify, send_due
+from reviews.features.notifications.web_push import public_key
 from reviews.models import Device, Notification, PendingPush
-from reviews.publish.push import transport
-from reviews.publish.push.sending import RETRY_MINUTES, notify, send_due
-from reviews.publish.push.web_push import public_key
-from reviews.services.devices import add_browser, add_topic, send_test
 from reviews.signals import minute_passed
 
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from localdost.accounts import people
 from localdost.accounts.models import Role, User
+from reviews.features.notifications import devices
+from reviews.features.notifications.sending import notify, send_due
 from reviews.models import Device, Notification
-from reviews.publish.push.sending import notify, send_due
-from reviews.services import devices
 from tests.support.browser import PASSWORD, phone_of  # noqa: F401
 
 NEW = "another long phrase"

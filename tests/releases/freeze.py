@@ -25,7 +25,7 @@ def freeze(world, repo, backend, push_service, work, home, tmp_path, settings, c
     from django.db import connection
 
     from localdost.backup.saving import save_backup
-    from localdost.keys import forget_key, key
+    from localdost.base.keys import forget_key, key
     from tests.releases import opening
     from tests.releases.a_days_work import PASSWORD, VARIABLE, Team
 

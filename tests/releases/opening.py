@@ -12,9 +12,9 @@ from django.utils.dateparse import parse_datetime
 
 from localdost.accounts.models import User
 from localdost.backup import tables
-from localdost.encrypted import EncryptedTextField
+from localdost.base.encrypted import EncryptedTextField
 from reviews import models
-from reviews.services.evidence import assessed
+from reviews.features.runs.evidence import assessed
 from tests.access.test_every_url import every_url
 from watches.models import GitHubConnection, Watch
 

@@ -1,4 +1,4 @@
-from reviews.engine.impact.routes.match import RouteTable
+from reviews.engine.index.routes.match import RouteTable
 from tests.support.impact import routes_of
 
 

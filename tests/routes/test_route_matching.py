@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.impact.records import Route
-from reviews.engine.impact.routes.match import RouteTable, shape
+from reviews.engine.index.records import Route
+from reviews.engine.index.routes.match import RouteTable, shape
 
 PATHS = (
     *("/", "/items/new", "/items/[sku]", "/docs/[[...slug]]", "/files/<path:name>", "/[locale]/login"),

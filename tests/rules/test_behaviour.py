@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviews.engine.index.classes import classify
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
-from reviews.engine.scope.classes import classify
 from reviews.engine.scope.edits import read_edit
 from reviews.engine.scope.records import FileScope
 from tests.support.repos import Repo

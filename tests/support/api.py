@@ -8,8 +8,8 @@ from rest_framework.test import APIClient
 
 from localdost.accounts.models import Role, User
 from localdost.accounts.tokens import create_token
+from reviews.features.watches.service import review_branch
 from reviews.llm.choice import MODEL_BACKENDS, Readiness, backend_named
-from reviews.services.watching import review_branch
 from tests.support.web import CART_WITHOUT_GUARD
 
 

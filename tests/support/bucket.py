@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from localdost import storage
+from localdost.base import storage
 
 
 @pytest.fixture

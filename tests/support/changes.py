@@ -7,13 +7,13 @@ import pytest
 
 from reviews.engine import evidence, schema
 from reviews.engine.pages.claims import confirmed_risk
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.listing import inbox
+from reviews.features.runs.page import RunPage
+from reviews.features.watches.polling import poll
+from reviews.features.watches.service import add_watch
 from reviews.models import Run
 from reviews.render.checklist import checklist_csv
-from reviews.services.evidence import assessed
-from reviews.services.listing import inbox
-from reviews.services.polling import poll
-from reviews.services.run_page import RunPage
-from reviews.services.watching import add_watch
 from tests.support import claims
 from watches.models import Watch
 

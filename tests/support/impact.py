@@ -1,9 +1,9 @@
 """Routes and impact of small real repositories."""
 
 from reviews.engine.config.file import load_config
-from reviews.engine.impact.graph import build_graph
-from reviews.engine.impact.routes.find import find_routes
-from reviews.engine.impact.study import study_impact
+from reviews.engine.impact import study_impact
+from reviews.engine.index.graph import build_graph
+from reviews.engine.index.routes.find import find_routes
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
 

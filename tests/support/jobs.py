@@ -15,7 +15,9 @@ def half_way(monkeypatch):
     """Takes a function of the run, which each review then calls between its scripts and its reader."""
 
     def plant(act):
-        monkeypatch.setattr("reviews.services.reviewing.start_with_review", lambda run, analysis: act(run))
+        monkeypatch.setattr(
+            "reviews.features.reviewing.working.start_with_review", lambda run, analysis: act(run)
+        )
 
     return plant
 

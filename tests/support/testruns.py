@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
+from reviews.features.runs.evidence import assessed
+from reviews.features.watches.service import add_watch, review_branch
 from reviews.models import Run
-from reviews.services.evidence import assessed
-from reviews.services.watching import add_watch, review_branch
 from tests.support.web import CART
 
 STOCK_TEST = """

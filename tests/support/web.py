@@ -5,8 +5,8 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 
 from localdost.accounts.models import Role, User
-from localdost.queue import clusters_of
-from reviews.services.watching import add_watch
+from localdost.base.queue import clusters_of
+from reviews.features.watches.service import add_watch
 
 CART = """
     def add(cart, product, quantity):

@@ -1,6 +1,6 @@
 import pytest
 
-from reviews.services.evidence import assessed
+from reviews.features.runs.evidence import assessed
 from tests.support.runner import project
 from watches.models import Watch
 

@@ -9,14 +9,15 @@ from django_q.models import OrmQ
 
 from reviews import tasks
 from reviews.engine.errors import InputError
+from reviews.features import tests as testruns
+from reviews.features.runs import service as runs
+from reviews.features.runs.evidence import assessed
+from reviews.features.tests.leftovers import staging_folder
+from reviews.features.tests.options import run_options
+from reviews.features.watches.service import review_range
+from reviews.jobs.lifecycle import claim
+from reviews.jobs.sweeper import sweep
 from reviews.models import TestJob
-from reviews.services import runs, testruns
-from reviews.services.evidence import assessed
-from reviews.services.jobs.lifecycle import claim
-from reviews.services.sweeper import sweep
-from reviews.services.testruns.leftovers import staging_folder
-from reviews.services.testruns.options import run_options
-from reviews.services.watching import review_range
 from tests.support.testruns import HARMLESS_EDIT, fresh
 from watches.models import Watch
 
@@ -150,7 +151,7 @@ def test_a_range_that_names_a_forks_commit_is_a_fork(shop, repo, push, monkeypat
     from reviews.repos.git import Git
 
     own, fork = push(HARMLESS_EDIT, "own"), push({"more.py": "x = 1\n"}, "fork", fork=True)
-    monkeypatch.setattr("reviews.services.repositories.open_mirror", lambda url: Git(str(repo.path)))
+    monkeypatch.setattr("reviews.features.runs.repositories.open_mirror", lambda url: Git(str(repo.path)))
     shop.source = Watch.Source.GITHUB
     assert review_range(shop, fork.base_commit, fork.head_commit).subject.is_fork
     assert not review_range(shop, own.base_commit, own.head_commit).subject.is_fork

@@ -7,9 +7,9 @@ from django.db import connections
 from django.utils import timezone
 
 from reviews.engine.evidence import NotARisk
+from reviews.features.runs import service as runs
+from reviews.features.runs.evidence import add_evidence, assessed
 from reviews.models import Run
-from reviews.services import runs
-from reviews.services.evidence import add_evidence, assessed
 from tests.support.model_servers import Fail, Say
 from tests.support.scripted_model import cited, finds, risk, rules_on
 from tests.support.testruns import HARMLESS_EDIT, fresh

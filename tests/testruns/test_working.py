@@ -10,11 +10,11 @@ import pytest
 from django.db import connections
 
 from reviews import tasks
+from reviews.features import tests as testruns
+from reviews.features.runs.evidence import assessed
+from reviews.features.tests.leftovers import STAGING
+from reviews.features.watches.service import remove_watch
 from reviews.models import StoredArtifact, TestJob
-from reviews.services import testruns
-from reviews.services.evidence import assessed
-from reviews.services.testruns.leftovers import STAGING
-from reviews.services.watching import remove_watch
 from tests.support.browser import eventually
 from tests.support.runner import processes_with
 from tests.support.scripted_model import finds, rules_on
@@ -186,7 +186,7 @@ def test_with_only_reached_tests_a_change_that_none_reaches_is_not_tested(push, 
 
 
 def test_a_suite_that_is_read_from_ci_does_not_run(shop, push, finish):
-    from reviews.services.testruns.setup import suite_names
+    from reviews.features.tests.setup import suite_names
 
     Watch.objects.update(suite_modes=dict.fromkeys(suite_names(shop), "ci"))
     run = finish(push({"cart.py": CART_WITHOUT_GUARD}))

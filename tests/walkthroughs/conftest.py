@@ -1,8 +1,8 @@
 import pytest
 
+from reviews.features.watches.service import review_branch
 from reviews.llm import failures
 from reviews.models import Walkthrough
-from reviews.services.watching import review_branch
 from tests.support.browser import browser, phone_of, serve  # noqa: F401
 from tests.support.github import github  # noqa: F401
 from tests.support.github.openapi import description, octokit  # noqa: F401

@@ -4,11 +4,11 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
+from reviews.features.walkthroughs import jobs
+from reviews.jobs.kinds import WALKTHROUGH
+from reviews.jobs.sweeper import sweep
+from reviews.jobs.working import work_now
 from reviews.models import Walkthrough
-from reviews.services.jobs.kinds import WALKTHROUGH
-from reviews.services.jobs.working import work_now
-from reviews.services.sweeper import sweep
-from reviews.services.walkthroughs import jobs
 from tests.support.model_servers import HANG
 from tests.support.walkthroughs import GOOD_GUIDE
 

@@ -3,11 +3,11 @@ import re
 import pytest
 
 from reviews.engine.errors import InputError
+from reviews.features.diff.note_posting import post_notes
+from reviews.features.diff.notes import add_note
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import rerun
 from reviews.models import Note, Run
-from reviews.services.evidence import assessed
-from reviews.services.note_posting import post_notes
-from reviews.services.notes import add_note
-from reviews.services.runs import rerun
 from reviews.tasks import poll
 from tests.support.github import pull_reviews  # noqa: F401
 from tests.support.github.server import Answer

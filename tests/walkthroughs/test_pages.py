@@ -5,9 +5,9 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviews.features.runs.evidence import assessed
 from reviews.render.diff import DiffHtml, first_lines
 from reviews.render.excerpts import Line
-from reviews.services.evidence import assessed
 from tests.support.walkthroughs import AFTER, GOOD_GUIDE, numbered
 
 HTMX = {"HX-Request": "true"}

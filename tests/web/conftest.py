@@ -1,6 +1,6 @@
 import pytest
 
-from reviews.services.watching import review_branch
+from reviews.features.watches.service import review_branch
 from tests.support.browser import browser, page, serve  # noqa: F401
 from tests.support.git_server import git_server  # noqa: F401
 from tests.support.web import CART_WITHOUT_GUARD, owner, tester, watch, work  # noqa: F401

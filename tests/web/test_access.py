@@ -6,7 +6,7 @@ from django.urls import get_resolver, reverse
 
 from localdost.accounts.models import User
 from localdost.accounts.owner import setup_token
-from localdost.keys import key
+from localdost.base.keys import key
 from tests.support.browser import PASSWORD
 
 ACCOUNT = {"username": "owner", "password": PASSWORD, "password_again": PASSWORD}

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviews.engine.verdict import assess
+from reviews.features.checklist.service import add_item, mark_tested
 from reviews.render.checklist import checklist_csv, checklist_markdown
-from reviews.services.checklist import add_item, mark_tested
 from tests.support.claims import at_risk, item, review
 
 

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect
 
-from reviews.services.checklist import add_item
+from reviews.features.checklist.service import add_item
 from tests.support.browser import DESKTOP, PHONE, open_page, scrolls_sideways
 
 pytestmark = pytest.mark.slow

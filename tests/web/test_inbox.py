@@ -5,12 +5,12 @@ from urllib.parse import urlencode
 import pytest
 from django.utils import timezone
 
+from reviews.features.checklist.service import mark_tested
+from reviews.features.runs import listing
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import close_subject, end_runs, rerun
+from reviews.features.watches.service import review_branch
 from reviews.models import Run, TestJob
-from reviews.services import listing
-from reviews.services.checklist import mark_tested
-from reviews.services.evidence import assessed
-from reviews.services.runs import close_subject, end_runs, rerun
-from reviews.services.watching import review_branch
 from tests.support.many_runs import add_runs
 
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from reviews.services import run_page
-from reviews.services.evidence import assessed
-from reviews.services.watching import review_branch
+from reviews.features.runs import page as run_page
+from reviews.features.runs.evidence import assessed
+from reviews.features.watches.service import review_branch
 from tests.support.web import CART, CART_WITHOUT_GUARD
 
 

@@ -2,9 +2,9 @@ import pytest
 from click.testing import CliRunner
 
 from localdost.cli import main
+from reviews.features.runs.evidence import assessed
+from reviews.features.watches.service import review_branch
 from reviews.models import EvalCandidate
-from reviews.services.evidence import assessed
-from reviews.services.watching import review_branch
 from tests.support.web import CART_WITHOUT_GUARD
 
 

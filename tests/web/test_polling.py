@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from reviews import tasks
+from reviews.features.watches.service import add_watch, review_range, set_paused
 from reviews.models import Run
-from reviews.services.watching import add_watch, review_range, set_paused
 from tests.support.repos import Repo
 from watches.health import claim_due_polls
 

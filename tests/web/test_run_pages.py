@@ -8,13 +8,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from reviews.engine.schema import AreaSource, ImpactArea
+from reviews.features.checklist.service import add_item, mark_tested
+from reviews.features.runs.evidence import assessed
+from reviews.features.runs.service import request_run
+from reviews.features.runs.tags import paths
+from reviews.features.watches.service import review_branch
 from reviews.models import Run, StoredFile, StoredReview
 from reviews.render.words import AREA_SOURCES
-from reviews.services.checklist import add_item, mark_tested
-from reviews.services.evidence import assessed
-from reviews.services.runs import request_run
-from reviews.services.watching import review_branch
-from reviews.templatetags.review import paths
 from tests.support.web import CART, CART_WITHOUT_GUARD
 from watches.triggers import Trigger
 

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from reviews.services.watching import review_branch
+from reviews.features.watches.service import review_branch
 from tests.support.many_runs import add_runs, pages_of
 from tests.support.web import CART, CART_WITHOUT_GUARD
 

@@ -1,9 +1,9 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from reviews.features.runs.options import review_options
+from reviews.features.watches.settings import change_settings, settings_of
 from reviews.models import Run
-from reviews.services.options import review_options
-from reviews.services.watch_settings import change_settings, settings_of
 from tests.support.many_runs import add_runs
 from watches.models import Watch
 

@@ -7,10 +7,10 @@ import pytest
 from localdost.accounts.models import Role, User
 from reviews import tasks
 from reviews.engine.errors import InputError
+from reviews.features.runs.repositories import repository
+from reviews.features.watches.service import add_watch
 from reviews.models import Run
 from reviews.repos.commits import has_commit
-from reviews.services.repositories import repository
-from reviews.services.watching import add_watch
 from tests.support.repos import Repo
 from tests.support.web import CART, CART_WITHOUT_GUARD
 from watches.locations import identity

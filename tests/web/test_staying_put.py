@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from reviews.services.checklist import add_item, remove_item
+from reviews.features.checklist.service import add_item, remove_item
 from tests.support.browser import phone_of  # noqa: F401
 
 pytestmark = pytest.mark.slow

@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 
 from reviews.engine.evidence import Tick
+from reviews.features.checklist.service import add_item, mark_tested
+from reviews.features.runs.evidence import add_evidence, assessed
+from reviews.features.watches.service import review_branch
 from reviews.models import Run
-from reviews.services.checklist import add_item, mark_tested
-from reviews.services.evidence import add_evidence, assessed
-from reviews.services.watching import review_branch
 from tests.support.web import CART_WITHOUT_GUARD
 
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from localdost.ui.forms import EditForm
-from reviews.services.memory import remember
-from reviews.services.testruns import setup
-from reviews.services.watch_settings import SettingsForm, change_settings, settings_of
+from reviews.features.tests import setup
+from reviews.features.watches.memory import remember
+from reviews.features.watches.settings import SettingsForm, change_settings, settings_of
 from watches.models import Watch
 
 CONFLICT = "Since you opened this page, this was"

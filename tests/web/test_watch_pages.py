@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, OperationalError, connection
 from django.db.models.signals import pre_delete
 
-from localdost.keys import forget_key
+from localdost.base.keys import forget_key
 from reviews.models import Run
 from watches.models import Watch
 

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from localdost.accounts.models import ApiToken, Invite
 from reviews import tasks
+from reviews.features.watches.memory import remember
+from reviews.features.watches.service import add_watch, remove_watch, review_branch
 from reviews.models import Run
-from reviews.services.memory import remember
-from reviews.services.watching import add_watch, remove_watch, review_branch
 from tests.support.browser import phone_of, scrolls_sideways  # noqa: F401
 from tests.support.many_runs import add_runs
 from tests.support.web import CART, CART_WITHOUT_GUARD

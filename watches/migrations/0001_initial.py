@@ -5,7 +5,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import localdost.encrypted
+import localdost.base.encrypted
 import watches.models.watch
 
 
@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("location", models.CharField(max_length=1000, unique=True)),
-                ("credentials", localdost.encrypted.EncryptedTextField(blank=True, editable=False)),
+                ("credentials", localdost.base.encrypted.EncryptedTextField(blank=True, editable=False)),
                 ("default_branch", models.TextField(blank=True)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("paused", models.BooleanField(default=False)),

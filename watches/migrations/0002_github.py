@@ -6,7 +6,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import localdost.encrypted
+import localdost.base.encrypted
 
 
 class Migration(migrations.Migration):
@@ -26,12 +26,12 @@ class Migration(migrations.Migration):
                 ),
                 ("site", models.CharField(max_length=300)),
                 ("login", models.CharField(max_length=200)),
-                ("token", localdost.encrypted.EncryptedTextField(blank=True, editable=False)),
+                ("token", localdost.base.encrypted.EncryptedTextField(blank=True, editable=False)),
                 ("app_id", models.BigIntegerField(blank=True, null=True)),
                 ("app_url", models.URLField(blank=True, max_length=500)),
-                ("private_key", localdost.encrypted.EncryptedTextField(blank=True, editable=False)),
+                ("private_key", localdost.base.encrypted.EncryptedTextField(blank=True, editable=False)),
                 ("hook_id", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("webhook_secret", localdost.encrypted.EncryptedTextField(blank=True, editable=False)),
+                ("webhook_secret", localdost.base.encrypted.EncryptedTextField(blank=True, editable=False)),
                 ("last_webhook_at", models.DateTimeField(blank=True, null=True)),
             ],
             options={
@@ -60,7 +60,7 @@ class Migration(migrations.Migration):
                 ("skip_labels", models.TextField(blank=True)),
                 ("skip_paths", models.TextField(blank=True)),
                 ("merge_branches", models.TextField(blank=True)),
-                ("token", localdost.encrypted.EncryptedTextField(blank=True, editable=False)),
+                ("token", localdost.base.encrypted.EncryptedTextField(blank=True, editable=False)),
                 ("token_expires_at", models.DateTimeField(blank=True, null=True)),
                 ("missing_permissions", models.JSONField(blank=True, default=list)),
                 ("permissions_checked_at", models.DateTimeField(default=django.utils.timezone.now)),

@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import localdost.encrypted
+import localdost.base.encrypted
 
 
 class Migration(migrations.Migration):
@@ -34,6 +34,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="watch",
             name="test_variables",
-            field=localdost.encrypted.EncryptedTextField(blank=True, editable=False),
+            field=localdost.base.encrypted.EncryptedTextField(blank=True, editable=False),
         ),
     ]

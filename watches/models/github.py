@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from localdost.encrypted import EncryptedTextField
+from localdost.base.encrypted import EncryptedTextField
 
 
 class GitHubConnection(models.Model):

@@ -4,7 +4,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
-from localdost.encrypted import EncryptedTextField
+from localdost.base.encrypted import EncryptedTextField
 from watches.models.github import lines_of
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
-from localdost.paths import asset
+from localdost.base.paths import asset
 from localdost.ui.bundles import bundle
 from reviews.engine.wording import count
 from reviews.render.text import printable

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from reviews.engine.change import Change
 from reviews.engine.config.location import config_path
-from reviews.engine.facts.per_blob import facts_per_blob
+from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.ports import FactStore
 
 

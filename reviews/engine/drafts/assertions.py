@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.drafts.inputs import Inputs, read_inputs
 from reviews.engine.drafts.nodes import BINDINGS, CALLS, callee, has_a_name, plain
-from reviews.engine.syntax import FUNCTIONS, ancestors, field_text, parse, text_of, walk
+from reviews.engine.languages.syntax import FUNCTIONS, ancestors, field_text, parse, text_of, walk
 from reviews.engine.wording import clip
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.config.suites import Suite
 from reviews.engine.drafts.placing import Place
 from reviews.engine.drafts.records import Scenario
+from reviews.engine.index.classes import classify
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.brief import change_section, owner_section
@@ -14,7 +15,6 @@ from reviews.engine.passes.delivery import is_for_reading
 from reviews.engine.passes.fence import bullets, inline, joined, section, size_of
 from reviews.engine.passes.passages import diff_passages, redacted_lines, text_of
 from reviews.engine.passes.related import related_passages
-from reviews.engine.scope.classes import classify
 
 MAX_BRIEF_BYTES = 80 * KB
 MAX_FILE_LINES = 250

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.drafts.nodes import BINDINGS, CALLS, callee, has_a_name, plain
-from reviews.engine.syntax import FUNCTIONS, text_of, walk
+from reviews.engine.languages.syntax import FUNCTIONS, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

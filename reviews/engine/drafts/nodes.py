@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from reviews.engine.syntax import field_text, parse, text_of, walk
+from reviews.engine.languages.syntax import field_text, parse, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

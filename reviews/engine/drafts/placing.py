@@ -9,9 +9,9 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.drafts.unwritten import skeletons_among
-from reviews.engine.impact.inventory.read import CODE_SUFFIXES, SPEC_FOLDER, TestFile, is_spec
+from reviews.engine.index.classes import is_fixture
+from reviews.engine.index.inventory.read import CODE_SUFFIXES, SPEC_FOLDER, TestFile, is_spec
 from reviews.engine.rules.subjects import definition_at, short_path
-from reviews.engine.scope.classes import is_fixture
 
 MAX_NAME_WORDS = 5
 UNREACHED = 1000  # more steps than any chain of imports has

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection
 
 from reviews.engine.drafts.assertions import read_checks
 from reviews.engine.drafts.nodes import MAX_DEPTH, nests_too_deeply
-from reviews.engine.impact.inventory.read import SPEC_FOLDER, is_spec
+from reviews.engine.index.classes import classify
+from reviews.engine.index.inventory.read import SPEC_FOLDER, is_spec
 from reviews.engine.limits import KB, MAX_DRAFT_BYTES
 from reviews.engine.redact import MASK, redact
-from reviews.engine.scope.classes import classify
 
 MAX_PATH_LENGTH = 240
 # No step starts with a dot, which rules out "..", .git, .github and every other tool's folder.

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
-from reviews.engine.impact.symbols.records import ChangedSymbol
+from reviews.engine.index.symbols.records import ChangedSymbol
 from reviews.engine.keys import make_key
+from reviews.engine.languages.syntax import FUNCTIONS, nodes_on, parse
 from reviews.engine.rules.subjects import definition_at, short_path
 from reviews.engine.schema import CodeRef, QaReview, Risk, Signal, TestGap, TestToRun
 from reviews.engine.signals.hits import FAINT
-from reviews.engine.syntax import FUNCTIONS, nodes_on, parse
 
 MAX_FUNCTIONS = 5
 ABOUT_THE_WHOLE_CHANGE = ("tests_untouched", "large_change")

@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.config.app import App
-from reviews.engine.impact.records import ReachedRoute
-from reviews.engine.impact.routes.match import (
+from reviews.engine.index.records import ReachedRoute
+from reviews.engine.index.routes.match import (
     LOCALE_PARAMETER,
     OPTIONAL_GROUP,
     PARAMETER_SPELLINGS,

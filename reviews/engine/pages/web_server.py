@@ -9,7 +9,7 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.app import App
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.errors import InputError
-from reviews.engine.syntax import field_text, parse, text_of, walk
+from reviews.engine.languages.syntax import field_text, parse, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

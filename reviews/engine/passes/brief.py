@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.config.instructions import INSTRUCTIONS_PATH, instructions
-from reviews.engine.impact.inventory.read import TestFile
+from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.limits import KB, MAX_INSTRUCTIONS_BYTES
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.delivery import is_for_reading

@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import split_lines
+from reviews.engine.index.classes import classify
 from reviews.engine.limits import KB
 from reviews.engine.passes.passages import WIDE_CONTEXT
 from reviews.engine.paths import STYLE_ENDINGS
-from reviews.engine.scope.classes import classify
 
 MAX_FILES_SEARCHED = 4_000
 MAX_SEARCHED_BYTES = 200 * KB

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import split_lines
-from reviews.engine.impact.routes.match import RouteTable
+from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.passes.definitions import definitions, enclosing
 from reviews.engine.passes.mentions import find_mentions, words_in
 from reviews.engine.passes.passages import WIDE_CONTEXT, Passage, excerpt, redacted_lines

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.index.classes import is_fixture
 from reviews.engine.keys import make_key
 from reviews.engine.rules import overview
 from reviews.engine.rules.conflicts import unresolved_conflicts
@@ -26,7 +27,6 @@ from reviews.engine.schema import (
     TestToRun,
     at_least,
 )
-from reviews.engine.scope.classes import is_fixture
 from reviews.engine.signals.hits import FAINT
 
 MAX_EVIDENCE = 6

@@ -9,19 +9,19 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.unwritten import skeletons_among
 from reviews.engine.globs import glob_matcher
-from reviews.engine.impact.affected import reached_by_tests
-from reviews.engine.impact.records import SelectedTest
-from reviews.engine.impact.routes.match import RouteTable
+from reviews.engine.index.classes import is_fixture
+from reviews.engine.index.records import SelectedTest
+from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.keys import make_key
+from reviews.engine.languages.syntax import grammar_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.subjects import Subjects, short_path, short_paths
 from reviews.engine.schema import CodeRef, Risk, TestGap, TestToRun, TestType
-from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import FileScope
+from reviews.engine.selection.affected import reached_by_tests
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
 from reviews.engine.signals.whole_change import live_lines, missed_lines
-from reviews.engine.syntax import grammar_of
 from reviews.engine.wording import count, listing
 
 MAX_EXISTING_TESTS = 3

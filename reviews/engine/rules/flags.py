@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.index.classes import is_fixture
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof
 from reviews.engine.schema import CodeRef
-from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.signals.code_lines import Line, added, indent_of, new_side, removed, words_of
 from reviews.engine.signals.settings import ENV_READ

@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.languages.syntax import first_line, last_line, text_of
 from reviews.engine.rules.gates import adds_a_gate
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.signals.code_lines import LOG_CALL, NAME, Line, added, all_added, indent_of
-from reviews.engine.syntax import first_line, last_line, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,15 +8,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.keys import make_key
-from reviews.engine.rules.gates import removed_gates
-from reviews.engine.rules.guard_context import Additions, Function
-from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
-from reviews.engine.rules.subjects import NAMED, Subjects
-from reviews.engine.schema import CodeRef
-from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.signals.code_lines import LOG_CALL, added, all_removed, words_of
-from reviews.engine.syntax import (
+from reviews.engine.languages.syntax import (
     FUNCTIONS,
     ancestors,
     field_text,
@@ -26,6 +18,14 @@ from reviews.engine.syntax import (
     root_of,
     text_of,
 )
+from reviews.engine.rules.gates import removed_gates
+from reviews.engine.rules.guard_context import Additions, Function
+from reviews.engine.rules.quoting import quote
+from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.subjects import NAMED, Subjects
+from reviews.engine.schema import CodeRef
+from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.signals.code_lines import LOG_CALL, added, all_removed, words_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

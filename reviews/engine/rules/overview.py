@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.index.classes import classify
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Proof
 from reviews.engine.rules.subjects import short_path, short_paths
 from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
-from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.signals.hits import FAINT
 from reviews.engine.signals.settings import bumps_in

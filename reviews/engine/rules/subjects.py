@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.impact.records import Route
+from reviews.engine.index.records import Route
+from reviews.engine.languages.syntax import FUNCTIONS, field_text, grammar_of, nodes_on, root_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.scope.records import FileScope
-from reviews.engine.syntax import FUNCTIONS, field_text, grammar_of, nodes_on, root_of
 
 # Names that say nothing without their folder.
 PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.index.classes import is_fixture
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import Priority, Signal
-from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import lens_names

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from reviews.engine.index.classes import is_fixture
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import CodeRef, Severity, SignalKind
-from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.signals.code_lines import (
     Line,

@@ -7,14 +7,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from reviews.engine.scope.classes import classify, is_found_by_path
+from reviews.engine.index.classes import classify, is_found_by_path
+from reviews.engine.languages.syntax import extension, grammar_of, parse
 from reviews.engine.scope.edits import Edit, read_edit
 from reviews.engine.scope.imports import Binding
 from reviews.engine.scope.moves import Moves
 from reviews.engine.scope.parts import Part
 from reviews.engine.scope.plain_text import means_the_same
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.syntax import extension, grammar_of, parse
 
 Parts = tuple[list[Part], list[Part]]  # at the base, and at the head
 # Code that moved between files is found with their trees in memory. Past this, a move counts as behaviour.

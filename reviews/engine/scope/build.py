@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from reviews.engine.change import SUBMODULE_MODE, SYMLINK_MODE, Change, ChangedPath, decode, split_lines
 from reviews.engine.globs import glob_matcher
+from reviews.engine.index.classes import classify
 from reviews.engine.limits import MAX_BLOB_BYTES, MAX_CHANGED_LINES, MAX_READ_BYTES, MAX_READ_LINES, MB
 from reviews.engine.ports import Span
-from reviews.engine.scope.classes import classify
 from reviews.engine.scope.records import ChangeScope, FileScope, Hunk
 
 BINARY_PROBE_BYTES = 8000  # as in git

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.languages.syntax import FUNCTIONS, defined_name, text_of, walk
 from reviews.engine.scope.parts import Part, Program
 from reviews.engine.scope.records import Hunk
-from reviews.engine.syntax import FUNCTIONS, defined_name, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from reviews.engine.languages.syntax import FUNCTIONS, defined_name, grammar_of, parse, text_of
 from reviews.engine.scope.compare import NAMES, Comparison
 from reviews.engine.scope.imports import read_imports
 from reviews.engine.scope.parts import Part, Program
 from reviews.engine.scope.records import FileScope
-from reviews.engine.syntax import FUNCTIONS, defined_name, grammar_of, parse, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree

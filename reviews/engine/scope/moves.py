@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reviews.engine.scope.classes import is_found_by_path
+from reviews.engine.index.classes import is_found_by_path
+from reviews.engine.languages.syntax import FUNCTIONS, declaration_of, defined_name, text_of, walk
 from reviews.engine.scope.edits import Edit, Version
 from reviews.engine.scope.imports import WHOLE_MODULE, module_key
 from reviews.engine.scope.parts import Part
 from reviews.engine.scope.records import FileScope
-from reviews.engine.syntax import FUNCTIONS, declaration_of, defined_name, text_of, walk
 
 Meaning = tuple[str, str]  # a module, and a name in it
 RUNS_CODE = {"call", "call_expression", "new_expression", "await_expression", "decorator"}

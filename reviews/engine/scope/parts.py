@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.syntax import field_text, first_line, last_line, text_of
+from reviews.engine.languages.syntax import field_text, first_line, last_line, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,9 +5,9 @@ import re
 import time
 from collections.abc import Callable, Iterable
 
+from reviews.engine.languages.syntax import extension
 from reviews.engine.scope.parts import DIRECTIVE
 from reviews.engine.scope.records import FileScope
-from reviews.engine.syntax import extension
 
 MAX_LEXED_CHARS = 200_000
 # Some lexers take quadratic time, on a long line or on comments that never close.

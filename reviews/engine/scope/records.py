@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Literal
 
 from reviews.engine.change import Status
-from reviews.engine.scope.classes import FileClass
+from reviews.engine.index.classes import FileClass
 
 
 @dataclass(frozen=True)

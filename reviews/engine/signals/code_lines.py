@@ -7,9 +7,9 @@ from itertools import chain, repeat
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from reviews.engine.languages.syntax import extension
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.syntax import extension
 
 REMEMBERED_FILES = 16
 QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|(?<![^\W\dfrbuFRBU])'(?:[^'\\\n]|\\.)*+'?"""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.change import Change
+from reviews.engine.index.classes import is_fixture
 from reviews.engine.redact import redact
 from reviews.engine.schema import LineCoverage, Signal, TestAtRisk
-from reviews.engine.scope.classes import is_fixture
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.signals.contracts import contract_hits
 from reviews.engine.signals.hits import Hit
@@ -18,7 +18,7 @@ from reviews.engine.signals.whole_change import change_hits
 from reviews.engine.wording import clip
 
 if TYPE_CHECKING:
-    from reviews.engine.impact.study import Impact
+    from reviews.engine.impact import Impact
 
 MAX_DETAIL_CHARS = 160
 

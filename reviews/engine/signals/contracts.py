@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.scope.classes import CATALOGUE
+from reviews.engine.index.classes import CATALOGUE
+from reviews.engine.languages.syntax import extension, field_text, first_line, nodes_on, parse, text_of, walk
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, old_side, removed
 from reviews.engine.signals.hits import FAINT, Hit
 from reviews.engine.signals.settings import first_anchor
-from reviews.engine.syntax import extension, field_text, first_line, nodes_on, parse, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node

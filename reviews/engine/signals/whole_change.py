@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from reviews.engine.index.classes import CODE
 from reviews.engine.schema import LineCoverage, TestAtRisk
-from reviews.engine.scope.classes import CODE
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.signals.hits import Hit
 from reviews.engine.signals.settings import first_anchor
 from reviews.engine.wording import count
 
 if TYPE_CHECKING:
-    from reviews.engine.impact.study import Impact
+    from reviews.engine.impact import Impact
 
 LARGE_FILES = 40
 LARGE_LINES = 1500

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from reviews.engine.change import Change, split_lines
-from reviews.engine.scope.classes import classify
+from reviews.engine.index.classes import classify
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.silenced.sources import stem_of
 

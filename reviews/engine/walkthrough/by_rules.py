@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.impact.areas.build import REST
+from reviews.engine.areas.build import REST
 from reviews.engine.redact import redact
 from reviews.engine.schema import QaReview
 from reviews.engine.walkthrough import captions

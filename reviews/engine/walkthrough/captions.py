@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.impact.routes.changes import RouteChange
+from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.layers import Layer
 from reviews.engine.walkthrough.outline import Outline, Topic

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from enum import IntEnum
 from typing import TypeVar
 
-from reviews.engine.impact.areas.names import CATALOGUE
+from reviews.engine.areas.names import CATALOGUE
 from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.ranges import is_generated
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.impact.areas import names
-from reviews.engine.impact.areas.build import REST
+from reviews.engine.areas import names
+from reviews.engine.areas.build import REST
 from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.layers import Layer, layer_of, needs_first
 from reviews.engine.walkthrough.schema import MAX_CHAPTERS

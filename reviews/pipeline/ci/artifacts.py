@@ -20,9 +20,9 @@ from reviews.pipeline.ci.logs import cases_in_log
 from reviews.runner.archives import unpacked
 from reviews.runner.junit import FileFinder, junit_cases
 from reviews.runner.results import Case, ReportError
-from watches.github.errors import GitHubError, NotFound, Rejected
-from watches.github.records import Artifact, WorkflowRun
-from watches.github.repository import Repository
+from watches.forges.github.errors import GitHubError, NotFound, Rejected
+from watches.forges.github.records import Artifact, WorkflowRun
+from watches.forges.github.repository import Repository
 
 UNUSABLE = (NotFound, Rejected, ReportError)
 T = TypeVar("T")

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from localdost.paths import home
+from localdost.base.paths import home
 from reviews.repos.scratch import remove_tree
 from reviews.runner.files import copy_into
 from reviews.runner.workspace import Workspace

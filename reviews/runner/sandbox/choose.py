@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterable
 
-from localdost.paths import home
+from localdost.base.paths import home
 from reviews.runner.errors import Stopped
 from reviews.runner.options import SandboxKind
 from reviews.runner.sandbox.bubblewrap import Bubblewrap

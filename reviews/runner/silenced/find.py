@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.index.classes import classify
+from reviews.engine.languages.syntax import grammar_of
 from reviews.engine.schema import TITLE_JOIN, TestCase
-from reviews.engine.scope.classes import classify
 from reviews.engine.silenced.claims import How, Silenced
 from reviews.engine.silenced.removals import Removals, lost_lines
 from reviews.engine.silenced.sources import (
@@ -19,7 +20,6 @@ from reviews.engine.silenced.sources import (
     read_tests,
     source_of,
 )
-from reviews.engine.syntax import grammar_of
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.manifests import is_within, read_manifest, table
 from reviews.runner.results import Target

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from reviews.engine.errors import InputError
-from reviews.engine.scope.classes import classify
+from reviews.engine.index.classes import classify
+from reviews.engine.languages.syntax import grammar_of
 from reviews.engine.silenced.claims import Fate, Silenced
 from reviews.engine.silenced.removals import Removals
 from reviews.engine.silenced.sources import read_tests, source_of, with_optional_imports, without_tests
-from reviews.engine.syntax import grammar_of
 from reviews.engine.wording import listing
 from reviews.runner.attempt import Attempt
 from reviews.runner.base_results import BaseResults

@@ -19,7 +19,7 @@ from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
-from localdost.queue import QUEUES, clusters_of
+from localdost.base.queue import QUEUES, clusters_of
 from localdost.server.startup import MINUTE_SCHEDULE
 from reviews.models import Announcement, Publication, Run
 from tests.support.faults.processes import Program, arguments, family, free_port, kill_alone

@@ -18,7 +18,7 @@ from tests.support.github.server import signed
 from tests.support.github.world import RISKY, SHOP
 from tests.support.scripted_model import cited, finds, risk, rules_on
 from watches.connections import connect_with_app, watch_repository
-from watches.github.app import manifest
+from watches.forges.github.app import manifest
 from watches.models import Delivery, GitHubLink, Watch
 
 ROLES = {

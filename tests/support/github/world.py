@@ -7,12 +7,12 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from reviews.features.github.upkeep import resume_chores
+from reviews.features.runs.evidence import assessed
+from reviews.features.watches.polling import poll
 from reviews.models import Publication, Run
-from reviews.services.evidence import assessed
-from reviews.services.github.upkeep import resume_chores
-from reviews.services.polling import poll
 from watches.connections import connect_with_app, connect_with_token, watch_repository
-from watches.github.app import manifest
+from watches.forges.github.app import manifest
 from watches.models import Delivery, GitHubLink, Watch
 
 CART = """

@@ -1,0 +1,70 @@
+"""All that a change reaches: files, routes, tests, areas and names."""
+
+from dataclasses import dataclass
+
+from reviews.engine.areas.build import build_areas
+from reviews.engine.areas.placing import Placer
+from reviews.engine.areas.reach import Walker
+from reviews.engine.change import Change
+from reviews.engine.config.file import ReviewConfig
+from reviews.engine.index.cuts import cuts
+from reviews.engine.index.graph import Graph
+from reviews.engine.index.inventory.read import TestFile
+from reviews.engine.index.records import Affected, Route
+from reviews.engine.index.routes.changes import RouteChange, compare_routes, routes_may_differ
+from reviews.engine.index.routes.find import route_sources
+from reviews.engine.index.survey import survey
+from reviews.engine.index.symbols.changed import find_changed_symbols
+from reviews.engine.index.symbols.members import find_removed_members
+from reviews.engine.index.symbols.modules import Modules
+from reviews.engine.index.symbols.records import ChangedSymbol, RemovedName
+from reviews.engine.index.symbols.removed import find_removed_names
+from reviews.engine.ports import FactStore
+from reviews.engine.schema import ImpactArea
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.selection.affected import find_affected
+
+
+@dataclass(frozen=True)
+class Impact:
+    affected: Affected
+    graph: Graph
+    base_graph: Graph
+    inventory: dict[str, TestFile]
+    routes: list[Route]
+    base_routes: list[Route]
+    route_changes: list[RouteChange]
+    areas: list[ImpactArea]
+    unmapped: list[str]  # source, config and migration files that are in no area
+    changed_symbols: list[ChangedSymbol]
+    removed_names: list[RemovedName]
+
+
+def study_impact(change: Change, scope: ChangeScope, store: FactStore, config: ReviewConfig) -> Impact:
+    affected = find_affected(change, store, config.areas, config.ignore)
+    head, base = survey(change.head, store), survey(change.base, store)
+    graph, routes, inventory = head.graph, head.routes, head.inventory
+    may_differ = routes_may_differ(scope, routes, route_sources(change.head, store, graph))
+    base_routes = base.routes if may_differ else routes
+    route_changes = compare_routes(base_routes, routes, scope, change.head) if may_differ else []
+    modules = Modules(change.head, store, graph)
+    symbols = find_changed_symbols(scope, modules)
+    removed = find_removed_names(scope, Modules(change.base, store, base.graph), modules)
+    removed += find_removed_members(scope, modules)
+    walker = Walker(change.head, graph, routes, affected, inventory, symbols)
+    placer = Placer(config.areas, walker, route_changes, modules, change.base_tip)
+    areas, unmapped = build_areas(scope, placer, config.areas)
+    notes = dict.fromkeys([*affected.notes, *sorted(cuts(change.head))])
+    return Impact(
+        affected._replace(notes=tuple(notes)),
+        graph,
+        base.graph,
+        inventory,
+        routes,
+        base_routes,
+        route_changes,
+        areas,
+        unmapped,
+        symbols,
+        removed,
+    )

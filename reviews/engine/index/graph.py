@@ -1,0 +1,102 @@
+"""Which file depends on which, in one commit: by imports, and by the strings that name a file."""
+
+from functools import cached_property
+
+from reviews.engine.change import Snapshot
+from reviews.engine.index.linker import Linker
+from reviews.engine.index.table import Table, load_table
+from reviews.engine.languages.javascript.configs import UNREADABLE
+from reviews.engine.languages.references import (
+    MESSAGE,
+    PACKAGE,
+    UNRESOLVED,
+    Use,
+    exported_names,
+    read_clauses,
+)
+from reviews.engine.ports import FactStore
+
+
+class Graph:
+    def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
+        self._snapshot = snapshot
+        self._store = store
+
+    @cached_property
+    def _loaded(self) -> tuple[Table, Linker]:
+        return load_table(self._snapshot, self._store)
+
+    @cached_property
+    def _table(self) -> Table:
+        return self._loaded[0]
+
+    def resolve(self, path: str, specifier: str) -> str | None:
+        """The file that a script's specifier, or exactly this Python module name, means in `path`."""
+        return self._loaded[1].resolve(path, specifier)
+
+    def imports(self, path: str) -> list[str]:
+        return sorted(target for target in self._table.imports.get(path, ()) if target != path)
+
+    def importers(self, path: str) -> list[str]:
+        return sorted(importer for importer in self.clauses(path) if importer != path)
+
+    def clauses(self, path: str) -> dict[str, str]:
+        """Each importer of `path`, with the text of what it takes. `use` reads that text."""
+        return self._table.importers.get(path, {})
+
+    def use(self, importer: str, path: str) -> Use:
+        return read_clauses(self._table.importers[path][importer])
+
+    def exported_names(self, path: str) -> set[str]:
+        """The names that a script exports itself, and perhaps a few more. Empty when they are unknown."""
+        return exported_names(self._table.exports.get(path, ""))
+
+    def users_of(self, package: str) -> list[str]:
+        """The files that import a third-party package, or a part of it."""
+        return self.marked(PACKAGE + package)
+
+    def marked(self, mark: str) -> list[str]:
+        """The files that hold a mark of one of the INDEXED kinds, or any UNRESOLVED one."""
+        return sorted(self._table.holders.get(mark, ()))
+
+    @cached_property
+    def messages(self) -> dict[str, list[tuple[str, str]]]:
+        """Each file that shows a message, and its dotted key, by that key's last part."""
+        messages: dict[str, list[tuple[str, str]]] = {}
+        for path in sorted(path for path, held in self._table.marks.items() if MESSAGE in held):
+            for key in self.marks(path, MESSAGE):
+                dotted = key.replace(":", ".")
+                messages.setdefault(dotted.rpartition(".")[2], []).append((path, dotted))
+        return messages
+
+    @cached_property
+    def extending(self) -> dict[str, list[str]]:
+        """For each config that is extended, the tsconfig files that do so, however far removed."""
+        extending: dict[str, list[str]] = {}
+        for path in sorted(path for path, config in self._table.configs.items() if "extends" in config):
+            for extended in self._loaded[1].projects.lineage(path)[1:]:
+                extending.setdefault(extended, []).append(path)
+        return extending
+
+    def marks(self, path: str, prefix: str) -> list[str]:
+        held = self._table.marks.get(path, "").split("\n")
+        return [mark.removeprefix(prefix) for mark in held if mark.startswith(prefix)]
+
+    @cached_property
+    def unresolved(self) -> dict[str, list[str]]:
+        """Files that import something of the repository's own that is not there, with the specifiers."""
+        return {path: self.marks(path, UNRESOLVED) for path in self.marked(UNRESOLVED)}
+
+    @property
+    def unread(self) -> list[str]:
+        """Source files that are too large, or missing from this copy of the repository."""
+        return sorted(self._table.unread)
+
+    @property
+    def unreadable_configs(self) -> list[str]:
+        return sorted(path for path, config in self._table.configs.items() if UNREADABLE in config)
+
+
+def build_graph(snapshot: Snapshot, store: FactStore) -> Graph:
+    """One graph for each snapshot. Its links are loaded when first asked for."""
+    return snapshot.once("graph", lambda: Graph(snapshot, store))

@@ -1,0 +1,181 @@
+"""The locators and asserted values of a test file, and the values that its tests bring themselves.
+
+A change concerns few of a test's literals. So the text is searched first, and only those places are read.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from reviews.engine.index.inventory.effort import Effort, UndecidedError
+from reviews.engine.index.inventory.literals import STRINGS, scan_literals
+from reviews.engine.index.inventory.meanings import Meanings
+from reviews.engine.index.inventory.records import Expectation, Wanted
+from reviews.engine.index.inventory.variables import Variables
+from reviews.engine.languages.syntax import field_text, first_line, last_line, parse, text_of
+
+TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|(?:each|for)\b[\s\S]*))?"
+SKIPPED_CALL = (
+    r"x(?:it|test|describe)|(?:it|test|describe|context)(?:\.\w+)?\.(?:skip|fixme|todo|fails?|failing)"
+)
+SKIPPED_DECORATOR = r"@(?:\w+\.)*(?:skip|xfail|expectedFailure)\b"
+UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
+LITERALS = (*STRINGS, "regex", "jsx_text")
+PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
+BEFORE_NAMES = (b" from ", b" it(", b" test(", b"\nit(", b"\ntest(", b"describe(", b".mock(")
+NEIGHBOURS_EACH_WAY = 4
+LITERALS_NEARBY = 30  # among which the neighbours are sought
+SEARCHES_BEFORE_INDEX = 60
+MAX_STEPS = 10_000_000  # some 40,000 literals at an ordinary depth
+
+
+class _Test(NamedTuple):
+    title: str = ""
+    first_line: int = 1
+    last_line: int = 0
+
+
+# As plain values, to be stored: what a place wants on which line, what it gives, its start, and its _Test.
+Reading = tuple[list[tuple[tuple[str, ...], int]], list[str], int, str, int, int]
+NOTHING: Reading = ([], [], 0, *_Test())
+
+
+class TestReader:
+    def __init__(self, path: str, text: str, known: dict[int, Reading]) -> None:
+        self._path = path
+        self._text = text
+        self._source = text.encode(errors="replace")
+        self._effort = Effort(MAX_STEPS, "the test holds too many values")
+        self._known = known
+        self._tests: dict[int, _Test | None] = {}
+
+    def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
+        """What the literals that are sought expect, and where one of the fields is read."""
+        values = (each for each in self._literals if not self._source.endswith(BEFORE_NAMES, 0, each[0]))
+        offsets = [offset for offset, literal in values if is_sought(literal)]
+        offsets += [offset for name in fields for offset in self._offsets_of(name, self._source)]
+        return list(dict.fromkeys(self._expected_at(sorted(offsets))))
+
+    def around(self, own: Expectation) -> list[Expectation]:
+        """What the same test looks for just before and after."""
+        index = bisect_left(self._literals, (own.offset,))
+        before = self._literals[max(index - LITERALS_NEARBY, 0) : index][::-1]
+        sides = (
+            self._expected_at(offset for offset, _ in side)
+            for side in (before, self._literals[index : index + LITERALS_NEARBY])
+        )
+        others = ((each for each in side if each.wanted.value != own.wanted.value) for side in sides)
+        return [
+            each for side in others for each in islice(side, NEIGHBOURS_EACH_WAY) if each.title == own.title
+        ]
+
+    def given(self, word: str) -> Iterator[tuple[str, str]]:
+        """The other strings and keys with the word, each after its test's title: input, fixtures, mocks."""
+        # Only ASCII letters have another case among bytes.
+        for offset in self._offsets_of(max(re.findall(r"[\0-\x7f]*", word), key=len) or word, self._lower):
+            _, given, _, title, _, _ = self._at(offset)
+            yield from ((title, value) for value in given)
+
+    def _offsets_of(self, word: str, source: bytes) -> list[int]:
+        self._effort.spend(len(source) // 1000)
+        found = re.finditer(re.escape(word.encode(errors="replace")) + rb"(?![A-Za-z0-9])", source)
+        return [match.start() for match in found]
+
+    def _expected_at(self, offsets: Iterable[int]) -> Iterator[Expectation]:
+        for offset in offsets:
+            wanted, _, start, title, first, last = self._at(offset)
+            for fields, line in wanted:
+                yield Expectation(Wanted._make(fields), line, title, start, range(first, last + 1))
+
+    def _at(self, offset: int) -> Reading:
+        if offset not in self._known:
+            self._known[offset] = self._read_at(offset)
+        return self._known[offset]
+
+    def _read_at(self, offset: int) -> Reading:
+        leaf = self._root.descendant_for_byte_range(offset, offset + 1)
+        if not leaf or leaf.type in ("identifier", "type_identifier", "comment"):
+            return NOTHING
+        path = [self._root]
+        while path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
+            path.append(child)
+        self._effort.spend(len(path))
+        node = path[-1]
+        if node.type not in (*LITERALS, *PROPERTIES):
+            return NOTHING
+        if node.start_byte in self._known:
+            return self._known[node.start_byte]
+        self._effort.spend(len(path) ** 2)  # tree-sitter finds each parent from the root
+        reading = NOTHING
+        if test := self._test_around(path):
+            wanted, given = self._meanings.of(node)
+            reading = ([(tuple(each), line) for each, line in wanted], given, node.start_byte, *test)
+        self._known[node.start_byte] = reading
+        return reading
+
+    def _test_around(self, path: list[Node]) -> _Test | None:
+        """None in code that does not run, since a skipped test cannot fail."""
+        test = _Test()
+        for node in path:
+            if node.id not in self._tests:
+                self._tests[node.id] = _test_of(node)
+            if not (own := self._tests[node.id]):
+                return None
+            test = own if own.title else test
+        return test
+
+    @cached_property
+    def _literals(self) -> list[tuple[int, bytes]]:
+        return scan_literals(self._source, self._path.endswith(".py"))
+
+    @cached_property
+    def _lower(self) -> bytes:
+        return self._source.lower()
+
+    @cached_property
+    def _root(self) -> Node:
+        if not (tree := parse(self._path, self._text)):
+            raise UndecidedError("the file is too long or too deep to parse")
+        return tree.root_node
+
+    @cached_property
+    def _meanings(self) -> Meanings:
+        return Meanings(self._path, self._text, Variables(self._root, self._source, self._effort))
+
+
+def names_in(text: str, names: Collection[str]) -> list[str]:
+    """Those of the names that the text has, and perhaps a few that are only parts of its words."""
+    if len(names) > SEARCHES_BEFORE_INDEX:
+        return [word for word in set(re.findall(r"[\w$]+", text)) if word in names]
+    return [name for name in names if name in text]
+
+
+def _test_of(node: Node) -> _Test | None:
+    """The test that the node is, one without a title for other code, and None for what does not run."""
+    title = ""
+    if node.type in UNREAD:
+        return None
+    if node.type == "call_expression" and (arguments := node.child_by_field_name("arguments")):
+        if arguments.named_child_count > 1 and (first := arguments.named_child(0)) and first.type in STRINGS:
+            callee = field_text(node, "function")
+            if re.fullmatch(SKIPPED_CALL, callee):
+                return None
+            title = text_of(first)[1:-1] if re.fullmatch(TEST_CALL, callee) else ""
+    elif node.type == "decorated_definition":
+        *decorators, definition = node.named_children
+        if any(re.match(SKIPPED_DECORATOR, text_of(each)) for each in decorators):
+            return None
+        title = _python_title(definition)
+    else:
+        title = _python_title(node)
+    return _Test(title, first_line(node), last_line(node)) if title else _Test()
+
+
+def _python_title(node: Node) -> str:
+    name = field_text(node, "name") if node.type == "function_definition" else ""
+    return name if name.startswith("test") else ""

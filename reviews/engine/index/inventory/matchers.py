@@ -1,0 +1,185 @@
+"""What each locator and assertion demands of its argument."""
+
+import re
+
+from reviews.engine.index.inventory.calls import Call, is_asserted
+from reviews.engine.index.inventory.records import Rule, Wanted
+from reviews.engine.index.inventory.selectors import attribute, is_selector, read_selector
+from reviews.engine.languages.syntax import text_of
+
+QUERY = r"(?:get|query|find)(?:all)?by(text|label|placeholder|alt|title|role|testid)(?:text)?"
+SELECTOR_CALLS = {
+    *("locator", "$", "$$", "$eval", "$$eval", "waitforselector", "queryselector", "queryselectorall"),
+    *("closest", "selectone", "cssselect", "css"),
+}
+MAYBE_SELECTOR_CALLS = {"get", "find", "findall", "select", "children", "parents", "filter", "contains"}
+PAGE_ACTIONS = {
+    *("click", "dblclick", "fill", "type", "check", "uncheck", "hover", "focus", "press", "tap"),
+    *("selectoption", "setinputfiles", "textcontent", "innertext", "inputvalue", "getattribute"),
+}
+TEXT_ASSERTIONS: dict[str, Rule] = {
+    **dict.fromkeys(("tohavetext", "tohavetitle", "tohaveaccessiblename", "have.text"), "exact"),
+    **dict.fromkeys(("tocontaintext", "tohavetextcontent", "contain", "contain.text"), "contains"),
+    **dict.fromkeys(("include.text", "contains.text"), "contains"),
+    **dict.fromkeys(("withtext", "tohaveaccessibledescription"), "contains"),
+}
+ANY = tuple(range(8))
+# The rule, and the positions at which the expected value may stand.
+VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
+    **dict.fromkeys(("tobe", "toequal", "tostrictequal", "tomatchobject", "tocontainequal"), ("exact", (0,))),
+    **dict.fromkeys(("equal", "eq", "eql", "strictequal", "deepequal", "deepstrictequal"), ("exact", (0, 1))),
+    **dict.fromkeys(("assertequal", "assertequals", "assertdictequal", "assertlistequal"), ("exact", (0, 1))),
+    **dict.fromkeys(("assertjsonequal", "asserthtmlequal", "assertcountequal"), ("exact", (0, 1))),
+    **dict.fromkeys(("tocontain", "tomatch", "tothrow", "tothrowerror", "tocontainhtml"), ("contains", (0,))),
+    **dict.fromkeys(("stringcontaining", "stringmatching", "include", "contain"), ("contains", (0,))),
+    **dict.fromkeys(("assertin", "assertinhtml"), ("contains", (0,))),
+    **dict.fromkeys(("assertcontains", "assertraisesmessage"), ("contains", (1,))),
+    **dict.fromkeys(("assertregex", "assertraisesregex"), ("pattern", (1,))),
+    **dict.fromkeys(("tohavebeencalledwith", "tohavebeenlastcalledwith", "tobecalledwith"), ("exact", ANY)),
+    **dict.fromkeys(("assertcalledwith", "assertcalledoncewith", "assertanycall"), ("exact", ANY)),
+    **dict.fromkeys(("tohavebeennthcalledwith", "tohavebeencalledexactlyoncewith"), ("exact", ANY)),
+    **dict.fromkeys(("calledwith", "calledoncewith"), ("exact", ANY)),
+    **dict.fromkeys(("tomatchinlinesnapshot", "tothrowerrormatchinginlinesnapshot"), ("contains", (0,))),
+    "assertformerror": ("exact", (2, 3)),
+}
+CHAINED_VALUES: dict[str, Rule] = {
+    **dict.fromkeys(("eq", "equal", "be.equal"), "exact"),
+    **dict.fromkeys(("include", "match", "contain.html", "include.html"), "contains"),
+}
+SELENIUM = {
+    "ID": "#{}",
+    "CLASS_NAME": ".{}",
+    "CSS_SELECTOR": "{}",
+    "NAME": "[name='{}']",
+    "LINK_TEXT": "'{}'",
+    "XPATH": "{}",
+}
+KEPT_SELECTOR = r"[.#][a-z]+[-_]+[a-z]"
+TEST_ID_HELPER = r"testid|datacy|datatest|bysel|bycy|bytest|bydata"
+EXPECTED_COLUMN = r"expect|error|message|msg"
+LOOKING_HELPER = (
+    r"expect|assert|verify|should|click|see|wait|find|check|press|choose|select|open|get.*by|toast"
+    r"|^(?:get|has|is|goto|navigate|toggle|locate)\w*(?:button|link|tab|menu|item|label|text|heading|toggle|field|visible)$"
+)
+NEGATED = (
+    r"\.not\.[\w.]+$|\.not_to_\w+$|(?i:assert_?not|(?:expect|assert|should)\w*(?:not|no_|hidden|absent))"
+)
+
+
+def is_negated(call: Call) -> bool:
+    return bool(re.search(NEGATED, call.callee[-60:].rpartition(")")[2])) or (
+        call.name in ("should", "and") and call.string(0).startswith("not.")
+    )
+
+
+def wanted_by(call: Call | None, value: str, playwright: bool) -> list[Wanted] | None:
+    """None when the call is no locator or assertion, which makes the value the test's own."""
+    for read in (_query, _selector, _element_assertion, _value_assertion, _helper):
+        if call and (wanted := read(call, value, playwright)) is not None:
+            return wanted
+    # Selectors are often kept as constants, far from the call that takes them.
+    is_kept = not call and re.match(KEPT_SELECTOR, value) is not None
+    return list(read_selector(value)) if is_selector(value, likely=is_kept) else None
+
+
+def _query(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+    if call.option == "hastext":
+        return [Wanted("text", value, "loose")]
+    if not (query := re.fullmatch(QUERY, call.name)):
+        return None
+    if query[1] == "role" and not call.option:
+        return [attribute("role", value)]
+    if call.option != ("name" if query[1] == "role" else ""):
+        return []
+    if query[1] == "testid":
+        return [Wanted("testid", value)]
+    # Playwright takes a substring in any letter case unless told otherwise; Testing Library is the reverse.
+    exact = call.has_option(r"exact\W+[Tt]rue") if playwright else not call.has_option(r"exact\W+false")
+    role = call.string(call.position - 1) if query[1] == "role" and call.position else query[1]
+    return [Wanted("text", value, "exact" if exact else "loose", role="" if role == "text" else role)]
+
+
+def _selector(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+    receiver = call.callee.rpartition(".")[0]
+    if call.name in ("findelement", "findelements") and call.position == 1:
+        way = text_of(call.arguments[0]).rpartition(".")[2]
+        return list(read_selector(SELENIUM.get(way, "").format(value)))
+    if call.name in ("find", "findall") and call.option:
+        return _soup_filter(call.option, value)
+    if call.position == 0 and not call.option:
+        if call.name == "getelementbyid":
+            return [attribute("id", value)]
+        if call.name == "getelementsbyclassname":
+            return _classes(value)
+        on_page = call.name in PAGE_ACTIONS and receiver.lower().endswith(("page", "frame"))
+        likely = call.name in MAYBE_SELECTOR_CALLS and not (
+            call.name == "contains" and len(call.arguments) == 1
+        )
+        if call.name in SELECTOR_CALLS or on_page or (likely and is_selector(value, likely=True)):
+            return list(read_selector(value))
+    if call.name == "contains" and not call.option:
+        if call.position == 0 and call.string(1):
+            return []
+        return [Wanted("text", value, "loose" if call.has_option(r"matchCase\W+false") else "contains")]
+    return None
+
+
+def _soup_filter(option: str, value: str) -> list[Wanted] | None:
+    if option in ("string", "text"):
+        return [Wanted("text", value)]
+    if option == "class":
+        return _classes(value)
+    return [attribute(option, value)] if option in ("id", "name") or "-" in option else None
+
+
+def _element_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+    name, position = call.name, call.position
+    if name in ("should", "and"):
+        if position == 0:
+            return []
+        name, position = call.string(0), position - 1
+    if name in TEXT_ASSERTIONS and (name != "contain" or name != call.name):
+        return [
+            Wanted("text", value, "loose" if call.has_option(r"(?i)ignore_?case") else TEXT_ASSERTIONS[name])
+        ]
+    if name in ("tohaveclass", "tocontainclass", "have.class"):
+        return _classes(value)
+    if name in ("tohaveattribute", "have.attr"):
+        return [attribute(call.string(call.position - 1), value) if position else attribute(value, "")]
+    if name in ("tohaveproperty", "have.property") and position == 0:
+        return [Wanted("field", value.rpartition(".")[2])]
+    return None
+
+
+def _value_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+    if call.name == "raises" and call.option == "match":
+        return [Wanted("value", value, "pattern")]
+    if call.name in ("should", "and") and call.position == 1 and call.string(0) in CHAINED_VALUES:
+        return [Wanted("value", value, CHAINED_VALUES[call.string(0)])]
+    if call.name in ("startswith", "endswith") and is_asserted(call.arguments[0]):
+        return [Wanted("value", value, "contains")]
+    if call.name not in VALUE_ASSERTIONS:
+        return None
+    rule, positions = VALUE_ASSERTIONS[call.name]
+    if call.position not in positions:
+        return []
+    is_key = call.name == "assertin" and re.fullmatch(r"[\w-]+", value)
+    return [Wanted("value", value, rule), *([Wanted("field", value)] if is_key else [])]
+
+
+def _helper(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+    if call.name == "expect" or call.name.startswith(("asserttemplate", "selectoption")):
+        return []
+    if call.name == "parametrize" and re.search(EXPECTED_COLUMN, text_of(call.arguments[0])) and " " in value:
+        return [Wanted("argument", value, "loose")]
+    if re.search(TEST_ID_HELPER, call.name):
+        return [Wanted("testid", value, "contains" if call.name.endswith("like") else "exact")]
+    if not re.search(LOOKING_HELPER, call.name) or "seed" in call.name or call.name in PAGE_ACTIONS:
+        return None
+    if is_selector(value, likely=value.startswith((".", "#", "["))):
+        return list(read_selector(value))
+    return [Wanted("argument", value, "loose")]
+
+
+def _classes(value: str) -> list[Wanted]:
+    return [Wanted("class", name) for name in value.split()]

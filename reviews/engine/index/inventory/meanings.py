@@ -1,0 +1,122 @@
+"""What one literal or property of a test is for: to be found, or to be fed in."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from reviews.engine.index.inventory.calls import Call, call_around, is_needed
+from reviews.engine.index.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
+from reviews.engine.index.inventory.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
+from reviews.engine.index.inventory.read import script_framework
+from reviews.engine.index.inventory.records import Wanted
+from reviews.engine.index.inventory.selectors import is_markup, read_markup, regular_expression
+from reviews.engine.index.inventory.variables import Variables
+from reviews.engine.languages.syntax import ancestors, field_text, first_line, text_of
+
+NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print", "subtest", "mock", "patch"}
+RESULT = r"(?i)\b(?:body|json|data|payload|res|response|result)\b"
+
+
+class Meaning(NamedTuple):
+    wanted: list[tuple[Wanted, int]]  # each with its line
+    given: list[str]
+
+    def expect(self, wanted: Wanted, line: int) -> None:
+        """Of a value that the test puts together at run time, each fixed part must still be there."""
+        parts = [wanted]
+        if HOLE in wanted.value:
+            if wanted.rule == "pattern" or wanted.kind in ("field", "class"):
+                return
+            rule = wanted.rule if wanted.rule == "loose" else "contains"
+            parts = [wanted._replace(value=part.strip(), rule=rule) for part in wanted.value.split(HOLE)]
+        self.wanted.extend((part, line) for part in parts if words(part.value) or part.rule == "present")
+
+
+def uses_database(text: str) -> bool:
+    """A mocked client takes any field."""
+    return "prisma" in text and ".mock(" not in text
+
+
+class Meanings:
+    def __init__(self, path: str, text: str, variables: Variables) -> None:
+        self._playwright = path.endswith(".py") or script_framework(text) == "playwright"
+        self._uses_database = uses_database(text)
+        self._variables = variables
+
+    def of(self, node: Node) -> Meaning:
+        meaning, parent = Meaning([], []), node.parent
+        if not parent or parent.type == "expression_statement":
+            return meaning
+        if node.type == "jsx_text":
+            meaning.given.append(squash(text_of(node)))
+        elif node.type in STRINGS or node.type == "regex":
+            self._literal(node, parent, meaning)
+        elif parent.type in ("pair", "object"):
+            self._key(node, text_of(node), meaning)
+        elif _is_read_from_result(node, parent):
+            meaning.expect(Wanted("field", text_of(node)), first_line(node))
+        return meaning
+
+    def _literal(self, node: Node, parent: Node, meaning: Meaning) -> None:
+        value = field_text(node, "pattern") if node.type == "regex" else string_value(node)
+        if parent.type == "pair" and parent.child(0) == node:
+            self._key(node, value, meaning)
+        elif parent.type in ("subscript", "subscript_expression"):
+            outer = parent.parent
+            if outer and outer.type.startswith("assignment") and outer.child(0) == parent:
+                meaning.given.append(value)
+            elif is_needed(node):
+                meaning.expect(Wanted("field", value), first_line(node))
+        else:
+            uses = [(use, call_around(use)) for use in self._variables.uses(node)]
+            places = [(use, call) for use, call in uses if call or _is_in_markup(use)]
+            for place, call in places or [(node, call_around(node))]:
+                self._argument(node, value, place, call, meaning)
+
+    def _argument(self, node: Node, value: str, place: Node, call: Call | None, meaning: Meaning) -> None:
+        if call and ((call.name in NARRATION and call.position == 0) or is_negated(call)):
+            return
+        is_pattern = node.type == "regex" or bool(call and call.is_pattern)
+        value = value if is_pattern else with_holes(value)
+        found = wanted_by(call, squash(value), self._playwright)
+        # A mock's markup may get its test id from a helper that is named like a locator.
+        if found is None or (found and found[0].kind == "testid" and _is_in_markup(node)):
+            meaning.given.append(squash(value))
+        elif found and is_needed(place):
+            for wanted in found:
+                if is_pattern:
+                    flags = field_text(node, "flags") or (call.flags if call else "")
+                    meaning.expect(regular_expression(wanted, flags), first_line(node))
+                elif wanted.kind in ("value", "argument") and is_markup(value):
+                    for part, offset in read_markup(value):
+                        meaning.expect(part, first_line(node) + offset)
+                else:
+                    meaning.expect(wanted, first_line(node))
+
+    def _key(self, node: Node, name: str, meaning: Meaning) -> None:
+        call = call_around(node)
+        if call and call.name in VALUE_ASSERTIONS:
+            if not is_negated(call):
+                meaning.expect(Wanted("field", name), first_line(node))
+            return
+        if self._uses_database:
+            meaning.expect(Wanted("column", name), first_line(node))
+        meaning.given.append(name)
+
+
+def _is_in_markup(node: Node) -> bool:
+    return any(above.type == "jsx_expression" for above in ancestors(node))
+
+
+def _is_read_from_result(node: Node, parent: Node) -> bool:
+    """Whether a property is read from what the code under test gave back."""
+    outer = parent.parent
+    if not outer:
+        return False
+    if parent.type == "member_expression":
+        receiver = field_text(parent, "object")[-80:]
+        is_result = not receiver.startswith("expect") and re.search(RESULT, receiver) is not None
+        return is_result and outer.type != "call_expression" and is_needed(node)
+    holder = {"object_pattern": outer, "pair_pattern": outer.parent}.get(parent.type)
+    return holder is not None and holder.type == "variable_declarator"

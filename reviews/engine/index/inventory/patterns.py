@@ -1,0 +1,152 @@
+"""Which files a runner's config calls tests. The config is read, never run."""
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviews.engine.languages.nodes import arguments, bare, called_name, children, field, literal, properties
+from reviews.engine.languages.syntax import ancestors, root_of, text_of, walk
+from reviews.engine.limits import MAX_CONFIG_BYTES
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+PYTEST_NAMES = ["test_*.py", "*_test.py"]
+SCRIPT_NAMES = ["**/*.{test,spec}.{,c,m}{j,t}s{,x}"]
+PYTEST_SECTION = r"(?ms)^\[(?:tool[.:])?pytest(?:\.ini_options)?\](.*?)(?=^\[|\Z)"
+# A TOML list, or a line with the indented ones after it.
+PYTEST_VALUE = r"""(?m)^{key}[ \t]*[=:][ \t]*(\[(?:"[^"\n]*"|'[^'\n]*'|[^\]])*+\]|.*(?:\n[ \t].*)*)"""
+
+
+class Patterns(NamedTuple):
+    """A test lies in one of the folders and fits a glob or a regex. With neither, the tests are unknown."""
+
+    folders: list[str]  # from the config's own; they may be globs
+    globs: list[str]
+    regexes: list[str]
+
+
+Stated = list[tuple[list[str], list[str], list[str]]]  # Patterns, as the cache takes them
+UNKNOWN: Stated = [([], [], [])]
+
+
+def read_pytest(text: str) -> Stated:
+    section = re.search(PYTEST_SECTION, "\n".join(text[:MAX_CONFIG_BYTES].splitlines()))
+    if not section:
+        return []
+    body = re.sub(r"(?<!\S)[#;].*", "", section[1])
+    folders, names = (_words(body, key) for key in ("testpaths", "python_files"))
+    return (
+        [(folders or ["."], [f"**/{name}" for name in names or PYTEST_NAMES], [])]
+        if folders or names
+        else UNKNOWN
+    )
+
+
+def _words(section: str, key: str) -> list[str]:
+    value = re.search(PYTEST_VALUE.format(key=key), section)
+    if not value:
+        return []
+    if value[1].startswith("["):
+        return [quoted[1:-1] for quoted in re.findall(r"\"[^\"\n]*\"|'[^'\n]*'", value[1])]
+    return [word.strip("\"'") for word in value[1].split()]
+
+
+def read_jest(text: str) -> Stated:
+    stated: Stated = []
+    for settings in _objects_with(text, ("testMatch", "testRegex")):
+        root = _folder(settings.get("rootDir"))
+        roots = _strings(settings["roots"]) if "roots" in settings else ["."]
+        globs = _strings(settings["testMatch"]) if "testMatch" in settings else []
+        regexes = _strings(settings["testRegex"]) if "testRegex" in settings else []
+        if root is None or roots is None or globs is None or regexes is None:
+            stated += UNKNOWN
+        else:
+            folders = [f"{root}/{folder.removeprefix('<rootDir>')}" for folder in roots]
+            is_placed = any(glob.startswith("<rootDir>") for glob in globs)
+            globs = [glob.replace("<rootDir>/", "") for glob in globs]
+            stated.append(([root] if is_placed else folders, globs, regexes))
+    return _with_doubt(stated, text)
+
+
+def read_package(text: str) -> Stated:
+    return read_jest(text) if re.search(r'"jest"\s*:\s*\{', text) else []
+
+
+def read_vitest(text: str) -> Stated:
+    stated: Stated = []
+    for outer in _objects_with(text, ("test",)) if "include" in text else ():
+        settings = properties(outer["test"])
+        if "include" in settings:
+            root = _folder(settings.get("dir") or settings.get("root") or outer.get("root"))
+            globs = _strings(settings["include"])
+            stated += UNKNOWN if root is None or globs is None else [([root], globs, [])]
+    return _with_doubt(stated, text)
+
+
+def read_vite(text: str) -> Stated:
+    """Only with a `test` section is it a runner's config."""
+    return read_vitest(text) if re.search(r"\btest\s*:", text) else []
+
+
+def read_playwright(text: str) -> Stated:
+    stated: Stated = []
+    for settings in _objects_with(text, ("testDir", "testMatch", "projects"), inherit=True):
+        folder = _folder(settings.get("testDir"))
+        matchers = _items(settings["testMatch"]) if "testMatch" in settings else []
+        regexes = [_regex(item) for item in matchers if item.type == "regex"]
+        globs = [f"**/{literal(item)}" for item in matchers if literal(item)]
+        is_known = folder is not None and len(regexes) + len(globs) == len(matchers)
+        stated += [([folder or "."], globs if matchers else SCRIPT_NAMES, regexes)] if is_known else UNKNOWN
+    return stated or UNKNOWN
+
+
+def _with_doubt(stated: Stated, text: str) -> Stated:
+    """A project or a config that is merged in may name further tests."""
+    return (
+        stated + UNKNOWN
+        if not stated or re.search(r"\b(?:projects|workspace|mergeConfig)\b", text)
+        else stated
+    )
+
+
+def _objects_with(text: str, keys: tuple[str, ...], inherit: bool = False) -> "list[dict[str, Node]]":
+    if len(text) > MAX_CONFIG_BYTES or not any(key in text for key in keys):
+        return []
+    root = root_of("config.ts", f"x = {text}" if text.lstrip().startswith("{") else text)
+    found = []
+    for node in walk(root) if root else ():
+        if not (settings := properties(node)).keys().isdisjoint(keys):
+            for outer in ancestors(node) if inherit else ():
+                settings = properties(outer) | settings
+            found.append(settings)
+    return found
+
+
+def _items(node: "Node") -> "list[Node]":
+    return children(node) if node.type == "array" else [node]
+
+
+def _strings(node: "Node") -> list[str] | None:
+    """A spread of the runner's defaults stands for them. None if anything else is computed."""
+    found = []
+    for item in _items(node):
+        if item.type == "spread_element" and "efault" in text_of(item):
+            found += SCRIPT_NAMES
+        elif text := _regex(item) if item.type == "regex" else literal(item):
+            found.append(text)
+        else:
+            return None
+    return found
+
+
+def _regex(node: "Node") -> str:
+    return ("(?i)" if "i" in text_of(field(node, "flags")) else "") + text_of(field(node, "pattern"))
+
+
+def _folder(node: "Node | None") -> str | None:
+    """Written out, or as `path.join(__dirname, "e2e")`. None if it is computed in another way."""
+    if not (node := bare(node)):
+        return "."
+    parts = arguments(node) if called_name(node) in ("join", "resolve") else [node]
+    names = ["." if text_of(part).endswith("dirname") else literal(part) for part in parts]
+    return "/".join(names) if all(names) else None

@@ -1,0 +1,218 @@
+"""Names that a change takes away while other code still uses them.
+
+A use counts only when it leads to a definition at the base and surely to none at the head.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviews.engine.index.symbols.anchors import Places
+from reviews.engine.index.symbols.modules import Found, Modules
+from reviews.engine.index.symbols.records import WHOLE, RemovedName, Use
+from reviews.engine.index.symbols.uses import references
+from reviews.engine.languages.nodes import TEXT_NODES
+from reviews.engine.languages.syntax import ancestors, first_line, grammar_of, root_of, text_of
+from reviews.engine.line_numbers import line_finder
+from reviews.engine.scope.records import ChangeScope, FileScope
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+ITSELF = ""  # among lost names: any import of the file may fail, whatever it calls the thing
+DOTTED_USE = (
+    r"""\b(?:patch|setattr)\(\s*['"](\w+(?:\.\w+)+)['"](?![^\n]{0,200}(?:create=True|raising=False))"""
+    r"|(?m:^import (\w+(?:\.\w+)+))"
+)
+SPY = (
+    r"""(?:spyOn|patch\.object|monkeypatch\.setattr)\(\s*(\w+),\s*['"](\w+)['"]"""
+    r"(?![^\n]{0,200}(?:create=True|raising=False))"
+)
+PYTHON_STAR, SCRIPT_STAR = r"import \*", r"export (?:type )?\*"
+STAR_SOURCE = r"""from ['"]?([^'"\s]+)"""
+
+MOCKED = r"""(?m)^[ \t]*jest\.mock\(\s*['"]([^'"\n]+)"""  # Jest fails on a path that leads nowhere
+GUARD = r"except\s*:|ImportError|ModuleNotFoundError|AttributeError|Exception\b"
+RESOLUTION_FILE = (
+    r"(?:package\.json|[tj]sconfig[^/]*\.json|\.config\.\w+|pyproject\.toml|requirements[^/]*|setup\.\w+)$"
+)
+
+
+class Need(NamedTuple):
+    specifier: str
+    parts: list[str]
+    line: int
+
+
+def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list[RemovedName]:
+    files = [f for f in scope.files if f.status != "added" and f.kind == "file" and grammar_of(f.old_path)]
+    files = [file for file in files if not file.ignored and file.file_class != "generated"]
+    # An edited file that nothing imports, as most tests are, takes no name from anyone.
+    files = [
+        f for f in files if f.status != "modified" or base.graph.clauses(f.path) or head.graph.clauses(f.path)
+    ]
+    base.load(file.old_path for file in files)
+    head.load(file.old_path for file in files)
+    losses = {f.old_path: lost for f in files if (lost := _lost(f, base, head))}
+    found: dict[tuple[str, str], list[Use]] = {}
+    check = Check(scope, base, head)
+    suspects = _suspects(losses, base, head, scope)
+    head.load(suspects)
+    for user, words in suspects.items():
+        for need in _needs(head, user, words):
+            may_fail = words.intersection(need.parts) or base.resolve(user, need.specifier) in losses
+            if may_fail and (loss := check.loss(user, need, losses)):
+                found.setdefault(loss, []).append(Use(user, need.line))
+    by_old_path = {file.old_path: file for file in files}
+    places = lru_cache(1)(lambda path: Places(by_old_path[path], base, head))
+    return [places(path).describe(name, uses) for (path, name), uses in sorted(found.items())]
+
+
+def _lost(file: FileScope, base: Modules, head: Modules) -> set[str]:
+    """The names that the file gave and does not give now."""
+    path = file.old_path
+    if file.status != "modified":
+        return {ITSELF, _module_name(path), *base.given(path)[0]}
+    if base[path].exports.keys() <= head[path].exports.keys() and base[path].stars == head[path].stars:
+        return set()
+    lost = base.given(path)[0] - head.given(path)[0]
+    return lost | {ITSELF} if "default" in lost else lost
+
+
+def _module_name(path: str) -> str:
+    return re.sub(r"(?:/index|/__init__)?\.\w+$", "", path).rpartition("/")[2]
+
+
+def _suspects(
+    losses: dict[str, set[str]], base: Modules, head: Modules, scope: ChangeScope
+) -> dict[str, set[str]]:
+    """The files that can see a losing file, directly or through re-exports, with the lost names in them."""
+    renames = {file.old_path: file.path for file in scope.files}
+    lost = {name for names in losses.values() for name in names}
+    # A changed file may have begun to use a name, with an import that now leads nowhere.
+    users = {file.path: ITSELF in lost for file in scope.files if losses}  # and whether any import may fail
+    pending, seen = list(losses), set(losses)
+    for source in pending:
+        found = {renames.get(user, user) for user in base.graph.importers(source)}
+        found.update(head.graph.importers(source))
+        for user, text in head.snapshot.texts(sorted(filter(grammar_of, found))).items():
+            users[user] = users.get(user, False) or ITSELF in losses.get(source, ())
+            if user not in seen and re.search(PYTHON_STAR if user.endswith(".py") else SCRIPT_STAR, text):
+                pending.append(user)
+            seen.add(user)
+    suspects = {}
+    for user, text in head.snapshot.texts(filter(grammar_of, users)).items():
+        words = lost.intersection(re.findall(r"[\w$]+", text)) | (
+            {ITSELF, "default"} if users[user] else set()
+        )
+        if words:
+            suspects[user] = words
+    return suspects
+
+
+def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
+    text, module = head.snapshot.text(user) or "", head[user]
+    is_python = user.endswith(".py")
+    lines, line_at = text.split("\n"), line_finder(text)
+    chains = re.findall(r"\b(\w++)((?:\.[\w$]+)+)", text) if words - {ITSELF, "default"} else []
+    holders = {first for first, rest in chains if not words.isdisjoint(rest[1:].split("."))}
+    spies: dict[str, list[re.Match[str]]] = {}
+    for spy in re.finditer(SPY, text):
+        spies.setdefault(spy[1], []).append(spy)
+    meanings = Counter(local for local, _, _ in {each[:3] for each in module.imports})
+    for local, specifier, name, line in module.imports:
+        parts = [] if name == WHOLE else [name]
+        if (ITSELF in words or name in words) and not (
+            is_python and _is_guarded(_node_at(user, text, line, lines))
+        ):
+            yield Need(specifier, parts, line)
+        if meanings.pop(local, 0) != 1:
+            continue
+        for spy in spies.get(local, ()):
+            if spy[2] in words:
+                yield Need(specifier, [*parts, spy[2]], line_at(spy.start(2)))
+        for attributes, used_at in _attributes_read(user, text, local) if local in holders else ():
+            if not words.isdisjoint(attributes):
+                yield Need(specifier, parts + attributes, used_at)
+    if ITSELF in words and module.stars:
+        written = {found[1]: line_at(found.start()) for found in re.finditer(STAR_SOURCE, text)}
+        yield from (Need(star, [], written.get(star, 1)) for star in module.stars)
+    for found in re.finditer(MOCKED, text) if ITSELF in words and "virtual" not in text else ():
+        yield Need(found[1], [], line_at(found.start(1)))
+    for found in re.finditer(DOTTED_USE, text) if is_python else ():
+        line = line_at(found.end())
+        if (
+            not _is_guarded(node := _node_at(user, text, line, lines))
+            and node
+            and node.type not in TEXT_NODES
+        ):
+            first, *rest = (found[1] or found[2]).split(".")
+            yield Need(first, rest, line)
+
+
+def _attributes_read(user: str, text: str, local: str) -> Iterator[tuple[list[str], int]]:
+    """Leaves out what the file sets itself, or asks about before it reads it."""
+    asked = set(re.findall(r"""(?:hasattr\([\w.]+, *['"]|typeof \w+\.|['"](?=\w+['"] in ))(\w+)""", text))
+    assigned = set(re.findall(rf"{re.escape(local)}\.(\w+) *=(?!=)", text))
+    for node, attributes in references(user, text, local):
+        if attributes and (asked | assigned).isdisjoint(attributes) and not _is_guarded(node):
+            yield attributes, first_line(node)
+
+
+def _node_at(path: str, text: str, line: int, lines: list[str]) -> "Node | None":
+    root = root_of(path, text)
+    point = (line - 1, len(lines[line - 1]) - len(lines[line - 1].lstrip()))
+    return root.descendant_for_point_range(point, point) if root else None
+
+
+def _is_guarded(node: "Node | None") -> bool:
+    """The code expects that the name may be missing."""
+    attempts = [above for above in ancestors(node) if above.type == "try_statement"] if node else []
+    handlers = (child for attempt in attempts for child in attempt.children if child.type == "except_clause")
+    return any(re.search(GUARD, text_of(handler).partition("\n")[0]) for handler in handlers)
+
+
+class Check:
+    def __init__(self, scope: ChangeScope, base: Modules, head: Modules) -> None:
+        self.scope = scope
+        self.base = base
+        self.head = head
+        self.resolution_changed = any(re.search(RESOLUTION_FILE, file.path) for file in scope.files)
+        ignores = [file for file in scope.files if file.path.endswith(".gitignore")]
+        self.now_ignored = [line.strip("/* ") for f in ignores for hunk in f.hunks for line in hunk.added]
+
+    def loss(self, user: str, need: Need, losses: dict[str, set[str]]) -> tuple[str, str] | None:
+        """The file that used to give what is needed, and the name; the file's own for a whole module."""
+        now = self.head.imported(user, need.specifier, need.parts)
+        if now.state == "defined":
+            return None
+        before = self.base.imported(user, need.specifier, need.parts)
+        if before.state == "missing" or not before.trail:
+            return None
+        gone = next((path for path in before.trail if path not in self.head.snapshot.files), None)
+        if gone:
+            if gone not in losses or not self._is_really_gone(gone, user, need, now, before):
+                return None
+            name = before.name.partition(".")[0] if before.file == gone else ""
+            return gone, name if name not in ("", "default") else _module_name(gone)
+        name = now.name.partition(".")[0]
+        if now.state != "missing" or (before.state == "unknown" and not self._gave(before, name)):
+            return None
+        culprit = next((path for path in before.trail[::-1] if losses.get(path, set()) & {name}), None)
+        return (culprit, name) if culprit else None
+
+    def _gave(self, before: Found, name: str) -> bool:
+        return any(name in self.base[path].exports for path in before.trail)
+
+    def _is_really_gone(self, path: str, user: str, need: Need, now: Found, before: Found) -> bool:
+        """A file that is now built, or installed from a registry, is still there when the code runs."""
+        if any(word and word in path for word in self.now_ignored):
+            return False
+        # A package that takes all of the user's names seems to give it the very name that it asks for.
+        if now.state == "missing" or user in now.trail:
+            return True
+        if now.trail or before.trail[0] != path:
+            return False  # a file on the way has the broken import, and is named for it
+        return need.specifier.startswith(".") or not self.resolution_changed

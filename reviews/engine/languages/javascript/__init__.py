@@ -1,0 +1,19 @@
+"""JavaScript and TypeScript, also inside Vue and Svelte files."""
+
+from reviews.engine.languages.language import Language
+
+
+class JavaScript(Language):
+    name = "javascript"
+    endings = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
+
+    def grammar(self, path: str) -> str | None:
+        """The TSX grammar reads JavaScript too, JSX included."""
+        if path.lower().endswith((".vue", ".svelte")):
+            return None
+        return "typescript" if path.lower().endswith((".ts", ".mts", ".cts")) else "tsx"
+
+    def load_grammar(self, grammar: str) -> object:
+        import tree_sitter_typescript as typescript
+
+        return typescript.language_tsx() if grammar == "tsx" else typescript.language_typescript()

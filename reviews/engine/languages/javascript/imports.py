@@ -1,0 +1,117 @@
+"""Finds the imports of JavaScript and TypeScript, also inside Vue and Svelte files.
+
+This runs on every file of a repository, so it does not parse. Each pattern starts with fixed text, which
+the regex engine finds quickly, and only a match is checked for standing in a comment or a string.
+"""
+
+import re
+
+from reviews.engine.languages.references import (
+    GLOB,
+    LOADER,
+    MESSAGE,
+    MOCKED,
+    SCRIPT,
+    WHOLE,
+    Reference,
+    Scan,
+)
+
+BLOCK_COMMENT = r"(?s)/\*(?<![^\s(]/\*).*?(?:\*/|\Z)"
+QUOTED = r"""["'`]([^"'`\n]{1,500})["'`]"""
+STATEMENT = (
+    r"port(?:(?<=\bimport)|(?<=\bexport))(?![\w$])\s*+(?:"
+    r"((?:type\s+|typeof\s+)?(?:[\w$]+\s*+,?\s*+)?"
+    r"(?:\{(?:[^{}/]++|//(?:(?!port \{).){0,200}|/){0,5000}+\}|\*(?:\s*+as\s+[\w$]+)?)?)\s*+from\s*+" + QUOTED
+    + r"|(\(\s*)?" + QUOTED
+    + r"|(?:(?:async|abstract|declare)\s+)?(?:const|let|var|function\*?|class|enum|namespace)\s+(?:enum\s+)?"
+    r"([\w$]+|[{\[][^=]{0,2000})"
+    r"|(\{[^{}]*+\}))"
+)  # fmt: skip
+# Text that must be in a file, and then each pattern with the kind and clause of what it finds.
+Patterns = dict[str, list[tuple[str, str, str]]]
+CALLS: Patterns = {
+    "require": [
+        (r"require(?<![\w$.]require)(?:\.resolve)?\s*+\(\s*+" + QUOTED + r"\s*+[,)]", SCRIPT, WHOLE),
+        (r"require\.context\(\s*+" + QUOTED, GLOB, WHOLE),
+    ],
+    "Actual": [(r"Actual(?:<[^\n]{0,300}?>)?\(\s*+" + QUOTED, SCRIPT, WHOLE)],
+    "ock(": [(r"ock\((?:(?<=\.mock\()|(?<=\.doMock\())\s*+" + QUOTED, SCRIPT, MOCKED)],
+    "import.meta.": [
+        (r"""new URL\(\s*+["'](\.[^"'\n]{1,500}\.\w+)["'],\s*+import\.meta\.url""", SCRIPT, WHOLE),
+        (r"import\.meta\.glob\w*+(?:<[^\n]{0,300}?>)?\(\s*+\[?\s*+" + QUOTED, GLOB, WHOLE),
+    ],
+}
+TAGS: Patterns = {
+    "<style": [
+        (r"""(?:@use|@import|<style[^<>]{0,200}src=)\s*+["'](\.[^"'\n]{1,500}\.\w+)["']""", SCRIPT, WHOLE)
+    ],
+    "<script": [(r"""<script[^<>]{0,200}src=["'](\.[^"'\n]{1,500})["']""", SCRIPT, WHOLE)],
+}
+MESSAGE_KEY = r"""\((?<=\bt\()\s*["'`]([\w.:-]+)"""
+MESSAGE_ATTRIBUTE = r"""i18nKey=\{?["'`]([\w.:-]+)"""
+CLOSED_STRING = r""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|`[^`]*`"""
+LOADING = ("dirname", "import.meta.url", "readFile", "readdir", "process.cwd")
+LONGEST_CHECKED_LINE = 300
+
+
+def scan_component(text: str) -> Scan:
+    """A Vue, Svelte or Astro file."""
+    return scan_script(text, CALLS | TAGS)
+
+
+def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
+    if "*" in text:
+        text = re.sub(BLOCK_COMMENT, _without_comment, text)
+    references: list[Reference] = []
+    exported: list[str] = []
+    for match in re.finditer(STATEMENT, text):
+        start = match.start() - 2
+        if start and text[start - 1] != "\n" and not _is_code(text, start):
+            continue
+        clause, source, call, bare, declared, listed = match.groups()
+        is_export = text[start] == "e"
+        if source:
+            if "//" in clause:
+                clause = re.sub("//.*", "", clause)
+            references.append((SCRIPT, source, f"export {clause}" if is_export else clause))
+            if is_export:
+                exported.append(clause)
+        elif bare and not is_export:
+            references.append(_loaded(bare, call, text[match.end() : match.end() + 3]))
+        elif is_export:
+            exported.append(declared or listed or "")
+    for hint, hinted in patterns.items():
+        for pattern, kind, clause in hinted if hint in text else ():
+            found = (match for match in re.finditer(pattern, text) if _is_code(text, match.start()))
+            references += [(GLOB if "${" in match[1] else kind, match[1], clause) for match in found]
+    keys = re.findall(MESSAGE_KEY, text)
+    if "i18nKey" in text:
+        keys += re.findall(MESSAGE_ATTRIBUTE, text)
+    marks = [MESSAGE + key for key in keys]
+    if any(map(text.__contains__, LOADING)):
+        marks.append(LOADER)
+    return references, marks, " ".join(exported)
+
+
+def _loaded(specifier: str, call: str | None, after: str) -> Reference:
+    """`import "x"` or `import("x")`. A computed name stands for every file that it could be."""
+    if call and "+" in after:
+        return GLOB, specifier + "*", WHOLE
+    return GLOB if "${" in specifier else SCRIPT, specifier, WHOLE
+
+
+def _without_comment(match: re.Match[str]) -> str:
+    """A "/*" that follows other text and is not closed on its line may be text, so what follows stays."""
+    if "\n" not in match[0]:
+        return " "
+    before = match.string[max(match.start() - LONGEST_CHECKED_LINE, 0) : match.start()]
+    return match[0] if before.rpartition("\n")[2].strip() else " "
+
+
+def _is_code(text: str, position: int) -> bool:
+    """False inside a line comment, or a string that starts on this line. In doubt, true."""
+    before = text[max(position - LONGEST_CHECKED_LINE, 0) : position].rpartition("\n")[2]
+    if len(before) == LONGEST_CHECKED_LINE or "${" in before:
+        return True
+    return not re.search(r"""(?<![:\\])//|"|(?<!\w)'|`""", re.sub(CLOSED_STRING, "", before))

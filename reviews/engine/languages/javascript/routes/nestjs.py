@@ -1,0 +1,77 @@
+"""NestJS: a controller is a class, and each of its decorated methods is a route."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from reviews.engine.index.records import Route
+from reviews.engine.languages.nodes import (
+    argument,
+    called_name,
+    children,
+    code_at,
+    field,
+    literals,
+    properties,
+    string_of,
+)
+from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.languages.routing.project import Project, is_application_code
+from reviews.engine.languages.syntax import ancestors, declaration_of, first_line, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+METHODS = {verb: verb.upper() for verb in ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")}
+METHODS |= {"All": "", "Sse": "GET"}
+GLOBAL_PREFIX = r"""(?m)^[^/*\n]{0,200}\.setGlobalPrefix\(\s*+(?:["'`]([^"'`\n]*)["'`]|(\w+))"""
+VERSIONS_IN_PATHS = r"\.enableVersioning\(\)|VersioningType\.URI"
+
+
+def find(project: Project) -> Iterator[Route]:
+    starters = filter(is_application_code, project.users_of("@nestjs/core"))
+    found = project.facts("global prefix", starters, _global_prefix)
+    prefixes = {project.package_of(path): (path, prefix) for path, prefix in found.items() if prefix}
+    dialect = Dialect("nestjs", read, join_without_closing_slash)
+    for route in Routers(project, dialect, project.users_of("@nestjs/common")).routes():
+        if mount := prefixes.get(project.package_of(route.file)):
+            yield route._replace(path=dialect.glue(mount[1], route.path), mounts=mount[:1])
+        else:
+            yield route
+
+
+def _global_prefix(text: str) -> str:
+    """A part that is set at run time or differs between routes becomes an optional parameter."""
+    prefix = ""
+    if call := "setGlobalPrefix" in text and re.search(GLOBAL_PREFIX, text):
+        written = re.search(rf"""const {call[2]} = ["'`]([^"'`\n]*)""", text) if call[2] else call
+        prefix = written[1] if written else ":prefix?"
+    return f"{prefix}/:version?" if re.search(VERSIONS_IN_PATHS, text) else prefix
+
+
+def read(path: str, text: str) -> Iterator[Entry]:
+    seen = set()
+    for word in code_at(path, text, r"@(Controller)\("):
+        decorator = next((node for node in ancestors(word) if node.type == "decorator"), None)
+        if decorator and decorator.parent and decorator.parent.id not in seen:
+            seen.add(decorator.parent.id)
+            given = argument(word.parent, 0)
+            prefixes = _paths(properties(given).get("path") if given and given.type == "object" else given)
+            controller = field(decorator.parent, "value") or declaration_of(decorator.parent)
+            name = text_of(field(controller, "name"))
+            yield Entry("router", name, None, first_line(word))
+            yield from _routes(name, prefixes, field(controller, "body"))
+
+
+def _routes(controller: str, prefixes: list[str], body: "Node | None") -> Iterator[Entry]:
+    members = f"@{controller}"
+    yield Entry("router", members, None, 1)
+    yield from (Entry("mount", controller, prefix, 1, members) for prefix in prefixes)
+    for call in (call for node in children(body) if node.type == "decorator" for call in children(node)):
+        if (method := METHODS.get(called_name(call))) is not None:
+            for path in _paths(argument(call, 0)):
+                yield Entry("route", members, path, first_line(call), method=method)
+
+
+def _paths(node: "Node | None") -> list[str]:
+    return literals(node) if node and node.type == "array" else [string_of(node) or ""]

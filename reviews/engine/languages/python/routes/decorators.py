@@ -1,0 +1,109 @@
+"""Python frameworks whose routes are decorators on a router."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviews.engine.languages.nodes import (
+    argument,
+    called_name,
+    callee,
+    children,
+    code_at,
+    dotted,
+    field,
+    literal,
+    literals,
+    member_name,
+    string_of,
+)
+from reviews.engine.languages.routing.mounting import Entry
+from reviews.engine.languages.syntax import ancestors, first_line, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
+
+
+class Vocabulary(NamedTuple):
+    routers: str  # a regular expression for the ends of the classes' names
+    decorators: tuple[str, ...]  # besides the HTTP verbs
+    adders: dict[str, int]  # methods that add a route, with the position of the view
+    mounters: dict[str, int]  # methods that mount a router, with its position
+    prefix: str  # keyword
+    name: str  # keyword
+    named_routers: bool
+
+
+def read_decorated(words: Vocabulary, path: str, text: str) -> Iterator[Entry]:
+    for word in code_at(path, text, rf"({words.routers})\("):
+        call = next((node for node in ancestors(word) if node.type == "call"), None)
+        if call and call.parent and call.parent.type == "assignment":
+            name = (
+                literal(argument(call, 0, "name"))
+                if words.named_routers and "Flask" not in text_of(word)
+                else ""
+            )
+            prefix = string_of(argument(call, None, words.prefix))
+            variable = dotted(field(call.parent, "left"))
+            yield Entry("router", variable, prefix, first_line(call), name=name)
+            if maker := _function_returning(variable, call):
+                yield Entry("router", maker, None, 1)
+                yield Entry("mount", maker, None, 1, variable)
+    decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
+    for pattern in (rf"@[\w.]+\.({decorators})\(", rf"\.({others})\("):
+        for word in code_at(path, text, pattern):
+            call = word.parent.parent if word.parent else None
+            if call and call.type == "call" and (router := dotted(field(word.parent, "object"))):
+                if router in ("app", "application") and _is_parameter(router, call):
+                    yield Entry("router", router, None, first_line(call))
+                yield from _entries(words, router, member_name(word.parent), call)
+
+
+def _function_returning(variable: str, node: "Node") -> str:
+    """Other files mount such a router by calling the function."""
+    function = next((above for above in ancestors(node) if above.type == "function_definition"), None)
+    last = children(field(function, "body"))[-1:]
+    return text_of(field(function, "name")) if last and text_of(last[0]) == f"return {variable}" else ""
+
+
+def _is_parameter(name: str, node: "Node") -> bool:
+    lists = (field(above, "parameters") for above in ancestors(node))
+    return any(text_of(each).partition(":")[0] == name for found in lists for each in children(found))
+
+
+def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Iterator[Entry]:
+    line = first_line(call)
+    if action in words.mounters:
+        position = words.mounters[action]
+        prefix = string_of(argument(call, 0 if position else None, words.prefix))
+        mounted = argument(call, position, "app" if position else "router")
+        target = dotted(mounted) or dotted(callee(mounted))
+        name = literal(argument(call, None, "name")) if words.named_routers else ""
+        yield Entry("mount", router, prefix, line, target, name=name)
+        return
+    written = argument(call, 0, "path") or argument(call, None, "rule")
+    path = string_of(written)
+    if path is None or not written or (action not in words.adders and path[:1] not in ("", "/", "\0")):
+        return
+    name = literal(argument(call, 1 if action == "add_url_rule" else None, words.name))
+    if action in words.adders:
+        given = argument(call, words.adders[action], "view_func") or argument(call, None, "endpoint")
+        is_class = called_name(given) == "as_view"
+        view = dotted(field(given, "function") if is_class else given)
+        name = name or (literal(argument(given, 0)) if is_class else "")
+    else:
+        view = text_of(field(field(call.parent.parent if call.parent else None, "definition"), "name"))
+    methods = [action] if action in VERBS else literals(argument(call, None, "methods"))
+    for method in methods or ["GET" if action in ("route", "api_route") else ""]:
+        views = (view,) if view else ()
+        yield Entry(
+            "route",
+            router,
+            path,
+            first_line(written),
+            "",
+            views,
+            method.upper(),
+            name or view.rpartition(".")[2],
+        )

@@ -1,0 +1,103 @@
+"""The routes that Django REST framework's routers make from a view set."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from reviews.engine.index.records import Route
+from reviews.engine.languages.nodes import (
+    argument,
+    called_name,
+    children,
+    dotted,
+    field,
+    literal,
+    string_of,
+)
+from reviews.engine.languages.routing.mounting import Entry
+from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.syntax import first_line, parse, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# A registration passes through the mounts as one route, whose method is one of these.
+WITH_SLASH, WITHOUT_SLASH = "viewset/", "viewset"
+UNNAMED = "?"
+DETAIL_METHODS = {"retrieve", "update", "partial_update", "destroy"}
+ViewSet = tuple[str, list[tuple[str, str]]]  # the default base name; each path's ending and name's ending
+
+
+def without_regex_syntax(pattern: str) -> str:
+    """Groups stay as they are written; anchors and escapes around them go."""
+    pattern = re.sub(r"^\^|(?:\$|\\Z)$", "", pattern)
+    return re.sub(r"\\([-./])", r"\1", pattern).replace("/?", "/")
+
+
+def closing_slash(router: "Node") -> str:
+    return WITHOUT_SLASH if text_of(argument(router, None, "trailing_slash")) == "False" else WITH_SLASH
+
+
+def router_entries(name: str, router: "Node") -> list[Entry]:
+    if called_name(router) != "DefaultRouter":
+        return []
+    return [Entry("route", name, "", first_line(router), name="api-root")]
+
+
+def registration(router: str, call: "Node", slash: str) -> list[Entry]:
+    prefix, viewset = string_of(argument(call, 0, "prefix")), dotted(argument(call, 1, "viewset"))
+    if prefix is None or not viewset:
+        return []
+    name = literal(argument(call, 2, "basename")) or UNNAMED
+    return [
+        Entry("route", router, without_regex_syntax(prefix), first_line(call), "", (viewset,), slash, name)
+    ]
+
+
+def expand_viewsets(project: Project, found: Iterable[Route]) -> Iterator[Route]:
+    routes = list(found)
+    files = {route.handlers[0] for route in routes if route.method and route.handlers[0].endswith(".py")}
+    viewsets = project.facts("viewsets", files, read_viewsets)
+    for route in routes:
+        if not route.method:
+            yield route
+            continue
+        unread: ViewSet = (route.symbol.removesuffix("ViewSet").lower(), [("", "list"), ("/<pk>", "detail")])
+        model, endings = viewsets.get(route.handlers[0], {}).get(route.symbol, unread)
+        for path, name in endings:
+            yield route._replace(
+                path=route.path.rstrip("/") + path + route.method.removeprefix(WITHOUT_SLASH) or "/",
+                method="",
+                name=f"{route.name.replace(UNNAMED, model)}-{name}",
+            )
+
+
+def read_viewsets(text: str) -> dict[str, ViewSet]:
+    tree = parse("views.py", text)
+    nodes = [field(node, "definition") or node for node in children(tree.root_node if tree else None)]
+    return {text_of(field(node, "name")): _viewset(node) for node in nodes if node.type == "class_definition"}
+
+
+def _viewset(node: "Node") -> ViewSet:
+    body = text_of(field(node, "body"))
+    settings = dict(re.findall(r"(queryset|lookup_field|lookup_url_kwarg) = ['\"]?(?:models\.)?(\w+)", body))
+    detail = f"/<{settings.get('lookup_url_kwarg') or settings.get('lookup_field') or 'pk'}>"
+    bases = re.findall(r"\b\w++(?!\.)", text_of(field(node, "superclasses")))
+    methods = set(re.findall(r"def (\w+)", body))
+    # A base that is not one of the framework's plain ones may bring either route.
+    rest = [base for base in bases if base not in ("ViewSet", "GenericViewSet")]
+    endings = []
+    if methods & {"list", "create"} or any(not re.match("Retrieve|Update|Destroy", base) for base in rest):
+        endings.append(("", "list"))
+    if methods & DETAIL_METHODS or any(not re.match("(?:List|Create)Model", base) for base in rest):
+        endings.append((detail, "detail"))
+    for member in children(field(node, "body")):
+        method = text_of(field(field(member, "definition"), "name"))
+        for action in (call for part in children(member)[:-1] for call in children(part)):
+            if method and called_name(action) == "action":
+                start = detail if text_of(argument(action, 1, "detail")) == "True" else ""
+                path = literal(argument(action, 2, "url_path")) or method
+                name = literal(argument(action, 3, "url_name")) or method.replace("_", "-")
+                endings.append((f"{start}/{path}", name))
+    model = settings.get("queryset") or text_of(field(node, "name")).removesuffix("ViewSet")
+    return model.lower(), endings

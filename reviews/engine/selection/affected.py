@@ -1,0 +1,162 @@
+"""The files, routes and tests that a change reaches."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from reviews.engine.change import Change
+from reviews.engine.globs import glob_matcher
+from reviews.engine.index.cuts import cuts
+from reviews.engine.index.graph import Graph
+from reviews.engine.index.records import Affected, ReachedRoute, SelectedTest
+from reviews.engine.index.survey import Survey, survey
+from reviews.engine.paths import name_of
+from reviews.engine.ports import FactStore
+from reviews.engine.selection import browser, names, visits
+from reviews.engine.selection.additions import only_adds
+from reviews.engine.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Choice
+from reviews.engine.selection.notes import notes_on
+from reviews.engine.selection.reach import doubtful_files, reach_files
+from reviews.engine.selection.suites import choose_suites
+from reviews.engine.selection.texts import choose_by_locators
+from reviews.engine.selection.walk import Walk, chain_to
+
+HUB_IMPORTERS = 40
+# A selection above both of these is worth narrowing from files to definitions.
+MANY_TESTS = 5
+LARGE_SHARE = 0.25
+
+
+class OwnedArea(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def paths(self) -> Sequence[str]: ...
+    @property
+    def specs(self) -> Sequence[str]: ...
+
+
+def find_affected(
+    change: Change, store: FactStore, areas: Sequence[OwnedArea] = (), ignore: Iterable[str] = ()
+) -> Affected:
+    is_ignored = glob_matcher(ignore)
+    kept = tuple(edit for edit in change.paths if not (is_ignored(edit.path) and is_ignored(edit.old_path)))
+    if not kept:
+        return Affected((), (), {}, (), ())
+    change = change._replace(paths=kept)
+    graph = survey(change.head, store).graph
+    additions = {edit.path: "" for edit in kept if only_adds(change, edit, graph)}
+    if additions:
+        rest = tuple(edit for edit in kept if edit.path not in additions)
+        affected = _reached_by(change._replace(paths=rest), change, store, areas)
+        # With nothing else to go by, the tests that run under these files are the answer.
+        if any(test.confidence < CHANGED for test in affected.tests):
+            return affected._replace(files=additions | affected.files)
+    return _reached_by(change, change, store, areas)
+
+
+def reached_by_tests(tests: Iterable[SelectedTest], affected: Affected, graph: Graph) -> set[str]:
+    """A selected test shows one way to the change; it also runs all else that lies below that way."""
+    reached = {step for test in tests for step in (test.path, *test.via)}
+    reached.update(
+        path for each in affected.routes if each.route.label in reached for path in each.route.handlers
+    )
+    pending = [path for path in reached if path in affected.files]
+    for path in pending:
+        below = [each for each in graph.imports(path) if each in affected.files and each not in reached]
+        reached.update(below)
+        pending += below
+    return reached
+
+
+def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence[OwnedArea]) -> Affected:
+    """`change` is the part of the whole that is followed. The owner's areas see all of it."""
+    changed = [edit.path for edit in change.paths]
+    head = survey(change.head, store)
+    graph = head.graph
+
+    walk = reach_files(change, store, graph)
+    lost = visits.lost_routes(change, head)
+    visits.add_users_of_names(walk, lost, graph)
+    visitors = visits.Visitors(head, lost)
+    choice, files, routes = _follow_code(change, head, walk, visitors)
+
+    files, pages = browser.pages_loading(walk, files, head)
+    visitors.choose(choice, pages, choice.in_browser)
+    routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
+    choose_by_locators(choice, change, head)
+    browser.choose_wanderers(choice, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
+
+    _choose_owned(choice, [edit.path for edit in whole.paths], areas)
+    _choose_in_doubt(choice, doubtful_files(walk, graph))
+    names.choose_neighbours(choice, changed)
+    names.choose_by_text(choice, change.head, [path for path in changed if not graph.clauses(path)])
+    names.choose_for_unnamed_templates(choice, change, store)
+
+    hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
+    notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
+    return Affected(choice.ranked(), (*routes, *lost), files, hubs, notes)
+
+
+def _follow_code(
+    change: Change, head: Survey, walk: Walk, visitors: visits.Visitors
+) -> tuple[Choice, dict[str, str], list[ReachedRoute]]:
+    """The tests that run the changed code: by files, or by definitions where files select too many."""
+    other_specs = names.other_specs(change.head.files)
+
+    def choose(files: dict[str, str], routes: list[ReachedRoute]) -> Choice:
+        choice = Choice(head.tests, other_specs)
+        _choose_importers(choice, files)
+        visitors.choose(choice, routes, choice.specs)
+        visitors.choose_followers(choice, routes)
+        choose_suites(choice, files, head.graph, change.head.files)
+        return choice
+
+    routes = visits.reached_routes(head.routes, walk.files)
+    choice = choose(walk.files, routes)
+    if _is_worth_narrowing(choice):
+        from reviews.engine.selection.narrow import NarrowWalk
+
+        narrow = NarrowWalk(change, head.store, head.graph, walk, choice.specs)
+        narrow.finish(head.routes)
+        served = visits.reached_routes(head.routes, narrow.files, narrow.serves)
+        narrowed = choose(narrow.files, served)
+        # When no test seems to run the edited definitions, the finer view has proved nothing.
+        if any(test.confidence < CHANGED for test in narrowed.ranked()):
+            return narrowed, narrow.files, served
+    # Some runners check types, and a mock needs its module to exist.
+    for changed in change.paths:
+        for importer in head.graph.importers(changed.path):
+            choice.offer(importer, (changed.path,), IMPORTS, "uses it")
+    return choice, walk.files, routes
+
+
+def _is_worth_narrowing(choice: Choice) -> bool:
+    """A schema or a manifest has no definitions to narrow by, so what it leads to would be chosen again."""
+    coarse = sum(
+        test.via[0].endswith((".prisma", "migration.sql", "package.json")) for test in choice.ranked()
+    )
+    return len(choice) > max(MANY_TESTS, len(choice.specs) * LARGE_SHARE, 2 * coarse)
+
+
+def _choose_importers(choice: Choice, files: dict[str, str]) -> None:
+    for path, source in files.items():
+        if not source:
+            choice.offer(path, (path,), CHANGED, "changed")
+        elif path in choice.specs:
+            reason = f"reaches it through {name_of(source)}" if files[source] else "uses it"
+            choice.offer(path, chain_to(path, files), IMPORTS, reason)
+
+
+def _choose_in_doubt(choice: Choice, doubts: Walk) -> None:
+    for path, source in doubts.files.items():
+        if source and path in choice.specs:
+            chain = doubts.chain(path)
+            reason = f"may reach it: the imports of {name_of(chain[1])} are not all known"
+            choice.offer(path, chain, IN_DOUBT, reason)
+
+
+def _choose_owned(choice: Choice, changed: list[str], areas: Iterable[OwnedArea]) -> None:
+    for area in areas:
+        if area.specs and (cause := next(filter(glob_matcher(area.paths), changed), None)):
+            for spec in filter(glob_matcher(area.specs), choice.specs):
+                choice.offer(spec, (cause,), OWNER_MAP, f"is listed for the area {area.name}")

@@ -1,0 +1,105 @@
+"""What only a browser runs, and what browser tests may reach without naming it."""
+
+import re
+
+from reviews.engine.index.records import ReachedRoute, Route
+from reviews.engine.index.routes.match import takes_parameter
+from reviews.engine.index.survey import Survey
+from reviews.engine.languages.javascript.routes import nuxt
+from reviews.engine.languages.routing.project import may_be_served
+from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
+from reviews.engine.selection.choice import IN_DOUBT, Choice
+from reviews.engine.selection.habits import habits_of
+from reviews.engine.selection.visits import Visitors, reached_routes
+from reviews.engine.selection.walk import Walk, chain_to
+
+NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
+VIEW_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte", *STYLE_ENDINGS)
+
+
+def pages_loading(
+    walk: Walk, files: dict[str, str], head: Survey
+) -> tuple[dict[str, str], list[ReachedRoute]]:
+    """Routes whose template links a reached asset, or whose application shell is reached.
+
+    Also returns `files` with the files that lead to them.
+    """
+    shells = _in_shell(walk, head)
+    if not walk.pages:
+        return files, shells
+    templates = Walk(head.graph)
+    for template, asset in walk.pages.items():
+        templates.add(template, asset)
+    templates.finish()
+    files = templates.files | walk.files | files
+    return files, [*shells, *reached_routes(head.routes, files, lambda _, path: path in templates.files)]
+
+
+def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
+    """A script that lists routes, and whatever loads that script, runs on each of those routes."""
+    listed: dict[str, list[Route]] = {}
+    for route in head.routes:
+        if route.file not in route.handlers[:1] and route.file.endswith(SCRIPT_ENDINGS):
+            listed.setdefault(route.file, []).append(route)
+    if not listed:
+        return []
+    pages = {route.handlers[0] for routes in listed.values() for route in routes if route.handlers}
+    around_pages = Walk(head.graph, stop_at=pages)
+    for path, source in walk.starts.items():
+        around_pages.add(path, source)
+    around_pages.finish()
+    files = walk.files | around_pages.files
+    reached = []
+    for path, routes in listed.items():
+        shell = Walk(head.graph)
+        shell.add(path)
+        shell.finish()
+        causes = (part for part in shell.files if part in around_pages.files and part not in head.tests)
+        if cause := next(filter(may_be_served, causes), None):
+            reached += [ReachedRoute(route, chain_to(cause, files)) for route in routes]
+    return reached
+
+
+def choose_wanderers(
+    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors, head: Survey
+) -> None:
+    """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
+    specs = sorted(choice.in_browser.intersection(choice.specs))
+    shipped = [
+        path
+        for path, source in files.items()
+        if not source
+        and path.endswith((*SCRIPT_ENDINGS, *STYLE_ENDINGS))
+        and path not in choice.inventory
+        and not re.search(NOT_SHIPPED, path)
+    ]
+    if not specs or not (routes or shipped):
+        return
+    via = (*routes[0].via, routes[0].route.label) if routes else (shipped[0],)
+    if not any(choice.is_led_to(spec) for spec in specs):
+        for spec in specs:
+            choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
+    elif unseen := _auto_imported(files, head):
+        for spec in specs:
+            choice.offer(spec, chain_to(unseen, files), IN_DOUBT, "may reach it: Nuxt imports it by itself")
+    else:
+        ways = {
+            spec: way for spec, (_, way) in habits_of(head.snapshot, head.store, choice.in_browser).items()
+        }
+        known = visitors.with_known_route()
+        only_views = all(path.endswith(VIEW_ENDINGS) or path in choice.inventory for path in files)
+        # A test writes a fixed address out, and learns one that holds an id.
+        may_be_learnt = not routes or any(takes_parameter(route.path) for route, _ in routes)
+        unknown = [
+            spec
+            for spec in specs
+            if (may_be_learnt and ways.get(spec) == "learnt address")
+            or (spec not in known and not (only_views and ways.get(spec) == "api"))
+        ]
+        for spec in unknown:
+            choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
+
+
+def _auto_imported(files: dict[str, str], head: Survey) -> str | None:
+    folders = tuple(nuxt.auto_imported_folders(head.snapshot))
+    return next((path for path in files if path.startswith(folders) and may_be_served(path)), None)

@@ -1,0 +1,62 @@
+"""What a browser test looks for, and how it gets in. This is on the path of `affected`, so it only scans."""
+
+import re
+from typing import Literal
+
+from reviews.engine.change import Snapshot
+from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.ports import FactStore
+
+Way = Literal["", "api", "learnt address"]
+Habits = tuple[list[str], Way]
+
+# How the name of a call or an option ends, when it takes something to look for.
+FINDERS = (
+    *(
+        "Text",
+        "Label",
+        "Id",
+        "Placeholder",
+        "Title",
+        "URL",
+        "_text",
+        "_label",
+        "_id",
+        "_placeholder",
+        "_title",
+    ),
+    *("ocator", "click", "contains", r"cy\.get", "ySel", "ySelLike", "ySelector", "name"),
+)
+# The name is looked back at, since a pattern that starts with a choice of words is slow to search for.
+LOOKED_FOR = (
+    r"""[(:=](?=\s*+["'`/])(?:""" + "|".join(f"(?<={name}.)" for name in FINDERS) + ")"
+    r"""\s*+(?:"([^"\n]++)"|'([^'\n]++)'|`([^`\n]++)`|/\^?([^/\n]+?)\$?/)"""
+)
+IN_SELECTOR = r"""=["']?([^"'\]=]+)|text\(["']([^"']+)|[#.]([a-z][\w-]+)"""
+SHORTEST = 3
+LONGEST = 500
+
+
+def habits_of(snapshot: Snapshot, store: FactStore, tests: set[str]) -> dict[str, Habits]:
+    return snapshot.once(
+        "habits", lambda: facts_per_blob(snapshot, store, "habits", sorted(tests), read_habits)
+    )
+
+
+def read_habits(test: str) -> Habits:
+    texts = {"".join(groups).lower() for groups in set(re.findall(LOOKED_FOR, test))}
+    texts.update(["".join(groups) for whole in texts for groups in re.findall(IN_SELECTOR, whole)])
+    return sorted(text for text in texts if SHORTEST <= len(text) <= LONGEST), _way_in(test)
+
+
+def _way_in(spec: str) -> Way:
+    """Whether its tests ask only for `request`, or open an address that they get at run time."""
+    fixtures = set(re.findall(r"\w+", " ".join(set(re.findall(r"async\s*+\(\s*+\{([^{}]*+)\}", spec)))))
+    if fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec):
+        return "api"
+    opened = set(re.findall(r"\.(?:goto|visit)\((\w+)", spec))
+    if opened:
+        last_words = (before[-100:].rsplit(None, 1)[-1:] for before in spec.split(" = await ")[:-1])
+        if any(opened.intersection(word) for word in last_words):
+            return "learnt address"
+    return ""

@@ -1,0 +1,137 @@
+"""Links by name and text: a test beside its subject, and files that the graph knows nothing about."""
+
+import re
+from collections.abc import Iterable
+
+from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.graph import build_graph
+from reviews.engine.index.linker import is_template
+from reviews.engine.needles import Needles
+from reviews.engine.paths import folder_of, name_of
+from reviews.engine.ports import FactStore
+from reviews.engine.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
+
+OTHER_LANGUAGES = {
+    ".go": "Go",
+    ".rb": "Ruby",
+    ".erb": "Ruby",
+    ".java": "Java",
+    ".kt": "Kotlin",
+    ".scala": "Scala",
+    ".rs": "Rust",
+    ".php": "PHP",
+    ".cs": "C#",
+    ".swift": "Swift",
+    ".ex": "Elixir",
+    ".exs": "Elixir",
+    ".c": "C",
+    ".h": "C",
+    ".cc": "C++",
+    ".cpp": "C++",
+    ".dart": "Dart",
+}
+OTHER_SPEC = r"(?:_test|_spec|Tests?|Spec|IT)\.\w+$|(?:^|/)(?:test_\w+\.\w+|tests/\w+\.rs)$"
+TEST_AFFIX = r"^(?:e2e_)?tests?_|_(?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec|IT)$"
+DATA_FOLDER = r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/"
+TEST_FOLDER = r"(?<![^/])(?:__tests__|tests?|spec|unit|src|main|app|lib)/"
+
+
+def language_of(path: str) -> str | None:
+    return OTHER_LANGUAGES.get(path[path.rfind(".") :])
+
+
+def other_specs(files: Iterable[str]) -> list[str]:
+    endings = tuple(OTHER_LANGUAGES)
+    return [path for path in files if path.endswith(endings) and re.search(OTHER_SPEC, path)]
+
+
+def choose_neighbours(choice: Choice, changed: list[str]) -> None:
+    """cart.ts has cart.test.ts beside it, in a test folder there, or at the same place in a test tree."""
+    subjects = {(_stem(path), _place(path)): path for path in reversed(changed) if path not in choice.specs}
+    stems = {stem for stem, _ in subjects}
+    for spec in choice.specs:
+        stem = _stem(spec)
+        for name in (stem, _without_affix(stem)):
+            if name in stems and (path := subjects.get((name, _place(spec)))):
+                choice.offer(spec, (path,), NEIGHBOUR, "is named after it")
+
+
+def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> None:
+    """For code in other languages and data that nothing imports: the tests that spell its name."""
+    code: dict[str, list[str]] = {}
+    data: dict[str, list[str]] = {}
+    for path in unlinked:
+        if language := language_of(path):
+            code.setdefault(language, []).append(path)
+        elif _is_test_data(path):
+            data.setdefault(re.split(DATA_FOLDER, folder_of(path))[0], []).append(path)
+    for language, paths in code.items():
+        specs = [spec for spec in choice.specs if language_of(spec) == language]
+        _choose_for_code(choice, [path for path in paths if path not in choice.specs], specs, snapshot)
+    for home, paths in data.items():
+        _choose_for_data(choice, paths, choice.specs_under(home), snapshot)
+
+
+def _choose_for_code(choice: Choice, paths: list[str], specs: list[str], snapshot: Snapshot) -> None:
+    """order_item.rb is named by `OrderItem`, `order_item` and `order_items`."""
+    names = {path: re.sub(r"[_-]", "", _stem(path)).lower() for path in paths}
+    by_word = {name + plural: path for plural in ("s", "") for path, name in reversed(names.items())}
+    named: set[str] = set()
+    for spec, text in snapshot.texts(specs if paths else ()).items():
+        if words := by_word.keys() & re.findall(r"\w+", text.replace("_", "").lower()):
+            named |= words
+            choice.offer(spec, (by_word[min(words)],), IMPORTS, "names it")
+    by_folder = {folder_of(path): path for path in reversed(paths)}
+    unnamed = next((path for path, name in names.items() if named.isdisjoint((name, f"{name}s"))), None)
+    for spec in specs:
+        if beside := by_folder.get(folder_of(spec)):
+            choice.offer(spec, (beside,), WHOLE_SUITE, "is in the same package")
+        elif unnamed:
+            choice.offer(spec, (unnamed,), IN_DOUBT, "may use it: no test names it")
+
+
+def _choose_for_data(choice: Choice, paths: list[str], near: list[str], snapshot: Snapshot) -> None:
+    """A test that builds the name from parts still stands near its data."""
+    by_name = {name_of(path): path for path in reversed(paths)}
+    names, unnamed = Needles(by_name), set(by_name)
+    for spec, text in snapshot.texts(near).items():
+        if found := names.found_in(text):
+            unnamed -= found
+            choice.offer(spec, (by_name[min(found)],), IMPORTS, "names it")
+    if unnamed:
+        via = (by_name[min(unnamed)],)
+        for spec in near:
+            choice.offer(spec, via, IN_DOUBT, "may read it")
+
+
+def choose_for_unnamed_templates(choice: Choice, change: Change, store: FactStore) -> None:
+    """Django finds some templates by convention: those of generic views, the admin, sign-in and errors."""
+    for path, _, status, *_ in change.paths:
+        graph = build_graph(change.base if status == "removed" else change.head, store)
+        is_page = "templates/" in path and is_template(path) and not path.endswith(".md")
+        if is_page and not graph.clauses(path):
+            for spec, test in choice.inventory.items():
+                if test.visits and spec.endswith(".py"):
+                    choice.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")
+            return
+
+
+def _is_test_data(path: str) -> bool:
+    return re.search(
+        r"(?<![^/])_*(?:fixtures|test_?data|tests?|e2e|cypress|playwright)_*/", path
+    ) is not None and (
+        not path.endswith((".md", ".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".snap"))
+        and "-snapshots/" not in path
+    )
+
+
+def _stem(path: str) -> str:
+    return name_of(path).partition(".")[0]
+
+
+def _without_affix(stem: str) -> str:
+    return re.sub(TEST_AFFIX, "", stem) if "est" in stem or "pec" in stem or "IT" in stem else stem
+
+
+def _place(path: str) -> tuple[str, bool]:
+    return re.sub(TEST_FOLDER, "", folder_of(path)), path.endswith(".py")

@@ -1,0 +1,282 @@
+"""Walks again by definitions, for a change whose files reach a large part of the suite.
+
+One edited function in models.py then leads to its callers, and not to everything that imports the file.
+Methods are followed by name alone, as nothing says what class an object has.
+"""
+
+import re
+from collections import deque
+from collections.abc import Collection
+from functools import cached_property
+
+from reviews.engine.change import Change, ChangedPath
+from reviews.engine.index.graph import Graph
+from reviews.engine.index.linker import is_template
+from reviews.engine.index.records import Route
+from reviews.engine.languages.references import NAMED, read_clauses
+from reviews.engine.paths import folder_of, name_of
+from reviews.engine.ports import FactStore
+from reviews.engine.selection.outline import (
+    ANY_FILE,
+    DECORATED,
+    IMPORTED,
+    IN_TYPE,
+    Block,
+)
+from reviews.engine.selection.outlines import Outlines
+from reviews.engine.selection.walk import Walk, is_page_asset
+
+# Methods that Python or a framework calls for whoever uses the class.
+HOOK = (
+    r"__\w+__|save|clean\w*|full_clean|validate\w*|get|post|put|patch|head|options|list|create|retrieve|update"
+    r"|destroy|dispatch|handle|run|render|ready|process_\w+|perform_\w+|to_(?:python|representation|internal_value)"
+    r"|get_(?:queryset|object|context\w*|form\w*|serializer\w*|initial|success_url)|form_\w*valid|has_\w*permission"
+    r"|authenticate\w*|set[uU]p\w*|tear[dD]own\w*"
+)
+WHOLE, ANY_NAME = "*", ""
+LONGEST_ENTRY = 100  # lines of one route in a URLconf; a longer one counts as edited
+
+
+class NarrowWalk:
+    def __init__(
+        self, change: Change, store: FactStore, graph: Graph, wide: Walk, specs: Collection[str]
+    ) -> None:
+        self._change, self._graph, self._specs = change, graph, specs
+        self._blocks = Outlines(change.head, store, wide.files)
+        self._through_package: dict[str, list[str]] = {}
+        self._urlconfs: dict[str, tuple[list[str], str]] = {}  # the lines now, and the text before
+        self._by_taken_name: dict[str, dict[str, list[str]]] = {}
+        self._hit: dict[str, set[int]] = {}
+        self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
+        self._classes: dict[str, set[str]] = {}  # those with a reached method
+        self._methods: dict[str, bool] = {}  # each with whether anything calls it
+        self._removed: set[tuple[str, str]] = set()
+        self._added: set[tuple[str, str]] = set()
+        self._unused: dict[tuple[str, str], None] = {}
+        self._pending: deque[tuple[str, str]] = deque()
+
+        compared = {
+            changed.path: changed
+            for changed in change.paths
+            if changed.status == "modified" and not is_template(changed.path)
+        }
+        before = Outlines(change.base, store, compared)
+        before.load(compared)
+        self._blocks.load(compared)
+        self.files: dict[str, str] = {path: "" for path, source in wide.files.items() if not source}
+        for path, source in wide.starts.items():
+            if not source and path in compared and path in before and path in self._blocks:
+                self._add_edits(compared[path], before[path])
+            else:
+                self._reach(path, source, WHOLE)
+
+    def finish(self, routes: list[Route]) -> None:
+        """A definition that nothing names is called in some way that we cannot see: by a registry, say."""
+        views = {(route.handlers[0], route.symbol.partition(".")[0]) for route in routes if route.handlers}
+        while self._pending:
+            while self._pending:
+                self._spread(*self._pending.popleft())
+            unused, self._unused = self._unused, {}
+            for path, name in unused:
+                if (path, name) not in views:
+                    self._reach(path, "", WHOLE)
+
+    def serves(self, route: Route, handler: str) -> bool:
+        """Whether the reached part of a handler's file is the part that serves this route."""
+        symbol = route.symbol.partition(".")[0]
+        if handler.endswith("urls.py") and not self._defines(handler, symbol):
+            return self._is_entry_edited(route, handler)
+        if handler not in route.handlers:
+            return True
+        names = self._names.get(handler, set()) | self._classes.get(handler, set())
+        if handler != route.handlers[0] or not handler.endswith(".py") or not self._defines(handler, symbol):
+            return bool(names)
+        return WHOLE in names or symbol in names
+
+    def _is_entry_edited(self, route: Route, urlconf: str) -> bool:
+        """A new prefix is not looked for here: it makes the old routes lost, and those are reached anyway."""
+        if urlconf not in self._urlconfs:
+            before = "\n".join(self._change.base.lines(urlconf))
+            self._urlconfs[urlconf] = (self._change.head.lines(urlconf), before)
+        lines, text_before = self._urlconfs[urlconf]
+        entry = lines[route.line - 1 : route.line + LONGEST_ENTRY] if urlconf == route.file else []
+        end = next((index for index, line in enumerate(entry) if line.rstrip().endswith("),")), len(entry))
+        is_new = end > LONGEST_ENTRY or "\n".join(entry[: end + 1]) not in text_before
+        return is_new or route.symbol.partition(".")[0] in self._names.get(urlconf, ())
+
+    def _add_edits(self, changed: ChangedPath, before: list[Block]) -> None:
+        path, after = changed.path, self._blocks[changed.path]
+        old, new = (
+            {(names, owner, checksum) for names, owner, _, checksum in side} for side in (before, after)
+        )
+        had, has = ({name for names, _, _ in side for name in names.split()} for side in (old, new))
+        self._removed.update((path, name) for name in had - has)
+        registered = {block[0] for block in after if DECORATED in block[2].split()}
+        if path.endswith(".py"):
+            self._added.update((path, name) for name in has - had - registered)
+        for names, owner, _ in sorted(old ^ new):
+            self._reach_block(path, "", names, owner)
+
+    def _reach_block(self, path: str, source: str, names: str, owner: str) -> None:
+        if path in self._specs or not names:
+            self._reach(path, source, WHOLE)
+        elif owner and not re.fullmatch(HOOK, names.rstrip("(")):
+            self.files.setdefault(path, source)
+            self._classes.setdefault(path, set()).add(owner)
+            self._pending.append((path, f"{owner}.{names}"))
+        else:
+            for name in [owner] if owner else names.split():
+                self._reach(path, source, name)
+
+    def _reach(self, path: str, source: str, name: str) -> None:
+        self.files.setdefault(path, source)
+        names = self._names.setdefault(path, set())
+        if name not in names and WHOLE not in names:
+            names.add(name)
+            self._pending.append((path, name))
+
+    def _touch(self, path: str, source: str, words: set[str]) -> bool:
+        """Reaches the definitions that mention one of the words, and says whether there is any."""
+        if path not in self._blocks:
+            self._reach(path, source, WHOLE)
+            return True
+        found = self._blocks_with(path, words)
+        hit = self._hit.setdefault(path, set())
+        for index in found:
+            if index not in hit:
+                hit.add(index)
+                self._reach_block(path, source, *self._blocks[path][index][:2])
+        return bool(found)
+
+    def _spread(self, path: str, name: str) -> None:
+        owner, _, method = name.rpartition(".")
+        if owner:
+            if not self._call(path, method) and (path, method) not in self._removed:
+                self._reach(path, "", owner)
+            return
+        # A re-export can pass a name to a file that the walk by files never reached, so it has no outline.
+        is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
+        # A reached view is followed by its route, so the URLconfs that include its own have no part in it.
+        lists_views = path.endswith("urls.py") and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
+        takers = self._takers(path)
+        named = takers.get(ANY_NAME if name == WHOLE else name, [])
+        self._blocks.load(importer for importer in named if importer not in self._specs)
+        clauses = self._graph.clauses(path)
+        for importer in sorted({*named, *takers.get(WHOLE, ())}):
+            if is_used and self._is_chosen(importer):
+                continue
+            if not (lists_views and importer.endswith("urls.py") and "{" not in clauses[importer]):
+                is_used |= self._pass_on(path, name, importer, clauses[importer])
+        for user in self._users_through_package(path):
+            if not (is_used and self._is_chosen(user)):
+                is_used |= self._use_module(path, name, user, name_of(path).removesuffix(".py"))
+        if not is_used and self._defines(path, name) and (path, name) not in self._added:
+            self._unused[path, name] = None
+
+    def _is_chosen(self, path: str) -> bool:
+        """A test is reached whole, so all that it can still show is that a name is in use."""
+        return path in self._specs and WHOLE in self._names.get(path, ())
+
+    def _takers(self, path: str) -> dict[str, list[str]]:
+        """The importers by each name that they take, so that a name need not ask them all."""
+        if path not in self._by_taken_name:
+            takers = self._by_taken_name[path] = {}
+            for importer, clauses in self._graph.clauses(path).items():
+                if importer != path and not is_page_asset(path, importer):
+                    use = read_clauses(clauses)
+                    for name in (ANY_NAME, *(there for there, _ in use.bound + use.passed_on)):
+                        takers.setdefault(name, []).append(importer)
+        return self._by_taken_name[path]
+
+    def _users_through_package(self, path: str) -> list[str]:
+        """`views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it."""
+        if path not in self._through_package:
+            package = folder_of(path)
+            spelling = f"{name_of(package[:-1])}.{name_of(path).removesuffix('.py')}"
+            importers = self._graph.clauses(f"{package}__init__.py") if path.endswith(".py") else {}
+            users = sorted(user for user, clauses in importers.items() if "* as " in clauses)
+            self._blocks.load(users)
+            self._through_package[path] = [
+                user for user in users if any(spelling in block[2] for block in self._blocks[user])
+            ]
+        return self._through_package[path]
+
+    def _is_used_within(self, path: str, name: str) -> bool:
+        self._touch(path, "", {name})
+        found = self._blocks_with(path, {name, IN_TYPE + name})
+        return any(name not in self._blocks[path][index][:2] for index in found)
+
+    def _blocks_with(self, path: str, words: set[str]) -> list[int]:
+        blocks = self._blocks[path]
+        likely = {index for word in words for index, block in enumerate(blocks) if word in block[2]}
+        return [index for index in sorted(likely) if not words.isdisjoint(blocks[index][2].split())]
+
+    def _call(self, path: str, method: str) -> bool:
+        """Reaches whatever calls a method ("name(") or reads a property. A template does both alike."""
+        if method not in self._methods:
+            attribute = "." + method.rstrip("(")
+            is_called = False
+            for caller in self._mentioning.get(attribute, ()):
+                if not (is_called and self._is_chosen(caller)):
+                    words = {f".{method}" if caller.endswith(".py") else attribute}
+                    is_called |= self._touch(caller, path, words)
+            self._methods[method] = is_called
+        return self._methods[method]
+
+    @cached_property
+    def _mentioning(self) -> dict[str, list[str]]:
+        """The files that mention each ".attribute"."""
+        paths = [path for path in self._change.head.files if path.endswith(".py") or is_template(path)]
+        self._blocks.load(paths)
+        index: dict[str, list[str]] = {}
+        for path in sorted(paths):
+            words = " ".join(["", *(block[2] for block in self._blocks[path])])
+            for attribute in set(re.findall(r" (\.[\w$]+)", words)):
+                index.setdefault(attribute, []).append(path)
+        return index
+
+    def _pass_on(self, path: str, name: str, importer: str, clauses: str) -> bool:
+        use = read_clauses(clauses)
+        is_used = False
+        for there, here in use.passed_on:
+            if name in (WHOLE, there) or there == "*":
+                is_used = True
+                for passed in [here] if here != "*" else [name] if name != WHOLE else self._defined_in(path):
+                    self._reach(importer, path, passed)
+        for there, here in use.bound:
+            if there == "*":
+                is_used |= self._use_module(path, name, importer, here)
+            elif name in (WHOLE, there):
+                is_used = True
+                # Without the name, the import itself fails.
+                is_gone = (path, there) in self._removed
+                if is_gone or importer in self._specs:
+                    self._reach(importer, path, WHOLE)
+                elif not self._touch(importer, path, {here}) or importer.endswith(".py"):
+                    self._reach(importer, path, here)  # others may import it from there
+        return is_used
+
+    def _use_module(self, path: str, name: str, importer: str, alias: str) -> bool:
+        """The importer holds the module itself under `alias`, takes all its names, or names the file."""
+        module = name_of(path.removesuffix("/__init__.py")).removesuffix(".py")
+        if path.endswith(".py") and name != WHOLE:
+            plain = alias == "*" or is_template(importer)
+            return self._touch(importer, path, {name} if plain else {f"{alias}.{name}", f"{module}.{name}"})
+        if importer.endswith(".py") and alias != "*":
+            words = {alias, f".{alias}", f".{module}"} if path.endswith(".py") else {f"/{name_of(path)}"}
+            if self._touch(importer, path, words) or (
+                alias == NAMED and self._touch(importer, path, {ANY_FILE})
+            ):
+                return True
+        self._reach(importer, path, WHOLE)
+        return True
+
+    def _defines(self, path: str, name: str) -> bool:
+        blocks = self._blocks[path]
+        return any(name in names.split() and not words.startswith(IMPORTED) for names, _, words, _ in blocks)
+
+    def _defined_in(self, path: str) -> list[str]:
+        names = [names for names, owner, _, _ in self._blocks[path] if not owner]
+        # A bare statement may define any name, as under an `if`.
+        are_known = names and all(names) and "*" not in self._graph.exported_names(path)
+        return " ".join(names).split() if are_known else [WHOLE]

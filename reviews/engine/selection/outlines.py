@@ -1,0 +1,56 @@
+"""The outlines of a commit's files, each made when it is first needed."""
+
+from collections.abc import Callable, Container, Iterable
+
+from reviews.engine.change import Snapshot
+from reviews.engine.index.linker import is_template
+from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.ports import FactStore
+from reviews.engine.selection.outline import Block, outline_python, outline_script, outline_whole
+
+MAX_BLOCKS = 3_000  # a file with more definitions is followed as a whole, since each may lead to each
+
+
+class Outlines:
+    """Templates have one, and the code `among` these paths."""
+
+    def __init__(self, snapshot: Snapshot, store: FactStore, among: Container[str]) -> None:
+        self._snapshot, self._store, self._among = snapshot, store, among
+        self._asked: set[str] = set()
+        self._blocks: dict[str, list[Block]] = {}
+
+    def load(self, paths: Iterable[str]) -> None:
+        """Many at once are quicker than each alone."""
+        groups: dict[Callable[[str], list[Block]], list[str]] = {}
+        for path in paths:
+            if path not in self._asked:
+                self._asked.add(path)
+                if path in self._snapshot.files and (outline := self._outliner(path)):
+                    groups.setdefault(outline, []).append(path)
+        for outline, group in groups.items():
+            found = facts_per_blob(self._snapshot, self._store, outline.__name__, group, outline)
+            self._blocks |= {path: _bounded(blocks) for path, blocks in found.items()}
+
+    def __contains__(self, path: str) -> bool:
+        if path not in self._asked:
+            self.load([path])
+        return path in self._blocks
+
+    def __getitem__(self, path: str) -> list[Block]:
+        """Empty for a file that has none."""
+        return self._blocks[path] if path in self else []
+
+    def _outliner(self, path: str) -> Callable[[str], list[Block]] | None:
+        if is_template(path):
+            return outline_whole
+        if path not in self._among:
+            return None
+        if path.endswith(".py"):
+            return outline_python
+        return outline_script if path.endswith((".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")) else None
+
+
+def _bounded(blocks: list[Block]) -> list[Block]:
+    if len(blocks) <= MAX_BLOCKS:
+        return blocks
+    return [("", "", " ".join(block[2] for block in blocks), hash(tuple(block[3] for block in blocks)))]

@@ -1,0 +1,97 @@
+"""Browser tests click through to pages that they never name. What they look for gives them away."""
+
+import re
+
+from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.linker import is_template
+from reviews.engine.index.survey import Survey
+from reviews.engine.needles import FEW, Needles
+from reviews.engine.paths import SCRIPT_ENDINGS
+from reviews.engine.selection import catalogues
+from reviews.engine.selection.choice import IMPORTS, Choice
+from reviews.engine.selection.habits import habits_of
+from reviews.engine.selection.lines import edited_lines
+from reviews.engine.selection.walk import through_helpers
+from reviews.engine.wording import clip
+
+PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
+MESSAGE_KEY = r"""(?:\bt\(\s*|i18nKey=)["'`](?:[\w-]++[.:])*+([\w-]+)["'`]"""
+MESSAGE = r'"(%s)": *+("(?:[^"\\\n]++|\\.)*+")'
+SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
+
+Edits = dict[str, tuple[str, str]]  # each file's lost lines, and its gained ones
+
+
+def choose_by_locators(choice: Choice, change: Change, head: Survey) -> None:
+    edits = _edits(change, choice) if choice.in_browser else {}
+    if not edits:
+        return
+    wanted = {
+        test: texts for test, (texts, _) in habits_of(change.head, head.store, choice.in_browser).items()
+    }
+    losers = _losers(change, edits, set().union(*wanted.values()))
+    causes = {}
+    for test, texts in wanted.items():
+        if gone := [text for text in texts if text in losers]:
+            text = max(gone, key=len)
+            causes[test] = (losers[text], text)
+    for chain in through_helpers(causes, head.graph):
+        path, text = causes[chain[0]]
+        choice.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
+
+
+def _losers(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
+    """Those of the texts that the change took away, each with a file that lost it."""
+    parts = Needles(text for text in texts if len(text) >= SHORTEST_PART)
+    lost = _with_messages({path: lines for path, (lines, _) in edits.items()}, change.base)
+    found = {path: (texts & _phrases(lines), parts.found_in(lines)) for path, lines in lost.items()}
+    gained = _with_messages({path: edits[path][1] for path in found if any(found[path])}, change.head)
+    losers: dict[str, str] = {}
+    for path, lines in gained.items():
+        whole, inside = found[path]
+        for text in (whole - _phrases(lines)) | (inside - Needles(inside).found_in(lines)):
+            losers.setdefault(text, path)
+    return losers
+
+
+def _edits(change: Change, choice: Choice) -> Edits:
+    """Of the files that can show text, and lost a line."""
+    messages = [changed for changed in change.paths if catalogues.is_catalogue(changed.path)]
+    edited = [
+        changed
+        for changed in change.paths
+        if changed.old_blob
+        and changed.path not in choice.inventory
+        and (changed.path.endswith((*SCRIPT_ENDINGS, ".py")) or is_template(changed.path))
+    ] + [changed for changed in messages if changed.old_blob and catalogues.is_english(changed.path)]
+    change.base.texts(changed.old_path for changed in edited)  # one batch for each side
+    change.head.texts(changed.path for changed in edited)
+    lines = {changed.path: edited_lines(change, changed) for changed in edited}
+    return {path: ("\n".join(lost), "\n".join(gained)) for path, (lost, gained) in lines.items() if lost}
+
+
+def _phrases(lines: str) -> set[str]:
+    return {phrase.strip() for phrase in re.split(PHRASE_END, lines)}
+
+
+def _with_messages(code: dict[str, str], snapshot: Snapshot) -> dict[str, str]:
+    """Each file's lines in lower case, and the English text of the message keys that stand on them."""
+    keys = {path: set(re.findall(MESSAGE_KEY, lines)) for path, lines in code.items()}
+    messages = _english_messages(snapshot, set().union(*keys.values()))
+    return {
+        path: "\n".join([lines, *(message for key in keys[path] for message in messages[key])]).lower()
+        for path, lines in code.items()
+    }
+
+
+def _english_messages(snapshot: Snapshot, keys: set[str]) -> dict[str, set[str]]:
+    """By the last part of their key."""
+    messages: dict[str, set[str]] = {key: set() for key in keys}
+    paths = (path for path in snapshot.files if path.endswith(".json") and catalogues.is_english(path))
+    # Naming a few keys spares a look at all the others.
+    pattern = MESSAGE % ("|".join(sorted(keys)) if len(keys) <= FEW else r"[\w-]++")
+    for text in snapshot.texts(filter(catalogues.is_catalogue, paths) if keys else ()).values():
+        for key, message in re.findall(pattern, text):
+            if key in keys:
+                messages[key].add(message)
+    return messages

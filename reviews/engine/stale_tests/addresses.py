@@ -1,0 +1,94 @@
+"""Tests that open a route which the change moved, renamed or removed."""
+
+import re
+from collections.abc import Iterator
+
+from reviews.engine.change import Change
+from reviews.engine.impact import Impact
+from reviews.engine.index.inventory.read import TestFile, Visit
+from reviews.engine.index.records import Route
+from reviews.engine.index.routes.changes import RouteChange
+from reviews.engine.index.routes.match import RouteTable, is_literal, segments
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.stale_tests.reach import Reach
+from reviews.engine.stale_tests.records import Stale, lines_of, title_at, was_updated
+from reviews.engine.wording import listing
+
+METHOD = r"\.(get|post|put|patch|delete)\("
+REQUEST = rf"{METHOD}|\b(?:fetch|request|inject)\("
+NOT_NEEDED = r"^\s*(?:#|//|\*)|\.not\.|not_to_|assertNot|not in "
+EXPECTS_NO_PAGE = r"\b(?:404|405|410)\b|(?i:not[ _]?found)"
+CATCH_ALL = r"\.\.\.|\*|<path:|:path}"
+LINES_TO_ASSERTION = 3
+LINES_OF_CALL = 3
+
+
+def stale_addresses(change: Change, scope: ChangeScope, impact: Impact, reach: Reach) -> Iterator[Stale]:
+    changes = {each.old: each for each in impact.route_changes if each.old}
+    if not changes:
+        return
+    before = RouteTable(impact.base_routes)
+    suspects = [
+        (test, visit)
+        for path, test in impact.inventory.items()
+        for visit in test.visits
+        if any(route in changes for route in before.visited(visit.target))
+        and not was_updated(scope.by_path.get(path), visit.line)
+    ]
+    texts = change.head.texts(test.path for test, _ in suspects)
+    for test, visit in suspects:
+        lines = lines_of(texts[test.path])[visit.line - 1 : visit.line + LINES_TO_ASSERTION]
+        method = found[1].upper() if (found := re.search(METHOD, lines[0])) else ""
+        old = next(
+            (route for route in _taking(before.visited(visit.target), method) if route in changes), None
+        )
+        before_it = lines_of(texts[test.path])[max(visit.line - 1 - LINES_OF_CALL, 0) : visit.line - 1]
+        if not old or not _needs_page(test, lines, before_it):
+            continue
+        cause = changes[old]
+        serving = reach.routes.visited(visit.target)
+        if not _still_answers(visit, old, cause, _taking(serving, method)):
+            title, reason = title_at(test, visit.line, texts[test.path]), _reason(visit, old, cause)
+            if method and (taken := {route.method for route in serving if route.path == old.path}):
+                reason = (
+                    f"The test sends {method} to {old.path}, which now takes only {listing(sorted(taken))}."
+                )
+            yield Stale(test.path, visit.line, title, visit.target, reason, cause.file, cause.line)
+
+
+def _taking(routes: list[Route], method: str) -> list[Route]:
+    return [route for route in routes if not method or route.method in ("", method)]
+
+
+def _needs_page(test: TestFile, lines: list[str], before_it: list[str]) -> bool:
+    """In a unit test of a script, an address is mostly just data."""
+    statement = re.split(r"[;)]\s*\n", "\n".join([*before_it, lines[0]]))[-1]
+    opens = test.in_browser or test.path.endswith(".py") or re.search(REQUEST, statement)
+    return (
+        bool(opens)
+        and not re.search(NOT_NEEDED, lines[0])
+        and not re.search(EXPECTS_NO_PAGE, " ".join(lines))
+    )
+
+
+def _still_answers(visit: Visit, old: Route, cause: RouteChange, serving: list[Route]) -> bool:
+    if not visit.target.startswith("/"):
+        return bool(serving)
+    if cause.redirected or cause.new in serving:
+        return True
+    if cause.new:
+        # The page went elsewhere, so a route with fewer fixed words answers with another one.
+        return any(_fixed_words(route) >= _fixed_words(old) for route in serving)
+    return not all(re.search(CATCH_ALL, route.path) for route in serving)
+
+
+def _fixed_words(route: Route) -> int:
+    return sum(map(is_literal, segments(route.path)))
+
+
+def _reason(visit: Visit, old: Route, cause: RouteChange) -> str:
+    if not visit.target.startswith("/"):
+        fate = f'renames it to "{cause.new.name}"' if cause.new and cause.new.name else "removes that name"
+        return f'The test asks for the route named "{visit.target}", but the change {fate}.'
+    fate = f"moves that route to {cause.new.path}" if cause.new else f"removes the route {old.label}"
+    return f"The test goes to {visit.target}, but the change {fate} and leaves no redirect."

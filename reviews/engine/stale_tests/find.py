@@ -1,0 +1,55 @@
+"""The lines of tests that a change leaves stale."""
+
+from functools import cache
+
+from reviews.engine.change import Change
+from reviews.engine.impact import Impact
+from reviews.engine.index.cuts import cuts
+from reviews.engine.ports import FactStore
+from reviews.engine.schema import CodeRef, TestAtRisk
+from reviews.engine.scope.records import ChangeScope
+from reviews.engine.stale_tests.addresses import stale_addresses
+from reviews.engine.stale_tests.members import stale_members
+from reviews.engine.stale_tests.names import stale_names
+from reviews.engine.stale_tests.reach import Reach
+from reviews.engine.stale_tests.records import Stale
+from reviews.engine.stale_tests.redirects import stale_redirects
+from reviews.engine.stale_tests.sources import Sources
+from reviews.engine.stale_tests.unchecked import Unchecked
+from reviews.engine.stale_tests.values import stale_values
+
+
+def find_tests_at_risk(
+    change: Change, scope: ChangeScope, impact: Impact, store: FactStore
+) -> list[TestAtRisk]:
+    """One item for each test and old value, at the first line that has it."""
+    if not impact.inventory:
+        return []
+    reach = Reach(scope, impact)
+    unchecked = Unchecked(len(scope.files))
+    sources = Sources(change.head, scope, store, unchecked.effort)
+    found = [
+        *stale_names(change, scope, impact),
+        *stale_members(change, scope, impact, reach, sources, unchecked),
+        *stale_redirects(change, scope, impact, reach, unchecked),
+        *stale_addresses(change, scope, impact, reach),
+        *stale_values(change, scope, impact, store, reach, sources, unchecked),
+    ]
+    cuts(change.head).update(unchecked.notes())
+    first: dict[tuple[str, str, str], Stale] = {}
+    for stale in sorted(found):
+        first.setdefault((stale.path, stale.title, stale.old_value), stale)
+    specs = cache(reach.specs)
+    return [
+        TestAtRisk(
+            path=stale.path,
+            title=stale.title or None,
+            test_line=stale.line,
+            old_value=stale.old_value,
+            reason=stale.reason,
+            evidence=CodeRef(file=stale.changed_file, line=stale.changed_line),
+            specs=[] if impact.inventory[stale.path].is_spec else specs(stale.path),
+            basis="script",
+        )
+        for stale in first.values()
+    ]

@@ -1,0 +1,89 @@
+"""Whether a matcher accepts a text, for some filling of the text's holes."""
+
+import re
+from functools import lru_cache
+from math import prod
+
+from reviews.engine.index.inventory.effort import UndecidedError
+from reviews.engine.index.inventory.literals import HOLE, words
+from reviews.engine.index.inventory.records import Rule
+
+HOLE_TOKENS = 8  # how much one hole may stand for
+MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value
+MAX_MATCHER_CHARS = 2_000
+MAX_MATCHER_REPEATS = 100_000  # all counts such as {8} multiplied, since compiling spells them out
+PATTERN_SECONDS = 0.05
+PLAIN_BRACE = r"(?<!\\)(?<!\\[pPN])\{(?!\d+,?\d*\}|,\d+\})"  # else read as a fuzzy match
+
+
+def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
+    if rule == "pattern":
+        return pattern_finds(value, text, generous)
+    if rule == "loose":
+        text, value = text.lower(), value.lower()
+    if rule == "exact":
+        if value == text or value == text.strip(f"{HOLE} "):
+            return True
+    elif value in text and (generous or re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", text)):
+        return True
+    if HOLE not in text:
+        return False
+    needed = max(len(value.replace(" ", "")) / (3 if generous else 2), 3)
+    if len(text) < needed:
+        return False
+    template, sought = _tokens(text), _tokens(value)
+    present = set(template)
+    if sum(len(token) for token in sought if token in present) < needed:
+        return False
+    if len(template) * len(sought) > MAX_ALIGNED_PAIRS:
+        raise UndecidedError("a value is too long to compare with a template")
+    return _fixed_characters(template, sought, rule == "exact", generous) >= needed
+
+
+def _tokens(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+|\S", text)
+
+
+def _fixed_characters(template: list[str], value: list[str], whole: bool, may_skip: bool) -> int:
+    """How much of the value the template's fixed text accounts for, at best, when holes take the rest.
+
+    With `may_skip`, what stands between two holes can be left out, as the body of a condition is.
+    """
+    end = len(value)
+    best = 0
+    reached = {0: 0}  # tokens of the value used so far, and the most fixed characters among them
+    at_last_hole: dict[int, int] = {}
+    for token in template:
+        after: dict[int, int] = {} if whole else {0: 0}
+        for used, fixed in reached.items():
+            if token == HOLE:
+                for stop in range(used, min(used + HOLE_TOKENS, end) + 1):
+                    after[stop] = max(after.get(stop, 0), fixed)
+            elif used < end and token == value[used]:
+                after[used + 1] = max(after.get(used + 1, 0), fixed + len(token))
+        if token == HOLE and may_skip:
+            after |= {used: fixed for used, fixed in at_last_hole.items() if fixed > after.get(used, -1)}
+            at_last_hole = after
+        reached = after
+        best = max(best, reached.get(end, 0))
+    return reached.get(end, 0) if whole else best
+
+
+@lru_cache(maxsize=4096)
+def pattern_finds(pattern: str, text: str, generous: bool = False) -> bool:
+    import regex  # unlike re, it can give up on a pattern that would run for ever
+
+    counts = (max(int(count), 1) for count in re.findall(r"\{(\d+)", pattern))
+    if len(pattern) > MAX_MATCHER_CHARS or prod(counts) > MAX_MATCHER_REPEATS:
+        raise UndecidedError("a regular expression is too large")
+    try:
+        if regex.search(
+            re.sub(PLAIN_BRACE, r"\\{", pattern), text.replace(HOLE, "1"), timeout=PATTERN_SECONDS
+        ):
+            return True
+    except TimeoutError as error:
+        raise UndecidedError("a regular expression takes too long") from error
+    except (regex.error, RecursionError, OverflowError, ValueError) as error:
+        raise UndecidedError("a regular expression could not be read") from error
+    fixed = words(text)
+    return generous and HOLE in text and bool(fixed) and set(fixed) <= set(words(pattern))

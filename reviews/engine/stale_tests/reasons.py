@@ -1,0 +1,83 @@
+"""Why a test will fail, in a sentence or two."""
+
+from posixpath import basename
+
+from reviews.engine.index.inventory.literals import HOLE
+from reviews.engine.index.inventory.records import Wanted
+from reviews.engine.languages.markup.html import LOGGED, Piece
+from reviews.engine.stale_tests.losses import Loss
+from reviews.engine.wording import clip
+
+MAX_QUOTED_CHARS = 80
+NOUNS = {
+    "label": "field labelled",
+    "placeholder": "field with the placeholder",
+    "menuitem": "menu item",
+    "alt": "image",
+    "textbox": "field",
+    "": "text",
+}
+
+
+def old_value(wanted: Wanted, loss: Loss) -> str:
+    if wanted.rule == "pattern":
+        return _readable(loss.piece.value)
+    return wanted.value or wanted.attribute
+
+
+def value_reason(wanted: Wanted, loss: Loss, successor: Piece | None) -> str:
+    file, old = basename(loss.file.path), loss.piece.value
+    start = f"The test {_seeking(wanted)}, but"
+    if loss.file.status == "removed":
+        return f"{start} the change deletes {file}, where it came from."
+    if successor and successor.value == old and successor.tag:
+        return f"{start} {file} now has it in <{successor.tag}>."
+    if not successor or not successor.value.strip(HOLE) or wanted.rule == "present":
+        thing = _quoted(old) if wanted.rule == "pattern" else "it"
+        return f"{start} the change removes {thing} from {file}."
+    verb = (
+        "says"
+        if wanted.kind in ("text", "value", "argument") and successor.attribute in ("", LOGGED)
+        else "has"
+    )
+    if wanted.kind in ("field", "column"):
+        verb = "calls it"
+    reason = f"{start} {file} now {verb} {_quoted(successor.value, old)}."
+    if successor.value.lower() == old.lower():
+        reason += " Only the letter case differs, and this match is case-sensitive."
+    elif wanted.rule == "exact" and wanted.kind == "text" and wanted.value in successor.value:
+        reason += " This match needs the whole text."
+    return reason
+
+
+def _seeking(wanted: Wanted) -> str:
+    value = _quoted(wanted.value)
+    if wanted.rule == "pattern":
+        pattern = wanted.value.removeprefix("(?i)")
+        value = f"matching /{clip(pattern, MAX_QUOTED_CHARS)}/{'i' * (pattern != wanted.value)}"
+    if wanted.kind == "attribute":
+        if wanted.rule == "present":
+            return f"looks for the attribute {wanted.attribute}"
+        return f"looks for {wanted.attribute}{' ' if wanted.rule == 'pattern' else '='}{value}"
+    return {
+        "text": f"looks for the {NOUNS.get(wanted.role, wanted.role)} {value}",
+        "value": f"expects {'text ' * (wanted.rule == 'pattern')}{value}",
+        "argument": f"looks for {'text ' * (wanted.rule == 'pattern')}{value}",
+        "testid": f"looks for the test id {value}",
+        "class": f"looks for {f'<{wanted.tag}> with ' * bool(wanted.tag)}the class {value}",
+        "field": f"expects the field {value}",
+        "column": f"uses the database field {value}",
+    }[wanted.kind]
+
+
+def _quoted(text: str, unlike: str = "") -> str:
+    """A long text is shown from shortly before the place where it parts from `unlike`."""
+    if len(text) > MAX_QUOTED_CHARS:
+        same = next((at for at, (a, b) in enumerate(zip(text, unlike, strict=False)) if a != b), 0)
+        if (start := text.rfind(" ", 0, max(same - MAX_QUOTED_CHARS // 3, 0))) > 0:
+            text = HOLE + text[start + 1 :]
+    return f'"{_readable(text)}"'
+
+
+def _readable(text: str) -> str:
+    return clip(text.replace(HOLE, "…"), MAX_QUOTED_CHARS)

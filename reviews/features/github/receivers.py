@@ -1,0 +1,57 @@
+"""Where GitHub attaches to watches and runs. Only a worker's paths load the services."""
+
+from django.dispatch import receiver
+
+from reviews.engine.errors import InputError
+from reviews.features.publishing.requests import queue_turn, request_publication
+from reviews.models import Run
+from reviews.signals import evidence_added, minute_passed, run_finished, run_queued
+from watches.forges.github.errors import GitHubError
+from watches.models import GitHubLink, Watch
+from watches.signals import events_waiting, picked_again, poll_due
+
+
+@receiver([run_queued, evidence_added])
+def publish_change(run: Run, **details: object) -> None:
+    request_publication(run)
+
+
+@receiver(run_finished)
+def publish_result(run: Run, **details: object) -> None:
+    if run.state == Run.State.DONE and run.watch.source == Watch.Source.GITHUB:
+        from watches.forges.github.events import CiFinished
+        from watches.inbox import deliver
+
+        deliver(run.watch.github, [CiFinished(commit=run.head_commit)])  # CI may have ended first
+    request_publication(run)
+
+
+@receiver(events_waiting)
+def handle_events(link: GitHubLink, **details: object) -> None:
+    queue_turn(link.pk)
+
+
+@receiver(picked_again)
+def change_connection(link: GitHubLink, picked: GitHubLink, **details: object) -> None:
+    from reviews.features.github.leaving import hand_over
+
+    hand_over(link, picked)
+
+
+@receiver(poll_due)
+def poll_github(watch: Watch, **details: object) -> None:
+    if watch.source == Watch.Source.GITHUB:
+        from reviews.features.github.upkeep import poll
+
+        try:
+            poll(watch.github)
+        except GitHubError as error:
+            raise InputError(str(error)) from None
+
+
+@receiver(minute_passed)
+def resume_work(**details: object) -> None:
+    if GitHubLink.objects.exists():
+        from reviews.features.github.upkeep import resume_chores
+
+        resume_chores()

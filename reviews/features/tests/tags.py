@@ -1,0 +1,36 @@
+from django import template
+
+from reviews.engine.schema import QaReview, SuiteOutcome, TestCase, TestRun
+from reviews.features.tests import jobs, page
+from reviews.models import Run
+from reviews.render import words
+
+register = template.Library()
+register.simple_tag(page.job_to_show)
+
+
+@register.simple_tag
+def arranged(run: Run, results: TestRun | None, review: QaReview | None = None) -> page.Results | None:
+    return page.Results(run, results, review) if results else None
+
+
+@register.filter
+def can_test(run: Run) -> bool:
+    """Whether to offer a button. The service decides again when it is pressed."""
+    return run.watch.run_tests and run.subject.latest_run_id == run.pk and jobs.is_cleared(run)
+
+
+@register.filter
+def case_words(case: TestCase) -> str:
+    return words.case_words(case).capitalize()
+
+
+@register.filter
+def case_status(case: TestCase) -> str:
+    """Only a failure that the change caused is drawn as one."""
+    return "incomplete" if case.result == "failed" and case.cause != "change" else case.result
+
+
+@register.filter
+def suite_words(outcome: SuiteOutcome) -> str:
+    return words.SUITE_OUTCOMES[outcome].capitalize()

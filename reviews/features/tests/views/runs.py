@@ -1,0 +1,109 @@
+from collections.abc import Callable
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from localdost.accounts.access import Request, View, admin_required
+from localdost.ui.forms import AS_TYPED
+from localdost.ui.responses import refused_by_message, refused_on_form
+from reviews.features import tests as testruns
+from reviews.features.tests.setup import current_config
+from reviews.lookups import find_run
+from reviews.models import Run, TestJob
+
+
+class TrialForm(forms.Form):
+    config = forms.CharField(
+        label=".localdost/review.yml",
+        strip=False,
+        help_text="The command localdost init proposes one from the repository and its CI workflow.",
+        widget=forms.Textarea({"class": "source", "rows": 12, **AS_TYPED}),
+    )
+
+
+@require_POST
+def start(request: Request, pk: int) -> HttpResponse:
+    run, sent, by = find_run(pk), request.POST, request.user.username
+    with refused_by_message(request):
+        if "key" in sent:
+            testruns.request_item(run, sent.get("key", ""), by)
+        elif "path" in sent:
+            testruns.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by=by)
+        else:
+            testruns.request_tests(run, by)
+        return _to_section(run, "tests")
+    return redirect(run)
+
+
+def _button(action: Callable[[Run, str], object], section: str = "tests") -> View:
+    """The view for a button that sends no fields."""
+
+    @require_POST
+    def press(request: Request, pk: int) -> HttpResponse:
+        run = find_run(pk)
+        with refused_by_message(request):
+            action(run, request.user.username)
+            return _to_section(run, section)
+        return redirect(run)  # to the top, where the refusal stands
+
+    return press
+
+
+@require_POST
+def cancel_observation(request: Request, pk: int, job_id: int) -> HttpResponse:
+    job = get_object_or_404(TestJob, run=pk, pk=job_id, kind__in=TestJob.OBSERVATIONS)
+    testruns.cancel_job(job, request.user.username)
+    return _to_section(job.run, job.kind)
+
+
+def _to_section(run: Run, section: str) -> HttpResponse:
+    return redirect(f"{run.get_absolute_url()}#{section}")
+
+
+@require_safe
+def live(request: Request, pk: int, job_id: int) -> HttpResponse:
+    job = get_object_or_404(TestJob, run=pk, pk=job_id)
+    return render(request, "tests/live.html", {"job": job, "for_the_card": True})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@admin_required
+def trial(request: Request, pk: int) -> HttpResponse:
+    run = find_run(pk)
+    job = run.test_jobs.filter(kind=TestJob.Kind.TRIAL).last()
+    if request.method != "POST":
+        form = TrialForm(initial={"config": job.config if job else _starting_config(request, run)})
+    elif (form := TrialForm(request.POST)).is_valid():
+        with refused_on_form(form, "config"):
+            testruns.request_trial(run, form.cleaned_data["config"], request.user.username)
+            return redirect("run-trial", pk)
+    return render(request, "tests/trial.html", {"run": run, "job": job, "form": form})
+
+
+def _starting_config(request: Request, run: Run) -> str:
+    with refused_by_message(request):
+        return current_config(run.watch)
+    return ""
+
+
+@require_POST
+@admin_required
+def cancel_trial(request: Request, pk: int) -> HttpResponse:
+    testruns.cancel_tests(find_run(pk), request.user.username, trial=True)
+    return redirect("run-trial", pk)
+
+
+urlpatterns = [
+    path("runs/<int:pk>/tests/", start, name="run-tests"),
+    path("runs/<int:pk>/tests/approve/", admin_required(_button(testruns.approve)), name="run-tests-approve"),
+    path("runs/<int:pk>/tests/cancel/", _button(testruns.cancel_tests), name="run-tests-cancel"),
+    path("runs/<int:pk>/tests/<int:job_id>/", live, name="run-tests-live"),
+    path("runs/<int:pk>/tests/<int:job_id>/cancel/", cancel_observation, name="run-observation-cancel"),
+    path("runs/<int:pk>/pages/", _button(testruns.request_pages, "pages"), name="run-pages"),
+    path("runs/<int:pk>/probe/", _button(testruns.request_probe, "probe"), name="run-probe"),
+    path("runs/<int:pk>/setup/", trial, name="run-trial"),
+    path("runs/<int:pk>/setup/cancel/", cancel_trial, name="run-trial-cancel"),
+]

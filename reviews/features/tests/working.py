@@ -1,0 +1,143 @@
+"""What a worker of the tests queue does with a job."""
+
+import logging
+import shutil
+from functools import partial
+from pathlib import Path
+
+from django.core.files import File
+from django.db import connections, transaction
+
+from reviews.engine.change import Change
+from reviews.engine.config.file import load_config
+from reviews.engine.doubts import items_for
+from reviews.engine.errors import InputError
+from reviews.engine.evidence import AddedItems, PagesCompared, Probed, TestResults
+from reviews.engine.options import ReviewOptions, SourceText
+from reviews.engine.redact import redact_model
+from reviews.engine.schema import QaReview, TestRun
+from reviews.features.runs import artifacts
+from reviews.features.runs.evidence import add_evidence
+from reviews.features.runs.repositories import change_of
+from reviews.features.tests.asking import TRIAL_CONFIG_NAME, TURNED_OFF
+from reviews.features.tests.flaky import remember_flaky
+from reviews.features.tests.jobs import end_jobs
+from reviews.features.tests.leftovers import staging_folder
+from reviews.features.tests.options import run_options
+from reviews.jobs.monitor import Monitor
+from reviews.jobs.outages import patiently
+from reviews.jobs.progress import Stopped
+from reviews.models import StoredReview, TestJob
+from reviews.pipeline.probe import probe
+from reviews.pipeline.review import analyse
+from reviews.pipeline.run_tests import Target, TestRunner
+from reviews.repos.facts_cache import open_facts
+from reviews.runner.totals import NO_TEST
+
+REVIEW_LOOK_SECONDS = 0.25
+
+Results = TestResults | PagesCompared | Probed
+
+logger = logging.getLogger(__name__)
+
+
+def run(job: TestJob, monitor: Monitor) -> None:
+    folder = staging_folder(job)
+    try:
+        results = _run(job, monitor, folder)
+        patiently(partial(_store, job, monitor, results, folder))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)  # most jobs make none; the sweep removes what stays
+
+
+def _run(job: TestJob, monitor: Monitor, folder: str) -> Results:
+    is_trial = job.kind == TestJob.Kind.TRIAL
+    if not (job.run.watch.run_tests or is_trial):
+        raise InputError(TURNED_OFF)
+    change = change_of(job.run)
+    if job.kind in TestJob.OBSERVATIONS:
+        return _observe(job, change, monitor, folder)
+    config = load_config(change, SourceText(TRIAL_CONFIG_NAME, job.config) if is_trial else None)
+    with TestRunner(change, config, run_options(job, folder), monitor.progress, monitor.ended) as runner:
+        if is_trial:
+            return TestResults(run=runner.run_everything())
+        if job.kind == TestJob.Kind.CHOSEN:
+            titles = (job.title,) if job.title else ()
+            ran = runner.run([Target(path, titles, f"{job.by or 'Someone'} asked") for path in job.paths])
+            return TestResults(run=ran, what_to_test=items_for(ran.cases, _wait_for_review(job, monitor)))
+        runner.on_status, runner.on_break = monitor.set_status, partial(_report_early, job, monitor, folder)
+        with open_facts() as facts:
+            runner.start(analyse(change, facts, ReviewOptions()))
+            return runner.finish(_wait_for_review(job, monitor))
+
+
+def _report_early(job: TestJob, monitor: Monitor, folder: str, results: TestRun) -> None:
+    """A break is news at once, while the other tests still run."""
+
+    def store() -> None:
+        _keep_artifacts(job, folder)
+        with transaction.atomic():
+            monitor.confirm()
+            add_evidence(job.run, TestResults(run=results, by=job.by))
+
+    try:
+        patiently(store)
+    finally:
+        connections.close_all()  # this is the test runner's own thread
+
+
+def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> PagesCompared | Probed:
+    options, review = run_options(job, folder), _wait_for_review(job, monitor)
+    with open_facts() as facts:
+        analysis = analyse(change, facts, ReviewOptions())
+        if job.kind == TestJob.Kind.PROBE:
+            return probe(analysis, review, facts, options, monitor.progress, monitor.ended)
+    from reviews.pipeline.compare_pages import compare_pages
+
+    return compare_pages(analysis, review, options, monitor.progress, monitor.ended)
+
+
+def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
+    """A review that ends without a result ends the job too."""
+    while not (stored := patiently(StoredReview.objects.filter(run=job.run_id).first)):
+        if monitor.ended.wait(REVIEW_LOOK_SECONDS):
+            raise Stopped
+    return stored.review
+
+
+def _keep_artifacts(job: TestJob, folder: str) -> list[int]:
+    kept = []
+    try:
+        for path in sorted(Path(folder).glob("*")):
+            with path.open("rb") as content:
+                kept.append(artifacts.keep(job.run, path.name, File(content), job).pk)
+            path.unlink()
+    except OSError as error:  # the results still count, and their page says which files it lacks
+        logger.error("The artifacts of %s were not kept: %s", job, error)
+    return kept
+
+
+def _store(job: TestJob, monitor: Monitor, results: Results, folder: str) -> None:
+    monitor.confirm()
+    kept = _keep_artifacts(job, folder)
+    results = results.model_copy(update={"by": job.by})
+    with transaction.atomic():
+        if not end_jobs(job.held, TestJob.State.DONE):
+            job.artifacts.filter(pk__in=kept).delete()
+        elif not isinstance(results, TestResults):
+            add_evidence(job.run, results)
+        elif job.kind == TestJob.Kind.TRIAL:
+            job.document = redact_model(results.run).model_dump_json()
+            job.save(update_fields=["document"])
+        else:
+            _add_results(job, results)
+
+
+def _add_results(job: TestJob, results: TestResults) -> None:
+    ran = results.run
+    # With no test to run, the change is untested; nothing was left unfinished.
+    if ran.missing not in ([NO_TEST[ran.extent]], []) or ran.suites or ran.cases or results.risks:
+        add_evidence(job.run, results)
+    if results.what_to_test and not ran.is_final:
+        add_evidence(job.run, AddedItems(what_to_test=results.what_to_test))
+    remember_flaky(job.run, ran)

@@ -1,0 +1,25 @@
+"""Answers what watches ask for."""
+
+from django.dispatch import receiver
+
+from reviews.features.runs.service import close_subject, request_run
+from reviews.features.watches.polling import poll_branches
+from watches.models import Watch
+from watches.signals import poll_due, subject_closed, triggered
+from watches.triggers import Trigger
+
+
+@receiver(triggered)
+def queue_review(watch: Watch, trigger: Trigger, **details: object) -> None:
+    request_run(watch, trigger)
+
+
+@receiver(subject_closed)
+def cancel_reviews(watch: Watch, key: str, is_merged: bool, **details: object) -> None:
+    close_subject(watch, key, is_merged)
+
+
+@receiver(poll_due)
+def look_for_commits(watch: Watch, **details: object) -> None:
+    if watch.source in (Watch.Source.LOCAL, Watch.Source.GIT):
+        poll_branches(watch)

@@ -1,0 +1,63 @@
+"""Every kind of job, and the queue in which it waits."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from reviews.features.actions import gate
+from reviews.features.drafts import jobs as drafts
+from reviews.features.runs import service as runs
+from reviews.features.tests import jobs as tests
+from reviews.features.walkthroughs import jobs as walkthroughs
+from reviews.models import DraftJob, OutwardAction, Run, TestJob, Walkthrough
+from reviews.models.job import Job
+
+
+class Kind(NamedTuple):
+    model: type[Job]
+    queue: str
+    work: str  # under reviews.features, a function of the job and its Monitor; imported when it is needed
+    fail: Callable[[QuerySet[Any], str], object]
+    if_too_slow: str  # what a person can do when it passes the queue's time limit
+    only: Q = Q()
+    one_at_a_time: bool = False  # for each watch: a second would only hold a worker while it waits
+
+    def queued(self) -> QuerySet[Job]:
+        return self.model.queued().filter(self.only)
+
+    def running(self) -> QuerySet[Job]:
+        return self.model.running().filter(self.only)
+
+
+REVIEW = Kind(
+    Run, "reviews", "reviewing.working.review", runs.fail, "Review again, or review a smaller range."
+)
+TESTS = Kind(
+    TestJob,
+    "tests",
+    "tests.working.run",
+    tests.fail,
+    "Read the slowest suite from CI, or run only the reached tests.",
+)
+DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", drafts.fail, "Ask for one test at a time.")
+WALKTHROUGH = Kind(
+    Walkthrough, "reviews", "walkthroughs.writing.write", walkthroughs.fail, "Try a lower effort."
+)
+
+# In the order in which a watch's jobs are taken: first what a person is waiting for.
+KINDS = (
+    Kind(OutwardAction, "reviews", "actions.working.advance", gate.fail, "Ask again."),
+    DRAFTS._replace(
+        queue="reviews", work="drafts.working.write", only=Q(needs_sandbox=False), one_at_a_time=True
+    ),
+    WALKTHROUGH,
+    REVIEW,
+    TESTS._replace(only=~Q(kind__in=TestJob.OBSERVATIONS)),
+    DRAFTS._replace(only=Q(needs_sandbox=True)),
+    TESTS._replace(only=Q(kind__in=TestJob.OBSERVATIONS), if_too_slow="Turn it off for this watch."),
+)
+
+
+def kinds_in(queue: str) -> list[Kind]:
+    return [kind for kind in KINDS if kind.queue == queue]

@@ -1,0 +1,31 @@
+"""Finds the jobs that a worker has lost, and the messages that a queue has."""
+
+from datetime import timedelta
+
+from django.db.models.functions import Now
+
+from localdost.base.queue import QUEUES, messages_waiting
+from reviews.jobs.kinds import KINDS, kinds_in
+from reviews.jobs.lifecycle import call_worker, put_back
+from reviews.signals import repeat_announcements
+
+ABANDONED_AFTER = timedelta(seconds=90)
+WORKER_STOPPED = "The worker stopped twice during this. Check its memory and its log, then try again."
+
+
+def sweep() -> None:
+    """Safe to run on several machines at once."""
+    for kind in KINDS:
+        abandoned = kind.running().filter(heartbeat_at__lt=Now() - ABANDONED_AFTER)
+        put_back(abandoned, kind.queue, kind.fail, WORKER_STOPPED)
+    for queue in QUEUES:
+        _replace_messages(queue)
+    repeat_announcements()
+
+
+def _replace_messages(queue: str) -> None:
+    """A queue with no job gets one too, and by taking it shows that it has a worker."""
+    if (waiting := messages_waiting(queue)) is not None:
+        jobs = sum(kind.queued().count() for kind in kinds_in(queue))
+        for _ in range(max(jobs, 1) - waiting):
+            call_worker(queue)

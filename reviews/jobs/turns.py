@@ -1,0 +1,46 @@
+"""Which job a free worker takes. Watches take turns, so a busy one delays only itself."""
+
+from collections import Counter
+
+from django.db.models import Min
+from django.utils import timezone
+
+from reviews.jobs.kinds import Kind, kinds_in
+from reviews.jobs.lifecycle import claim
+from reviews.models import Turn
+from reviews.models.job import Job
+
+
+def claim_next(queue: str) -> tuple[Kind, Job] | None:
+    """Of the watch that holds the fewest workers and, among those, has gone unserved the longest."""
+    while next_jobs := _next_of_each_watch(queue):
+        holding = Counter(
+            watch
+            for kind in kinds_in(queue)
+            for watch in kind.running().values_list(f"{kind.model.TO_RUN}watch", flat=True)
+        )
+        served = Turn.objects.filter(queue=queue).order_by("at").values_list("watch", flat=True)
+        place = {watch: number for number, watch in enumerate(served, 1)}
+        for watch in sorted(next_jobs, key=lambda watch: (holding[watch], place.get(watch, 0))):
+            kind, job_id = next_jobs[watch]
+            Turn.objects.bulk_create(
+                [Turn(queue=queue, watch_id=watch, at=timezone.now())],
+                update_conflicts=True,
+                unique_fields=["queue", "watch"],
+                update_fields=["at"],
+            )
+            if job := claim(kind.model, job_id):
+                return kind, job
+    return None
+
+
+def _next_of_each_watch(queue: str) -> dict[int, tuple[Kind, int]]:
+    found: dict[int, tuple[Kind, int]] = {}
+    for kind in kinds_in(queue):
+        queued, its_watch = kind.queued(), f"{kind.model.TO_RUN}watch"
+        if kind.one_at_a_time:
+            queued = queued.exclude(**{f"{its_watch}__in": kind.running().values(its_watch)})
+        oldest = queued.values_list(its_watch).annotate(first=Min("pk"))
+        for watch, job_id in oldest.order_by("first"):
+            found.setdefault(watch, (kind, job_id))
+    return found

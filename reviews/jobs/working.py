@@ -1,0 +1,92 @@
+"""What a worker does around any job: it keeps the claim alive, and says why the job ended early."""
+
+import errno
+import logging
+import time
+from contextlib import suppress
+
+from django.utils.module_loading import import_string
+
+from localdost.base.logs import logs_about_run
+from localdost.base.queue import capacity
+from reviews.engine.errors import InputError
+from reviews.engine.wording import count
+from reviews.jobs.handback import noted
+from reviews.jobs.kinds import Kind
+from reviews.jobs.lifecycle import call_worker, claim, put_back
+from reviews.jobs.monitor import Monitor
+from reviews.jobs.outages import DATABASE_TROUBLE, patiently
+from reviews.jobs.progress import Stopped, error_line, heartbeat
+from reviews.models import Run
+from reviews.models.job import Job
+from reviews.repos.mirror import MirrorDamaged, doubting_mirror
+
+LOOK_SECONDS = 1  # how often the log is saved and a cancel is looked for
+DISK_FULL = "The worker's disk is full. Make room under LOCALDOST_HOME, then try again."
+
+logger = logging.getLogger(__name__)
+
+
+def work_now(kind: Kind, job_id: int) -> None:
+    """Out of turn, in this process. Only the first caller gets the job."""
+    if job := claim(kind.model, job_id):
+        work_on(kind, job)
+
+
+def work_on(kind: Kind, job: Job) -> None:
+    monitor, seconds = Monitor(job), capacity(kind.queue).seconds
+    run = getattr(job, "run", job)
+    assert isinstance(run, Run)
+    deadline = time.monotonic() + seconds
+
+    def too_slow() -> str:
+        limit = count(seconds, "second") if seconds % 60 else count(seconds // 60, "minute")
+        where = f" at the stage “{monitor.stage}”" if monitor.stage else ""
+        return f"It passed its time limit of {limit}{where}. {kind.if_too_slow}"
+
+    def look() -> None:
+        # From this thread, because the job's own may be stuck where no signal reaches it.
+        if time.monotonic() > deadline and kind.fail(job.held, too_slow()):
+            logger.warning("%s passed its time limit.", job)
+        monitor.beat()
+
+    def fail(cause: str) -> None:
+        with suppress(Stopped):  # then that is why it broke off
+            patiently(monitor.confirm)  # saves the log's last lines
+            logger.warning("%s failed: %s", job, error_line(cause))
+            patiently(lambda: kind.fail(job.held, error_line(cause)))
+
+    def try_again(cause: str) -> None:
+        logger.warning("%s was cut short: %s", job, error_line(cause))
+        patiently(lambda: put_back(job.held, kind.queue, kind.fail, error_line(cause)))
+
+    with logs_about_run(run.pk):
+        logger.info("%s started.", job)
+        try:
+            with noted(job), heartbeat(look, LOOK_SECONDS), doubting_mirror(run.watch.location):
+                import_string(f"reviews.features.{kind.work}")(job, monitor)
+        except Stopped:
+            logger.info("%s was stopped.", job)
+        except MirrorDamaged as error:
+            try_again(str(error))
+        except InputError as error:
+            fail(str(error))
+        except DATABASE_TROUBLE as error:
+            try_again(f"The database failed ({error}). Check it and its disk, then try again.")
+        except SystemExit:  # how the queue ends a task at its time limit
+            fail(too_slow())
+            raise
+        except Exception as error:
+            logger.exception("%s met an error.", job)
+            fail(_cause_of(error))
+        else:
+            logger.info("%s ended.", job)
+    if kind.one_at_a_time and patiently(kind.queued().exists):
+        call_worker(kind.queue)  # the worker that was called for it had to leave it
+
+
+def _cause_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DISK_FULL
+    cause = f"localdost met an error of its own ({type(error).__name__}: {error})."
+    return f"{cause} The worker's log has the details."

@@ -1,1 +1,0 @@
-"""Signal receivers. Every module here is imported when Django starts, so each keeps its imports light."""

@@ -1,1 +1,0 @@
-"""Pages. Each module lists its own `urlpatterns`."""

@@ -10,7 +10,7 @@ from reviews.engine.config.file import ReviewConfig
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import TestFile
-from reviews.engine.index.records import Affected, Route
+from reviews.engine.index.records import Affected
 from reviews.engine.index.routes.changes import RouteChange, compare_routes, routes_may_differ
 from reviews.engine.index.routes.find import route_sources
 from reviews.engine.index.survey import survey
@@ -19,6 +19,7 @@ from reviews.engine.index.symbols.members import find_removed_members
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import ChangedSymbol, RemovedName
 from reviews.engine.index.symbols.removed import find_removed_names
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.ports import FactStore
 from reviews.engine.schema import ImpactArea
 from reviews.engine.scope.records import ChangeScope

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.index.records import Route
 from reviews.engine.index.routes.match import RouteTable, shape
+from reviews.engine.languages.routing.route import Route
 
 PATHS = (
     *("/", "/items/new", "/items/[sku]", "/docs/[[...slug]]", "/files/<path:name>", "/[locale]/login"),

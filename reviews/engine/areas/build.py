@@ -10,7 +10,8 @@ from reviews.engine.config.file import Area
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import classify
 from reviews.engine.index.graph import Graph
-from reviews.engine.index.records import Route, SelectedTest
+from reviews.engine.index.records import SelectedTest
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.schema import AreaSource, ImpactArea
 from reviews.engine.scope.records import ChangeScope
 

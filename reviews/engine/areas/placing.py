@@ -11,9 +11,9 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.file import Area
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.cuts import cuts
-from reviews.engine.index.records import Route
 from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.index.symbols.modules import Modules
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.schema import AreaSource
 from reviews.engine.scope.records import FileScope
 

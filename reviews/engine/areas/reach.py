@@ -6,10 +6,11 @@ from typing import NamedTuple
 from reviews.engine.change import Snapshot
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import TestFile
-from reviews.engine.index.records import Affected, Route
+from reviews.engine.index.records import Affected
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.symbols.records import ChangedSymbol
 from reviews.engine.index.symbols.uses import definitions
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import grammar_of, text_of
 
 MAX_FILES_WALKED = 200  # from one changed file; this names areas, while test selection has no such limit

@@ -10,7 +10,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.placing import Place
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.drafts.unwritten import NOT_WRITTEN
-from reviews.engine.index.records import Route
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.redact import MASK, redact
 from reviews.engine.rules.subjects import Subjects
 

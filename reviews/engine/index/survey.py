@@ -13,8 +13,8 @@ from reviews.engine.index.inventory.read import (
     read_inventory,
 )
 from reviews.engine.index.per_path import facts_per_path
-from reviews.engine.index.records import Route
 from reviews.engine.index.routes.find import find_routes
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.ports import FactStore
 
 UNIT_TEST_ENDINGS = (".test.ts", ".test.tsx", ".test.js", ".test.jsx")

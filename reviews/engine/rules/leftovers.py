@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.classes import CODE, classify
-from reviews.engine.index.records import Route
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof

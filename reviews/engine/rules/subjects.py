@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.index.records import Route
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import FUNCTIONS, field_text, grammar_of, nodes_on, root_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.scope.records import FileScope

@@ -2,11 +2,12 @@
 
 import re
 
-from reviews.engine.index.records import ReachedRoute, Route
+from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.match import takes_parameter
 from reviews.engine.index.survey import Survey
 from reviews.engine.languages.javascript.routes import nuxt
 from reviews.engine.languages.routing.project import may_be_served
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.selection.choice import IN_DOUBT, Choice
 from reviews.engine.selection.habits import habits_of

@@ -12,8 +12,8 @@ from functools import cached_property
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.linker import is_template
-from reviews.engine.index.records import Route
 from reviews.engine.languages.references import NAMED, read_clauses
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.outline import (

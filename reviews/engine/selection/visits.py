@@ -9,11 +9,12 @@ from functools import cached_property
 from reviews.engine.change import Change, split_lines
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import Visit
-from reviews.engine.index.records import ReachedRoute, Route
+from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.find import route_sources
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.survey import Survey, survey
 from reviews.engine.languages.references import ROUTE
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.selection.choice import IN_DOUBT, VISITS, Choice
 from reviews.engine.selection.walk import Walk, chain_to, through_helpers

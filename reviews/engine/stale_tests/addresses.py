@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from reviews.engine.change import Change
 from reviews.engine.impact import Impact
 from reviews.engine.index.inventory.read import TestFile, Visit
-from reviews.engine.index.records import Route
 from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.reach import Reach
 from reviews.engine.stale_tests.records import Stale, lines_of, title_at, was_updated

@@ -13,8 +13,8 @@ from reviews.engine.change import Change
 from reviews.engine.impact import Impact
 from reviews.engine.index.inventory.read import TestFile, Visit
 from reviews.engine.index.inventory.visits import address_path
-from reviews.engine.index.records import Route
 from reviews.engine.index.symbols.uses import owners_by_line
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.stale_tests.addresses import NOT_NEEDED

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.records import Route
 from reviews.engine.index.routes.match import RouteTable, sample_url, shape
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.scope.records import ChangeScope, FileScope
 
 REDIRECT_FILE = (

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.cuts import cuts
-from reviews.engine.index.records import Route
 from reviews.engine.languages.routing.project import TOO_MANY, Project
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
 from reviews.engine.ports import FactStore
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
-from reviews.engine.index.records import Route
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.tree import fits
 
 UNKNOWN = "*"

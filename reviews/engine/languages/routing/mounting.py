@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
-from reviews.engine.index.records import Route
 from reviews.engine.index.symbols.modules import sample_name
 from reviews.engine.languages.nodes import MARK
 from reviews.engine.languages.routing.project import TOO_MANY, Project, is_application_code, join
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_MOUNT_DEPTH, MAX_PARSED_CHARS, MAX_ROUTE_CHARS, MAX_ROUTES
 
 MAX_CONSTANT_DEPTH = 4

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.routing.project import Project, is_application_code, join
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_ROUTES
 
 VERBS = ("get", "post", "put", "patch", "delete", "match")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.javascript.definitions import declared, pattern_names
 from reviews.engine.languages.nodes import (
     CALLS,
@@ -27,6 +26,7 @@ from reviews.engine.languages.nodes import (
 )
 from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import FUNCTIONS, ancestors, first_line, text_of
 
 if TYPE_CHECKING:

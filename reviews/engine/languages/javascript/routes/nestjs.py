@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.nodes import (
     argument,
     called_name,
@@ -17,6 +16,7 @@ from reviews.engine.languages.nodes import (
 )
 from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
 from reviews.engine.languages.routing.project import Project, is_application_code
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, declaration_of, first_line, text_of
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.records import Route
 from reviews.engine.languages.routing.project import (
     SCRIPTS,
     Project,
@@ -12,6 +11,7 @@ from reviews.engine.languages.routing.project import (
     join,
     may_be_served,
 )
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import folder_of
 
 PAGES = (".vue", ".tsx", ".jsx")

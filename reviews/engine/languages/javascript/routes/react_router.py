@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.javascript.definitions import declared
 from reviews.engine.languages.nodes import (
     argument,
@@ -19,6 +18,7 @@ from reviews.engine.languages.nodes import (
 )
 from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of, walk
 
 if TYPE_CHECKING:

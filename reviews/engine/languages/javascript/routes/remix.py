@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.routing.project import Project, is_application_code, join, may_be_served
+from reviews.engine.languages.routing.route import Route
 
 ROUTES = "app/routes/"
 ENDINGS = (".tsx", ".jsx", ".ts", ".js", ".mdx")

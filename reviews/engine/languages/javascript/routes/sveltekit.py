@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.routing.project import Project, is_application_code, join
+from reviews.engine.languages.routing.route import Route
 
 ROUTES = "src/routes/"
 

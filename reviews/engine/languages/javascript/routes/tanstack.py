@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.javascript.routes.react_router import views_of
 from reviews.engine.languages.nodes import (
     argument,
@@ -15,6 +14,7 @@ from reviews.engine.languages.nodes import (
 )
 from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
 from reviews.engine.languages.routing.project import Project, join, may_be_served
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, first_line, text_of
 from reviews.engine.limits import MAX_ROUTE_CHARS
 

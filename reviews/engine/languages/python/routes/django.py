@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from operator import add
 from typing import TYPE_CHECKING
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.nodes import (
     argument,
     arguments,
@@ -21,6 +20,7 @@ from reviews.engine.languages.python.definitions import statements
 from reviews.engine.languages.python.routes import drf
 from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers
 from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of, walk
 
 if TYPE_CHECKING:

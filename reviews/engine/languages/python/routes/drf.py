@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.nodes import (
     argument,
     called_name,
@@ -16,6 +15,7 @@ from reviews.engine.languages.nodes import (
 )
 from reviews.engine.languages.routing.mounting import Entry
 from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of
 
 if TYPE_CHECKING:

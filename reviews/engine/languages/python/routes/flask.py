@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from reviews.engine.index.records import Route
 from reviews.engine.languages.python.routes.decorators import Vocabulary, read_decorated
 from reviews.engine.languages.routing.mounting import Dialect, Routers
 from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.routing.route import Route
 
 WORDS = Vocabulary(
     routers="Flask|Quart|Blueprint",

@@ -1,0 +1,16 @@
+from typing import NamedTuple
+
+
+class Route(NamedTuple):
+    path: str  # starts with "/", in the framework's own parameter spelling
+    method: str  # upper case; empty when the route takes any
+    file: str  # where it is declared
+    line: int
+    handlers: tuple[str, ...]  # the files that serve it: page, layouts, view or controller
+    name: str = ""  # for reverse() and url_for(), with its namespaces
+    symbol: str = ""  # the view function or class, in the first handler
+    mounts: tuple[str, ...] = ()  # the files whose include(), mount or nesting gives it its prefix
+
+    @property
+    def label(self) -> str:
+        return f"{self.method} {self.path}".lstrip()

@@ -6,7 +6,7 @@ from django_q.models import OrmQ
 
 from localdost.accounts.models import Role, User
 from localdost.base.queue import clusters_of
-from reviews.features.watches.service import add_watch
+from reviews.features.watches.service import add_watch, review_branch
 
 CART = """
     def add(cart, product, quantity):
@@ -49,3 +49,19 @@ def work(transactional_db):
             import_string(task["func"])(*task["args"])
 
     return drain
+
+
+@pytest.fixture
+def queued(watch, repo):
+    """A waiting run of the branch `change`, which removes a guard."""
+    repo.branch("change")
+    repo.commit({"cart.py": CART_WITHOUT_GUARD}, "Sell without limit")
+    return review_branch(watch, "change")
+
+
+@pytest.fixture
+def run(queued, work):
+    work()
+    queued.refresh_from_db()
+    assert queued.state == "done", queued.error
+    return queued

@@ -9,7 +9,7 @@ import yaml
 
 from tests.support.github.world import HARMLESS, RISKY
 
-WORKFLOW = Path(__file__).parents[2] / "docs" / "examples" / "localdost.yml"
+WORKFLOW = Path(__file__).parents[3] / "docs" / "examples" / "localdost.yml"
 slow = pytest.mark.slow
 
 

@@ -11,7 +11,7 @@ from reviews.jobs.sweeper import sweep
 from reviews.jobs.turns import claim_next
 from reviews.jobs.working import work_on
 from reviews.models import DraftJob, StoredDraft
-from tests.drafts.test_dashboard import item, settings
+from tests.features.drafts.test_dashboard import item, settings
 from tests.support.drafts import CATCHING, GUARDING, wrote
 from tests.support.jobs import go_silent
 from tests.support.model_servers import HANG, Fail

@@ -10,7 +10,7 @@ from reviews.features import tests as testruns
 from reviews.features.drafts import asking
 from reviews.features.watches.service import review_branch
 from reviews.models import Run, StoredDraft
-from tests.drafts.test_dashboard import item, settings
+from tests.features.drafts.test_dashboard import item, settings
 from tests.support.browser import scrolls_sideways
 from tests.support.drafts import CATCHING, NO_GUARD
 from tests.support.model_servers import Fail

@@ -5,4 +5,4 @@ from tests.support.drafts import backend  # noqa: F401
 from tests.support.github import github  # noqa: F401
 from tests.support.github.openapi import description, octokit  # noqa: F401
 from tests.support.github.world import shop, world  # noqa: F401
-from tests.support.web import owner, tester, work  # noqa: F401
+from tests.support.web import owner, queued, run, tester, watch, work  # noqa: F401

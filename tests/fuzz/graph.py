@@ -12,7 +12,7 @@ from reviews.engine.languages.markup import imports as scan_markup
 from reviews.engine.languages.python import imports as scan_python
 from reviews.engine.languages.references import read_clauses
 from reviews.engine.selection.affected import find_affected
-from reviews.engine.selection.habits import read_habits
+from reviews.engine.selection.browser_scan import read_habits
 from reviews.engine.selection.outline import outline_python, outline_script
 from reviews.repos.objects import read_changed_paths, read_spans
 from tests.fuzz.run import Target

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from reviews.engine.change import decode
 from reviews.engine.index.inventory.effort import UndecidedError
-from reviews.engine.index.inventory.expectations import TestReader
-from reviews.engine.index.inventory.selectors import is_selector, read_markup, read_selector
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.index.symbols.uses import owners_by_line, references
+from reviews.engine.languages.expectations.reader import TestReader
+from reviews.engine.languages.expectations.selectors import is_selector, read_markup, read_selector
 from reviews.engine.languages.javascript import definitions as script
 from reviews.engine.languages.markup.html import Piece
 from reviews.engine.languages.python import definitions as python

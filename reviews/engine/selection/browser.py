@@ -9,8 +9,8 @@ from reviews.engine.languages.javascript.routes import nuxt
 from reviews.engine.languages.routing.project import may_be_served
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
+from reviews.engine.selection.browser_scan import habits_of
 from reviews.engine.selection.choice import IN_DOUBT, Choice
-from reviews.engine.selection.habits import habits_of
 from reviews.engine.selection.visits import Visitors, reached_routes
 from reviews.engine.selection.walk import Walk, chain_to
 

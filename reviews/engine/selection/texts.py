@@ -8,8 +8,8 @@ from reviews.engine.index.survey import Survey
 from reviews.engine.needles import FEW, Needles
 from reviews.engine.paths import SCRIPT_ENDINGS
 from reviews.engine.selection import catalogues
+from reviews.engine.selection.browser_scan import habits_of
 from reviews.engine.selection.choice import IMPORTS, Choice
-from reviews.engine.selection.habits import habits_of
 from reviews.engine.selection.lines import edited_lines
 from reviews.engine.selection.walk import through_helpers
 from reviews.engine.wording import clip

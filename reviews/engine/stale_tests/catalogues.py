@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.inventory.effort import Effort
-from reviews.engine.index.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.languages.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.languages.markup.html import LOGGED, Piece
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.ports import FactStore

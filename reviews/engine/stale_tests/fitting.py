@@ -5,8 +5,8 @@ from functools import lru_cache
 from math import prod
 
 from reviews.engine.index.inventory.effort import UndecidedError
-from reviews.engine.index.inventory.literals import HOLE, words
-from reviews.engine.index.inventory.records import Rule
+from reviews.engine.languages.expectations.records import Rule
+from reviews.engine.languages.literals import HOLE, words
 
 HOLE_TOKENS = 8  # how much one hole may stand for
 MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value

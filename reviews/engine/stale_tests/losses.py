@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from reviews.engine.change import decode
 from reviews.engine.index.inventory.effort import Effort, UndecidedError
-from reviews.engine.index.inventory.literals import HOLE, unescape, with_holes, words
-from reviews.engine.index.inventory.records import Wanted
 from reviews.engine.index.symbols.uses import definitions
+from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.literals import HOLE, unescape, with_holes, words
 from reviews.engine.languages.markup.html import Piece
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.stale_tests.catalogues import Catalogue, language_of, read_catalogue

@@ -6,8 +6,8 @@ doubt (`generous`). Both choices lead to silence when the answer is unsure.
 
 import re
 
-from reviews.engine.index.inventory.literals import HOLE, words
-from reviews.engine.index.inventory.records import Wanted
+from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.literals import HOLE, words
 from reviews.engine.languages.markup.html import LOGGED, Piece
 from reviews.engine.stale_tests.fitting import fits
 

@@ -14,7 +14,7 @@ from tree_sitter import Node
 from reviews.engine.change import Change
 from reviews.engine.impact import Impact
 from reviews.engine.index.inventory.effort import UndecidedError
-from reviews.engine.index.inventory.expectations import names_in
+from reviews.engine.languages.expectations.reader import names_in
 from reviews.engine.languages.nodes import MEMBERS, callee, field
 from reviews.engine.languages.syntax import (
     FUNCTIONS,

@@ -6,9 +6,9 @@ from html import unescape as unescape_html
 
 from tree_sitter import Node
 
-from reviews.engine.index.inventory.literals import HOLE, STRINGS, squash, string_value, with_holes, words
-from reviews.engine.index.inventory.selectors import is_markup
 from reviews.engine.index.symbols.uses import defined_by
+from reviews.engine.languages.expectations.selectors import is_markup
+from reviews.engine.languages.literals import HOLE, STRINGS, squash, string_value, with_holes, words
 from reviews.engine.languages.markup.html import (
     LOGGED,
     Piece,

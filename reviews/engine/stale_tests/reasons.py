@@ -2,8 +2,8 @@
 
 from posixpath import basename
 
-from reviews.engine.index.inventory.literals import HOLE
-from reviews.engine.index.inventory.records import Wanted
+from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.literals import HOLE
 from reviews.engine.languages.markup.html import LOGGED, Piece
 from reviews.engine.stale_tests.losses import Loss
 from reviews.engine.wording import clip

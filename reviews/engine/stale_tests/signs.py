@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from reviews.engine.index.inventory.literals import words
-from reviews.engine.index.inventory.records import Wanted
+from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.literals import words
 from reviews.engine.languages.markup.html import Piece
 from reviews.engine.stale_tests.matching import gives, wanted_words
 

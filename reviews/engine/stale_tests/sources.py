@@ -8,8 +8,8 @@ from itertools import chain, islice
 from reviews.engine.change import Snapshot, decode
 from reviews.engine.index.classes import classify
 from reviews.engine.index.inventory.effort import Effort
-from reviews.engine.index.inventory.literals import words
 from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.languages.literals import words
 from reviews.engine.languages.markup.html import Piece
 from reviews.engine.languages.syntax import extension
 from reviews.engine.ports import FactStore

@@ -6,8 +6,8 @@ from functools import cache, cached_property, partial
 from itertools import groupby
 
 from reviews.engine.index.inventory.effort import UndecidedError
-from reviews.engine.index.inventory.literals import HOLE, words
-from reviews.engine.index.inventory.records import Wanted
+from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.literals import HOLE, words
 from reviews.engine.languages.markup.html import Piece
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.catalogues import language_of, spellings

@@ -6,11 +6,11 @@ from functools import cache, lru_cache, partial
 
 from reviews.engine.change import Change
 from reviews.engine.impact import Impact
-from reviews.engine.index.inventory.expectations import names_in
-from reviews.engine.index.inventory.meanings import uses_database
 from reviews.engine.index.inventory.readers import Readers
-from reviews.engine.index.inventory.records import Expectation, Rule, Wanted
 from reviews.engine.index.symbols.anchors import anchor
+from reviews.engine.languages.expectations.meanings import uses_database
+from reviews.engine.languages.expectations.reader import names_in
+from reviews.engine.languages.expectations.records import Expectation, Rule, Wanted
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.catalogues import UNLINKED, Catalogue, language_of

@@ -8,11 +8,11 @@ from reviews.engine.change import Snapshot
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_regex
 from reviews.engine.index.classes import classify
-from reviews.engine.index.inventory import patterns
 from reviews.engine.index.inventory.effort import UndecidedError
-from reviews.engine.index.inventory.patterns import Patterns, Stated
 from reviews.engine.index.inventory.read import CODE_SUFFIXES, Claims, is_spec
 from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.languages.javascript import runner_configs as patterns
+from reviews.engine.languages.javascript.runner_configs import Patterns, Stated
 from reviews.engine.paths import as_folder, folder_of, folders_above, join, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.stale_tests.fitting import pattern_finds

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.inventory.expectations import Reading, TestReader
+from reviews.engine.languages.expectations.reader import Reading, TestReader
 from reviews.engine.languages.syntax import extension
 from reviews.engine.ports import FactStore
 

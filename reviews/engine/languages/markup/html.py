@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import unescape as unescape_html
 from typing import Literal, NamedTuple
 
-from reviews.engine.index.inventory.literals import HOLE, QUOTED, squash, unescape, with_holes, words
+from reviews.engine.languages.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.line_numbers import line_finder
 
 # Template syntax is masked by as many characters as it had, so that offsets still give lines.

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from reviews.engine.index.inventory.effort import Effort, UndecidedError
-from reviews.engine.index.inventory.literals import STRINGS, scan_literals
-from reviews.engine.index.inventory.meanings import Meanings
-from reviews.engine.index.inventory.records import Expectation, Wanted
-from reviews.engine.index.inventory.variables import Variables
+from reviews.engine.languages.expectations.meanings import Meanings
+from reviews.engine.languages.expectations.records import Expectation, Wanted
+from reviews.engine.languages.expectations.variables import Variables
+from reviews.engine.languages.literals import STRINGS, scan_literals
 from reviews.engine.languages.syntax import field_text, first_line, last_line, parse, text_of
 
 TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|(?:each|for)\b[\s\S]*))?"

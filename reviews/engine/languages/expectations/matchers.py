@@ -2,9 +2,9 @@
 
 import re
 
-from reviews.engine.index.inventory.calls import Call, is_asserted
-from reviews.engine.index.inventory.records import Rule, Wanted
-from reviews.engine.index.inventory.selectors import attribute, is_selector, read_selector
+from reviews.engine.languages.expectations.calls import Call, is_asserted
+from reviews.engine.languages.expectations.records import Rule, Wanted
+from reviews.engine.languages.expectations.selectors import attribute, is_selector, read_selector
 from reviews.engine.languages.syntax import text_of
 
 QUERY = r"(?:get|query|find)(?:all)?by(text|label|placeholder|alt|title|role|testid)(?:text)?"

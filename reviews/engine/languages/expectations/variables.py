@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from reviews.engine.index.inventory.calls import ARGUMENTS, ASSIGNMENTS, CONTAINERS, value_around
 from reviews.engine.index.inventory.effort import Effort
+from reviews.engine.languages.expectations.calls import ARGUMENTS, ASSIGNMENTS, CONTAINERS, value_around
 from reviews.engine.languages.nodes import called_name, children, field
 from reviews.engine.languages.syntax import FUNCTIONS, field_text, text_of
 

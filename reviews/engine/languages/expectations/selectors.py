@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.index.inventory.literals import HOLE, squash
-from reviews.engine.index.inventory.records import Rule, Wanted
+from reviews.engine.languages.expectations.records import Rule, Wanted
+from reviews.engine.languages.literals import HOLE, squash
 from reviews.engine.languages.markup.html import markup_pieces
 
 ENGINE = r"(text|id|data-[\w-]+)\s*=\s*(.+)"

@@ -27,7 +27,6 @@ from reviews.render.patch import patch_of
 from reviews.render.plans import page_section
 from reviews.render.text import one_line, printable
 from reviews.repos.facts_cache import open_facts
-from reviews.repos.ranges import open_change
 
 OUTPUT_LINES = 12
 
@@ -39,7 +38,7 @@ def run_draft(request: Request, items: Sequence[str], plan: str | None) -> int:
     drafts: list[DraftedTest] = []
     with ExitStack() as stack:
         progress = stack.enter_context(stderr_progress())
-        change = stack.enter_context(open_change(request.repo, request.base, request.head))
+        change = stack.enter_context(request.open_change())
         options = request.review_options(change)
         analysis = analyse(change, stack.enter_context(open_facts()), options, progress)
         review = conclude(analysis, options, build_reader(choice, options, budget=budget), progress)

@@ -5,8 +5,8 @@ import json
 import click
 
 from localdost.cli import INCOMPLETE
+from localdost.cli._progress import stderr_progress
 from localdost.cli._request import Request
-from reviews.engine.change import Change
 from reviews.engine.passes.budget import Budget
 from reviews.engine.passes.converse import Session
 from reviews.engine.passes.model import ModelError
@@ -16,15 +16,14 @@ from reviews.engine.walkthrough.schema import Guide, Kind, Tour
 from reviews.llm.answers import AnswerFiles
 from reviews.llm.choice import open_model
 from reviews.pipeline.guide import NoWalkthrough, write_walkthrough
-from reviews.pipeline.progress import Progress
 from reviews.pipeline.review import analyse, conclude
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
 
 
-def run_guide(request: Request, change: Change, kind: Kind, output: str, progress: Progress) -> str:
+def run_guide(request: Request, kind: Kind, output: str) -> str:
     choice = request.backend_choice()
-    with open_facts() as facts:
+    with stderr_progress() as progress, request.open_change() as change, open_facts() as facts:
         options = request.review_options(change)
         analysis = analyse(change, facts, options, progress)
         review = conclude(analysis, options, None, progress)

@@ -17,6 +17,18 @@ def option_group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
+range_options = option_group(
+    click.option(
+        "--repo", default=".", metavar="PATH|URL", help="The repository. Default: the one you are in."
+    ),
+    click.option("--base", metavar="REV", help="What the change merges into. Default: the default branch."),
+    click.option(
+        "--head",
+        metavar="REV",
+        help="The end of the change. Default: the working tree, with uncommitted and untracked files.",
+    ),
+)
+
 model_options = option_group(
     click.option(
         "--backend",

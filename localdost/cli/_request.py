@@ -1,6 +1,7 @@
 """From a command's options to what the pipeline's steps take."""
 
 import os
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -10,7 +11,7 @@ from reviews.engine.options import CoverageReport, ReviewOptions, SourceText
 from reviews.engine.schema import Severity
 from reviews.llm.choice import BackendChoice, choose_backend
 from reviews.repos.local_files import named_report, read_file, working_tree_reports
-from reviews.repos.ranges import git_of
+from reviews.repos.ranges import git_of, open_change
 
 if TYPE_CHECKING:
     from reviews.runner.options import RunOptions
@@ -41,6 +42,9 @@ class Request:
     allow_host: tuple[str, ...] = ()
     allow_network: bool = False
     artifacts: str | None = None
+
+    def open_change(self) -> AbstractContextManager[Change]:
+        return open_change(self.repo, self.base, self.head)
 
     def backend_choice(self) -> BackendChoice | None:
         return choose_backend(self.backend, self.model, self.verify_model, self.effort)

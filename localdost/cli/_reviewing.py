@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from localdost.cli import INCOMPLETE
+from localdost.cli._progress import stderr_progress
 from localdost.cli._request import Request
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
@@ -36,17 +37,12 @@ class Reviewed(NamedTuple):
     pull: "PullRequest | None"
 
 
-def run_review(
-    request: Request, source: Change | str, post: bool, run_tests: bool, progress: Progress
-) -> Reviewed:
-    """`source` may be a pull request's URL."""
+def run_review(request: Request, url: str | None, post: bool, run_tests: bool) -> Reviewed:
     choice = request.backend_choice()
     with ExitStack() as stack:
-        pull = None
-        if isinstance(source, str):
-            pull = _open_pull(stack, request, source, post)
-            source = pull.change
-        change = source
+        progress = stack.enter_context(stderr_progress())
+        pull = _open_pull(stack, request, url, post) if url else None
+        change = pull.change if pull else stack.enter_context(request.open_change())
         options = request.review_options(change, pull.coverage_reports() if pull else ())
         reader = build_reader(choice, options)
         facts = stack.enter_context(open_facts())

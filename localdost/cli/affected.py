@@ -5,7 +5,7 @@ from threading import Thread
 
 import click
 
-from localdost.cli._range import range_options
+from localdost.cli._options import range_options
 from reviews.repos.ranges import open_change
 
 

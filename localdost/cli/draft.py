@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from localdost.cli._options import config_option, model_options, sandbox_options
-from localdost.cli._range import range_options
+from localdost.cli._options import config_option, model_options, range_options, sandbox_options
 
 
 @click.command("draft")

@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from localdost.cli._options import config_option, model_options
-from localdost.cli._range import range_options
+from localdost.cli._options import config_option, model_options, range_options
 
 
 @click.command("guide")
@@ -35,13 +34,7 @@ def command(tour: bool, output: str, **options: Any) -> None:
       2  bad usage or input
       3  the model wrote nothing usable
     """
-    from localdost.cli._opening import open_while_loading
-    from localdost.cli._progress import stderr_progress
+    from localdost.cli._guiding import run_guide
+    from localdost.cli._request import Request
 
-    where = options["repo"], options["base"], options["head"]
-    with stderr_progress() as progress, open_while_loading("localdost.cli._guiding", *where) as change:
-        from localdost.cli._guiding import run_guide
-        from localdost.cli._request import Request
-
-        text = run_guide(Request(**options), change, "tour" if tour else "guide", output, progress)
-    click.echo(text.encode())
+    click.echo(run_guide(Request(**options), "tour" if tour else "guide", output).encode())

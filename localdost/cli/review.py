@@ -1,13 +1,11 @@
 """`localdost review`."""
 
 import sys
-from contextlib import ExitStack
 from typing import Any
 
 import click
 
-from localdost.cli._options import config_option, model_options, sandbox_options
-from localdost.cli._range import range_options
+from localdost.cli._options import config_option, model_options, range_options, sandbox_options
 
 
 @click.command("review")
@@ -71,16 +69,8 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
 
     run_tests = run_tests or options["only_reached"]
 
-    from localdost.cli._opening import open_while_loading
-    from localdost.cli._progress import stderr_progress
+    from localdost.cli._request import Request
+    from localdost.cli._reviewing import finish, run_review
 
-    with ExitStack() as stack:
-        progress = stack.enter_context(stderr_progress())
-        where = options["repo"], options["base"], options["head"]
-        source = url or stack.enter_context(open_while_loading("localdost.cli._reviewing", *where))
-
-        from localdost.cli._request import Request
-        from localdost.cli._reviewing import finish, run_review
-
-        reviewed = run_review(Request(**options), source, post, run_tests, progress)
+    reviewed = run_review(Request(**options), url, post, run_tests)
     sys.exit(finish(reviewed, output, post, options["fail_on"]))

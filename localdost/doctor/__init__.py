@@ -1,4 +1,4 @@
-"""What `localdost doctor` looks at. Each module here has a `TITLE` and a `checks()` that yields Checks."""
+"""What `localdost doctor` looks at. Each module here has a `TITLE`, and yields diagnoses from `checks()`."""
 
 import pkgutil
 from collections.abc import Iterator
@@ -11,16 +11,16 @@ from reviews.engine.errors import InputError
 State = Literal["ready", "off", "broken"]
 
 
-class Check(NamedTuple):
+class Diagnosis(NamedTuple):
     name: str
     state: State
     detail: str  # what was found, or how to fix it
 
 
-def examine() -> Iterator[tuple[str, list[Check]]]:
+def examine() -> Iterator[tuple[str, list[Diagnosis]]]:
     for found in pkgutil.iter_modules(__path__):
         module = import_module(f"{__name__}.{found.name}")
         try:
             yield module.TITLE, list(module.checks())
         except InputError as error:
-            yield module.TITLE, [Check("settings", "broken", str(error))]
+            yield module.TITLE, [Diagnosis("settings", "broken", str(error))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from localdost.doctor import Check, State
+from localdost.doctor import Diagnosis, State
 from reviews.engine.errors import InputError
 from reviews.engine.passes.model import ModelError
 from reviews.llm.choice import MODEL_BACKENDS, RULES, Readiness, backend_named, choose_backend, open_model
@@ -10,15 +10,17 @@ from reviews.llm.choice import MODEL_BACKENDS, RULES, Readiness, backend_named, 
 TITLE = "Backends"
 
 
-def checks() -> Iterator[Check]:
+def checks() -> Iterator[Diagnosis]:
     usual = choose_backend()
     hint = "" if usual else " To have a model read changes, set LOCALDOST_LLM to a backend below."
-    yield Check(RULES if usual else f"{RULES} (in use)", "ready", f"Needs no model and sends nothing.{hint}")
+    yield Diagnosis(
+        RULES if usual else f"{RULES} (in use)", "ready", f"Needs no model and sends nothing.{hint}"
+    )
     for name in MODEL_BACKENDS:
         in_use = bool(usual and usual.name == name)
         ready, detail = _readiness(name)
         state: State = "ready" if ready else "broken" if in_use else "off"
-        yield Check(f"{name} (in use)" if in_use else name, state, detail)
+        yield Diagnosis(f"{name} (in use)" if in_use else name, state, detail)
 
 
 def _readiness(name: str) -> Readiness:

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 
 from localdost.base.paths import home
-from localdost.doctor import Check
+from localdost.doctor import Diagnosis
 from reviews.engine.limits import MB
 from reviews.repos.git import Git, GitError
 from reviews.runner.errors import Stopped
@@ -16,45 +16,45 @@ TITLE = "This machine"
 MIN_FREE_BYTES = 1000 * MB
 
 
-def checks() -> Iterator[Check]:
+def checks() -> Iterator[Diagnosis]:
     yield _git()
     yield _browser()
     yield _disk("temporary folder", tempfile.gettempdir())
     try:
         yield _disk("data folder", home())
     except OSError as error:
-        yield Check("data folder", "broken", f"{error.filename}: {error.strerror}. Check LOCALDOST_HOME.")
+        yield Diagnosis("data folder", "broken", f"{error.filename}: {error.strerror}. Check LOCALDOST_HOME.")
     else:
         yield _sandbox()
 
 
-def _git() -> Check:
+def _git() -> Diagnosis:
     try:
-        return Check("git", "ready", Git("/").line("--version"))
+        return Diagnosis("git", "ready", Git("/").line("--version"))
     except GitError as error:
-        return Check("git", "broken", str(error))
+        return Diagnosis("git", "broken", str(error))
 
 
-def _sandbox() -> Check:
+def _sandbox() -> Diagnosis:
     try:
-        return Check("sandbox", "ready", choose_sandbox().name)
+        return Diagnosis("sandbox", "ready", choose_sandbox().name)
     except Stopped as error:
-        return Check("sandbox", "off", error.detail)
+        return Diagnosis("sandbox", "off", error.detail)
 
 
-def _browser() -> Check:
+def _browser() -> Diagnosis:
     if program := system_program("chromium"):
-        return Check("browser", "ready", program)
-    return Check("browser", "off", "To compare pages, install Chromium or Chrome. A snap does not work.")
+        return Diagnosis("browser", "ready", program)
+    return Diagnosis("browser", "off", "To compare pages, install Chromium or Chrome. A snap does not work.")
 
 
-def _disk(name: str, folder: str) -> Check:
+def _disk(name: str, folder: str) -> Diagnosis:
     try:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        return Check(name, "broken", f"{folder} cannot be written: {error.strerror}.")
+        return Diagnosis(name, "broken", f"{folder} cannot be written: {error.strerror}.")
     free = shutil.disk_usage(folder).free
     found = f"{folder} has {free // MB:,} MB free."
     if free < MIN_FREE_BYTES:
-        return Check(name, "broken", f"{found} Make room for at least {MIN_FREE_BYTES // MB:,} MB.")
-    return Check(name, "ready", found)
+        return Diagnosis(name, "broken", f"{found} Make room for at least {MIN_FREE_BYTES // MB:,} MB.")
+    return Diagnosis(name, "ready", found)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from localdost.base.environment import redis_url
-from localdost.doctor import Check, State
+from localdost.doctor import Diagnosis, State
 from localdost.server.startup import database_errors, load_django
 from reviews.engine.errors import InputError
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 TITLE = "Server"
 
 
-def checks() -> Iterator[Check]:
+def checks() -> Iterator[Diagnosis]:
     with database_errors():
         load_django()
         yield _artifacts()
@@ -29,65 +29,65 @@ def checks() -> Iterator[Check]:
         yield from _peers()
         yield _worker()
         connections = [_github(connection) for connection in GitHubConnection.objects.all()]
-        yield from connections or [Check("GitHub", "off", "Connect it under Watches, Add a watch.")]
+        yield from connections or [Diagnosis("GitHub", "off", "Connect it under Watches, Add a watch.")]
         for watch in Watch.objects.filter(paused=False).exclude(error=""):
-            yield Check("watch", "broken", f"{watch.name}: {watch.error}")
+            yield Diagnosis("watch", "broken", f"{watch.name}: {watch.error}")
 
 
-def _database() -> Check:
+def _database() -> Diagnosis:
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
     if connection.vendor == "sqlite" and not os.path.exists(connection.settings_dict["NAME"]):
-        return Check("database", "off", "There is none yet. `localdost serve` makes it.")
+        return Diagnosis("database", "off", "There is none yet. `localdost serve` makes it.")
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return Check("database", "off", "Its tables are not up to date. `localdost serve` migrates them.")
-    return Check("database", "ready", connection.display_name)
+        return Diagnosis("database", "off", "Its tables are not up to date. `localdost serve` migrates them.")
+    return Diagnosis("database", "ready", connection.display_name)
 
 
-def _artifacts() -> Check:
+def _artifacts() -> Diagnosis:
     from localdost.base.storage import check_store, store_location
 
     try:
         check_store()
     except InputError as error:
-        return Check("artifacts", "broken", str(error))
-    return Check("artifacts", "ready", f"{store_location()} can be written and read.")
+        return Diagnosis("artifacts", "broken", str(error))
+    return Diagnosis("artifacts", "ready", f"{store_location()} can be written and read.")
 
 
-def _redis() -> Check:
+def _redis() -> Diagnosis:
     from localdost.base.queue import messages_waiting
 
     if messages_waiting("chores") is None:
-        return Check("Redis", "broken", "It does not answer. Start it, or check REDIS_URL.")
-    return Check("Redis", "ready", "It answers.")
+        return Diagnosis("Redis", "broken", "It does not answer. Start it, or check REDIS_URL.")
+    return Diagnosis("Redis", "ready", "It answers.")
 
 
-def _peers() -> Iterator[Check]:
+def _peers() -> Iterator[Diagnosis]:
     from localdost.server.peers import check_peers
 
     try:
         check_peers()
     except InputError as error:
-        yield Check("machines", "broken", str(error))
+        yield Diagnosis("machines", "broken", str(error))
 
 
-def _worker() -> Check:
+def _worker() -> Diagnosis:
     from localdost.base.queue import QUEUES
     from reviews.features.operations.monitoring import longest_waits, queues_without_worker
 
     idle = queues_without_worker()
     if not idle:
-        return Check("worker", "ready", "Each queue had one within the last three minutes.")
+        return Diagnosis("worker", "ready", "Each queue had one within the last three minutes.")
     if len(idle) < len(QUEUES):
         options = " ".join(f"--queue {queue}" for queue in idle)
-        return Check("worker", "broken", f"A queue has none. Start `localdost worker {options}`.")
+        return Diagnosis("worker", "broken", f"A queue has none. Start `localdost worker {options}`.")
     state: State = "broken" if any(longest_waits().values()) else "off"
-    return Check("worker", state, "None is running. Start `localdost serve` or `localdost worker`.")
+    return Diagnosis("worker", state, "None is running. Start `localdost serve` or `localdost worker`.")
 
 
-def _github(connection: "GitHubConnection") -> Check:
+def _github(connection: "GitHubConnection") -> Diagnosis:
     from reviews.engine.wording import count
     from watches.connections import repositories_of
     from watches.forges.github.errors import GitHubError
@@ -95,5 +95,5 @@ def _github(connection: "GitHubConnection") -> Check:
     try:
         reached = count(len(repositories_of(connection)), "repository", "repositories")
     except GitHubError as error:
-        return Check("GitHub", "broken", f"{connection}: {error}")
-    return Check("GitHub", "ready", f"{connection} reaches {reached}.")
+        return Diagnosis("GitHub", "broken", f"{connection}: {error}")
+    return Diagnosis("GitHub", "ready", f"{connection} reaches {reached}.")

@@ -19,7 +19,7 @@ from reviews.jobs.outages import DATABASE_TROUBLE, patiently
 from reviews.jobs.progress import Stopped, error_line, heartbeat
 from reviews.models import Run
 from reviews.models.job import Job
-from reviews.repos.mirror import MirrorDamaged, doubting_mirror
+from reviews.repos.mirror import MirrorDamaged, verify_mirror_on_error
 
 LOOK_SECONDS = 1  # how often the log is saved and a cancel is looked for
 DISK_FULL = "The worker's disk is full. Make room under LOCALDOST_HOME, then try again."
@@ -63,7 +63,7 @@ def work_on(kind: Kind, job: Job) -> None:
     with logs_about_run(run.pk):
         logger.info("%s started.", job)
         try:
-            with noted(job), heartbeat(look, LOOK_SECONDS), doubting_mirror(run.watch.location):
+            with noted(job), heartbeat(look, LOOK_SECONDS), verify_mirror_on_error(run.watch.location):
                 import_string(f"reviews.features.{kind.work}")(job, monitor)
         except Stopped:
             logger.info("%s was stopped.", job)

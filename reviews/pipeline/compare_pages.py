@@ -17,7 +17,7 @@ from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of
 from reviews.runner.app import DoesNotStart, Launcher, RunningApp
 from reviews.runner.artifacts import ArtifactStore
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.errors import Cancelled, DiskFull, Stopped
 from reviews.runner.options import RunOptions
 
@@ -38,11 +38,11 @@ def compare_pages(
     risks: list[Risk] = []
     missing = []
     with progress(STAGE) as log:
-        bench = Bench(change, git_of(change), options, log, cancel)
-        loads = _Loads(bench, [page for page in pages if not page.obstacle])
+        context = RunContext(change, git_of(change), options, log, cancel)
+        loads = _Loads(context, [page for page in pages if not page.obstacle])
         try:
             if loads.pages:
-                loads.take(Launcher(bench, app))
+                loads.take(Launcher(context, app))
         except (Stopped, Cancelled) as stopped:
             detail = stopped.detail if isinstance(stopped, Stopped) else "The comparison was cancelled."
             missing.append(f"The pages were not compared{loads.stage}. {detail}")
@@ -59,7 +59,7 @@ def compare_pages(
         comparison=PageComparison(
             pages=records,
             missing=missing,
-            notes=[*bench.notes, *loads.notes()],
+            notes=[*context.notes, *loads.notes()],
             duration_ms=round((time.monotonic() - started) * 1000),
         ),
         risks=[*risks, *(risk for found in findings for risk in found.risks(analysis.scope, review))],
@@ -70,13 +70,13 @@ def compare_pages(
 class _Loads:
     ON_HEAD = " on the head"
 
-    def __init__(self, bench: Bench, pages: list[Destination]) -> None:
-        self.bench = bench
+    def __init__(self, context: RunContext, pages: list[Destination]) -> None:
+        self.context = context
         self.pages = {Visit(page.address, screen): page for page in pages for screen in SCREENS}
         self.bases: dict[Visit, list[Load]] = {visit: [] for visit in self.pages}
         self.heads: dict[Visit, list[Load]] = {visit: [] for visit in self.pages}
         self.stage = ""
-        self._store = ArtifactStore(bench)
+        self._store = ArtifactStore(context)
 
     def take(self, launcher: Launcher) -> None:
         """The base's second load comes last, from a fresh start: it shows what time and the seed change."""
@@ -92,7 +92,7 @@ class _Loads:
             ]
             if not unlike:
                 return
-            self.bench.say(f"Loading {count(len({visit.address for visit in unlike}), 'page')} again")
+            self.context.say(f"Loading {count(len({visit.address for visit in unlike}), 'page')} again")
             agreed = {v for v in unlike if self.bases[v][0].violations == self.heads[v][0].violations}
             _append(self.heads, head.visit(unlike, unaudited=agreed))
         self.stage = " on the base's second start"
@@ -128,13 +128,13 @@ class _Loads:
     def _pictures(self, found: PageFindings, screen: Screen) -> PagePictures | None:
         visit = Visit(found.page.address, screen)
         base, head = self.bases[visit][0], self.heads[visit][0]
-        if not self.bench.options.artifact_folder or not (base.picture or head.picture):
+        if not self.context.options.artifact_folder or not (base.picture or head.picture):
             return None
         made = pictures(base, head, found.screens[screen].looks.regions, SCREENS[screen][1] * 2 // 3)
         try:
             before, after, marked = (self._store.keep(data, ".png").name for data in made[:3])
         except DiskFull as full:
-            self.bench.note(f"Some pictures were not kept. {full.detail}")
+            self.context.note(f"Some pictures were not kept. {full.detail}")
             return None
         width, height = made.size
         return PagePictures(

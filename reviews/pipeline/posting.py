@@ -7,7 +7,7 @@ from reviews.engine.wording import clip
 from reviews.render import words
 from reviews.render.annotations import annotations
 from reviews.render.comment import is_ours
-from reviews.render.pen import blocks, fitted
+from reviews.render.markdown import blocks, fit_to_limit
 from reviews.render.sections import findings, overview
 from reviews.render.text import one_line
 from watches.forges.github.checks import MAX_STATUS_LENGTH, Check
@@ -54,8 +54,8 @@ def check_of(
         external_id=external_id,
         conclusion=None if testing else verdict.conclusion,
         title="Testing" if testing else clip(one_line(f"{label}: {verdict.reason}"), MAX_STATUS_LENGTH),
-        summary=fitted(lambda pen: blocks(overview(review, pen, testing), *notices), *links),
-        text=fitted(lambda pen: findings(review, pen), *links),
+        summary=fit_to_limit(lambda fmt: blocks(overview(review, fmt, testing), *notices), *links),
+        text=fit_to_limit(lambda fmt: findings(review, fmt), *links),
         url=run_url,
         annotations=[Annotation(**note._asdict()) for note in annotations(review, block_on)],
         shortfall=("error" if verdict.state == "incomplete" else "pending") if is_neutral else None,

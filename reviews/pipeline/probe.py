@@ -25,7 +25,7 @@ from reviews.engine.wording import count, listing
 from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of
 from reviews.runner.attempt import Attempt
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.errors import Cancelled, DiskFull, Stopped
 from reviews.runner.manifests import is_within
@@ -57,7 +57,7 @@ def probe(
     findings: dict[frozenset[FileHunk], Finding] = {}  # hunks that need each other are tried once
     gaps: dict[object, TestGap] = {}
     with progress(STAGE) as log, ExitStack() as stack:
-        prober = _Prober(Bench(change, git_of(change), options, log, cancel), analysis, facts, stack)
+        prober = _Prober(RunContext(change, git_of(change), options, log, cancel), analysis, facts, stack)
         for candidate in candidates:
             others = links.needed_by(candidate)
             together = frozenset([candidate, *others])
@@ -78,8 +78,8 @@ def probe(
             outcome, detail, guard = finding
             if others and finding is not UNREACHED:
                 detail += f" It was undone together with {listing([str(each.place) for each in others], 3)}."
-            prober.bench.say(f"{candidate.place}: {detail}")
-            name = prober.bench.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
+            prober.context.say(f"{candidate.place}: {detail}")
+            name = prober.context.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
             hunks.append(ProbedHunk(place=candidate.place, outcome=outcome, detail=detail, guard=name))
             if outcome == "unnoticed":
                 gaps.setdefault(together, proved_gap(candidate, review, detail))
@@ -98,26 +98,26 @@ def probe(
 
 
 class _Prober:
-    def __init__(self, bench: Bench, analysis: Analysis, facts: FactStore, stack: ExitStack) -> None:
-        self.bench, self.config, self.facts, self.stack = bench, analysis.config, facts, stack
+    def __init__(self, context: RunContext, analysis: Analysis, facts: FactStore, stack: ExitStack) -> None:
+        self.context, self.config, self.facts, self.stack = context, analysis.config, facts, stack
         self.undone = 0
         self.missing: dict[str, None] = {}
         self.is_late = threading.Event()
-        bench.cancel_signals.append(self.is_late)
+        context.cancel_signals.append(self.is_late)
         self._timer = threading.Timer(self.config.probe.seconds, self.is_late.set)
         stack.callback(self._timer.cancel)
-        self._finder = SuiteFinder(bench.change.head, self.config.suites)
+        self._finder = SuiteFinder(context.change.head, self.config.suites)
         self._sides: dict[str, PreparedSuite] = {}
         self._reaching: dict[str, dict[str, Suite | None]] = {}
         self._baselines: dict[tuple[str, tuple[Target, ...]], tuple[Attempt, float]] = {}
 
     def try_undoing(self, candidate: FileHunk, others: Sequence[FileHunk]) -> Finding:
         parts = [candidate, *others]
-        whole, undone = versions(self.bench.change, parts)
+        whole, undone = versions(self.context.change, parts)
         tests = {test: suite for path in whole for test, suite in self.tests_reaching(path).items()}
         if any(breaks_syntax(part.file, undone[part.file.path]) for part in parts):
             return "unproved", DOES_NOT_LOAD, None
-        modes = self.bench.options.suite_modes
+        modes = self.context.options.suite_modes
         here = {test: s for test, s in tests.items() if s and modes.get(s.name, "run") == "run"}
         doubt: Finding | None = None
         if len(here) < len(tests):
@@ -128,7 +128,7 @@ class _Prober:
             if before.stopped or not before.cases:
                 doubt = "unproved", "Tests that reach it do not run, even with nothing undone.", None
                 continue
-            self.bench.say(f"Undoing {candidate.place}")
+            self.context.say(f"Undoing {candidate.place}")
             after = self._run_with(side, targets, undone, PATIENCE * seconds + SLACK_SECONDS)
             side.write(whole)
             found = self._compare(side, before, after)
@@ -149,9 +149,9 @@ class _Prober:
         )
 
     def tests_reaching(self, path: str) -> dict[str, Suite | None]:
-        self.bench.check_cancelled()
+        self.context.check_cancelled()
         if path not in self._reaching:
-            change = self.bench.change
+            change = self.context.change
             alone = change._replace(paths=tuple(edit for edit in change.paths if edit.path == path))
             found = find_affected(alone, self.facts, self.config.areas, self.config.ignore)
             tests = self._finder.assign([test.path for test in found.tests])
@@ -169,7 +169,7 @@ class _Prober:
     def _batches(self, tests: dict[str, Suite]) -> Iterator[tuple[PreparedSuite, tuple[Target, ...]]]:
         for name, suite in {suite.name: suite for suite in tests.values()}.items():
             if name not in self._sides:
-                self._sides[name] = self.stack.enter_context(PreparedSuite(self.bench, suite, "head"))
+                self._sides[name] = self.stack.enter_context(PreparedSuite(self.context, suite, "head"))
             targets = tuple(
                 Target("" if "\0" in path else path) for path in tests if tests[path].name == name
             )

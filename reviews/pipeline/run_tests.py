@@ -22,8 +22,8 @@ from reviews.repos.merging import Conflict, as_merged
 from reviews.repos.ranges import git_of
 from reviews.runner import selection, status
 from reviews.runner.artifacts import ArtifactStore
-from reviews.runner.bench import Bench
 from reviews.runner.checkouts import WHOLE_SUITE, Checkouts
+from reviews.runner.context import RunContext
 from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
 from reviews.runner.results import Target
@@ -61,18 +61,18 @@ class TestRunner:
         self._totals = Totals()
         merged = self._merged(change)
         self._is_unmerged = bool(self._totals.missing)
-        self._bench = Bench(merged, git_of(merged), options, cancel=cancel)
-        self._bench.cited = change.head
+        self._context = RunContext(merged, git_of(merged), options, cancel=cancel)
+        self._context.cited = change.head
         self._config, self._progress = config, progress
         self._head, self._base = Suites(merged.head, config.suites), Suites(merged.base, config.suites)
-        self._artifacts = ArtifactStore(self._bench)
+        self._artifacts = ArtifactStore(self._context)
         self._runners: dict[str, SuiteRunner] = {}
         self._extent: Extent = "chosen"
         self._analysis: Analysis | None = None
         self._background = ThreadPoolExecutor(1)
         self._first_batch: Future[None] | None = None
         self._closing = threading.Event()
-        self._bench.cancel_signals.append(self._closing)
+        self._context.cancel_signals.append(self._closing)
         self._left: dict[SuiteRunner, list[str]] = {}  # while the tests that are not reached run
         self._status = ""
         self._breaks_told = 0
@@ -90,7 +90,7 @@ class TestRunner:
     def start(self, analysis: Analysis) -> None:
         """Runs the reached tests, and then the others, in the background. Callbacks come from that thread."""
         self._analysis = analysis
-        self._extent = "reached" if self._bench.options.only_reached else "whole"
+        self._extent = "reached" if self._context.options.only_reached else "whole"
         plan = self._plan(
             selection.reached(analysis) if self._extent == "whole" else selection.first_batch(analysis)
         )
@@ -123,7 +123,7 @@ class TestRunner:
     def run(self, targets: Sequence[Target]) -> TestRun:
         """Only these files, or these titles in them."""
         targets = [target._replace(because=target.because or "Someone asked for it") for target in targets]
-        files = self._bench.change.head.files
+        files = self._context.change.head.files
         self._totals.without_a_tool |= {target.path: target for target in targets if target.path not in files}
         self._run_planned(self._plan(targets))
         return self._result(expects_tests=True)
@@ -154,7 +154,7 @@ class TestRunner:
         }
 
     def _plan(self, targets: Sequence[Target]) -> Plan:
-        targets = [target for target in targets if target.path in self._bench.change.head.files]
+        targets = [target for target in targets if target.path in self._context.change.head.files]
         suites = self._head.finder.assign([target.path for target in targets])
         plan: Plan = {}
         for target in targets:
@@ -167,7 +167,7 @@ class TestRunner:
 
     def _runner(self, suite: Suite) -> SuiteRunner | None:
         """None for a suite that is off, or read from CI."""
-        if (mode := self._bench.options.suite_modes.get(suite.name, "run")) != "run":
+        if (mode := self._context.options.suite_modes.get(suite.name, "run")) != "run":
             self._totals.elsewhere[suite.name] = suite, mode
             return None
         if suite.name not in self._runners:
@@ -176,19 +176,19 @@ class TestRunner:
 
     def _new_runner(self, suite: Suite) -> SuiteRunner:
         is_chosen, on_base = self._extent == "chosen", self._base.by_name.get(suite.name, suite)
-        checkouts = Checkouts(self._bench, suite, on_base, discovers=not (is_chosen or suite.tests))
+        checkouts = Checkouts(self._context, suite, on_base, discovers=not (is_chosen or suite.tests))
         return SuiteRunner(checkouts, self._artifacts, self._tell_status, is_chosen)
 
     @contextmanager
     def _stage(self) -> Iterator[None]:
         started = time.monotonic()
-        with self._progress(STAGE) as self._bench.log:
+        with self._progress(STAGE) as self._context.log:
             yield
         self._totals.seconds += time.monotonic() - started
 
     def _run_all(self, plan: Plan, urgent: Collection[str]) -> None:
         self._run_planned(plan, urgent)
-        if self._extent != "whole" or not self._bench.change.paths:
+        if self._extent != "whole" or not self._context.change.paths:
             return
         runners = filter(None, map(self._runner, self._head.by_name.values()))
         self._left = {
@@ -240,7 +240,7 @@ class TestRunner:
             self._status = sentence
             sentence = f"{status.HEAD_ALONE}. {sentence}" if self._is_unmerged else sentence
             self.on_status(sentence)
-            self._bench.say(sentence)
+            self._context.say(sentence)
 
     def _tell_breaks(self) -> None:
         cases = [case for runner in self._runners.values() for case in runner.results.cases.values()]
@@ -248,17 +248,17 @@ class TestRunner:
         has_more = any(not runner.results.is_whole for runner in self._runners.values()) or self._left
         if breaks > self._breaks_told and has_more and self._extent != "chosen":
             self._breaks_told = breaks
-            sandbox = self._bench.sandbox_name
+            sandbox = self._context.sandbox_name
             self.on_break(
                 TestRun(status="complete", sandbox=sandbox, extent=self._extent, under_way=True, cases=cases)
             )
 
     def _silenced(self, analysis: Analysis) -> Iterator[Silenced]:
         results = [case for runner in self._runners.values() for case in runner.results.cases.values()]
-        changed = {changed.old_path for changed in self._bench.change.paths}
+        changed = {changed.old_path for changed in self._context.change.paths}
         for name, suite in self._base.by_name.items():
             files, runner = self._base.files_of(suite), self._runners.get(name)
-            if self._bench.options.suite_modes.get(name, "run") != "run" or (
+            if self._context.options.suite_modes.get(name, "run") != "run" or (
                 runner and runner.results.stopped
             ):
                 continue
@@ -275,7 +275,7 @@ class TestRunner:
 
     def _list_files_without_a_tool(self, analysis: Analysis) -> None:
         """They hold the verdict up if the change is in their language, and no other test of it ran."""
-        if self._extent != "whole" or not self._bench.change.paths:
+        if self._extent != "whole" or not self._context.change.paths:
             return
         tested = {
             language_of(path) for runner in self._runners.values() for path in runner.results.reported_files
@@ -304,5 +304,5 @@ class TestRunner:
 
     def _result(self, expects_tests: bool) -> TestRun:
         return self._totals.of(
-            [each.results for each in self._runners.values()], self._bench, self._extent, expects_tests
+            [each.results for each in self._runners.values()], self._context, self._extent, expects_tests
         )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from reviews.engine.schema import QaReview, TestToRun
 from reviews.engine.verdict import seen_passing
-from reviews.render.pen import Pen, blocks, dotted, fitted, fold
+from reviews.render.markdown import Formatter, blocks, dotted, fit_to_limit, fold
 from reviews.render.sections import is_one_line, report, task_box
 
 MARKER = "<!-- localdost:pr-summary -->"
@@ -82,26 +82,26 @@ def render_comment(
     """`earlier` is the comment that this one replaces. Its ticks must be in the review already."""
     posted = read_comment(earlier)
 
-    def write(pen: Pen) -> str:
+    def write(fmt: Formatter) -> str:
         reasons: dict[str, str] = {}
 
         def box(item: TestToRun, text: str) -> str:
             reasons[box_id(item.key)] = _reason(item)
             return f"{task_box(item, text)} <!-- qa:t:{box_id(item.key)} -->"
 
-        text = report(review, pen, box, notices, testing)
+        text = report(review, fmt, box, notices, testing)
         link = f"[open run]({run_url})" if run_url else ""
         if is_one_line(review) and not notices:
             text = dotted(text, "localdost", link)
         else:
-            kept = _checked_earlier(review, posted, reasons, pen)
+            kept = _checked_earlier(review, posted, reasons, fmt)
             text = blocks(text, kept, f"<sub>{dotted('localdost', link)}</sub>")
         return (
             f"{MARKER}\n{_state_line(review.head, posted.revision, reasons)}\n"
             f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
         )
 
-    return _revised(fitted(write, files_url, run_url), earlier, posted.revision)
+    return _revised(fit_to_limit(write, files_url, run_url), earlier, posted.revision)
 
 
 def with_notice(earlier: str, notice: str) -> str:
@@ -173,7 +173,7 @@ def _reason(item: TestToRun) -> str:
     return RETEST if item.retest else ""
 
 
-def _checked_earlier(review: QaReview, posted: Posted, reasons: dict[str, str], pen: Pen) -> str:
+def _checked_earlier(review: QaReview, posted: Posted, reasons: dict[str, str], fmt: Formatter) -> str:
     """Ticks whose items have left the list. Adds them to `reasons`."""
     current = {box_id(item.key): _reason(item) for item in review.what_to_test}
     kept = {
@@ -184,7 +184,7 @@ def _checked_earlier(review: QaReview, posted: Posted, reasons: dict[str, str], 
     lines = []
     for box, reason in list(kept.items())[:MAX_CHECKED_EARLIER]:
         # The line is Markdown that was escaped when it was first written, so it cannot be cut.
-        text = posted.texts[box] if len(posted.texts[box]) <= 3 * (pen.length or 0) else "An earlier item"
+        text = posted.texts[box] if len(posted.texts[box]) <= 3 * (fmt.length or 0) else "An earlier item"
         lines.append(f"- [x] {text} <!-- qa:t:{box} -->")
         reasons[box] = reason
     return fold(f"Checked earlier ({len(lines)})", "\n".join(lines))

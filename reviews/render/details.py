@@ -4,7 +4,7 @@ from reviews.engine.schema import CodeRef, ImpactArea, QaReview, TestAtRisk, Tes
 from reviews.engine.wording import count
 from reviews.render import words
 from reviews.render.escape import table
-from reviews.render.pen import Pen, blocks, bullets, dotted, fold
+from reviews.render.markdown import Formatter, blocks, bullets, dotted, fold
 
 MAX_TESTS_AT_RISK = 10
 MAX_AREAS = 8
@@ -14,65 +14,65 @@ MAX_NAMES = 3  # files or flows of one area
 MAX_NOTES = 12
 
 
-def folded_details(review: QaReview, pen: Pen) -> str:
+def folded_details(review: QaReview, fmt: Formatter) -> str:
     return blocks(
-        _proved_gaps(review, pen), _tests_at_risk(review, pen), _areas(review, pen), _record(review, pen)
+        _proved_gaps(review, fmt), _tests_at_risk(review, fmt), _areas(review, fmt), _record(review, fmt)
     )
 
 
-def _proved_gaps(review: QaReview, pen: Pen) -> str:
+def _proved_gaps(review: QaReview, fmt: Formatter) -> str:
     proved = [gap for gap in review.test_gaps if gap.proved][:MAX_PROVED_GAPS]
-    return blocks(*(f"**Proved test gap:** {_gap(gap, pen)}" for gap in proved))
+    return blocks(*(f"**Proved test gap:** {_gap(gap, fmt)}" for gap in proved))
 
 
-def _gap(gap: TestGap, pen: Pen) -> str:
-    place = pen.place(gap.evidence) if gap.evidence else ""
-    return dotted(pen.prose(gap.missing), place, f"<sub>{words.basis_words(gap)}</sub>")
+def _gap(gap: TestGap, fmt: Formatter) -> str:
+    place = fmt.place(gap.evidence) if gap.evidence else ""
+    return dotted(fmt.prose(gap.missing), place, f"<sub>{words.basis_words(gap)}</sub>")
 
 
-def _tests_at_risk(review: QaReview, pen: Pen) -> str:
+def _tests_at_risk(review: QaReview, fmt: Formatter) -> str:
     tests = review.tests_at_risk
 
     def row(test: TestAtRisk) -> list[str]:
-        place = pen.place(CodeRef(file=test.path, line=test.test_line or 0), in_table=True)
+        place = fmt.place(CodeRef(file=test.path, line=test.test_line or 0), in_table=True)
         status = dotted(words.basis_words(test), words.outcome_words(test))
-        return [place, pen.prose(test.reason, in_table=True), status]
+        return [place, fmt.prose(test.reason, in_table=True), status]
 
-    rows = [row(test) for test in pen.some(tests, MAX_TESTS_AT_RISK)]
+    rows = [row(test) for test in fmt.some(tests, MAX_TESTS_AT_RISK)]
     listed = table(["Test", "Reason", "Basis"], rows) if rows else ""
-    return fold(f"Tests at risk ({len(tests):,})", listed, pen.rest(tests, MAX_TESTS_AT_RISK))
+    return fold(f"Tests at risk ({len(tests):,})", listed, fmt.rest(tests, MAX_TESTS_AT_RISK))
 
 
-def _areas(review: QaReview, pen: Pen) -> str:
+def _areas(review: QaReview, fmt: Formatter) -> str:
     areas, gaps = review.impact_areas, review.test_gaps
     return fold(
         f"Impact areas ({len(areas):,})" + (f" and test gaps ({len(gaps):,})" if gaps else ""),
-        bullets([_area(area, pen) for area in pen.some(areas, MAX_AREAS)]),
-        pen.rest(areas, MAX_AREAS),
+        bullets([_area(area, fmt) for area in fmt.some(areas, MAX_AREAS)]),
+        fmt.rest(areas, MAX_AREAS),
         "Test gaps:" if gaps else "",
-        bullets([_gap(gap, pen) for gap in pen.some(gaps, MAX_GAPS)]),
-        pen.rest(gaps, MAX_GAPS),
+        bullets([_gap(gap, fmt) for gap in fmt.some(gaps, MAX_GAPS)]),
+        fmt.rest(gaps, MAX_GAPS),
     )
 
 
-def _area(area: ImpactArea, pen: Pen) -> str:
+def _area(area: ImpactArea, fmt: Formatter) -> str:
     def names(label: str, items: list[str], as_code: bool = True) -> str:
-        shown = [(pen.code if as_code else pen.plain)(item) for item in pen.some(items, MAX_NAMES)]
+        shown = [(fmt.code if as_code else fmt.plain)(item) for item in fmt.some(items, MAX_NAMES)]
         more = f" and {len(items) - len(shown):,} more" if len(shown) < len(items) else ""
         return f"{label}{', '.join(shown)}{more}" if shown else ""
 
     reach = names("flows: ", area.user_flows, as_code=False) or names("routes: ", area.routes)
-    return dotted(f"<b>{pen.plain(area.area)}</b>", names("", area.files), reach)
+    return dotted(f"<b>{fmt.plain(area.area)}</b>", names("", area.files), reach)
 
 
-def _record(review: QaReview, pen: Pen) -> str:
+def _record(review: QaReview, fmt: Formatter) -> str:
     release, run = review.release_notes_impact, review.test_run
     kind = "breaking" if release.breaking else "user-visible" if release.user_visible else ""
     lines = [
-        f"Release notes: {kind}. {pen.prose(release.note or '')}" if kind else "",
+        f"Release notes: {kind}. {fmt.prose(release.note or '')}" if kind else "",
         f"{words.completeness_words(review)}.",
         f"Line coverage: {words.line_coverage_words(review.line_coverage)}." if review.line_coverage else "",
-        *(f"{done.role.capitalize()}: {pen.plain(words.pass_words(done))}." for done in review.passes[:4]),
+        *(f"{done.role.capitalize()}: {fmt.plain(words.pass_words(done))}." for done in review.passes[:4]),
         "" if review.passes else "No model read this change: scripts made every finding.",
         f"{count(review.below_threshold, 'risk')} below the display threshold."
         if review.below_threshold
@@ -89,5 +89,5 @@ def _record(review: QaReview, pen: Pen) -> str:
         *review.notes,
         *(run.notes if run else []),
     ]
-    lines += map(pen.prose, pen.some(notes, MAX_NOTES))
-    return fold("Review details", bullets(lines), pen.rest(notes, MAX_NOTES))
+    lines += map(fmt.prose, fmt.some(notes, MAX_NOTES))
+    return fold("Review details", bullets(lines), fmt.rest(notes, MAX_NOTES))

@@ -4,7 +4,7 @@ from collections import Counter
 
 from reviews.engine.schema import PageComparison, Probe, QaReview
 from reviews.engine.wording import count, listing
-from reviews.render.pen import Pen, bullets
+from reviews.render.markdown import Formatter, bullets
 
 PAGE_OUTCOMES = {"broken": "broken", "changed": "changed", "same": "unchanged", "not_visited": "not visited"}
 PROBE_OUTCOMES = {
@@ -30,22 +30,22 @@ def probe_counts(probe: Probe) -> str:
     return ", ".join(told) or "no hunk to undo"
 
 
-def observed_lines(review: QaReview, pen: Pen) -> str:
+def observed_lines(review: QaReview, fmt: Formatter) -> str:
     """Markdown bullets, or nothing."""
     lines = []
     if comparison := review.page_comparison:
         notable = comparison.with_outcome("broken") + comparison.with_outcome("changed")
-        named = [f"{pen.code(page.address)} {pen.plain(page.summary)}." for page in notable[:MOST_NAMED]]
+        named = [f"{fmt.code(page.address)} {fmt.plain(page.summary)}." for page in notable[:MOST_NAMED]]
         if not notable:
             skipped = comparison.with_outcome("not_visited")[:MOST_NAMED]
-            named = [f"{pen.code(page.address)}: {pen.prose(page.summary)}" for page in skipped]
-        if pen.run_url and any(page.pictures for page in notable):
-            named.append(f"[Pictures]({pen.run_url}#pages)")
+            named = [f"{fmt.code(page.address)}: {fmt.prose(page.summary)}" for page in skipped]
+        if fmt.run_url and any(page.pictures for page in notable):
+            named.append(f"[Pictures]({fmt.run_url}#pages)")
         lines.append(" ".join([f"**Pages before and after:** {page_counts(comparison)}.", *named]))
     if probe := review.probe:
-        gaps = [pen.place(hunk.place) for hunk in probe.hunks if hunk.outcome == "unnoticed"]
+        gaps = [fmt.place(hunk.place) for hunk in probe.hunks if hunk.outcome == "unnoticed"]
         guarded = next((hunk for hunk in probe.hunks if hunk.outcome == "guarded"), None)
         named = [f"The tests still pass with {listing(gaps, MOST_NAMED)} undone."] if gaps else []
-        named += [f"{pen.code(guarded.guard or '')} guards {pen.place(guarded.place)}."] if guarded else []
+        named += [f"{fmt.code(guarded.guard or '')} guards {fmt.place(guarded.place)}."] if guarded else []
         lines.append(" ".join([f"**Probe:** {probe_counts(probe)}.", *named]))
     return bullets(lines)

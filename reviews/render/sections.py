@@ -7,8 +7,8 @@ from reviews.engine.verdict import seen_passing
 from reviews.render import words
 from reviews.render.details import folded_details
 from reviews.render.escape import table
+from reviews.render.markdown import Formatter, blocks, bullets, dotted, fold
 from reviews.render.observations import observed_lines
-from reviews.render.pen import Pen, blocks, bullets, dotted, fold
 
 MAX_CHECKLIST_ITEMS = 12
 MAX_RISK_ROWS = 10
@@ -24,7 +24,7 @@ ORIGINS = {
     "none": "suggested",
 }
 TESTING = "⏳ **Testing.** The review is below; the verdict follows when the tests have run."
-UNLIMITED = Pen()
+UNLIMITED = Formatter()
 
 # Writes one checklist line from its item and its text.
 Box = Callable[[TestToRun, str], str]
@@ -36,7 +36,7 @@ def task_box(item: TestToRun, text: str) -> str:
 
 def report(
     review: QaReview,
-    pen: Pen = UNLIMITED,
+    fmt: Formatter = UNLIMITED,
     box: Box = task_box,
     notices: Sequence[str] = (),
     testing: bool = False,
@@ -44,26 +44,26 @@ def report(
     """Takes an assessed review. `notices` are Markdown. Test output never appears: it may hold anything."""
     if is_one_line(review):
         return blocks(
-            f"{verdict_line(review, pen)} Head `{review.head[:12]}`", observed_lines(review, pen), *notices
+            f"{verdict_line(review, fmt)} Head `{review.head[:12]}`", observed_lines(review, fmt), *notices
         )
-    return blocks("### QA review", overview(review, pen, testing), *notices, findings(review, pen, box))
+    return blocks("### QA review", overview(review, fmt, testing), *notices, findings(review, fmt, box))
 
 
 def is_one_line(review: QaReview) -> bool:
     return bool(review.verdict and review.verdict.state == "passed" and words.is_harmless(review))
 
 
-def verdict_line(review: QaReview, pen: Pen) -> str:
+def verdict_line(review: QaReview, fmt: Formatter) -> str:
     assert review.verdict
     state = review.verdict.state
     label = "Review incomplete:" if state == "incomplete" else f"{words.VERDICTS[state]}."
-    return f"{ICONS[state]} **{label}** {pen.prose(review.verdict.reason)}"
+    return f"{ICONS[state]} **{label}** {fmt.prose(review.verdict.reason)}"
 
 
-def overview(review: QaReview, pen: Pen, testing: bool = False) -> str:
+def overview(review: QaReview, fmt: Formatter, testing: bool = False) -> str:
     assert review.verdict
     run, scope = review.test_run, review.regression_scope
-    areas = [pen.plain(area.area) for area in review.impact_areas if area.id in scope.area_ids]
+    areas = [fmt.plain(area.area) for area in review.impact_areas if area.id in scope.area_ids]
     facts = dotted(
         f"Head `{review.head[:12]}`",
         words.size_words(review),
@@ -73,118 +73,118 @@ def overview(review: QaReview, pen: Pen, testing: bool = False) -> str:
     gaps = [*review.coverage.missing, *review.missing_evidence]
     gaps = [gap for gap in dict.fromkeys(gaps) if gap != review.verdict.reason]
     return blocks(
-        f"{TESTING if testing else verdict_line(review, pen)}\\\n{facts}",
-        f"> {pen.prose(review.summary)}" if review.summary.strip() else "",
-        observed_lines(review, pen),
-        bullets([f"**Missing:** {pen.prose(gap)}" for gap in pen.some(gaps, MAX_LINES)]),
-        pen.rest(gaps, MAX_LINES),
+        f"{TESTING if testing else verdict_line(review, fmt)}\\\n{facts}",
+        f"> {fmt.prose(review.summary)}" if review.summary.strip() else "",
+        observed_lines(review, fmt),
+        bullets([f"**Missing:** {fmt.prose(gap)}" for gap in fmt.some(gaps, MAX_LINES)]),
+        fmt.rest(gaps, MAX_LINES),
     )
 
 
-def findings(review: QaReview, pen: Pen, box: Box = task_box) -> str:
+def findings(review: QaReview, fmt: Formatter, box: Box = task_box) -> str:
     return blocks(
-        _failures(review, pen), _checklist(review, pen, box), _risks(review, pen), folded_details(review, pen)
+        _failures(review, fmt), _checklist(review, fmt, box), _risks(review, fmt), folded_details(review, fmt)
     )
 
 
-def _failures(review: QaReview, pen: Pen) -> str:
+def _failures(review: QaReview, fmt: Formatter) -> str:
     cases = review.test_run.cases if review.test_run else []
     failed = sorted(
         filter(words.is_notable, cases), key=lambda case: (case.cause != "change", not case.doubt)
     )
 
     def row(case: TestCase) -> list[str]:
-        name = TITLE_JOIN.join(filter(None, (pen.code(case.path, in_table=True), pen.plain(case.title))))
+        name = TITLE_JOIN.join(filter(None, (fmt.code(case.path, in_table=True), fmt.plain(case.title))))
         return [name, words.case_words(case)]
 
-    rows = [row(case) for case in pen.some(failed, MAX_FAILURE_ROWS)]
-    listed = blocks(table(["Test", "Result"], rows), pen.rest(failed, MAX_FAILURE_ROWS))
+    rows = [row(case) for case in fmt.some(failed, MAX_FAILURE_ROWS)]
+    listed = blocks(table(["Test", "Result"], rows), fmt.rest(failed, MAX_FAILURE_ROWS))
     return blocks("#### Failing tests", listed) if rows else ""
 
 
-def _checklist(review: QaReview, pen: Pen, box: Box) -> str:
+def _checklist(review: QaReview, fmt: Formatter, box: Box) -> str:
     items = sorted(review.what_to_test, key=lambda t: (t.result != "failed", PRIORITIES.index(t.priority)))
-    if not (shown := pen.some(items, MAX_CHECKLIST_ITEMS)):
+    if not (shown := fmt.some(items, MAX_CHECKLIST_ITEMS)):
         return ""
     return blocks(
         "#### What to test",
-        "\n".join(box(item, _item_text(item, pen)) for item in shown),
-        pen.rest(items, MAX_CHECKLIST_ITEMS),
-        fold("Steps and expected results", *(_steps(item, pen) for item in shown)),
+        "\n".join(box(item, _item_text(item, fmt)) for item in shown),
+        fmt.rest(items, MAX_CHECKLIST_ITEMS),
+        fold("Steps and expected results", *(_steps(item, fmt) for item in shown)),
     )
 
 
-def _item_text(item: TestToRun, pen: Pen) -> str:
-    what = dotted(item.type, pen.prose(item.scenario))
+def _item_text(item: TestToRun, fmt: Formatter) -> str:
+    what = dotted(item.type, fmt.prose(item.scenario))
     if item.existing_test:
-        title = f"{TITLE_JOIN}{pen.plain(item.existing_title)}" if item.existing_title else ""
-        what = f"run {pen.code(item.existing_test)}{title}"
-    risks = f"for {', '.join(map(pen.plain, item.risk_ids[:3]))}" if item.risk_ids else ""
+        title = f"{TITLE_JOIN}{fmt.plain(item.existing_title)}" if item.existing_title else ""
+        what = f"run {fmt.code(item.existing_test)}{title}"
+    risks = f"for {', '.join(map(fmt.plain, item.risk_ids[:3]))}" if item.risk_ids else ""
     basis = "" if item.result else f"<sub>{ORIGINS[item.basis]}</sub>"
-    return dotted(f"**{item.priority.capitalize()}**", what, risks, _result_text(item, pen), basis)
+    return dotted(f"**{item.priority.capitalize()}**", what, risks, _result_text(item, fmt), basis)
 
 
-def _result_text(item: TestToRun, pen: Pen) -> str:
+def _result_text(item: TestToRun, fmt: Formatter) -> str:
     if item.retest and item.result != "failed":
         return "**retest**: its files changed since it was last checked"
     if not (outcome := words.outcome_words(item)):
         return ""
-    who = pen.plain((item.ci_job if item.result_source == "ci" else item.result_by) or "")
-    if who and item.ci_url and pen.files_url:
+    who = fmt.plain((item.ci_job if item.result_source == "ci" else item.result_by) or "")
+    if who and item.ci_url and fmt.files_url:
         who = f"[{who}]({item.ci_url})"
     emphasis = "**" if item.result == "failed" else "_"
-    note = f": {pen.plain(item.result_note)}" if item.result_note else ""
+    note = f": {fmt.plain(item.result_note)}" if item.result_note else ""
     return f"{emphasis}{outcome}{emphasis}{f' ({who})' if who else ''}{note}"
 
 
-def _steps(item: TestToRun, pen: Pen) -> str:
+def _steps(item: TestToRun, fmt: Formatter) -> str:
     steps = item.steps or []
     if item.existing_test or not (steps or item.expected or item.data):
         return ""
-    numbered = enumerate(pen.some(steps, MAX_LINES), 1)
+    numbered = enumerate(fmt.some(steps, MAX_LINES), 1)
     given = (("Data", item.data), ("Expected", item.expected))
     return blocks(
-        f"**{item.priority.capitalize()}** · {pen.prose(item.scenario)}",
-        "\n".join(f"{number}. {pen.prose(step)}" for number, step in numbered),
-        pen.rest(steps, MAX_LINES),
-        "\\\n".join(f"{label}: {pen.prose(text)}" for label, text in given if text),
+        f"**{item.priority.capitalize()}** · {fmt.prose(item.scenario)}",
+        "\n".join(f"{number}. {fmt.prose(step)}" for number, step in numbered),
+        fmt.rest(steps, MAX_LINES),
+        "\\\n".join(f"{label}: {fmt.prose(text)}" for label, text in given if text),
     )
 
 
-def _risks(review: QaReview, pen: Pen) -> str:
+def _risks(review: QaReview, fmt: Formatter) -> str:
     risks = review.shown_risks
-    if not (shown := pen.some(risks, MAX_RISK_ROWS)):
+    if not (shown := fmt.some(risks, MAX_RISK_ROWS)):
         return ""
     rows = [
         [
             f"{risk.severity} · {risk.likelihood}",
-            f"**{risk.id}** {pen.prose(risk.title, in_table=True)}",
-            "".join(pen.place(ref, in_table=True) for ref in risk.evidence[:1]),
+            f"**{risk.id}** {fmt.prose(risk.title, in_table=True)}",
+            "".join(fmt.place(ref, in_table=True) for ref in risk.evidence[:1]),
             words.basis_words(risk) + ("; its test fails" if risk.failed_tests else ""),
         ]
         for risk in shown
     ]
     ran = [
-        f"**{risk.id}** was {words.BASES['ran']}: {pen.prose(risk.verifier.reason)}"
+        f"**{risk.id}** was {words.BASES['ran']}: {fmt.prose(risk.verifier.reason)}"
         for risk in shown
         if risk.basis == "ran"
     ]
     return blocks(
         "#### Risks",
         table(["Severity", "Risk", "Where", "Basis"], rows),
-        pen.rest(risks, MAX_RISK_ROWS),
+        fmt.rest(risks, MAX_RISK_ROWS),
         *ran,
-        fold("Risk details", *(_risk_details(risk, pen) for risk in shown)),
+        fold("Risk details", *(_risk_details(risk, fmt) for risk in shown)),
     )
 
 
-def _risk_details(risk: Risk, pen: Pen) -> str:
+def _risk_details(risk: Risk, fmt: Formatter) -> str:
     note = risk.verifier
     lines = {
         "Why": risk.why,
         "User impact": risk.user_impact,
         "The verifier could not confirm": (note.missing or note.reason) if note.status == "uncertain" else "",
     }
-    said = [f"{label}: {pen.prose(text)}" for label, text in lines.items() if text.strip()]
-    failing = [f"Fails: {pen.code(test)}" for test in pen.some(risk.failed_tests, 1)]
-    return "\\\n".join([f"**{risk.id}** {pen.prose(risk.title)}", *said, *failing])
+    said = [f"{label}: {fmt.prose(text)}" for label, text in lines.items() if text.strip()]
+    failing = [f"Fails: {fmt.code(test)}" for test in fmt.some(risk.failed_tests, 1)]
+    return "\\\n".join([f"**{risk.id}** {fmt.prose(risk.title)}", *said, *failing])

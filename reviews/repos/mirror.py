@@ -126,7 +126,7 @@ def update_mirror(source: str, refspecs: Sequence[str] = BRANCHES_AND_TAGS, cred
 
 
 @contextmanager
-def doubting_mirror(source: str) -> Iterator[None]:
+def verify_mirror_on_error(source: str) -> Iterator[None]:
     """Checks the mirror, if the source has one, when work on it fails. It is too slow to do every time."""
     try:
         yield

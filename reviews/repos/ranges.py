@@ -18,9 +18,9 @@ def open_change(location: str = ".", base: str | None = None, head: str | None =
     """With no base, the default branch; with no head, the working tree, or HEAD where there is none."""
     with ExitStack() as stack:
         if not os.path.isdir(os.path.expanduser(location)):
-            from reviews.repos.mirror import doubting_mirror
+            from reviews.repos.mirror import verify_mirror_on_error
 
-            stack.enter_context(doubting_mirror(location))
+            stack.enter_context(verify_mirror_on_error(location))
         git, has_work_tree = open_repository(location)
         change = _plain_range(git, base, head) if base and head else None
         if not change:

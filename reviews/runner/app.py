@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 from reviews.engine.config.app import App
 from reviews.engine.config.suites import Service, Suite
 from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, MAX_TEXTS, SCREENS, Load, Visit
-from reviews.runner.bench import Bench, Side
+from reviews.runner.context import RunContext, Side
 from reviews.runner.dependencies.environments import Environment
 from reviews.runner.errors import Stopped
 from reviews.runner.files import write_within
@@ -37,13 +37,13 @@ class DoesNotStart(Stopped):
 class Launcher:
     """What all starts of the app share, so that a page which shows its address or the time stays the same."""
 
-    def __init__(self, bench: Bench, app: App) -> None:
+    def __init__(self, context: RunContext, app: App) -> None:
         """Raises Stopped when pages cannot be visited on this machine."""
-        self.bench, self.app = bench, app
+        self.context, self.app = context, app
         self.chromium = system_program("chromium")
         if not self.chromium:
             raise Stopped("could_not_run", "Chromium is not on PATH. Install it, other than as a snap.")
-        if not bench.sandbox.uses_host_tools:
+        if not context.sandbox.uses_host_tools:
             raise Stopped("could_not_run", "A container has no browser. Use bubblewrap, or trust the change.")
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.url = Template(app.url).substitute(PORT=free.getsockname()[1])
@@ -63,8 +63,8 @@ class RunningApp:
     """Each one has a fresh checkout and fresh data. Leaving the `with` block ends its processes."""
 
     def __init__(self, launcher: Launcher, side: Side) -> None:
-        self.launcher, self.app, self.bench = launcher, launcher.app, launcher.bench
-        self._side = PreparedSuite(self.bench, launcher.suite, side)
+        self.launcher, self.app, self.context = launcher, launcher.app, launcher.context
+        self._side = PreparedSuite(self.context, launcher.suite, side)
         self._numbers = itertools.count(1)
 
     def __enter__(self) -> Self:
@@ -111,7 +111,7 @@ class RunningApp:
         own = {"PORT": str(port), "APP_URL": self.launcher.url, "STORAGE_STATE": self._state}
         given = self._side.command("").env
         self._env = {**given, **{name: Template(given[name]).safe_substitute(own) for name in app.env}, **own}
-        if not self.bench.sandbox.isolates or self.bench.options.network:
+        if not self.context.sandbox.isolates or self.context.options.network:
             _refuse_ports_in_use(self.launcher.ports)
         try:
             session = self._side.session()
@@ -132,8 +132,8 @@ class RunningApp:
             raise Stopped("could_not_run", "No storage state was written. Write it to $STORAGE_STATE.")
 
     def _run(self, line: str, label: str) -> None:
-        self.bench.say(f"{label}: {line}")
-        seconds = self.bench.options.limits.install_seconds
+        self.context.say(f"{label}: {line}")
+        seconds = self.context.options.limits.install_seconds
         if status := self._side.session().run(self._side.command(line, self._env), label, seconds).status:
             detail = f"{label} failed with status {status}. Its log says why."
             raise Stopped("could_not_run", detail, in_own_code=True)
@@ -154,11 +154,11 @@ class RunningApp:
             "sign_in": steps,
             "state": self._state,
             "max_height": MAX_PICTURE_HEIGHT,
-            "reading": {"masks": app.mask, "secrets": self.bench.mask.values, "maxTexts": MAX_TEXTS},
+            "reading": {"masks": app.mask, "secrets": self.context.mask.values, "maxTexts": MAX_TEXTS},
         }
 
     def _read(self, output: str) -> Load:
-        load = read_load(self._side.installed().scratch, output, self.bench.mask)
+        load = read_load(self._side.installed().scratch, output, self.context.mask)
         return load.model_copy(update={"landed": load.landed.removeprefix(urlsplit(self.launcher.url).path)})
 
 

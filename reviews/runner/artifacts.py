@@ -7,7 +7,7 @@ from typing import Literal
 
 from reviews.engine.limits import MAX_ARTIFACT_BYTES, MAX_ARTIFACTS_PER_TEST, MAX_RUN_BYTES
 from reviews.engine.schema import Artifact
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.errors import DiskFull
 from reviews.runner.files import read_within
 from reviews.runner.sandbox.disk import naming_a_full_disk
@@ -23,12 +23,12 @@ KINDS: dict[str, Kind] = {
 
 
 class ArtifactStore:
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
+    def __init__(self, context: RunContext) -> None:
+        self.context = context
         self.room = MAX_RUN_BYTES
 
     def collect(self, workspace: Workspace, paths: Sequence[str]) -> list[Artifact]:
-        if not self.bench.options.artifact_folder:
+        if not self.context.options.artifact_folder:
             return []
         kept = []
         for path in paths[:MAX_ARTIFACTS_PER_TEST]:
@@ -36,26 +36,28 @@ class ArtifactStore:
             data = read_within(root, path, min(MAX_ARTIFACT_BYTES, self.room))
             suffix = os.path.splitext(path)[1].lower()
             if data is None:
-                self.bench.note("Some attachments were not kept: too large, a link, or outside the checkout.")
+                self.context.note(
+                    "Some attachments were not kept: too large, a link, or outside the checkout."
+                )
             elif (masked := self._masked(data, suffix)) is None:
-                self.bench.note(
+                self.context.note(
                     "Some archives were not kept, as they could not be searched for test variables."
                 )
             else:
                 try:
                     kept.append(self.keep(masked, suffix))
                 except DiskFull as full:
-                    self.bench.note(f"Some attachments were not kept. {full.detail}")
+                    self.context.note(f"Some attachments were not kept. {full.detail}")
         return kept
 
     def _masked(self, data: bytes, suffix: str) -> bytes | None:
         if KINDS.get(suffix) == "log":
-            return self.bench.mask(data.decode(errors="replace")).encode()
-        return data if KINDS.get(suffix) in ("screenshot", "video") else self.bench.mask.in_file(data)
+            return self.context.mask(data.decode(errors="replace")).encode()
+        return data if KINDS.get(suffix) in ("screenshot", "video") else self.context.mask.in_file(data)
 
     def keep(self, data: bytes, suffix: str) -> Artifact:
         """The name is ours, and never ends in something that a browser would run."""
-        folder = self.bench.options.artifact_folder
+        folder = self.context.options.artifact_folder
         assert folder
         kind = KINDS.get(suffix, "other")
         name = f"{kind}-{secrets.token_hex(6)}" + {"log": ".txt", "other": ".bin"}.get(kind, suffix)

@@ -30,7 +30,7 @@ class Attempt(NamedTuple):
     listed: tuple[str, ...] = ()  # see Report
 
 
-def see_through(
+def await_attempt(
     session: Session,
     process: Process,
     framework: Framework,
@@ -59,7 +59,7 @@ def see_through(
     cases = _asked_for(report.cases, request.targets, request.suite.framework == "vitest")
     if not stopped:
         return Attempt(cases, listed=report.listed)
-    words = request.workspace.bench.mask("\n\n".join(report.errors) or _last_words(printed))
+    words = request.workspace.context.mask("\n\n".join(report.errors) or _last_words(printed))
     return Attempt(cases, stopped, both_ends(words, ERROR_LENGTH), report.listed)
 
 

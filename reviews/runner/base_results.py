@@ -36,14 +36,14 @@ class BaseResults:
     """Takes and gives the head's paths. What is kept can excuse a failure; only a new run can blame one."""
 
     def __init__(self, checkouts: Checkouts) -> None:
-        self.checkouts, self.bench = checkouts, checkouts.bench
+        self.checkouts, self.context = checkouts, checkouts.context
         self.problem = ""  # why the last run stopped
-        renamed = [changed for changed in self.bench.change.paths if changed.status == "renamed"]
+        renamed = [changed for changed in self.context.change.paths if changed.status == "renamed"]
         self._old = {changed.path: changed.old_path for changed in renamed}
         self._new = {changed.old_path: changed.path for changed in renamed}
 
     def is_new(self, path: str) -> bool:
-        change = self.bench.change
+        change = self.context.change
         return path in change.head.files and self.old_path(path) not in change.base.files
 
     def old_path(self, path: str) -> str:
@@ -96,10 +96,10 @@ class BaseResults:
 
     @cached_property
     def _file(self) -> Path:
-        bench, options = self.bench, self.bench.options
+        context, options = self.context, self.context.options
         settings = sorted(options.variables.items()), options.network, options.allowed_hosts, options.sandbox
         suite = self.checkouts.base_suite.model_dump_json()
-        key = cache_key(bench.git.folder, bench.change.base.commit, suite, settings, options.limits)
+        key = cache_key(context.git.folder, context.change.base.commit, suite, settings, options.limits)
         return Path(home(FOLDER, f"{key}.json"))
 
     @cached_property

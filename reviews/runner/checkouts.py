@@ -6,7 +6,7 @@ from reviews.engine.config.suites import Suite
 from reviews.engine.schema import OUTSIDE_ANY_TEST
 from reviews.engine.wording import count
 from reviews.runner.attempt import Attempt
-from reviews.runner.bench import Bench, Side
+from reviews.runner.context import RunContext, Side
 from reviews.runner.errors import Interrupted
 from reviews.runner.frameworks.framework import IsolatesFiles
 from reviews.runner.frameworks.registry import FRAMEWORKS
@@ -19,9 +19,9 @@ WHOLE_SUITE = Target("")
 
 
 class Checkouts:
-    def __init__(self, bench: Bench, suite: Suite, base_suite: Suite, discovers: bool) -> None:
+    def __init__(self, context: RunContext, suite: Suite, base_suite: Suite, discovers: bool) -> None:
         """A detected suite takes settings from its package's scripts, which may differ on the base."""
-        self.bench, self.suite, self.base_suite = bench, suite, base_suite
+        self.context, self.suite, self.base_suite = context, suite, base_suite
         self.discovers = discovers
         self.isolates_files = isinstance(FRAMEWORKS[suite.framework or "command"], IsolatesFiles)
         self.left_out: Collection[str] = ()
@@ -29,13 +29,13 @@ class Checkouts:
 
     def new(self, side: Side, suite: Suite | None = None) -> PreparedSuite:
         suite = suite or (self.suite if side == "head" else self.base_suite)
-        prepared = PreparedSuite(self.bench, suite, side, self.log)
+        prepared = PreparedSuite(self.context, suite, side, self.log)
         prepared.discovers, prepared.left_out = self.discovers, self.left_out
         return prepared
 
     def say(self, doing: str, targets: Sequence[Target], where: str = "") -> None:
         extent = count(len(targets), "file") if all(target.path for target in targets) else "the whole suite"
-        self.bench.say(f"{self.suite.name}: {doing} {extent} {where}".rstrip())
+        self.context.say(f"{self.suite.name}: {doing} {extent} {where}".rstrip())
 
 
 def run_in(side: PreparedSuite, targets: Sequence[Target], record: bool = False) -> Attempt:

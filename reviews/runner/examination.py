@@ -44,7 +44,7 @@ class Examination:
         self.checkouts, self.base, self.stack = checkouts, base, stack
         self.is_known_flaky = is_known_flaky
         self.stopped: Stopped | None = None
-        self._changed = {changed.path for changed in checkouts.bench.change.paths}
+        self._changed = {changed.path for changed in checkouts.context.change.paths}
         self._on_base = Attempt([])
         self._retried: dict[tuple[str, str], Case] = {}
         self._retry_stop: Stopped | None = None
@@ -97,7 +97,7 @@ class Examination:
         """
         paths, given = {case.path for case in cases}, {target.path: target for target in targets}
         own_files = [given.get(path, Target(path)) for path in sorted(paths)]
-        if paths == given.keys() or not paths <= self.checkouts.bench.change.head.files.keys():
+        if paths == given.keys() or not paths <= self.checkouts.context.change.head.files.keys():
             return [list(targets)]
         if first.stopped:  # it would only run out of time again
             return [own_files]
@@ -121,7 +121,7 @@ class Examination:
             return retried.result in ("passed", "flaky")
         # A file, a class or the whole run has a result of its own only when it fails.
         is_of_a_group = case.failure == "setup" or (case.was_interrupted and not case.title)
-        is_file = case.path in self.checkouts.bench.change.head.files
+        is_file = case.path in self.checkouts.context.change.head.files
         return is_of_a_group and (case.path in self._passing_files if is_file else not self._retry_stop)
 
     def _as_on_base(self, case: Case) -> Finding:

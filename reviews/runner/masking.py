@@ -6,7 +6,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -31,15 +31,6 @@ class Masker:
     def __call__(self, text: str) -> str:
         """For text that is shown, which also loses its colours and control characters."""
         return self._hide(UNPRINTABLE.sub("", without_colour(text)))
-
-    def _in_json(self, value: Any) -> Any:
-        """In strings alone: a variable that is "true" or "8080" must leave the structure whole."""
-        if isinstance(value, dict):
-            # A key of letters alone is one of the format's own.
-            return {k if k.isalpha() else self._hide(k): self._in_json(item) for k, item in value.items()}
-        if isinstance(value, list):
-            return [self._in_json(item) for item in value]
-        return self._hide(value) if isinstance(value, str) else value
 
     def in_file(self, data: bytes) -> bytes | None:
         """None for an archive that cannot be searched, which must then not be kept."""
@@ -75,9 +66,19 @@ class Masker:
         if (plain := self._in_bytes(line)) == line:
             return line
         try:
-            return json.dumps(self._in_json(json.loads(line))).encode()
+            return json.dumps(mask_json(json.loads(line), self._hide)).encode()
         except (ValueError, RecursionError):
             return plain
+
+
+def mask_json(value: Any, mask: Callable[[str], str]) -> Any:
+    """In strings alone: a variable that is "true" or "8080" must leave the structure whole."""
+    if isinstance(value, dict):
+        # A key of letters alone is one of the format's own.
+        return {key if key.isalpha() else mask(key): mask_json(item, mask) for key, item in value.items()}
+    if isinstance(value, list):
+        return [mask_json(item, mask) for item in value]
+    return mask(value) if isinstance(value, str) else value
 
 
 def _forms(value: str) -> Iterator[str]:

@@ -2,14 +2,13 @@
 
 import json
 import os
-from typing import Any
 
 from reviews.engine.limits import MAX_PAGE_REPORT_BYTES, MAX_PICTURE_BYTES
 from reviews.engine.pages.loads import Load
 from reviews.engine.pages.looks import is_picture
 from reviews.runner.errors import Stopped
 from reviews.runner.files import read_within
-from reviews.runner.masking import Masker
+from reviews.runner.masking import Masker, mask_json
 
 MAX_LOAD_PIECES = 200_000  # JSON values
 
@@ -19,7 +18,7 @@ def read_load(scratch: str, output: str, mask: Masker) -> Load:
     data = read_within(scratch, f"{output}.json", MAX_PAGE_REPORT_BYTES) or b""
     try:
         load = Load.model_validate(
-            _masked(json.loads(data if data.count(b",") <= MAX_LOAD_PIECES else b""), mask)
+            mask_json(json.loads(data if data.count(b",") <= MAX_LOAD_PIECES else b""), mask)
         )
     except (ValueError, RecursionError):
         raise Stopped("could_not_run", "The browser's report on a page is damaged or too large.") from None
@@ -27,12 +26,3 @@ def read_load(scratch: str, output: str, mask: Masker) -> Load:
     if os.path.lexists(f"{output}.png") and not is_picture(picture):
         raise Stopped("could_not_run", "The browser's picture of a page is damaged or too large.")
     return load.model_copy(update={"picture": picture})
-
-
-def _masked(value: Any, mask: Masker) -> Any:
-    if isinstance(value, dict):
-        # A key of letters alone is a field's name, which a variable such as "status" must not take away.
-        return {name if name.isalpha() else mask(name): _masked(item, mask) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, mask) for item in value]
-    return mask(value) if isinstance(value, str) else value

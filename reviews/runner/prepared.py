@@ -10,8 +10,8 @@ from typing import Self
 
 from reviews.engine.config.suites import Suite
 from reviews.engine.errors import InputError
-from reviews.runner.attempt import ERROR_LENGTH, Attempt, see_through
-from reviews.runner.bench import Bench, Side
+from reviews.runner.attempt import ERROR_LENGTH, Attempt, await_attempt
+from reviews.runner.context import RunContext, Side
 from reviews.runner.dependencies.install import Installer
 from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.files import is_linkless, write_within
@@ -33,13 +33,13 @@ FILES_A_COMMAND = 4000  # the system bounds the length of a command line
 class PreparedSuite:
     """Each stage happens once, when first needed. `run` reports a failed stage; the others raise Stopped."""
 
-    def __init__(self, bench: Bench, suite: Suite, side: Side, log: Transcript | None = None) -> None:
-        self.bench = bench
+    def __init__(self, context: RunContext, suite: Suite, side: Side, log: Transcript | None = None) -> None:
+        self.context = context
         self.suite = suite
         self.side = side
         self.framework = FRAMEWORKS[suite.framework or "command"]
         self.log = log or Transcript()
-        # See Request, and `see_through`.
+        # See Request, and `await_attempt`.
         self.discovers = False
         self.left_out: Collection[str] = ()
         self.on_news: Callable[[list[Case]], None] | None = None
@@ -109,8 +109,8 @@ class PreparedSuite:
                 env = self._variables(with_secrets=True) | placed.variables(workspace)
                 start_service(placed, workspace, session, self.suite.folder, env)
             for step in self.suite.prepare:
-                self.bench.say(f"Preparing: {step}")
-                seconds = self.bench.options.limits.install_seconds
+                self.context.say(f"Preparing: {step}")
+                seconds = self.context.options.limits.install_seconds
                 if status := session.run(self.command(step), "The prepare step", seconds).status:
                     detail = f"The prepare step failed with status {status}. Its log says why."
                     raise Stopped("could_not_run", detail, in_own_code=True)
@@ -155,7 +155,7 @@ class PreparedSuite:
             return None
         with suppress(Stopped, ReportError):  # the run that follows meets the same fault, and explains it
             session, request = self.session(), self._request([])
-            seconds = self.bench.options.limits.quiet_seconds
+            seconds = self.context.options.limits.quiet_seconds
             if not session.run(self._line(self.framework.listing(request)), "Listing", seconds).status:
                 paths = map(request.in_repository, self.framework.read_listing(request))
                 return [path for path in dict.fromkeys(paths) if path not in self.left_out]
@@ -170,16 +170,16 @@ class PreparedSuite:
 
     @naming_a_full_disk()
     def _install(self) -> None:
-        self.bench.sandbox  # noqa: B018 - with none, stop before the checkout
-        self.bench.say(f"{self.suite.name}: checking out the {self.side}")
-        self._workspace = workspace = Workspace(self.bench, self.side, self.log)
+        self.context.sandbox  # noqa: B018 - with none, stop before the checkout
+        self.context.say(f"{self.suite.name}: checking out the {self.side}")
+        self._workspace = workspace = Workspace(self.context, self.side, self.log)
         folder = os.path.join(workspace.root, self.suite.folder)
         if not os.path.isdir(folder) or not is_linkless(workspace.root, folder):
             raise Stopped("could_not_run", f"The {self.side} has no folder {self.suite.folder}.")
         Installer(workspace, self.suite).install()
         for path, sample in env_samples(workspace.snapshot, self.suite).items():
             if not os.path.lexists(os.path.join(workspace.root, path)):
-                self.bench.note(f"{sample} was copied to {path} for the tests.")
+                self.context.note(f"{sample} was copied to {path} for the tests.")
                 self.write({path: workspace.snapshot.text(sample) or ""})
         self._browsers = offer_browsers(workspace, self.suite.folder)
         self._services = [place(service, workspace) for service in self.suite.services]
@@ -188,7 +188,7 @@ class PreparedSuite:
         workspace = self.installed()
         steps = [*workspace.pending_steps, *((self.suite.folder, step) for step in self.suite.build)]
         if steps and not self._is_built:
-            self.bench.say("Building")
+            self.context.say("Building")
             workspace.run_online(
                 steps, "The build step", "could_not_run", self._variables(with_secrets=False)
             )
@@ -199,7 +199,7 @@ class PreparedSuite:
         workspace = self.installed()
         known = {
             "LOCALDOST_CHECKOUT": workspace.root,
-            **(self.bench.options.variables if with_secrets else {}),
+            **(self.context.options.variables if with_secrets else {}),
         }
         for placed in self._services:
             known |= placed.variables(workspace)
@@ -209,7 +209,7 @@ class PreparedSuite:
     def _run(self, targets: list[Target], record: bool, done: Collection[tuple[str, str]]) -> Attempt:
         session, request = self.session(), replace(self._request(targets), record=record, done=done)
         process = session.start(self._line(self.framework.invocation(request)), "The test command")
-        return see_through(session, process, self.framework, request, self.on_news)
+        return await_attempt(session, process, self.framework, request, self.on_news)
 
     def _request(self, targets: list[Target]) -> Request:
         workspace = self.installed()

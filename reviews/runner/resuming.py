@@ -84,5 +84,5 @@ class _Pass:
             return Attempt([])
         if self.interruptions >= MAX_INTERRUPTIONS or self.hang_seconds >= MAX_HANG_SECONDS:
             return Attempt([], Stopped(cut.outcome, f"{cut.detail} The remaining tests were not run."))
-        self.side.bench.say(f"{cut.detail} Going on with the other tests")
+        self.side.context.say(f"{cut.detail} Going on with the other tests")
         return self._run(targets)

@@ -70,7 +70,7 @@ def start_service(
     if service.ready:
         wait = f"until ({service.ready}\n) >/dev/null 2>&1; do sleep 0.1; done"
     label = f"The service {service.name}"
-    workspace.bench.say(f"Starting {service.name}")
+    workspace.context.say(f"Starting {service.name}")
     server = session.start(workspace.shell(command, folder, env), label)
     check = session.start(workspace.shell(wait, folder, env), label)
     try:
@@ -93,7 +93,7 @@ def _postgres(placed: Placed, workspace: Workspace) -> tuple[str, str]:
     """The commands that start it, and that wait for it and create the database."""
     data = f"$(mktemp -d {shlex.quote(workspace.scratch)}/postgres.XXXXXX)"
     run = ""
-    if os.getuid() == 0 and not workspace.bench.sandbox.isolates:
+    if os.getuid() == 0 and not workspace.context.sandbox.isolates:
         folder = workspace.cleanup.enter_context(scratch_folder())
         give_to_nobody(folder)
         data, run = shlex.quote(folder), f"{PYTHON} {shlex.quote(workspace.support)}/as_nobody.py"
@@ -108,8 +108,8 @@ def _postgres(placed: Placed, workspace: Workspace) -> tuple[str, str]:
 
 
 def _shares_host_ports(workspace: Workspace) -> bool:
-    sandbox = workspace.bench.sandbox
-    return not sandbox.isolates or (workspace.bench.options.network and sandbox.uses_host_tools)
+    sandbox = workspace.context.sandbox
+    return not sandbox.isolates or (workspace.context.options.network and sandbox.uses_host_tools)
 
 
 def _claim(service: Service, port: int) -> int:

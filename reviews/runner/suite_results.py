@@ -12,8 +12,8 @@ from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.errors import Stopped
 from reviews.runner.examination import Finding
 from reviews.runner.manifests import folders_up, is_within
+from reviews.runner.presenter import Presenter
 from reviews.runner.results import Target
-from reviews.runner.shown import Presenter
 
 ALWAYS_IN_SETUP = (
     "fail in their set-up, whatever the change. "
@@ -32,9 +32,9 @@ FOREIGN_GRAMMARS: dict[str, tuple[str, ...]] = {
 class SuiteResults:
     def __init__(self, base: BaseResults, artifacts: ArtifactStore, is_chosen: bool) -> None:
         """`is_chosen` if a person names the files: each must then have a result."""
-        self.base, self.bench, self.suite = base, base.bench, base.checkouts.suite
+        self.base, self.context, self.suite = base, base.context, base.checkouts.suite
         self.is_chosen = is_chosen
-        self.shown = Presenter(self.bench, self.suite, artifacts)
+        self.shown = Presenter(self.context, self.suite, artifacts)
         self.cases: dict[tuple[str, str], TestCase] = {}
         self.asked: dict[str, Target] = {}  # what the change reaches, or a person chose
         self.sent: set[str] = set()  # the files that the tool has been given
@@ -63,7 +63,7 @@ class SuiteResults:
             finding = finding._replace(cause=None)
         self.store(finding, is_final=case.result != "passed")
         if case.result == "failed":
-            self.bench.say(f"Failed ({finding.cause}): {self.cases[case.name]}")
+            self.context.say(f"Failed ({finding.cause}): {self.cases[case.name]}")
 
     def store(self, finding: Finding, is_final: bool = False) -> None:
         """A failure's cause is unknown until the base has answered, so a cancel leaves nothing untrue."""
@@ -77,7 +77,7 @@ class SuiteResults:
 
     def is_reached(self, path: str) -> bool:
         """A folder, such as one whose conftest.py does not load, stands for the files in it."""
-        is_file = path in self.bench.change.head.files
+        is_file = path in self.context.change.head.files
         if WHOLE_SUITE.path in self.asked or path in self.asked:
             return True
         return not is_file and any(path in folders_up(asked) for asked in self.asked)
@@ -143,7 +143,7 @@ class SuiteResults:
     def is_untouched(self) -> bool:
         """Whether the change reaches none of its tests, and alters nothing in its folder that it may run."""
         foreign = FOREIGN_GRAMMARS.get(self.suite.framework or "", ())
-        paths = (path for changed in self.bench.change.paths for path in (changed.path, changed.old_path))
+        paths = (path for changed in self.context.change.paths for path in (changed.path, changed.old_path))
         own = (
             path for path in paths if is_within(path, self.suite.folder) and grammar_of(path) not in foreign
         )
@@ -160,7 +160,9 @@ class SuiteResults:
         return {path: self.asked[path].because or None if path in self.asked else None for path in absent}
 
     def _names_files(self) -> bool:
-        return self.suite.framework != "command" or self.reported_files <= self.bench.change.head.files.keys()
+        return (
+            self.suite.framework != "command" or self.reported_files <= self.context.change.head.files.keys()
+        )
 
     def _why_unrunnable(self, names: Collection[tuple[str, str]]) -> str:
         paths: dict[str, set[str]] = {}

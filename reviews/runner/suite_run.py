@@ -28,7 +28,7 @@ class SuiteRunner:
     def __init__(
         self, checkouts: Checkouts, artifacts: ArtifactStore, on_news: Callable[[], None], is_chosen: bool
     ) -> None:
-        self.checkouts, self.bench, self.suite = checkouts, checkouts.bench, checkouts.suite
+        self.checkouts, self.context, self.suite = checkouts, checkouts.context, checkouts.suite
         self.base = BaseResults(checkouts)
         self.results = SuiteResults(self.base, artifacts, is_chosen)
         self.announced: set[tuple[str, str]] = set()  # the tests of the run that is under way
@@ -75,7 +75,7 @@ class SuiteRunner:
     def working(self) -> Iterator[None]:
         started = time.monotonic()
         try:
-            self.bench.check_cancelled()
+            self.context.check_cancelled()
             yield
         except Cancelled:
             self.results.stopped = Stopped("cancelled", "The run was cancelled.")
@@ -97,7 +97,7 @@ class SuiteRunner:
             if case.result == "failed" and case.name not in self.failing and case.name not in self._examined:
                 self.failing.add(case.name)
                 if len(self.failing) <= MAX_FAILURES_TOLD:
-                    self.bench.say(f"Failing: {self.results.shown.name(case)}")
+                    self.context.say(f"Failing: {self.results.shown.name(case)}")
         self._on_news()
 
     def _run(self, targets: Sequence[Target]) -> None:
@@ -150,7 +150,7 @@ class SuiteRunner:
 
     def _with_earlier_failures(self, cases: list[Case]) -> Iterator[Case]:
         """Leaves out what has been examined and is no different now. A pass does not undo a failure."""
-        before, now = self.bench.options.failed_before, {case.name: case for case in cases}
+        before, now = self.context.options.failed_before, {case.name: case for case in cases}
         passing = {case.path for case in cases if case.result == "passed"}
         for name, case in self._examined.items():
             if case.path in passing:  # a file or a class has no result of its own once it loads
@@ -167,7 +167,7 @@ class SuiteRunner:
 
     def _is_known_flaky(self, case: Case) -> bool:
         """A note may name the test, or only its file."""
-        known, name = self.bench.options.known_flaky, self.results.shown.name(case)
+        known, name = self.context.options.known_flaky, self.results.shown.name(case)
         whole_name = re.compile(rf"(?<![\w/.-]){re.escape(name)}(?![\w\[])")
         return any(note.strip() == case.path or whole_name.search(note) for note in known)
 

@@ -7,7 +7,7 @@ from typing import Literal
 from reviews.engine.config.suites import Suite
 from reviews.engine.schema import Extent, SuiteRun, TestCase, TestRun
 from reviews.engine.wording import listing
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.results import Target
 from reviews.runner.suite_results import SuiteResults
 
@@ -33,7 +33,7 @@ class Totals:
     seconds: float = 0
 
     def of(
-        self, results: Sequence[SuiteResults], bench: Bench, extent: Extent, expects_tests: bool
+        self, results: Sequence[SuiteResults], context: RunContext, extent: Extent, expects_tests: bool
     ) -> TestRun:
         suites = [each.summary() for each in results]
         missing = [line for each, suite in zip(results, suites, strict=True) for line in each.missing(suite)]
@@ -42,13 +42,13 @@ class Totals:
         if results and not missing and not any(each.has_evidence for each in results):
             reasons = [f"{suite.name}: {suite.detail}" for suite in suites if suite.detail]
             missing += reasons or ["No test passed, and none failed by an assertion."]
-        notes = [*self._notes(results), *bench.notes]
+        notes = [*self._notes(results), *context.notes]
         if not (results or missing or self.elsewhere):
             (missing if expects_tests else notes).append(NO_TEST[extent])
         missing = [*self.missing, *missing]
         return TestRun(
             status="incomplete" if missing else "complete",
-            sandbox=bench.sandbox_name,
+            sandbox=context.sandbox_name,
             extent=extent,
             all_files=self.all_files,
             merged_with=self.merged_with,

@@ -24,7 +24,7 @@ def wait_for_tests(
     on_progress: Callable[[], None],
 ) -> None:
     """A command that still makes progress at its deadline is slow. One that makes none hangs."""
-    limits, own = request.workspace.bench.options.limits, request.suite.timeout
+    limits, own = request.workspace.context.options.limits, request.suite.timeout
     total = own or limits.test_seconds
     is_watched = not own and framework.PROGRESS != "none"
     patience = min(total, limits.quiet_seconds) if is_watched else total

@@ -16,7 +16,7 @@ from reviews.repos.checkout import check_out
 from reviews.repos.git import GitError
 from reviews.repos.scratch import scratch_folder, sweep_scratch
 from reviews.runner import inside
-from reviews.runner.bench import Bench, Side
+from reviews.runner.context import RunContext, Side
 from reviews.runner.errors import Stopped
 from reviews.runner.files import copy_into, give_to_nobody, is_linkless
 from reviews.runner.manifests import folders_up
@@ -45,12 +45,12 @@ INSTALL_VARIABLES = {
 
 
 class Workspace:
-    def __init__(self, bench: Bench, side: Side, log: Transcript) -> None:
-        self.bench = bench
+    def __init__(self, context: RunContext, side: Side, log: Transcript) -> None:
+        self.context = context
         self.side = side
         self.log = log
-        self.snapshot = bench.change.head if side == "head" else bench.change.base
-        self.scope = bench.scope_of(side)
+        self.snapshot = context.change.head if side == "head" else context.change.base
+        self.scope = context.scope_of(side)
         # The installer fills these in.
         self.image = ""
         self.path: list[str] = []
@@ -82,34 +82,34 @@ class Workspace:
 
     def open_session(self, *, online: bool = False, tools: str = "") -> Session:
         """An online session reaches the allowed hosts; any other has the network that tests are granted."""
-        bench = self.bench
-        if bench.sandbox.isolates and os.getuid() == 0:
+        context = self.context
+        if context.sandbox.isolates and os.getuid() == 0:
             for folder in (self.root, self.scratch, self.home):
                 give_to_nobody(folder)
         if not all(is_linkless(self.root, path) for path in self.overlays):
             raise Stopped("could_not_run", "A step replaced a folder that holds dependencies with a link.")
-        network = bench.options.network and not online
+        network = context.options.network and not online
         plan = Plan(
             self.support,
             self.home,
             writable=(self.root, self.scratch, *filter(None, [tools])),
-            readable=(*self.readable, *(bench.registries.certificates if online else ())),
-            hosts=(*bench.registries.hosts, *bench.options.allowed_hosts) if online else None,
+            readable=(*self.readable, *(context.registries.certificates if online else ())),
+            hosts=(*context.registries.hosts, *context.options.allowed_hosts) if online else None,
             network=network,
             overlays=tuple(self.overlays.values()),
             image=self.image,
-            limits=bench.options.limits,
+            limits=context.options.limits,
         )
-        return Session(bench.sandbox, plan, Observer(self._log_line, bench.check_cancelled, bench.mask))
+        return Session(context.sandbox, plan, Observer(self._log_line, context.check_cancelled, context.mask))
 
     def borrow(self, source: str, path: str) -> None:
         """Puts a folder or file into the checkout, such that nothing done to it there reaches the source."""
         target = os.path.join(self.root, path)
         can_overlay = os.path.isdir(source) and not os.path.lexists(target) and is_linkless(self.root, path)
         # The sandbox's user can write over only what is its own.
-        if can_overlay and os.stat(source).st_uid == inside_user()[0] and self.bench.sandbox.isolates:
+        if can_overlay and os.stat(source).st_uid == inside_user()[0] and self.context.sandbox.isolates:
             overlay = Overlay.create(source, tempfile.mkdtemp(prefix="layer-", dir=self.top), target)
-            if self.overlays or self.bench.sandbox.supports(overlay):
+            if self.overlays or self.context.sandbox.supports(overlay):
                 self.overlays[path] = overlay
                 return
         copy_into(source, self.root, path)
@@ -118,7 +118,7 @@ class Workspace:
         own = [f"{self.support}/hooks", *(os.path.join(self.root, path) for path in self.python_path)]
         python_path = os.pathsep.join(filter(None, dict.fromkeys([*own, env.get("PYTHONPATH")])))
         variables = {**COMMON_VARIABLES, "LOCALDOST_CHECKOUT": self.root, **env, "PYTHONPATH": python_path}
-        shell = "/bin/bash" if self.bench.sandbox.uses_host_tools and os.path.exists("/bin/bash") else "sh"
+        shell = "/bin/bash" if self.context.sandbox.uses_host_tools and os.path.exists("/bin/bash") else "sh"
         return Command(
             [shell, "-ec", line, "sh", *arguments], os.path.join(self.root, folder), variables, self.path
         )
@@ -132,11 +132,11 @@ class Workspace:
         tools: str = "",
     ) -> None:
         """Install and build steps: they get the proxy, and never the test variables."""
-        variables = {**INSTALL_VARIABLES, **self.bench.registries.variables, **env}
-        if not self.bench.sandbox.isolates:
+        variables = {**INSTALL_VARIABLES, **self.context.registries.variables, **env}
+        if not self.context.sandbox.isolates:
             # With the user's own home, each tool reads its own settings, credentials included.
             settings = {
-                name: value for name, value in os.environ.items() if name in self.bench.registries.variables
+                name: value for name, value in os.environ.items() if name in self.context.registries.variables
             }
             variables = {name: v for name, v in INSTALL_VARIABLES.items() if v} | settings | dict(env)
         added = [f"{tools}/venv/bin"] if tools else []
@@ -145,10 +145,10 @@ class Workspace:
             with self.open_session(online=True, tools=tools) as session:
                 for folder, step in steps:
                     self._log_line(f"$ {step}")
-                    seconds = self.bench.options.limits.install_seconds
+                    seconds = self.context.options.limits.install_seconds
                     process = session.run(self.shell(step, folder, variables), label, seconds)
                     if process.status:
-                        advice = self.bench.mask(_advice(session, str(process.output)))
+                        advice = self.context.mask(_advice(session, str(process.output)))
                         detail = f"{label} failed with status {process.status}. {advice}"
                         raise Stopped(outcome, detail, in_own_code=outcome == "could_not_run")
         finally:
@@ -169,7 +169,7 @@ class Workspace:
 
     def _log_line(self, line: str) -> None:
         self.log.add(line)
-        self.bench.log(line)
+        self.context.log(line)
 
     def _fill(self) -> None:
         for folder in (self.root, self.scratch, self.home):
@@ -188,13 +188,13 @@ class Workspace:
             for path in (parent, *(os.path.join(parent, name) for name in names)):
                 os.chmod(path, 0o755)
         try:
-            absent = check_out(self.bench.git, self.snapshot.commit, self.root)
+            absent = check_out(self.context.git, self.snapshot.commit, self.root)
         except GitError as error:
             require_room(self.root, str(error))
             raise Stopped("could_not_run", f"The {self.side} could not be checked out: {error}") from None
         if absent:
             require_room(self.root, os.strerror(errno.ENOSPC))  # git leaves out what does not fit, too
-            self.bench.note(
+            self.context.note(
                 f"This copy of the repository lacks {count(len(absent), 'file')}: {listing(absent)}."
             )
 

@@ -77,6 +77,6 @@ def test_a_remote_that_is_down_leaves_the_mirror_alone(repo):
     repo.commit(SHOP)
     git = mirror.update_mirror(str(repo.path))
     repo.path.rename(repo.path.with_name("moved"))
-    with pytest.raises(mirror.NotFetched), mirror.doubting_mirror(str(repo.path)):
+    with pytest.raises(mirror.NotFetched), mirror.verify_mirror_on_error(str(repo.path)):
         mirror.update_mirror(str(repo.path))
     assert git.ask("cat-file", "-e", "main:README.md") is not None

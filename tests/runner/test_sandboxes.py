@@ -10,7 +10,7 @@ from reviews.engine.config.file import load_config
 from reviews.engine.errors import InputError
 from reviews.pipeline.run_tests import RunOptions, Target
 from reviews.repos.ranges import git_of
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.prepared import PreparedSuite
 from tests.support.runner import CONFIG, logs, run_tests, verdicts
@@ -128,7 +128,7 @@ def test_a_prepared_checkout_runs_written_files_again_and_again(repo, bwrap, tmp
     (repo.path / "out").symlink_to(tmp_path)
     change = repo.change({"rate.py": "RATE = 1\n"}, {})
     suite = SuiteFinder(change.head, load_config(change).suites).assign(["test_new.py"])["test_new.py"]
-    with PreparedSuite(Bench(change, git_of(change), RunOptions("bubblewrap")), suite, "base") as base:
+    with PreparedSuite(RunContext(change, git_of(change), RunOptions("bubblewrap")), suite, "base") as base:
         base.write({"test_new.py": "from rate import RATE\ndef test_rate():\n    assert RATE == 1\n"})
         failures = []
         for source in ("RATE = 1\n", "RATE = 2\n", "RATS = 1\n"):

@@ -19,7 +19,7 @@ from reviews.features.publishing.requests import queue_turn
 from reviews.features.publishing.service import publish
 from reviews.jobs.progress import error_line, heartbeat
 from reviews.models import Publication
-from reviews.repos.mirror import doubting_mirror
+from reviews.repos.mirror import verify_mirror_on_error
 from watches.connections import repository_of
 from watches.forges.github import events
 from watches.forges.github.errors import GitHubError, Pause, Unavailable
@@ -81,7 +81,7 @@ def _attempt(link: GitHubLink, chore: Delivery | Publication, work: Work) -> Non
     row.update(due_at=None if is_last else retry_at, attempts=F("attempts") + 1)
     still_booked = row.filter(due_at=retry_at)  # not so when it was asked for again meanwhile
     try:
-        with doubting_mirror(link.watch.location):
+        with verify_mirror_on_error(link.watch.location):
             work(link, repository_of(link))
     except (GitHubError, InputError) as error:
         row.update(error=error_line(str(error)))

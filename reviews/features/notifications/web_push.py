@@ -28,9 +28,7 @@ def check_subscription(endpoint: str, p256dh: str, auth: str) -> None:
     from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1, EllipticCurvePublicKey
 
     try:
-        point, secret = (
-            base64.b64decode(text + "=" * (-len(text) % 4), b"-_", True) for text in (p256dh, auth)
-        )
+        point, secret = _decoded(p256dh), _decoded(auth)
         EllipticCurvePublicKey.from_encoded_point(SECP256R1(), point)
         if (len(point), len(secret)) != (65, 16) or "[" in endpoint:
             raise ValueError
@@ -41,7 +39,8 @@ def check_subscription(endpoint: str, p256dh: str, auth: str) -> None:
 
 
 def send(device: Device, news: Notification) -> None:
-    from pywebpush import WebPusher
+    import http_ece
+    from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1, generate_private_key
 
     payload = {
         "title": news.title,
@@ -50,8 +49,12 @@ def send(device: Device, news: Notification) -> None:
         "tag": news.key,
         "urgency": news.urgency,
     }
-    subscription = {"endpoint": device.address, "keys": {"p256dh": device.public_key, "auth": device.secret}}
-    body = WebPusher(subscription).encode(json.dumps(payload, ensure_ascii=False).encode())["body"]
+    body = http_ece.encrypt(
+        json.dumps(payload, ensure_ascii=False).encode(),
+        private_key=generate_private_key(SECP256R1()),  # a new one for each message, as RFC 8291 asks
+        dh=_decoded(device.public_key),
+        auth_secret=_decoded(device.secret),
+    )
     endpoint = urlsplit(device.address)
     claims = {
         "aud": f"{endpoint.scheme}://{endpoint.netloc}",
@@ -60,6 +63,10 @@ def send(device: Device, news: Notification) -> None:
     }
     headers = {"Content-Encoding": "aes128gcm", "TTL": str(KEPT_SECONDS), "Urgency": news.urgency}
     post(device.address, body, headers | _vapid().sign(claims))
+
+
+def _decoded(key: str) -> bytes:
+    return base64.b64decode(key + "=" * (-len(key) % 4), b"-_", True)
 
 
 def _vapid() -> Any:

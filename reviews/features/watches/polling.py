@@ -16,7 +16,7 @@ from reviews.jobs.progress import error_line
 from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
 from reviews.repos.git import Git
-from reviews.repos.mirror import doubting_mirror
+from reviews.repos.mirror import verify_mirror_on_error
 from watches.branches import observe_branches, observe_merges
 from watches.health import claim_due_polls, record_error, record_poll, rest_if_failing
 from watches.models import Branch, Watch
@@ -64,7 +64,7 @@ def poll(watch: Watch) -> None:
 
 def poll_branches(watch: Watch) -> None:
     # A slower poll must not record its older view over a newer one.
-    with exclusive(f"branches-{watch.pk}"), doubting_mirror(watch.location):
+    with exclusive(f"branches-{watch.pk}"), verify_mirror_on_error(watch.location):
         git = fetched_repository(watch)
         default, others = branches_in(git, watch)
         moved = watch.branches.filter(name=default.name).exclude(commit=default.commit).first()

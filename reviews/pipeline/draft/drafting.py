@@ -25,7 +25,7 @@ from reviews.pipeline.draft.trees import is_in_code, tree_of
 from reviews.pipeline.progress import Log
 from reviews.pipeline.reading import bundled_prompt
 from reviews.repos.ranges import git_of
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.options import RunOptions
 
 MAX_REPAIRS = 2
@@ -56,8 +56,8 @@ class Drafter:
     ) -> None:
         change, git = analysis.change, git_of(analysis.change)
         self.analysis, self.options, self.log, self.withheld = analysis, options, log, withheld
-        self._bench = Bench(change, git, run_options, log, cancel)
-        self._prover = Prover(self._bench, analysis.config)
+        self._context = RunContext(change, git, run_options, log, cancel)
+        self._prover = Prover(self._context, analysis.config)
         self._tree = tree_of(git, change.head.commit, change.base.commit, change.base_tip.commit)
         self._taken: Collection[str] = ()
         in_code = cache(partial(is_in_code, git, (change.head.commit, change.base.commit)))
@@ -89,7 +89,7 @@ class Drafter:
 
     def write(self, scenario: Scenario, taken: Collection[str] = ()) -> Step:
         self._taken = taken
-        self._bench.say(f"Drafting: {scenario.title}")
+        self._context.say(f"Drafting: {scenario.title}")
         unwritten = partial(DraftedTest, scenario=scenario, result="not_written")
         if not (place := place_test(self.analysis, scenario, taken)):
             reason = "Tests are drafted in Python, JavaScript and TypeScript, and none is near this change."
@@ -122,7 +122,7 @@ class Drafter:
         self._taken = taken
         if not self._writer or not (place := place_test(self.analysis, draft.scenario, taken)):
             return Step(draft)
-        self._bench.say(f"Repairing {draft.path}")
+        self._context.say(f"Repairing {draft.path}")
         written = self._writer.repair(self._brief(draft.scenario, place), draft, self.log)
         if written.code and not written.objections:
             return self._checked(draft.scenario, written.path, written.code, repairs=draft.repairs + 1)
@@ -150,11 +150,11 @@ class Drafter:
     def _objections(self, path: str, code: str) -> list[str]:
         if path.casefold() in map(str.casefold, self._taken):
             return ["Another draft has that path."]
-        return objections(path, code, self._tree, self._bench.mask)
+        return objections(path, code, self._tree, self._context.mask)
 
     def _refused(self, scenario: Scenario, path: str, code: str, found: Collection[str]) -> DraftedTest:
         """Its text is kept, without secrets, so that a person can see it and mend it."""
-        path, code = (redact(self._bench.mask(text)) for text in (inline(path), visible(code)))
+        path, code = (redact(self._context.mask(text)) for text in (inline(path), visible(code)))
         return DraftedTest(
             scenario=scenario,
             path=path[:MAX_PATH_LENGTH],

@@ -61,10 +61,10 @@ class Installer:
     def __init__(self, workspace: Workspace, suite: Suite) -> None:
         self.workspace = workspace
         self.suite = suite
-        self.bench = workspace.bench
+        self.context = workspace.context
         self.snapshot = workspace.snapshot
-        self.on_host = self.bench.sandbox.uses_host_tools
-        self.local = self.bench.options.local_path if self.on_host and not suite.setup else None
+        self.on_host = self.context.sandbox.uses_host_tools
+        self.local = self.context.options.local_path if self.on_host and not suite.setup else None
         self.languages = self._languages()
         self.runtimes: dict[Language, Runtime] = {}
         self.uv = find_uv() if self.on_host and "Python" in self.languages else None
@@ -82,7 +82,7 @@ class Installer:
             )
             if not runtime or runtime == self.runtimes.get("Python"):
                 raise
-            self.bench.newer_python[self.suite.name] = wanted
+            self.context.newer_python[self.suite.name] = wanted
             self._install()
             entry = Entry.create(self._python_key())
             (entry.folder / "python").write_text(needed[-1])
@@ -91,16 +91,16 @@ class Installer:
     def _recall_python(self) -> None:
         """Spares each later run the install that fails."""
         if "Python" in self.languages and self.on_host and (entry := Entry.find(self._python_key())):
-            self.bench.newer_python[self.suite.name] = Wanted(
+            self.context.newer_python[self.suite.name] = Wanted(
                 (entry.folder / "python").read_text(), "A dependency"
             )
 
     def _python_key(self) -> str:
         inputs = python_inputs(self.snapshot, "")
-        return cache_key("python", self.bench.git.folder, self.suite.folder, self.suite.setup, inputs)
+        return cache_key("python", self.context.git.folder, self.suite.folder, self.suite.setup, inputs)
 
     def _wanted(self, language: Language) -> Wanted | None:
-        learned = self.bench.newer_python.get(self.suite.name) if language == "Python" else None
+        learned = self.context.newer_python.get(self.suite.name) if language == "Python" else None
         return wanted_version(language, self.snapshot, self.suite.folder) or learned
 
     def _install(self) -> None:
@@ -115,7 +115,7 @@ class Installer:
         if not os.path.exists(f"{root}/{join(self.suite.folder, 'src')}/__init__.py"):
             self.workspace.python_path.append(join(self.suite.folder, "src"))
         for language, runtime in self.runtimes.items():
-            self.bench.note(mismatch(language, self._wanted(language), runtime))
+            self.context.note(mismatch(language, self._wanted(language), runtime))
 
     def fill_cache(self, recipe: Recipe) -> None:
         self._choose_runtimes()
@@ -184,16 +184,16 @@ class Installer:
     def _reuse_environment(self) -> bool:
         declared = declared_dependencies(self.snapshot, self.suite.folder)
         wanted = self._wanted("Python")
-        head = self.bench.change.head
+        head = self.context.change.head
         candidates = [*local_environments(head, self.local, self.suite.folder)] if self.local else []
         declares_nothing = not (declared.requirements or declared.lockfile or declared.is_package)
-        if self.on_host and (declares_nothing or not self.bench.sandbox.isolates):
+        if self.on_host and (declares_nothing or not self.context.sandbox.isolates):
             on_path = os.path.dirname(os.path.dirname(shutil.which("python3") or sys.executable))
             machines = (Environment(os.path.realpath(prefix)) for prefix in (on_path, sys.prefix))
             candidates += [e for e in machines if not wanted or satisfies(e.runtime.version, wanted.versions)]
         for environment in candidates:
             if fits(environment, self.snapshot, declared, self.suite.framework or ""):
-                self.bench.say("Using Python packages that are already installed")
+                self.context.say("Using Python packages that are already installed")
                 self.runtimes["Python"] = environment.runtime
                 self.workspace.readable += environment.folders()
                 self.workspace.path.insert(0, f"{environment.prefix}/bin")
@@ -212,11 +212,11 @@ class Installer:
             else None
         )
         if self.local and folders is not None:
-            self.bench.say("Using the working tree's node_modules" if folders else "Nothing to install")
+            self.context.say("Using the working tree's node_modules" if folders else "Nothing to install")
             for folder in folders:
                 workspace.borrow(os.path.realpath(os.path.join(self.local, folder)), folder)
         else:
-            self.bench.note(recipe.note)
+            self.context.note(recipe.note)
             entry = self._cached(recipe)
             if not entry:
                 entry = self._run(recipe)
@@ -229,19 +229,19 @@ class Installer:
 
     def _cached(self, recipe: Recipe) -> Entry | None:
         """The head may read what the base installed. Nothing ever reads what another change installed."""
-        bench, workspace = self.bench, self.workspace
-        for scope in dict.fromkeys((workspace.scope, bench.scope_of("base"))):
+        context, workspace = self.context, self.workspace
+        for scope in dict.fromkeys((workspace.scope, context.scope_of("base"))):
             if entry := Entry.find(self._key(recipe, scope)):
-                bench.say("Using cached dependencies")
+                context.say("Using cached dependencies")
                 return entry
         if (
             workspace.side == "base"
-            or recipe not in self._recipes(bench.change.base)
+            or recipe not in self._recipes(context.change.base)
             or recipe.kind == "setup"
         ):
             return None
         # Installing from the base's own files serves the base too, and every other change to it.
-        with Workspace(bench, "base", workspace.log) as base:
+        with Workspace(context, "base", workspace.log) as base:
             try:
                 Installer(base, self.suite).fill_cache(recipe)
             except Stopped as stopped:
@@ -251,13 +251,13 @@ class Installer:
         return Entry.find(self._key(recipe, base.scope))
 
     def _key(self, recipe: Recipe, scope: str) -> str:
-        machine = (self.bench.sandbox.name, sys.platform, platform.machine(), self.workspace.image)
+        machine = (self.context.sandbox.name, sys.platform, platform.machine(), self.workspace.image)
         settings = (sorted(self.runtimes.items()), sorted(self.suite.env.items()))
-        return cache_key(self.bench.git.folder, scope, machine, settings, replace(recipe, note=""))
+        return cache_key(self.context.git.folder, scope, machine, settings, replace(recipe, note=""))
 
     def _run(self, recipe: Recipe) -> Entry:
         workspace = self.workspace
-        self.bench.say("Installing dependencies")
+        self.context.say("Installing dependencies")
         entry = Entry.create(self._key(recipe, workspace.scope))
         python = self.runtimes.get("Python")
         variables = {
@@ -267,7 +267,7 @@ class Installer:
         variables |= dict.fromkeys(("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"), f"{entry.tools}/venv")
         variables["UV_PYTHON"] = f"{entry.tools}/venv/bin/python"
         before = set(workspace.added_paths())
-        if self.bench.sandbox.isolates:
+        if self.context.sandbox.isolates:
             give_to_nobody(entry.tools)
         steps = [(recipe.folder, step) for step in recipe.steps]
         try:
@@ -284,7 +284,7 @@ class Installer:
         if recipe.kind == "setup" and dependencies != added:
             workspace.cleanup.enter_context(removed_if_killed(str(entry.folder)))
             workspace.cleanup.callback(remove_tree, str(entry.folder))
-            self.bench.note(
+            self.context.note(
                 f"The setup of {self.suite.name} writes more than dependencies into the checkout, "
                 "so it is not cached. Move that part to `build`."
             )

@@ -29,7 +29,7 @@ LAYOUTS = {
 def offer_browsers(workspace: Workspace, folder: str) -> dict[str, str]:
     """Returns the variables for a suite that has Playwright installed, for Node or for Python."""
     # A container's image brings its own.
-    wanted = _wanted(workspace, folder) if workspace.bench.sandbox.uses_host_tools else set()
+    wanted = _wanted(workspace, folder) if workspace.context.sandbox.uses_host_tools else set()
     if not wanted:
         return {}
     links = f"{workspace.support}/browsers"

@@ -41,7 +41,7 @@ class SilencedTests:
         self, runner: SuiteRunner, analysis: Analysis, base_files: Sequence[str], results: Sequence[TestCase]
     ) -> None:
         """`base_files` are the suite's test files on the base. `results` are those of every suite."""
-        self.runner, self.analysis, self.change = runner, analysis, runner.bench.change
+        self.runner, self.analysis, self.change = runner, analysis, runner.context.change
         self.base_files = base_files
         self._is_command = runner.suite.framework == "command"
         self.missing: list[str] = []

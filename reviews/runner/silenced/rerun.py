@@ -21,7 +21,7 @@ from reviews.runner.results import Case, Target
 class Rerun:
     def __init__(self, base: BaseResults, removals: Removals, support: Sequence[str]) -> None:
         """`support` are the changed helpers and fixtures, through which a test may name what was removed."""
-        self.checkouts, self.old_path, self.change = base.checkouts, base.old_path, base.bench.change
+        self.checkouts, self.old_path, self.change = base.checkouts, base.old_path, base.context.change
         self.removals = removals
         self.missing: list[str] = []
         self._support = "\n".join(map(self._old_text, support))

@@ -12,7 +12,7 @@ from reviews.engine.redact import redact
 from reviews.engine.schema import TITLE_JOIN, TestCase
 from reviews.repos.scratch import PREFIX
 from reviews.runner.artifacts import ArtifactStore
-from reviews.runner.bench import Bench
+from reviews.runner.context import RunContext
 from reviews.runner.examination import Finding
 from reviews.runner.output import both_ends
 from reviews.runner.results import Case
@@ -22,8 +22,8 @@ MAX_DETAILED_FAILURES = 200  # later ones keep only the start of their message
 
 
 class Presenter:
-    def __init__(self, bench: Bench, suite: Suite, artifacts: ArtifactStore) -> None:
-        self.bench, self.suite, self.artifacts = bench, suite, artifacts
+    def __init__(self, context: RunContext, suite: Suite, artifacts: ArtifactStore) -> None:
+        self.context, self.suite, self.artifacts = context, suite, artifacts
         self._detailed = 0
         self._checkout = re.compile(rf"{re.escape(realpath(tempfile.gettempdir()))}/{PREFIX}\w+/checkout/")
 
@@ -53,28 +53,28 @@ class Presenter:
 
     def _line(self, case: Case) -> int | None:
         """As the head has it, though the test may have run on a merge."""
-        ran, cited = self.bench.change.head, self.bench.cited
+        ran, cited = self.context.change.head, self.context.cited
         if not case.line or ran.files.get(case.path) == cited.files.get(case.path):
             return case.line
         return ran.once(f"lines {case.path}", lambda: _line_map(ran, cited, case.path)).get(case.line)
 
     def path(self, path: str) -> str:
-        return path if path in self.bench.change.head.files else self.bench.mask(path)
+        return path if path in self.context.change.head.files else self.context.mask(path)
 
     def _title(self, case: Case) -> str:
         """What the test's own source spells out is no secret, even if a variable has the value "test"."""
-        if self.bench.mask(case.title) == case.title:
+        if self.context.mask(case.title) == case.title:
             return case.title
-        source = self.bench.change.head.text(case.path) or ""
+        source = self.context.change.head.text(case.path) or ""
         parts = re.split(rf"({TITLE_JOIN}|\[.*)", case.title, flags=re.DOTALL)
         return "".join(
-            part if part in source and part.isprintable() else self.bench.mask(part) for part in parts
+            part if part in source and part.isprintable() else self.context.mask(part) for part in parts
         )
 
     def _cleaned(self, text: str, length: int) -> str | None:
         if not text:
             return None
-        text = self._checkout.sub("", self.bench.mask(text))
+        text = self._checkout.sub("", self.context.mask(text))
         return both_ends(redact(both_ends(text, 4 * length)), length)
 
 

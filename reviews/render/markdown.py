@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Pen:
+class Formatter:
     """The default one has no limits and makes no links."""
 
     length: int | None = None  # of one string; when set, lists are budgeted too
@@ -64,13 +64,16 @@ def _redacted(text: str) -> str:
     return redact(one_line(text))
 
 
-def fitted(write: Callable[[Pen], str], files_url: str = "", run_url: str = "") -> str:
+def fit_to_limit(write: Callable[[Formatter], str], files_url: str = "", run_url: str = "") -> str:
     """Shortens the strings until the whole fits, so that no table, fold or marker is ever cut in half."""
-    text = write(Pen(TEXT_LENGTHS[0], files_url, run_url))
+    text = write(Formatter(TEXT_LENGTHS[0], files_url, run_url))
     for length in TEXT_LENGTHS[1:]:
         if len(text.encode()) <= MAX_MARKDOWN_BYTES:
             break
-        text = write(Pen(length, "", run_url)) + "\n\n<sub>Long texts were cut to fit GitHub's limit.</sub>"
+        text = (
+            write(Formatter(length, "", run_url))
+            + "\n\n<sub>Long texts were cut to fit GitHub's limit.</sub>"
+        )
     return text
 
 

@@ -18,7 +18,7 @@ from reviews.runner.toolchain import Wanted
 Side = Literal["head", "base"]
 
 
-class Bench:
+class RunContext:
     def __init__(
         self,
         change: Change,

@@ -22,20 +22,18 @@ def open_change(location: str = ".", base: str | None = None, head: str | None =
 
             stack.enter_context(verify_mirror_on_error(location))
         git, has_work_tree = open_repository(location)
-        change = _plain_range(git, base, head) if base and head else None
-        if not change:
-            base_name = base or default_branch(git)
-            base_tip = resolve(git, base_name)
-            head_commit = resolve(git, head or "HEAD")
-            if not base and _may_be_the_change_itself(git, base_name, head or "HEAD"):
-                raise _no_base(git, f"{_short(base_name)} would be compared with itself")
-            if has_work_tree and not head:
-                from reviews.repos.worktree import working_tree_commit
+        base_name = base or default_branch(git)
+        base_tip = resolve(git, base_name)
+        head_commit = resolve(git, head or "HEAD")
+        if not base and _may_be_the_change_itself(git, base_name, head or "HEAD"):
+            raise _no_base(git, f"{_short(base_name)} would be compared with itself")
+        if has_work_tree and not head:
+            from reviews.repos.worktree import working_tree_commit
 
-                git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
-            change = change_between(git, base_tip, head_commit)
-            if not base and change.head.commit == change.base.commit:
-                _refuse_an_empty_range(git, base_name)
+            git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
+        change = change_between(git, base_tip, head_commit)
+        if not base and change.head.commit == change.base.commit:
+            _refuse_an_empty_range(git, base_name)
         with _repository_of(change).reader.keeping_git():
             yield change
 
@@ -70,25 +68,12 @@ def change_between(git: Git, base_tip: str, head: str, title: str = "", body: st
         if git.line("rev-parse", "--is-shallow-repository") == "true":
             raise InputError(f"{pair} in this shallow clone. Run `git fetch --unshallow` and try again.")
         raise InputError(f"{pair}. Choose a base that shares history with the head.")
-    return _change(git, merge_base, head, base_tip)._replace(title=title, body=body)
-
-
-def _plain_range(git: Git, base: str, head: str) -> Change | None:
-    """One git call names all three commits. None for any other case, which the steps apart can explain."""
-    answer = git.ask("rev-parse", "--revs-only", "--end-of-options", f"{base}^{{commit}}...{head}^{{commit}}")
-    commits = (answer or "").split("\n")
-    if len(commits) != 3 or not commits[2].startswith("^") or not (commits[0] + commits[1]).isalnum():
-        return None
-    return _change(git, commits[2][1:], commits[0], commits[1])
-
-
-def _change(git: Git, merge_base: str, head: str, base_tip: str) -> Change:
     repository = GitRepository(git)
     snapshots = {
         commit: Snapshot(repository, commit, commit == head) for commit in (merge_base, head, base_tip)
     }
     paths = repository.changed_paths(merge_base, head)
-    return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths)
+    return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths, title, body)
 
 
 def resolve(git: Git, revision: str) -> str:

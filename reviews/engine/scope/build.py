@@ -31,17 +31,8 @@ Contents = dict[str, Text | None]  # by blob; None for a binary one
 def build_scope(change: Change, ignore: Iterable[str] = ()) -> ChangeScope:
     matches = glob_matcher(ignore)
     ignored = {path.path for path in change.paths if matches(path.path) and matches(path.old_path)}
-    files = read_files(change)
-    if ignored and any(file.unread and file.path not in ignored for file in files):
-        files = _read_files(change, last=ignored)
+    files = _read_files(change, last=ignored)
     return ChangeScope(tuple(replace(file, ignored=True) if file.path in ignored else file for file in files))
-
-
-def read_files(change: Change) -> list[FileScope]:
-    """Needs no settings, so a command can have git do this while it is still starting."""
-    return change.head.once(
-        f"files {change.base.commit} {hash(change.paths)}", lambda: _read_files(change, set())
-    )
 
 
 def _read_files(change: Change, last: set[str]) -> list[FileScope]:

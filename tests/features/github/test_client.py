@@ -7,7 +7,7 @@ import pytest
 from tests.support.github.server import Answer
 from watches.forges.github.addresses import api_url, is_loopback, parse_pull_url, site_of
 from watches.forges.github.api import Api
-from watches.forges.github.checks import CheckRun, put_check_run
+from watches.forges.github.checks import Check, put_check_run
 from watches.forges.github.errors import GitHubError, NotFound, RateLimited, Refused, Unavailable
 from watches.forges.github.records import Annotation
 from watches.forges.github.repository import Repository
@@ -21,7 +21,7 @@ def repository(github, shop):
 def check_with(size):
     words = {"annotation_level": "notice", "title": "Title", "message": "Message"}
     notes = [Annotation(path="a.py", start_line=line, end_line=line, **words) for line in range(1, size + 1)]
-    return CheckRun("a" * 40, "run-1", "neutral", "Title", "Summary", annotations=notes)
+    return Check("a" * 40, "run-1", "neutral", "Title", "Summary", annotations=notes)
 
 
 @pytest.mark.parametrize(("size", "batches"), [(0, [0]), (50, [50]), (51, [50, 1]), (120, [50, 50, 20])])

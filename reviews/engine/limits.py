@@ -1,6 +1,6 @@
 """How much input localdost takes. docs/limits.md says what happens past each limit.
 
-A cap on what is merely shown, or on the effort of one heuristic, stands beside its code.
+A cap on what is merely shown stands beside its code.
 """
 
 KB = 1024
@@ -22,6 +22,7 @@ MAX_LINE_CHARS = 1000
 MAX_ROUTES = 50_000  # of one framework; mounts multiply, so a few lines can declare any number
 MAX_ROUTE_CHARS = 1000
 MAX_MOUNT_DEPTH = 50
+STAGE_SECONDS = 60  # of CPU time; an ordinary change takes under 2 in all
 MAX_URL_LENGTH = 4000  # with a token in it
 GIT_NETWORK_SECONDS = 900
 GIT_SILENCE_SECONDS = 120

@@ -9,6 +9,7 @@ from reviews.engine.change import Change, decode
 from reviews.engine.config.file import ReviewConfig, load_config
 from reviews.engine.config.instructions import notes_on_instructions
 from reviews.engine.coverage.changed_lines import measure_changed_lines
+from reviews.engine.deadline import overruns
 from reviews.engine.impact import study_impact
 from reviews.engine.index.cuts import cuts
 from reviews.engine.merge import merge
@@ -49,7 +50,8 @@ def analyse(
         *long_lines(scope),
         *notes_on_instructions(change.base_tip),
     ]
-    missing = [*unparsed(scope), *problems]
+    missing = [*unparsed(scope), *problems, *sorted(overruns(change.head))]
+    notes = [note for note in notes if note not in missing]
     return Analysis(change, config, scope, impact, at_risk, signals, lenses, coverage, notes, missing)
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from reviews.engine.change import decode
-from reviews.engine.index.inventory.effort import UndecidedError
+from reviews.engine.deadline import UndecidedError
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.index.symbols.uses import owners_by_line, references
 from reviews.engine.languages.expectations.reader import TestReader

@@ -1,6 +1,7 @@
 """Tests, templates, catalogues and modules far past any sane size, each under a cap on memory and time."""
 
 import json
+import subprocess
 import sys
 
 import pytest
@@ -13,6 +14,11 @@ pytestmark = [
 ]
 PAGE, SPEC, BIG = "src/pay.tsx", "e2e/pay.spec.ts", "e2e/big.spec.ts"
 CATALOGUE, IMPORT = "locales/en.json", 'import { test } from "@playwright/test";\n'
+# The usual deadline lies past the cap on CPU time.
+SOON_OVERDUE = """from reviews.engine import limits
+from localdost.cli import main
+limits.STAGE_SECONDS = 10
+main()"""
 
 
 def page(markup):
@@ -28,7 +34,7 @@ def lines(template, count):
 
 
 @pytest.fixture
-def review(repo, localdost):
+def review(repo):
     """Every change also rewords a button, and the test of that must still be named."""
 
     def run(before, after=()):
@@ -36,7 +42,8 @@ def review(repo, localdost):
         for files in (before, {PAGE: page("Check out"), **dict(after)}):
             commit(repo, {path: text.encode() for path, text in files.items()})
         where = ("--repo", repo.path, "--base", "main~1", "--head", "main")
-        done = localdost("review", *where, "--format", "json", preexec_fn=capped)
+        command = [sys.executable, "-c", SOON_OVERDUE, "review", *where, "--format", "json"]
+        done = subprocess.run(command, capture_output=True, text=True, preexec_fn=capped)
         assert done.returncode in (0, 3), done.stderr[-2000:]
         named = [test["path"] for test in json.loads(done.stdout)["testsAtRisk"]]
         assert SPEC in named
@@ -46,21 +53,21 @@ def review(repo, localdost):
 
 
 @pytest.mark.parametrize(
-    ("body", "excuse"),
+    ("body", "cause"),
     [
         ("// filler\n" * 200_000 + 'page.getByText("Pay now");', "too long or too deep"),
         ("f(" * 50_000 + '"Pay now"' + ")" * 50_000, "too long or too deep"),
         ("see(" + '"Pay now", ' * 20_000 + ")", "over 200 arguments"),
-        ("for (const x of [" + '"Pay now", ' * 9000 + "]) {" + "see(x);\n" * 9000 + "}", "too many values"),
+        ("for (const x of [" + '"Pay now", ' * 9000 + "]) {" + "see(x);\n" * 9000 + "}", "time ran out"),
         ("page.getByText(/Pay now|(?:(?:a{9999}){9999}){9999}/);", "is too large"),
         ("page.getByText(/Pay now(?<<)/);", "could not be read"),
     ],
     ids=lambda value: value[:20],
 )
-def test_a_test_that_cannot_be_read_is_named_in_a_note(review, body, excuse):
+def test_a_test_that_cannot_be_read_is_named_in_a_note(review, body, cause):
     _, output = review({BIG: spec(body)})
     assert f"Tests at risk: {BIG}" in output
-    assert excuse in output
+    assert cause in output
 
 
 def test_a_pattern_that_would_run_for_ever(review):
@@ -106,14 +113,14 @@ def test_a_long_value_is_compared_whole(review):
     assert BIG in named
 
 
-def test_one_file_loses_thousands_of_labels(repo, localdost, review):
+def test_one_file_loses_thousands_of_labels(review):
     before = {
         "src/wide.tsx": page(lines("<b>Old label@ here</b>\n", 5000)),
         "e2e/wide.spec.ts": spec(lines('page.getByText("Old label@ here");\n', 5000)).replace("pays", "x"),
     }
     named, output = review(before, {"src/wide.tsx": page(lines("<b>New name@</b>\n", 5000))})
     assert "e2e/wide.spec.ts" in named
-    assert "could not be checked, as the change needs too many comparisons" in output
+    assert named.count("e2e/wide.spec.ts") == 5000 or "could not be checked, as the time ran out" in output
 
 
 def test_thousands_of_exports_and_methods_are_renamed(review):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.inventory.effort import Effort
+from reviews.engine.deadline import check_deadline
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.languages.markup.html import LOGGED, Piece
@@ -26,7 +26,6 @@ WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
 PLURAL_SUFFIXES = ("_zero", "_one", "_two", "_few", "_many", "_other", "_plural")
 KEY_CHARS = 1_000  # keys are told apart by their ends
 FORMS_SPELLED_OUT = 20
-ROWS_PER_STEP = 50
 PLURAL_FORM = r"\{([^{}]*)\}"
 CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select)\s*,((?:[^{}]|\{[^{}]*+\})*+)\}"
 
@@ -135,8 +134,7 @@ def _indexed(text: str) -> dict[str, list[tuple[str, str]]]:
 
 
 class Catalogue:
-    def __init__(self, snapshot: Snapshot, store: FactStore, effort: Effort) -> None:
-        self._effort = effort
+    def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
         self._named: dict[str, list[Piece]] = {}
         self._snapshot = snapshot
         self._store = store
@@ -146,13 +144,13 @@ class Catalogue:
         """Those whose key is the name, or ends with it."""
         if name not in self._named:
             rows = self._by_last_name.get(_last_name(name), ())
-            self._effort.spend(len(rows) // ROWS_PER_STEP)
+            check_deadline()
             self._named[name] = _entries(row for row in rows if f".{row[0]}".endswith(f".{name}"))
         return self._named[name]
 
     def mentioning(self, word: str) -> list[Piece]:
         if word not in self._mentions:
-            self._effort.spend(len(self._rows) // ROWS_PER_STEP)
+            check_deadline()
             entries = _entries((key, message) for key, message, lower in self._rows if word in lower)
             self._mentions[word] = [entry for entry in entries if word in entry.value.lower()]
         return self._mentions[word]

@@ -3,6 +3,7 @@
 from functools import cache
 
 from reviews.engine.change import Change
+from reviews.engine.deadline import deadline
 from reviews.engine.impact import Impact
 from reviews.engine.index.cuts import cuts
 from reviews.engine.ports import FactStore
@@ -13,7 +14,6 @@ from reviews.engine.stale_tests.members import stale_members
 from reviews.engine.stale_tests.names import stale_names
 from reviews.engine.stale_tests.reach import Reach
 from reviews.engine.stale_tests.records import Stale
-from reviews.engine.stale_tests.redirects import stale_redirects
 from reviews.engine.stale_tests.sources import Sources
 from reviews.engine.stale_tests.unchecked import Unchecked
 from reviews.engine.stale_tests.values import stale_values
@@ -26,15 +26,15 @@ def find_tests_at_risk(
     if not impact.inventory:
         return []
     reach = Reach(scope, impact)
-    unchecked = Unchecked(len(scope.files))
-    sources = Sources(change.head, scope, store, unchecked.effort)
-    found = [
-        *stale_names(change, scope, impact),
-        *stale_members(change, scope, impact, reach, sources, unchecked),
-        *stale_redirects(change, scope, impact, reach, unchecked),
-        *stale_addresses(change, scope, impact, reach),
-        *stale_values(change, scope, impact, store, reach, sources, unchecked),
-    ]
+    unchecked = Unchecked()
+    sources = Sources(change.head, scope, store)
+    with deadline("The search for tests at risk", change.head):
+        found = [
+            *stale_names(change, scope, impact),
+            *stale_members(change, scope, impact, reach, sources, unchecked),
+            *stale_addresses(change, scope, impact, reach),
+            *stale_values(change, scope, impact, store, reach, sources, unchecked),
+        ]
     cuts(change.head).update(unchecked.notes())
     first: dict[tuple[str, str, str], Stale] = {}
     for stale in sorted(found):

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from math import prod
 
-from reviews.engine.index.inventory.effort import UndecidedError
+from reviews.engine.deadline import UndecidedError
 from reviews.engine.languages.expectations.records import Rule
 from reviews.engine.languages.literals import HOLE, words
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from reviews.engine.change import decode
-from reviews.engine.index.inventory.effort import Effort, UndecidedError
+from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.index.symbols.uses import definitions
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE, unescape, with_holes, words
@@ -56,10 +56,9 @@ class Loss(NamedTuple):
 class Losses:
     """The pieces that files lost. Whether the head has one elsewhere is asked only when a test wants it."""
 
-    def __init__(self, effort: Effort) -> None:
+    def __init__(self) -> None:
         self.paths: set[str] = set()
         self.fields: dict[str, set[str]] = {}  # each with the files that lost it
-        self._effort = effort
         # The indexes hold a piece without its place, so that one which many files lost is compared once.
         self._losses: dict[Piece, list[Loss]] = {}
         self._by_word: dict[str, set[Piece]] = {}
@@ -68,6 +67,7 @@ class Losses:
         self._names: set[str] = set()  # of classes and attributes, which may stand anywhere in a literal
 
     def add(self, file: FileScope, catalogue: Catalogue) -> None:
+        check_deadline()
         for piece in dict.fromkeys(_removed_pieces(file, catalogue)):
             self.paths.add(file.path)
             if piece.kind in ("field", "string") and re.fullmatch(NAME, piece.value):
@@ -92,6 +92,7 @@ class Losses:
 
     def may_give(self, literal: bytes) -> bool:
         """False only if `giving` finds nothing, whatever a test does with this literal."""
+        check_deadline()
         written = decode(literal)
         text = with_holes(unescape(written))
         if "\\" in written:
@@ -127,7 +128,7 @@ class Losses:
             pieces = _with_rarest(sought, self._by_word)
         else:
             pieces = self._having(sought) | _with_rarest(sought, self._templates)
-        self._effort.spend(sum(1 + len(piece.value) // 100 for piece in pieces))
+        check_deadline()
         givers = [piece for piece in pieces if gives(piece, wanted)]
         if not givers and len(sought) >= MIN_PART_WORDS:
             givers = [piece for piece in set(self._starting_in(sought)) if is_part(piece, wanted)]

@@ -12,8 +12,8 @@ from itertools import islice
 from tree_sitter import Node
 
 from reviews.engine.change import Change
+from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.impact import Impact
-from reviews.engine.index.inventory.effort import UndecidedError
 from reviews.engine.languages.expectations.reader import names_in
 from reviews.engine.languages.nodes import MEMBERS, callee, field
 from reviews.engine.languages.syntax import (
@@ -99,14 +99,14 @@ class _Judge:
 
     def may_concern(self, lower_text: str, alike: list[Member]) -> bool:
         """Spares the parse of a test that names no owner, while the source still has the name."""
-        self._sources.effort.spend(len(alike))
+        check_deadline()
         owners = (each.owner.partition(".")[0].removesuffix("Props").removeprefix("I") for each in alike)
         if any(owner.lower().replace("_", "") in lower_text for owner in owners):
             return True
         return any(each.kind != "parameter" for each in alike) and not self._sources.has(alike[0].name)
 
     def is_stale(self, test: str, node: Node, is_own: bool, member: Member) -> bool:
-        self._sources.effort.spend(10)
+        check_deadline()
         if member.kind == "parameter":
             return _is_keyword_of(node, member.owner) and member.file.path in self._reach.parts(test)
         if member.kind == "type" and not _is_read(node):

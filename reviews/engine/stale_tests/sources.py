@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from itertools import chain, islice
 
 from reviews.engine.change import Snapshot, decode
+from reviews.engine.deadline import check_deadline
 from reviews.engine.index.classes import classify
-from reviews.engine.index.inventory.effort import Effort
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.literals import words
 from reviews.engine.languages.markup.html import Piece
@@ -24,13 +24,12 @@ LARGEST_BATCH = 512
 
 
 class Sources:
-    def __init__(self, head: Snapshot, scope: ChangeScope, store: FactStore, effort: Effort) -> None:
-        self.catalogue = Catalogue(head, store, effort)
-        self.effort = effort
+    def __init__(self, head: Snapshot, scope: ChangeScope, store: FactStore) -> None:
+        self.catalogue = Catalogue(head, store)
         self._head = head
         self._scope = scope
         self._store = store
-        self._pieces: dict[str, tuple[list[Piece], int]] = {}
+        self._pieces: dict[str, list[Piece]] = {}
         self._names: dict[str, bool] = {}
         self._quoting: dict[str, list[str]] = {}
         self._is_source = cache(_is_source)
@@ -39,16 +38,13 @@ class Sources:
         self._scanned = 0
 
     def pieces(self, path: str) -> list[Piece]:
-        """Each call counts as a comparison with all of them."""
+        check_deadline()
         if path not in self._pieces:
             changed = self._scope.by_path.get(path)
             text = changed.new_text if changed else self._head.text(path) or ""
             found = read_pieces(path, text) if changed else self._cached_pieces(path)
-            pieces = list(self.catalogue.translated(found, text))
-            self._pieces[path] = pieces, sum(1 + len(piece.value) // 100 for piece in pieces)
-        pieces, steps = self._pieces[path]
-        self.effort.spend(steps)
-        return pieces
+            self._pieces[path] = list(self.catalogue.translated(found, text))
+        return self._pieces[path]
 
     def _cached_pieces(self, path: str) -> Iterable[Piece]:
         def extract(text: str) -> list[tuple[object, ...]]:
@@ -93,12 +89,10 @@ class Sources:
         else:
             places = [self._index.get(word, {}) for word in sought]
             rarest, *others = sorted(places if among is None else [*places, among], key=len)
-            self.effort.spend(len(rarest) // 50)
             paths = (path for path in rarest if all(path in other for other in others))
         for path in paths:
-            text = self._head.text(path) or ""
-            self.effort.spend(len(text) // 5000)
-            yield path, text
+            check_deadline()
+            yield path, self._head.text(path) or ""
 
     def _scan(self, sought: list[str], paths: Iterable[str]) -> Iterator[str]:
         files, needles = self._head.files, sorted({word.encode() for word in sought}, key=len, reverse=True)

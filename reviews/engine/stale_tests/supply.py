@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property, partial
 from itertools import groupby
 
-from reviews.engine.index.inventory.effort import UndecidedError
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE, words
 from reviews.engine.languages.markup.html import Piece
@@ -20,7 +19,7 @@ from reviews.engine.stale_tests.reach import PART_DEPTH, Reach, spread
 from reviews.engine.stale_tests.signs import Scene, is_distinctive, is_named_alike, shows
 from reviews.engine.stale_tests.sources import Sources
 
-MAX_RIVALS = 150
+MAX_FILES_WITH_WORD = 150
 MIN_SIGNS = 2
 NEARBY_LINES = 20
 PART_MARGIN = 2
@@ -58,9 +57,7 @@ class Supply:
             path not in users and self._gained(path, wanted, loss) for path in self._adding(wanted, among)
         ):
             return False
-        for count, path in enumerate(self._holders(test, wanted, loss, among)):
-            if count > MAX_RIVALS:
-                raise UndecidedError(f"over {MAX_RIVALS} other files have the same words")
+        for path in self._holders(test, wanted, loss, among):
             is_rival = path not in users and self._alike(path, wanted, loss)
             if is_rival and not self._is_outdone(path, origins, scene, wanted, loss):
                 return False
@@ -178,7 +175,7 @@ class Supply:
             (self._added_words.get(word, []) for word in sorted(sought) if len(word) > 2), key=len
         )
         # A word that very many files gained tells nothing, and the search for rivals covers those files too.
-        paths = dict.fromkeys(path for each in places if len(each) <= MAX_RIVALS for path in each)
+        paths = dict.fromkeys(path for each in places if len(each) <= MAX_FILES_WITH_WORD for path in each)
         return (path for path in paths if among is None or path in among)
 
     @cached_property
@@ -204,7 +201,6 @@ class Supply:
             return []
         if wanted not in self._keys:
             entries = self.sources.catalogue.mentioning(max(wanted_words(wanted), key=len))
-            self.sources.effort.spend(len(entries))
             self._keys[wanted] = [
                 entry.key for entry in entries if gives(entry, wanted, generous=HOLE not in entry.value)
             ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 
 from reviews.engine.change import Change
+from reviews.engine.deadline import check_deadline
 from reviews.engine.impact import Impact
 from reviews.engine.index.inventory.readers import Readers
 from reviews.engine.index.symbols.anchors import anchor
@@ -39,7 +40,7 @@ def stale_values(
     sources: Sources,
     unchecked: Unchecked,
 ) -> Iterator[Stale]:
-    losses, catalogue = Losses(sources.effort), Catalogue(change.base, store, sources.effort)
+    losses, catalogue = Losses(), Catalogue(change.base, store)
     for file in scope.behavioural_files:
         with unchecked.noting(file.path):
             losses.add(file, catalogue)
@@ -51,7 +52,8 @@ def stale_values(
     readers = Readers(change.head, store, _candidates(change, impact, reach, losses.paths, users))
     check = _Check(readers, reach, losses, Supply(scope, reach, sources))
     may_give = cache(losses.may_give)
-    for path, text in readers.texts.items():
+    # Short files first, so that one huge file cannot use up the time of all the others.
+    for path, text in sorted(readers.texts.items(), key=lambda item: len(item[1])):
         with unchecked.noting(path):
             if is_indirect or reach.in_browser(path) or not users.isdisjoint(reach.starts(path)):
                 fields = (name for name in names_in(text, losses.fields) if check.may_read(path, name))
@@ -95,7 +97,7 @@ class _Check:
         neighbours = partial(self._neighbours, path, expected)
         scene = Scene(path, neighbours, len(giving), partial(self._called, path, expected.test_lines))
         for loss in losses:
-            self._supply.sources.effort.spend(1)
+            check_deadline()
             if self._supply.is_cut_off(scene, wanted, loss):
                 hunk, old_line = loss.place(wanted)
                 now = self._supply.in_other_element(loss) or self._supply.successor(loss, wanted)

@@ -177,3 +177,10 @@ def test_an_expected_message_in_a_table_of_cases(repo, facts):
     before = {"cards.py": source, "tests/test_cards.py": test}
     found = at_risk(repo, facts, before, {"cards.py": source.replace("has expired", "is too old")})
     assert places(found) == [("tests/test_cards.py", 2)]
+
+
+def test_a_route_that_no_longer_takes_the_method(repo, facts):
+    app = 'from flask import Flask\napp = Flask(__name__)\n@app.post("/join")\ndef join(): ...\n'
+    before = {"app.py": app, "test_app.py": 'def test_it(client):\n    client.post("/join")\n'}
+    [found] = at_risk(repo, facts, before, {"app.py": app.replace("post", "put")})
+    assert found.reason == "The test sends POST to /join, which now takes only PUT."

@@ -2,9 +2,6 @@
 
 import pytest
 
-from reviews.engine.options import ReviewOptions
-from reviews.engine.stale_tests import supply
-from reviews.pipeline.review import analyse
 from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwright
 
 PAGE, OTHER, SPEC = "app/cart/page.tsx", "app/account/page.tsx", "e2e/cart.spec.ts"
@@ -42,11 +39,3 @@ def test_a_state_in_the_changed_file_is_not_its_label(repo, facts):
 def test_what_another_test_types_is_no_excuse(repo, facts):
     typing = 'test("types", async ({ page }) => { await page.fill("input", "Remove"); });\n'
     assert places(at_risk(repo, facts, {**BEFORE, SPEC: playwright(CLICK) + typing}, AFTER)) == [(SPEC, 4)]
-
-
-def test_the_review_says_when_too_many_files_hold_a_value(repo, facts, monkeypatch):
-    monkeypatch.setattr(supply, "MAX_RIVALS", 1)
-    rivals = {f"ui/part{number}.tsx": component("<b>Remove</b>") for number in range(4)}
-    analysis = analyse(repo.change(BEFORE | rivals, AFTER), facts, ReviewOptions())
-    assert analysis.tests_at_risk == []
-    assert any(note.startswith("Tests at risk:") for note in analysis.notes)

@@ -1,14 +1,13 @@
 """Where the runners' own settings and the usual names of tests disagree."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
 
 from reviews.engine.change import Snapshot
+from reviews.engine.deadline import UndecidedError, is_overdue
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_regex
 from reviews.engine.index.classes import classify
-from reviews.engine.index.inventory.effort import UndecidedError
 from reviews.engine.index.inventory.read import CODE_SUFFIXES, Claims, is_spec
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.javascript import runner_configs as patterns
@@ -30,20 +29,18 @@ READERS: dict[str, tuple[Callable[[str], Stated], str]] = {
 RUNNERS_DEFAULT = r"\.(?:test|spec)\.\w+$|(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$"
 PROJECT_FILES = {"python": ("pyproject.toml", "setup.py", "manage.py"), "": ("package.json",)}
 EXTGLOB = r"([?*+@]?)\(([^()]*)\)|\[(\w+)\]"
-MAX_SECONDS = 5
 
 
 def find_claims(snapshot: Snapshot, store: FactStore, configs: list[str]) -> Claims:
     added: dict[str, bool] = {}
     claimed: set[str] = set()
     is_known: dict[tuple[str, str], bool] = {}  # for a folder and a kind
-    deadline = time.thread_time() + MAX_SECONDS
     for folder, kind, stated in _stated(snapshot, store, configs):
         is_known[folder, kind] = is_known.get((folder, kind), True) and bool(stated.globs or stated.regexes)
         try:
             fits = _matcher(folder, stated)
             for path in _candidates(snapshot, folder, kind, stated):
-                if time.thread_time() > deadline:
+                if is_overdue():
                     return added, {}
                 if fits(path):
                     claimed.add(path)

@@ -119,10 +119,13 @@ def _claims(snapshot: Snapshot, store: FactStore) -> Claims:
     state = "".join([listing, *map(snapshot.files.__getitem__, configs)]).encode(errors="replace")
     key = f"{snapshot.repository.identity} {len(state)} {zlib.crc32(state)}"
     if not (saved := store.get("claims", [key]).get(key)):
+        from reviews.engine.deadline import deadline
         from reviews.engine.index.inventory.claims import find_claims
 
-        saved = marshal.dumps(find_claims(snapshot, store, configs))
-        store.put("claims", {key: saved})
+        with deadline("Reading the settings of the test runners", snapshot) as limit:
+            saved = marshal.dumps(find_claims(snapshot, store, configs))
+        if not limit.was_missed:
+            store.put("claims", {key: saved})
     claims: Claims = marshal.loads(saved)
     return claims
 

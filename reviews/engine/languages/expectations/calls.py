@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviews.engine.index.inventory.effort import UndecidedError
+from reviews.engine.deadline import UndecidedError
 from reviews.engine.languages.literals import QUOTED, string_value
 from reviews.engine.languages.nodes import children
 from reviews.engine.languages.syntax import ancestors, field_text

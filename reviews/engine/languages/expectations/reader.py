@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviews.engine.index.inventory.effort import Effort, UndecidedError
+from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.languages.expectations.meanings import Meanings
 from reviews.engine.languages.expectations.records import Expectation, Wanted
 from reviews.engine.languages.expectations.variables import Variables
@@ -31,7 +31,6 @@ BEFORE_NAMES = (b" from ", b" it(", b" test(", b"\nit(", b"\ntest(", b"describe(
 NEIGHBOURS_EACH_WAY = 4
 LITERALS_NEARBY = 30  # among which the neighbours are sought
 SEARCHES_BEFORE_INDEX = 60
-MAX_STEPS = 10_000_000  # some 40,000 literals at an ordinary depth
 
 
 class _Test(NamedTuple):
@@ -50,7 +49,6 @@ class TestReader:
         self._path = path
         self._text = text
         self._source = text.encode(errors="replace")
-        self._effort = Effort(MAX_STEPS, "the test holds too many values")
         self._known = known
         self._tests: dict[int, _Test | None] = {}
 
@@ -82,7 +80,7 @@ class TestReader:
             yield from ((title, value) for value in given)
 
     def _offsets_of(self, word: str, source: bytes) -> list[int]:
-        self._effort.spend(len(source) // 1000)
+        check_deadline()
         found = re.finditer(re.escape(word.encode(errors="replace")) + rb"(?![A-Za-z0-9])", source)
         return [match.start() for match in found]
 
@@ -104,13 +102,12 @@ class TestReader:
         path = [self._root]
         while path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
             path.append(child)
-        self._effort.spend(len(path))
+        check_deadline()
         node = path[-1]
         if node.type not in (*LITERALS, *PROPERTIES):
             return NOTHING
         if node.start_byte in self._known:
             return self._known[node.start_byte]
-        self._effort.spend(len(path) ** 2)  # tree-sitter finds each parent from the root
         reading = NOTHING
         if test := self._test_around(path):
             wanted, given = self._meanings.of(node)
@@ -145,7 +142,7 @@ class TestReader:
 
     @cached_property
     def _meanings(self) -> Meanings:
-        return Meanings(self._path, self._text, Variables(self._root, self._source, self._effort))
+        return Meanings(self._path, self._text, Variables(self._root, self._source))
 
 
 def names_in(text: str, names: Collection[str]) -> list[str]:

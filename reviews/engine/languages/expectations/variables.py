@@ -6,21 +6,19 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from reviews.engine.index.inventory.effort import Effort
+from reviews.engine.deadline import check_deadline
 from reviews.engine.languages.expectations.calls import ARGUMENTS, ASSIGNMENTS, CONTAINERS, value_around
 from reviews.engine.languages.nodes import called_name, children, field
 from reviews.engine.languages.syntax import FUNCTIONS, field_text, text_of
 
 LOCATOR = r".(?:[.#[]|[a-z]+-[a-z])"
 LOOPS = ("for_statement", "for_in_statement")
-STEPS_PER_USE = 200
 
 
 class Variables:
-    def __init__(self, root: Node, source: bytes, effort: Effort) -> None:
+    def __init__(self, root: Node, source: bytes) -> None:
         self._root = root
         self._source = source
-        self._effort = effort
         self._offsets: dict[str, list[int]] = {}
 
     def uses(self, literal: Node) -> list[Node]:
@@ -59,7 +57,6 @@ class Variables:
             key = field_text(cell[1], "key").strip("'\"")
             names = [key, f".{key}"]
         elif len(cell) == 2:
-            self._effort.spend(cell[1].child_count)
             row = children(cell[1])
             names = names[row.index(cell[0]) :][:1] if cell[0] in row else []
         elif cell[1:] or names[1:]:
@@ -70,12 +67,11 @@ class Variables:
     def _within(self, name: str, start: int, end: int) -> Iterator[Node]:
         """A name that starts with a dot is a property, and the use is the whole of `owner.name`."""
         if name not in self._offsets:
-            self._effort.spend(len(self._source) // 1000)
             found = re.finditer(re.escape(name.encode()) + rb"(?![\w$])", self._source)
             self._offsets[name] = [match.end() for match in found]
         offsets, word = self._offsets[name], name.removeprefix(".")
         for index in range(bisect_left(offsets, start + 1), bisect_left(offsets, end + 1)):
-            self._effort.spend(STEPS_PER_USE)
+            check_deadline()
             node = self._root.descendant_for_byte_range(offsets[index] - 1, offsets[index])
             if not node or not node.type.endswith("identifier") or text_of(node) != word:
                 continue

@@ -15,7 +15,7 @@ from reviews.engine.drafts.scenarios import all_scenarios
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MAX_DRAFTS
 from reviews.engine.passes.budget import Budget
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.schema import QaReview
 from reviews.engine.wording import count
 from reviews.llm.answers import AnswerFiles
@@ -47,7 +47,7 @@ def run_draft(request: Request, items: Sequence[str], plan: str | None) -> int:
         coded = [scenario for scenario in scenarios if not scenario.is_for_a_person]
         if plan and manual:
             _write_plan(plan, "\n".join(page_section(scenario, review.head) for scenario in manual))
-        model, session = open_model(choice) if choice else None, Session(budget, AnswerFiles())
+        model, session = open_model(choice) if choice else None, ModelSession(budget, AnswerFiles())
         log = stack.enter_context(progress("draft"))
         with Drafter(analysis, options, request.run_options(change), model, session, log) as drafter:
             for scenario in coded[:MAX_DRAFTS]:

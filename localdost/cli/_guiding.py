@@ -8,7 +8,7 @@ from localdost.cli import INCOMPLETE
 from localdost.cli._progress import stderr_progress
 from localdost.cli._request import Request
 from reviews.engine.passes.budget import Budget
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import ModelError
 from reviews.engine.schema import QaReview
 from reviews.engine.scope.records import ChangeScope
@@ -29,7 +29,7 @@ def run_guide(request: Request, kind: Kind, output: str) -> str:
         review = conclude(analysis, options, None, progress)
         try:
             model = open_model(choice) if choice else None
-            session = Session(Budget(options.max_cost_usd), AnswerFiles()) if choice else None
+            session = ModelSession(Budget(options.max_cost_usd), AnswerFiles()) if choice else None
             made = write_walkthrough(kind, analysis, review, options, model, session, progress)
         except (ModelError, NoWalkthrough) as error:
             click.echo(f"localdost: {one_line(str(error))}", err=True)

@@ -1,10 +1,10 @@
 """The control: the same model, given only the diff and one sentence. The pipeline has to beat it."""
 
 from reviews.engine.change import Change, decode
-from reviews.engine.passes.converse import Checked, Outcome, Question, Session, converse
-from reviews.engine.passes.fence import fence
+from reviews.engine.passes.conversation import ModelOutcome, ModelSession, Question, Validated, ask_model
 from reviews.engine.passes.model import Model
-from reviews.engine.passes.shape import Shape
+from reviews.engine.passes.prompt_text import tagged
+from reviews.engine.passes.structured_output import AnswerSchema
 from reviews.engine.schema import CodeRef, Risk, RiskKind, Severity, at_least
 from reviews.repos.objects import DIFF_TREE
 from reviews.repos.ranges import git_of
@@ -14,7 +14,7 @@ SENTENCE = (
 )
 
 
-class PlainRisk(Shape):
+class ControlRisk(AnswerSchema):
     title: str
     file: str
     line: int
@@ -22,19 +22,19 @@ class PlainRisk(Shape):
     severity: Severity
 
 
-class PlainAnswer(Shape):
-    risks: list[PlainRisk]
+class ControlAnswer(AnswerSchema):
+    risks: list[ControlRisk]
 
 
-def ask_plainly(model: Model, change: Change) -> Outcome[list[Risk]]:
+def ask_control(model: Model, change: Change) -> ModelOutcome[list[Risk]]:
     diff = decode(git_of(change).run(*DIFF_TREE, "-p", "-M", change.base.commit, change.head.commit))
     question = Question(
-        SENTENCE, [fence("diff", diff)], PlainAnswer, lambda answer, _: Checked(_shown(answer))
+        SENTENCE, [tagged("diff", diff)], ControlAnswer, lambda answer, _: Validated(_shown(answer))
     )
-    return converse(model, question, Session())
+    return ask_model(model, question, ModelSession())
 
 
-def _shown(answer: PlainAnswer) -> list[Risk]:
+def _shown(answer: ControlAnswer) -> list[Risk]:
     """Under the same display threshold as a real review."""
     return [
         Risk(

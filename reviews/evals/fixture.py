@@ -22,12 +22,12 @@ BUNDLED = Path(__file__).with_name("fixtures")
 MANIFESTS = ("fixture.yml", "fixture.yaml")
 
 
-class Place(Settings):
+class LineRange(Settings):
     file: str
     lines: tuple[int, int]
 
 
-class ExpectedRisk(Place):
+class ExpectedRisk(LineRange):
     kind: RiskKind
     or_kinds: list[RiskKind] = []
     min_severity: Severity = "medium"
@@ -36,7 +36,7 @@ class ExpectedRisk(Place):
     note: str = ""
 
 
-class Innocent(Place):
+class MustNotFlag(LineRange):
     why: str = ""
 
 
@@ -53,7 +53,7 @@ class StaleTest(Settings):
 class Expected(Settings):
     negative_control: bool = False
     risks: list[ExpectedRisk] = []
-    must_not_flag: list[Innocent] = []
+    must_not_flag: list[MustNotFlag] = []
     what_to_test: list[ExpectedTest] = []
     no_tests: bool = False
     tests_at_risk: list[StaleTest] = []

@@ -9,10 +9,10 @@ from pydantic import Field
 from reviews.engine.change import decode
 from reviews.engine.errors import InputError
 from reviews.engine.limits import MAX_CONFIG_BYTES
-from reviews.engine.passes.converse import Checked, Heard, Question, Session, converse
-from reviews.engine.passes.fence import joined, section
+from reviews.engine.passes.conversation import ModelSession, Question, Received, Validated, ask_model
 from reviews.engine.passes.model import Model, ModelError
-from reviews.engine.passes.shape import Shape
+from reviews.engine.passes.prompt_text import joined, section
+from reviews.engine.passes.structured_output import AnswerSchema
 from reviews.engine.schema import QaReview
 from reviews.repos.local_files import read_file
 
@@ -27,7 +27,7 @@ JUDGED = {
 }
 
 
-class Grades(Shape):
+class Grades(AnswerSchema):
     difference: str
     a_much_better: float = Field(ge=0)
     a_better: float = Field(ge=0)
@@ -44,7 +44,7 @@ def load_variant(folder: Path) -> dict[str, str]:
     return prompts
 
 
-def preference(judge: Model, session: Session, code: str, bundled: QaReview, variant: QaReview) -> float:
+def preference(judge: Model, session: ModelSession, code: str, bundled: QaReview, variant: QaReview) -> float:
     """From -1 (the bundled prompts are much better) to 1 (the variant is). Raises ModelError."""
     first, second = _report(bundled), _report(variant)
     if first == second:
@@ -57,19 +57,19 @@ def _report(review: QaReview) -> str:
     return shown.model_dump_json(include=JUDGED, indent=1)  # type: ignore[arg-type]
 
 
-def _for_b(judge: Model, session: Session, code: str, a: str, b: str) -> float:
+def _for_b(judge: Model, session: ModelSession, code: str, a: str, b: str) -> float:
     system = files(__package__).joinpath("prompts", "judge.md").read_text("utf-8")
     message = joined(section("Diff and related code", code), section("Report A", a), section("Report B", b))
-    outcome = converse(judge, Question(system, [message], Grades, _expectation), session)
+    outcome = ask_model(judge, Question(system, [message], Grades, _expectation), session)
     if outcome.value is None or outcome.errors:
         raise ModelError(outcome.failure or "The judge gave no grade any weight.")
     return outcome.value
 
 
-def _expectation(grades: Grades, heard: Heard) -> Checked[float]:
+def _expectation(grades: Grades, received: Received) -> Validated[float]:
     weights = (grades.a_much_better, grades.a_better, grades.equal, grades.b_better, grades.b_much_better)
     if not any(weights):
-        return Checked(0.0, ["Share 100 points among the five grades."])
-    return Checked(
+        return Validated(0.0, ["Share 100 points among the five grades."])
+    return Validated(
         sum(w * grade for w, grade in zip(weights, (-1, -0.5, 0, 0.5, 1), strict=True)) / sum(weights)
     )

@@ -10,13 +10,13 @@ from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.limits import KB
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes.converse import Session
-from reviews.engine.passes.delivery import gather
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import ModelError
+from reviews.engine.passes.paging import gather_code
 from reviews.engine.passes.passages import text_of
 from reviews.engine.passes.verifier import with_notes
 from reviews.engine.schema import QaReview
-from reviews.evals.control import ask_plainly
+from reviews.evals.control import ask_control
 from reviews.evals.fixture import Fixture, open_fixture
 from reviews.evals.pairwise import preference
 from reviews.evals.scoring import Score, median_metrics, score_review, score_risks
@@ -42,7 +42,7 @@ class Evaluation:
         self._reviews: dict[tuple[str, str], list[QaReview]] = defaultdict(list)
         self._preferences: dict[str, list[float]] = defaultdict(list)
         self._judge_failures: list[str] = []
-        self._judging = Session()
+        self._judging = ModelSession()
 
     def report(self, fixtures: Sequence[Fixture], log: Callable[[str], None]) -> dict[str, Any]:
         for fixture in fixtures:
@@ -74,15 +74,15 @@ class Evaluation:
         review = self._review("pipeline", fixture, analysis, {})
         if self.choice and self.variant:
             rival = self._review("variant", fixture, analysis, self.variant)
-            material = gather(analysis, OPTIONS.max_prompt_kb * KB)
-            code = text_of([*material.diff, *material.related])
+            context = gather_code(analysis, OPTIONS.max_prompt_kb * KB)
+            code = text_of([*context.diff, *context.related])
             try:
                 judge = open_model(self.choice, verifying=True)
                 self._preferences[fixture.name].append(preference(judge, self._judging, code, review, rival))
             except ModelError as error:
                 self._judge_failures.append(f"{fixture.name}: {error}")
         if self.choice and self.control:
-            outcome = ask_plainly(open_model(self.choice), analysis.change)
+            outcome = ask_control(open_model(self.choice), analysis.change)
             score = score_risks(fixture.expected, outcome.value or [])
             tokens = outcome.usage.input_tokens + outcome.usage.output_tokens
             score.counts.update(reviews=1, complete=int(not outcome.failure), tokens=tokens)

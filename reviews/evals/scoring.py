@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from reviews.engine.schema import CodeRef, QaReview, Risk, TestToRun, at_least
-from reviews.evals.fixture import Expected, ExpectedRisk, ExpectedTest, Place
+from reviews.evals.fixture import Expected, ExpectedRisk, ExpectedTest, LineRange
 
 LINE_TOLERANCE = 3
 FAMILIES = ({"auth", "guard_removed"}, {"response_shape", "public_api"})
@@ -46,7 +46,7 @@ def _matches(expected: ExpectedRisk, risk: Risk) -> bool:
     )
 
 
-def _is_at(place: Place, ref: CodeRef, tolerance: int = 0) -> bool:
+def _is_at(place: LineRange, ref: CodeRef, tolerance: int = 0) -> bool:
     return ref.file == place.file and place.lines[0] - tolerance <= ref.line <= place.lines[1] + tolerance
 
 

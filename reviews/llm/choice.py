@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast, get_args
 
 from reviews.engine.errors import InputError
-from reviews.engine.passes.model import Effort, Model
+from reviews.engine.passes.model import Model, ReasoningEffort
 
 if TYPE_CHECKING:
     from reviews.engine.change import Snapshot
@@ -14,19 +14,19 @@ RULES = "rules"
 # Each has a module in backends/, imported only when it is used.
 MODEL_BACKENDS = ("anthropic", "claude-cli", "codex-cli", "openai", "ollama")
 BACKEND_NAMES = (RULES, *MODEL_BACKENDS)
-EFFORTS: tuple[Effort, ...] = get_args(Effort)
+EFFORTS: tuple[ReasoningEffort, ...] = get_args(ReasoningEffort)
 
 
 class BackendChoice(NamedTuple):
     name: str
     model: str = ""  # empty for the backend's default
     verify_model: str = ""  # empty for the same model
-    effort: Effort | None = None
+    effort: ReasoningEffort | None = None
 
 
-class Setup(NamedTuple):
+class ModelOptions(NamedTuple):
     model: str = ""
-    effort: Effort | None = None
+    effort: ReasoningEffort | None = None
     readable: "Snapshot | None" = None  # the files that a model with tools may read
 
 
@@ -38,7 +38,7 @@ class Readiness(NamedTuple):
 class Backend(Protocol):
     """What a module in backends/ offers."""
 
-    def connect(self, setup: Setup) -> Model: ...
+    def connect(self, setup: ModelOptions) -> Model: ...
 
     def missing_setup(self, model: str) -> str:
         """What its settings lack, or nothing. It contacts no server and starts no program."""
@@ -77,7 +77,7 @@ def backend_named(name: str) -> Backend:
 def open_model(choice: BackendChoice, verifying: bool = False, readable: "Snapshot | None" = None) -> Model:
     """Sends nothing yet. A backend that is not ready says so when it is asked."""
     model = choice.verify_model if verifying and choice.verify_model else choice.model
-    return backend_named(choice.name).connect(Setup(model, choice.effort, readable))
+    return backend_named(choice.name).connect(ModelOptions(model, choice.effort, readable))
 
 
 def _variable(name: str) -> str:

@@ -15,7 +15,7 @@ UNCHECKED_RESPONSE = (ValueError, AttributeError, LookupError, TypeError, Runtim
 TOO_LONG = re.compile(r"(?i)context[ _](?:size|length|window)|prompt[ _](?:is )?too[ _]long")
 
 
-class PassingError(ModelError):
+class TransientError(ModelError):
     """A failure that may be gone in a moment."""
 
     def __init__(self, sentence: str, retry_after: str | None = None) -> None:
@@ -34,13 +34,13 @@ def status_error(status: int, said: str, key_name: str, retry_after: str | None 
     if status in (401, 403):
         return ModelError(f"The model service rejected the credentials (HTTP {status}), so check {key_name}.")
     if status == 429:
-        return PassingError("The model service's rate limit or quota was reached.", retry_after)
+        return TransientError("The model service's rate limit or quota was reached.", retry_after)
     if status == 413 or TOO_LONG.search(said):
         return too_long()
     if status == 404:
         return ModelError("The model service does not know that model, so check its name and the address.")
     if status == 408 or status >= 500:
-        return PassingError(f"The model service is down or overloaded (HTTP {status}).", retry_after)
+        return TransientError(f"The model service is down or overloaded (HTTP {status}).", retry_after)
     return ModelError(f"The model service turned the request down (HTTP {status}: {quoted(said)}).")
 
 
@@ -53,7 +53,7 @@ def quoted(said: str) -> str:
 
 
 def unreachable() -> ModelError:
-    return PassingError("The model service could not be reached, or dropped the connection.")
+    return TransientError("The model service could not be reached, or dropped the connection.")
 
 
 def not_understood() -> ModelError:

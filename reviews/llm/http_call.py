@@ -34,7 +34,7 @@ def call_over_http(
             for pause in failures.RETRY_PAUSES if retry else ():
                 try:
                     return await attempt(client)
-                except failures.PassingError as error:
+                except failures.TransientError as error:
                     wait = pause if error.retry_after is None else error.retry_after
                     if wait > min(MAX_RETRY_AFTER_SECONDS, seconds):
                         raise

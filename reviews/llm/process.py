@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from localdost.base.lifeline import ending_with_us
-from reviews.engine.passes.fence import fence, joined
 from reviews.engine.passes.model import ModelError, Request
+from reviews.engine.passes.prompt_text import joined, tagged
 from reviews.llm import failures
 
 DEPTH = "LOCALDOST_REVIEW_DEPTH"
@@ -22,7 +22,7 @@ BASICS = (
 )
 
 
-class Finished(NamedTuple):
+class ClientRun(NamedTuple):
     status: int
     output: str
     errors: str
@@ -47,7 +47,7 @@ def allowed_environment(prefixes: tuple[str, ...]) -> dict[str, str]:
 
 def run_client(
     command: Sequence[str], environment: Mapping[str, str], folder: str, seconds: int, stdin: str = ""
-) -> Finished:
+) -> ClientRun:
     if os.environ.get(DEPTH):
         raise ModelError("This review was started by another review's model, so it asks no model itself.")
     program = shutil.which(command[0])
@@ -71,14 +71,14 @@ def run_client(
             output, errors = process.communicate(stdin.encode(errors="replace"), seconds)
         except subprocess.TimeoutExpired:
             raise failures.too_slow(seconds) from None
-    return Finished(process.returncode, output.decode(errors="replace"), errors.decode(errors="replace"))
+    return ClientRun(process.returncode, output.decode(errors="replace"), errors.decode(errors="replace"))
 
 
 def transcript(request: Request) -> str:
     """Each round is a new process, so the whole conversation goes in as one message."""
     return joined(
         *(
-            text if role == "user" else "## Your answer to the above\n" + fence("previous answer", text)
+            text if role == "user" else "## Your answer to the above\n" + tagged("previous answer", text)
             for role, text in request.turns
         )
     )

@@ -16,7 +16,7 @@ from reviews.pipeline.progress import Log, Progress, silent
 from reviews.pipeline.reading import bundled_prompt
 
 if TYPE_CHECKING:
-    from reviews.engine.passes.converse import Question, Session
+    from reviews.engine.passes.conversation import ModelSession, Question
     from reviews.engine.passes.model import Model
 
 MAX_REASON_LENGTH = 400
@@ -32,7 +32,7 @@ def write_walkthrough(
     review: QaReview,
     options: ReviewOptions,
     model: "Model | None" = None,
-    session: "Session | None" = None,
+    session: "ModelSession | None" = None,
     progress: Progress = silent,
 ) -> Guide | Tour:
     """By the rules when there is no model. A model's answer is used whole, or not at all."""
@@ -59,11 +59,11 @@ def write_walkthrough(
 
 
 def _ask(
-    kind: Kind, model: "Model", question: "Question[Any, Any]", session: "Session | None", log: Log
+    kind: Kind, model: "Model", question: "Question[Any, Any]", session: "ModelSession | None", log: Log
 ) -> Guide | Tour:
-    from reviews.engine.passes.converse import Session, converse
+    from reviews.engine.passes.conversation import ModelSession, ask_model
 
-    outcome = converse(model, question, session or Session(), log)
+    outcome = ask_model(model, question, session or ModelSession(), log)
     if outcome.failure or outcome.value is None:
         raise NoWalkthrough(outcome.failure)
     if outcome.errors:

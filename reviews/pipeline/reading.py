@@ -46,14 +46,14 @@ def _read(
     progress: Progress,
 ) -> Draft:
     # Imported here so that a review by the rules alone does not wait for them.
-    from reviews.engine.passes.both import Passes, Role
-    from reviews.engine.passes.converse import Session
+    from reviews.engine.passes.conversation import ModelSession
+    from reviews.engine.passes.model_review import ModelReview, ModelRole
     from reviews.llm.answers import AnswerFiles
 
     readable = analysis.change.head if options.tool_mode == "read" else None
     reviewer, verifier = (
-        Role(open_model(choice, role == "verifier", readable), prompts.get(role) or bundled_prompt(role))
+        ModelRole(open_model(choice, role == "verifier", readable), prompts.get(role) or bundled_prompt(role))
         for role in ("reviewer", "verifier")
     )
-    session = Session(budget or Budget(options.max_cost_usd), AnswerFiles() if reuse_answers else None)
-    return Passes(reviewer, verifier, session, options).read(analysis, rules, progress)
+    session = ModelSession(budget or Budget(options.max_cost_usd), AnswerFiles() if reuse_answers else None)
+    return ModelReview(reviewer, verifier, session, options).read(analysis, rules, progress)

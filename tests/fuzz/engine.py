@@ -20,10 +20,10 @@ from reviews.engine.globs import glob_matcher
 from reviews.engine.impact import study_impact
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
-from reviews.engine.passes.both import Passes, Role
-from reviews.engine.passes.converse import Session
-from reviews.engine.passes.fence import fence
+from reviews.engine.passes.conversation import ModelSession
+from reviews.engine.passes.model_review import ModelReview, ModelRole
 from reviews.engine.passes.passages import diff_passages
+from reviews.engine.passes.prompt_text import tagged
 from reviews.engine.ports import Span
 from reviews.engine.redact import redact
 from reviews.engine.rules.draft import draft_from_rules
@@ -160,8 +160,8 @@ def feed():
 def read_answer(text):
     """The same text answers as the reviewer and as the verifier."""
     analysis, rules = feed()
-    role = Role(ScriptedModel(text), "")
-    draft = Passes(role, role, Session(), ReviewOptions()).read(analysis, rules, silent)
+    role = ModelRole(ScriptedModel(text), "")
+    draft = ModelReview(role, role, ModelSession(), ReviewOptions()).read(analysis, rules, silent)
     review = assess(merge(analysis, draft, ReviewOptions()))
     check_citations(review, analysis)
     QaReview.model_validate_json(review.model_dump_json())
@@ -171,7 +171,7 @@ def read_answer(text):
 def show_text(text):
     assert redact(text).count("\n") == text.count("\n")
     assert not re.search(r"[\x00-\x1f\x7f-\x9f]", one_line(text))
-    assert fence("a", text).lower().count("</untrusted") == 1
+    assert tagged("a", text).lower().count("</untrusted") == 1
     plain = MARKDOWN.render(escape.plain(text)).removeprefix("<p>").removesuffix("</p>\n")
     assert html.unescape(plain).replace("\u200b", "") == one_line(text).strip().replace("\u200b", "")
     table = MARKDOWN.render(escape.table(["a"], [[escape.prose(text, in_table=True)]]))

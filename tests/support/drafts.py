@@ -8,7 +8,7 @@ import pytest
 
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.pipeline.draft.drafting import Drafter
 from reviews.runner.options import RunOptions
 from tests.support.model_servers import ModelServer
@@ -53,7 +53,7 @@ def wrote(code, path=PATH):
 def drafter_for(change, model=None, withheld="", **options):
     run_options = RunOptions(**{"sandbox": "bubblewrap"} | options)
     with Drafter(
-        analysis_of(change), ReviewOptions(), run_options, model, Session(), withheld=withheld
+        analysis_of(change), ReviewOptions(), run_options, model, ModelSession(), withheld=withheld
     ) as drafter:
         yield drafter
 

@@ -4,10 +4,10 @@ import json
 import re
 
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes.both import Passes, Role
 from reviews.engine.passes.budget import Budget
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import Price, Reply, Usage
+from reviews.engine.passes.model_review import ModelReview, ModelRole
 from reviews.pipeline.reading import bundled_prompt
 from reviews.pipeline.review import conclude
 from tests.support.reviews import analysis_of
@@ -47,10 +47,10 @@ class ScriptedModel:
 def read_by(change, reviewer, verifier=None, answers=None, **options):
     """The review of a change. The verifier confirms everything, unless one is given."""
     settings = ReviewOptions(**options)
-    passes = Passes(
-        Role(reviewer, bundled_prompt("reviewer")),
-        Role(verifier or ScriptedModel(rules_on()), bundled_prompt("verifier")),
-        Session(Budget(settings.max_cost_usd), answers),
+    passes = ModelReview(
+        ModelRole(reviewer, bundled_prompt("reviewer")),
+        ModelRole(verifier or ScriptedModel(rules_on()), bundled_prompt("verifier")),
+        ModelSession(Budget(settings.max_cost_usd), answers),
         settings,
     )
     return conclude(analysis_of(change, **options), settings, passes.read)

@@ -27,7 +27,7 @@ def _address(address: str) -> str:
 Address = Annotated[str, AfterValidator(_address)]
 
 
-class Step(Settings):
+class SignInStep(Settings):
     """One step of signing in. Its keys act in the order in which they stand here."""
 
     goto: Address | None = None
@@ -46,7 +46,7 @@ class App(Settings):
     env: Variables = {}
     services: Annotated[list[Service], ONE_OR_MORE] = []
     timeout: float = Field(120, gt=0)  # seconds, until it listens
-    sign_in: Annotated[list[Step], ONE_OR_MORE] = []
+    sign_in: Annotated[list[SignInStep], ONE_OR_MORE] = []
     sign_in_command: str = ""
     storage_state: RelativePath = ""  # where that command writes, from the folder
     params: dict[str, str] = {}

@@ -18,16 +18,16 @@ Location = tuple[int | str, ...]
 S = TypeVar("S", bound=Settings)
 
 
-class _AsTyped(yaml.SafeLoader):
+class _TextLoader(yaml.SafeLoader):
     """Leaves values as text for the model to read. YAML would change `No`, `1.10`, `0755` and `12:30`."""
 
 
-def _as_text(loader: _AsTyped, node: yaml.ScalarNode) -> str:
+def _as_text(loader: _TextLoader, node: yaml.ScalarNode) -> str:
     return loader.construct_scalar(node)
 
 
 for _tag in ("bool", "int", "float", "timestamp", "value", "binary"):
-    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_text)
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_text)
 
 
 def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) -> S:
@@ -37,7 +37,7 @@ def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) ->
         raise InputError(problem)
     try:
         # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-        loader = _AsTyped(text.replace("\N{NO-BREAK SPACE}", " "))
+        loader = _TextLoader(text.replace("\N{NO-BREAK SPACE}", " "))
         root = loader.get_single_node()
         _refuse_repeats(root)
         return model.model_validate((loader.construct_document(root) if root else None) or {})

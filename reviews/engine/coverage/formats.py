@@ -19,12 +19,12 @@ UTF16_DECLARATION = re.compile(rb"<\?xml[^>]{0,100}utf-?16[^>]{0,100}>", re.IGNO
 IsWanted = Callable[[str], bool]
 
 
-class Record(NamedTuple):
+class FileHits(NamedTuple):
     paths: tuple[str, ...]  # as the report spells it; several when the report leaves it open
     hits: dict[int, bool]
 
 
-def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[Record]:
+def read_report(name: str, data: bytes, paths: Iterable[str]) -> list[FileHits]:
     """Every entry, since all help to place the report. Only those named like one of `paths` get hits."""
     names = set(map(_file_name, paths))
     if is_utf16(data):
@@ -55,7 +55,7 @@ def _file_name(path: str) -> str:
     return normal_path(path).rpartition("/")[2]
 
 
-def _lcov(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
+def _lcov(data: bytes, is_wanted: IsWanted) -> Iterator[FileHits]:
     record, wanted = None, False
     for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace"), 1):
         tag, _, value = line.partition(":")
@@ -63,7 +63,7 @@ def _lcov(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
         if tag == "SF":
             if record:
                 yield record
-            record, wanted = Record((value.strip(),), {}), is_wanted(value.strip())
+            record, wanted = FileHits((value.strip(),), {}), is_wanted(value.strip())
         elif wanted and record and tag == "DA":
             try:
                 at, hits = value.split(",", 2)[:2]
@@ -74,7 +74,7 @@ def _lcov(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
         yield record
 
 
-def _istanbul(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
+def _istanbul(data: bytes, is_wanted: IsWanted) -> Iterator[FileHits]:
     def shrink(entry: dict[str, Any]) -> Any:
         """Each file's entry as soon as it is read, since the whole takes ten times the report's size."""
         if "statementMap" not in entry:
@@ -86,17 +86,17 @@ def _istanbul(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
             line, times = statement["start"]["line"], entry["s"].get(key)
             if line is not None and times is not None:
                 _add(hits, int(line), float(times) > 0)
-        return Record((path,), hits)
+        return FileHits((path,), hits)
 
     files = json.loads(decode(data), object_hook=shrink)
     for path, entry in files.get("coverageMap", files).items():
         record = entry.get("data") if isinstance(entry, dict) else entry
-        if not isinstance(record, Record):
+        if not isinstance(record, FileHits):
             raise ValueError("it has no statements by line; use coverage-final.json, not a summary")
         yield record if record.paths[0] else record._replace(paths=(path,))
 
 
-def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
+def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[FileHits]:
     from defusedxml.ElementTree import iterparse
 
     sources: dict[str, None] = {}
@@ -121,7 +121,7 @@ def _cobertura(data: bytes, is_wanted: IsWanted) -> Iterator[Record]:
             name = element.attrib["filename"]
             is_absolute = name.startswith("/") or name[1:2] == ":"
             paths = (name,) if is_absolute or not sources else tuple(f"{s}/{name}" for s in sources)
-            yield Record(paths, hits or {})
+            yield FileHits(paths, hits or {})
             hits = None
         parents.pop()
         if parents:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 
-class Move(NamedTuple):
+class PrefixRewrite(NamedTuple):
     """Turns a report's path into the repository's: one prefix is cut off, or another put before it."""
 
     cut: str
@@ -17,7 +17,7 @@ class Move(NamedTuple):
 def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder: str = "") -> list[list[str]]:
     """For each record, the files it may mean: none, one, or several when that is ambiguous.
 
-    The move that places the most records wins, so one `index.ts` is not taken for another.
+    The rewrite that places the most records wins, so one `index.ts` is not taken for another.
     `folder` is where the report lies in the repository, which settles a tie.
     """
     in_git = {normal_path(file): file for file in files}
@@ -31,18 +31,23 @@ def locate(spellings: Sequence[tuple[str, ...]], files: Collection[str], folder:
     options = [
         [option for path in record for option in _options(path, in_git, ending_in)] for record in paths
     ]
-    votes = Counter(move for record in options for move in {move for move, _ in record})
+    votes = Counter(rule for record in options for rule in {rule for rule, _ in record})
 
-    def rank(move: Move) -> tuple[int, bool, bool, int]:
-        return votes[move], bool(move.added) and folder.startswith(move.added), not move.added, -len(move.cut)
+    def rank(rule: PrefixRewrite) -> tuple[int, bool, bool, int]:
+        return (
+            votes[rule],
+            bool(rule.added) and folder.startswith(rule.added),
+            not rule.added,
+            -len(rule.cut),
+        )
 
-    root = max(votes, key=rank, default=Move("", ""))
+    root = max(votes, key=rank, default=PrefixRewrite("", ""))
     located = {}
     for record, candidates in zip(paths, options, strict=True):
         if root.cut and any(path.startswith(root.cut) for path in record):
-            candidates = [(move, file) for move, file in candidates if move == root]
-        best = max((rank(move) for move, _ in candidates), default=None)
-        located[record] = sorted({in_git[file] for move, file in candidates if rank(move) == best})
+            candidates = [(rule, file) for rule, file in candidates if rule == root]
+        best = max((rank(rule) for rule, _ in candidates), default=None)
+        located[record] = sorted({in_git[file] for rule, file in candidates if rank(rule) == best})
     return [located[_normal(record)] for record in spellings]
 
 
@@ -57,12 +62,12 @@ def normal_path(path: str) -> str:
 
 def _options(
     path: str, files: Collection[str], ending_in: dict[str, list[str]]
-) -> Iterator[tuple[Move, str]]:
+) -> Iterator[tuple[PrefixRewrite, str]]:
     for cut, rest in _splits(path):
         if cut and rest in files and "node_modules/" not in cut and "site-packages/" not in cut:
-            yield Move(cut, ""), rest
+            yield PrefixRewrite(cut, ""), rest
     for file in ending_in.get(path, ()):
-        yield Move("", file.removesuffix(path)), file
+        yield PrefixRewrite("", file.removesuffix(path)), file
 
 
 def _splits(path: str) -> Iterator[tuple[str, str]]:

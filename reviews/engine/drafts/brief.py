@@ -11,9 +11,9 @@ from reviews.engine.index.classes import classify
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.brief import change_section, owner_section
-from reviews.engine.passes.delivery import is_for_reading
-from reviews.engine.passes.fence import bullets, inline, joined, section, size_of
+from reviews.engine.passes.paging import is_for_reading
 from reviews.engine.passes.passages import diff_passages, redacted_lines, text_of
+from reviews.engine.passes.prompt_text import bullets, inline, joined, section, size_of
 from reviews.engine.passes.related import related_passages
 
 MAX_BRIEF_BYTES = 80 * KB

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from reviews.engine.drafts.assertions import read_checks, weakenings
 from reviews.engine.drafts.locators import unknown_locators
 from reviews.engine.drafts.records import DraftedTest
-from reviews.engine.passes.converse import Checked, Heard, Question, Session, converse
-from reviews.engine.passes.fence import joined, section
+from reviews.engine.passes.conversation import ModelSession, Question, Received, Validated, ask_model
 from reviews.engine.passes.model import Model
-from reviews.engine.passes.shape import Shape
+from reviews.engine.passes.prompt_text import joined, section
+from reviews.engine.passes.structured_output import AnswerSchema
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 
 
-class TestFileAnswer(Shape):
+class TestFileAnswer(AnswerSchema):
     reasoning: str = ""
     path: str
     code: str
@@ -39,7 +39,7 @@ def as_saved(code: str) -> str:
 class Writer:
     model: Model
     system: str
-    session: Session
+    session: ModelSession
     objections: Callable[[str, str], list[str]]  # the safety review of a path and its code
     is_in_code: Callable[[str], bool]
     failure: str = ""  # the latest
@@ -62,15 +62,17 @@ class Writer:
         if self.is_cut_off:
             return Written(failure=self.failure)
         question = Question(self.system, [message], TestFileAnswer, partial(self._check, earlier))
-        outcome = converse(self.model, question, self.session, log)
+        outcome = ask_model(self.model, question, self.session, log)
         if outcome.failure:
             self.failure, self.is_cut_off = outcome.failure, not outcome.rounds
         return outcome.value or Written(failure=outcome.failure)
 
-    def _check(self, earlier: DraftedTest | None, answer: TestFileAnswer, heard: Heard) -> Checked[Written]:
+    def _check(
+        self, earlier: DraftedTest | None, answer: TestFileAnswer, received: Received
+    ) -> Validated[Written]:
         if not answer.code.strip():
             why = clip(" ".join(redact(answer.reasoning).split()), 300)
-            return Checked(Written(declined=f"The model wrote no test. {why}".strip()))
+            return Validated(Written(declined=f"The model wrote no test. {why}".strip()))
         path, code = answer.path.strip().removeprefix("./"), as_saved(answer.code)
         errors = self.objections(path, code)
         if not errors:
@@ -80,4 +82,4 @@ class Writer:
             ]
         if earlier and not errors:
             errors += weakenings(read_checks(earlier.path, earlier.code), read_checks(path, code))
-        return Checked(Written(path, code, tuple(errors)), errors)
+        return Validated(Written(path, code, tuple(errors)), errors)

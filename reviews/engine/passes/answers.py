@@ -7,17 +7,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from reviews.engine.passes.shape import Shape
+from reviews.engine.passes.structured_output import AnswerSchema
 from reviews.engine.schema import Audience, Likelihood, Priority, RiskKind, ScopeLevel, Severity, TestType
 
 
-class Cited(Shape):
+class Cited(AnswerSchema):
     file: str
     line: int
     line_end: int = 0
 
 
-class RiskAnswer(Shape):
+class RiskAnswer(AnswerSchema):
     id: str
     evidence: list[Cited]
     why: str
@@ -32,13 +32,13 @@ class RiskAnswer(Shape):
     same_as: str = ""
 
 
-class DroppedAnswer(Shape):
+class DroppedAnswer(AnswerSchema):
     signals: list[str]
     evidence: Cited
     reason: str
 
 
-class TestAnswer(Shape):
+class TestAnswer(AnswerSchema):
     scenario: str
     files: list[str] = []
     risk_ids: list[str] = []
@@ -52,7 +52,7 @@ class TestAnswer(Shape):
     same_as: str = ""
 
 
-class TestAtRiskAnswer(Shape):
+class TestAtRiskAnswer(AnswerSchema):
     path: str
     test_line: int = 0
     title: str = ""
@@ -61,7 +61,7 @@ class TestAtRiskAnswer(Shape):
     same_as: str = ""
 
 
-class GapAnswer(Shape):
+class GapAnswer(AnswerSchema):
     missing: str
     files: list[str] = []
     risk_ids: list[str] = []
@@ -69,25 +69,25 @@ class GapAnswer(Shape):
     same_as: str = ""
 
 
-class AreaAnswer(Shape):
+class AreaAnswer(AnswerSchema):
     area: str
     files: list[str]
     user_flows: list[str] = []
 
 
-class ScopeAnswer(Shape):
+class ScopeAnswer(AnswerSchema):
     reason: str
     level: ScopeLevel
 
 
-class ReleaseNotesAnswer(Shape):
+class ReleaseNotesAnswer(AnswerSchema):
     user_visible: bool
     note: str = ""
     audience: Audience = "none"
     breaking: bool = False
 
 
-class ReviewAnswer(Shape):
+class ReviewAnswer(AnswerSchema):
     risks: list[RiskAnswer]
     dropped: list[DroppedAnswer] = []
     what_to_test: list[TestAnswer] = []
@@ -99,7 +99,7 @@ class ReviewAnswer(Shape):
     summary: str
 
 
-class Ruling(Shape):
+class ClaimRuling(AnswerSchema):
     id: str
     evidence: list[Cited] = []
     reason: str
@@ -109,5 +109,5 @@ class Ruling(Shape):
     severity: Literal["unchanged", "critical", "high", "medium", "low"] = "unchanged"
 
 
-class VerifierAnswer(Shape):
-    results: list[Ruling]
+class VerifierAnswer(AnswerSchema):
+    results: list[ClaimRuling]

@@ -7,16 +7,16 @@ from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.schema import ImpactArea, Risk, TestGap, TestToRun
 
 UNDRAFTED_CONFIDENCE = 0.5
-Housed = TypeVar("Housed", Risk, TestToRun, TestGap)
+AreaClaim = TypeVar("Housed", Risk, TestToRun, TestGap)
 T = TypeVar("T")
 
 
-class Areas:
+class AreaNames:
     def __init__(self, analysis: Analysis) -> None:
         self._changed = analysis.scope.by_path
         self._drafts = analysis.impact.areas
         self._named: list[ImpactArea] = []
-        self.settled: list[ImpactArea] = []
+        self.final: list[ImpactArea] = []
         self.unmapped = analysis.impact.unmapped
 
     def name(self, name: str, paths: Sequence[str], flows: Sequence[str]) -> None:
@@ -40,7 +40,7 @@ class Areas:
             )
         )
 
-    def settle(self) -> None:
+    def finish(self) -> None:
         """A file that the reviewer did not place stays in its draft."""
         placed = {path for area in self._named for path in area.files}
         rest = [
@@ -48,20 +48,20 @@ class Areas:
             for draft in self._drafts
             if (files := [path for path in draft.files if path not in placed])
         ]
-        self.settled = [a.model_copy(update={"id": f"a{n}"}) for n, a in enumerate([*self._named, *rest], 1)]
+        self.final = [a.model_copy(update={"id": f"a{n}"}) for n, a in enumerate([*self._named, *rest], 1)]
         self.unmapped = [path for path in self.unmapped if path not in placed]
 
     def of(self, files: Sequence[str], or_any: bool = False) -> str:
-        holders = (area for path in files for area in self.settled if path in area.files)
-        area = next(holders, self.settled[0] if or_any and self.settled else None)
+        holders = (area for path in files for area in self.final if path in area.files)
+        area = next(holders, self.final[0] if or_any and self.final else None)
         return area.id if area else ""
 
-    def rehome(self, draft: Draft) -> Draft:
+    def reassign(self, draft: Draft) -> Draft:
         """The claims of a draft that was written before the areas were renamed."""
-        homes = {old.id: self.of(old.files) for old in self._drafts}
+        new_ids = {old.id: self.of(old.files) for old in self._drafts}
 
-        def moved(claims: Sequence[Housed]) -> list[Housed]:
-            return [c.model_copy(update={"area_id": homes.get(c.area_id or "", c.area_id)}) for c in claims]
+        def moved(claims: Sequence[AreaClaim]) -> list[AreaClaim]:
+            return [c.model_copy(update={"area_id": new_ids.get(c.area_id or "", c.area_id)}) for c in claims]
 
         sections = {"risks": moved(draft.risks), "what_to_test": moved(draft.what_to_test)}
         return draft.model_copy(update={**sections, "test_gaps": moved(draft.test_gaps)})

@@ -8,8 +8,8 @@ from reviews.engine.config.instructions import INSTRUCTIONS_PATH, instructions
 from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.limits import KB, MAX_INSTRUCTIONS_BYTES
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes.delivery import is_for_reading
-from reviews.engine.passes.fence import bullets, inert, inline, joined, section
+from reviews.engine.passes.paging import is_for_reading
+from reviews.engine.passes.prompt_text import bullets, inline, joined, sanitized, section
 from reviews.engine.redact import redact
 from reviews.engine.schema import PR_BODY, Claim, ImpactArea, Risk, Signal, TestAtRisk, TestToRun
 from reviews.engine.scope.records import FileScope
@@ -111,7 +111,7 @@ def signals_section(signals: list[Signal]) -> str:
 
 def lenses_section(analysis: Analysis) -> str:
     lenses = [
-        inert(
+        sanitized(
             f"### {lens.name} (least confidence {lens.confidence_floor})\n{lens.description}\n{lens.body}"
         ).replace("\n## ", "\n#### ")
         for lens in analysis.lenses[:MAX_LENSES]

@@ -22,7 +22,7 @@ LINES_PER_FILE = 3
 COMMON_NAME_FILES = 20
 COMMON_WORD_FILES = 6
 WORD = re.compile(r"[A-Za-z_]\w{3,60}")
-COINED = re.compile(r"[a-z][A-Z]|[A-Za-z][_/.-][A-Za-z]")  # not a word of ordinary English
+COMPOUND_NAME = re.compile(r"[a-z][A-Z]|[A-Za-z][_/.-][A-Za-z]")  # not a word of ordinary English
 IMPORT = re.compile(r"\s*(?:import|from)\s")
 SEARCHED = re.compile(r"\.(?:[cm]?[jt]sx?|py|vue|svelte|html?|rb|go|java|kt|rs|php|cs|sql|prisma|graphql)$")
 KEYWORDS = frozenset(
@@ -52,7 +52,8 @@ def find_mentions(analysis: Analysis, linked: Collection[str]) -> Iterator[tuple
     worth = {
         term: weights.get(term, GONE) / math.log2(1 + files)
         for term, files in Counter(term for terms in held.values() for term in terms).items()
-        if files <= (COMMON_NAME_FILES if term in phrases or COINED.search(term) else COMMON_WORD_FILES)
+        if files
+        <= (COMMON_NAME_FILES if term in phrases or COMPOUND_NAME.search(term) else COMMON_WORD_FILES)
     }
 
     def score(terms: Iterable[str]) -> float:
@@ -90,14 +91,14 @@ def _unshown_lines(analysis: Analysis, path: str, text: str) -> Iterator[tuple[i
 
 def _words(analysis: Analysis) -> dict[str, float]:
     gone: set[str] = set()
-    coined: set[str] = set()
+    compound: set[str] = set()
     for file in analysis.scope.behavioural_files:
         if file.file_class in ("source", "config", "migration") and not file.path.endswith(STYLE_ENDINGS):
             added = words_in(line for hunk in file.behavioural_hunks for line in hunk.added)
             gone |= words_in(line for hunk in file.behavioural_hunks for line in hunk.removed) - added
-            coined.update(filter(COINED.search, added))
+            compound.update(filter(COMPOUND_NAME.search, added))
     named = {symbol.name.rpartition(".")[2] for symbol in analysis.impact.changed_symbols}
-    return dict.fromkeys(coined, ADDED) | dict.fromkeys(named, NAMED) | dict.fromkeys(gone, GONE)
+    return dict.fromkeys(compound, ADDED) | dict.fromkeys(named, NAMED) | dict.fromkeys(gone, GONE)
 
 
 def _phrases(analysis: Analysis) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Protocol
 
-Effort = Literal["low", "medium", "high", "xhigh", "max"]
+ReasoningEffort = Literal["low", "medium", "high", "xhigh", "max"]
 
 MAX_OUTPUT_TOKENS = 32_000  # thinking counts against it
 BYTES_PER_TOKEN = 3  # low for code, so that estimates err on the dear side
@@ -18,7 +18,7 @@ class Request(NamedTuple):
     system: str
     turns: tuple[Turn, ...]
     schema: Mapping[str, Any]
-    effort: Effort = "high"  # what the task deserves; the owner's choice overrides it
+    effort: ReasoningEffort = "high"  # what the task deserves; the owner's choice overrides it
     max_output_tokens: int = MAX_OUTPUT_TOKENS
     max_cost_usd: float | None = None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reviews.engine.change import split_lines
 from reviews.engine.limits import KB
-from reviews.engine.passes.fence import inline, size_of
+from reviews.engine.passes.prompt_text import inline, size_of
 from reviews.engine.redact import redact
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import FileScope, Hunk

@@ -7,10 +7,10 @@ from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes import brief
 from reviews.engine.passes.answers import ReviewAnswer
-from reviews.engine.passes.converse import Checked, Heard, Question
-from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, Material
-from reviews.engine.passes.fence import joined
-from reviews.engine.passes.review_checks import ReviewChecker
+from reviews.engine.passes.conversation import Question, Received, Validated
+from reviews.engine.passes.paging import LISTS_SHARE, CodeContext, PagedPrompt
+from reviews.engine.passes.prompt_text import joined
+from reviews.engine.passes.review_validator import ReviewValidator
 from reviews.engine.schema import Claim, TestGap, TestToRun
 
 C = TypeVar("C", bound=Claim)
@@ -18,12 +18,12 @@ Linked = TypeVar("Linked", TestToRun, TestGap)
 
 
 def reviewer_question(
-    system: str, analysis: Analysis, rules: Draft, material: Material, options: ReviewOptions
+    system: str, analysis: Analysis, rules: Draft, context: CodeContext, options: ReviewOptions
 ) -> Question[ReviewAnswer, Draft]:
     proved = _proved(rules)
     settled = {signal for risk in proved.risks for signal in risk.signals}
     signals = [signal for signal in analysis.shown_signals if signal.id not in settled]
-    share = material.message_bytes // LISTS_SHARE
+    share = context.message_bytes // LISTS_SHARE
     opening = joined(
         brief.owner_section(analysis, options, with_memory=True),
         brief.change_section(analysis, share),
@@ -38,18 +38,18 @@ def reviewer_question(
         brief.dismissals_section(options, share),
         "Review this change now, and answer with the JSON object.",
     )
-    delivery = Delivery(opening, closing, material.diff, material.related, material.message_bytes)
+    prompt = PagedPrompt(opening, closing, context.diff, context.related, context.message_bytes)
 
-    def check(answer: ReviewAnswer, heard: Heard) -> Checked[Draft]:
-        seen, undelivered = delivery.lines_seen(heard), delivery.undelivered(heard)
+    def check(answer: ReviewAnswer, received: Received) -> Validated[Draft]:
+        seen, undelivered = prompt.lines_seen(received), prompt.undelivered(received)
         due = [s for s in signals if not undelivered or s.line in seen.get(s.file, ())]
         for signal in due:
             seen.setdefault(signal.file, set()).add(signal.line)
-        checked = ReviewChecker(analysis, seen, options, proved).check(answer, due)
-        return checked._replace(value=checked.value.model_copy(update={"undelivered": undelivered}))
+        validated = ReviewValidator(analysis, seen, options, proved).check(answer, due)
+        return validated._replace(value=validated.value.model_copy(update={"undelivered": undelivered}))
 
     return Question(
-        system, delivery.messages, ReviewAnswer, check, "high", brief.earlier_section(options, share)
+        system, prompt.messages, ReviewAnswer, check, "high", brief.earlier_section(options, share)
     )
 
 

@@ -8,12 +8,12 @@ from typing import TypeVar
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes import brief
-from reviews.engine.passes.answers import Ruling, VerifierAnswer
-from reviews.engine.passes.checker import Checker
-from reviews.engine.passes.converse import Checked, Heard, Question
-from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, Material
-from reviews.engine.passes.fence import bullets, inline, joined, section
+from reviews.engine.passes.answers import ClaimRuling, VerifierAnswer
+from reviews.engine.passes.conversation import Question, Received, Validated
+from reviews.engine.passes.paging import LISTS_SHARE, CodeContext, PagedPrompt
 from reviews.engine.passes.passages import NARROW_CONTEXT, Passage, excerpt, redacted_lines
+from reviews.engine.passes.prompt_text import bullets, inline, joined, section
+from reviews.engine.passes.validator import AnswerValidator
 from reviews.engine.schema import (
     PR_BODY,
     Claim,
@@ -37,11 +37,11 @@ def open_claims(draft: Draft) -> list[Claim]:
 
 
 def verifier_question(
-    system: str, analysis: Analysis, draft: Draft, material: Material, options: ReviewOptions
+    system: str, analysis: Analysis, draft: Draft, context: CodeContext, options: ReviewOptions
 ) -> Question[VerifierAnswer, Notes]:
     claims = open_claims(draft)
     proved = [f"{risk.id} {brief.describe(risk)}" for risk in draft.risks if risk.proved_by_tool]
-    share = material.message_bytes // LISTS_SHARE
+    share = context.message_bytes // LISTS_SHARE
     opening = joined(
         brief.owner_section(analysis, options, with_memory=False), brief.change_section(analysis, share)
     )
@@ -53,23 +53,25 @@ def verifier_question(
         section("Claims", joined(*map(_claim_text, claims))),
         f"Rule once on each of {', '.join(claim.id for claim in claims)}. Answer with the JSON object.",
     )
-    needed, welcome = _passages(analysis, material, [ref for claim in claims for ref in _citations(claim)])
-    delivery = Delivery(opening, closing, needed, welcome, material.message_bytes)
+    needed, optional = _passages(analysis, context, [ref for claim in claims for ref in _citations(claim)])
+    prompt = PagedPrompt(opening, closing, needed, optional, context.message_bytes)
 
-    def check(answer: VerifierAnswer, heard: Heard) -> Checked[Notes]:
-        checker = Checker(analysis, delivery.lines_seen(heard))
+    def check(answer: VerifierAnswer, received: Received) -> Validated[Notes]:
+        validator = AnswerValidator(analysis, prompt.lines_seen(received))
         times = Counter(ruling.id for ruling in answer.results)
         rulings = {ruling.id: ruling for ruling in answer.results}
         notes = {}
         for claim in claims:
             if times[claim.id] == 1:
-                notes[claim.id] = _note(checker, claim, rulings[claim.id])
+                notes[claim.id] = _note(validator, claim, rulings[claim.id])
             else:
-                checker.errors.append(f"{claim.id} needs one result, and has {times[claim.id]}.")
-        checker.remarks += [f"There is no claim {name}: add nothing." for name in times if name not in notes]
-        return Checked(notes, checker.errors, checker.remarks)
+                validator.errors.append(f"{claim.id} needs one result, and has {times[claim.id]}.")
+        validator.remarks += [
+            f"There is no claim {name}: add nothing." for name in times if name not in notes
+        ]
+        return Validated(notes, validator.errors, validator.remarks)
 
-    return Question(system, delivery.messages, VerifierAnswer, check, "medium")
+    return Question(system, prompt.messages, VerifierAnswer, check, "medium")
 
 
 def with_notes(draft: Draft, notes: Mapping[str, VerifierNote]) -> Draft:
@@ -85,29 +87,29 @@ def _noted(claim: C, note: VerifierNote | None) -> C:
     return claim.model_copy(update={"verifier": note or UNAVAILABLE, "basis": basis})
 
 
-def _note(checker: Checker, claim: Claim, ruling: Ruling) -> VerifierNote:
+def _note(validator: AnswerValidator, claim: Claim, ruling: ClaimRuling) -> VerifierNote:
     where = f"result {claim.id}"
     for ref in islice(_citations(claim), 1):
-        if ref.line and ref.file != PR_BODY and ref.line not in checker.seen.get(ref.file, ()):
+        if ref.line and ref.file != PR_BODY and ref.line not in validator.seen.get(ref.file, ()):
             return VerifierNote(
                 status="unverified", reason="The cited code did not fit the verifier's prompt."
             )
-    evidence = [checker.cite(where, cited) for cited in ruling.evidence]
-    named_test = ruling.named_test and checker.spec(where, ruling.named_test)
+    evidence = [validator.cite(where, cited) for cited in ruling.evidence]
+    named_test = ruling.named_test and validator.spec(where, ruling.named_test)
     if ruling.status == "refuted" and not (ruling.evidence or ruling.named_test):
-        checker.errors.append(f"{where}: refuted needs a cited line or a named test.")
+        validator.errors.append(f"{where}: refuted needs a cited line or a named test.")
     severity = None
     if isinstance(claim, Risk) and ruling.severity != "unchanged":
         if not at_least(ruling.severity, claim.severity):
             severity = ruling.severity
         elif ruling.severity != claim.severity:
-            checker.remarks.append(f"{where}: a severity may only be lowered.")
+            validator.remarks.append(f"{where}: a severity may only be lowered.")
     return VerifierNote(
         status=ruling.status,
-        reason=checker.prose(f"{where} reason", ruling.reason, required=True),
+        reason=validator.prose(f"{where} reason", ruling.reason, required=True),
         evidence=next(iter(evidence), None),
         named_test=named_test or None,
-        missing=checker.prose(f"{where} missing", ruling.missing, ruling.status == "uncertain") or None,
+        missing=validator.prose(f"{where} missing", ruling.missing, ruling.status == "uncertain") or None,
         severity=severity,
     )
 
@@ -140,7 +142,7 @@ def _citations(claim: Claim) -> Iterator[CodeRef]:
 
 
 def _passages(
-    analysis: Analysis, material: Material, cited: Sequence[CodeRef]
+    analysis: Analysis, context: CodeContext, cited: Sequence[CodeRef]
 ) -> tuple[list[Passage], list[Passage]]:
     """Cited code must arrive; the rest of what the reviewer saw follows as far as it fits."""
 
@@ -148,11 +150,11 @@ def _passages(
         return passage.file == ref.file and (ref.line in passage.lines or not ref.line)
 
     needed: list[Passage] = []
-    welcome: list[Passage] = []
+    optional: list[Passage] = []
     in_files = {ref.file for ref in cited}
-    passages = [*material.diff, *material.related]
+    passages = [*context.diff, *context.related]
     for passage in sorted(passages, key=lambda passage: passage.file not in in_files):
-        (needed if any(shows(passage, ref) for ref in cited) else welcome).append(passage)
+        (needed if any(shows(passage, ref) for ref in cited) else optional).append(passage)
     for ref in cited:
         # The reviewer found this line with its tools.
         lines = [] if any(shows(passage, ref) for passage in needed) else analysis.change.head.lines(ref.file)
@@ -160,4 +162,4 @@ def _passages(
             last = min((ref.line_end or ref.line) + NARROW_CONTEXT, len(lines))
             wanted = range(max(1, ref.line - NARROW_CONTEXT), last + 1)
             needed.append(excerpt(ref.file, redacted_lines("\n".join(lines)), wanted, "cited by a claim"))
-    return needed, welcome
+    return needed, optional

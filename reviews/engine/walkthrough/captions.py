@@ -16,7 +16,7 @@ WORD = re.compile(r"[\w$]+")
 VERBS = {"added": "adds", "modified": "edits", "renamed": "moves", "removed": "removes"}
 MOVES_AND_EDITS = "moves and edits"
 LEADS = {
-    Layer.TIDYING: "A script found only comments, formatting, types or moved code here.",
+    Layer.NO_BEHAVIOUR: "A script found only comments, formatting, types or moved code here.",
     Layer.GENERATED: "Tools write these files, or the project's settings ignore them. A glance is enough.",
 }
 

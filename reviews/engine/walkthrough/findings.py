@@ -6,14 +6,14 @@ from typing import NamedTuple
 from reviews.engine.schema import CodeRef, QaReview, Risk, TestAtRisk, TestCase, TestToRun
 
 
-class OnLines(NamedTuple):
+class ChapterFindings(NamedTuple):
     risks: list[Risk]
     what_to_test: list[TestToRun]
     tests_at_risk: list[TestAtRisk]
     cases: list[TestCase]  # of the test files that are among the lines, or that the lines lead to
 
 
-def findings_on(spans: Iterable[tuple[str, int, int]], review: QaReview) -> OnLines:
+def findings_on(spans: Iterable[tuple[str, int, int]], review: QaReview) -> ChapterFindings:
     """A span is a path, a first line and a last line."""
     by_file: dict[str, list[tuple[int, int]]] = {}
     for path, first, last in spans:
@@ -37,7 +37,7 @@ def findings_on(spans: Iterable[tuple[str, int, int]], review: QaReview) -> OnLi
         return test.existing_test in reached or any(path in by_file for path in files)
 
     cases = review.test_run.cases if review.test_run else []
-    return OnLines(
+    return ChapterFindings(
         risks,
         [test for test in review.what_to_test if is_about(test)],
         [test for test in review.tests_at_risk if is_inside(test.evidence) or test.path in by_file],

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.answers import Cited
-from reviews.engine.passes.checker import Checker
-from reviews.engine.passes.converse import Checked, Heard, Question
-from reviews.engine.passes.fence import bullets, inline, joined, section, size_of
-from reviews.engine.passes.shape import Shape
+from reviews.engine.passes.conversation import Question, Received, Validated
+from reviews.engine.passes.prompt_text import bullets, inline, joined, section, size_of
+from reviews.engine.passes.structured_output import AnswerSchema
+from reviews.engine.passes.validator import AnswerValidator
 from reviews.engine.schema import QaReview
-from reviews.engine.walkthrough.briefing import Briefing, checked_paragraphs, checked_title
 from reviews.engine.walkthrough.outline import Outline
+from reviews.engine.walkthrough.prompt import WalkthroughPrompt, valid_paragraphs, valid_title
 from reviews.engine.walkthrough.ranges import Ranges, is_generated, misplaced
 from reviews.engine.walkthrough.schema import (
     MAX_CHAPTERS,
@@ -27,13 +27,13 @@ RANGES_SHARE = 4  # their list takes at most this fraction of the message
 MAX_MISPLACED_NAMED = 40
 
 
-class ChapterAnswer(Shape):
+class ChapterAnswer(AnswerSchema):
     anchors: list[Cited]
     title: str
     explanation: str
 
 
-class GuideAnswer(Shape):
+class GuideAnswer(AnswerSchema):
     intent: str
     chapters: list[ChapterAnswer]
     title: str
@@ -51,35 +51,35 @@ def guide_question(
         section("Ranges to place", bullets(list(listed.values())), lead),
         f"Write the guide now, in at most {most} chapters, and answer with the JSON object.",
     )
-    briefing = Briefing(outline, review, options, task)
+    prompt = WalkthroughPrompt(outline, review, options, task)
 
-    def check(answer: GuideAnswer, heard: Heard) -> Checked[Guide]:
-        checker = briefing.checker(heard)
+    def check(answer: GuideAnswer, received: Received) -> Validated[Guide]:
+        validator = prompt.validator(received)
         if not answer.chapters:
-            checker.errors.append("There are no chapters.")
+            validator.errors.append("There are no chapters.")
         chapters = [
             Chapter(
-                title=checked_title(checker, f"The title of chapter {number}", chapter.title),
-                explanation=checked_paragraphs(
-                    checker, f"The explanation of chapter {number}", chapter.explanation
+                title=valid_title(validator, f"The title of chapter {number}", chapter.title),
+                explanation=valid_paragraphs(
+                    validator, f"The explanation of chapter {number}", chapter.explanation
                 ),
-                anchors=_claimed(checker, f"Chapter {number}", chapter.anchors, to_place),
+                anchors=_claimed(validator, f"Chapter {number}", chapter.anchors, to_place),
             )
             for number, chapter in enumerate(answer.chapters, 1)
         ]
-        checker.errors += _placement_errors([each for own in to_place.values() for each in own], chapters)
+        validator.errors += _placement_errors([each for own in to_place.values() for each in own], chapters)
         chapters = [chapter for chapter in chapters if chapter.anchors]
         if len(chapters) > most:
-            checker.errors.append(f"There are {len(chapters)} chapters. Join some, to have {most} at most.")
+            validator.errors.append(f"There are {len(chapters)} chapters. Join some, to have {most} at most.")
         written = {
-            "title": checked_title(checker, "The title", answer.title),
-            "intent": checked_paragraphs(checker, "The intent", answer.intent),
+            "title": valid_title(validator, "The title", answer.title),
+            "intent": valid_paragraphs(validator, "The intent", answer.intent),
             "chapters": [*chapters, *last],
-            "notes": briefing.notes,
+            "notes": prompt.notes,
         }
-        return Checked(by_rules.model_copy(update=written), checker.errors)
+        return Validated(by_rules.model_copy(update=written), validator.errors)
 
-    return Question(system, briefing.delivery.messages, GuideAnswer, check, "medium")
+    return Question(system, prompt.prompt.messages, GuideAnswer, check, "medium")
 
 
 def _ranges_listed(outline: Outline, ranges: Ranges, room: int) -> dict[str, str]:
@@ -106,13 +106,15 @@ def _left_to_scripts(by_rules: Guide, to_place: Ranges) -> list[Chapter]:
     return overflow + [chapter for chapter in by_rules.chapters if chapter.generated]
 
 
-def _claimed(checker: Checker, where: str, anchors: Iterable[Cited], to_place: Ranges) -> list[ChangedRange]:
+def _claimed(
+    validator: AnswerValidator, where: str, anchors: Iterable[Cited], to_place: Ranges
+) -> list[ChangedRange]:
     """An anchor takes every range that it touches, and line 0 takes the whole file."""
     claimed: dict[str, set[ChangedRange]] = {}
     for cited in anchors:
-        path = checker.path(cited.file)
-        if path not in checker.analysis.scope.by_path:
-            checker.errors.append(f"{where}: {cited.file} is not a changed file.")
+        path = validator.path(cited.file)
+        if path not in validator.analysis.scope.by_path:
+            validator.errors.append(f"{where}: {cited.file} is not a changed file.")
         elif path in to_place:
             last = max(cited.line, cited.line_end)
             touched = [
@@ -121,7 +123,7 @@ def _claimed(checker: Checker, where: str, anchors: Iterable[Cited], to_place: R
                 if not last or not each.line or (each.line <= last and cited.line <= each.line_end)
             ]
             if not touched:
-                checker.errors.append(f"{where}: nothing changed at {path}:{cited.line}-{last}.")
+                validator.errors.append(f"{where}: nothing changed at {path}:{cited.line}-{last}.")
             claimed.setdefault(path, set()).update(touched)
     return [each for own in claimed.values() for each in sorted(own, key=lambda each: each.line)]
 

@@ -24,8 +24,8 @@ class Layer(IntEnum):
     LOGIC = 1
     PAGES = 2
     SETTINGS = 3
-    WORDING = 4
-    TIDYING = 5
+    TRANSLATIONS = 4
+    NO_BEHAVIOUR = 5
     TESTS = 6
     DOCS = 7
     GENERATED = 8
@@ -40,9 +40,9 @@ def layer_of(file: FileScope, migrates: bool) -> Layer:
     if re.search(HELP_PAGE, file.path):
         return Layer.DOCS
     if re.search(CATALOGUE, file.path) and not re.search(r"\.(?:[jt]sx?|py)$", file.path):
-        return Layer.WORDING
+        return Layer.TRANSLATIONS
     if not file.behavioural:
-        return Layer.TIDYING
+        return Layer.NO_BEHAVIOUR
     if file.file_class == "migration" or re.search(SCHEMA_FILE, file.path):
         return Layer.SCHEMA
     if migrates and re.search(MODEL_FILE, file.path):
@@ -52,7 +52,7 @@ def layer_of(file: FileScope, migrates: bool) -> Layer:
     return Layer.PAGES if file.file_class == "binary" or re.search(PAGE_FILE, file.path) else Layer.LOGIC
 
 
-def needs_first(ranked: Collection[T], needs: Mapping[T, Collection[T]]) -> list[T]:
+def dependencies_first(ranked: Collection[T], needs: Mapping[T, Collection[T]]) -> list[T]:
     """The items in their rank's order, except that each comes after those it needs. A cycle is cut."""
     rank = {item: place for place, item in enumerate(ranked)}
     ordered: dict[T, None] = {}

@@ -9,7 +9,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.areas import names
 from reviews.engine.areas.build import REST
 from reviews.engine.scope.records import FileScope
-from reviews.engine.walkthrough.layers import Layer, layer_of, needs_first
+from reviews.engine.walkthrough.layers import Layer, dependencies_first, layer_of
 from reviews.engine.walkthrough.schema import MAX_CHAPTERS
 from reviews.engine.wording import listing
 
@@ -19,12 +19,12 @@ MIN_TOPIC_LINES = 8  # a smaller one joins a topic that it shares imports with, 
 MAX_WEIGHED_LINES = 200  # so that one long file does not outweigh everything else
 MAIN_FILE_SHARE = 0.7
 SIGNAL_LINES = 5  # what one point of a signal's weight counts for
-UNTELLING = {*names.TECHNICAL, "page", "route", "layout"}
+GENERIC_NAMES = {*names.TECHNICAL, "page", "route", "layout"}
 ALL_CODE = "Code"  # the title when no area is large enough for a chapter
 SUPPORTING = {
     Layer.SETTINGS: "Settings and dependencies",
-    Layer.WORDING: "Translations",
-    Layer.TIDYING: "No change in behaviour",
+    Layer.TRANSLATIONS: "Translations",
+    Layer.NO_BEHAVIOUR: "No change in behaviour",
     Layer.TESTS: "Tests",
     Layer.DOCS: "Documentation",
     Layer.GENERATED: "Lockfiles and generated files",
@@ -83,21 +83,21 @@ class Outline:
 
     def _topic(self, title: str, paths: Iterable[str]) -> Topic:
         ranked = sorted(paths, key=lambda path: (self.layers[path], -self.weights[path], path))
-        return Topic(title, self.layers[ranked[0]], tuple(needs_first(ranked, self.imports)))
+        return Topic(title, self.layers[ranked[0]], tuple(dependencies_first(ranked, self.imports)))
 
     def _areas(self, paths: list[str], room: int) -> list[Topic]:
         """The weightiest first, as far as imports allow, and what is left over last."""
         named = {path: area.area for area in reversed(self.analysis.impact.areas) for path in area.files}
-        homes = {path: named.get(path) or names.nearest_folder(path) or REST for path in paths}
-        areas = dict(homes)
-        self._join_small_areas(homes)
+        titles = {path: named.get(path) or names.nearest_folder(path) or REST for path in paths}
+        areas = dict(titles)
+        self._join_small_areas(titles)
         weights: Counter[str] = Counter()
-        for path, title in homes.items():
+        for path, title in titles.items():
             weights[title] += self.weights[path]
         ranked = [title for title, _ in weights.most_common() if title != REST]
         kept = ranked if len(weights) <= room else ranked[: room - 1]
         groups: dict[str, list[str]] = {title: [] for title in (*kept, REST)}
-        for path, title in homes.items():
+        for path, title in titles.items():
             groups.get(title, groups[REST]).append(path)
         rest = groups.pop(REST)
         topics = [self._topic(self._title(title, group), group) for title, group in groups.items()]
@@ -110,18 +110,18 @@ class Outline:
         """An area's name may say little about the one file that holds most of the work."""
         main = max(paths, key=self.weights.__getitem__)
         stem = main.rpartition("/")[2].partition(".")[0]
-        own = names.spoken(stem) if stem not in UNTELLING else ""
+        own = names.spoken(stem) if stem not in GENERIC_NAMES else ""
         is_shared_out = self.weights[main] < MAIN_FILE_SHARE * self.weight(paths)
         if is_shared_out or own.casefold() in area.casefold():
             return area
         return f"{area}: {own}"
 
-    def _join_small_areas(self, homes: dict[str, str]) -> None:
+    def _join_small_areas(self, titles: dict[str, str]) -> None:
         sizes: Counter[str] = Counter()
-        links: dict[str, Counter[str]] = {title: Counter() for title in homes.values()}
-        for path, title in homes.items():
+        links: dict[str, Counter[str]] = {title: Counter() for title in titles.values()}
+        for path, title in titles.items():
             sizes[title] += _size(self.files[path])
-            for other in filter(None, map(homes.get, self.imports[path])):
+            for other in filter(None, map(titles.get, self.imports[path])):
                 links[title][other] += 1
                 links[other][title] += 1
         large = {title for title, size in sizes.items() if size >= MIN_TOPIC_LINES}
@@ -133,7 +133,7 @@ class Outline:
         loose = [title for title, home in joins.items() if home == REST]
         if len(loose) == 1 and not large:
             return
-        homes.update({path: joins[title] for path, title in homes.items() if title in joins})
+        titles.update({path: joins[title] for path, title in titles.items() if title in joins})
 
     def _along_imports(self, named: list[Topic]) -> list[Topic]:
         """Of two topics that import each other, the one that imports more comes later."""
@@ -144,7 +144,7 @@ class Outline:
         places = range(len(named))
         needs = {a: [b for b in places if links[a, b] > links[b, a]] for a in places}
         ranked = sorted(places, key=lambda place: named[place].layer)
-        return [named[place] for place in needs_first(ranked, needs)]
+        return [named[place] for place in dependencies_first(ranked, needs)]
 
     def _split(self, topics: list[Topic], room: int) -> list[Topic]:
         for topic in sorted(topics, key=lambda topic: -len(topic.files)):

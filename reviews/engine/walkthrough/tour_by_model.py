@@ -2,12 +2,12 @@
 
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.answers import Cited
-from reviews.engine.passes.checker import Checker
-from reviews.engine.passes.converse import Checked, Heard, Question
-from reviews.engine.passes.shape import Shape
+from reviews.engine.passes.conversation import Question, Received, Validated
+from reviews.engine.passes.structured_output import AnswerSchema
+from reviews.engine.passes.validator import AnswerValidator
 from reviews.engine.schema import QaReview
-from reviews.engine.walkthrough.briefing import Briefing, checked_paragraphs, checked_title
 from reviews.engine.walkthrough.outline import Outline
+from reviews.engine.walkthrough.prompt import WalkthroughPrompt, valid_paragraphs, valid_title
 from reviews.engine.walkthrough.schema import (
     MAX_ANCHOR_LINES,
     MAX_STOP_ANCHORS,
@@ -24,7 +24,7 @@ class LabelledLines(Cited):
     label: str = ""
 
 
-class StopAnswer(Shape):
+class StopAnswer(AnswerSchema):
     anchors: list[LabelledLines]
     title: str
     gist: str
@@ -32,7 +32,7 @@ class StopAnswer(Shape):
     transition: str = ""
 
 
-class TourAnswer(Shape):
+class TourAnswer(AnswerSchema):
     intent: str
     before: str
     after: str
@@ -45,47 +45,49 @@ class TourAnswer(Shape):
 def tour_question(
     system: str, outline: Outline, review: QaReview, options: ReviewOptions, by_rules: Tour
 ) -> Question[TourAnswer, Tour]:
-    briefing = Briefing(outline, review, options, "Write the tour now, and answer with the JSON object.")
+    prompt = WalkthroughPrompt(
+        outline, review, options, "Write the tour now, and answer with the JSON object."
+    )
 
-    def check(answer: TourAnswer, heard: Heard) -> Checked[Tour]:
-        checker = briefing.checker(heard)
+    def check(answer: TourAnswer, received: Received) -> Validated[Tour]:
+        validator = prompt.validator(received)
         if not 0 < len(answer.stops) <= MAX_STOPS:
-            checker.errors.append(f"There are {len(answer.stops)} stops; a tour has 1 to {MAX_STOPS}.")
-        takeaways = [text for said in answer.key_takeaways if (text := checker.prose("A takeaway", said))]
+            validator.errors.append(f"There are {len(answer.stops)} stops; a tour has 1 to {MAX_STOPS}.")
+        takeaways = [text for said in answer.key_takeaways if (text := validator.prose("A takeaway", said))]
         if not takeaways:
-            checker.errors.append("There are no key takeaways.")
+            validator.errors.append("There are no key takeaways.")
         written = {
-            "title": checked_title(checker, "The title", answer.title),
-            "greeting": checker.prose("The greeting", answer.greeting, required=True),
-            "intent": checked_paragraphs(checker, "The intent", answer.intent),
-            "before": checker.prose("`before`", answer.before, required=True),
-            "after": checker.prose("`after`", answer.after, required=True),
+            "title": valid_title(validator, "The title", answer.title),
+            "greeting": validator.prose("The greeting", answer.greeting, required=True),
+            "intent": valid_paragraphs(validator, "The intent", answer.intent),
+            "before": validator.prose("`before`", answer.before, required=True),
+            "after": validator.prose("`after`", answer.after, required=True),
             "key_takeaways": takeaways[:MAX_TAKEAWAYS],
-            "stops": [_stop(checker, number, stop) for number, stop in enumerate(answer.stops, 1)],
-            "notes": briefing.notes,
+            "stops": [_stop(validator, number, stop) for number, stop in enumerate(answer.stops, 1)],
+            "notes": prompt.notes,
         }
-        return Checked(by_rules.model_copy(update=written), checker.errors)
+        return Validated(by_rules.model_copy(update=written), validator.errors)
 
-    return Question(system, briefing.delivery.messages, TourAnswer, check, "medium")
+    return Question(system, prompt.prompt.messages, TourAnswer, check, "medium")
 
 
-def _stop(checker: Checker, number: int, stop: StopAnswer) -> Stop:
+def _stop(validator: AnswerValidator, number: int, stop: StopAnswer) -> Stop:
     where = f"Stop {number}"
     if not stop.anchors:
-        checker.errors.append(f"{where} has no anchor.")
+        validator.errors.append(f"{where} has no anchor.")
     anchors = []
     for cited in stop.anchors[:MAX_STOP_ANCHORS]:
-        shown = checker.cite(where, cited)
-        if ref := shown and checker.on_the_change(shown):
+        shown = validator.cite(where, cited)
+        if ref := shown and validator.on_the_change(shown):
             last = min(ref.line_end or ref.line, ref.line + MAX_ANCHOR_LINES - 1)
-            label = checker.prose(where, cited.label)
+            label = validator.prose(where, cited.label)
             anchors.append(StopAnchor(file=ref.file, line=ref.line, line_end=last, label=label))
         elif shown:
-            checker.errors.append(f"{where}: nothing changed at {shown}.")
+            validator.errors.append(f"{where}: nothing changed at {shown}.")
     return Stop(
-        title=checked_title(checker, f"The title of stop {number}", stop.title),
-        gist=checker.prose(f"The gist of stop {number}", stop.gist, required=True),
-        detail=checked_paragraphs(checker, f"The detail of stop {number}", stop.detail),
-        transition=checker.prose(where, stop.transition),
+        title=valid_title(validator, f"The title of stop {number}", stop.title),
+        gist=validator.prose(f"The gist of stop {number}", stop.gist, required=True),
+        detail=valid_paragraphs(validator, f"The detail of stop {number}", stop.detail),
+        transition=validator.prose(where, stop.transition),
         anchors=anchors,
     )

@@ -5,7 +5,7 @@ from functools import partial
 from localdost.base.exclusive import exclusive
 from reviews.engine.drafts.must_not import find_breaches
 from reviews.engine.errors import InputError
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import ModelError
 from reviews.features.actions.gate import NEVER, State, move, pass_review, rule_for
 from reviews.features.actions.pull_request import Unsafe, open_pull_request
@@ -39,7 +39,9 @@ def _review(action: OutwardAction) -> None:
         with budget_for(watch, row) as budget:
             model, system = open_model(choice, verifying=True), bundled_prompt("must_not")
             try:
-                breaches = find_breaches(model, system, Session(budget), watch.must_not_rules, action.files)
+                breaches = find_breaches(
+                    model, system, ModelSession(budget), watch.must_not_rules, action.files
+                )
             except ModelError as error:
                 raise InputError(f"The check against the must-not list did not finish. {error}") from None
     if breaches:

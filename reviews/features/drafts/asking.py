@@ -10,7 +10,7 @@ from reviews.engine.drafts.records import WORTH_MERGING, DraftedTest
 from reviews.engine.drafts.safety import objections
 from reviews.engine.drafts.scenarios import listed_scenarios
 from reviews.engine.errors import InputError
-from reviews.engine.passes.fence import inline
+from reviews.engine.passes.prompt_text import inline
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip, count
 from reviews.features.actions import gate

@@ -11,7 +11,7 @@ from localdost.base.exclusive import exclusive
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.scenarios import all_scenarios
 from reviews.engine.limits import MAX_DRAFTS
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.features.drafts.asking import record_refused_draft, save_draft
 from reviews.features.drafts.catches import record_catch
 from reviews.features.drafts.jobs import end_jobs, fail, why_withheld
@@ -62,13 +62,13 @@ def run(job: DraftJob, monitor: Monitor) -> None:
 
 @contextmanager
 def _drafter(job: DraftJob, monitor: Monitor, choice: BackendChoice | None = None) -> Iterator[Drafter]:
-    options, model, session = review_options(job.run), None, Session()
+    options, model, session = review_options(job.run), None, ModelSession()
     with ExitStack() as stack:
         analysis = analyse(change_of(job.run), stack.enter_context(open_facts()), options)
         if choice:
             model = InterruptibleModel(open_model(choice), monitor.is_wanted)
             budget = budget_for(job.run.watch, DraftJob.objects.filter(pk=job.pk), job.cost_usd)
-            session = Session(stack.enter_context(budget))
+            session = ModelSession(stack.enter_context(budget))
         sandbox = replace(run_options(TestJob(run=job.run), ""), artifact_folder=None)
         withheld = why_withheld(job.run)
         yield stack.enter_context(

@@ -8,7 +8,7 @@ from itertools import compress
 from django.db import transaction
 
 from reviews.engine.errors import InputError
-from reviews.engine.passes.converse import Session
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import ModelError
 from reviews.engine.walkthrough.ranges import spans_of, still_reviewed
 from reviews.engine.walkthrough.schema import Chapter, Guide, Kind, Tour
@@ -61,7 +61,7 @@ def _written(job: Walkthrough, monitor: Monitor) -> Guide | Tour:
         row = Walkthrough.objects.filter(pk=job.pk)
         with budget_for(run.watch, row, job.cost_usd) if model else nullcontext() as budget:
             # With no store of answers: whoever asks again wants another text.
-            session = Session(budget) if budget else Session()
+            session = ModelSession(budget) if budget else ModelSession()
             return write_walkthrough(kind, analysis, review, options, model, session, progress)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from reviews.engine.passes.budget import CACHE_WRITE_FACTOR
 from reviews.engine.passes.model import ModelError, Reply, Request, Usage
 from reviews.llm import failures
-from reviews.llm.choice import Readiness, Setup
+from reviews.llm.choice import ModelOptions, Readiness
 from reviews.llm.prices import price_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def readiness(model: str) -> Readiness:
 class AnthropicModel:
     backend = "anthropic"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ModelOptions) -> None:
         self.name = setup.model or DEFAULT_MODEL
         self.effort = setup.effort
         self.price = price_of(self.name)

@@ -11,7 +11,7 @@ from reviews.engine.passes.budget import CEILING_REACHED
 from reviews.engine.passes.model import FileRead, ModelError, Reply, Request, Usage
 from reviews.llm import failures
 from reviews.llm.backends.anthropic import DEFAULT_MODEL
-from reviews.llm.choice import Readiness, Setup
+from reviews.llm.choice import ModelOptions, Readiness
 from reviews.llm.prices import price_of
 from reviews.llm.process import STATUS_SECONDS, allowed_environment, run_client, transcript
 from reviews.llm.readable_copy import fingerprint, readable_files, write_copy
@@ -63,7 +63,7 @@ def readiness(model: str) -> Readiness:
 class ClaudeCli:
     backend = "claude-cli"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ModelOptions) -> None:
         self.setup = setup
         self.name = setup.model or DEFAULT_MODEL
         self.price = price_of(self.name)

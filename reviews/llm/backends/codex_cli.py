@@ -9,7 +9,7 @@ from typing import Any
 
 from reviews.engine.passes.model import ModelError, Reply, Request, Usage
 from reviews.llm import failures
-from reviews.llm.choice import Readiness, Setup
+from reviews.llm.choice import ModelOptions, Readiness
 from reviews.llm.prices import price_of
 from reviews.llm.process import STATUS_SECONDS, allowed_environment, run_client, transcript
 from reviews.repos.scratch import scratch_folder
@@ -54,7 +54,7 @@ def readiness(model: str) -> Readiness:
 class CodexCli:
     backend = "codex-cli"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ModelOptions) -> None:
         self.setup = setup
         self.name = setup.model or CLIENT_DEFAULT
         self.price = price_of(self.name)

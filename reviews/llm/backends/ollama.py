@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from reviews.engine.passes.model import ModelError, Reply, Request, Usage
 from reviews.llm import failures
 from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of
-from reviews.llm.choice import Readiness, Setup
+from reviews.llm.choice import ModelOptions, Readiness
 from reviews.llm.http_call import call_over_http
 from reviews.llm.prices import price_of
 
@@ -58,7 +58,7 @@ def readiness(model: str) -> Readiness:
 class OllamaModel:
     backend = "ollama"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ModelOptions) -> None:
         self.name = setup.model
         self.url = _url()
         self.price = price_of(self.name, own_hardware=True)

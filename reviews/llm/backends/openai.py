@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from reviews.engine.passes.model import MAX_OUTPUT_TOKENS, ModelError, Reply, Request, Usage
 from reviews.llm import failures
 from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of, is_own_hardware
-from reviews.llm.choice import Readiness, Setup
+from reviews.llm.choice import ModelOptions, Readiness
 from reviews.llm.prices import price_of
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def readiness(model: str) -> Readiness:
 class OpenAiModel:
     backend = "openai"
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ModelOptions) -> None:
         self.setup = setup
         self.name = setup.model or ANY_MODEL
         self.price = price_of(self.name, is_own_hardware(host_of(_url(), "OPENAI_BASE_URL")))

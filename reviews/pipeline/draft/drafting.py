@@ -16,9 +16,9 @@ from reviews.engine.drafts.skeleton import write_skeleton
 from reviews.engine.drafts.unwritten import earlier_copy
 from reviews.engine.limits import MAX_DRAFT_BYTES
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes.converse import Session
-from reviews.engine.passes.fence import inline, visible
+from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import Model
+from reviews.engine.passes.prompt_text import escape_hidden, inline
 from reviews.engine.redact import redact
 from reviews.pipeline.draft.proving import Prover
 from reviews.pipeline.draft.trees import is_in_code, tree_of
@@ -49,7 +49,7 @@ class Drafter:
         options: ReviewOptions,
         run_options: RunOptions,
         model: Model | None,
-        session: Session,
+        session: ModelSession,
         log: Log = lambda line: None,
         cancel: threading.Event | None = None,
         withheld: str = "",
@@ -154,7 +154,7 @@ class Drafter:
 
     def _refused(self, scenario: Scenario, path: str, code: str, found: Collection[str]) -> DraftedTest:
         """Its text is kept, without secrets, so that a person can see it and mend it."""
-        path, code = (redact(self._context.mask(text)) for text in (inline(path), visible(code)))
+        path, code = (redact(self._context.mask(text)) for text in (inline(path), escape_hidden(code)))
         return DraftedTest(
             scenario=scenario,
             path=path[:MAX_PATH_LENGTH],

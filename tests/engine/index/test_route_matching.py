@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.index.routes.match import RouteTable, shape
+from reviews.engine.index.routes.match import RouteTable, path_pattern
 from reviews.engine.languages.routing.route import Route
 
 PATHS = (
@@ -43,7 +43,7 @@ def test_the_most_specific_route_serves_a_target(target, expected):
 
 
 def test_parameter_names_are_not_part_of_a_shape():
-    assert shape("/a/<int:pk>/") == shape("/a/[id]") == shape("/a/:key") == "/a/*"
+    assert path_pattern("/a/<int:pk>/") == path_pattern("/a/[id]") == path_pattern("/a/:key") == "/a/*"
 
 
 @given(st.text("/*[]<>(){}:.?a1", max_size=30), st.text("/*?#:a1", max_size=30))

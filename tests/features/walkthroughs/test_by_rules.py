@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from reviews.engine.walkthrough.layers import needs_first
+from reviews.engine.walkthrough.layers import dependencies_first
 from tests.support.walkthroughs import numbered, written
 
 
@@ -92,7 +92,7 @@ def test_a_caption_admits_edits_in_a_moved_file_and_keeps_a_name_in_its_quotes(r
 
 
 def test_a_cycle_of_imports_is_cut():
-    assert needs_first("abcd", {"a": "b", "b": "ca", "c": "a", "d": "z"}) == list("cbad")
+    assert dependencies_first("abcd", {"a": "b", "b": "ca", "c": "a", "d": "z"}) == list("cbad")
 
 
 def test_the_command_writes_json_with_anchors(change, repo, localdost):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.routes.match import RouteTable, sample_url, shape
+from reviews.engine.index.routes.match import RouteTable, path_pattern, sample_url
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.scope.records import ChangeScope, FileScope
 
@@ -48,7 +48,7 @@ def compare_routes(
     before: list[Route], after: list[Route], scope: ChangeScope, head: Snapshot
 ) -> list[RouteChange]:
     gone, came = _lacking(before, after), _lacking(after, before)
-    place = Places(scope).of
+    place = ChangeLocator(scope).of
     names = {route.name for route in after}
     by_address = {_address(route): route for route in after}
     changes = [
@@ -68,14 +68,16 @@ def compare_routes(
 
 
 def _address(route: Route) -> tuple[str, str]:
-    return route.method, shape(route.path)
+    return route.method, path_pattern(route.path)
 
 
 def _lacking(routes: list[Route], others: list[Route]) -> list[Route]:
     same = {(route.method, route.path) for route in others}
     doubtful = [route for route in routes if (route.method, route.path) not in same]
     known = set(map(_address, others)) if doubtful else set()
-    return [route for route in doubtful if known.isdisjoint({_address(route), ("", shape(route.path))})]
+    return [
+        route for route in doubtful if known.isdisjoint({_address(route), ("", path_pattern(route.path))})
+    ]
 
 
 def _pair(gone: list[Route], came: list[Route], scope: ChangeScope) -> dict[Route, Route]:
@@ -85,18 +87,18 @@ def _pair(gone: list[Route], came: list[Route], scope: ChangeScope) -> dict[Rout
     def now(path: str) -> str:
         return renames.get(path, path)
 
-    likenesses: list[Callable[[Route], Hashable]] = [
+    match_keys: list[Callable[[Route], Hashable]] = [
         lambda route: route.name and (route.name, route.method),
         lambda route: (route.method, route.symbol, *map(now, route.handlers[:1])),
         lambda route: (route.method, now(route.file), route.line),
     ]
     moves: dict[Route, Route] = {}
-    for likeness in likenesses:
+    for match_key in match_keys:
         taken = set(moves.values())
         alike: dict[Hashable, tuple[list[Route], list[Route]]] = {}
         for side, routes in enumerate((gone, came)):
             for route in routes:
-                if route not in moves and route not in taken and (key := likeness(route)):
+                if route not in moves and route not in taken and (key := match_key(route)):
                     alike.setdefault(key, ([], []))[side].append(route)
         moves |= {olds[0]: news[0] for olds, news in alike.values() if len(olds) == len(news) == 1}
     return moves
@@ -110,11 +112,11 @@ def _redirects(head: Snapshot) -> RouteTable:
         for path, text in head.texts(paths).items()
         for found in re.finditer(REDIRECT_SOURCE, text)
         # A rule for every URL sets headers or a host; it says nothing of one page.
-        if shape(source := found[1] or found[2]).strip("/*")
+        if path_pattern(source := found[1] or found[2]).strip("/*")
     )
 
 
-class Places:
+class ChangeLocator:
     """The changed line behind a route's change: its declaration, or else a prefix that stands above it."""
 
     def __init__(self, scope: ChangeScope) -> None:

@@ -53,7 +53,7 @@ def takes_parameter(path: str) -> bool:
     return not all(is_literal(part) or re.fullmatch(LOCALE_PARAMETER, part) for part in segments(path))
 
 
-def shape(path: str) -> str:
+def path_pattern(path: str) -> str:
     """The path without its parameters' names: equal for routes that serve the same URLs."""
     return "/" + "/".join(re.sub(PARAMETER_SPELLINGS, UNKNOWN, part) for part in segments(path))
 
@@ -61,26 +61,26 @@ def shape(path: str) -> str:
 def sample_url(path: str) -> str:
     """A URL of this route, without a locale, whose parameters match no fixed word."""
     kept = [part for part in segments(path) if not re.fullmatch(LOCALE_PARAMETER, part)]
-    return shape("/".join(kept)).replace(UNKNOWN, "0")
+    return path_pattern("/".join(kept)).replace(UNKNOWN, "0")
 
 
-class Branch:
+class TrieNode:
     """The routes that begin with the same segments."""
 
     def __init__(self, takes_rest: bool) -> None:
         self.takes_rest = takes_rest
         self.routes: list[Route] = []
-        self.words: dict[str, Branch] = {}
-        self.patterns: dict[Segment, Branch] = {}
+        self.words: dict[str, TrieNode] = {}
+        self.patterns: dict[Segment, TrieNode] = {}
 
-    def grow(self, text: str) -> "Branch":
+    def grow(self, text: str) -> "TrieNode":
         segment = _segment(text)
-        below = Branch(self.takes_rest or segment.rank == REST)
+        below = TrieNode(self.takes_rest or segment.rank == REST)
         if segment.rank == LITERAL and not segment.optional:
             return self.words.setdefault(text, below)
         return self.patterns.setdefault(segment, below)
 
-    def steps(self, parts: list[str]) -> "Iterator[tuple[Branch, tuple[int, ...]]]":
+    def steps(self, parts: list[str]) -> "Iterator[tuple[TrieNode, tuple[int, ...]]]":
         """Each way on, with the ranks of the parts that it uses."""
         if parts and UNKNOWN in parts[0]:
             for word, below in self.words.items():
@@ -119,15 +119,15 @@ class RouteTable:
         if parts is None:
             return []
         ends: list[tuple[tuple[int, ...], list[Route]]] = []
-        best: dict[tuple[Branch, int], tuple[int, ...]] = {}
-        pending: list[tuple[Branch, tuple[int, ...]]] = [(self._root, ())]  # with a rank for each part used
-        for branch, ranks in pending:
-            if (branch, len(ranks)) in best and best[branch, len(ranks)] >= ranks:
+        best: dict[tuple[TrieNode, int], tuple[int, ...]] = {}
+        pending: list[tuple[TrieNode, tuple[int, ...]]] = [(self._root, ())]  # with a rank for each part used
+        for node, ranks in pending:
+            if (node, len(ranks)) in best and best[node, len(ranks)] >= ranks:
                 continue
-            best[branch, len(ranks)] = ranks
-            if len(ranks) == len(parts) and branch.routes:
-                ends.append(((*ranks, not branch.takes_rest), branch.routes))
-            pending += [(below, ranks + more) for below, more in branch.steps(parts[len(ranks) :])]
+            best[node, len(ranks)] = ranks
+            if len(ranks) == len(parts) and node.routes:
+                ends.append(((*ranks, not node.takes_rest), node.routes))
+            pending += [(below, ranks + more) for below, more in node.steps(parts[len(ranks) :])]
         top = max((ranks for ranks, _ in ends), default=None)
         return list(dict.fromkeys(route for ranks, routes in ends if ranks == top for route in routes))
 
@@ -140,11 +140,11 @@ class RouteTable:
         return named
 
     @cached_property
-    def _root(self) -> Branch:
-        root = Branch(takes_rest=False)
+    def _root(self) -> TrieNode:
+        root = TrieNode(takes_rest=False)
         for route in self.routes:
             for path in _spellings(route.path):
-                reduce(Branch.grow, segments(path), root).routes.append(route)
+                reduce(TrieNode.grow, segments(path), root).routes.append(route)
         return root
 
 

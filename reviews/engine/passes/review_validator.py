@@ -8,9 +8,9 @@ from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.keys import make_key
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes import answers
-from reviews.engine.passes.areas import Areas
-from reviews.engine.passes.checker import Checker
-from reviews.engine.passes.converse import Checked
+from reviews.engine.passes.areas import AreaNames
+from reviews.engine.passes.conversation import Validated
+from reviews.engine.passes.validator import AnswerValidator
 from reviews.engine.schema import (
     PR_BODY,
     Claim,
@@ -29,31 +29,31 @@ LINE_NUMBER = re.compile(r" (?:at|on) lines? \d+(?:-\d+)?| \(lines? \d+(?:-\d+)?
 C = TypeVar("C", bound=Claim)
 
 
-class ReviewChecker(Checker):
+class ReviewValidator(AnswerValidator):
     def __init__(
         self, analysis: Analysis, seen: Mapping[str, set[int]], options: ReviewOptions, proved: Draft
     ) -> None:
         super().__init__(analysis, seen)
         self.options, self.proved = options, proved
-        self.areas = Areas(analysis)
+        self.areas = AreaNames(analysis)
         # The reviewer's name for a risk, and ours; None for a risk that failed its checks.
         self.risk_ids: dict[str, str | None] = {risk.id: risk.id for risk in proved.risks}
 
-    def check(self, answer: answers.ReviewAnswer, due: Collection[Signal]) -> Checked[Draft]:
+    def check(self, answer: answers.ReviewAnswer, due: Collection[Signal]) -> Validated[Draft]:
         """`due` are the signals that need an answer by now."""
         for number, area in enumerate(answer.impact_areas):
             where = f"impactAreas.{number}"
             flows = [self.prose(where, flow) for flow in area.user_flows]
             self.areas.name(self.prose(where, area.area, True), self._paths(where, area.files), flows)
-        self.areas.settle()
+        self.areas.finish()
         risks = self._kept("r", (self._risk(n, risk) for n, risk in enumerate(answer.risks, 1)))
         tests = (self._test(f"whatToTest.{n}", test) for n, test in enumerate(answer.what_to_test))
         stale = (self._at_risk(f"testsAtRisk.{n}", test) for n, test in enumerate(answer.tests_at_risk))
         gaps = (self._gap(f"testGaps.{n}", gap) for n, gap in enumerate(answer.test_gaps))
-        proved, notes = self.areas.rehome(self.proved), answer.release_notes_impact
+        proved, notes = self.areas.reassign(self.proved), answer.release_notes_impact
         draft = Draft(
             summary=self.prose("summary", answer.summary, required=True) or proved.summary,
-            impact_areas=self.areas.settled,
+            impact_areas=self.areas.final,
             unmapped_files=self.areas.unmapped,
             risks=[*proved.risks, *risks],
             what_to_test=[*self._kept("t", tests), *proved.what_to_test],
@@ -62,7 +62,7 @@ class ReviewChecker(Checker):
             dropped=self._dropped(answer, [*proved.risks, *risks], due),
             regression_scope=RegressionScope(
                 level=answer.regression_scope.level,
-                area_ids=[area.id for area in self.areas.settled],
+                area_ids=[area.id for area in self.areas.final],
                 reason=self.prose("regressionScope.reason", answer.regression_scope.reason),
             ),
             release_notes_impact=ReleaseNotesImpact(
@@ -72,7 +72,7 @@ class ReviewChecker(Checker):
                 breaking=notes.breaking,
             ),
         )
-        return Checked(draft, self.errors, self.remarks)
+        return Validated(draft, self.errors, self.remarks)
 
     def _kept(self, prefix: str, claims: Iterable[C | None]) -> list[C]:
         return [c.model_copy(update={"id": f"{prefix}{n}"}) for n, c in enumerate(claims, 1) if c]

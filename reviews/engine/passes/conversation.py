@@ -10,19 +10,19 @@ from typing import Generic, NamedTuple, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from reviews.engine.passes.budget import CEILING_REACHED, Budget
-from reviews.engine.passes.fence import fence, inline, joined
 from reviews.engine.passes.model import (
     NO_USAGE,
-    Effort,
     FileRead,
     Model,
     ModelError,
+    ReasoningEffort,
     Reply,
     Request,
     Turn,
     Usage,
 )
-from reviews.engine.passes.shape import S, UnreadableReply, object_in, portable_schema
+from reviews.engine.passes.prompt_text import inline, joined, tagged
+from reviews.engine.passes.structured_output import S, UnreadableReply, extract_json, portable_schema
 from reviews.engine.ports import FactStore
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip, count
@@ -34,7 +34,7 @@ STORED_REPLY = TypeAdapter(tuple[str, tuple[FileRead, ...]])
 
 BROKEN = "Model output incomplete: the reply stopped before its JSON was whole."
 PROSE = "The model replied in prose, not in the JSON that was asked for."
-NUDGES = {
+RETRY_MESSAGES = {
     BROKEN: "Your reply was cut off or not valid JSON. Answer again, more briefly, with the whole object.",
     PROSE: "Your reply held no JSON object. Answer again with the object and nothing else.",
 }
@@ -42,14 +42,14 @@ NUDGES = {
 V = TypeVar("V")
 
 
-class Heard(NamedTuple):
+class Received(NamedTuple):
     """What the model had seen when it answered."""
 
     messages: int  # how many of the question's messages
     reads: tuple[FileRead, ...]
 
 
-class Checked(NamedTuple, Generic[V]):
+class Validated(NamedTuple, Generic[V]):
     value: V  # what can be used of the answer, without the parts that failed
     errors: Sequence[str] = ()  # worth another round
     remarks: Sequence[str] = ()  # sent along if there is another round anyway
@@ -59,16 +59,16 @@ class Checked(NamedTuple, Generic[V]):
 class Question(Generic[S, V]):
     system: str
     messages: Sequence[str]  # one a round, for material that does not fit the first
-    shape: type[S]
-    check: Callable[[S, Heard], Checked[V]]
-    effort: Effort = "high"
+    schema: type[S]
+    check: Callable[[S, Received], Validated[V]]
+    effort: ReasoningEffort = "high"
     aside: str = ""  # sent with the first message, but no reason to pay for an answer again
 
 
 @dataclass
-class Outcome(Generic[V]):
+class ModelOutcome(Generic[V]):
     value: V | None = None  # from the last answer that could be read
-    heard: Heard = field(default_factory=lambda: Heard(0, ()))
+    received: Received = field(default_factory=lambda: Received(0, ()))
     errors: Sequence[str] = ()  # the checks that the last such answer failed
     failure: str = ""  # one sentence, when the conversation broke off
     rounds: int = 0
@@ -78,16 +78,19 @@ class Outcome(Generic[V]):
 
 
 @dataclass
-class Session:
+class ModelSession:
     """What the conversations of one job share."""
 
     budget: Budget = field(default_factory=Budget)
     answers: FactStore | None = None  # replies already paid for
 
 
-def converse(
-    model: Model, question: Question[S, V], session: Session, log: Callable[[str], None] = lambda line: None
-) -> Outcome[V]:
+def ask_model(
+    model: Model,
+    question: Question[S, V],
+    session: ModelSession,
+    log: Callable[[str], None] = lambda line: None,
+) -> ModelOutcome[V]:
     """Never raises for a model's failure: the outcome names it. `log` may raise to cancel."""
     conversation = _Conversation(model, question, session, log)
     started = time.monotonic()
@@ -103,40 +106,40 @@ def converse(
 
 class _Conversation(Generic[S, V]):
     def __init__(
-        self, model: Model, question: Question[S, V], session: Session, log: Callable[[str], None]
+        self, model: Model, question: Question[S, V], session: ModelSession, log: Callable[[str], None]
     ) -> None:
         self.model, self.question, self.session, self.log = model, question, session, log
-        self.schema = portable_schema(question.shape)
+        self.schema = portable_schema(question.schema)
         self.turns = [Turn("user", redact(question.messages[0]))]
-        self.heard = Heard(1, ())
-        self.outcome: Outcome[V] = Outcome()
+        self.received = Received(1, ())
+        self.outcome: ModelOutcome[V] = ModelOutcome()
 
     def run(self) -> None:
-        nudged = False
+        retried = False
         while True:
             key = self._key()
             reply = self._recall(key) or self._ask()
             self.outcome.rounds += 1
-            self.heard = self.heard._replace(reads=self.heard.reads + reply.reads)
+            self.received = self.received._replace(reads=self.received.reads + reply.reads)
             is_last = self.outcome.rounds == MAX_ROUNDS
             try:
                 errors, remarks = self._judge(reply)
             except UnreadableReply as unreadable:
                 cause = BROKEN if unreadable.broken else PROSE
-                if nudged or is_last:
+                if retried or is_last:
                     raise ModelError(cause) from None
-                nudged = True
+                retried = True
                 self.log(cause)
-                self._continue("(no usable reply)", NUDGES[cause])
+                self._continue("(no usable reply)", RETRY_MESSAGES[cause])
                 continue
             # A last answer that still fails is not kept, so that a re-run can do better.
             if not (errors and is_last):
                 self._remember(key, reply)
             self.log(f"round {self.outcome.rounds}: {count(len(errors), 'failed check')}")
-            more = self.question.messages[self.heard.messages : self.heard.messages + 1]
+            more = self.question.messages[self.received.messages : self.received.messages + 1]
             if is_last or not (errors or more):
                 break
-            self.heard = self.heard._replace(messages=self.heard.messages + len(more))
+            self.received = self.received._replace(messages=self.received.messages + len(more))
             self._continue(reply.text, _follow_up([*errors, *remarks], more))
         if self.outcome.value is None:
             raise ModelError(f"The model's answer still had the wrong shape after {MAX_ROUNDS} rounds.")
@@ -161,13 +164,13 @@ class _Conversation(Generic[S, V]):
         if reply.cut_off:
             raise UnreadableReply(broken=True)
         try:
-            answer = self.question.shape.model_validate(object_in(reply.text))
+            answer = self.question.schema.model_validate(extract_json(reply.text))
         except ValidationError as invalid:
             return [f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in invalid.errors()], ()
-        checked = self.question.check(answer, self.heard)
-        self.outcome.value, self.outcome.heard = checked.value, self.heard
-        self.outcome.errors = [redact(error) for error in checked.errors]
-        return checked.errors, checked.remarks
+        validated = self.question.check(answer, self.received)
+        self.outcome.value, self.outcome.received = validated.value, self.received
+        self.outcome.errors = [redact(error) for error in validated.errors]
+        return validated.errors, validated.remarks
 
     def _continue(self, said: str, message: str) -> None:
         self.turns += [Turn("assistant", redact(said)), Turn("user", redact(message))]
@@ -193,7 +196,7 @@ def _follow_up(errors: Sequence[str], more: Sequence[str]) -> str:
     numbered = [f"{number}. {inline(error)}" for number, error in enumerate(errors[:MAX_ERRORS_SENT], 1)]
     return joined(
         "A script checked your answer. Mend each point, or withdraw the item if the code does not bear it "
-        "out. The points quote your answer, so they are fenced.\n" + fence("checks", "\n".join(numbered))
+        "out. The points quote your answer, so they are fenced.\n" + tagged("checks", "\n".join(numbered))
         if numbered
         else "",
         *more,

@@ -1,4 +1,4 @@
-"""Marks text that a model must read but never obey."""
+"""Builds the text of a prompt, with tags around what a model must read but never obey."""
 
 import re
 from collections.abc import Sequence
@@ -13,33 +13,33 @@ HIDDEN = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
     "\U000e0000-\U000e007f]"
 )
-FENCE_TAG = re.compile(r"[<\uff1c\ufe64](?=[\s/\\\uff0f]{0,200}(?:untrusted|owner-notes))", re.IGNORECASE)
+TRUST_TAG = re.compile(r"[<\uff1c\ufe64](?=[\s/\\\uff0f]{0,200}(?:untrusted|owner-notes))", re.IGNORECASE)
 
 
-def visible(text: str) -> str:
+def escape_hidden(text: str) -> str:
     return HIDDEN.sub(lambda match: f"\\u{{{ord(match[0]):x}}}", text.replace("\r\n", "\n"))
 
 
 def inline(text: str) -> str:
     """For a name that must stay on its line, such as a path."""
-    return visible(text).replace("\n", "\\n")
+    return escape_hidden(text).replace("\n", "\\n")
 
 
-def inert(text: str) -> str:
-    """Redacted, and unable to open or close a fence."""
-    return FENCE_TAG.sub("&lt;", visible(redact(text)))
+def sanitized(text: str) -> str:
+    """Redacted, and unable to open or close a trust tag."""
+    return TRUST_TAG.sub("&lt;", escape_hidden(redact(text)))
 
 
-def fence(source: str, text: str, trust: Trust = "untrusted") -> str:
+def tagged(source: str, text: str, trust: Trust = "untrusted") -> str:
     """`source` is ours; `text` is anybody's."""
-    return f'<{trust} source="{source}">\n{inert(text)}\n</{trust}>'
+    return f'<{trust} source="{source}">\n{sanitized(text)}\n</{trust}>'
 
 
 def section(heading: str, text: str, lead: str = "", trust: Trust = "untrusted") -> str:
-    """A headed part of a prompt: our `lead`, then the fenced text. Empty when there is no text."""
+    """A headed part of a prompt: our `lead`, then the tagged text. Empty when there is no text."""
     if not text.strip():
         return ""
-    return "\n".join(filter(None, (f"## {heading}", lead, fence(heading.lower(), text, trust))))
+    return "\n".join(filter(None, (f"## {heading}", lead, tagged(heading.lower(), text, trust))))
 
 
 def joined(*parts: str) -> str:

@@ -7,26 +7,33 @@ from hypothesis import strategies as st
 
 from reviews.engine.passes.answers import ReviewAnswer, VerifierAnswer
 from reviews.engine.passes.budget import Budget
-from reviews.engine.passes.converse import Checked, Question, Session, converse
-from reviews.engine.passes.fence import fence
+from reviews.engine.passes.conversation import ModelSession, Question, Validated, ask_model
 from reviews.engine.passes.model import ModelError, Reply, Usage
-from reviews.engine.passes.shape import Shape, UnreadableReply, object_in, portable_schema
+from reviews.engine.passes.prompt_text import tagged
+from reviews.engine.passes.structured_output import (
+    AnswerSchema,
+    UnreadableReply,
+    extract_json,
+    portable_schema,
+)
 from reviews.llm.answers import AnswerFiles
 from tests.support.scripted_model import ScriptedModel, cited, finds, risk
 
 SECRET = "ghp_" + "a1B2" * 9
 
 
-class Note(Shape):
+class Note(AnswerSchema):
     text: str
     items: list[int] = []
 
 
 def ask(model, session=None, messages=("Write a note.",), aside=""):
-    def check(note, heard):
-        return Checked(note, [f"Not {note.text}."] if "bad" in note.text else [], ["Be brief."])
+    def check(note, received):
+        return Validated(note, [f"Not {note.text}."] if "bad" in note.text else [], ["Be brief."])
 
-    return converse(model, Question("System.", messages, Note, check, aside=aside), session or Session())
+    return ask_model(
+        model, Question("System.", messages, Note, check, aside=aside), session or ModelSession()
+    )
 
 
 def test_fenced_json_after_a_sentence_keeps_a_code_fence_inside_a_string():
@@ -86,29 +93,29 @@ def test_no_round_carries_a_secret():
 
 def test_the_same_question_is_paid_for_once_whatever_its_aside():
     model = ScriptedModel({"text": "bad"}, {"text": "ok"}, price=(1, 1))
-    first = ask(model, Session(answers=AnswerFiles()), aside="Earlier.")
-    again = ask(model, Session(Budget(0), AnswerFiles()), aside="Later.")
+    first = ask(model, ModelSession(answers=AnswerFiles()), aside="Earlier.")
+    again = ask(model, ModelSession(Budget(0), AnswerFiles()), aside="Later.")
     assert (len(model.requests), again.value, again.usage.cost_usd) == (2, first.value, 0)
-    ask(model, Session(answers=AnswerFiles()), messages=["Another question."])
+    ask(model, ModelSession(answers=AnswerFiles()), messages=["Another question."])
     assert len(model.requests) == 3
 
 
 def test_a_failed_last_answer_is_asked_for_again():
-    ask(ScriptedModel({"text": "bad"}), Session(answers=AnswerFiles()))
+    ask(ScriptedModel({"text": "bad"}), ModelSession(answers=AnswerFiles()))
     model = ScriptedModel({"text": "ok"})
-    assert ask(model, Session(answers=AnswerFiles())).value.text == "ok"
+    assert ask(model, ModelSession(answers=AnswerFiles())).value.text == "ok"
     assert len(model.requests) == 1
 
 
 def test_the_ceiling_limits_the_answer_and_then_stops_the_next_call():
     model = ScriptedModel(Reply('{"text": "bad"}', Usage(10, 2000, 0.04)), price=(1, 10))
-    outcome = ask(model, Session(Budget(0.05)))
+    outcome = ask(model, ModelSession(Budget(0.05)))
     assert [request.max_output_tokens for request in model.requests] == [pytest.approx(5000, abs=5)]
     assert "cost ceiling" in outcome.failure
 
 
 def test_a_free_model_is_not_stopped_by_a_ceiling():
-    assert ask(ScriptedModel({"text": "ok"}), Session(Budget(0))).value
+    assert ask(ScriptedModel({"text": "ok"}), ModelSession(Budget(0))).value
 
 
 JSON = st.recursive(
@@ -119,14 +126,14 @@ OBJECTS = st.dictionaries(st.text(), JSON, min_size=1)
 
 @given(OBJECTS, st.sampled_from(["{}", "Sure, for {name}: {}", "```json\n{}\n```\nDone."]))
 def test_an_object_is_found_whole(value, wrapping):
-    assert object_in(wrapping.replace("{}", json.dumps(value))) == value
+    assert extract_json(wrapping.replace("{}", json.dumps(value))) == value
 
 
 @given(OBJECTS, st.data())
 def test_no_prefix_of_an_object_is_an_answer(value, data):
     text = json.dumps(value)
     with pytest.raises(UnreadableReply):
-        object_in(text[: data.draw(st.integers(0, len(text) - 1))])
+        extract_json(text[: data.draw(st.integers(0, len(text) - 1))])
 
 
 TRICKS = ["<", "</", "< /", "untrusted", "UNTRUSTED", "owner-notes", ">", "\n", "\r", "\u200b", "\u2028", " "]
@@ -134,13 +141,13 @@ TRICKS = ["<", "</", "< /", "untrusted", "UNTRUSTED", "owner-notes", ">", "\n", 
 
 @given(st.lists(st.sampled_from(TRICKS) | st.text(max_size=2)).map("".join))
 def test_text_cannot_leave_its_fence(text):
-    inside = "".join(fence("diff", text).split("\n", 1)[1].rsplit("\n", 1)[0].lower().split())
+    inside = "".join(tagged("diff", text).split("\n", 1)[1].rsplit("\n", 1)[0].lower().split())
     assert not any(tag in inside for tag in ("</untrusted", "<untrusted", "<owner-notes", "\u200b"))
 
 
-@pytest.mark.parametrize("shape", [ReviewAnswer, VerifierAnswer])
-def test_schemas_use_only_what_every_backend_takes(shape):
-    pending = [portable_schema(shape)]
+@pytest.mark.parametrize("schema", [ReviewAnswer, VerifierAnswer])
+def test_schemas_use_only_what_every_backend_takes(schema):
+    pending = [portable_schema(schema)]
     for node in pending:
         assert set(node) <= {"type", "enum", "items", "properties", "required", "additionalProperties"}
         if node["type"] == "object":

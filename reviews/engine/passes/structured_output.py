@@ -1,4 +1,4 @@
-"""The shape of an answer: one pydantic model gives a schema that every backend takes, and reads the reply."""
+"""Structured output: one pydantic model gives a schema that every backend takes, and reads the reply."""
 
 import json
 import re
@@ -12,7 +12,7 @@ EMPTY_OBJECT = re.compile(r"(?:```\w*\s*)?\{\s*\}(?:\s*```)?")  # alone: in pros
 PORTABLE_KEYWORDS = ("type", "enum", "description")
 
 
-class Shape(BaseModel):
+class AnswerSchema(BaseModel):
     """Use an empty string or list for "none". A model must write every field; a default forgives it."""
 
     model_config = ConfigDict(
@@ -21,7 +21,7 @@ class Shape(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _forgive_nulls_and_capitals(cls, data: Any) -> Any:
+    def _accept_nulls_and_capitals(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
         choices = {f.alias for f in cls.model_fields.values() if get_origin(f.annotation) is Literal}
@@ -32,7 +32,7 @@ class Shape(BaseModel):
         }
 
 
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound=AnswerSchema)
 
 
 class UnreadableReply(Exception):
@@ -40,9 +40,9 @@ class UnreadableReply(Exception):
         self.broken = broken  # it began as JSON; otherwise it is prose
 
 
-def portable_schema(shape: type[Shape]) -> dict[str, Any]:
+def portable_schema(schema: type[AnswerSchema]) -> dict[str, Any]:
     """Closed objects with every property required, and no references, bounds or defaults."""
-    full = shape.model_json_schema()
+    full = schema.model_json_schema()
 
     def portable(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
@@ -67,7 +67,7 @@ def portable_schema(shape: type[Shape]) -> dict[str, Any]:
     return portable(full)
 
 
-def object_in(reply: str) -> Any:
+def extract_json(reply: str) -> Any:
     """The largest whole JSON object, whatever words or code fences stand around it.
 
     The search never enters an object, so a part of a broken answer cannot pass for the answer.

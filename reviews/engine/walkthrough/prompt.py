@@ -5,10 +5,10 @@ import re
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes import brief
-from reviews.engine.passes.checker import Checker
-from reviews.engine.passes.converse import Heard
-from reviews.engine.passes.delivery import LISTS_SHARE, Delivery, whole_diff
-from reviews.engine.passes.fence import bullets, joined, section
+from reviews.engine.passes.conversation import Received
+from reviews.engine.passes.paging import LISTS_SHARE, PagedPrompt, whole_diff
+from reviews.engine.passes.prompt_text import bullets, joined, section
+from reviews.engine.passes.validator import AnswerValidator
 from reviews.engine.redact import redact
 from reviews.engine.schema import QaReview
 from reviews.engine.walkthrough.outline import Outline
@@ -18,7 +18,7 @@ MAX_TITLE_LENGTH = 80
 MAX_PARAGRAPHS = 3
 
 
-class Briefing:
+class WalkthroughPrompt:
     """The change in one message, so that both later rounds are left for corrections."""
 
     def __init__(self, outline: Outline, review: QaReview, options: ReviewOptions, task: str) -> None:
@@ -33,21 +33,21 @@ class Briefing:
         )
         diff = whole_diff(analysis, size)
         self.analysis = analysis
-        self.delivery = Delivery(opening, closing, [], diff, size)
-        sent = set(map(id, self.delivery.pages[0]))
+        self.prompt = PagedPrompt(opening, closing, [], diff, size)
+        sent = set(map(id, self.prompt.pages[0]))
         unread = list(dict.fromkeys(passage.file for passage in diff if id(passage) not in sent))
         self.notes = [
             f"The change is larger than one prompt, so the model did not see all of {listing(unread)}."
         ] * bool(unread)
 
-    def checker(self, heard: Heard) -> Checker:
-        return Checker(self.analysis, self.delivery.lines_seen(heard))
+    def validator(self, received: Received) -> AnswerValidator:
+        return AnswerValidator(self.analysis, self.prompt.lines_seen(received))
 
 
-def checked_title(checker: Checker, where: str, text: str) -> str:
-    return clip(checker.prose(where, text, required=True), MAX_TITLE_LENGTH)
+def valid_title(validator: AnswerValidator, where: str, text: str) -> str:
+    return clip(validator.prose(where, text, required=True), MAX_TITLE_LENGTH)
 
 
-def checked_paragraphs(checker: Checker, where: str, text: str) -> str:
+def valid_paragraphs(validator: AnswerValidator, where: str, text: str) -> str:
     parts = re.split(r"\n\s*\n", redact(text).strip(), maxsplit=MAX_PARAGRAPHS - 1)
-    return "\n\n".join(checker.prose(where, part, required=True) for part in parts)
+    return "\n\n".join(validator.prose(where, part, required=True) for part in parts)

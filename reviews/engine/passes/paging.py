@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.limits import KB
-from reviews.engine.passes.converse import MAX_ROUNDS, Heard
-from reviews.engine.passes.fence import bullets, joined, section, size_of
+from reviews.engine.passes.conversation import MAX_ROUNDS, Received
 from reviews.engine.passes.passages import (
     MAX_PASSAGE_BYTES,
     NARROW_CONTEXT,
@@ -16,6 +15,7 @@ from reviews.engine.passes.passages import (
     hunk_label,
     text_of,
 )
+from reviews.engine.passes.prompt_text import bullets, joined, section, size_of
 from reviews.engine.passes.related import related_passages
 from reviews.engine.scope.records import FileScope
 
@@ -32,7 +32,7 @@ def is_for_reading(file: FileScope) -> bool:
 
 
 @dataclass(frozen=True)
-class Material:
+class CodeContext:
     """The code that one review's passes draw on."""
 
     diff: list[Passage]  # the most important first
@@ -40,12 +40,12 @@ class Material:
     message_bytes: int
 
 
-def gather(analysis: Analysis, message_bytes: int) -> Material:
+def gather_code(analysis: Analysis, message_bytes: int) -> CodeContext:
     diff = whole_diff(analysis, message_bytes)
     if not all(passage.text for passage in diff):
-        return Material(diff, [], message_bytes)
+        return CodeContext(diff, [], message_bytes)
     related = related_passages(analysis, diff, min(MAX_RELATED_BYTES, message_bytes // 3))
-    return Material(diff, related, message_bytes)
+    return CodeContext(diff, related, message_bytes)
 
 
 def whole_diff(analysis: Analysis, message_bytes: int) -> list[Passage]:
@@ -81,11 +81,11 @@ def _diff(files: Sequence[FileScope], context: int, message_bytes: int) -> Itera
             yield Passage(file.path, "", range(0), file.hunks)
 
 
-class Delivery:
+class PagedPrompt:
     """`needed` passages take as many messages as a conversation has; `welcome` ones fill what is left."""
 
     def __init__(
-        self, opening: str, closing: str, needed: Sequence[Passage], welcome: Sequence[Passage], size: int
+        self, opening: str, closing: str, needed: Sequence[Passage], optional: Sequence[Passage], size: int
     ) -> None:
         self.needed = needed
         self.pages: list[list[Passage]] = []
@@ -97,7 +97,7 @@ class Delivery:
                 break
             self.pages.append(page)
             spare, room = room, size
-        self.pages[-1] += _fill(welcome, spare)[0]
+        self.pages[-1] += _fill(optional, spare)[0]
         self.messages = [self._message(number, size) for number in range(len(self.pages))]
         self.messages[0] = joined(opening, self.messages[0], closing)
 
@@ -114,18 +114,18 @@ class Delivery:
             ),
         )
 
-    def lines_seen(self, heard: Heard) -> dict[str, set[int]]:
+    def lines_seen(self, received: Received) -> dict[str, set[int]]:
         seen: dict[str, set[int]] = {}
-        for page in self.pages[: heard.messages]:
+        for page in self.pages[: received.messages]:
             for passage in page:
                 seen.setdefault(passage.file, set()).update(passage.lines)
-        for read in heard.reads:
+        for read in received.reads:
             seen.setdefault(read.file, set()).update(range(read.first, read.last + 1))
         return seen
 
-    def undelivered(self, heard: Heard) -> list[str]:
-        sent = {id(passage) for page in self.pages[: heard.messages] for passage in page}
-        seen = self.lines_seen(heard)
+    def undelivered(self, received: Received) -> list[str]:
+        sent = {id(passage) for page in self.pages[: received.messages] for passage in page}
+        seen = self.lines_seen(received)
         unsent = {id(h): (p.file, h) for p in self.needed if id(p) not in sent for h in p.hunks}
         return [
             hunk_label(path, hunk)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.passes.answers import Cited
-from reviews.engine.passes.delivery import is_for_reading
-from reviews.engine.passes.fence import HIDDEN
+from reviews.engine.passes.paging import is_for_reading
+from reviews.engine.passes.prompt_text import HIDDEN
 from reviews.engine.redact import redact
 from reviews.engine.schema import MAX_CITATION_LINES, PR_BODY, CodeRef
 from reviews.engine.wording import clip
@@ -17,7 +17,7 @@ MAX_FIELD_LENGTH = 700
 EMPHASIS = re.compile(r"(?<!\w)(\*\*|`)(?=\S)(.{1,200}?)(?<=\S)\1")
 
 
-class Checker:
+class AnswerValidator:
     def __init__(self, analysis: Analysis, seen: Mapping[str, set[int]]) -> None:
         self.analysis = analysis
         self.seen = seen

@@ -1,11 +1,11 @@
 """All that scripts know of a change, and the findings written from it before the merge."""
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from reviews.engine.change import Change
 from reviews.engine.config.file import ReviewConfig
+from reviews.engine.index.classes import specs_outside_inventory
 from reviews.engine.schema import Findings, LineCoverage, Signal, TestAtRisk
 from reviews.engine.scope.records import ChangeScope
 
@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from reviews.engine.signals.lenses import Lens
 
 MAX_SIGNALS_SHOWN = 40
-# Tests in languages that the inventory does not read.
-OTHER_TESTS = re.compile(
-    r"_test\.(?:go|rb|exs)$|_spec\.rb$|[a-z\d]Tests?\.(?:java|kt|cs|php|swift)$|(?:^|/)tests/[^/]+\.rs$"
-)
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class Analysis:
     def has_tests(self) -> bool:
         if self.config.suites or any(file.is_spec for file in self.impact.inventory.values()):
             return True
-        return any(map(OTHER_TESTS.search, self.change.head.files))
+        return bool(specs_outside_inventory(self.change.head.files))
 
     @property
     def shown_signals(self) -> list[Signal]:

@@ -11,8 +11,7 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import FrameworkName, Suite
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
-from reviews.engine.index.classes import is_fixture
-from reviews.engine.index.inventory.read import is_spec
+from reviews.engine.index.classes import is_fixture, is_spec
 from reviews.runner.dependencies.python import PROJECT_FILES, REQUIREMENT_FILES, declared_dependencies
 from reviews.runner.manifests import folders_up, is_within, join, node_dependencies, read_manifest, table
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
-from reviews.engine.analysis import OTHER_TESTS
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
 from reviews.engine.globs import glob_matcher
-from reviews.engine.index.classes import is_fixture
+from reviews.engine.index.classes import is_fixture, specs_outside_inventory
 from reviews.engine.index.inventory.read import read_inventory
 from reviews.engine.languages.syntax import extension, grammar_of
 from reviews.repos.facts_cache import open_facts
@@ -20,8 +19,8 @@ def spec_files(snapshot: Snapshot) -> list[str]:
     def find() -> list[str]:
         with open_facts() as facts:
             specs = {path for path, file in read_inventory(snapshot, facts).items() if file.is_spec}
-        tests = (path for path in snapshot.files if path in specs or OTHER_TESTS.search(path))
-        return [path for path in tests if not is_fixture(path)]
+        specs.update(specs_outside_inventory(snapshot.files))
+        return [path for path in snapshot.files if path in specs and not is_fixture(path)]
 
     return snapshot.once("spec files", find)
 

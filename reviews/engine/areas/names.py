@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from reviews.engine.index.classes import is_translation
 from reviews.engine.index.routes.match import is_literal, segments
 
 ACRONYMS = {"api", "ui", "url", "sso", "oidc", "pdf", "css", "db", "cli", "rss", "sms", "faq", "ai", "mcp"}
@@ -17,7 +18,6 @@ TECHNICAL = {
 }
 # Nearly every page of such an application stands below this, so it tells none apart.
 TENANT = r"/(?:workspaces?|organi[sz]ations?|orgs?|tenants?|environments?)/[\[<{:][^/]*/(?=\w)"
-CATALOGUE = r"(?:^|/)(?:locales?|i18n|translations?|langs?)/|\.pot?$"
 STYLE = r"\.(?:s?css|sass|less)$"
 MANIFEST = r"(?:^|/)(?:package\.json|pyproject\.toml|requirements[^/]*\.(?:txt|in)|Gemfile|go\.mod)$"
 DELIVERY = r"(?i)^\.(?:github|circleci|gitlab)|docker|(?:^|/)(?:helm[^/]*|charts?|k8s|terraform|deploy)/"
@@ -50,7 +50,7 @@ def kind_of_file(path: str, file_class: str) -> str:
     """A name for files that belong together wherever they stand; empty for ordinary code."""
     if file_class == "migration" or path.endswith(".prisma"):
         return "Database"
-    if re.search(CATALOGUE, path):
+    if is_translation(path):
         return "Translations"
     if file_class == "config":
         is_manifest, is_delivery = re.search(MANIFEST, path), re.search(DELIVERY, path)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.drafts.unwritten import skeletons_among
-from reviews.engine.index.classes import is_fixture
-from reviews.engine.index.inventory.read import CODE_SUFFIXES, SPEC_FOLDER, TestFile, is_spec
+from reviews.engine.index.classes import INVENTORY_ENDINGS, in_spec_folder, is_fixture, is_spec
+from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.rules.subjects import definition_at, short_path
 
 MAX_NAME_WORDS = 5
@@ -47,7 +47,7 @@ class Place(NamedTuple):
 def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -> Place | None:
     """None when neither the changed code nor any test is in a language that we can draft."""
     head, inventory = analysis.change.head.files, analysis.impact.inventory
-    code = (p for p in scenario.files if p.endswith(CODE_SUFFIXES) and p in head and p not in inventory)
+    code = (p for p in scenario.files if p.endswith(INVENTORY_ENDINGS) and p in head and p not in inventory)
     module = next(code, "")
     example = _nearest_test(analysis, scenario, module)
     if not (module or example):
@@ -107,7 +107,7 @@ def _folder(analysis: Analysis, example: str, module: str) -> str:
     project, beside = _project_of(module, files), posixpath.dirname(module)
     if not example:
         return posixpath.join(project, "tests")
-    is_beside_its_code = not (re.search(SPEC_FOLDER, example) or example.endswith(".py"))
+    is_beside_its_code = not (in_spec_folder(example) or example.endswith(".py"))
     is_alike = (
         module and inventory[example].framework != "playwright" and _project_of(example, files) == project
     )

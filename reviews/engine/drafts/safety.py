@@ -6,8 +6,7 @@ from collections.abc import Callable, Collection
 
 from reviews.engine.drafts.assertions import read_checks
 from reviews.engine.drafts.nodes import MAX_DEPTH, nests_too_deeply
-from reviews.engine.index.classes import classify
-from reviews.engine.index.inventory.read import SPEC_FOLDER, is_spec
+from reviews.engine.index.classes import classify, in_spec_folder, is_spec, is_test_code
 from reviews.engine.limits import KB, MAX_DRAFT_BYTES
 from reviews.engine.redact import MASK, redact
 
@@ -42,12 +41,12 @@ class Tree:
         if above & self._files or any(file.startswith(f"{folded}/") for file in self._files):
             return "Something exists at its path already, and a draft may only add a file."
         if (
-            not is_spec(path)
+            not (is_spec(path) and is_test_code(path))
             or classify(path) != "test"
             or re.search(r"[._](?:config|setup)\.|settings\.py$", path)
         ):
             return "Its name is not that of a test file."
-        if posixpath.dirname(path) not in self._test_folders and not re.search(SPEC_FOLDER, path):
+        if posixpath.dirname(path) not in self._test_folders and not in_spec_folder(path):
             return "It is not inside a test folder."
         return ""
 

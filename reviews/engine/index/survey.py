@@ -3,12 +3,12 @@
 from functools import cached_property
 
 from reviews.engine.change import Snapshot
+from reviews.engine.index.classes import is_spec
 from reviews.engine.index.graph import build_graph
 from reviews.engine.index.inventory.read import (
     TestFile,
     Visit,
     as_configured,
-    is_spec,
     read_by_name,
     read_inventory,
 )
@@ -17,7 +17,6 @@ from reviews.engine.index.routes.find import find_routes
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.ports import FactStore
 
-UNIT_TEST_ENDINGS = (".test.ts", ".test.tsx", ".test.js", ".test.jsx")
 HTTP_CLIENTS = ("supertest", "chai-http", "axios", "@playwright/test", "playwright", "puppeteer")
 SERVED_SUITES = ("e2e", "integration", "playwright", "cypress", "acceptance")
 
@@ -51,7 +50,7 @@ class Survey:
 
     def _unit_tests(self) -> set[str]:
         """They import the code that they run, so the addresses in them are data, not visits."""
-        named = [path for path in self.snapshot.files if path.endswith(UNIT_TEST_ENDINGS)]
+        named = [path for path in self.snapshot.files if ".test." in path and is_spec(path)]
         clients = {path for package in HTTP_CLIENTS for path in self.graph.users_of(package)} if named else ()
         return {
             path

@@ -4,6 +4,9 @@
 class Language:
     name: str
     endings: tuple[str, ...]  # in lower case, with the dot
+    test_endings: tuple[str, ...] = ()  # of the files that the inventory of tests reads
+    spec_name = ""  # a regex for the paths that its test runners take by default
+    test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`
 
     def grammar(self, path: str) -> str | None:
         """The name of the grammar that parses this file, if there is one."""

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.index.classes import CODE, classify
+from reviews.engine.index.classes import classify, is_code
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_LINE_CHARS
@@ -54,7 +54,7 @@ class _Links:
     def _by_word(self) -> dict[str, list[Link]]:
         """Each link under its whole target, and under each segment of it."""
         head = self._analysis.change.head
-        paths = [path for path in head.files if re.search(CODE, path) and classify(path) == "source"]
+        paths = [path for path in head.files if is_code(path) and classify(path) == "source"]
         links: dict[str, list[Link]] = {}
         for path, text in head.texts(paths).items():
             position, line = 0, 1

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from reviews.engine.change import Change
 from reviews.engine.globs import glob_matcher
+from reviews.engine.index.classes import specs_outside_inventory
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected, ReachedRoute, SelectedTest
@@ -101,7 +102,7 @@ def _follow_code(
     change: Change, head: Survey, walk: Walk, visitors: visits.Visitors
 ) -> tuple[Choice, dict[str, str], list[ReachedRoute]]:
     """The tests that run the changed code: by files, or by definitions where files select too many."""
-    other_specs = names.other_specs(change.head.files)
+    other_specs = specs_outside_inventory(change.head.files)
 
     def choose(files: dict[str, str], routes: list[ReachedRoute]) -> Choice:
         choice = Choice(head.tests, other_specs)

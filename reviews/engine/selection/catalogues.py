@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reviews.engine.change import Change, ChangedPath
+from reviews.engine.index import classes
 from reviews.engine.index.graph import Graph
 from reviews.engine.paths import all_folders, folder_of, folders_above
 from reviews.engine.selection.lines import edited_lines
 
-FOLDER = r"(?:^|/)(?:_?locales?|i18n|translations?|langs?|languages|messages)/"
 ENDINGS = (".json", ".po", ".yml", ".yaml")
 ENGLISH = r"(?:^|[/._-])en(?:[-_](?:US|GB|us|gb))?[/.]"
 ENTRY = r"""\s*+["']?([^"'\n]{1,500}?)["']?\s*+:"""
@@ -19,7 +19,8 @@ MAX_KEYS = 200  # past this, following the catalogue's imports is quicker and re
 
 
 def is_catalogue(path: str) -> bool:
-    return path.endswith(ENDINGS) and re.search(FOLDER, path) is not None and "package.json" not in path
+    """One whose messages can be followed to the code that shows them."""
+    return path.endswith(ENDINGS) and classes.is_catalogue(path)
 
 
 def is_english(path: str) -> bool:
@@ -38,7 +39,7 @@ class Messages:
         catalogues = [changed for changed in self._change.paths if is_catalogue(changed.path)]
         with_english = all_folders(changed.path for changed in catalogues if is_english(changed.path))
         for changed in catalogues:
-            family = folder_of(re.sub(FOLDER + ".*", "/", changed.path)).lstrip("/")
+            family = folder_of(re.sub(classes.CATALOGUE_FOLDER + ".*", "/", changed.path)).lstrip("/")
             if is_english(changed.path) or family not in with_english:
                 yield changed.path, self._showers(changed)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.globs import glob_matcher
-from reviews.engine.index.classes import classify
+from reviews.engine.index.classes import classify, specs_outside_inventory
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected
 from reviews.engine.index.survey import survey
@@ -17,7 +17,6 @@ from reviews.engine.selection.additions import only_adds
 from reviews.engine.selection.affected import OwnedArea, find_affected, reached_by_tests
 from reviews.engine.selection.catalogues import Messages, is_catalogue
 from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Choice
-from reviews.engine.selection.names import other_specs
 from reviews.engine.selection.suites import project_of
 from reviews.engine.selection.walk import Walk
 from reviews.engine.wording import listing
@@ -35,7 +34,7 @@ def affected_or_whole_projects(
         what = "documentation" if edits else "paths that review.yml ignores"
         return _noting(affected, [f"Only {what} changed."] if change.paths else [])
     head = survey(change.head, store)
-    choice = Choice(head.tests, other_specs(change.head.files))
+    choice = Choice(head.tests, specs_outside_inventory(change.head.files))
     if not choice.specs:
         return _noting(affected, ["No test file was found in this repository."])
     chosen = {test.path for test in affected.tests}

@@ -1,9 +1,9 @@
 """Links by name and text: a test beside its subject, and files that the graph knows nothing about."""
 
 import re
-from collections.abc import Iterable
 
 from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.classes import other_language
 from reviews.engine.index.graph import build_graph
 from reviews.engine.index.linker import is_template
 from reviews.engine.needles import Needles
@@ -11,38 +11,9 @@ from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
 
-OTHER_LANGUAGES = {
-    ".go": "Go",
-    ".rb": "Ruby",
-    ".erb": "Ruby",
-    ".java": "Java",
-    ".kt": "Kotlin",
-    ".scala": "Scala",
-    ".rs": "Rust",
-    ".php": "PHP",
-    ".cs": "C#",
-    ".swift": "Swift",
-    ".ex": "Elixir",
-    ".exs": "Elixir",
-    ".c": "C",
-    ".h": "C",
-    ".cc": "C++",
-    ".cpp": "C++",
-    ".dart": "Dart",
-}
-OTHER_SPEC = r"(?:_test|_spec|Tests?|Spec|IT)\.\w+$|(?:^|/)(?:test_\w+\.\w+|tests/\w+\.rs)$"
 TEST_AFFIX = r"^(?:e2e_)?tests?_|_(?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec|IT)$"
 DATA_FOLDER = r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/"
 TEST_FOLDER = r"(?<![^/])(?:__tests__|tests?|spec|unit|src|main|app|lib)/"
-
-
-def language_of(path: str) -> str | None:
-    return OTHER_LANGUAGES.get(path[path.rfind(".") :])
-
-
-def other_specs(files: Iterable[str]) -> list[str]:
-    endings = tuple(OTHER_LANGUAGES)
-    return [path for path in files if path.endswith(endings) and re.search(OTHER_SPEC, path)]
 
 
 def choose_neighbours(choice: Choice, changed: list[str]) -> None:
@@ -61,12 +32,12 @@ def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> N
     code: dict[str, list[str]] = {}
     data: dict[str, list[str]] = {}
     for path in unlinked:
-        if language := language_of(path):
+        if language := other_language(path):
             code.setdefault(language, []).append(path)
         elif _is_test_data(path):
             data.setdefault(re.split(DATA_FOLDER, folder_of(path))[0], []).append(path)
     for language, paths in code.items():
-        specs = [spec for spec in choice.specs if language_of(spec) == language]
+        specs = [spec for spec in choice.specs if other_language(spec) == language]
         _choose_for_code(choice, [path for path in paths if path not in choice.specs], specs, snapshot)
     for home, paths in data.items():
         _choose_for_data(choice, paths, choice.specs_under(home), snapshot)

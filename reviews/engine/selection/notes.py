@@ -1,7 +1,7 @@
 """Says where the selection is less sure than it looks."""
 
+from reviews.engine.index.classes import other_language
 from reviews.engine.index.graph import Graph
-from reviews.engine.selection.names import language_of
 from reviews.engine.wording import count, listing
 
 
@@ -22,7 +22,7 @@ def notes_on(graph: Graph, changed: list[str]) -> tuple[str, ...]:
             f"{listing(graph.unreadable_configs)} could not be read as JSON, so aliases and exports that are "
             "set there are not followed."
         )
-    if languages := sorted(set(filter(None, map(language_of, changed)))):
+    if languages := sorted(set(filter(None, map(other_language, changed)))):
         notes.append(
             f"Imports are not followed in {listing(languages, len(languages))}. "
             "Tests there are found by path, name, route and text."

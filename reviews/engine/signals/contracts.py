@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviews.engine.index.classes import CATALOGUE
+from reviews.engine.index.classes import is_translation
 from reviews.engine.languages.syntax import extension, field_text, first_line, nodes_on, parse, text_of, walk
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, old_side, removed
@@ -49,7 +49,7 @@ def contract_hits(file: FileScope, api_routes: dict[str, str]) -> Iterator[Hit]:
         if line := next(exports, None):
             detail = f"A package's exports changed: {line.plain.strip()}"
             yield Hit("public_api", file.path, line.anchor, detail, 3)
-    if re.search(CATALOGUE, file.path) or extension(file.path) in ("po", "xliff", "arb"):
+    if is_translation(file.path):
         yield Hit("i18n_text", file.path, first, "Translated text changed", 1)
         return
     for text, anchor in new_wording(file):

@@ -1,10 +1,9 @@
 """Signals that come from the change as a whole, or from earlier stages."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from reviews.engine.index.classes import CODE
+from reviews.engine.index.classes import is_code
 from reviews.engine.schema import LineCoverage, TestAtRisk
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.signals.hits import Hit
@@ -25,7 +24,7 @@ def live_lines(file: FileScope) -> int:
 def why_large(scope: ChangeScope, impact: "Impact") -> tuple[FileScope, str] | None:
     """The file to cite and a sentence, when the change is large or touches a hub."""
     files = [file for file in scope.behavioural_files if file.file_class in ("source", "config", "migration")]
-    files = [file for file in files if file.status != "removed" or re.search(CODE, file.path)]
+    files = [file for file in files if file.status != "removed" or is_code(file.path)]
     lines = sum(map(live_lines, files))
     if len(files) > LARGE_FILES or lines > LARGE_LINES:
         size = f"{count(lines, 'line')} in {count(len(files), 'file')}"

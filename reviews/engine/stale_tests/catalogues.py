@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.deadline import check_deadline
+from reviews.engine.index.classes import is_catalogue, locales_of
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.literals import HOLE, QUOTED, squash, unescape, with_holes, words
 from reviews.engine.languages.markup.html import LOGGED, Piece
@@ -14,10 +15,6 @@ from reviews.engine.ports import FactStore
 from reviews.engine.stale_tests.matching import NOT_CONTENT
 
 UNLINKED = (".ftl", ".properties")  # the graph leads from these to no code
-ENDINGS = (".json", ".yml", ".yaml", ".po", ".ts", ".js", ".arb", *UNLINKED)
-FOLDER = r"(?i)(?:^|/)_?(?:locales?|i18n|intl|l10n|translations?|langs?|languages|messages|strings)(?:-\w+)?/"
-LANGUAGE = r"(?:/|[._](?=\w+\.\w+$))([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=/|\.\w+$)"
-ENGLISH_FILE = r"/en(?:[-_][A-Z]{2})?\.(?:json|ya?ml|po|ftl|[jt]s)$"
 ENTRY = r"""(\s*+)(?:-\s+)?(?:"((?:[^"\\]++|\\.)*+)"|'([^']*)'|([\w.$-]+))\s*:\s*(?:"([^"\\]+)")?(.*)"""
 PO_ENTRY = r'(?m)^msgid ((?:".*+\s*+)++)msgstr ((?:".*+\s*+)++)'
 STARTS_ASSIGNED = r"(?:\s*+#.*+)*+\s*+[\w.-]+ *="
@@ -32,12 +29,10 @@ CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select)\s*,((?:[^{}]|\{[^{}]*+\})*+)\}"
 
 def language_of(path: str) -> str | None:
     """None for a file that is no catalogue."""
-    if re.search(ENGLISH_FILE, path):
-        return "en"
-    if not path.endswith(ENDINGS) or not (folder := re.search(FOLDER, path)):
-        return "other" if path.endswith(".po") else None
-    if languages := re.findall(LANGUAGE, path[folder.end() - 1 :]):
-        return "en" if "en" in languages else "other"
+    if not is_catalogue(path):
+        return None
+    if locales := locales_of(path):
+        return "en" if "en" in locales else "other"
     # With no language in its path, a Fluent or properties file holds the original text.
     return "en" if path.endswith(UNLINKED) else "other" if path.endswith((".po", ".json")) else None
 

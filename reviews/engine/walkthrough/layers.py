@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from enum import IntEnum
 from typing import TypeVar
 
-from reviews.engine.areas.names import CATALOGUE
+from reviews.engine.index.classes import is_translation
+from reviews.engine.languages.registry import language_of
 from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.ranges import is_generated
 
@@ -39,7 +40,7 @@ def layer_of(file: FileScope, migrates: bool) -> Layer:
         return Layer.TESTS if file.file_class == "test" else Layer.DOCS
     if re.search(HELP_PAGE, file.path):
         return Layer.DOCS
-    if re.search(CATALOGUE, file.path) and not re.search(r"\.(?:[jt]sx?|py)$", file.path):
+    if is_translation(file.path) and not language_of(file.path):
         return Layer.TRANSLATIONS
     if not file.behavioural:
         return Layer.NO_BEHAVIOUR

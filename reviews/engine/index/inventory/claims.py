@@ -7,8 +7,8 @@ from reviews.engine.change import Snapshot
 from reviews.engine.deadline import UndecidedError, is_overdue
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_regex
-from reviews.engine.index.classes import classify
-from reviews.engine.index.inventory.read import CODE_SUFFIXES, Claims, is_spec
+from reviews.engine.index.classes import INVENTORY_ENDINGS, classify, is_spec
+from reviews.engine.index.inventory.read import Claims
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.javascript import runner_configs as patterns
 from reviews.engine.languages.javascript.runner_configs import Patterns, Stated
@@ -67,7 +67,7 @@ def _stated(snapshot: Snapshot, store: FactStore, configs: list[str]) -> Iterato
 def _candidates(snapshot: Snapshot, folder: str, kind: str, stated: Patterns) -> Iterator[str]:
     starts = {as_folder(join(folder, re.split(r"[^/]*[*?{[]", each)[0])) for each in stated.folders}
     for path in (path for start in sorted(starts) for path in snapshot.under(start)):
-        is_code = path.endswith(CODE_SUFFIXES) and path.endswith(".py") == (kind == "python")
+        is_code = path.endswith(INVENTORY_ENDINGS) and path.endswith(".py") == (kind == "python")
         if (
             is_code
             and "node_modules/" not in path

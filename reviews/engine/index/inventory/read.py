@@ -6,20 +6,12 @@ import zlib
 from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.classes import classify
+from reviews.engine.index.classes import in_spec_folder, is_spec, is_test_code
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.ports import FactStore
 
-CODE_SUFFIXES = (".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
-TEST_WORDS = ("test", "Test", "spec", "e2e", "cy", "playwright")
-SPEC_NAME = (
-    r"[._-](?:test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$"
-    r"|(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
-)
-# Runners take every script in these folders, whatever its name.
-SPEC_FOLDER = r"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|e2e)/"
 RUNNER_CONFIG = (
     r"/(?:(?:jest|vitest|vite|playwright)(?:[.-][\w.-]*)?\.(?:config|workspace)\.[\w.]+|jest[\w.-]*\.json"
     r"|package\.json|\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)(?=\0)"
@@ -70,19 +62,6 @@ _Facts = tuple[str, list[tuple[str, int]], list[tuple[str, int]]]
 # The files that only a config calls tests, each with whether a pattern tells it from other modules; and the
 # files with a usual name that the configs leave out, each with the kinds of those configs.
 Claims = tuple[dict[str, bool], dict[str, list[str]]]
-
-
-def is_spec(path: str) -> bool:
-    """By name alone. The inventory also goes by content, and by the configs of the runners."""
-    return re.search(SPEC_NAME, path) is not None
-
-
-def is_test_code(path: str) -> bool:
-    return (
-        path.endswith(CODE_SUFFIXES)
-        and any(map(path.__contains__, TEST_WORDS))
-        and ((is_spec(path) and "node_modules/" not in path) or classify(path) == "test")
-    )
 
 
 def read_inventory(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
@@ -142,9 +121,9 @@ def _test_file(path: str, facts: _Facts) -> TestFile:
     framework, titles, visits = facts
     if path.endswith(".py"):
         # A module such as app/test_run.py is no test, unless it holds one or stands among them.
-        spec = is_spec(path) and bool(titles or not framework or re.search(SPEC_FOLDER, path))
+        spec = is_spec(path) and bool(titles or not framework or in_spec_folder(path))
     else:
-        spec = is_spec(path) or bool(titles and re.search(SPEC_FOLDER, path))
+        spec = is_spec(path) or bool(titles and in_spec_folder(path))
     return TestFile(path, spec, framework, tuple(map(Title._make, titles)), tuple(map(Visit._make, visits)))
 
 

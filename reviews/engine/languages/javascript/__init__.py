@@ -5,7 +5,10 @@ from reviews.engine.languages.language import Language
 
 class JavaScript(Language):
     name = "javascript"
-    endings = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
+    test_endings = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+    endings = (*test_endings, ".vue", ".svelte")
+    spec_name = r"[._-](?:test|spec|cy|e2e)\.[cm]?[jt]sx?$"
+    test_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
 
     def grammar(self, path: str) -> str | None:
         """The TSX grammar reads JavaScript too, JSX included."""

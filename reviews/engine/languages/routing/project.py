@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from reviews.engine.change import Snapshot
+from reviews.engine.index.classes import has_test_name
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.index.symbols.modules import Modules
@@ -21,7 +22,7 @@ T = TypeVar("T")
 TOO_MANY = f"Reading routes stopped at {MAX_ROUTES:,}."
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 NEVER_SERVED = {"node_modules", "site-packages", ".next", "__tests__", "__mocks__", "__fixtures__"}
-TEST_NAME = r".*[._-](?:test|spec|cy|stories|d)\.[cm]?[jt]sx?|(?:test_.*|tests?|conftest|.*_test)\.py"
+NEVER_RUN = r"[._-](?:stories|d)\.[cm]?[jt]sx?$"
 # These can also be the segments of a URL, so they count only above a folder of routes.
 TEST_FOLDER = r"tests?(?:[_-]\w+)?|spec|e2e|cypress|playwright|fixtures|mocks|vendor|dist"
 ROUTING_NAME = r"(?:^|/)(?:route(?:s|rs?)/|(?:server|[aA]pp)\.\w+$)|(?:[rR]oute[sr]|[.-]route)\.\w+$"
@@ -88,7 +89,7 @@ def _quoted_keys(text: str) -> list[str]:
 
 def may_be_served(path: str) -> bool:
     *folders, name = path.split("/")
-    return NEVER_SERVED.isdisjoint(folders) and not re.fullmatch(TEST_NAME, name)
+    return NEVER_SERVED.isdisjoint(folders) and not has_test_name(name) and not re.search(NEVER_RUN, name)
 
 
 def is_application_code(path: str) -> bool:

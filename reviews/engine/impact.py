@@ -7,13 +7,13 @@ from reviews.engine.areas.placing import Placer
 from reviews.engine.areas.reach import Walker
 from reviews.engine.change import Change
 from reviews.engine.config.file import ReviewConfig
+from reviews.engine.index.commit import index_of
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.index.records import Affected
 from reviews.engine.index.routes.changes import RouteChange, compare_routes, routes_may_differ
 from reviews.engine.index.routes.find import route_sources
-from reviews.engine.index.survey import survey
 from reviews.engine.index.symbols.changed import find_changed_symbols
 from reviews.engine.index.symbols.members import find_removed_members
 from reviews.engine.index.symbols.modules import Modules
@@ -41,9 +41,9 @@ class Impact:
     removed_names: list[RemovedName]
 
 
-def study_impact(change: Change, scope: ChangeScope, store: FactStore, config: ReviewConfig) -> Impact:
+def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: ReviewConfig) -> Impact:
     affected = find_affected(change, store, config.areas, config.ignore)
-    head, base = survey(change.head, store), survey(change.base, store)
+    head, base = index_of(change.head, store), index_of(change.base, store)
     graph, routes, inventory = head.graph, head.routes, head.inventory
     may_differ = routes_may_differ(scope, routes, route_sources(change.head, store, graph))
     base_routes = base.routes if may_differ else routes

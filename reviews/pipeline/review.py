@@ -10,7 +10,7 @@ from reviews.engine.config.file import ReviewConfig, load_config
 from reviews.engine.config.instructions import notes_on_instructions
 from reviews.engine.coverage.changed_lines import measure_changed_lines
 from reviews.engine.deadline import overruns
-from reviews.engine.impact import study_impact
+from reviews.engine.impact import find_impact
 from reviews.engine.index.cuts import cuts
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
@@ -36,7 +36,7 @@ def analyse(
     with progress("scope") as log:
         config, scope = _scope(change, options, log)
     with progress("impact") as log:
-        impact = study_impact(change, scope, facts, config)
+        impact = find_impact(change, scope, facts, config)
         at_risk = find_tests_at_risk(change, scope, impact, facts)
         log(f"tests reached: {len(impact.affected.tests)}, at risk: {len(at_risk)}")
     with progress("signals") as log:
@@ -62,7 +62,7 @@ def recall(
     with progress("scope") as log:
         config, scope = _scope(change, options, log)
     with progress("impact"):
-        impact = study_impact(change, scope, facts, config)
+        impact = find_impact(change, scope, facts, config)
     kept = review.tests_at_risk, review.signals
     return Analysis(change, config, scope, impact, *kept, [], review.line_coverage, review.notes, [])
 

@@ -17,7 +17,7 @@ from reviews.engine.coverage.formats import read_report
 from reviews.engine.coverage.paths import locate
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
-from reviews.engine.impact import study_impact
+from reviews.engine.impact import find_impact
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.passes.conversation import ModelSession
@@ -95,7 +95,7 @@ def change_of(path, old, new):
 def no_impact():
     """The graph has targets of its own."""
     change = change_of("notes.md", b"a\n", b"b\n")
-    return study_impact(change, mark_behaviour(build_scope(change)), NoFacts(), ReviewConfig())
+    return find_impact(change, mark_behaviour(build_scope(change)), NoFacts(), ReviewConfig())
 
 
 def analysis_of(change):

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from reviews.engine.index.commit import index_of
 from reviews.engine.index.per_blob import facts_per_blob
-from reviews.engine.index.survey import survey
 from reviews.repos import blobs
 from reviews.repos.git import Git
 from reviews.repos.ranges import open_change
@@ -48,7 +48,7 @@ def test_routes_are_saved_only_when_every_file_was_read(repo, facts, monkeypatch
     commit = repo.commit({"app.py": app})
 
     def routes():
-        return survey(repo.between(commit, commit).head, facts).routes
+        return index_of(repo.between(commit, commit).head, facts).routes
 
     with monkeypatch.context() as patch:
         patch.setattr(blobs, "MAX_BLOB_BYTES", 10)

@@ -1,7 +1,7 @@
 """Routes and impact of small real repositories."""
 
 from reviews.engine.config.file import load_config
-from reviews.engine.impact import study_impact
+from reviews.engine.impact import find_impact
 from reviews.engine.index.graph import build_graph
 from reviews.engine.index.routes.find import find_routes
 from reviews.engine.scope.behaviour import mark_behaviour
@@ -18,4 +18,4 @@ def routes_of(repo, facts, files):
 def impact_of(repo, facts, before, after):
     change = repo.change(before, after)
     config = load_config(change)
-    return study_impact(change, mark_behaviour(build_scope(change, config.ignore)), facts, config)
+    return find_impact(change, mark_behaviour(build_scope(change, config.ignore)), facts, config)

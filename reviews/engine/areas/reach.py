@@ -10,6 +10,7 @@ from reviews.engine.index.records import Affected
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.symbols.records import ChangedSymbol
 from reviews.engine.index.symbols.uses import definitions
+from reviews.engine.index.walk import breadth_first, chain_to
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import grammar_of, text_of
 
@@ -80,23 +81,27 @@ class Walker:
         return found
 
     def reach(self, start: str) -> Reach:
-        chains: dict[str, Chain] = {start: (start,)}
-        pending, routes, tests = [start], dict[Route, Chain](), {}
-        for path in pending:
-            if path in self.tests:
-                tests[path] = chains[path]
-                continue
-            routes |= {route: chains[path] for route in self.served.get(path, ()) if route not in routes}
+        visited: list[str] = []
+        found = {start}
+
+        def users(path: str) -> list[str]:
+            if len(found) > MAX_FILES_WALKED:
+                return []
+            visited.append(path)
             # Whatever imports a page or a table of routes is wiring, which leads to every other page.
             is_end = path in self.served or path in self.tables
-            for user in self._users(path, is_end):
-                if user not in chains:
-                    chains[user] = (*chains[path], user)
-                    pending.append(user)
-            if len(pending) > MAX_FILES_WALKED:
-                break
+            following = [] if path in self.tests else self._users(path, is_end)
+            found.update(following)
+            return following
+
+        sources = breadth_first([start], users)
+        tests = {path: chain_to(path, sources) for path in visited if path in self.tests}
+        routes: dict[Route, Chain] = {}
+        for path in visited:
+            for route in () if path in tests else self.served.get(path, ()):
+                routes.setdefault(route, chain_to(path, sources))
         exact = self._own_view_touched(start, routes)
-        return Reach(exact or routes, tests, len(pending) > MAX_FILES_WALKED and not exact)
+        return Reach(exact or routes, tests, len(found) > MAX_FILES_WALKED and not exact)
 
     def _reached_users(self, path: str, only_tests: bool) -> list[str]:
         users = (user for user in self.graph.importers(path) if user in self.affected.files)

@@ -6,10 +6,11 @@ from typing import Protocol
 from reviews.engine.change import Change
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import specs_outside_inventory
+from reviews.engine.index.commit import CommitIndex, index_of
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected, ReachedRoute, SelectedTest
-from reviews.engine.index.survey import Survey, survey
+from reviews.engine.index.walk import Walk, breadth_first, chain_to
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import browser, names, visits
@@ -19,7 +20,6 @@ from reviews.engine.selection.notes import notes_on
 from reviews.engine.selection.reach import doubtful_files, reach_files
 from reviews.engine.selection.suites import choose_suites
 from reviews.engine.selection.texts import choose_by_locators
-from reviews.engine.selection.walk import Walk, chain_to
 
 HUB_IMPORTERS = 40
 # A selection above both of these is worth narrowing from files to definitions.
@@ -44,7 +44,7 @@ def find_affected(
     if not kept:
         return Affected((), (), {}, (), ())
     change = change._replace(paths=kept)
-    graph = survey(change.head, store).graph
+    graph = index_of(change.head, store).graph
     additions = {edit.path: "" for edit in kept if only_adds(change, edit, graph)}
     if additions:
         rest = tuple(edit for edit in kept if edit.path not in additions)
@@ -61,18 +61,14 @@ def reached_by_tests(tests: Iterable[SelectedTest], affected: Affected, graph: G
     reached.update(
         path for each in affected.routes if each.route.label in reached for path in each.route.handlers
     )
-    pending = [path for path in reached if path in affected.files]
-    for path in pending:
-        below = [each for each in graph.imports(path) if each in affected.files and each not in reached]
-        reached.update(below)
-        pending += below
-    return reached
+    starts = reached & affected.files.keys()
+    return reached.union(breadth_first(starts, lambda path: affected.files.keys() & graph.imports(path)))
 
 
 def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence[OwnedArea]) -> Affected:
     """`change` is the part of the whole that is followed. The owner's areas see all of it."""
     changed = [edit.path for edit in change.paths]
-    head = survey(change.head, store)
+    head = index_of(change.head, store)
     graph = head.graph
 
     walk = reach_files(change, store, graph)
@@ -99,7 +95,7 @@ def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence
 
 
 def _follow_code(
-    change: Change, head: Survey, walk: Walk, visitors: visits.Visitors
+    change: Change, head: CommitIndex, walk: Walk, visitors: visits.Visitors
 ) -> tuple[Choice, dict[str, str], list[ReachedRoute]]:
     """The tests that run the changed code: by files, or by definitions where files select too many."""
     other_specs = specs_outside_inventory(change.head.files)
@@ -151,7 +147,7 @@ def _choose_importers(choice: Choice, files: dict[str, str]) -> None:
 def _choose_in_doubt(choice: Choice, doubts: Walk) -> None:
     for path, source in doubts.files.items():
         if source and path in choice.specs:
-            chain = doubts.chain(path)
+            chain = chain_to(path, doubts.files)
             reason = f"may reach it: the imports of {name_of(chain[1])} are not all known"
             choice.offer(path, chain, IN_DOUBT, reason)
 

@@ -2,9 +2,10 @@
 
 import re
 
+from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.match import takes_parameter
-from reviews.engine.index.survey import Survey
+from reviews.engine.index.walk import Walk, chain_to, dependents
 from reviews.engine.languages.javascript.routes import nuxt
 from reviews.engine.languages.routing.project import may_be_served
 from reviews.engine.languages.routing.route import Route
@@ -12,14 +13,13 @@ from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.selection.browser_scan import habits_of
 from reviews.engine.selection.choice import IN_DOUBT, Choice
 from reviews.engine.selection.visits import Visitors, reached_routes
-from reviews.engine.selection.walk import Walk, chain_to
 
 NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
 VIEW_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte", *STYLE_ENDINGS)
 
 
 def pages_loading(
-    walk: Walk, files: dict[str, str], head: Survey
+    walk: Walk, files: dict[str, str], head: CommitIndex
 ) -> tuple[dict[str, str], list[ReachedRoute]]:
     """Routes whose template links a reached asset, or whose application shell is reached.
 
@@ -28,15 +28,12 @@ def pages_loading(
     shells = _in_shell(walk, head)
     if not walk.pages:
         return files, shells
-    templates = Walk(head.graph)
-    for template, asset in walk.pages.items():
-        templates.add(template, asset)
-    templates.finish()
-    files = templates.files | walk.files | files
-    return files, [*shells, *reached_routes(head.routes, files, lambda _, path: path in templates.files)]
+    templates = dependents(head.graph, walk.pages)
+    files = templates | walk.files | files
+    return files, [*shells, *reached_routes(head.routes, files, lambda _, path: path in templates)]
 
 
-def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
+def _in_shell(walk: Walk, head: CommitIndex) -> list[ReachedRoute]:
     """A script that lists routes, and whatever loads that script, runs on each of those routes."""
     listed: dict[str, list[Route]] = {}
     for route in head.routes:
@@ -45,24 +42,19 @@ def _in_shell(walk: Walk, head: Survey) -> list[ReachedRoute]:
     if not listed:
         return []
     pages = {route.handlers[0] for routes in listed.values() for route in routes if route.handlers}
-    around_pages = Walk(head.graph, stop_at=pages)
-    for path, source in walk.starts.items():
-        around_pages.add(path, source)
-    around_pages.finish()
-    files = walk.files | around_pages.files
+    around_pages = dependents(head.graph, walk.starts, stop_at=pages)
+    files = walk.files | around_pages
     reached = []
     for path, routes in listed.items():
-        shell = Walk(head.graph)
-        shell.add(path)
-        shell.finish()
-        causes = (part for part in shell.files if part in around_pages.files and part not in head.tests)
+        shell = dependents(head.graph, {path: ""})
+        causes = (part for part in shell if part in around_pages and part not in head.tests)
         if cause := next(filter(may_be_served, causes), None):
             reached += [ReachedRoute(route, chain_to(cause, files)) for route in routes]
     return reached
 
 
 def choose_wanderers(
-    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors, head: Survey
+    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors, head: CommitIndex
 ) -> None:
     """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
     specs = sorted(choice.in_browser.intersection(choice.specs))
@@ -101,6 +93,6 @@ def choose_wanderers(
             choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
 
 
-def _auto_imported(files: dict[str, str], head: Survey) -> str | None:
+def _auto_imported(files: dict[str, str], head: CommitIndex) -> str | None:
     folders = tuple(nuxt.auto_imported_folders(head.snapshot))
     return next((path for path in files if path.startswith(folders) and may_be_served(path)), None)

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import classify, specs_outside_inventory
+from reviews.engine.index.commit import index_of
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected
-from reviews.engine.index.survey import survey
+from reviews.engine.index.walk import dependents
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.additions import only_adds
@@ -18,7 +19,6 @@ from reviews.engine.selection.affected import OwnedArea, find_affected, reached_
 from reviews.engine.selection.catalogues import Messages, is_catalogue
 from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Choice
 from reviews.engine.selection.suites import project_of
-from reviews.engine.selection.walk import Walk
 from reviews.engine.wording import listing
 
 MAX_ROUNDS = 8  # a file that is still in doubt after these counts as leading to no test
@@ -33,7 +33,7 @@ def affected_or_whole_projects(
     if not affected.tests and all(map(_is_documentation, edits)):
         what = "documentation" if edits else "paths that review.yml ignores"
         return _noting(affected, [f"Only {what} changed."] if change.paths else [])
-    head = survey(change.head, store)
+    head = index_of(change.head, store)
     choice = Choice(head.tests, specs_outside_inventory(change.head.files))
     if not choice.specs:
         return _noting(affected, ["No test file was found in this repository."])
@@ -46,7 +46,8 @@ def affected_or_whole_projects(
         by_project.setdefault(_tested_project(edit.path, change, choice), []).append(edit.path)
     notes = []
     for project, paths in by_project.items():
-        for spec in _with_users(change.head.under(project), head.graph) if project else choice.specs:
+        inside = dict.fromkeys(change.head.under(project), "")
+        for spec in dependents(head.graph, inside) if project else choice.specs:
             choice.offer(spec, (paths[0],), FALLBACK, f"is a fallback: no test reaches {name_of(paths[0])}")
         which = f"the tests in {project} and of its users are" if project else "every test is"
         notes.append(f"No test is known to reach {listing(paths)}, so {which} selected.")
@@ -71,7 +72,7 @@ def _leading_nowhere(
     """
     if not affected.tests:
         return [edit for edit in change.paths if not _is_documentation(edit)]
-    graph = survey(change.head, store).graph
+    graph = index_of(change.head, store).graph
 
     def unreached(edits: Iterable[ChangedPath], answer: Affected) -> list[ChangedPath]:
         reached = reached_by_tests(answer.tests, answer, graph)
@@ -111,11 +112,3 @@ def _tested_project(path: str, change: Change, choice: Choice) -> str:
     while project and not choice.specs_under(project):
         project = project_of(project[:-1], change.head.files)
     return project
-
-
-def _with_users(paths: list[str], graph: Graph) -> Iterable[str]:
-    walk = Walk(graph)
-    for path in paths:
-        walk.add(path)
-    walk.finish()
-    return walk.files

@@ -12,6 +12,7 @@ from functools import cached_property
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.linker import is_template
+from reviews.engine.index.walk import Walk, is_page_asset
 from reviews.engine.languages.references import NAMED, read_clauses
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import folder_of, name_of
@@ -24,7 +25,6 @@ from reviews.engine.selection.outline import (
     Block,
 )
 from reviews.engine.selection.outlines import Outlines
-from reviews.engine.selection.walk import Walk, is_page_asset
 
 # Methods that Python or a framework calls for whoever uses the class.
 HOOK = (

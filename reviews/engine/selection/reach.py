@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from reviews.engine.change import Change, ChangedPath, Snapshot
 from reviews.engine.index.graph import Graph, build_graph
 from reviews.engine.index.linker import scan_files
+from reviews.engine.index.walk import Walk
 from reviews.engine.languages.references import UNRESOLVED, exported_names
 from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import catalogues
 from reviews.engine.selection.loaders import loaders_of
-from reviews.engine.selection.walk import Walk
 
 # Django loads these for an app without any import, and they change how its models behave.
 BESIDE_MODELS = r"(.*/)?(?:(?:migrations|signals)/[^/]+|apps|signals|receivers)\.py"

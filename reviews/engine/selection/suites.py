@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 
 from reviews.engine.index.graph import Graph
+from reviews.engine.index.walk import breadth_first, chain_to
 from reviews.engine.languages.references import NAMED, SETTINGS, WHOLE
 from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, folders_above, name_of
 from reviews.engine.selection.choice import WHOLE_SUITE, Choice
-from reviews.engine.selection.walk import chain_to
 
 # Each rule: text that must be in the path, the file's name, and the tests that it bears on.
 WHEN_REACHED = (
@@ -70,18 +70,18 @@ def _suites(reached: dict[str, str], graph: Graph, files: dict[str, str]) -> Ite
 def _settings_modules(reached: dict[str, str], graph: Graph, files: dict[str, str]) -> list[str]:
     """Django's. One that only overrides another, or is gone, bears no mark of its own."""
     marked = graph.marked(SETTINGS)
-    family, pending = set(marked), list(marked)
-    for path in pending:
-        for importer, clause in graph.clauses(path).items():
-            if importer not in family and clause.removeprefix("export ") == WHOLE:
-                family.add(importer)
-                pending.append(importer)
-    family.difference_update(marked)
+
+    def overriding(path: str) -> list[str]:
+        return [
+            user for user, clause in graph.clauses(path).items() if clause.removeprefix("export ") == WHOLE
+        ]
+
+    overrides = breadth_first(marked, overriding)
     changed = [path for path, source in reached.items() if not source and path.endswith(".py")]
     gone = [path for path in changed if path not in files and re.search(r"(?:^|/)settings[./_]", path)]
     return [
         *marked,
-        *(path for path in changed if path in family),
+        *(path for path in changed if overrides.get(path)),
         *(path for path in gone if project_of(path, files) + "manage.py" in files),
     ]
 

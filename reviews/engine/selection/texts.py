@@ -3,15 +3,15 @@
 import re
 
 from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.linker import is_template
-from reviews.engine.index.survey import Survey
+from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.needles import FEW, Needles
 from reviews.engine.paths import SCRIPT_ENDINGS
 from reviews.engine.selection import catalogues
 from reviews.engine.selection.browser_scan import habits_of
 from reviews.engine.selection.choice import IMPORTS, Choice
 from reviews.engine.selection.lines import edited_lines
-from reviews.engine.selection.walk import through_helpers
 from reviews.engine.wording import clip
 
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
@@ -22,7 +22,7 @@ SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
 Edits = dict[str, tuple[str, str]]  # each file's lost lines, and its gained ones
 
 
-def choose_by_locators(choice: Choice, change: Change, head: Survey) -> None:
+def choose_by_locators(choice: Choice, change: Change, head: CommitIndex) -> None:
     edits = _edits(change, choice) if choice.in_browser else {}
     if not edits:
         return
@@ -35,7 +35,8 @@ def choose_by_locators(choice: Choice, change: Change, head: Survey) -> None:
         if gone := [text for text in texts if text in losers]:
             text = max(gone, key=len)
             causes[test] = (losers[text], text)
-    for chain in through_helpers(causes, head.graph):
+    users = dependents(head.graph, dict.fromkeys(causes, ""))
+    for chain in (chain_to(user, users) for user in users):
         path, text = causes[chain[0]]
         choice.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
 

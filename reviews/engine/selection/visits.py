@@ -7,23 +7,23 @@ from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 
 from reviews.engine.change import Change, split_lines
+from reviews.engine.index.commit import CommitIndex, index_of
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import Visit
 from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.find import route_sources
 from reviews.engine.index.routes.match import RouteTable
-from reviews.engine.index.survey import Survey, survey
+from reviews.engine.index.walk import Walk, chain_to, dependents
 from reviews.engine.languages.references import ROUTE
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.selection.choice import IN_DOUBT, VISITS, Choice
-from reviews.engine.selection.walk import Walk, chain_to, through_helpers
 
 COMMAND = r"""Cypress\.Commands\.add\(\s*["'](\w+)"""
 STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 
 
-def lost_routes(change: Change, head: Survey) -> list[ReachedRoute]:
+def lost_routes(change: Change, head: CommitIndex) -> list[ReachedRoute]:
     """The base's routes that the change removed, moved or renamed."""
     declaring = {path for route in head.routes for path in (route.file, *route.mounts)}
     declaring.update(route_sources(head.snapshot, head.store, head.graph))
@@ -33,7 +33,7 @@ def lost_routes(change: Change, head: Survey) -> list[ReachedRoute]:
     kept = {(route.path, route.method, route.name) for route in head.routes}
     return [
         ReachedRoute(route, (cause,))
-        for route in survey(change.base, head.store).routes
+        for route in index_of(change.base, head.store).routes
         if (route.path, route.method, route.name) not in kept
         and (cause := next((path for path in _files_of(route) if path in old_paths), None))
     ]
@@ -96,7 +96,7 @@ class Helper:
 class Visitors:
     """The routes that each test and helper visits, matched once and only when a route is reached."""
 
-    def __init__(self, head: Survey, lost: list[ReachedRoute]) -> None:
+    def __init__(self, head: CommitIndex, lost: list[ReachedRoute]) -> None:
         self._head = head
         self._lost = lost
 
@@ -132,7 +132,8 @@ class Visitors:
                     via = (*chains[route], route.label, path, caller)
                     choice.offer(caller, via, VISITS, f"visits {route.path}")
         for attribute, visiting in sorted(groups.items()):
-            users = [chain for chain in through_helpers(visiting, self._head.graph) if chain[-1] in among]
+            reached = dependents(self._head.graph, dict.fromkeys(visiting, ""))
+            users = [chain_to(path, reached) for path in reached if path in among]
             texts = (
                 self._head.snapshot.texts(path for chain in users for path in chain[1:]) if attribute else {}
             )
@@ -172,8 +173,7 @@ class Visitors:
                 choice.offer(path, via, IN_DOUBT, f"may follow a redirect to {target.route.path}")
 
     def with_known_route(self) -> set[str]:
-        visitors = dict.fromkeys(path for path, _, _ in self._visits)
-        return {chain[-1] for chain in through_helpers(visitors, self._head.graph)}
+        return set(dependents(self._head.graph, {path: "" for path, _, _ in self._visits}))
 
 
 def _files_of(route: Route) -> tuple[str, ...]:

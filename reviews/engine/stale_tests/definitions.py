@@ -5,8 +5,8 @@ from collections.abc import Set
 from functools import lru_cache
 
 from reviews.engine.index.symbols.uses import defined_by
+from reviews.engine.index.walk import distances
 from reviews.engine.languages.syntax import parse, text_of
-from reviews.engine.stale_tests.reach import spread
 
 NAME = r"[\w$]+"
 
@@ -14,7 +14,7 @@ NAME = r"[\w$]+"
 def definitions_run(path: str, text: str, called: Set[str]) -> set[str]:
     """The called names that the file defines, and all of its definitions that those mention in turn."""
     mentions = _mentions(path, text)
-    return set(spread((name for name in called if name in mentions), mentions.__getitem__))
+    return set(distances((name for name in called if name in mentions), mentions.__getitem__))
 
 
 @lru_cache(maxsize=16)

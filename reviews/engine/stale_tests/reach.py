@@ -1,30 +1,18 @@
 """Which specs run a helper, and which files a test can get to."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 
 from reviews.engine.impact import Impact
 from reviews.engine.index.routes.match import RouteTable
+from reviews.engine.index.walk import distances
 from reviews.engine.scope.records import ChangeScope
 
 OTHER_DRIVERS = ("selenium", "testcafe", "puppeteer", "webdriverio", "@wdio/globals")
 PART_DEPTH = 2  # imports this near are what a file is built from
 REMEMBERED_TESTS = 8
-
-
-def spread(starts: Iterable[str], step: Callable[[str], Iterable[str]], most: int = -1) -> dict[str, int]:
-    """Every file that steps lead to, with their number."""
-    distances = dict.fromkeys(starts, 0)
-    queue = list(distances)
-    for path in queue:
-        if distances[path] != most:
-            for following in step(path):
-                if following not in distances:
-                    distances[following] = distances[path] + 1
-                    queue.append(following)
-    return distances
 
 
 class Reach:
@@ -54,16 +42,16 @@ class Reach:
     def users(self, paths: Iterable[str]) -> set[str]:
         """The files that depend on these, at any distance."""
         head, base = self._impact.graph, self._impact.base_graph
-        return set(spread(paths, lambda path: (base if path in self._removed else head).importers(path)))
+        return set(distances(paths, lambda path: (base if path in self._removed else head).importers(path)))
 
     def with_helpers(self, paths: Iterable[str]) -> list[str]:
-        return list(spread(paths, lambda path: self._test_code(self._imports(path))))
+        return list(distances(paths, lambda path: self._test_code(self._imports(path))))
 
     def specs(self, path: str) -> list[str]:
         """The file itself when it is a spec, and otherwise the specs that use it."""
         if self._inventory[path].is_spec:
             return [path]
-        users = spread([path], lambda each: self._test_code(self._impact.graph.importers(each)))
+        users = distances([path], lambda each: self._test_code(self._impact.graph.importers(each)))
         specs = [user for user in users if self._inventory[user].is_spec]
         if not specs and self._inventory[path].framework == "cypress":
             # Cypress loads its support files for every spec.
@@ -85,11 +73,11 @@ class Reach:
 
     def _files(self, path: str) -> dict[str, int]:
         """What the test imports and what serves the routes that it visits, each with its distance."""
-        return spread(self.starts(path), self._imports)
+        return distances(self.starts(path), self._imports)
 
     def _near(self, path: str) -> dict[str, int]:
         """Words such as "data" or "name" are keys all over a code base, and count only in these files."""
-        return spread(self.starts(path), self._imports, PART_DEPTH)
+        return distances(self.starts(path), self._imports, PART_DEPTH)
 
     def starts(self, path: str) -> list[str]:
         """The test's own code, and the files that serve the routes which it visits."""
@@ -113,7 +101,7 @@ class Reach:
         if path not in self._removed:
             return path in self.files(test)
         # The head's graph cannot lead to a file that is gone, but it may lead to those that used it.
-        users = spread(
+        users = distances(
             [path], lambda each: self._impact.base_graph.importers(each) if each in self._removed else ()
         )
         return any(user in self.files(test) for user in users)

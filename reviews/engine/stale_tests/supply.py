@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property, partial
 from itertools import groupby
 
+from reviews.engine.index.walk import distances
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE, words
 from reviews.engine.languages.markup.html import Piece
@@ -15,7 +16,7 @@ from reviews.engine.stale_tests.fitting import fits
 from reviews.engine.stale_tests.losses import Loss
 from reviews.engine.stale_tests.matching import CONTROLS, gives, is_whole, replaces, wanted_words
 from reviews.engine.stale_tests.pieces import is_readable
-from reviews.engine.stale_tests.reach import PART_DEPTH, Reach, spread
+from reviews.engine.stale_tests.reach import PART_DEPTH, Reach
 from reviews.engine.stale_tests.signs import Scene, is_distinctive, is_named_alike, shows
 from reviews.engine.stale_tests.sources import Sources
 
@@ -89,7 +90,7 @@ class Supply:
             # A renamed key is rivalled by another key close by, not by a model's attribute.
             near = self._reach.near(scene.test)
             is_key = any(piece.kind == "field" for piece in alike)
-            is_close = rival in near or rival in spread(origins, self._reach.parts, 1)
+            is_close = rival in near or rival in distances(origins, self._reach.parts, 1)
             return loss.file.path in near and not (is_key and is_close) and bool(self.successor(loss, wanted))
         # An author who edited this test has probably run it.
         if scene.test in self._scope.by_path or wanted.kind in ("field", "column"):
@@ -100,9 +101,9 @@ class Supply:
         lead = max(self._signs(path, scene) for path in origins)
         margin = lead - self._signs(rival, scene)
         # What the changed file is built from may well be on the same screen.
-        margin -= PART_MARGIN * (rival in spread(origins, self._reach.parts, PART_DEPTH))
-        distances = {} if self._reach.in_browser(scene.test) else self._reach.files(scene.test)
-        margin += any(distances.get(path) == 1 for path in origins) and distances.get(rival, 0) > 1
+        margin -= PART_MARGIN * (rival in distances(origins, self._reach.parts, PART_DEPTH))
+        steps = {} if self._reach.in_browser(scene.test) else self._reach.files(scene.test)
+        margin += any(steps.get(path) == 1 for path in origins) and steps.get(rival, 0) > 1
         lead += scene.losing_files > 1 or is_distinctive(wanted)
         if is_whole(loss.piece, wanted) and not any(is_whole(piece, wanted) for piece in alike):
             # A test mostly spells out the label that it means, not a few words of a longer one.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reviews.engine.index.survey import survey
+from reviews.engine.index.commit import index_of
 from reviews.engine.selection.affected import find_affected
 
 PYTHON, SCRIPT = "import quotes\ndef test_a(): pass\n", "import '@/quotes'\nit('a', () => {})\n"
@@ -14,7 +14,7 @@ BROWSER = f"import '@playwright/test'\n{SCRIPT}"
 def specs(change, facts):
     """As selection and the review both see them."""
     selected = {test.path for test in find_affected(change, facts).tests}
-    assert selected == {path for path, file in survey(change.head, facts).inventory.items() if file.is_spec}
+    assert selected == {path for path, file in index_of(change.head, facts).inventory.items() if file.is_spec}
     return selected
 
 

@@ -9,6 +9,7 @@ from reviews.engine.index.cuts import cuts
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import WHOLE, ChangedSymbol, Use
 from reviews.engine.index.symbols.uses import owners_by_line, references
+from reviews.engine.index.walk import breadth_first
 from reviews.engine.languages.nodes import code_at
 from reviews.engine.languages.syntax import first_line, grammar_of
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -145,10 +146,8 @@ class CallerSearch:
 
 
 def importers_through_indexes(modules: Modules, path: str) -> list[str]:
-    users, seen = [path], {path}
-    for user in users:
-        if user == path or user.rpartition("/")[2].startswith(("index.", "__init__.")):
-            fresh = sorted(set(modules.graph.importers(user)) - seen)
-            users += fresh
-            seen.update(fresh)
-    return users[1:]
+    def importers(user: str) -> list[str]:
+        is_index = user.rpartition("/")[2].startswith(("index.", "__init__."))
+        return modules.graph.importers(user) if user == path or is_index else []
+
+    return list(breadth_first([path], importers))[1:]

@@ -1,4 +1,4 @@
-"""The walk from changed files up to everything that needs them."""
+"""Walks over the graph. Each gives every file that it reaches, with the file that it came from."""
 
 from collections import deque
 from collections.abc import Callable, Container, Iterable
@@ -8,6 +8,29 @@ from reviews.engine.index.linker import is_template
 from reviews.engine.languages.references import NAMED, read_clauses
 
 EVERY_NAME = frozenset("*")
+Neighbours = Callable[[str], Iterable[str]]
+
+
+def breadth_first(starts: Iterable[str], neighbours: Neighbours, max_depth: int = -1) -> dict[str, str]:
+    """Nearest first. A start comes from "". With no `max_depth`, it goes as far as `neighbours` leads."""
+    sources = dict.fromkeys(starts, "")
+    level, depth = list(sources), 0
+    while level and depth != max_depth:
+        paths, level, depth = level, [], depth + 1
+        for path in paths:
+            for neighbour in neighbours(path):
+                if neighbour not in sources:
+                    sources[neighbour] = path
+                    level.append(neighbour)
+    return sources
+
+
+def distances(starts: Iterable[str], neighbours: Neighbours, max_depth: int = -1) -> dict[str, int]:
+    """The same files, each with its number of steps from a start."""
+    steps: dict[str, int] = {}
+    for path, source in breadth_first(starts, neighbours, max_depth).items():
+        steps[path] = steps[source] + 1 if source else 0
+    return steps
 
 
 def chain_to(path: str, files: dict[str, str]) -> tuple[str, ...]:
@@ -24,7 +47,7 @@ def is_page_asset(path: str, user: str) -> bool:
 
 
 class Walk:
-    """Breadth first, so each chain is a shortest one.
+    """From changed files up to all that need them at run time. Each chain is a shortest one.
 
     A file that only passes names on is reached in those names alone, and leads only to the files that take
     one of them. An import of types leads nowhere, since it is gone when the code runs.
@@ -74,9 +97,6 @@ class Walk:
                 else:
                     self._reach(importer, path, self._names_reached(path, names, clauses))
 
-    def chain(self, path: str) -> tuple[str, ...]:
-        return chain_to(path, self.files)
-
     def _names_reached(self, path: str, names: frozenset[str], clauses: str) -> frozenset[str]:
         use = read_clauses(clauses)
         is_whole = names == EVERY_NAME
@@ -91,10 +111,10 @@ class Walk:
         return frozenset(reached)
 
 
-def through_helpers(test_code: Iterable[str], graph: Graph) -> list[tuple[str, ...]]:
-    """A chain for each of these files and for all that use them, from the helper to its user."""
-    users = Walk(graph)
-    for path in test_code:
-        users.add(path)
-    users.finish()
-    return [users.chain(path) for path in users.files]
+def dependents(graph: Graph, starts: dict[str, str], stop_at: Container[str] = ()) -> dict[str, str]:
+    """These files and all that need them at run time. Each start comes with its cause, or ""."""
+    walk = Walk(graph, stop_at=stop_at)
+    for path, source in starts.items():
+        walk.add(path, source)
+    walk.finish()
+    return walk.files

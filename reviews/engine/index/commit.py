@@ -21,7 +21,7 @@ HTTP_CLIENTS = ("supertest", "chai-http", "axios", "@playwright/test", "playwrig
 SERVED_SUITES = ("e2e", "integration", "playwright", "cypress", "acceptance")
 
 
-class Survey:
+class CommitIndex:
     def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
         self.snapshot = snapshot
         self.store = store
@@ -69,5 +69,5 @@ class Survey:
         }
 
 
-def survey(snapshot: Snapshot, store: FactStore) -> Survey:
-    return snapshot.once("survey", lambda: Survey(snapshot, store))
+def index_of(snapshot: Snapshot, store: FactStore) -> CommitIndex:
+    return snapshot.once("index", lambda: CommitIndex(snapshot, store))

@@ -70,6 +70,7 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "localdost.urls"
 FORM_RENDERER = "localdost.ui.forms.Renderer"
+_WITH_TAGS = ("diff", "drafts", "github", "observations", "runs", "tests", "walkthroughs", "watches")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -77,16 +78,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["localdost.ui.templatetags.ui"],
-            "libraries": {
-                "charts": "reviews.features.watches.tags",
-                "code": "reviews.features.diff.tags",
-                "drafts": "reviews.features.drafts.tags",
-                "github": "reviews.features.github.tags",
-                "observations": "reviews.features.observations.tags",
-                "review": "reviews.features.runs.tags",
-                "testruns": "reviews.features.tests.tags",
-                "walkthroughs": "reviews.features.walkthroughs.tags",
-            },
+            "libraries": {feature: f"reviews.features.{feature}.tags" for feature in _WITH_TAGS},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

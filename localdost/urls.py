@@ -1,22 +1,55 @@
-"""Each module in a views package, and in the API's, brings its own `urlpatterns`."""
+"""Each module listed here ends in its own `urlpatterns`."""
 
 import sys
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 from django.views.defaults import bad_request, page_not_found, server_error
 
-from localdost.discovery import import_submodules, in_features
 from localdost.ui.responses import TOO_MUCH, refusal
 
-VIEW_PACKAGES = ("localdost.accounts.views", "localdost.ui.views", *in_features("views"))
+PAGES = (
+    "localdost.accounts.views.people",
+    "localdost.accounts.views.session",
+    "localdost.accounts.views.tokens",
+    "localdost.ui.views",
+    "reviews.features.actions.views",
+    "reviews.features.checklist.views",
+    "reviews.features.diff.views",
+    "reviews.features.drafts.views",
+    "reviews.features.github.views.connect",
+    "reviews.features.github.views.connection",
+    "reviews.features.github.views.watch",
+    "reviews.features.github.views.webhook",
+    "reviews.features.inbox.views",
+    "reviews.features.notifications.views",
+    "reviews.features.operations.views",
+    "reviews.features.runs.views",
+    "reviews.features.tests.views.runs",
+    "reviews.features.tests.views.settings",
+    "reviews.features.walkthroughs.views",
+    "reviews.features.watches.views.memory",
+    "reviews.features.watches.views.source",
+    "reviews.features.watches.views.watch",
+)
+ENDPOINTS = (
+    "reviews.api.docs",
+    "reviews.features.actions.api",
+    "reviews.features.checklist.api",
+    "reviews.features.diff.api",
+    "reviews.features.drafts.api",
+    "reviews.features.github.api",
+    "reviews.features.inbox.api",
+    "reviews.features.notifications.api",
+    "reviews.features.observations.api",
+    "reviews.features.people.api",
+    "reviews.features.runs.api",
+    "reviews.features.tests.api",
+    "reviews.features.walkthroughs.api",
+    "reviews.features.watches.api",
+)
 NO_DATABASE = "The database does not answer, or its disk is full. Try again; the server's log says more."
-
-
-def _patterns(*packages: str) -> list[URLPattern | URLResolver]:
-    modules = (module for package in packages for module in import_submodules(package))
-    return [pattern for module in modules for pattern in getattr(module, "urlpatterns", ())]
 
 
 def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -41,6 +74,6 @@ def handler500(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [
-    *_patterns(*VIEW_PACKAGES),
-    path("api/v1/", include(_patterns("reviews.api.docs", *in_features("api")))),
+    *(path("", include(module)) for module in PAGES),
+    *(path("api/v1/", include(module)) for module in ENDPOINTS),
 ]

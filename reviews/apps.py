@@ -1,13 +1,26 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 from localdost.base.queue import load_broker
-from localdost.discovery import import_submodules, in_features
+
+RECEIVERS = (
+    "reviews.features.drafts.receivers",
+    "reviews.features.github.receivers",
+    "reviews.features.inbox.receivers",
+    "reviews.features.notifications.receivers",
+    "reviews.features.operations.receivers.retention",
+    "reviews.features.operations.receivers.workers",
+    "reviews.features.runs.receivers.artifacts",
+    "reviews.features.runs.receivers.upgrades",
+    "reviews.features.watches.receivers",
+)
 
 
 class ReviewsConfig(AppConfig):
     name = "reviews"
 
     def ready(self) -> None:
-        for package in in_features("receivers"):
-            import_submodules(package)
+        for module in RECEIVERS:
+            import_module(module)
         load_broker()

@@ -1,4 +1,4 @@
-"""The files of static/css and static/js, each folder joined in name order and served as one."""
+"""The styles and the scripts, each joined in this order and served as one file."""
 
 import hashlib
 from functools import cache
@@ -6,6 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from localdost.base.paths import asset
+
+FILES = {
+    "css": (
+        *("tokens", "base", "shell", "components", "forms", "lists"),
+        *("run", "tests", "drafts", "pages", "code", "notes", "walkthrough", "account"),
+    ),
+    "js": (
+        *("folds", "swaps", "failures", "edit-forms"),
+        *("section-bar", "pages", "code", "notes", "walkthrough", "copy", "installable", "push", "print"),
+    ),
+}
 
 
 class Bundle(NamedTuple):
@@ -15,6 +26,5 @@ class Bundle(NamedTuple):
 
 @cache
 def bundle(kind: str) -> Bundle:
-    files = sorted(Path(asset("static")).glob(f"{kind}/*.{kind}"))
-    content = b"\n".join(file.read_bytes() for file in files)
+    content = b"\n".join(Path(asset("static"), f"{kind}/{name}.{kind}").read_bytes() for name in FILES[kind])
     return Bundle(content, hashlib.sha256(content).hexdigest()[:12])

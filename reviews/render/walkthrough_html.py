@@ -12,7 +12,7 @@ from reviews.render.prose_html import prose_html
 from reviews.render.text import printable
 from reviews.render.walkthrough_parts import Heading, Lines, Paragraph, Piece, Points, pieces_of, why_empty
 
-STYLES = ("css/00-tokens.css", "css/60-code.css", "walkthrough-file.css")
+STYLES = ("css/tokens.css", "css/code.css", "walkthrough-file.css")
 MAX_OPEN_LINES = 400  # a longer diff starts folded
 
 

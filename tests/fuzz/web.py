@@ -17,7 +17,7 @@ from localdost.base.paths import home  # noqa: E402
 from reviews.api.bodies import BoundedJSONParser  # noqa: E402
 from reviews.features.inbox import ask_box  # noqa: E402
 from reviews.features.runs import listing  # noqa: E402
-from reviews.features.runs.views.artifacts import MAX_RANGE_BYTES, asked_range  # noqa: E402
+from reviews.features.runs.views import MAX_RANGE_BYTES, asked_range  # noqa: E402
 from reviews.features.tests.setup import parse_hosts, parse_variables  # noqa: E402
 from tests.fuzz.run import Target  # noqa: E402
 

@@ -3,7 +3,6 @@
 import re
 from datetime import datetime, timedelta
 from functools import cache
-from pathlib import Path
 
 from django import template
 from django.template.loader import render_to_string
@@ -12,7 +11,6 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
-from localdost.base.paths import asset
 from localdost.ui.bundles import bundle
 from reviews.engine.wording import count
 from reviews.render.text import printable
@@ -40,19 +38,6 @@ def icon(name: str) -> SafeString:
     """The shapes in templates/icons/NAME.svg, drawn on a 24-unit grid in the text's colour."""
     shapes = render_to_string(f"icons/{name}.svg")
     return format_html('<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{}</svg>', shapes)
-
-
-@register.simple_tag(takes_context=True)
-def slot(context: template.Context, folder: str) -> SafeString:
-    """Includes every template in a folder, in name order, so that a feature adds a file and edits none."""
-    assert context.template
-    engine = context.template.engine
-    return SafeString("".join(engine.get_template(name).render(context) for name in _templates_in(folder)))
-
-
-@cache
-def _templates_in(folder: str) -> list[str]:
-    return sorted(f"{folder}/{file.name}" for file in Path(asset("templates")).glob(f"{folder}/*.html"))
 
 
 @register.filter

@@ -13,7 +13,7 @@ from reviews.api.bodies import read_body
 from reviews.engine.schema import PRIORITIES
 from reviews.features.checklist.not_a_risk import dismiss_risk, restore_risk
 from reviews.features.checklist.service import add_item, mark_tested, note_item, remove_item
-from reviews.features.checklist.views.items import export
+from reviews.features.checklist.views import export
 from reviews.features.runs.api import RunSerializer, run_answer
 from reviews.lookups import find_run
 

@@ -129,15 +129,15 @@ class Figure:
             "down": hidden.start > 0,
             "up": hidden.start == 0 or (hidden.stop < self.total and not is_short),
         }
-        return render_to_string("code/gap.html", context)
+        return render_to_string("diff/gap.html", context)
 
     def _more(self, label: str, by_itself: bool, **query: int) -> SafeString:
         context = {"url": f"{self.url}?{urlencode(query)}", "label": label, "by_itself": by_itself}
-        return render_to_string("code/more.html", context)
+        return render_to_string("diff/more.html", context)
 
     def _below(self, line: Line) -> str:
         notes = (note for note in self._notes if is_on(note, line))
-        return "".join(render_to_string("notes/note.html", {"note": note}, self.request) for note in notes)
+        return "".join(render_to_string("diff/note.html", {"note": note}, self.request) for note in notes)
 
 
 def _span_query(span: CodeRef | None) -> dict[str, int]:
@@ -157,7 +157,7 @@ def figures(
     return made
 
 
-@register.inclusion_tag("code/excerpt.html", takes_context=True)
+@register.inclusion_tag("diff/excerpt.html", takes_context=True)
 def cited_lines(context: template.RequestContext, page: RunPage, ref: CodeRef) -> dict[str, Any]:
     file = page.cited_files.get(ref.file)
     figure = Figure(context["request"], page.run, file, ref).show_citation() if file else None

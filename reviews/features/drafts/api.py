@@ -12,7 +12,6 @@ from reviews.engine.drafts.records import RESULT_LABELS
 from reviews.features.actions.api import ActionSerializer
 from reviews.features.drafts import asking, jobs, plans
 from reviews.features.drafts.page import DraftsPage
-from reviews.features.inbox import ask_box
 from reviews.lookups import find_run
 from reviews.models import DraftJob, ReportPage, StoredDraft
 
@@ -99,15 +98,6 @@ class PageEditSerializer(serializers.Serializer[None]):
     version = serializers.IntegerField(help_text="The version that you read.")
 
 
-class AskSerializer(serializers.Serializer[None]):
-    text = serializers.CharField(help_text='Such as "write tests for PR #58".')
-
-
-class AnswerSerializer(serializers.Serializer[ask_box.Answer]):
-    run = serializers.IntegerField(source="run.pk")
-    url = serializers.CharField()
-
-
 @extend_schema(tags=["drafts"])
 class Drafts(APIView):
     @extend_schema(responses=DraftsSerializer)
@@ -180,17 +170,7 @@ class OnePage(APIView):
         )
 
 
-@extend_schema(tags=["drafts"])
-class Ask(APIView):
-    @extend_schema(request=AskSerializer, responses={202: AnswerSerializer})
-    def post(self, request: Request) -> Response:
-        """Say what the dashboard's ask box understands."""
-        answer = ask_box.ask(read_body(request, AskSerializer)["text"], caller(request))
-        return Response(AnswerSerializer(answer).data, 202)
-
-
 urlpatterns = [
-    path("ask/", Ask.as_view(), name="api-ask"),
     path("runs/<int:pk>/drafts/", Drafts.as_view(), name="api-run-drafts"),
     path("runs/<int:pk>/drafts/cancel/", CancelDrafts.as_view(), name="api-run-drafts-cancel"),
     path("runs/<int:pk>/drafts/patch/", DraftPatch.as_view(), name="api-run-drafts-patch"),

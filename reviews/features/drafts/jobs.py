@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 
 from reviews.features.drafts.answers import queue_answers
 from reviews.features.drafts.stored import active_jobs
-from reviews.features.tests.asking import TURNED_OFF
 from reviews.features.tests.jobs import is_cleared
+from reviews.features.tests.service import TURNED_OFF
 from reviews.jobs.lifecycle import call_worker, end
 from reviews.models import DraftJob, Run
 

@@ -4,8 +4,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from reviews.engine.change import split_lines
-from reviews.features.actions.gate import waiting_actions
-from reviews.models import OutwardAction, Run
+from reviews.models import Run
 from reviews.render.plans import page_html
 
 if TYPE_CHECKING:
@@ -13,7 +12,6 @@ if TYPE_CHECKING:
 
 register = template.Library()
 
-MAX_WAITING_SHOWN = 50
 # Each result and state borrows the colour and icon of the run status that is nearest to it.
 LOOKS = {
     **dict.fromkeys(("catches", "refused"), "failed"),
@@ -43,11 +41,6 @@ def drafts_of(context: template.Context, run: Run) -> "DraftsPage":
 
     page: DraftsPage = context.render_context.dicts[0].setdefault("drafts", DraftsPage(run))  # type: ignore[assignment,arg-type]
     return page
-
-
-@register.simple_tag
-def actions_waiting() -> list[OutwardAction]:
-    return list(waiting_actions()[:MAX_WAITING_SHOWN])
 
 
 @register.simple_tag

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
-from reviews.features import tests as testruns
 from reviews.features.checklist.not_a_risk import MAX_REASON_LENGTH, dismiss_risk
 from reviews.features.drafts import asking as drafts
 from reviews.features.github import pulls
 from reviews.features.publishing.replies import news_of
 from reviews.features.runs.evidence import assessed
+from reviews.features.tests import service as testruns
 from reviews.models import Run
 from reviews.render.escape import code, prose
 from reviews.render.text import printable

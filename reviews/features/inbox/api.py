@@ -10,7 +10,9 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from localdost.base.ids import MAX_ID
-from reviews.api.bodies import read_query
+from reviews.api.access import caller
+from reviews.api.bodies import read_body, read_query
+from reviews.features.inbox import ask_box
 from reviews.features.notifications.digest import Digest
 from reviews.features.runs.api import RunSerializer
 from reviews.features.runs.listing import awaiting_approval, inbox, latest_runs
@@ -68,6 +70,15 @@ class DigestSerializer(serializers.Serializer[Digest]):
     is_cut = serializers.BooleanField(help_text="The day had more changes than a digest holds.")
 
 
+class AskSerializer(serializers.Serializer[None]):
+    text = serializers.CharField(help_text='Such as "write tests for PR #58".')
+
+
+class AnswerSerializer(serializers.Serializer[ask_box.Answer]):
+    run = serializers.IntegerField(source="run.pk")
+    url = serializers.CharField()
+
+
 class Inbox(APIView):
     @extend_schema(tags=["runs"], responses=InboxSerializer)
     def get(self, request: Request) -> Response:
@@ -95,7 +106,17 @@ class DailyDigest(APIView):
         return Response(DigestSerializer(Digest(**read_query(request, DayQuery))).data)
 
 
+@extend_schema(tags=["drafts"])
+class Ask(APIView):
+    @extend_schema(request=AskSerializer, responses={202: AnswerSerializer})
+    def post(self, request: Request) -> Response:
+        """Say what the dashboard's ask box understands."""
+        answer = ask_box.ask(read_body(request, AskSerializer)["text"], caller(request))
+        return Response(AnswerSerializer(answer).data, 202)
+
+
 urlpatterns = [
+    path("ask/", Ask.as_view(), name="api-ask"),
     path("inbox/", Inbox.as_view(), name="api-inbox"),
     path("changes/", Changes.as_view(), name="api-changes"),
     path("digest/", DailyDigest.as_view(), name="api-digest"),

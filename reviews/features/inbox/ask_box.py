@@ -8,8 +8,8 @@ from django.urls import reverse
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.engine.wording import listing
-from reviews.features import tests as testruns
 from reviews.features.drafts.asking import request_drafts
+from reviews.features.tests import service as testruns
 from reviews.features.watches.service import review_branch
 from reviews.models import Run, Subject
 from watches.models import Watch

@@ -2,16 +2,21 @@ from typing import Any
 
 from django import forms
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request
 from localdost.base.ids import MAX_ID
+from reviews.engine.errors import InputError
+from reviews.features.actions.gate import waiting_actions
+from reviews.features.inbox import ask_box
 from reviews.features.runs.listing import awaiting_approval, inbox, latest_runs
 from reviews.models import Subject
 from reviews.render.words import VERDICTS
 from watches.models import Watch
+
+MAX_ACTIONS_SHOWN = 50
 
 
 class FilterForm(forms.Form):
@@ -46,7 +51,18 @@ def run_list(request: Request) -> HttpResponse:
         waiting = [run for run in urgent.runs if run not in approvals]
         others = [run for run in listing.runs if run not in waiting + approvals]
         context |= {"inbox": urgent._replace(runs=waiting), "approvals": approvals, "runs": others}
-    return render(request, "runs/list.html", context)
+        context["waiting_actions"] = waiting_actions()[:MAX_ACTIONS_SHOWN]
+    return render(request, "inbox/inbox.html", context)
 
 
-urlpatterns = [path("", run_list, name="runs")]
+def ask(request: Request) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "inbox/ask.html")
+    text = request.POST.get("text", "")
+    try:
+        return redirect(ask_box.ask(text, request.user).url)
+    except InputError as error:
+        return render(request, "inbox/ask.html", {"asked": text, "answer": str(error)})
+
+
+urlpatterns = [path("", run_list, name="runs"), path("ask/", ask, name="ask")]

@@ -7,8 +7,8 @@ from rest_framework.views import APIView
 
 from reviews.api.access import caller
 from reviews.engine.schema import PageComparison, Probe
-from reviews.features import tests as testruns
 from reviews.features.runs.evidence import assessed
+from reviews.features.tests import service as testruns
 from reviews.features.tests.api import TAG, TestJobSerializer
 from reviews.lookups import find_run
 from reviews.models import TestJob

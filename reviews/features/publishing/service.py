@@ -11,7 +11,7 @@ from reviews.features.publishing.replies import pull_number
 from reviews.features.publishing.ticks import take_overwritten_ticks, take_ticks
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.options import block_on
-from reviews.features.tests import waits_for_approval
+from reviews.features.tests.service import waits_for_approval
 from reviews.models import Publication, Run, StickyComment
 from reviews.pipeline.posting import check_of, files_url, find_comment, put_comment
 from reviews.render import comment as render

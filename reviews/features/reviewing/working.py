@@ -12,7 +12,7 @@ from reviews.features.runs.history import blobs_by_commit, runs_of_change
 from reviews.features.runs.options import review_options
 from reviews.features.runs.repositories import change_of
 from reviews.features.runs.service import end_runs
-from reviews.features.tests.asking import start_with_review
+from reviews.features.tests.service import start_with_review
 from reviews.jobs.monitor import Monitor
 from reviews.jobs.outages import patiently
 from reviews.models import Run, StoredFile, StoredReview

@@ -17,7 +17,7 @@ from reviews.engine.schema import QaReview
 from reviews.features.runs import service as runs
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.page import RunPage
-from reviews.features.runs.views.artifacts import show_artifact
+from reviews.features.runs.views import show_artifact
 from reviews.lookups import find_run
 from reviews.models import Run, Stage, StoredArtifact, StoredFile, Subject
 from reviews.render.words import VERDICTS

@@ -11,8 +11,7 @@ from rest_framework.views import APIView
 from reviews.api.access import IsAdmin, caller
 from reviews.api.bodies import read_body
 from reviews.engine.schema import TestRun
-from reviews.features import tests as testruns
-from reviews.features.tests import setup
+from reviews.features.tests import service, setup
 from reviews.lookups import find_run, find_watch
 from reviews.models import TestJob
 from watches.models import Watch
@@ -104,10 +103,10 @@ class Jobs(ListAPIView[TestJob]):
         """Run the change's tests, or one item's test, or one file."""
         run, sent, by = find_run(pk), read_body(request, TestChoiceSerializer), caller(request).username
         if "key" in sent:
-            return _queued(testruns.request_item(run, sent["key"], by))
+            return _queued(service.request_item(run, sent["key"], by))
         if sent:
-            return _queued(testruns.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by))
-        return _queued(testruns.request_tests(run, by))
+            return _queued(service.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by))
+        return _queued(service.request_tests(run, by))
 
 
 @TAG
@@ -117,7 +116,7 @@ class Approve(APIView):
     @extend_schema(request=None, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Let this commit of a fork run, and start its tests."""
-        return _queued(testruns.approve(find_run(pk), caller(request).username))
+        return _queued(service.approve(find_run(pk), caller(request).username))
 
 
 @TAG
@@ -125,7 +124,7 @@ class Cancel(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Stop the run's tests."""
-        testruns.cancel_tests(find_run(pk), caller(request).username)
+        service.cancel_tests(find_run(pk), caller(request).username)
         return Response(status=204)
 
 
@@ -145,12 +144,12 @@ class Trial(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Try a review.yml that is not merged yet. Its results are never evidence."""
         sent = read_body(request, TrialSerializer)
-        return _queued(testruns.request_trial(find_run(pk), sent["config"], caller(request).username))
+        return _queued(service.request_trial(find_run(pk), sent["config"], caller(request).username))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Stop the trial."""
-        testruns.cancel_tests(find_run(pk), caller(request).username, trial=True)
+        service.cancel_tests(find_run(pk), caller(request).username, trial=True)
         return Response(status=204)
 
 

@@ -19,11 +19,11 @@ from reviews.engine.schema import QaReview, TestRun
 from reviews.features.runs import artifacts
 from reviews.features.runs.evidence import add_evidence
 from reviews.features.runs.repositories import change_of
-from reviews.features.tests.asking import TRIAL_CONFIG_NAME, TURNED_OFF
 from reviews.features.tests.flaky import remember_flaky
 from reviews.features.tests.jobs import end_jobs
 from reviews.features.tests.leftovers import staging_folder
 from reviews.features.tests.options import run_options
+from reviews.features.tests.service import TRIAL_CONFIG_NAME, TURNED_OFF
 from reviews.jobs.monitor import Monitor
 from reviews.jobs.outages import patiently
 from reviews.jobs.progress import Stopped

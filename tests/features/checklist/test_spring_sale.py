@@ -6,7 +6,7 @@ from reviews.demo.install import install_demo
 from reviews.features.checklist.service import mark_tested
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.service import end_runs
-from reviews.features.tests.asking import cancel_tests
+from reviews.features.tests.service import cancel_tests
 from reviews.features.watches.service import review_branch
 from tests.support.changes import BROKEN, item_of, since
 from tests.support.repos import Repo

@@ -6,8 +6,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from reviews.features import tests as testruns
 from reviews.features.drafts import asking
+from reviews.features.tests import service as testruns
 from reviews.features.watches.service import review_branch
 from reviews.models import Run, StoredDraft
 from tests.features.drafts.test_dashboard import item, settings

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reviews.features.checklist.service import mark_tested
-from reviews.features.tests import waits_for_approval
+from reviews.features.tests.service import waits_for_approval
 from reviews.models import Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.render.comment import MARKER

@@ -1,7 +1,7 @@
 import pytest
 
 from reviews.features.checklist.service import mark_tested
-from reviews.features.tests import waits_for_approval
+from reviews.features.tests.service import waits_for_approval
 from reviews.models import Evidence, Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from tests.support.github.server import Answer

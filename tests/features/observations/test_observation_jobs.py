@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from reviews import tasks
 from reviews.engine.evidence import PagesCompared
 from reviews.engine.schema import ComparedPage, PageComparison
-from reviews.features import tests as testruns
 from reviews.features.runs.evidence import add_evidence, assessed
+from reviews.features.tests import service as testruns
 from reviews.render.comment import render_comment
 from tests.support.api import api_as
 from tests.support.browser import create_owner, scrolls_sideways

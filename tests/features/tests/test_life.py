@@ -9,9 +9,9 @@ from django_q.models import OrmQ
 
 from reviews import tasks
 from reviews.engine.errors import InputError
-from reviews.features import tests as testruns
 from reviews.features.runs import service as runs
 from reviews.features.runs.evidence import assessed
+from reviews.features.tests import service as testruns
 from reviews.features.tests.leftovers import staging_folder
 from reviews.features.tests.options import run_options
 from reviews.features.watches.service import review_range

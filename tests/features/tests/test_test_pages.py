@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from localdost.accounts.models import Role, User
 from reviews.engine import evidence, schema
 from reviews.engine.errors import InputError
-from reviews.features import tests as testruns
 from reviews.features.runs import artifacts
 from reviews.features.runs.evidence import add_evidence
+from reviews.features.tests import service as testruns
 from reviews.features.tests.setup import parse_hosts, parse_variables, suite_names
 from reviews.features.watches.service import remove_watch
 from tests.support.testruns import HARMLESS_EDIT, fresh

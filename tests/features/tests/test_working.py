@@ -10,8 +10,8 @@ import pytest
 from django.db import connections
 
 from reviews import tasks
-from reviews.features import tests as testruns
 from reviews.features.runs.evidence import assessed
+from reviews.features.tests import service as testruns
 from reviews.features.tests.leftovers import STAGING
 from reviews.features.watches.service import remove_watch
 from reviews.models import StoredArtifact, TestJob

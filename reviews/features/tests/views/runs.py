@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from localdost.accounts.access import Request, View, admin_required
 from localdost.ui.forms import AS_TYPED
 from localdost.ui.responses import refused_by_message, refused_on_form
-from reviews.features import tests as testruns
+from reviews.features.tests import service
 from reviews.features.tests.setup import current_config
 from reviews.lookups import find_run
 from reviews.models import Run, TestJob
@@ -29,11 +29,11 @@ def start(request: Request, pk: int) -> HttpResponse:
     run, sent, by = find_run(pk), request.POST, request.user.username
     with refused_by_message(request):
         if "key" in sent:
-            testruns.request_item(run, sent.get("key", ""), by)
+            service.request_item(run, sent.get("key", ""), by)
         elif "path" in sent:
-            testruns.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by=by)
+            service.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by=by)
         else:
-            testruns.request_tests(run, by)
+            service.request_tests(run, by)
         return _to_section(run, "tests")
     return redirect(run)
 
@@ -55,7 +55,7 @@ def _button(action: Callable[[Run, str], object], section: str = "tests") -> Vie
 @require_POST
 def cancel_observation(request: Request, pk: int, job_id: int) -> HttpResponse:
     job = get_object_or_404(TestJob, run=pk, pk=job_id, kind__in=TestJob.OBSERVATIONS)
-    testruns.cancel_job(job, request.user.username)
+    service.cancel_job(job, request.user.username)
     return _to_section(job.run, job.kind)
 
 
@@ -78,7 +78,7 @@ def trial(request: Request, pk: int) -> HttpResponse:
         form = TrialForm(initial={"config": job.config if job else _starting_config(request, run)})
     elif (form := TrialForm(request.POST)).is_valid():
         with refused_on_form(form, "config"):
-            testruns.request_trial(run, form.cleaned_data["config"], request.user.username)
+            service.request_trial(run, form.cleaned_data["config"], request.user.username)
             return redirect("run-trial", pk)
     return render(request, "tests/trial.html", {"run": run, "job": job, "form": form})
 
@@ -92,18 +92,18 @@ def _starting_config(request: Request, run: Run) -> str:
 @require_POST
 @admin_required
 def cancel_trial(request: Request, pk: int) -> HttpResponse:
-    testruns.cancel_tests(find_run(pk), request.user.username, trial=True)
+    service.cancel_tests(find_run(pk), request.user.username, trial=True)
     return redirect("run-trial", pk)
 
 
 urlpatterns = [
     path("runs/<int:pk>/tests/", start, name="run-tests"),
-    path("runs/<int:pk>/tests/approve/", admin_required(_button(testruns.approve)), name="run-tests-approve"),
-    path("runs/<int:pk>/tests/cancel/", _button(testruns.cancel_tests), name="run-tests-cancel"),
+    path("runs/<int:pk>/tests/approve/", admin_required(_button(service.approve)), name="run-tests-approve"),
+    path("runs/<int:pk>/tests/cancel/", _button(service.cancel_tests), name="run-tests-cancel"),
     path("runs/<int:pk>/tests/<int:job_id>/", live, name="run-tests-live"),
     path("runs/<int:pk>/tests/<int:job_id>/cancel/", cancel_observation, name="run-observation-cancel"),
-    path("runs/<int:pk>/pages/", _button(testruns.request_pages, "pages"), name="run-pages"),
-    path("runs/<int:pk>/probe/", _button(testruns.request_probe, "probe"), name="run-probe"),
+    path("runs/<int:pk>/pages/", _button(service.request_pages, "pages"), name="run-pages"),
+    path("runs/<int:pk>/probe/", _button(service.request_probe, "probe"), name="run-probe"),
     path("runs/<int:pk>/setup/", trial, name="run-trial"),
     path("runs/<int:pk>/setup/cancel/", cancel_trial, name="run-trial-cancel"),
 ]

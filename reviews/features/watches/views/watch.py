@@ -3,18 +3,43 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
-from localdost.ui.forms import AS_TYPED
+from localdost.ui.forms import AS_TYPED, posted
 from localdost.ui.responses import refused_on_form
 from reviews.demo.install import remove_demo
 from reviews.features.inbox.views import filters_of
 from reviews.features.runs.listing import branches_to_review, latest_runs
 from reviews.features.watches import service as watching
 from reviews.features.watches.polling import queue_poll
+from reviews.features.watches.service import MAX_NAME_LENGTH, add_watch
+from reviews.features.watches.settings import SettingsForm
+from reviews.features.watches.views.source import SourceFields
 from reviews.lookups import find_watch
 from watches.models import Watch
+
+
+class AddWatchForm(SourceFields):
+    name = forms.CharField(
+        required=False, max_length=MAX_NAME_LENGTH, help_text="Left empty, it is the repository's own name."
+    )
+
+
+@require_safe
+def watch_list(request: Request) -> HttpResponse:
+    return render(request, "watches/list.html", {"watches": Watch.objects.defer("credentials")})
+
+
+@sensitive_post_parameters()
+@admin_required
+def add(request: Request) -> HttpResponse:
+    form = AddWatchForm(posted(request))
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect(add_watch(**form.cleaned_data))
+    return render(request, "watches/add.html", {"form": form})
 
 
 class RangeForm(forms.Form):
@@ -82,10 +107,27 @@ def remove(request: Request, pk: int) -> HttpResponse:
     return redirect("runs" if watch.is_demo else "watches")
 
 
+@require_http_methods(["GET", "HEAD", "POST"])
+@admin_required
+def edit_settings(request: Request, pk: int) -> HttpResponse:
+    watch = find_watch(pk)
+    form = SettingsForm(watch, posted(request))
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The settings are saved. They hold from the next review.")
+        return redirect(watch)
+    if wrong := [field for group in form.groups.values() for field in group if field.errors]:
+        wrong[0].field.widget.attrs["autofocus"] = True
+    return render(request, "watches/settings.html", {"watch": watch, "form": form})
+
+
 urlpatterns = [
+    path("watches/", watch_list, name="watches"),
+    path("watches/add/", add, name="watch-add"),
     path("watches/<int:pk>/", show_watch, name="watch"),
     path("watches/<int:pk>/review/", review, name="watch-review"),
     path("watches/<int:pk>/check/", check_now, name="watch-check"),
     path("watches/<int:pk>/pause/", pause, name="watch-pause"),
     path("watches/<int:pk>/remove/", remove, name="watch-remove"),
+    path("watches/<int:pk>/settings/", edit_settings, name="watch-settings"),
 ]

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from localdost.doctor import Diagnosis, State
 from reviews.engine.errors import InputError
-from reviews.engine.passes.model import ModelError
-from reviews.llm.choice import MODEL_BACKENDS, RULES, Readiness, backend_named, choose_backend, open_model
+from reviews.llm.choice import MODEL_BACKENDS, RULES, Readiness, check_readiness, choose_backend, open_model
 
 TITLE = "Backends"
 
@@ -28,6 +27,6 @@ def _readiness(name: str) -> Readiness:
         choice = choose_backend(name)
         assert choice
         open_model(choice)  # reads the backend's settings
-        return backend_named(name).readiness(choice.model)
-    except (InputError, ModelError) as error:
+        return check_readiness(name, choice.model)
+    except InputError as error:
         return Readiness(False, str(error))

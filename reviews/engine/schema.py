@@ -1,8 +1,8 @@
 """QaReview and its parts. Python names are snake_case; JSON names are camelCase."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import Annotated, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
@@ -478,6 +478,11 @@ class Findings(Part):
     def claims(self) -> Iterator[Claim]:
         for section in (self.risks, self.what_to_test, self.tests_at_risk, self.test_gaps):
             yield from section
+
+    def map_claims(self, change: Callable[[Claim], Claim | None]) -> Self:
+        """A copy in which each claim is replaced, or left out for None."""
+        names = ("risks", "what_to_test", "tests_at_risk", "test_gaps")
+        return self.model_copy(update={n: list(filter(None, map(change, getattr(self, n)))) for n in names})
 
 
 class QaReview(Findings):

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast, get_args
 
 from reviews.engine.errors import InputError
-from reviews.engine.passes.model import Model, ReasoningEffort
+from reviews.engine.passes.model import Model, ModelError, ReasoningEffort
 
 if TYPE_CHECKING:
     from reviews.engine.change import Snapshot
@@ -38,13 +38,13 @@ class Readiness(NamedTuple):
 class Backend(Protocol):
     """What a module in backends/ offers."""
 
-    def connect(self, setup: ModelOptions) -> Model: ...
+    def connect(self, options: ModelOptions) -> Model: ...
 
     def missing_setup(self, model: str) -> str:
         """What its settings lack, or nothing. It contacts no server and starts no program."""
 
     def readiness(self, model: str) -> Readiness:
-        """May ask a local server or start a client, so call it only when a person asks."""
+        """Called only when its settings lack nothing."""
 
 
 def choose_backend(
@@ -72,6 +72,16 @@ def choose_backend(
 
 def backend_named(name: str) -> Backend:
     return cast(Backend, import_module(f"reviews.llm.backends.{name.replace('-', '_')}"))
+
+
+def check_readiness(name: str, model: str) -> Readiness:
+    """May ask a local server or start a client, so call it only when a person asks."""
+    backend = backend_named(name)
+    try:
+        fix = backend.missing_setup(model)
+        return Readiness(False, fix) if fix else backend.readiness(model)
+    except (InputError, ModelError) as error:
+        return Readiness(False, str(error))
 
 
 def open_model(choice: BackendChoice, verifying: bool = False, readable: "Snapshot | None" = None) -> Model:

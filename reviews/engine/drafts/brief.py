@@ -10,7 +10,7 @@ from reviews.engine.drafts.records import Scenario
 from reviews.engine.index.classes import classify
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
-from reviews.engine.passes.brief import change_section, owner_section
+from reviews.engine.passes.brief import opening
 from reviews.engine.passes.paging import is_for_reading
 from reviews.engine.passes.passages import diff_passages, redacted_lines, text_of
 from reviews.engine.passes.prompt_text import bullets, inline, joined, section, size_of
@@ -45,8 +45,7 @@ def write_brief(
     return joined(
         section("Scenario", _scenario(scenario)),
         section("Where it goes", _where(place, suite)),
-        owner_section(analysis, options, with_memory=True),
-        change_section(analysis, size // 20),
+        opening(analysis, options, size // 20, with_memory=True),
         section(
             "Diff", text_of(diff), "Lines marked - are only on the base, and those marked + only on the head."
         ),

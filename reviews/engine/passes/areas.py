@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from reviews.engine.analysis import Analysis, Draft
-from reviews.engine.schema import ImpactArea, Risk, TestGap, TestToRun
+from reviews.engine.schema import Claim, ImpactArea, Risk, TestGap, TestToRun
 
 UNDRAFTED_CONFIDENCE = 0.5
-AreaClaim = TypeVar("Housed", Risk, TestToRun, TestGap)
 T = TypeVar("T")
 
 
@@ -60,11 +59,12 @@ class AreaNames:
         """The claims of a draft that was written before the areas were renamed."""
         new_ids = {old.id: self.of(old.files) for old in self._drafts}
 
-        def moved(claims: Sequence[AreaClaim]) -> list[AreaClaim]:
-            return [c.model_copy(update={"area_id": new_ids.get(c.area_id or "", c.area_id)}) for c in claims]
+        def moved(claim: Claim) -> Claim:
+            if isinstance(claim, Risk | TestToRun | TestGap) and claim.area_id in new_ids:
+                return claim.model_copy(update={"area_id": new_ids[claim.area_id]})
+            return claim
 
-        sections = {"risks": moved(draft.risks), "what_to_test": moved(draft.what_to_test)}
-        return draft.model_copy(update={**sections, "test_gaps": moved(draft.test_gaps)})
+        return draft.map_claims(moved)
 
 
 def _union(lists: Iterable[Sequence[T]]) -> list[T]:

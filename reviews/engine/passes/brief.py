@@ -23,7 +23,11 @@ MAX_TITLES = 12
 PATH_WORD = re.compile("[a-z]{4,}")
 
 
-def change_section(analysis: Analysis, size: int) -> str:
+def opening(analysis: Analysis, options: ReviewOptions, size: int, with_memory: bool = False) -> str:
+    return joined(_owner_section(analysis, options, with_memory), _change_section(analysis, size))
+
+
+def _change_section(analysis: Analysis, size: int) -> str:
     """Without commit ids, so that a rebase which changes nothing finds its answer already paid for."""
     change = analysis.change
     body = clip(redact(change.body.strip()), min(MAX_BODY, size))
@@ -47,7 +51,7 @@ def _file_line(file: FileScope) -> str:
     return f"{file.path} ({', '.join(facts)})"
 
 
-def owner_section(analysis: Analysis, options: ReviewOptions, with_memory: bool) -> str:
+def _owner_section(analysis: Analysis, options: ReviewOptions, with_memory: bool) -> str:
     written = redact(instructions(analysis.change.base_tip))
     memory = [f"{item.kind.replace('_', ' ')}: {item.text}" for item in options.memory if with_memory]
     notes = joined(

@@ -9,6 +9,10 @@ MAX_OUTPUT_TOKENS = 32_000  # thinking counts against it
 BYTES_PER_TOKEN = 3  # low for code, so that estimates err on the dear side
 
 
+def estimate_tokens(*texts: str) -> int:
+    return sum(len(text.encode(errors="replace")) for text in texts) // BYTES_PER_TOKEN
+
+
 class Turn(NamedTuple):
     role: Literal["user", "assistant"]
     text: str
@@ -24,8 +28,7 @@ class Request(NamedTuple):
 
     @property
     def estimated_tokens(self) -> int:
-        texts = (self.system, *(turn.text for turn in self.turns))
-        return sum(len(text.encode(errors="replace")) for text in texts) // BYTES_PER_TOKEN
+        return estimate_tokens(self.system, *(turn.text for turn in self.turns))
 
 
 class Price(NamedTuple):

@@ -1,8 +1,5 @@
 """The reviewer: reads the change, and writes claims beside those that scripts proved."""
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes import brief
@@ -11,10 +8,7 @@ from reviews.engine.passes.conversation import Question, Received, Validated
 from reviews.engine.passes.paging import LISTS_SHARE, CodeContext, PagedPrompt
 from reviews.engine.passes.prompt_text import joined
 from reviews.engine.passes.review_validator import ReviewValidator
-from reviews.engine.schema import Claim, TestGap, TestToRun
-
-C = TypeVar("C", bound=Claim)
-Linked = TypeVar("Linked", TestToRun, TestGap)
+from reviews.engine.schema import Claim, Risk, TestGap, TestToRun
 
 
 def reviewer_question(
@@ -24,10 +18,7 @@ def reviewer_question(
     settled = {signal for risk in proved.risks for signal in risk.signals}
     signals = [signal for signal in analysis.shown_signals if signal.id not in settled]
     share = context.message_bytes // LISTS_SHARE
-    opening = joined(
-        brief.owner_section(analysis, options, with_memory=True),
-        brief.change_section(analysis, share),
-    )
+    opening = brief.opening(analysis, options, share, with_memory=True)
     # The code comes before the hints, so that it is read on its own terms first.
     closing = joined(
         brief.tests_section(analysis, share),
@@ -55,24 +46,14 @@ def reviewer_question(
 
 def _proved(rules: Draft) -> Draft:
     """What no model may take away. Its ids start with p, to stand apart from the reviewer's."""
-    ids = {risk.id: f"p{n}" for n, risk in enumerate(_by_tool(rules.risks), 1)}
+    proved = [risk for risk in rules.risks if risk.proved_by_tool]
+    ids = {risk.id: f"p{n}" for n, risk in enumerate(proved, 1)}
 
-    def relinked(items: Sequence[Linked]) -> list[Linked]:
-        return [
-            item.model_copy(update={"risk_ids": [ids[old] for old in item.risk_ids if old in ids]})
-            for item in _by_tool(items)
-        ]
+    def renumbered(claim: Claim) -> Claim | None:
+        if not claim.proved_by_tool:
+            return None
+        if isinstance(claim, TestToRun | TestGap):
+            return claim.model_copy(update={"risk_ids": [ids[old] for old in claim.risk_ids if old in ids]})
+        return claim.model_copy(update={"id": ids[claim.id]}) if isinstance(claim, Risk) else claim
 
-    return rules.model_copy(
-        update={
-            "risks": [risk.model_copy(update={"id": ids[risk.id]}) for risk in _by_tool(rules.risks)],
-            "what_to_test": relinked(rules.what_to_test),
-            "tests_at_risk": _by_tool(rules.tests_at_risk),
-            "test_gaps": relinked(rules.test_gaps),
-            "dropped": [],
-        }
-    )
-
-
-def _by_tool(claims: Sequence[C]) -> list[C]:
-    return [claim for claim in claims if claim.proved_by_tool]
+    return rules.map_claims(renumbered).model_copy(update={"dropped": []})

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TypeVar
 
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.options import ReviewOptions
@@ -28,7 +27,6 @@ from reviews.engine.schema import (
 
 Notes = dict[str, VerifierNote]  # by claim id
 UNAVAILABLE = VerifierNote(status="unverified", reason="Verifier unavailable.")
-C = TypeVar("C", bound=Claim)
 
 
 def open_claims(draft: Draft) -> list[Claim]:
@@ -42,9 +40,7 @@ def verifier_question(
     claims = open_claims(draft)
     proved = [f"{risk.id} {brief.describe(risk)}" for risk in draft.risks if risk.proved_by_tool]
     share = context.message_bytes // LISTS_SHARE
-    opening = joined(
-        brief.owner_section(analysis, options, with_memory=False), brief.change_section(analysis, share)
-    )
+    opening = brief.opening(analysis, options, share)
     closing = joined(
         brief.tests_section(analysis, share),
         section(
@@ -75,16 +71,12 @@ def verifier_question(
 
 
 def with_notes(draft: Draft, notes: Mapping[str, VerifierNote]) -> Draft:
-    def noted(claims: Sequence[C]) -> list[C]:
-        return [claim if claim.proved_by_tool else _noted(claim, notes.get(claim.id)) for claim in claims]
+    def noted(claim: Claim) -> Claim:
+        note = notes.get(claim.id, UNAVAILABLE)
+        basis = "verifier" if note.status == "confirmed" else "none"
+        return claim if claim.proved_by_tool else claim.model_copy(update={"verifier": note, "basis": basis})
 
-    sections = ("risks", "what_to_test", "tests_at_risk", "test_gaps")
-    return draft.model_copy(update={name: noted(getattr(draft, name)) for name in sections})
-
-
-def _noted(claim: C, note: VerifierNote | None) -> C:
-    basis = "verifier" if note and note.status == "confirmed" else "none"
-    return claim.model_copy(update={"verifier": note or UNAVAILABLE, "basis": basis})
+    return draft.map_claims(noted)
 
 
 def _note(validator: AnswerValidator, claim: Claim, ruling: ClaimRuling) -> VerifierNote:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.answers import Cited
-from reviews.engine.passes.conversation import Question, Received, Validated
+from reviews.engine.passes.conversation import Question
 from reviews.engine.passes.prompt_text import bullets, inline, joined, section, size_of
 from reviews.engine.passes.structured_output import AnswerSchema
 from reviews.engine.passes.validator import AnswerValidator
@@ -51,10 +51,8 @@ def guide_question(
         section("Ranges to place", bullets(list(listed.values())), lead),
         f"Write the guide now, in at most {most} chapters, and answer with the JSON object.",
     )
-    prompt = WalkthroughPrompt(outline, review, options, task)
 
-    def check(answer: GuideAnswer, received: Received) -> Validated[Guide]:
-        validator = prompt.validator(received)
+    def fields(validator: AnswerValidator, answer: GuideAnswer) -> dict[str, object]:
         if not answer.chapters:
             validator.errors.append("There are no chapters.")
         chapters = [
@@ -71,15 +69,13 @@ def guide_question(
         chapters = [chapter for chapter in chapters if chapter.anchors]
         if len(chapters) > most:
             validator.errors.append(f"There are {len(chapters)} chapters. Join some, to have {most} at most.")
-        written = {
+        return {
             "title": valid_title(validator, "The title", answer.title),
             "intent": valid_paragraphs(validator, "The intent", answer.intent),
             "chapters": [*chapters, *last],
-            "notes": prompt.notes,
         }
-        return Validated(by_rules.model_copy(update=written), validator.errors)
 
-    return Question(system, prompt.prompt.messages, GuideAnswer, check, "medium")
+    return WalkthroughPrompt(outline, review, options, task).question(system, GuideAnswer, fields, by_rules)
 
 
 def _ranges_listed(outline: Outline, ranges: Ranges, room: int) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.answers import Cited
-from reviews.engine.passes.conversation import Question, Received, Validated
+from reviews.engine.passes.conversation import Question
 from reviews.engine.passes.structured_output import AnswerSchema
 from reviews.engine.passes.validator import AnswerValidator
 from reviews.engine.schema import QaReview
@@ -48,27 +48,24 @@ def tour_question(
     prompt = WalkthroughPrompt(
         outline, review, options, "Write the tour now, and answer with the JSON object."
     )
+    return prompt.question(system, TourAnswer, _tour_fields, by_rules)
 
-    def check(answer: TourAnswer, received: Received) -> Validated[Tour]:
-        validator = prompt.validator(received)
-        if not 0 < len(answer.stops) <= MAX_STOPS:
-            validator.errors.append(f"There are {len(answer.stops)} stops; a tour has 1 to {MAX_STOPS}.")
-        takeaways = [text for said in answer.key_takeaways if (text := validator.prose("A takeaway", said))]
-        if not takeaways:
-            validator.errors.append("There are no key takeaways.")
-        written = {
-            "title": valid_title(validator, "The title", answer.title),
-            "greeting": validator.prose("The greeting", answer.greeting, required=True),
-            "intent": valid_paragraphs(validator, "The intent", answer.intent),
-            "before": validator.prose("`before`", answer.before, required=True),
-            "after": validator.prose("`after`", answer.after, required=True),
-            "key_takeaways": takeaways[:MAX_TAKEAWAYS],
-            "stops": [_stop(validator, number, stop) for number, stop in enumerate(answer.stops, 1)],
-            "notes": prompt.notes,
-        }
-        return Validated(by_rules.model_copy(update=written), validator.errors)
 
-    return Question(system, prompt.prompt.messages, TourAnswer, check, "medium")
+def _tour_fields(validator: AnswerValidator, answer: TourAnswer) -> dict[str, object]:
+    if not 0 < len(answer.stops) <= MAX_STOPS:
+        validator.errors.append(f"There are {len(answer.stops)} stops; a tour has 1 to {MAX_STOPS}.")
+    takeaways = [text for said in answer.key_takeaways if (text := validator.prose("A takeaway", said))]
+    if not takeaways:
+        validator.errors.append("There are no key takeaways.")
+    return {
+        "title": valid_title(validator, "The title", answer.title),
+        "greeting": validator.prose("The greeting", answer.greeting, required=True),
+        "intent": valid_paragraphs(validator, "The intent", answer.intent),
+        "before": validator.prose("`before`", answer.before, required=True),
+        "after": validator.prose("`after`", answer.after, required=True),
+        "key_takeaways": takeaways[:MAX_TAKEAWAYS],
+        "stops": [_stop(validator, number, stop) for number, stop in enumerate(answer.stops, 1)],
+    }
 
 
 def _stop(validator: AnswerValidator, number: int, stop: StopAnswer) -> Stop:

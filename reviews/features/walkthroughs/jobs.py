@@ -8,9 +8,8 @@ from django.db.models import QuerySet
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
-from reviews.engine.passes.model import ModelError
 from reviews.jobs.lifecycle import call_worker, end, lock
-from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, Readiness, backend_named, choose_backend
+from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, backend_named, check_readiness, choose_backend
 from reviews.models import Run, Walkthrough
 from watches.models import Watch
 
@@ -82,7 +81,7 @@ def _settings(watch: Watch, user: User, order: Order) -> tuple[str, str, str]:
     if backend not in _allowed(watch, user):
         offered = ", ".join(offered_backends(watch, user))
         raise InputError(f"The backend {backend!r} is not yours to choose. Choose one of {offered}.")
-    ready, detail = _readiness(backend, model)
+    ready, detail = check_readiness(backend, model)
     if not ready:
         advice = detail if user.is_admin else "Ask an admin to run `localdost doctor`."
         raise InputError(f"The backend {backend!r} is not ready. {advice}")
@@ -97,10 +96,3 @@ def _allowed(watch: Watch, user: User) -> list[str]:
 def _usual_model(watch: Watch, backend: str) -> str:
     choice = choose_backend(backend, watch.model if backend == usual_backend(watch) else "")
     return choice.model if choice else ""
-
-
-def _readiness(backend: str, model: str) -> Readiness:
-    try:
-        return backend_named(backend).readiness(model)
-    except (InputError, ModelError) as error:
-        return Readiness(False, str(error))

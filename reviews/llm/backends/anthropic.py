@@ -3,15 +3,17 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+import httpx2
+
 from reviews.engine.passes.budget import CACHE_WRITE_FACTOR
 from reviews.engine.passes.model import ModelError, Reply, Request, Usage
 from reviews.llm import failures
+from reviews.llm.backends.base import BackendModel
 from reviews.llm.choice import ModelOptions, Readiness
-from reviews.llm.prices import price_of
+from reviews.llm.http_call import call_over_http
 
 if TYPE_CHECKING:
     from anthropic.types import Message
-    from httpx2 import AsyncClient
 
 DEFAULT_MODEL = "claude-opus-5-6"
 CACHE_READ_FACTOR = 0.1
@@ -24,33 +26,25 @@ def missing_setup(model: str) -> str:
 
 
 def readiness(model: str) -> Readiness:
-    if fix := missing_setup(model):
-        return Readiness(False, fix)
     return Readiness(True, f"A key is set; the model is {model or DEFAULT_MODEL}.")
 
 
-class AnthropicModel:
+class AnthropicModel(BackendModel):
     backend = "anthropic"
+    default_model = DEFAULT_MODEL
 
-    def __init__(self, setup: ModelOptions) -> None:
-        self.name = setup.model or DEFAULT_MODEL
-        self.effort = setup.effort
-        self.price = price_of(self.name)
-        self.seconds = failures.call_seconds()
-        self.identity = f"{self.backend} {os.environ.get('ANTHROPIC_BASE_URL')} {self.name} {self.effort}"
+    def __init__(self, options: ModelOptions) -> None:
+        super().__init__(options, os.environ.get("ANTHROPIC_BASE_URL"))
 
     def ask(self, request: Request) -> Reply:
         if fix := missing_setup(self.name):
             raise ModelError(fix)
         from anthropic import DefaultAsyncHttpxClient
 
-        from reviews.llm.http_call import call_over_http
-
         return call_over_http(lambda http: self._stream(http, request), self.seconds, DefaultAsyncHttpxClient)
 
-    async def _stream(self, http: "AsyncClient", request: Request) -> Reply:
+    async def _stream(self, http: httpx2.AsyncClient, request: Request) -> Reply:
         import anthropic
-        import httpx2
 
         client = anthropic.AsyncAnthropic(max_retries=0, timeout=None, http_client=http)
         try:
@@ -85,7 +79,7 @@ class AnthropicModel:
         }
         if "-4-5" not in self.name:  # that generation has no adaptive thinking
             arguments["thinking"] = {"type": "adaptive"}
-            arguments["output_config"]["effort"] = self.effort or request.effort
+            arguments["output_config"]["effort"] = self.options.effort or request.effort
         return arguments
 
     def _reply(self, message: "Message") -> Reply:

@@ -11,8 +11,8 @@ from reviews.engine.passes.budget import CEILING_REACHED
 from reviews.engine.passes.model import FileRead, ModelError, Reply, Request, Usage
 from reviews.llm import failures
 from reviews.llm.backends.anthropic import DEFAULT_MODEL
+from reviews.llm.backends.base import BackendModel
 from reviews.llm.choice import ModelOptions, Readiness
-from reviews.llm.prices import price_of
 from reviews.llm.process import STATUS_SECONDS, allowed_environment, run_client, transcript
 from reviews.llm.readable_copy import fingerprint, readable_files, write_copy
 from reviews.repos.scratch import scratch_folder
@@ -49,8 +49,6 @@ def missing_setup(model: str) -> str:
 
 
 def readiness(model: str) -> Readiness:
-    if fix := missing_setup(model):
-        return Readiness(False, fix)
     with scratch_folder() as folder:
         usage = run_client(["claude", "--help"], _environment(), folder, STATUS_SECONDS)
         if "--restricted" not in usage.output:
@@ -60,18 +58,13 @@ def readiness(model: str) -> Readiness:
     return Readiness(True, f"Claude Code has credentials; the model is {model or DEFAULT_MODEL}.")
 
 
-class ClaudeCli:
+class ClaudeCli(BackendModel):
     backend = "claude-cli"
+    default_model = DEFAULT_MODEL
 
-    def __init__(self, setup: ModelOptions) -> None:
-        self.setup = setup
-        self.name = setup.model or DEFAULT_MODEL
-        self.price = price_of(self.name)
-        self.seconds = failures.call_seconds()
-        readable = setup.readable and setup.readable.commit
-        self.identity = (
-            f"{self.backend} {os.environ.get('ANTHROPIC_BASE_URL')} {self.name} {setup.effort} {readable}"
-        )
+    def __init__(self, options: ModelOptions) -> None:
+        super().__init__(options, os.environ.get("ANTHROPIC_BASE_URL"))
+        self.identity += f" {options.readable and options.readable.commit}"
 
     def ask(self, request: Request) -> Reply:
         # "client_composed" stops the client from inlining an @path or running a /command in the text.
@@ -81,8 +74,8 @@ class ClaudeCli:
         with scratch_folder() as scratch:
             folder, system = Path(scratch, "repository").resolve(), Path(scratch, "system.md")
             folder.mkdir()
-            system.write_text(request.system + (TOOLS_NOTE if self.setup.readable else ""), "utf-8")
-            write_copy(readable_files(self.setup.readable) if self.setup.readable else {}, folder)
+            system.write_text(request.system + (TOOLS_NOTE if self.options.readable else ""), "utf-8")
+            write_copy(readable_files(self.options.readable) if self.options.readable else {}, folder)
             before = fingerprint(folder)
             done = run_client(self._command(request, system), environment, str(folder), self.seconds, stdin)
             events = list(done.events())
@@ -102,9 +95,9 @@ class ClaudeCli:
 
     def _command(self, request: Request, system: Path) -> list[str]:
         return [
-            *("claude", *FLAGS, f"--model={self.name}", "--effort", self.setup.effort or request.effort),
+            *("claude", *FLAGS, f"--model={self.name}", "--effort", self.options.effort or request.effort),
             *("--system-prompt-file", str(system), "--json-schema", json.dumps(request.schema)),
-            *("--tools", ",".join(READ_TOOLS) if self.setup.readable else ""),
+            *("--tools", ",".join(READ_TOOLS) if self.options.readable else ""),
             *("--max-turns", str(MAX_TOOL_TURNS)),
             *(("--max-budget-usd", f"{request.max_cost_usd:.4f}") if request.max_cost_usd else ()),
         ]

@@ -7,14 +7,13 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from reviews.engine.passes.model import ModelError, Reply, Request, Usage
+from reviews.engine.passes.model import ModelError, Reply, Request
 from reviews.llm import failures
+from reviews.llm.backends.base import BackendModel
 from reviews.llm.choice import ModelOptions, Readiness
-from reviews.llm.prices import price_of
 from reviews.llm.process import STATUS_SECONDS, allowed_environment, run_client, transcript
 from reviews.repos.scratch import scratch_folder
 
-CLIENT_DEFAULT = "default"
 VARIABLES = ("OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_HOME", "CODEX_CA_CERTIFICATE")
 FLAGS = ("exec", "--json", "--ephemeral", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check")
 FEATURES_OFF = (
@@ -42,8 +41,6 @@ def missing_setup(model: str) -> str:
 
 
 def readiness(model: str) -> Readiness:
-    if fix := missing_setup(model):
-        return Readiness(False, fix)
     if not (os.environ.get("OPENAI_API_KEY") or os.environ.get("CODEX_API_KEY")):
         with scratch_folder() as folder:
             if run_client(["codex", "login", "status"], _environment(), folder, STATUS_SECONDS).status:
@@ -51,16 +48,12 @@ def readiness(model: str) -> Readiness:
     return Readiness(True, f"Codex has credentials; the model is {model or 'its default'}.")
 
 
-class CodexCli:
+class CodexCli(BackendModel):
     backend = "codex-cli"
+    default_model = "default"  # the client chooses
 
-    def __init__(self, setup: ModelOptions) -> None:
-        self.setup = setup
-        self.name = setup.model or CLIENT_DEFAULT
-        self.price = price_of(self.name)
-        self.seconds = failures.call_seconds()
-        self.url = os.environ.get("OPENAI_BASE_URL", "").strip()
-        self.identity = f"{self.backend} {self.url} {self.name} {setup.effort}"
+    def __init__(self, options: ModelOptions) -> None:
+        super().__init__(options, os.environ.get("OPENAI_BASE_URL", "").strip())
 
     def ask(self, request: Request) -> Reply:
         with scratch_folder() as folder:
@@ -72,7 +65,7 @@ class CodexCli:
                 case {"type": "item.completed", "item": {"type": "agent_message", "text": str(said)}}:
                     text = said
                 case {"type": "turn.completed", "usage": dict(used)}:
-                    return Reply(text, self._usage(used.get("input_tokens", 0), used.get("output_tokens", 0)))
+                    return Reply(text, self.usage(used.get("input_tokens", 0), used.get("output_tokens", 0)))
                 case {"type": "turn.failed", "error": {"message": str(said)}}:
                     return self._failed(said, request)
         raise done.crash("codex")
@@ -84,7 +77,7 @@ class CodexCli:
         settings = [
             *SETTINGS,
             f"model_instructions_file={_toml(str(system))}",
-            f"model_reasoning_effort={_toml(self.setup.effort or request.effort)}",
+            f"model_reasoning_effort={_toml(self.options.effort or request.effort)}",
         ]
         if self.url:
             provider = {"name": "own", "base_url": self.url, "wire_api": "responses", "stream_max_retries": 0}
@@ -95,17 +88,14 @@ class CodexCli:
             settings += [f"model_providers.own.{key}={_toml(value)}" for key, value in provider.items()]
         return [
             *("codex", *FLAGS, "--output-schema", str(schema)),
-            *([f"--model={self.name}"] if self.setup.model else []),
+            *([f"--model={self.name}"] if self.options.model else []),
             *(part for setting in settings for part in ("-c", setting)),
             "-",
         ]
 
-    def _usage(self, read: int, written: int) -> Usage:
-        return Usage(read, written, self.price.of(read, written))
-
     def _failed(self, said: str, request: Request) -> Reply:
         # Codex reports no usage for a failed turn, though the prompt was read.
-        usage = self._usage(request.estimated_tokens, 0)
+        usage = self.usage(request.estimated_tokens, 0)
         if "max_output_tokens" in said:
             return Reply("", usage, cut_off=True)
         if "content_filter" in said:

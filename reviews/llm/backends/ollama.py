@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 import httpx2
 from pydantic import BaseModel, ValidationError
 
-from reviews.engine.passes.model import ModelError, Reply, Request, Usage
+from reviews.engine.passes.model import ModelError, Reply, Request
 from reviews.llm import failures
+from reviews.llm.backends.base import BackendModel
 from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of
 from reviews.llm.choice import ModelOptions, Readiness
 from reviews.llm.http_call import call_over_http
-from reviews.llm.prices import price_of
 
 DEFAULT_PORT = 11434
 ANSWER_TOKENS = 8192
@@ -43,8 +43,6 @@ def missing_setup(model: str) -> str:
 
 
 def readiness(model: str) -> Readiness:
-    if fix := missing_setup(model):
-        return Readiness(False, fix)
     try:
         response = call_over_http(lambda http: http.get(f"{_url()}/api/tags"), PROBE_SECONDS, retry=False)
         tags = _Tags.model_validate_json(response.content)
@@ -55,15 +53,12 @@ def readiness(model: str) -> Readiness:
     return Readiness(True, f"Ollama serves {model}.")
 
 
-class OllamaModel:
+class OllamaModel(BackendModel):
     backend = "ollama"
 
-    def __init__(self, setup: ModelOptions) -> None:
-        self.name = setup.model
-        self.url = _url()
-        self.price = price_of(self.name, own_hardware=True)
-        self.seconds = failures.call_seconds()
-        self.identity = f"{self.backend} {self.url} {self.name}"
+    def __init__(self, options: ModelOptions) -> None:
+        super().__init__(options, _url(), own_hardware=True)
+        self.identity = f"{self.backend} {self.url} {self.name}"  # it takes no effort level
 
     def ask(self, request: Request) -> Reply:
         if not self.name:
@@ -93,8 +88,7 @@ class OllamaModel:
             chat = _Chat.model_validate_json(response.content)
         except ValidationError:
             raise failures.not_understood() from None
-        tokens = (chat.prompt_eval_count, chat.eval_count)
-        usage = Usage(*tokens, self.price.of(*tokens))
+        usage = self.usage(chat.prompt_eval_count, chat.eval_count)
         return Reply(chat.message.content, usage, cut_off=chat.done_reason != "stop")
 
 

@@ -3,19 +3,20 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from reviews.engine.passes.model import MAX_OUTPUT_TOKENS, ModelError, Reply, Request, Usage
+from httpx2 import AsyncClient
+
+from reviews.engine.passes.model import MAX_OUTPUT_TOKENS, ModelError, Reply, Request, estimate_tokens
 from reviews.llm import failures
+from reviews.llm.backends.base import BackendModel
 from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of, is_own_hardware
 from reviews.llm.choice import ModelOptions, Readiness
-from reviews.llm.prices import price_of
+from reviews.llm.http_call import call_over_http
 
 if TYPE_CHECKING:
-    from httpx2 import AsyncClient
     from openai import AsyncOpenAI
     from openai.types.chat import ChatCompletion
 
 HOSTED_URL = "https://api.openai.com/v1"
-ANY_MODEL = "default"  # a server with one model, such as llama.cpp, ignores the name
 NOT_SET_UP = "Set OPENAI_BASE_URL to your server, or OPENAI_API_KEY and LOCALDOST_MODEL for OpenAI's own."
 # No tokenizer packs text this tightly, so a lower count means that the server dropped part of the prompt.
 LEAST_SHARE_OF_ESTIMATE = 0.3
@@ -26,16 +27,12 @@ def missing_setup(model: str) -> str:
 
 
 def readiness(model: str) -> Readiness:
-    if fix := missing_setup(model):
-        return Readiness(False, fix)
     host = host_of(_url(), "OPENAI_BASE_URL")
     if not is_own_hardware(host):
         return Readiness(True, f"Set up for {host}, which was not contacted.")
     import openai
 
-    from reviews.llm.http_call import call_over_http
-
-    async def models(http: "AsyncClient") -> list[str]:
+    async def models(http: AsyncClient) -> list[str]:
         return [entry.id for entry in (await _client(http).models.list()).data or []]
 
     try:
@@ -51,26 +48,21 @@ def readiness(model: str) -> Readiness:
     return Readiness(True, f"The server at {host} serves {', '.join(served) or 'a model'}.")
 
 
-class OpenAiModel:
+class OpenAiModel(BackendModel):
     backend = "openai"
+    default_model = "default"  # a server with one model, such as llama.cpp, ignores the name
 
-    def __init__(self, setup: ModelOptions) -> None:
-        self.setup = setup
-        self.name = setup.model or ANY_MODEL
-        self.price = price_of(self.name, is_own_hardware(host_of(_url(), "OPENAI_BASE_URL")))
-        self.seconds = failures.call_seconds()
-        self.identity = f"{self.backend} {_url()} {self.name} {setup.effort}"
+    def __init__(self, options: ModelOptions) -> None:
+        super().__init__(options, _url(), is_own_hardware(host_of(_url(), "OPENAI_BASE_URL")))
 
     def ask(self, request: Request) -> Reply:
-        if fix := missing_setup(self.setup.model):
+        if fix := missing_setup(self.options.model):
             raise ModelError(fix)
         from openai import DefaultAsyncHttpxClient
 
-        from reviews.llm.http_call import call_over_http
-
         return call_over_http(lambda http: self._post(http, request), self.seconds, DefaultAsyncHttpxClient)
 
-    async def _post(self, http: "AsyncClient", request: Request) -> Reply:
+    async def _post(self, http: AsyncClient, request: Request) -> Reply:
         import openai
 
         try:
@@ -94,8 +86,8 @@ class OpenAiModel:
             "response_format": {"type": "json_schema", "json_schema": schema},
         }
         # Servers reject an effort that their model lacks, and a limit beyond its context.
-        if self.setup.effort:
-            arguments["reasoning_effort"] = self.setup.effort
+        if self.options.effort:
+            arguments["reasoning_effort"] = self.options.effort
         if request.max_output_tokens < MAX_OUTPUT_TOKENS:
             arguments["max_completion_tokens"] = request.max_output_tokens
         return arguments
@@ -104,10 +96,8 @@ class OpenAiModel:
         choice, used = completion.choices[0], completion.usage
         text = choice.message.content or ""
         read = (used and used.prompt_tokens) or request.estimated_tokens
-        written = (used and used.completion_tokens) or request._replace(
-            system=text, turns=()
-        ).estimated_tokens
-        usage = Usage(read, written, self.price.of(read, written))
+        written = (used and used.completion_tokens) or estimate_tokens(text)
+        usage = self.usage(read, written)
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise failures.refused(usage)
         if read < request.estimated_tokens * LEAST_SHARE_OF_ESTIMATE:
@@ -123,7 +113,7 @@ def _url() -> str:
     return os.environ.get("OPENAI_BASE_URL", "").strip() or HOSTED_URL
 
 
-def _client(http: "AsyncClient") -> "AsyncOpenAI":
+def _client(http: AsyncClient) -> "AsyncOpenAI":
     from openai import AsyncOpenAI
 
     # The SDK insists on a key, and a local server wants none.

@@ -1,5 +1,10 @@
 """What a language's package offers. `affected` imports this, so each part is imported when asked for."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reviews.engine.languages.bindings import Module
+
 
 class Language:
     name: str
@@ -7,6 +12,7 @@ class Language:
     test_endings: tuple[str, ...] = ()  # of the files that the inventory of tests reads
     spec_name = ""  # a regex for the paths that its test runners take by default
     test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`
+    exports_imports = False  # other files can import from a file what that file has imported
 
     def grammar(self, path: str) -> str | None:
         """The name of the grammar that parses this file, if there is one."""
@@ -15,3 +21,7 @@ class Language:
     def load_grammar(self, grammar: str) -> object:
         """What tree_sitter.Language takes."""
         raise NotImplementedError
+
+    def complete_module(self, path: str, text: str, module: "Module") -> "Module":
+        """Adds the imports and exports that `bindings.scm` cannot describe."""
+        return module

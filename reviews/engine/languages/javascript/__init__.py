@@ -1,6 +1,11 @@
 """JavaScript and TypeScript, also inside Vue and Svelte files."""
 
+from typing import TYPE_CHECKING
+
 from reviews.engine.languages.language import Language
+
+if TYPE_CHECKING:
+    from reviews.engine.languages.bindings import Module
 
 
 class JavaScript(Language):
@@ -20,3 +25,8 @@ class JavaScript(Language):
         import tree_sitter_typescript as typescript
 
         return typescript.language_tsx() if grammar == "tsx" else typescript.language_typescript()
+
+    def complete_module(self, path: str, text: str, module: "Module") -> "Module":
+        from reviews.engine.languages.javascript.module import complete_module
+
+        return complete_module(path, text, module)

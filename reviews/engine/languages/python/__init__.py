@@ -1,4 +1,12 @@
+import re
+from typing import TYPE_CHECKING
+
 from reviews.engine.languages.language import Language
+
+if TYPE_CHECKING:
+    from reviews.engine.languages.bindings import Module
+
+COMPUTED_NAMES = r"\b(?:globals|locals|vars)\(\)|\bexec\(|\bsys\.modules\b"
 
 
 class Python(Language):
@@ -8,6 +16,7 @@ class Python(Language):
     spec_name = r"(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
     # Not run_tests.py, which is as likely a part of the product.
     test_name = r"(?:^|/)(?:(?:e2e_)?test_[^/]*|tests?|conftest|[^/]*_test)\.py$"
+    exports_imports = True
 
     def grammar(self, path: str) -> str:
         return "python"
@@ -16,3 +25,9 @@ class Python(Language):
         import tree_sitter_python
 
         return tree_sitter_python.language()
+
+    def complete_module(self, path: str, text: str, module: "Module") -> "Module":
+        from reviews.engine.languages.definitions import read_definitions
+
+        computes_names = "__getattr__" in module.exports or bool(re.search(COMPUTED_NAMES, text))
+        return module._replace(is_open=computes_names or bool(read_definitions(path, text).has_error))

@@ -15,6 +15,11 @@ def name_of(path: str) -> str:
     return path[path.rfind("/") + 1 :]
 
 
+def extension(path: str) -> str:
+    """In lower case, without the dot. A name that has none, such as Dockerfile, stands for it."""
+    return name_of(path).rpartition(".")[2].lower()
+
+
 def folders_above(path: str) -> list[str]:
     """Nearest first. A folder counts as above itself."""
     folders = [folder_of(path)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from reviews.engine.languages.syntax import grammar_of
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.redact import redact
 from reviews.engine.schema import OUTSIDE_ANY_TEST, SuiteOutcome, SuiteRun, TestCase
 from reviews.engine.wording import count, listing

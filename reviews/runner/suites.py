@@ -8,7 +8,8 @@ from reviews.engine.config.suites import Suite
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import is_fixture, specs_outside_inventory
 from reviews.engine.index.inventory.read import read_inventory
-from reviews.engine.languages.syntax import extension, grammar_of
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.paths import extension
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.detect import SuiteFinder
 

@@ -11,8 +11,9 @@ from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.symbols.records import ChangedSymbol
 from reviews.engine.index.symbols.uses import definitions
 from reviews.engine.index.walk import breadth_first, chain_to
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import grammar_of, text_of
+from reviews.engine.languages.syntax import text_of
 
 MAX_FILES_WALKED = 200  # from one changed file; this names areas, while test selection has no such limit
 SIDE_PROJECTS = ("example/", "examples/")

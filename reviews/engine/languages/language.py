@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
+    from reviews.engine.languages.program import Program
 
 
 class Language:
     name: str
     endings: tuple[str, ...]  # in lower case, with the dot
+    type_endings: tuple[str, ...] = ()  # of files that hold only types
     test_endings: tuple[str, ...] = ()  # of the files that the inventory of tests reads
     spec_name = ""  # a regex for the paths that its test runners take by default
     test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`
@@ -16,6 +18,10 @@ class Language:
 
     def grammar(self, path: str) -> str | None:
         """The name of the grammar that parses this file, if there is one."""
+        return None
+
+    def program_class(self) -> "type[Program] | None":
+        """Compares two versions as syntax trees. Without it, only comments and layout can be harmless."""
         return None
 
     def load_grammar(self, grammar: str) -> object:

@@ -32,6 +32,13 @@ def captures(path: str, name: str, node: "Node") -> "dict[str, list[Node]]":
     }
 
 
+def capture_ids(path: str, name: str, node: "Node") -> dict[str, set[int]]:
+    """The ids of all captured nodes by name, to ask what a node is."""
+    cursor = _cursor(path, name)
+    found = cursor.captures(node) if cursor else {}
+    return {capture: {each.id for each in nodes} for capture, nodes in found.items()}
+
+
 def _cursor(path: str, name: str) -> "QueryCursor | None":
     from tree_sitter import QueryCursor
 

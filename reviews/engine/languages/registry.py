@@ -11,3 +11,8 @@ _BY_ENDING = {ending: language for language in LANGUAGES for ending in language.
 
 def language_of(path: str) -> Language | None:
     return _BY_ENDING.get(path[path.rfind(".") :].lower())
+
+
+def grammar_of(path: str) -> str | None:
+    language = language_of(path)
+    return language.grammar(path) if language else None

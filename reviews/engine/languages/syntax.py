@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.language import Language
-from reviews.engine.languages.registry import language_of
+from reviews.engine.languages.registry import grammar_of, language_of
 from reviews.engine.limits import MAX_PARSED_CHARS, MAX_TREE_DEPTH
 
 if TYPE_CHECKING:
@@ -14,43 +14,19 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
 # Trees are the largest thing that a review keeps: up to 150 bytes for each character.
-REMEMBERED_TREES, REMEMBERED_LARGE_TREES, LARGE_CHARS = 48, 4, 50_000
+CACHED_TREES, CACHED_LARGE_TREES, LARGE_CHARS = 48, 4, 50_000
 FUNCTIONS = {
     *("function_definition", "lambda", "function_declaration", "generator_function_declaration"),
     *("function_expression", "generator_function", "arrow_function", "method_definition"),
 }
 
 
-def extension(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[2].lower()
-
-
-def grammar_of(path: str) -> str | None:
-    language = language_of(path)
-    return language.grammar(path) if language else None
-
-
-def parse(path: str, text: str, edited_from: "Callable[[], Tree | None] | None" = None) -> "Tree | None":
-    """None for another language, or a file that is too long or too deep.
-
-    Pass FileScope.old_text or new_text to share its tree. `edited_from` gives an earlier tree with the edits
-    marked, whose untouched nodes are then reused.
-    """
+def parse(path: str, text: str) -> "Tree | None":
+    """None for another language, or a file that is too long or too deep. The latest trees are cached."""
     grammar = grammar_of(path)
     if not grammar or len(text) > MAX_PARSED_CHARS:
         return None
-    memo = (_large_memo if len(text) > LARGE_CHARS else _memo)(grammar, text)
-    if not memo:
-        from tree_sitter import Parser
-
-        parser, source = (
-            Parser(load_grammar(language_of(path), grammar)),
-            f"{text}\n".encode(errors="replace"),
-        )
-        earlier = edited_from() if edited_from else None
-        tree = parser.parse(source, earlier) if earlier else parser.parse(source)
-        memo.append(None if _is_too_deep(tree.root_node) else tree)
-    return memo[0]
+    return (_parse_large if len(text) > LARGE_CHARS else _parse)(language_of(path), grammar, text)
 
 
 @lru_cache(maxsize=2)
@@ -71,12 +47,15 @@ def _is_too_deep(root: "Node") -> bool:
     return True
 
 
-@lru_cache(maxsize=REMEMBERED_TREES)
-def _memo(grammar: str, text: str) -> "list[Tree | None]":
-    return []
+@lru_cache(maxsize=CACHED_TREES)
+def _parse(language: Language, grammar: str, text: str) -> "Tree | None":
+    from tree_sitter import Parser
+
+    tree = Parser(load_grammar(language, grammar)).parse(f"{text}\n".encode(errors="replace"))
+    return None if _is_too_deep(tree.root_node) else tree
 
 
-_large_memo = lru_cache(REMEMBERED_LARGE_TREES)(_memo.__wrapped__)
+_parse_large = lru_cache(CACHED_LARGE_TREES)(_parse.__wrapped__)
 
 
 @cache

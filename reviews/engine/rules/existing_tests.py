@@ -13,7 +13,7 @@ from reviews.engine.index.classes import is_fixture
 from reviews.engine.index.records import SelectedTest
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.keys import make_key
-from reviews.engine.languages.syntax import grammar_of
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.subjects import Subjects, short_path, short_paths
 from reviews.engine.schema import CodeRef, Risk, TestGap, TestToRun, TestType

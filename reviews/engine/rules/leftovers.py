@@ -8,13 +8,13 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.classes import classify, is_code
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
+from reviews.engine.languages.comments import lines_of
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import Check, Proof
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import CodeRef
-from reviews.engine.signals.code_lines import lines_of
 from reviews.engine.signals.contracts import gone_fields
 from reviews.engine.wording import listing
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from reviews.engine.languages.comments import lines_of
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import FileScope
-from reviews.engine.signals.code_lines import all_removed, lines_of, new_side, old_side
+from reviews.engine.signals.code_lines import all_removed, new_side, old_side
 
 Action = Literal["creates", "fills", "requires_new", "requires_old", "adds", "drops"]
 MAX_STATEMENT_CHARS = 4000

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import FUNCTIONS, field_text, grammar_of, nodes_on, root_of
+from reviews.engine.languages.syntax import FUNCTIONS, field_text, nodes_on, root_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.scope.records import FileScope
 

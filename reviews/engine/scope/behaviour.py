@@ -2,30 +2,26 @@
 
 import posixpath
 import re
-import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from reviews.engine.index.classes import classify, is_found_by_path
-from reviews.engine.languages.syntax import extension, grammar_of, parse
+from reviews.engine.languages.plain_text import means_the_same
+from reviews.engine.languages.program import Part, is_parsable
+from reviews.engine.languages.registry import grammar_of, language_of
+from reviews.engine.paths import extension
 from reviews.engine.scope.edits import Edit, read_edit
 from reviews.engine.scope.imports import Binding
 from reviews.engine.scope.moves import Moves
-from reviews.engine.scope.parts import Part
-from reviews.engine.scope.plain_text import means_the_same
 from reviews.engine.scope.records import ChangeScope, FileScope
 
 Parts = tuple[list[Part], list[Part]]  # at the base, and at the head
 # Code that moved between files is found with their trees in memory. Past this, a move counts as behaviour.
 MAX_HELD_NODES = 2_000_000
 PLACEHOLDERS = ("__init__.py", ".gitkeep", ".keep")
-TYPING_MODULES = ("typing", "typing_extensions", "collections/abc")
 LOCATES_BY_PATH = (
     r"""__file__|__dirname|import\.meta|(?:require|import)\(\s*.\.|^export .*["']\.|^[ \t]+from \."""
-)
-IMPORTED_FOR_EFFECT = re.compile(
-    r"signal|receiver|handler|task|admin|model|regist|patch|setup|hook|plugin|check"
 )
 
 
@@ -37,7 +33,7 @@ def mark_behaviour(scope: ChangeScope) -> ChangeScope:
         edit = read_edit(file) if _is_program(file) else None
         if edit and edit.may_involve_others and nodes < MAX_HELD_NODES:
             held.append(edit)
-            nodes += edit.old.nodes + edit.new.nodes
+            nodes += edit.old.program.size + edit.new.program.size
         else:
             marked[file.path] = _mark(file, edit, Moves([edit] if edit else [], [file]))
     moves = Moves(held, list(filter(_is_program, scope.files)))
@@ -73,12 +69,12 @@ def _mark(file: FileScope, edit: Edit | None, moves: Moves) -> FileScope:
             return file
         is_placed_anew = is_placed_anew or (not live and any(_changed_imports(edit, moves)))
         return _with(file, live & edited or live, is_placed_anew)
+    texts = file.old_text, file.new_text
     if _is_program(file):
-        file = replace(
-            file, unparsed=not (parse(file.path, file.new_text) and parse(file.path, file.old_text))
-        )
+        file = replace(file, unparsed=not all(is_parsable(file.path, text) for text in texts))
     # Migration tools keep a checksum of each file.
-    is_same = file.status == "modified" and file.file_class != "migration" and means_the_same(file)
+    may_be_same = file.status == "modified" and file.file_class != "migration"
+    is_same = may_be_same and means_the_same(file.path, texts, [(h.removed, h.added) for h in file.hunks])
     return _with(file, set() if is_same else edited, is_placed_anew or file.file_class == "migration")
 
 
@@ -93,7 +89,8 @@ def _path_matters(file: FileScope, edit: Edit | None) -> bool:
     if not (file.old_lines or file.new_lines):
         return posixpath.basename(file.path) not in PLACEHOLDERS or file.status != "added"
     if not edit or is_found_by_path(file.path) or is_found_by_path(file.old_path):
-        return not file.path.endswith(".d.ts")
+        language = language_of(file.path)
+        return not (language and file.path.endswith(language.type_endings))
     has_left_folder = posixpath.dirname(file.path) != posixpath.dirname(file.old_path)
     return has_left_folder and bool(re.search(LOCATES_BY_PATH, file.new_text, re.MULTILINE))
 
@@ -121,21 +118,9 @@ def _live_hunks(edit: Edit, moves: Moves) -> set[int] | None:
     changes = [change for change in changes if any(change)]
     # Beside a real change, every import that came or went belongs to it.
     changes += _changed_imports(edit, moves, every=bool(changes))
-    if not changes and edit.new.program.is_python and _compiles(edit.new.text) != _compiles(edit.old.text):
+    if not changes and edit.new.program.compiles() != edit.old.program.compiles():
         return None
     return set(_hunks_of(edit.file, changes))
-
-
-def _compiles(python: str) -> bool:
-    """The grammar forgives wrong indentation; Python does not."""
-    import ast
-
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            ast.parse(python)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return False
-    return True
 
 
 def _hunks_of(file: FileScope, changes: Iterable[Parts]) -> Iterator[int]:
@@ -188,15 +173,8 @@ def _binding_matters(edit: Edit, name: str, was: Binding | None, now: Binding | 
     if used_before and used_now:
         return True
     binding = now or was
-    if used_before or used_now or not edit.new.program.is_python or not binding:
+    if used_before or used_now or not binding:
         return False  # the code that uses it came or went, and is judged by itself
-    # Python runs an import that nothing here uses, and lets other modules import the name from here.
-    version = edit.new if now else edit.old
-    if binding.module in TYPING_MODULES:
-        return False
-    lines = edit.file.new_lines if now else edit.file.old_lines
-    statement = lines[binding.statement.first - 1 : binding.statement.last]
-    if version.word_counts[root] > " ".join(statement).count(root):
-        return "__all__" in version.text  # otherwise, annotations use it
-    is_hub = version.path.endswith("__init__.py") or classify(version.path) in ("config", "test")
-    return bool(now or is_hub or "noqa" in "".join(statement) or IMPORTED_FOR_EFFECT.search(name))
+    program = (edit.new if now else edit.old).program
+    is_suspect = bool(now) or classify(program.path) in ("config", "test")
+    return program.needs_import(name, binding.module, binding.statement, is_suspect)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviews.engine.languages.program import Part
 from reviews.engine.languages.syntax import field_text, text_of, walk
-from reviews.engine.scope.parts import Part
 
 if TYPE_CHECKING:
     from tree_sitter import Node

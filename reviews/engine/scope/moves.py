@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviews.engine.index.classes import is_found_by_path
-from reviews.engine.languages.syntax import FUNCTIONS, declaration_of, defined_name, text_of, walk
+from reviews.engine.languages.program import Part
 from reviews.engine.scope.edits import Edit, Version
 from reviews.engine.scope.imports import WHOLE_MODULE, module_key
-from reviews.engine.scope.parts import Part
 from reviews.engine.scope.records import FileScope
 
 Meaning = tuple[str, str]  # a module, and a name in it
-RUNS_CODE = {"call", "call_expression", "new_expression", "await_expression", "decorator"}
 KNOWS_ITS_PLACE = re.compile(
     r"__(?:file|name|dirname|filename)\b|import\.meta|\bglobal |(?:require|import)\(\s*.\.|\bfrom \."
 )
@@ -30,7 +28,6 @@ class Moves:
         """`programs` are the changed files that an import may name."""
         self.moved: set[int] = set()  # the ids of Part objects, on both sides
         self._homes: dict[Meaning, Meaning] = {}
-        self._members: dict[tuple[Version, int], Counter[str]] = {}
         self._old_modules = _index([(f.old_path, f.path) for f in programs if f.status != "added"])
         self._new_modules = _index([(f.path, f.path) for f in programs if f.status != "removed"])
         pairs = list(_twins(edits))
@@ -51,7 +48,7 @@ class Moves:
 
     def _is_same_there(self, name: str, source: Place, target: Place) -> bool:
         old, new = source.edit.old, target.edit.new
-        if source.part.label == "export_statement" != target.part.label:
+        if old.program.is_export(source.part) and not new.program.is_export(target.part):
             return False
         if source.edit is target.edit:
             is_exported_anew = source.part.label != target.part.label
@@ -60,43 +57,26 @@ class Moves:
             )
         if is_found_by_path(old.path) or is_found_by_path(new.path) or old.directives != new.directives:
             return False
-        if KNOWS_ITS_PLACE.search(text_of(source.part.node)) or not _is_in_order(name, new, target.part):
+        if KNOWS_ITS_PLACE.search(source.part.text) or not _is_in_order(name, new, target.part):
             return False
         is_left_behind = self.old_meaning(source.edit, name) != self.new_meaning(source.edit, name)
         if is_left_behind and name in source.edit.new.used_names:
             return False
         return all(
             self.old_meaning(source.edit, used) == self.new_meaning(target.edit, used)
-            for used in set(old.names_in(source.part))
+            for used in set(old.program.names_in(source.part))
         )
 
     def _reordered_methods(self, edit: Edit) -> None:
         """Each side is keyed by the class that holds it, so a method cannot change class unseen."""
         sides: tuple[dict[object, Part], dict[object, Part]] = ({}, {})
         for difference in edit.differences:
-            if difference.parent not in ("class_body", "block"):
-                continue
             for side, version, parts in zip(sides, (edit.old, edit.new), difference[:2], strict=True):
                 for part in parts:
-                    if owner := self._class_of_method(version, part):
+                    if owner := version.program.class_of_method(part):
                         side[owner, version.program.fingerprint(part)] = part
         for key in sides[0].keys() & sides[1].keys():
             self.moved.update((id(sides[0][key]), id(sides[1][key])))
-
-    def _class_of_method(self, version: Version, part: Part) -> str:
-        node = part.node
-        if (
-            not node
-            or node.type not in ("method_definition", "function_definition")
-            or not (body := node.parent)
-        ):
-            return ""
-        owner, before = body.parent, node.prev_named_sibling
-        if not owner or "class" not in owner.type or (before and before.type == "decorator"):
-            return ""
-        if (version, body.id) not in self._members:
-            self._members[version, body.id] = Counter(map(defined_name, body.named_children))
-        return defined_name(owner) if self._members[version, body.id][defined_name(node)] == 1 else ""
 
 
 def _index(paths: list[tuple[str, str]]) -> dict[str, str]:
@@ -118,14 +98,16 @@ def _meaning(edit: Edit, version: Version, name: str, modules: dict[str, str]) -
     if not binding:
         return None
     module = re.sub(SCRIPT_ALIAS, "", binding.module)
-    if version.program.is_python and (submodule := modules.get(f"{module}/{binding.name}")):
+    if version.program.runs_imports and (submodule := modules.get(f"{module}/{binding.name}")):
         return submodule, WHOLE_MODULE
-    is_package = not version.program.is_python and "/" not in binding.module and _is_bare(binding.statement)
+    is_package = (
+        not version.program.runs_imports and "/" not in binding.module and _is_bare(binding.statement)
+    )
     return (f"package {module}" if is_package else modules.get(module, module)), binding.name
 
 
 def _is_bare(statement: Part) -> bool:
-    return not re.search(r"""["']\.""", text_of(statement.node))
+    return not re.search(r"""["']\.""", statement.text)
 
 
 def _twins(edits: Sequence[Edit]) -> Iterator[tuple[str, Place, Place]]:
@@ -135,7 +117,7 @@ def _twins(edits: Sequence[Edit]) -> Iterator[tuple[str, Place, Place]]:
         for difference in edit.differences:
             for places, parts in ((gone, difference.old), (come, difference.new)):
                 for part in parts if not difference.parent else ():
-                    if part.node and (name := defined_name(part.node)):
+                    if name := part.defined_name:
                         places[name].append(Place(edit, part))
     for name in gone.keys() & come.keys():
         targets = {_shape(place.edit.new, place.part): place for place in come[name]}
@@ -147,24 +129,20 @@ def _twins(edits: Sequence[Edit]) -> Iterator[tuple[str, Place, Place]]:
 
 def _shape(version: Version, part: Part) -> tuple[str, ...]:
     """Empty when merely defining it runs code, since its place then matters."""
-    assert part.node
-    if text_of(part.node).startswith("export default"):
+    if part.text.startswith("export default") or version.program.runs_on_loading(part):
         return ()
-    if any(node.type in RUNS_CODE for node in walk(part.node, lambda node: node.type not in FUNCTIONS)):
-        return ()
-    if part.label == "export_statement":
+    if version.program.is_export(part):
         part = version.program.parts(part)[-1]
     return version.program.fingerprint(part)
 
 
 def _is_in_order(name: str, version: Version, part: Part) -> bool:
     """It is defined once, after what it needs on loading and before any code that runs on loading."""
-    assert part.node
     if len(version.definitions[name]) > 1:
         return False
-    if declaration_of(part.node).type == "function_declaration":  # hoisted
+    if version.program.is_hoisted(part):
         return True
-    needed = set(version.names_in(part, on_loading=True)) - {name}
+    needed = set(version.program.names_in(part, on_loading=True)) - {name}
     if any(other.first > part.first for used in needed for other in version.definitions.get(used, ())):
         return False
     return part.first <= version.first_use_on_loading.get(name, part.first)

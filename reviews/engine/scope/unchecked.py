@@ -1,6 +1,6 @@
 """Sentences on what was not read, or not checked in full."""
 
-from reviews.engine.languages.syntax import grammar_of
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.limits import MAX_LINE_CHARS, MAX_PARSED_CHARS, MAX_TREE_DEPTH
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import count, listing

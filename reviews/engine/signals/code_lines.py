@@ -2,43 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from reviews.engine.languages.syntax import extension
+from reviews.engine.languages.comments import Lines, lines_of
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.scope.records import FileScope, Hunk
 
 REMEMBERED_FILES = 16
-QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|(?<![^\W\dfrbuFRBU])'(?:[^'\\\n]|\\.)*+'?"""
-BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
-# For each family of languages: its comments, and its strings.
-STYLES = {
-    "slash": (rf"(?<![:\\])//[^\n]*|(?<!\\){BLOCK_COMMENT}", rf"`(?:[^`\\]|\\.)*+`?|{QUOTED}"),
-    "hash": (r"(?<!\S)#[^\n]*", QUOTED),
-    "python": (r"#[^\n]*", rf"\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|{QUOTED}"),
-    "sql": (rf"--[^\n]*|{BLOCK_COMMENT}", r"'[^']*+'?"),
-    "markup": (r"<!--.*?(?:-->|\Z)|\{#[^\n]*", r"(?<=>)[^<>{}]++(?=<)"),
-}
-STYLE_OF = {
-    **dict.fromkeys(("yml", "yaml", "toml", "rb", "sh", "ini", "cfg", "env", "example", "txt", "po"), "hash"),
-    **dict.fromkeys(("html", "htm", "xml", "jinja", "j2"), "markup"),
-    "py": "python",
-    "sql": "sql",
-}
 IMPORT = re.compile(r"""\s*(?:import\b(?!\s*[.(])|from [\w.]+ import |\} from ["']|export .* from ["'])""")
 LOG_CALL = re.compile(r"\s*(?:\w+\.)*(?:(?:console|_?log|logger|logging)\.\w+|print)\(")
 NAME = re.compile(r"[A-Za-z_$][\w$]*+")
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
-
-
-class Lines(NamedTuple):
-    """Both lists count from line 1 at index 1."""
-
-    plain: list[str]  # without comments
-    code: list[str]  # and with blanks in place of each string's text
 
 
 class Line(NamedTuple):
@@ -60,16 +37,6 @@ def old_side(file: FileScope) -> Lines:
 @lru_cache(maxsize=REMEMBERED_FILES)
 def new_side(file: FileScope) -> Lines:
     return lines_of(file.path, file.new_text)
-
-
-def lines_of(path: str, text: str) -> Lines:
-    pieces = _pattern(STYLE_OF.get(extension(path), "slash")).split(text)
-    plain, code = ["\n", pieces[0]], ["\n", pieces[0]]
-    for comment, string, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        breaks = "" if string else "\n" * comment.count("\n")
-        plain += (string or breaks, following)
-        code += (_blank(string) if string else breaks, following)
-    return Lines("".join(plain).split("\n"), "".join(code).split("\n"))
 
 
 def added(file: FileScope, hunk: Hunk) -> list[Line]:
@@ -118,15 +85,3 @@ def _lines(
         for step, anchor in zip(range(len(texts)), anchors, strict=False)
     ]
     return known[side, start]
-
-
-@cache
-def _pattern(style: str) -> re.Pattern[str]:
-    comment, string = STYLES[style]
-    return re.compile(f"({comment})|({string})", re.DOTALL)
-
-
-def _blank(string: str) -> str:
-    blanks = re.sub(".", " ", string) if "\n" in string else " " * len(string)
-    is_quoted = len(string) > 1 and string[0] == string[-1] and string[0] in "'\"`"
-    return string[0] + blanks[1:-1] + string[0] if is_quoted else blanks

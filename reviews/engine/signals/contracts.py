@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.index.classes import is_translation
-from reviews.engine.languages.syntax import extension, field_text, first_line, nodes_on, parse, text_of, walk
+from reviews.engine.languages.syntax import field_text, first_line, nodes_on, parse, text_of, walk
+from reviews.engine.paths import extension
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, old_side, removed
 from reviews.engine.signals.hits import FAINT, Hit

@@ -9,15 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.drafts.assertions import SCRIPT_TEST, Checks, read_checks
 from reviews.engine.drafts.nodes import callee
-from reviews.engine.languages.syntax import (
-    ancestors,
-    field_text,
-    first_line,
-    grammar_of,
-    parse,
-    text_of,
-    walk,
-)
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.syntax import ancestors, field_text, first_line, parse, text_of, walk
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.weakened_tests import EXACT, VAGUE
 from reviews.engine.schema import TITLE_JOIN

@@ -16,15 +16,8 @@ from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.impact import Impact
 from reviews.engine.languages.expectations.reader import names_in
 from reviews.engine.languages.nodes import MEMBERS, callee, field
-from reviews.engine.languages.syntax import (
-    FUNCTIONS,
-    ancestors,
-    field_text,
-    first_line,
-    grammar_of,
-    root_of,
-    text_of,
-)
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.syntax import FUNCTIONS, ancestors, field_text, first_line, root_of, text_of
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.definitions import NAME
 from reviews.engine.stale_tests.lost_members import Member, lost_members

@@ -18,15 +18,9 @@ from reviews.engine.languages.markup.html import (
     role_of,
 )
 from reviews.engine.languages.nodes import CALLS
-from reviews.engine.languages.syntax import (
-    extension,
-    field_text,
-    first_line,
-    grammar_of,
-    last_line,
-    parse,
-    text_of,
-)
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.syntax import field_text, first_line, last_line, parse, text_of
+from reviews.engine.paths import extension
 
 MARKUP = {
     *("html", "htm", "vue", "svelte", "astro", "jinja", "jinja2", "j2", "njk", "twig", "hbs", "ejs", "erb"),

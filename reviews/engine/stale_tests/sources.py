@@ -11,7 +11,7 @@ from reviews.engine.index.classes import classify
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.literals import words
 from reviews.engine.languages.markup.html import Piece
-from reviews.engine.languages.syntax import extension
+from reviews.engine.paths import extension
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.catalogues import Catalogue, language_of

@@ -8,7 +8,7 @@ from functools import cache
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.classes import classify
-from reviews.engine.languages.syntax import grammar_of
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.schema import TITLE_JOIN, TestCase
 from reviews.engine.silenced.claims import How, Silenced
 from reviews.engine.silenced.removals import Removals, lost_lines

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reviews.engine.errors import InputError
 from reviews.engine.index.classes import classify
-from reviews.engine.languages.syntax import grammar_of
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.silenced.claims import Fate, Silenced
 from reviews.engine.silenced.removals import Removals
 from reviews.engine.silenced.sources import read_tests, source_of, with_optional_imports, without_tests

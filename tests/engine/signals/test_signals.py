@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviews.engine.languages.comments import lines_of
 from reviews.engine.options import CoverageReport, SourceText
 from reviews.engine.schema import SignalKind
 from reviews.engine.signals import patterns
-from reviews.engine.signals.code_lines import lines_of
 from reviews.engine.signals.lenses import parse_lens
 from reviews.pipeline.review import bundled_lenses
 from tests.support.reviews import analysis_of, review_of

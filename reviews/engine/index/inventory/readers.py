@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from reviews.engine.change import Snapshot
 from reviews.engine.languages.expectations.reader import Reading, TestReader
-from reviews.engine.languages.syntax import extension
+from reviews.engine.paths import extension
 from reviews.engine.ports import FactStore
 
 KIND = "expectations"

@@ -11,7 +11,8 @@ from reviews.engine.index.symbols.records import WHOLE, ChangedSymbol, Use
 from reviews.engine.index.symbols.uses import owners_by_line, references
 from reviews.engine.index.walk import breadth_first
 from reviews.engine.languages.nodes import code_at
-from reviews.engine.languages.syntax import first_line, grammar_of
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.syntax import first_line
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
 

@@ -19,7 +19,8 @@ from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import RemovedName, Use
 from reviews.engine.index.symbols.uses import definitions, references
 from reviews.engine.languages.nodes import called_name, children, code_at, dotted, field
-from reviews.engine.languages.syntax import ancestors, declaration_of, first_line, grammar_of, text_of
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.syntax import ancestors, declaration_of, first_line, text_of
 from reviews.engine.scope.records import ChangeScope, FileScope
 
 if TYPE_CHECKING:

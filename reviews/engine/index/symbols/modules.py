@@ -8,7 +8,7 @@ from reviews.engine.change import Snapshot
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.index.symbols.records import WHOLE, Import, Module
-from reviews.engine.languages.syntax import grammar_of
+from reviews.engine.languages.registry import grammar_of
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:

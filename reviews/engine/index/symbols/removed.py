@@ -14,7 +14,8 @@ from reviews.engine.index.symbols.modules import Found, Modules
 from reviews.engine.index.symbols.records import WHOLE, RemovedName, Use
 from reviews.engine.index.symbols.uses import references
 from reviews.engine.languages.nodes import TEXT_NODES
-from reviews.engine.languages.syntax import ancestors, first_line, grammar_of, root_of, text_of
+from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.syntax import ancestors, first_line, root_of, text_of
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import ChangeScope, FileScope
 

@@ -6,12 +6,14 @@ from reviews.engine.languages.language import Language
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
+    from reviews.engine.languages.program import Program
 
 
 class JavaScript(Language):
     name = "javascript"
     test_endings = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
     endings = (*test_endings, ".vue", ".svelte")
+    type_endings = (".d.ts",)
     spec_name = r"[._-](?:test|spec|cy|e2e)\.[cm]?[jt]sx?$"
     test_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
 
@@ -20,6 +22,11 @@ class JavaScript(Language):
         if path.lower().endswith((".vue", ".svelte")):
             return None
         return "typescript" if path.lower().endswith((".ts", ".mts", ".cts")) else "tsx"
+
+    def program_class(self) -> "type[Program]":
+        from reviews.engine.languages.javascript.program import ScriptProgram
+
+        return ScriptProgram
 
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_typescript as typescript

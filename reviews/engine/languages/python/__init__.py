@@ -5,6 +5,7 @@ from reviews.engine.languages.language import Language
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
+    from reviews.engine.languages.program import Program
 
 COMPUTED_NAMES = r"\b(?:globals|locals|vars)\(\)|\bexec\(|\bsys\.modules\b"
 
@@ -20,6 +21,11 @@ class Python(Language):
 
     def grammar(self, path: str) -> str:
         return "python"
+
+    def program_class(self) -> "type[Program]":
+        from reviews.engine.languages.python.program import PythonProgram
+
+        return PythonProgram
 
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_python

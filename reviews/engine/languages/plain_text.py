@@ -1,14 +1,14 @@
-"""Whether an edit touches only comments and layout, in files that have no syntax tree here."""
+"""Whether an edit touches only comments and layout, in files that are not compared as syntax trees."""
 
 import json
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
-from reviews.engine.languages.syntax import extension
-from reviews.engine.scope.parts import DIRECTIVE
-from reviews.engine.scope.records import FileScope
+from reviews.engine.languages.comments import is_directive
+from reviews.engine.paths import extension
 
+Lines = Sequence[str]
 MAX_LEXED_CHARS = 200_000
 # Some lexers take quadratic time, on a long line or on comments that never close.
 MAX_LEXED_LINE_CHARS = 5_000
@@ -34,23 +34,23 @@ COMMENT_OR_LAYOUT = re.compile(
 )
 
 
-def means_the_same(file: FileScope) -> bool:
-    if any(sum(map(len, lines)) + len(lines) > MAX_LEXED_CHARS for lines in (file.old_lines, file.new_lines)):
+def means_the_same(path: str, texts: tuple[str, str], hunks: Sequence[tuple[Lines, Lines]]) -> bool:
+    """Each pair has the old side first."""
+    if max(map(len, texts)) >= MAX_LEXED_CHARS:
         return False
-    if max(map(len, (*file.old_lines, *file.new_lines)), default=0) > MAX_LEXED_LINE_CHARS:
+    if max(len(line) for text in texts for line in text.split("\n")) > MAX_LEXED_LINE_CHARS:
         return False
-    # A cheap look first: most edits plainly change more, and need no parser.
-    removed = "".join(_bare(hunk.removed) for hunk in file.hunks)
-    if removed != "".join(_bare(hunk.added) for hunk in file.hunks):
+    # A cheap look first: most edits plainly change more, and need no lexer.
+    if "".join(_bare(removed) for removed, _ in hunks) != "".join(_bare(added) for _, added in hunks):
         return False
-    read = _without_hash_lines if re.search(LINE_LISTS, file.path) else _reader(extension(file.path))
+    read = _without_hash_lines if re.search(LINE_LISTS, path) else _reader(extension(path))
     if not read:
         return False
-    meaning = read(file.new_text)
-    return meaning is not None and meaning == read(file.old_text)
+    meaning = read(texts[1])
+    return meaning is not None and meaning == read(texts[0])
 
 
-def _bare(lines: Iterable[str]) -> str:
+def _bare(lines: Lines) -> str:
     return COMMENT_OR_LAYOUT.sub("", "\n".join(lines))
 
 
@@ -135,7 +135,7 @@ def _tokens(lexer: str, text: str) -> object:
             is_token_subtype(kind, Comment)
             and kind is not Comment.Preproc
             and kind is not Comment.PreprocFile
-            and not DIRECTIVE.search(value)
+            and not is_directive(value)
         )
         if is_comment and not (lexer == "html+django" and value.startswith("<!--") and "{" in value):
             gap += "\n" * value.endswith("\n")

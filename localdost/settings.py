@@ -8,6 +8,7 @@ from localdost.base.keys import key
 from localdost.base.paths import asset, home
 from localdost.base.queue import cluster_settings
 from reviews.engine import limits
+from reviews.engine.redact import redact
 
 DEBUG = False
 SECRET_KEY = key("django")
@@ -61,8 +62,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "localdost.accounts.access.SignInRequiredMiddleware",
-    "localdost.base.ids.ImpossibleIdMiddleware",
-    "localdost.ui.responses.RefusalMiddleware",
+    "localdost.ui.ids.ImpossibleIdMiddleware",
+    "reviews.refusals.RefusalMiddleware",
     "localdost.accounts.throttle.PageWriteMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -70,14 +71,24 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "localdost.urls"
 FORM_RENDERER = "localdost.ui.forms.Renderer"
-_WITH_TAGS = ("diff", "drafts", "github", "observations", "runs", "tests", "walkthroughs", "watches")
+_WITH_TAGS = (
+    "checklist",
+    "diff",
+    "drafts",
+    "github",
+    "observations",
+    "runs",
+    "tests",
+    "walkthroughs",
+    "watches",
+)
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [asset("templates")],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["localdost.ui.templatetags.ui"],
+            "builtins": ["localdost.ui.tags", "reviews.filters"],
             "libraries": {feature: f"reviews.features.{feature}.tags" for feature in _WITH_TAGS},
             "context_processors": [
                 "django.template.context_processors.request",
@@ -184,7 +195,7 @@ _log_level = environment.choice("LOCALDOST_LOG_LEVEL", "warning", ("info", "warn
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacted": {"()": "localdost.base.logs.RedactingFormatter"}},
+    "formatters": {"redacted": {"()": "localdost.base.logs.RedactingFormatter", "redact": redact}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
 from django.views.defaults import bad_request, page_not_found, server_error
 
-from localdost.ui.responses import TOO_MUCH, refusal
+from localdost.ui.responses import refusal
+from reviews.refusals import TOO_MUCH
 
 PAGES = (
     "localdost.accounts.views.people",

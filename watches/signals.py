@@ -16,3 +16,6 @@ events_waiting = Signal()
 
 # link, picked: a watched repository was picked again. `picked` is unsaved, and has been tested.
 picked_again = Signal()
+
+# watch: it is about to be deleted. A receiver may return a warning for the person who removes it.
+removing = Signal()

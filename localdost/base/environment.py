@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 import environ
 
-from reviews.engine.errors import InputError
+from localdost.base.errors import SetupError
 
 HOST = r"(?:\*|[\w.-]+|\[[0-9a-fA-F:.]+(?:%[\w.-]+)?\])(?::[0-9]{1,5})?"
 BUCKET = r"s3://[a-z0-9][a-z0-9.-]{1,62}(?:/[\w=-][\w.=-]*)*/?"
@@ -25,20 +25,20 @@ def text(name: str) -> str:
 def number(name: str, default: int, least: int, most: int) -> int:
     given = text(name) or str(default)
     if not (re.fullmatch(r"[0-9]{1,9}", given) and least <= int(given) <= most):
-        raise InputError(f"{name} must be a whole number from {least} to {most}. The default is {default}.")
+        raise SetupError(f"{name} must be a whole number from {least} to {most}. The default is {default}.")
     return int(given)
 
 
 def choice(name: str, default: str, choices: Sequence[str]) -> str:
     if (given := text(name).lower() or default) not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}.")
+        raise SetupError(f"{name} must be one of {', '.join(choices)}.")
     return given
 
 
 def hosts(name: str) -> list[str]:
     given = text(name).replace(",", " ").split()
     if not all(re.fullmatch(HOST, host) for host in given):
-        raise InputError(f"{name} must list hosts with commas between them, with no scheme or path.")
+        raise SetupError(f"{name} must list hosts with commas between them, with no scheme or path.")
     return given
 
 
@@ -46,7 +46,7 @@ def time_zone() -> str:
     try:
         return ZoneInfo(text("LOCALDOST_TIME_ZONE") or "UTC").key
     except (LookupError, ValueError, OSError):
-        raise InputError("LOCALDOST_TIME_ZONE must name a time zone, such as Europe/Berlin.") from None
+        raise SetupError("LOCALDOST_TIME_ZONE must name a time zone, such as Europe/Berlin.") from None
 
 
 def public_url() -> SplitResult:
@@ -54,7 +54,7 @@ def public_url() -> SplitResult:
     given = text("LOCALDOST_URL").lower().rstrip("/") or "http://127.0.0.1:8000"
     if re.fullmatch(f"https?://{HOST}", given) and (url := _split(given)):
         return url
-    raise InputError(
+    raise SetupError(
         "LOCALDOST_URL must be a scheme and a host with no path, such as https://qa.example.com."
     )
 
@@ -70,13 +70,13 @@ def database() -> dict[str, Any] | None:
             return found
         if found.get("ENGINE") == "django.db.backends.sqlite3" and os.path.isabs(found["NAME"]):
             return found
-    raise InputError("DATABASE_URL must look like postgres://user@host:5432/name, or sqlite:////full/path.")
+    raise SetupError("DATABASE_URL must look like postgres://user@host:5432/name, or sqlite:////full/path.")
 
 
 def redis_url() -> str:
     if given := text("REDIS_URL"):
         if not (given.startswith(("redis://", "rediss://", "unix://")) and _split(given)):
-            raise InputError("REDIS_URL must look like redis://host:6379/0.")
+            raise SetupError("REDIS_URL must look like redis://host:6379/0.")
         _need_extra("REDIS_URL", "redis", "redis")
         if "?" in given:
             _check_redis_options(given)
@@ -90,7 +90,7 @@ def _check_redis_options(url: str) -> None:
         pool = ConnectionPool.from_url(url)
         pool.connection_class(**pool.connection_kwargs)  # does not connect
     except (TypeError, ValueError, RedisError):
-        raise InputError("REDIS_URL has an option after its ? that the Redis client does not take.") from None
+        raise SetupError("REDIS_URL has an option after its ? that the Redis client does not take.") from None
 
 
 def artifact_store() -> str:
@@ -99,7 +99,7 @@ def artifact_store() -> str:
         _need_extra("LOCALDOST_ARTIFACTS", "storages", "s3")
         bucket_keys()
     elif given and not os.path.isabs(given):
-        raise InputError("LOCALDOST_ARTIFACTS must be a folder's full path, or s3://bucket/prefix.")
+        raise SetupError("LOCALDOST_ARTIFACTS must be a folder's full path, or s3://bucket/prefix.")
     return given
 
 
@@ -107,7 +107,7 @@ def bucket_keys() -> tuple[str, str]:
     """Without them, the SDK would search the machine and ask its cloud for an identity."""
     keys = text("AWS_ACCESS_KEY_ID"), text("AWS_SECRET_ACCESS_KEY")
     if not all(keys):
-        raise InputError(
+        raise SetupError(
             "LOCALDOST_ARTIFACTS names a bucket. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
         )
     return keys
@@ -122,6 +122,6 @@ def _split(given: str) -> SplitResult | None:
 
 def _need_extra(name: str, module: str, extra: str) -> None:
     if not find_spec(module):
-        raise InputError(
+        raise SetupError(
             f"{name} needs the {extra} extra. In localdost's source, run pip install '.[{extra}]'."
         )

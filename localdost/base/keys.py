@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from localdost.base.errors import SetupError
 from localdost.base.paths import home
-from reviews.engine.errors import InputError
 
 
 def key(name: str, generate: Callable[[], str] = lambda: secrets.token_urlsafe(48)) -> str:
@@ -22,7 +22,7 @@ def key(name: str, generate: Callable[[], str] = lambda: secrets.token_urlsafe(4
             os.fsync(draft.fileno())
             os.link(draft.name, path)
     if not (secret := path.read_text().strip()):
-        raise InputError(f"{path} is empty. Copy it again from a backup or from another machine.")
+        raise SetupError(f"{path} is empty. Copy it again from a backup or from another machine.")
     return secret
 
 

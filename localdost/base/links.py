@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 from django.conf import settings
 
-from watches.forges.github.addresses import is_loopback
+from localdost.base.hosts import is_loopback
 
 
 def link_to(path: str, opened_at: str = "") -> str:

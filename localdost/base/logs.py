@@ -1,9 +1,7 @@
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-
-from reviews.engine.redact import redact
 
 _about = ContextVar("about", default="")
 
@@ -19,9 +17,10 @@ def logs_about_run(run_id: int) -> Iterator[None]:
 
 
 class RedactingFormatter(logging.Formatter):
-    def __init__(self) -> None:
+    def __init__(self, redact: Callable[[str], str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s%(about)s: %(message)s")
+        self.redact = redact
 
     def format(self, record: logging.LogRecord) -> str:
         record.about = _about.get()
-        return redact(super().format(record))
+        return self.redact(super().format(record))

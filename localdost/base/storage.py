@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, Storage
 
+from localdost.base.errors import SetupError
 from localdost.base.paths import home
-from reviews.engine.errors import InputError
 
 
 def store_location() -> str:
@@ -40,4 +40,4 @@ def check_store() -> None:
         store.delete(name)
     except OSError as error:
         cause = error.strerror or error
-        raise InputError(f"{store_location()} cannot be used: {cause}. Check LOCALDOST_ARTIFACTS.") from None
+        raise SetupError(f"{store_location()} cannot be used: {cause}. Check LOCALDOST_ARTIFACTS.") from None

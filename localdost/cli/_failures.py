@@ -6,6 +6,7 @@ import traceback
 
 import click
 
+from localdost.base.errors import SetupError
 from localdost.cli import BAD_INPUT, CLOSED_PIPE, INCOMPLETE, INTERRUPTED
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
@@ -19,11 +20,11 @@ def report_failure(error: BaseException) -> int:
         return INTERRUPTED
     if isinstance(error, BrokenPipeError):
         return CLOSED_PIPE
-    if isinstance(error, InputError | OSError):
+    if isinstance(error, InputError | SetupError | OSError):
         click.echo(f"localdost: {one_line(redact(str(error)))}", err=True)
     else:
         click.echo(redact("".join(traceback.format_exception(error))), err=True, nl=False)
-    return BAD_INPUT if isinstance(error, InputError) else INCOMPLETE
+    return BAD_INPUT if isinstance(error, InputError | SetupError) else INCOMPLETE
 
 
 def _drop_unwritable_output() -> None:

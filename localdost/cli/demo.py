@@ -15,7 +15,8 @@ def command(remove: bool) -> None:
 
     prepare_database()
     from reviews import tasks
-    from reviews.demo.install import install_demo, remove_demo
+    from reviews.demo.install import install_demo
+    from reviews.features.watches.service import remove_demo
 
     if remove:
         remove_demo()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Literal, NamedTuple
 
+from localdost.base.errors import SetupError
 from reviews.engine.errors import InputError
 
 # "off" is something optional that is not set up; "broken" is something in use that cannot work.
@@ -22,5 +23,5 @@ def examine() -> Iterator[tuple[str, list[Diagnosis]]]:
         module = import_module(f"{__name__}.{found.name}")
         try:
             yield module.TITLE, list(module.checks())
-        except InputError as error:
+        except (InputError, SetupError) as error:
             yield module.TITLE, [Diagnosis("settings", "broken", str(error))]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from localdost.base.environment import redis_url
+from localdost.base.errors import SetupError
 from localdost.doctor import Diagnosis, State
 from localdost.server.startup import database_errors, load_django
 from reviews.engine.errors import InputError
@@ -51,7 +52,7 @@ def _artifacts() -> Diagnosis:
 
     try:
         check_store()
-    except InputError as error:
+    except SetupError as error:
         return Diagnosis("artifacts", "broken", str(error))
     return Diagnosis("artifacts", "ready", f"{store_location()} can be written and read.")
 
@@ -69,7 +70,7 @@ def _peers() -> Iterator[Diagnosis]:
 
     try:
         check_peers()
-    except InputError as error:
+    except (InputError, SetupError) as error:
         yield Diagnosis("machines", "broken", str(error))
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from localdost.ui.bundles import bundle
-from localdost.ui.templatetags.ui import bundle_url
+from localdost.ui.tags import bundle_url
 
 CONTENT_TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8"}
 CANVAS = "#f6f5f2"

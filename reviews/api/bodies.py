@@ -1,14 +1,16 @@
-"""Reading what a request sends."""
+"""Reading what a request sends, and answering with a document."""
 
 import json
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from rest_framework.exceptions import ParseError, ValidationError
+from pydantic import BaseModel
+from rest_framework.exceptions import NotFound, ParseError, ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 
@@ -46,6 +48,12 @@ def read_body(request: Request, shape: type[Serializer[Any]], **options: Any) ->
     _refuse_unknown(request, serializer)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+def document_answer(document: BaseModel | None, if_missing: str = "") -> Response:
+    if not document:
+        raise NotFound(if_missing)
+    return Response(document.model_dump(mode="json"))
 
 
 def read_query(request: Request, shape: type[Serializer[Any]]) -> dict[str, Any]:

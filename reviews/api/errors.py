@@ -10,14 +10,12 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 
-from localdost.ui.responses import TOO_MUCH
-from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
-from watches.forges.github.errors import GitHubError
+from reviews.refusals import REFUSALS, TOO_MUCH
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, InputError | GitHubError):
+    if isinstance(error, REFUSALS):
         return Response({"detail": redact(str(error))}, 400)
     if sentence := TOO_MUCH.get(type(error)):
         return Response({"detail": sentence}, 413)

@@ -16,6 +16,8 @@ REFUSALS = {
     "413": "The body is too large",
     "429": "Too many requests; see Retry-After",
 }
+# An operation is listed under its feature's name, except for these features.
+TAGS = {"diff": "notes", "inbox": "runs", "notifications": "account", "observations": "tests"}
 ERROR = {
     "type": "object",
     "required": ["detail"],
@@ -43,6 +45,13 @@ class Schema(AutoSchema):
             for status, meaning in REFUSALS.items():
                 operation["responses"].setdefault(status, {"description": meaning, "content": content})
         return operation
+
+    def get_tags(self) -> list[str]:
+        feature = self.view.__module__.split(".")[-2]
+        return [TAGS.get(feature, feature)]
+
+    def get_response_serializers(self) -> Any:
+        return {204: None} if self.method == "DELETE" else super().get_response_serializers()
 
     def _allows(self, role: Role) -> bool:
         request: Any = SimpleNamespace(user=User(role=role), method=self.method, auth=None)

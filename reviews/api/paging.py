@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from localdost.base.ids import MAX_ID
+from localdost.ui.ids import MAX_ID
 from reviews.api.bodies import read_query
 
 PAGE_SIZE = 50

@@ -1,12 +1,11 @@
 """The demo is an ordinary watch on an ordinary repository; only its removal is special."""
 
-import shutil
 import sys
 from pathlib import Path
 
 from localdost.base.paths import home
 from reviews.demo.repository import build_shop
-from reviews.features.watches.service import add_watch, remove_watch, review_branch
+from reviews.features.watches.service import add_watch, demo_folder, remove_demo, review_branch
 from reviews.runner.frameworks.browsers import system_program
 from watches.models import Watch
 
@@ -18,12 +17,12 @@ def offer_demo() -> None:
 
 
 def install_demo() -> Watch:
-    if (watch := Watch.objects.filter(is_demo=True).first()) and _folder().is_dir():
+    if (watch := Watch.objects.filter(is_demo=True).first()) and demo_folder().is_dir():
         return watch
     remove_demo()
-    branches = build_shop(_folder())
+    branches = build_shop(demo_folder())
     _lend_environment()
-    watch = add_watch(str(_folder()), "Demo shop")
+    watch = add_watch(str(demo_folder()), "Demo shop")
     # The rules backend, because nobody has asked to spend money on a model for this.
     watch.is_demo, watch.trusted, watch.backend = True, True, "rules"
     watch.compare_pages = bool(system_program("chromium"))
@@ -37,29 +36,18 @@ def install_demo() -> Watch:
 
 def settle_demo() -> None:
     """After a restore, which may have brought the demo to another folder and another installation."""
-    if _folder().is_dir():
-        Watch.objects.filter(is_demo=True).update(location=str(_folder().resolve()))
+    if demo_folder().is_dir():
+        Watch.objects.filter(is_demo=True).update(location=str(demo_folder().resolve()))
         _lend_environment()
 
 
 def _lend_environment() -> None:
     """As the shop's own environment, ours spares its tests an install and the network."""
-    link = _folder() / ".venv"
+    link = demo_folder() / ".venv"
     if link.is_symlink():
         link.unlink()
     if not link.exists():
         link.symlink_to(sys.prefix)
-
-
-def remove_demo() -> None:
-    for watch in Watch.objects.filter(location=str(_folder().resolve())) | Watch.objects.filter(is_demo=True):
-        remove_watch(watch)
-    if _folder().exists():
-        shutil.rmtree(_folder())
-
-
-def _folder() -> Path:
-    return Path(home("demo-shop"))
 
 
 def _marker() -> Path:

@@ -31,6 +31,12 @@ class Subject(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    @classmethod
+    def open_changes(cls) -> "models.QuerySet[Subject]":
+        """Branches and pull requests. A merge or a range is never closed, and so does not count."""
+        can_close = models.Q(key__startswith="branch:") | models.Q(key__startswith="pr:")
+        return cls.objects.filter(can_close, closed_at=None)
+
     def of_same_change(self) -> list[int]:
         """The ids of the subjects that share its marks. The first is the merge, where there is one."""
         subjects = Subject.objects.order_by("pk")

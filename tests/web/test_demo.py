@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from reviews.demo.install import offer_demo, remove_demo
+from reviews.demo.install import offer_demo
 from reviews.demo.repository import build_shop
+from reviews.features.watches.service import remove_demo
 from watches.models import Watch
 
 

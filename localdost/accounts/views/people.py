@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -12,6 +10,7 @@ from django.views.decorators.http import require_POST
 from localdost.accounts import people
 from localdost.accounts.access import Request, owner_required
 from localdost.accounts.models import GRANTED_ROLES, Invite, Role, User
+from localdost.base.hosts import is_loopback
 from localdost.ui.forms import OnceForm, posted
 
 
@@ -44,7 +43,7 @@ def list_people(request: Request) -> HttpResponse:
     context = {
         "form": form,
         "link": link,
-        "is_local": urlsplit(link or "").hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_local": link and is_loopback(link),
         "people": User.objects.order_by("id"),
         "invites": people.open_invites(),
     }

@@ -32,7 +32,6 @@ class DecisionSerializer(serializers.Serializer[None]):
     approve = serializers.BooleanField()
 
 
-@extend_schema(tags=["actions"])
 class Actions(ListAPIView[OutwardAction]):
     """List the audit records of a watch's outward actions."""
 
@@ -43,7 +42,6 @@ class Actions(ListAPIView[OutwardAction]):
         return OutwardAction.objects.filter(run__watch=find_watch(self.kwargs["pk"]))
 
 
-@extend_schema(tags=["actions"])
 class OneAction(RetrieveAPIView[OutwardAction]):
     """Read an outward action."""
 
@@ -51,7 +49,6 @@ class OneAction(RetrieveAPIView[OutwardAction]):
     serializer_class = ActionSerializer
 
 
-@extend_schema(tags=["actions"])
 class Decide(APIView):
     permission_classes = [IsAdmin]
 

@@ -45,7 +45,6 @@ class DismissalSerializer(KeySerializer):
     reason = serializers.CharField(allow_null=True, help_text="null brings the risk back.")
 
 
-@extend_schema(tags=["checklist"])
 class Ticks(APIView):
     @extend_schema(request=TickSerializer, responses=RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -58,7 +57,6 @@ class Ticks(APIView):
         return run_answer(run)
 
 
-@extend_schema(tags=["checklist"])
 class Items(APIView):
     @extend_schema(request=NewItemSerializer, responses={201: KeySerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -67,7 +65,6 @@ class Items(APIView):
         return Response({"key": key}, 201)
 
 
-@extend_schema(tags=["checklist"])
 class RemoveItem(APIView):
     @extend_schema(request=KeySerializer, responses=RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -77,7 +74,6 @@ class RemoveItem(APIView):
         return run_answer(run)
 
 
-@extend_schema(tags=["checklist"])
 class NotARisk(APIView):
     @extend_schema(request=DismissalSerializer, responses=RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -90,7 +86,6 @@ class NotARisk(APIView):
         return run_answer(run)
 
 
-@extend_schema(tags=["checklist"])
 class Csv(APIView):
     @extend_schema(responses={(200, "text/csv"): str})
     def get(self, request: Any, pk: int) -> HttpResponse:
@@ -98,7 +93,6 @@ class Csv(APIView):
         return export(request, pk, "csv")
 
 
-@extend_schema(tags=["checklist"])
 class Markdown(APIView):
     @extend_schema(responses={(200, "text/markdown"): str})
     def get(self, request: Any, pk: int) -> HttpResponse:

@@ -10,7 +10,7 @@ from reviews.engine.evidence import AddedItems, ItemNote, RemovedItem, Tick
 from reviews.engine.keys import make_key
 from reviews.engine.limits import MAX_ITEMS, MAX_NOTE_LENGTH
 from reviews.engine.schema import Priority, QaReview, Result, TestAtRisk, TestToRun
-from reviews.features.runs.evidence import add_evidence, assessed, lock_change
+from reviews.features.runs.evidence import add_evidence, lock_change, required_review
 from reviews.features.runs.history import standing_failures
 from reviews.models import Run
 from reviews.render.text import one_line
@@ -22,9 +22,7 @@ ADDED = "added-"  # starts the key of an item that a person typed
 def locked_review(run: Run) -> QaReview:
     """The review as it stands, which nobody else can add to until the caller's transaction ends."""
     lock_change(run)
-    if not (review := assessed(run)):
-        raise InputError("This run has no review yet. Wait for it, or review again.")
-    return review
+    return required_review(run)
 
 
 def markable_items(review: QaReview) -> list[TestToRun | TestAtRisk]:

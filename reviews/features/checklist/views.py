@@ -5,13 +5,14 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
-from localdost.ui.responses import checked, download
+from localdost.ui.responses import download
 from reviews.engine.schema import PRIORITIES
 from reviews.features.checklist.not_a_risk import dismiss_risk, restore_risk
 from reviews.features.checklist.service import add_item, mark_tested, note_item, remove_item
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.views import to_row
 from reviews.lookups import find_run
+from reviews.refusals import checked
 from reviews.render.checklist import checklist_csv, checklist_markdown
 
 

@@ -56,7 +56,6 @@ class PostedNotesSerializer(serializers.Serializer[None]):
     review_url = serializers.CharField()
 
 
-@extend_schema(tags=["notes"])
 class Notes(ListAPIView[Note]):
     """List the notes on every push of a run's branch or pull request."""
 
@@ -82,7 +81,6 @@ class OneNote(APIView):
         notes.edit_note(note, caller(request), **read_body(request, NoteTextSerializer))
         return Response(NoteSerializer(note).data)
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Delete a note of yours. An admin may delete any."""
         notes.delete_note(get_object_or_404(Note, pk=pk), caller(request))
@@ -99,14 +97,14 @@ class ToChecklist(APIView):
 
 
 class Export(APIView):
-    @extend_schema(tags=["notes"], responses=ExportedNotesSerializer)
+    @extend_schema(responses=ExportedNotesSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Export the notes as Markdown, for the author or a coding agent."""
         return Response({"markdown": notes.export_notes(find_run(pk))})
 
 
 class Post(APIView):
-    @extend_schema(tags=["notes"], request=None, responses=PostedNotesSerializer)
+    @extend_schema(request=None, responses=PostedNotesSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Post your unposted notes as one review of the pull request."""
         return Response({"review_url": post_notes(find_run(pk), caller(request))})

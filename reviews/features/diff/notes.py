@@ -14,8 +14,8 @@ from reviews.engine.limits import MAX_NOTE_LENGTH, MAX_NOTES
 from reviews.engine.redact import redact
 from reviews.engine.schema import QaReview, TestToRun
 from reviews.engine.wording import clip
-from reviews.features.diff.file_lines import FileLines
 from reviews.features.runs.evidence import add_evidence, assessed, lock_change
+from reviews.features.runs.file_lines import FileLines
 from reviews.models import Note, Run
 from reviews.render.excerpts import Line, near_changes
 from reviews.render.notes import Remark, notes_markdown

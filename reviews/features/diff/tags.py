@@ -13,8 +13,8 @@ from django.utils.safestring import SafeString
 from localdost.accounts.access import Request
 from reviews.engine.schema import CodeRef
 from reviews.engine.wording import count
-from reviews.features.diff.file_lines import FileLines
 from reviews.features.diff.notes import is_on, notes_of
+from reviews.features.runs.file_lines import FileLines
 from reviews.features.runs.page import RunPage
 from reviews.models import Note, Run, StoredFile
 from reviews.render.diff import DiffHtml, caption_html, first_lines, layout_class, size_html

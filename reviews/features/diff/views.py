@@ -8,8 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from localdost.accounts.access import Request
-from localdost.ui.responses import download, refusal, refused_by_message
-from reviews.engine.errors import InputError
+from localdost.ui.responses import download, refusal
 from reviews.engine.index.classes import classify
 from reviews.engine.schema import CodeRef
 from reviews.features.diff import note_posting, notes
@@ -17,6 +16,7 @@ from reviews.features.diff.tags import Figure, figures
 from reviews.features.runs.listing import folded, search_words
 from reviews.lookups import find_run
 from reviews.models import Note
+from reviews.refusals import refused_by_message
 
 FILES_PER_LOAD = 6
 LARGEST_NUMBER = 10**9
@@ -105,11 +105,9 @@ def export_notes(request: Request, pk: int) -> HttpResponse:
 def note_lines(request: Request, pk: int) -> HttpResponse:
     note = get_object_or_404(Note.objects.select_related("run__watch", "subject"), pk=pk)
     figure = Figure(request, note.run, get_object_or_404(note.run.files, path=note.path))
-    try:
+    with refused_by_message(request):
         return render(request, "diff/note_lines.html", {"note": note, "figure": figure.show_note(note)})
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("run-notes", note.subject.latest_run_id)
+    return redirect("run-notes", note.subject.latest_run_id)
 
 
 @require_POST

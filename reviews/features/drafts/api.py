@@ -98,7 +98,6 @@ class PageEditSerializer(serializers.Serializer[None]):
     version = serializers.IntegerField(help_text="The version that you read.")
 
 
-@extend_schema(tags=["drafts"])
 class Drafts(APIView):
     @extend_schema(responses=DraftsSerializer)
     def get(self, request: Request, pk: int) -> Response:
@@ -113,7 +112,6 @@ class Drafts(APIView):
         return Response(RequestedSerializer(requested).data, 202)
 
 
-@extend_schema(tags=["drafts"])
 class CancelDrafts(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
@@ -122,7 +120,6 @@ class CancelDrafts(APIView):
         return Response(status=204)
 
 
-@extend_schema(tags=["drafts"])
 class DraftPatch(APIView):
     @extend_schema(responses=DraftPatchSerializer)
     def get(self, request: Request, pk: int) -> Response:
@@ -130,7 +127,6 @@ class DraftPatch(APIView):
         return Response({"patch": asking.patch_for(find_run(pk))})
 
 
-@extend_schema(tags=["drafts"])
 class DraftPullRequest(APIView):
     @extend_schema(request=ChosenDraftsSerializer, responses={202: ActionSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -140,7 +136,6 @@ class DraftPullRequest(APIView):
         return Response(ActionSerializer(action).data, 202)
 
 
-@extend_schema(tags=["drafts"])
 class OneDraft(APIView):
     @extend_schema(request=DraftEditSerializer, responses={202: DraftJobSerializer})
     def put(self, request: Request, pk: int) -> Response:
@@ -150,7 +145,6 @@ class OneDraft(APIView):
         return Response(DraftJobSerializer(job).data, 202)
 
 
-@extend_schema(tags=["drafts"])
 class RunDraft(APIView):
     @extend_schema(request=None, responses={202: DraftJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -159,7 +153,6 @@ class RunDraft(APIView):
         return Response(DraftJobSerializer(job).data, 202)
 
 
-@extend_schema(tags=["drafts"])
 class OnePage(APIView):
     @extend_schema(request=PageEditSerializer, responses={202: ActionSerializer})
     def put(self, request: Request, pk: int) -> Response:

@@ -6,13 +6,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from localdost.accounts.access import Request
 from localdost.ui.forms import AS_TYPED, EditForm, posted
-from localdost.ui.responses import download, refused_by_message, refused_on_form
+from localdost.ui.responses import download
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH
 from reviews.engine.errors import InputError
 from reviews.features.drafts import asking, jobs, plans
 from reviews.features.drafts.stored import run_showing
 from reviews.lookups import find_run
 from reviews.models import OutwardAction, ReportPage, StoredDraft
+from reviews.refusals import refused_by_message, refused_on_form
 
 
 class DraftForm(EditForm):

@@ -1,4 +1,4 @@
-"""Connections, and what GitHub adds to watches and runs. PyGithub is slow to import, so views load it."""
+"""Connections, and what GitHub adds to watches and runs."""
 
 from typing import Any
 
@@ -14,17 +14,24 @@ from rest_framework.views import APIView
 
 from reviews.api.access import IsAdmin, caller
 from reviews.api.bodies import read_body
-from reviews.engine.errors import InputError
+from reviews.features.github.pulls import review_now
 from reviews.features.github.setup import LISTS, MAX_LIST_LENGTH, SETTINGS, webhook_url
+from reviews.features.github.upkeep import (
+    recheck,
+    remove_connection,
+    save_settings,
+    use_new_token,
+    use_webhook_secret,
+)
 from reviews.features.publishing.requests import request_publication
 from reviews.features.runs.api import RunSerializer, run_answer
 from reviews.features.watches.api import WatchSerializer
 from reviews.features.watches.polling import queue_poll
 from reviews.lookups import find_run
+from watches.connections import connect_with_token, repositories_of, watch_repository
 from watches.forges.github.addresses import FULL_NAME, GITHUB_COM
 from watches.models import GitHubConnection, GitHubLink, KnownPull
 
-TAG = extend_schema(tags=["github"])
 MAX_SECRET_LENGTH = 1000
 
 
@@ -63,7 +70,6 @@ class PickSerializer(RepositorySerializer):
     )
 
 
-@TAG
 class Connections(ListAPIView[GitHubConnection]):
     """List the tokens and Apps through which GitHub is reached."""
 
@@ -74,57 +80,42 @@ class Connections(ListAPIView[GitHubConnection]):
     @extend_schema(request=NewConnectionSerializer, responses={201: ConnectionSerializer})
     def post(self, request: Request) -> Response:
         """Connect with a token. An App is made in a browser, as GitHub requires."""
-        from watches.connections import connect_with_token
-
         sent = read_body(request, NewConnectionSerializer)
         return Response(ConnectionSerializer(connect_with_token(sent["site"], sent["token"])).data, 201)
 
 
-@TAG
 class OneConnection(APIView):
     permission_classes = [IsAdmin]
 
     @extend_schema(request=SecretsSerializer, responses=ConnectionSerializer)
     def patch(self, request: Request, pk: int) -> Response:
         """Replace the token, or set the webhook secret."""
-        from reviews.features.github.upkeep import use_new_token
-
         connection = get_object_or_404(GitHubConnection, pk=pk, app_id=None)
         sent = read_body(request, SecretsSerializer, partial=True)
         if "token" in sent:
             use_new_token(connection, sent["token"])
         if "webhook_secret" in sent:
-            connection.webhook_secret = sent["webhook_secret"]
-            connection.save(update_fields=["webhook_secret"])
+            use_webhook_secret(connection, sent["webhook_secret"])
         return Response(ConnectionSerializer(connection).data)
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Forget a connection that no watch uses."""
-        connection = get_object_or_404(GitHubConnection, pk=pk)
-        if connection.links.exists():
-            raise InputError("Watches still use this connection. Remove them first.")
-        connection.delete()
+        remove_connection(get_object_or_404(GitHubConnection, pk=pk))
         return Response(status=204)
 
 
-@TAG
 class Repositories(APIView):
     permission_classes = [IsAdmin]
 
     @extend_schema(responses=RepositorySerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """Ask GitHub which repositories the connection reaches."""
-        from watches.connections import repositories_of
-
         found = repositories_of(get_object_or_404(GitHubConnection, pk=pk))
         return Response(RepositorySerializer(found, many=True).data)
 
     @extend_schema(request=PickSerializer, responses={201: WatchSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Watch one of them. One that is watched through another connection moves to this one."""
-        from watches.connections import watch_repository
-
         watch = watch_repository(
             get_object_or_404(GitHubConnection, pk=pk), **read_body(request, PickSerializer)
         )
@@ -148,7 +139,6 @@ class PullSerializer(serializers.ModelSerializer[KnownPull]):
         fields = ["id", "number", "title", "author", "head_commit", "skipped_because"]
 
 
-@TAG
 class Settings(APIView):
     permission_classes = [IsAdmin]
 
@@ -160,31 +150,23 @@ class Settings(APIView):
     @extend_schema(request=GitHubSettingsSerializer, responses=GitHubSettingsSerializer)
     def patch(self, request: Request, pk: int) -> Response:
         """Change what it publishes and skips."""
-        from reviews.features.github.upkeep import save_settings
-
-        link, sent = (
-            get_object_or_404(GitHubLink, pk=pk),
-            read_body(request, GitHubSettingsSerializer, partial=True),
-        )
+        link = get_object_or_404(GitHubLink, pk=pk)
+        sent = read_body(request, GitHubSettingsSerializer, partial=True)
         save_settings(link, {name: value for name, value in sent.items() if getattr(link, name) != value})
         return Response(GitHubSettingsSerializer(link).data)
 
 
-@TAG
 class CheckConnection(APIView):
     permission_classes = [IsAdmin]
 
     @extend_schema(request=None, responses=GitHubSettingsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Test the connection, and find the permissions that it lacks."""
-        from reviews.features.github.upkeep import recheck
-
         link = get_object_or_404(GitHubLink, pk=pk)
         recheck(link)
         return Response(GitHubSettingsSerializer(link).data)
 
 
-@TAG
 class Pulls(ListAPIView[KnownPull]):
     """List the open pull requests, as last seen."""
 
@@ -195,19 +177,13 @@ class Pulls(ListAPIView[KnownPull]):
         return get_object_or_404(GitHubLink, pk=self.kwargs["pk"]).pulls.all()
 
 
-@TAG
 class ReviewPull(APIView):
     @extend_schema(request=None, responses={202: RunSerializer})
     def post(self, request: Request, pk: int, number: int) -> Response:
         """Review a pull request now, even one that is skipped."""
-        from reviews.features.github.pulls import review_now
-        from watches.connections import repository_of
-
-        link = get_object_or_404(GitHubLink, pk=pk)
-        return run_answer(review_now(link, repository_of(link), number, caller(request)), 202)
+        return run_answer(review_now(get_object_or_404(GitHubLink, pk=pk), number, caller(request)), 202)
 
 
-@TAG
 class Publish(APIView):
     @extend_schema(request=None, responses={202: None})
     def post(self, request: Request, pk: int) -> Response:

@@ -67,7 +67,7 @@ def command(usage: str, pattern: str) -> Callable[[Handler], Handler]:
 
 @command("review", r"review")
 def _review(asked: Asked) -> None:
-    pulls.review_now(asked.link, asked.repository, asked.number)
+    pulls.review_now(asked.link, asked.number, repository=asked.repository)
 
 
 @command("run [commit]", r"run(?: `?([0-9a-f]{7,40})`?)?")

@@ -12,7 +12,7 @@ from reviews.features.runs.service import cancel, request_run, rerun
 from reviews.models import Run, Subject
 from reviews.repos.commits import fetch_commits
 from reviews.repos.ranges import change_between
-from watches.connections import description_of, state_of
+from watches.connections import description_of, repository_of, state_of
 from watches.forges.github.errors import NotFound
 from watches.forges.github.events import RerunAsked
 from watches.forges.github.records import Pull
@@ -53,8 +53,11 @@ def reconcile(link: GitHubLink, repository: Repository, number: int) -> None:
         request_publication(latest)  # the comment must not pass for a report on another push
 
 
-def review_now(link: GitHubLink, repository: Repository, number: int, user: User | None = None) -> Run:
+def review_now(
+    link: GitHubLink, number: int, user: User | None = None, repository: Repository | None = None
+) -> Run:
     """For a person who asks, so the watch's skip rules do not apply."""
+    repository = repository or repository_of(link)
     pull = repository.pull(number)
     if pull.state != "open":
         raise InputError(f"Pull request {number} is closed. Reopen it to review it.")

@@ -8,7 +8,7 @@ from reviews.models import Run
 from reviews.signals import evidence_added, minute_passed, run_finished, run_queued
 from watches.forges.github.errors import GitHubError
 from watches.models import GitHubLink, Watch
-from watches.signals import events_waiting, picked_again, poll_due
+from watches.signals import events_waiting, picked_again, poll_due, removing
 
 
 @receiver([run_queued, evidence_added])
@@ -36,6 +36,15 @@ def change_connection(link: GitHubLink, picked: GitHubLink, **details: object) -
     from reviews.features.github.leaving import hand_over
 
     hand_over(link, picked)
+
+
+@receiver(removing)
+def leave_github(watch: Watch, **details: object) -> str:
+    if not (link := GitHubLink.objects.filter(pk=watch.pk).first()):
+        return ""
+    from reviews.features.github.leaving import end_checks
+
+    return end_checks(link)
 
 
 @receiver(poll_due)

@@ -8,8 +8,8 @@ from django import forms
 from django.conf import settings
 from django.urls import reverse
 
+from localdost.base.hosts import is_loopback
 from localdost.ui.forms import AS_TYPED, EditForm
-from watches.forges.github.addresses import is_loopback
 from watches.models import GitHubLink
 
 MAX_LIST_LENGTH = 4000

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from reviews.engine.errors import InputError
 from reviews.features.publishing.requests import publish_open_runs, queue_turn, request_publication
 from reviews.features.publishing.service import overtaken_runs
 from reviews.features.watches.polling import queue_poll
@@ -59,6 +60,17 @@ def use_new_token(connection: GitHubConnection, token: str) -> None:
     connection.links.update(permissions_checked_at=timezone.now() - RECHECK_PERMISSIONS_AFTER)
     for watch_id in connection.links.values_list("pk", flat=True):
         queue_poll(watch_id)
+
+
+def use_webhook_secret(connection: GitHubConnection, secret: str) -> None:
+    connection.webhook_secret = secret
+    connection.save(update_fields=["webhook_secret"])
+
+
+def remove_connection(connection: GitHubConnection) -> None:
+    if connection.links.exists():
+        raise InputError("Watches still use this connection. Remove them first.")
+    connection.delete()
 
 
 def save_settings(link: GitHubLink, changes: Mapping[str, Any]) -> None:

@@ -9,14 +9,14 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from localdost.base.ids import MAX_ID
+from localdost.ui.ids import MAX_ID
 from reviews.api.access import caller
 from reviews.api.bodies import read_body, read_query
 from reviews.features.inbox import ask_box
 from reviews.features.notifications.digest import Digest
 from reviews.features.runs.api import RunSerializer
 from reviews.features.runs.listing import awaiting_approval, inbox, latest_runs
-from reviews.models import DigestEntry, Subject
+from reviews.models import DigestEntry
 from reviews.render.words import VERDICTS
 
 
@@ -80,35 +80,30 @@ class AnswerSerializer(serializers.Serializer[ask_box.Answer]):
 
 
 class Inbox(APIView):
-    @extend_schema(tags=["runs"], responses=InboxSerializer)
+    @extend_schema(responses=InboxSerializer)
     def get(self, request: Request) -> Response:
         """See what waits for a person."""
         return Response(InboxSerializer({**inbox()._asdict(), "approvals": awaiting_approval()}).data)
 
 
 class Changes(APIView):
-    @extend_schema(tags=["runs"], parameters=[ChangeQuery], responses=ChangesSerializer)
+    @extend_schema(parameters=[ChangeQuery], responses=ChangesSerializer)
     def get(self, request: Request) -> Response:
         """List or search the latest run of each pull request, branch and merge."""
-        asked = read_query(request, ChangeQuery)
-        subjects = Subject.objects.filter(watch=asked["watch"]) if "watch" in asked else Subject.objects.all()
-        runs, before = latest_runs(
-            subjects, asked.get("before"), asked.get("verdict", ""), asked["open"], asked["q"]
-        )
+        runs, before = latest_runs(**read_query(request, ChangeQuery))
         following = replace_query_param(request.build_absolute_uri(), "before", before) if before else None
         return Response(ChangesSerializer({"next": following, "results": runs}).data)
 
 
 class DailyDigest(APIView):
-    @extend_schema(tags=["runs"], parameters=[DayQuery], responses=DigestSerializer)
+    @extend_schema(parameters=[DayQuery], responses=DigestSerializer)
     def get(self, request: Request) -> Response:
         """Read a day's merges, release-note lines and open risks."""
         return Response(DigestSerializer(Digest(**read_query(request, DayQuery))).data)
 
 
-@extend_schema(tags=["drafts"])
 class Ask(APIView):
-    @extend_schema(request=AskSerializer, responses={202: AnswerSerializer})
+    @extend_schema(tags=["drafts"], request=AskSerializer, responses={202: AnswerSerializer})
     def post(self, request: Request) -> Response:
         """Say what the dashboard's ask box understands."""
         answer = ask_box.ask(read_body(request, AskSerializer)["text"], caller(request))

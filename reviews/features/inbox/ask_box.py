@@ -9,6 +9,7 @@ from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.engine.wording import listing
 from reviews.features.drafts.asking import request_drafts
+from reviews.features.github.pulls import review_now
 from reviews.features.tests import service as testruns
 from reviews.features.watches.service import review_branch
 from reviews.models import Run, Subject
@@ -45,7 +46,7 @@ def ask(text: str, user: User) -> Answer:
     number, branch = int(said["number"] or 0), said["branch"] or ""
     watch = _watch_of(number, branch, said["watch"] or "")
     if not (said["draft"] or said["test"]):
-        run = review_branch(watch, branch, user) if branch else _review_pull(watch, number, user)
+        run = review_branch(watch, branch, user) if branch else review_now(watch.github, number, user)
         return Answer(run, run.get_absolute_url())
     subject = watch.subjects.filter(key=_key(number, branch)).first()
     if not subject or not (latest := subject.latest_run):
@@ -80,14 +81,3 @@ def _watch_of(number: int, branch: str, name: str) -> Watch:
         names = [watch.name for watch in found]
         raise InputError(f"That could be in {listing(names)}. Say which, as in “… in {names[0]}”.")
     return found[0]
-
-
-def _review_pull(watch: Watch, number: int, user: User) -> Run:
-    from reviews.features.github.pulls import review_now
-    from watches.connections import repository_of
-    from watches.forges.github.errors import GitHubError
-
-    try:
-        return review_now(watch.github, repository_of(watch.github), number, user)
-    except GitHubError as error:
-        raise InputError(str(error)) from None

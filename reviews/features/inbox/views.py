@@ -1,44 +1,24 @@
-from typing import Any
-
-from django import forms
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
 from localdost.accounts.access import Request
-from localdost.base.ids import MAX_ID
-from reviews.engine.errors import InputError
 from reviews.features.actions.gate import waiting_actions
 from reviews.features.inbox import ask_box
 from reviews.features.runs.listing import awaiting_approval, inbox, latest_runs
-from reviews.models import Subject
+from reviews.features.runs.views import filters_of
+from reviews.refusals import REFUSALS
 from reviews.render.words import VERDICTS
 from watches.models import Watch
 
 MAX_ACTIONS_SHOWN = 50
 
 
-class FilterForm(forms.Form):
-    q = forms.CharField(required=False)
-    verdict = forms.ChoiceField(required=False, choices=list(VERDICTS.items()))
-    watch = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
-    open = forms.BooleanField(required=False)
-    before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
-
-
-def filters_of(request: Request) -> dict[str, Any]:
-    form = FilterForm(request.GET)
-    if not form.is_valid():
-        raise Http404
-    return form.cleaned_data
-
-
 @require_safe
 def run_list(request: Request) -> HttpResponse:
     chosen = filters_of(request)
-    subjects = Subject.objects.filter(watch=chosen["watch"]) if chosen["watch"] else Subject.objects.all()
-    listing = latest_runs(subjects, chosen["before"], chosen["verdict"], chosen["open"], chosen["q"])
+    listing = latest_runs(**chosen)
     context = {
         "chosen": chosen,
         "verdicts": VERDICTS,
@@ -61,7 +41,7 @@ def ask(request: Request) -> HttpResponse:
     text = request.POST.get("text", "")
     try:
         return redirect(ask_box.ask(text, request.user).url)
-    except InputError as error:
+    except REFUSALS as error:
         return render(request, "inbox/ask.html", {"asked": text, "answer": str(error)})
 
 

@@ -53,7 +53,6 @@ class OneDevice(APIView):
         devices.set_digest(device, read_body(request, DigestChoiceSerializer)["wants_digest"])
         return Response(DeviceSerializer(device).data)
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Stop notifying a device."""
         get_object_or_404(caller(request).devices, pk=pk).delete()

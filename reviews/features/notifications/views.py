@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
 from localdost.ui.forms import AS_TYPED, posted
-from localdost.ui.responses import refused_by_message, refused_on_form
 from reviews.engine.errors import InputError
 from reviews.features.notifications import devices, sessions
 from reviews.features.notifications.digest import Digest
 from reviews.features.notifications.web_push import public_key
+from reviews.refusals import refused_by_message, refused_on_form
 
 # The first match names it: most user agents also claim to be those further on.
 BROWSERS = {"Edg": "Edge", "SamsungBrowser": "Samsung Internet", "Firefox": "Firefox", "Chrome": "Chrome"}
@@ -64,13 +64,10 @@ def notifications(request: Request) -> HttpResponse:
 @require_POST
 def subscribe(request: Request) -> HttpResponse:
     form, response = SubscriptionForm(request.POST), redirect("notifications")
-    try:
+    with refused_by_message(request):
         if not form.is_valid():
             raise InputError("The browser sent no subscription. Reload the page and try again.")
         device = devices.add_browser(request.user, _browser_name(request), **form.cleaned_data)
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
         devices.this_browser(request).exclude(pk=device.pk).delete()
         sessions.hold(request, device)
         response.set_cookie(

@@ -1,15 +1,15 @@
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from reviews.api.access import caller
+from reviews.api.bodies import document_answer
 from reviews.engine.schema import PageComparison, Probe
 from reviews.features.runs.evidence import assessed
 from reviews.features.tests import service as testruns
-from reviews.features.tests.api import TAG, TestJobSerializer
+from reviews.features.tests.api import TestJobSerializer, job_answer
 from reviews.lookups import find_run
 from reviews.models import TestJob
 
@@ -22,45 +22,35 @@ def _cancel(request: Request, pk: int, kind: TestJob.Kind) -> Response:
     return Response(status=204)
 
 
-@TAG
 class Pages(APIView):
     @extend_schema(responses=PageComparison)
     def get(self, request: Request, pk: int) -> Response:
         """Read the latest comparison of pages. Its pictures are among the run's artifacts."""
         review = assessed(find_run(pk))
-        if not review or not review.page_comparison:
-            raise NotFound(NO_RESULT)
-        return Response(review.page_comparison.model_dump(mode="json"))
+        return document_answer(review.page_comparison if review else None, NO_RESULT)
 
     @extend_schema(request=None, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Start the base and the head, and compare the pages that the change reaches."""
-        job = testruns.request_pages(find_run(pk), caller(request).username)
-        return Response(TestJobSerializer(job).data, 202)
+        return job_answer(testruns.request_pages(find_run(pk), caller(request).username))
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Stop the comparison that is under way."""
         return _cancel(request, pk, TestJob.Kind.PAGES)
 
 
-@TAG
 class Hunks(APIView):
     @extend_schema(responses=Probe)
     def get(self, request: Request, pk: int) -> Response:
         """Read the latest probe. The gaps that it proved are in the review."""
         review = assessed(find_run(pk))
-        if not review or not review.probe:
-            raise NotFound(NO_RESULT)
-        return Response(review.probe.model_dump(mode="json"))
+        return document_answer(review.probe if review else None, NO_RESULT)
 
     @extend_schema(request=None, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Undo the riskiest hunks one at a time, and run the tests that reach each."""
-        job = testruns.request_probe(find_run(pk), caller(request).username)
-        return Response(TestJobSerializer(job).data, 202)
+        return job_answer(testruns.request_probe(find_run(pk), caller(request).username))
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Stop the probe that is under way."""
         return _cancel(request, pk, TestJob.Kind.PROBE)

@@ -16,7 +16,7 @@ from django_q.models import Failure
 from localdost.base.locks import locked
 from localdost.base.paths import home
 from localdost.base.storage import storage
-from reviews.models import DraftJob, Stage, StoredArtifact, TestJob
+from reviews.models import DraftJob, Stage, StoredArtifact, Subject, TestJob
 from reviews.repos.commits import release_commits
 from reviews.repos.git import GitError
 from reviews.repos.mirror import mirror_path
@@ -26,10 +26,7 @@ from watches.models import Watch
 TRIM_EVERY = timedelta(days=1)
 FAILED_TASK_LIFE = timedelta(days=30)
 UNWATCHED_MIRROR_LIFE = timedelta(days=30)
-# A merge or a range is never closed, and so does not count.
-OF_OPEN_CHANGE = Q(run__subject__closed_at=None) & (
-    Q(run__subject__key__startswith="pr:") | Q(run__subject__key__startswith="branch:")
-)
+OF_OPEN_CHANGE = Q(run__subject__in=Subject.open_changes())
 
 logger = logging.getLogger(__name__)
 

@@ -13,8 +13,6 @@ from localdost.accounts.models import GRANTED_ROLES, ApiToken, Invite, User
 from reviews.api.access import IsOwner, caller
 from reviews.api.bodies import read_body
 
-TAG = extend_schema(tags=["people"])
-
 
 class PersonSerializer(serializers.ModelSerializer[User]):
     class Meta:
@@ -40,7 +38,6 @@ class InviteLinkSerializer(InviteSerializer):
         fields = [*InviteSerializer.Meta.fields, "link"]
 
 
-@TAG
 class People(ListAPIView[User]):
     """List the people with an account."""
 
@@ -50,7 +47,6 @@ class People(ListAPIView[User]):
     filterset_fields = ["role"]
 
 
-@TAG
 class Person(APIView):
     permission_classes = [IsOwner]
 
@@ -61,14 +57,12 @@ class Person(APIView):
         people.change_role(person, **read_body(request, RoleSerializer))
         return Response(PersonSerializer(person).data)
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Remove somebody. Their ticks and notes stay."""
         people.remove_person(get_object_or_404(User, pk=pk))
         return Response(status=204)
 
 
-@TAG
 class Invites(ListAPIView[Invite]):
     """List the invites that can still be used."""
 
@@ -85,11 +79,9 @@ class Invites(ListAPIView[Invite]):
         return Response({**InviteSerializer(invite).data, "link": link}, 201)
 
 
-@TAG
 class OneInvite(APIView):
     permission_classes = [IsOwner]
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Withdraw an invite."""
         get_object_or_404(Invite, pk=pk).delete()
@@ -102,6 +94,7 @@ class TokenSerializer(serializers.ModelSerializer[ApiToken]):
         fields = ["id", "name", "ending", "read_only", "created_at", "last_used_at"]
 
 
+@extend_schema(tags=["account"])
 class Me(APIView):
     @extend_schema(responses=PersonSerializer)
     def get(self, request: Request) -> Response:
@@ -109,6 +102,7 @@ class Me(APIView):
         return Response(PersonSerializer(caller(request)).data)
 
 
+@extend_schema(tags=["account"])
 class Tokens(ListAPIView[ApiToken]):
     """List your tokens. Only the dashboard makes one, so a stolen token cannot outlive its revocation."""
 
@@ -119,8 +113,8 @@ class Tokens(ListAPIView[ApiToken]):
         return caller(self.request).tokens.all()
 
 
+@extend_schema(tags=["account"])
 class OneToken(APIView):
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Revoke a token of yours."""
         get_object_or_404(caller(request).tokens, pk=pk).delete()

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from localdost.base.hosts import is_loopback
 from reviews.features.publishing.replies import pull_number
 from reviews.features.publishing.ticks import take_overwritten_ticks, take_ticks
 from reviews.features.runs.evidence import assessed
@@ -16,7 +17,6 @@ from reviews.models import Publication, Run, StickyComment
 from reviews.pipeline.posting import check_of, files_url, find_comment, put_comment
 from reviews.render import comment as render
 from watches.connections import repository_of
-from watches.forges.github.addresses import is_loopback
 from watches.forges.github.checks import Check, put_check_run, put_status
 from watches.forges.github.errors import GitHubError, Unavailable
 from watches.forges.github.records import Comment

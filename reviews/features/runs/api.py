@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from reviews.api.access import caller
+from reviews.api.bodies import document_answer
 from reviews.engine.schema import QaReview
 from reviews.features.runs import service as runs
 from reviews.features.runs.evidence import assessed
@@ -92,12 +93,6 @@ class RunFilter(filters.FilterSet):  # type: ignore[misc]
         fields = ["watch", "subject", "head_commit", "verdict"]
 
 
-def review_of(run: Run) -> QaReview:
-    if not (review := assessed(run)):
-        raise NotFound(f"This run has no review. It is {run.state}.")
-    return review
-
-
 def run_answer(run: Run, status: int = 200) -> Response:
     """The run as it is now."""
     return Response(RunSerializer(find_run(run.pk)).data, status)
@@ -122,7 +117,8 @@ class Review(APIView):
     @extend_schema(responses=QaReview)
     def get(self, request: Request, pk: int) -> Response:
         """Read the review with its ticks, test results and verdict."""
-        return Response(review_of(find_run(pk)).model_dump(mode="json"))
+        run = find_run(pk)
+        return document_answer(assessed(run), f"This run has no review. It is {run.state}.")
 
 
 class SinceLastPush(APIView):

@@ -53,8 +53,7 @@ def share_dismissals(run: Run, review: QaReview) -> bool:
 
 def others_with_risk(run: Run, key: str) -> list[Run]:
     """The latest runs of the watch's other open branches and pull requests that name this key."""
-    still_open = run.watch.subjects.filter(closed_at=None).exclude(pk=run.subject_id)
-    latest = still_open.filter(Q(key__startswith="branch:") | Q(key__startswith="pr:")).values("latest_run")
+    latest = Subject.open_changes().filter(watch=run.watch_id).exclude(pk=run.subject_id).values("latest_run")
     of_commit = Evidence.objects.filter(run__subject=OuterRef("subject"), document__contains=key)
     names_it = Q(stored_review__document__contains=key) | Exists(of_commit)
     return list(Run.objects.filter(names_it, pk__in=latest).order_by("subject"))

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from localdost.accounts.models import User
 from reviews.engine import evidence as entries
+from reviews.engine.errors import InputError
 from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview, at_least
 from reviews.engine.verdict import assess, open_must_tests, seen_passing
@@ -20,6 +21,12 @@ def assessed(run: Run) -> QaReview | None:
     """None while the run has no review."""
     stored = StoredReview.objects.filter(run=run).first()
     return assess(stored.review, entries_for(run, stored), block_on(run.watch)) if stored else None
+
+
+def required_review(run: Run) -> QaReview:
+    if not (review := assessed(run)):
+        raise InputError("This run has no review yet. Wait for it, or review again.")
+    return review
 
 
 def lock_change(run: Run) -> None:

@@ -39,19 +39,16 @@ class Inbox(NamedTuple):
 
 
 def latest_runs(
-    subjects: QuerySet[Subject],
-    before: int | None = None,
-    verdict: str = "",
-    only_open: bool = False,
-    search: str = "",
+    watch: int | None = None, before: int | None = None, verdict: str = "", open: bool = False, q: str = ""
 ) -> RunListing:
-    """Each subject's latest run, newest first."""
+    """Each subject's latest run, newest first. The arguments are named as in a list's address."""
+    subjects = Subject.objects.filter(watch=watch) if watch else Subject.objects.all()
     if verdict:
         subjects = _with_verdict(subjects, verdict)
-    if only_open:
+    if open:
         subjects = subjects.filter(closed_at=None)
     floor = 0
-    if words := search_words(search):
+    if words := search_words(q):
         newest = Run.objects.aggregate(newest=Max("id", default=0))["newest"]
         floor = max(0, min(before or newest, newest) - RUNS_PER_SEARCH)
     subjects = subjects.filter(latest_run__gt=floor, **({"latest_run__lt": before} if before else {}))

@@ -5,8 +5,8 @@ from functools import cache
 from reviews.engine.schema import CodeRef, QaReview
 from reviews.engine.since import Since, since
 from reviews.features.runs.evidence import assessed
+from reviews.features.runs.file_lines import FileLines
 from reviews.models import Run, StoredFile, StoredReview
-from reviews.render.excerpts import Line
 from reviews.render.restored import is_restored
 
 
@@ -44,12 +44,8 @@ def since_last_push(run: Run, review: QaReview) -> Since | None:
             return False
         if not (new := now.get(old.old_path) or now.get(old.path)):
             return True
-        lines = _lines(new)
-        is_whole = sum(line.sign != " " for line in lines) == new.additions + new.deletions and not new.note
-        return is_whole and is_restored(_lines(old), lines, ref, at_base, earlier.base == review.base)
+        then, lines = FileLines(previous, old), FileLines(run, new)
+        is_whole = lines.has_every_change and not new.note
+        return is_whole and is_restored(then.stored, lines.stored, ref, at_base, earlier.base == review.base)
 
     return since(earlier, review, restored)
-
-
-def _lines(file: StoredFile) -> list[Line]:
-    return [Line(*line) for line in file.lines]

@@ -7,9 +7,8 @@ from django import template
 from django.utils.safestring import SafeString
 
 from reviews.engine.areas.build import MAX_AREA_ROUTES, MAX_AREA_TESTS
-from reviews.engine.schema import CodeRef, ImpactArea, Outcome, TestAtRisk, TestToRun
+from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk
 from reviews.engine.wording import count
-from reviews.features.checklist.service import ADDED
 from reviews.features.runs.page import RunPage
 from reviews.render import words
 from reviews.render.prose_html import prose_html
@@ -46,16 +45,6 @@ def stage_words(name: str) -> str:
 @register.filter
 def prose(text: str) -> SafeString:
     return SafeString(prose_html(text))
-
-
-@register.filter
-def outcome_tone(item: Outcome) -> str:
-    return "retest" if item.retest and item.result != "failed" else item.result or ""
-
-
-@register.filter
-def is_added(item: TestToRun) -> bool:
-    return item.key.startswith(ADDED)
 
 
 @register.filter

@@ -1,8 +1,10 @@
 import logging
 import os
 import re
+from typing import Any
 from urllib.parse import urlencode
 
+from django import forms
 from django.core.files import File
 from django.http import FileResponse, Http404, HttpResponse
 from django.http.response import HttpResponseBase
@@ -13,12 +15,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request
 from localdost.base.storage import storage
+from localdost.ui.ids import MAX_ID
 from localdost.ui.responses import refusal
 from reviews.engine.limits import MB
 from reviews.features.runs import service as runs
 from reviews.features.runs.page import RunPage, version_of
 from reviews.lookups import find_run
 from reviews.models import Run
+from reviews.render.words import VERDICTS
 
 NO_CONTENT = 204
 logger = logging.getLogger(__name__)
@@ -38,6 +42,21 @@ HEADERS = {
     "Content-Encoding": "identity",  # keeps the gzip middleware away from byte ranges
 }
 MAX_RANGE_BYTES = 4 * MB
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(required=False)
+    verdict = forms.ChoiceField(required=False, choices=list(VERDICTS.items()))
+    watch = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+    open = forms.BooleanField(required=False)
+    before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+
+
+def filters_of(request: Request) -> dict[str, Any]:
+    form = FilterForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    return form.cleaned_data
 
 
 def to_row(run: Run, key: str) -> HttpResponse:

@@ -2,21 +2,21 @@ from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from reviews.api.access import IsAdmin, caller
-from reviews.api.bodies import read_body
+from reviews.api.bodies import document_answer, read_body
 from reviews.engine.schema import TestRun
 from reviews.features.tests import service, setup
 from reviews.lookups import find_run, find_watch
 from reviews.models import TestJob
 from watches.models import Watch
 
-TAG = extend_schema(tags=["tests"])
+NO_TRIAL = "No trial has results. The run's test jobs say how far it is."
 
 
 class TestJobSerializer(serializers.ModelSerializer[TestJob]):
@@ -83,11 +83,10 @@ class TestSettingsSerializer(serializers.Serializer[Watch]):
         return variables
 
 
-def _queued(job: TestJob) -> Response:
+def job_answer(job: TestJob) -> Response:
     return Response(TestJobSerializer(job).data, 202)
 
 
-@TAG
 class Jobs(ListAPIView[TestJob]):
     """List the run's test jobs, each with the end of its log. Results are in the review."""
 
@@ -102,24 +101,18 @@ class Jobs(ListAPIView[TestJob]):
     def post(self, request: Request, pk: int) -> Response:
         """Run the change's tests, or one item's test, or one file."""
         run, sent, by = find_run(pk), read_body(request, TestChoiceSerializer), caller(request).username
-        if "key" in sent:
-            return _queued(service.request_item(run, sent["key"], by))
-        if sent:
-            return _queued(service.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by))
-        return _queued(service.request_tests(run, by))
+        return job_answer(service.request_named(run, by, sent))
 
 
-@TAG
 class Approve(APIView):
     permission_classes = [IsAdmin]
 
     @extend_schema(request=None, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Let this commit of a fork run, and start its tests."""
-        return _queued(service.approve(find_run(pk), caller(request).username))
+        return job_answer(service.approve(find_run(pk), caller(request).username))
 
 
-@TAG
 class Cancel(APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
@@ -128,7 +121,6 @@ class Cancel(APIView):
         return Response(status=204)
 
 
-@TAG
 class Trial(APIView):
     permission_classes = [IsAdmin]
 
@@ -136,24 +128,20 @@ class Trial(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """Read the results of the latest trial."""
         job = find_run(pk).test_jobs.filter(kind=TestJob.Kind.TRIAL).last()
-        if not job or not job.trial_result:
-            raise NotFound("No trial has results. The run's test jobs say how far it is.")
-        return Response(job.trial_result.model_dump(mode="json"))
+        return document_answer(job.trial_result if job else None, NO_TRIAL)
 
     @extend_schema(request=TrialSerializer, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Try a review.yml that is not merged yet. Its results are never evidence."""
         sent = read_body(request, TrialSerializer)
-        return _queued(service.request_trial(find_run(pk), sent["config"], caller(request).username))
+        return job_answer(service.request_trial(find_run(pk), sent["config"], caller(request).username))
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Stop the trial."""
         service.cancel_tests(find_run(pk), caller(request).username, trial=True)
         return Response(status=204)
 
 
-@TAG
 class Settings(APIView):
     permission_classes = [IsAdmin]
 

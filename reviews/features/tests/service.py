@@ -1,7 +1,7 @@
 """Who may ask for which tests. `by` is a user's name or a GitHub login; a refusal is an InputError."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -9,8 +9,8 @@ from django.db import transaction
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
-from reviews.engine.schema import OUTSIDE_ANY_TEST, QaReview
-from reviews.features.runs.evidence import assessed
+from reviews.engine.schema import OUTSIDE_ANY_TEST
+from reviews.features.runs.evidence import required_review
 from reviews.features.tests.jobs import end_jobs, is_cleared, open_job, release
 from reviews.jobs.lifecycle import lock
 from reviews.models import Run, TestJob
@@ -74,9 +74,18 @@ def request_probe(run: Run, by: str = "") -> TestJob:
     return _request(run, TestJob.Kind.PROBE, by)
 
 
+def request_named(run: Run, by: str, names: Mapping[str, str]) -> TestJob:
+    """An item's test by its `key`, a test by its `path` and `title`, or with no name all of them."""
+    if "key" in names:
+        return request_item(run, names["key"], by)
+    if "path" in names or "title" in names:
+        return request_chosen(run, names.get("path", ""), names.get("title", ""), by)
+    return request_tests(run, by)
+
+
 def request_item(run: Run, key: str, by: str = "") -> TestJob:
     """Runs the existing test that a checklist item or a test at risk names."""
-    review = _review_of(run)
+    review = required_review(run)
     for item in review.what_to_test:
         if item.key == key and item.existing_test:
             return _request_files(run, [item.existing_test], item.existing_title, by)
@@ -88,7 +97,7 @@ def request_item(run: Run, key: str, by: str = "") -> TestJob:
 
 def request_chosen(run: Run, path: str, title: str = "", by: str = "") -> TestJob:
     """Runs again one test of the run's results, or with no title its whole file."""
-    results = _review_of(run).test_run
+    results = required_review(run).test_run
     if not any(
         case.path == path and title in ("", case.title) for case in (results.cases if results else ())
     ):
@@ -133,12 +142,6 @@ def cancel_job(job: TestJob, by: str = "") -> None:
     what = "probe" if job.kind == TestJob.Kind.PROBE else "page comparison"
     cause = f"The {what} was cancelled{f' by {by}' if by else ''}."
     end_jobs(TestJob.objects.filter(pk=job.pk), TestJob.State.CANCELLED, cause)
-
-
-def _review_of(run: Run) -> QaReview:
-    if not (review := assessed(run)):
-        raise InputError("This run has no review yet. Wait for it, or review again.")
-    return review
 
 
 def _request_files(run: Run, paths: Sequence[str], title: str | None, by: str) -> TestJob:

@@ -70,7 +70,6 @@ def _progress(walkthrough: Walkthrough, request: Request) -> Response:
     return Response({"chapters": chapters, "reviewed": sorted(reading.reviewed), "outdated": outdated})
 
 
-@extend_schema(tags=["walkthroughs"])
 class Walkthroughs(ListAPIView[Walkthrough]):
     """List the jobs that write a run's Tours and Guides."""
 
@@ -88,7 +87,7 @@ class Walkthroughs(ListAPIView[Walkthrough]):
 
 
 class Backends(APIView):
-    @extend_schema(tags=["walkthroughs"], responses=OfferedBackendsSerializer)
+    @extend_schema(responses=OfferedBackendsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Name the backends that are set up, and that you may choose for this run."""
         return Response({"backends": jobs.offered_backends(find_run(pk).watch, caller(request))})

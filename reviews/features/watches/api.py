@@ -12,7 +12,6 @@ from rest_framework.views import APIView
 
 from reviews.api.access import AdminWrites, IsAdmin, caller
 from reviews.api.bodies import read_body
-from reviews.demo.install import remove_demo
 from reviews.features.runs.api import RunSerializer, run_answer
 from reviews.features.watches import service as watching
 from reviews.features.watches import sources
@@ -142,10 +141,7 @@ class OneWatch(APIView):
     @extend_schema(responses={200: RemovalSerializer, 204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Remove a watch with its runs, for good. The answer is 200 if something stays undone on GitHub."""
-        watch = find_watch(pk)
-        if watch.is_demo:
-            remove_demo()
-        elif warning := watching.remove_watch(watch):
+        if warning := watching.remove_watch(find_watch(pk)):
             return Response({"warning": warning})
         return Response(status=204)
 
@@ -243,7 +239,6 @@ class OneMemory(APIView):
         reword(memory, user=caller(request), **read_body(request, MemoryTextSerializer))
         return Response(MemorySerializer(memory).data)
 
-    @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int, memory_id: int) -> Response:
         """Forget an entry."""
         get_object_or_404(Memory, watch=pk, pk=memory_id).delete()

@@ -1,10 +1,13 @@
 """Adding and removing watches, and reviewing what a person picks in one."""
 
 import re
+import shutil
+from pathlib import Path
 
 from django.db import IntegrityError, OperationalError
 
 from localdost.accounts.models import User
+from localdost.base.paths import home
 from reviews.engine.errors import InputError
 from reviews.features.runs.repositories import commit_of, repository
 from reviews.features.runs.service import end_runs, request_run
@@ -14,7 +17,8 @@ from reviews.models import Run
 from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git
 from reviews.repos.mirror import remove_mirror
-from watches.models import Branch, GitHubLink, Watch
+from watches.models import Branch, Watch
+from watches.signals import removing
 from watches.triggers import Trigger, branch_trigger
 
 MAX_NAME_LENGTH = 100
@@ -39,11 +43,27 @@ def set_paused(watch: Watch, paused: bool) -> None:
 
 def remove_watch(watch: Watch) -> str:
     """Deletes its runs, ticks and mirror. A local folder is left as it is. Returns a warning, if any."""
-    warning = ""
-    if link := GitHubLink.objects.filter(pk=watch.pk).first():
-        from reviews.features.github.leaving import end_checks
+    if watch.is_demo:
+        remove_demo()
+        return ""
+    return _remove(watch)
 
-        warning = end_checks(link)
+
+def remove_demo() -> None:
+    for watch in Watch.objects.filter(location=str(demo_folder().resolve())) | Watch.objects.filter(
+        is_demo=True
+    ):
+        _remove(watch)
+    if demo_folder().exists():
+        shutil.rmtree(demo_folder())
+
+
+def demo_folder() -> Path:
+    return Path(home("demo-shop"))
+
+
+def _remove(watch: Watch) -> str:
+    warning = " ".join(filter(None, (answer for _, answer in removing.send(Watch, watch=watch))))
     end_runs(watch.runs.all(), Run.State.CANCELLED)
     _delete(watch)
     remove_mirror(watch.location)

@@ -7,7 +7,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from localdost.ui.templatetags.ui import tone
+from localdost.ui.tags import tone
 from reviews.engine.wording import count
 from reviews.features.watches.trends import trends_of
 from watches.models import Watch

@@ -4,8 +4,9 @@ import time
 
 import pytest
 
+from localdost.base.hosts import is_loopback
 from tests.support.github.server import Answer
-from watches.forges.github.addresses import api_url, is_loopback, parse_pull_url, site_of
+from watches.forges.github.addresses import api_url, parse_pull_url, site_of
 from watches.forges.github.api import Api
 from watches.forges.github.checks import Check, put_check_run
 from watches.forges.github.errors import GitHubError, NotFound, RateLimited, Refused, Unavailable

@@ -78,7 +78,7 @@ def test_a_search_goes_through_a_long_history_in_steps_and_misses_nothing(watch,
     monkeypatch.setattr(listing, "RUNS_PER_SEARCH", 7)
     runs, found, before = add_runs(watch, 40), [], None
     while True:
-        page, before = listing.latest_runs(watch.subjects.all(), before, search="change")
+        page, before = listing.latest_runs(watch.pk, before, q="change")
         found += page
         if not before:
             break

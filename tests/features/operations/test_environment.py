@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from localdost.base import environment
+from localdost.base.errors import SetupError
 from localdost.server.address import publish_address
-from reviews.engine.errors import InputError
 
 NUMBERS = ("WORKERS", "TEST_WORKERS", "API_READS", "API_WRITES", "DIGEST_HOUR", "KEEP_DAYS")
 BAD = {
@@ -48,7 +48,7 @@ def test_a_bad_value_is_one_line_that_names_it_and_an_empty_one_is_the_default(n
     usual = {key: value for key, value in load().items() if key.isupper()}
     for value in BAD[name]:
         monkeypatch.setenv(name, value)
-        with pytest.raises(InputError, match=rf"\A{name} [^\n]*\.\Z") as refusal:
+        with pytest.raises(SetupError, match=rf"\A{name} [^\n]*\.\Z") as refusal:
             load()
         assert "hunter2" not in str(refusal.value)
     for value in ("", " \r"):
@@ -73,14 +73,14 @@ def test_values_are_read_as_people_write_them(monkeypatch):
 def test_a_missing_extra_is_named(name, value, extra, monkeypatch):
     monkeypatch.setenv(name, value)
     monkeypatch.setattr(environment, "find_spec", lambda module: None)
-    with pytest.raises(InputError, match=rf"pip install '\.\[{extra}\]'"):
+    with pytest.raises(SetupError, match=rf"pip install '\.\[{extra}\]'"):
         load()
 
 
 def test_an_emptied_key_is_named(home):
     (home / "keys").mkdir(parents=True, exist_ok=True)
     (home / "keys/django").write_text("")
-    with pytest.raises(InputError, match="keys/django is empty"):
+    with pytest.raises(SetupError, match="keys/django is empty"):
         load()
 
 

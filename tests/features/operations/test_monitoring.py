@@ -12,6 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from localdost.base.logs import RedactingFormatter
 from localdost.server.startup import prepare_queues
+from reviews.engine.redact import redact
 from reviews.models import Pulse, Run
 
 
@@ -57,7 +58,7 @@ def test_metrics_need_their_own_token(client, owner, queued, settings):
 
 
 def test_a_worker_s_log_names_the_run(queued, repo, work, caplog):
-    caplog.handler.setFormatter(RedactingFormatter())
+    caplog.handler.setFormatter(RedactingFormatter(redact))
     shutil.rmtree(repo.path)
     work()
     logging.getLogger("reviews").warning("Afterwards.")

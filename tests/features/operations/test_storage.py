@@ -13,6 +13,7 @@ from localdost.accounts.models import User
 from localdost.backup.restoring import restore_backup
 from localdost.backup.saving import save_backup
 from localdost.base import storage
+from localdost.base.errors import SetupError
 from reviews.engine.errors import InputError
 from reviews.features.operations import retention
 from reviews.features.runs import artifacts
@@ -138,7 +139,7 @@ def test_a_store_that_is_down_is_said_to_be_and_loses_no_row(run, tester, client
 def test_a_bucket_that_is_not_there_is_noticed(run, settings, tmp_path):
     keep(run, "cart.png")
     settings.LOCALDOST_ARTIFACTS = "s3://misspelt"
-    with pytest.raises(InputError, match="NoSuchBucket"):
+    with pytest.raises(SetupError, match="NoSuchBucket"):
         storage.check_store()
     assert save_backup(tmp_path / "backup.zip") == 1
 
@@ -156,7 +157,7 @@ def test_the_sdk_is_never_left_to_find_its_own_keys_or_region(store, monkeypatch
 
     monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
     storage._storage_at.cache_clear()
-    with pytest.raises(InputError, match="AWS_SECRET_ACCESS_KEY"):
+    with pytest.raises(SetupError, match="AWS_SECRET_ACCESS_KEY"):
         storage.storage()
 
 

@@ -1,10 +1,10 @@
 """Where a GitHub is: github.com, a ghe.com tenant or an Enterprise Server."""
 
-import ipaddress
 import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from localdost.base.hosts import is_loopback
 from watches.forges.github.errors import GitHubError
 
 GITHUB_COM = "https://github.com"
@@ -17,15 +17,6 @@ class PullAddress(NamedTuple):
     site: str
     repository: str
     number: int
-
-
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or "localhost"
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
 
 
 def site_of(url: str) -> str:

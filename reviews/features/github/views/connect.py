@@ -1,4 +1,4 @@
-"""Connecting to GitHub with an App or a token. PyGithub is slow to import, so each view loads it itself."""
+"""Connecting to GitHub with an App or a token."""
 
 import json
 import uuid
@@ -18,7 +18,10 @@ from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import AS_TYPED, posted
 from localdost.ui.middleware import CONTENT_SECURITY_POLICY
 from reviews.features.github.setup import webhook_url
+from reviews.refusals import refused_on_form
+from watches.connections import connect_with_app, connect_with_token
 from watches.forges.github.addresses import GITHUB_COM, site_of
+from watches.forges.github.app import manifest, manifest_form_url
 from watches.forges.github.errors import GitHubError
 from watches.models import GitHubConnection
 
@@ -63,8 +66,6 @@ class TokenForm(forms.Form):
 @sensitive_post_parameters("token")
 @admin_required
 def connect(request: Request) -> HttpResponse:
-    from watches.connections import connect_with_token
-
     place = PlaceForm(request.GET)
     token_form = TokenForm(posted(request))
     context: dict[str, object] = {"place": place, "token_form": token_form}
@@ -73,12 +74,9 @@ def connect(request: Request) -> HttpResponse:
         return render(request, "github/connect.html", context)
     site = place.cleaned_data["site"]
     if token_form.is_valid():
-        try:
-            return redirect(
-                "github-connection", connect_with_token(site, token_form.cleaned_data["token"]).pk
-            )
-        except GitHubError as error:
-            token_form.add_error("token", str(error))
+        with refused_on_form(token_form, "token"):
+            connection = connect_with_token(site, token_form.cleaned_data["token"])
+            return redirect("github-connection", connection.pk)
     response = render(request, "github/connect.html", context | _app_form(request, **place.cleaned_data))
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.replace(
         "form-action", f"form-action {site}"
@@ -87,8 +85,6 @@ def connect(request: Request) -> HttpResponse:
 
 
 def _app_form(request: Request, site: str, organization: str) -> dict[str, object]:
-    from watches.forges.github.app import manifest, manifest_form_url
-
     hook_id = uuid.uuid4()
     state = signing.dumps([site, str(hook_id), request.user.pk], salt=STATE_SALT)
     made = manifest(
@@ -112,8 +108,6 @@ def _app_form(request: Request, site: str, organization: str) -> dict[str, objec
 @admin_required
 def app_created(request: Request) -> HttpResponse:
     """GitHub sends the browser here with a code for the new App's key. Installing it comes next."""
-    from watches.connections import connect_with_app
-
     try:
         site, hook_id, user_id = signing.loads(
             request.GET.get("state", ""), salt=STATE_SALT, max_age=STATE_LIFETIME

@@ -13,8 +13,11 @@ from django.views.decorators.http import require_POST, require_safe
 from localdost.accounts.access import Request, admin_required
 from reviews.engine.wording import count
 from reviews.features.github.setup import webhook_url
+from reviews.features.github.upkeep import remove_connection, use_new_token, use_webhook_secret
 from reviews.features.github.views.connect import TokenForm, secret_field
 from reviews.features.watches.polling import queue_poll
+from reviews.refusals import refused_by_message
+from watches.connections import repositories_of, watch_repository
 from watches.forges.github.addresses import FULL_NAME
 from watches.forges.github.errors import GitHubError
 from watches.models import GitHubConnection, GitHubLink
@@ -30,8 +33,6 @@ class SecretForm(forms.Form):
 @require_safe
 @admin_required
 def show(request: Request, pk: int) -> HttpResponse:
-    from watches.connections import repositories_of
-
     connection = get_object_or_404(GitHubConnection, pk=pk)
     wanted = request.GET.get("q", "").strip()
     context: dict[str, object] = {}
@@ -62,8 +63,6 @@ def show(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @admin_required
 def watch(request: Request, pk: int) -> HttpResponse:
-    from watches.connections import watch_repository
-
     connection = get_object_or_404(GitHubConnection, pk=pk)
     names = [name for name in request.POST.getlist("repository") if re.fullmatch(FULL_NAME, name)]
     if not 0 < len(names) <= MAX_PICKED:
@@ -71,11 +70,9 @@ def watch(request: Request, pk: int) -> HttpResponse:
         return redirect("github-connection", pk)
     watches = []
     for name in names:
-        try:
+        with refused_by_message(request, f"{name} is not watched."):
             watches.append(watch_repository(connection, name, publish="trial" not in request.POST))
             queue_poll(watches[-1].pk)
-        except GitHubError as error:
-            messages.error(request, f"{name} is not watched. {error}")
     if watches:
         messages.info(request, f"Now watching {count(len(watches), 'repository', 'repositories')}.")
     if len(watches) < len(names):
@@ -87,20 +84,15 @@ def watch(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @admin_required
 def change_secrets(request: Request, pk: int) -> HttpResponse:
-    from reviews.features.github.upkeep import use_new_token
-
     connection = get_object_or_404(GitHubConnection, pk=pk, app_id=None)
     token, secret = TokenForm(request.POST), SecretForm(request.POST)
     if secret.is_valid():
-        connection.webhook_secret = secret.cleaned_data["secret"]
-        connection.save(update_fields=["webhook_secret"])
+        use_webhook_secret(connection, secret.cleaned_data["secret"])
         messages.info(request, "The webhook secret is saved.")
     elif token.is_valid():
-        try:
+        with refused_by_message(request, "The token was not saved."):
             use_new_token(connection, token.cleaned_data["token"])
             messages.info(request, "The new token works, and is saved.")
-        except GitHubError as error:
-            messages.error(request, f"The token was not saved. {error}")
     else:
         messages.error(request, "Nothing was saved. Fill in the field first.")
     return redirect("github-connection", pk)
@@ -110,12 +102,11 @@ def change_secrets(request: Request, pk: int) -> HttpResponse:
 @admin_required
 def remove(request: Request, pk: int) -> HttpResponse:
     connection = get_object_or_404(GitHubConnection, pk=pk)
-    if connection.links.exists():
-        messages.error(request, "Watches still use this connection. Remove them first.")
-        return redirect("github-connection", pk)
-    messages.info(request, f"{connection} is forgotten here. Revoke it on GitHub too.")
-    connection.delete()
-    return redirect("github-connect")
+    with refused_by_message(request):
+        remove_connection(connection)
+        messages.info(request, f"{connection} is forgotten here. Revoke it on GitHub too.")
+        return redirect("github-connect")
+    return redirect("github-connection", pk)
 
 
 urlpatterns = [

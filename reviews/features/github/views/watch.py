@@ -8,18 +8,18 @@ from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import posted
-from reviews.engine.errors import InputError
+from reviews.features.github.pulls import review_now
 from reviews.features.github.setup import LinkForm
+from reviews.features.github.upkeep import recheck, save_settings
 from reviews.features.publishing.requests import request_publication
 from reviews.lookups import find_run
+from reviews.refusals import refused_by_message
 from watches.forges.github.errors import GitHubError
 from watches.models import GitHubLink
 
 
 @admin_required
 def link_settings(request: Request, pk: int) -> HttpResponse:
-    from reviews.features.github.upkeep import save_settings
-
     link = get_object_or_404(GitHubLink, pk=pk)
     form = LinkForm(link, posted(request))
     if form.is_valid():
@@ -35,28 +35,19 @@ def link_settings(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @admin_required
 def check_connection(request: Request, pk: int) -> HttpResponse:
-    from reviews.features.github.upkeep import recheck
-
     link = get_object_or_404(GitHubLink, pk=pk)
-    try:
+    with refused_by_message(request):
         if not recheck(link):
             messages.info(request, "The connection works, and has every permission that it needs.")
-    except GitHubError as error:
-        messages.error(request, str(error))
     return redirect(link.watch)
 
 
 @require_POST
 def review_pull(request: Request, pk: int, number: int) -> HttpResponse:
-    from reviews.features.github.pulls import review_now
-    from watches.connections import repository_of
-
     link = get_object_or_404(GitHubLink, pk=pk)
-    try:
-        return redirect(review_now(link, repository_of(link), number, request.user))
-    except (GitHubError, InputError) as error:
-        messages.error(request, str(error))
-        return redirect(link.watch)
+    with refused_by_message(request):
+        return redirect(review_now(link, number, request.user))
+    return redirect(link.watch)
 
 
 @require_POST

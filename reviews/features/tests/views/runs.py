@@ -8,11 +8,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from localdost.accounts.access import Request, View, admin_required
 from localdost.ui.forms import AS_TYPED
-from localdost.ui.responses import refused_by_message, refused_on_form
 from reviews.features.tests import service
 from reviews.features.tests.setup import current_config
 from reviews.lookups import find_run
 from reviews.models import Run, TestJob
+from reviews.refusals import refused_by_message, refused_on_form
 
 
 class TrialForm(forms.Form):
@@ -26,14 +26,9 @@ class TrialForm(forms.Form):
 
 @require_POST
 def start(request: Request, pk: int) -> HttpResponse:
-    run, sent, by = find_run(pk), request.POST, request.user.username
+    run = find_run(pk)
     with refused_by_message(request):
-        if "key" in sent:
-            service.request_item(run, sent.get("key", ""), by)
-        elif "path" in sent:
-            service.request_chosen(run, sent.get("path", ""), sent.get("title", ""), by=by)
-        else:
-            service.request_tests(run, by)
+        service.request_named(run, request.user.username, request.POST.dict())
         return _to_section(run, "tests")
     return redirect(run)
 

@@ -11,10 +11,10 @@ from localdost.accounts.access import Request, admin_required
 from localdost.accounts.models import Role, User
 from localdost.base.encrypted import Unreadable
 from localdost.ui.forms import AS_TYPED, EditForm, posted
-from localdost.ui.responses import refused_on_form
 from reviews.engine.errors import InputError
 from reviews.features.tests import setup
 from reviews.lookups import find_watch
+from reviews.refusals import refused_on_form
 from watches.models import Watch
 
 SUITE = "suite:"

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import EditForm
-from localdost.ui.responses import refused_on_form
 from reviews.engine.limits import MAX_MEMORY_LENGTH
 from reviews.features.watches.memory import remember, reword
 from reviews.lookups import find_watch
+from reviews.refusals import refused_on_form
 from watches.models import Memory, Watch
 
 MEMORIES_PER_PAGE = 50

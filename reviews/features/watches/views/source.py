@@ -14,9 +14,9 @@ from django.views.decorators.http import require_http_methods
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import AS_TYPED, EditForm, posted
-from localdost.ui.responses import refused_on_form
 from reviews.features.watches import sources
 from reviews.lookups import find_watch
+from reviews.refusals import refused_on_form
 from reviews.repos.branches import NoBase
 from reviews.repos.mirror import BadToken
 from watches.models import Watch

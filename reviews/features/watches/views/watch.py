@@ -8,16 +8,15 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import AS_TYPED, posted
-from localdost.ui.responses import refused_on_form
-from reviews.demo.install import remove_demo
-from reviews.features.inbox.views import filters_of
 from reviews.features.runs.listing import branches_to_review, latest_runs
+from reviews.features.runs.views import filters_of
 from reviews.features.watches import service as watching
 from reviews.features.watches.polling import queue_poll
 from reviews.features.watches.service import MAX_NAME_LENGTH, add_watch
 from reviews.features.watches.settings import SettingsForm
 from reviews.features.watches.views.source import SourceFields
 from reviews.lookups import find_watch
+from reviews.refusals import refused_on_form
 from watches.models import Watch
 
 
@@ -73,7 +72,7 @@ def _page(request: Request, watch: Watch, form: RangeForm) -> HttpResponse:
         "watch": watch,
         "form": form,
         "branches": branches_to_review(watch),
-        "listing": latest_runs(watch.subjects.all(), filters_of(request)["before"]),
+        "listing": latest_runs(watch.pk, filters_of(request)["before"]),
     }
     return render(request, "watches/watch.html", context)
 
@@ -99,9 +98,7 @@ def remove(request: Request, pk: int) -> HttpResponse:
     watch = find_watch(pk)
     if request.method != "POST":
         return render(request, "watches/remove.html", {"watch": watch})
-    if watch.is_demo:
-        remove_demo()
-    elif warning := watching.remove_watch(watch):
+    if warning := watching.remove_watch(watch):
         messages.error(request, warning)
     messages.info(request, f"{watch.name} is removed.")
     return redirect("runs" if watch.is_demo else "watches")

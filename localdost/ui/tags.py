@@ -1,6 +1,5 @@
 """Tags and filters that every template has, without a `load`."""
 
-import re
 from datetime import datetime, timedelta
 from functools import cache
 
@@ -8,16 +7,12 @@ from django import template
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from localdost.ui.bundles import bundle
-from reviews.engine.wording import count
-from reviews.render.text import printable
 
 register = template.Library()
-register.filter("count", count)
-register.filter("printable", printable)
 
 TONES = {
     "bad": ("failed", "critical", "high", "must", "error"),
@@ -91,9 +86,3 @@ def number(value: int) -> str:
 @register.filter
 def percent(fraction: float) -> str:
     return f"{fraction:.0%}"
-
-
-@register.filter
-def breakable(path: object) -> SafeString:
-    """A long path wraps after a slash or an underscore, rather than inside a word."""
-    return SafeString(re.sub(r"(?<=\w)([/_])(?=\w)", r"\1<wbr>", escape(printable(str(path)))))

@@ -1,10 +1,8 @@
 """Where two versions of a program differ, once comments, layout, types and local names are set aside."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.languages.program import Part, Program
@@ -35,9 +33,9 @@ class LocalNames(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, old: Program, new: Program, hunk_ends: Sequence[tuple[int, int]]) -> None:
-        """`hunk_ends` has the line after each hunk, in the old and in the new version."""
-        self.old, self.new, self._hunk_ends = old, new, hunk_ends
+    def __init__(self, old: Program, new: Program, new_line: Callable[[int], int]) -> None:
+        """`new_line` tells where an untouched line of the old version stands in the new."""
+        self.old, self.new, self._new_line = old, new, new_line
         self._names_in = cache(_local_names)
         self._renamed: dict[tuple[int, str], str] = {}
 
@@ -73,11 +71,6 @@ class Comparison:
                 yield olds[old_from:index], news[new_from:twin]
                 old_from, new_from = index + 1, twin + 1
         yield olds[old_from:], news[new_from:]
-
-    def _new_line(self, line: int) -> int:
-        passed = bisect_right(self._hunk_ends, line, key=itemgetter(0))
-        old_end, new_end = self._hunk_ends[passed - 1] if passed else (0, 0)
-        return line + new_end - old_end
 
     def _is_rename(self, old: Part, new: Part, scope: ScopePair | None) -> bool:
         """A local variable has a fresh name, everywhere in the scope that declares it."""

@@ -1,6 +1,6 @@
 """What a language's package offers. `affected` imports this, so each part is imported when asked for."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
@@ -23,6 +23,10 @@ class Language:
     def program_class(self) -> "type[Program] | None":
         """Compares two versions as syntax trees. Without it, only comments and layout can be harmless."""
         return None
+
+    def read_settings(self, path: str, text: str, keys: tuple[str, ...]) -> dict[str, Any]:
+        """What a configuration file in this language first gives for each key; None if it is no constant."""
+        return {}
 
     def load_grammar(self, grammar: str) -> object:
         """What tree_sitter.Language takes."""

@@ -17,7 +17,7 @@ A language takes part with a subclass of `Program` and a query `program.scm`, wh
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,7 +63,7 @@ class Program:
 
     def __init__(self, path: str, text: str, root: "Node") -> None:
         self.path, self.text, self.size = path, text, root.descendant_count
-        self._captured = defaultdict(set, capture_ids(path, "program", root))
+        self._captured = capture_ids(path, "program", root)
         self._reflects = bool(self._captured["reflects"])
         self._method_names: dict[int, Counter[str]] = {}
         self.root = Part(root.type, root, 1, last_line(root), False, self._reflects)

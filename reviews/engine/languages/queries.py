@@ -4,6 +4,7 @@ A query is `NAME.scm`, plus `NAME.GRAMMAR.scm` for the patterns that only one of
 A language without the file matches nothing.
 """
 
+from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -33,10 +34,10 @@ def captures(path: str, name: str, node: "Node") -> "dict[str, list[Node]]":
 
 
 def capture_ids(path: str, name: str, node: "Node") -> dict[str, set[int]]:
-    """The ids of all captured nodes by name, to ask what a node is."""
+    """The ids of all captured nodes by name, to ask what a node is. Any other name gives an empty set."""
     cursor = _cursor(path, name)
     found = cursor.captures(node) if cursor else {}
-    return {capture: {each.id for each in nodes} for capture, nodes in found.items()}
+    return defaultdict(set, {capture: {each.id for each in nodes} for capture, nodes in found.items()})
 
 
 def _cursor(path: str, name: str) -> "QueryCursor | None":

@@ -2,15 +2,12 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from reviews.engine.languages.syntax import first_line, last_line, text_of
+from reviews.engine.languages.definitions import Definition
 from reviews.engine.rules.gates import adds_a_gate
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.signals.code_lines import LOG_CALL, NAME, Line, added, all_added, indent_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
 SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema\b|Validator\b)")
@@ -28,7 +25,7 @@ CHECKS = re.compile(
 CANNOT_REFUSE = {"round", "str", "repr", "len", "format", "String", "toFixed", "toString", "floor", "ceil"}
 
 
-class Logic(NamedTuple):
+class NewLogic(NamedTuple):
     hunk: Hunk
     is_check: bool
     branches_on: set[str]
@@ -57,29 +54,30 @@ class Additions:
     def has_a_gate(self) -> bool:
         return adds_a_gate(self._files)
 
-    def tests_anew(self, condition: str) -> bool:
+    def tests_again(self, condition: str) -> bool:
         # In `user.isAdmin` the last name is the one that is tested.
         chains = re.findall(r"[A-Za-z_$][\w$.?]*", _without_text(condition))
         tested = {chain.rpartition(".")[2] for chain in chains} - COMMON
         return bool(tested) and tested <= self._tested_names
 
 
-class Function:
+class GuardedFunction:
     """One function of the base, read once for all of its guards. `gone` holds the file's removed lines."""
 
-    def __init__(self, file: FileScope, node: "Node", gone: set[int], additions: Additions) -> None:
+    def __init__(self, file: FileScope, function: Definition, gone: set[int], additions: Additions) -> None:
         self._file, self._gone, self._additions = file, gone, additions
-        self._text, self._first, self._last = text_of(node), first_line(node), last_line(node)
+        self._text, self._last = function.text, function.lines[-1]
+        self._first = self._last - self._text.count("\n")  # below its decorators
 
-    def replaces(self, condition: str, line: int) -> bool:
+    def has_replacement(self, condition: str, line: int) -> bool:
         """New logic may: if it is named as a check, takes the guard's `line`, or branches on its values."""
         tested = set(NAME.findall(_without_text(condition))) - COMMON
-        return self._additions.tests_anew(condition) or any(
+        return self._additions.tests_again(condition) or any(
             is_check or tested & names or hunk.old_start <= line < hunk.old_start + len(hunk.removed)
             for hunk, is_check, names in self._new_logic
         )
 
-    def can_still_meet(self, condition: str) -> bool:
+    def still_uses(self, condition: str) -> bool:
         """It still works with a value that the condition looked at, and hands it to no validator."""
         if self._validates or self._additions.schema_fields.intersection(NAME.findall(condition)):
             return False
@@ -87,11 +85,11 @@ class Function:
         return any(root in self._kept_names for root in roots if root not in COMMON)
 
     @cached_property
-    def _new_logic(self) -> list[Logic]:
+    def _new_logic(self) -> list[NewLogic]:
         """The hunks that bring a branch, a call or a decorator."""
         known, found = set(CALL.findall(self._text)), []
         for hunk in self._file.hunks_from(self._first - 2, self._last):
-            if not hunk.behavioural or self._is_followed_by(hunk):
+            if not hunk.behavioural or self._is_below(hunk):
                 continue
             code = "\n".join(line.code for line in added(self._file, hunk) if not LOG_CALL.match(line.code))
             new = set(CALL.findall(code)) - known
@@ -99,10 +97,10 @@ class Function:
             branches = bool(BRANCHES_OFF.search(code))
             if calls or branches:
                 is_check = any(decorator for _, decorator in new) or any(map(CHECKS.search, calls))
-                found.append(Logic(hunk, is_check, set(NAME.findall(code)) if branches else set()))
+                found.append(NewLogic(hunk, is_check, set(NAME.findall(code)) if branches else set()))
         return found
 
-    def _is_followed_by(self, hunk: Hunk) -> bool:
+    def _is_below(self, hunk: Hunk) -> bool:
         """What is added after its last line belongs to it only when indented further."""
         if hunk.removed or hunk.old_start != self._last:
             return False

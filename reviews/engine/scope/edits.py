@@ -49,8 +49,7 @@ class Version:
 class Edit:
     def __init__(self, file: FileScope, old: Version, new: Version) -> None:
         self.file, self.old, self.new = file, old, new
-        ends = [(h.old_start + (len(h.removed) or 1), h.new_start + (len(h.added) or 1)) for h in file.hunks]
-        comparison = Comparison(old.program, new.program, ends)
+        comparison = Comparison(old.program, new.program, file.new_line)
         self.differences = list(comparison.differences(old.imports.rest, new.imports.rest))
 
     @property

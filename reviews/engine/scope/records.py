@@ -26,6 +26,11 @@ class Hunk:
     def is_deletion(self) -> bool:
         return not self.added
 
+    @property
+    def old_end(self) -> int:
+        """The first line of the base after it."""
+        return self.old_start + (len(self.removed) or 1)
+
     def added_lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.added, self.new_start)
 
@@ -77,6 +82,12 @@ class FileScope:
         return self.hunks[
             bisect_left(self.hunks, first, key=start) : bisect_right(self.hunks, last, key=start)
         ]
+
+    def new_line(self, old_line: int) -> int:
+        """Where a line of the base stands now, by the hunks that end above it."""
+        passed = bisect_right(self.hunks, old_line, key=attrgetter("old_end"))
+        last = self.hunks[passed - 1] if passed else None
+        return old_line + last.new_start + (len(last.added) or 1) - last.old_end if last else old_line
 
     @cached_property
     def additions(self) -> int:

@@ -3,18 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reviews.engine.index.classes import is_translation
-from reviews.engine.languages.syntax import field_text, first_line, nodes_on, parse, text_of, walk
+from reviews.engine.languages.program import is_parsable
+from reviews.engine.languages.responses import returned_keys
 from reviews.engine.paths import extension
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, old_side, removed
 from reviews.engine.signals.hits import FAINT, Hit
 from reviews.engine.signals.settings import first_anchor
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 GUARD = re.compile(
     r"^\W*(?:if|unless|throw|raise|catch|except|assert)\b|\b(?:validate|assert|require|ensure"
@@ -25,8 +23,6 @@ SCHEMA_FILE = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$|\.(?:graphq
 PACKAGE_ENTRY = re.compile(r"(?:^|/)packages/[^/]+/(?:src/)?index\.\w+$")
 TEXT_BETWEEN_TAGS = re.compile(r"(?<![=-])>\s*([^\W\d_][^<>{}=;()]+)</|^\s*([A-Z][a-z']*(?: [\w,.'!?-]+)+)$")
 MARKUP = ("tsx", "jsx", "html", "vue", "svelte")
-RESPONDS = re.compile(r"(?:\bjson|\.send|Response|\bjsonify|\bjsonb?_build_object)$")
-LITERAL_DATA = ("object", "dictionary", "pair", "shorthand_property_identifier", "array", "list")
 KEY = re.compile(r"""\b(\w++)["']?:""")
 
 
@@ -83,29 +79,14 @@ def _visible_text(line: Line) -> str:
 def gone_fields(file: FileScope) -> list[GoneField]:
     """Keys that left a returned or sent object, and that no such object in the file has now."""
     lines = {line.number: line.anchor for line in all_removed(file) if re.search(r"[:,{]", line.code)}
-    if not lines or not file.new_lines or not (old := parse(file.old_path, file.old_text)):
+    if not file.new_lines:
         return []
-    numbers = sorted(lines)
-    keys = [key for key in _returned_keys(old.root_node, numbers) if key[1] in lines]
-    if not keys or not (new := parse(file.path, file.new_text)):
+    keys = [key for key in returned_keys(file.old_path, file.old_text, sorted(lines)) if key.line in lines]
+    if not keys or not is_parsable(file.path, file.new_text):
         return []
     # A key that is only wrapped, moved or passed on by a spread is still written as a key somewhere.
     before, after = ("\n".join(side(file).plain) for side in (old_side, new_side))
-    kept = {name for name, _, _ in _returned_keys(new.root_node, sorted(file.changed))}
+    kept = {key.name for key in returned_keys(file.path, file.new_text, sorted(file.changed))}
     counts = [Counter(KEY.findall(text)) for text in (before, after)]
     gone = {name: GoneField(name, lines[line], is_sent) for name, line, is_sent in keys if name not in kept}
     return [field for name, field in gone.items() if counts[1][name] < max(counts[0][name], 1)]
-
-
-def _returned_keys(root: "Node", lines: list[int]) -> Iterator[tuple[str, int, bool]]:
-    for node in nodes_on(root, lines):
-        is_sent = node.type in ("call", "call_expression") and bool(
-            RESPONDS.search(field_text(node, "function")[-30:])
-        )
-        holder = node.child_by_field_name("arguments") if is_sent else node
-        if holder and (is_sent or node.type == "return_statement") and holder.named_children:
-            for key in walk(holder.named_children[0], lambda each: each.type in LITERAL_DATA):
-                if key.type in ("pair", "shorthand_property_identifier"):
-                    name = (field_text(key, "key") or text_of(key)).strip("'\"")
-                    if name.isidentifier():
-                        yield name, first_line(key), is_sent

@@ -1,6 +1,6 @@
 """JavaScript and TypeScript, also inside Vue and Svelte files."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reviews.engine.languages.language import Language
 
@@ -27,6 +27,11 @@ class JavaScript(Language):
         from reviews.engine.languages.javascript.program import ScriptProgram
 
         return ScriptProgram
+
+    def read_settings(self, path: str, text: str, keys: tuple[str, ...]) -> dict[str, Any]:
+        from reviews.engine.languages.javascript.settings import read_settings
+
+        return read_settings(path, text, keys)
 
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_typescript as typescript

@@ -155,9 +155,7 @@ def specs_outside_inventory(paths: Iterable[str]) -> list[str]:
 def has_test_name(path: str) -> bool:
     """Whether it is test code in whatever folder it stands."""
     language = language_of(path)
-    if language and language.test_name:
-        return re.search(language.test_name, path.lower()) is not None
-    return is_spec(path)
+    return language.has_test_name(path) if language else is_spec(path)
 
 
 def is_test_code(path: str) -> bool:

@@ -1,6 +1,10 @@
 """What a language's package offers. `affected` imports this, so each part is imported when asked for."""
 
+import re
 from typing import TYPE_CHECKING, Any
+
+from reviews.engine.change import Snapshot
+from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
@@ -27,6 +31,19 @@ class Language:
     def read_settings(self, path: str, text: str, keys: tuple[str, ...]) -> dict[str, Any]:
         """What a configuration file in this language first gives for each key; None if it is no constant."""
         return {}
+
+    def has_test_name(self, path: str) -> bool:
+        if self.test_name:
+            return re.search(self.test_name, path.lower()) is not None
+        return bool(self.spec_name and re.search(self.spec_name, path))
+
+    def route_finders(self) -> list[RouteFinder]:
+        """One for each web framework."""
+        return []
+
+    def auto_imported_folders(self, snapshot: Snapshot) -> list[str]:
+        """Any page or endpoint may use a file in these, and no import says so."""
+        return []
 
     def load_grammar(self, grammar: str) -> object:
         """What tree_sitter.Language takes."""

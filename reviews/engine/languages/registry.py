@@ -1,10 +1,15 @@
 from reviews.engine.languages.javascript import JavaScript
 from reviews.engine.languages.language import Language
+from reviews.engine.languages.openapi import OpenApi
 from reviews.engine.languages.python import Python
+from reviews.engine.languages.ruby import Ruby
 
+# Routes are listed in this order.
 LANGUAGES: tuple[Language, ...] = (
-    Python(),
     JavaScript(),
+    Python(),
+    Ruby(),
+    OpenApi(),
 )
 _BY_ENDING = {ending: language for language in LANGUAGES for ending in language.endings}
 

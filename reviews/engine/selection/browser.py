@@ -6,8 +6,8 @@ from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.match import takes_parameter
 from reviews.engine.index.walk import Walk, chain_to, dependents
-from reviews.engine.languages.javascript.routes import nuxt
-from reviews.engine.languages.routing.project import may_be_served
+from reviews.engine.languages.registry import LANGUAGES
+from reviews.engine.languages.routing.paths import may_be_served
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
 from reviews.engine.selection.browser_scan import habits_of
@@ -94,5 +94,5 @@ def choose_wanderers(
 
 
 def _auto_imported(files: dict[str, str], head: CommitIndex) -> str | None:
-    folders = tuple(nuxt.auto_imported_folders(head.snapshot))
+    folders = tuple(folder for each in LANGUAGES for folder in each.auto_imported_folders(head.snapshot))
     return next((path for path in files if path.startswith(folders) and may_be_served(path)), None)

@@ -9,6 +9,7 @@ PATHS = (
     *("/", "/items/new", "/items/[sku]", "/docs/[[...slug]]", "/files/<path:name>", "/[locale]/login"),
     *("/orders/<int:pk>/", "/orders/<slug:code>/pay", "/u/:id/:tab?", "/badge/{key}.svg"),
     *("/feed/(?P<key>[^/]+)/all", "/inbox(/page/:page)", "/n/(?P<id>\\d+)"),
+    *("/v1/feeds/{id}", "/static/{rest...}"),
 )
 TABLE = RouteTable(Route(path, "", "file", 1, (), f"shop:r{n}") for n, path in enumerate(PATHS))
 
@@ -34,6 +35,9 @@ TABLE = RouteTable(Route(path, "", "file", 1, (), f"shop:r{n}") for n, path in e
         ("/inbox", "/inbox(/page/:page)"),
         ("/inbox/page/2", "/inbox(/page/:page)"),
         ("/n/4", "/n/(?P<id>\\d+)"),
+        ("/v1/feeds/7", "/v1/feeds/{id}"),
+        ("/static/", "/static/{rest...}"),
+        ("/static/css/a.css", "/static/{rest...}"),
         ("shop:r1", "/items/new"),
         *((target, None) for target in ("/orders/abc", "/files", "/badge/a.png", "*", "/*", "r1", "/n/x")),
     ],

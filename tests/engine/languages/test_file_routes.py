@@ -77,6 +77,8 @@ def test_sveltekit(repo, facts):
     [
         ("openapi.yml", "paths:\r\n  # /old:\r\n  /a/{id}:\r\n    get: {}\r\n  '/b':\r\nx:\r\n  /c: 1\r\n"),
         ("openapi.json", '{\n "paths": {\n  "/a/{id}": {\n  },\n  "/b": {}\n }\n}'),
+        ("openapi.json", '{\n\t"info": "\\ud83d\\ude00",\n\t"paths": {"/a/{id}": {"/c": 1}, "/b": {}}\n}'),
+        ("openapi.yaml", "paths:\n  /a/{id}: {}\n  /b:\n    get: `broken`\n  /c: {}\n"),
         ("api/openapi.json", '{"paths":{"/a/{id}":{},"/b":{}}}'),
     ],
 )

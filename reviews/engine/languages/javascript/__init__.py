@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from reviews.engine.change import Snapshot
 from reviews.engine.languages.language import Language
+from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
@@ -32,6 +34,16 @@ class JavaScript(Language):
         from reviews.engine.languages.javascript.settings import read_settings
 
         return read_settings(path, text, keys)
+
+    def route_finders(self) -> list[RouteFinder]:
+        from reviews.engine.languages.javascript.routes import FINDERS
+
+        return FINDERS
+
+    def auto_imported_folders(self, snapshot: Snapshot) -> list[str]:
+        from reviews.engine.languages.javascript.nuxt_folders import auto_imported
+
+        return auto_imported(snapshot)
 
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_typescript as typescript

@@ -2,6 +2,7 @@ import re
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.language import Language
+from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
@@ -26,6 +27,11 @@ class Python(Language):
         from reviews.engine.languages.python.program import PythonProgram
 
         return PythonProgram
+
+    def route_finders(self) -> list[RouteFinder]:
+        from reviews.engine.languages.python.routes import decorators, django
+
+        return [django.find, decorators.find_fastapi, decorators.find_flask]
 
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_python

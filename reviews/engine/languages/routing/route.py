@@ -1,5 +1,9 @@
 from typing import NamedTuple
 
+from reviews.engine.limits import MAX_ROUTES
+
+TOO_MANY = f"Reading routes stopped at {MAX_ROUTES:,}."
+
 
 class Route(NamedTuple):
     path: str  # starts with "/", in the framework's own parameter spelling

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviews.engine.languages.routing.project import Project, is_application_code, join
+from reviews.engine.languages.routing.paths import (
+    is_application_code,
+    join,
+)
+from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_ROUTES
 
@@ -25,7 +29,7 @@ WORD = r"""(?::(\w+)|["']([^"']*)["'])"""
 Declared = tuple[str, str, int, str, str]  # method, path, line, controller, action
 
 
-class Scope(NamedTuple):
+class RouteScope(NamedTuple):
     path: str = ""
     module: str = ""
     controller: str = ""
@@ -34,7 +38,7 @@ class Scope(NamedTuple):
 
 
 def find(project: Project) -> Iterator[Route]:
-    paths = [path for path in project.containing("config/routes") if path.endswith(".rb")]
+    paths = [path for path in project.snapshot.files if "config/routes" in path and path.endswith(".rb")]
     apps: dict[str, dict[str, list[str]]] = {}  # each one's views, by controller and action
     for file, declared in project.facts("rails", filter(is_application_code, paths), read).items():
         app = file.partition("config/routes")[0] + "app/"
@@ -44,15 +48,17 @@ def find(project: Project) -> Iterator[Route]:
                 apps[app].setdefault(view.removeprefix(app + "views/").partition(".")[0], []).append(view)
         views = apps[app]
         for method, path, line, controller, action in declared:
-            handlers = project.existing(f"{app}controllers/{controller}_controller", [".rb"]) or [file]
-            yield Route(
-                path, method, file, line, (*handlers, *views.get(f"{controller}/{action}", ())), "", action
+            source = f"{app}controllers/{controller}_controller.rb"
+            handlers = (
+                source if source in project.snapshot.files else file,
+                *views.get(f"{controller}/{action}", ()),
             )
+            yield Route(path, method, file, line, handlers, symbol=action)
 
 
 def read(text: str) -> list[Declared]:
     found: list[Declared] = []
-    scopes = [Scope()]
+    scopes = [RouteScope()]
     for line, statement in _statements(text):
         word, rest = re.findall(r"(?s)(\w*)[ (]*(.*)", statement)[0]
         scope = inner = scopes[-1]
@@ -110,26 +116,26 @@ def _one(name: str, text: str, default: str = "") -> str:
     return (_option(name, text) or [default])[0]
 
 
-def _nested(word: str, name: str, rest: str, scope: Scope) -> Scope:
+def _nested(word: str, name: str, rest: str, scope: RouteScope) -> RouteScope:
     if word == "controller":
         return scope._replace(controller=join(scope.module, name)[1:])
     module = _one("module", rest, name if word == "namespace" else "")
     return scope._replace(path=join(scope.path, _one("path", rest, name)), module=join(scope.module, module))
 
 
-def _resource_scope(name: str, is_plural: bool, rest: str, scope: Scope) -> Scope:
+def _resource_scope(name: str, is_plural: bool, rest: str, scope: RouteScope) -> RouteScope:
     collection, key = join(scope.path, _one("path", rest, name)), _one("param", rest, "id")
     plural = name if is_plural or name.endswith("s") else re.sub(r"(?<![aeiou])y$", "ie", name) + "s"
     controller = join(scope.module, _one("module", rest), _one("controller", rest, plural))[1:]
     if not is_plural:
-        return Scope(collection, scope.module, controller, collection, collection)
+        return RouteScope(collection, scope.module, controller, collection, collection)
     singular = re.sub(r"(?:(?<=ss|ch|sh|us)e|(?<=x)e)?s$", "", re.sub(r"ies$", "y", name))
-    return Scope(
+    return RouteScope(
         f"{collection}/:{singular}_{key}", scope.module, controller, collection, f"{collection}/:{key}"
     )
 
 
-def _resource(is_plural: bool, rest: str, scope: Scope, line: int) -> Iterator[Declared]:
+def _resource(is_plural: bool, rest: str, scope: RouteScope, line: int) -> Iterator[Declared]:
     only, left_out = _option("only", rest), [*(_option("except", rest) or ()), "" if is_plural else "index"]
     for action, method, of_one, ending in ACTIONS:
         if action not in left_out and (only is None or action in only):
@@ -142,7 +148,7 @@ def _resource(is_plural: bool, rest: str, scope: Scope, line: int) -> Iterator[D
             )
 
 
-def _verb(word: str, names: list[str], rest: str, scope: Scope, line: int) -> Iterator[Declared]:
+def _verb(word: str, names: list[str], rest: str, scope: RouteScope, line: int) -> Iterator[Declared]:
     path = "" if word == "root" else next(iter(names), "")
     base = {"member": scope.member, "collection": scope.collection}.get(_one("on", rest), scope.path)
     if target := re.search(r"""["']([\w/]+)#(\w+)["']""", rest):

@@ -6,6 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.javascript.definitions import declared, pattern_names
+from reviews.engine.languages.javascript.routes.files import (
+    named_for_routing,
+)
 from reviews.engine.languages.nodes import (
     CALLS,
     MARK,
@@ -24,7 +27,10 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.paths import (
+    join_without_closing_slash,
+)
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import FUNCTIONS, ancestors, first_line, text_of
@@ -57,12 +63,12 @@ WORTH_PARSING = (
 
 
 def find(project: Project) -> Iterator[Route]:
-    named = [path for path in project.named_for_routing if not path.endswith("x")]
-    dialect = Dialect("express", read, join_without_closing_slash, default_router="default")
-    return Routers(project, dialect, project.users_of(*PACKAGES) + named).routes()
+    named = [path for path in named_for_routing(project) if not path.endswith("x")]
+    framework = Framework("express", read, join_without_closing_slash, default_router="default")
+    return mounted_routes(project, framework, project.users_of(*PACKAGES), named)
 
 
-def read(path: str, text: str) -> list[Entry]:
+def read(path: str, text: str) -> list[Declaration]:
     if not re.search(WORTH_PARSING, text):
         return []
     file = ServerFile(path, text)
@@ -94,7 +100,7 @@ class ServerFile:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
-        self.entries: list[Entry] = []
+        self.entries: list[Declaration] = []
         self.keys: dict[tuple[int, str], str] = {}  # by the function that holds the variable, and its name
         self.known: set[str] = set()
         self.tables = 0
@@ -106,7 +112,7 @@ class ServerFile:
     def declare(self, call: "Node") -> None:
         key, holder = f"@{call.start_byte}", call
         prefix = string_of(properties(argument(call, 0)).get("prefix"))
-        self.entries.append(Entry("router", key, prefix, first_line(call)))
+        self.entries.append(Declaration("router", key, prefix, first_line(call)))
         while holder.parent and holder.parent.type in (*MEMBERS, "call_expression", "as_expression"):
             holder = holder.parent
         name = dotted(field(holder.parent, "name") or field(holder.parent, "left"))
@@ -118,7 +124,7 @@ class ServerFile:
         """Other files mount a router by its variable, or by the function that makes or fills it."""
         self.known.add(key)
         if name := _top_name(node):
-            self.entries += [Entry("router", name, None, 1), Entry("mount", name, None, 1, key)]
+            self.entries += [Declaration("router", name, None, 1), Declaration("mount", name, None, 1, key)]
 
     def _router(self, node: "Node | None", is_sure: bool = False) -> str:
         """The key of a router of this file; otherwise the name, which may be an import."""
@@ -131,12 +137,12 @@ class ServerFile:
             if name in pattern_names(field(function, "parameters") or field(function, "parameter")):
                 key = f"@{function.start_byte}"
                 if key not in self.known and is_sure:
-                    self.entries.append(Entry("router", key, None, first_line(function)))
+                    self.entries.append(Declaration("router", key, None, first_line(function)))
                     if not _function_around(function):
                         self._publish(key, function)
                 return key
         if (0, name) not in self.keys and is_sure and name not in self._imported:
-            self.entries.append(Entry("router", name, None, 1))
+            self.entries.append(Declaration("router", name, None, 1))
         return self.keys.get((0, name), name)
 
     def read_call(self, call: "Node", word: "Node") -> None:
@@ -155,7 +161,7 @@ class ServerFile:
         if not router:
             return
         if action in ("prefix", "basePath"):
-            self.entries.append(Entry("router", router, string_of(given[0]), line))
+            self.entries.append(Declaration("router", router, string_of(given[0]), line))
         elif action in VERBS and chained is not None:
             self._add(router, [chained], [action], given, line)
         elif action in VERBS and len(given) > 1:
@@ -177,7 +183,7 @@ class ServerFile:
         names = [dotted(_innermost(node)) for node in reversed(handlers)]
         views = (names[0] or "#", *filter(None, names[1:]))
         self.entries += [
-            Entry("route", router, path, line, "", views, "" if method == "all" else method.upper())
+            Declaration("route", router, path, line, "", views, "" if method == "all" else method.upper())
             for path in paths
             for method in methods
             if path.startswith(("/", "*", MARK))
@@ -216,7 +222,7 @@ class ServerFile:
             else:
                 target = self._router(callee(node) if node.type in CALLS else node)
             if target:
-                self.entries.append(Entry("mount", router, prefix, line, target))
+                self.entries.append(Declaration("mount", router, prefix, line, target))
 
 
 def _is_plugin_parameter(name: str, call: "Node") -> bool:

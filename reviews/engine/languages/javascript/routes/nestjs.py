@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from reviews.engine.languages.javascript.routes.files import (
+    package_of,
+)
 from reviews.engine.languages.nodes import (
     argument,
     called_name,
@@ -14,8 +17,12 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.languages.routing.project import Project, is_application_code
+from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.paths import (
+    is_application_code,
+    join_without_closing_slash,
+)
+from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, declaration_of, first_line, text_of
 
@@ -31,11 +38,11 @@ VERSIONS_IN_PATHS = r"\.enableVersioning\(\)|VersioningType\.URI"
 def find(project: Project) -> Iterator[Route]:
     starters = filter(is_application_code, project.users_of("@nestjs/core"))
     found = project.facts("global prefix", starters, _global_prefix)
-    prefixes = {project.package_of(path): (path, prefix) for path, prefix in found.items() if prefix}
-    dialect = Dialect("nestjs", read, join_without_closing_slash)
-    for route in Routers(project, dialect, project.users_of("@nestjs/common")).routes():
-        if mount := prefixes.get(project.package_of(route.file)):
-            yield route._replace(path=dialect.glue(mount[1], route.path), mounts=mount[:1])
+    prefixes = {package_of(project, path)[0]: (path, prefix) for path, prefix in found.items() if prefix}
+    framework = Framework("nestjs", read, join_without_closing_slash)
+    for route in mounted_routes(project, framework, project.users_of("@nestjs/common")):
+        if mount := prefixes.get(package_of(project, route.file)[0]):
+            yield route._replace(path=framework.join_paths(mount[1], route.path), mounts=mount[:1])
         else:
             yield route
 
@@ -49,7 +56,7 @@ def _global_prefix(text: str) -> str:
     return f"{prefix}/:version?" if re.search(VERSIONS_IN_PATHS, text) else prefix
 
 
-def read(path: str, text: str) -> Iterator[Entry]:
+def read(path: str, text: str) -> Iterator[Declaration]:
     seen = set()
     for word in code_at(path, text, r"@(Controller)\("):
         decorator = next((node for node in ancestors(word) if node.type == "decorator"), None)
@@ -59,18 +66,18 @@ def read(path: str, text: str) -> Iterator[Entry]:
             prefixes = _paths(properties(given).get("path") if given and given.type == "object" else given)
             controller = field(decorator.parent, "value") or declaration_of(decorator.parent)
             name = text_of(field(controller, "name"))
-            yield Entry("router", name, None, first_line(word))
+            yield Declaration("router", name, None, first_line(word))
             yield from _routes(name, prefixes, field(controller, "body"))
 
 
-def _routes(controller: str, prefixes: list[str], body: "Node | None") -> Iterator[Entry]:
+def _routes(controller: str, prefixes: list[str], body: "Node | None") -> Iterator[Declaration]:
     members = f"@{controller}"
-    yield Entry("router", members, None, 1)
-    yield from (Entry("mount", controller, prefix, 1, members) for prefix in prefixes)
+    yield Declaration("router", members, None, 1)
+    yield from (Declaration("mount", controller, prefix, 1, members) for prefix in prefixes)
     for call in (call for node in children(body) if node.type == "decorator" for call in children(node)):
         if (method := METHODS.get(called_name(call))) is not None:
             for path in _paths(argument(call, 0)):
-                yield Entry("route", members, path, first_line(call), method=method)
+                yield Declaration("route", members, path, first_line(call), method=method)
 
 
 def _paths(node: "Node | None") -> list[str]:

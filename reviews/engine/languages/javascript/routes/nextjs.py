@@ -2,13 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
-from reviews.engine.languages.routing.project import Project, is_application_code, join, may_be_served
+from reviews.engine.languages.javascript.routes.files import (
+    PAGES,
+    existing,
+    file_route,
+    package_of,
+)
+from reviews.engine.languages.routing.paths import (
+    is_application_code,
+    may_be_served,
+)
+from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
+from reviews.engine.paths import folders_above
 
-ENDINGS = (".tsx", ".jsx", ".ts", ".js", ".mdx")
-ENTRIES = tuple(f"/{name}{ending}" for name in ("page", "route") for ending in ENDINGS)
+ENTRIES = tuple(f"/{name}{ending}" for name in ("page", "route") for ending in PAGES)
 WRAPPERS = ("layout", "template", "loading", "error", "not-found")
+RIVALS = ("react-router", "@remix-run", "vite", "react-scripts", "@tanstack/react-router", "astro", "nuxt")
 
 
 def find(project: Project) -> Iterator[Route]:
@@ -32,49 +44,32 @@ def _below(project: Project, folder: str, paths: list[str]) -> Iterator[tuple[st
 def _is_next_root(project: Project, root: str, router: str) -> bool:
     if not is_application_code(root):
         return False
-    if project.existing(root + "next.config"):
+    if existing(project, root + "next.config"):
         return True
-    dependencies = project.dependencies(router)
-    if dependencies is None:
+    package, dependencies = package_of(project, router)
+    if package is None:
         if router.endswith("app/"):
             return not project.snapshot.under(router + "routes/")  # which is where Remix has its route.tsx
         return bool(re.fullmatch(r"(?:(?:apps|packages)/[^/]+/)?", root))
-    if project.manifests.get(root) is not dependencies:
-        return False
-    return "next" in dependencies or _names_no_rival(dependencies)
-
-
-def _names_no_rival(dependencies: list[str]) -> bool:
-    rivals = (
-        "react-router",
-        "@remix-run",
-        "vite",
-        "react-scripts",
-        "@tanstack/react-router",
-        "astro",
-        "nuxt",
-    )
-    return not any(name.startswith(rivals) and name != "vitest" for name in dependencies)
+    has_rival = any(name.startswith(RIVALS) and name != "vitest" for name in dependencies)
+    return package == root and ("next" in dependencies or not has_rival)
 
 
 def _app_router(project: Project) -> Iterator[Route]:
-    wrappers: dict[str, list[str]] = {}
-    entries = [path for path in project.containing("app/") if path.endswith(ENTRIES)]
+    @cache
+    def wrappers(folder: str) -> list[str]:
+        return [path for stem in WRAPPERS for path in existing(project, folder + stem, PAGES)]
+
+    entries = [path for path in project.snapshot.files if "app/" in path and path.endswith(ENTRIES)]
     for router, below in _below(project, "app", entries):
-        path = router + below
         *folders, name = below.split("/")
-        if any(folder.startswith("_") for folder in folders):
-            continue
-        handlers = [path]
-        for depth in range(len(folders), -1, -1) if name.startswith("page") else ():
-            folder = router + "".join(f"{part}/" for part in folders[:depth])
-            if folder not in wrappers:
-                wrappers[folder] = [f for stem in WRAPPERS for f in project.existing(folder + stem, ENDINGS)]
-            handlers += wrappers[folder]
-        yield Route(_app_path(folders), "", path, 1, tuple(handlers))
+        if not any(folder.startswith("_") for folder in folders):
+            above = folders_above(below) if name.startswith("page") else []
+            layouts = [path for folder in above for path in wrappers(router + folder)]
+            yield file_route(_app_segments(folders), router + below, *layouts)
 
 
-def _app_path(folders: list[str]) -> str:
+def _app_segments(folders: list[str]) -> list[str]:
     parts: list[str] = []
     for folder in folders:
         if folder.startswith("(."):  # intercepts the route that it names, relative to here
@@ -82,15 +77,15 @@ def _app_path(folders: list[str]) -> str:
             parts.append(folder.rpartition(")")[2])
         elif not folder.startswith(("(", "@")):
             parts.append(folder.replace("%5F", "_"))
-    return join(*parts)
+    return parts
 
 
 def _pages_router(project: Project) -> Iterator[Route]:
-    modules = [path for path in project.containing("pages/") if path.endswith(ENDINGS)]
+    modules = [path for path in project.snapshot.files if "pages/" in path and path.endswith(PAGES)]
     for folder, below in _below(project, "pages", modules):
         path, stem = folder + below, below.rpartition(".")[0]
         is_api = stem.startswith("api/")
         if re.search(r"(?:^|/)_(?:app|document|error|middleware|meta)$", stem):
             continue
-        shell = [] if is_api else project.existing(folder + "_app") + project.existing(folder + "_document")
-        yield Route(join(re.sub(r"(?:^|/)index$", "", stem)), "", path, 1, (path, *shell))
+        shell = [] if is_api else existing(project, folder + "_app") + existing(project, folder + "_document")
+        yield file_route([re.sub(r"(?:^|/)index$", "", stem)], path, *shell)

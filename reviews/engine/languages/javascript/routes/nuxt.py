@@ -3,38 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.change import Snapshot
-from reviews.engine.languages.routing.project import (
+from reviews.engine.languages.javascript.nuxt_folders import source_folders
+from reviews.engine.languages.javascript.routes.files import (
     SCRIPTS,
-    Project,
-    is_application_code,
+    existing,
+)
+from reviews.engine.languages.routing.paths import (
     join,
     may_be_served,
 )
+from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.paths import folder_of
+from reviews.engine.paths import folders_above
 
 PAGES = (".vue", ".tsx", ".jsx")
-AUTO_IMPORTED = ("components", "composables", "utils", "stores", "store", "layouts", "middleware", "plugins")
 ENDPOINT = r"(.*?)(?:\.(get|post|put|patch|delete|head|options))?\.\w+"
 
 
 def find(project: Project) -> Iterator[Route]:
-    for source in _source_folders(project.snapshot):
+    for source in source_folders(project.snapshot):
         yield from _pages(project, source)
         yield from _endpoints(project, source + "server/api/", "api")
         yield from _endpoints(project, source + "server/routes/", "")
-
-
-def auto_imported_folders(snapshot: Snapshot) -> Iterator[str]:
-    """Any page or endpoint may use a file in these, and no import says so."""
-    for source in _source_folders(snapshot):
-        yield from (f"{source}{side}{name}/" for side in ("", "server/") for name in AUTO_IMPORTED)
-
-
-def _source_folders(snapshot: Snapshot) -> list[str]:
-    roots = sorted({folder_of(path) for path in snapshot.files if "nuxt.config." in path})
-    return [root + inner for root in filter(is_application_code, roots) for inner in ("", "app/", "src/")]
 
 
 def _pages(project: Project, source: str) -> Iterator[Route]:
@@ -42,11 +32,10 @@ def _pages(project: Project, source: str) -> Iterator[Route]:
     folder = source + "pages/"
     paths = [path for path in project.snapshot.under(folder) if path.endswith(PAGES) and may_be_served(path)]
     pages = {path[len(folder) :].rpartition(".")[0]: path for path in paths}
-    shell = project.existing(source + "app", PAGES) + project.existing(source + "layouts/default", PAGES)
+    shell = existing(project, source + "app", PAGES) + existing(project, source + "layouts/default", PAGES)
     for stem, path in pages.items():
         if f"{stem}/index" not in pages:
-            above = [stem[: slash.start()] for slash in re.finditer("/", stem)]
-            parents = [pages[parent] for parent in reversed(above) if parent in pages]
+            parents = [pages[above[:-1]] for above in folders_above(stem)[:-1] if above[:-1] in pages]
             yield Route(_address(stem), "", path, 1, (path, *parents, *shell))
 
 

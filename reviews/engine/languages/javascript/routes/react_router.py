@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.javascript.definitions import declared
+from reviews.engine.languages.javascript.routes.files import (
+    named_for_routing,
+)
 from reviews.engine.languages.nodes import (
     argument,
     bare,
@@ -16,7 +19,10 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
+from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.paths import (
+    join_without_closing_slash,
+)
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of, walk
@@ -31,15 +37,15 @@ HELPERS = ("route", "index", "layout", "prefix")
 
 
 def find(project: Project) -> Iterator[Route]:
-    dialect = Dialect("react_router", read, _glue, default_router="default")
-    return Routers(project, dialect, project.users_of(*PACKAGES) + project.named_for_routing).routes()
+    framework = Framework("react_router", read, _join_paths, default_router="default")
+    return mounted_routes(project, framework, project.users_of(*PACKAGES), named_for_routing(project))
 
 
-def _glue(prefix: str, path: str) -> str:
+def _join_paths(prefix: str, path: str) -> str:
     return join_without_closing_slash("" if path.startswith("/") else prefix, path)
 
 
-def read(path: str, text: str) -> list[Entry]:
+def read(path: str, text: str) -> list[Declaration]:
     has_helpers = "@react-router/dev/routes" in text
     has_objects = re.search(r"""path["']?\s*:""", text) and re.search(
         r"(?:element|omponents?|lazy|children)\b\s*[:(]", text
@@ -55,14 +61,14 @@ def read(path: str, text: str) -> list[Entry]:
             before = len(table.entries)
             table.search(name, node)
             if len(table.entries) > before:
-                table.entries.append(Entry("router", name, None, first_line(node)))
+                table.entries.append(Declaration("router", name, None, first_line(node)))
     return table.entries
 
 
 class RouteFile:
     def __init__(self, has_helpers: bool) -> None:
         self.has_helpers = has_helpers
-        self.entries: list[Entry] = []
+        self.entries: list[Declaration] = []
 
     def search(self, router: str, root: "Node") -> None:
         pending = [root]
@@ -124,11 +130,14 @@ class RouteFile:
         path, line = string_of(fields.get("path")), first_line(fields.get("path", node))
         if ("index" in fields and path is None) or (path is not None and (views or not nested)):
             self.entries.append(
-                Entry("route", router, path or "", line, "", views, name=literal(fields.get("name")))
+                Declaration("route", router, path or "", line, "", views, name=literal(fields.get("name")))
             )
         if nested:
             key = f"@{node.start_byte}"
-            self.entries += [Entry("router", key, None, line), Entry("mount", router, path, line, key, views)]
+            self.entries += [
+                Declaration("router", key, None, line),
+                Declaration("mount", router, path, line, key, views),
+            ]
         for child in nested:
             self.search(key, child)
             spread = [
@@ -137,7 +146,7 @@ class RouteFile:
             for name in filter(
                 None, map(dotted, (child, *spread, *(children(child) if child.type == "array" else ())))
             ):
-                self.entries.append(Entry("mount", key, None, line, name))
+                self.entries.append(Declaration("mount", key, None, line, name))
         return True
 
 

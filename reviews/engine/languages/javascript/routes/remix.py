@@ -3,36 +3,45 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.languages.routing.project import Project, is_application_code, join, may_be_served
+from reviews.engine.languages.javascript.routes.files import (
+    PAGES,
+    existing,
+    file_route,
+    package_of,
+)
+from reviews.engine.languages.routing.paths import (
+    is_application_code,
+    may_be_served,
+)
+from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 
 ROUTES = "app/routes/"
-ENDINGS = (".tsx", ".jsx", ".ts", ".js", ".mdx")
 BESIDE_ROUTES = r"\.(?:server|client)\.|/\."
 FOLDER_ENTRIES = ("route", "index", "_index", "_layout", "_route")
 
 
 def find(project: Project) -> Iterator[Route]:
     apps: dict[str, dict[tuple[str, ...], str]] = {}
-    for path in project.containing(ROUTES):
+    for path in project.snapshot.files:
         root, _, below = path.partition(ROUTES)
-        is_module = path.endswith(ENDINGS) and may_be_served(path) and not re.search(BESIDE_ROUTES, path)
+        is_module = below.endswith(PAGES) and may_be_served(path) and not re.search(BESIDE_ROUTES, path)
         if is_module and (parts := _parts(below.rpartition(".")[0])):
             apps.setdefault(root, {})[parts] = path
     for root, modules in apps.items():
         if root[-1:] in ("", "/") and is_application_code(root) and _uses_file_routes(project, root, modules):
-            yield from _routes(modules, project.existing(root + "app/root"))
+            yield from _routes(modules, existing(project, root + "app/root"))
 
 
 def _uses_file_routes(project: Project, root: str, modules: dict[tuple[str, ...], str]) -> bool:
     configs = project.facts(
         "remix",
-        project.existing(root + "app/routes"),
+        existing(project, root + "app/routes"),
         lambda text: bool(re.search("flatRoutes|autoRoutes", text)),
     )
     if configs:
         return any(configs.values())
-    if any(name.startswith(("@remix-run/", "@react-router/")) for name in project.dependencies(root) or ()):
+    if any(name.startswith(("@remix-run/", "@react-router/")) for name in package_of(project, root)[1]):
         return True
     # Express applications have an app/routes folder too, but no components in it.
     return any(path.endswith("x") for path in modules.values())
@@ -56,8 +65,7 @@ def _routes(modules: dict[tuple[str, ...], str], shell: list[str]) -> Iterator[R
             continue
         layouts = [modules[parts[:end]] for end in range(len(parts) - 1, 0, -1) if parts[:end] in modules]
         shown = [part for part in (parts[:-1] if parts[-1] == "index" else parts) if not part.startswith("_")]
-        handlers = (path, *layouts, *shell) if path.endswith("x") else (path,)
-        yield Route(join(*map(_segment, shown)), "", path, 1, handlers)
+        yield file_route(map(_segment, shown), path, *([*layouts, *shell] if path.endswith("x") else []))
 
 
 def _segment(part: str) -> str:

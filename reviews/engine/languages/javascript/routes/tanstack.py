@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from reviews.engine.languages.javascript.routes.files import (
+    package_of,
+)
 from reviews.engine.languages.javascript.routes.react_router import views_of
 from reviews.engine.languages.nodes import (
     argument,
@@ -12,8 +15,13 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers, join_without_closing_slash
-from reviews.engine.languages.routing.project import Project, join, may_be_served
+from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.paths import (
+    join,
+    join_without_closing_slash,
+    may_be_served,
+)
+from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, first_line, text_of
 from reviews.engine.limits import MAX_ROUTE_CHARS
@@ -26,12 +34,12 @@ def find(project: Project) -> Iterator[Route]:
     apps: dict[str, dict[str, list[tuple[str, int]]]] = {}
     for path, found in project.facts("file route", paths, read_file_route).items():
         if found:
-            apps.setdefault(project.package_of(path) or "", {}).setdefault(found[0], []).append(
+            apps.setdefault(package_of(project, path)[0] or "", {}).setdefault(found[0], []).append(
                 (path, found[1])
             )
     for files in apps.values():
         yield from _file_routes(files)
-    yield from Routers(project, Dialect("tanstack", read, join_without_closing_slash), paths).routes()
+    yield from mounted_routes(project, Framework("tanstack", read, join_without_closing_slash), paths)
 
 
 def read_file_route(text: str) -> tuple[str, int] | None:
@@ -55,7 +63,7 @@ def _file_routes(files: dict[str, list[tuple[str, int]]]) -> Iterator[Route]:
             yield Route(join(*shown), "", file, line, handlers)
 
 
-def read(path: str, text: str) -> Iterator[Entry]:
+def read(path: str, text: str) -> Iterator[Declaration]:
     for word in code_at(path, text, r"(createRoute|createRootRoute\w*)\s*[(<]"):
         holder = next((node for node in ancestors(word) if node.type == "variable_declarator"), None)
         if not (name := dotted(field(holder, "name"))):
@@ -63,10 +71,10 @@ def read(path: str, text: str) -> Iterator[Entry]:
         options = properties(argument(field(holder, "value"), 0))
         own, views, line = f"@{word.start_byte}", views_of(options), first_line(word)
         written = string_of(options.get("path"))
-        yield Entry("router", name, None, line)
-        yield Entry("router", own, None, line)
-        yield Entry("mount", own, written, line, name, views)
+        yield Declaration("router", name, None, line)
+        yield Declaration("router", own, None, line)
+        yield Declaration("mount", own, written, line, name, views)
         if parent := dotted(field(options.get("getParentRoute"), "body")):
-            yield Entry("mount", parent, None, line, own)
+            yield Declaration("mount", parent, None, line, own)
         if written is not None:
-            yield Entry("route", own, written, line, views=views)
+            yield Declaration("route", own, written, line, views=views)

@@ -1,6 +1,8 @@
-"""Python frameworks whose routes are decorators on a router."""
+"""FastAPI and Flask, whose routes are decorators on a router."""
 
 from collections.abc import Iterator
+from functools import partial
+from operator import add
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.languages.nodes import (
@@ -16,7 +18,9 @@ from reviews.engine.languages.nodes import (
     member_name,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Entry
+from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.project import Project
+from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, first_line, text_of
 
 if TYPE_CHECKING:
@@ -35,7 +39,38 @@ class Vocabulary(NamedTuple):
     named_routers: bool
 
 
-def read_decorated(words: Vocabulary, path: str, text: str) -> Iterator[Entry]:
+FASTAPI = Vocabulary(
+    routers="FastAPI|Router",
+    decorators=("api_route", "websocket"),
+    adders={"add_api_route": 1},
+    mounters={"include_router": 0, "mount": 1},
+    prefix="prefix",
+    name="name",
+    named_routers=False,
+)
+FLASK = Vocabulary(
+    routers="Flask|Quart|Blueprint",
+    decorators=("route",),
+    adders={"add_url_rule": 2},
+    mounters={"register_blueprint": 0},
+    prefix="url_prefix",
+    name="endpoint",
+    named_routers=True,
+)
+_framework = partial(Framework, filled_by_importers=True, has_settings_objects=True)
+
+
+def find_fastapi(project: Project) -> Iterator[Route]:
+    framework = _framework("fastapi", partial(_read, FASTAPI), add)
+    return mounted_routes(project, framework, project.users_of("fastapi"))
+
+
+def find_flask(project: Project) -> Iterator[Route]:
+    framework = _framework("flask", partial(_read, FLASK), mount_replaces_prefix=True)
+    return mounted_routes(project, framework, project.users_of("flask", "quart"))
+
+
+def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
     for word in code_at(path, text, rf"({words.routers})\("):
         call = next((node for node in ancestors(word) if node.type == "call"), None)
         if call and call.parent and call.parent.type == "assignment":
@@ -46,17 +81,17 @@ def read_decorated(words: Vocabulary, path: str, text: str) -> Iterator[Entry]:
             )
             prefix = string_of(argument(call, None, words.prefix))
             variable = dotted(field(call.parent, "left"))
-            yield Entry("router", variable, prefix, first_line(call), name=name)
+            yield Declaration("router", variable, prefix, first_line(call), name=name)
             if maker := _function_returning(variable, call):
-                yield Entry("router", maker, None, 1)
-                yield Entry("mount", maker, None, 1, variable)
+                yield Declaration("router", maker, None, 1)
+                yield Declaration("mount", maker, None, 1, variable)
     decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
     for pattern in (rf"@[\w.]+\.({decorators})\(", rf"\.({others})\("):
         for word in code_at(path, text, pattern):
             call = word.parent.parent if word.parent else None
             if call and call.type == "call" and (router := dotted(field(word.parent, "object"))):
                 if router in ("app", "application") and _is_parameter(router, call):
-                    yield Entry("router", router, None, first_line(call))
+                    yield Declaration("router", router, None, first_line(call))
                 yield from _entries(words, router, member_name(word.parent), call)
 
 
@@ -72,7 +107,7 @@ def _is_parameter(name: str, node: "Node") -> bool:
     return any(text_of(each).partition(":")[0] == name for found in lists for each in children(found))
 
 
-def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Iterator[Entry]:
+def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Iterator[Declaration]:
     line = first_line(call)
     if action in words.mounters:
         position = words.mounters[action]
@@ -80,7 +115,7 @@ def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Itera
         mounted = argument(call, position, "app" if position else "router")
         target = dotted(mounted) or dotted(callee(mounted))
         name = literal(argument(call, None, "name")) if words.named_routers else ""
-        yield Entry("mount", router, prefix, line, target, name=name)
+        yield Declaration("mount", router, prefix, line, target, name=name)
         return
     written = argument(call, 0, "path") or argument(call, None, "rule")
     path = string_of(written)
@@ -97,7 +132,7 @@ def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Itera
     methods = [action] if action in VERBS else literals(argument(call, None, "methods"))
     for method in methods or ["GET" if action in ("route", "api_route") else ""]:
         views = (view,) if view else ()
-        yield Entry(
+        yield Declaration(
             "route",
             router,
             path,

@@ -18,7 +18,7 @@ from reviews.engine.languages.nodes import (
 )
 from reviews.engine.languages.python.definitions import statements
 from reviews.engine.languages.python.routes import drf
-from reviews.engine.languages.routing.mounting import Dialect, Entry, Routers
+from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of, walk
@@ -31,12 +31,14 @@ URLCONF = r"(?:^|/)(?:(?>\w*?urls)\w*+|urls/[\w/]++)\.py$"
 
 
 def find(project: Project) -> Iterator[Route]:
-    paths = [path for path in project.containing("urls") if re.search(URLCONF, path)]
-    dialect = Dialect("django", read, add, ":", default_router=PATTERNS, is_root=PATTERNS.__eq__)
-    return drf.expand_viewsets(project, Routers(project, dialect, paths).routes())
+    paths = [path for path in project.snapshot.files if "urls" in path and re.search(URLCONF, path)]
+    framework = Framework(
+        "django", read, add, ":", default_router=PATTERNS, is_root=PATTERNS.__eq__, has_settings_objects=True
+    )
+    return drf.expand_viewsets(project, mounted_routes(project, framework, paths))
 
 
-def read(path: str, text: str) -> list[Entry]:
+def read(path: str, text: str) -> list[Declaration]:
     tree = parse(path, text) if re.search(r"path\(|url\(|Router\(|urlpatterns", text) else None
     conf = UrlConf()
     for statement in statements(tree.root_node) if tree else ():
@@ -46,7 +48,7 @@ def read(path: str, text: str) -> list[Entry]:
 
 class UrlConf:
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[Declaration] = []
         self.app_name = ""
         self.slashes: dict[str, str] = {}  # how each REST framework router ends its paths
         # A list that is wrapped and given its old name is another list, so lists have keys of their own.
@@ -62,7 +64,7 @@ class UrlConf:
             self.app_name = literal(value)
         elif called_name(value).endswith("Router"):
             self.slashes[name] = drf.closing_slash(value)
-            self.entries.append(Entry("router", name, None, first_line(node)))
+            self.entries.append(Declaration("router", name, None, first_line(node)))
             self.entries += drf.router_entries(name, value)
         elif name == PATTERNS or name in self.lists or re.search(r"(?:path|url|include)\(", text_of(value)):
             wraps = any(part.type == "identifier" and text_of(part) == name for part in walk(value))
@@ -70,17 +72,17 @@ class UrlConf:
             self._read_list(key, value)
             self.lists[name] = key
 
-    def finish(self) -> list[Entry]:
+    def finish(self) -> list[Declaration]:
         for name, key in self.lists.items():
             self.entries.append(
-                Entry("router", name, None, 1, name=self.app_name if name == PATTERNS else "")
+                Declaration("router", name, None, 1, name=self.app_name if name == PATTERNS else "")
             )
-            self.entries.append(Entry("mount", name, None, 1, key))
+            self.entries.append(Declaration("mount", name, None, 1, key))
         return self.entries
 
     def _key(self, node: "Node") -> str:
         key = f"@{node.start_byte}"
-        self.entries.append(Entry("router", key, None, first_line(node)))
+        self.entries.append(Declaration("router", key, None, first_line(node)))
         return key
 
     def _read_call(self, call: "Node") -> None:
@@ -98,7 +100,7 @@ class UrlConf:
             for target in dict.fromkeys(
                 (self.lists.get(name, name), self.lists.get(name, name.removesuffix(".urls")))
             ):
-                self.entries.append(Entry("mount", key, None, first_line(node), target))
+                self.entries.append(Declaration("mount", key, None, first_line(node), target))
         elif node.type == "call" and called_name(node) in ("path", "re_path", "url"):
             self._read_pattern(key, node)
         else:  # a list, a sum of lists, or a wrapper such as i18n_patterns()
@@ -114,12 +116,14 @@ class UrlConf:
             included, namespace = argument(view, 0, "arg"), literal(argument(view, 1, "namespace"))
             if included and included.type == "tuple" and len(pair := children(included)) == 2:
                 included, namespace = pair[0], namespace or literal(pair[1])
-            self.entries.append(Entry("mount", key, path, line, self._included(included), name=namespace))
+            self.entries.append(
+                Declaration("mount", key, path, line, self._included(included), name=namespace)
+            )
         elif path is not None:
             name = literal(argument(call, 3, "name"))
             if dotted(view).endswith("site.urls"):  # the admin serves all below its prefix
-                self.entries.append(Entry("route", key, path + "<path:url>", line))
-            self.entries.append(Entry("route", key, path, line, views=view_names(view), name=name))
+                self.entries.append(Declaration("route", key, path + "<path:url>", line))
+            self.entries.append(Declaration("route", key, path, line, views=view_names(view), name=name))
 
     def _included(self, node: "Node | None") -> str:
         if module := literal(node):

@@ -13,7 +13,7 @@ from reviews.engine.languages.nodes import (
     literal,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Entry
+from reviews.engine.languages.routing.mounting import Declaration
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of
@@ -38,19 +38,21 @@ def closing_slash(router: "Node") -> str:
     return WITHOUT_SLASH if text_of(argument(router, None, "trailing_slash")) == "False" else WITH_SLASH
 
 
-def router_entries(name: str, router: "Node") -> list[Entry]:
+def router_entries(name: str, router: "Node") -> list[Declaration]:
     if called_name(router) != "DefaultRouter":
         return []
-    return [Entry("route", name, "", first_line(router), name="api-root")]
+    return [Declaration("route", name, "", first_line(router), name="api-root")]
 
 
-def registration(router: str, call: "Node", slash: str) -> list[Entry]:
+def registration(router: str, call: "Node", slash: str) -> list[Declaration]:
     prefix, viewset = string_of(argument(call, 0, "prefix")), dotted(argument(call, 1, "viewset"))
     if prefix is None or not viewset:
         return []
     name = literal(argument(call, 2, "basename")) or UNNAMED
     return [
-        Entry("route", router, without_regex_syntax(prefix), first_line(call), "", (viewset,), slash, name)
+        Declaration(
+            "route", router, without_regex_syntax(prefix), first_line(call), "", (viewset,), slash, name
+        )
     ]
 
 

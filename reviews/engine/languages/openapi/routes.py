@@ -29,8 +29,8 @@ def read(text: str) -> tuple[list[tuple[str, int]], bool]:
 
     keys: list[tuple[str, int]] = []
     depth, section = 0, ""
-    # JSON may escape an emoji as two surrogates, which YAML refuses.
-    text = re.sub(r"\\u[dD]", r"\\u0", text)
+    # JSON allows control characters, and an emoji escaped as two surrogates; YAML refuses both.
+    text = yaml.reader.Reader.NON_PRINTABLE.sub(" ", text).replace("\\ud", "\\u0").replace("\\uD", "\\u0")
     try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

@@ -12,8 +12,8 @@ from reviews.engine.languages.nodes import MARK
 from reviews.engine.languages.routing.paths import is_application_code, join
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import TOO_MANY, Route
-from reviews.engine.languages.syntax import extension
 from reviews.engine.limits import MAX_MOUNT_DEPTH, MAX_PARSED_CHARS, MAX_ROUTE_CHARS, MAX_ROUTES
+from reviews.engine.paths import extension
 
 MAX_CONSTANT_DEPTH = 4
 

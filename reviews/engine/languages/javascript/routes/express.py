@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reviews.engine.languages.javascript.definitions import declared, pattern_names
+from reviews.engine.languages.bindings import read_module
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.javascript.routes.files import (
     named_for_routing,
 )
@@ -54,7 +55,6 @@ CONSTRUCTION = r"""(?:xpress|astify|Koa|Hono|Router)(?:['"]\))?([(<])"""
 # The usual names for a router that was made elsewhere. An HTTP client's are not among them.
 HANDED_ROUTER = r"(?:this\.)?(?:app|server|fastify|instance|routes?|\w*[rR]outer)"
 CALL = rf"""\.({"|".join(VERBS)}|use|route|register|prefix|basePath)\s*[(<]"""
-IMPORTED = r"(?:import|const|let|var)\b([^=;(]{0,2000}?)(?:\bfrom\b|= *require)"
 MAX_TABLES = 20  # of mounts, in one file
 WORTH_PARSING = (
     rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.{{0,300}}>)?\(\s*['"`][/*]"""
@@ -90,12 +90,6 @@ def _function_around(node: "Node") -> "Node | None":
     return next((above for above in ancestors(node) if above.type in FUNCTIONS), None)
 
 
-def _top_name(node: "Node") -> str:
-    """The name under which other files know the statement that holds `node`."""
-    statement = [node, *ancestors(node)][-2]
-    return next((name for name, part in declared(statement) if part.end_byte >= node.end_byte), "")
-
-
 class ServerFile:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -107,7 +101,27 @@ class ServerFile:
 
     @cached_property
     def _imported(self) -> set[str]:
-        return set(re.findall(r"[\w$]+", " ".join(re.findall(IMPORTED, self.text))))
+        return {local for local, *_ in read_module(self.path, self.text).imports}
+
+    @cached_property
+    def _parameters(self) -> "dict[Node, list[str]]":
+        found = read_definitions(self.path, self.text).all
+        return {each.node: [parameter.name for parameter in each.parameters] for each in found}
+
+    @cached_property
+    def _top_names(self) -> "dict[Node, str]":
+        return {each.node: each.name for each in read_definitions(self.path, self.text).top_level}
+
+    def _top_name(self, node: "Node") -> str:
+        """The name under which other files know the statement that holds `node`."""
+        return next(filter(None, map(self._top_names.get, (node, *ancestors(node)))), "")
+
+    def _is_plugin_parameter(self, name: str, call: "Node") -> bool:
+        """A module that is one function gets its router first, under any name."""
+        function = _function_around(call)
+        if not function or _function_around(function) or self._top_name(function) != "default":
+            return False
+        return self._parameters.get(function, [])[:1] == [name]
 
     def declare(self, call: "Node") -> None:
         key, holder = f"@{call.start_byte}", call
@@ -123,7 +137,7 @@ class ServerFile:
     def _publish(self, key: str, node: "Node") -> None:
         """Other files mount a router by its variable, or by the function that makes or fills it."""
         self.known.add(key)
-        if name := _top_name(node):
+        if name := self._top_name(node):
             self.entries += [Declaration("router", name, None, 1), Declaration("mount", name, None, 1, key)]
 
     def _router(self, node: "Node | None", is_sure: bool = False) -> str:
@@ -134,7 +148,7 @@ class ServerFile:
         for function in (above for above in ancestors(node) if above.type in FUNCTIONS) if node else ():
             if key := self.keys.get((function.id, name)):
                 return key
-            if name in pattern_names(field(function, "parameters") or field(function, "parameter")):
+            if name in self._parameters.get(function, ()):
                 key = f"@{function.start_byte}"
                 if key not in self.known and is_sure:
                     self.entries.append(Declaration("router", key, None, first_line(function)))
@@ -154,7 +168,7 @@ class ServerFile:
             base = bare(field(callee(base), "object"))
         if not given:
             return
-        is_handed = re.fullmatch(HANDED_ROUTER, dotted(base)) or _is_plugin_parameter(dotted(base), call)
+        is_handed = re.fullmatch(HANDED_ROUTER, dotted(base)) or self._is_plugin_parameter(dotted(base), call)
         is_sure = bool(is_handed) and _looks_declared(call, action, chained)
         router = self._router(base, is_sure)
         options = properties(bare(given[-1]))
@@ -223,14 +237,6 @@ class ServerFile:
                 target = self._router(callee(node) if node.type in CALLS else node)
             if target:
                 self.entries.append(Declaration("mount", router, prefix, line, target))
-
-
-def _is_plugin_parameter(name: str, call: "Node") -> bool:
-    """A module that is one function gets its router first, under any name."""
-    function = _function_around(call)
-    if not function or _function_around(function) or _top_name(function) != "default":
-        return False
-    return pattern_names(field(function, "parameters") or field(function, "parameter"))[:1] == [name]
 
 
 def _looks_declared(call: "Node", action: str, chained: str | None) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.languages.javascript.definitions import declared
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.javascript.routes.files import (
     named_for_routing,
 )
@@ -25,7 +25,7 @@ from reviews.engine.languages.routing.paths import (
 )
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import first_line, parse, text_of, walk
+from reviews.engine.languages.syntax import declaration_of, first_line, root_of, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -50,15 +50,15 @@ def read(path: str, text: str) -> list[Declaration]:
     has_objects = re.search(r"""path["']?\s*:""", text) and re.search(
         r"(?:element|omponents?|lazy|children)\b\s*[:(]", text
     )
-    tree = (
-        parse(path, text)
-        if has_helpers or has_objects or re.search(r"Route\s[^<]{0,1000}?\bpath=|<Route\s", text)
-        else None
-    )
+    has_elements = re.search(r"Route\s[^<]{0,1000}?\bpath=|<Route\s", text)
+    if not (has_helpers or has_objects or has_elements) or not (root := root_of(path, text)):
+        return []
     table = RouteFile(has_helpers)
-    for statement in children(tree.root_node if tree else None):
-        for name, node in declared(statement) or [(f"@{statement.start_byte}", statement)]:
-            before = len(table.entries)
+    names = {each.node: each.name for each in read_definitions(path, text).top_level}
+    for statement in children(root):
+        inner = declaration_of(statement)
+        for node in [node for node in (inner, *children(inner)) if node in names] or [statement]:
+            name, before = names.get(node, f"@{node.start_byte}"), len(table.entries)
             table.search(name, node)
             if len(table.entries) > before:
                 table.entries.append(Declaration("router", name, None, first_line(node)))

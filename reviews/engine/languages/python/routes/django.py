@@ -16,7 +16,6 @@ from reviews.engine.languages.nodes import (
     literal,
     string_of,
 )
-from reviews.engine.languages.python.definitions import statements
 from reviews.engine.languages.python.routes import drf
 from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
 from reviews.engine.languages.routing.project import Project
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 PATTERNS = "urlpatterns"
+RUN_AT_IMPORT = ("module", "block", "_statement", "_clause", "assignment", "call")  # node types
 URLCONF = r"(?:^|/)(?:(?>\w*?urls)\w*+|urls/[\w/]++)\.py$"
 
 
@@ -41,7 +41,7 @@ def find(project: Project) -> Iterator[Route]:
 def read(path: str, text: str) -> list[Declaration]:
     tree = parse(path, text) if re.search(r"path\(|url\(|Router\(|urlpatterns", text) else None
     conf = UrlConf()
-    for statement in statements(tree.root_node) if tree else ():
+    for statement in walk(tree.root_node, lambda node: node.type.endswith(RUN_AT_IMPORT)) if tree else ():
         conf.read(statement)
     return conf.finish()
 

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from reviews.engine.languages.definitions import Definition, read_definitions
 from reviews.engine.languages.nodes import (
     argument,
     called_name,
     children,
     dotted,
-    field,
     literal,
     string_of,
 )
 from reviews.engine.languages.routing.mounting import Declaration
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import first_line, parse, text_of
+from reviews.engine.languages.syntax import first_line, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -75,17 +75,17 @@ def expand_viewsets(project: Project, found: Iterable[Route]) -> Iterator[Route]
 
 
 def read_viewsets(text: str) -> dict[str, ViewSet]:
-    tree = parse("views.py", text)
-    nodes = [field(node, "definition") or node for node in children(tree.root_node if tree else None)]
-    return {text_of(field(node, "name")): _viewset(node) for node in nodes if node.type == "class_definition"}
+    found = read_definitions("views.py", text).top_level
+    return {each.name: _viewset(each) for each in found if each.kind == "class"}
 
 
-def _viewset(node: "Node") -> ViewSet:
-    body = text_of(field(node, "body"))
-    settings = dict(re.findall(r"(queryset|lookup_field|lookup_url_kwarg) = ['\"]?(?:models\.)?(\w+)", body))
+def _viewset(viewset: Definition) -> ViewSet:
+    settings = dict(
+        re.findall(r"(queryset|lookup_field|lookup_url_kwarg) = ['\"]?(?:models\.)?(\w+)", viewset.text)
+    )
     detail = f"/<{settings.get('lookup_url_kwarg') or settings.get('lookup_field') or 'pk'}>"
-    bases = re.findall(r"\b\w++(?!\.)", text_of(field(node, "superclasses")))
-    methods = set(re.findall(r"def (\w+)", body))
+    bases = [base.rpartition(".")[2] for base in viewset.bases]
+    methods = {member.name for member in viewset.members if member.kind == "function"}
     # A base that is not one of the framework's plain ones may bring either route.
     rest = [base for base in bases if base not in ("ViewSet", "GenericViewSet")]
     endings = []
@@ -93,13 +93,13 @@ def _viewset(node: "Node") -> ViewSet:
         endings.append(("", "list"))
     if methods & DETAIL_METHODS or any(not re.match("(?:List|Create)Model", base) for base in rest):
         endings.append((detail, "detail"))
-    for member in children(field(node, "body")):
-        method = text_of(field(field(member, "definition"), "name"))
-        for action in (call for part in children(member)[:-1] for call in children(part)):
-            if method and called_name(action) == "action":
+    for method in viewset.members:
+        decorators = children(method.node.parent)[:-1] if method.lines.start < method.line else []
+        for action in (call for decorator in decorators for call in children(decorator)):
+            if called_name(action) == "action":
                 start = detail if text_of(argument(action, 1, "detail")) == "True" else ""
-                path = literal(argument(action, 2, "url_path")) or method
-                name = literal(argument(action, 3, "url_name")) or method.replace("_", "-")
+                path = literal(argument(action, 2, "url_path")) or method.name
+                name = literal(argument(action, 3, "url_name")) or method.name.replace("_", "-")
                 endings.append((f"{start}/{path}", name))
-    model = settings.get("queryset") or text_of(field(node, "name")).removesuffix("ViewSet")
+    model = settings.get("queryset") or viewset.name.removesuffix("ViewSet")
     return model.lower(), endings

@@ -1,40 +1,16 @@
 """Which hunks cannot be undone without which others, judged by the names that they define and use."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from reviews.engine.languages.syntax import (
-    FUNCTIONS,
-    ancestors,
-    field_text,
-    first_line,
-    last_line,
-    parse,
-    text_of,
-    walk,
-)
+from reviews.engine.languages.bindings import import_statements
+from reviews.engine.languages.definitions import FUNCTIONS, Definition, read_definitions
+from reviews.engine.languages.module_names import module_name
+from reviews.engine.languages.uses import member_uses, names_on
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import FileScope, Hunk
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-# The nodes that define names, each with the field that holds them.
-DEFINES = {
-    **dict.fromkeys(("function_definition", "class_definition", "named_expression"), "name"),
-    **dict.fromkeys(("function_declaration", "generator_function_declaration", "class_declaration"), "name"),
-    **dict.fromkeys(("variable_declarator", "enum_declaration", "method_definition"), "name"),
-    **dict.fromkeys(("public_field_definition", "import_statement", "import_from_statement"), "name"),
-    **dict.fromkeys(("assignment", "assignment_expression", "for_statement", "for_in_statement"), "left"),
-    **dict.fromkeys(("default_parameter", "typed_default_parameter"), "name"),
-    **dict.fromkeys(("required_parameter", "optional_parameter"), "pattern"),
-    "as_pattern": "alias",
-}
-# And those whose own children are the names.
-LISTS_NAMES = ("parameters", "typed_parameter", "import_clause", "import_specifier", "namespace_import")
 
 
 class FileHunk(NamedTuple):
@@ -47,7 +23,7 @@ class FileHunk(NamedTuple):
         return CodeRef(file=self.file.path, line=first, line_end=last if last > first else None)
 
 
-class _Definition(NamedTuple):
+class _ScopedName(NamedTuple):
     function: str  # empty for a name that is not local to one
     name: str
 
@@ -58,27 +34,25 @@ class _Version:
     def __init__(self, file: FileScope, is_new: bool) -> None:
         self.text = file.new_text if is_new else file.old_text
         self.uses: dict[str, list[tuple[int, Hunk]]] = defaultdict(list)
-        self.defines: dict[Hunk, list[tuple[_Definition, range]]] = defaultdict(list)
-        self.definitions: set[_Definition] = set()
+        self.defines: dict[Hunk, list[tuple[_ScopedName, range]]] = defaultdict(list)
+        self.definitions: set[_ScopedName] = set()
         self.parameters: dict[str, tuple[list[str], set[Hunk]]] = {}
         hunk_at = {
             line: hunk
             for hunk in file.hunks
             for line, _ in (hunk.added_lines() if is_new else hunk.removed_lines())
         }
-        tree = parse(file.path, self.text)
-        for node in walk(tree.root_node) if tree else ():
-            if _is_name(node) and (hunk := hunk_at.get(first_line(node))):
-                self.uses[text_of(node)].append((first_line(node), hunk))
-            for name in _defined_by(node):
-                function = _function_around(name, node)
-                definition = _Definition(_name_of(function) or "?" if function else "", text_of(name))
-                self.definitions.add(definition)
-                if hunk := hunk_at.get(first_line(name)):
-                    self.defines[hunk].append((definition, _lines(function) if function else range(0)))
-            if node.type in FUNCTIONS and (listed := node.child_by_field_name("parameters")):
-                names = [next(map(text_of, _names_in(each)), "") for each in listed.named_children]
-                self.parameters[_name_of(node)] = names, {hunk_at[n] for n in _lines(listed) if n in hunk_at}
+        for name, line in names_on(file.path, self.text, sorted(hunk_at)):
+            self.uses[name].append((line, hunk_at[line]))
+        for name, line, function in _names_defined(file.path, self.text):
+            definition = _ScopedName(_name_of(function) or "?" if function else "", name)
+            self.definitions.add(definition)
+            if hunk := hunk_at.get(line):
+                self.defines[hunk].append((definition, function.lines if function else range(0)))
+        for function in read_definitions(file.path, self.text).all:
+            if function.kind in FUNCTIONS:
+                hunks = {hunk_at[line] for line in function.parameter_lines if line in hunk_at}
+                self.parameters[_name_of(function)] = [each.name for each in function.parameters], hunks
 
 
 class HunkLinks:
@@ -120,7 +94,7 @@ class HunkLinks:
                 self._needs[caller] += signature
 
     def _users(self, home: FileScope, name: str, local_to: range, is_new: bool) -> Iterator[FileHunk]:
-        module = re.compile(rf"\b{re.escape(_module_name(home.path))}\b")
+        module = re.compile(rf"\b{re.escape(module_name(home.path))}\b")
         for file in [home] if local_to else self._versions:
             version = self._versions[file][is_new]
             if name in version.uses and (file is home or module.search(version.text)):
@@ -128,42 +102,21 @@ class HunkLinks:
                 yield from (FileHunk(file, hunk) for line, hunk in uses if not local_to or line in local_to)
 
 
-def _is_name(node: "Node") -> bool:
-    return "identifier" in node.type and not node.named_child_count
+def _names_defined(path: str, text: str) -> Iterator[tuple[str, int, Definition | None]]:
+    """Each with its line, and the function to which it is local. An attribute is local to none."""
+    defined = read_definitions(path, text)
+    for each in defined.all:
+        # A type is gone when the code runs, so nothing fails without it.
+        if each.name and each.kind not in ("type", "field"):
+            yield each.name, each.line, each.function
+    for statement in import_statements(path, text):
+        for local, _, _, line in statement.imports:
+            yield from ((name, line, defined.function_at(line)) for name in local.split("."))
+    yield from ((use.name, use.line, None) for use in member_uses(path, text) if use.role == "assigned")
 
 
-def _names_in(node: "Node") -> Iterator["Node"]:
-    return filter(_is_name, walk(node))
-
-
-def _defined_by(node: "Node") -> Iterator["Node"]:
-    if node.type in LISTS_NAMES:
-        yield from filter(_is_name, node.named_children)
-    for target in node.children_by_field_name(DEFINES[node.type]) if node.type in DEFINES else ():
-        if member := target.child_by_field_name("attribute") or target.child_by_field_name("property"):
-            yield member
-        elif not target.type.startswith("subscript"):
-            yield from _names_in(target)
-
-
-def _function_around(name: "Node", definer: "Node") -> "Node | None":
-    """To which the name is local. An attribute is local to none."""
-    if name.parent and name.parent.type in ("attribute", "member_expression"):
-        return None
-    return next((node for node in ancestors(definer) if node.type in FUNCTIONS), None)
-
-
-def _name_of(function: "Node") -> str:
+def _name_of(function: Definition | None) -> str:
     """A constructor is called by its class's name, and an arrow function by its variable's."""
-    named = (field_text(node, "name") for node in (function, *ancestors(function)))
-    return next((name for name in named if name not in ("", "__init__", "constructor")), "")
-
-
-def _lines(node: "Node") -> range:
-    return range(first_line(node), last_line(node) + 1)
-
-
-def _module_name(path: str) -> str:
-    """The word that a file which imports it will hold."""
-    folder, name = posixpath.split(posixpath.splitext(path)[0])
-    return posixpath.basename(folder) if name in ("__init__", "index") else name
+    while function and function.name in ("", "__init__", "constructor"):
+        function = function.parent
+    return function.name if function else ""

@@ -15,6 +15,7 @@ from reviews.engine.index.records import Affected
 from reviews.engine.index.routes.changes import RouteChange, compare_routes, routes_may_differ
 from reviews.engine.index.routes.find import route_sources
 from reviews.engine.index.symbols.changed import find_changed_symbols
+from reviews.engine.index.symbols.lost_members import LostMember, find_lost_members
 from reviews.engine.index.symbols.members import find_removed_members
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import ChangedSymbol, RemovedName
@@ -39,6 +40,7 @@ class Impact:
     unmapped: list[str]  # source, config and migration files that are in no area
     changed_symbols: list[ChangedSymbol]
     removed_names: list[RemovedName]
+    lost_members: list[LostMember]
 
 
 def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: ReviewConfig) -> Impact:
@@ -51,7 +53,8 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
     modules = Modules(change.head, store, graph)
     symbols = find_changed_symbols(scope, modules)
     removed = find_removed_names(scope, Modules(change.base, store, base.graph), modules)
-    removed += find_removed_members(scope, modules)
+    lost_members = find_lost_members(scope)
+    removed += find_removed_members(lost_members, modules)
     walker = Walker(change.head, graph, routes, affected, inventory, symbols)
     placer = Placer(config.areas, walker, route_changes, modules, change.base_tip)
     areas, unmapped = build_areas(scope, placer, config.areas)
@@ -68,4 +71,5 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
         unmapped,
         symbols,
         removed,
+        lost_members,
     )

@@ -8,15 +8,13 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change, decode
 from reviews.engine.hunk_links import FileHunk, HunkLinks
 from reviews.engine.keys import make_key
-from reviews.engine.languages.syntax import FUNCTIONS, declaration_of, first_line, last_line, parse
+from reviews.engine.languages.bindings import import_statements
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import SEVERITIES, QaReview, TestGap, VerifierNote
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.wording import clip
 
-IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
-TYPES = ("interface_declaration", "type_alias_declaration")
-DEFINITIONS = (*FUNCTIONS, "class_definition", "class_declaration")
 STYLES = re.compile(r"\.(?:css|scss|sass|less|svg)$")
 
 Files = dict[str, bytes | None]  # None is no file
@@ -41,9 +39,8 @@ def riskiest_hunks(analysis: Analysis, review: QaReview) -> list[FileHunk]:
     for file in analysis.scope.behavioural_files:
         if _is_code(file) and not file.ignored and file.status != "removed":
             # Bringing back an import, or a function that nothing calls any more, changes nothing.
-            old = _lines_of(file.path, file.old_text, (*IMPORTS, *TYPES))
-            unused = old | _lines_of(file.path, file.old_text, DEFINITIONS, gone_in=file)
-            new = _lines_of(file.path, file.new_text, (*IMPORTS, *TYPES))
+            unused = _import_and_type_lines(file.path, file.old_text) | _deleted_definitions(file)
+            new = _import_and_type_lines(file.path, file.new_text)
             candidates += [
                 FileHunk(file, hunk)
                 for hunk in file.behavioural_hunks
@@ -62,17 +59,19 @@ def _is_code(file: FileScope) -> bool:
     return file.file_class == "source" and file.kind == "file" and not STYLES.search(file.path)
 
 
-def _lines_of(path: str, text: str, kinds: tuple[str, ...], gone_in: FileScope | None = None) -> set[int]:
-    """The lines of top-level statements of these kinds; with `gone_in`, of those that it deletes whole."""
-    tree = parse(path, text)
-    hunks = gone_in.hunks if gone_in else ()
-    deleted = {line for hunk in hunks if hunk.is_deletion for line, _ in hunk.removed_lines()}
-    lines: set[int] = set()
-    for statement in tree.root_node.named_children if tree else ():
-        span = range(first_line(statement), last_line(statement) + 1)
-        if declaration_of(statement).type in kinds and (not gone_in or deleted.issuperset(span)):
-            lines.update(span)
-    return lines
+def _import_and_type_lines(path: str, text: str) -> set[int]:
+    defined = read_definitions(path, text)
+    imports = (each.lines for each in import_statements(path, text) if each.is_plain)
+    spans = [lines for lines in imports if not defined.function_at(lines.start)]
+    return set().union(*spans, *(each.lines for each in defined.top_level if each.kind == "type"))
+
+
+def _deleted_definitions(file: FileScope) -> set[int]:
+    """The lines of the top-level functions and classes that the change deletes whole."""
+    deleted = {line for hunk in file.hunks if hunk.is_deletion for line, _ in hunk.removed_lines()}
+    top = read_definitions(file.path, file.old_text).top_level
+    spans = (each.lines for each in top if each.kind in ("function", "class"))
+    return set().union(*filter(deleted.issuperset, spans))
 
 
 def versions(change: Change, parts: Sequence[FileHunk]) -> tuple[Files, Files]:
@@ -98,8 +97,8 @@ def _undo(base: bytes, head: bytes, hunks: Sequence[Hunk]) -> bytes:
 
 
 def breaks_syntax(file: FileScope, undone: bytes | None) -> bool:
-    before, after = parse(file.path, file.new_text), parse(file.path, decode(undone or b""))
-    return bool(before and after and after.root_node.has_error and not before.root_node.has_error)
+    before, after = (read_definitions(file.path, text) for text in (file.new_text, decode(undone or b"")))
+    return before.has_error is False and after.has_error is True
 
 
 def proved_gap(candidate: FileHunk, review: QaReview, reason: str) -> TestGap:

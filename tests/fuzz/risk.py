@@ -5,12 +5,12 @@ from contextlib import suppress
 from reviews.engine.change import decode
 from reviews.engine.deadline import UndecidedError
 from reviews.engine.index.inventory.visits import find_visits
-from reviews.engine.index.symbols.uses import owners_by_line, references
+from reviews.engine.languages.bindings import read_module
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.expectations.reader import TestReader
 from reviews.engine.languages.expectations.selectors import is_selector, read_markup, read_selector
-from reviews.engine.languages.javascript import definitions as script
 from reviews.engine.languages.markup.html import Piece
-from reviews.engine.languages.python import definitions as python
+from reviews.engine.languages.uses import member_uses, references
 from reviews.engine.stale_tests.catalogues import read_catalogue
 from reviews.engine.stale_tests.matching import gives, replaces
 from reviews.engine.stale_tests.pieces import read_pieces
@@ -54,11 +54,12 @@ def read_text(content):
 
 def read_source(content):
     text = decode(content)
-    path, language = ("a.py", python) if text.startswith("#") else ("a.tsx", script)
+    path = "a.py" if text.startswith("#") else "a.tsx"
     lines = [piece.line for piece in read_pieces(path, text)]
-    lines += [line for *_, line in language.read_module(path, text).imports]
+    lines += [line for *_, line in read_module(path, text).imports]
     assert all(1 <= line <= text.count("\n") + 1 for line in lines)
-    owners_by_line(path, text)
+    read_definitions(path, text).symbol_at(1)
+    list(member_uses(path, text))
     list(references(path, text, "total"))
 
 

@@ -9,11 +9,10 @@ from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.index.records import Affected
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.symbols.records import ChangedSymbol
-from reviews.engine.index.symbols.uses import definitions
 from reviews.engine.index.walk import breadth_first, chain_to
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.registry import grammar_of
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import text_of
 
 MAX_FILES_WALKED = 200  # from one changed file; this names areas, while test selection has no such limit
 SIDE_PROJECTS = ("example/", "examples/")
@@ -43,7 +42,9 @@ class Walker:
         self.affected = affected
         self.tests = {test.path for test in affected.tests}
         self._views = cache(
-            lambda path: [(name, text_of(node)) for name, node in definitions(path, head.text(path) or "")]
+            lambda path: [
+                (each.full_name, each.text) for each in read_definitions(path, head.text(path) or "").symbols
+            ]
         )
         self._users = cache(self._reached_users)
         self.served: dict[str, list[Route]] = {}

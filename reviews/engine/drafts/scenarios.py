@@ -6,7 +6,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.index.symbols.records import ChangedSymbol
 from reviews.engine.keys import make_key
-from reviews.engine.languages.syntax import FUNCTIONS, nodes_on, parse
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.rules.subjects import definition_at, short_path
 from reviews.engine.schema import CodeRef, QaReview, Risk, Signal, TestGap, TestToRun
 from reviews.engine.signals.hits import FAINT
@@ -97,8 +97,7 @@ def _signalled_functions(analysis: Analysis) -> Iterator[tuple[Signal, ChangedSy
             continue
         if signal.weight <= FAINT or signal.kind in ABOUT_THE_WHOLE_CHANGE:
             continue
-        tree = parse(file.path, file.new_text)
-        in_function = tree and any(node.type in FUNCTIONS for node in nodes_on(tree.root_node, [signal.line]))
+        in_function = read_definitions(file.path, file.new_text).function_at(signal.line)
         if in_function and (symbol := symbols.get((file.path, definition_at(file, signal.line)))):
             yield signal, symbol
 

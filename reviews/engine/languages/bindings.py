@@ -43,7 +43,7 @@ class ImportStatement(NamedTuple):
     start: int  # in bytes
     lines: range
     imports: list[Import]  # `import a.b` has the local name "a.b"
-    is_reexport: bool
+    is_plain: bool  # no re-export, and free of syntax errors
 
 
 class Module(NamedTuple):
@@ -97,12 +97,11 @@ class _Bindings:
         heads = {match["statement"]: match for match in found if "statement" in match}
         nodes = sorted(heads, key=lambda node: node.start_byte)
         spans = [node.byte_range for node in nodes]
-        self.statements = [
-            ImportStatement(
-                node.start_byte, range(first_line(node), last_line(node) + 1), [], "reexport" in heads[node]
-            )
-            for node in nodes
-        ]
+        self.statements = []
+        for node in nodes:
+            lines = range(first_line(node), last_line(node) + 1)
+            is_plain = "reexport" not in heads[node] and not node.has_error
+            self.statements.append(ImportStatement(node.start_byte, lines, [], is_plain))
         for match in found:
             if "statement" in match or match.keys().isdisjoint(_BINDS):
                 continue

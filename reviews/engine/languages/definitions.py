@@ -12,8 +12,10 @@ innermost such node around it, so it may stand in a pattern of its own:
 `@wrapper` marks a node that adds decorators or an `export` to the definition directly inside it.
 """
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, get_args
 
 from reviews.engine.languages.queries import captures
@@ -37,6 +39,7 @@ Kind = Literal[
 ]
 FUNCTIONS = ("function", "closure")
 DEFAULT = "default"
+_HAVE_MEMBERS = ("class", "enum", "type")
 _HOLD_NOTHING = ("assignment", "parameter", "local")
 _UNPACK = ("variable", *_HOLD_NOTHING)
 
@@ -61,7 +64,8 @@ class Definition:
 
     @property
     def text(self) -> str:
-        return text_of(self.node)
+        """With its decorators."""
+        return self._text("wrapper") or text_of(self.node)
 
     @property
     def value(self) -> str:
@@ -85,10 +89,18 @@ class Definition:
         return [child for child in self.children if child.kind == "parameter" and child.name]
 
     @property
+    def parameter_lines(self) -> range:
+        listed = self.node.child_by_field_name("parameters")
+        return range(first_line(listed), last_line(listed) + 1) if listed else range(self.line, self.line + 1)
+
+    @property
     def members(self) -> "list[Definition]":
         """The names that stand directly in a class, an enum or a type."""
-        has_members = self.kind in ("class", "enum", "type")
-        return [child for child in self.children if has_members and _is_declared(child)]
+        return [child for child in self.children if child.is_member]
+
+    @property
+    def is_member(self) -> bool:
+        return self.parent is not None and self.parent.kind in _HAVE_MEMBERS and _is_declared(self)
 
     @property
     def function(self) -> "Definition | None":
@@ -120,6 +132,9 @@ class FileDefinitions:
             found.append(top)
         return found
 
+    def named(self, name: str) -> list[Definition]:
+        return self._by_name.get(name, [])
+
     def around(self, line: int) -> list[Definition]:
         """All that touch a line, the outermost first."""
         return self._by_line.get(line, [])
@@ -128,9 +143,25 @@ class FileDefinitions:
         """The innermost function that touches a line."""
         return next((each for each in reversed(self.around(line)) if each.kind in FUNCTIONS), None)
 
+    def sole_name_on(self, first: int, last: int) -> str:
+        """The one top-level name that these lines define. Empty if there are none, or several."""
+        line = attrgetter("line")
+        start, end = (
+            bisect_left(self.top_level, first, key=line),
+            bisect_right(self.top_level, last, key=line),
+        )
+        return self.top_level[start].name if end - start == 1 else ""
+
     def symbol_at(self, line: int) -> str:
         """The full name of the innermost of the `symbols` on a line, or nothing."""
         return self._symbol_by_line.get(line, "")
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
+        for definition in self.all:
+            found.setdefault(definition.name, []).append(definition)
+        return found
 
     @cached_property
     def _by_line(self) -> dict[int, list[Definition]]:
@@ -160,6 +191,8 @@ def read_definitions(path: str, text: str) -> FileDefinitions:
         while enclosing and enclosing[-1].node.end_byte <= node.start_byte:
             enclosing.pop()
         parent = enclosing[-1] if enclosing else None
+        if node in wrappers:
+            parts["wrapper"] = [wrappers[node]]
         lines = range(first_line(wrappers.get(node, node)), last_line(node) + 1)
         own = parts["name"][0] if "name" in parts else None
         name = DEFAULT if DEFAULT in parts else text_of(own)

@@ -7,6 +7,8 @@ from reviews.engine.change import Snapshot
 from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.program import Program
 
@@ -18,6 +20,14 @@ class Language:
     test_endings: tuple[str, ...] = ()  # of the files that the inventory of tests reads
     spec_name = ""  # a regex for the paths that its test runners take by default
     test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`
+    index_name = ""  # of the file that an import of its folder means, without the ending
+    shares_folder = False  # the files of a folder are one module, and see each other's names
+    has_dotted_modules = False  # a name in a package may be a module, as in `from shop import cart`
+    has_default_export = False
+    has_keyword_arguments = False
+    method_keyword = ""  # the word right before the name of every method, if there is one
+    type_checked_endings: tuple[str, ...] = ()  # of the files whose types a compiler checks
+    name_nodes: tuple[str, ...] = ("identifier", "type_identifier")  # the types of node that use a name
     exports_imports = False  # other files can import from a file what that file has imported
 
     def grammar(self, path: str) -> str | None:
@@ -52,3 +62,11 @@ class Language:
     def complete_module(self, path: str, text: str, module: "Module") -> "Module":
         """Adds the imports and exports that `bindings.scm` cannot describe."""
         return module
+
+    def stated_type(self, key: "Node") -> str:
+        """The name of the type that the code gives to the literal which holds this key."""
+        return ""
+
+    def path_of_module(self, importer: str, specifier: str) -> str:
+        """What a specifier says by itself, as a path with no ending. It need not exist."""
+        return specifier

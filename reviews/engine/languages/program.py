@@ -47,6 +47,11 @@ class Part(NamedTuple):
     typed: bool = False  # annotations below it are read at run time
 
     @property
+    def start(self) -> int:
+        """In bytes."""
+        return self.node.start_byte if self.node else -1
+
+    @property
     def text(self) -> str:
         return text_of(self.node)
 

@@ -21,3 +21,8 @@ def language_of(path: str) -> Language | None:
 def grammar_of(path: str) -> str | None:
     language = language_of(path)
     return language.grammar(path) if language else None
+
+
+def language_or_plain(path: str) -> Language:
+    """For a file of no known language, one that has only the defaults."""
+    return language_of(path) or Language()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import split_lines
 from reviews.engine.index.routes.match import RouteTable
+from reviews.engine.languages.module_names import is_index, module_name
 from reviews.engine.passes.definitions import definitions, enclosing
 from reviews.engine.passes.mentions import find_mentions, words_in
 from reviews.engine.passes.passages import WIDE_CONTEXT, Passage, excerpt, redacted_lines
@@ -23,7 +24,6 @@ MAX_TESTS = 6
 MAX_FILES_FOLLOWED = 40
 MAX_WANTED = 300
 URL = re.compile(r"""["'`](/\w[^"'`\s?#]{0,200})""")
-BARREL = re.compile(r"(?:^|/)(?:index\.[jt]sx?|__init__\.py)$")
 
 
 class Wanted(NamedTuple):
@@ -144,7 +144,7 @@ def _definitions_for(
     """Where a file, or one that it imports, defines these names."""
     graph, head = analysis.impact.graph, analysis.change.head
     imported = list(graph.imports(user))
-    imported += [inner for path in imported if BARREL.search(path) for inner in graph.imports(path)]
+    imported += [inner for path in imported if is_index(path) for inner in graph.imports(path)]
     names = first | then
     found = [
         (name not in first, Wanted(path, lines, f"defines {name}"))
@@ -169,7 +169,7 @@ def _requested(analysis: Analysis, files: Iterable[FileScope]) -> Iterator[Wante
 
 def _import_sites(analysis: Analysis, files: Iterable[FileScope]) -> Iterator[Wanted]:
     for file in files:
-        stem = BARREL.sub("", file.path).rpartition("/")[2].partition(".")[0]
+        stem = module_name(file.path).partition(".")[0]
         for importer in analysis.impact.graph.importers(file.path):
             lines = enumerate(analysis.change.head.lines(importer), 1)
             site = next((number for number, line in lines if stem in line), 1)

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.languages.registry import grammar_of
+from reviews.engine.languages.definitions import FUNCTIONS, read_definitions
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import FUNCTIONS, field_text, nodes_on, root_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.scope.records import FileScope
 
@@ -31,13 +30,12 @@ def short_paths(paths: Sequence[str]) -> list[str]:
 
 def definition_at(file: FileScope, line: int) -> str:
     """The outermost function around a head line, after its class if it has one."""
-    root = root_of(file.path, file.new_text) if grammar_of(file.path) else None
     names = []
-    for node in nodes_on(root, [line]) if root else ():
-        if node.type in FUNCTIONS or node.type in NAMED:
-            name = field_text(node, "name")
-            names += [name] if name.isidentifier() else []
-            if not node.type.startswith("class"):
+    for definition in read_definitions(file.path, file.new_text).around(line):
+        if definition.kind in (*FUNCTIONS, "class", "variable"):
+            if definition.name.isidentifier():
+                names.append(definition.name if definition.parent else definition.full_name)
+            if definition.kind != "class":
                 break
     return ".".join(names[:2])
 

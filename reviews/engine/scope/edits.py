@@ -12,7 +12,7 @@ from reviews.engine.scope.records import FileScope
 class Version:
     def __init__(self, program: Program) -> None:
         self.program, self.path = program, program.path
-        self.imports = read_imports(self.path, program.parts(program.root), program.runs_imports)
+        self.imports = read_imports(program)
 
     @cached_property
     def definitions(self) -> dict[str, list[Part]]:

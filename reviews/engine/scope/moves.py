@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviews.engine.index.classes import is_found_by_path
+from reviews.engine.languages.bindings import WHOLE
+from reviews.engine.languages.module_names import module_path
 from reviews.engine.languages.program import Part
+from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.scope.edits import Edit, Version
-from reviews.engine.scope.imports import WHOLE_MODULE, module_key
 from reviews.engine.scope.records import FileScope
 
 Meaning = tuple[str, str]  # a module, and a name in it
@@ -18,7 +20,7 @@ KNOWS_ITS_PLACE = re.compile(
 SCRIPT_ALIAS = r"^(?:[@~#]|\$lib)/"
 
 
-class Place(NamedTuple):
+class PlacedPart(NamedTuple):
     edit: Edit
     part: Part
 
@@ -27,12 +29,15 @@ class Moves:
     def __init__(self, edits: Sequence[Edit], programs: Sequence[FileScope]) -> None:
         """`programs` are the changed files that an import may name."""
         self.moved: set[int] = set()  # the ids of Part objects, on both sides
-        self._homes: dict[Meaning, Meaning] = {}
+        self._moved_to: dict[Meaning, Meaning] = {}
         self._old_modules = _index([(f.old_path, f.path) for f in programs if f.status != "added"])
         self._new_modules = _index([(f.path, f.path) for f in programs if f.status != "removed"])
-        pairs = list(_twins(edits))
+        pairs = list(_unchanged_pairs(edits))
         for name, source, target in pairs:
-            self._homes[module_key(source.edit.new.path), name] = (module_key(target.edit.new.path), name)
+            self._moved_to[module_path(source.edit.new.path), name] = (
+                module_path(target.edit.new.path),
+                name,
+            )
         for name, source, target in pairs:
             if self._is_same_there(name, source, target):
                 self.moved.update((id(source.part), id(target.part)))
@@ -41,12 +46,12 @@ class Moves:
 
     def old_meaning(self, edit: Edit, name: str) -> Meaning | None:
         meaning = _meaning(edit, edit.old, name, self._old_modules)
-        return meaning and self._homes.get(meaning, meaning)
+        return meaning and self._moved_to.get(meaning, meaning)
 
     def new_meaning(self, edit: Edit, name: str) -> Meaning | None:
         return _meaning(edit, edit.new, name, self._new_modules)
 
-    def _is_same_there(self, name: str, source: Place, target: Place) -> bool:
+    def _is_same_there(self, name: str, source: PlacedPart, target: PlacedPart) -> bool:
         old, new = source.edit.old, target.edit.new
         if old.program.is_export(source.part) and not new.program.is_export(target.part):
             return False
@@ -82,9 +87,9 @@ class Moves:
 def _index(paths: list[tuple[str, str]]) -> dict[str, str]:
     """Each ending of a changed module's path that only it has, to the module's key at the head."""
     endings = [
-        ("/".join(steps[start:]), module_key(path_at_head), start)
+        ("/".join(steps[start:]), module_path(path_at_head), start)
         for path, path_at_head in paths
-        for steps in [module_key(path).split("/")]
+        for steps in [module_path(path).split("/")]
         for start in range(len(steps))
     ]
     counts = Counter(ending for ending, _, _ in endings)
@@ -93,16 +98,15 @@ def _index(paths: list[tuple[str, str]]) -> dict[str, str]:
 
 def _meaning(edit: Edit, version: Version, name: str, modules: dict[str, str]) -> Meaning | None:
     if name in version.definitions:
-        return module_key(edit.new.path), name
+        return module_path(edit.new.path), name
     binding = version.imports.bindings.get(name)
     if not binding:
         return None
     module = re.sub(SCRIPT_ALIAS, "", binding.module)
-    if version.program.runs_imports and (submodule := modules.get(f"{module}/{binding.name}")):
-        return submodule, WHOLE_MODULE
-    is_package = (
-        not version.program.runs_imports and "/" not in binding.module and _is_bare(binding.statement)
-    )
+    is_dotted = language_or_plain(version.path).has_dotted_modules
+    if is_dotted and (submodule := modules.get(f"{module}/{binding.name}")):
+        return submodule, WHOLE
+    is_package = not is_dotted and "/" not in binding.module and _is_bare(binding.statement)
     return (f"package {module}" if is_package else modules.get(module, module)), binding.name
 
 
@@ -110,15 +114,15 @@ def _is_bare(statement: Part) -> bool:
     return not re.search(r"""["']\.""", statement.text)
 
 
-def _twins(edits: Sequence[Edit]) -> Iterator[tuple[str, Place, Place]]:
-    gone: dict[str, list[Place]] = defaultdict(list)
-    come: dict[str, list[Place]] = defaultdict(list)
+def _unchanged_pairs(edits: Sequence[Edit]) -> Iterator[tuple[str, PlacedPart, PlacedPart]]:
+    gone: dict[str, list[PlacedPart]] = defaultdict(list)
+    come: dict[str, list[PlacedPart]] = defaultdict(list)
     for edit in edits:
         for difference in edit.differences:
             for places, parts in ((gone, difference.old), (come, difference.new)):
                 for part in parts if not difference.parent else ():
                     if name := part.defined_name:
-                        places[name].append(Place(edit, part))
+                        places[name].append(PlacedPart(edit, part))
     for name in gone.keys() & come.keys():
         targets = {_shape(place.edit.new, place.part): place for place in come[name]}
         for source in gone[name]:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Set
 from functools import lru_cache
 
-from reviews.engine.index.symbols.uses import defined_by
 from reviews.engine.index.walk import distances
-from reviews.engine.languages.syntax import parse, text_of
+from reviews.engine.languages.definitions import read_definitions
 
 NAME = r"[\w$]+"
 
@@ -19,10 +18,7 @@ def definitions_run(path: str, text: str, called: Set[str]) -> set[str]:
 
 @lru_cache(maxsize=16)
 def _mentions(path: str, text: str) -> dict[str, set[str]]:
-    tree = parse(path, text)
     found: dict[str, set[str]] = {}
-    for statement in tree.root_node.named_children if tree else ():
-        # A statement of several definitions gives its pieces no owner, so they always count.
-        for name, _ in defined_by(path, statement)[:1]:
-            found.setdefault(name, set()).update(re.findall(NAME, text_of(statement)))
+    for definition in read_definitions(path, text).top_level:
+        found.setdefault(definition.name, set()).update(re.findall(NAME, definition.text))
     return {name: {word for word in mentioned if word in found} for name, mentioned in found.items()}

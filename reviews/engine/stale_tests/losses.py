@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reviews.engine.change import decode
 from reviews.engine.deadline import UndecidedError, check_deadline
-from reviews.engine.index.symbols.uses import definitions
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE, unescape, with_holes, words
 from reviews.engine.languages.markup.html import Piece
@@ -186,7 +186,7 @@ def _without_kept(pieces: list[Piece], file: FileScope) -> Iterator[Piece]:
     owners: dict[Piece, set[str]] = {}
     for piece in read_pieces(file.path, file.new_text, _touching(lines)):
         owners.setdefault(_placeless(piece), set()).add("" if piece.line in file.changed else piece.owner)
-    defined = {name for name, _ in definitions(file.path, file.new_text)}
+    defined = {each.name for each in read_definitions(file.path, file.new_text).top_level}
     for piece in pieces:
         keeping = owners.get(_placeless(piece))
         # A definition that stays has lost the piece even though another one still has it.

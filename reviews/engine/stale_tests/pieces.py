@@ -6,7 +6,7 @@ from html import unescape as unescape_html
 
 from tree_sitter import Node
 
-from reviews.engine.index.symbols.uses import defined_by
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.expectations.selectors import is_markup
 from reviews.engine.languages.literals import HOLE, STRINGS, squash, string_value, with_holes, words
 from reviews.engine.languages.markup.html import (
@@ -52,8 +52,7 @@ def read_pieces(path: str, text: str, within: LineFilter = lambda first, last: T
         pieces = []
         for statement in tree.root_node.named_children:
             if found := list(_code_pieces(statement, within)):
-                names = defined_by(path, statement)
-                owner = names[0][0] if len(names) == 1 else ""
+                owner = read_definitions(path, text).sole_name_on(first_line(statement), last_line(statement))
                 pieces += [piece._replace(owner=owner) for piece in found]
     elif ending in MARKUP:
         pieces = markup_pieces(text, single_braces=ending in ("svelte", "astro"))

@@ -4,9 +4,7 @@ import re
 
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import RemovedName, Use
-from reviews.engine.index.symbols.uses import definitions
-from reviews.engine.languages.nodes import field
-from reviews.engine.languages.syntax import first_line
+from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.scope.records import FileScope, Hunk
 
 NEARBY_LINES = 50  # in which a new name is sought
@@ -25,9 +23,8 @@ class Places:
         self._exports = base[file.path].exports
         self._new_names = head[file.path].exports.keys() - self._exports.keys()
         self._hunks = {number: hunk for hunk in file.hunks for number, _ in hunk.removed_lines()}
-        old = definitions(file.path, file.old_text) if file.status == "modified" else []
-        starts = [(name, first_line(field(node, "name") or node)) for name, node in reversed(old)]
-        self._starts = {name: line for name, line in starts if line in self._hunks}
+        old = read_definitions(file.path, file.old_text).top_level if file.status == "modified" else []
+        self._starts = {each.name: each.line for each in reversed(old) if each.line in self._hunks}
         self._mentions: dict[str, int] = {}
         for number in sorted(self._hunks, key=lambda number: "export" not in file.old_lines[number - 1]):
             for word in re.findall(r"[\w$]+", file.old_lines[number - 1]):

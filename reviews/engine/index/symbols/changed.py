@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from reviews.engine.index.classes import classify
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.symbols.modules import Modules
-from reviews.engine.index.symbols.records import WHOLE, ChangedSymbol, Use
-from reviews.engine.index.symbols.uses import owners_by_line, references
+from reviews.engine.index.symbols.records import ChangedSymbol, Use
 from reviews.engine.index.walk import breadth_first
-from reviews.engine.languages.nodes import code_at
+from reviews.engine.languages.bindings import WHOLE
+from reviews.engine.languages.definitions import read_definitions
+from reviews.engine.languages.module_names import is_index
 from reviews.engine.languages.registry import grammar_of
-from reviews.engine.languages.syntax import first_line
+from reviews.engine.languages.uses import member_uses, references
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 MAX_SYMBOLS_TRACED = 40
 MAX_CALLERS = 12  # of one symbol, at each hop
@@ -54,10 +51,10 @@ def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSy
 
 
 def _edited(file: FileScope) -> Iterator[ChangedSymbol]:
-    owners = owners_by_line(file.path, file.new_text)
+    defined = read_definitions(file.path, file.new_text)
     seen: set[str] = set()
     for hunk in file.behavioural_hunks:
-        names = [owners.get(line) for line in hunk.anchors]
+        names = [defined.symbol_at(line) for line in hunk.anchors]
         # Lines that were removed between definitions, or at an end of the file, belong to none.
         is_between = len(names) < 2 or names[0] != names[1]
         if hunk.is_deletion and is_between and not _was_inside(hunk.removed):
@@ -79,7 +76,7 @@ class CallerSearch:
         self.scope = scope
         self.unread: set[str] = set()
         self.partly_searched: set[str] = set()
-        self._owners: dict[str, dict[int, str]] = {}
+        self._read: set[str] = set()
         self._callers: dict[tuple[str, str], list[Use]] = {}
 
     def callers(self, path: str, symbol: str) -> list[Use]:
@@ -100,25 +97,22 @@ class CallerSearch:
         is_default = self.modules[path].exports.get("default") == top
         word = method if is_called_by_name else "" if is_default else top
         for user, text in self._mentioning(path, top, word):
-            if user not in self._owners:
-                if len(self._owners) >= MAX_CALLER_FILES:
-                    self.unread.add(user)
-                    continue
-                self._owners[user] = owners_by_line(user, text)
+            if user not in self._read and len(self._read) >= MAX_CALLER_FILES:
+                self.unread.add(user)
+                continue
+            self._read.add(user)
             if is_called_by_name:
-                nodes = code_at(user, text, rf"\.({re.escape(method)})\b")
+                uses = member_uses(user, text, {method})
+                lines = (use.line for use in uses if use.role in ("attribute", "assigned", "own"))
             else:
-                nodes = self._uses(user, text, path, top)
-            for node in nodes:
-                yield Use(user, first_line(node), self._owners[user].get(first_line(node), ""))
+                lines = self._lines_using(user, text, path, top)
+            yield from (Use(user, line, read_definitions(user, text).symbol_at(line)) for line in lines)
 
     def _mentioning(self, path: str, top: str, word: str) -> Iterator[tuple[str, str]]:
-        is_shared = top in self.modules[path].exports.values()
-        users = (
-            [user for user in importers_through_indexes(self.modules, path) if grammar_of(user)]
-            if is_shared
-            else []
-        )
+        siblings = self.modules.siblings(path)
+        is_shared = bool(siblings) or top in self.modules[path].exports.values()
+        importers = importers_through_indexes(self.modules, path) if is_shared else []
+        users = list(filter(grammar_of, {*importers, *siblings}))
         folder = path.rpartition("/")[0]
         users.sort(key=lambda user: (classify(user) == "test", not user.startswith(folder), user))
         if len(users) > MAX_IMPORTERS_READ:
@@ -128,9 +122,9 @@ class CallerSearch:
                 changed = self.scope.by_path.get(user)
                 yield user, changed.new_text if changed else text
 
-    def _uses(self, user: str, text: str, path: str, top: str) -> "Iterator[Node]":
-        if user == path:
-            yield from (node for node, _ in references(user, text, top))
+    def _lines_using(self, user: str, text: str, path: str, top: str) -> Iterator[int]:
+        if user == path or user in self.modules.siblings(path):
+            yield from (line for line, _ in references(user, text, top))
             return
         ends = [found.start() for found in re.finditer(rf"\.{re.escape(top)}\b", text)]
         holders = {word for end in ends for word in re.findall(r"[\w$]+", text[max(0, end - 80) : end])[-3:]}
@@ -140,15 +134,14 @@ class CallerSearch:
                 or self.modules.locate(user, local, name != top).file != path
             ):
                 continue
-            for node, attributes in references(user, text, local):
+            for line, attributes in references(user, text, local):
                 found = self.modules.locate(user, ".".join([local, *attributes]))
                 if found.file == path and found.name.partition(".")[0] == top:
-                    yield node
+                    yield line
 
 
 def importers_through_indexes(modules: Modules, path: str) -> list[str]:
     def importers(user: str) -> list[str]:
-        is_index = user.rpartition("/")[2].startswith(("index.", "__init__."))
-        return modules.graph.importers(user) if user == path or is_index else []
+        return modules.graph.importers(user) if user == path or is_index(user) else []
 
     return list(breadth_first([path], importers))[1:]

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.symbols.records import Use
-from reviews.engine.languages.nodes import code_at
-from reviews.engine.languages.syntax import first_line, text_of
+from reviews.engine.languages.uses import member_uses
 from reviews.engine.line_numbers import line_finder
 
 TEMPLATE_TAG = r"\{[{%](?:(?![}%]\}).)*+"
@@ -33,15 +32,10 @@ def instance_uses(
     variable = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", model).lower()
     members = members.difference(*map(_given_again, users.values()))
     for path, text in users.items():
-        if (
-            path.endswith(".py")
-            and model in text
-            and any(name in members for name in re.findall(rf"{variable}\.(\w+)", text))
-        ):
-            nodes = code_at(path, text, rf"\b{variable}\.(\w+)")
-            yield from (
-                (text_of(node), Use(path, first_line(node))) for node in nodes if text_of(node) in members
-            )
+        if model in text and not members.isdisjoint(re.findall(rf"{variable}\.(\w+)", text)):
+            for use in member_uses(path, text, members):
+                if use.role == "attribute" and use.context.rpartition(".")[2] == variable:
+                    yield use.name, Use(path, use.line)
     yield from ((member, use) for member in members for use in templates.get((variable, member), ()))
 
 

@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from reviews.engine.change import Snapshot
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.per_blob import facts_per_blob
-from reviews.engine.index.symbols.records import WHOLE, Import, Module
-from reviews.engine.languages.registry import grammar_of
+from reviews.engine.index.walk import breadth_first
+from reviews.engine.languages.bindings import WHOLE, Import, Module, read_module
+from reviews.engine.languages.module_names import is_index, module_name
+from reviews.engine.languages.registry import grammar_of, language_of, language_or_plain
+from reviews.engine.paths import folder_of
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:
@@ -26,10 +29,7 @@ class Found(NamedTuple):
 
 
 def _read(path: str, text: str) -> tuple[Any, ...]:
-    from reviews.engine.languages.javascript import definitions as script
-    from reviews.engine.languages.python import definitions as python
-
-    return tuple((python if grammar_of(path) == "python" else script).read_module(path, text))
+    return tuple(read_module(path, text))
 
 
 def sample_name(path: str) -> str:
@@ -82,7 +82,8 @@ class Modules:
             return self.imported(
                 path, specifier, rest if imported == WHOLE else [imported, *rest], shallow, trail
             )
-        if path.endswith(".py") and first not in module.exports and module.stars:
+        language = language_or_plain(path)
+        if first not in module.exports and (language.exports_imports or language.shares_folder):
             found = self._starred(path, [first, *rest], trail)
             if found.state == "defined":
                 return found
@@ -98,14 +99,13 @@ class Modules:
         if not target or is_too_far:
             return Found("unknown", "", "", trail)
         trail += (target,)
-        is_python = target.endswith(".py")
-        if shallow and not target.rpartition("/")[2].startswith(("__init__.", "index.")):
+        if shallow and not is_index(target):
             return Found("defined", target, ".".join(parts), trail)
         module = self[target]
         if parts[:1] == ["default"] and parts[1:] and parts[1] in module.exports:
             parts = parts[1:]
         if not parts:
-            if is_python or "default" not in module.exports:
+            if not language_or_plain(target).has_default_export or "default" not in module.exports:
                 return Found("defined", target, "", trail)
             parts = ["default"]
         if parts[0] in module.exports:
@@ -113,33 +113,49 @@ class Modules:
         return self._starred(target, parts, trail)
 
     def module_of(self, path: str, specifier: str, parts: list[str]) -> tuple[str | None, list[str]]:
-        """The imported file and the names left over: in Python, a name may be a module of the package."""
-        for length in range(len(parts), 0, -1) if path.endswith(".py") else ():
+        """The imported file and the names left over: a name may be a module of the package."""
+        for length in range(len(parts), 0, -1) if language_or_plain(path).has_dotted_modules else ():
             module = specifier + ("" if specifier.endswith(".") else ".") + ".".join(parts[:length])
             target = self.resolve(path, module)
-            if target and f"/{target}".endswith(
-                (f"/{parts[length - 1]}.py", f"/{parts[length - 1]}/__init__.py")
-            ):
+            if target and module_name(target) == parts[length - 1]:
                 return target, parts[length:]
         return self.resolve(path, specifier), parts
 
     def given(self, path: str) -> tuple[set[str], bool]:
         """The names that a file gives, its stars' included, and whether there may be more."""
         if path not in self._given:
-            files, seen, is_open = [path], {path}, False
-            for file in files:
-                targets = [self.resolve(file, star) for star in self[file].stars]
-                is_open |= self[file].is_open or None in targets
-                fresh = [target for target in dict.fromkeys(targets) if target and target not in seen]
-                files += fresh
-                seen.update(fresh)
-                self.load(fresh)
+            files = list(breadth_first([path], self._star_targets))
+            is_open = any(
+                self[file].is_open or not all(self.resolve(file, star) for star in self[file].stars)
+                for file in files
+            )
             starred = {name for file in files[1:] for name in self[file].exports} - {"default"}
             self._given[path] = starred.union(self[path].exports), is_open
         return self._given[path]
 
+    def siblings(self, path: str) -> list[str]:
+        """The other files that make up one module with it."""
+        language, folder = language_of(path), folder_of(path)
+        nearby = self.snapshot.under(folder) if language and language.shares_folder else ()
+        return [
+            each
+            for each in nearby
+            if each != path and (folder_of(each), language_of(each)) == (folder, language)
+        ]
+
+    def _star_targets(self, path: str) -> list[str]:
+        targets = [
+            *filter(None, (self.resolve(path, star) for star in self[path].stars)),
+            *self.siblings(path),
+        ]
+        self.load(targets)
+        return targets
+
     def _starred(self, path: str, parts: list[str], trail: tuple[str, ...]) -> Found:
         names, is_open = self.given(path)
+        for sibling in self.siblings(path):
+            if parts[0] in self[sibling].exports:
+                return Found("defined", sibling, ".".join(parts), (*trail, sibling))
         for star in self[path].stars if parts[0] in names else ():
             target = self.resolve(path, star)
             if target and target not in trail and parts[0] in self.given(target)[0]:

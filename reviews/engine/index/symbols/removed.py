@@ -7,35 +7,25 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reviews.engine.index.symbols.anchors import Places
 from reviews.engine.index.symbols.modules import Found, Modules
-from reviews.engine.index.symbols.records import WHOLE, RemovedName, Use
-from reviews.engine.index.symbols.uses import references
-from reviews.engine.languages.nodes import TEXT_NODES
-from reviews.engine.languages.registry import grammar_of
-from reviews.engine.languages.syntax import ancestors, first_line, root_of, text_of
+from reviews.engine.index.symbols.records import RemovedName, Use
+from reviews.engine.languages.bindings import WHOLE, import_statements
+from reviews.engine.languages.module_names import module_name
+from reviews.engine.languages.registry import grammar_of, language_or_plain
+from reviews.engine.languages.uses import dotted_paths, is_guarded, references
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.scope.records import ChangeScope, FileScope
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 ITSELF = ""  # among lost names: any import of the file may fail, whatever it calls the thing
-DOTTED_USE = (
-    r"""\b(?:patch|setattr)\(\s*['"](\w+(?:\.\w+)+)['"](?![^\n]{0,200}(?:create=True|raising=False))"""
-    r"|(?m:^import (\w+(?:\.\w+)+))"
-)
 SPY = (
     r"""(?:spyOn|patch\.object|monkeypatch\.setattr)\(\s*(\w+),\s*['"](\w+)['"]"""
     r"(?![^\n]{0,200}(?:create=True|raising=False))"
 )
-PYTHON_STAR, SCRIPT_STAR = r"import \*", r"export (?:type )?\*"
-STAR_SOURCE = r"""from ['"]?([^'"\s]+)"""
-
+STAR = r"import \*(?! ?as )|export (?:type )?\*"  # the sign of a file that passes all names on
 MOCKED = r"""(?m)^[ \t]*jest\.mock\(\s*['"]([^'"\n]+)"""  # Jest fails on a path that leads nowhere
-GUARD = r"except\s*:|ImportError|ModuleNotFoundError|AttributeError|Exception\b"
 RESOLUTION_FILE = (
     r"(?:package\.json|[tj]sconfig[^/]*\.json|\.config\.\w+|pyproject\.toml|requirements[^/]*|setup\.\w+)$"
 )
@@ -58,13 +48,14 @@ def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list
     head.load(file.old_path for file in files)
     losses = {f.old_path: lost for f in files if (lost := _lost(f, base, head))}
     found: dict[tuple[str, str], list[Use]] = {}
-    check = Check(scope, base, head)
+    finder = LossFinder(scope, base, head)
     suspects = _suspects(losses, base, head, scope)
     head.load(suspects)
     for user, words in suspects.items():
         for need in _needs(head, user, words):
             may_fail = words.intersection(need.parts) or base.resolve(user, need.specifier) in losses
-            if may_fail and (loss := check.loss(user, need, losses)):
+            loss = finder.loss(user, need, losses) if may_fail else None
+            if loss and not is_guarded(user, head.snapshot.text(user) or "", need.line):
                 found.setdefault(loss, []).append(Use(user, need.line))
     by_old_path = {file.old_path: file for file in files}
     places = lru_cache(1)(lambda path: Places(by_old_path[path], base, head))
@@ -75,15 +66,11 @@ def _lost(file: FileScope, base: Modules, head: Modules) -> set[str]:
     """The names that the file gave and does not give now."""
     path = file.old_path
     if file.status != "modified":
-        return {ITSELF, _module_name(path), *base.given(path)[0]}
+        return {ITSELF, module_name(path), *base.given(path)[0]}
     if base[path].exports.keys() <= head[path].exports.keys() and base[path].stars == head[path].stars:
         return set()
     lost = base.given(path)[0] - head.given(path)[0]
     return lost | {ITSELF} if "default" in lost else lost
-
-
-def _module_name(path: str) -> str:
-    return re.sub(r"(?:/index|/__init__)?\.\w+$", "", path).rpartition("/")[2]
 
 
 def _suspects(
@@ -100,7 +87,7 @@ def _suspects(
         found.update(head.graph.importers(source))
         for user, text in head.snapshot.texts(sorted(filter(grammar_of, found))).items():
             users[user] = users.get(user, False) or ITSELF in losses.get(source, ())
-            if user not in seen and re.search(PYTHON_STAR if user.endswith(".py") else SCRIPT_STAR, text):
+            if user not in seen and re.search(STAR, text):
                 pending.append(user)
             seen.add(user)
     suspects = {}
@@ -115,8 +102,7 @@ def _suspects(
 
 def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
     text, module = head.snapshot.text(user) or "", head[user]
-    is_python = user.endswith(".py")
-    lines, line_at = text.split("\n"), line_finder(text)
+    line_at = line_finder(text)
     chains = re.findall(r"\b(\w++)((?:\.[\w$]+)+)", text) if words - {ITSELF, "default"} else []
     holders = {first for first, rest in chains if not words.isdisjoint(rest[1:].split("."))}
     spies: dict[str, list[re.Match[str]]] = {}
@@ -125,9 +111,7 @@ def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
     meanings = Counter(local for local, _, _ in {each[:3] for each in module.imports})
     for local, specifier, name, line in module.imports:
         parts = [] if name == WHOLE else [name]
-        if (ITSELF in words or name in words) and not (
-            is_python and _is_guarded(_node_at(user, text, line, lines))
-        ):
+        if ITSELF in words or name in words:
             yield Need(specifier, parts, line)
         if meanings.pop(local, 0) != 1:
             continue
@@ -137,45 +121,25 @@ def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
         for attributes, used_at in _attributes_read(user, text, local) if local in holders else ():
             if not words.isdisjoint(attributes):
                 yield Need(specifier, parts + attributes, used_at)
-    if ITSELF in words and module.stars:
-        written = {found[1]: line_at(found.start()) for found in re.finditer(STAR_SOURCE, text)}
-        yield from (Need(star, [], written.get(star, 1)) for star in module.stars)
+    for statement in import_statements(user, text) if ITSELF in words and module.stars else ():
+        yield from (Need(star, [], line) for local, star, _, line in statement.imports if local == WHOLE)
     for found in re.finditer(MOCKED, text) if ITSELF in words and "virtual" not in text else ():
         yield Need(found[1], [], line_at(found.start(1)))
-    for found in re.finditer(DOTTED_USE, text) if is_python else ():
-        line = line_at(found.end())
-        if (
-            not _is_guarded(node := _node_at(user, text, line, lines))
-            and node
-            and node.type not in TEXT_NODES
-        ):
-            first, *rest = (found[1] or found[2]).split(".")
-            yield Need(first, rest, line)
+    for dotted, line in dotted_paths(user, text) if language_or_plain(user).has_dotted_modules else ():
+        first, *rest = dotted.split(".")
+        yield Need(first, rest, line)
 
 
 def _attributes_read(user: str, text: str, local: str) -> Iterator[tuple[list[str], int]]:
     """Leaves out what the file sets itself, or asks about before it reads it."""
     asked = set(re.findall(r"""(?:hasattr\([\w.]+, *['"]|typeof \w+\.|['"](?=\w+['"] in ))(\w+)""", text))
     assigned = set(re.findall(rf"{re.escape(local)}\.(\w+) *=(?!=)", text))
-    for node, attributes in references(user, text, local):
-        if attributes and (asked | assigned).isdisjoint(attributes) and not _is_guarded(node):
-            yield attributes, first_line(node)
+    for line, attributes in references(user, text, local):
+        if attributes and (asked | assigned).isdisjoint(attributes):
+            yield attributes, line
 
 
-def _node_at(path: str, text: str, line: int, lines: list[str]) -> "Node | None":
-    root = root_of(path, text)
-    point = (line - 1, len(lines[line - 1]) - len(lines[line - 1].lstrip()))
-    return root.descendant_for_point_range(point, point) if root else None
-
-
-def _is_guarded(node: "Node | None") -> bool:
-    """The code expects that the name may be missing."""
-    attempts = [above for above in ancestors(node) if above.type == "try_statement"] if node else []
-    handlers = (child for attempt in attempts for child in attempt.children if child.type == "except_clause")
-    return any(re.search(GUARD, text_of(handler).partition("\n")[0]) for handler in handlers)
-
-
-class Check:
+class LossFinder:
     def __init__(self, scope: ChangeScope, base: Modules, head: Modules) -> None:
         self.scope = scope
         self.base = base
@@ -197,7 +161,7 @@ class Check:
             if gone not in losses or not self._is_really_gone(gone, user, need, now, before):
                 return None
             name = before.name.partition(".")[0] if before.file == gone else ""
-            return gone, name if name not in ("", "default") else _module_name(gone)
+            return gone, name if name not in ("", "default") else module_name(gone)
         name = now.name.partition(".")[0]
         if now.state != "missing" or (before.state == "unknown" and not self._gave(before, name)):
             return None

@@ -1,5 +1,7 @@
 """JavaScript and TypeScript, also inside Vue and Svelte files."""
 
+import posixpath
+import re
 from typing import TYPE_CHECKING, Any
 
 from reviews.engine.change import Snapshot
@@ -7,6 +9,8 @@ from reviews.engine.languages.language import Language
 from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.program import Program
 
@@ -18,6 +22,10 @@ class JavaScript(Language):
     type_endings = (".d.ts",)
     spec_name = r"[._-](?:test|spec|cy|e2e)\.[cm]?[jt]sx?$"
     test_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
+    index_name = "index"
+    has_default_export = True
+    type_checked_endings = (".ts", ".tsx")
+    name_nodes = ("identifier", "type_identifier", "shorthand_property_identifier")
 
     def grammar(self, path: str) -> str | None:
         """The TSX grammar reads JavaScript too, JSX included."""
@@ -54,3 +62,13 @@ class JavaScript(Language):
         from reviews.engine.languages.javascript.module import complete_module
 
         return complete_module(path, text, module)
+
+    def stated_type(self, key: "Node") -> str:
+        from reviews.engine.languages.javascript.stated_type import stated_type
+
+        return stated_type(key)
+
+    def path_of_module(self, importer: str, specifier: str) -> str:
+        if specifier.startswith("."):
+            specifier = posixpath.normpath(posixpath.join(importer, "..", specifier))
+        return re.sub(r"(?:/index)?(?:\.[cm]?[jt]sx?)?$", "", specifier.removeprefix("node:"), count=1)

@@ -1,3 +1,4 @@
+import posixpath
 import re
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,10 @@ class Python(Language):
     spec_name = r"(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
     # Not run_tests.py, which is as likely a part of the product.
     test_name = r"(?:^|/)(?:(?:e2e_)?test_[^/]*|tests?|conftest|[^/]*_test)\.py$"
+    index_name = "__init__"
+    has_dotted_modules = True
+    has_keyword_arguments = True
+    method_keyword = "def"
     exports_imports = True
 
     def grammar(self, path: str) -> str:
@@ -43,3 +48,9 @@ class Python(Language):
 
         computes_names = "__getattr__" in module.exports or bool(re.search(COMPUTED_NAMES, text))
         return module._replace(is_open=computes_names or bool(read_definitions(path, text).has_error))
+
+    def path_of_module(self, importer: str, specifier: str) -> str:
+        name = specifier.lstrip(".")
+        up = [".."] * (len(specifier) - len(name))
+        path = name.replace(".", "/")
+        return posixpath.normpath(posixpath.join(importer, *up, path)) if up else path

@@ -186,7 +186,7 @@ def scanners(data):
     text = decode(data)
     for scan in (
         *(scan_scripts.scan_component, scan_python.scan_python),
-        *(scan_markup.scan_runner_config, scan_markup.scan_style, scan_markup.scan_template),
+        *(scan_scripts.scan_runner_config, scan_scripts.scan_style, scan_markup.scan_template),
     ):
         for _, specifier, clause in scan(text)[0]:
             assert specifier

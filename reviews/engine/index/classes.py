@@ -102,6 +102,10 @@ FOUND_BY_PATH = (
     r"|hooks\.\w+|main"
     r"|server|sw|models|admin|apps|tasks|urls|signals|[aw]sgi|manage|__main__)\.\w+$|/models/[^/]+\.py$"
 )
+TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".djhtml")
+TEXT_TEMPLATE_ENDINGS = (".txt", ".xml", ".json", ".md", ".svg", ".mjml", ".eml")
+# Folders in which frameworks and tests look a file up by its name.
+LOOKUP_FOLDERS = r"(?:^|/)(?:\w*templates|jinja2|static|public|assets|fixtures|resources|\w*data)/"
 
 
 @lru_cache(maxsize=65_536)
@@ -134,10 +138,23 @@ def is_code(path: str) -> bool:
     return _ending(path) in SPEC_NAMES or path.endswith((".html", ".htm"))
 
 
+def is_template(path: str) -> bool:
+    return path.endswith(TEMPLATE_ENDINGS) or ("templates/" in path and path.endswith(TEXT_TEMPLATE_ENDINGS))
+
+
+def runs_in_browser(path: str) -> bool:
+    return bool((language := language_of(path)) and language.runs_in_browser)
+
+
+def is_server_code(path: str) -> bool:
+    return bool((language := language_of(path)) and not language.runs_in_browser)
+
+
 def other_language(path: str) -> str | None:
-    """The name of its language, if that has no package."""
-    row = OTHER_LANGUAGES.get(_ending(path))
-    return row[0] if row and not language_of(path) else None
+    """The name of its language, if imports are not followed in that."""
+    if language := language_of(path):
+        return None if language.resolver() else language.name
+    return OTHER_LANGUAGES.get(_ending(path), (None,))[0]
 
 
 def is_spec(path: str) -> bool:

@@ -2,18 +2,17 @@
 
 from functools import cached_property
 
-from reviews.engine.change import Snapshot
-from reviews.engine.index.linker import Linker
+from reviews.engine.change import ChangedPath, Snapshot
+from reviews.engine.index.linker import Linker, linking_language
 from reviews.engine.index.table import Table, load_table
-from reviews.engine.languages.javascript.configs import UNREADABLE
 from reviews.engine.languages.references import (
     MESSAGE,
     PACKAGE,
     UNRESOLVED,
-    Use,
     exported_names,
-    read_clauses,
 )
+from reviews.engine.languages.resolver import UNREADABLE
+from reviews.engine.paths import folder_of
 from reviews.engine.ports import FactStore
 
 
@@ -30,9 +29,17 @@ class Graph:
     def _table(self) -> Table:
         return self._loaded[0]
 
+    def module_files(self, path: str, specifier: str) -> list[str]:
+        """The files of exactly the module that `path` calls by this name. A package may have several."""
+        return self._loaded[1].resolvers[linking_language(path)].module_files(folder_of(path), specifier)
+
     def resolve(self, path: str, specifier: str) -> str | None:
-        """The file that a script's specifier, or exactly this Python module name, means in `path`."""
-        return self._loaded[1].resolve(path, specifier)
+        return next(iter(self.module_files(path, specifier)), None)
+
+    def implied_users(self, changed: ChangedPath) -> list[str]:
+        """The files that a framework or a tool ties to this one, though no import shows it."""
+        resolvers = self._loaded[1].resolvers.values()
+        return [path for resolver in resolvers for path in resolver.implied_users(changed, self)]
 
     def imports(self, path: str) -> list[str]:
         return sorted(target for target in self._table.imports.get(path, ()) if target != path)
@@ -41,11 +48,8 @@ class Graph:
         return sorted(importer for importer in self.clauses(path) if importer != path)
 
     def clauses(self, path: str) -> dict[str, str]:
-        """Each importer of `path`, with the text of what it takes. `use` reads that text."""
+        """Each importer of `path`, with the text of what it takes. `read_clauses` reads that text."""
         return self._table.importers.get(path, {})
-
-    def use(self, importer: str, path: str) -> Use:
-        return read_clauses(self._table.importers[path][importer])
 
     def exported_names(self, path: str) -> set[str]:
         """The names that a script exports itself, and perhaps a few more. Empty when they are unknown."""
@@ -68,15 +72,6 @@ class Graph:
                 dotted = key.replace(":", ".")
                 messages.setdefault(dotted.rpartition(".")[2], []).append((path, dotted))
         return messages
-
-    @cached_property
-    def extending(self) -> dict[str, list[str]]:
-        """For each config that is extended, the tsconfig files that do so, however far removed."""
-        extending: dict[str, list[str]] = {}
-        for path in sorted(path for path, config in self._table.configs.items() if "extends" in config):
-            for extended in self._loaded[1].projects.lineage(path)[1:]:
-                extending.setdefault(extended, []).append(path)
-        return extending
 
     def marks(self, path: str, prefix: str) -> list[str]:
         held = self._table.marks.get(path, "").split("\n")

@@ -1,91 +1,77 @@
 """Turns each file's references into links to other files."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
 
 from reviews.engine.change import Snapshot
 from reviews.engine.errors import InputError
+from reviews.engine.index.classes import LOOKUP_FOLDERS, is_template
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages import references as ref
-from reviews.engine.languages.javascript.configs import (
-    UNREADABLE,
-    Config,
-    is_tool_config,
-    read_json_config,
-    read_tool_config,
-)
-from reviews.engine.languages.javascript.imports import scan_component, scan_script
-from reviews.engine.languages.javascript.projects import Projects
-from reviews.engine.languages.javascript.resolve import ScriptResolver
-from reviews.engine.languages.markup.imports import (
-    scan_requirements,
-    scan_runner_config,
-    scan_style,
-    scan_template,
-)
-from reviews.engine.languages.python.imports import scan_python
-from reviews.engine.languages.python.resolve import PythonResolver
+from reviews.engine.languages.language import Language
+from reviews.engine.languages.markup.imports import scan_template
+from reviews.engine.languages.registry import LANGUAGES, language_of
+from reviews.engine.languages.resolver import UNREADABLE, Config, ConfigReader, Resolution, Resolver, Scanner
 from reviews.engine.languages.tree import Tree
 from reviews.engine.limits import MAX_LINKS
-from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS, folder_of, join, name_of
+from reviews.engine.paths import folder_of, join
 from reviews.engine.ports import FactStore
 
-TEMPLATE_ENDINGS = (".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".djhtml")
-TEXT_TEMPLATE_ENDINGS = (".txt", ".xml", ".json", ".md", ".svg", ".mjml", ".eml")
-# Folders in which frameworks and tests look a file up by its name.
-LOOKUP_FOLDERS = r"(?:^|/)(?:\w*templates|jinja2|static|public|assets|fixtures|resources|\w*data)/"
+T = TypeVar("T")
+RESOLVERS = {language: language.resolver() or Resolver for language in LANGUAGES}
 PROSE_ENDINGS = (".md", ".rst")
 PLACEHOLDER = r"%\w|\{[^{}]*\}"
 MAX_PLACEHOLDERS = 3
 
-Resolved = tuple[list[str], bool, list[str]]  # files, whether each is taken whole, and marks
+
+def linking_language(path: str) -> Language | None:
+    """The file's own, or the one that scans it all the same, as JavaScript does a style sheet."""
+    return language_of(path) or next((each for each in LANGUAGES if RESOLVERS[each].scanner(path)), None)
 
 
-def is_template(path: str) -> bool:
-    return path.endswith(TEMPLATE_ENDINGS) or ("templates/" in path and path.endswith(TEXT_TEMPLATE_ENDINGS))
+def config_reader(path: str) -> ConfigReader | None:
+    return next(filter(None, (resolver.config_reader(path) for resolver in RESOLVERS.values())), None)
 
 
-def scanner_of(path: str) -> Callable[[str], ref.Scan] | None:
-    if "node_modules/" in path or path.endswith((".min.js", ".min.css")) or path.startswith(".yarn/"):
+def _scanner(path: str) -> Scanner | None:
+    if "node_modules/" in path or path.startswith(".yarn/"):
         return None
-    if path.endswith(".py"):
-        return scan_python
-    if path.endswith(("package.json", ".babelrc")) or ("config" in path and _is_tool_config(name_of(path))):
-        return scan_runner_config
-    if "requirements" in path and path.endswith((".txt", ".in")) and not is_template(path):
-        return scan_requirements
-    if path.endswith((".vue", ".svelte", ".astro")):
-        return scan_component
-    if path.endswith(SCRIPT_ENDINGS):
-        return scan_script
-    if path.endswith(STYLE_ENDINGS):
-        return scan_style
+    if language := linking_language(path):
+        return RESOLVERS[language].scanner(path)
     return scan_template if is_template(path) else None
 
 
-def _is_tool_config(name: str) -> bool:
-    return is_tool_config(name) or name.startswith("babel.config.")
-
-
 def scan_files(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, ref.Scan | None]:
-    """None for a file that should be scanned but cannot be read."""
-    groups: dict[Callable[[str], ref.Scan], list[str]] = {}
+    return _read_each(snapshot, store, paths, _scanner)
+
+
+def read_configs(
+    snapshot: Snapshot,
+    store: FactStore,
+    paths: Iterable[str],
+    reader_of: Callable[[str], ConfigReader | None] = config_reader,
+) -> dict[str, Config]:
+    configs = _read_each(snapshot, store, filter(snapshot.files.__contains__, paths), reader_of)
+    return {path: {UNREADABLE: True} if config is None else config for path, config in configs.items()}
+
+
+def _read_each(
+    snapshot: Snapshot,
+    store: FactStore,
+    paths: Iterable[str],
+    reader_of: Callable[[str], Callable[[str], T] | None],
+) -> dict[str, T | None]:
+    """None for a file that has a reader but cannot be read."""
+    groups: dict[Callable[[str], T], list[str]] = {}
     for path in paths:
-        if scanner := scanner_of(path):
-            groups.setdefault(scanner, []).append(path)
-    scans: dict[str, ref.Scan | None] = {}
-    for scanner, group in groups.items():
-        scans |= dict.fromkeys(group) | facts_per_blob(snapshot, store, scanner.__name__, group, scanner)
-    return scans
-
-
-def read_configs(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, Config]:
-    configs: dict[str, Config] = {path: {UNREADABLE: True} for path in paths if path in snapshot.files}
-    tools = [path for path in configs if is_tool_config(name_of(path))]
-    others = configs.keys() - tools
-    configs |= facts_per_blob(snapshot, store, "tool config", tools, read_tool_config)
-    return configs | facts_per_blob(snapshot, store, "json config", others, read_json_config)
+        if reader := reader_of(path):
+            groups.setdefault(reader, []).append(path)
+    facts: dict[str, T | None] = {}
+    for reader, group in groups.items():
+        kind = f"{reader.__module__}.{reader.__name__}".removeprefix("reviews.engine.languages.")
+        facts |= dict.fromkeys(group) | facts_per_blob(snapshot, store, kind, group, reader)
+    return facts
 
 
 class Linker:
@@ -97,36 +83,28 @@ class Linker:
         self._snapshot, self._store = snapshot, store
         self._configs, self._extended = configs, extended
         self._tree = Tree(snapshot)
-        self._python = PythonResolver(self._tree)
-        self._resolved: dict[tuple[str, object, str], Resolved] = {}
+        self.resolvers: dict[Language | None, Resolver] = {None: Resolver(self._tree, {}, self._config)}
+        for language, resolver in RESOLVERS.items():
+            own = {path: config for path, config in configs.items() if resolver.config_reader(path)}
+            self.resolvers[language] = resolver(self._tree, own, self._config)
+        self._resolved: dict[Hashable, tuple[Resolution, list[str]]] = {}  # each with the marks that it left
         self._links_left = MAX_LINKS
-
-    @cached_property
-    def projects(self) -> Projects:
-        return Projects(self._configs, self._config)
-
-    @cached_property
-    def _scripts(self) -> ScriptResolver:
-        return ScriptResolver(self._tree, self.projects)
-
-    def resolve(self, path: str, specifier: str) -> str | None:
-        if path.endswith(".py"):
-            return self._python.module(folder_of(path), specifier)
-        return self._scripts.script(folder_of(path), specifier)
 
     def link(self, path: str, scan: ref.Scan) -> tuple[dict[str, str], list[str]]:
         """The files that this one needs, each with its clauses, and this file's marks."""
         folder = folder_of(path)
-        # Files that see the same packages share their answers.
-        shared = self._python.roots(folder) if path.endswith(".py") else self.projects.scope(folder).folder
+        resolver = self.resolvers[linking_language(path)]
+        scope, relative_kinds = resolver.scope(folder), (ref.FILE, *resolver.relative_kinds)
         links: dict[str, list[str]] = {}
         marks = list(scan[1])
         for kind, specifier, clause in scan[0]:
-            is_local = specifier[0] == "." or kind in (ref.FILE, ref.STYLE)
-            key = (kind, folder if is_local else shared, specifier)
-            targets, is_whole, found = self._resolved.get(key) or self._resolve(key, folder)
+            is_relative = specifier[0] == "." or kind in relative_kinds
+            key = (resolver, kind, folder if is_relative else scope, specifier)
+            if key not in self._resolved:
+                self._resolved[key] = self._resolve(resolver, kind, folder, specifier)
+            (targets, is_module), found = self._resolved[key]
             for target in targets:
-                links.setdefault(target, []).append(_as_module(clause) if is_whole else clause)
+                links.setdefault(target, []).append(_as_module(clause) if is_module else clause)
             if found and not targets and (clause == ref.NAMED or clause.startswith("type ")):
                 # Nothing runs it, so it is no cause for doubt.
                 found = [mark for mark in found if not mark.startswith(ref.UNRESOLVED)]
@@ -139,26 +117,14 @@ class Linker:
                 )
         return {target: ";".join(clauses) for target, clauses in links.items()}, marks
 
-    def _resolve(self, key: tuple[str, object, str], folder: str) -> Resolved:
-        kind, _, specifier = key
+    def _resolve(self, resolver: Resolver, kind: str, folder: str, name: str) -> tuple[Resolution, list[str]]:
         marks = self._tree.marks = []
-        is_whole = False
-        found: str | list[str] | None
-        if kind == ref.SCRIPT:
-            found = self._scripts.every_script(folder, specifier)
-        elif kind == ref.PYTHON:
-            found, is_whole = self._python.imported(folder, specifier)
-        elif kind == ref.DOTTED:
-            found = self._python.dotted(folder, specifier)
-        elif kind == ref.STYLE:
-            found = self._scripts.style(folder, specifier)
-        elif kind == ref.GLOB:
-            found = self._scripts.glob(folder, specifier)
-        else:
-            found = self._named_files(folder, specifier)
+        is_file = kind == ref.FILE
+        found = (
+            Resolution(self._named_files(folder, name)) if is_file else resolver.resolve(kind, folder, name)
+        )
         self._tree.marks = []
-        answer = self._resolved[key] = ([found] if isinstance(found, str) else found or [], is_whole, marks)
-        return answer
+        return found, marks
 
     def _named_files(self, folder: str, name: str) -> list[str]:
         """A template, static file or fixture, which a string names from some folder that we do not know."""
@@ -177,11 +143,12 @@ class Linker:
             or re.search(LOOKUP_FOLDERS, path)
         ]
 
-    def _config(self, path: str) -> Config:
+    def _config(self, path: str, reader: ConfigReader) -> Config:
         if path in self._configs:
             return self._configs[path]
         if path not in self._extended:
-            self._extended[path] = read_configs(self._snapshot, self._store, [path]).get(path, {})
+            found = read_configs(self._snapshot, self._store, [path], lambda _: reader)
+            self._extended[path] = found.get(path, {})
         return self._extended[path]
 
 

@@ -5,16 +5,15 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.linker import Linker, read_configs, scan_files
+from reviews.engine.index.linker import RESOLVERS, Linker, read_configs, scan_files
 from reviews.engine.index.per_path import FILES_WORTH_SAVING
-from reviews.engine.languages.javascript.configs import UNREADABLE, Config, is_config
-from reviews.engine.languages.python.resolve import moves_roots, top_level_marks
 from reviews.engine.languages.references import INDEXED, UNRESOLVED
-from reviews.engine.languages.tree import ALL_CANDIDATES, marks_of, stems_of
-from reviews.engine.paths import name_of
+from reviews.engine.languages.resolver import UNREADABLE, Config
+from reviews.engine.languages.tree import marks_of, stems_of
 from reviews.engine.ports import FactStore
 
 KIND = "links"
+CANDIDATES = {"", *(ending for resolver in RESOLVERS.values() for ending in resolver.candidates)}
 
 
 class Table(NamedTuple):
@@ -42,8 +41,9 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[Table, Linker]:
     changed.update(moved, old.unread)
 
     configs = _current_configs(old.configs, changed, snapshot, store)
-    if saved and configs == old.configs and not _shifts_everything(old, changed, moved):
-        table, stale = old._replace(files=files), changed | _misled_by(moved, old, files)
+    is_current = saved and configs == old.configs and not _has_stale_extended(old, changed)
+    if is_current and (misled := _misled_by(moved, old, files)) is not None:
+        table, stale = old._replace(files=files), changed | misled
     else:
         table, stale = _empty(files)._replace(configs=configs), set(files)
     linker = Linker(snapshot, store, table.configs, table.extended)
@@ -61,31 +61,29 @@ def _empty(files: dict[str, str]) -> Table:
 def _current_configs(
     known: dict[str, Config], changed: set[str], snapshot: Snapshot, store: FactStore
 ) -> dict[str, Config]:
-    stale = {path for path in changed if is_config(name_of(path)) and "node_modules/" not in path}
+    stale = {path for path in changed if "node_modules/" not in path}
     stale.update(path for path, config in known.items() if UNREADABLE in config)
     kept = {path: config for path, config in known.items() if path not in stale}
     return kept | read_configs(snapshot, store, stale)
 
 
-def _shifts_everything(old: Table, changed: set[str], moved: list[str]) -> bool:
-    return (
-        any(map(moves_roots, moved))
-        or not changed.isdisjoint(old.extended)
-        or any(UNREADABLE in config for config in old.extended.values())
-    )
+def _has_stale_extended(old: Table, changed: set[str]) -> bool:
+    return any(path in changed or UNREADABLE in config for path, config in old.extended.items())
 
 
-def _misled_by(moved: list[str], old: Table, files: dict[str, str]) -> set[str]:
-    """Unchanged files whose links may differ now that these files came or went."""
+def _misled_by(moved: list[str], old: Table, files: dict[str, str]) -> set[str] | None:
+    """Unchanged files whose links may differ now that these files came or went. None if any may."""
     if not moved:
         return set()
-    marks = {mark for path in moved for mark in marks_of(path)}
-    marks.update(top_level_marks(moved, old.files, files))
+    stems = {stem for path in moved for stem in stems_of(path, CANDIDATES)}
+    marks = stems.union(*map(marks_of, moved))
+    for resolver in RESOLVERS.values():
+        if (own := resolver.stale_marks(moved, old.files, files)) is None:
+            return None
+        marks.update(own)
     misled = {path for path, held in old.marks.items() if not marks.isdisjoint(held[1:-1].split("\n"))}
-    for stem in {stem for path in moved for stem in stems_of(path)}:
-        for ending in ALL_CANDIDATES:
-            misled.update(old.importers.get((stem + ending).lstrip("/"), ()))
-    return misled
+    rivals = ((stem + ending).lstrip("/") for stem in stems for ending in CANDIDATES)
+    return misled.union(*(old.importers.get(rival, ()) for rival in rivals))
 
 
 def _link(table: Table, stale: Collection[str], linker: Linker, snapshot: Snapshot, store: FactStore) -> None:

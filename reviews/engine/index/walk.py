@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Container, Iterable
 
+from reviews.engine.index.classes import is_server_code, is_template
 from reviews.engine.index.graph import Graph
-from reviews.engine.index.linker import is_template
 from reviews.engine.languages.references import NAMED, read_clauses
 
 EVERY_NAME = frozenset("*")
@@ -43,7 +43,7 @@ def chain_to(path: str, files: dict[str, str]) -> tuple[str, ...]:
 
 def is_page_asset(path: str, user: str) -> bool:
     """A script, style or image that a template links. Only a browser loads it; a test client does not."""
-    return is_template(user) and not path.endswith(".py") and not is_template(path)
+    return is_template(user) and not is_server_code(path) and not is_template(path)
 
 
 class Walk:

@@ -1,7 +1,7 @@
 """What a language's package offers. `affected` imports this, so each part is imported when asked for."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.languages.routing.project import RouteFinder
@@ -11,6 +11,16 @@ if TYPE_CHECKING:
 
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.program import Program
+    from reviews.engine.languages.resolver import Resolver
+
+
+class SuiteFile(NamedTuple):
+    """A file that no test imports, though the tests in its folder run under it."""
+
+    name: str  # a regex for the last segments of its path, with no capturing group
+    tests: Literal["all", "unit", "browser"] = "all"  # the last are those of any language
+    is_loaded: bool = False  # a runner loads it, so a change to what it imports counts too
+    is_for_project: bool = False  # its tests are those of the project around it
 
 
 class Language:
@@ -29,6 +39,13 @@ class Language:
     type_checked_endings: tuple[str, ...] = ()  # of the files whose types a compiler checks
     name_nodes: tuple[str, ...] = ("identifier", "type_identifier")  # the types of node that use a name
     exports_imports = False  # other files can import from a file what that file has imported
+    runs_in_browser = False
+    project_files: tuple[str, ...] = ()  # each makes its folder a project
+    suite_files: tuple[SuiteFile, ...] = ()  # the first that matches counts
+
+    def resolver(self) -> "type[Resolver] | None":
+        """Scans and resolves its imports. Without one, tests are selected by name, and a note says so."""
+        return None
 
     def grammar(self, path: str) -> str | None:
         """The name of the grammar that parses this file, if there is one."""

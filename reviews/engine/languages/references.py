@@ -12,8 +12,9 @@ Reference = tuple[str, str, str]
 # References, marks and exported names. A mark is a fact to look files up by, such as "message:cart.empty".
 Scan = tuple[list[Reference], list[str], str]
 
-# Kinds of reference
-SCRIPT, GLOB, STYLE, PYTHON, DOTTED, FILE = "script", "glob", "style", "python", "dotted", "file"
+# Kinds of reference. A language may add its own, and resolves all but FILE.
+IMPORT = "import"
+FILE = "file"  # the last segments of a path, as of a template or a fixture
 
 # Clauses that stand in no source
 WHOLE = "*"

@@ -4,27 +4,23 @@ A link can change when another file appears or goes. So a lookup leaves marks, `
 a path would answer, and only the files that hold one of them are linked again.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from reviews.engine.change import Snapshot, starting_with
-from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS, folder_of, folders_above, name_of
-
-MODULE_ENDINGS = (*SCRIPT_ENDINGS, ".d.ts", ".json")
-SCRIPT_CANDIDATES = ("", *MODULE_ENDINGS, *(f"/index{ending}" for ending in MODULE_ENDINGS))
-PYTHON_CANDIDATES = ("/__init__.py", ".py")
-STYLE_CANDIDATES = ("", *STYLE_ENDINGS, "/index.css", "/index.scss", "/_index.scss")
-ALL_CANDIDATES = (*SCRIPT_CANDIDATES, *PYTHON_CANDIDATES, *STYLE_CANDIDATES)
+from reviews.engine.paths import folder_of, folders_above, name_of
 
 
-def stems_of(path: str) -> list[str]:
+def stems_of(path: str, candidates: Iterable[str]) -> list[str]:
     """Every stem for which `Tree.find` could give this path."""
     rooted = "/" + path
-    return [rooted.removesuffix(ending)[1:] for ending in ALL_CANDIDATES if rooted.endswith(ending)]
+    return [rooted.removesuffix(ending)[1:] for ending in candidates if rooted.endswith(ending)]
 
 
 def marks_of(path: str) -> list[str]:
+    """Besides its stems."""
     under = (f"under:{folder}" for folder in folders_above(path))
-    return [*stems_of(path), *under, f"name:{name_of(path)}", f"ending:{path.rpartition('.')[2]}"]
+    return [*under, f"name:{name_of(path)}", f"ending:{path.rpartition('.')[2]}"]
 
 
 def fits(pieces: list[str], text: str) -> bool:
@@ -42,7 +38,7 @@ def fits(pieces: list[str], text: str) -> bool:
 
 class Tree:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self.files = snapshot.files
         self.marks: list[str] = []
 
@@ -56,7 +52,7 @@ class Tree:
 
     def under(self, start: str, end: str) -> list[str]:
         self.marks.append(f"under:{folder_of(start)}")
-        return [path for path in self._snapshot.under(start) if path.endswith(end)]
+        return [path for path in self.snapshot.under(start) if path.endswith(end)]
 
     def ending_in(self, tail: str) -> list[str]:
         """Files whose last path segments are `tail`."""

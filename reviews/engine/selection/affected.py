@@ -81,7 +81,7 @@ def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence
     visitors.choose(choice, pages, choice.in_browser)
     routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
     choose_by_locators(choice, change, head)
-    browser.choose_wanderers(choice, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
+    browser.choose_in_doubt(choice, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
 
     _choose_owned(choice, [edit.path for edit in whole.paths], areas)
     _choose_in_doubt(choice, doubtful_files(walk, graph))

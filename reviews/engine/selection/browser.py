@@ -2,6 +2,7 @@
 
 import re
 
+from reviews.engine.index.classes import runs_in_browser
 from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.match import takes_parameter
@@ -9,7 +10,7 @@ from reviews.engine.index.walk import Walk, chain_to, dependents
 from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.languages.routing.paths import may_be_served
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS
+from reviews.engine.paths import STYLE_ENDINGS
 from reviews.engine.selection.browser_scan import habits_of
 from reviews.engine.selection.choice import IN_DOUBT, Choice
 from reviews.engine.selection.visits import Visitors, reached_routes
@@ -37,7 +38,7 @@ def _in_shell(walk: Walk, head: CommitIndex) -> list[ReachedRoute]:
     """A script that lists routes, and whatever loads that script, runs on each of those routes."""
     listed: dict[str, list[Route]] = {}
     for route in head.routes:
-        if route.file not in route.handlers[:1] and route.file.endswith(SCRIPT_ENDINGS):
+        if route.file not in route.handlers[:1] and runs_in_browser(route.file):
             listed.setdefault(route.file, []).append(route)
     if not listed:
         return []
@@ -53,7 +54,7 @@ def _in_shell(walk: Walk, head: CommitIndex) -> list[ReachedRoute]:
     return reached
 
 
-def choose_wanderers(
+def choose_in_doubt(
     choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors, head: CommitIndex
 ) -> None:
     """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
@@ -62,7 +63,7 @@ def choose_wanderers(
         path
         for path, source in files.items()
         if not source
-        and path.endswith((*SCRIPT_ENDINGS, *STYLE_ENDINGS))
+        and (runs_in_browser(path) or path.endswith(STYLE_ENDINGS))
         and path not in choice.inventory
         and not re.search(NOT_SHIPPED, path)
     ]

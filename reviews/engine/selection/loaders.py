@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import ChangedPath, Snapshot
-from reviews.engine.index.classes import NOTES
+from reviews.engine.index.classes import LOOKUP_FOLDERS, NOTES, is_template
 from reviews.engine.index.graph import Graph
-from reviews.engine.index.linker import LOOKUP_FOLDERS, is_template
+from reviews.engine.index.linker import config_reader
 from reviews.engine.index.per_blob import facts_per_blob
-from reviews.engine.languages.javascript.configs import is_config
 from reviews.engine.languages.references import LOADER, SETTINGS
-from reviews.engine.paths import SCRIPT_ENDINGS, STYLE_ENDINGS, folder_of, name_of
+from reviews.engine.languages.registry import language_of
+from reviews.engine.paths import STYLE_ENDINGS, folder_of, name_of
 from reviews.engine.ports import FactStore
 
 PATH_STRING = r"""["'`](?<!from .)([\w./*%${}@-]{1,200})["'`]"""
@@ -47,7 +47,7 @@ def loaders_of(
 def _is_loose(edit: ChangedPath, graph: Graph) -> bool:
     """For code and templates that the graph knows, it has the finer answer."""
     path = edit.path
-    if is_config(name_of(path)) or re.search(NOTES, path.lower()):
+    if config_reader(path) or re.search(NOTES, path.lower()):
         return False
     is_known = edit.status == "removed" or bool(graph.clauses(path))
     return not (is_known and (_is_code(path) or is_template(path)))
@@ -90,4 +90,4 @@ def _ending(path: str) -> str:
 
 
 def _is_code(path: str) -> bool:
-    return path.endswith((".py", *SCRIPT_ENDINGS, *STYLE_ENDINGS))
+    return bool(language_of(path)) or path.endswith(STYLE_ENDINGS)

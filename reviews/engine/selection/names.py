@@ -3,9 +3,8 @@
 import re
 
 from reviews.engine.change import Change, Snapshot
-from reviews.engine.index.classes import other_language
+from reviews.engine.index.classes import INVENTORY_ENDINGS, is_server_code, is_template, other_language
 from reviews.engine.index.graph import build_graph
-from reviews.engine.index.linker import is_template
 from reviews.engine.needles import Needles
 from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
@@ -13,6 +12,7 @@ from reviews.engine.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_
 
 TEST_AFFIX = r"^(?:e2e_)?tests?_|_(?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec|IT)$"
 DATA_FOLDER = r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/"
+HOLDS_TEST_DATA = r"(?<![^/])_*(?:fixtures|test_?data|tests?|e2e|cypress|playwright)_*/"
 TEST_FOLDER = r"(?<![^/])(?:__tests__|tests?|spec|unit|src|main|app|lib)/"
 
 
@@ -82,18 +82,14 @@ def choose_for_unnamed_templates(choice: Choice, change: Change, store: FactStor
         is_page = "templates/" in path and is_template(path) and not path.endswith(".md")
         if is_page and not graph.clauses(path):
             for spec, test in choice.inventory.items():
-                if test.visits and spec.endswith(".py"):
+                if test.visits and is_server_code(spec):
                     choice.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")
             return
 
 
 def _is_test_data(path: str) -> bool:
-    return re.search(
-        r"(?<![^/])_*(?:fixtures|test_?data|tests?|e2e|cypress|playwright)_*/", path
-    ) is not None and (
-        not path.endswith((".md", ".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".snap"))
-        and "-snapshots/" not in path
-    )
+    is_data = not path.endswith((".md", ".snap", *INVENTORY_ENDINGS)) and "-snapshots/" not in path
+    return is_data and re.search(HOLDS_TEST_DATA, path) is not None
 
 
 def _stem(path: str) -> str:
@@ -105,4 +101,4 @@ def _without_affix(stem: str) -> str:
 
 
 def _place(path: str) -> tuple[str, bool]:
-    return re.sub(TEST_FOLDER, "", folder_of(path)), path.endswith(".py")
+    return re.sub(TEST_FOLDER, "", folder_of(path)), is_server_code(path)

@@ -10,8 +10,8 @@ from collections.abc import Collection
 from functools import cached_property
 
 from reviews.engine.change import Change, ChangedPath
+from reviews.engine.index.classes import is_template
 from reviews.engine.index.graph import Graph
-from reviews.engine.index.linker import is_template
 from reviews.engine.index.walk import Walk, is_page_asset
 from reviews.engine.languages.references import NAMED, read_clauses
 from reviews.engine.languages.routing.route import Route

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.linker import is_template
+from reviews.engine.index.classes import is_template
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.outline import Block, outline_python, outline_script, outline_whole

@@ -3,8 +3,8 @@
 import re
 
 from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.classes import is_template
 from reviews.engine.index.commit import CommitIndex
-from reviews.engine.index.linker import is_template
 from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.needles import FEW, Needles
 from reviews.engine.paths import SCRIPT_ENDINGS

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from reviews.engine.index.graph import build_graph
 from reviews.engine.languages.javascript.imports import scan_script
 from reviews.engine.languages.python.imports import scan_python
+from reviews.engine.languages.references import read_clauses
 from reviews.engine.selection.outline import outline_python, outline_script
 
 
@@ -173,7 +174,9 @@ def test_links(graph_of, name):
 def test_type_only_imports_are_edges_and_marked(graph_of):
     clauses = {"a.ts": "type { Row }", "b.ts": "{ type Row }", "c.ts": "{ type Row, load }"}
     graph = graph_of({"model.ts": ""} | {path: f"import {c} from './model'" for path, c in clauses.items()})
-    assert [not any(graph.use(path, "model.ts")) for path in graph.importers("model.ts")] == [
+    assert [
+        not any(read_clauses(graph.clauses("model.ts")[path])) for path in graph.importers("model.ts")
+    ] == [
         True,
         True,
         False,

@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from reviews.engine.change import Snapshot
+from reviews.engine.languages.javascript.suite_files import SUITE_FILES
 from reviews.engine.languages.language import Language
 from reviews.engine.languages.routing.project import RouteFinder
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.program import Program
+    from reviews.engine.languages.resolver import Resolver
 
 
 class JavaScript(Language):
@@ -26,6 +28,14 @@ class JavaScript(Language):
     has_default_export = True
     type_checked_endings = (".ts", ".tsx")
     name_nodes = ("identifier", "type_identifier", "shorthand_property_identifier")
+    runs_in_browser = True
+    project_files = ("package.json",)
+    suite_files = SUITE_FILES
+
+    def resolver(self) -> "type[Resolver]":
+        from reviews.engine.languages.javascript.resolve import ScriptResolver
+
+        return ScriptResolver
 
     def grammar(self, path: str) -> str | None:
         """The TSX grammar reads JavaScript too, JSX included."""

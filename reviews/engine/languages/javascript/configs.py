@@ -1,19 +1,16 @@
 """Reads what bears on module resolution out of package.json, tsconfig and bundler configs."""
 
 import re
-from typing import Any
+from contextlib import suppress
 
-Config = dict[str, Any]
+from reviews.engine.languages.resolver import UNREADABLE, Config
 
-UNREADABLE = "unreadable"
 MAX_TARGETS = 100  # of one alias; every import may try them all
 JSON_CONFIG = r"package\.json|[tj]sconfig(?:[.-][\w.-]+)?\.json"
 TOOL_CONFIG = (
     r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)"
     r"(?>[\w.-]*?\.config\.)[\w.]+|\.mocharc\.\w+"
 )
-STRING_OR_NOISE = r'(?s)("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
-STRING_OR_LAST_COMMA = r'("(?:\\.|[^"\\])*+"?)|,(?=\s*+[}\]])'
 FOLDER_CALL = (
     r"""[\w.]*(?:resolve|join|fileURLToPath)\((?:[\w.]+(?:\(\))?,|new URL\()?\s*+["']([^"'\n]*)["']"""
 )
@@ -26,24 +23,11 @@ ALIAS_ENTRY = r"""find:\s*["']([^"'\n]+)["'],\s*replacement:\s*""" + FOLDER_CALL
 JEST_MAPPING = r"""["']\^?([\w@~#$/-]+)(\(\.[*+]\))?\$?["']\s*+:\s*+\[?\s*+["']<rootDir>/([^"'\n]*)["']"""
 
 
-def is_config(name: str) -> bool:
-    return ("config" in name or name.startswith(("package.", ".mocharc"))) and bool(
-        re.fullmatch(f"{JSON_CONFIG}|{TOOL_CONFIG}", name)
-    )
-
-
-def is_tool_config(name: str) -> bool:
-    return is_config(name) and not re.fullmatch(JSON_CONFIG, name)
-
-
 def read_json_config(text: str) -> Config:
     """Only fields of the right type are kept, so that a new version or script changes nothing here."""
     import json  # a config that is in the cache does not need it
 
-    try:
-        data = _loads(text)
-    except (ValueError, RecursionError):
-        data = None
+    data = _parse(text)
     if not isinstance(data, dict):
         return {UNREADABLE: True}
     options = _mapping(data.get("compilerOptions"))
@@ -78,14 +62,19 @@ def _jest_aliases(text: str) -> dict[str, list[str]]:
     return {key + ("*" if rest else ""): [target.replace("$1", "*")] for key, rest, target in mappings}
 
 
-def _loads(text: str) -> object:
+def _parse(text: str) -> object:
+    """JSON, perhaps with comments and trailing commas. None for anything else."""
     import json
 
-    try:
+    with suppress(ValueError, RecursionError):
         return json.loads(text)
-    except ValueError:
-        text = re.sub(STRING_OR_LAST_COMMA, r"\1", re.sub(STRING_OR_NOISE, r"\1", text))
-        return json.loads(text.strip() or "{}")
+    import pyjson5
+
+    with suppress(ValueError, RecursionError, pyjson5.Json5Exception):
+        # As a list, so that a file of nothing but comments is an empty config.
+        (data,) = pyjson5.decode(f"[{text}\n]") or [{}]
+        return data
+    return None
 
 
 def _subpaths(value: object, start: str = ".") -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""Finds the imports of JavaScript and TypeScript, also inside Vue and Svelte files.
+"""Finds the imports of JavaScript, TypeScript, components, style sheets and the configs of test runners.
 
 This runs on every file of a repository, so it does not parse. Each pattern starts with fixed text, which
 the regex engine finds quickly, and only a match is checked for standing in a comment or a string.
@@ -7,16 +7,17 @@ the regex engine finds quickly, and only a match is checked for standing in a co
 import re
 
 from reviews.engine.languages.references import (
-    GLOB,
+    IMPORT,
     LOADER,
     MESSAGE,
     MOCKED,
-    SCRIPT,
+    NAMED,
     WHOLE,
     Reference,
     Scan,
 )
 
+GLOB, STYLE = "glob", "style"  # kinds of reference
 BLOCK_COMMENT = r"(?s)/\*(?<![^\s(]/\*).*?(?:\*/|\Z)"
 QUOTED = r"""["'`]([^"'`\n]{1,500})["'`]"""
 STATEMENT = (
@@ -32,27 +33,34 @@ STATEMENT = (
 Patterns = dict[str, list[tuple[str, str, str]]]
 CALLS: Patterns = {
     "require": [
-        (r"require(?<![\w$.]require)(?:\.resolve)?\s*+\(\s*+" + QUOTED + r"\s*+[,)]", SCRIPT, WHOLE),
+        (r"require(?<![\w$.]require)(?:\.resolve)?\s*+\(\s*+" + QUOTED + r"\s*+[,)]", IMPORT, WHOLE),
         (r"require\.context\(\s*+" + QUOTED, GLOB, WHOLE),
     ],
-    "Actual": [(r"Actual(?:<[^\n]{0,300}?>)?\(\s*+" + QUOTED, SCRIPT, WHOLE)],
-    "ock(": [(r"ock\((?:(?<=\.mock\()|(?<=\.doMock\())\s*+" + QUOTED, SCRIPT, MOCKED)],
+    "Actual": [(r"Actual(?:<[^\n]{0,300}?>)?\(\s*+" + QUOTED, IMPORT, WHOLE)],
+    "ock(": [(r"ock\((?:(?<=\.mock\()|(?<=\.doMock\())\s*+" + QUOTED, IMPORT, MOCKED)],
     "import.meta.": [
-        (r"""new URL\(\s*+["'](\.[^"'\n]{1,500}\.\w+)["'],\s*+import\.meta\.url""", SCRIPT, WHOLE),
+        (r"""new URL\(\s*+["'](\.[^"'\n]{1,500}\.\w+)["'],\s*+import\.meta\.url""", IMPORT, WHOLE),
         (r"import\.meta\.glob\w*+(?:<[^\n]{0,300}?>)?\(\s*+\[?\s*+" + QUOTED, GLOB, WHOLE),
     ],
 }
 TAGS: Patterns = {
     "<style": [
-        (r"""(?:@use|@import|<style[^<>]{0,200}src=)\s*+["'](\.[^"'\n]{1,500}\.\w+)["']""", SCRIPT, WHOLE)
+        (r"""(?:@use|@import|<style[^<>]{0,200}src=)\s*+["'](\.[^"'\n]{1,500}\.\w+)["']""", IMPORT, WHOLE)
     ],
-    "<script": [(r"""<script[^<>]{0,200}src=["'](\.[^"'\n]{1,500})["']""", SCRIPT, WHOLE)],
+    "<script": [(r"""<script[^<>]{0,200}src=["'](\.[^"'\n]{1,500})["']""", IMPORT, WHOLE)],
 }
 MESSAGE_KEY = r"""\((?<=\bt\()\s*["'`]([\w.:-]+)"""
 MESSAGE_ATTRIBUTE = r"""i18nKey=\{?["'`]([\w.:-]+)"""
 CLOSED_STRING = r""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'|`[^`]*`"""
 LOADING = ("dirname", "import.meta.url", "readFile", "readdir", "process.cwd")
 LONGEST_CHECKED_LINE = 300
+STYLE_IMPORT = (
+    r"""(?:@(?:import|use|forward|config|plugin)\s+(?:url\()?|\bfrom\s+|url\()["']?([\w@~./-]+)[?#"');]"""
+)
+RUNNER_FILES = (
+    r"""(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|supportFile|snapshotSerializers|testEnvironment|presets?)"""
+    r"""["']?\s*:\s*(\[[^\]]{0,2000}|.*)"""
+)
 
 
 def scan_component(text: str) -> Scan:
@@ -74,7 +82,7 @@ def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
         if source:
             if "//" in clause:
                 clause = re.sub("//.*", "", clause)
-            references.append((SCRIPT, source, f"export {clause}" if is_export else clause))
+            references.append((IMPORT, source, f"export {clause}" if is_export else clause))
             if is_export:
                 exported.append(clause)
         elif bare and not is_export:
@@ -94,11 +102,26 @@ def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
     return references, marks, " ".join(exported)
 
 
+def scan_style(text: str) -> Scan:
+    return [(STYLE, name, WHOLE) for name in re.findall(STYLE_IMPORT, text)], [], ""
+
+
+def scan_runner_config(text: str) -> Scan:
+    references, marks, exported = scan_script(text)
+    for value in re.findall(RUNNER_FILES, text):
+        for name in re.findall(r"""["'`]([^"'`\s]++)["'`]""", value):
+            if "." in name or "/" in name:
+                references.append((IMPORT, "./" + name.removeprefix("<rootDir>/"), NAMED))
+            if not name.startswith((".", "<")):  # it may be another package of the workspace
+                references += [(IMPORT, name, NAMED), (IMPORT, f"{name}/jest-preset", NAMED)]
+    return references, marks, exported
+
+
 def _loaded(specifier: str, call: str | None, after: str) -> Reference:
     """`import "x"` or `import("x")`. A computed name stands for every file that it could be."""
     if call and "+" in after:
         return GLOB, specifier + "*", WHOLE
-    return GLOB if "${" in specifier else SCRIPT, specifier, WHOLE
+    return GLOB if "${" in specifier else IMPORT, specifier, WHOLE
 
 
 def _without_comment(match: re.Match[str]) -> str:

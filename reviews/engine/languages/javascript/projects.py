@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from reviews.engine.languages.javascript.configs import Config
+from reviews.engine.languages.resolver import Config
 from reviews.engine.paths import as_folder, folder_of, join, name_of
 
 MAX_EXTENDED_CONFIGS = 50
@@ -71,6 +71,16 @@ class Projects:
         """Package name to folder. Of two with one name, the one nearer the top wins."""
         deepest_first = sorted(self._configs, key=lambda folder: -folder.count("/"))
         return {name: folder for folder in deepest_first if (name := self.manifest(folder).get("name"))}
+
+    @cached_property
+    def extending(self) -> dict[str, list[str]]:
+        """For each config that is extended, the tsconfig files that do so, however far removed."""
+        extending: dict[str, list[str]] = {}
+        for folder, configs in self._configs.items():
+            for path in (folder + name for name, config in configs.items() if "extends" in config):
+                for extended in self.lineage(path)[1:]:
+                    extending.setdefault(extended, []).append(path)
+        return extending
 
     def manifest(self, folder: str) -> Config:
         return self._configs.get(folder, {}).get("package.json", {})

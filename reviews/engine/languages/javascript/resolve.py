@@ -2,12 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
 
+from reviews.engine.change import ChangedPath
+from reviews.engine.languages.javascript import JavaScript, configs, imports
+from reviews.engine.languages.javascript.implied import implied_users
 from reviews.engine.languages.javascript.projects import Aliases, Projects, Scope, split_package
 from reviews.engine.languages.references import PACKAGE, UNRESOLVED
-from reviews.engine.languages.tree import SCRIPT_CANDIDATES, STYLE_CANDIDATES, Tree
-from reviews.engine.paths import as_folder, folder_of, join, name_of
+from reviews.engine.languages.resolver import ConfigReader, Resolution, Resolver, Scanner
+from reviews.engine.paths import STYLE_ENDINGS, as_folder, folder_of, join, name_of
 
+if TYPE_CHECKING:
+    from reviews.engine.index.graph import Graph
+
+MODULE_ENDINGS = (*JavaScript.endings, ".d.ts", ".json")
+SCRIPT_CANDIDATES = ("", *MODULE_ENDINGS, *(f"/index{ending}" for ending in MODULE_ENDINGS))
+STYLE_CANDIDATES = ("", *STYLE_ENDINGS, "/index.css", "/index.scss", "/_index.scss")
 BUILT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
 BUILD_FOLDERS = r"(?:(?:dist|build|lib|out|esm?|cjs|umd|types|dev|prod)/)+"
 BUILT_SUFFIX = r"(?:\.(?:d|esm?|umd|cjs|min))?\.[cm]?[jt]s$"
@@ -16,27 +28,65 @@ USUAL_ALIASES = Aliases({"@/*": ["src/*", "app/*", "*"], "~/*": ["src/*", "app/*
 USUAL_ALIASES |= {"$lib": ["src/lib"], "$lib/*": ["src/lib/*"]}
 
 
-class ScriptResolver:
-    def __init__(self, tree: Tree, projects: Projects) -> None:
-        self._tree = tree
-        self._projects = projects
+class ScriptResolver(Resolver):
+    candidates = (*SCRIPT_CANDIDATES, *STYLE_CANDIDATES)
+    relative_kinds = (imports.STYLE,)
 
-    def script(self, folder: str, specifier: str) -> str | None:
+    @staticmethod
+    def scanner(path: str) -> Scanner | None:
+        if path.endswith((".min.js", ".min.css")):
+            return None
+        if path.endswith(("package.json", ".babelrc")) or (
+            "config" in path and re.fullmatch(rf"{configs.TOOL_CONFIG}|babel\.config\..*", name_of(path))
+        ):
+            return imports.scan_runner_config
+        if path.endswith((".vue", ".svelte", ".astro")):
+            return imports.scan_component
+        if path.endswith(STYLE_ENDINGS):
+            return imports.scan_style
+        return imports.scan_script if path.endswith(JavaScript.endings) else None
+
+    @staticmethod
+    def config_reader(path: str) -> ConfigReader | None:
+        name = name_of(path)
+        if "config" not in name and not name.startswith(("package.", ".mocharc")):
+            return None
+        if re.fullmatch(configs.JSON_CONFIG, name):
+            return configs.read_json_config
+        return configs.read_tool_config if re.fullmatch(configs.TOOL_CONFIG, name) else None
+
+    @cached_property
+    def _projects(self) -> Projects:
+        return Projects(self.configs, lambda path: self.read_config(path, configs.read_json_config))
+
+    def scope(self, folder: str) -> str:
+        return self._projects.scope(folder).folder
+
+    def resolve(self, kind: str, folder: str, specifier: str) -> Resolution:
+        find = {imports.STYLE: self._style, imports.GLOB: self._glob}.get(kind, self._every_script)
+        return Resolution(find(folder, specifier))
+
+    def implied_users(self, changed: ChangedPath, graph: "Graph") -> Iterator[str]:
+        yield from implied_users(changed.path, self.tree.snapshot, graph)
+        for path in (changed.path, changed.old_path) if changed.path.endswith(".json") else ():
+            yield from self._projects.extending.get(path, ())
+
+    def module_files(self, folder: str, specifier: str) -> list[str]:
         specifier = specifier.rpartition("!")[2].partition("?")[0]
         scope = self._projects.scope(folder)
         found = self._first(self._stems(scope, folder, specifier))
         package = split_package(specifier)[0]
         if found:
-            return found
+            return [found]
         # A workspace without a scope is often a wrapper that is named after the package it wraps.
         is_workspace = package.startswith("@") and package in self._projects.workspaces
         is_own = is_workspace or specifier.startswith((".", "@/", "~", "#", "$lib"))
-        self._tree.marks.append(UNRESOLVED + specifier if is_own else PACKAGE + package)
-        return None
+        self.tree.marks.append(UNRESOLVED + specifier if is_own else PACKAGE + package)
+        return []
 
-    def every_script(self, folder: str, specifier: str) -> list[str]:
+    def _every_script(self, folder: str, specifier: str) -> list[str]:
         """Which of a package's targets is loaded depends on the tool and the platform, so each counts."""
-        if not (found := self.script(folder, specifier)):
+        if not (found := self.module_files(folder, specifier)):
             return []
         package, subpath = split_package(specifier)
         if specifier.startswith("#"):
@@ -47,18 +97,18 @@ class ScriptResolver:
             targets = self._projects.subpaths(home, "exports").expand(f"./{subpath}".rstrip("/"))
             targets = targets or ([] if subpath else self._projects.manifest(home).get("entries", []))
         else:
-            return [found]
+            return found
         others = (self._first(self._built_or_source(home, [each])) for each in targets if targets[1:])
-        return list(dict.fromkeys([found, *filter(None, others)]))
+        return list(dict.fromkeys([*found, *filter(None, others)]))
 
-    def style(self, folder: str, specifier: str) -> str | None:
+    def _style(self, folder: str, specifier: str) -> list[str]:
         stem = join(folder, specifier)
         partial = f"{folder_of(stem)}_{name_of(stem)}"
         others = self._stems(self._projects.scope(folder), folder, re.sub(r"^~(?!/)", "", specifier))
-        found = (self._tree.find(candidate, STYLE_CANDIDATES) for candidate in (stem, partial, *others))
-        return next(filter(None, found), None)
+        found = (self.tree.find(candidate, STYLE_CANDIDATES) for candidate in (stem, partial, *others))
+        return list(islice(filter(None, found), 1))
 
-    def glob(self, folder: str, pattern: str) -> list[str]:
+    def _glob(self, folder: str, pattern: str) -> list[str]:
         """Every file with the pattern's fixed start and end."""
         pieces = re.split(r"\$?\{[^{}]*\}|\*+", pattern)
         if "/" not in pieces[0] and pieces[0] != ".":
@@ -68,13 +118,13 @@ class ScriptResolver:
         stem = next(self._stems(self._projects.scope(folder), folder, f"{start}*"), None)
         if stem is None or not stem.endswith("*"):
             return []
-        return self._tree.under(stem[:-1], "" if end.endswith(BUILT_ENDINGS) else end)
+        return self.tree.under(stem[:-1], "" if end.endswith(BUILT_ENDINGS) else end)
 
     def _first(self, stems: Iterable[str]) -> str | None:
         for stem in stems:
-            found = self._tree.find(stem, SCRIPT_CANDIDATES)
+            found = self.tree.find(stem, SCRIPT_CANDIDATES)
             if not found and stem.endswith(BUILT_ENDINGS):
-                found = self._tree.find(stem.rpartition(".")[0], SCRIPT_CANDIDATES[1:])
+                found = self.tree.find(stem.rpartition(".")[0], SCRIPT_CANDIDATES[1:])
             if found:
                 return found
         return None

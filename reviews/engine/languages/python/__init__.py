@@ -3,11 +3,13 @@ import re
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.language import Language
+from reviews.engine.languages.python.suite_files import SUITE_FILES
 from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.program import Program
+    from reviews.engine.languages.resolver import Resolver
 
 COMPUTED_NAMES = r"\b(?:globals|locals|vars)\(\)|\bexec\(|\bsys\.modules\b"
 
@@ -24,6 +26,13 @@ class Python(Language):
     has_keyword_arguments = True
     method_keyword = "def"
     exports_imports = True
+    project_files = ("pyproject.toml", "setup.py", "manage.py")
+    suite_files = SUITE_FILES
+
+    def resolver(self) -> "type[Resolver]":
+        from reviews.engine.languages.python.resolve import PythonResolver
+
+        return PythonResolver
 
     def grammar(self, path: str) -> str:
         return "python"

@@ -4,11 +4,10 @@ import re
 from bisect import bisect_right
 
 from reviews.engine.languages.references import (
-    DOTTED,
     FILE,
+    IMPORT,
     LOADER,
     NAMED,
-    PYTHON,
     ROUTE,
     SETTINGS,
     WHOLE,
@@ -16,7 +15,8 @@ from reviews.engine.languages.references import (
     Scan,
 )
 
-IMPORT = r"import(?<![^\s.:;]import)(?=[\s(*\\])"
+DOTTED = "dotted"  # a kind of reference: a string that may name a module
+KEYWORD = r"import(?<![^\s.:;]import)(?=[\s(*\\])"
 IMPORTED = r"[ \t]*(\((?:[^()#]++|#.*)*+|(?:[^\n#;\\]++|\\\r?\n)*+)"
 BEFORE_IMPORT = r"(?:[^#\"'>]*[:;])?\s*(?:from\s*([\w.]+?)[\s\\]*)?"
 TYPE_CHECKING_BLOCK = r"\nif (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t#].*|\r?(?=\n)))*"
@@ -53,6 +53,7 @@ LOADING = (
     "__import__",
 )
 LONGEST_PREFIX = 300
+INCLUDED_REQUIREMENTS = r"(?m)^(?:-[rc]|--requirement|--constraint)[ =]*(\S+)"
 
 
 def scan_python(text: str) -> Scan:
@@ -78,6 +79,10 @@ def scan_python(text: str) -> Scan:
     return references, marks, ""
 
 
+def scan_requirements(text: str) -> Scan:
+    return [(FILE, f"./{name}", NAMED) for name in re.findall(INCLUDED_REQUIREMENTS, text)], [], ""
+
+
 def _implied_templates(text: str) -> list[str]:
     """Django's generic views name their template after the model."""
     return [
@@ -94,7 +99,7 @@ def _imports(text: str) -> list[Reference]:
     passes_on = "" if re.search(OWN_CODE, text) else "export "
     references = []
     read_names, done = re.compile(IMPORTED).match, 0
-    for keyword in re.finditer(IMPORT, text):
+    for keyword in re.finditer(KEYWORD, text):
         if (at := keyword.start()) < done:
             continue
         line = text[max(at - LONGEST_PREFIX, 0) : at].replace("\\\n", " ").rpartition("\n")[2]
@@ -113,5 +118,5 @@ def _imports(text: str) -> list[Reference]:
                 specifier, clause = statement[1], passes_on + WHOLE
             else:
                 specifier, clause = f"{statement[1]}:{words[0]}", f"{passes_on}{{{' '.join(words)}}}"
-            references.append((PYTHON, specifier, "type *" if is_type else clause))
+            references.append((IMPORT, specifier, "type *" if is_type else clause))
     return references

@@ -1,79 +1,117 @@
 """From a module's name to its file."""
 
+import re
+from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from reviews.engine.change import ChangedPath
+from reviews.engine.languages.python.imports import DOTTED, scan_python, scan_requirements
 from reviews.engine.languages.references import PACKAGE, UNRESOLVED
-from reviews.engine.languages.tree import PYTHON_CANDIDATES, Tree
-from reviews.engine.paths import all_folders, folder_of, folders_above
+from reviews.engine.languages.resolver import Resolution, Resolver, Scanner
+from reviews.engine.paths import all_folders, folder_of, folders_above, name_of
+
+if TYPE_CHECKING:
+    from reviews.engine.index.graph import Graph
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+# Django loads these for an app without any import, and they change how its models behave.
+BESIDE_MODELS = r"(.*/)?(?:(?:migrations|signals)/[^/]+|apps|signals|receivers)\.py"
+WORD = "word:"  # marks the first part of a dotted string
 MOST_NAME_PARTS = 30  # no module lies deeper
 
 
-class PythonResolver:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._roots: dict[str, tuple[str, ...]] = {}
-        self._homes: dict[tuple[tuple[str, ...], str], list[str]] = {}
+class PythonResolver(Resolver):
+    candidates = ("/__init__.py", ".py")
 
-    def roots(self, folder: str) -> tuple[str, ...]:
-        """The folders above that are no package. `sys.path` may hold these, and then any project's."""
-        if folder not in self._roots:
-            files = self._tree.files
-            above = folders_above(folder)
-            self._roots[folder] = tuple(up for up in above if not up or f"{up}__init__.py" not in files)
-        return self._roots[folder]
+    @staticmethod
+    def scanner(path: str) -> Scanner | None:
+        if "requirements" in path and path.endswith((".txt", ".in")) and "templates/" not in path:
+            return scan_requirements
+        return scan_python if path.endswith(".py") else None
 
-    def module(self, folder: str, name: str) -> str | None:
-        """Exactly this module."""
-        path = name.lstrip(".").replace(".", "/")
-        if dots := len(name) - len(path):
-            homes = folders_above(folder)[dots - 1 : dots]
-            if not path:
-                return self._tree.find(homes[0][:-1], PYTHON_CANDIDATES[:1]) if homes else None
-        else:
-            homes = self._homes_of(folder, path.partition("/")[0])
-        found = (self._tree.find(home + path, PYTHON_CANDIDATES) for home in homes)
-        return next(filter(None, found), None)
-
-    def imported(self, folder: str, specifier: str) -> tuple[str | None, bool]:
-        """The file for "module" or "module:name", and whether the name is itself that module."""
-        module, _, name = specifier.partition(":")
-        if name and (found := self.module(folder, f"{module.removesuffix('.')}.{name}")):
-            return found, True
-        found = self.module(folder, module)
-        if not found and (module.startswith(".") or self._is_own(folder, module.partition(".")[0])):
-            self._tree.marks.append(UNRESOLVED + (f"{module.removesuffix('.')}.{name}" if name else module))
-        return found, False
-
-    def dotted(self, folder: str, name: str) -> str | None:
-        """The module in a string such as "shop.views.Cart.add". One word alone is too often just a word."""
-        if not self._homes_of(folder, name.partition(".")[0], marked_as="word:"):
+    @staticmethod
+    def stale_marks(moved: list[str], before: dict[str, str], after: dict[str, str]) -> list[str] | None:
+        """Those of importers for whom a top-level module or package may have come or gone."""
+        if any(path.endswith((*PROJECT_FILES, "__init__.py")) for path in moved):
             return None
+        modules = [path.removesuffix(".py") for path in moved if path.endswith(".py")]
+        folders = _python_folders(before) ^ _python_folders(after) if modules else ()
+        names = [name_of(path.rstrip("/")) for path in (*modules, *folders)]
+        return [prefix + name for name in names for prefix in (PACKAGE, WORD)]
+
+    def scope(self, folder: str) -> tuple[str, ...]:
+        """The folders above that are no package. `sys.path` may hold these, and then any project's."""
+        if folder not in self._scopes:
+            above = folders_above(folder)
+            self._scopes[folder] = tuple(
+                up for up in above if not up or f"{up}__init__.py" not in self.tree.files
+            )
+        return self._scopes[folder]
+
+    def resolve(self, kind: str, folder: str, specifier: str) -> Resolution:
+        """A specifier is "module" or "module:name"."""
+        if kind == DOTTED:
+            return Resolution(self._dotted(folder, specifier))
+        module, _, name = specifier.partition(":")
+        inner = f"{module.removesuffix('.')}.{name}" if name else module
+        if name and (found := self.module_files(folder, inner)):
+            return Resolution(found, is_module=True)
+        found = self.module_files(folder, module)
+        if not found and (module.startswith(".") or self._is_own(folder, module.partition(".")[0])):
+            self.tree.marks.append(UNRESOLVED + inner)
+        return Resolution(found)
+
+    def module_files(self, folder: str, specifier: str) -> list[str]:
+        path = specifier.lstrip(".").replace(".", "/")
+        dots = len(specifier) - len(path)
+        homes = (
+            folders_above(folder)[dots - 1 : dots] if dots else self._homes(folder, path.partition("/")[0])
+        )
+        for home in homes:
+            if found := self.tree.find((home + path).rstrip("/"), self.candidates[: 2 if path else 1]):
+                return [found]
+        return []
+
+    def implied_users(self, changed: ChangedPath, graph: "Graph") -> Iterable[str]:
+        under = self.tree.snapshot.under
+        if name_of(changed.path) == "__init__.py":
+            # Python runs it before any module of the package.
+            return [path for path in under(folder_of(changed.path)) if path.endswith(".py")]
+        app = re.fullmatch(BESIDE_MODELS, changed.path)
+        return under(f"{app[1] or ''}models.py") + under(f"{app[1] or ''}models/") if app else ()
+
+    def _dotted(self, folder: str, name: str) -> list[str]:
+        """The module in a string such as "shop.views.Cart.add". One word alone is too often just a word."""
+        if not self._homes(folder, name.partition(".")[0], marked_as=WORD):
+            return []
         name = ".".join(name.split(".")[:MOST_NAME_PARTS])
         while "." in name:
-            if found := self.module(folder, name):
+            if found := self.module_files(folder, name):
                 return found
             name = name.rpartition(".")[0]
-        return None
+        return []
 
     def _is_own(self, folder: str, top: str) -> bool:
-        return any(f"{home}{top}/__init__.py" in self._tree.files for home in self._homes_of(folder, top))
+        return any(f"{home}{top}/__init__.py" in self.tree.files for home in self._homes(folder, top))
 
-    def _homes_of(self, folder: str, top: str, marked_as: str = PACKAGE) -> list[str]:
-        self._tree.marks.append(marked_as + top)
-        key = (self.roots(folder), top)
-        if key not in self._homes:
-            holders = self._holders.get(top, set())
-            roots = [root for root in key[0] if root in holders]
-            self._homes[key] = [*roots, *sorted(self._project_roots.intersection(holders).difference(roots))]
-        return self._homes[key]
+    def _homes(self, folder: str, top: str, marked_as: str = PACKAGE) -> list[str]:
+        """The folders that may hold this top-level name, the likeliest first."""
+        self.tree.marks.append(marked_as + top)
+        if not (holders := self._holders.get(top)):
+            return []
+        roots = [root for root in self.scope(folder) if root in holders]
+        return [*roots, *sorted(self._project_roots.intersection(holders).difference(roots))]
+
+    @cached_property
+    def _scopes(self) -> dict[str, tuple[str, ...]]:
+        return {}
 
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
         """The folders that hold a module or a folder of Python by each name."""
         holders: dict[str, set[str]] = {}
-        modules = [path[:-3] for path in self._tree.files if path.endswith(".py")]
+        modules = [path[:-3] for path in self.tree.files if path.endswith(".py")]
         for path in (*modules, *(folder[:-1] for folder in all_folders(modules) if folder)):
             above, slash, name = path.rpartition("/")
             holders.setdefault(name, set()).add(above + slash)
@@ -81,22 +119,9 @@ class PythonResolver:
 
     @cached_property
     def _project_roots(self) -> set[str]:
-        projects = ["", *(folder_of(path) for path in self._tree.files if path.endswith(PROJECT_FILES))]
+        projects = ["", *(folder_of(path) for path in self.tree.files if path.endswith(PROJECT_FILES))]
         return {project + source for project in projects for source in ("", "src/")}
 
 
-def python_folders(files: dict[str, str]) -> set[str]:
+def _python_folders(files: dict[str, str]) -> set[str]:
     return all_folders(path for path in files if path.endswith(".py"))
-
-
-def moves_roots(path: str) -> bool:
-    """Whether this file's coming or going can change how any import is resolved."""
-    return path.endswith((*PROJECT_FILES, "__init__.py"))
-
-
-def top_level_marks(moved: list[str], before: dict[str, str], after: dict[str, str]) -> list[str]:
-    """The marks of importers for whom a top-level module or package may have come or gone."""
-    modules = [path.removesuffix(".py") for path in moved if path.endswith(".py")]
-    folders = python_folders(before) ^ python_folders(after) if modules else ()
-    names = [path.rstrip("/").rpartition("/")[2] for path in (*modules, *folders)]
-    return [prefix + name for name in names for prefix in (PACKAGE, "word:")]

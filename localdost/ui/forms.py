@@ -63,7 +63,7 @@ class EditForm(forms.Form):
             if shown[name] != stored[name]:
                 self.add_error(
                     name,
-                    f"Since you opened this page, this was {self._told(name, stored[name])}. "
+                    f"Since you opened this page, this was {self._describe_change(name, stored[name])}. "
                     "Save again to replace that with yours.",
                 )
 
@@ -85,7 +85,7 @@ class EditForm(forms.Form):
             return value.replace("\r\n", "\n")
         return sorted(value) if isinstance(value, list) else value
 
-    def _told(self, name: str, value: Any) -> str:
+    def _describe_change(self, name: str, value: Any) -> str:
         labels = dict(getattr(self.fields[name], "choices", ()))
         parts = [labels.get(part, part) for part in (value if isinstance(value, list) else [value])]
         words = ", ".join(str(part) for part in parts if part is not None)

@@ -30,7 +30,7 @@ class BoundedJSONParser(JSONParser):
         return data
 
 
-class OneFormat(DefaultContentNegotiation):
+class IgnoreAcceptHeader(DefaultContentNegotiation):
     """Each endpoint has one format, so asking a CSV export for text/csv is no reason to refuse."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:

@@ -14,7 +14,7 @@ from reviews.engine.redact import redact
 from reviews.refusals import REFUSALS, TOO_MUCH
 
 
-def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, REFUSALS):
         return Response({"detail": redact(str(error))}, 400)
     if sentence := TOO_MUCH.get(type(error)):

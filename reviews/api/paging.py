@@ -15,7 +15,7 @@ PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
 
 
-class Page(serializers.Serializer[None]):
+class PageQuery(serializers.Serializer[None]):
     before = serializers.IntegerField(
         required=False, min_value=1, max_value=MAX_ID, help_text="Only rows with a lower id."
     )
@@ -27,9 +27,9 @@ class Page(serializers.Serializer[None]):
     )
 
 
-class ById(BasePagination):
+class IdPagination(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
-        asked = read_query(request, Page)
+        asked = read_query(request, PageQuery)
         before, limit = asked.get("before"), asked["limit"]
         rows = queryset.filter(pk__lt=before) if before else queryset
         page = list(rows.order_by("-pk")[: limit + 1])
@@ -57,5 +57,5 @@ class ById(BasePagination):
                 "description": field.help_text,
                 "schema": {"type": "integer", "minimum": 1, "maximum": getattr(field, "max_value", MAX_ID)},
             }
-            for name, field in Page().fields.items()
+            for name, field in PageQuery().fields.items()
         ]

@@ -25,7 +25,7 @@ def dismiss_risk(run: Run, key: str, reason: str, user: User | None = None, by: 
     if not reason or len(reason) > MAX_REASON_LENGTH:
         raise InputError(f"Say why this is not a risk, in at most {MAX_REASON_LENGTH:,} characters.")
     reason = redact(reason)
-    _judge(run, NotARisk(key=key, reason=reason, by=by), user)
+    _record_decision(run, NotARisk(key=key, reason=reason, by=by), user)
     place = f" ({risk.evidence[0].file})" if risk.evidence else ""
     run.watch.memories.create(
         kind=Memory.Kind.DECISION,
@@ -39,18 +39,18 @@ def dismiss_risk(run: Run, key: str, reason: str, user: User | None = None, by: 
 @transaction.atomic
 def restore_risk(run: Run, key: str, user: User | None = None, by: str = "") -> None:
     if _risk_of(run, key).dismissed:
-        _judge(run, NotARisk(key=key, reason=None, by=by), user)
+        _record_decision(run, NotARisk(key=key, reason=None, by=by), user)
 
 
 def _risk_of(run: Run, key: str) -> Risk:
-    # One judgement of a watch at a time, since each goes on to lock other changes.
+    # One decision in a watch at a time, since each goes on to lock other changes.
     Watch.objects.select_for_update(no_key=True).get(pk=run.watch_id)
     if not (risk := next((risk for risk in locked_review(run).risks if risk.key == key), None)):
         raise InputError("This run has no such risk. Reload the page.")
     return risk
 
 
-def _judge(run: Run, entry: NotARisk, user: User | None) -> None:
+def _record_decision(run: Run, entry: NotARisk, user: User | None) -> None:
     """Replaces what was said of the risk before, on every open change that has it."""
     add_evidence(run, entry, user)
     for other in others_with_risk(run, entry.key):

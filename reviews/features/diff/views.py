@@ -12,8 +12,8 @@ from localdost.ui.responses import download, refusal
 from reviews.engine.index.classes import classify
 from reviews.engine.schema import CodeRef
 from reviews.features.diff import note_posting, notes
-from reviews.features.diff.tags import Figure, figures
-from reviews.features.runs.listing import folded, search_words
+from reviews.features.diff.figure import Figure, figures
+from reviews.features.runs.listing import normalized, search_words
 from reviews.lookups import find_run
 from reviews.models import Note
 from reviews.refusals import refused_by_message
@@ -39,7 +39,7 @@ def changed_files(request: Request, pk: int) -> HttpResponse:
     if words := search_words(wanted):
         paths = matching.values_list("pk", "path")
         matching = matching.filter(
-            pk__in=[id_ for id_, name in paths if all(w in folded(name) for w in words)]
+            pk__in=[id_ for id_, name in paths if all(w in normalized(name) for w in words)]
         )
     files = matching.exclude(status="unchanged").defer("lines").order_by("id")
     batch = Paginator(files, FILES_PER_LOAD).get_page(request.GET.get("page"))

@@ -1,19 +1,16 @@
-from typing import TYPE_CHECKING
-
 from django import template
 from django.utils.safestring import SafeString
 
 from reviews.engine.change import split_lines
+from reviews.features.drafts.page import DraftsPage
 from reviews.models import Run
+from reviews.render.highlight import lexer_for, line_html
 from reviews.render.plans import page_html
-
-if TYPE_CHECKING:
-    from reviews.features.drafts.page import DraftsPage
 
 register = template.Library()
 
 # Each result and state borrows the colour and icon of the run status that is nearest to it.
-LOOKS = {
+STATUSES = {
     **dict.fromkeys(("catches", "refused"), "failed"),
     **dict.fromkeys(("covers", "guards"), "passed"),
     **dict.fromkeys(("fails_on_both", "flaky", "waiting"), "needs_testing"),
@@ -25,8 +22,8 @@ LOOKS = {
 
 
 @register.filter
-def look(value: str) -> str:
-    return LOOKS.get(value, value)
+def as_status(value: str) -> str:
+    return STATUSES.get(value, value)
 
 
 @register.filter
@@ -35,18 +32,14 @@ def due_words(step: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def drafts_of(context: template.Context, run: Run) -> "DraftsPage":
+def drafts_of(context: template.Context, run: Run) -> DraftsPage:
     """One for the whole page, however many items ask."""
-    from reviews.features.drafts.page import DraftsPage
-
     page: DraftsPage = context.render_context.dicts[0].setdefault("drafts", DraftsPage(run))  # type: ignore[assignment,arg-type]
     return page
 
 
 @register.simple_tag
 def highlighted(path: str, code: str) -> SafeString:
-    from reviews.render.highlight import lexer_for, line_html
-
     lexer = lexer_for(path)
     return SafeString("\n".join(line_html(lexer, line) for line in split_lines(code)))
 

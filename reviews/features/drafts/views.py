@@ -24,8 +24,8 @@ class DraftForm(EditForm):
         widget=forms.Textarea({"class": "source tall", "rows": 24, "wrap": "off", **AS_TYPED}),
     )
 
-    def _told(self, name: str, value: object) -> str:
-        return "changed to the code below" if name == "code" else super()._told(name, value)
+    def _describe_change(self, name: str, value: object) -> str:
+        return "changed to the code below" if name == "code" else super()._describe_change(name, value)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -74,7 +74,7 @@ class AskSerializer(serializers.Serializer[None]):
     text = serializers.CharField(help_text='Such as "write tests for PR #58".')
 
 
-class AnswerSerializer(serializers.Serializer[ask_box.Answer]):
+class AnswerSerializer(serializers.Serializer[ask_box.AskResult]):
     run = serializers.IntegerField(source="run.pk")
     url = serializers.CharField()
 

@@ -29,7 +29,7 @@ SENTENCE = re.compile(
 )
 
 
-class Answer(NamedTuple):
+class AskResult(NamedTuple):
     run: Run
     url: str  # where to see it happen
 
@@ -41,21 +41,21 @@ def understand(text: str) -> re.Match[str]:
     return said
 
 
-def ask(text: str, user: User) -> Answer:
+def ask(text: str, user: User) -> AskResult:
     said = understand(text)
     number, branch = int(said["number"] or 0), said["branch"] or ""
     watch = _watch_of(number, branch, said["watch"] or "")
     if not (said["draft"] or said["test"]):
         run = review_branch(watch, branch, user) if branch else review_now(watch.github, number, user)
-        return Answer(run, run.get_absolute_url())
+        return AskResult(run, run.get_absolute_url())
     subject = watch.subjects.filter(key=_key(number, branch)).first()
     if not subject or not (latest := subject.latest_run):
         raise InputError(f"That has no review yet. Say “review {_name(number, branch)}” first.")
     if said["draft"]:
         request_drafts(latest, user.username)
-        return Answer(latest, reverse("run-drafts", args=[latest.pk]))
+        return AskResult(latest, reverse("run-drafts", args=[latest.pk]))
     testruns.request_tests(latest, user.username)
-    return Answer(latest, f"{latest.get_absolute_url()}#tests")
+    return AskResult(latest, f"{latest.get_absolute_url()}#tests")
 
 
 def _key(number: int, branch: str) -> str:

@@ -8,7 +8,7 @@ from reviews.engine.evidence import NotARisk
 from reviews.engine.limits import MAX_DISMISSALS
 from reviews.engine.options import Dismissal
 from reviews.engine.schema import QaReview, Risk
-from reviews.features.runs.history import runs_up_to, said_on
+from reviews.features.runs.history import manual_evidence, runs_up_to
 from reviews.models import Evidence, Run, StoredReview, Subject
 from watches.models import Watch
 
@@ -44,7 +44,7 @@ def share_dismissals(run: Run, review: QaReview) -> bool:
     last = {row.key: row for row in rows.filter(run__watch=run.watch_id).order_by("pk")}
     if not last or not Subject.objects.filter(latest_run=run).exists():
         return False
-    own = dict(said_on(runs_up_to(run)).filter(kind="not_a_risk").values_list("key", "document"))
+    own = dict(manual_evidence(runs_up_to(run)).filter(kind="not_a_risk").values_list("key", "document"))
     news = [row for key, row in last.items() if own.get(key) != row.document]
     for row in news:
         run.evidence.create(kind=row.kind, key=row.key, document=row.document, carries=True, user=row.user)

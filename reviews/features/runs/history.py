@@ -1,4 +1,4 @@
-"""Which evidence speaks for a run: what people said of its change, and what was shown about its commit."""
+"""Which evidence counts for a run: what people said of its change, and what was shown about its commit."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -39,7 +39,7 @@ def runs_reached_by(row: Evidence) -> QuerySet[Run]:
     return run.subject.runs.filter(head_commit=run.head_commit, pk__gt=run.pk).order_by("pk")
 
 
-def said_on(runs: QuerySet[Run]) -> QuerySet[Evidence]:
+def manual_evidence(runs: QuerySet[Run]) -> QuerySet[Evidence]:
     """What people said on these runs' pages, oldest first."""
     return Evidence.objects.filter(run__in=runs, carries=True).order_by("pk")
 
@@ -47,7 +47,7 @@ def said_on(runs: QuerySet[Run]) -> QuerySet[Evidence]:
 def standing_failures(subject: Subject) -> dict[str, Mark]:
     """By item, its last mark on any page of the change, where that is a failure."""
     runs = Run.objects.filter(subject__in=subject.of_same_change())
-    marks = Marks([row.entry for row in said_on(runs).filter(kind__in=("tick", "removed_item"))])
+    marks = Marks([row.entry for row in manual_evidence(runs).filter(kind__in=("tick", "removed_item"))])
     return {key: history[-1] for key, history in marks.history.items() if history[-1].result == "failed"}
 
 
@@ -60,7 +60,7 @@ def refresh_failures(subject: Subject) -> None:
 def entries_for(run: Run, stored: StoredReview) -> list[Entry]:
     """Oldest first, on whichever run's page each was made."""
     runs = runs_up_to(run)
-    rows = sorted([*said_on(runs), *_shown_about(run)], key=lambda row: row.pk)
+    rows = sorted([*manual_evidence(runs), *_commit_evidence(run)], key=lambda row: row.pk)
     entries = [row.entry for row in rows]
     naming = [row for row in rows if row.kind == "proof" or (row.carries and row.kind in ON_ITEMS)]
     if not naming:
@@ -68,10 +68,10 @@ def entries_for(run: Run, stored: StoredReview) -> list[Entry]:
     known = _with_items(stored.review, entries)
     sources = chain([known], _reviews_of(dict.fromkeys(row.run_id for row in reversed(naming))))
     earlier = _claims_named({row.key for row in naming}, stored.review, sources)
-    return [earlier, *_dated(entries, _with_items(known, [earlier]), stored.blobs, runs)]
+    return [earlier, *_flag_outdated(entries, _with_items(known, [earlier]), stored.blobs, runs)]
 
 
-def _shown_about(run: Run) -> list[Evidence]:
+def _commit_evidence(run: Run) -> list[Evidence]:
     rows = Evidence.objects.filter(run__in=run.attempts, carries=False)
     # Each attempt says for itself what it has not finished. Tests ran on a merge with the base's tip.
     outlives = ~Q(kind="unfinished") & (~Q(kind="test_results") | Q(run__base_commit=run.base_commit))
@@ -110,7 +110,7 @@ def _claims_named(keys: set[str], review: QaReview, sources: Iterator[QaReview])
     while wanted - found.keys() and (source := next(sources, None)):
         for claim in source.claims():
             if claim.key in wanted and claim.key not in found:
-                found[claim.key] = _moved(claim, source, review)
+                found[claim.key] = _renumbered(claim, source, review)
     return EarlierClaims(
         what_to_test=[claim for claim in found.values() if isinstance(claim, TestToRun)],
         tests_at_risk=[claim for claim in found.values() if isinstance(claim, TestAtRisk)],
@@ -118,7 +118,7 @@ def _claims_named(keys: set[str], review: QaReview, sources: Iterator[QaReview])
     )
 
 
-def _moved(claim: Claim, source: QaReview, review: QaReview) -> Claim:
+def _renumbered(claim: Claim, source: QaReview, review: QaReview) -> Claim:
     """Ids and line numbers mean something only in the review that gave them."""
     if isinstance(claim, TestToRun):
         files = sorted(item_files(source, claim.key) - {claim.existing_test})
@@ -135,7 +135,9 @@ def _moved(claim: Claim, source: QaReview, review: QaReview) -> Claim:
     return claim
 
 
-def _dated(entries: Sequence[Entry], known: QaReview, now: Blobs, runs: QuerySet[Run]) -> Iterator[Entry]:
+def _flag_outdated(
+    entries: Sequence[Entry], known: QaReview, now: Blobs, runs: QuerySet[Run]
+) -> Iterator[Entry]:
     """Flags each mark that was made on other code than this run's."""
     commits = {entry.commit for entry in entries if isinstance(entry, Tick)} - {known.head}
     blobs = blobs_by_commit(runs.filter(head_commit__in=commits)) if commits else {}

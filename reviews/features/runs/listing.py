@@ -53,21 +53,21 @@ def latest_runs(
         floor = max(0, min(before or newest, newest) - RUNS_PER_SEARCH)
     subjects = subjects.filter(latest_run__gt=floor, **({"latest_run__lt": before} if before else {}))
     ids = (
-        list(islice(_mentioning(subjects, words), PAGE_SIZE + 1))
+        list(islice(_search(subjects, words), PAGE_SIZE + 1))
         if words
         else _newest_ids(subjects, PAGE_SIZE + 1)
     )
     next_before = ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else floor + 1 if floor else None
-    return RunListing(_rows(ids[:PAGE_SIZE]), next_before)
+    return RunListing(_runs_for_list(ids[:PAGE_SIZE]), next_before)
 
 
 def search_words(search: str) -> list[str]:
     if len(search) > MAX_SEARCH_LENGTH:
         raise InputError(f"Search for at most {MAX_SEARCH_LENGTH} characters.")
-    return folded(search).split()
+    return normalized(search).split()
 
 
-def folded(text: str) -> str:
+def normalized(text: str) -> str:
     """The same in any letter case, and however an accent was typed."""
     return unicodedata.normalize("NFKC", text).casefold().replace("i\N{COMBINING DOT ABOVE}", "i")
 
@@ -85,7 +85,7 @@ def inbox() -> Inbox:
     found["failed"] = sorted({*found["failed"], *by_hand}, reverse=True)
     ids = list(dict.fromkeys(pk for newest in found.values() for pk in newest[:MAX_URGENT_PER_VERDICT]))
     since = timezone.now() - URGENT_FOR
-    recent = {run.pk: run for run in _rows(ids) if run.created_at > since}
+    recent = {run.pk: run for run in _runs_for_list(ids) if run.created_at > since}
     return Inbox(
         [recent[pk] for pk in ids if pk in recent],
         [verdict for verdict, newest in found.items() if not recent.keys() >= set(newest)],
@@ -95,7 +95,7 @@ def inbox() -> Inbox:
 def awaiting_approval() -> list[Run]:
     """Runs of forks whose tests wait for a maintainer."""
     waiting = TestJob.objects.filter(state=TestJob.State.WAITING).order_by("-heartbeat_at")
-    return _rows(waiting.values_list("run", flat=True)[:PAGE_SIZE])
+    return _runs_for_list(waiting.values_list("run", flat=True)[:PAGE_SIZE])
 
 
 def branches_to_review(watch: Watch) -> list[Branch]:
@@ -108,7 +108,7 @@ def _with_verdict(subjects: QuerySet[Subject], verdict: str) -> QuerySet[Subject
     return subjects if verdict == "failed" else subjects.filter(latest_run__is_testing=False)
 
 
-def _mentioning(subjects: QuerySet[Subject], words: list[str]) -> Iterator[int]:
+def _search(subjects: QuerySet[Subject], words: list[str]) -> Iterator[int]:
     """The latest runs of those that have every word in some push, newest first.
 
     Compared here, because SQLite knows the case of ASCII letters alone, and PostgreSQL what its locale does.
@@ -120,7 +120,7 @@ def _mentioning(subjects: QuerySet[Subject], words: list[str]) -> Iterator[int]:
         for _, commit, *names in pushes:
             commits += f" {commit}"
             text += " " + " ".join(names)
-        text = folded(text)
+        text = normalized(text)
         if all(word in text or f" {word}" in commits for word in words):
             yield latest
 
@@ -129,7 +129,7 @@ def _newest_ids(subjects: QuerySet[Subject], most: int) -> list[int]:
     return list(subjects.order_by("-latest_run").values_list("latest_run", flat=True)[:most])
 
 
-def _rows(ids: Iterable[int]) -> list[Run]:
+def _runs_for_list(ids: Iterable[int]) -> list[Run]:
     of_subject = Run.objects.filter(subject=OuterRef("subject")).values("subject")
     pushes = of_subject.annotate(pushes=Count("head_commit", distinct=True)).values("pushes")
     runs = Run.objects.filter(pk__in=list(ids)).select_related("watch", "subject").order_by("-id")

@@ -24,7 +24,7 @@ from reviews.engine.schema import (
 )
 from reviews.engine.since import Since
 from reviews.features.runs.evidence import assessed
-from reviews.features.runs.history import ON_ITEMS, runs_of_change, runs_up_to, said_on
+from reviews.features.runs.history import ON_ITEMS, manual_evidence, runs_of_change, runs_up_to
 from reviews.features.runs.pushes import since_last_push
 from reviews.models import Evidence, Run, Stage, StoredFile
 from watches.models import Watch
@@ -35,8 +35,8 @@ ROWS_PER_LIST = 30
 C = TypeVar("C", bound=Claim)
 
 
-class Stretch(Generic[C]):
-    """The rows of a list that a page shows: those around the row asked for, or else the first."""
+class ClaimPage(Generic[C]):
+    """One page of a list: the one with the row asked for, or else the first."""
 
     def __init__(self, claims: Sequence[C], at: str) -> None:
         place = next((n for n, claim in enumerate(claims) if at in (claim.id, claim.key)), 0)
@@ -47,7 +47,7 @@ class Stretch(Generic[C]):
         self.later = claims[self.last].id if self.last < self.total else ""
 
 
-class Tally(NamedTuple):
+class ChecklistCounts(NamedTuple):
     """The checklist in numbers. A skipped item is not a tested one."""
 
     total: int
@@ -95,21 +95,23 @@ class RunPage:
         return {problem.anchor for problem in self.since.new} if self.since else set()
 
     @cached_property
-    def tally(self) -> Tally:
+    def tally(self) -> ChecklistCounts:
         items = self.review.what_to_test if self.review else []
         results = Counter(item.result for item in items)
-        return Tally(len(items), results["passed"] + results["flaky"], results["failed"], results["skipped"])
+        return ChecklistCounts(
+            len(items), results["passed"] + results["flaky"], results["failed"], results["skipped"]
+        )
 
     @cached_property
     def marks(self) -> dict[str, list[Mark]]:
         """By item, all that people have said of it, on later pushes too."""
-        rows = said_on(runs_of_change(self.run)).filter(kind__in=ON_ITEMS)
+        rows = manual_evidence(runs_of_change(self.run)).filter(kind__in=ON_ITEMS)
         return Marks([row.entry for row in rows]).history
 
     @cached_property
     def dismissals(self) -> dict[str, Entry]:
         """By risk, who last judged it and when."""
-        return {row.key: row.entry for row in said_on(runs_up_to(self.run)).filter(kind="not_a_risk")}
+        return {row.key: row.entry for row in manual_evidence(runs_up_to(self.run)).filter(kind="not_a_risk")}
 
     @cached_property
     def cited_files(self) -> dict[str, StoredFile]:
@@ -131,37 +133,37 @@ class RunPage:
         return [risk for risk in self.risks.values() if risk.dismissed]
 
     @cached_property
-    def listed_risks(self) -> Stretch[Risk]:
-        """The open and the dismissed. A dismissed one moves down, but stays in its stretch."""
-        stretch = Stretch([risk for risk in self.risks.values() if not self._is_quiet(risk)], self.at)
-        stretch.rows = sorted(stretch.rows, key=lambda risk: bool(risk.dismissed))
-        return stretch
+    def listed_risks(self) -> ClaimPage[Risk]:
+        """The open and the dismissed. A dismissed one moves down, but stays on its page."""
+        page = ClaimPage([risk for risk in self.risks.values() if not self._is_quiet(risk)], self.at)
+        page.rows = sorted(page.rows, key=lambda risk: bool(risk.dismissed))
+        return page
 
     @cached_property
-    def quiet_risks(self) -> Stretch[Risk]:
-        return Stretch([risk for risk in self.risks.values() if self._is_quiet(risk)], self.at)
+    def quiet_risks(self) -> ClaimPage[Risk]:
+        return ClaimPage([risk for risk in self.risks.values() if self._is_quiet(risk)], self.at)
 
     def _is_quiet(self, risk: Risk) -> bool:
         assert self.review
         return not risk.dismissed and self.review.is_below_threshold(risk)
 
     @cached_property
-    def checklist(self) -> Stretch[TestToRun]:
+    def checklist(self) -> ClaimPage[TestToRun]:
         """What failed before the review lost sight of it comes first, and stays there once it is cleared."""
 
         def failed_earlier(item: TestToRun) -> bool:
             return bool(item.carried) and any(mark.result == "failed" for mark in item.marks or [])
 
         items = self.review.what_to_test if self.review else []
-        return Stretch(sorted(items, key=failed_earlier, reverse=True), self.at)
+        return ClaimPage(sorted(items, key=failed_earlier, reverse=True), self.at)
 
     @cached_property
-    def tests_at_risk(self) -> Stretch[TestAtRisk]:
-        return Stretch(self.review.tests_at_risk if self.review else [], self.at)
+    def tests_at_risk(self) -> ClaimPage[TestAtRisk]:
+        return ClaimPage(self.review.tests_at_risk if self.review else [], self.at)
 
     @cached_property
-    def gaps(self) -> Stretch[TestGap]:
-        return Stretch(self.review.test_gaps if self.review else [], self.at)
+    def gaps(self) -> ClaimPage[TestGap]:
+        return ClaimPage(self.review.test_gaps if self.review else [], self.at)
 
     @cached_property
     def dispositions(self) -> list[tuple[Signal, str]]:

@@ -10,6 +10,8 @@ from reviews.repos.commits import fetch_commits, has_commit
 from reviews.repos.git import Git, GitError
 from reviews.repos.mirror import open_mirror, update_mirror
 from reviews.repos.ranges import change_between, open_repository, resolve
+from watches.connections import repository_of
+from watches.forges.github.errors import GitHubError
 from watches.models import Watch
 
 
@@ -56,13 +58,10 @@ def change_of(run: Run) -> Change:
 def commit_of(watch: Watch, ref: str) -> str:
     """A GitHub watch's mirror holds commits and no branches, so GitHub says where a branch stands."""
     git = repository(watch)
-    if watch.source == Watch.Source.GIT and _lags(git, watch):
+    if watch.source == Watch.Source.GIT and _is_behind(git, watch):
         git = fetched_repository(watch)
     if watch.source != Watch.Source.GITHUB or (re.fullmatch("[0-9a-f]{40}", ref) and has_commit(git, ref)):
         return resolve(git, ref)
-    from watches.connections import repository_of
-    from watches.forges.github.errors import GitHubError
-
     try:
         tip = repository_of(watch.github).branch_tip(ref)
     except GitHubError as error:
@@ -77,7 +76,7 @@ def commit_of(watch: Watch, ref: str) -> str:
         ) from None
 
 
-def _lags(git: Git, watch: Watch) -> bool:
+def _is_behind(git: Git, watch: Watch) -> bool:
     """The last poll may have run on another machine."""
     here = git.ask("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads") or ""
     polled = {f"{name} {commit}" for name, commit in watch.branches.values_list("name", "commit")}
@@ -85,9 +84,6 @@ def _lags(git: Git, watch: Watch) -> bool:
 
 
 def _fetched_from_github(watch: Watch, commits: tuple[str, ...]) -> Git:
-    from watches.connections import repository_of
-    from watches.forges.github.errors import GitHubError
-
     try:
         return fetch_commits(watch.location, commits, lambda: repository_of(watch.github).git_credentials)
     except GitHubError as error:

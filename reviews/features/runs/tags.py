@@ -77,13 +77,13 @@ def _at_least(listed: int, most: int, noun: str) -> str:
     return f"{listed} or more {noun}s" if listed >= most else count(listed, noun)
 
 
-class Step(NamedTuple):
+class ChainStep(NamedTuple):
     kind: str
     name: str
 
 
 @register.filter
-def paths(area: ImpactArea) -> list[list[Step]]:
+def paths(area: ImpactArea) -> list[list[ChainStep]]:
     """Each chain of the area, from a changed file to a route or a test."""
 
     def kind(name: str, place: int, chain: list[str]) -> str:
@@ -95,5 +95,6 @@ def paths(area: ImpactArea) -> list[list[Step]]:
         return "test" if place == len(chain) - 1 else "file"
 
     return [
-        [Step(kind(name, place, chain), name) for place, name in enumerate(chain)] for chain in area.chains
+        [ChainStep(kind(name, place, chain), name) for place, name in enumerate(chain)]
+        for chain in area.chains
     ]

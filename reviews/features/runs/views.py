@@ -24,7 +24,6 @@ from reviews.lookups import find_run
 from reviews.models import Run
 from reviews.render.words import VERDICTS
 
-NO_CONTENT = 204
 logger = logging.getLogger(__name__)
 SHOWN_INLINE = {
     ".png": "image/png",
@@ -70,7 +69,7 @@ def show_run(request: Request, pk: int) -> HttpResponse:
     run = find_run(pk)
     version = version_of(run)  # read first, so that the page is never older than it says
     if request.htmx and not run.is_active and request.GET.get("seen") == version:
-        return HttpResponse(status=NO_CONTENT)
+        return HttpResponse(status=204)
     page = RunPage(run, request.GET.get("at", ""))
     return render(
         request, "runs/run.html", {"run": run, "review": page.review, "page": page, "version": version}

@@ -13,7 +13,7 @@ MAX_PROBLEMS_SHOWN = 50
 MAX_FILES_SHOWN = 200
 
 
-class Problem(NamedTuple):
+class NotableCase(NamedTuple):
     case: TestCase
     risks: list[Risk]
 
@@ -23,7 +23,7 @@ class FileResult(NamedTuple):
     counts: str
 
 
-class Results:
+class ResultsPage:
     def __init__(self, run: Run, results: TestRun, review: QaReview | None = None) -> None:
         self.run = run
         self.results = results
@@ -34,9 +34,9 @@ class Results:
         return sorted(filter(is_notable, self.results.cases), key=_most_telling_first)
 
     @cached_property
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[NotableCase]:
         return [
-            Problem(case, [risk for risk in self._risks if str(case) in risk.failed_tests])
+            NotableCase(case, [risk for risk in self._risks if str(case) in risk.failed_tests])
             for case in self._problems[:MAX_PROBLEMS_SHOWN]
         ]
 

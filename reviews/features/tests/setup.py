@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.cache import cache
@@ -45,11 +45,11 @@ def parse_variables(text: str) -> dict[str, str]:
     return variables
 
 
-def change_variables(watch: Watch, added: Mapping[str, str], removed: Collection[str] = ()) -> None:
+def change_variables(watch: Watch, changes: Mapping[str, str | None]) -> None:
     """Does not save. With nothing to change, values that cannot be decrypted are kept."""
-    if added or removed:
-        kept = {name: value for name, value in watch.variables.items() if name not in removed}
-        document = json.dumps({**kept, **added})
+    if changes:
+        merged = {**watch.variables, **changes}
+        document = json.dumps({name: value for name, value in merged.items() if value is not None})
         if len(document) > MAX_VARIABLES_LENGTH:
             raise InputError(
                 f"The variables are over {MAX_VARIABLES_LENGTH:,} characters in all. Remove some."
@@ -68,8 +68,7 @@ def save_settings(
     watch.refresh_from_db(from_queryset=Watch.objects.select_for_update(no_key=True))
     for name, value in changes.items():
         setattr(watch, name, value)
-    added = {name: value for name, value in (variables or {}).items() if value is not None}
-    change_variables(watch, added, set(variables or ()) - set(added))
+    change_variables(watch, variables or {})
     chosen = {**watch.suite_modes, **(modes or {})}
     watch.suite_modes = {suite: mode for suite, mode in chosen.items() if mode != "run"}  # the default
     watch.save(update_fields=[*changes, "suite_modes", "test_variables"])

@@ -10,8 +10,10 @@ register.simple_tag(page.job_to_show)
 
 
 @register.simple_tag
-def arranged(run: Run, results: TestRun | None, review: QaReview | None = None) -> page.Results | None:
-    return page.Results(run, results, review) if results else None
+def results_page(
+    run: Run, results: TestRun | None, review: QaReview | None = None
+) -> page.ResultsPage | None:
+    return page.ResultsPage(run, results, review) if results else None
 
 
 @register.filter

@@ -12,7 +12,7 @@ from reviews.api.access import caller
 from reviews.api.bodies import read_body
 from reviews.engine.walkthrough.schema import Guide, Tour
 from reviews.features.walkthroughs import jobs
-from reviews.features.walkthroughs.reading import Reading, set_reviewed
+from reviews.features.walkthroughs.page import WalkthroughPage, set_reviewed
 from reviews.lookups import find_run
 from reviews.models import Walkthrough
 
@@ -65,7 +65,7 @@ def _finished(pk: int, **filters: str) -> Walkthrough:
 
 
 def _progress(walkthrough: Walkthrough, request: Request) -> Response:
-    reading = Reading(walkthrough, caller(request))
+    reading = WalkthroughPage(walkthrough, caller(request))
     chapters, outdated = len(reading.chapters), bool(reading.newer_run)
     return Response({"chapters": chapters, "reviewed": sorted(reading.reviewed), "outdated": outdated})
 

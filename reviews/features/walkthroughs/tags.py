@@ -6,7 +6,7 @@ from django import template
 
 from reviews.engine.schema import TestCase
 from reviews.features.diff.notes import notes_of
-from reviews.features.walkthroughs.reading import entries
+from reviews.features.walkthroughs.page import entries
 from reviews.models import Run
 from reviews.render.words import result_words
 

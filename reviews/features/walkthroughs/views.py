@@ -13,12 +13,12 @@ from reviews.engine.errors import InputError
 from reviews.engine.schema import CodeRef
 from reviews.engine.walkthrough.findings import findings_on
 from reviews.engine.walkthrough.schema import Tour
-from reviews.features.diff.tags import Figure, figures
+from reviews.features.diff.figure import Figure, figures
 from reviews.features.diff.views import FILES_PER_LOAD
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.page import RunPage
 from reviews.features.walkthroughs import jobs
-from reviews.features.walkthroughs.reading import Reading, set_reviewed
+from reviews.features.walkthroughs.page import WalkthroughPage, set_reviewed
 from reviews.llm.choice import EFFORTS, RULES
 from reviews.lookups import find_run
 from reviews.models import Walkthrough
@@ -83,7 +83,7 @@ def show(request: Request, pk: int, tab: str = "overview") -> HttpResponse:
     walkthrough = find_walkthrough(pk)
     if walkthrough.state != Walkthrough.State.DONE:
         return redirect("walkthrough-job", pk)
-    reading = Reading(walkthrough, request.user)
+    reading = WalkthroughPage(walkthrough, request.user)
     context = _context(reading)
     if walkthrough.kind == Walkthrough.Kind.GUIDE:
         if tab != "overview":
@@ -114,7 +114,7 @@ def show(request: Request, pk: int, tab: str = "overview") -> HttpResponse:
 @require_safe
 @never_cache
 def show_chapter(request: Request, pk: int, number: int) -> HttpResponse:
-    reading = Reading(find_walkthrough(pk), request.user)
+    reading = WalkthroughPage(find_walkthrough(pk), request.user)
     chapter, run = get_object_or_404(reading.walkthrough.chapters, number=number), reading.run
     batch = Paginator(chapter.spans, FILES_PER_LOAD).get_page(request.GET.get("page"))
     files = {
@@ -141,10 +141,12 @@ def mark_reviewed(request: Request, pk: int, number: int) -> HttpResponse:
     set_reviewed(walkthrough, number, request.user, "reviewed" in request.POST)
     if not request.htmx:
         return redirect("chapter", pk, number)
-    return render(request, "walkthroughs/ticked.html", _context(Reading(walkthrough, request.user), number))
+    return render(
+        request, "walkthroughs/ticked.html", _context(WalkthroughPage(walkthrough, request.user), number)
+    )
 
 
-def _context(reading: Reading, number: int = 0) -> dict[str, Any]:
+def _context(reading: WalkthroughPage, number: int = 0) -> dict[str, Any]:
     context = {"reading": reading, "walkthrough": reading.walkthrough, "run": reading.run, "number": number}
     if number:
         by_number = {chapter.number: chapter for chapter in reading.chapters}

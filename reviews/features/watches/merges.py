@@ -62,7 +62,7 @@ def _landing(commits: NewCommits, heads: list[str], now: Branch | None) -> tuple
     return next(filter(None, map(commits.landing_of, heads)), None), False
 
 
-def free_names(watch: Watch, git: Git, tip: str, branches: Sequence[Branch]) -> None:
+def release_branch_names(watch: Watch, git: Git, tip: str, branches: Sequence[Branch]) -> None:
     """New work under a merged branch's name is a new change, unless it goes on from a squashed one."""
     ahead = {branch_key(branch.name): branch.commit for branch in branches if branch.is_ahead}
     merged = watch.subjects.filter(key__startswith=branch_key(""), is_merged=True)

@@ -11,7 +11,7 @@ from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.features.runs.repositories import fetched_repository
 from reviews.features.runs.service import MAX_TITLE_LENGTH
-from reviews.features.watches.merges import free_names, merges_since
+from reviews.features.watches.merges import merges_since, release_branch_names
 from reviews.jobs.progress import error_line
 from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
@@ -71,7 +71,7 @@ def poll_branches(watch: Watch) -> None:
         # A reset to an earlier commit brings nothing to review.
         if moved and not git.is_ancestor(default.commit, of=moved.commit):
             observe_merges(watch, default, merges_since(watch, git, moved.commit, default.commit, others))
-        free_names(watch, git, default.commit, others)
+        release_branch_names(watch, git, default.commit, others)
         observe_branches(watch, default, others)
 
 

@@ -12,7 +12,7 @@ from reviews.engine.errors import InputError
 from reviews.features.runs.repositories import commit_of, repository
 from reviews.features.runs.service import end_runs, request_run
 from reviews.features.watches.polling import branches_in, poll
-from reviews.features.watches.sources import locate, look_now, watched_once
+from reviews.features.watches.sources import locate, poll_now, refusing_duplicates
 from reviews.models import Run
 from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git
@@ -30,9 +30,9 @@ def add_watch(location: str, name: str = "", base_branch: str = "", token: str =
     locate(watch, location, token or None)
     last_part = re.split(r"[/:]", watch.location.removesuffix(".git").rstrip("/"))[-1]
     watch.name = (name or last_part or "Repository")[:MAX_NAME_LENGTH]
-    with watched_once():
+    with refusing_duplicates():
         watch.save()
-    look_now(watch)
+    poll_now(watch)
     return watch
 
 

@@ -1,4 +1,4 @@
-"""A watch's settings, with their words and their limits. Tests have their own, in testruns/setup.py."""
+"""A watch's settings, with their words and their limits. Tests have their own, in tests/setup.py."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -42,7 +42,7 @@ def _switch(label: str, help_text: str) -> forms.Field:
     return forms.BooleanField(required=False, label=label, help_text=help_text)
 
 
-def _words(label: str, help_text: str) -> forms.Field:
+def _text_area(label: str, help_text: str) -> forms.Field:
     widget = forms.Textarea({"rows": 3})
     return forms.CharField(
         required=False, label=label, help_text=help_text, max_length=MAX_MISSION_LENGTH, widget=widget
@@ -63,15 +63,15 @@ def _model_name(label: str, placeholder: str) -> forms.Field:
     )
 
 
-def _ceiling(label: str, help_text: str = "") -> forms.Field:
+def _cost_limit(label: str, help_text: str = "") -> forms.Field:
     widget = forms.NumberInput({"placeholder": "No ceiling", "inputmode": "decimal"})
     return forms.FloatField(required=False, min_value=0, label=label, help_text=help_text, widget=widget)
 
 
 class SettingsForm(EditForm):
     name = forms.CharField(max_length=100)
-    mission = _words("Mission", "What this product must do for its users. A model weighs risks by it.")
-    must_not = _words("Must not", "What must never happen, one a line, such as: Charge a card twice.")
+    mission = _text_area("Mission", "What this product must do for its users. A model weighs risks by it.")
+    must_not = _text_area("Must not", "What must never happen, one a line, such as: Charge a card twice.")
 
     review_enabled = _switch("Review by itself", "When off, a review starts only when somebody asks.")
     on_pr_check = _switch("Each push to a pull request or branch", "A new push replaces a review under way.")
@@ -112,8 +112,8 @@ class SettingsForm(EditForm):
     )
     max_prompt_kb = forms.IntegerField(label="Largest prompt, in KB", min_value=16, max_value=MAX_PROMPT_KB)
 
-    max_run_cost_usd = _ceiling("Most for one review, in US dollars")
-    max_daily_cost_usd = _ceiling(
+    max_run_cost_usd = _cost_limit("Most for one review, in US dollars")
+    max_daily_cost_usd = _cost_limit(
         "Most in 24 hours, in US dollars", "At a ceiling, only the rules run, and the review is incomplete."
     )
 

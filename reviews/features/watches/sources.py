@@ -39,7 +39,7 @@ def locate(watch: Watch, location: str, token: str | None = None) -> None:
 
 
 @contextmanager
-def watched_once() -> Iterator[None]:
+def refusing_duplicates() -> Iterator[None]:
     """For two requests that found the same address free."""
     try:
         with transaction.atomic():
@@ -48,7 +48,7 @@ def watched_once() -> Iterator[None]:
         raise InputError("This repository is watched already. Open it under Watches.") from None
 
 
-def look_now(watch: Watch) -> None:
+def poll_now(watch: Watch) -> None:
     if watch.source == Watch.Source.LOCAL:
         poll(watch)
     else:
@@ -68,13 +68,13 @@ def change_source(watch: Watch, changes: Mapping[str, str], user: User) -> None:
         changed["credentials"] = watch.credentials  # even one that cannot be decrypted is left behind
         if not user.is_owner:
             changed["trusted"] = False  # the owner trusted the code at the old address
-    with watched_once():
+    with refusing_duplicates():
         Watch.objects.filter(pk=watch.pk).update(**changed, error="", next_poll_at=None)
     if "location" in changed:
         if watch.source == Watch.Source.GIT:
             move_mirror(before["location"], watch.location)
         remove_mirror(before["location"])
-    look_now(watch)
+    poll_now(watch)
 
 
 def _locate_folder(watch: Watch, path: str, token: str | None) -> None:
@@ -84,14 +84,14 @@ def _locate_folder(watch: Watch, path: str, token: str | None) -> None:
     if git.line("rev-parse", "--is-inside-git-dir") == "true":
         git = Git(git.line("rev-parse", "--absolute-git-dir"))
     list_branches(git, watch.base_branch, watch.default_branch)
-    if watch.pk and git.folder != watch.location and not _knows(git, watch):
+    if watch.pk and git.folder != watch.location and not _shares_commits(git, watch):
         raise InputError(
             f"{git.folder} has no commit that this watch has seen. Check the path, or add it as a new watch."
         )
     watch.source, watch.location, watch.credentials = Watch.Source.LOCAL, git.folder, ""
 
 
-def _knows(git: Git, watch: Watch) -> bool:
+def _shares_commits(git: Git, watch: Watch) -> bool:
     """A slip of the finger would close every open change."""
     tips = watch.branches.order_by("is_ahead", "committed_at").values_list("commit", flat=True)[
         :TIPS_COMPARED

@@ -58,7 +58,7 @@ def watch_charts(watch: Watch) -> dict[str, Any]:
 
 
 @register.filter
-def drawn(bars: list[Bar]) -> SafeString:
+def bar_chart(bars: list[Bar]) -> SafeString:
     shapes = format_html_join("", '<rect x="{}" y="{}" width="8" height="{}" class="{}"/>', bars)
     box = f"0 0 {max(FEWEST_PLACES, len(bars)) * STEP} {HEIGHT}"
     return format_html(

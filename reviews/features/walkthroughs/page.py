@@ -10,7 +10,7 @@ from reviews.engine.errors import InputError
 from reviews.models import Run, StoredChapter, Walkthrough
 
 
-class Entry(NamedTuple):
+class WalkthroughLink(NamedTuple):
     """What a run offers of one kind."""
 
     kind: str
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     is_outdated: bool
 
 
-def entries(run: Run) -> list[Entry]:
+def entries(run: Run) -> list[WalkthroughLink]:
     up_to_here = Q(run__lte=run.pk) | Q(run__head_commit=run.head_commit, run__base_ref=run.base_ref)
     found = list(
         Walkthrough.objects.filter(up_to_here, run__subject=run.subject_id)
@@ -28,16 +28,16 @@ def entries(run: Run) -> list[Entry]:
         .order_by("-run_id", "-id")
     )
 
-    def entry(kind: str) -> Entry:
+    def entry(kind: str) -> WalkthroughLink:
         jobs = [job for job in found if job.kind == kind]
         done = next((job for job in jobs if job.state == Walkthrough.State.DONE), None)
         pending = jobs[0] if jobs and jobs[0] != done and jobs[0].run_id == run.pk else None
-        return Entry(kind, done, pending, bool(done and not _same_push(done.run, run)))
+        return WalkthroughLink(kind, done, pending, bool(done and not _same_push(done.run, run)))
 
     return [entry(kind) for kind in Walkthrough.Kind.values]
 
 
-class Reading:
+class WalkthroughPage:
     def __init__(self, walkthrough: Walkthrough, user: User) -> None:
         self.walkthrough, self.user = walkthrough, user
 
@@ -68,10 +68,7 @@ class Reading:
 
 
 def set_reviewed(walkthrough: Walkthrough, number: int, user: User, reviewed: bool) -> None:
-    chapter = next(
-        (each for each in walkthrough.chapters.only("number", "walkthrough") if each.number == number), None
-    )
-    if not chapter:
+    if not (chapter := walkthrough.chapters.defer("spans").filter(number=number).first()):
         raise InputError(f"This {walkthrough.kind} has no chapter {number}.")
     (chapter.reviewed_by.add if reviewed else chapter.reviewed_by.remove)(user)
 

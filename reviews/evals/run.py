@@ -95,11 +95,11 @@ class Evaluation:
         reader = build_reader(self.choice, OPTIONS, prompts, reuse_answers=False)
         drafts = []
 
-        def keeping(analysis: Analysis, rules: Draft, progress: Progress) -> Draft:
+        def recording_reader(analysis: Analysis, rules: Draft, progress: Progress) -> Draft:
             drafts.append(reader(analysis, rules, progress) if reader else rules)
             return drafts[0]
 
-        review = conclude(analysis, OPTIONS, keeping)
+        review = conclude(analysis, OPTIONS, recording_reader)
         unverified = merge(analysis, with_notes(drafts[0], {}), OPTIONS)
         self._scores[arm][fixture.name].append(score_review(fixture.expected, review, unverified))
         self._reviews[arm, fixture.name].append(review)

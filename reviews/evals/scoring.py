@@ -1,4 +1,4 @@
-"""Holds a review against a fixture's expected answer, and turns the counts into metrics."""
+"""Compares a review with a fixture's expected answer, and turns the counts into metrics."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

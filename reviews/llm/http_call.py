@@ -5,7 +5,9 @@ byte, so a server that trickles never meets it.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
 from typing import TypeVar
 
 import httpx2
@@ -49,6 +51,22 @@ def call_over_http(
         raise ModelError(
             f"The model service's response was over {MAX_ANSWER_BYTES // MB} MB, so check its address."
         ) from None
+
+
+@contextmanager
+def sdk_failures(sdk: ModuleType, base_error: type[Exception], key_name: str) -> Iterator[None]:
+    """Turns the errors of Anthropic's or OpenAI's SDK, which name them alike, into ModelError."""
+    try:
+        yield
+    except (sdk.APIConnectionError, httpx2.RequestError):
+        raise failures.unreachable() from None
+    except sdk.APIStatusError as error:
+        # An error in mid-stream carries the stream's own status.
+        status = 529 if error.status_code == 200 else error.status_code
+        retry_after = error.response.headers.get("retry-after")
+        raise failures.status_error(status, error.message, key_name, retry_after) from None
+    except (base_error, *failures.UNCHECKED_RESPONSE):
+        raise failures.not_understood() from None
 
 
 class _Overflow(BaseException):

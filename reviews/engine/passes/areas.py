@@ -1,4 +1,4 @@
-"""Lays the reviewer's names for impact areas over the drafts, so that no changed file is lost."""
+"""Merges the impact areas that the reviewer named with the drafted ones, so that no changed file is lost."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar

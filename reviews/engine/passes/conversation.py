@@ -1,4 +1,4 @@
-"""Ask, check, send the errors back: the one loop through which every model call goes."""
+"""The loop around every model call: ask, validate the answer, and retry with the errors."""
 
 import hashlib
 import json
@@ -118,12 +118,12 @@ class _Conversation(Generic[S, V]):
         retried = False
         while True:
             key = self._key()
-            reply = self._recall(key) or self._ask()
+            reply = self._cached(key) or self._ask()
             self.outcome.rounds += 1
             self.received = self.received._replace(reads=self.received.reads + reply.reads)
             is_last = self.outcome.rounds == MAX_ROUNDS
             try:
-                errors, remarks = self._judge(reply)
+                errors, remarks = self._validate(reply)
             except UnreadableReply as unreadable:
                 cause = BROKEN if unreadable.broken else PROSE
                 if retried or is_last:
@@ -134,7 +134,7 @@ class _Conversation(Generic[S, V]):
                 continue
             # A last answer that still fails is not kept, so that a re-run can do better.
             if not (errors and is_last):
-                self._remember(key, reply)
+                self._cache(key, reply)
             self.log(f"round {self.outcome.rounds}: {count(len(errors), 'failed check')}")
             more = self.question.messages[self.received.messages : self.received.messages + 1]
             if is_last or not (errors or more):
@@ -160,7 +160,7 @@ class _Conversation(Generic[S, V]):
         self.pay(reply.usage)
         return reply
 
-    def _judge(self, reply: Reply) -> tuple[Sequence[str], Sequence[str]]:
+    def _validate(self, reply: Reply) -> tuple[Sequence[str], Sequence[str]]:
         if reply.cut_off:
             raise UnreadableReply(broken=True)
         try:
@@ -179,7 +179,7 @@ class _Conversation(Generic[S, V]):
         asked = (self.model.identity, self.question.system, self.question.effort, self.schema, self.turns)
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
-    def _recall(self, key: str) -> Reply | None:
+    def _cached(self, key: str) -> Reply | None:
         stored = self.session.answers and self.session.answers.get(ANSWERS, [key]).get(key)
         try:
             text, reads = STORED_REPLY.validate_json(stored or b"")
@@ -187,7 +187,7 @@ class _Conversation(Generic[S, V]):
             return None
         return Reply(text, reads=reads)
 
-    def _remember(self, key: str, reply: Reply) -> None:
+    def _cache(self, key: str, reply: Reply) -> None:
         if self.session.answers:
             self.session.answers.put(ANSWERS, {key: json.dumps([reply.text, reply.reads]).encode()})
 

@@ -1,4 +1,4 @@
-"""Shares the code out over the messages of a conversation, and knows what the model has seen."""
+"""Splits the code into pages, one for each message, and tracks which lines the model has seen."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -82,7 +82,7 @@ def _diff(files: Sequence[FileScope], context: int, message_bytes: int) -> Itera
 
 
 class PagedPrompt:
-    """`needed` passages take as many messages as a conversation has; `welcome` ones fill what is left."""
+    """`needed` passages take as many messages as a conversation has; `optional` ones fill what is left."""
 
     def __init__(
         self, opening: str, closing: str, needed: Sequence[Passage], optional: Sequence[Passage], size: int

@@ -1,4 +1,4 @@
-"""The checks that both passes share. Code mends what it can; only a fault of substance costs a round."""
+"""Validates the parts of any answer. Slips of form are repaired here; only a wrong fact costs a retry."""
 
 import re
 from collections.abc import Mapping

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.routes.changes import RouteChange
+from reviews.engine.paths import name_of
 from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.layers import Layer
 from reviews.engine.walkthrough.outline import Outline, Topic
@@ -33,12 +34,12 @@ def sentences(*parts: str) -> str:
 
 def what_happens(files: Sequence[FileScope]) -> str:
     """Such as "Adds `a.py`; edits 5 files."."""
-    names = Counter(_name(file.path) for file in files)
+    names = Counter(name_of(file.path) for file in files)
     clauses = []
     for verb in (*VERBS.values(), MOVES_AND_EDITS):
         paths = [file.path for file in files if _verb(file) == verb]
         if 0 < len(paths) <= 2:
-            clauses.append(f"{verb} {quoted(_name(p) if names[_name(p)] == 1 else p for p in paths)}")
+            clauses.append(f"{verb} {quoted(name_of(p) if names[name_of(p)] == 1 else p for p in paths)}")
         elif paths:
             clauses.append(f"{verb} {count(len(paths), 'file')}")
     text = "; ".join(clauses) or "no file changes"
@@ -55,7 +56,7 @@ def details(outline: Outline, topic: Topic) -> str:
         return LEADS[topic.layer]
     if topic.layer == Layer.TESTS:
         tested = [other for path in topic.files for other in outline.imports[path] if other not in paths]
-        return f"They import the changed {quoted(map(_name, tested))}." if tested else ""
+        return f"They import the changed {quoted(map(name_of, tested))}." if tested else ""
     if topic.layer > Layer.PAGES:
         return ""
     routes = route_sentences(analysis, paths) or [_reach(analysis, paths)]
@@ -116,7 +117,3 @@ def _route(change: RouteChange) -> str:
 
 def _noun(noun: str, items: Sequence[str]) -> str:
     return noun if len(set(items)) == 1 else f"{noun}s"
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]

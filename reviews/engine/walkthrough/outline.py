@@ -86,7 +86,7 @@ class Outline:
         return Topic(title, self.layers[ranked[0]], tuple(dependencies_first(ranked, self.imports)))
 
     def _areas(self, paths: list[str], room: int) -> list[Topic]:
-        """The weightiest first, as far as imports allow, and what is left over last."""
+        """The largest first, as far as imports allow, and what is left over last."""
         named = {path: area.area for area in reversed(self.analysis.impact.areas) for path in area.files}
         titles = {path: named.get(path) or names.nearest_folder(path) or REST for path in paths}
         areas = dict(titles)

@@ -1,4 +1,4 @@
-"""The units that a Guide shares out, and the check that each is in exactly one chapter."""
+"""The changed ranges that a Guide's chapters hold, and the check that each is in exactly one."""
 
 import hashlib
 import json
@@ -27,11 +27,11 @@ def is_generated(file: FileScope) -> bool:
 
 def misplaced(ranges: Sequence[ChangedRange], chapters: Sequence[Chapter]) -> dict[ChangedRange, list[int]]:
     """Each range that is not in exactly one chapter, with the numbers of those that hold it."""
-    homes: dict[ChangedRange, list[int]] = {each: [] for each in ranges}
+    holders: dict[ChangedRange, list[int]] = {each: [] for each in ranges}
     for number, chapter in enumerate(chapters, 1):
         for anchor in chapter.anchors:
-            homes[anchor].append(number)
-    return {each: numbers for each, numbers in homes.items() if len(numbers) != 1}
+            holders[anchor].append(number)
+    return {each: numbers for each, numbers in holders.items() if len(numbers) != 1}
 
 
 def spans_of(chapters: Sequence[Chapter]) -> list[list[Anchor]]:

@@ -10,7 +10,7 @@ from reviews.engine.passes.model import ModelError, Reply, Request, Usage
 from reviews.llm import failures
 from reviews.llm.backends.base import BackendModel
 from reviews.llm.choice import ModelOptions, Readiness
-from reviews.llm.http_call import call_over_http
+from reviews.llm.http_call import call_over_http, sdk_failures
 
 if TYPE_CHECKING:
     from anthropic.types import Message
@@ -47,21 +47,12 @@ class AnthropicModel(BackendModel):
         import anthropic
 
         client = anthropic.AsyncAnthropic(max_retries=0, timeout=None, http_client=http)
-        try:
+        with sdk_failures(anthropic, anthropic.AnthropicError, "ANTHROPIC_API_KEY"):
             async with client.messages.stream(**self._arguments(request)) as stream:
                 async for event in stream:
                     if event.type == "message_stop":
                         return self._reply(event.message)
-            raise failures.unreachable()
-        except (anthropic.APIConnectionError, httpx2.RequestError):
-            raise failures.unreachable() from None
-        except anthropic.APIStatusError as error:
-            # An error in mid-stream carries the stream's own status.
-            status = 529 if error.status_code == 200 else error.status_code
-            retry_after = error.response.headers.get("retry-after")
-            raise failures.status_error(status, error.message, "ANTHROPIC_API_KEY", retry_after) from None
-        except (anthropic.AnthropicError, *failures.UNCHECKED_RESPONSE):
-            raise failures.not_understood() from None
+        raise failures.unreachable()
 
     def _arguments(self, request: Request) -> dict[str, Any]:
         # The mark on the last turn lets a correction round read all before it from the cache.

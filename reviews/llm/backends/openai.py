@@ -10,7 +10,7 @@ from reviews.llm import failures
 from reviews.llm.backends.base import BackendModel
 from reviews.llm.chat import PROBE_SECONDS, chat_messages, host_of, is_own_hardware
 from reviews.llm.choice import ModelOptions, Readiness
-from reviews.llm.http_call import call_over_http
+from reviews.llm.http_call import call_over_http, sdk_failures
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -65,18 +65,9 @@ class OpenAiModel(BackendModel):
     async def _post(self, http: AsyncClient, request: Request) -> Reply:
         import openai
 
-        try:
+        with sdk_failures(openai, openai.OpenAIError, "OPENAI_API_KEY"):
             completion = await _client(http).chat.completions.create(**self._arguments(request))
             return self._reply(completion, request)
-        except openai.APIConnectionError:
-            raise failures.unreachable() from None
-        except openai.APIStatusError as error:
-            retry_after = error.response.headers.get("retry-after")
-            raise failures.status_error(
-                error.status_code, error.message, "OPENAI_API_KEY", retry_after
-            ) from None
-        except (openai.OpenAIError, *failures.UNCHECKED_RESPONSE):
-            raise failures.not_understood() from None
 
     def _arguments(self, request: Request) -> dict[str, Any]:
         schema = {"name": "answer", "strict": True, "schema": request.schema}

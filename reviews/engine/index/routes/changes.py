@@ -17,7 +17,7 @@ REDIRECT_SOURCE = (
     r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]{0,1000})["'`][^{}\[]{0,500}?\b(?:destination|to)\b"""
     r"|(?m:^(/\S{0,1000})[ \t]+(?:/|https?:))"
 )
-DECLARES_ROUTES = r"""(?i)\brout|express|fastify|hono|koa|flask|fastapi|quart|\(\s*['"`]/"""
+DECLARES_ROUTES = r"""(?i)\brout|express|fastify|hono|koa|flask|fastapi|quart|\(\s*['"`](?:[A-Z]+ )?/"""
 WORD = r"[\w-]+"
 
 Words = dict[str, tuple[int, str, int]]  # where each first stands: its order, file and line

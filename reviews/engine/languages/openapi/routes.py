@@ -36,10 +36,11 @@ def read(text: str) -> tuple[list[tuple[str, int]], bool]:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_TREE_DEPTH or (depth == 1 and keys):
                 break
+            value = event.value if isinstance(event, yaml.ScalarEvent) else ""
             if depth == 1:
-                section = getattr(event, "value", "")
-            elif depth == 2 and section == "paths" and getattr(event, "value", "").startswith("/"):
-                keys.append((event.value, event.start_mark.line + 1))
+                section = value
+            elif depth == 2 and section == "paths" and value.startswith("/") and event.start_mark:
+                keys.append((value, event.start_mark.line + 1))
     except yaml.YAMLError:
         return keys, False
     return keys, depth <= 1

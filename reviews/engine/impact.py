@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from reviews.engine.areas.build import build_areas
-from reviews.engine.areas.placing import Placer
-from reviews.engine.areas.reach import Walker
+from reviews.engine.areas.placing import AreaPlacer
+from reviews.engine.areas.reach import NearestFinder
 from reviews.engine.change import Change
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.index.commit import index_of
@@ -55,8 +55,8 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
     removed = find_removed_names(scope, Modules(change.base, store, base.graph), modules)
     lost_members = find_lost_members(scope)
     removed += find_removed_members(lost_members, modules)
-    walker = Walker(change.head, graph, routes, affected, inventory, symbols)
-    placer = Placer(config.areas, walker, route_changes, modules, change.base_tip)
+    finder = NearestFinder(change.head, graph, routes, affected, inventory, symbols)
+    placer = AreaPlacer(config.areas, finder, route_changes, modules, change.base_tip)
     areas, unmapped = build_areas(scope, placer, config.areas)
     notes = dict.fromkeys([*affected.notes, *sorted(cuts(change.head))])
     return Impact(

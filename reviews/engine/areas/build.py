@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import islice
 
 from reviews.engine.areas import names
-from reviews.engine.areas.placing import Placement, Placer
+from reviews.engine.areas.placing import AreaPlacer, Placement
 from reviews.engine.areas.reach import Chain
 from reviews.engine.config.file import Area
 from reviews.engine.globs import glob_matcher
@@ -35,12 +35,12 @@ SHARED = "Shared code"
 
 
 def build_areas(
-    scope: ChangeScope, placer: Placer, owner_map: list[Area]
+    scope: ChangeScope, placer: AreaPlacer, owner_map: list[Area]
 ) -> tuple[list[ImpactArea], list[str]]:
     """The areas, and the files that are in none."""
     files = [file for file in scope.files if file.file_class in MAPPED_CLASSES and not file.ignored]
     placements = _fold(
-        [each for file in files if file.behavioural for each in placer.place(file)], placer.walker.graph
+        [each for file in files if file.behavioural for each in placer.place(file)], placer.finder.graph
     )
     groups: dict[str, list[Placement]] = {}
     for placement in placements:
@@ -89,7 +89,7 @@ def _join_section(placement: Placement, sections: set[str]) -> Placement:
     return placement
 
 
-def _area(area_id: str, group: list[Placement], placer: Placer, owner_map: list[Area]) -> ImpactArea:
+def _area(area_id: str, group: list[Placement], placer: AreaPlacer, owner_map: list[Area]) -> ImpactArea:
     name = max(group, key=lambda each: CONFIDENCE[each.source]).area
     files = list(dict.fromkeys(each.file for each in group))
     routes: dict[Route, Chain] = {}
@@ -100,7 +100,7 @@ def _area(area_id: str, group: list[Placement], placer: Placer, owner_map: list[
     tests = _tests(group, routes, placer)
     owned = [area for area in owner_map if area.name == name]
     is_listed = glob_matcher(spec for area in owned for spec in area.specs)
-    listed = [path for path in placer.walker.specs if is_listed(path)] if owned else []
+    listed = [path for path in placer.finder.specs if is_listed(path)] if owned else []
     sources = {each.source for each in group} | ({"spec_link"} if tests else set())
     via = [source for source in CONFIDENCE if source in sources]
     paths = list(dict.fromkeys(route.path for route in routes))[:MAX_AREA_ROUTES]
@@ -117,12 +117,12 @@ def _area(area_id: str, group: list[Placement], placer: Placer, owner_map: list[
     )
 
 
-def _tests(group: list[Placement], routes: dict[Route, Chain], placer: Placer) -> dict[str, Chain]:
+def _tests(group: list[Placement], routes: dict[Route, Chain], placer: AreaPlacer) -> dict[str, Chain]:
     """Tests beside a changed file, then those that visit the area, then those that import it."""
     files = {each.file for each in group}
-    selected: list[SelectedTest] = [test for test in placer.walker.affected.tests if test.via[0] in files]
+    selected: list[SelectedTest] = [test for test in placer.finder.affected.tests if test.via[0] in files]
     tests: dict[str, Chain] = {test.path: test.via for test in selected if test.confidence >= 0.9}
-    visitors = [(route, *pair) for route in routes for pair in placer.walker.visitors.get(route, {}).items()]
+    visitors = [(route, *pair) for route in routes for pair in placer.finder.visitors.get(route, {}).items()]
     for route, test, steps in sorted(visitors, key=lambda visit: len(visit[2])):
         tests.setdefault(test, (*routes[route], route.label, *steps))
     for test, chain in sorted(

@@ -15,7 +15,7 @@ PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 Owners = Callable[[str], list[str]]
 
 
-class Rule(NamedTuple):
+class OwnerRule(NamedTuple):
     pattern: str
     plain: str  # its longest run of plain text, which spares compiling most rules
     owners: list[str]
@@ -48,13 +48,13 @@ def parse_codeowners(text: str) -> Owners:
     return owners
 
 
-def _rule(line: str) -> Rule | None:
+def _rule(line: str) -> OwnerRule | None:
     words = re.findall(r"(?:\\.|\S)+", line)
     if not words or words[0].startswith(("#", "!")):
         return None
     pattern, *rest = words
     owners = [word for word in " ".join(rest).partition("#")[0].split() if "@" in word]
-    return Rule(pattern, max(re.split(r"[*?\\/]", pattern.removeprefix("./")), key=len), owners)
+    return OwnerRule(pattern, max(re.split(r"[*?\\/]", pattern.removeprefix("./")), key=len), owners)
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:

@@ -23,7 +23,7 @@ MANIFEST = r"(?:^|/)(?:package\.json|pyproject\.toml|requirements[^/]*\.(?:txt|i
 DELIVERY = r"(?i)^\.(?:github|circleci|gitlab)|docker|(?:^|/)(?:helm[^/]*|charts?|k8s|terraform|deploy)/"
 
 
-def spoken(name: str) -> str:
+def humanize(name: str) -> str:
     """ "DatePicker", "date-picker" and "date_picker" are all "Date picker"."""
     parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name))
     text = " ".join(part.upper() if part.lower() in ACRONYMS else part.lower() for part in parts)
@@ -36,14 +36,14 @@ def section(route_path: str) -> str:
     is_api = words[:1] == ["api"]
     telling = [word for word in words[is_api:] if not re.fullmatch(r".|v\d[\w.-]*|[(^].*", word)]
     if not telling:
-        return "API" if is_api else spoken(words[0]) if words and words[0][1:] else _nameless(route_path)
-    return spoken(telling[0].partition(".")[0] or telling[0]) + " API" * is_api
+        return "API" if is_api else humanize(words[0]) if words and words[0][1:] else _nameless(route_path)
+    return humanize(telling[0].partition(".")[0] or telling[0]) + " API" * is_api
 
 
 def _nameless(route_path: str) -> str:
     names = [word for word in re.findall(r"[A-Za-z_]{2,}", route_path) if word not in ("locale", "lang")]
     names = [name for name in names if name not in ("id", "slug")] or names
-    return f"{spoken(names[-1])} page" if names else "Home"
+    return f"{humanize(names[-1])} page" if names else "Home"
 
 
 def kind_of_file(path: str, file_class: str) -> str:
@@ -67,7 +67,7 @@ def folder_area(path: str) -> str:
     # An application that has a `src` of its own is too large to be one area.
     if folders[:1] == ["apps"] and len(folders) > 2:
         packages, last = packages[1:], max(last, 2)
-    return spoken(
+    return humanize(
         next((name for name in (*features, *folders[last:], *packages) if name not in TECHNICAL), "")
     )
 
@@ -78,7 +78,7 @@ def own_name(path: str) -> str:
     if not set(folders).intersection(CONTAINERS):
         return ""
     names = [file.partition(".")[0], *reversed(folders)]
-    return spoken(next((name for name in names if name and name not in TECHNICAL), folders[-1]))
+    return humanize(next((name for name in names if name and name not in TECHNICAL), folders[-1]))
 
 
 def nearest_folder(path: str) -> str:
@@ -86,17 +86,17 @@ def nearest_folder(path: str) -> str:
     if re.search(STYLE, path):
         return "Styles"
     folders = [folder for folder in path.split("/")[:-1] if folder not in TECHNICAL and folder[0].isalpha()]
-    return spoken(folders[-1]) if folders else ""
+    return humanize(folders[-1]) if folders else ""
 
 
 def component_name(path: str, exports: dict[str, str] | None) -> str:
     """The PascalCase component that a file gives. `exports` is None for one that is a component itself."""
     folder, _, file = path.rpartition("/")
     stem = file.partition(".")[0]
-    stem = spoken(folder.rpartition("/")[2] if stem == "index" else stem)
+    stem = humanize(folder.rpartition("/")[2] if stem == "index" else stem)
     if exports is None or ".stories." in file:
         return stem
-    names = [spoken(name) for name in exports.values() if re.fullmatch(r"[A-Z]\w*[a-z]\w*", name)]
+    names = [humanize(name) for name in exports.values() if re.fullmatch(r"[A-Z]\w*[a-z]\w*", name)]
     if len(names) == 1:
         return names[0]
     return stem if names or "default" in exports else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviews.engine.areas import names
 from reviews.engine.areas.codeowners import Owners, read_codeowners
-from reviews.engine.areas.reach import Chain, Reach, Walker
+from reviews.engine.areas.reach import Chain, Nearest, NearestFinder
 from reviews.engine.change import Snapshot
 from reviews.engine.config.file import Area
 from reviews.engine.globs import glob_matcher
@@ -29,12 +29,17 @@ class Placement(NamedTuple):
     is_loose: bool = False  # named for the one file, so it may be folded into a larger area
 
 
-class Placer:
+class AreaPlacer:
     def __init__(
-        self, areas: list[Area], walker: Walker, changes: list[RouteChange], modules: Modules, base: Snapshot
+        self,
+        areas: list[Area],
+        finder: NearestFinder,
+        changes: list[RouteChange],
+        modules: Modules,
+        base: Snapshot,
     ) -> None:
         self.owner_map = [(area.name, glob_matcher(area.paths)) for area in areas]
-        self.walker = walker
+        self.finder = finder
         self.changed_routes: dict[str, list[Route]] = {}
         for each in changes:
             self.changed_routes.setdefault(each.file, []).extend(filter(None, [each.new or each.old]))
@@ -68,22 +73,22 @@ class Placer:
             or whole(self._team(path), "codeowners")
             or whole(names.nearest_folder(path), "path")
             or whole(
-                names.spoken(path.rpartition("/")[2].partition(".")[0]) if reach.tests else "",
+                names.humanize(path.rpartition("/")[2].partition(".")[0]) if reach.tests else "",
                 "spec_link",
                 True,
             )
         )
 
-    def _reach(self, file: FileScope) -> Reach:
-        reach = self.walker.reach(file.path)
+    def _reach(self, file: FileScope) -> Nearest:
+        reach = self.finder.reach(file.path)
         changed = self.changed_routes.get(file.path, [])
-        edited = [route for route in self.walker.declared.get(file.path, ()) if route.line in file.changed]
+        edited = [route for route in self.finder.declared.get(file.path, ()) if route.line in file.changed]
         own: dict[Route, Chain] = dict.fromkeys(changed + edited, (file.path,))
         if not own and not reach.routes:
-            own = dict.fromkeys(self.walker.declared.get(file.path, ()), (file.path,))
+            own = dict.fromkeys(self.finder.declared.get(file.path, ()), (file.path,))
         return reach._replace(routes=own | reach.routes)
 
-    def _by_route(self, path: str, reach: Reach, is_component: bool) -> list[Placement]:
+    def _by_route(self, path: str, reach: Nearest, is_component: bool) -> list[Placement]:
         sections = {route: names.section(route.path) for route in reach.routes}
         direct = {route for route, chain in reach.routes.items() if len(chain) == 1}
         counts = Counter(sections[route] for route in direct or sections)
@@ -119,5 +124,7 @@ class Placer:
         """A person's handle says nothing about the product, so a team comes first."""
         owners = sorted(self.owners(path), key=lambda owner: "/" not in owner)
         return (
-            names.spoken(owners[0].rpartition("/")[2]) if owners and "/" in owners[0] else "".join(owners[:1])
+            names.humanize(owners[0].rpartition("/")[2])
+            if owners and "/" in owners[0]
+            else "".join(owners[:1])
         )

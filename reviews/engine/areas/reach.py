@@ -19,13 +19,13 @@ SIDE_PROJECTS = ("example/", "examples/")
 Chain = tuple[str, ...]
 
 
-class Reach(NamedTuple):
+class Nearest(NamedTuple):
     routes: dict[Route, Chain]  # the nearest first; a chain ends at the route's file
     tests: dict[str, Chain]
     is_wide: bool  # the walk was cut short
 
 
-class Walker:
+class NearestFinder:
     def __init__(
         self,
         head: Snapshot,
@@ -82,7 +82,7 @@ class Walker:
                     )
         return found
 
-    def reach(self, start: str) -> Reach:
+    def reach(self, start: str) -> Nearest:
         visited: list[str] = []
         found = {start}
 
@@ -103,7 +103,7 @@ class Walker:
             for route in () if path in tests else self.served.get(path, ()):
                 routes.setdefault(route, chain_to(path, sources))
         exact = self._own_view_touched(start, routes)
-        return Reach(exact or routes, tests, len(found) > MAX_FILES_WALKED and not exact)
+        return Nearest(exact or routes, tests, len(found) > MAX_FILES_WALKED and not exact)
 
     def _reached_users(self, path: str, only_tests: bool) -> list[str]:
         users = (user for user in self.graph.importers(path) if user in self.affected.files)

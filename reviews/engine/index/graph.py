@@ -4,7 +4,7 @@ from functools import cached_property
 
 from reviews.engine.change import ChangedPath, Snapshot
 from reviews.engine.index.linker import Linker, linking_language
-from reviews.engine.index.table import Table, load_table
+from reviews.engine.index.table import LinkTable, load_table
 from reviews.engine.languages.references import (
     MESSAGE,
     PACKAGE,
@@ -22,11 +22,11 @@ class Graph:
         self._store = store
 
     @cached_property
-    def _loaded(self) -> tuple[Table, Linker]:
+    def _loaded(self) -> tuple[LinkTable, Linker]:
         return load_table(self._snapshot, self._store)
 
     @cached_property
-    def _table(self) -> Table:
+    def _table(self) -> LinkTable:
         return self._loaded[0]
 
     def module_files(self, path: str, specifier: str) -> list[str]:

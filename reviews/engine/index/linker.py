@@ -13,7 +13,7 @@ from reviews.engine.languages.language import Language
 from reviews.engine.languages.markup.imports import scan_template
 from reviews.engine.languages.registry import LANGUAGES, language_of
 from reviews.engine.languages.resolver import UNREADABLE, Config, ConfigReader, Resolution, Resolver, Scanner
-from reviews.engine.languages.tree import Tree
+from reviews.engine.languages.tree import FileLookup
 from reviews.engine.limits import MAX_LINKS
 from reviews.engine.paths import folder_of, join
 from reviews.engine.ports import FactStore
@@ -82,7 +82,7 @@ class Linker:
     ) -> None:
         self._snapshot, self._store = snapshot, store
         self._configs, self._extended = configs, extended
-        self._tree = Tree(snapshot)
+        self._tree = FileLookup(snapshot)
         self.resolvers: dict[Language | None, Resolver] = {None: Resolver(self._tree, {}, self._config)}
         for language, resolver in RESOLVERS.items():
             own = {path: config for path, config in configs.items() if resolver.config_reader(path)}

@@ -16,7 +16,7 @@ KIND = "links"
 CANDIDATES = {"", *(ending for resolver in RESOLVERS.values() for ending in resolver.candidates)}
 
 
-class Table(NamedTuple):
+class LinkTable(NamedTuple):
     files: dict[str, str]  # the tree that it describes
     configs: dict[str, Config]
     extended: dict[str, Config]
@@ -28,11 +28,11 @@ class Table(NamedTuple):
     unread: set[str]
 
 
-def load_table(snapshot: Snapshot, store: FactStore) -> tuple[Table, Linker]:
+def load_table(snapshot: Snapshot, store: FactStore) -> tuple[LinkTable, Linker]:
     """A repository has one saved table. It may be of any commit: only what differs is linked again."""
     key = snapshot.repository.identity
     saved = store.get(KIND, [key]).get(key)
-    old = Table(*marshal.loads(saved)) if saved else _empty({})
+    old = LinkTable(*marshal.loads(saved)) if saved else _empty({})
     files = snapshot.files
     changed = {path for path, blob in files.items() if old.files.get(path) != blob}
     moved = [path for path in changed if path not in old.files]
@@ -42,8 +42,8 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[Table, Linker]:
 
     configs = _current_configs(old.configs, changed, snapshot, store)
     is_current = saved and configs == old.configs and not _has_stale_extended(old, changed)
-    if is_current and (misled := _misled_by(moved, old, files)) is not None:
-        table, stale = old._replace(files=files), changed | misled
+    if is_current and (relinked := _stale_after_moves(moved, old, files)) is not None:
+        table, stale = old._replace(files=files), changed | relinked
     else:
         table, stale = _empty(files)._replace(configs=configs), set(files)
     linker = Linker(snapshot, store, table.configs, table.extended)
@@ -54,8 +54,8 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[Table, Linker]:
     return table, linker
 
 
-def _empty(files: dict[str, str]) -> Table:
-    return Table(files, {}, {}, {}, {}, {}, {}, {}, set())
+def _empty(files: dict[str, str]) -> LinkTable:
+    return LinkTable(files, {}, {}, {}, {}, {}, {}, {}, set())
 
 
 def _current_configs(
@@ -67,11 +67,11 @@ def _current_configs(
     return kept | read_configs(snapshot, store, stale)
 
 
-def _has_stale_extended(old: Table, changed: set[str]) -> bool:
+def _has_stale_extended(old: LinkTable, changed: set[str]) -> bool:
     return any(path in changed or UNREADABLE in config for path, config in old.extended.items())
 
 
-def _misled_by(moved: list[str], old: Table, files: dict[str, str]) -> set[str] | None:
+def _stale_after_moves(moved: list[str], old: LinkTable, files: dict[str, str]) -> set[str] | None:
     """Unchanged files whose links may differ now that these files came or went. None if any may."""
     if not moved:
         return set()
@@ -81,12 +81,14 @@ def _misled_by(moved: list[str], old: Table, files: dict[str, str]) -> set[str] 
         if (own := resolver.stale_marks(moved, old.files, files)) is None:
             return None
         marks.update(own)
-    misled = {path for path, held in old.marks.items() if not marks.isdisjoint(held[1:-1].split("\n"))}
+    relinked = {path for path, held in old.marks.items() if not marks.isdisjoint(held[1:-1].split("\n"))}
     rivals = ((stem + ending).lstrip("/") for stem in stems for ending in CANDIDATES)
-    return misled.union(*(old.importers.get(rival, ()) for rival in rivals))
+    return relinked.union(*(old.importers.get(rival, ()) for rival in rivals))
 
 
-def _link(table: Table, stale: Collection[str], linker: Linker, snapshot: Snapshot, store: FactStore) -> None:
+def _link(
+    table: LinkTable, stale: Collection[str], linker: Linker, snapshot: Snapshot, store: FactStore
+) -> None:
     for path in stale:
         for target in table.imports.pop(path, ()):
             del table.importers[target][path]

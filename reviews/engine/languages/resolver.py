@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reviews.engine.change import ChangedPath
 from reviews.engine.languages.references import IMPORT, Scan
-from reviews.engine.languages.tree import Tree
+from reviews.engine.languages.tree import FileLookup
 
 if TYPE_CHECKING:
     from reviews.engine.index.graph import Graph
@@ -28,11 +28,11 @@ class Resolver:
     Files that see each other with no import get a reference from their scanner, such as one to ".".
     """
 
-    candidates: tuple[str, ...] = ()  # every ending that is given to `Tree.find`
+    candidates: tuple[str, ...] = ()  # every ending that is given to `FileLookup.find`
     relative_kinds: tuple[str, ...] = ()  # the kinds of reference that are relative without a leading "."
 
     def __init__(
-        self, tree: Tree, configs: dict[str, Config], read_config: Callable[[str, ConfigReader], Config]
+        self, tree: FileLookup, configs: dict[str, Config], read_config: Callable[[str, ConfigReader], Config]
     ) -> None:
         """`configs` has those that `config_reader` names. `read_config` reads one that these lead to."""
         self.tree, self.configs, self.read_config = tree, configs, read_config

@@ -12,7 +12,7 @@ from reviews.engine.paths import folder_of, folders_above, name_of
 
 
 def stems_of(path: str, candidates: Iterable[str]) -> list[str]:
-    """Every stem for which `Tree.find` could give this path."""
+    """Every stem for which `FileLookup.find` could give this path."""
     rooted = "/" + path
     return [rooted.removesuffix(ending)[1:] for ending in candidates if rooted.endswith(ending)]
 
@@ -36,7 +36,7 @@ def fits(pieces: list[str], text: str) -> bool:
     return at + len(last) <= len(text)
 
 
-class Tree:
+class FileLookup:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.files = snapshot.files

@@ -14,8 +14,7 @@ from reviews.engine.index.walk import Walk, breadth_first, chain_to
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import browser, names, visits
-from reviews.engine.selection.additions import only_adds
-from reviews.engine.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Choice
+from reviews.engine.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Selection
 from reviews.engine.selection.notes import notes_on
 from reviews.engine.selection.reach import doubtful_files, reach_files
 from reviews.engine.selection.suites import choose_suites
@@ -39,20 +38,40 @@ class OwnedArea(Protocol):
 def find_affected(
     change: Change, store: FactStore, areas: Sequence[OwnedArea] = (), ignore: Iterable[str] = ()
 ) -> Affected:
-    is_ignored = glob_matcher(ignore)
-    kept = tuple(edit for edit in change.paths if not (is_ignored(edit.path) and is_ignored(edit.old_path)))
-    if not kept:
+    change = without_ignored(change, ignore)
+    if not change.paths:
         return Affected((), (), {}, (), ())
-    change = change._replace(paths=kept)
-    graph = index_of(change.head, store).graph
-    additions = {edit.path: "" for edit in kept if only_adds(change, edit, graph)}
-    if additions:
-        rest = tuple(edit for edit in kept if edit.path not in additions)
-        affected = _reached_by(change._replace(paths=rest), change, store, areas)
-        # With nothing else to go by, the tests that run under these files are the answer.
-        if any(test.confidence < CHANGED for test in affected.tests):
-            return affected._replace(files=additions | affected.files)
-    return _reached_by(change, change, store, areas)
+    changed = [edit.path for edit in change.paths]
+    head = index_of(change.head, store)
+    graph = head.graph
+
+    walk = reach_files(change, store, graph)
+    lost = visits.lost_routes(change, head)
+    visits.add_users_of_names(walk, lost, graph)
+    visitors = visits.RouteVisits(head, lost)
+    selection, files, routes = _follow_code(change, head, walk, visitors)
+
+    files, pages = browser.pages_loading(walk, files, head)
+    visitors.choose(selection, pages, selection.in_browser)
+    routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
+    choose_by_locators(selection, change, head)
+    browser.choose_in_doubt(selection, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
+
+    _choose_owned(selection, changed, areas)
+    _choose_in_doubt(selection, doubtful_files(walk, graph))
+    names.choose_neighbours(selection, changed)
+    names.choose_by_text(selection, change.head, [path for path in changed if not graph.clauses(path)])
+    names.choose_for_unnamed_templates(selection, change, store)
+
+    hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
+    notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
+    return Affected(selection.ranked(), (*routes, *lost), files, hubs, notes)
+
+
+def without_ignored(change: Change, ignore: Iterable[str]) -> Change:
+    is_ignored = glob_matcher(ignore)
+    kept = (edit for edit in change.paths if not (is_ignored(edit.path) and is_ignored(edit.old_path)))
+    return change._replace(paths=tuple(kept))
 
 
 def reached_by_tests(tests: Iterable[SelectedTest], affected: Affected, graph: Graph) -> set[str]:
@@ -65,55 +84,26 @@ def reached_by_tests(tests: Iterable[SelectedTest], affected: Affected, graph: G
     return reached.union(breadth_first(starts, lambda path: affected.files.keys() & graph.imports(path)))
 
 
-def _reached_by(change: Change, whole: Change, store: FactStore, areas: Sequence[OwnedArea]) -> Affected:
-    """`change` is the part of the whole that is followed. The owner's areas see all of it."""
-    changed = [edit.path for edit in change.paths]
-    head = index_of(change.head, store)
-    graph = head.graph
-
-    walk = reach_files(change, store, graph)
-    lost = visits.lost_routes(change, head)
-    visits.add_users_of_names(walk, lost, graph)
-    visitors = visits.Visitors(head, lost)
-    choice, files, routes = _follow_code(change, head, walk, visitors)
-
-    files, pages = browser.pages_loading(walk, files, head)
-    visitors.choose(choice, pages, choice.in_browser)
-    routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
-    choose_by_locators(choice, change, head)
-    browser.choose_in_doubt(choice, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
-
-    _choose_owned(choice, [edit.path for edit in whole.paths], areas)
-    _choose_in_doubt(choice, doubtful_files(walk, graph))
-    names.choose_neighbours(choice, changed)
-    names.choose_by_text(choice, change.head, [path for path in changed if not graph.clauses(path)])
-    names.choose_for_unnamed_templates(choice, change, store)
-
-    hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
-    notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
-    return Affected(choice.ranked(), (*routes, *lost), files, hubs, notes)
-
-
 def _follow_code(
-    change: Change, head: CommitIndex, walk: Walk, visitors: visits.Visitors
-) -> tuple[Choice, dict[str, str], list[ReachedRoute]]:
+    change: Change, head: CommitIndex, walk: Walk, visitors: visits.RouteVisits
+) -> tuple[Selection, dict[str, str], list[ReachedRoute]]:
     """The tests that run the changed code: by files, or by definitions where files select too many."""
     other_specs = specs_outside_inventory(change.head.files)
 
-    def choose(files: dict[str, str], routes: list[ReachedRoute]) -> Choice:
-        choice = Choice(head.tests, other_specs)
-        _choose_importers(choice, files)
-        visitors.choose(choice, routes, choice.specs)
-        visitors.choose_followers(choice, routes)
-        choose_suites(choice, files, head.graph, change.head.files)
-        return choice
+    def choose(files: dict[str, str], routes: list[ReachedRoute]) -> Selection:
+        selection = Selection(head.tests, other_specs)
+        _choose_importers(selection, files)
+        visitors.choose(selection, routes, selection.specs)
+        visitors.choose_redirected(selection, routes)
+        choose_suites(selection, files, head.graph, change.head.files)
+        return selection
 
     routes = visits.reached_routes(head.routes, walk.files)
-    choice = choose(walk.files, routes)
-    if _is_worth_narrowing(choice):
+    selection = choose(walk.files, routes)
+    if _is_worth_narrowing(selection):
         from reviews.engine.selection.narrow import NarrowWalk
 
-        narrow = NarrowWalk(change, head.store, head.graph, walk, choice.specs)
+        narrow = NarrowWalk(change, head.store, head.graph, walk, selection.specs)
         narrow.finish(head.routes)
         served = visits.reached_routes(head.routes, narrow.files, narrow.serves)
         narrowed = choose(narrow.files, served)
@@ -123,37 +113,37 @@ def _follow_code(
     # Some runners check types, and a mock needs its module to exist.
     for changed in change.paths:
         for importer in head.graph.importers(changed.path):
-            choice.offer(importer, (changed.path,), IMPORTS, "uses it")
-    return choice, walk.files, routes
+            selection.offer(importer, (changed.path,), IMPORTS, "uses it")
+    return selection, walk.files, routes
 
 
-def _is_worth_narrowing(choice: Choice) -> bool:
+def _is_worth_narrowing(selection: Selection) -> bool:
     """A schema or a manifest has no definitions to narrow by, so what it leads to would be chosen again."""
     coarse = sum(
-        test.via[0].endswith((".prisma", "migration.sql", "package.json")) for test in choice.ranked()
+        test.via[0].endswith((".prisma", "migration.sql", "package.json")) for test in selection.ranked()
     )
-    return len(choice) > max(MANY_TESTS, len(choice.specs) * LARGE_SHARE, 2 * coarse)
+    return len(selection) > max(MANY_TESTS, len(selection.specs) * LARGE_SHARE, 2 * coarse)
 
 
-def _choose_importers(choice: Choice, files: dict[str, str]) -> None:
+def _choose_importers(selection: Selection, files: dict[str, str]) -> None:
     for path, source in files.items():
         if not source:
-            choice.offer(path, (path,), CHANGED, "changed")
-        elif path in choice.specs:
+            selection.offer(path, (path,), CHANGED, "changed")
+        elif path in selection.specs:
             reason = f"reaches it through {name_of(source)}" if files[source] else "uses it"
-            choice.offer(path, chain_to(path, files), IMPORTS, reason)
+            selection.offer(path, chain_to(path, files), IMPORTS, reason)
 
 
-def _choose_in_doubt(choice: Choice, doubts: Walk) -> None:
+def _choose_in_doubt(selection: Selection, doubts: Walk) -> None:
     for path, source in doubts.files.items():
-        if source and path in choice.specs:
+        if source and path in selection.specs:
             chain = chain_to(path, doubts.files)
             reason = f"may reach it: the imports of {name_of(chain[1])} are not all known"
-            choice.offer(path, chain, IN_DOUBT, reason)
+            selection.offer(path, chain, IN_DOUBT, reason)
 
 
-def _choose_owned(choice: Choice, changed: list[str], areas: Iterable[OwnedArea]) -> None:
+def _choose_owned(selection: Selection, changed: list[str], areas: Iterable[OwnedArea]) -> None:
     for area in areas:
         if area.specs and (cause := next(filter(glob_matcher(area.paths), changed), None)):
-            for spec in filter(glob_matcher(area.specs), choice.specs):
-                choice.offer(spec, (cause,), OWNER_MAP, f"is listed for the area {area.name}")
+            for spec in filter(glob_matcher(area.specs), selection.specs):
+                selection.offer(spec, (cause,), OWNER_MAP, f"is listed for the area {area.name}")

@@ -12,8 +12,8 @@ from reviews.engine.languages.routing.paths import may_be_served
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import STYLE_ENDINGS
 from reviews.engine.selection.browser_scan import habits_of
-from reviews.engine.selection.choice import IN_DOUBT, Choice
-from reviews.engine.selection.visits import Visitors, reached_routes
+from reviews.engine.selection.choice import IN_DOUBT, Selection
+from reviews.engine.selection.visits import RouteVisits, reached_routes
 
 NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
 VIEW_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte", *STYLE_ENDINGS)
@@ -55,43 +55,46 @@ def _in_shell(walk: Walk, head: CommitIndex) -> list[ReachedRoute]:
 
 
 def choose_in_doubt(
-    choice: Choice, files: dict[str, str], routes: list[ReachedRoute], visitors: Visitors, head: CommitIndex
+    selection: Selection,
+    files: dict[str, str],
+    routes: list[ReachedRoute],
+    visitors: RouteVisits,
+    head: CommitIndex,
 ) -> None:
     """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
-    specs = sorted(choice.in_browser.intersection(choice.specs))
+    specs = sorted(selection.in_browser.intersection(selection.specs))
     shipped = [
         path
         for path, source in files.items()
         if not source
         and (runs_in_browser(path) or path.endswith(STYLE_ENDINGS))
-        and path not in choice.inventory
+        and path not in selection.inventory
         and not re.search(NOT_SHIPPED, path)
     ]
     if not specs or not (routes or shipped):
         return
     via = (*routes[0].via, routes[0].route.label) if routes else (shipped[0],)
-    if not any(choice.is_led_to(spec) for spec in specs):
-        for spec in specs:
-            choice.offer(spec, via, IN_DOUBT, "may reach it: no browser test is known to")
+    if not any(selection.is_chosen_for_source(spec) for spec in specs):
+        why = "no browser test is known to"
     elif unseen := _auto_imported(files, head):
-        for spec in specs:
-            choice.offer(spec, chain_to(unseen, files), IN_DOUBT, "may reach it: Nuxt imports it by itself")
+        via, why = chain_to(unseen, files), "Nuxt imports it by itself"
     else:
         ways = {
-            spec: way for spec, (_, way) in habits_of(head.snapshot, head.store, choice.in_browser).items()
+            spec: way for spec, (_, way) in habits_of(head.snapshot, head.store, selection.in_browser).items()
         }
         known = visitors.with_known_route()
-        only_views = all(path.endswith(VIEW_ENDINGS) or path in choice.inventory for path in files)
+        only_views = all(path.endswith(VIEW_ENDINGS) or path in selection.inventory for path in files)
         # A test writes a fixed address out, and learns one that holds an id.
-        may_be_learnt = not routes or any(takes_parameter(route.path) for route, _ in routes)
-        unknown = [
+        may_be_dynamic = not routes or any(takes_parameter(route.path) for route, _ in routes)
+        specs = [
             spec
             for spec in specs
-            if (may_be_learnt and ways.get(spec) == "learnt address")
+            if (may_be_dynamic and ways.get(spec) == "learnt address")
             or (spec not in known and not (only_views and ways.get(spec) == "api"))
         ]
-        for spec in unknown:
-            choice.offer(spec, via, IN_DOUBT, "may reach it: the pages that it opens are not known")
+        why = "the pages that it opens are not known"
+    for spec in specs:
+        selection.offer(spec, via, IN_DOUBT, f"may reach it: {why}")
 
 
 def _auto_imported(files: dict[str, str], head: CommitIndex) -> str | None:

@@ -11,7 +11,7 @@ CHANGED, OWNER_MAP, NEIGHBOUR, VISITS, IMPORTS, WHOLE_SUITE, IN_DOUBT = 1.0, 0.9
 FALLBACK = 0.2  # no link at all
 
 
-class Choice:
+class Selection:
     def __init__(self, inventory: dict[str, TestFile], other_specs: list[str]) -> None:
         self.inventory = inventory
         self.specs = dict.fromkeys(
@@ -19,7 +19,7 @@ class Choice:
         )
         self.in_browser = {path for path, test in inventory.items() if test.in_browser}
         self._chosen: dict[str, SelectedTest] = {}
-        self._led_to: set[str] = set()
+        self._chosen_for_source: set[str] = set()
 
     def __len__(self) -> int:
         return len(self._chosen)
@@ -37,15 +37,15 @@ class Choice:
             return
         known = self._chosen.get(path)
         if via[0] not in self.inventory:
-            self._led_to.add(path)
+            self._chosen_for_source.add(path)
         if not known or confidence > known.confidence:
             self._chosen[path] = SelectedTest(
                 path, via if path == via[-1] else (*via, path), confidence, reason
             )
 
-    def is_led_to(self, path: str) -> bool:
+    def is_chosen_for_source(self, path: str) -> bool:
         """Whether the test is chosen for a change to the application, not only to test code."""
-        return path in self._led_to
+        return path in self._chosen_for_source
 
     def ranked(self) -> tuple[SelectedTest, ...]:
         return tuple(

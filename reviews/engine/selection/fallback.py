@@ -6,7 +6,6 @@ A review leaves this out, since none of these tests is known to reach the change
 from collections.abc import Iterable, Sequence
 
 from reviews.engine.change import Change, ChangedPath
-from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import classify, specs_outside_inventory
 from reviews.engine.index.commit import index_of
 from reviews.engine.index.graph import Graph
@@ -14,10 +13,9 @@ from reviews.engine.index.records import Affected
 from reviews.engine.index.walk import dependents
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
-from reviews.engine.selection.additions import only_adds
-from reviews.engine.selection.affected import OwnedArea, find_affected, reached_by_tests
+from reviews.engine.selection.affected import OwnedArea, find_affected, reached_by_tests, without_ignored
 from reviews.engine.selection.catalogues import Messages, is_catalogue
-from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Choice
+from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Selection
 from reviews.engine.selection.suites import project_of
 from reviews.engine.wording import listing
 
@@ -27,48 +25,49 @@ MAX_ROUNDS = 8  # a file that is still in doubt after these counts as leading to
 def affected_or_whole_projects(
     change: Change, store: FactStore, areas: Sequence[OwnedArea] = (), ignore: Sequence[str] = ()
 ) -> Affected:
-    affected = find_affected(change, store, areas, ignore)
-    is_ignored = glob_matcher(ignore)
-    edits = [edit for edit in change.paths if not (is_ignored(edit.path) and is_ignored(edit.old_path))]
-    if not affected.tests and all(map(_is_documentation, edits)):
-        what = "documentation" if edits else "paths that review.yml ignores"
-        return _noting(affected, [f"Only {what} changed."] if change.paths else [])
+    kept = without_ignored(change, ignore)
+    affected = find_affected(kept, store, areas)
+    if not affected.tests and all(map(_is_documentation, kept.paths)):
+        what = "documentation" if kept.paths else "paths that review.yml ignores"
+        return _with_notes(affected, [f"Only {what} changed."] if change.paths else [])
     head = index_of(change.head, store)
-    choice = Choice(head.tests, specs_outside_inventory(change.head.files))
-    if not choice.specs:
-        return _noting(affected, ["No test file was found in this repository."])
+    selection = Selection(head.tests, specs_outside_inventory(change.head.files))
+    if not selection.specs:
+        return _with_notes(affected, ["No test file was found in this repository."])
     chosen = {test.path for test in affected.tests}
-    if len(chosen) == len(choice.specs):
+    if len(chosen) == len(selection.specs):
         return affected
 
     by_project: dict[str, list[str]] = {}
-    for edit in _leading_nowhere(change._replace(paths=tuple(edits)), affected, choice, store, areas):
-        by_project.setdefault(_tested_project(edit.path, change, choice), []).append(edit.path)
+    for edit in _without_tests(kept, affected, selection, store, areas):
+        by_project.setdefault(_tested_project(edit.path, change, selection), []).append(edit.path)
     notes = []
     for project, paths in by_project.items():
         inside = dict.fromkeys(change.head.under(project), "")
-        for spec in dependents(head.graph, inside) if project else choice.specs:
-            choice.offer(spec, (paths[0],), FALLBACK, f"is a fallback: no test reaches {name_of(paths[0])}")
+        for spec in dependents(head.graph, inside) if project else selection.specs:
+            selection.offer(
+                spec, (paths[0],), FALLBACK, f"is a fallback: no test reaches {name_of(paths[0])}"
+            )
         which = f"the tests in {project} and of its users are" if project else "every test is"
         notes.append(f"No test is known to reach {listing(paths)}, so {which} selected.")
-    further = (test for test in choice.ranked() if test.path not in chosen)
-    return _noting(affected._replace(tests=(*affected.tests, *further)), notes)
+    further = (test for test in selection.ranked() if test.path not in chosen)
+    return _with_notes(affected._replace(tests=(*affected.tests, *further)), notes)
 
 
 def _is_documentation(edit: ChangedPath) -> bool:
     return classify(edit.path) == classify(edit.old_path) == "docs"
 
 
-def _noting(affected: Affected, notes: list[str]) -> Affected:
+def _with_notes(affected: Affected, notes: list[str]) -> Affected:
     return affected._replace(notes=(*notes, *affected.notes))
 
 
-def _leading_nowhere(
-    change: Change, affected: Affected, choice: Choice, store: FactStore, areas: Sequence[OwnedArea]
+def _without_tests(
+    change: Change, affected: Affected, selection: Selection, store: FactStore, areas: Sequence[OwnedArea]
 ) -> list[ChangedPath]:
     """A test shows one of its ways to the change, so the files on none of them are asked again, alone.
 
-    The tests that they then lead to are offered to `choice`.
+    The tests that they then lead to are offered to `selection`.
     """
     if not affected.tests:
         return [edit for edit in change.paths if not _is_documentation(edit)]
@@ -83,32 +82,28 @@ def _leading_nowhere(
         return [edit for edit in edits if reached.isdisjoint((edit.path, edit.old_path))]
 
     left = [edit for edit in unreached(change.paths, affected) if not _is_documentation(edit)]
-    left = _without_additions(left, change, graph)
+    left = _without_new_messages(left, change, graph)
     for _ in range(MAX_ROUNDS):
         alone = find_affected(change._replace(paths=tuple(left)), store, areas)
         for test in alone.tests:
-            choice.offer(test.path, test.via, test.confidence, test.reason)
+            selection.offer(test.path, test.via, test.confidence, test.reason)
         asked, left = left, unreached(left, alone)
         if len(left) in (0, len(asked)):
             break
     return left
 
 
-def _without_additions(edits: list[ChangedPath], change: Change, graph: Graph) -> list[ChangedPath]:
-    """A new dependency or message bears only on files of the change, and these are judged themselves."""
+def _without_new_messages(edits: list[ChangedPath], change: Change, graph: Graph) -> list[ChangedPath]:
+    """A new message bears only on files of the change, and these are judged themselves."""
     shown = Messages(change, graph).shown_by() if any(is_catalogue(edit.path) for edit in edits) else ()
     changed = {edit.path for edit in change.paths}
     reworded = {path for path, users in shown if users is None or not changed.issuperset(users)}
-    return [
-        edit
-        for edit in edits
-        if (edit.path in reworded if is_catalogue(edit.path) else not only_adds(change, edit, graph))
-    ]
+    return [edit for edit in edits if edit.path in reworded or not is_catalogue(edit.path)]
 
 
-def _tested_project(path: str, change: Change, choice: Choice) -> str:
+def _tested_project(path: str, change: Change, selection: Selection) -> str:
     """The nearest one that has tests."""
     project = project_of(path, change.head.files)
-    while project and not choice.specs_under(project):
+    while project and not selection.specs_under(project):
         project = project_of(project[:-1], change.head.files)
     return project

@@ -1,8 +1,6 @@
 """The lines that a file lost and gained. Selection needs no more of a diff, and this spares running git."""
 
 from collections import Counter
-from itertools import compress, count
-from operator import ne
 
 from reviews.engine.change import Change, ChangedPath
 
@@ -19,11 +17,6 @@ def edited_lines(change: Change, changed: ChangedPath) -> Lines:
 def _compare(before: str, after: str) -> Lines:
     """Counted, since a line can stand many times. A comma that a new neighbour needs is no change."""
     old, new = (text.replace("\r", "").replace(",\n", "\n").split("\n") for text in (before, after))
-    for _ in ("end", "start"):
-        old.reverse()
-        new.reverse()
-        same = next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
-        del old[:same], new[:same]
     was, now = Counter(old), Counter(new)
     lost = [line for line, times in was.items() if times > now.get(line, 0)]
     return lost, [line for line, times in now.items() if times > was.get(line, 0)]

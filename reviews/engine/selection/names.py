@@ -8,7 +8,7 @@ from reviews.engine.index.graph import build_graph
 from reviews.engine.needles import Needles
 from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
-from reviews.engine.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Choice
+from reviews.engine.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Selection
 
 TEST_AFFIX = r"^(?:e2e_)?tests?_|_(?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec|IT)$"
 DATA_FOLDER = r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/"
@@ -16,18 +16,20 @@ HOLDS_TEST_DATA = r"(?<![^/])_*(?:fixtures|test_?data|tests?|e2e|cypress|playwri
 TEST_FOLDER = r"(?<![^/])(?:__tests__|tests?|spec|unit|src|main|app|lib)/"
 
 
-def choose_neighbours(choice: Choice, changed: list[str]) -> None:
+def choose_neighbours(selection: Selection, changed: list[str]) -> None:
     """cart.ts has cart.test.ts beside it, in a test folder there, or at the same place in a test tree."""
-    subjects = {(_stem(path), _place(path)): path for path in reversed(changed) if path not in choice.specs}
+    subjects = {
+        (_stem(path), _place(path)): path for path in reversed(changed) if path not in selection.specs
+    }
     stems = {stem for stem, _ in subjects}
-    for spec in choice.specs:
+    for spec in selection.specs:
         stem = _stem(spec)
         for name in (stem, _without_affix(stem)):
             if name in stems and (path := subjects.get((name, _place(spec)))):
-                choice.offer(spec, (path,), NEIGHBOUR, "is named after it")
+                selection.offer(spec, (path,), NEIGHBOUR, "is named after it")
 
 
-def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> None:
+def choose_by_text(selection: Selection, snapshot: Snapshot, unlinked: list[str]) -> None:
     """For code in other languages and data that nothing imports: the tests that spell its name."""
     code: dict[str, list[str]] = {}
     data: dict[str, list[str]] = {}
@@ -37,13 +39,13 @@ def choose_by_text(choice: Choice, snapshot: Snapshot, unlinked: list[str]) -> N
         elif _is_test_data(path):
             data.setdefault(re.split(DATA_FOLDER, folder_of(path))[0], []).append(path)
     for language, paths in code.items():
-        specs = [spec for spec in choice.specs if other_language(spec) == language]
-        _choose_for_code(choice, [path for path in paths if path not in choice.specs], specs, snapshot)
+        specs = [spec for spec in selection.specs if other_language(spec) == language]
+        _choose_for_code(selection, [path for path in paths if path not in selection.specs], specs, snapshot)
     for home, paths in data.items():
-        _choose_for_data(choice, paths, choice.specs_under(home), snapshot)
+        _choose_for_data(selection, paths, selection.specs_under(home), snapshot)
 
 
-def _choose_for_code(choice: Choice, paths: list[str], specs: list[str], snapshot: Snapshot) -> None:
+def _choose_for_code(selection: Selection, paths: list[str], specs: list[str], snapshot: Snapshot) -> None:
     """order_item.rb is named by `OrderItem`, `order_item` and `order_items`."""
     names = {path: re.sub(r"[_-]", "", _stem(path)).lower() for path in paths}
     by_word = {name + plural: path for plural in ("s", "") for path, name in reversed(names.items())}
@@ -51,39 +53,39 @@ def _choose_for_code(choice: Choice, paths: list[str], specs: list[str], snapsho
     for spec, text in snapshot.texts(specs if paths else ()).items():
         if words := by_word.keys() & re.findall(r"\w+", text.replace("_", "").lower()):
             named |= words
-            choice.offer(spec, (by_word[min(words)],), IMPORTS, "names it")
+            selection.offer(spec, (by_word[min(words)],), IMPORTS, "names it")
     by_folder = {folder_of(path): path for path in reversed(paths)}
     unnamed = next((path for path, name in names.items() if named.isdisjoint((name, f"{name}s"))), None)
     for spec in specs:
         if beside := by_folder.get(folder_of(spec)):
-            choice.offer(spec, (beside,), WHOLE_SUITE, "is in the same package")
+            selection.offer(spec, (beside,), WHOLE_SUITE, "is in the same package")
         elif unnamed:
-            choice.offer(spec, (unnamed,), IN_DOUBT, "may use it: no test names it")
+            selection.offer(spec, (unnamed,), IN_DOUBT, "may use it: no test names it")
 
 
-def _choose_for_data(choice: Choice, paths: list[str], near: list[str], snapshot: Snapshot) -> None:
+def _choose_for_data(selection: Selection, paths: list[str], near: list[str], snapshot: Snapshot) -> None:
     """A test that builds the name from parts still stands near its data."""
     by_name = {name_of(path): path for path in reversed(paths)}
     names, unnamed = Needles(by_name), set(by_name)
     for spec, text in snapshot.texts(near).items():
         if found := names.found_in(text):
             unnamed -= found
-            choice.offer(spec, (by_name[min(found)],), IMPORTS, "names it")
+            selection.offer(spec, (by_name[min(found)],), IMPORTS, "names it")
     if unnamed:
         via = (by_name[min(unnamed)],)
         for spec in near:
-            choice.offer(spec, via, IN_DOUBT, "may read it")
+            selection.offer(spec, via, IN_DOUBT, "may read it")
 
 
-def choose_for_unnamed_templates(choice: Choice, change: Change, store: FactStore) -> None:
+def choose_for_unnamed_templates(selection: Selection, change: Change, store: FactStore) -> None:
     """Django finds some templates by convention: those of generic views, the admin, sign-in and errors."""
     for path, _, status, *_ in change.paths:
         graph = build_graph(change.base if status == "removed" else change.head, store)
         is_page = "templates/" in path and is_template(path) and not path.endswith(".md")
         if is_page and not graph.clauses(path):
-            for spec, test in choice.inventory.items():
+            for spec, test in selection.inventory.items():
                 if test.visits and is_server_code(spec):
-                    choice.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")
+                    selection.offer(spec, (path,), IN_DOUBT, "may render it: no code names this template")
             return
 
 

@@ -11,7 +11,7 @@ from reviews.engine.languages.language import Language, SuiteFile
 from reviews.engine.languages.references import NAMED, SETTINGS, WHOLE
 from reviews.engine.languages.registry import LANGUAGES, language_of
 from reviews.engine.paths import folder_of, folders_above, name_of
-from reviews.engine.selection.choice import WHOLE_SUITE, Choice
+from reviews.engine.selection.choice import WHOLE_SUITE, Selection
 
 # These stand for the tests of every language that names no such files itself.
 OTHER_SUITE_FILES = SuiteFile(
@@ -23,34 +23,34 @@ RULES = [*((each, rule) for each in LANGUAGES for rule in each.suite_files), (No
 PROJECT_FILES = ("Gemfile", *(name for language in LANGUAGES for name in language.project_files))
 
 
-class Suite(NamedTuple):
+class SuiteScope(NamedTuple):
     language: Language | None
     tests: str  # as in SuiteFile, or "requests", or "any" for those of every language
     folder: str
 
-    def holds(self, spec: str, choice: Choice) -> bool:
-        language, in_browser = language_of(spec), spec in choice.in_browser
+    def holds(self, spec: str, selection: Selection) -> bool:
+        language, in_browser = language_of(spec), spec in selection.in_browser
         is_own = (language if language and language.suite_files else None) is self.language
         if self.tests == "requests":
-            return in_browser or (is_own and bool(choice.inventory[spec].visits))
+            return in_browser or (is_own and bool(selection.inventory[spec].visits))
         if self.tests == "all":
             return is_own or bool(in_browser and self.language and self.language.runs_in_browser)
         return {"any": True, "browser": in_browser, "unit": is_own and not in_browser}[self.tests]
 
 
-def choose_suites(choice: Choice, reached: dict[str, str], graph: Graph, files: dict[str, str]) -> None:
+def choose_suites(selection: Selection, reached: dict[str, str], graph: Graph, files: dict[str, str]) -> None:
     offered = set()
     for suite, via, reason in _suites(reached, graph, files):
-        if (key := (suite, via[0] in choice.inventory)) not in offered:
+        if (key := (suite, via[0] in selection.inventory)) not in offered:
             offered.add(key)
-            for spec in choice.specs_under(suite.folder):
-                if suite.holds(spec, choice):
-                    choice.offer(spec, via, WHOLE_SUITE, reason)
+            for spec in selection.specs_under(suite.folder):
+                if suite.holds(spec, selection):
+                    selection.offer(spec, via, WHOLE_SUITE, reason)
 
 
 def _suites(
     reached: dict[str, str], graph: Graph, files: dict[str, str]
-) -> Iterator[tuple[Suite, tuple[str, ...], str]]:
+) -> Iterator[tuple[SuiteScope, tuple[str, ...], str]]:
     """Each with the way to it, and the reason."""
     for path, source in reached.items():
         if suite := _suite_under(path, not source, files):
@@ -61,7 +61,7 @@ def _suites(
             # Settings name middleware and backends, which run as part of a request.
             via = chain_to(settings, reached)
             is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
-            suite = Suite(
+            suite = SuiteScope(
                 language_of(settings), "requests" if is_named else "all", project_of(settings, files)
             )
             yield suite, via, f"runs under {name_of(settings)}"
@@ -92,15 +92,15 @@ def project_of(path: str, files: dict[str, str]) -> str:
     return next((up for up in folders_above(path) if any(up + name in files for name in PROJECT_FILES)), "")
 
 
-def _suite_under(path: str, is_changed: bool, files: dict[str, str]) -> Suite | None:
+def _suite_under(path: str, is_changed: bool, files: dict[str, str]) -> SuiteScope | None:
     pattern, rules = _matcher(is_changed)
     if match := pattern.search(f"/{path}"):
         language, rule = rules[(match.lastindex or 0) - 1]
-        return Suite(
+        return SuiteScope(
             language, rule.tests, project_of(path, files) if rule.is_for_project else folder_of(path)
         )
     is_environment = is_changed and re.fullmatch(ENVIRONMENT_FILE, name_of(path))
-    return Suite(None, "any", folder_of(path)) if is_environment else None
+    return SuiteScope(None, "any", folder_of(path)) if is_environment else None
 
 
 @cache

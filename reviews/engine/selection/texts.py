@@ -10,7 +10,7 @@ from reviews.engine.needles import FEW, Needles
 from reviews.engine.paths import SCRIPT_ENDINGS
 from reviews.engine.selection import catalogues
 from reviews.engine.selection.browser_scan import habits_of
-from reviews.engine.selection.choice import IMPORTS, Choice
+from reviews.engine.selection.choice import IMPORTS, Selection
 from reviews.engine.selection.lines import edited_lines
 from reviews.engine.wording import clip
 
@@ -22,12 +22,12 @@ SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
 Edits = dict[str, tuple[str, str]]  # each file's lost lines, and its gained ones
 
 
-def choose_by_locators(choice: Choice, change: Change, head: CommitIndex) -> None:
-    edits = _edits(change, choice) if choice.in_browser else {}
+def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) -> None:
+    edits = _edits(change, selection) if selection.in_browser else {}
     if not edits:
         return
     wanted = {
-        test: texts for test, (texts, _) in habits_of(change.head, head.store, choice.in_browser).items()
+        test: texts for test, (texts, _) in habits_of(change.head, head.store, selection.in_browser).items()
     }
     losers = _losers(change, edits, set().union(*wanted.values()))
     causes = {}
@@ -38,7 +38,7 @@ def choose_by_locators(choice: Choice, change: Change, head: CommitIndex) -> Non
     users = dependents(head.graph, dict.fromkeys(causes, ""))
     for chain in (chain_to(user, users) for user in users):
         path, text = causes[chain[0]]
-        choice.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
+        selection.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
 
 
 def _losers(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
@@ -55,14 +55,14 @@ def _losers(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
     return losers
 
 
-def _edits(change: Change, choice: Choice) -> Edits:
+def _edits(change: Change, selection: Selection) -> Edits:
     """Of the files that can show text, and lost a line."""
     messages = [changed for changed in change.paths if catalogues.is_catalogue(changed.path)]
     edited = [
         changed
         for changed in change.paths
         if changed.old_blob
-        and changed.path not in choice.inventory
+        and changed.path not in selection.inventory
         and (changed.path.endswith((*SCRIPT_ENDINGS, ".py")) or is_template(changed.path))
     ] + [changed for changed in messages if changed.old_blob and catalogues.is_english(changed.path)]
     change.base.texts(changed.old_path for changed in edited)  # one batch for each side

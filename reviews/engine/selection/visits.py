@@ -17,7 +17,7 @@ from reviews.engine.index.walk import Walk, chain_to, dependents
 from reviews.engine.languages.references import ROUTE
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
-from reviews.engine.selection.choice import IN_DOUBT, VISITS, Choice
+from reviews.engine.selection.choice import IN_DOUBT, VISITS, Selection
 
 COMMAND = r"""Cypress\.Commands\.add\(\s*["'](\w+)"""
 STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
@@ -66,7 +66,7 @@ def reached_routes(
     return reached
 
 
-class Helper:
+class HelperSource:
     """Test code that visits an address on behalf of tests."""
 
     def __init__(self, text: str) -> None:
@@ -93,7 +93,7 @@ class Helper:
         return [(line_at(found.start(1)), found[1]) for found in re.finditer(COMMAND, self._text)]
 
 
-class Visitors:
+class RouteVisits:
     """The routes that each test and helper visits, matched once and only when a route is reached."""
 
     def __init__(self, head: CommitIndex, lost: list[ReachedRoute]) -> None:
@@ -112,12 +112,12 @@ class Visitors:
             for route in table.visited(visit.target)
         ]
 
-    def choose(self, choice: Choice, reached: list[ReachedRoute], among: Container[str]) -> None:
+    def choose(self, selection: Selection, reached: list[ReachedRoute], among: Container[str]) -> None:
         chains = dict([*self._lost, *reached])
         hits = [hit for hit in self._visits if hit[2] in chains] if chains else []
         hits.sort(key=lambda hit: len(chains[hit[2]]))
-        texts = self._head.snapshot.texts(path for path, _, _ in hits if path not in choice.specs)
-        helpers = {path: Helper(text) for path, text in texts.items()}
+        texts = self._head.snapshot.texts(path for path, _, _ in hits if path not in selection.specs)
+        helpers = {path: HelperSource(text) for path, text in texts.items()}
         # An address that a base class only stores is visited by the tests that read that attribute.
         groups: dict[str, dict[str, Route]] = {}
         commands: dict[str, tuple[str, Route]] = {}
@@ -130,7 +130,7 @@ class Visitors:
             for caller in self._callers.get(command, ()):
                 if caller in among:
                     via = (*chains[route], route.label, path, caller)
-                    choice.offer(caller, via, VISITS, f"visits {route.path}")
+                    selection.offer(caller, via, VISITS, f"visits {route.path}")
         for attribute, visiting in sorted(groups.items()):
             reached = dependents(self._head.graph, dict.fromkeys(visiting, ""))
             users = [chain_to(path, reached) for path in reached if path in among]
@@ -140,7 +140,7 @@ class Visitors:
             for chain in users:
                 if not attribute or any(attribute in texts.get(path, attribute) for path in chain[1:]):
                     route = visiting[chain[0]]
-                    choice.offer(
+                    selection.offer(
                         chain[-1], (*chains[route], route.label, *chain), VISITS, f"visits {route.path}"
                     )
 
@@ -154,7 +154,7 @@ class Visitors:
                 callers.setdefault(name, []).append(path)
         return callers
 
-    def choose_followers(self, choice: Choice, reached: list[ReachedRoute]) -> None:
+    def choose_redirected(self, selection: Selection, reached: list[ReachedRoute]) -> None:
         """A client that follows a redirect gets a page that it never asked for."""
         by_name = {found.route.name: found for found in reached if found.route.name}
         onward: dict[str, ReachedRoute | None] = {}
@@ -164,13 +164,17 @@ class Visitors:
             if view not in onward:
                 named = self._head.graph.marks(view, ROUTE)
                 onward[view] = next((by_name[name] for name in named if name in by_name), None)
-            if (target := onward[view]) and path in choice.specs and not choice.is_led_to(path):
+            if (
+                (target := onward[view])
+                and path in selection.specs
+                and not selection.is_chosen_for_source(path)
+            ):
                 leading.append((path, route, target))
         texts = self._head.snapshot.texts(path for path, _, _ in leading)
         for path, route, target in leading:
             if any(word in texts.get(path, "") for word in ("follow=True", "follow_redirects=True")):
                 via = (*target.via, target.route.label, route.label)
-                choice.offer(path, via, IN_DOUBT, f"may follow a redirect to {target.route.path}")
+                selection.offer(path, via, IN_DOUBT, f"may follow a redirect to {target.route.path}")
 
     def with_known_route(self) -> set[str]:
         return set(dependents(self._head.graph, {path: "" for path, _, _ in self._visits}))

@@ -110,7 +110,7 @@ class Outline:
         """An area's name may say little about the one file that holds most of the work."""
         main = max(paths, key=self.weights.__getitem__)
         stem = main.rpartition("/")[2].partition(".")[0]
-        own = names.spoken(stem) if stem not in GENERIC_NAMES else ""
+        own = names.humanize(stem) if stem not in GENERIC_NAMES else ""
         is_shared_out = self.weights[main] < MAIN_FILE_SHARE * self.weight(paths)
         if is_shared_out or own.casefold() in area.casefold():
             return area

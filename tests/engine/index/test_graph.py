@@ -183,6 +183,11 @@ def test_type_only_imports_are_edges_and_marked(graph_of):
     ]
 
 
+@pytest.mark.parametrize(("text", "is_read"), [("", True), ("// nothing", True), ("{}, {}", False)])
+def test_a_config_may_be_empty(graph_of, text, is_read):
+    assert (graph_of({"tsconfig.json": text}).unreadable_configs == []) is is_read
+
+
 def test_what_is_not_understood_is_reported(graph_of):
     graph = graph_of({"tsconfig.json": "{nope", "a.ts": "import './gone'\nimport 'react-dom/client'"})
     assert graph.unreadable_configs == ["tsconfig.json"]

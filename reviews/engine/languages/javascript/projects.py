@@ -37,7 +37,7 @@ class Aliases(dict[str, list[str]]):
         return sorted(starred.items(), reverse=True)
 
 
-class Options(NamedTuple):
+class CompilerOptions(NamedTuple):
     """A tsconfig with all that it extends."""
 
     paths: Aliases  # to paths from the repository's top
@@ -47,7 +47,7 @@ class Options(NamedTuple):
     root_dir: str
 
 
-class Scope(NamedTuple):
+class FolderScope(NamedTuple):
     folder: str
     package: str  # the folder of the nearest package.json
     aliases: list[Aliases]
@@ -61,8 +61,8 @@ class Projects:
         self._configs: dict[str, dict[str, Config]] = {}
         for path in sorted(configs):
             self._configs.setdefault(folder_of(path), {})[name_of(path)] = configs[path]
-        self._scopes: dict[str, Scope] = {}
-        self._options: dict[str, Options] = {}
+        self._scopes: dict[str, FolderScope] = {}
+        self._options: dict[str, CompilerOptions] = {}
         self._paths: dict[tuple[str, str], Aliases] = {}
         self._subpaths: dict[tuple[str, str], Aliases] = {}
 
@@ -91,19 +91,19 @@ class Projects:
             self._subpaths[folder, field] = Aliases(self.manifest(folder).get(field, {}))
         return self._subpaths[folder, field]
 
-    def scope(self, folder: str) -> Scope:
+    def scope(self, folder: str) -> FolderScope:
         unknown = []
         while folder not in self._scopes:
             unknown.append(folder)
             if not folder:
                 break
             folder = folder_of(folder[:-1])
-        scope = self._scopes.get(folder) or Scope("", "", [], [], [])
+        scope = self._scopes.get(folder) or FolderScope("", "", [], [], [])
         for inner in reversed(unknown):
             scope = self._scopes[inner] = self._scope_in(inner, scope) if inner in self._configs else scope
         return scope
 
-    def _scope_in(self, folder: str, outer: Scope) -> Scope:
+    def _scope_in(self, folder: str, outer: FolderScope) -> FolderScope:
         configs = self._configs[folder]
         package = folder if "package.json" in configs else outer.package
         by_tools = [_anchored(c["aliases"], folder) for c in configs.values() if c.get("aliases")]
@@ -119,14 +119,14 @@ class Projects:
         base_urls = [options.base_url for options in projects if options.base_url is not None]
         # A folder's own tsconfig may serve one tool, while the package's aliases still hold for the bundler.
         inherited = outer.aliases if package != folder else []
-        return Scope(folder, package, aliases + by_tools + inherited, base_urls, projects[0].root_dirs)
+        return FolderScope(folder, package, aliases + by_tools + inherited, base_urls, projects[0].root_dirs)
 
-    def options(self, path: str) -> Options:
+    def options(self, path: str) -> CompilerOptions:
         if path not in self._options:
             self._options[path] = self._read_options(path)
         return self._options[path]
 
-    def _read_options(self, path: str) -> Options:
+    def _read_options(self, path: str) -> CompilerOptions:
         """A value is relative to the config that states it; `paths` is relative to `baseUrl`, if any."""
         stated = self._stating_configs(path)
 
@@ -153,7 +153,7 @@ class Projects:
                 self._paths[key] = paths
         source = stated.get("rootDirs", path)
         roots = [as_folder(place(root, folder_of(source))) for root in self._read(source).get("rootDirs", ())]
-        return Options(
+        return CompilerOptions(
             paths, folders.get("baseUrl"), roots, folders.get("outDir", ""), folders.get("rootDir", "")
         )
 

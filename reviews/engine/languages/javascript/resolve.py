@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from reviews.engine.change import ChangedPath
 from reviews.engine.languages.javascript import JavaScript, configs, imports
 from reviews.engine.languages.javascript.implied import implied_users
-from reviews.engine.languages.javascript.projects import Aliases, Projects, Scope, split_package
+from reviews.engine.languages.javascript.projects import Aliases, FolderScope, Projects, split_package
 from reviews.engine.languages.references import PACKAGE, UNRESOLVED
 from reviews.engine.languages.resolver import ConfigReader, Resolution, Resolver, Scanner
 from reviews.engine.paths import STYLE_ENDINGS, as_folder, folder_of, join, name_of
@@ -129,7 +129,7 @@ class ScriptResolver(Resolver):
                 return found
         return None
 
-    def _stems(self, scope: Scope, folder: str, specifier: str) -> Iterator[str]:
+    def _stems(self, scope: FolderScope, folder: str, specifier: str) -> Iterator[str]:
         """Where the file may be, the most binding rule first."""
         if specifier.startswith("."):
             yield (stem := join(folder, specifier))

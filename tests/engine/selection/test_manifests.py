@@ -1,10 +1,7 @@
 import json
-import re
 
 import pytest
-from django.conf import global_settings
 
-from reviews.engine.selection.additions import DJANGO_SETTING
 from reviews.engine.selection.affected import find_affected
 
 MANIFEST = {"version": "1.0.0", "scripts": {"test": "jest", "lint": "eslint"}, "dependencies": {"zod": "3"}}
@@ -36,7 +33,7 @@ def manifest(**keys):
 
 
 NEW_LIBRARY = manifest(dependencies={"zod": "3", "ms": "2"})
-HARMLESS = {
+ADDITIONS = {
     "a version": manifest(version="1.1.0"),
     "a lint script": manifest(scripts={"test": "jest", "lint": "biome"}),
     "a new library": NEW_LIBRARY | {"yarn.lock": f'ms@2:\n  version "2.0.0"\n{LOCK}'},
@@ -69,22 +66,11 @@ def unrelated_tests(repo, facts):
     ]
 
 
-@pytest.mark.parametrize("name", HARMLESS)
-def test_an_addition_leaves_the_choice_to_the_code_beside_it(unrelated_tests, name):
-    assert unrelated_tests(HARMLESS[name] | CODE) == []
-
-
 @pytest.mark.parametrize("name", FAR_REACHING)
-def test_any_other_edit_selects_the_suite(unrelated_tests, name):
+def test_an_edit_beside_code_selects_the_suite(unrelated_tests, name):
     assert unrelated_tests(FAR_REACHING[name] | CODE)
 
 
-@pytest.mark.parametrize("name", HARMLESS)
-def test_an_addition_alone_selects_the_suite(unrelated_tests, name):
-    assert unrelated_tests(HARMLESS[name])
-
-
-def test_every_setting_of_django_is_known():
-    assert [
-        name for name in dir(global_settings) if name.isupper() and not re.fullmatch(DJANGO_SETTING, name)
-    ] == []
+@pytest.mark.parametrize("name", ADDITIONS)
+def test_an_addition_selects_the_suite(unrelated_tests, name):
+    assert unrelated_tests(ADDITIONS[name])

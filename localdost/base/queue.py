@@ -1,6 +1,7 @@
 """The three queues. A message is only a hint: what is to be done stands in the database."""
 
 import logging
+import time
 from collections.abc import Sequence
 from functools import cache, partial
 from importlib import import_module
@@ -16,8 +17,6 @@ QUEUES = ("reviews", "tests", "chores")
 # Part of `chores`, with workers of its own: a remote that hangs must not hold up the sweep or a notification.
 POLLS = "polls"
 DAY = 24 * 3600
-# A job ends itself at its limit, with a cause. The queue then ends a worker that is still stuck.
-GRACE_SECONDS = 10
 REDIS_PATIENCE = {"socket_connect_timeout": "1", "socket_timeout": "3"}
 
 logger = logging.getLogger(__name__)
@@ -40,22 +39,18 @@ def capacity(queue: str) -> Capacity:
     return Capacity(3, 45 * 60)  # polls, GitHub and notifications, which must not wait for a model
 
 
-def clusters_of(queues: Sequence[str]) -> list[str]:
+def pools_of(queues: Sequence[str]) -> list[str]:
     return [*queues, POLLS] if "chores" in queues else list(queues)
 
 
 def cluster_settings() -> dict[str, Any]:
-    """django-q2's Q_CLUSTER."""
-    first, *others = clusters_of(QUEUES)
+    """django-q2's Q_CLUSTER. The dispatcher gives each queue its own workers and time limit."""
     return {
-        "name": first,
-        **_cluster(first),
-        "ALT_CLUSTERS": {queue: _cluster(queue) for queue in others},
-        "queue_limit": 1,
-        "max_attempts": 1,
-        "ack_failures": True,
+        "name": "reviews",  # part of each message's signature
+        "cluster_name": "chores",  # whose schedules it runs
+        "timeout": 60,  # never used, but it warns of none
+        "retry": 120,
         "catch_up": False,
-        "daemonize_workers": False,
         "save_limit": -1,
         **_broker_settings(),
     }
@@ -69,10 +64,27 @@ def enqueue(task: str, *args: int | str, queue: str) -> None:
 def messages_waiting(queue: str) -> int | None:
     """None while the broker does not answer."""
     try:
-        return int(_broker(queue).queue_size())
+        return int(broker_of(queue).queue_size())
     except _broker_errors() as error:
         logger.warning("The %s queue does not answer: %s", queue, error)
         return None
+
+
+def take_message(queue: str) -> dict[str, Any] | None:
+    """Waits up to a second. A message leaves the queue at once, since the sweep replaces one that is lost."""
+    from django_q.signing import BadSignature, SignedPackage
+
+    broker = broker_of(queue)
+    try:
+        for receipt, message in broker.dequeue() or ():
+            broker.acknowledge(receipt)
+            return dict(SignedPackage.loads(message))
+    except BadSignature:
+        logger.error("A message in the %s queue was signed with another key, and is dropped.", queue)
+    except _broker_errors() as error:
+        logger.warning("The %s queue does not answer: %s", queue, error)
+        time.sleep(1)
+    return None
 
 
 def load_broker() -> None:
@@ -86,13 +98,13 @@ def _send(task: str, args: tuple[int | str, ...], queue: str) -> None:
     from django_q.tasks import async_task
 
     try:
-        async_task(task, *args, cluster=queue, broker=_broker(queue))
+        async_task(task, *args, cluster=queue, broker=broker_of(queue))
     except _broker_errors() as error:
         logger.warning("The %s queue took no message, so its work starts later: %s", queue, error)
 
 
 @cache
-def _broker(queue: str) -> Any:
+def broker_of(queue: str) -> Any:
     """Kept, because each new one opens a connection to Redis."""
     from django_q.brokers import get_broker
 
@@ -112,9 +124,3 @@ def _broker_settings() -> dict[str, str]:
     if not address:
         return {"orm": "default"}
     return {"redis": f"{address}?{urlencode(REDIS_PATIENCE | dict(parse_qsl(query)))}"}
-
-
-def _cluster(queue: str) -> dict[str, int]:
-    workers, seconds = capacity(queue)
-    # A message's lease starts while it still waits behind two others, and is never renewed.
-    return {"workers": workers, "timeout": seconds + GRACE_SECONDS, "retry": (seconds + GRACE_SECONDS) * 4}

@@ -1,5 +1,6 @@
 """What a command does before it uses the database."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,12 +8,14 @@ from contextlib import contextmanager
 from reviews.engine.errors import InputError
 
 MINUTE_SCHEDULE = "every minute"
+OBJECTS_PER_COLLECTION = 2000  # with the command line's own threshold, migrations leave 35 MB of garbage
 
 
 def load_django() -> None:
     import django
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "localdost.settings"
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     django.setup()
 
 

@@ -1,96 +1,89 @@
-"""Runs the web server and the queues as child processes, revives one that ends, and stops them together."""
+"""Forks the web server and the dispatcher, restarts one that ends, and stops them together."""
 
+import gc
 import logging
-import signal
+import os
 import socket
-import subprocess
-import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from importlib import import_module
 
 import click
 
-from localdost.base.lifeline import Lifeline
-from localdost.base.queue import clusters_of
+from localdost.server.children import Children, catch_stop_signals, stop_requests
 
 logger = logging.getLogger(__name__)
 
-STOP_SECONDS = 10  # a job that takes longer is handed back
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+STOP_SECONDS = 10  # a job that takes longer is queued again
 MAX_STARTS_A_MINUTE = 5
-
-
-class Child:
-    def __init__(self, name: str, *args: str, keep: Sequence[int] = ()) -> None:
-        self.name, self.args, self.keep = name, args, keep
-        self.starts: list[float] = []
-        self._start()
-
-    def _start(self) -> None:
-        # -P, so that no module in the current folder, which may be a reviewed repository, is imported.
-        command = [sys.executable, "-P", "-m", "localdost.server.child", *self.args]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, pass_fds=self.keep, start_new_session=True
-        )
-        self.lifeline = Lifeline(self.process.pid)
-        self.starts.append(time.monotonic())
-
-    @property
-    def is_running(self) -> bool:
-        return self.process.poll() is None
-
-    def revive(self) -> None:
-        ending = f"The {self.name} ended with status {self.process.returncode}"
-        self.starts = [moment for moment in self.starts if moment > time.monotonic() - 60]
-        if len(self.starts) >= MAX_STARTS_A_MINUTE:
-            raise click.ClickException(f"{ending}, {len(self.starts)} times in a minute. Its log is above.")
-        logger.error("%s, and is started again.", ending)
-        self.kill()
-        self._start()
-
-    def kill(self) -> None:
-        self.lifeline.cut()
-        self.process.kill()
-        self.process.wait()
+# Otherwise each new worker would import these again.
+WORKER_MODULES = (
+    "github",
+    "reviews.tasks",
+    "reviews.features.github.analysis",
+    "reviews.features.github.upkeep",
+    "reviews.features.github.turn",
+    "reviews.features.notifications.digest",
+    "reviews.features.reviewing.working",
+)
 
 
 def supervise(queues: Sequence[str], listener: socket.socket | None = None, greeting: str = "") -> None:
     """Returns when a signal asks it to. Fails when a child keeps ending."""
-    from django.db import connections
-
-    connections.close_all()
-    requests: list[int] = []
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda received, frame: requests.append(received))
-
-    children: list[Child] = []
+    catch_stop_signals()
+    roles = _load_roles(queues, listener)
+    children = Children(os.setsid)
     try:
-        if listener:
-            children.append(Child("web server", "web", str(listener.fileno()), keep=[listener.fileno()]))
-        children.extend(Child(f"{name} queue", "queue", name) for name in clusters_of(queues))
         click.echo(greeting)
-        while not requests:
-            for child in children:
-                if not child.is_running and not requests:
-                    child.revive()
-            time.sleep(0.2)
+        keep_running(children, roles)
     finally:
         if listener:
             listener.close()
-        _stop(children, requests)
+        deadline = time.monotonic() + STOP_SECONDS
+        children.stop(keep_waiting=lambda: len(stop_requests) < 2 and time.monotonic() < deadline)
     if queues:
         _tidy_up()
 
 
-def _stop(children: list[Child], requests: list[int]) -> None:
-    """Asks first. After STOP_SECONDS, or a second Ctrl-C, it ends whatever is left."""
-    for child in children:
-        child.process.terminate()
-    deadline = time.monotonic() + STOP_SECONDS
-    while len(requests) < 2 and time.monotonic() < deadline and any(child.is_running for child in children):
-        time.sleep(0.05)
-    for child in children:
-        child.kill()
+def _load_roles(queues: Sequence[str], listener: socket.socket | None) -> dict[str, Callable[[], object]]:
+    """Imports their code before the forks, so that all share one copy."""
+    roles: dict[str, Callable[[], object]] = {}
+    if listener:
+        from localdost.server.web import WebServer
+
+        import_module("localdost.urls")
+        roles["web server"] = WebServer(listener.fileno()).run
+    if queues:
+        for module in WORKER_MODULES:
+            import_module(module)
+        roles["dispatcher"] = partial(_dispatch, queues, listener)
+    gc.freeze()  # a collection in a fork would write to every page, and so copy it
+    return roles
+
+
+def _dispatch(queues: Sequence[str], listener: socket.socket | None) -> None:
+    from localdost.server.dispatcher import dispatch
+
+    if listener:
+        listener.close()
+    dispatch(queues)
+
+
+def keep_running(children: Children, roles: Mapping[str, Callable[[], object]]) -> None:
+    starts = {name: [time.monotonic()] for name in roles}
+    for name, role in roles.items():
+        children.start(name, role)
+    while not stop_requests:
+        for child in children.reap():
+            ending = f"The {child.name} ended with status {child.exitcode}"
+            recent = [moment for moment in starts[child.name] if moment > time.monotonic() - 60]
+            if len(recent) >= MAX_STARTS_A_MINUTE:
+                raise click.ClickException(f"{ending}, {len(recent)} times in a minute. Its log is above.")
+            logger.error("%s, and is started again.", ending)
+            starts[child.name] = [*recent, time.monotonic()]
+            children.start(child.name, roles[child.name])
+        time.sleep(0.2)
 
 
 def _tidy_up() -> None:

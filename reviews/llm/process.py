@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from localdost.base.lifeline import ending_with_us
+from localdost.base.watchdog import ending_with_us
 from reviews.engine.passes.model import ModelError, Request
 from reviews.engine.passes.prompt_text import joined, tagged
 from reviews.llm import failures

@@ -181,9 +181,8 @@ def test_between_sending_a_notification_and_noting_it_the_second_replaces_the_fi
 
 
 def test_while_idle(installation, team):
-    """One of them holds the lock on the queue's pipe."""
     team.work_on_a_pull_request()
-    for worker in installation.workers("reviews"):
+    for worker in team.as_minutes_pass(lambda: installation.workers("reviews")):
         with suppress(psutil.NoSuchProcess):
             worker.kill()
     team.push()

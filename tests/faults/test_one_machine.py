@@ -12,7 +12,7 @@ from reviews.models import Run
 from reviews.repos.mirror import mirror_path
 from tests.support.faults.damage import DAMAGE
 from tests.support.faults.installation import installed
-from tests.support.faults.processes import family, is_alive, until
+from tests.support.faults.processes import children_named, family, is_alive, until
 from tests.support.faults.team import Stall
 from watches.models import GitHubLink, Watch
 
@@ -50,7 +50,7 @@ def test_orderly_stops_use_up_no_attempt(installation, team):
             caller()
             team.until(lambda: team.shop.checks_on(team.pull.head) and team.is_quiet())
             installation.server.process.terminate()
-            until(lambda: not team.installation.workers("tests"))
+            until(lambda: not children_named(installation.server.process, "web server"))
             installation.server.process.terminate()  # the second waits for nothing
             assert installation.server.process.wait() == 0
             assert (team.run.state, team.run.claims) == ("queued", 0)

@@ -9,7 +9,7 @@ from django.db import connection
 from django_q.models import Schedule
 
 from reviews.models import Evidence, PendingPush
-from tests.support.faults.processes import arguments, kill_alone
+from tests.support.faults.processes import children_named, kill_alone
 from tests.support.faults.team import Stall
 
 pytestmark = pytest.mark.slow
@@ -45,9 +45,9 @@ def test_the_server_in_a_request_keeps_all_of_it_or_nothing(installation, team):
     assert team.comment.body.count("Pay by card") == 1
 
 
-def test_the_web_server_and_a_queue_are_started_again(installation, team):
+def test_the_web_server_and_the_dispatcher_are_started_again(installation, team):
     team.work_on_a_pull_request()
-    [web] = (each for each in installation.server.process.children() if "web" in arguments(each))
+    [web] = children_named(installation.server.process, "web server")
     with team.stalled_model("reviewer") as caller:
         team.push()
         for victim in (web, psutil.Process(caller().ppid())):

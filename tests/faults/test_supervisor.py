@@ -1,17 +1,17 @@
+import os
+import sys
+
 import click
 import pytest
 
-from localdost.server.supervisor import MAX_STARTS_A_MINUTE, Child
+from localdost.server.children import Children
+from localdost.server.supervisor import keep_running
 
 pytestmark = pytest.mark.slow
 
 
 def test_a_child_that_cannot_start_is_not_tried_for_ever():
-    child = Child("web server", "no such role", "")
-    for _ in range(MAX_STARTS_A_MINUTE - 1):
-        child.process.wait()
-        child.revive()
-    child.process.wait()
+    children = Children(os.setsid)
     with pytest.raises(click.ClickException, match="The web server ended with status 1, 5 times in a minute"):
-        child.revive()
-    child.kill()
+        keep_running(children, {"web server": lambda: sys.exit(1)})
+    children.stop(keep_waiting=lambda: False)

@@ -5,7 +5,7 @@ from django.utils.module_loading import import_string
 from django_q.models import OrmQ
 
 from localdost.accounts.models import Role, User
-from localdost.base.queue import clusters_of
+from localdost.base.queue import pools_of
 from reviews.features.watches.service import add_watch, review_branch
 
 CART = """
@@ -42,7 +42,7 @@ def work(transactional_db):
     """Runs what is in the real queue, as a worker would, until it is empty."""
 
     def drain(*queues):
-        waiting = OrmQ.objects.filter(key__in=clusters_of(queues or ("reviews", "chores"))).order_by("id")
+        waiting = OrmQ.objects.filter(key__in=pools_of(queues or ("reviews", "chores"))).order_by("id")
         while row := waiting.first():
             task = row.task
             row.delete()

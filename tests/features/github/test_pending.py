@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from localdost.base.queue import QUEUES
+from localdost.base.queue import POLLS, QUEUES, take_message
 from localdost.server.startup import prepare_queues
 from reviews import tasks
 from reviews.features.checklist.service import mark_tested
@@ -180,6 +180,7 @@ def test_a_review_cut_short_then_delivered_twice_notifies_once(world, push_servi
     assert (len(phone.payloads), len(world.shop.checks_on(merge)), PendingPush.objects.count()) == (1, 1, 0)
 
 
-def test_no_queue_hands_out_a_task_again_while_it_may_still_run(settings):
-    for queue in (settings.Q_CLUSTER, *settings.Q_CLUSTER["ALT_CLUSTERS"].values()):
-        assert queue["retry"] > queue["timeout"]
+def test_no_queue_hands_out_a_task_again_while_it_may_still_run(transactional_db):
+    queue_poll(7)
+    assert take_message(POLLS)["args"] == (7,)
+    assert not OrmQ.objects.exists()

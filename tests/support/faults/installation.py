@@ -19,10 +19,10 @@ from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 from django_q.tasks import async_task
 
-from localdost.base.queue import QUEUES, clusters_of
+from localdost.base.queue import QUEUES, pools_of
 from localdost.server.startup import MINUTE_SCHEDULE
 from reviews.models import Announcement, Publication, Run
-from tests.support.faults.processes import Program, arguments, family, free_port, kill_alone
+from tests.support.faults.processes import Program, children_named, family, free_port, kill_alone
 from tests.support.model_servers import ModelServer
 from tests.support.push import PushService
 from watches.models import Delivery, GitHubLink, Watch
@@ -83,16 +83,19 @@ class Installation:
     # Processes
 
     def workers(self, queue):
-        """The processes that django-q2 has forked for a queue."""
-        ours = [each for each in family(self.worker.process) if arguments(each)[-2:] == ["queue", queue]]
-        return [each for each in ours[1:] if each.ppid() == ours[0].pid]
+        """The processes that the dispatcher has forked for a queue."""
+        return [
+            worker
+            for dispatcher in children_named(self.worker.process, "dispatcher")
+            for worker in children_named(dispatcher, f"{queue} queue")
+        ]
 
     def helpers(self):
         """What workers have started and not ended: git, a sandbox, a test."""
         return [each for worker in self.pool() for each in family(worker)[1:]]
 
     def pool(self):
-        return [worker for queue in clusters_of(QUEUES) for worker in self.workers(queue)]
+        return [worker for queue in pools_of(QUEUES) for worker in self.workers(queue)]
 
     def worker_of(self, process):
         return next(worker for worker in self.pool() if process in family(worker))

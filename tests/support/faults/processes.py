@@ -50,6 +50,15 @@ def family(process):
     return []
 
 
+def children_named(process, name):
+    found = []
+    for each in family(process):
+        with suppress(psutil.NoSuchProcess):
+            if (each.ppid(), each.name()) == (process.pid, name):
+                found.append(each)
+    return found
+
+
 def kill_alone(process):
     """SIGKILL for this one only. All that it started must then end by itself."""
     doomed = family(process)

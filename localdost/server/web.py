@@ -1,0 +1,31 @@
+"""gunicorn, on a socket that is listening already."""
+
+from typing import Any
+
+from django.core.wsgi import get_wsgi_application
+from gunicorn.app.base import BaseApplication
+
+WEB_PROCESSES = 2
+WEB_THREADS = 6
+
+
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        self.application = get_wsgi_application()
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self.descriptor}",
+            "workers": WEB_PROCESSES,
+            "threads": WEB_THREADS,
+            "graceful_timeout": 3,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        return self.application

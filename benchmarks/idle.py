@@ -26,7 +26,7 @@ def measure(server: psutil.Process) -> list[tuple[str, float]]:
     found = []
     for process in (server, *server.children(recursive=True)):
         with suppress(psutil.Error):
-            found.append((process.name(), process.memory_full_info().pss / 2**20))
+            found.append((process.name(), process.memory_full_info().pss / 1e6))
     return found
 
 
@@ -65,9 +65,9 @@ def use(port: int, shop: Path) -> None:
     browser = Client()
     browser.force_login(User.objects.create_user("owner", role=Role.OWNER))
     cookie = f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
-    pages = ["/", "/watches/", "/inbox/", "/api/v1/runs/"]
+    pages = ["/", "/watches/", "/api/v1/runs/"]
     for run in Run.objects.all():
-        pages += [f"/runs/{run.pk}/", f"/runs/{run.pk}/diff/", f"/api/v1/runs/{run.pk}/review/"]
+        pages += [f"/runs/{run.pk}/", f"/runs/{run.pk}/files/", f"/api/v1/runs/{run.pk}/review/"]
     served = sum(ask(port, page, {"Cookie": cookie})[0] == 200 for page in pages * 3)
     print(f"{Run.objects.filter(state='done').count()} reviews, {served} pages")
 

@@ -53,7 +53,8 @@ def _load_roles(queues: Sequence[str], listener: socket.socket | None) -> dict[s
         from localdost.server.web import WebServer
 
         import_module("localdost.urls")
-        roles["web server"] = WebServer(listener.fileno()).run
+        # A second process costs 50 MB, and helps only where no worker needs the other cores.
+        roles["web server"] = WebServer(listener.fileno(), processes=1 if queues else 2).run
     if queues:
         for module in WORKER_MODULES:
             import_module(module)

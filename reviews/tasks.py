@@ -6,10 +6,11 @@ from reviews.features.drafts.answers import queue_answers
 from reviews.features.operations.monitoring import record_pulse
 from reviews.features.operations.retention import trim_when_due
 from reviews.features.tests.leftovers import remove_leftovers
-from reviews.features.watches.polling import poll_unless_busy, queue_due_polls
+from reviews.features.watches.polling import poll_unless_busy
 from reviews.jobs.kinds import REVIEW, TESTS
+from reviews.jobs.polls import queue_due_polls
+from reviews.jobs.scheduling import claim_next
 from reviews.jobs.sweeper import sweep
-from reviews.jobs.turns import claim_next
 from reviews.jobs.working import work_now, work_on
 from reviews.signals import minute_passed
 

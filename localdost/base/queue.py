@@ -17,7 +17,7 @@ QUEUES = ("reviews", "tests", "chores")
 # Part of `chores`, with workers of its own: a remote that hangs must not hold up the sweep or a notification.
 POLLS = "polls"
 DAY = 24 * 3600
-REDIS_PATIENCE = {"socket_connect_timeout": "1", "socket_timeout": "3"}
+REDIS_TIMEOUTS = {"socket_connect_timeout": "1", "socket_timeout": "3"}
 
 logger = logging.getLogger(__name__)
 
@@ -123,4 +123,4 @@ def _broker_settings() -> dict[str, str]:
     address, _, query = redis_url().partition("?")
     if not address:
         return {"orm": "default"}
-    return {"redis": f"{address}?{urlencode(REDIS_PATIENCE | dict(parse_qsl(query)))}"}
+    return {"redis": f"{address}?{urlencode(REDIS_TIMEOUTS | dict(parse_qsl(query)))}"}

@@ -22,8 +22,8 @@ WORKER_MODULES = (
     "github",
     "reviews.tasks",
     "reviews.features.github.analysis",
-    "reviews.features.github.upkeep",
-    "reviews.features.github.turn",
+    "reviews.features.github.maintenance",
+    "reviews.features.github.delivery",
     "reviews.features.notifications.digest",
     "reviews.features.reviewing.working",
 )
@@ -91,10 +91,10 @@ def _tidy_up() -> None:
     from django.db import Error as DatabaseError
 
     from reviews.features.tests.leftovers import remove_leftovers
-    from reviews.jobs.handback import hand_back
+    from reviews.jobs.shutdown import requeue_interrupted
 
     try:
-        hand_back()
+        requeue_interrupted()
         remove_leftovers()
     except (DatabaseError, OSError) as error:
         logger.warning("Any job that was cut short waits for the sweep: %s", error)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 
 from reviews.engine.passes.model import Model, ModelError, Reply, Request, Usage
-from reviews.jobs.progress import heartbeat
+from reviews.jobs.heartbeat import heartbeat
 
 CHECK_SECONDS = 1
 

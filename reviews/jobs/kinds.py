@@ -1,15 +1,11 @@
 """Every kind of job, and the queue in which it waits."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.utils.module_loading import import_string
 
-from reviews.features.actions import gate
-from reviews.features.drafts import jobs as drafts
-from reviews.features.runs import service as runs
-from reviews.features.tests import jobs as tests
-from reviews.features.walkthroughs import jobs as walkthroughs
+from reviews.jobs.monitor import Monitor
 from reviews.models import DraftJob, OutwardAction, Run, TestJob, Walkthrough
 from reviews.models.job import Job
 
@@ -17,8 +13,9 @@ from reviews.models.job import Job
 class Kind(NamedTuple):
     model: type[Job]
     queue: str
-    work: str  # under reviews.features, a function of the job and its Monitor; imported when it is needed
-    fail: Callable[[QuerySet[Any], str], object]
+    # Two functions under reviews.features. They are named by path, because the features import this package.
+    work: str  # of the job and its Monitor
+    on_failure: str  # of some jobs and the cause; true if it ended any
     if_too_slow: str  # what a person can do when it passes the queue's time limit
     only: Q = Q()
     one_at_a_time: bool = False  # for each watch: a second would only hold a worker while it waits
@@ -29,25 +26,35 @@ class Kind(NamedTuple):
     def running(self) -> QuerySet[Job]:
         return self.model.running().filter(self.only)
 
+    def run(self, job: Job, monitor: Monitor) -> None:
+        import_string(f"reviews.features.{self.work}")(job, monitor)
+
+    def fail(self, jobs: QuerySet[Any], cause: str) -> bool:
+        return bool(import_string(f"reviews.features.{self.on_failure}")(jobs, cause))
+
 
 REVIEW = Kind(
-    Run, "reviews", "reviewing.working.review", runs.fail, "Review again, or review a smaller range."
+    Run,
+    "reviews",
+    "reviewing.working.review",
+    "runs.service.fail",
+    "Review again, or review a smaller range.",
 )
 TESTS = Kind(
     TestJob,
     "tests",
     "tests.working.run",
-    tests.fail,
+    "tests.jobs.fail",
     "Read the slowest suite from CI, or run only the reached tests.",
 )
-DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", drafts.fail, "Ask for one test at a time.")
+DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", "drafts.jobs.fail", "Ask for one test at a time.")
 WALKTHROUGH = Kind(
-    Walkthrough, "reviews", "walkthroughs.writing.write", walkthroughs.fail, "Try a lower effort."
+    Walkthrough, "reviews", "walkthroughs.writing.write", "walkthroughs.jobs.fail", "Try a lower effort."
 )
 
 # In the order in which a watch's jobs are taken: first what a person is waiting for.
 KINDS = (
-    Kind(OutwardAction, "reviews", "actions.working.advance", gate.fail, "Ask again."),
+    Kind(OutwardAction, "reviews", "actions.working.advance", "actions.gate.fail", "Ask again."),
     DRAFTS._replace(
         queue="reviews", work="drafts.working.write", only=Q(needs_sandbox=False), one_at_a_time=True
     ),

@@ -1,7 +1,6 @@
-"""Queued, claimed by one worker, perhaps put back, and ended."""
+"""Queued, claimed by one worker, perhaps requeued, and ended."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -12,10 +11,13 @@ from localdost.base.queue import enqueue
 from reviews.models import Run, Subject
 from reviews.models.job import Job, JobState
 
+if TYPE_CHECKING:
+    from reviews.jobs.kinds import Kind
+
 AnyJob = TypeVar("AnyJob", bound=Job)
 
 
-def call_worker(queue: str) -> None:
+def wake_worker(queue: str) -> None:
     """Once for each job that is queued. Which job that worker takes is its own choice."""
     enqueue("reviews.tasks.work", queue, queue=queue)
 
@@ -36,15 +38,13 @@ def claim(model: type[AnyJob], job_id: int) -> AnyJob | None:
 
 
 @transaction.atomic
-def put_back(
-    jobs: QuerySet[AnyJob], queue: str, fail: Callable[[QuerySet[AnyJob], str], object], cause: str
-) -> None:
+def requeue(kind: "Kind", jobs: QuerySet[Job], cause: str) -> None:
     """Takes running jobs from their workers. Those that have had all their claims fail with the cause."""
     for job in _locked(jobs):
         if job.tries >= job.MAX_CLAIMS:
-            fail(job.held, cause)
+            kind.fail(job.held, cause)
         else:
-            _queue_again(job, queue, job.claims)
+            _queue_again(job, kind.queue, job.claims)
 
 
 @transaction.atomic
@@ -57,13 +57,13 @@ def undo_claim(jobs: QuerySet[AnyJob], queue: str) -> None:
 def hand_over(job: Job, queue: str, **columns: object) -> None:
     """Frees the worker, and queues the job's next part. The caller holds the run's lock."""
     if job.held.update(**columns, **{job.PHASE: JobState.QUEUED}):
-        call_worker(queue)
+        wake_worker(queue)
 
 
 def _queue_again(job: Job, queue: str, claims: int) -> None:
     job.held.update(claims=claims, **{job.PHASE: JobState.QUEUED})
     job.drop_partial_work()
-    call_worker(queue)
+    wake_worker(queue)
 
 
 @transaction.atomic

@@ -1,15 +1,20 @@
-"""A running job's line to the database: its heartbeat and log go out, and word of its end comes in."""
+"""Saves a running job's heartbeat, log and results, and notices when the job is no longer this worker's."""
 
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import cast
 
+from django.db import transaction
 from django.db.models.functions import Now
 
 from reviews.engine.redact import redact
-from reviews.jobs.progress import HEARTBEAT_SECONDS, Stopped
+from reviews.jobs.heartbeat import HEARTBEAT_SECONDS, Stopped
+from reviews.jobs.lifecycle import lock
+from reviews.jobs.outages import retry_on_outage
+from reviews.models import Run
 from reviews.models.job import Job
 from reviews.pipeline.progress import Log
 from reviews.render.text import printable
@@ -22,6 +27,7 @@ class Monitor:
     def __init__(self, job: Job) -> None:
         self.ended = threading.Event()
         self.stage = ""
+        self.run = cast(Run, getattr(job, "run", job))
         self._job = job
         self._lines: deque[str] = deque(maxlen=LIVE_LINES)
         self._saved_lines: deque[str] = deque()
@@ -57,6 +63,17 @@ class Monitor:
         """Raises Stopped if the claim is lost. Inside a transaction, the claim then lasts until its end."""
         if not self._save():
             raise Stopped
+
+    def commit(self, step: Callable[..., object], *args: object) -> None:
+        """Stores a result in one transaction, under the run's lock, and only while the claim holds."""
+
+        @transaction.atomic
+        def guarded() -> None:
+            lock(self.run)
+            self.confirm()
+            step(*args)
+
+        retry_on_outage(guarded)
 
     def _save(self) -> bool:
         lines = self._lines.copy()

@@ -8,14 +8,14 @@ from typing import TypeVar
 from django.db import InterfaceError, OperationalError, connection
 
 DATABASE_TROUBLE = (OperationalError, InterfaceError)
-PATIENCE_SECONDS = 600
+MAX_OUTAGE_SECONDS = 600
 TRIES = 3  # while the database answers, but refuses this
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 
-def patiently(step: Callable[[], Result]) -> Result:
+def retry_on_outage(step: Callable[[], Result]) -> Result:
     """`step` is one statement or one transaction. It is tried again once the database is back."""
     for _ in range(TRIES - 1):
         try:
@@ -28,7 +28,7 @@ def patiently(step: Callable[[], Result]) -> Result:
 
 
 def _reconnect() -> bool:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + MAX_OUTAGE_SECONDS
     while time.monotonic() < deadline:
         connection.close()
         try:

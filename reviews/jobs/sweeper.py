@@ -1,4 +1,4 @@
-"""Finds the jobs that a worker has lost, and the messages that a queue has."""
+"""Recovers from crashes: requeues the jobs of dead workers, and replaces the messages that a broker lost."""
 
 from datetime import timedelta
 
@@ -6,7 +6,7 @@ from django.db.models.functions import Now
 
 from localdost.base.queue import QUEUES, messages_waiting
 from reviews.jobs.kinds import KINDS, kinds_in
-from reviews.jobs.lifecycle import call_worker, put_back
+from reviews.jobs.lifecycle import requeue, wake_worker
 from reviews.signals import repeat_announcements
 
 ABANDONED_AFTER = timedelta(seconds=90)
@@ -17,7 +17,7 @@ def sweep() -> None:
     """Safe to run on several machines at once."""
     for kind in KINDS:
         abandoned = kind.running().filter(heartbeat_at__lt=Now() - ABANDONED_AFTER)
-        put_back(abandoned, kind.queue, kind.fail, WORKER_STOPPED)
+        requeue(kind, abandoned, WORKER_STOPPED)
     for queue in QUEUES:
         _replace_messages(queue)
     repeat_announcements()
@@ -28,4 +28,4 @@ def _replace_messages(queue: str) -> None:
     if (waiting := messages_waiting(queue)) is not None:
         jobs = sum(kind.queued().count() for kind in kinds_in(queue))
         for _ in range(max(jobs, 1) - waiting):
-            call_worker(queue)
+            wake_worker(queue)

@@ -5,23 +5,20 @@ import logging
 import time
 from contextlib import suppress
 
-from django.utils.module_loading import import_string
-
 from localdost.base.logs import logs_about_run
 from localdost.base.queue import capacity
 from reviews.engine.errors import InputError
 from reviews.engine.wording import count
-from reviews.jobs.handback import noted
+from reviews.jobs.heartbeat import Stopped, error_line, heartbeat
 from reviews.jobs.kinds import Kind
-from reviews.jobs.lifecycle import call_worker, claim, put_back
+from reviews.jobs.lifecycle import claim, requeue, wake_worker
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import DATABASE_TROUBLE, patiently
-from reviews.jobs.progress import Stopped, error_line, heartbeat
-from reviews.models import Run
+from reviews.jobs.outages import DATABASE_TROUBLE, retry_on_outage
+from reviews.jobs.shutdown import marked_in_progress
 from reviews.models.job import Job
 from reviews.repos.mirror import MirrorDamaged, verify_mirror_on_error
 
-LOOK_SECONDS = 1  # how often the log is saved and a cancel is looked for
+CHECK_SECONDS = 1  # how often the log is saved and a cancel is looked for
 DISK_FULL = "The worker's disk is full. Make room under LOCALDOST_HOME, then try again."
 
 logger = logging.getLogger(__name__)
@@ -35,8 +32,6 @@ def work_now(kind: Kind, job_id: int) -> None:
 
 def work_on(kind: Kind, job: Job) -> None:
     monitor, seconds = Monitor(job), capacity(kind.queue).seconds
-    run = getattr(job, "run", job)
-    assert isinstance(run, Run)
     deadline = time.monotonic() + seconds
 
     def too_slow() -> str:
@@ -44,7 +39,7 @@ def work_on(kind: Kind, job: Job) -> None:
         where = f" at the stage “{monitor.stage}”" if monitor.stage else ""
         return f"It passed its time limit of {limit}{where}. {kind.if_too_slow}"
 
-    def look() -> None:
+    def check() -> None:
         # From this thread, because the job's own may be stuck where no signal reaches it.
         if time.monotonic() > deadline and kind.fail(job.held, too_slow()):
             logger.warning("%s passed its time limit.", job)
@@ -52,19 +47,23 @@ def work_on(kind: Kind, job: Job) -> None:
 
     def fail(cause: str) -> None:
         with suppress(Stopped):  # then that is why it broke off
-            patiently(monitor.confirm)  # saves the log's last lines
+            retry_on_outage(monitor.confirm)  # saves the log's last lines
             logger.warning("%s failed: %s", job, error_line(cause))
-            patiently(lambda: kind.fail(job.held, error_line(cause)))
+            retry_on_outage(lambda: kind.fail(job.held, error_line(cause)))
 
     def try_again(cause: str) -> None:
         logger.warning("%s was cut short: %s", job, error_line(cause))
-        patiently(lambda: put_back(job.held, kind.queue, kind.fail, error_line(cause)))
+        retry_on_outage(lambda: requeue(kind, job.held, error_line(cause)))
 
-    with logs_about_run(run.pk):
+    with logs_about_run(monitor.run.pk):
         logger.info("%s started.", job)
         try:
-            with noted(job), heartbeat(look, LOOK_SECONDS), verify_mirror_on_error(run.watch.location):
-                import_string(f"reviews.features.{kind.work}")(job, monitor)
+            with (
+                marked_in_progress(job),
+                heartbeat(check, CHECK_SECONDS),
+                verify_mirror_on_error(monitor.run.watch.location),
+            ):
+                kind.run(job, monitor)
         except Stopped:
             logger.info("%s was stopped.", job)
         except MirrorDamaged as error:
@@ -73,7 +72,7 @@ def work_on(kind: Kind, job: Job) -> None:
             fail(str(error))
         except DATABASE_TROUBLE as error:
             try_again(f"The database failed ({error}). Check it and its disk, then try again.")
-        except SystemExit:  # how the queue ends a task at its time limit
+        except SystemExit:  # how django-q2 ends a task at its time limit
             fail(too_slow())
             raise
         except Exception as error:
@@ -81,8 +80,8 @@ def work_on(kind: Kind, job: Job) -> None:
             fail(_cause_of(error))
         else:
             logger.info("%s ended.", job)
-    if kind.one_at_a_time and patiently(kind.queued().exists):
-        call_worker(kind.queue)  # the worker that was called for it had to leave it
+    if kind.one_at_a_time and retry_on_outage(kind.queued().exists):
+        wake_worker(kind.queue)  # the worker that was woken for it had to leave it
 
 
 def _cause_of(error: Exception) -> str:

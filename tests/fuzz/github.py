@@ -27,7 +27,7 @@ from watches.forges.github.events import CommentChanged, event_of
 django.setup()
 
 from reviews.features.github.commands import command_in, handler_for  # noqa: E402
-from reviews.features.github.turn import EVENT  # noqa: E402
+from reviews.features.github.delivery import EVENT  # noqa: E402
 from reviews.features.notifications.ntfy import topic_address  # noqa: E402
 
 REVIEW, EMPTY_REVIEW = sample_review(2), sample_review(1, what_to_test=[])

@@ -17,12 +17,12 @@ from reviews import signals, tasks
 from reviews.features.drafts.asking import request_drafts
 from reviews.features.operations.monitoring import queues_without_worker
 from reviews.features.runs.service import rerun
-from reviews.jobs import handback
+from reviews.jobs import shutdown as shutdown
+from reviews.jobs.heartbeat import Stopped
 from reviews.jobs.lifecycle import claim
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.progress import Stopped
+from reviews.jobs.scheduling import claim_next
 from reviews.jobs.sweeper import sweep
-from reviews.jobs.turns import claim_next
 from reviews.models import Announcement, DraftJob, OutwardAction, Run, StoredReview, TestJob, Walkthrough
 from tests.support.jobs import go_silent
 
@@ -59,16 +59,16 @@ def test_a_lost_worker_cannot_write_and_its_job_is_tried_again_but_not_for_ever(
 
 
 def test_a_stop_hands_back_the_job_of_a_dead_worker_and_not_of_a_live_one(job, home, monkeypatch):
-    monkeypatch.setattr(handback, "DYING_SECONDS", 0)
+    monkeypatch.setattr(shutdown, "EXIT_SECONDS", 0)
     _, taken = claim_next("tests" if isinstance(job, TestJob | DraftJob) else "reviews")
-    with handback.noted(taken):
-        handback.hand_back()
+    with shutdown.marked_in_progress(taken):
+        shutdown.requeue_interrupted()
         assert taken.held.exists()
-        [note] = (home / handback.NOTES).iterdir()
+        [note] = (home / shutdown.MARKERS).iterdir()
         shutil.copy(note, f"{note}-of-a-killed-worker")
-    handback.hand_back()
+    shutdown.requeue_interrupted()
     assert job.queued().get().claims == 0
-    assert not any((home / handback.NOTES).iterdir())
+    assert not any((home / shutdown.MARKERS).iterdir())
 
 
 def test_sweeps_replace_lost_messages_and_add_no_more(queued, watch):

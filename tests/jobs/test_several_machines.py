@@ -14,7 +14,7 @@ from localdost.base.exclusive import exclusive
 from reviews import tasks
 from reviews.features.runs.spending import budget_for
 from reviews.features.watches.service import add_watch, review_range
-from reviews.jobs.turns import claim_next
+from reviews.jobs.scheduling import claim_next
 from reviews.models import Walkthrough
 from watches.health import claim_due_polls
 from watches.models import Watch

@@ -18,7 +18,7 @@ import pytest
 from reviews.engine.errors import InputError
 from reviews.models import *
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.turns import claim_next
+from reviews.jobs.scheduling import claim_next
 from reviews.features.tests.setup import *
 from watches.models import Watch
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 from reviews.engine.errors import InputError
 from reviews.features.actions.pages import write_page
 from reviews.features.drafts.answers import queue_answers
-from reviews.features.drafts.stored import of_commit
-from reviews.jobs.lifecycle import call_worker, lock
+from reviews.features.runs.same_commit import of_commit
+from reviews.jobs.lifecycle import lock, wake_worker
 from reviews.models import OutwardAction, Run
 from reviews.models.job import JobState
 from watches.models.watch import ActionRule
@@ -49,7 +49,7 @@ def propose(run: Run, kind: str, summary: str, by: str, objections: list[str], *
         withdraw(earlier, REPLACED)
     action = run.actions.create(kind=kind, summary=summary, asked_by=by, rule=rule, **what)
     if run.watch.must_not_rules:
-        call_worker("reviews")
+        wake_worker("reviews")
     else:
         pass_review(action)
     action.refresh_from_db()
@@ -109,7 +109,7 @@ def _carry_out(action: OutwardAction) -> None:
     if rule_for(action.run, action.kind) == ActionRule.NEVER:
         move(approved, State.REFUSED, reason=NEVER, owes_answer=True)
     elif action.kind == OutwardAction.Kind.OPEN_PR:
-        call_worker("reviews")
+        wake_worker("reviews")
     else:
         try:
             move(approved, State.DONE, url=write_page(action).get_absolute_url())

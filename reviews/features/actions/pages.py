@@ -2,7 +2,7 @@
 
 from reviews.engine.drafts.merging import merge_edits
 from reviews.engine.errors import InputError
-from reviews.features.drafts.stored import pages_of
+from reviews.features.runs.same_commit import pages_of
 from reviews.models import OutwardAction, ReportPage
 
 CHANGED_MEANWHILE = "The page has changed since this edit began. Open it again, and carry your text over."

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 from localdost.accounts.access import Request, admin_required
 from reviews.features.actions import gate
 from reviews.features.actions.pages import files_to_show
-from reviews.features.drafts.stored import last_attempt
+from reviews.features.runs.same_commit import last_attempt
 from reviews.lookups import find_watch
 from reviews.models import OutwardAction
 from reviews.refusals import refused_by_message

@@ -11,7 +11,7 @@ from reviews.features.actions.gate import NEVER, State, move, pass_review, rule_
 from reviews.features.actions.pull_request import Unsafe, open_pull_request
 from reviews.features.runs.spending import budget_for
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import patiently
+from reviews.jobs.outages import retry_on_outage
 from reviews.llm.choice import choose_backend, open_model
 from reviews.models import OutwardAction
 from reviews.pipeline.reading import bundled_prompt
@@ -29,7 +29,7 @@ def advance(action: OutwardAction, monitor: Monitor) -> None:
 
 
 def _end(action: OutwardAction, state: OutwardAction.State, **columns: str) -> None:
-    patiently(partial(move, action.held, state, owes_answer=True, **columns))
+    retry_on_outage(partial(move, action.held, state, owes_answer=True, **columns))
 
 
 def _review(action: OutwardAction) -> None:
@@ -47,7 +47,7 @@ def _review(action: OutwardAction) -> None:
     if breaches:
         _end(action, State.REFUSED, reason=" ".join(breaches))
     else:
-        patiently(lambda: pass_review(action, by_worker=True))
+        retry_on_outage(lambda: pass_review(action, by_worker=True))
 
 
 def _open(action: OutwardAction) -> None:

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from localdost.base.queue import enqueue
-from reviews.features.drafts.stored import drafts_of
 from reviews.features.publishing.replies import news_of, reply
+from reviews.features.runs.same_commit import drafts_of
 from reviews.models import DraftJob, OutwardAction
 from reviews.render.escape import plain
 

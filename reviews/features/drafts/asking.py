@@ -16,10 +16,10 @@ from reviews.engine.wording import clip, count
 from reviews.features.actions import gate
 from reviews.features.drafts.jobs import open_job
 from reviews.features.drafts.plans import add_to_pages
-from reviews.features.drafts.stored import active_jobs, drafts_of, of_commit, run_showing
 from reviews.features.publishing.replies import is_pull_request
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.repositories import repository_with
+from reviews.features.runs.same_commit import active_jobs, drafts_of, of_commit, run_showing
 from reviews.jobs.lifecycle import lock
 from reviews.models import DraftJob, OutwardAction, Run, StoredDraft
 from reviews.pipeline.draft.trees import tree_of

@@ -3,10 +3,10 @@
 from django.db.models import QuerySet
 
 from reviews.features.drafts.answers import queue_answers
-from reviews.features.drafts.stored import active_jobs
+from reviews.features.runs.same_commit import active_jobs
 from reviews.features.tests.jobs import is_cleared
 from reviews.features.tests.service import TURNED_OFF
-from reviews.jobs.lifecycle import call_worker, end
+from reviews.jobs.lifecycle import end, wake_worker
 from reviews.models import DraftJob, Run
 
 
@@ -20,7 +20,7 @@ def open_job(run: Run, by: str, key: str, only_runs: bool = False, replies: bool
         job = run.draft_jobs.create(
             by=by, key=key, only_runs=only_runs, needs_sandbox=only_runs, steps=steps, replies=replies
         )
-        call_worker("tests" if only_runs else "reviews")
+        wake_worker("tests" if only_runs else "reviews")
     return job
 
 

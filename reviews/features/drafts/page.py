@@ -7,8 +7,8 @@ from reviews.features.actions.gate import BULKY
 from reviews.features.drafts.asking import can_merge
 from reviews.features.drafts.jobs import why_withheld
 from reviews.features.drafts.plans import planned_keys
-from reviews.features.drafts.stored import active_jobs, drafts_of, of_commit, pages_of
 from reviews.features.publishing.replies import is_pull_request
+from reviews.features.runs.same_commit import active_jobs, drafts_of, of_commit, pages_of
 from reviews.llm.choice import choose_backend
 from reviews.models import DraftJob, OutwardAction, ReportPage, Run, StoredDraft
 

@@ -13,7 +13,7 @@ from reviews.engine.limits import KB
 from reviews.engine.wording import count
 from reviews.features.actions import gate
 from reviews.features.actions.pages import text_after
-from reviews.features.drafts.stored import of_commit, pages_of
+from reviews.features.runs.same_commit import of_commit, pages_of
 from reviews.jobs.lifecycle import lock
 from reviews.models import OutwardAction, ReportPage, Run
 from reviews.render.escape import for_export

@@ -10,7 +10,7 @@ from localdost.ui.responses import download
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH
 from reviews.engine.errors import InputError
 from reviews.features.drafts import asking, jobs, plans
-from reviews.features.drafts.stored import run_showing
+from reviews.features.runs.same_commit import run_showing
 from reviews.lookups import find_run
 from reviews.models import OutwardAction, ReportPage, StoredDraft
 from reviews.refusals import refused_by_message, refused_on_form

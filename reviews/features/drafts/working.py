@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from functools import partial
-
-from django.db import transaction
 
 from localdost.base.exclusive import exclusive
 from reviews.engine.drafts.records import DraftedTest, Scenario
@@ -15,16 +12,15 @@ from reviews.engine.passes.conversation import ModelSession
 from reviews.features.drafts.asking import record_refused_draft, save_draft
 from reviews.features.drafts.catches import record_catch
 from reviews.features.drafts.jobs import end_jobs, fail, why_withheld
-from reviews.features.drafts.stored import active_jobs, drafts_of
 from reviews.features.runs.evidence import assessed
 from reviews.features.runs.options import review_options
 from reviews.features.runs.repositories import change_of
+from reviews.features.runs.same_commit import active_jobs, drafts_of
 from reviews.features.runs.spending import budget_for
 from reviews.features.tests.options import run_options
 from reviews.jobs.interruption import InterruptibleModel
-from reviews.jobs.lifecycle import hand_over, lock
+from reviews.jobs.lifecycle import hand_over
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import patiently
 from reviews.llm.choice import BackendChoice, choose_backend, open_model
 from reviews.models import DraftJob, TestJob
 from reviews.pipeline.draft.drafting import Drafter, Step
@@ -45,9 +41,9 @@ def write(job: DraftJob, monitor: Monitor) -> None:
             if not job.handovers:
                 _write_new(job, monitor, drafter, bool(choice))
             for draft in _due(job, "repair"):
-                patiently(partial(_store, job, monitor, drafter.repair(draft, _taken(job, draft.scenario))))
+                monitor.commit(_store, job, drafter.repair(draft, _taken(job, draft.scenario)))
             job.failure = drafter.failure or job.failure
-        patiently(partial(_move_on, job, monitor))
+        monitor.commit(_move_on, job)
 
 
 def run(job: DraftJob, monitor: Monitor) -> None:
@@ -56,8 +52,8 @@ def run(job: DraftJob, monitor: Monitor) -> None:
         with _drafter(job, monitor) as drafter:
             for draft in _due(job, "run"):
                 step = drafter.run(draft, _taken(job, draft.scenario))
-                patiently(partial(_store, job, monitor, Step(step.draft) if job.only_runs else step))
-        patiently(partial(_move_on, job, monitor))
+                monitor.commit(_store, job, Step(step.draft) if job.only_runs else step)
+        monitor.commit(_move_on, job)
 
 
 @contextmanager
@@ -87,7 +83,7 @@ def _write_new(job: DraftJob, monitor: Monitor, drafter: Drafter, with_model: bo
             _record_refusal(job, step.draft)
             job.cause = "The earlier draft stays." + ("" if drafter.failure else f" {step.draft.reason}")
         else:
-            patiently(partial(_store, job, monitor, step))
+            monitor.commit(_store, job, step)
         if drafter.is_cut_off:
             break
 
@@ -123,11 +119,8 @@ def _record_refusal(job: DraftJob, draft: DraftedTest) -> None:
         record_refused_draft(job.run, draft.path, job.by, draft.reason)
 
 
-@transaction.atomic
-def _store(job: DraftJob, monitor: Monitor, step: Step) -> None:
+def _store(job: DraftJob, step: Step) -> None:
     draft = step.draft
-    lock(job.run)
-    monitor.confirm()
     save_draft(job.run, draft, job.by)
     job.steps = {key: due for key, due in (job.steps | {draft.scenario.key: step.next}).items() if due}
     job.held.update(steps=job.steps)
@@ -136,11 +129,8 @@ def _store(job: DraftJob, monitor: Monitor, step: Step) -> None:
         record_catch(job.run, draft, job.by)
 
 
-@transaction.atomic
-def _move_on(job: DraftJob, monitor: Monitor) -> None:
+def _move_on(job: DraftJob) -> None:
     """What was written before a model failed is still run, and then the job fails."""
-    lock(job.run)
-    monitor.confirm()
     if job.steps:
         to_run = not job.needs_sandbox
         state = {"cause": job.cause, "failure": job.failure, "handovers": job.handovers + 1}

@@ -14,19 +14,19 @@ from rest_framework.views import APIView
 
 from reviews.api.access import IsAdmin, caller
 from reviews.api.bodies import read_body
-from reviews.features.github.pulls import review_now
-from reviews.features.github.setup import LISTS, MAX_LIST_LENGTH, SETTINGS, webhook_url
-from reviews.features.github.upkeep import (
+from reviews.features.github.maintenance import (
     recheck,
     remove_connection,
     save_settings,
     use_new_token,
     use_webhook_secret,
 )
+from reviews.features.github.pulls import review_now
+from reviews.features.github.setup import LISTS, MAX_LIST_LENGTH, SETTINGS, webhook_url
 from reviews.features.publishing.requests import request_publication
 from reviews.features.runs.api import RunSerializer, run_answer
 from reviews.features.watches.api import WatchSerializer
-from reviews.features.watches.polling import queue_poll
+from reviews.jobs.polls import queue_poll
 from reviews.lookups import find_run
 from watches.connections import connect_with_token, repositories_of, watch_repository
 from watches.forges.github.addresses import FULL_NAME, GITHUB_COM

@@ -6,7 +6,7 @@ import time
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.features.github.turn import LEASE
+from reviews.features.github.delivery import LEASE
 from reviews.features.publishing.requests import publish_open_runs
 from reviews.features.publishing.service import external_id
 from reviews.models import Publication

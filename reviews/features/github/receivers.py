@@ -50,7 +50,7 @@ def leave_github(watch: Watch, **details: object) -> str:
 @receiver(poll_due)
 def poll_github(watch: Watch, **details: object) -> None:
     if watch.source == Watch.Source.GITHUB:
-        from reviews.features.github.upkeep import poll
+        from reviews.features.github.maintenance import poll
 
         try:
             poll(watch.github)
@@ -61,6 +61,6 @@ def poll_github(watch: Watch, **details: object) -> None:
 @receiver(minute_passed)
 def resume_work(**details: object) -> None:
     if GitHubLink.objects.exists():
-        from reviews.features.github.upkeep import resume_chores
+        from reviews.features.github.maintenance import resume_chores
 
         resume_chores()

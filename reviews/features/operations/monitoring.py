@@ -18,7 +18,7 @@ from reviews.runner.errors import DiskFull
 from reviews.runner.sandbox.disk import require_room
 from watches.models import Delivery, Watch
 
-WORKER_PATIENCE = timedelta(minutes=3)
+WORKER_TIMEOUT = timedelta(minutes=3)
 
 
 def record_pulse(queue: str) -> None:
@@ -28,7 +28,7 @@ def record_pulse(queue: str) -> None:
 
 def queues_without_worker() -> list[str]:
     """The sweep sends each queue a message a minute. A worker takes it, or is busy with a job."""
-    recently = Now() - WORKER_PATIENCE
+    recently = Now() - WORKER_TIMEOUT
     alive = set(Pulse.objects.filter(at__gt=recently).values_list("queue", flat=True))
     return [
         queue

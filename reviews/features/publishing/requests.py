@@ -9,7 +9,7 @@ from watches.models import GitHubLink
 
 
 def queue_turn(link_id: int) -> None:
-    enqueue("reviews.features.github.turn.take_turn", link_id, queue="chores")
+    enqueue("reviews.features.github.delivery.take_turn", link_id, queue="chores")
 
 
 def request_publication(run: Run) -> None:

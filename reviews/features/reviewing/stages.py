@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviews.engine.redact import redact
+from reviews.jobs.heartbeat import Stopped
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import patiently
-from reviews.jobs.progress import Stopped
+from reviews.jobs.outages import retry_on_outage
 from reviews.models import Run, Stage
 from reviews.pipeline.progress import Log, Progress
 from reviews.render.text import printable
@@ -28,13 +28,13 @@ def stage_recorder(run: Run, monitor: Monitor) -> Progress:
     @contextmanager
     def progress(name: str) -> Iterator[Log]:
         monitor.stage = name
-        stage = patiently(lambda: begin(name))
+        stage = retry_on_outage(lambda: begin(name))
         # Whoever takes the run from this worker stops its stages.
         row = Stage.objects.filter(pk=stage.pk, state=Stage.State.RUNNING)
 
         def log(line: str) -> None:
             stage.log = f"{stage.log}{printable(redact(line))}\n"[-MAX_STAGE_LOG_LENGTH:]
-            if not patiently(lambda: row.update(log=stage.log) or run.held.exists()):
+            if not retry_on_outage(lambda: row.update(log=stage.log) or run.held.exists()):
                 raise Stopped
 
         state = Stage.State.FAILED
@@ -45,6 +45,6 @@ def stage_recorder(run: Run, monitor: Monitor) -> Progress:
             state = Stage.State.STOPPED
             raise
         finally:
-            patiently(lambda: row.update(state=state, finished_at=timezone.now()))
+            retry_on_outage(lambda: row.update(state=state, finished_at=timezone.now()))
 
     return progress

@@ -14,7 +14,7 @@ from reviews.features.runs.repositories import change_of
 from reviews.features.runs.service import end_runs
 from reviews.features.tests.service import start_with_review
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import patiently
+from reviews.jobs.outages import retry_on_outage
 from reviews.models import Run, StoredFile, StoredReview
 from reviews.pipeline.progress import Progress
 from reviews.render.excerpts import file_diffs
@@ -47,7 +47,7 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
             analysis, reader = analyse_on_github(run, change, facts, options, reader, progress)
         else:
             analysis = analyse(change, facts, options, progress)
-    patiently(lambda: start_with_review(run, analysis))
+    retry_on_outage(lambda: start_with_review(run, analysis))
     return analysis, conclude(analysis, options, reader, progress)
 
 
@@ -58,7 +58,7 @@ def _store(run: Run, analysis: Analysis, review: QaReview) -> None:
     keys = [claim.key for claim in review.claims()]
     paths = {path for key in keys for path in item_files(review, key)}
     # Marks made earlier may be on items that this review lacks.
-    paths.update(*patiently(lambda: blobs_by_commit(runs_of_change(run))).values())
+    paths.update(*retry_on_outage(lambda: blobs_by_commit(runs_of_change(run))).values())
     blobs = {path: change.head.files.get(path, "") for path in paths}
     blobs |= {path.path: path.new_blob for path in change.paths}
     document = review.model_dump_json()
@@ -70,4 +70,4 @@ def _store(run: Run, analysis: Analysis, review: QaReview) -> None:
             StoredFile.objects.bulk_create(files, batch_size=200)
             refresh_summary(ended)
 
-    patiently(save)
+    retry_on_outage(save)

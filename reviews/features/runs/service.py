@@ -11,8 +11,8 @@ from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.features.runs.history import refresh_failures
 from reviews.features.tests.jobs import end_jobs
-from reviews.jobs.lifecycle import call_worker, end
-from reviews.jobs.progress import error_line
+from reviews.jobs.heartbeat import error_line
+from reviews.jobs.lifecycle import end, wake_worker
 from reviews.models import Run, Subject, TestJob
 from reviews.render.text import one_line, printable
 from reviews.signals import announce, run_finished, run_queued
@@ -87,7 +87,7 @@ def _queue(subject: Subject, user: User | None, **description: str) -> Run:
     subject.latest_run = run
     subject.save(update_fields=["latest_run"])
     announce(run_queued, run)
-    call_worker("reviews")
+    wake_worker("reviews")
     return run
 
 

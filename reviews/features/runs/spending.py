@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from localdost.base.exclusive import exclusive
 from reviews.engine.passes.budget import Budget
-from reviews.jobs.outages import patiently
+from reviews.jobs.outages import retry_on_outage
 from reviews.models import DraftJob, OutwardAction, Walkthrough
 from watches.models import Watch
 
@@ -32,7 +32,7 @@ def budget_for(watch: Watch, row: QuerySet[Any], spent_on_it: float = 0) -> Iter
         try:
             yield budget
         finally:
-            patiently(lambda: row.update(cost_usd=F("cost_usd") + budget.spent_usd))
+            retry_on_outage(lambda: row.update(cost_usd=F("cost_usd") + budget.spent_usd))
 
 
 def _spent_today(watch: Watch) -> float:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from reviews.engine.evidence import Unfinished
 from reviews.features.runs.evidence import add_evidence
-from reviews.jobs.lifecycle import call_worker, end, lock
+from reviews.jobs.lifecycle import end, lock, wake_worker
 from reviews.models import Run, TestJob
 from reviews.signals import announce, evidence_added
 
@@ -39,7 +39,7 @@ def release(job: TestJob) -> TestJob:
     if job.state == TestJob.State.WAITING and is_cleared(job.run):
         job.state = TestJob.State.QUEUED
         job.save(update_fields=["state"])
-        call_worker("tests")
+        wake_worker("tests")
     _restate(job.run)
     return job
 

@@ -24,9 +24,9 @@ from reviews.features.tests.jobs import end_jobs
 from reviews.features.tests.leftovers import staging_folder
 from reviews.features.tests.options import run_options
 from reviews.features.tests.service import TRIAL_CONFIG_NAME, TURNED_OFF
+from reviews.jobs.heartbeat import Stopped
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import patiently
-from reviews.jobs.progress import Stopped
+from reviews.jobs.outages import retry_on_outage
 from reviews.models import StoredReview, TestJob
 from reviews.pipeline.probe import probe
 from reviews.pipeline.review import analyse
@@ -45,7 +45,7 @@ def run(job: TestJob, monitor: Monitor) -> None:
     folder = staging_folder(job)
     try:
         results = _run(job, monitor, folder)
-        patiently(partial(_store, job, monitor, results, folder))
+        retry_on_outage(partial(_store, job, monitor, results, folder))
     finally:
         shutil.rmtree(folder, ignore_errors=True)  # most jobs make none; the sweep removes what stays
 
@@ -81,7 +81,7 @@ def _report_early(job: TestJob, monitor: Monitor, folder: str, results: TestRun)
             add_evidence(job.run, TestResults(run=results, by=job.by))
 
     try:
-        patiently(store)
+        retry_on_outage(store)
     finally:
         connections.close_all()  # this is the test runner's own thread
 
@@ -99,7 +99,7 @@ def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> Pag
 
 def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
     """A review that ends without a result ends the job too."""
-    while not (stored := patiently(StoredReview.objects.filter(run=job.run_id).first)):
+    while not (stored := retry_on_outage(StoredReview.objects.filter(run=job.run_id).first)):
         if monitor.ended.wait(REVIEW_LOOK_SECONDS):
             raise Stopped
     return stored.review

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
-from reviews.jobs.lifecycle import call_worker, end, lock
+from reviews.jobs.lifecycle import end, lock, wake_worker
 from reviews.llm.choice import EFFORTS, MODEL_BACKENDS, RULES, backend_named, check_readiness, choose_backend
 from reviews.models import Run, Walkthrough
 from watches.models import Watch
@@ -50,7 +50,7 @@ def start(run: Run, user: User, order: Order) -> Walkthrough:
         job = run.walkthroughs.create(
             kind=order.kind, backend=backend, model=model, effort=effort, requested_by=user
         )
-        call_worker("reviews")
+        wake_worker("reviews")
     return job
 
 

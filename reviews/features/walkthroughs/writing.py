@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from itertools import compress
-
-from django.db import transaction
 
 from reviews.engine.errors import InputError
 from reviews.engine.passes.conversation import ModelSession
@@ -17,9 +14,9 @@ from reviews.features.runs.options import review_options
 from reviews.features.runs.repositories import change_of
 from reviews.features.runs.spending import budget_for
 from reviews.jobs.interruption import InterruptibleModel
-from reviews.jobs.lifecycle import end, lock
+from reviews.jobs.lifecycle import end
 from reviews.jobs.monitor import Monitor
-from reviews.jobs.outages import patiently
+from reviews.jobs.outages import retry_on_outage
 from reviews.llm.choice import choose_backend, open_model
 from reviews.models import Walkthrough
 from reviews.pipeline.guide import NoWalkthrough, write_walkthrough
@@ -42,7 +39,7 @@ def write(job: Walkthrough, monitor: Monitor) -> None:
         made = _written(job, monitor)
     except (ModelError, NoWalkthrough) as error:
         raise InputError(str(error)) from None
-    patiently(partial(_store, job, monitor, made))
+    monitor.commit(_store, job, made)
 
 
 def _written(job: Walkthrough, monitor: Monitor) -> Guide | Tour:
@@ -68,7 +65,7 @@ def _written(job: Walkthrough, monitor: Monitor) -> Guide | Tour:
 def _recorder(monitor: Monitor) -> Progress:
     def say(line: str) -> None:
         monitor.log(line)
-        patiently(monitor.confirm)
+        retry_on_outage(monitor.confirm)
 
     @contextmanager
     def progress(name: str) -> Iterator[Log]:
@@ -79,10 +76,7 @@ def _recorder(monitor: Monitor) -> Progress:
     return progress
 
 
-@transaction.atomic
-def _store(job: Walkthrough, monitor: Monitor, made: Guide | Tour) -> None:
-    lock(job.run)
-    monitor.confirm()
+def _store(job: Walkthrough, made: Guide | Tour) -> None:
     if isinstance(made, Guide):
         _store_chapters(job, made)
     written = {"title": made.title, "intent": made.intent, "notes": made.notes}

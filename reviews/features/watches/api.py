@@ -16,9 +16,9 @@ from reviews.features.runs.api import RunSerializer, run_answer
 from reviews.features.watches import service as watching
 from reviews.features.watches import sources
 from reviews.features.watches.memory import remember, reword
-from reviews.features.watches.polling import queue_poll
 from reviews.features.watches.settings import SETTINGS, SettingsForm, change_settings
 from reviews.features.watches.trends import trends_of
+from reviews.jobs.polls import queue_poll
 from reviews.lookups import find_watch
 from watches.models import Branch, Memory, Watch
 from watches.models.watch import NotifyWhen

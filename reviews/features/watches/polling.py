@@ -5,35 +5,25 @@ import time
 from datetime import timedelta
 
 from localdost.base.exclusive import exclusive
-from localdost.base.queue import POLLS, enqueue
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.features.runs.repositories import fetched_repository
 from reviews.features.runs.service import MAX_TITLE_LENGTH
 from reviews.features.watches.merges import merges_since, release_branch_names
-from reviews.jobs.progress import error_line
+from reviews.jobs.heartbeat import error_line
 from reviews.render.text import one_line
 from reviews.repos.branches import Tip, list_branches
 from reviews.repos.git import Git
 from reviews.repos.mirror import verify_mirror_on_error
 from watches.branches import observe_branches, observe_merges
-from watches.health import claim_due_polls, record_error, record_poll, rest_if_failing
+from watches.health import record_error, record_poll, rest_if_failing
 from watches.models import Branch, Watch
 from watches.signals import poll_due
 
 REST_FACTOR = 5  # after a poll that failed, in multiples of the time that it held its worker
 
 logger = logging.getLogger(__name__)
-
-
-def queue_poll(watch_id: int) -> None:
-    enqueue("reviews.tasks.poll", watch_id, queue=POLLS)
-
-
-def queue_due_polls() -> None:
-    for watch_id in claim_due_polls():
-        queue_poll(watch_id)
 
 
 def poll_unless_busy(watch_id: int) -> None:

@@ -10,7 +10,8 @@ from django.db import IntegrityError, transaction
 from localdost.accounts.models import User
 from reviews.engine.errors import InputError
 from reviews.features.runs.repositories import open_folder
-from reviews.features.watches.polling import poll, queue_poll
+from reviews.features.watches.polling import poll
+from reviews.jobs.polls import queue_poll
 from reviews.repos.branches import list_branches
 from reviews.repos.commits import has_commit
 from reviews.repos.git import Git

@@ -13,8 +13,8 @@ from reviews.features.actions import gate
 from reviews.features.checklist.service import add_item
 from reviews.features.drafts import asking, jobs, plans
 from reviews.features.drafts.page import DraftsPage
-from reviews.features.drafts.stored import drafts_of
 from reviews.features.runs.evidence import assessed
+from reviews.features.runs.same_commit import drafts_of
 from reviews.features.runs.service import request_run, rerun
 from reviews.features.watches.service import review_branch
 from reviews.models import DraftJob, OutwardAction, ReportPage, StoredDraft, StoredReview

@@ -7,8 +7,8 @@ from django.apps import apps
 from django.urls import reverse
 
 from reviews.features.drafts import asking
+from reviews.jobs.scheduling import claim_next
 from reviews.jobs.sweeper import sweep
-from reviews.jobs.turns import claim_next
 from reviews.jobs.working import work_on
 from reviews.models import DraftJob, StoredDraft
 from tests.features.drafts.test_dashboard import item, settings

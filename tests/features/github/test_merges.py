@@ -2,8 +2,8 @@ import pytest
 
 from reviews.engine.analysis import Draft
 from reviews.engine.schema import CodeRef, ReleaseNotesImpact, ReviewPass
+from reviews.features.github.maintenance import save_settings
 from reviews.features.github.merges import on_push
-from reviews.features.github.upkeep import save_settings
 from reviews.features.reviewing import working as reviewing
 from reviews.models import Run
 from reviews.repos.commits import fetch_commits, has_commit

@@ -11,8 +11,8 @@ from localdost.server.startup import prepare_queues
 from reviews import tasks
 from reviews.features.checklist.service import mark_tested
 from reviews.features.notifications.devices import add_browser
-from reviews.features.watches.polling import queue_poll
 from reviews.jobs.lifecycle import claim
+from reviews.jobs.polls import queue_poll
 from reviews.jobs.sweeper import sweep
 from reviews.models import PendingPush, Run
 from reviews.signals import run_finished

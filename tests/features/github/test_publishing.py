@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from reviews import tasks
-from reviews.features.github.turn import MAX_ATTEMPTS, take_turn
+from reviews.features.github.delivery import MAX_ATTEMPTS, take_turn
 from reviews.features.publishing.requests import request_publication
 from reviews.jobs.lifecycle import claim
 from reviews.jobs.sweeper import sweep

@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from reviews.features.github.turn import take_turn
+from reviews.features.github.delivery import take_turn
 from reviews.models import Run
 from tests.support.github.server import Answer, signed
 from tests.support.github.world import HARMLESS, RISKY

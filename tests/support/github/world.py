@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from reviews.features.github.upkeep import resume_chores
+from reviews.features.github.maintenance import resume_chores
 from reviews.features.runs.evidence import assessed
 from reviews.features.watches.polling import poll
 from reviews.models import Publication, Run

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, admin_required
 from reviews.engine.wording import count
+from reviews.features.github.maintenance import remove_connection, use_new_token, use_webhook_secret
 from reviews.features.github.setup import webhook_url
-from reviews.features.github.upkeep import remove_connection, use_new_token, use_webhook_secret
 from reviews.features.github.views.connect import TokenForm, secret_field
-from reviews.features.watches.polling import queue_poll
+from reviews.jobs.polls import queue_poll
 from reviews.refusals import refused_by_message
 from watches.connections import repositories_of, watch_repository
 from watches.forges.github.addresses import FULL_NAME

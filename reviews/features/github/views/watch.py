@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 
 from localdost.accounts.access import Request, admin_required
 from localdost.ui.forms import posted
+from reviews.features.github.maintenance import recheck, save_settings
 from reviews.features.github.pulls import review_now
 from reviews.features.github.setup import LinkForm
-from reviews.features.github.upkeep import recheck, save_settings
 from reviews.features.publishing.requests import request_publication
 from reviews.lookups import find_run
 from reviews.refusals import refused_by_message

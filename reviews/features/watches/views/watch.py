@@ -11,10 +11,10 @@ from localdost.ui.forms import AS_TYPED, posted
 from reviews.features.runs.listing import branches_to_review, latest_runs
 from reviews.features.runs.views import filters_of
 from reviews.features.watches import service as watching
-from reviews.features.watches.polling import queue_poll
 from reviews.features.watches.service import MAX_NAME_LENGTH, add_watch
 from reviews.features.watches.settings import SettingsForm
 from reviews.features.watches.views.source import SourceFields
+from reviews.jobs.polls import queue_poll
 from reviews.lookups import find_watch
 from reviews.refusals import refused_on_form
 from watches.models import Watch

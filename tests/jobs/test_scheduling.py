@@ -3,7 +3,7 @@ from itertools import count
 import pytest
 
 from reviews.jobs.lifecycle import end
-from reviews.jobs.turns import claim_next
+from reviews.jobs.scheduling import claim_next
 from reviews.models import Run, TestJob
 from watches.models import Watch
 

@@ -14,26 +14,26 @@ from reviews.jobs.kinds import KINDS
 from reviews.jobs.lifecycle import undo_claim
 from reviews.models.job import Job
 
-NOTES = "jobs-in-progress"  # under LOCALDOST_HOME
-DYING_SECONDS = 2
+MARKERS = "jobs-in-progress"  # under LOCALDOST_HOME
+EXIT_SECONDS = 2
 
 
 @contextmanager
-def noted(job: Job) -> Iterator[None]:
-    """A worker that is killed leaves the note behind, and the system unlocks it."""
-    os.makedirs(home(NOTES), exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=home(NOTES), buffering=0) as note:
-        fcntl.flock(note, fcntl.LOCK_EX)
-        note.write(_name(job))
+def marked_in_progress(job: Job) -> Iterator[None]:
+    """A worker that is killed leaves the marker behind, and the system unlocks it."""
+    os.makedirs(home(MARKERS), exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=home(MARKERS), buffering=0) as marker:
+        fcntl.flock(marker, fcntl.LOCK_EX)
+        marker.write(_name(job))
         yield
 
 
-def hand_back() -> None:
-    """For the supervisor, once it has killed its workers. Another's in the same folder keep their jobs."""
-    deadline, cut_short = time.monotonic() + DYING_SECONDS, set()
-    for path in Path(home(NOTES)).glob("*"):
-        with suppress(FileNotFoundError), path.open("rb") as note:
-            if (name := note.read()) and _is_unlocked_by(deadline, note):
+def requeue_interrupted() -> None:
+    """For the supervisor, once it has killed its workers. Another supervisor's workers keep their jobs."""
+    deadline, cut_short = time.monotonic() + EXIT_SECONDS, set()
+    for path in Path(home(MARKERS)).glob("*"):
+        with suppress(FileNotFoundError), path.open("rb") as marker:
+            if (name := marker.read()) and _is_unlocked_by(deadline, marker):
                 path.unlink()
                 cut_short.add(name)
     for kind in KINDS if cut_short else ():
@@ -46,10 +46,10 @@ def _name(job: Job) -> bytes:
     return f"{job._meta.label} {job.pk} {job.claims}".encode()
 
 
-def _is_unlocked_by(deadline: float, note: IO[bytes]) -> bool:
+def _is_unlocked_by(deadline: float, marker: IO[bytes]) -> bool:
     while True:
         with suppress(BlockingIOError):
-            fcntl.flock(note, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return True
         if time.monotonic() > deadline:
             return False

@@ -17,7 +17,7 @@ from reviews.features.github import ci, commands, merges, pulls
 from reviews.features.publishing import ticks
 from reviews.features.publishing.requests import queue_turn
 from reviews.features.publishing.service import publish
-from reviews.jobs.progress import error_line, heartbeat
+from reviews.jobs.heartbeat import error_line, heartbeat
 from reviews.models import Publication
 from reviews.repos.mirror import verify_mirror_on_error
 from watches.connections import repository_of

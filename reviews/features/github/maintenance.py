@@ -11,7 +11,7 @@ from django.utils import timezone
 from reviews.engine.errors import InputError
 from reviews.features.publishing.requests import publish_open_runs, queue_turn, request_publication
 from reviews.features.publishing.service import overtaken_runs
-from reviews.features.watches.polling import queue_poll
+from reviews.jobs.polls import queue_poll
 from reviews.models import Publication, Run
 from watches.connections import check_permissions, replace_token, repository_of
 from watches.forges.github.polling import Cursor, Poll

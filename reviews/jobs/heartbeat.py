@@ -1,4 +1,4 @@
-"""How work inside a worker shows that it is alive, and why it ended."""
+"""Shows that work inside a worker is alive, and says why it ended."""
 
 import logging
 import threading
@@ -28,7 +28,7 @@ def error_line(error: str) -> str:
 
 @contextmanager
 def heartbeat(beat: Callable[[], object], seconds: float = HEARTBEAT_SECONDS) -> Iterator[None]:
-    """Calls `beat` from a thread, since one stage can outlast the sweeper's patience."""
+    """Calls `beat` from a thread, since one stage can outlast the sweeper's timeout."""
     finished = threading.Event()
 
     def keep_beating() -> None:

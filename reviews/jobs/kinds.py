@@ -44,7 +44,7 @@ TESTS = Kind(
     TestJob,
     "tests",
     "tests.working.run",
-    "tests.jobs.fail",
+    "runs.test_jobs.fail",
     "Read the slowest suite from CI, or run only the reached tests.",
 )
 DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", "drafts.jobs.fail", "Ask for one test at a time.")

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from reviews.features.drafts.answers import queue_answers
 from reviews.features.runs.same_commit import active_jobs
-from reviews.features.tests.jobs import is_cleared
+from reviews.features.runs.test_jobs import is_cleared
 from reviews.features.tests.service import TURNED_OFF
 from reviews.jobs.lifecycle import end, wake_worker
 from reviews.models import DraftJob, Run

@@ -10,7 +10,7 @@ from localdost.accounts.models import User
 from reviews.engine.redact import redact
 from reviews.engine.wording import clip
 from reviews.features.runs.history import refresh_failures
-from reviews.features.tests.jobs import end_jobs
+from reviews.features.runs.test_jobs import end_jobs
 from reviews.jobs.heartbeat import error_line
 from reviews.jobs.lifecycle import end, wake_worker
 from reviews.models import Run, Subject, TestJob
@@ -32,7 +32,7 @@ def request_run(watch: Watch, trigger: Trigger, user: User | None = None) -> Run
     )
     is_latest = same is not None and same.pk == subject.latest_run_id
     if trigger.merged:
-        _take_in(subject, trigger.merged)
+        _link_merged(subject, trigger.merged)
     if same and not is_latest and not trigger.is_current:
         return same
     if same and is_latest and subject.is_merged:
@@ -59,7 +59,7 @@ def request_run(watch: Watch, trigger: Trigger, user: User | None = None) -> Run
     )
 
 
-def _take_in(merge: Subject, keys: Sequence[str]) -> None:
+def _link_merged(merge: Subject, keys: Sequence[str]) -> None:
     """A branch that went on after a squash brings its earlier merge along."""
     for subject in Subject.objects.filter(watch=merge.watch_id, key__in=keys).exclude(merged_into=merge):
         Subject.objects.filter(pk__in=subject.of_same_change()).update(merged_into=merge)

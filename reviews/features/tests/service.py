@@ -11,7 +11,7 @@ from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
 from reviews.engine.schema import OUTSIDE_ANY_TEST
 from reviews.features.runs.evidence import required_review
-from reviews.features.tests.jobs import end_jobs, is_cleared, open_job, release
+from reviews.features.runs.test_jobs import end_jobs, is_cleared, open_job, release
 from reviews.jobs.lifecycle import lock
 from reviews.models import Run, TestJob
 

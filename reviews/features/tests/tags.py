@@ -1,7 +1,8 @@
 from django import template
 
 from reviews.engine.schema import QaReview, SuiteOutcome, TestCase, TestRun
-from reviews.features.tests import jobs, page
+from reviews.features.runs.test_jobs import is_cleared
+from reviews.features.tests import page
 from reviews.models import Run
 from reviews.render import words
 
@@ -19,7 +20,7 @@ def results_page(
 @register.filter
 def can_test(run: Run) -> bool:
     """Whether to offer a button. The service decides again when it is pressed."""
-    return run.watch.run_tests and run.subject.latest_run_id == run.pk and jobs.is_cleared(run)
+    return run.watch.run_tests and run.subject.latest_run_id == run.pk and is_cleared(run)
 
 
 @register.filter

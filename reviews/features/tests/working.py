@@ -19,8 +19,8 @@ from reviews.engine.schema import QaReview, TestRun
 from reviews.features.runs import artifacts
 from reviews.features.runs.evidence import add_evidence
 from reviews.features.runs.repositories import change_of
+from reviews.features.runs.test_jobs import end_jobs
 from reviews.features.tests.flaky import remember_flaky
-from reviews.features.tests.jobs import end_jobs
 from reviews.features.tests.leftovers import staging_folder
 from reviews.features.tests.options import run_options
 from reviews.features.tests.service import TRIAL_CONFIG_NAME, TURNED_OFF

@@ -9,7 +9,7 @@ from reviews.features.checklist.service import mark_tested
 from reviews.features.runs import artifacts
 from reviews.features.runs.evidence import add_evidence, assessed
 from reviews.features.runs.service import rerun
-from reviews.features.tests.jobs import open_job
+from reviews.features.runs.test_jobs import open_job
 from reviews.features.tests.service import cancel_job
 from reviews.models import Run, TestJob
 from tests.support import claims, scripted_model

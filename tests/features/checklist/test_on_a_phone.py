@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from reviews.features.runs.evidence import add_evidence
 from reviews.features.runs.service import rerun
-from reviews.features.tests.jobs import open_job
+from reviews.features.runs.test_jobs import open_job
 from tests.support.browser import scrolls_sideways
 from tests.support.changes import AMOUNT, BROKEN, CLOSED, compared, merged, refunds, reviewed, run_of
 from watches.models import Watch

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from reviews.engine.change import Change
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.rebuilds import with_rebuilds_as_alterations
 from reviews.engine.rules.records import Check, Proof
-from reviews.engine.rules.schema_steps import Step, forward_text, migration_steps, prisma_steps
+from reviews.engine.rules.schema_steps import Step, forward_text, library_steps, prisma_steps
+from reviews.engine.rules.sql_steps import sql_steps
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
@@ -50,7 +50,7 @@ def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[Proof]:
 
 def _steps_of(file: FileScope, change: Change) -> list[Step]:
     text = forward_text(file.path, file.new_text)
-    return with_rebuilds_as_alterations(migration_steps(text), text, file.path, change)
+    return [*sql_steps(text, file.path, change), *library_steps(text)]
 
 
 def _cited(file: FileScope, step: Step) -> int:

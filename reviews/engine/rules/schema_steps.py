@@ -1,4 +1,4 @@
-"""What a migration does to tables, in SQL, Django, Alembic, Rails, a JavaScript library or Prisma."""
+"""What a migration does to tables, in Django, Alembic, Rails, a JavaScript library or Prisma."""
 
 import re
 from collections.abc import Iterator
@@ -10,21 +10,7 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import all_removed, new_side, old_side
 
 Action = Literal["creates", "fills", "requires_new", "requires_old", "adds", "drops"]
-MAX_STATEMENT_CHARS = 4000
-NAME = r"""(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)["`\]]?"""
-SQL_TABLE = re.compile(
-    r"\b(?:(CREATE|ALTER|DROP)\s+TABLE(?:\s+IF(?:\s+NOT)?\s+EXISTS)?(?:\s+ONLY)?|(?<!ON )(UPDATE"
-    r"|INSERT\s+INTO|DELETE\s+FROM))"
-    rf"\s+{NAME}",
-    re.IGNORECASE,
-)
-SQL_CLAUSE = re.compile(
-    r"\b(ADD|DROP|ALTER|RENAME\s+TO)\s+(?!(?:CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|UNIQUE|CHECK"
-    r"|DEFAULT|NOT|IDENTITY"
-    rf"|EXPRESSION|PARTITION|PROJECTION)\b)(?:COLUMN\s+)?(?:IF\s+(?:NOT\s+)?EXISTS\s+)?{NAME}((?:\([^()]*\)|[^,])*)",
-    re.IGNORECASE,
-)
-SQL_HAS_VALUE = re.compile(r"\b(?:DEFAULT|GENERATED|IDENTITY|AUTO_?INCREMENT|\w*SERIAL)\b", re.IGNORECASE)
+MAX_ARGUMENT_CHARS = 20_000
 # The half of a migration that undoes it drops things by design.
 UNDO = re.compile(
     r"\bdef (?:self\.)?down(?:grade)?\b|\bexports\.down\b|\b(?:function|const|async) down\b"
@@ -35,17 +21,24 @@ REDO = re.compile(
     r"\bdef (?:self\.)?up(?:grade)?\b|\bexports\.up\b|\b(?:function|const|async) up\b|^\s*up\s*[:(]"
 )
 PYTHON_CALL = re.compile(r"\b(migrations|\w*op)\.(\w+)\(")
-KNEX_CALL = re.compile(
-    r"""\.(createTable\w*|alterTable|table|dropTable\w*)\(\s*["'`](\w+)"""
-    r"""|\b(?:table|t|tb|tbl|builder)\s*\.(\w+)\(\s*\[?["'`](\w+)((?:[^;\n]|\n\s*\.)*)"""
+SCRIPT_CALL = re.compile(
+    r"""\.(createTable\w*|alterTable|table|dropTable\w*|addColumn|removeColumn|dropColumn)\((?=\s*["'`](\w+))"""
+    r"""|\b(?:table|t|tb|tbl|builder)\s*\.(\w+)\(\s*\[?["'`](\w+)((?:[^;\n]|\n\s*\.)*)"""  # Knex's columns
 )
-SCRIPT_CALL = re.compile(r"""\.(addColumn|removeColumn|dropColumn|alterTable|createTable)\(\s*(?=["'`])""")
 RAILS_CALL = re.compile(
     r"""^[ \t]*(create_table|drop_table|add_column|add_reference|remove_columns?|remove_reference"""
     r"""|change_column_null)"""
     r"""[ (]+[:"'](\w+)["']?(?:,\s*[:"'](\w+))?((?:,\n|[^\n])*)""",
     re.MULTILINE,
 )
+NOT_NULL = re.compile(r"\bnullable=False|allowNull: false|\.notNull(?:able)?\(|null(?::| =>) false")
+# Alembic's own `default=` is none: the database never learns of it.
+HAS_DEFAULT = re.compile(
+    r"""server_default|Identity|Computed|\bdefault(?:Value|To)?\s*(?:[:(,}]|=>)|autoIncrement|\.generated"""
+    r"""|, ["'`]\w*serial["'`]"""
+)
+DJANGO_HAS_DEFAULT = re.compile(r"null=True|default=|auto_now|ManyToMany|Generated|AutoField")
+DJANGO_TEXT = re.compile(r"(?:Char|Text|URL|Email|Slug|File|Image)Field")
 PRISMA_SCALARS = {"String", "Int", "BigInt", "Float", "Decimal", "Boolean", "DateTime", "Json", "Bytes"}
 PRISMA_FIELD = re.compile(r"\s+(\w+)\s+(\w+)(\?|\[\])?(.*)")
 
@@ -58,7 +51,13 @@ class Step(NamedTuple):
     line_end: int = 0
 
 
-Found = tuple[Action, str, str, int, int]  # with offsets in place of lines
+class LibraryCall(NamedTuple):
+    name: str
+    table: str
+    column: str
+    arguments: str
+    start: int
+    end: int
 
 
 def forward_text(path: str, source: str) -> str:
@@ -72,13 +71,32 @@ def forward_text(path: str, source: str) -> str:
     return _without_arguments("\n".join(lines))
 
 
-def migration_steps(text: str) -> list[Step]:
+def library_steps(text: str) -> Iterator[Step]:
     line_at = line_finder(text)
-    return [
-        Step(action, table, column, line_at(start), line_at(end))
-        for read in (_sql, _python, _knex, _script, _rails)
-        for action, table, column, start, end in read(text)
-    ]
+    for call in (*_python_calls(text), *_script_calls(text), *_rails_calls(text)):
+        name, lines = call.name.replace("_", "").lower(), (line_at(call.start), line_at(call.end))
+        if name in ("runpython", "bulkinsert") or (name == "execute" and ".update(" in call.arguments):
+            yield Step("fills", "", "", *lines)
+        elif re.match("(?:create|drop|delete)(?:table|model$)", name):
+            yield Step("creates" if name.startswith("create") else "drops", call.table, "", *lines)
+        elif call.column and (action := _column_action(name, call.arguments)):
+            yield Step(action, call.table, call.column, *lines)
+
+
+def _column_action(name: str, arguments: str) -> Action | None:
+    if re.fullmatch("(?:drop|remove)(?:columns?|field|reference)", name):
+        return "drops"
+    if name == "addfield":
+        is_blank_text = "blank=True" in arguments and DJANGO_TEXT.search(arguments)
+        return "adds" if is_blank_text or DJANGO_HAS_DEFAULT.search(arguments) else "requires_new"
+    if name in ("addcolumn", "addreference"):
+        return "requires_new" if NOT_NULL.search(arguments) and not HAS_DEFAULT.search(arguments) else "adds"
+    is_required_now = (
+        name == "dropnullable"
+        or (name == "altercolumn" and NOT_NULL.search(arguments))
+        or (name == "changecolumnnull" and re.search(r"false\)?\s*$", arguments))
+    )
+    return "requires_old" if is_required_now else None
 
 
 def _without_arguments(text: str) -> str:
@@ -98,117 +116,52 @@ def _without_arguments(text: str) -> str:
 def _end_of_argument(text: str, start: int, also: str = "") -> int:
     depth = 0
     tokens = re.compile(r"""\"\"\".*?\"\"\"|"[^"\n]*"|'[^'\n]*'|[][(),]""", re.DOTALL)
-    for token in tokens.finditer(text, start, start + MAX_STATEMENT_CHARS * 5):
+    for token in tokens.finditer(text, start, start + MAX_ARGUMENT_CHARS):
         depth += (token[0] in "([") - (token[0] in ")]")
         if depth < 0 or (depth == 0 and token[0] == also):
             return token.start()
     return start
 
 
-def _sql(text: str) -> Iterator[Found]:
-    heads = list(SQL_TABLE.finditer(text))
-    for head, limit in zip(heads, [*(each.start() for each in heads[1:]), len(text)], strict=False):
-        verb, table = (head[1] or "").upper(), head[3]
-        if verb != "ALTER":
-            action: Action = "creates" if verb == "CREATE" else "drops" if verb == "DROP" else "fills"
-            yield action, table, "", head.start(), head.end()
-            continue
-        end = text.find(";", head.end(), limit)
-        for clause in SQL_CLAUSE.finditer(text, head.end(), limit if end < 0 else end):
-            kind, column, rest = clause[1].upper(), clause[2], " ".join(clause[3].upper().split())
-            place = clause.start(), clause.end(2)
-            if kind.startswith("RENAME"):
-                yield "creates", column, "", *place
-            elif kind == "DROP":
-                yield "drops", table, column, *place
-            elif kind == "ADD":
-                is_required = "NOT NULL" in rest and not SQL_HAS_VALUE.search(rest)
-                yield "requires_new" if is_required else "adds", table, column, *place
-            elif rest.startswith("SET NOT NULL"):
-                yield "requires_old", table, column, *place
+def _names_in(arguments: str, table: str = "") -> list[str]:
+    """The table and the column, which are the first two strings unless the table is known."""
+    return [*filter(None, [table]), *re.findall(r"""["'`](\w+)["'`]""", arguments), "", ""][:2]
 
 
-def _python(text: str) -> Iterator[Found]:
+def _python_calls(text: str) -> Iterator[LibraryCall]:
     batch = ""
     for call in PYTHON_CALL.finditer(text):
         end = _end_of_argument(text, call.end())
-        arguments, name = text[call.end() : end], call[2]
-        strings = re.findall(r"""["'](\w+)["']""", arguments)
-        batch = strings[0] if name == "batch_alter_table" and strings else batch
-        table, column = [*([batch] if call[1] == "batch_op" else []), *strings, "", ""][:2]
+        arguments = text[call.end() : end]
+        table, column = _names_in(arguments, batch if call[1] == "batch_op" else "")
+        batch = table if call[2] == "batch_alter_table" else batch
         if keywords := re.search(r"""model_name=["'](\w+)""", arguments):
             table, column = keywords[1], "".join(re.findall(r"""\bname=["'](\w+)""", arguments)[:1])
-        place = call.start(), end
-        if name in ("CreateModel", "create_table"):
-            yield "creates", table, "", *place
-        elif name in ("RunPython", "bulk_insert") or (name == "execute" and ".update(" in arguments):
-            yield "fills", "", "", *place
-        elif name in ("RemoveField", "drop_column", "DeleteModel", "drop_table"):
-            yield "drops", table, column if name in ("RemoveField", "drop_column") else "", *place
-        elif name == "AddField":
-            has_value = re.search(r"null=True|default=|auto_now|ManyToMany|Generated|AutoField", arguments)
-            is_blank_text = "blank=True" in arguments and re.search(
-                r"(?:Char|Text|URL|Email|Slug|File|Image)Field", arguments
-            )
-            yield "adds" if has_value or is_blank_text else "requires_new", table, column, *place
-        elif name == "add_column":
-            is_required = "nullable=False" in arguments and not re.search(
-                r"server_default|Identity|Computed", arguments
-            )
-            yield "requires_new" if is_required else "adds", table, column, *place
-        elif name == "alter_column" and re.search(r"\bnullable=False", arguments):
-            yield "requires_old", table, column, *place
+        yield LibraryCall(call[2], table, column, arguments, call.start(), end)
 
 
-def _knex(text: str) -> Iterator[Found]:
-    table = ""
-    for call in KNEX_CALL.finditer(text):
-        table, place = call[2] or table, (call.start(), call.end())
-        if (call[1] or "").startswith(("create", "drop")):
-            yield "creates" if call[1].startswith("create") else "drops", table, "", *place
-        elif call[3] in ("dropColumn", "dropColumns"):
-            yield "drops", table, call[4], *place
-        elif call[3] == "dropNullable":
-            yield "requires_old", table, call[4], *place
-        elif call[3] and ".notNullable(" in call[5] and ".defaultTo(" not in call[5]:
-            yield "requires_old" if ".alter(" in call[5] else "requires_new", table, call[4], *place
-
-
-def _script(text: str) -> Iterator[Found]:
-    """Sequelize and TypeORM name the table in each call; Kysely names it earlier in the chain."""
-    chained = ""
+def _script_calls(text: str) -> Iterator[LibraryCall]:
+    """Sequelize and TypeORM name the table in each call; Knex and Kysely name it once, earlier."""
+    current = ""
     for call in SCRIPT_CALL.finditer(text):
-        end = _end_of_argument(text, call.end())
-        arguments = text[call.end() : end]
-        strings = re.findall(r"""["'`](\w+)["'`]""", arguments)
-        if call[1].endswith("Table"):
-            chained = "".join(strings[:1])
-            continue
-        is_chained = text[max(call.start() - 80, 0) : call.start()].rstrip().endswith(")")
-        table, column = [*([chained] if is_chained else []), *strings, "", ""][:2]
-        if not (table and column):
-            continue
-        if call[1] != "addColumn":
-            yield "drops", table, column, call.start(), end
+        if name := call[3]:
+            if ".notNullable(" in call[5] and ".defaultTo(" not in call[5]:
+                name = "alterColumn" if ".alter(" in call[5] else "addColumn"
+            yield LibraryCall(name, current, call[4], call[5], *call.span())
+        elif not call[1].endswith("Column"):
+            current = call[2]
+            yield LibraryCall(call[1], current, "", "", *call.span())
         else:
-            is_required = re.search(r"allowNull: false|\.notNull\(", arguments) and not re.search(
-                r"default|autoIncrement|generated|serial", arguments
-            )
-            yield "requires_new" if is_required else "adds", table, column, call.start(), end
+            end = _end_of_argument(text, call.end())
+            arguments = text[call.end() : end]
+            is_chained = text[max(call.start() - 80, 0) : call.start()].rstrip().endswith(")")
+            table, column = _names_in(arguments, current if is_chained else "")
+            yield LibraryCall(call[1], table, column, arguments, call.start(), end)
 
 
-def _rails(text: str) -> Iterator[Found]:
+def _rails_calls(text: str) -> Iterator[LibraryCall]:
     for call in RAILS_CALL.finditer(text):
-        name, table, column, rest = call.groups("")
-        place = call.start(), call.end()
-        if name == "create_table":
-            yield "creates", table, "", *place
-        elif name.startswith(("drop", "remove")):
-            yield "drops", table, column, *place
-        elif name == "change_column_null" and re.search(r"false\)?\s*$", rest):
-            yield "requires_old", table, column, *place
-        elif re.search(r"null(?::| =>) false", rest) and "default" not in rest:
-            yield "requires_new", table, column, *place
+        yield LibraryCall(call[1], call[2], call[3] or "", call[4], *call.span())
 
 
 def prisma_steps(file: FileScope) -> Iterator[Step]:

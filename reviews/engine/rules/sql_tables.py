@@ -1,15 +1,28 @@
-"""The columns that a table has after a run of SQL statements."""
+"""SQL statements, also inside the strings of a script, and the columns that a table has after them."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviews.engine.rules.schema_steps import MAX_STATEMENT_CHARS, NAME, SQL_HAS_VALUE, SQL_TABLE
-
 FLAGS = re.IGNORECASE | re.DOTALL
 CONSTRAINT = re.compile(r"(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|INDEX)\b|KEY\s+\S+\s+\(", FLAGS)
-RENAMED = re.compile(rf"\s*RENAME\s+(?:COLUMN\s+)?(?:{NAME}\s+)??TO\s+{NAME}", FLAGS)
-ALTERED = re.compile(r"(ADD|DROP|ALTER)\s+(?:COLUMN\s+)?(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(.*)", FLAGS)
+NAME = r"""(?:["`\[]?\w+["`\]]?\.)?["`\[]?(\w+)["`\]]?"""
+SQL_TABLE = re.compile(
+    r"\b(?:(CREATE|ALTER|DROP)\s+TABLE(?:\s+IF(?:\s+NOT)?\s+EXISTS)?(?:\s+ONLY)?|(?<!ON )(UPDATE"
+    r"|INSERT\s+INTO|DELETE\s+FROM))"
+    rf"\s+{NAME}",
+    re.IGNORECASE,
+)
+SQL_CLAUSE = re.compile(
+    r"\b(ADD|DROP|ALTER|RENAME\s+TO|RENAME)\s+"
+    r"(?!(?:CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|UNIQUE|CHECK|DEFAULT|NOT|IDENTITY|EXPRESSION|PARTITION|PROJECTION)\b)"
+    rf"(?:COLUMN\s+)?(?:IF\s+(?:NOT\s+)?EXISTS\s+)?{NAME}((?:\([^()]*\)|[^,])*)",
+    re.IGNORECASE,
+)
+# SQLite numbers an INTEGER PRIMARY KEY by itself.
+HAS_DEFAULT = re.compile(
+    r"\b(?:DEFAULT|GENERATED|IDENTITY|AUTO_?INCREMENT|\w*SERIAL)\b|^INTEGER .*PRIMARY KEY"
+)
 
 
 class Column(NamedTuple):
@@ -23,20 +36,45 @@ Columns = dict[str, Column]  # by name, in lower case
 Tables = dict[str, Columns]  # likewise
 
 
-class Statement(NamedTuple):
+class Clause(NamedTuple):
+    """One part of an ALTER TABLE."""
+
+    verb: str  # ADD, DROP, ALTER, RENAME or RENAME TO
+    name: str
+    rest: str
+    start: int
+    end: int  # of the name
+
+
+class SqlStatement(NamedTuple):
     verb: str  # CREATE, ALTER, DROP, INSERT, UPDATE or DELETE
     table: str
     rest: str
     start: int
+    end: int  # of the table's name
     is_conditional: bool  # IF EXISTS
+    clauses: tuple[Clause, ...]
+
+    @property
+    def new_name(self) -> str:
+        """Of a table that it renames."""
+        return next((clause.name for clause in self.clauses if clause.verb == "RENAME TO"), "")
 
 
-def statements(text: str) -> Iterator[Statement]:
+def statements(text: str) -> Iterator[SqlStatement]:
     heads = list(SQL_TABLE.finditer(text))
     for head, limit in zip(heads, [*(each.start() for each in heads[1:]), len(text)], strict=False):
-        rest = text[head.end() : min(limit, head.end() + MAX_STATEMENT_CHARS * 5)]
-        verb = (head[1] or head[2]).split()[0].upper()
-        yield Statement(verb, head[3], rest, head.start(), "EXISTS" in head[0].upper().split())
+        verb, rest = (head[1] or head[2]).split()[0].upper(), text[head.end() : limit]
+        found = SQL_CLAUSE.finditer(text, head.end(), head.end() + len(rest.partition(";")[0]))
+        clauses = tuple(
+            Clause(normalised(clause[1]), clause[2], clause[3], clause.start(), clause.end(2))
+            for clause in (found if verb == "ALTER" else ())
+        )
+        yield SqlStatement(verb, head[3], rest, *head.span(), "EXISTS" in head[0].upper().split(), clauses)
+
+
+def normalised(sql: str) -> str:
+    return " ".join(sql.upper().split())
 
 
 def listed(text: str) -> tuple[list[str], str]:
@@ -58,52 +96,40 @@ def bracketed(text: str) -> tuple[list[str], str]:
     return listed(text.lstrip()[1:]) if text.lstrip().startswith("(") else ([], text)
 
 
-def new_name(statement: Statement) -> str:
-    """Of a table that this statement renames."""
-    renamed = RENAMED.match(statement.rest) if statement.verb == "ALTER" else None
-    return renamed[2] if renamed and not renamed[1] else ""
-
-
-def apply(statement: Statement, tables: Tables) -> None:
+def apply(statement: SqlStatement, tables: Tables) -> None:
     key = statement.table.lower()
     if statement.verb == "CREATE":
         tables[key] = columns_of(bracketed(statement.rest)[0])
     elif statement.verb == "DROP":
         tables.pop(key, None)
-    elif name := new_name(statement):
+    elif name := statement.new_name:
         tables[name.lower()] = tables.pop(key, {})
-    elif statement.verb == "ALTER" and key in tables:
-        for clause in listed(statement.rest)[0]:
+    elif key in tables:
+        for clause in statement.clauses:
             tables[key] = _altered(tables[key], clause)
 
 
 def columns_of(definitions: list[str]) -> Columns:
-    columns = {}
-    for definition in definitions:
-        if not CONSTRAINT.match(definition) and (named := re.match(NAME, definition)):
-            rest = " ".join(definition[named.end() :].upper().split())
-            is_computed = bool(re.search(r"\bAS ?\(", rest))
-            # SQLite numbers an INTEGER PRIMARY KEY by itself.
-            has_default = is_computed or SQL_HAS_VALUE.search(rest) or re.match("INTEGER .*PRIMARY KEY", rest)
-            is_required = re.search(r"(?<!IS )NOT NULL|PRIMARY KEY", rest)
-            columns[named[1].lower()] = Column(named[1], bool(is_required), bool(has_default), is_computed)
-    return columns
+    named = (re.match(rf"{NAME}(.*)", each, FLAGS) for each in definitions if not CONSTRAINT.match(each))
+    return {found[1].lower(): read_column(found[1], found[2]) for found in named if found}
 
 
-def _altered(columns: Columns, clause: str) -> Columns:
-    if (renamed := RENAMED.match(clause)) and (old := columns.get((renamed[1] or "").lower())):
-        kept = (column._replace(name=renamed[2]) if column is old else column for column in columns.values())
+def read_column(name: str, definition: str) -> Column:
+    sql = normalised(definition)
+    is_required = bool(re.search(r"(?<!IS )NOT NULL|PRIMARY KEY", sql))
+    is_computed = bool(re.search(r"\bAS ?\(", sql))
+    return Column(name, is_required, is_computed or bool(HAS_DEFAULT.search(sql)), is_computed)
+
+
+def _altered(columns: Columns, clause: Clause) -> Columns:
+    key = clause.name.lower()
+    if clause.verb == "ADD":
+        return columns | {key: read_column(clause.name, clause.rest)}
+    if clause.verb == "DROP":
+        return {other: column for other, column in columns.items() if other != key}
+    if clause.verb == "RENAME" and (renamed := re.match(rf"\s+TO\s+{NAME}", clause.rest, FLAGS)):
+        kept = (each._replace(name=renamed[1]) if other == key else each for other, each in columns.items())
         return {column.name.lower(): column for column in kept}
-    if not (altered := ALTERED.match(clause)):
-        return columns
-    named = columns_of([altered[2]])
-    if altered[1].upper() == "ADD":
-        return columns | named
-    if altered[1].upper() == "DROP":
-        return {key: column for key, column in columns.items() if key not in named}
-    if null := re.search(r"(SET|DROP)\s+NOT\s+NULL", clause, FLAGS):
-        is_required = null[1].upper() == "SET"
-        return columns | {
-            key: columns[key]._replace(is_required=is_required) for key in named if key in columns
-        }
+    if key in columns and (null := re.search(r"(SET|DROP) NOT NULL", normalised(clause.rest))):
+        return columns | {key: columns[key]._replace(is_required=null[1] == "SET")}
     return columns

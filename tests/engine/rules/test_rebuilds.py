@@ -108,3 +108,8 @@ def test_a_rebuild_that_copies_no_rows_drops_the_table(repo, form):
 )
 def test_a_table_that_is_created_again_may_lose_nothing(repo, sql):
     assert risks(repo, HISTORY, {PATH: sql}) == []
+
+
+def test_a_rebuild_whose_last_statement_wraps_before_the_table(repo):
+    [(title, *_)] = risks(repo, HISTORY, {PATH: WITHOUT_NOTE.replace("ALTER TABLE ", "ALTER TABLE\n  ")})
+    assert title == "The migration drops `Plant.note`"

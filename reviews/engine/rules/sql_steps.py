@@ -1,4 +1,8 @@
-"""A table that is created anew, filled from the old one and put in its place, as SQLite needs."""
+"""What a migration's SQL does to tables.
+
+A rebuild, as SQLite needs it, creates a table anew, fills it from the old one and puts it in its place.
+It counts as the ALTER TABLE with the same effect.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,76 +12,100 @@ from typing import NamedTuple
 from reviews.engine.change import Change, Snapshot
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.paths import folder_of, name_of
-from reviews.engine.rules.schema_steps import NAME, Action, Step, forward_text, prisma_columns
+from reviews.engine.rules.schema_steps import Action, Step, forward_text, prisma_columns
 from reviews.engine.rules.sql_tables import (
     FLAGS,
+    NAME,
     Column,
     Columns,
-    Statement,
+    SqlStatement,
     Tables,
     apply,
     bracketed,
     columns_of,
     listed,
-    new_name,
+    normalised,
+    read_column,
     statements,
 )
 
-MAX_REBUILDS = 200  # in one file
+ACTIONS: dict[str, Action] = {"CREATE": "creates", "DROP": "drops"}
 SCHEMA_FILE = r"\.prisma$|(?:^|/)(?:schema|structure)\.sql$"
 
 
 class Rebuild(NamedTuple):
     table: str
-    parts: list[Statement]  # in order
-    create: Statement
-    copy: Statement
+    parts: list[SqlStatement]  # in order
+    create: SqlStatement
+    copy: SqlStatement
 
 
-def with_rebuilds_as_alterations(steps: list[Step], text: str, path: str, change: Change) -> list[Step]:
-    """The steps of each rebuild give way to those of an ALTER TABLE with the same effect."""
-    every = list(statements(text))
+def sql_steps(text: str, path: str, change: Change) -> Iterator[Step]:
+    every, line_at = list(statements(text)), line_finder(text)
     before = cache(lambda: _tables_before(path, change))
+    explained: dict[str, int] = {}  # for a table, the offset up to which its own steps would mislead
     for table, drop in _left_empty(every, before):
-        names = {table.lower(), drop.table.lower()}
-        steps = [step for step in steps if step.column or step.table.lower() not in names]
-        steps.append(Step("drops", table, "", line_finder(text)(drop.start)))
+        explained |= dict.fromkeys((table.lower(), drop.table.lower()), len(text))
+        yield Step("drops", table, "", line_at(drop.start))
     rebuilds = {rebuild.parts[0]: rebuild for rebuild in _rebuilds(every)}
-    if not rebuilds:
-        return steps
-    line_at, tables = line_finder(text), before()
-    created, found, replaced = set(), [], set()
+    copy_targets = {rebuild.create for rebuild in rebuilds.values()}
+    tables, created = before() if rebuilds else {}, set()
     for statement in every:
         if (rebuild := rebuilds.get(statement)) and rebuild.table.lower() not in created:
-            first, last = line_at(statement.start), line_at(rebuild.parts[-1].start)
-            last += rebuild.parts[-1].rest.partition(";")[0].count("\n")
-            names = {rebuild.table, *(part.table for part in rebuild.parts)}
-            replaced |= {s for s in steps if not s.column and s.table in names and first <= s.line <= last}
+            end = rebuild.parts[-1]
+            explained |= {part.table.lower(): end.start for part in rebuild.parts}
+            lines = line_at(rebuild.copy.start), line_at(end.start) + end.rest.partition(";")[0].count("\n")
             for action, column in _alterations(rebuild, tables.get(rebuild.table.lower(), {})):
-                found.append(Step(action, rebuild.table, column, line_at(rebuild.copy.start), last))
-        elif statement.verb == "CREATE" and all(statement != each.create for each in rebuilds.values()):
+                yield Step(action, rebuild.table, column, *lines)
+        elif statement.verb == "CREATE" and statement not in copy_targets:
             created.add(statement.table.lower())
+        for action, table, column, start, stop in _plain_steps(statement):
+            if column or statement.start > explained.get(table.lower(), -1):
+                yield Step(action, table, column, line_at(start), line_at(stop))
         apply(statement, tables)
-    return [*(step for step in steps if step not in replaced), *found]
 
 
-def _rebuilds(every: list[Statement]) -> Iterator[Rebuild]:
+def _plain_steps(statement: SqlStatement) -> Iterator[tuple[Action, str, str, int, int]]:
+    """With offsets in place of lines."""
+    if statement.verb != "ALTER":
+        yield ACTIONS.get(statement.verb, "fills"), statement.table, "", statement.start, statement.end
+    for verb, name, rest, start, end in statement.clauses:
+        if verb == "RENAME TO":
+            yield "creates", name, "", start, end
+        elif verb == "DROP":
+            yield "drops", statement.table, name, start, end
+        elif verb == "ADD":
+            yield _addition(read_column(name, rest)), statement.table, name, start, end
+        elif normalised(rest).startswith("SET NOT NULL"):
+            yield "requires_old", statement.table, name, start, end
+
+
+def _addition(column: Column) -> Action:
+    return "requires_new" if column.is_required and not column.has_default else "adds"
+
+
+def _rebuilds(every: list[SqlStatement]) -> Iterator[Rebuild]:
     """Either the new table takes the old one's name at the end, or the old one steps aside at the start."""
-    copies = [each for each in every if each.verb in ("INSERT", "CREATE") and _copied(each)[1]]
-    for copy in copies[:MAX_REBUILDS]:
-        target, source, at = copy.table.lower(), _copied(copy)[1].lower(), every.index(copy)
-        before, after = every[at::-1], every[at:]
-        create = next((s for s in before if s.verb == "CREATE" and s.table.lower() == target), None)
-        drop = next((s for s in after if s.verb == "DROP" and s.table.lower() == source), None)
-        rename = next(
-            (s for s in (*after, *before) if (s.table.lower(), new_name(s).lower()) == (target, source)), None
-        )
-        if create and drop and rename:
-            table = new_name(rename) if rename.start > copy.start else rename.table
-            yield Rebuild(table, sorted({create, copy, drop, rename}, key=lambda s: s.start), create, copy)
+    latest: dict[tuple[str, str, str], SqlStatement] = {}  # by verb, table and new name
+    copies: dict[str, dict[str, tuple[SqlStatement, SqlStatement]]] = {}  # by source, then target
+    for each in every:
+        key, renamed = each.table.lower(), each.new_name.lower()
+        latest[each.verb, key, renamed] = each
+        if (source := _copied(each)[1].lower()) and (create := latest.get(("CREATE", key, ""))):
+            copies.setdefault(source, {}).setdefault(key, (create, each))
+        elif drop := latest.get(("DROP", source := renamed or key, "")):
+            for target, (create, copy) in list(copies.get(source, {}).items()):
+                if drop.start > copy.start and (rename := latest.pop(("ALTER", target, source), None)):
+                    del copies[source]
+                    table = rename.new_name if rename.start > copy.start else rename.table
+                    parts = sorted({create, copy, drop, rename}, key=lambda part: part.start)
+                    yield Rebuild(table, parts, create, copy)
+                    break
 
 
-def _left_empty(every: list[Statement], before: Callable[[], Tables]) -> Iterator[tuple[str, Statement]]:
+def _left_empty(
+    every: list[SqlStatement], before: Callable[[], Tables]
+) -> Iterator[tuple[str, SqlStatement]]:
     """Tables that are there again at the end, though their rows were dropped and nothing had read them."""
     origins: dict[str, str] = {}  # the name that each table had at the start; empty for a new one
     read, dropped = set(), []
@@ -88,17 +116,17 @@ def _left_empty(every: list[Statement], before: Callable[[], Tables]) -> Iterato
             read |= {origins.get(source.lower(), source).lower() for source in sources}
         if each.verb == "CREATE":
             origins[key] = ""
-        elif name := new_name(each):
+        elif name := each.new_name:
             origins[name.lower()] = origins.pop(key, each.table)
         elif each.verb == "DROP" and (origin := origins.pop(key, each.table)) and origin.lower() not in read:
             dropped.append((origin, each))
-    for origin, drop in dropped[:MAX_REBUILDS]:
+    for origin, drop in dropped:
         # A first migration often starts by dropping each table, if it exists.
         if origin.lower() in origins and (not drop.is_conditional or origin.lower() in before()):
             yield origin, drop
 
 
-def _copied(copy: Statement) -> tuple[list[str], str]:
+def _copied(copy: SqlStatement) -> tuple[list[str], str]:
     """The values that it selects, and the table that they come from."""
     select = re.match(r"\s*(?:AS\s+)?SELECT\s", rest := bracketed(copy.rest)[1], FLAGS)
     values, after = listed(rest[select.end() :]) if select else ([], "")
@@ -118,7 +146,7 @@ def _alterations(rebuild: Rebuild, old: Columns) -> Iterator[tuple[Action, str]]
             yield "drops", column.name
     for key, column in new.items():
         if key not in filled:
-            yield "requires_new" if column.is_required and not column.has_default else "adds", column.name
+            yield _addition(column), column.name
         elif column.is_required and (plain := re.fullmatch(NAME, filled[key])):
             source = old.get(plain[1].lower())
             if source and not source.is_required:
@@ -150,7 +178,7 @@ def _replayed(snapshot: Snapshot, paths: list[str]) -> Tables:
     return tables
 
 
-def _statements_of(path: str, text: str) -> list[Statement]:
+def _statements_of(path: str, text: str) -> list[SqlStatement]:
     return list(statements(forward_text(path, text)))
 
 

@@ -7,6 +7,7 @@ from reviews.engine.limits import MAX_BLOB_BYTES
 
 FILES = {"tax.py": "RATE = 1", "tests/test_pay.py": "import tax", "tests/test_other.py": ""}
 HEAVY = {"pydantic", "django", "yaml", "rich", "tree_sitter", "reviews.engine.schema"}
+HEAVY |= {f"reviews.engine.languages.{name}.routes" for name in ("javascript", "python", "ruby", "openapi")}
 
 
 @pytest.fixture

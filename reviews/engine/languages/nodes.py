@@ -1,10 +1,10 @@
 """Small questions about syntax nodes, asked alike of Python and of scripts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
-from reviews.engine.languages.syntax import root_of, text_of
+from reviews.engine.languages.syntax import ancestors, root_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -33,6 +33,10 @@ def field(node: "Node | None", name: str) -> "Node | None":
 
 def children(node: "Node | None") -> "list[Node]":
     return [child for child in node.named_children if child.type != "comment"] if node else []
+
+
+def enclosing(node: "Node", types: Container[str]) -> "Node | None":
+    return next((above for above in ancestors(node) if above.type in types), None)
 
 
 def bare(node: "Node | None") -> "Node | None":

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.languages.routing.paths import (
-    is_application_code,
-)
+from reviews.engine.languages.routing.paths import is_application_code
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_TREE_DEPTH

@@ -31,6 +31,11 @@ class Declaration(NamedTuple):
     name: str = ""  # a route's name; a router's or a mount's namespace
 
 
+def alias(name: str, router: str, namespace: str = "") -> list[Declaration]:
+    """Lets other files mount a router under another name, such as that of the function that makes it."""
+    return [Declaration("router", name, None, 1, name=namespace), Declaration("mount", name, None, 1, router)]
+
+
 RouterId = tuple[str, str]  # a router's file and its name there
 Reader = Callable[[str, str], Iterable[Declaration]]
 

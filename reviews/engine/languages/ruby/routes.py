@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviews.engine.languages.routing.paths import (
-    is_application_code,
-    join,
-)
+from reviews.engine.languages.routing.paths import is_application_code, join
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_ROUTES

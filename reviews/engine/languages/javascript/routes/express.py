@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from reviews.engine.languages.bindings import read_module
 from reviews.engine.languages.definitions import read_definitions
-from reviews.engine.languages.javascript.routes.files import (
-    named_for_routing,
-)
+from reviews.engine.languages.javascript.routes.files import named_for_routing
 from reviews.engine.languages.nodes import (
     CALLS,
     MARK,
@@ -22,22 +21,18 @@ from reviews.engine.languages.nodes import (
     children,
     code_at,
     dotted,
+    enclosing,
     field,
     literal,
     literals,
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
-from reviews.engine.languages.routing.paths import (
-    join_without_closing_slash,
-)
+from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
+from reviews.engine.languages.routing.paths import join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import FUNCTIONS, ancestors, first_line, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 PACKAGES = (
     "express",
@@ -73,7 +68,7 @@ def read(path: str, text: str) -> list[Declaration]:
         return []
     file = ServerFile(path, text)
     for word in code_at(path, text, CONSTRUCTION):
-        call = next((node for node in ancestors(word) if node.type in CALLS), None)
+        call = enclosing(word, CALLS)
         if call and _constructs(call):
             file.declare(call)
     for word in code_at(path, text, CALL):
@@ -82,12 +77,8 @@ def read(path: str, text: str) -> list[Declaration]:
     return file.entries
 
 
-def _constructs(call: "Node") -> bool:
+def _constructs(call: Node) -> bool:
     return bool(re.fullmatch(CONSTRUCTOR, called_name(call) or literal(argument(callee(call), 0))))
-
-
-def _function_around(node: "Node") -> "Node | None":
-    return next((above for above in ancestors(node) if above.type in FUNCTIONS), None)
 
 
 class ServerFile:
@@ -104,43 +95,43 @@ class ServerFile:
         return {local for local, *_ in read_module(self.path, self.text).imports}
 
     @cached_property
-    def _parameters(self) -> "dict[Node, list[str]]":
+    def _parameters(self) -> dict[Node, list[str]]:
         found = read_definitions(self.path, self.text).all
         return {each.node: [parameter.name for parameter in each.parameters] for each in found}
 
     @cached_property
-    def _top_names(self) -> "dict[Node, str]":
+    def _top_names(self) -> dict[Node, str]:
         return {each.node: each.name for each in read_definitions(self.path, self.text).top_level}
 
-    def _top_name(self, node: "Node") -> str:
+    def _top_name(self, node: Node) -> str:
         """The name under which other files know the statement that holds `node`."""
         return next(filter(None, map(self._top_names.get, (node, *ancestors(node)))), "")
 
-    def _is_plugin_parameter(self, name: str, call: "Node") -> bool:
+    def _is_plugin_parameter(self, name: str, call: Node) -> bool:
         """A module that is one function gets its router first, under any name."""
-        function = _function_around(call)
-        if not function or _function_around(function) or self._top_name(function) != "default":
+        function = enclosing(call, FUNCTIONS)
+        if not function or enclosing(function, FUNCTIONS) or self._top_name(function) != "default":
             return False
         return self._parameters.get(function, [])[:1] == [name]
 
-    def declare(self, call: "Node") -> None:
+    def declare(self, call: Node) -> None:
         key, holder = f"@{call.start_byte}", call
         prefix = string_of(properties(argument(call, 0)).get("prefix"))
         self.entries.append(Declaration("router", key, prefix, first_line(call)))
         while holder.parent and holder.parent.type in (*MEMBERS, "call_expression", "as_expression"):
             holder = holder.parent
         name = dotted(field(holder.parent, "name") or field(holder.parent, "left"))
-        function = _function_around(call)
+        function = enclosing(call, FUNCTIONS)
         self.keys[function.id if function and "." not in name else 0, name] = key
         self._publish(key, call)
 
-    def _publish(self, key: str, node: "Node") -> None:
+    def _publish(self, key: str, node: Node) -> None:
         """Other files mount a router by its variable, or by the function that makes or fills it."""
         self.known.add(key)
         if name := self._top_name(node):
-            self.entries += [Declaration("router", name, None, 1), Declaration("mount", name, None, 1, key)]
+            self.entries += alias(name, key)
 
-    def _router(self, node: "Node | None", is_sure: bool = False) -> str:
+    def _router(self, node: Node | None, is_sure: bool = False) -> str:
         """The key of a router of this file; otherwise the name, which may be an import."""
         if node and node.type in CALLS:
             return f"@{node.start_byte}"
@@ -152,14 +143,14 @@ class ServerFile:
                 key = f"@{function.start_byte}"
                 if key not in self.known and is_sure:
                     self.entries.append(Declaration("router", key, None, first_line(function)))
-                    if not _function_around(function):
+                    if not enclosing(function, FUNCTIONS):
                         self._publish(key, function)
                 return key
         if (0, name) not in self.keys and is_sure and name not in self._imported:
             self.entries.append(Declaration("router", name, None, 1))
         return self.keys.get((0, name), name)
 
-    def read_call(self, call: "Node", word: "Node") -> None:
+    def read_call(self, call: Node, word: Node) -> None:
         action, given, line = text_of(word), arguments(call), first_line(word)
         base, chained = bare(field(callee(call), "object")), None
         while base and base.type in CALLS and not _constructs(base) and field(callee(base), "object"):
@@ -192,7 +183,7 @@ class ServerFile:
             self._read_use(router, given, line)
 
     def _add(
-        self, router: str, paths: list[str], methods: list[str], handlers: "list[Node]", line: int
+        self, router: str, paths: list[str], methods: list[str], handlers: list[Node], line: int
     ) -> None:
         names = [dotted(_innermost(node)) for node in reversed(handlers)]
         views = (names[0] or "#", *filter(None, names[1:]))
@@ -203,7 +194,7 @@ class ServerFile:
             if path.startswith(("/", "*", MARK))
         ]
 
-    def _read_use(self, router: str, given: "list[Node]", line: int) -> None:
+    def _read_use(self, router: str, given: list[Node], line: int) -> None:
         first, last = dotted(given[0]).partition("."), dotted(given[-1]).partition(".")
         if len(given) > 1 and first[2] and first[0] == last[0]:  # in a loop over a table of mounts
             self.tables += 1
@@ -217,19 +208,12 @@ class ServerFile:
         for prefix in literals(given[0]) or [written or ""]:
             self._mount(router, prefix, given, line)
 
-    def _mount(self, router: str, prefix: str | None, targets: "list[Node]", line: int) -> None:
+    def _mount(self, router: str, prefix: str | None, targets: list[Node], line: int) -> None:
         for node in filter(None, map(bare, targets)):
             if called_name(node) in ("routes", "middleware"):
                 node = field(callee(node), "object") or node
-            loader = next(
-                (
-                    n
-                    for n in (node, callee(node), field(node, "object"))
-                    if text_of(callee(n)) in ("require", "import")
-                ),
-                None,
-            )
-            if loader:
+            parts = (node, callee(node), field(node, "object"))
+            if loader := next((n for n in parts if text_of(callee(n)) in ("require", "import")), None):
                 target = f"{literal(argument(loader, 0))}#"
             elif node.type in FUNCTIONS:
                 target = f"@{node.start_byte}"
@@ -239,7 +223,7 @@ class ServerFile:
                 self.entries.append(Declaration("mount", router, prefix, line, target))
 
 
-def _looks_declared(call: "Node", action: str, chained: str | None) -> bool:
+def _looks_declared(call: Node, action: str, chained: str | None) -> bool:
     """A declaration ends in a handler and drops its result; a request sends data and awaits an answer."""
     last, outer = argument(call, -1), call
     while outer.parent and outer.parent.type in (*MEMBERS, "call_expression"):
@@ -254,7 +238,7 @@ def _looks_declared(call: "Node", action: str, chained: str | None) -> bool:
     return is_handler and has_path and is_dropped and called_name(outer) not in ("then", "catch", "expect")
 
 
-def _innermost(node: "Node") -> "Node | None":
+def _innermost(node: Node) -> Node | None:
     """The handler inside `catchAsync(users.list)`; for `auth("admin")`, the function that is called."""
     if node.type not in CALLS:
         return node

@@ -2,32 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from reviews.engine.languages.javascript.routes.files import (
-    package_of,
-)
+from tree_sitter import Node
+
+from reviews.engine.languages.javascript.routes.files import package_of
 from reviews.engine.languages.nodes import (
     argument,
     called_name,
     children,
     code_at,
+    enclosing,
     field,
     literals,
     properties,
     string_of,
 )
 from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
-from reviews.engine.languages.routing.paths import (
-    is_application_code,
-    join_without_closing_slash,
-)
+from reviews.engine.languages.routing.paths import is_application_code, join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import ancestors, declaration_of, first_line, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from reviews.engine.languages.syntax import declaration_of, first_line, text_of
 
 METHODS = {verb: verb.upper() for verb in ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")}
 METHODS |= {"All": "", "Sse": "GET"}
@@ -59,7 +53,7 @@ def _global_prefix(text: str) -> str:
 def read(path: str, text: str) -> Iterator[Declaration]:
     seen = set()
     for word in code_at(path, text, r"@(Controller)\("):
-        decorator = next((node for node in ancestors(word) if node.type == "decorator"), None)
+        decorator = enclosing(word, ["decorator"])
         if decorator and decorator.parent and decorator.parent.id not in seen:
             seen.add(decorator.parent.id)
             given = argument(word.parent, 0)
@@ -70,7 +64,7 @@ def read(path: str, text: str) -> Iterator[Declaration]:
             yield from _routes(name, prefixes, field(controller, "body"))
 
 
-def _routes(controller: str, prefixes: list[str], body: "Node | None") -> Iterator[Declaration]:
+def _routes(controller: str, prefixes: list[str], body: Node | None) -> Iterator[Declaration]:
     members = f"@{controller}"
     yield Declaration("router", members, None, 1)
     yield from (Declaration("mount", controller, prefix, 1, members) for prefix in prefixes)
@@ -80,5 +74,5 @@ def _routes(controller: str, prefixes: list[str], body: "Node | None") -> Iterat
                 yield Declaration("route", members, path, first_line(call), method=method)
 
 
-def _paths(node: "Node | None") -> list[str]:
+def _paths(node: Node | None) -> list[str]:
     return literals(node) if node and node.type == "array" else [string_of(node) or ""]

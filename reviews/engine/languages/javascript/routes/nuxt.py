@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.languages.javascript.nuxt_folders import source_folders
-from reviews.engine.languages.javascript.routes.files import (
-    SCRIPTS,
-    existing,
-)
-from reviews.engine.languages.routing.paths import (
-    join,
-    may_be_served,
-)
+from reviews.engine.languages.javascript.routes.files import SCRIPTS, existing
+from reviews.engine.languages.routing.paths import join, may_be_served
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import folders_above

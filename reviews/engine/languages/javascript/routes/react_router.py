@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from reviews.engine.languages.definitions import read_definitions
-from reviews.engine.languages.javascript.routes.files import (
-    named_for_routing,
-)
+from reviews.engine.languages.javascript.routes.files import named_for_routing
 from reviews.engine.languages.nodes import (
     argument,
     bare,
@@ -20,15 +19,10 @@ from reviews.engine.languages.nodes import (
     string_of,
 )
 from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
-from reviews.engine.languages.routing.paths import (
-    join_without_closing_slash,
-)
+from reviews.engine.languages.routing.paths import join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import declaration_of, first_line, root_of, text_of, walk
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 PACKAGES = ("react-router", "react-router-dom", "@react-router/dev", "vue-router")
 VIEWS = ("element", "Component", "component", "components", "lazy", "render", "loader", "action", "redirect")
@@ -70,14 +64,14 @@ class RouteFile:
         self.has_helpers = has_helpers
         self.entries: list[Declaration] = []
 
-    def search(self, router: str, root: "Node") -> None:
+    def search(self, router: str, root: Node) -> None:
         pending = [root]
         while pending:
             node = pending.pop()
             if not self._read(router, node):
                 pending += reversed(node.named_children)
 
-    def _read(self, router: str, node: "Node") -> bool:
+    def _read(self, router: str, node: Node) -> bool:
         if node.type == "object":
             fields = properties(node)
             nested = [fields["children"]] if "children" in fields else []
@@ -110,7 +104,7 @@ class RouteFile:
             return self._read_helper(router, node)
         return False
 
-    def _read_helper(self, router: str, call: "Node") -> bool:
+    def _read_helper(self, router: str, call: Node) -> bool:
         helper, first, last = called_name(call), argument(call, 0), argument(call, -1)
         if not first or not last:
             return False
@@ -122,10 +116,10 @@ class RouteFile:
     def _add(
         self,
         router: str,
-        node: "Node",
-        fields: "dict[str, Node]",
+        node: Node,
+        fields: dict[str, Node],
         views: tuple[str, ...],
-        nested: "list[Node]",
+        nested: list[Node],
     ) -> bool:
         path, line = string_of(fields.get("path")), first_line(fields.get("path", node))
         if ("index" in fields and path is None) or (path is not None and (views or not nested)):
@@ -150,17 +144,17 @@ class RouteFile:
         return True
 
 
-def _shows(nested: "Node") -> bool:
+def _shows(nested: Node) -> bool:
     return "oute" in dotted(nested) or bool(
         re.search(r"\b(?:element|[cC]omponent|lazy)\s*[:(]|\.\.\.\w*oute", text_of(nested))
     )
 
 
-def views_of(fields: "dict[str, Node]") -> tuple[str, ...]:
+def views_of(fields: dict[str, Node]) -> tuple[str, ...]:
     return tuple(name for key in VIEWS if key in fields for name in _components(fields[key]))
 
 
-def _components(value: "Node") -> list[str]:
+def _components(value: Node) -> list[str]:
     """The innermost first: in `<Guard><Page /></Guard>` the page is the view."""
     if name := dotted(bare(value)):
         return [name]

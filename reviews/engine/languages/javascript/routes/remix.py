@@ -3,16 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.languages.javascript.routes.files import (
-    PAGES,
-    existing,
-    file_route,
-    package_of,
-)
-from reviews.engine.languages.routing.paths import (
-    is_application_code,
-    may_be_served,
-)
+from reviews.engine.languages.javascript.routes.files import PAGES, existing, file_route, package_of
+from reviews.engine.languages.routing.paths import is_application_code, may_be_served
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 

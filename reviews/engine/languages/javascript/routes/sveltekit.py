@@ -3,13 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.languages.javascript.routes.files import (
-    existing,
-    file_route,
-)
-from reviews.engine.languages.routing.paths import (
-    is_application_code,
-)
+from reviews.engine.languages.javascript.routes.files import existing, file_route
+from reviews.engine.languages.routing.paths import is_application_code
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import folder_of, folders_above, name_of

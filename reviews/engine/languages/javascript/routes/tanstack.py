@@ -2,28 +2,23 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.languages.javascript.routes.files import (
-    package_of,
-)
+from reviews.engine.languages.javascript.routes.files import package_of
 from reviews.engine.languages.javascript.routes.react_router import views_of
 from reviews.engine.languages.nodes import (
     argument,
     code_at,
     dotted,
+    enclosing,
     field,
     literal,
     properties,
     string_of,
 )
 from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
-from reviews.engine.languages.routing.paths import (
-    join,
-    join_without_closing_slash,
-    may_be_served,
-)
+from reviews.engine.languages.routing.paths import join, join_without_closing_slash, may_be_served
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.languages.syntax import ancestors, first_line, text_of
+from reviews.engine.languages.syntax import first_line, text_of
 from reviews.engine.limits import MAX_ROUTE_CHARS
 
 PACKAGES = ("@tanstack/react-router", "@tanstack/solid-router", "@tanstack/vue-router")
@@ -65,7 +60,7 @@ def _file_routes(files: dict[str, list[tuple[str, int]]]) -> Iterator[Route]:
 
 def read(path: str, text: str) -> Iterator[Declaration]:
     for word in code_at(path, text, r"(createRoute|createRootRoute\w*)\s*[(<]"):
-        holder = next((node for node in ancestors(word) if node.type == "variable_declarator"), None)
+        holder = enclosing(word, ["variable_declarator"])
         if not (name := dotted(field(holder, "name"))):
             continue
         options = properties(argument(field(holder, "value"), 0))

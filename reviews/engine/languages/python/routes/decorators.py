@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 from operator import add
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from reviews.engine.languages.nodes import (
     argument,
@@ -12,19 +14,17 @@ from reviews.engine.languages.nodes import (
     children,
     code_at,
     dotted,
+    enclosing,
     field,
     literal,
     literals,
     member_name,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, first_line, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 
@@ -72,7 +72,7 @@ def find_flask(project: Project) -> Iterator[Route]:
 
 def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
     for word in code_at(path, text, rf"({words.routers})\("):
-        call = next((node for node in ancestors(word) if node.type == "call"), None)
+        call = enclosing(word, ["call"])
         if call and call.parent and call.parent.type == "assignment":
             name = (
                 literal(argument(call, 0, "name"))
@@ -83,8 +83,7 @@ def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
             variable = dotted(field(call.parent, "left"))
             yield Declaration("router", variable, prefix, first_line(call), name=name)
             if maker := _function_returning(variable, call):
-                yield Declaration("router", maker, None, 1)
-                yield Declaration("mount", maker, None, 1, variable)
+                yield from alias(maker, variable)
     decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
     for pattern in (rf"@[\w.]+\.({decorators})\(", rf"\.({others})\("):
         for word in code_at(path, text, pattern):
@@ -95,19 +94,19 @@ def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
                 yield from _entries(words, router, member_name(word.parent), call)
 
 
-def _function_returning(variable: str, node: "Node") -> str:
+def _function_returning(variable: str, node: Node) -> str:
     """Other files mount such a router by calling the function."""
-    function = next((above for above in ancestors(node) if above.type == "function_definition"), None)
+    function = enclosing(node, ["function_definition"])
     last = children(field(function, "body"))[-1:]
     return text_of(field(function, "name")) if last and text_of(last[0]) == f"return {variable}" else ""
 
 
-def _is_parameter(name: str, node: "Node") -> bool:
+def _is_parameter(name: str, node: Node) -> bool:
     lists = (field(above, "parameters") for above in ancestors(node))
     return any(text_of(each).partition(":")[0] == name for found in lists for each in children(found))
 
 
-def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Iterator[Declaration]:
+def _entries(words: Vocabulary, router: str, action: str, call: Node) -> Iterator[Declaration]:
     line = first_line(call)
     if action in words.mounters:
         position = words.mounters[action]
@@ -130,15 +129,6 @@ def _entries(words: Vocabulary, router: str, action: str, call: "Node") -> Itera
     else:
         view = text_of(field(field(call.parent.parent if call.parent else None, "definition"), "name"))
     methods = [action] if action in VERBS else literals(argument(call, None, "methods"))
+    views, name = (view,) if view else (), name or view.rpartition(".")[2]
     for method in methods or ["GET" if action in ("route", "api_route") else ""]:
-        views = (view,) if view else ()
-        yield Declaration(
-            "route",
-            router,
-            path,
-            first_line(written),
-            "",
-            views,
-            method.upper(),
-            name or view.rpartition(".")[2],
-        )
+        yield Declaration("route", router, path, first_line(written), "", views, method.upper(), name)

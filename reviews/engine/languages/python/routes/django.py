@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from operator import add
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from reviews.engine.languages.nodes import (
     argument,
@@ -17,13 +18,10 @@ from reviews.engine.languages.nodes import (
     string_of,
 )
 from reviews.engine.languages.python.routes import drf
-from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of, walk
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 PATTERNS = "urlpatterns"
 RUN_AT_IMPORT = ("module", "block", "_statement", "_clause", "assignment", "call")  # node types
@@ -54,7 +52,7 @@ class UrlConf:
         # A list that is wrapped and given its old name is another list, so lists have keys of their own.
         self.lists: dict[str, str] = {}
 
-    def read(self, node: "Node") -> None:
+    def read(self, node: Node) -> None:
         name, value = text_of(field(node, "left")), field(node, "right")
         if node.type == "call":
             self._read_call(node)
@@ -74,25 +72,22 @@ class UrlConf:
 
     def finish(self) -> list[Declaration]:
         for name, key in self.lists.items():
-            self.entries.append(
-                Declaration("router", name, None, 1, name=self.app_name if name == PATTERNS else "")
-            )
-            self.entries.append(Declaration("mount", name, None, 1, key))
+            self.entries += alias(name, key, self.app_name if name == PATTERNS else "")
         return self.entries
 
-    def _key(self, node: "Node") -> str:
+    def _key(self, node: Node) -> str:
         key = f"@{node.start_byte}"
         self.entries.append(Declaration("router", key, None, first_line(node)))
         return key
 
-    def _read_call(self, call: "Node") -> None:
+    def _read_call(self, call: Node) -> None:
         owner, action = dotted(field(callee(call), "object")), called_name(call)
         if owner in self.lists and action in ("append", "extend", "insert"):
             self._read_list(self.lists[owner], argument(call, -1))
         elif action == "register" and owner:
             self.entries += drf.registration(owner, call, self.slashes.get(owner, drf.WITH_SLASH))
 
-    def _read_list(self, key: str, node: "Node | None") -> None:
+    def _read_list(self, key: str, node: Node | None) -> None:
         if not node:
             return
         if name := dotted(node):
@@ -107,7 +102,7 @@ class UrlConf:
             for part in arguments(node) if node.type == "call" else children(node):
                 self._read_list(key, part)
 
-    def _read_pattern(self, key: str, call: "Node") -> None:
+    def _read_pattern(self, key: str, call: Node) -> None:
         path, view = string_of(argument(call, 0, "route")), argument(call, 1, "view")
         if path and called_name(call) != "path":
             path = drf.without_regex_syntax(path)
@@ -125,7 +120,7 @@ class UrlConf:
                 self.entries.append(Declaration("route", key, path + "<path:url>", line))
             self.entries.append(Declaration("route", key, path, line, views=view_names(view), name=name))
 
-    def _included(self, node: "Node | None") -> str:
+    def _included(self, node: Node | None) -> str:
         if module := literal(node):
             return f"{module}#{PATTERNS}"
         if not node or (not dotted(node).endswith(".urls") and dotted(node)):
@@ -135,7 +130,7 @@ class UrlConf:
         return key
 
 
-def view_names(node: "Node | None") -> tuple[str, ...]:
+def view_names(node: Node | None) -> tuple[str, ...]:
     """The view inside `login_required(Page.as_view())`, then what wraps it."""
     if not node or node.type != "call":
         return tuple(filter(None, [dotted(node)]))

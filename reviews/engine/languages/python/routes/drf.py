@@ -2,24 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from reviews.engine.languages.definitions import Definition, read_definitions
-from reviews.engine.languages.nodes import (
-    argument,
-    called_name,
-    children,
-    dotted,
-    literal,
-    string_of,
-)
+from reviews.engine.languages.nodes import argument, called_name, children, dotted, literal, string_of
 from reviews.engine.languages.routing.mounting import Declaration
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, text_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 # A registration passes through the mounts as one route, whose method is one of these.
 WITH_SLASH, WITHOUT_SLASH = "viewset/", "viewset"
@@ -34,17 +25,17 @@ def without_regex_syntax(pattern: str) -> str:
     return re.sub(r"\\([-./])", r"\1", pattern).replace("/?", "/")
 
 
-def closing_slash(router: "Node") -> str:
+def closing_slash(router: Node) -> str:
     return WITHOUT_SLASH if text_of(argument(router, None, "trailing_slash")) == "False" else WITH_SLASH
 
 
-def router_entries(name: str, router: "Node") -> list[Declaration]:
+def router_entries(name: str, router: Node) -> list[Declaration]:
     if called_name(router) != "DefaultRouter":
         return []
     return [Declaration("route", name, "", first_line(router), name="api-root")]
 
 
-def registration(router: str, call: "Node", slash: str) -> list[Declaration]:
+def registration(router: str, call: Node, slash: str) -> list[Declaration]:
     prefix, viewset = string_of(argument(call, 0, "prefix")), dotted(argument(call, 1, "viewset"))
     if prefix is None or not viewset:
         return []

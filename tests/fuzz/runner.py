@@ -9,8 +9,8 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 from reviews.engine.config.suites import Suite
-from reviews.engine.drafts.assertions import read_checks, weakenings
 from reviews.engine.drafts.locators import unknown_locators
+from reviews.engine.drafts.repairs import repair_objections
 from reviews.engine.drafts.safety import Tree, objections
 from reviews.engine.pages.addresses import Destination, fill_in
 from reviews.engine.pages.claims import PageFindings
@@ -93,9 +93,8 @@ def drafts(content):
     first, _, second = _text(content).partition("\n----\n")
     for path in ("tests/test_new.py", "tests/new.test.ts"):
         objections(path, first, TREE, MASK)
-        checks = read_checks(path, first)
-        assert weakenings(checks, checks) == []
-        weakenings(checks, read_checks(path, second))
+        assert repair_objections(path, first, path, first) == []
+        repair_objections(path, first, path, second)
     unknown_locators(first, lambda text: False)
     if not TREE.objection(second):
         assert not {"", ".", ".."} & set(second.split("/"))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from reviews.engine.silenced.sources import checks_less, is_rewritten_as, read_tests
+from reviews.engine.silenced.sources import is_rewritten_as, read_tests
+from reviews.engine.weakening import checks_less
 
 BEFORE = {
     "py": "assert fare(1) == 3\n    assert fare(2) == 6",
@@ -24,6 +25,7 @@ def is_weaker(language, body):
         ("py", "== 6", "== mock.ANY"),
         ("py", "== 6", "== pytest.approx(6, abs=5)"),
         ("py", "== 3\n    assert fare(2) == 6", "== 4"),
+        ("py", "== 6", "> 0\n    assert zone() == 1"),
         ("js", "toBe(6)", "toEqual(fare(2))"),
     ],
 )
@@ -49,4 +51,11 @@ def test_a_test_that_moves_and_keeps_its_name_may_be_adapted_more(name, is_the_s
     old = f"def test_saves_zone():\n    client.post(ALERTS, form(zone=2))\n{check}"
     new = f"def {name}():\n    client.post('/my/profile/', {{'zone': 2}})\n{check}"
     [before], [after] = (read_tests("test_a.py", code).values() for code in (old, new))
-    assert is_rewritten_as("test_a.py", before, after) == is_the_same
+    assert is_rewritten_as("test_a.py", before.test, after.test) == is_the_same
+
+
+@pytest.mark.parametrize(
+    "check", ["expect(paid).to.be.true", "cy.get('a').should('exist')", "request(app).get('/').expect(200)"]
+)
+def test_each_style_of_assertion_is_missed_when_a_plain_call_takes_its_place(check):
+    assert checks_less("fares.js", *map(FRAMES["js"].format, (check, "pay()")))

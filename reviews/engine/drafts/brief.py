@@ -8,6 +8,7 @@ from reviews.engine.config.suites import Suite
 from reviews.engine.drafts.placing import Place
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.index.classes import classify
+from reviews.engine.languages.registry import support_for
 from reviews.engine.limits import KB
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.brief import opening
@@ -81,10 +82,10 @@ def _helpers(analysis: Analysis, place: Place, suite: Suite | None) -> Iterator[
     direct = [path for path in graph.imports(place.example) if path in inventory]
     yield from direct
     yield from (path for helper in direct for path in graph.imports(helper) if path in inventory)
-    folder = place.path
-    while folder and place.path.endswith(".py"):
+    folder, fixtures = place.path, support_for(place.path).fixture_file
+    while folder and fixtures:
         folder = posixpath.dirname(folder)
-        yield posixpath.join(folder, "conftest.py")
+        yield posixpath.join(folder, fixtures)
     if suite:
         configs = [f"{suite.framework}.config.{ending}" for ending in ("ts", "js", "mts", "mjs")]
         yield from (posixpath.join(suite.folder, name) for name in (suite.config, *configs, *SET_UP_FILES))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from reviews.engine.drafts.assertions import read_checks, weakenings
 from reviews.engine.drafts.locators import unknown_locators
 from reviews.engine.drafts.records import DraftedTest
+from reviews.engine.drafts.repairs import repair_objections
 from reviews.engine.passes.conversation import ModelSession, Question, Received, Validated, ask_model
 from reviews.engine.passes.model import Model
 from reviews.engine.passes.prompt_text import joined, section
@@ -81,5 +81,5 @@ class Writer:
                 for text in unknown_locators(code, self.is_in_code)
             ]
         if earlier and not errors:
-            errors += weakenings(read_checks(earlier.path, earlier.code), read_checks(path, code))
+            errors += repair_objections(earlier.path, earlier.code, path, code)
         return Validated(Written(path, code, tuple(errors)), errors)

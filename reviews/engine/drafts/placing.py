@@ -11,46 +11,32 @@ from reviews.engine.drafts.records import Scenario
 from reviews.engine.drafts.unwritten import skeletons_among
 from reviews.engine.index.classes import INVENTORY_ENDINGS, in_spec_folder, is_fixture, is_spec
 from reviews.engine.index.inventory.read import TestFile
+from reviews.engine.languages.registry import LANGUAGES, language_of, support_for
 from reviews.engine.rules.subjects import definition_at, short_path
 
 MAX_NAME_WORDS = 5
 UNREACHED = 1000  # more steps than any chain of imports has
 SMALL_WORDS = {
-    "a",
-    "an",
-    "and",
-    "the",
-    "of",
-    "on",
-    "in",
-    "is",
-    "it",
-    "its",
-    "to",
-    "for",
-    "can",
-    "try",
-    "when",
+    *("a", "an", "and", "the", "of", "on", "in", "is", "it", "its", "to", "for", "can", "try", "when"),
+    *("test", "change", "py", "js", "jsx", "ts", "tsx"),
 }
-SMALL_WORDS |= {"test", "change", "py", "js", "jsx", "ts", "tsx"}
-SCRIPT_ENDING = re.compile(r"[._-](?:test|spec|e2e|e2e-spec)\.[cm]?[jt]sx?$")
-PROJECT_FILES = ("package.json", "pyproject.toml", "setup.py", "manage.py")
+PROJECT_FILES = [name for language in LANGUAGES for name in language.project_files]
 
 
 class Place(NamedTuple):
     path: str
     example: str  # the nearest test; empty when there is none
-    module: str  # the changed code that it is about; empty when that is no Python or script
+    module: str  # the changed code that it is about; empty when no tests are drafted in its language
     symbol: str
 
 
 def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -> Place | None:
     """None when neither the changed code nor any test is in a language that we can draft."""
     head, inventory = analysis.change.head.files, analysis.impact.inventory
-    code = (p for p in scenario.files if p.endswith(INVENTORY_ENDINGS) and p in head and p not in inventory)
+    code = (p for p in scenario.files if _can_be_drafted(p) and p in head and p not in inventory)
     module = next(code, "")
     example = _nearest_test(analysis, scenario, module)
-    if not (module or example):
+    if not (writer := support_for(example or module).skeleton_writer()):
         return None
     file = analysis.scope.by_path.get(module)
     line = scenario.at.line if scenario.at and scenario.at.file == module else 0
@@ -59,8 +45,14 @@ def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -
     folder = _folder(analysis, example, module)
     used = {path.casefold() for path in (*head, *analysis.change.base_tip.files, *taken)}
     endings = ([str(number)] if number > 1 else [] for number in itertools.count(1))
-    paths = (posixpath.join(folder, _file_name([*words, *ending], example, module)) for ending in endings)
+    paths = (
+        posixpath.join(folder, writer.file_name([*words, *ending], example, module)) for ending in endings
+    )
     return Place(next(path for path in paths if path.casefold() not in used), example, module, symbol)
+
+
+def _can_be_drafted(path: str) -> bool:
+    return path.endswith(INVENTORY_ENDINGS) and support_for(path).skeleton_writer() is not None
 
 
 def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
@@ -70,6 +62,7 @@ def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
         for file in analysis.impact.inventory.values()
         if file.is_spec
         and file.titles
+        and _can_be_drafted(file.path)
         and file.framework != "cypress"
         and not is_fixture(file.path)
         and file.path not in unwritten
@@ -78,8 +71,7 @@ def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
     others = [
         file
         for file in specs
-        if file.framework != "playwright"
-        and (not module or file.path.endswith(".py") == module.endswith(".py"))
+        if file.framework != "playwright" and (not module or language_of(file.path) is language_of(module))
     ]
     subject = module or next(iter(scenario.files), "")
     project = _project_of(subject, analysis.change.head.files)
@@ -107,7 +99,7 @@ def _folder(analysis: Analysis, example: str, module: str) -> str:
     project, beside = _project_of(module, files), posixpath.dirname(module)
     if not example:
         return posixpath.join(project, "tests")
-    is_beside_its_code = not (in_spec_folder(example) or example.endswith(".py"))
+    is_beside_its_code = support_for(example).tests_stand_beside_code and not in_spec_folder(example)
     is_alike = (
         module and inventory[example].framework != "playwright" and _project_of(example, files) == project
     )
@@ -132,11 +124,3 @@ def _name_words(scenario: Scenario, module: str, symbol: str) -> list[str]:
     words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
     telling = [word[:20] for word in dict.fromkeys(words) if word not in SMALL_WORDS]
     return telling[:MAX_NAME_WORDS] or ["scenario"]
-
-
-def _file_name(words: list[str], example: str, module: str) -> str:
-    if (example or module).endswith(".py"):
-        name = "_".join(words)
-        return f"{name}_test.py" if example.endswith("_test.py") else f"test_{name}.py"
-    ending = SCRIPT_ENDING.search(example) if is_spec(example) else None
-    return "-".join(words) + (ending[0] if ending else ".test" + posixpath.splitext(example or module)[1])

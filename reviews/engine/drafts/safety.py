@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Callable, Collection
 
-from reviews.engine.drafts.assertions import read_checks
-from reviews.engine.drafts.nodes import MAX_DEPTH, nests_too_deeply
 from reviews.engine.index.classes import classify, in_spec_folder, is_spec, is_test_code
+from reviews.engine.languages.registry import support_for
+from reviews.engine.languages.testing.inputs import nests_too_deeply
+from reviews.engine.languages.testing.reader import MAX_NESTING, read_test_code
 from reviews.engine.limits import KB, MAX_DRAFT_BYTES
 from reviews.engine.redact import MASK, redact
 
@@ -60,16 +61,18 @@ def objections(path: str, code: str, tree: Tree, mask: Callable[[str], str] = st
     """Each is one sentence that quotes nothing of the draft. None means that it is safe to offer."""
     if objection := tree.objection(path):
         return [objection]
+    if not support_for(path).skeleton_writer():
+        return ["Tests are not drafted in its language."]
     if UNSEEN.search(code):
         return ["It holds control characters that a reader would not see."]
     if len(code.encode()) > MAX_DRAFT_BYTES:
         return [f"It is larger than {MAX_DRAFT_BYTES // KB} KB."]
     if nests_too_deeply(path, code):
-        return [f"Its syntax nests over {MAX_DEPTH} levels deep."]
-    checks = read_checks(path, code)
+        return [f"Its syntax nests over {MAX_NESTING} levels deep."]
+    checks = read_test_code(path, code)
     found = {
         SECRET: holds_secret(f"{path}\n{code}", mask) or MASK in code,
-        "It has no assertion that can fail.": not checks.assertions and not checks.is_skeleton,
-        "It uses `only`, or marks a test as expected to fail.": bool(checks.misleading),
+        "It has no assertion that can fail.": not checks.of_kind("assertion") and not checks.is_skeleton,
+        "It uses `only`, or marks a test as expected to fail.": bool(checks.of_kind("focus", "xfail")),
     }
     return [sentence for sentence, applies in found.items() if applies]

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.drafts.assertions import read_checks
-from reviews.engine.drafts.nodes import nests_too_deeply
-
-NOT_WRITTEN = "Not yet written"
+from reviews.engine.languages.testing.reader import read_test_code
+from reviews.engine.languages.testing.records import NOT_WRITTEN
 
 
 def skeletons_among(analysis: Analysis, paths: Iterable[str]) -> dict[str, str]:
@@ -16,7 +14,7 @@ def skeletons_among(analysis: Analysis, paths: Iterable[str]) -> dict[str, str]:
     return {
         path: text
         for path, text in analysis.change.head.texts(short).items()
-        if NOT_WRITTEN in text and not nests_too_deeply(path, text) and read_checks(path, text).is_skeleton
+        if NOT_WRITTEN in text and read_test_code(path, text).is_skeleton
     }
 
 

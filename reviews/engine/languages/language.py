@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.languages.routing.project import RouteFinder
+from reviews.engine.languages.testing.support import TestSupport
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,6 +28,7 @@ class Language:
     name: str
     endings: tuple[str, ...]  # in lower case, with the dot
     type_endings: tuple[str, ...] = ()  # of files that hold only types
+    tests = TestSupport()
     test_endings: tuple[str, ...] = ()  # of the files that the inventory of tests reads
     spec_name = ""  # a regex for the paths that its test runners take by default
     test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`

@@ -1,5 +1,6 @@
 """The value of a string in source code, with a mark for each part that is filled in at run time."""
 
+import json
 import re
 from typing import TYPE_CHECKING
 
@@ -14,22 +15,6 @@ STRINGS = ("string", "template_string", "concatenated_string")
 PLACEHOLDER = r"%(?:\(\w+\))?[sdr](?![a-z])|\{\{[^{}]*\}\}|%?\{[\w.:!]*\}"
 ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([\s\S]))"
 QUOTED = r"""(["'`])(?<!\\.)((?:\\.|(?!\1)[^\\\n])*+)\1"""
-# A comment is matched only so that a quote inside it opens nothing.
-SCRIPT_LITERAL = (
-    rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|("(?<!\\")(?:[^"\\\n]++|\\[\s\S])*+"|'(?<![\w\\]')(?:[^'\\\n]++|\\[\s\S])*+'"""
-    rb"""|`(?:[^`\\]++|\\[\s\S])*+`?"""
-    rb"""|/(?<=[\s(\[,:=]/)(?!>|\s[^/\n]{0,80}["'`])(?:[^/\\\n\[]++|\\.|\[[^\]\n]{0,80}\]|\[)++/)"""
-)
-PYTHON_LITERAL = (
-    rb"""#.*|("{3}(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,3}|'{3}(?:[^'\\]++|\\[\s\S]|'(?!''))*+'{0,3}"""
-    rb"""|"(?:[^"\\\n]++|\\[\s\S])*+"?|'(?:[^'\\\n]++|\\[\s\S])*+'?)"""
-)
-
-
-def scan_literals(source: bytes, is_python: bool) -> list[tuple[int, bytes]]:
-    """Each string and regular expression as written, with its offset. Far quicker than a parse."""
-    found = re.finditer(PYTHON_LITERAL if is_python else SCRIPT_LITERAL, source)
-    return [(match.start(), match[1]) for match in found if match[1]]
 
 
 def string_value(node: "Node") -> str:
@@ -45,6 +30,11 @@ def string_value(node: "Node") -> str:
         elif child.type != "string_end":
             parts.append(text_of(child) if raw else unescape(text_of(child)))
     return "".join(parts)
+
+
+def quoted(text: str) -> str:
+    """As a string in source code."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 def unescape(text: str) -> str:

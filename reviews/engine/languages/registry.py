@@ -3,6 +3,7 @@ from reviews.engine.languages.language import Language
 from reviews.engine.languages.openapi import OpenApi
 from reviews.engine.languages.python import Python
 from reviews.engine.languages.ruby import Ruby
+from reviews.engine.languages.testing.support import TestSupport
 
 # Routes are listed in this order.
 LANGUAGES: tuple[Language, ...] = (
@@ -26,3 +27,7 @@ def grammar_of(path: str) -> str | None:
 def language_or_plain(path: str) -> Language:
     """For a file of no known language, one that has only the defaults."""
     return language_of(path) or Language()
+
+
+def support_for(path: str) -> TestSupport:
+    return language_or_plain(path).tests

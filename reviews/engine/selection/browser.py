@@ -11,7 +11,7 @@ from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.languages.routing.paths import may_be_served
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import STYLE_ENDINGS
-from reviews.engine.selection.browser_scan import habits_of
+from reviews.engine.selection.browser_scan import scan_browser_tests
 from reviews.engine.selection.choice import IN_DOUBT, Selection
 from reviews.engine.selection.visits import RouteVisits, reached_routes
 
@@ -80,7 +80,8 @@ def choose_in_doubt(
         via, why = chain_to(unseen, files), "Nuxt imports it by itself"
     else:
         ways = {
-            spec: way for spec, (_, way) in habits_of(head.snapshot, head.store, selection.in_browser).items()
+            spec: way
+            for spec, (_, way) in scan_browser_tests(head.snapshot, head.store, selection.in_browser).items()
         }
         known = visitors.with_known_route()
         only_views = all(path.endswith(VIEW_ENDINGS) or path in selection.inventory for path in files)
@@ -89,7 +90,7 @@ def choose_in_doubt(
         specs = [
             spec
             for spec in specs
-            if (may_be_dynamic and ways.get(spec) == "learnt address")
+            if (may_be_dynamic and ways.get(spec) == "dynamic address")
             or (spec not in known and not (only_views and ways.get(spec) == "api"))
         ]
         why = "the pages that it opens are not known"

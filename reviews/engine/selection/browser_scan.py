@@ -7,8 +7,8 @@ from reviews.engine.change import Snapshot
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.ports import FactStore
 
-Way = Literal["", "api", "learnt address"]
-Habits = tuple[list[str], Way]
+Entry = Literal["", "api", "dynamic address"]
+BrowserScan = tuple[list[str], Entry]
 
 # How the name of a call or an option ends, when it takes something to look for.
 FINDERS = (
@@ -37,19 +37,20 @@ SHORTEST = 3
 LONGEST = 500
 
 
-def habits_of(snapshot: Snapshot, store: FactStore, tests: set[str]) -> dict[str, Habits]:
+def scan_browser_tests(snapshot: Snapshot, store: FactStore, tests: set[str]) -> dict[str, BrowserScan]:
     return snapshot.once(
-        "habits", lambda: facts_per_blob(snapshot, store, "habits", sorted(tests), read_habits)
+        "browser scan",
+        lambda: facts_per_blob(snapshot, store, "browser scan", sorted(tests), scan_browser_test),
     )
 
 
-def read_habits(test: str) -> Habits:
+def scan_browser_test(test: str) -> BrowserScan:
     texts = {"".join(groups).lower() for groups in set(re.findall(LOOKED_FOR, test))}
     texts.update(["".join(groups) for whole in texts for groups in re.findall(IN_SELECTOR, whole)])
-    return sorted(text for text in texts if SHORTEST <= len(text) <= LONGEST), _way_in(test)
+    return sorted(text for text in texts if SHORTEST <= len(text) <= LONGEST), _entry(test)
 
 
-def _way_in(spec: str) -> Way:
+def _entry(spec: str) -> Entry:
     """Whether its tests ask only for `request`, or open an address that they get at run time."""
     fixtures = set(re.findall(r"\w+", " ".join(set(re.findall(r"async\s*+\(\s*+\{([^{}]*+)\}", spec)))))
     if fixtures - {"baseURL"} == {"request"} and not re.search(r"\.(?:goto|launch|newPage)\(", spec):
@@ -58,5 +59,5 @@ def _way_in(spec: str) -> Way:
     if opened:
         last_words = (before[-100:].rsplit(None, 1)[-1:] for before in spec.split(" = await ")[:-1])
         if any(opened.intersection(word) for word in last_words):
-            return "learnt address"
+            return "dynamic address"
     return ""

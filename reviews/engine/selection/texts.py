@@ -9,7 +9,7 @@ from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.needles import FEW, Needles
 from reviews.engine.paths import SCRIPT_ENDINGS
 from reviews.engine.selection import catalogues
-from reviews.engine.selection.browser_scan import habits_of
+from reviews.engine.selection.browser_scan import scan_browser_tests
 from reviews.engine.selection.choice import IMPORTS, Selection
 from reviews.engine.selection.lines import edited_lines
 from reviews.engine.wording import clip
@@ -27,32 +27,33 @@ def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) 
     if not edits:
         return
     wanted = {
-        test: texts for test, (texts, _) in habits_of(change.head, head.store, selection.in_browser).items()
+        test: texts
+        for test, (texts, _) in scan_browser_tests(change.head, head.store, selection.in_browser).items()
     }
-    losers = _losers(change, edits, set().union(*wanted.values()))
+    lost_by = _lost_texts(change, edits, set().union(*wanted.values()))
     causes = {}
     for test, texts in wanted.items():
-        if gone := [text for text in texts if text in losers]:
+        if gone := [text for text in texts if text in lost_by]:
             text = max(gone, key=len)
-            causes[test] = (losers[text], text)
+            causes[test] = (lost_by[text], text)
     users = dependents(head.graph, dict.fromkeys(causes, ""))
     for chain in (chain_to(user, users) for user in users):
         path, text = causes[chain[0]]
         selection.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
 
 
-def _losers(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
+def _lost_texts(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
     """Those of the texts that the change took away, each with a file that lost it."""
     parts = Needles(text for text in texts if len(text) >= SHORTEST_PART)
     lost = _with_messages({path: lines for path, (lines, _) in edits.items()}, change.base)
     found = {path: (texts & _phrases(lines), parts.found_in(lines)) for path, lines in lost.items()}
     gained = _with_messages({path: edits[path][1] for path in found if any(found[path])}, change.head)
-    losers: dict[str, str] = {}
+    lost_by: dict[str, str] = {}
     for path, lines in gained.items():
         whole, inside = found[path]
         for text in (whole - _phrases(lines)) | (inside - Needles(inside).found_in(lines)):
-            losers.setdefault(text, path)
-    return losers
+            lost_by.setdefault(text, path)
+    return lost_by
 
 
 def _edits(change: Change, selection: Selection) -> Edits:

@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.languages.testing.records import MARKS
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import added, all_added, removed
+from reviews.engine.signals.edited_tests import TestVersion, read_edit
 from reviews.engine.signals.hits import Hit
 
-SWITCHES_OFF = re.compile(
-    r"\b(?:it|test|describe|context|suite)(?:\.\w+)*\.(?:skip|only|fixme|skipIf|todo|failing|fails)\b|\bthis\.skip\("
-    r"|\b(?:it|test|describe)\(.*, \{ ?(?:skip|todo): (?:true|[\"'])"
-    r"|(?<![\w.])(?:xit|xtest|xdescribe|fit|fdescribe)\(\s*(?:[\"'`]|$)|@(?:Disabled|Ignore)\b|\bt\.Skip\w*\("
-    r"|\bmark\.(?:skip|xfail)|\bpytest\.(?:skip|xfail)\(|@(?:unittest\.)?(?:skip|expectedFailure)"
-    r"|\.skipTest\(|\braise (?:unittest\.)?SkipTest"
-)
-ASSERTION = re.compile(r"\bexpect(?:\.\w+)?\(|(?<![\w])assert(?:\w*[(.]|\s)|\.should\b|\bpytest\.raises\(")
 RUNNER_CONFIG = re.compile(
     r"(?:^|/)(?:(?:playwright|jest|vitest|cypress|karma)\.(?:config|conf|workspace)\.\w+"
     r"|pytest\.ini|\.coveragerc"
@@ -31,8 +25,8 @@ TEST_SETTING = re.compile(
 
 
 def suite_hits(file: FileScope) -> Iterator[Hit]:
-    if file.file_class == "test":
-        yield from _in_test(file)
+    if file.file_class == "test" and (edit := read_edit(file)):
+        yield from _in_test(file, *edit)
     is_runner_config = RUNNER_CONFIG.search(file.path)
     if is_runner_config or SHARED_CONFIG.search(file.path):
         for hunk in file.behavioural_hunks:
@@ -43,12 +37,11 @@ def suite_hits(file: FileScope) -> Iterator[Hit]:
                     break
 
 
-def _in_test(file: FileScope) -> Iterator[Hit]:
-    for line in all_added(file):
-        if SWITCHES_OFF.search(line.code):
-            yield Hit("test_disabled", file.path, line.anchor, f"Tests are left out: {line.plain.strip()}", 5)
+def _in_test(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[Hit]:
+    for line in new.on(all_added(file), *MARKS):
+        yield Hit("test_disabled", file.path, line.anchor, f"Tests are left out: {line.plain.strip()}", 5)
     for hunk in file.behavioural_hunks:
-        gone = [line for line in removed(file, hunk) if ASSERTION.search(line.code)]
-        if gone and len(gone) > sum(bool(ASSERTION.search(line.code)) for line in added(file, hunk)):
+        gone = list(old.on(removed(file, hunk), "assertion"))
+        if len(gone) > len(new.on(added(file, hunk), "assertion")):
             detail = f"An assertion is gone: {gone[0].plain.strip()}"
             yield Hit("assertion_removed", file.path, gone[0].anchor, detail, 4)

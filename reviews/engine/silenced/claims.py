@@ -13,7 +13,7 @@ from reviews.engine.wording import count, listing
 
 How = Literal["removed", "skipped", "weakened"]
 # What the base's version did against the head. "unproved": it did not run there either.
-Fate = Literal["fails", "left", "unproved"]
+Outcome = Literal["fails", "left", "unproved"]
 VERBS: dict[How, str] = {"removed": "removes or deselects", "skipped": "skips", "weakened": "weakens"}
 RAN = VerifierNote(status="confirmed", reason="The base's version of the test was run on both sides.")
 
@@ -22,7 +22,7 @@ class Silenced(NamedTuple):
     path: str
     title: str
     how: How
-    fate: Fate | None = None
+    outcome: Outcome | None = None
     causes: tuple[str, ...] = ()  # the changed files that may have done it, likeliest first
     lines: range = range(0)  # of its source on the base
 
@@ -30,12 +30,12 @@ class Silenced(NamedTuple):
 def claims_about(
     tests: Sequence[Silenced], scope: ChangeScope, review: QaReview
 ) -> tuple[list[Risk], list[TestToRun]]:
-    groups: dict[tuple[str, Fate | None], list[Silenced]] = {}
+    groups: dict[tuple[str, Outcome | None], list[Silenced]] = {}
     for test in tests:
-        groups.setdefault((test.path, test.fate), []).append(test)
+        groups.setdefault((test.path, test.outcome), []).append(test)
     return (
-        [_risk(group, scope, review) for (_, fate), group in groups.items() if fate == "fails"],
-        [_item(group, review) for (_, fate), group in groups.items() if fate != "fails"],
+        [_risk(group, scope, review) for (_, outcome), group in groups.items() if outcome == "fails"],
+        [_item(group, review) for (_, outcome), group in groups.items() if outcome != "fails"],
     )
 
 
@@ -64,10 +64,10 @@ def _risk(tests: list[Silenced], scope: ChangeScope, review: QaReview) -> Risk:
 
 
 def _item(tests: list[Silenced], review: QaReview) -> TestToRun:
-    path, has_left = tests[0].path, tests[0].fate == "left"
+    path, has_left = tests[0].path, tests[0].outcome == "left"
     what = f"{count(len(tests), 'test')} of {short_path(path)}"
     return TestToRun(
-        key=make_key("silenced", str(tests[0].fate), path),
+        key=make_key("silenced", str(tests[0].outcome), path),
         basis="ran",
         verifier=RAN,
         scenario=f"Check that the removal is meant: {what} left with the feature ({_names(tests)})"

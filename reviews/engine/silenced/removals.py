@@ -7,7 +7,6 @@ from functools import cached_property
 from reviews.engine.change import Change, split_lines
 from reviews.engine.index.classes import classify
 from reviews.engine.scope.records import ChangeScope
-from reviews.engine.silenced.sources import stem_of
 
 # How Python, Node and their test tools say that something is not there. The group is its name.
 NOT_THERE = re.compile(
@@ -33,11 +32,14 @@ class Removals:
             changed for changed in change.paths if classify(changed.old_path) not in ("test", "docs")
         ]
 
+    def includes_module(self, specifier: str) -> bool:
+        return _stem(specifier) in self._stems
+
     @cached_property
-    def stems(self) -> set[str]:
+    def _stems(self) -> set[str]:
         """Of the files that are gone."""
         gone = (changed.old_path for changed in self._paths if changed.status in ("removed", "renamed"))
-        return {stem_of(re.sub(r"/(?:index\.\w+|__init__\.py)$", "", path)) for path in gone}
+        return {_stem(re.sub(r"/(?:index\.\w+|__init__\.py)$", "", path)) for path in gone}
 
     @cached_property
     def _texts(self) -> tuple[str, str]:
@@ -51,7 +53,10 @@ class Removals:
 
     @cached_property
     def _rarer(self) -> set[str]:
-        return {*(self._counts[0] - self._counts[1]), *(word for stem in self.stems for word in _words(stem))}
+        return {
+            *(self._counts[0] - self._counts[1]),
+            *(word for stem in self._stems for word in _words(stem)),
+        }
 
     @cached_property
     def _deleted_text(self) -> str:
@@ -78,6 +83,10 @@ class Removals:
         if "undefined" in failure and gone.intersection(_words("\n".join(IMPORT.findall(file)))):
             return True
         return any(text in self._deleted_text and text not in self._texts[1] for text in texts)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _words(text: str) -> list[str]:

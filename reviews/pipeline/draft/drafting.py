@@ -6,7 +6,6 @@ from functools import cache, partial
 from typing import Literal, NamedTuple, Self
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.drafts.assertions import read_checks
 from reviews.engine.drafts.brief import write_brief
 from reviews.engine.drafts.by_model import Writer
 from reviews.engine.drafts.placing import Place, place_test
@@ -14,6 +13,7 @@ from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH, objections
 from reviews.engine.drafts.skeleton import write_skeleton
 from reviews.engine.drafts.unwritten import earlier_copy
+from reviews.engine.languages.testing.reader import read_test_code
 from reviews.engine.limits import MAX_DRAFT_BYTES
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.conversation import ModelSession
@@ -141,7 +141,7 @@ class Drafter:
         if found := found or self._objections(path, code):
             return Step(self._refused(scenario, path, code, found))
         draft = partial(DraftedTest, scenario=scenario, path=path, code=code, repairs=repairs)
-        if read_checks(path, code).is_skeleton:
+        if read_test_code(path, code).is_skeleton:
             return Step(draft(result="not_written", reason="It is a skeleton: skipped, and never a pass."))
         if self.withheld:
             return Step(draft(result="cannot_run", reason=self.withheld))

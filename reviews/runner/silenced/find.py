@@ -14,12 +14,12 @@ from reviews.engine.silenced.claims import How, Silenced
 from reviews.engine.silenced.removals import Removals, lost_lines
 from reviews.engine.silenced.sources import (
     TestSource,
-    checks_less,
     helpers_check_less,
     is_rewritten_as,
     read_tests,
     source_of,
 )
+from reviews.engine.weakening import checks_less
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.manifests import is_within, read_manifest, table
 from reviews.runner.results import Target
@@ -84,7 +84,7 @@ class SilencedTests:
             if path in reported or self.runner.base.old_path(path) in self.base_files
         ]
         restored = [[*tests, *self._support, *self._settings]]
-        if (self._support or self._settings) and not self._hollowed_helpers():
+        if (self._support or self._settings) and not self._weakened_helpers():
             restored.append(tests)  # the change may have had good reason to alter their fixtures
         rerun = Rerun(self.runner.base, Removals(self.change, self.analysis.scope), self._support)
         for paths in restored:
@@ -97,7 +97,7 @@ class SilencedTests:
 
     def _old_lines(self, path: str, title: str) -> range:
         source = source_of(self._old_tests(path), title)
-        return source.lines if source else range(0)
+        return source.test.lines if source else range(0)
 
     def _holds_settings(self, path: str) -> bool:
         folder, name = posixpath.split(path)
@@ -134,10 +134,10 @@ class SilencedTests:
         """A base class or a helper may hold tests or checks for files that the change leaves alone."""
         own = (path for path in self._support if is_within(path, self.runner.suite.folder))
         return any(
-            self._is_hollowed(path) or self._old_tests(path).keys() - self._new_tests(path) for path in own
+            self._checks_less(path) or self._old_tests(path).keys() - self._new_tests(path) for path in own
         )
 
-    def _is_hollowed(self, path: str) -> bool:
+    def _checks_less(self, path: str) -> bool:
         new = self.change.head.text(path)
         return bool(grammar_of(path) and new is not None and checks_less(path, self._old_text(path), new))
 
@@ -175,14 +175,14 @@ class SilencedTests:
     def _is_weakened(self, path: str, title: str) -> bool:
         if path in self._edited:
             old, new = source_of(self._old_tests(path), title), source_of(self._new_tests(path), title)
-            if old and new and (new.hides > old.hides or old.text != new.text):
-                return new.hides > old.hides or checks_less(path, old.text, new.text)
+            if old and new and (new.hides > old.hides or old.test.text != new.test.text):
+                return new.hides > old.hides or checks_less(path, old.test.text, new.test.text)
             if self._has_weaker_helpers(path):
                 return True
-        return bool(self._hollowed_helpers()) and self.runner.results.is_reached(path)
+        return bool(self._weakened_helpers()) and self.runner.results.is_reached(path)
 
-    def _hollowed_helpers(self) -> list[str]:
-        return self.change.head.once("hollowed helpers", lambda: [*filter(self._is_hollowed, self._support)])
+    def _weakened_helpers(self) -> list[str]:
+        return self.change.head.once("weakened helpers", lambda: [*filter(self._checks_less, self._support)])
 
     def _without_rewritten(self, found: list[Silenced], passing: set[tuple[str, str]]) -> list[Silenced]:
         """A test that was moved, renamed, or given other parameters lives on under its new title."""
@@ -193,7 +193,7 @@ class SilencedTests:
             if case.result != "skipped" and (path, title) not in passing and self._is_added(path, title)
         ]
         families = Counter(_family(path, title, source) for path, title, source in new)
-        successors = {(path, source.title): source for path, _, source in new if source}
+        successors = {(path, source.title): source.test for path, _, source in new if source}
         kept = []
         for test in found:
             source = source_of(self._old_tests(test.path), test.title)
@@ -204,7 +204,7 @@ class SilencedTests:
                 test.how == "removed"
                 and source
                 and any(
-                    place != (test.path, source.title) and is_rewritten_as(test.path, source, successor)
+                    place != (test.path, source.title) and is_rewritten_as(test.path, source.test, successor)
                     for place, successor in successors.items()
                 )
             ):

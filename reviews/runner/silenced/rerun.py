@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from reviews.engine.errors import InputError
 from reviews.engine.index.classes import classify
-from reviews.engine.languages.registry import grammar_of
-from reviews.engine.silenced.claims import Fate, Silenced
+from reviews.engine.languages.registry import grammar_of, support_for
+from reviews.engine.silenced.claims import Outcome, Silenced
 from reviews.engine.silenced.removals import Removals
-from reviews.engine.silenced.sources import read_tests, source_of, with_optional_imports, without_tests
+from reviews.engine.silenced.sources import read_tests, source_of, without_tests
 from reviews.engine.wording import listing
 from reviews.runner.attempt import Attempt
 from reviews.runner.base_results import BaseResults
@@ -27,10 +27,10 @@ class Rerun:
         self._support = "\n".join(map(self._old_text, support))
 
     def not_passing(self, tests: list[Silenced], restored: Sequence[str]) -> list[Silenced]:
-        """With these files as the base has them. A test keeps the fate that an earlier call gave it."""
+        """With these files as the base has them. A test keeps the outcome that an earlier call gave it."""
         folder = self.checkouts.suite.folder
         if folder and not self.change.head.under(f"{folder}/"):
-            return [test._replace(fate="left") for test in tests]
+            return [test._replace(outcome="left") for test in tests]
         by_path: dict[str, list[Silenced]] = {}
         for test in tests:
             by_path.setdefault(test.path, []).append(test)
@@ -39,7 +39,7 @@ class Rerun:
             self.missing.append(
                 f"The base's version of {listing([*by_path])} did not run. {attempt.stopped.detail}"
             )
-            return [test for test in tests if test.fate]
+            return [test for test in tests if test.outcome]
         cases: dict[str, list[Case]] = {}
         for case in attempt.cases:
             cases.setdefault(case.path, []).append(case)
@@ -60,18 +60,18 @@ class Rerun:
         text = self._old_text(path)
         sources, around, kept = read_tests(path, text), without_tests(path, text), []
         for test in tests:
-            twin = own.by_title.get(test.title)
-            results = [twin] if twin else own.related(test.title) or [c for c in above if c.path != path]
+            same = own.by_title.get(test.title)
+            results = [same] if same else own.related(test.title) or [c for c in above if c.path != path]
             if results and all(case.result in ("passed", "flaky") for case in results):
                 continue
-            fate: Fate = "unproved"
+            outcome: Outcome = "unproved"
             if failure := "\n".join(case.summary for case in results if case.result == "failed") or error:
-                body = source.body if (source := source_of(sources, test.title)) else ""
+                body = source.test.body if (source := source_of(sources, test.title)) else ""
                 has_left = self.removals.explain(failure, body, around, f"{text}\n{self._support}")
-                fate = "left" if has_left else "fails"
+                outcome = "left" if has_left else "fails"
             elif test.how == "removed" and not is_restored and text != self.change.head.text(test.path):
-                fate = "left"  # a doctest, which cannot be put back without the code around it
-            kept.append(test._replace(fate=test.fate or fate))
+                outcome = "left"  # a doctest, which cannot be put back without the code around it
+            kept.append(test._replace(outcome=test.outcome or outcome))
         return kept
 
     def _old_text(self, path: str) -> str:
@@ -86,7 +86,8 @@ class Rerun:
             if blob not in contents:  # too large to read, so the head's stays
                 files.pop(path, None)
             elif grammar_of(path) and classify(path) != "config":
-                files[path] = with_optional_imports(path, self._old_text(path), self.removals.stems)
+                text, is_removed = self._old_text(path), self.removals.includes_module
+                files[path] = support_for(path).with_optional_imports(path, text, is_removed)
             else:
                 files[path] = contents[blob]
         targets = [Target(self.old_path(path)) for path in paths]

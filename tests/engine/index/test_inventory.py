@@ -4,12 +4,16 @@ from hypothesis import strategies as st
 
 from reviews.engine.index.inventory.read import read_inventory
 from reviews.engine.index.inventory.visits import find_visits
+from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.stale_tests.catalogues import language_of, read_catalogue
 from reviews.engine.stale_tests.pieces import read_pieces
 from tests.support.at_risk import playwright
 
 
-def test_specs_and_helpers_with_their_frameworks_and_titles(repo, facts):
+@pytest.mark.parametrize("has_scanner", [True, False], ids=["by the scanner", "by the query"])
+def test_specs_and_helpers_with_their_frameworks_and_titles(repo, facts, monkeypatch, has_scanner):
+    for language in () if has_scanner else LANGUAGES:
+        monkeypatch.setattr(language.tests, "title_pattern", "")
     files = {
         "e2e/cart.spec.ts": playwright(),
         "e2e/cart-page.ts": "export const open = (page) => page.goto('/cart');\n",

@@ -147,6 +147,23 @@ def test_a_test_that_can_no_longer_fail(repo, old, new, words):
     )
 
 
+JAVA_TEST = (
+    "class CartTest {\n  @Test\n  void testTotal() {\n    pay();\n    assertEquals(1, total());\n  }\n}\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("  @Test\n", "  @Test\n  @Disabled\n", ["1 test switched off in CartTest.java"]),
+        ("    assertEquals(1, total());\n", "", ["1 assertion removed from CartTest.java"]),
+        ("(1, ", "(2, ", []),
+    ],
+)
+def test_a_test_in_a_language_that_is_not_parsed(repo, old, new, expected):
+    assert titles(repo, "src/test/CartTest.java", JAVA_TEST, JAVA_TEST.replace(old, new)) == expected
+
+
 REQUIRED, DROPPED = ["NOT NULL without a default: `u.plan`"], ["The migration drops `u.plan`"]
 
 

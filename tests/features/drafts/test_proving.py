@@ -7,7 +7,7 @@ import pytest
 
 from reviews.demo.repository import build_shop
 from reviews.engine.drafts.records import DraftedTest
-from reviews.engine.drafts.skeleton import NOT_WRITTEN
+from reviews.engine.languages.testing.records import NOT_WRITTEN
 from reviews.repos.ranges import open_change
 from tests.support.drafts import (
     CATCHING,

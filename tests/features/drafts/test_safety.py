@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.drafts.assertions import read_checks, weakenings
 from reviews.engine.drafts.locators import unknown_locators
+from reviews.engine.drafts.repairs import repair_objections
 from reviews.engine.drafts.safety import Tree, objections
 from reviews.runner.masking import Masker
 from tests.support.drafts import GUARDING, PATH
@@ -140,7 +140,7 @@ BEFORE = "def test_a():\n    wanted = 5\n    total = pay(1)\n    assert total ==
     ],
 )
 def test_sees_a_repair_that_checks_less(after):
-    assert weakenings(read_checks(PY, BEFORE), read_checks(PY, after))
+    assert repair_objections(PY, BEFORE, PY, after)
 
 
 CART = """
@@ -176,7 +176,7 @@ ORDER = (
 )
 def test_sees_a_repair_that_changes_an_input(old, new):
     path, code = (PY, CART) if old in CART else (TS, ORDER)
-    assert "input" in weakenings(read_checks(path, code), read_checks(path, code.replace(old, new)))[0]
+    assert "input" in repair_objections(path, code, path, code.replace(old, new))[0]
 
 
 @pytest.mark.parametrize(
@@ -192,17 +192,17 @@ def test_sees_a_repair_that_changes_an_input(old, new):
 )
 def test_a_repair_may_mend_a_name_or_add_what_is_required(old, new):
     path, code = (PY, CART) if old in CART else (TS, ORDER)
-    assert weakenings(read_checks(path, code), read_checks(path, code.replace(old, new))) == []
+    assert repair_objections(path, code, path, code.replace(old, new)) == []
 
 
 def test_a_repair_may_mend_the_set_up_and_the_layout():
     mended = "from shop import pay\n" + BEFORE.replace("pay(1)", "pay(1, tax=0)") + "    assert total\n"
-    assert weakenings(read_checks(PY, BEFORE), read_checks(PY, mended)) == []
+    assert repair_objections(PY, BEFORE, PY, mended) == []
     before, after = (
         "test('a', () => expect(f('x')).toBe(1))",
         'test("a", () => expect(f("x"))\n  .toBe(1,\n))',
     )
-    assert weakenings(read_checks(TS, before), read_checks(TS, after)) == []
+    assert repair_objections(TS, before, TS, after) == []
 
 
 def test_a_locator_must_be_in_the_code_or_be_the_tests_own_data():

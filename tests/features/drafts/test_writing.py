@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.drafts.assertions import read_checks
 from reviews.engine.drafts.placing import Place
 from reviews.engine.drafts.scenarios import function_scenarios
 from reviews.engine.drafts.skeleton import write_skeleton
 from reviews.engine.languages.syntax import parse
+from reviews.engine.languages.testing.reader import read_test_code
 from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.model import ModelError
 from reviews.pipeline.review import conclude
@@ -156,7 +156,7 @@ def test_any_words_stay_words_in_a_skeleton(shop_analysis, words, framework):
     told = scenario(title=words, area=words, steps=[words], expected=words, data=words)
     code = write_skeleton(shop_analysis, told, Place(path, "", "", ""), framework, "")
     assert not parse(path, code).root_node.has_error
-    assert read_checks(path, code).is_skeleton
+    assert read_test_code(path, code).is_skeleton
     if path.endswith(".py"):
         assert len([node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]) == 1
 

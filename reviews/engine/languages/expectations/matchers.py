@@ -3,8 +3,11 @@
 import re
 
 from reviews.engine.languages.expectations.calls import Call, is_asserted
-from reviews.engine.languages.expectations.records import Rule, Wanted
+from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.expectations.selectors import attribute, is_selector, read_selector
+from reviews.engine.languages.javascript import matchers as javascript
+from reviews.engine.languages.javascript.matchers import CHAINED_VALUES, TEXT_ASSERTIONS
+from reviews.engine.languages.python import matchers as python
 from reviews.engine.languages.syntax import text_of
 
 QUERY = r"(?:get|query|find)(?:all)?by(text|label|placeholder|alt|title|role|testid)(?:text)?"
@@ -17,35 +20,8 @@ PAGE_ACTIONS = {
     *("click", "dblclick", "fill", "type", "check", "uncheck", "hover", "focus", "press", "tap"),
     *("selectoption", "setinputfiles", "textcontent", "innertext", "inputvalue", "getattribute"),
 }
-TEXT_ASSERTIONS: dict[str, Rule] = {
-    **dict.fromkeys(("tohavetext", "tohavetitle", "tohaveaccessiblename", "have.text"), "exact"),
-    **dict.fromkeys(("tocontaintext", "tohavetextcontent", "contain", "contain.text"), "contains"),
-    **dict.fromkeys(("include.text", "contains.text"), "contains"),
-    **dict.fromkeys(("withtext", "tohaveaccessibledescription"), "contains"),
-}
-ANY = tuple(range(8))
-# The rule, and the positions at which the expected value may stand.
-VALUE_ASSERTIONS: dict[str, tuple[Rule, tuple[int, ...]]] = {
-    **dict.fromkeys(("tobe", "toequal", "tostrictequal", "tomatchobject", "tocontainequal"), ("exact", (0,))),
-    **dict.fromkeys(("equal", "eq", "eql", "strictequal", "deepequal", "deepstrictequal"), ("exact", (0, 1))),
-    **dict.fromkeys(("assertequal", "assertequals", "assertdictequal", "assertlistequal"), ("exact", (0, 1))),
-    **dict.fromkeys(("assertjsonequal", "asserthtmlequal", "assertcountequal"), ("exact", (0, 1))),
-    **dict.fromkeys(("tocontain", "tomatch", "tothrow", "tothrowerror", "tocontainhtml"), ("contains", (0,))),
-    **dict.fromkeys(("stringcontaining", "stringmatching", "include", "contain"), ("contains", (0,))),
-    **dict.fromkeys(("assertin", "assertinhtml"), ("contains", (0,))),
-    **dict.fromkeys(("assertcontains", "assertraisesmessage"), ("contains", (1,))),
-    **dict.fromkeys(("assertregex", "assertraisesregex"), ("pattern", (1,))),
-    **dict.fromkeys(("tohavebeencalledwith", "tohavebeenlastcalledwith", "tobecalledwith"), ("exact", ANY)),
-    **dict.fromkeys(("assertcalledwith", "assertcalledoncewith", "assertanycall"), ("exact", ANY)),
-    **dict.fromkeys(("tohavebeennthcalledwith", "tohavebeencalledexactlyoncewith"), ("exact", ANY)),
-    **dict.fromkeys(("calledwith", "calledoncewith"), ("exact", ANY)),
-    **dict.fromkeys(("tomatchinlinesnapshot", "tothrowerrormatchinginlinesnapshot"), ("contains", (0,))),
-    "assertformerror": ("exact", (2, 3)),
-}
-CHAINED_VALUES: dict[str, Rule] = {
-    **dict.fromkeys(("eq", "equal", "be.equal"), "exact"),
-    **dict.fromkeys(("include", "match", "contain.html", "include.html"), "contains"),
-}
+# Assertion libraries are ported between languages, so each name counts in all of them.
+VALUE_ASSERTIONS = javascript.VALUE_ASSERTIONS | python.VALUE_ASSERTIONS
 SELENIUM = {
     "ID": "#{}",
     "CLASS_NAME": ".{}",

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviews.engine.index.inventory.read import script_framework
 from reviews.engine.languages.expectations.calls import Call, call_around, is_needed
 from reviews.engine.languages.expectations.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.expectations.selectors import is_markup, read_markup, regular_expression
 from reviews.engine.languages.expectations.variables import Variables
 from reviews.engine.languages.literals import HOLE, STRINGS, squash, string_value, with_holes, words
+from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.syntax import ancestors, field_text, first_line, text_of
 
 NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print", "subtest", "mock", "patch"}
@@ -40,7 +40,7 @@ def uses_database(text: str) -> bool:
 
 class Meanings:
     def __init__(self, path: str, text: str, variables: Variables) -> None:
-        self._playwright = path.endswith(".py") or script_framework(text) == "playwright"
+        self._playwright = path.endswith(".py") or support_for(path).framework(text) == "playwright"
         self._uses_database = uses_database(text)
         self._variables = variables
 

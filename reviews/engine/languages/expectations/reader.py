@@ -8,7 +8,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -16,32 +15,26 @@ from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.languages.expectations.meanings import Meanings
 from reviews.engine.languages.expectations.records import Expectation, Wanted
 from reviews.engine.languages.expectations.variables import Variables
-from reviews.engine.languages.literals import STRINGS, scan_literals
-from reviews.engine.languages.syntax import field_text, first_line, last_line, parse, text_of
+from reviews.engine.languages.literals import STRINGS
+from reviews.engine.languages.registry import support_for
+from reviews.engine.languages.syntax import first_line, parse
+from reviews.engine.languages.testing.reader import read_test_code
+from reviews.engine.languages.testing.records import Span, TestCode, TestDefinition
 
-TEST_CALL = r"(?:it|test|specify)(?:\.(?:only|concurrent|serial|(?:each|for)\b[\s\S]*))?"
-SKIPPED_CALL = (
-    r"x(?:it|test|describe)|(?:it|test|describe|context)(?:\.\w+)?\.(?:skip|fixme|todo|fails?|failing)"
-)
-SKIPPED_DECORATOR = r"@(?:\w+\.)*(?:skip|xfail|expectedFailure)\b"
 UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
 LITERALS = (*STRINGS, "regex", "jsx_text")
 PROPERTIES = ("property_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 BEFORE_NAMES = (b" from ", b" it(", b" test(", b"\nit(", b"\ntest(", b"describe(", b".mock(")
+ANY_STRING = rb"""("(?:[^"\\\n]|\\.)*+"|`[^`]*+`)"""
 NEIGHBOURS_EACH_WAY = 4
 LITERALS_NEARBY = 30  # among which the neighbours are sought
 SEARCHES_BEFORE_INDEX = 60
 
 
-class _Test(NamedTuple):
-    title: str = ""
-    first_line: int = 1
-    last_line: int = 0
-
-
-# As plain values, to be stored: what a place wants on which line, what it gives, its start, and its _Test.
+# As plain values, to be stored: what a place wants on which line, what it gives, its start, and its test.
 Reading = tuple[list[tuple[tuple[str, ...], int]], list[str], int, str, int, int]
-NOTHING: Reading = ([], [], 0, *_Test())
+NO_TEST = ("", 1, 0)  # a title, a first line and a last line
+NOTHING: Reading = ([], [], 0, *NO_TEST)
 
 
 class TestReader:
@@ -50,7 +43,6 @@ class TestReader:
         self._text = text
         self._source = text.encode(errors="replace")
         self._known = known
-        self._tests: dict[int, _Test | None] = {}
 
     def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
         """What the literals that are sought expect, and where one of the fields is read."""
@@ -109,26 +101,34 @@ class TestReader:
         if node.start_byte in self._known:
             return self._known[node.start_byte]
         reading = NOTHING
-        if test := self._test_around(path):
+        # A skipped test cannot fail.
+        if not any(outer.type in UNREAD or outer.byte_range in self._code.skipped for outer in path):
             wanted, given = self._meanings.of(node)
+            test = self._test_around(path)
             reading = ([(tuple(each), line) for each, line in wanted], given, node.start_byte, *test)
         self._known[node.start_byte] = reading
         return reading
 
-    def _test_around(self, path: list[Node]) -> _Test | None:
-        """None in code that does not run, since a skipped test cannot fail."""
-        test = _Test()
-        for node in path:
-            if node.id not in self._tests:
-                self._tests[node.id] = _test_of(node)
-            if not (own := self._tests[node.id]):
-                return None
-            test = own if own.title else test
-        return test
+    def _test_around(self, path: list[Node]) -> tuple[str, int, int]:
+        for outer in reversed(path):
+            if test := self._tests.get(outer.byte_range):
+                is_in_decorator = first_line(path[-1]) < test.line
+                return test.name, first_line(outer) if is_in_decorator else test.line, test.lines[-1]
+        return NO_TEST
+
+    @cached_property
+    def _code(self) -> TestCode:
+        return read_test_code(self._path, self._text)
+
+    @cached_property
+    def _tests(self) -> dict[Span, TestDefinition]:
+        return {test.span: test for test in self._code.tests if test.name}
 
     @cached_property
     def _literals(self) -> list[tuple[int, bytes]]:
-        return scan_literals(self._source, self._path.endswith(".py"))
+        """Each string and regular expression as written, with its offset. Far quicker than a parse."""
+        found = re.finditer(support_for(self._path).literal_pattern or ANY_STRING, self._source)
+        return [(match.start(), match[1]) for match in found if match[1]]
 
     @cached_property
     def _lower(self) -> bytes:
@@ -136,6 +136,8 @@ class TestReader:
 
     @cached_property
     def _root(self) -> Node:
+        if not support_for(self._path).literal_pattern:
+            raise UndecidedError("what tests expect is not read in its language")
         if not (tree := parse(self._path, self._text)):
             raise UndecidedError("the file is too long or too deep to parse")
         return tree.root_node
@@ -150,29 +152,3 @@ def names_in(text: str, names: Collection[str]) -> list[str]:
     if len(names) > SEARCHES_BEFORE_INDEX:
         return [word for word in set(re.findall(r"[\w$]+", text)) if word in names]
     return [name for name in names if name in text]
-
-
-def _test_of(node: Node) -> _Test | None:
-    """The test that the node is, one without a title for other code, and None for what does not run."""
-    title = ""
-    if node.type in UNREAD:
-        return None
-    if node.type == "call_expression" and (arguments := node.child_by_field_name("arguments")):
-        if arguments.named_child_count > 1 and (first := arguments.named_child(0)) and first.type in STRINGS:
-            callee = field_text(node, "function")
-            if re.fullmatch(SKIPPED_CALL, callee):
-                return None
-            title = text_of(first)[1:-1] if re.fullmatch(TEST_CALL, callee) else ""
-    elif node.type == "decorated_definition":
-        *decorators, definition = node.named_children
-        if any(re.match(SKIPPED_DECORATOR, text_of(each)) for each in decorators):
-            return None
-        title = _python_title(definition)
-    else:
-        title = _python_title(node)
-    return _Test(title, first_line(node), last_line(node)) if title else _Test()
-
-
-def _python_title(node: Node) -> str:
-    name = field_text(node, "name") if node.type == "function_definition" else ""
-    return name if name.startswith("test") else ""

@@ -14,6 +14,9 @@ Kind = Literal[
 ]
 # "loose" is a substring in any letter case, and "present" asks only that an attribute be there.
 Rule = Literal["exact", "contains", "loose", "pattern", "present"]
+# For each assertion's name: its rule, and the positions at which the expected value may stand.
+ValueAssertions = dict[str, tuple[Rule, tuple[int, ...]]]
+ANY_POSITION = tuple(range(8))
 
 
 class Wanted(NamedTuple):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from reviews.engine.change import Snapshot
 from reviews.engine.languages.javascript.suite_files import SUITE_FILES
+from reviews.engine.languages.javascript.testing import JavaScriptTests
 from reviews.engine.languages.language import Language
 from reviews.engine.languages.routing.project import RouteFinder
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 class JavaScript(Language):
     name = "javascript"
+    tests = JavaScriptTests()
     test_endings = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
     endings = (*test_endings, ".vue", ".svelte")
     type_endings = (".d.ts",)

@@ -1,111 +1,78 @@
-"""Which files a runner's config calls tests. The config is read, never run."""
+"""Which files the config of Jest, Vitest or Playwright calls tests. The config is read, never run."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from reviews.engine.languages.nodes import arguments, bare, called_name, children, field, literal, properties
 from reviews.engine.languages.syntax import ancestors, root_of, text_of, walk
+from reviews.engine.languages.testing.records import UNKNOWN_TESTS, TestPatterns
 from reviews.engine.limits import MAX_CONFIG_BYTES
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-PYTEST_NAMES = ["test_*.py", "*_test.py"]
 SCRIPT_NAMES = ["**/*.{test,spec}.{,c,m}{j,t}s{,x}"]
-PYTEST_SECTION = r"(?ms)^\[(?:tool[.:])?pytest(?:\.ini_options)?\](.*?)(?=^\[|\Z)"
-# A TOML list, or a line with the indented ones after it.
-PYTEST_VALUE = r"""(?m)^{key}[ \t]*[=:][ \t]*(\[(?:"[^"\n]*"|'[^'\n]*'|[^\]])*+\]|.*(?:\n[ \t].*)*)"""
 
 
-class Patterns(NamedTuple):
-    """A test lies in one of the folders and fits a glob or a regex. With neither, the tests are unknown."""
-
-    folders: list[str]  # from the config's own; they may be globs
-    globs: list[str]
-    regexes: list[str]
-
-
-Stated = list[tuple[list[str], list[str], list[str]]]  # Patterns, as the cache takes them
-UNKNOWN: Stated = [([], [], [])]
-
-
-def read_pytest(text: str) -> Stated:
-    section = re.search(PYTEST_SECTION, "\n".join(text[:MAX_CONFIG_BYTES].splitlines()))
-    if not section:
-        return []
-    body = re.sub(r"(?<!\S)[#;].*", "", section[1])
-    folders, names = (_words(body, key) for key in ("testpaths", "python_files"))
-    return (
-        [(folders or ["."], [f"**/{name}" for name in names or PYTEST_NAMES], [])]
-        if folders or names
-        else UNKNOWN
-    )
-
-
-def _words(section: str, key: str) -> list[str]:
-    value = re.search(PYTEST_VALUE.format(key=key), section)
-    if not value:
-        return []
-    if value[1].startswith("["):
-        return [quoted[1:-1] for quoted in re.findall(r"\"[^\"\n]*\"|'[^'\n]*'", value[1])]
-    return [word.strip("\"'") for word in value[1].split()]
-
-
-def read_jest(text: str) -> Stated:
-    stated: Stated = []
+def read_jest(text: str) -> list[TestPatterns]:
+    found: list[TestPatterns] = []
     for settings in _objects_with(text, ("testMatch", "testRegex")):
         root = _folder(settings.get("rootDir"))
         roots = _strings(settings["roots"]) if "roots" in settings else ["."]
         globs = _strings(settings["testMatch"]) if "testMatch" in settings else []
         regexes = _strings(settings["testRegex"]) if "testRegex" in settings else []
         if root is None or roots is None or globs is None or regexes is None:
-            stated += UNKNOWN
+            found += UNKNOWN_TESTS
         else:
             folders = [f"{root}/{folder.removeprefix('<rootDir>')}" for folder in roots]
             is_placed = any(glob.startswith("<rootDir>") for glob in globs)
             globs = [glob.replace("<rootDir>/", "") for glob in globs]
-            stated.append(([root] if is_placed else folders, globs, regexes))
-    return _with_doubt(stated, text)
+            found.append(TestPatterns([root] if is_placed else folders, globs, regexes))
+    return _with_unknown(found, text)
 
 
-def read_package(text: str) -> Stated:
+def read_package(text: str) -> list[TestPatterns]:
     return read_jest(text) if re.search(r'"jest"\s*:\s*\{', text) else []
 
 
-def read_vitest(text: str) -> Stated:
-    stated: Stated = []
+def read_vitest(text: str) -> list[TestPatterns]:
+    found: list[TestPatterns] = []
     for outer in _objects_with(text, ("test",)) if "include" in text else ():
         settings = properties(outer["test"])
         if "include" in settings:
             root = _folder(settings.get("dir") or settings.get("root") or outer.get("root"))
             globs = _strings(settings["include"])
-            stated += UNKNOWN if root is None or globs is None else [([root], globs, [])]
-    return _with_doubt(stated, text)
+            found += UNKNOWN_TESTS if root is None or globs is None else [TestPatterns([root], globs, [])]
+    return _with_unknown(found, text)
 
 
-def read_vite(text: str) -> Stated:
+def read_vite(text: str) -> list[TestPatterns]:
     """Only with a `test` section is it a runner's config."""
     return read_vitest(text) if re.search(r"\btest\s*:", text) else []
 
 
-def read_playwright(text: str) -> Stated:
-    stated: Stated = []
+def read_playwright(text: str) -> list[TestPatterns]:
+    found: list[TestPatterns] = []
     for settings in _objects_with(text, ("testDir", "testMatch", "projects"), inherit=True):
         folder = _folder(settings.get("testDir"))
         matchers = _items(settings["testMatch"]) if "testMatch" in settings else []
         regexes = [_regex(item) for item in matchers if item.type == "regex"]
         globs = [f"**/{literal(item)}" for item in matchers if literal(item)]
         is_known = folder is not None and len(regexes) + len(globs) == len(matchers)
-        stated += [([folder or "."], globs if matchers else SCRIPT_NAMES, regexes)] if is_known else UNKNOWN
-    return stated or UNKNOWN
+        found += (
+            [TestPatterns([folder or "."], globs if matchers else SCRIPT_NAMES, regexes)]
+            if is_known
+            else UNKNOWN_TESTS
+        )
+    return found or UNKNOWN_TESTS
 
 
-def _with_doubt(stated: Stated, text: str) -> Stated:
+def _with_unknown(found: list[TestPatterns], text: str) -> list[TestPatterns]:
     """A project or a config that is merged in may name further tests."""
     return (
-        stated + UNKNOWN
-        if not stated or re.search(r"\b(?:projects|workspace|mergeConfig)\b", text)
-        else stated
+        found + UNKNOWN_TESTS
+        if not found or re.search(r"\b(?:projects|workspace|mergeConfig)\b", text)
+        else found
     )
 
 
@@ -150,3 +117,13 @@ def _folder(node: "Node | None") -> str | None:
     parts = arguments(node) if called_name(node) in ("join", "resolve") else [node]
     names = ["." if text_of(part).endswith("dirname") else literal(part) for part in parts]
     return "/".join(names) if all(names) else None
+
+
+# By how a config's name starts.
+READERS = {
+    "jest": read_jest,
+    "package": read_package,
+    "vitest": read_vitest,
+    "vite": read_vite,
+    "playwright": read_playwright,
+}

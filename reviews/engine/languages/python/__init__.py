@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from reviews.engine.languages.language import Language
 from reviews.engine.languages.python.suite_files import SUITE_FILES
+from reviews.engine.languages.python.testing import PythonTests
 from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ COMPUTED_NAMES = r"\b(?:globals|locals|vars)\(\)|\bexec\(|\bsys\.modules\b"
 class Python(Language):
     name = "python"
     endings = (".py", ".pyi")
+    tests = PythonTests()
     test_endings = (".py",)
     spec_name = r"(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
     # Not run_tests.py, which is as likely a part of the product.

@@ -12,7 +12,7 @@ Likelihood = Literal["likely", "possible", "unlikely"]
 Priority = Literal["must", "should", "could"]
 TestType = Literal["e2e", "integration", "unit", "manual", "exploratory"]
 VerifierStatus = Literal["confirmed", "refuted", "uncertain", "unverified"]
-Basis = Literal["ran", "script", "verifier", "none"]
+Basis = Literal["ran", "script", "likely", "verifier", "none"]
 Result = Literal["passed", "failed", "flaky", "skipped", "not_run"]
 ResultSource = Literal["runner", "manual", "ci"]
 Cause = Literal["change", "preexisting", "unknown"]
@@ -105,11 +105,12 @@ class Claim(Part):
 
     @property
     def proved_by_tool(self) -> bool:
-        return self.basis in ("ran", "script")
+        """Whether a run or a script found it, so that no model may overrule it."""
+        return self.basis in ("ran", "script", "likely")
 
     @property
     def confirmed(self) -> bool:
-        return self.proved_by_tool or self.verifier.status == "confirmed"
+        return self.basis in ("ran", "script") or self.verifier.status == "confirmed"
 
 
 class Mark(Part):

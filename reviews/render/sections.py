@@ -20,6 +20,7 @@ ICONS = {"failed": "🔴", "incomplete": "⚪", "needs_testing": "🟠", "not_te
 ORIGINS = {
     "ran": "found by a run",
     "script": "found by script",
+    "likely": "likely",
     "verifier": "the verifier agrees",
     "none": "suggested",
 }

@@ -31,6 +31,7 @@ VERDICTS: dict[VerdictState, str] = {
 BASES: dict[Basis, str] = {
     "ran": "shown by a run",
     "script": "proved by script",
+    "likely": "likely",
     "verifier": "confirmed by the verifier",
     "none": "not checked",
 }

@@ -4,26 +4,27 @@ from contextlib import suppress
 
 from reviews.engine.change import decode
 from reviews.engine.deadline import UndecidedError
+from reviews.engine.index.catalogues import read_messages
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.languages.bindings import read_module
 from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.expectations.reader import TestReader
 from reviews.engine.languages.expectations.selectors import is_selector, read_markup, read_selector
-from reviews.engine.languages.markup.html import Piece
+from reviews.engine.languages.markup.html import SourceValue
 from reviews.engine.languages.uses import member_uses, references
-from reviews.engine.stale_tests.catalogues import read_catalogue
+from reviews.engine.languages.values import read_values
 from reviews.engine.stale_tests.matching import gives, replaces
-from reviews.engine.stale_tests.pieces import read_pieces
+from reviews.engine.stale_tests.translations import message_values
 from tests.fuzz.run import Target
 
-PIECES = [Piece("text", "Pay \0 now", 1, 1), Piece("attribute", "a-b \0", 1, 1, "class", tag="a")]
+VALUES = [SourceValue("text", "Pay \0 now", 1, 1), SourceValue("attribute", "a-b \0", 1, 1, "class", tag="a")]
 
 
 def compare(wanted):
-    for piece in PIECES:
+    for item in VALUES:
         with suppress(UndecidedError):
-            gives(piece, wanted)
-            replaces(piece, PIECES[0], wanted)
+            gives(item, wanted)
+            replaces(item, VALUES[0], wanted)
 
 
 def read_test(content):
@@ -42,11 +43,11 @@ def read_test(content):
 
 def read_text(content):
     text = decode(content)
-    pieces = [
-        piece for path in ("a.html", "a.svelte", "a.go", "a.prisma") for piece in read_pieces(path, text)
-    ]
-    for piece in [*pieces, *read_catalogue(text)]:
-        assert 1 <= piece.line <= piece.last_line <= text.count("\n") + 1
+    items = [item for path in ("a.html", "a.svelte", "a.go", "a.prisma") for item in read_values(path, text)]
+    for ending in ("json", "yml", "po", "ftl", "ts"):
+        items += message_values(read_messages(f"en.{ending}", text) or ())
+    for item in items:
+        assert 1 <= item.line <= item.last_line <= text.count("\n") + 1
     is_selector(text, likely=True)
     for wanted in [*read_selector(text), *(wanted for wanted, _ in read_markup(text))][:5]:
         compare(wanted)
@@ -55,7 +56,7 @@ def read_text(content):
 def read_source(content):
     text = decode(content)
     path = "a.py" if text.startswith("#") else "a.tsx"
-    lines = [piece.line for piece in read_pieces(path, text)]
+    lines = [item.line for item in read_values(path, text)]
     lines += [line for *_, line in read_module(path, text).imports]
     assert all(1 <= line <= text.count("\n") + 1 for line in lines)
     read_definitions(path, text).symbol_at(1)

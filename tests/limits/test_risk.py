@@ -140,6 +140,6 @@ def test_thousands_of_exports_and_methods_are_renamed(review):
     assert "Only 40 of 8,001 changed definitions had their callers traced" in output
 
 
-def test_a_catalogue_on_one_line_is_named_in_a_note(review):
-    _, output = review({CATALOGUE: '{"pay": "Pay", "go": "Go"}'}, {CATALOGUE: '{"pay": "Buy", "go": "Go"}'})
+def test_a_catalogue_that_cannot_be_parsed_is_named_in_a_note(review):
+    _, output = review({CATALOGUE: '{"pay": "Pay", "go": "Go"}'}, {CATALOGUE: '{"pay": "Buy" "go"'})
     assert f"Tests at risk: {CATALOGUE} could not be checked" in output

@@ -40,6 +40,7 @@ class Language:
     method_keyword = ""  # the word right before the name of every method, if there is one
     type_checked_endings: tuple[str, ...] = ()  # of the files whose types a compiler checks
     name_nodes: tuple[str, ...] = ("identifier", "type_identifier")  # the types of node that use a name
+    loads_by_name = False  # its frameworks find settings, modules and templates by names that they compute
     exports_imports = False  # other files can import from a file what that file has imported
     runs_in_browser = False
     project_files: tuple[str, ...] = ()  # each makes its folder a project

@@ -8,13 +8,12 @@ from collections.abc import Iterable, Sequence
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.classes import classify, specs_outside_inventory
 from reviews.engine.index.commit import index_of
-from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected
 from reviews.engine.index.walk import dependents
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.affected import OwnedArea, find_affected, reached_by_tests, without_ignored
-from reviews.engine.selection.catalogues import Messages, is_catalogue
+from reviews.engine.selection.catalogues import MessageUsers, is_catalogue
 from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Selection
 from reviews.engine.selection.suites import project_of
 from reviews.engine.wording import listing
@@ -82,7 +81,7 @@ def _without_tests(
         return [edit for edit in edits if reached.isdisjoint((edit.path, edit.old_path))]
 
     left = [edit for edit in unreached(change.paths, affected) if not _is_documentation(edit)]
-    left = _without_new_messages(left, change, graph)
+    left = _without_new_messages(left, change, store)
     for _ in range(MAX_ROUNDS):
         alone = find_affected(change._replace(paths=tuple(left)), store, areas)
         for test in alone.tests:
@@ -93,9 +92,9 @@ def _without_tests(
     return left
 
 
-def _without_new_messages(edits: list[ChangedPath], change: Change, graph: Graph) -> list[ChangedPath]:
+def _without_new_messages(edits: list[ChangedPath], change: Change, store: FactStore) -> list[ChangedPath]:
     """A new message bears only on files of the change, and these are judged themselves."""
-    shown = Messages(change, graph).shown_by() if any(is_catalogue(edit.path) for edit in edits) else ()
+    shown = MessageUsers(change, store).shown_by() if any(is_catalogue(edit.path) for edit in edits) else ()
     changed = {edit.path for edit in change.paths}
     reworded = {path for path, users in shown if users is None or not changed.issuperset(users)}
     return [edit for edit in edits if edit.path in reworded or not is_catalogue(edit.path)]

@@ -32,7 +32,7 @@ def reach_files(change: Change, store: FactStore, graph: Graph) -> Walk:
             walk.add_without_importers(changed.path)
         else:
             walk.add(changed.path)
-    for catalogue, users in catalogues.Messages(change, graph).shown_by():
+    for catalogue, users in catalogues.MessageUsers(change, store).shown_by():
         if users is None:
             walk.add(catalogue)
         for path in users or ():

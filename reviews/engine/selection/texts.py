@@ -3,11 +3,13 @@
 import re
 
 from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.catalogues import english_messages, is_english
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.walk import chain_to, dependents
-from reviews.engine.needles import FEW, Needles
+from reviews.engine.needles import Needles
 from reviews.engine.paths import SCRIPT_ENDINGS
+from reviews.engine.ports import FactStore
 from reviews.engine.selection import catalogues
 from reviews.engine.selection.browser_scan import scan_browser_tests
 from reviews.engine.selection.choice import IMPORTS, Selection
@@ -16,7 +18,6 @@ from reviews.engine.wording import clip
 
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
 MESSAGE_KEY = r"""(?:\bt\(\s*|i18nKey=)["'`](?:[\w-]++[.:])*+([\w-]+)["'`]"""
-MESSAGE = r'"(%s)": *+("(?:[^"\\\n]++|\\.)*+")'
 SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
 
 Edits = dict[str, tuple[str, str]]  # each file's lost lines, and its gained ones
@@ -30,7 +31,7 @@ def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) 
         test: texts
         for test, (texts, _) in scan_browser_tests(change.head, head.store, selection.in_browser).items()
     }
-    lost_by = _lost_texts(change, edits, set().union(*wanted.values()))
+    lost_by = _lost_texts(change, head.store, edits, set().union(*wanted.values()))
     causes = {}
     for test, texts in wanted.items():
         if gone := [text for text in texts if text in lost_by]:
@@ -42,12 +43,12 @@ def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) 
         selection.offer(chain[-1], (path, *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
 
 
-def _lost_texts(change: Change, edits: Edits, texts: set[str]) -> dict[str, str]:
+def _lost_texts(change: Change, store: FactStore, edits: Edits, texts: set[str]) -> dict[str, str]:
     """Those of the texts that the change took away, each with a file that lost it."""
     parts = Needles(text for text in texts if len(text) >= SHORTEST_PART)
-    lost = _with_messages({path: lines for path, (lines, _) in edits.items()}, change.base)
+    lost = _with_messages({path: lines for path, (lines, _) in edits.items()}, change.base, store)
     found = {path: (texts & _phrases(lines), parts.found_in(lines)) for path, lines in lost.items()}
-    gained = _with_messages({path: edits[path][1] for path in found if any(found[path])}, change.head)
+    gained = _with_messages({path: edits[path][1] for path in found if any(found[path])}, change.head, store)
     lost_by: dict[str, str] = {}
     for path, lines in gained.items():
         whole, inside = found[path]
@@ -65,7 +66,7 @@ def _edits(change: Change, selection: Selection) -> Edits:
         if changed.old_blob
         and changed.path not in selection.inventory
         and (changed.path.endswith((*SCRIPT_ENDINGS, ".py")) or is_template(changed.path))
-    ] + [changed for changed in messages if changed.old_blob and catalogues.is_english(changed.path)]
+    ] + [changed for changed in messages if changed.old_blob and is_english(changed.path)]
     change.base.texts(changed.old_path for changed in edited)  # one batch for each side
     change.head.texts(changed.path for changed in edited)
     lines = {changed.path: edited_lines(change, changed) for changed in edited}
@@ -76,24 +77,14 @@ def _phrases(lines: str) -> set[str]:
     return {phrase.strip() for phrase in re.split(PHRASE_END, lines)}
 
 
-def _with_messages(code: dict[str, str], snapshot: Snapshot) -> dict[str, str]:
+def _with_messages(code: dict[str, str], snapshot: Snapshot, store: FactStore) -> dict[str, str]:
     """Each file's lines in lower case, and the English text of the message keys that stand on them."""
     keys = {path: set(re.findall(MESSAGE_KEY, lines)) for path, lines in code.items()}
-    messages = _english_messages(snapshot, set().union(*keys.values()))
+    messages: dict[str, list[str]] = {key: [] for own in keys.values() for key in own}
+    for message in english_messages(snapshot, store) if messages else ():
+        if message.name in messages:
+            messages[message.name].append(message.text)
     return {
         path: "\n".join([lines, *(message for key in keys[path] for message in messages[key])]).lower()
         for path, lines in code.items()
     }
-
-
-def _english_messages(snapshot: Snapshot, keys: set[str]) -> dict[str, set[str]]:
-    """By the last part of their key."""
-    messages: dict[str, set[str]] = {key: set() for key in keys}
-    paths = (path for path in snapshot.files if path.endswith(".json") and catalogues.is_english(path))
-    # Naming a few keys spares a look at all the others.
-    pattern = MESSAGE % ("|".join(sorted(keys)) if len(keys) <= FEW else r"[\w-]++")
-    for text in snapshot.texts(filter(catalogues.is_catalogue, paths) if keys else ()).values():
-        for key, message in re.findall(pattern, text):
-            if key in keys:
-                messages[key].add(message)
-    return messages

@@ -49,7 +49,7 @@ def find_tests_at_risk(
             reason=stale.reason,
             evidence=CodeRef(file=stale.changed_file, line=stale.changed_line),
             specs=[] if impact.inventory[stale.path].is_spec else specs(stale.path),
-            basis="script",
+            basis=stale.basis,
         )
         for stale in first.values()
     ]

@@ -7,15 +7,17 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from reviews.engine.change import decode
+from reviews.engine.change import Change, decode
 from reviews.engine.deadline import UndecidedError, check_deadline
-from reviews.engine.languages.definitions import read_definitions
+from reviews.engine.index.catalogues import is_english, messages_of, missing_from
+from reviews.engine.index.classes import is_catalogue
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE, unescape, with_holes, words
-from reviews.engine.languages.markup.html import Piece
+from reviews.engine.languages.markup.html import SourceValue
+from reviews.engine.languages.registry import language_or_plain
+from reviews.engine.languages.values import LineFilter, is_readable, read_values
+from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.stale_tests.catalogues import Catalogue, language_of, read_catalogue
-from reviews.engine.stale_tests.definitions import NAME
 from reviews.engine.stale_tests.matching import (
     COMPOUND,
     MIN_PART_WORDS,
@@ -24,7 +26,8 @@ from reviews.engine.stale_tests.matching import (
     is_part,
     wanted_words,
 )
-from reviews.engine.stale_tests.pieces import LineFilter, is_readable, read_pieces
+from reviews.engine.stale_tests.records import NAME
+from reviews.engine.stale_tests.translations import Translations, message_values
 
 DATA_ENDINGS = (".json", ".yml", ".yaml")
 # A selector, HTML or a placeholder can cut a test's literal into several values at these.
@@ -34,15 +37,15 @@ MAY_BE_PATTERN = r"^/|[\\*+?|\[]"
 
 class Loss(NamedTuple):
     file: FileScope
-    piece: Piece
+    item: SourceValue
 
     @property
     def is_translation(self) -> bool:
-        return language_of(self.file.old_path) is not None
+        return is_catalogue(self.file.old_path)
 
     def place(self, wanted: Wanted) -> tuple[Hunk, int]:
-        """The removed line of the piece that has most of what the test wants, with its hunk."""
-        sought, first, last = set(wanted_words(wanted)), self.piece.line, self.piece.last_line
+        """The removed line of the value that has most of what the test wants, with its hunk."""
+        sought, first, last = set(wanted_words(wanted)), self.item.line, self.item.last_line
         hunks = self.file.hunks
         start, end = (bisect_right(hunks, line, key=attrgetter("old_start")) for line in (first - 1, last))
         lines = [
@@ -54,41 +57,62 @@ class Loss(NamedTuple):
 
 
 class Losses:
-    """The pieces that files lost. Whether the head has one elsewhere is asked only when a test wants it."""
+    """The values that files lost. Whether the head has one elsewhere is asked only when a test wants it."""
 
-    def __init__(self) -> None:
+    def __init__(self, change: Change, store: FactStore) -> None:
+        self._change = change
+        self._store = store
+        self._translations = Translations(change.base, store)
         self.paths: set[str] = set()
         self.fields: dict[str, set[str]] = {}  # each with the files that lost it
-        # The indexes hold a piece without its place, so that one which many files lost is compared once.
-        self._losses: dict[Piece, list[Loss]] = {}
-        self._by_word: dict[str, set[Piece]] = {}
-        self._templates: dict[str, set[Piece]] = {}
-        self._by_start: dict[tuple[str, ...], list[Piece]] = {}
+        # The indexes hold a value without its place, so that one which many files lost is compared once.
+        self._losses: dict[SourceValue, list[Loss]] = {}
+        self._by_word: dict[str, set[SourceValue]] = {}
+        self._templates: dict[str, set[SourceValue]] = {}
+        self._by_start: dict[tuple[str, ...], list[SourceValue]] = {}
         self._names: set[str] = set()  # of classes and attributes, which may stand anywhere in a literal
 
-    def add(self, file: FileScope, catalogue: Catalogue) -> None:
+    def add(self, file: FileScope) -> None:
         check_deadline()
-        for piece in dict.fromkeys(_removed_pieces(file, catalogue)):
+        for item in dict.fromkeys(self._removed_values(file)):
             self.paths.add(file.path)
-            if piece.kind in ("field", "string") and re.fullmatch(NAME, piece.value):
-                self.fields.setdefault(piece.value, set()).add(file.path)
-            plain = _placeless(piece)
+            if item.kind in ("field", "string") and re.fullmatch(NAME, item.value):
+                self.fields.setdefault(item.value, set()).add(file.path)
+            plain = _placeless(item)
             if plain not in self._losses:
                 self._index(plain)
-            self._losses.setdefault(plain, []).append(Loss(file, piece))
+            self._losses.setdefault(plain, []).append(Loss(file, item))
 
-    def _index(self, piece: Piece) -> None:
-        own = words(piece.value)
-        for word in {*own, *words(piece.attribute)}:
-            self._by_word.setdefault(word, set()).add(piece)
-        for word in set(own) if HOLE in piece.value else ():
-            self._templates.setdefault(word, set()).add(piece)
+    def _removed_values(self, file: FileScope) -> Iterator[SourceValue]:
+        removed = [number for hunk in file.behavioural_hunks for number, _ in hunk.removed_lines()]
+        is_settings = file.file_class == "config" and language_or_plain(file.path).loads_by_name
+        if not removed or file.ignored or not (file.file_class == "source" or is_settings):
+            return
+        if is_english(file.old_path):
+            before = messages_of(self._change.base, self._store, file.old_path)
+            after = messages_of(self._change.head, self._store, file.path)
+            if before is None or after is None:
+                raise UndecidedError("the catalogue could not be parsed")
+            lost, is_removed = missing_from(after, before), _touching(removed)
+            yield from message_values(each for each in lost if is_removed(each.line, each.last_line))
+        elif is_readable(file.old_path) and not (
+            is_catalogue(file.old_path) or file.old_path.endswith(DATA_ENDINGS)
+        ):
+            items = read_values(file.old_path, file.old_text, _touching(removed))
+            yield from self._translations.translated(_without_kept(items, file), file.old_text)
+
+    def _index(self, item: SourceValue) -> None:
+        own = words(item.value)
+        for word in {*own, *words(item.attribute)}:
+            self._by_word.setdefault(word, set()).add(item)
+        for word in set(own) if HOLE in item.value else ():
+            self._templates.setdefault(word, set()).add(item)
         if len(own) > 1:
-            self._by_start.setdefault(tuple(own[:2]), []).append(piece)
-        is_class = "class" in piece.attribute.lower()
-        names = re.findall(r"[\w-]+", piece.value) if piece.kind != "text" else []
+            self._by_start.setdefault(tuple(own[:2]), []).append(item)
+        is_class = "class" in item.attribute.lower()
+        names = re.findall(r"[\w-]+", item.value) if item.kind != "text" else []
         self._names.update(name for name in names if is_class or re.search(COMPOUND, name))
-        self._names.update([piece.attribute] if "-" in piece.attribute else [])
+        self._names.update([item.attribute] if "-" in item.attribute else [])
 
     def may_give(self, literal: bytes) -> bool:
         """False only if `giving` finds nothing, whatever a test does with this literal."""
@@ -108,7 +132,7 @@ class Losses:
         )
 
     def _may_be_whole(self, own: list[str]) -> bool:
-        """Whether one piece has all the words, or templates have enough of them."""
+        """Whether one value has all the words, or templates have enough of them."""
         fixed = sum(len(word) for word in own if word in self._templates)
         return 0 < sum(map(len, own)) <= 3 * fixed or bool(self._having(own))
 
@@ -125,74 +149,52 @@ class Losses:
         """The closest one of each file, by its path."""
         sought = wanted_words(wanted)
         if wanted.rule == "pattern":
-            pieces = _with_rarest(sought, self._by_word)
+            items = _with_rarest(sought, self._by_word)
         else:
-            pieces = self._having(sought) | _with_rarest(sought, self._templates)
+            items = self._having(sought) | _with_rarest(sought, self._templates)
         check_deadline()
-        givers = [piece for piece in pieces if gives(piece, wanted)]
+        givers = [item for item in items if gives(item, wanted)]
         if not givers and len(sought) >= MIN_PART_WORDS:
-            givers = [piece for piece in set(self._starting_in(sought)) if is_part(piece, wanted)]
+            givers = [item for item in set(self._starting_in(sought)) if is_part(item, wanted)]
         found: dict[str, Loss] = {}
-        for loss in sorted((loss for piece in givers for loss in self._losses[piece]), key=_vagueness):
+        for loss in sorted((loss for item in givers for loss in self._losses[item]), key=_vagueness):
             if (wanted.kind == "column") == loss.file.path.endswith(".prisma"):
                 found.setdefault(loss.file.path, loss)
         return found
 
-    def _having(self, sought: list[str]) -> set[Piece]:
+    def _having(self, sought: list[str]) -> set[SourceValue]:
         rarest, *others = sorted((self._by_word.get(word, set()) for word in sought), key=len) or [set()]
         return rarest.intersection(*others)
 
-    def _starting_in(self, sought: list[str]) -> Iterator[Piece]:
+    def _starting_in(self, sought: list[str]) -> Iterator[SourceValue]:
         for start in set(pairwise(sought)):
             yield from self._by_start.get(start, ())
 
 
-def _with_rarest(sought: list[str], index: dict[str, set[Piece]]) -> set[Piece]:
+def _with_rarest(sought: list[str], index: dict[str, set[SourceValue]]) -> set[SourceValue]:
     known = [word for word in sought if word in index]
     return index[min(known, key=lambda word: len(index[word]))] if known else set()
 
 
-def _vagueness(loss: Loss) -> tuple[bool, bool, int, str, Piece]:
-    piece = loss.piece
-    return loss.is_translation, piece.attribute in NOT_CONTENT, len(piece.value), loss.file.path, piece
+def _vagueness(loss: Loss) -> tuple[bool, bool, int, str, SourceValue]:
+    item = loss.item
+    return loss.is_translation, item.attribute in NOT_CONTENT, len(item.value), loss.file.path, item
 
 
 def _touching(lines: list[int]) -> LineFilter:
     return lambda first, last: bisect_left(lines, first) < bisect_right(lines, last)
 
 
-def _removed_pieces(file: FileScope, catalogue: Catalogue) -> Iterator[Piece]:
-    removed = [number for hunk in file.behavioural_hunks for number, _ in hunk.removed_lines()]
-    is_settings = file.file_class == "config" and file.path.endswith(".py")
-    if not removed or file.ignored or not (file.file_class == "source" or is_settings):
-        return
-    language = language_of(file.old_path)
-    if language == "en":
-        if file.old_path.endswith(".json") and re.match(r'\s*\{ *"', file.old_lines[0]):
-            raise UndecidedError("the catalogue does not have one message to a line")
-        yield from read_catalogue(file.old_text, _touching(removed))
-    elif not language and is_readable(file.old_path) and not file.old_path.endswith(DATA_ENDINGS):
-        pieces = read_pieces(file.old_path, file.old_text, _touching(removed))
-        yield from catalogue.translated(_without_kept(pieces, file), file.old_text)
-
-
-def _without_kept(pieces: list[Piece], file: FileScope) -> Iterator[Piece]:
-    """Most pieces on removed lines only moved. With none left, no test needs to be read."""
-    pieces = [piece for piece in pieces if piece.kind != "name"]  # a name alone gives a test nothing
-    if not pieces:
-        return
-    sought = {max(words(piece.value) or words(piece.attribute), key=len, default="") for piece in pieces}
+def _without_kept(items: list[SourceValue], file: FileScope) -> list[SourceValue]:
+    """Most values on removed lines only moved. With none left, no test needs to be read."""
+    items = [item for item in items if item.kind != "name"]  # a name alone gives a test nothing
+    if not items:
+        return []
+    sought = {max(words(item.value) or words(item.attribute), key=len, default="") for item in items}
     lines = [number for number, line in enumerate(file.new_lines, 1) if not sought.isdisjoint(words(line))]
-    owners: dict[Piece, set[str]] = {}
-    for piece in read_pieces(file.path, file.new_text, _touching(lines)):
-        owners.setdefault(_placeless(piece), set()).add("" if piece.line in file.changed else piece.owner)
-    defined = {each.name for each in read_definitions(file.path, file.new_text).top_level}
-    for piece in pieces:
-        keeping = owners.get(_placeless(piece))
-        # A definition that stays has lost the piece even though another one still has it.
-        if not keeping or (piece.owner in defined and keeping.isdisjoint(("", piece.owner))):
-            yield piece
+    kept = set(map(_placeless, read_values(file.path, file.new_text, _touching(lines))))
+    return [item for item in items if _placeless(item) not in kept]
 
 
-def _placeless(piece: Piece) -> Piece:
-    return piece._replace(line=0, last_line=0, owner="")
+def _placeless(item: SourceValue) -> SourceValue:
+    return item._replace(line=0, last_line=0)

@@ -1,6 +1,6 @@
-"""Whether a piece of a source file gives a test what it looks for.
+"""Whether a value of a source file gives a test what it looks for.
 
-A piece that the change took away must clearly have given it. A piece at the head gets the benefit of the
+A value that the change took away must clearly have given it. A value at the head gets the benefit of the
 doubt (`generous`). Both choices lead to silence when the answer is unsure.
 """
 
@@ -8,8 +8,8 @@ import re
 
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE, words
-from reviews.engine.languages.markup.html import LOGGED, Piece
-from reviews.engine.stale_tests.fitting import fits
+from reviews.engine.languages.markup.html import LOGGED, SourceValue
+from reviews.engine.stale_tests.text_match import text_matches
 
 TEST_ID = r"(?i)test-?id|^(?:data|v)-?(?:test|cy|qa|e2e|pw)"
 ID_PROPERTY = rf"{TEST_ID}|^$|(?-i:[a-z]I[dD]$)"
@@ -35,141 +35,139 @@ def wanted_words(wanted: Wanted) -> list[str]:
     )
 
 
-def gives(piece: Piece, wanted: Wanted, generous: bool = False) -> bool:
-    if piece.attribute == LOGGED and wanted.kind not in ("value", "argument", "field"):
+def is_distinctive(wanted: Wanted) -> bool:
+    return len(wanted_words(wanted)) > 1 or re.search(r"[a-z][A-Z]", wanted.value) is not None
+
+
+def gives(item: SourceValue, wanted: Wanted, generous: bool = False) -> bool:
+    if item.attribute == LOGGED and wanted.kind not in ("value", "argument", "field"):
         return False
     if wanted.kind in ("field", "column"):
-        return piece.value == wanted.value and (generous or piece.kind in ("field", "string"))
-    if piece.kind in ("field", "name"):
-        return generous and wanted.kind != "text" and piece.value == (wanted.attribute or wanted.value)
+        return item.value == wanted.value and (generous or item.kind in ("field", "string"))
+    if item.kind in ("field", "name"):
+        return generous and wanted.kind != "text" and item.value == (wanted.attribute or wanted.value)
     if wanted.kind == "class":
-        return _gives_class(piece, wanted, generous)
+        return _gives_class(item, wanted, generous)
     if wanted.kind in ("testid", "attribute"):
-        return _gives_attribute(piece, wanted, generous)
-    if wanted.kind == "text" and not _could_show(piece, wanted, generous):
+        return _gives_attribute(item, wanted, generous)
+    if wanted.kind == "text" and not _could_show(item, wanted, generous):
         return False
-    if wanted.kind == "value" and wanted.rule == "contains" and wanted.value == piece.attribute:
+    if wanted.kind == "value" and wanted.rule == "contains" and wanted.value == item.attribute:
         return True
     if wanted.kind == "argument" and not generous:
-        return fits(piece.value, wanted.value, "contains" if " " in wanted.value else "exact", generous)
-    return fits(piece.value, wanted.value, wanted.rule, generous)
+        return text_matches(
+            item.value, wanted.value, "contains" if " " in wanted.value else "exact", generous
+        )
+    return text_matches(item.value, wanted.value, wanted.rule, generous)
 
 
-def is_part(piece: Piece, wanted: Wanted) -> bool:
-    """Whether the piece is much of a sentence that the code puts together from several."""
+def is_part(item: SourceValue, wanted: Wanted) -> bool:
+    """Whether the value is much of a sentence that the code puts together from several."""
     if wanted.kind not in ("text", "value", "argument") or wanted.rule == "pattern":
         return False
-    if piece.attribute == LOGGED and wanted.kind == "text":
+    if item.attribute == LOGGED and wanted.kind == "text":
         return False
-    part = piece.value.strip(f"{HOLE} ")
+    part = item.value.strip(f"{HOLE} ")
     if part.count(" ") < MIN_PART_WORDS - 1 or len(part) * 3 < len(wanted.value):
         return False
-    return not re.fullmatch(UNSEEN_ATTRIBUTE, piece.attribute) and fits(wanted.value, part, "contains", False)
+    return not re.fullmatch(UNSEEN_ATTRIBUTE, item.attribute) and text_matches(
+        wanted.value, part, "contains", False
+    )
 
 
-def is_whole(piece: Piece, wanted: Wanted) -> bool:
-    """Whether the piece says what the test wants and no more."""
-    return words(piece.value) == wanted_words(wanted)
+def is_whole(item: SourceValue, wanted: Wanted) -> bool:
+    """Whether the value says what the test wants and no more."""
+    return words(item.value) == wanted_words(wanted)
 
 
-def replaces(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
-    """Whether a piece at the head serves the test as the lost one did."""
-    if piece.attribute == LOGGED != lost.attribute:
+def replaces(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
+    """Whether a value at the head serves the test as the lost one did."""
+    if item.attribute == LOGGED != lost.attribute:
         return False
-    if _is_other_element(piece, lost, wanted) or _is_other_attribute(piece, lost, wanted):
+    if _is_other_element(item, lost, wanted) or _is_other_attribute(item, lost, wanted):
         return False
-    if is_part(piece, wanted) and (len(piece.value) >= len(lost.value) or not gives(lost, wanted)):
-        return set(words(lost.value)).issubset(words(piece.value))
-    if _is_interrupted(piece, lost, wanted) or _is_code_word(piece, lost, wanted):
+    if is_part(item, wanted) and (len(item.value) >= len(lost.value) or not gives(lost, wanted)):
+        return set(words(lost.value)).issubset(words(item.value))
+    if _is_code_word(item, lost, wanted):
         return False
-    if wanted.kind == "argument" and lost.value == wanted.value and re.fullmatch(r"\w+(?:-\w+)+", lost.value):
-        wanted = wanted._replace(rule="exact")  # an id, which helpers look up whole
-    if wanted.rule != "pattern" and 0 < piece.value.count(HOLE) <= lost.value.count(HOLE):
+    if wanted.rule != "pattern" and 0 < item.value.count(HOLE) <= lost.value.count(HOLE):
         # Only a new hole can have taken in words that were written out before.
         needed = set(words(lost.value)).intersection(words(wanted.value))
-        if not needed.issubset(words(piece.value)):
+        if not needed.issubset(words(item.value)):
             return False
-    if wanted.kind == "text" and not wanted.role and piece.attribute in NOT_CONTENT:
-        return piece.attribute == lost.attribute and gives(piece, wanted, generous=True)
-    return gives(piece, wanted, generous=True)
+    if wanted.kind == "text" and not wanted.role and item.attribute in NOT_CONTENT:
+        return item.attribute == lost.attribute and gives(item, wanted, generous=True)
+    return gives(item, wanted, generous=True)
 
 
-def _is_interrupted(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
-    """Whether a computed word now stands amid the words that the test needs in a row."""
-    before, hole, after = piece.value.partition(f" {HOLE} ")
-    if not hole or f"{before} {after}" != lost.value:
-        return False
-    return not gives(piece._replace(value=f"{before} \ufffc {after}"), wanted)
-
-
-def _is_other_element(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+def _is_other_element(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
     """Whether the test asks for the element that had the value, and an element of another kind has it now."""
-    if wanted.role in ROLE_TAGS and lost.role == wanted.role != piece.role:
-        return piece.tag == ROLE_TAGS.get(piece.role)
-    return bool(wanted.tag and piece.tag) and wanted.tag == lost.tag != piece.tag
+    if wanted.role in ROLE_TAGS and lost.role == wanted.role != item.role:
+        return item.tag == ROLE_TAGS.get(item.role)
+    return bool(wanted.tag and item.tag) and wanted.tag == lost.tag != item.tag
 
 
-def _is_other_attribute(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+def _is_other_attribute(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
     """Whether the value now stands where this kind of search does not look."""
-    if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role != piece.attribute:
-        return piece.kind == "text" or piece.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
-    return wanted.role == "label" and piece.attribute == "placeholder" != lost.attribute and bool(piece.tag)
+    if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role != item.attribute:
+        return item.kind == "text" or item.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
+    return wanted.role == "label" and item.attribute == "placeholder" != lost.attribute and bool(item.tag)
 
 
-def _is_code_word(piece: Piece, lost: Piece, wanted: Wanted) -> bool:
+def _is_code_word(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
     """The state "open" or the key "menu.open" does not stand in for the label "Open"."""
     return (
         wanted.kind in ("text", "argument")
-        and piece.kind != "text"
-        and not piece.key
+        and item.kind != "text"
+        and not item.key
         and lost.value[:1].isupper()
-        and piece.attribute not in (*NOT_CONTENT, "title", "label")
-        and re.fullmatch(CODE_WORD, piece.value) is not None
+        and item.attribute not in (*NOT_CONTENT, "title", "label")
+        and re.fullmatch(CODE_WORD, item.value) is not None
     )
 
 
-def _gives_class(piece: Piece, wanted: Wanted, generous: bool) -> bool:
-    if piece.attribute == "id" or piece.attribute.startswith("data-"):
+def _gives_class(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
+    if item.attribute == "id" or item.attribute.startswith("data-"):
         return False
     is_compound = re.search(COMPOUND, wanted.value)
-    if "class" not in piece.attribute.lower() and (piece.kind == "text" or not (generous or is_compound)):
+    if "class" not in item.attribute.lower() and (item.kind == "text" or not (generous or is_compound)):
         return False
-    names = piece.value.split()
-    return any(fits(name, wanted.value, wanted.rule, generous) for name in names) or (
-        wanted.value in piece.value.replace(HOLE, " ").split()
+    names = item.value.split()
+    return any(text_matches(name, wanted.value, wanted.rule, generous) for name in names) or (
+        wanted.value in item.value.replace(HOLE, " ").split()
     )
 
 
-def _gives_attribute(piece: Piece, wanted: Wanted, generous: bool) -> bool:
+def _gives_attribute(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
     same_name = (
-        piece.attribute == wanted.attribute if wanted.attribute else bool(re.search(TEST_ID, piece.attribute))
+        item.attribute == wanted.attribute if wanted.attribute else bool(re.search(TEST_ID, item.attribute))
     )
     if wanted.rule == "present":
-        return same_name or (generous and wanted.attribute in piece.value.split())
+        return same_name or (generous and wanted.attribute in item.value.split())
     if not same_name:
         # A string or a component's property may end up in the attribute; another data attribute cannot.
-        handed_on = piece.kind != "text" and not piece.attribute.startswith("data-")
+        handed_on = item.kind != "text" and not item.attribute.startswith("data-")
         is_id = wanted.kind == "testid" or wanted.attribute == "id" or re.search(TEST_ID, wanted.attribute)
-        is_likely = (wanted.kind == "testid" and piece.kind == "string") or (
+        is_likely = (wanted.kind == "testid" and item.kind == "string") or (
             is_id
-            and re.search(ID_PROPERTY, piece.attribute)
-            and (piece.attribute or re.search(COMPOUND, wanted.value))
+            and re.search(ID_PROPERTY, item.attribute)
+            and (item.attribute or re.search(COMPOUND, wanted.value))
         )
         if not handed_on or not (generous or is_likely):
             return False
-    if wanted.attribute == "class" and sorted(piece.value.split()) == sorted(wanted.value.split()):
+    if wanted.attribute == "class" and sorted(item.value.split()) == sorted(wanted.value.split()):
         return True
-    return fits(piece.value, wanted.value, wanted.rule, generous and same_name)
+    return text_matches(item.value, wanted.value, wanted.rule, generous and same_name)
 
 
-def _could_show(piece: Piece, wanted: Wanted, generous: bool) -> bool:
-    if re.fullmatch(UNSEEN_ATTRIBUTE, piece.attribute) or re.search(TEST_ID, piece.attribute):
-        return generous and piece.attribute == "name" and piece.value == wanted.value
+def _could_show(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
+    if re.fullmatch(UNSEEN_ATTRIBUTE, item.attribute) or re.search(TEST_ID, item.attribute):
+        return generous and item.attribute == "name" and item.value == wanted.value
     if wanted.role == "placeholder":
-        return piece.kind != "text"
+        return item.kind != "text"
     if wanted.role == "heading":
-        return piece.role not in ("button", "prose")
-    if wanted.role in CONTROLS and piece.role not in CONTROLS:
-        is_label = len(words(piece.value)) <= len(wanted_words(wanted)) + MAX_LABEL_WORDS
-        return not piece.role and is_label
+        return item.role not in ("button", "prose")
+    if wanted.role in CONTROLS and item.role not in CONTROLS:
+        is_label = len(words(item.value)) <= len(wanted_words(wanted)) + MAX_LABEL_WORDS
+        return not item.role and is_label
     return True

@@ -1,9 +1,7 @@
 """Which specs run a helper, and which files a test can get to."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from operator import attrgetter
 
 from reviews.engine.impact import Impact
 from reviews.engine.index.routes.match import RouteTable
@@ -90,12 +88,6 @@ class Reach:
             for file in route.handlers
         ]
         return [*own, *handlers]
-
-    def views(self, path: str, lines: range) -> set[str]:
-        """The functions and classes that serve the routes which these lines of a test visit."""
-        visits = self._inventory[path].visits
-        start, end = (bisect_left(visits, line, key=attrgetter("line")) for line in (lines.start, lines.stop))
-        return {route.symbol for visit in visits[start:end] for route in self.routes.visited(visit.target)}
 
     def leads_to(self, test: str, path: str) -> bool:
         if path not in self._removed:

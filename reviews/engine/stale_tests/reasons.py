@@ -4,7 +4,7 @@ from posixpath import basename
 
 from reviews.engine.languages.expectations.records import Wanted
 from reviews.engine.languages.literals import HOLE
-from reviews.engine.languages.markup.html import LOGGED, Piece
+from reviews.engine.languages.markup.html import LOGGED, SourceValue
 from reviews.engine.stale_tests.losses import Loss
 from reviews.engine.wording import clip
 
@@ -21,12 +21,12 @@ NOUNS = {
 
 def old_value(wanted: Wanted, loss: Loss) -> str:
     if wanted.rule == "pattern":
-        return _readable(loss.piece.value)
+        return _readable(loss.item.value)
     return wanted.value or wanted.attribute
 
 
-def value_reason(wanted: Wanted, loss: Loss, successor: Piece | None) -> str:
-    file, old = basename(loss.file.path), loss.piece.value
+def value_reason(wanted: Wanted, loss: Loss, successor: SourceValue | None) -> str:
+    file, old = basename(loss.file.path), loss.item.value
     start = f"The test {_seeking(wanted)}, but"
     if loss.file.status == "removed":
         return f"{start} the change deletes {file}, where it came from."

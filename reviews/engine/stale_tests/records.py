@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from reviews.engine.change import split_lines
 from reviews.engine.index.inventory.read import TestFile
+from reviews.engine.schema import Basis
 from reviews.engine.scope.records import FileScope
+
+NAME = r"[\w$]+"
 
 
 class Stale(NamedTuple):
@@ -19,6 +22,7 @@ class Stale(NamedTuple):
     reason: str
     changed_file: str
     changed_line: int
+    basis: Basis = "script"
 
 
 def was_updated(file: FileScope | None, line: int) -> bool:

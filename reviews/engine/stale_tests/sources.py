@@ -7,15 +7,15 @@ from itertools import chain, islice
 
 from reviews.engine.change import Snapshot, decode
 from reviews.engine.deadline import check_deadline
-from reviews.engine.index.classes import classify
+from reviews.engine.index.classes import classify, is_catalogue
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.literals import words
-from reviews.engine.languages.markup.html import Piece
+from reviews.engine.languages.markup.html import SourceValue
+from reviews.engine.languages.values import is_readable, read_values
 from reviews.engine.paths import extension
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
-from reviews.engine.stale_tests.catalogues import Catalogue, language_of
-from reviews.engine.stale_tests.pieces import is_readable, read_pieces
+from reviews.engine.stale_tests.translations import Translations
 
 # A scan for one word is some twenty times cheaper than an index of them all.
 SCANS_BEFORE_INDEX = 20
@@ -25,11 +25,11 @@ LARGEST_BATCH = 512
 
 class Sources:
     def __init__(self, head: Snapshot, scope: ChangeScope, store: FactStore) -> None:
-        self.catalogue = Catalogue(head, store)
+        self.translations = Translations(head, store)
         self._head = head
         self._scope = scope
         self._store = store
-        self._pieces: dict[str, list[Piece]] = {}
+        self._values: dict[str, list[SourceValue]] = {}
         self._names: dict[str, bool] = {}
         self._quoting: dict[str, list[str]] = {}
         self._is_source = cache(_is_source)
@@ -37,21 +37,21 @@ class Sources:
         self._lower: dict[str, bytes] = {}
         self._scanned = 0
 
-    def pieces(self, path: str) -> list[Piece]:
+    def values(self, path: str) -> list[SourceValue]:
         check_deadline()
-        if path not in self._pieces:
+        if path not in self._values:
             changed = self._scope.by_path.get(path)
             text = changed.new_text if changed else self._head.text(path) or ""
-            found = read_pieces(path, text) if changed else self._cached_pieces(path)
-            self._pieces[path] = list(self.catalogue.translated(found, text))
-        return self._pieces[path]
+            found = read_values(path, text) if changed else self._cached_values(path)
+            self._values[path] = list(self.translations.translated(found, text))
+        return self._values[path]
 
-    def _cached_pieces(self, path: str) -> Iterable[Piece]:
+    def _cached_values(self, path: str) -> Iterable[SourceValue]:
         def extract(text: str) -> list[tuple[object, ...]]:
-            return [tuple(piece) for piece in read_pieces(path, text)]
+            return [tuple(item) for item in read_values(path, text)]
 
-        facts = facts_per_blob(self._head, self._store, f"pieces.{extension(path)}", [path], extract)
-        return map(Piece._make, facts.get(path, ()))
+        facts = facts_per_blob(self._head, self._store, f"values.{extension(path)}", [path], extract)
+        return map(SourceValue._make, facts.get(path, ()))
 
     def holding(self, phrase: str, among: Collection[str] | None, first: Collection[str]) -> Iterator[str]:
         """The files in which the phrase's words stand in a row. A lone word must be spelled the same."""
@@ -128,5 +128,5 @@ def _is_source(path: str) -> bool:
         is_readable(path)
         and not path.endswith(("-lock.json", "-lock.yaml"))
         and classify(path) in ("source", "config")
-        and not language_of(path)
+        and not is_catalogue(path)
     )

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviews.engine.index.catalogues import read_messages
 from reviews.engine.index.inventory.read import read_inventory
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.languages.registry import LANGUAGES
-from reviews.engine.stale_tests.catalogues import language_of, read_catalogue
-from reviews.engine.stale_tests.pieces import read_pieces
+from reviews.engine.languages.values import read_values
 from tests.support.at_risk import playwright
 
 
@@ -50,32 +50,12 @@ def test_visits(code, targets):
     assert [target for target, _ in find_visits(code)] == targets
 
 
-@pytest.mark.parametrize(
-    ("text", "entries"),
-    [
-        ("en:\n  cart:\n    pay: Pay now\n", [("en.cart.pay", "Pay now", 3)]),
-        ("export default {\n  pay: 'Pay {sum}',\n};\n", [("pay", "Pay \0", 2)]),
-        ('msgid "pay"\nmsgstr "Pay now"\n\nmsgid "Same"\nmsgstr "Same"\n', [("pay", "Pay now", 2)]),
-        (
-            '{\n "n": "{n, plural, one {# item} other {# items}}"\n}',
-            [("n", "\0 item", 2), ("n", "\0 items", 2)],
-        ),
-    ],
-)
-def test_catalogue_formats(text, entries):
-    assert [(entry.key, entry.value, entry.line) for entry in read_catalogue(text)] == entries
-
-
-def test_the_language_of_a_catalogue_is_in_its_path():
-    paths = ["public/locales/en-US/app.json", "config/locales/shop.en.yml", "i18n/de.json", "i18n/client.ts"]
-    assert list(map(language_of, paths)) == ["en", "en", "other", None]
-
-
 FRAGMENTS = [*"<>{}%#\"'`\\/=[]():,.\n ", "div", "text=", "<a b=", "{{", "{%", "<!--", "é", "\0", "msgid "]
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
 def test_broken_text_is_read_without_error_and_lines_stay_inside_it(text):
-    pieces = [p for path in ("a.html", "a.svelte", "a.tsx", "a.py", "a.go") for p in read_pieces(path, text)]
-    for piece in [*pieces, *read_catalogue(text)]:
-        assert 1 <= piece.line <= piece.last_line <= text.count("\n") + 1
+    items = [p for path in ("a.html", "a.svelte", "a.tsx", "a.py", "a.go") for p in read_values(path, text)]
+    catalogues = (read_messages(f"en.{ending}", text) for ending in ("json", "yml", "po", "ftl", "ts"))
+    for item in [*items, *(message for messages in catalogues for message in messages or ())]:
+        assert 1 <= item.line <= item.last_line <= text.count("\n") + 1

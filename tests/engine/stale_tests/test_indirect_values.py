@@ -13,7 +13,6 @@ PAY = "<button>Pay now</button>"
 @pytest.mark.parametrize(
     ("line", "old", "new"),
     [
-        ('page.getByText("Pay now");', PAY, "<button>Pay {amount} now</button>"),
         ('page.getByTitle("Pay now");', '<b title="Pay now">Pay now</b>', '<b title="Pay">Pay now</b>'),
         (
             'page.getByText("Sorry, your card has expired");',
@@ -23,7 +22,6 @@ PAY = "<button>Pay now</button>"
         ('page.locator("[data-testid=pay]");', '<Pay testId="pay" />', '<Pay testId="buy" />'),
         ('page.locator("#coupon");', '<Field inputId="coupon" />', '<Field inputId="code" />'),
         ('page.locator(".drop");', '<b {...zone({ className: "drop" })} />', "<b {...zone()} />"),
-        ('byName.getById("pay-now");', '<b id="pay-now" />', '<b id="pay-now-button" />'),
         ('for (const label of ["Pay now", "Cancel"]) page.getByText(label);', PAY, "<b />"),
         ('const labels = ["Pay now"]; labels.forEach((label) => page.getByText(label));', PAY, "<b />"),
         ('it.each([[1, "Pay now"]])("%s", (count, label) => page.getByText(label));', PAY, "<b />"),

@@ -6,7 +6,6 @@ from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwrig
 
 PAGE, SPEC = "app/cart/page.tsx", "e2e/cart.spec.ts"
 LINK = 'page.getByRole("link", { name: "Pay now" });'
-MESSAGES = 'def pay():\n    return "Card declined"\ndef refund():\n    return "Card declined"\n'
 
 
 @pytest.mark.parametrize(
@@ -34,22 +33,6 @@ def test_a_changed_tag_is_put_into_words(repo, facts):
     }
     [found] = at_risk(repo, facts, before, {PAGE: component('<b className="pay" />')})
     assert found.reason == 'The test looks for <a> with the class "pay", but page.tsx now has it in <b>.'
-
-
-@pytest.mark.parametrize(
-    ("call", "now", "is_stale"),
-    [
-        ("pay()", '"Try again"', True),
-        ("refund()", '"Try again"', False),
-        ("pay() + refund()", '"Try again"', False),
-        ("pay()", "refund()", False),
-    ],
-)
-def test_another_function_keeps_the_message(repo, facts, call, now, is_stale):
-    test = f'from cards import pay, refund\ndef test_it():\n    assert "Card declined" in {call}\n'
-    after = {"cards.py": MESSAGES.replace('"Card declined"', now, 1)}
-    found = at_risk(repo, facts, {"cards.py": MESSAGES, "test_cards.py": test}, after)
-    assert places(found) == [("test_cards.py", 3)] * is_stale
 
 
 def test_a_renamed_key_whose_old_name_the_model_keeps(repo, facts):

@@ -1,11 +1,11 @@
-"""What a selector, or a piece of expected HTML, needs the page to have."""
+"""What a selector, or a value of expected HTML, needs the page to have."""
 
 import re
 from collections.abc import Iterator
 
 from reviews.engine.languages.expectations.records import Rule, Wanted
 from reviews.engine.languages.literals import HOLE, squash
-from reviews.engine.languages.markup.html import markup_pieces
+from reviews.engine.languages.markup.html import markup_values
 
 ENGINE = r"(text|id|data-[\w-]+)\s*=\s*(.+)"
 PART = (
@@ -90,11 +90,11 @@ def read_markup(html: str) -> Iterator[tuple[Wanted, int]]:
     """Each text and attribute, with the number of lines that come before it."""
     if re.match(r"""\s*[\w-]+=["']""", html):
         html = f"<Unknown {html}"
-    for piece in markup_pieces(html):
-        if piece.kind == "attribute":
-            yield attribute(piece.attribute, piece.value)._replace(tag=piece.tag), piece.line - 1
-        elif piece.kind == "text" and "<" not in piece.value:
-            yield Wanted("value", piece.value, "contains", tag=piece.tag), piece.line - 1
+    for item in markup_values(html):
+        if item.kind == "attribute":
+            yield attribute(item.attribute, item.value)._replace(tag=item.tag), item.line - 1
+        elif item.kind == "text" and "<" not in item.value:
+            yield Wanted("value", item.value, "contains", tag=item.tag), item.line - 1
 
 
 def _unquoted(text: str) -> str:

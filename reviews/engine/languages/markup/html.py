@@ -32,7 +32,7 @@ LOGGED = "()"  # in place of an attribute, for a string that only goes to a log
 MAX_DEPTH = 60  # of elements whose role is passed down
 
 
-class Piece(NamedTuple):
+class SourceValue(NamedTuple):
     """One value that a file can put before a test."""
 
     kind: Literal["text", "attribute", "string", "field", "name"]  # a name may become a field elsewhere
@@ -43,7 +43,6 @@ class Piece(NamedTuple):
     role: str = ""  # what the element around it is: one of ROLES, or empty when that is unknown
     key: str = ""  # the translation key that gave the value
     tag: str = ""  # the HTML element that holds it; empty for a component, which may render any
-    owner: str = ""  # the definition at the top of the file in which it stands
 
 
 def role_of(tag: str, outer_role: str) -> str:
@@ -58,21 +57,21 @@ def html_tag(name: str, attributes: str) -> str:
     return name if is_plain and not re.search(r"\b(?:role|is)=", attributes) else ""
 
 
-def quoted_pieces(code: str, first_line: int = 1) -> Iterator[Piece]:
+def quoted_values(code: str, first_line: int = 1) -> Iterator[SourceValue]:
     """The strings of code that is not parsed."""
     for number, line in enumerate(code.split("\n"), first_line):
         if not line.lstrip().startswith(("//", "* ", "/*", "# ", "import ")):
             for match in re.finditer(QUOTED, line):
                 if value := with_holes(re.sub(r"[$#]\{[^{}]*\}", HOLE, unescape(match[2]))):
-                    yield Piece("string", squash(value), number, number)
+                    yield SourceValue("string", squash(value), number, number)
 
 
-def markup_pieces(text: str, single_braces: bool = False) -> list[Piece]:
+def markup_values(text: str, single_braces: bool = False) -> list[SourceValue]:
     line_at = line_finder(text)
-    pieces: list[Piece] = []
+    items: list[SourceValue] = []
 
     def mask_code(match: re.Match[str]) -> str:
-        pieces.extend(quoted_pieces(match[0], line_at(match.start())))
+        items.extend(quoted_values(match[0], line_at(match.start())))
         mark = BRANCH if match[0].startswith((*BRANCHES, "<script")) else HOLE
         return mark.ljust(len(match[0]), PADDING)
 
@@ -88,8 +87,8 @@ def markup_pieces(text: str, single_braces: bool = False) -> list[Piece]:
             if words(part):
                 first = start + right - len(part.lstrip(f" \t\r\n{PADDING}"))
                 last = start + left + len(part.rstrip()) - 1
-                pieces.append(
-                    Piece("text", _unmasked(part), line_at(first), line_at(last), role=role, tag=tag)
+                items.append(
+                    SourceValue("text", _unmasked(part), line_at(first), line_at(last), role=role, tag=tag)
                 )
 
     opened = [("", "", "")]  # each open element's name, role and HTML tag
@@ -105,27 +104,27 @@ def markup_pieces(text: str, single_braces: bool = False) -> list[Piece]:
         for found in re.finditer(ATTRIBUTE, tag[3]):
             first, last = (line_at(tag.start(3) + at) for at in (found.start(), found.end() - 1))
             value = found[2] or found[3] or found[4] or ""
-            pieces += _attribute(
-                Piece("attribute", _unmasked(value), first, last, found[1], role, tag=plain), value
+            items += _attribute(
+                SourceValue("attribute", _unmasked(value), first, last, found[1], role, tag=plain), value
             )
         if tag[2] not in VOID_TAGS and not tag[3].endswith("/") and len(opened) < MAX_DEPTH:
             opened.append((tag[2], role, plain))
     add_text(position, len(text), *opened[-1][1:])
-    return sorted(pieces, key=lambda piece: piece.line)
+    return sorted(items, key=lambda item: item.line)
 
 
-def _attribute(piece: Piece, value: str) -> list[Piece]:
-    name = piece.attribute
+def _attribute(item: SourceValue, value: str) -> list[SourceValue]:
+    name = item.attribute
     if name.startswith("class:"):
-        return [piece._replace(attribute="class", value=name.removeprefix("class:"))]
+        return [item._replace(attribute="class", value=name.removeprefix("class:"))]
     if not name.startswith((":", "@", "v-", "x-")):
-        return [piece]
+        return [item]
     # The value of a bound attribute is code.
-    strings = list(quoted_pieces(value, piece.line))
+    strings = list(quoted_values(value, item.line))
     name = name.removeprefix("v-bind").removeprefix(":")
     if name == "class":
-        return [piece._replace(attribute=name, value=" ".join(re.findall(r"[\w-]+", value))), *strings]
-    return [piece._replace(attribute=name, value=HOLE), *strings]
+        return [item._replace(attribute=name, value=" ".join(re.findall(r"[\w-]+", value))), *strings]
+    return [item._replace(attribute=name, value=HOLE), *strings]
 
 
 def _unmasked(text: str) -> str:

@@ -27,6 +27,7 @@ class Python(Language):
     has_dotted_modules = True
     has_keyword_arguments = True
     method_keyword = "def"
+    loads_by_name = True
     exports_imports = True
     project_files = ("pyproject.toml", "setup.py", "manage.py")
     suite_files = SUITE_FILES

@@ -2,6 +2,9 @@
 
 import pytest
 
+from reviews.engine.options import ReviewOptions
+from reviews.pipeline.review import analyse, conclude
+from reviews.render.words import basis_words
 from tests.support.at_risk import NEXT_APP, at_risk, component, places, playwright
 
 PAGE, OTHER, SPEC = "app/cart/page.tsx", "app/account/page.tsx", "e2e/cart.spec.ts"
@@ -15,6 +18,17 @@ AFTER = {PAGE: component("<b>Discard</b>")}
 )
 def test_a_page_that_the_test_never_opens_is_no_excuse(repo, facts, rival):
     assert places(at_risk(repo, facts, {**BEFORE, OTHER: component(rival)}, AFTER)) == [(SPEC, 4)]
+
+
+@pytest.mark.parametrize(
+    ("other", "basis", "wording"),
+    [("<b />", "script", "proved by script"), ("<b>Remove</b>", "likely", "likely")],
+)
+def test_a_guess_between_files_is_only_likely(repo, facts, other, basis, wording):
+    change = repo.change({**BEFORE, OTHER: component(other)}, AFTER)
+    review = conclude(analyse(change, facts, ReviewOptions()), ReviewOptions())
+    [found] = review.tests_at_risk
+    assert (found.basis, basis_words(found), found.confirmed) == (basis, wording, basis == "script")
 
 
 def test_a_page_that_the_test_opens_too_may_give_the_value(repo, facts):

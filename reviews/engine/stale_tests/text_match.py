@@ -16,7 +16,7 @@ PATTERN_SECONDS = 0.05
 PLAIN_BRACE = r"(?<!\\)(?<!\\[pPN])\{(?!\d+,?\d*\}|,\d+\})"  # else read as a fuzzy match
 
 
-def fits(text: str, value: str, rule: Rule, generous: bool) -> bool:
+def text_matches(text: str, value: str, rule: Rule, generous: bool) -> bool:
     if rule == "pattern":
         return pattern_finds(value, text, generous)
     if rule == "loose":

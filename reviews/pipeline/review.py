@@ -22,7 +22,6 @@ from reviews.engine.scope.build import build_scope
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.scope.unchecked import long_lines, unparsed
 from reviews.engine.signals.collect import collect_signals
-from reviews.engine.signals.lenses import remembered_lenses
 from reviews.engine.stale_tests.find import find_tests_at_risk
 from reviews.pipeline.progress import Log, Progress, silent
 
@@ -41,7 +40,7 @@ def analyse(
         log(f"tests reached: {len(impact.affected.tests)}, at risk: {len(at_risk)}")
     with progress("signals") as log:
         coverage, coverage_notes = measure_changed_lines(change, scope, options.coverage_reports)
-        bundled = remembered_lenses(bundled_lenses(), facts)
+        bundled = bundled_lenses()
         signals, lenses, problems = collect_signals(change, scope, impact, at_risk, coverage, bundled)
         log(f"signals: {len(signals)}")
     notes = [

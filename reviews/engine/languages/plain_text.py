@@ -46,8 +46,11 @@ def means_the_same(path: str, texts: tuple[str, str], hunks: Sequence[tuple[Line
     read = _without_hash_lines if re.search(LINE_LISTS, path) else _reader(extension(path))
     if not read:
         return False
-    meaning = read(texts[1])
-    return meaning is not None and meaning == read(texts[0])
+    try:
+        meaning = read(texts[1])
+        return meaning is not None and meaning == read(texts[0])
+    except (ValueError, RecursionError):  # malformed data
+        return False
 
 
 def _bare(lines: Lines) -> str:
@@ -81,19 +84,13 @@ def _component(text: str) -> object:
 
 def _json(text: str) -> object:
     """Files such as tsconfig.json may hold comments."""
-    try:
-        return repr(json.loads(re.sub(r"(?m)^[ \t]*//.*", "", text)))
-    except (ValueError, RecursionError):
-        return None
+    return repr(json.loads(re.sub(r"(?m)^[ \t]*//.*", "", text)))
 
 
 def _toml(text: str) -> object:
     import tomllib
 
-    try:
-        return repr(tomllib.loads(text))
-    except (ValueError, RecursionError):
-        return None
+    return repr(tomllib.loads(text))
 
 
 def _yaml(text: str) -> object:

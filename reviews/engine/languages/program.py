@@ -26,7 +26,7 @@ from reviews.engine.languages.queries import capture_ids
 from reviews.engine.languages.registry import grammar_of, language_of
 from reviews.engine.languages.syntax import (
     declaration_of,
-    defined_name,
+    field_text,
     first_line,
     last_line,
     parse,
@@ -57,7 +57,7 @@ class Part(NamedTuple):
 
     @property
     def defined_name(self) -> str:
-        return defined_name(self.node) if self.node else ""
+        return _defined_name(self.node) if self.node else ""
 
 
 class Program:
@@ -120,8 +120,8 @@ class Program:
         if self.has("runs", node.prev_named_sibling):
             return ""
         if body.id not in self._method_names:
-            self._method_names[body.id] = Counter(map(defined_name, body.named_children))
-        return defined_name(owner) if self._method_names[body.id][part.defined_name] == 1 else ""
+            self._method_names[body.id] = Counter(map(_defined_name, body.named_children))
+        return _defined_name(owner) if self._method_names[body.id][part.defined_name] == 1 else ""
 
     def compiles(self) -> bool:
         """False for a fault that the grammar forgives."""
@@ -180,6 +180,16 @@ def read_programs(old_path: str, old_text: str, path: str, text: str) -> tuple[P
     if old.root_node.has_error != new.root_node.has_error:
         return None
     return program(old_path, old_text, old.root_node), program(path, text, new.root_node)
+
+
+def _defined_name(statement: "Node") -> str:
+    """The one function, class or variable that a statement defines, or nothing."""
+    node = declaration_of(statement)
+    if node.type in ("lexical_declaration", "expression_statement") and node.named_child_count == 1:
+        inner = node.named_children[0]
+        name = inner.child_by_field_name("left" if inner.type == "assignment" else "name")
+        return text_of(name) if name and name.type == "identifier" else ""
+    return field_text(node, "name") if node.type.endswith(("_definition", "_declaration")) else ""
 
 
 def is_parsable(path: str, text: str) -> bool:

@@ -120,13 +120,3 @@ def declaration_of(statement: "Node") -> "Node":
         or statement.child_by_field_name("definition")
         or statement
     )
-
-
-def defined_name(statement: "Node") -> str:
-    """The one function, class or variable that a statement defines, or nothing."""
-    node = declaration_of(statement)
-    if node.type in ("lexical_declaration", "expression_statement") and node.named_child_count == 1:
-        inner = node.named_children[0]
-        name = inner.child_by_field_name("left" if inner.type == "assignment" else "name")
-        return text_of(name) if name and name.type == "identifier" else ""
-    return field_text(node, "name") if node.type.endswith(("_definition", "_declaration")) else ""

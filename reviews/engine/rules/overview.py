@@ -9,6 +9,7 @@ from reviews.engine.rules.records import Proof
 from reviews.engine.rules.subjects import short_path, short_paths
 from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
 from reviews.engine.scope.records import ChangeScope
+from reviews.engine.signals.contracts import is_screen
 from reviews.engine.signals.hits import FAINT
 from reviews.engine.signals.settings import bumps_in
 from reviews.engine.signals.whole_change import live_lines, why_large
@@ -112,12 +113,11 @@ def release_notes(analysis: Analysis, proofs: Sequence[Proof]) -> ReleaseNotesIm
     ]
     breaking = any(proof.is_breaking for proof in proofs) or any(c.old and not c.redirected for c in changes)
     kinds = {signal.kind for signal in analysis.signals}
-    screens = (".tsx", ".jsx", ".html", ".vue", ".svelte", ".css", ".scss")
     sources = [file.path for file in analysis.scope.behavioural_files if file.file_class == "source"]
     pages = {
         route.handlers[0] for route in analysis.impact.routes if route.handlers and "/api/" not in route.path
     }
-    has_screen = "i18n_text" in kinds or any(path.endswith(screens) or path in pages for path in sources)
+    has_screen = "i18n_text" in kinds or any(is_screen(path) or path in pages for path in sources)
     has_screen = has_screen or any(s.kind == "money" and s.weight > FAINT for s in analysis.signals)
     is_api = "public_api" in kinds or any("/api/" in label for label in (*added, *gone, *moved))
     if not (notes or has_screen or breaking):

@@ -13,6 +13,7 @@ from reviews.engine.schema import Priority, Signal
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import lens_names
+from reviews.engine.signals.contracts import is_screen
 from reviews.engine.signals.hits import FAINT
 from reviews.engine.signals.lenses import Lens
 from reviews.engine.signals.settings import bumps_in, first_anchor, variables_read_in
@@ -169,10 +170,8 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
         hunk = max(file.behavioural_hunks, key=lambda hunk: len(hunk.added) + len(hunk.removed))
         line = hunk.anchors[len(hunk.anchors) // 2] or first_anchor(file)
         route = subjects.route(file.path, definition_at(file, line))
-        is_visible = re.search(r"\.(?:html|vue|svelte|s?css)$", file.path) or (
-            file.path.endswith("sx")
-            and any(re.search(r"</|/>|=[{\"]", text) for text in hunk.added + hunk.removed)
-        )
+        has_markup = any(re.search(r"</|/>|=[{\"]", text) for text in hunk.added + hunk.removed)
+        is_visible = is_screen(file.path) and (has_markup or not file.path.endswith("sx"))
         if route and not is_visible and file.path not in route.handlers[:1] and not route.method:
             route = None  # a page says little of how to try the logic far below it
         place = route.path if route else ""

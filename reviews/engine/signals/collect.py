@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reviews.engine.change import Change
 from reviews.engine.index.classes import is_fixture
+from reviews.engine.options import SourceText
 from reviews.engine.redact import redact
 from reviews.engine.schema import LineCoverage, Signal, TestAtRisk
 from reviews.engine.scope.records import ChangeScope
@@ -35,7 +36,7 @@ def collect_signals(
     impact: "Impact",
     tests_at_risk: Sequence[TestAtRisk],
     line_coverage: LineCoverage | None,
-    bundled_lenses: Sequence[Lens],
+    bundled_lenses: Sequence[SourceText],
 ) -> Collected:
     hits = list(change_hits(scope, impact, tests_at_risk, line_coverage))
     files = [file for file in scope.behavioural_files if not is_fixture(file.path)]

@@ -61,6 +61,10 @@ def contract_hits(file: FileScope, api_routes: dict[str, str]) -> Iterator[Hit]:
             yield Hit("guard_removed", file.path, gone[0].anchor, detail, 4 if hunk.is_deletion else 3)
 
 
+def is_screen(path: str) -> bool:
+    return extension(path) in (*MARKUP, "css", "scss")
+
+
 def new_wording(file: FileScope) -> Iterator[tuple[str, int]]:
     """For each hunk that rewords visible text, the first new text and its line."""
     for hunk in file.behavioural_hunks if extension(file.path) in MARKUP else ():

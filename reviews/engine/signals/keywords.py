@@ -23,41 +23,39 @@ ReadLine = tuple[Line, list[str]]  # with its words
 class LensReader:
     def __init__(self, lenses: Sequence[Lens]) -> None:
         self.problems: list[str] = []
-        self._triggers: dict[Lens, Trigger] = {}
+        self._matchers: list[Trigger] = []
         for lens in lenses:
             try:
-                self._triggers[lens] = Trigger(lens)
+                self._matchers.append(Trigger(lens))
             except InputError as error:
-                self._give_up(lens, error)
+                self._report(lens, error)
 
     def hits(self, file: FileScope) -> Iterator[Hit]:
-        lenses = [
-            lens
-            for lens, trigger in self._triggers.items()
-            if _is_in_reach(lens, file) and trigger.covers(file.path)
+        matchers = [
+            each for each in self._matchers if _is_in_reach(each.lens, file) and each.covers(file.path)
         ]
-        for hunk in file.behavioural_hunks if lenses else ():
-            sides = _read(added(file, hunk)), _read(removed(file, hunk))
-            for lens in lenses:
-                try:
-                    found = list(self._matches(lens, file, sides[0], "on"))
-                    yield from found or self._matches(lens, file, sides[1], "removed with")
-                except InputError as error:
-                    self._give_up(lens, error)
+        hunks = file.behavioural_hunks if matchers else ()
+        sides = [(_read(added(file, hunk)), _read(removed(file, hunk))) for hunk in hunks]
+        for matcher in matchers:
+            try:
+                for new, old in sides:
+                    found = list(self._matches(matcher, file, new, "on"))
+                    yield from found or self._matches(matcher, file, old, "removed with")
+            except InputError as error:
+                self._matchers.remove(matcher)
+                self._report(matcher.lens, error)
 
-    def _matches(self, lens: Lens, file: FileScope, lines: list[ReadLine], where: str) -> Iterator[Hit]:
+    def _matches(self, matcher: Trigger, file: FileScope, lines: list[ReadLine], where: str) -> Iterator[Hit]:
         """Lines that follow one another make one signal."""
-        trigger = self._triggers.get(lens)
-        if not trigger:
-            return
+        lens = matcher.lens
         run: Hit | None = None
         for line, words in lines:
             if not lens.own and IMPORT.match(line.code):
                 continue
-            found, is_telling = trigger.find(line.plain, words)
+            found, is_telling = matcher.find(line.plain, words)
             if not found:
                 continue
-            is_telling = is_telling and (lens.own or _is_in_code(trigger, line))
+            is_telling = is_telling and (lens.own or _is_in_code(matcher, line))
             weight = WEIGHTS[lens.severity_hint] if is_telling else FAINT
             follows = run and line.anchor <= (run.line_end or run.line) + 1 < run.line + MAX_LINES_IN_SIGNAL
             if run and follows and run.weight >= weight:
@@ -70,21 +68,20 @@ class LensReader:
         if run:
             yield run
 
-    def _give_up(self, lens: Lens, error: InputError) -> None:
-        self._triggers.pop(lens, None)
+    def _report(self, lens: Lens, error: InputError) -> None:
         self.problems.append(f"The lens {lens.name} was not used: {error}")
 
 
 def _is_in_reach(lens: Lens, file: FileScope) -> bool:
     """Only a repository's own lens, by naming them, can reach tests and generated files."""
-    return file.file_class in ("source", "config", "migration") or (lens.own and bool(lens.files))
+    return file.file_class in ("source", "config", "migration") or (lens.own and bool(lens.triggers.files))
 
 
 def _read(lines: Iterable[Line]) -> list[ReadLine]:
     return [(line, words_of(line.plain)) for line in lines if line.plain.strip()]
 
 
-def _is_in_code(trigger: Trigger, line: Line) -> bool:
+def _is_in_code(matcher: Trigger, line: Line) -> bool:
     if LOG_CALL.match(line.code) or NO_LOGIC.match(line.code):
         return False
-    return trigger.find(line.code, words_of(line.code))[1]
+    return matcher.find(line.code, words_of(line.code))[1]

@@ -1,12 +1,10 @@
 """Lenses: Markdown files that say which changed lines deserve a second look, and what to test."""
 
-import hashlib
-import marshal
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from reviews.engine.change import Snapshot, encoding_problem, split_lines
 from reviews.engine.config.location import settings_files
@@ -14,43 +12,33 @@ from reviews.engine.config.settings import ANY_CASE, Globs, Settings, Strings
 from reviews.engine.errors import InputError
 from reviews.engine.limits import KB, MAX_CONFIG_BYTES, MAX_OWN_LENSES
 from reviews.engine.options import SourceText
-from reviews.engine.ports import FactStore
 from reviews.engine.schema import Severity, SignalKind
 
 LENS_FOLDER = ".localdost/lenses/"
 FENCE = "---"
+OneLine = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
 
 
 class Triggers(Settings):
     files: Globs = []
     words: Strings = []
     weak_words: Strings = []
-    line_regex: str = ""
+    line_regex: Annotated[str, AfterValidator(lambda text: text.strip("\n"))] = ""
 
 
 class FrontMatter(Settings):
     name: str = ""
     kind: Annotated[SignalKind, ANY_CASE]
-    description: str
-    scenario: str = ""
+    description: OneLine
+    scenario: OneLine = ""  # the heading of its suggestion; {subject} stands for what changed
     triggers: Triggers
     confidence_floor: float = Field(default=0.6, ge=0, le=1)
     severity_hint: Annotated[Severity, ANY_CASE] = "medium"
 
 
-class Lens(NamedTuple):
-    name: str
-    kind: SignalKind
-    description: str
-    confidence_floor: float
-    severity_hint: Severity
+class Lens(FrontMatter):
     body: str
-    scenario: str = ""  # the heading of its suggestion; {subject} stands for what changed
-    files: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()
-    weak_words: tuple[str, ...] = ()
-    line_regex: str = ""
-    own: bool = False  # from the reviewed repository
+    own: bool  # from the reviewed repository
 
     def items(self, heading: str) -> list[str]:
         """The list under a heading of the body, such as "What to test"."""
@@ -90,34 +78,14 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
     triggers = front.triggers
     if not (triggers.files or triggers.words or triggers.weak_words or triggers.line_regex):
         raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")
-    return Lens(
-        name=(front.name or source.name.rpartition("/")[2].rpartition(".")[0]).replace(",", ""),
-        kind=front.kind,
-        description=" ".join(front.description.split()),
-        confidence_floor=front.confidence_floor,
-        severity_hint=front.severity_hint,
-        body="\n".join(lines[end + 1 :]).strip(),
-        scenario=" ".join(front.scenario.split()),
-        files=tuple(triggers.files),
-        words=tuple(triggers.words),
-        weak_words=tuple(triggers.weak_words),
-        line_regex=triggers.line_regex.strip("\n"),
-        own=own,
-    )
+    name = (front.name or source.name.rpartition("/")[2].rpartition(".")[0]).replace(",", "")
+    body = "\n".join(lines[end + 1 :]).strip()
+    return Lens.model_construct(**dict(front) | {"name": name}, body=body, own=own)
 
 
-def remembered_lenses(sources: Sequence[SourceText], store: FactStore) -> list[Lens]:
-    """For the bundled ones, which would otherwise make every review load YAML and parse ten files."""
-    key = hashlib.sha256(repr(sources).encode()).hexdigest()
-    if not (saved := store.get("lenses", [key]).get(key)):
-        saved = marshal.dumps([tuple(parse_lens(source)) for source in sources])
-        store.put("lenses", {key: saved})
-    return [Lens(*fields) for fields in marshal.loads(saved)]
-
-
-def load_lenses(bundled: Iterable[Lens], base_tip: Snapshot) -> LoadedLenses:
+def load_lenses(bundled: Iterable[SourceText], base_tip: Snapshot) -> LoadedLenses:
     """A repository's lens replaces the bundled one of the same name."""
-    lenses = {lens.name: lens for lens in bundled}
+    lenses = {lens.name: lens for lens in map(parse_lens, bundled)}
     paths = [path for lower, path in sorted(settings_files(base_tip.files).items()) if _is_lens_path(lower)]
     problems = []
     if len(paths) > MAX_OWN_LENSES:

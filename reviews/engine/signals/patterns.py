@@ -34,9 +34,10 @@ class Trigger:
     """Raises InputError when a repository's own pattern is wrong or too slow."""
 
     def __init__(self, lens: Lens) -> None:
-        self.covers = glob_matcher(lens.files or ["*"])
-        self._is_for_any_line = not (lens.words or lens.weak_words or lens.line_regex)
-        self._words, self._weak_words = Phrases(lens.words), Phrases(lens.weak_words)
+        self.lens, triggers = lens, lens.triggers
+        self.covers = glob_matcher(triggers.files or ["*"])
+        self._is_for_any_line = not (triggers.words or triggers.weak_words or triggers.line_regex)
+        self._words, self._weak_words = Phrases(triggers.words), Phrases(triggers.weak_words)
         self._search = _search_of(lens)
 
     def find(self, text: str, words: list[str]) -> tuple[str, bool]:
@@ -50,11 +51,11 @@ class Trigger:
 
 
 def _search_of(lens: Lens) -> Callable[[str], str]:
-    if not lens.line_regex:
+    if not lens.triggers.line_regex:
         return lambda text: ""
     if lens.own:
-        return _timed_search(lens.line_regex)
-    pattern = re.compile(lens.line_regex)
+        return _timed_search(lens.triggers.line_regex)
+    pattern = re.compile(lens.triggers.line_regex)
     return lambda text: found[0].strip() if (found := pattern.search(text)) else ""
 
 

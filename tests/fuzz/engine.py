@@ -33,7 +33,7 @@ from reviews.engine.scope.build import build_scope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import collect_signals
 from reviews.engine.signals.lenses import parse_lens
-from reviews.engine.signals.patterns import Trigger
+from reviews.engine.signals.patterns import LensMatcher
 from reviews.engine.verdict import assess
 from reviews.pipeline.progress import silent
 from reviews.render import escape
@@ -131,7 +131,7 @@ def read_settings(text):
 def read_lens(text):
     lens = parse_lens(SourceText("a.md", text), own=True)
     lens.items("What to test")
-    Trigger(lens).find("reserve(stock_level)", words_of("reserve(stock_level)"))
+    LensMatcher(lens).find("reserve(stock_level)", words_of("reserve(stock_level)"))
 
 
 def read_coverage(content):

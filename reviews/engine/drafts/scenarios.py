@@ -9,7 +9,7 @@ from reviews.engine.keys import make_key
 from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.rules.subjects import definition_at, short_path
 from reviews.engine.schema import CodeRef, QaReview, Risk, Signal, TestGap, TestToRun
-from reviews.engine.signals.hits import FAINT
+from reviews.engine.signals.hits import WEAK
 
 MAX_FUNCTIONS = 5
 ABOUT_THE_WHOLE_CHANGE = ("tests_untouched", "large_change")
@@ -95,7 +95,7 @@ def _signalled_functions(analysis: Analysis) -> Iterator[tuple[Signal, ChangedSy
         file = analysis.scope.by_path.get(signal.file)
         if not file or file.file_class != "source" or not file.behavioural:
             continue
-        if signal.weight <= FAINT or signal.kind in ABOUT_THE_WHOLE_CHANGE:
+        if signal.weight <= WEAK or signal.kind in ABOUT_THE_WHOLE_CHANGE:
             continue
         in_function = read_definitions(file.path, file.new_text).function_at(signal.line)
         if in_function and (symbol := symbols.get((file.path, definition_at(file, signal.line)))):

@@ -32,7 +32,7 @@ class Exit(NamedTuple):
     is_return: bool
 
 
-class Branch(NamedTuple):
+class IfBranch(NamedTuple):
     text: str
     first: int
     last: int
@@ -51,7 +51,7 @@ class Branches:
     def __init__(self, path: str, text: str) -> None:
         self._path, self._text, self._root = path, text, root_of(path, text)
 
-    def on(self, lines: Sequence[int]) -> Iterator[Branch]:
+    def on(self, lines: Sequence[int]) -> Iterator[IfBranch]:
         """Those that touch any of these lines, which are in rising order."""
         nodes = nodes_on(self._root, lines) if self._root and lines else ()
         return (self._branch(node) for node in nodes if self._has("branch", node))
@@ -63,7 +63,7 @@ class Branches:
     def _has(self, capture: str, node: "Node") -> bool:
         return node.id in self._captured[capture]
 
-    def _branch(self, node: "Node") -> Branch:
+    def _branch(self, node: "Node") -> IfBranch:
         is_assertion = self._has("assertion", node)
         condition = node.named_child(0) if is_assertion else field(node, "condition")
         if condition and condition.type == "parenthesized_expression" and not is_assertion:
@@ -71,7 +71,7 @@ class Branches:
         above, end = list(ancestors(node)), node if is_assertion else self._exit(node)
         spans = {each.byte_range for each in above}
         around = reversed(read_definitions(self._path, self._text).around(first_line(node)))
-        return Branch(
+        return IfBranch(
             text_of(node),
             first_line(node),
             last_line(node),

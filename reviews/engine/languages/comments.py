@@ -30,7 +30,7 @@ STYLE_OF = {
 }
 
 
-class Lines(NamedTuple):
+class MaskedLines(NamedTuple):
     """Both lists count from line 1 at index 1."""
 
     plain: list[str]  # without comments
@@ -41,14 +41,14 @@ def is_directive(comment: str) -> bool:
     return bool(DIRECTIVE.search(comment))
 
 
-def lines_of(path: str, text: str) -> Lines:
+def lines_of(path: str, text: str) -> MaskedLines:
     pieces = _pattern(STYLE_OF.get(extension(path), "slash")).split(text)
     plain, code = ["\n", pieces[0]], ["\n", pieces[0]]
     for comment, string, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         breaks = "" if string else "\n" * comment.count("\n")
         plain += (string or breaks, following)
         code += (_blank(string) if string else breaks, following)
-    return Lines("".join(plain).split("\n"), "".join(code).split("\n"))
+    return MaskedLines("".join(plain).split("\n"), "".join(code).split("\n"))
 
 
 @cache

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 SEES_NAMES = re.compile(r"\b(?:(?:locals|vars|eval|exec)\(|global |nonlocal )")
 
 
-class Difference(NamedTuple):
+class PartsDifference(NamedTuple):
     old: list[Part]
     new: list[Part]
     parent: str  # the label of the part that holds them
@@ -39,7 +39,7 @@ class Comparison:
         self._names_in = cache(_local_names)
         self._renamed: dict[tuple[int, str], str] = {}
 
-    def differences(self, old_parts: list[Part], new_parts: list[Part]) -> Iterator[Difference]:
+    def differences(self, old_parts: list[Part], new_parts: list[Part]) -> Iterator[PartsDifference]:
         pending: list[tuple[list[Part], list[Part], str, ScopePair | None]] = [
             (old_parts, new_parts, "", None)
         ]
@@ -48,11 +48,11 @@ class Comparison:
             for olds, news in self._between_untouched(old_parts, new_parts):
                 pairs, olds, news = self._pair_ends(olds, news)
                 if olds or news:
-                    yield Difference(olds, news, parent)
+                    yield PartsDifference(olds, news, parent)
                 for old, new in pairs:
                     if old.is_leaf:
                         if old.label != new.label and not self._is_rename(old, new, scope):
-                            yield Difference([old], [new], parent)
+                            yield PartsDifference([old], [new], parent)
                     elif old.node and new.node and not _identical(old, new):
                         inner = (
                             ScopePair(old.node, new.node, scope) if self.old.has("scope", old.node) else scope

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from reviews.engine.languages.comments import is_directive
 from reviews.engine.paths import extension
 
-Lines = Sequence[str]
 MAX_LEXED_CHARS = 200_000
 # Some lexers take quadratic time, on a long line or on comments that never close.
 MAX_LEXED_LINE_CHARS = 5_000
@@ -34,7 +33,7 @@ COMMENT_OR_LAYOUT = re.compile(
 )
 
 
-def means_the_same(path: str, texts: tuple[str, str], hunks: Sequence[tuple[Lines, Lines]]) -> bool:
+def means_the_same(path: str, texts: tuple[str, str], hunks: Sequence[tuple[Sequence[str], ...]]) -> bool:
     """Each pair has the old side first."""
     if max(map(len, texts)) >= MAX_LEXED_CHARS:
         return False
@@ -53,7 +52,7 @@ def means_the_same(path: str, texts: tuple[str, str], hunks: Sequence[tuple[Line
         return False
 
 
-def _bare(lines: Lines) -> str:
+def _bare(lines: Sequence[str]) -> str:
     return COMMENT_OR_LAYOUT.sub("", "\n".join(lines))
 
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.loads import Load
-from reviews.engine.pages.looks import Difference, difference
+from reviews.engine.pages.looks import VisualDifference, difference
 from reviews.engine.wording import count
 
 SIGN_IN_PATH = re.compile(r"(?:log|sign)[-_]?in\b|/(?:auth|authorize|sso)\b|/sessions?/new", re.I)
@@ -15,7 +15,7 @@ SIGN_IN_PATH = re.compile(r"(?:log|sign)[-_]?in\b|/(?:auth|authorize|sso)\b|/ses
 VARYING = re.compile(r"\b(?:\d[\w-]*|(?=[\w-]{4})[a-zA-Z_-]{1,40}\d[\w-]*)")
 LEAST_OVERFLOW = 4  # pixels
 MOSTLY_HIDDEN = 0.5
-NO_DIFFERENCE = Difference([], [], [])
+NO_DIFFERENCE = VisualDifference([], [], [])
 
 # high and medium are the severities of a risk; must and should, the priorities of a checklist item.
 Weight = Literal["high", "medium", "must", "should"]
@@ -29,7 +29,7 @@ class Observation(NamedTuple):
 
 class Judgement(NamedTuple):
     observations: list[Observation]
-    looks: Difference = NO_DIFFERENCE
+    looks: VisualDifference = NO_DIFFERENCE
     obstacle: str = ""  # why nothing could be compared
 
 

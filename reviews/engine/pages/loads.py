@@ -19,7 +19,7 @@ class Visit(NamedTuple):
     screen: Screen
 
 
-class Text(Part):
+class PageText(Part):
     words: str
     place: str  # the tags that lead to it
     box: Box  # as wide as its block, since its neighbours move when it grows
@@ -39,7 +39,7 @@ class Load(Part):
     overflow: Pixels = 0
     widest: str = ""  # the element that sticks out
     height: Pixels = 0
-    texts: list[Text] = Field([], max_length=MAX_TEXTS)
+    texts: list[PageText] = Field([], max_length=MAX_TEXTS)
     media: list[Box] = Field([], max_length=MAX_TEXTS)
     picture: bytes = b""  # PNG
 

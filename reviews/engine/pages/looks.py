@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, SCREENS, Box, Load, Text
+from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, SCREENS, Box, Load, PageText
 
 CELL = 8  # pixels are compared in squares of this size
 TOLERANCE = 10  # of 255 in any channel: rounding in shadows and gradients stays below it
@@ -17,7 +17,7 @@ MAX_REGIONS = 12
 OUTLINE = "#e5197d"
 
 
-class Difference(NamedTuple):
+class VisualDifference(NamedTuple):
     removed: list[str]
     added: list[str]
     regions: list[Box]
@@ -35,15 +35,15 @@ class Pictures(NamedTuple):
     regions: list[Box]
 
 
-def difference(base: Load, base_again: Load, head: Load) -> Difference:
-    restless, ignored = set(), []
+def difference(base: Load, base_again: Load, head: Load) -> VisualDifference:
+    unstable, ignored = set(), []
     for old, new in _edits(base, base_again):
-        restless |= set(old)
+        unstable |= set(old)
         ignored += [text.box for text in (*old, *new)]
     removed, added = [], []
     for old, new in _edits(base, head):
-        places = [text.place for text in old if text in restless]
-        removed += [text.words for text in old if text not in restless]
+        places = [text.place for text in old if text in unstable]
+        removed += [text.words for text in old if text not in unstable]
         for text in new:
             if text.place in places:
                 places.remove(text.place)
@@ -51,7 +51,7 @@ def difference(base: Load, base_again: Load, head: Load) -> Difference:
             else:
                 added.append(text.words)
     if base.picture == head.picture or not (base.picture and head.picture):
-        return Difference(removed, added, [])
+        return VisualDifference(removed, added, [])
 
     first, again, after = _same_size([base.picture, base_again.picture or base.picture, head.picture])
     noise = _changed_cells(first, again).filter(ImageFilter.MaxFilter(3))
@@ -60,9 +60,11 @@ def difference(base: Load, base_again: Load, head: Load) -> Difference:
         noise.paste(255, _in_cells(box, noise))
     changed = ImageChops.subtract(_changed_cells(first, after), noise)
     if extent := changed.getbbox():
-        end = max(_where_it_only_moved(first, after) // CELL + 1, extent[1] + 2)
+        end = max(_start_of_shifted_content(first, after) // CELL + 1, extent[1] + 2)
         changed = changed.crop((0, 0, changed.width, min(end, changed.height)))
-    return Difference(removed, added, _regions(changed), noise.histogram()[255] / noise.width / noise.height)
+    return VisualDifference(
+        removed, added, _regions(changed), noise.histogram()[255] / noise.width / noise.height
+    )
 
 
 def pictures(base: Load, head: Load, regions: Sequence[Box], least_height: int) -> Pictures:
@@ -91,7 +93,7 @@ def is_picture(data: bytes) -> bool:
         return False
 
 
-def _edits(old: Load, new: Load) -> Iterator[tuple[list[Text], list[Text]]]:
+def _edits(old: Load, new: Load) -> Iterator[tuple[list[PageText], list[PageText]]]:
     matcher = SequenceMatcher(None, [text.words for text in old.texts], [text.words for text in new.texts])
     for action, start, end, new_start, new_end in matcher.get_opcodes():
         if action != "equal":
@@ -113,7 +115,7 @@ def _same_size(files: Sequence[bytes]) -> list[Image.Image]:
     return sheets
 
 
-def _where_it_only_moved(before: Image.Image, after: Image.Image) -> int:
+def _start_of_shifted_content(before: Image.Image, after: Image.Image) -> int:
     """The row from which on the page is the same, only pushed up or down by what changed above."""
     ends = []
     for image in (before, after):

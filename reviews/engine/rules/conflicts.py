@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
 
 
-def unresolved_conflicts(scope: ChangeScope) -> Iterator[Proof]:
+def unresolved_conflicts(scope: ChangeScope) -> Iterator[RuleFinding]:
     for file in scope.behavioural_files:
         # A test may hold markers as its input.
         if file.file_class != "test" and (line := _first_marker(file)):
             name = short_path(file.path)
-            check = Check(
+            check = ManualCheck(
                 f"Resolve the conflict in {name}",
                 ["Keep what each side meant, and delete the markers.", "Build and run the tests."],
                 "The file loads, and the work of both sides is in it.",
             )
-            yield Proof(
+            yield RuleFinding(
                 ("conflict",),
                 f"A merge conflict is unresolved in {name}",
                 "other",

@@ -12,7 +12,7 @@ from reviews.engine.rules.flags import flipped_flags
 from reviews.engine.rules.guards import removed_guards
 from reviews.engine.rules.leftovers import leftovers
 from reviews.engine.rules.migrations import unsafe_migrations
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.rules.subjects import Subjects
 from reviews.engine.rules.suggestions import Suggestion, suggest
 from reviews.engine.rules.weakened_tests import weakened_tests
@@ -27,7 +27,7 @@ from reviews.engine.schema import (
     TestToRun,
     at_least,
 )
-from reviews.engine.signals.hits import FAINT
+from reviews.engine.signals.hits import WEAK
 
 MAX_EVIDENCE = 6
 MAX_RISKS_WITH_CHECKS = 10
@@ -50,37 +50,37 @@ SignalsByPlace = dict[tuple[str, int | None], list[Signal]]  # no line: it stand
 
 def draft_from_rules(analysis: Analysis) -> Draft:
     subjects = Subjects(analysis)
-    proofs = _prove(analysis, subjects)
+    findings = _apply_rules(analysis, subjects)
     by_place: SignalsByPlace = {}
     for signal in analysis.signals:
         line = None if signal.kind == "migration" else signal.line
         by_place.setdefault((signal.file, line), []).append(signal)
-    risks = [_risk(f"r{number}", proof, by_place, subjects) for number, proof in enumerate(proofs, 1)]
+    risks = [_risk(f"r{number}", finding, by_place, subjects) for number, finding in enumerate(findings, 1)]
     explained = {signal for risk in risks for signal in risk.signals}
     suggestions = suggest(analysis, subjects, explained)
     suggestions = sorted(suggestions, key=lambda each: each.priority != "should")[:MAX_SUGGESTIONS]
     tests = [
-        *_checks_of(proofs[:MAX_RISKS_WITH_CHECKS], risks, subjects),
+        *_checks_of(findings[:MAX_RISKS_WITH_CHECKS], risks, subjects),
         *tests_to_run(analysis, subjects, risks),
         *(_item(each.identity, each.check, each.priority, each.files, subjects) for each in suggestions),
     ]
     return Draft(
-        summary=overview.summary(analysis, proofs),
+        summary=overview.summary(analysis, findings),
         impact_areas=analysis.impact.areas,
         unmapped_files=analysis.impact.unmapped,
         risks=risks,
         what_to_test=[test.model_copy(update={"id": f"t{number}"}) for number, test in enumerate(tests, 1)],
         tests_at_risk=analysis.tests_at_risk,
         test_gaps=find_gaps(analysis, subjects),
-        regression_scope=overview.regression_scope(analysis, proofs),
-        release_notes_impact=overview.release_notes(analysis, proofs),
+        regression_scope=overview.regression_scope(analysis, findings),
+        release_notes_impact=overview.release_notes(analysis, findings),
         dropped=[_dropped(s, suggestions) for s in analysis.shown_signals if s.id not in explained],
     )
 
 
-def _prove(analysis: Analysis, subjects: Subjects) -> list[Proof]:
+def _apply_rules(analysis: Analysis, subjects: Subjects) -> list[RuleFinding]:
     scope = analysis.scope
-    proofs = [
+    findings = [
         *unresolved_conflicts(scope),
         *removed_guards(scope, subjects),
         *unsafe_migrations(scope, analysis.change),
@@ -88,57 +88,61 @@ def _prove(analysis: Analysis, subjects: Subjects) -> list[Proof]:
         *flipped_flags(scope),
         *weakened_tests(scope),
     ]
-    paths = {proof.evidence[0].file for proof in proofs}
+    paths = {finding.evidence[0].file for finding in findings}
     unwanted = {path for path in paths if is_fixture(path) or scope.by_path[path].ignored}
-    kept = [proof for proof in proofs if proof.evidence[0].file not in unwanted]
-    return sorted(kept, key=lambda proof: SEVERITIES.index(proof.severity))
+    kept = [finding for finding in findings if finding.evidence[0].file not in unwanted]
+    return sorted(kept, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
-def _identity(proof: Proof) -> tuple[str, ...]:
-    return proof.kind, proof.evidence[0].file, *proof.identity
+def _identity(finding: RuleFinding) -> tuple[str, ...]:
+    return finding.kind, finding.evidence[0].file, *finding.identity
 
 
-def _risk(risk_id: str, proof: Proof, signals: SignalsByPlace, subjects: Subjects) -> Risk:
-    path = proof.evidence[0].file
+def _risk(risk_id: str, finding: RuleFinding, signals: SignalsByPlace, subjects: Subjects) -> Risk:
+    path = finding.evidence[0].file
     near = {
         ref.line + step
-        for ref in proof.evidence
+        for ref in finding.evidence
         if ref.file == path
         for step in range(-NEAR_LINES, NEAR_LINES + 1)
     }
     return Risk(
         id=risk_id,
-        key=make_key("risk", *_identity(proof)),
+        key=make_key("risk", *_identity(finding)),
         basis="script",
-        title=proof.title,
-        kind=proof.kind,
-        severity=proof.severity,
-        likelihood=proof.likelihood,
-        why=proof.why,
-        user_impact=proof.user_impact,
-        evidence=list(dict.fromkeys(proof.evidence))[:MAX_EVIDENCE],
+        title=finding.title,
+        kind=finding.kind,
+        severity=finding.severity,
+        likelihood=finding.likelihood,
+        why=finding.why,
+        user_impact=finding.user_impact,
+        evidence=list(dict.fromkeys(finding.evidence))[:MAX_EVIDENCE],
         area_id=subjects.area_id(path) or None,
         signals=[
             signal.id
             for line in (None, *sorted(near))
             for signal in signals.get((path, line), ())
-            if signal.kind in proof.explains
+            if signal.kind in finding.explains
         ],
         confidence=SCRIPT_CONFIDENCE,
-        removed=proof.removed,
+        removed=finding.removed,
     )
 
 
-def _checks_of(proofs: Sequence[Proof], risks: Sequence[Risk], subjects: Subjects) -> Iterator[TestToRun]:
-    for proof, risk in zip(proofs, risks, strict=False):
-        for place, check in enumerate(proof.checks):
-            priority: Priority = "must" if at_least(proof.severity, "high") else "should"
-            item = _item((*_identity(proof), str(place)), check, priority, [proof.evidence[0].file], subjects)
+def _checks_of(
+    findings: Sequence[RuleFinding], risks: Sequence[Risk], subjects: Subjects
+) -> Iterator[TestToRun]:
+    for finding, risk in zip(findings, risks, strict=False):
+        for place, check in enumerate(finding.checks):
+            priority: Priority = "must" if at_least(finding.severity, "high") else "should"
+            item = _item(
+                (*_identity(finding), str(place)), check, priority, [finding.evidence[0].file], subjects
+            )
             yield item.model_copy(update={"risk_ids": [risk.id], "basis": "script"})
 
 
 def _item(
-    identity: tuple[str, ...], check: Check, priority: Priority, files: list[str], subjects: Subjects
+    identity: tuple[str, ...], check: ManualCheck, priority: Priority, files: list[str], subjects: Subjects
 ) -> TestToRun:
     return TestToRun(
         key=make_key("check", *identity),
@@ -156,7 +160,7 @@ def _item(
 def _dropped(signal: Signal, suggestions: Sequence[Suggestion]) -> DroppedSignal:
     if any(signal.id in suggestion.signals for suggestion in suggestions):
         reason = "A keyword is no proof of a fault; it led to a suggestion of what to test."
-    elif signal.lens and signal.weight == FAINT:
+    elif signal.lens and signal.weight == WEAK:
         reason = "Only a common word matched, or one in text, a type or a log message."
     else:
         reason = REASONS.get(signal.kind, NO_FAULT_SHOWN)

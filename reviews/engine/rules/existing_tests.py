@@ -21,7 +21,7 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.selection.affected import reached_by_tests
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
-from reviews.engine.signals.whole_change import live_lines, missed_lines
+from reviews.engine.signals.whole_change import behavioural_lines, missed_lines
 from reviews.engine.wording import count, listing
 
 MAX_EXISTING_TESTS = 3
@@ -180,12 +180,12 @@ def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
     impact = analysis.impact
     reached = reached_by_tests(_written_tests(analysis), impact.affected, impact.graph) if files else set()
     by_area: dict[str, list[FileScope]] = {}
-    for file in sorted(files, key=live_lines, reverse=True):
+    for file in sorted(files, key=behavioural_lines, reverse=True):
         if file.path not in reached:
             by_area.setdefault(subjects.area_id(file.path), []).append(file)
     for area_id, group in by_area.items():
         names = listing(short_paths([file.path for file in group]), 2)
-        lines = count(sum(map(live_lines, group)), "changed line")
+        lines = count(sum(map(behavioural_lines, group)), "changed line")
         yield TestGap(
             key=make_key("gap", min(file.path for file in group)),
             area_id=area_id,

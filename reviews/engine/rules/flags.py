@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from reviews.engine.index.classes import is_fixture
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.signals.code_lines import Line, added, indent_of, new_side, removed, words_of
+from reviews.engine.signals.code_lines import ChangedLine, added, indent_of, new_side, removed, words_of
 from reviews.engine.signals.settings import ENV_READ
 
 BOOLEAN = re.compile(
@@ -27,10 +27,10 @@ NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:\.(?!env)|tsconfig)|(?:^|[/._-])(?:test|testing|dev|development|local|ci)[/._-]"
     r"|\.(?:test|development)$"
 )
-MAX_LINES_TO_OWNER = 200
+MAX_LINES_ABOVE = 200
 
 
-def flipped_flags(scope: ChangeScope) -> Iterator[Proof]:
+def flipped_flags(scope: ChangeScope) -> Iterator[RuleFinding]:
     for file in scope.behavioural_files:
         if (
             file.file_class not in ("source", "config")
@@ -39,16 +39,16 @@ def flipped_flags(scope: ChangeScope) -> Iterator[Proof]:
         ):
             continue
         for hunk in file.behavioural_hunks:
-            before = {_squeezed(line.plain) for line in removed(file, hunk) if BOOLEAN.search(line.plain)}
+            before = {_normalised(line.plain) for line in removed(file, hunk) if BOOLEAN.search(line.plain)}
             now = [line for line in added(file, hunk) if BOOLEAN.search(line.plain)] if before else []
-            before -= {_squeezed(line.plain) for line in now}
+            before -= {_normalised(line.plain) for line in now}
             for line in now:
                 value = _flipped_value(line.plain, before)
                 if value and (name := _flag_name(file, line)):
-                    yield _proof(file, line, name, value in ON)
+                    yield _finding(file, line, name, value in ON)
 
 
-def _squeezed(text: str) -> str:
+def _normalised(text: str) -> str:
     return "".join(text.lower().split()).rstrip(",;")
 
 
@@ -58,13 +58,13 @@ def _flipped_value(text: str, before: set[str]) -> str:
         is_compared = text[: found.start()].rstrip("\"' ").endswith(("==", "!="))
         if (
             not is_compared
-            and _squeezed(text[: found.start()] + OPPOSITE[value] + text[found.end() :]) in before
+            and _normalised(text[: found.start()] + OPPOSITE[value] + text[found.end() :]) in before
         ):
             return value
     return ""
 
 
-def _flag_name(file: FileScope, line: Line) -> str:
+def _flag_name(file: FileScope, line: ChangedLine) -> str:
     """Nothing when the line is just some boolean."""
     if variable := ENV_READ.search(line.plain):
         return variable[1]
@@ -73,11 +73,11 @@ def _flag_name(file: FileScope, line: Line) -> str:
     setting = SETTING.match(line.plain)
     if not setting:
         return ""
-    owners = _owners(file, line.number)
-    if any(re.search(r"\b(?:def|function|if|for|return|catch|except)\b|=>", owner) for owner in owners):
+    enclosing = _enclosing_lines(file, line.number)
+    if any(re.search(r"\b(?:def|function|if|for|return|catch|except)\b|=>", outer) for outer in enclosing):
         return ""  # state inside a function is no default
     name = setting[1]
-    words = set(words_of(" ".join((file.path.rpartition("/")[2], name, *owners))))
+    words = set(words_of(" ".join((file.path.rpartition("/")[2], name, *enclosing))))
     in_flag_folder = re.search(r"(?:^|/)(?:feature[-_]?)?flags/", file.path)
     is_app_setting = name.isupper() and (file.file_class == "config" or SWITCH_NAME.search(name))
     is_default = file.file_class == "source" and "defaults" in words_of(file.path.rpartition("/")[2])
@@ -87,33 +87,33 @@ def _flag_name(file: FileScope, line: Line) -> str:
     is_own_switch = is_switch and (file.file_class == "source" or file.path.endswith("settings.py"))
     if not (is_own_switch or words & FLAG_WORDS or in_flag_folder or is_app_setting or is_default):
         return ""
-    owner = SETTING.match(owners[0]) if owners and name in PLAIN_KEYS else None
-    return owner[1] if owner else name
+    outer = SETTING.match(enclosing[0]) if enclosing and name in PLAIN_KEYS else None
+    return outer[1] if outer else name
 
 
-def _owners(file: FileScope, number: int) -> list[str]:
+def _enclosing_lines(file: FileScope, number: int) -> list[str]:
     """The less indented lines above a line, nearest first."""
     lines = new_side(file).plain
-    owners, depth = [], indent_of(lines[number])
-    for text in reversed(lines[max(number - MAX_LINES_TO_OWNER, 0) : number]):
+    enclosing, depth = [], indent_of(lines[number])
+    for text in reversed(lines[max(number - MAX_LINES_ABOVE, 0) : number]):
         indent = indent_of(text)
         if text.strip() and indent < depth:
-            owners.append(text)
+            enclosing.append(text)
             depth = indent
-    return owners
+    return enclosing
 
 
-def _proof(file: FileScope, line: Line, name: str, is_on: bool) -> Proof:
+def _finding(file: FileScope, line: ChangedLine, name: str, is_on: bool) -> RuleFinding:
     now, before = ("on", "off") if is_on else ("off", "on")
     flag = quote(name)
     checks = [
-        Check(
+        ManualCheck(
             f"Go through the feature with {flag} {now}, the new default",
             [f"Leave {flag} unset.", "Go through the flow that it controls, from start to end."],
             f"The flow works as it should with the flag {now}.",
             "An account with data from before this change.",
         ),
-        Check(
+        ManualCheck(
             f"Set {flag} back {before}",
             [
                 f"Turn {flag} {before} by hand.",
@@ -123,7 +123,7 @@ def _proof(file: FileScope, line: Line, name: str, is_on: bool) -> Proof:
             "The account from the first run.",
         ),
     ]
-    return Proof(
+    return RuleFinding(
         (name,),
         f"{flag} is now {now} by default",
         "feature_flag",

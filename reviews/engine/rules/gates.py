@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.rules.subjects import Subjects
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.signals.code_lines import IMPORT, NAME, Line, added, new_side, removed
+from reviews.engine.signals.code_lines import IMPORT, NAME, ChangedLine, added, new_side, removed
 
 # Decorators, mixins, middleware and calls whose whole job is to refuse a caller.
 GATE = re.compile(
@@ -61,7 +61,7 @@ def adds_a_gate(files: Iterable[FileScope]) -> bool:
     return False
 
 
-def _is_on_new_handler(file: FileScope, lines: list[Line]) -> bool:
+def _is_on_new_handler(file: FileScope, lines: list[ChangedLine]) -> bool:
     if lines[0].code.lstrip().startswith("@"):
         name = re.search(r"\bdef \w+\(", "\n".join(line.code for line in lines))
     else:
@@ -69,7 +69,7 @@ def _is_on_new_handler(file: FileScope, lines: list[Line]) -> bool:
     return bool(name and name[0] not in file.old_text)
 
 
-def removed_gates(file: FileScope, subjects: Subjects) -> Iterator[Proof]:
+def removed_gates(file: FileScope, subjects: Subjects) -> Iterator[RuleFinding]:
     for hunk in file.behavioural_hunks:
         before = _statements(removed(file, hunk))
         line = next((line for line in before if gate_in(line.code)), None)
@@ -77,13 +77,13 @@ def removed_gates(file: FileScope, subjects: Subjects) -> Iterator[Proof]:
             continue
         gate = gate_in(line.code)
         subject = subjects.at(file.path, line.anchor)
-        check = Check(
+        check = ManualCheck(
             f"Try {subject} without the right to",
             ["Request it signed out.", "Request it as a user with no special role."],
             "Both are refused, unless the change means to make it public.",
             "An ordinary account, and a private window.",
         )
-        yield Proof(
+        yield RuleFinding(
             (gate, subject),
             f"{quote(gate)} no longer protects {subject}",
             "auth",
@@ -97,9 +97,9 @@ def removed_gates(file: FileScope, subjects: Subjects) -> Iterator[Proof]:
         )
 
 
-def _statements(lines: Iterable[Line]) -> list[Line]:
+def _statements(lines: Iterable[ChangedLine]) -> list[ChangedLine]:
     """Without blank lines and imports, and with a wrapped decorator on one line."""
-    kept: list[Line] = []
+    kept: list[ChangedLine] = []
     for line in lines:
         last = kept[-1].code if kept else ""
         if last.lstrip().startswith("@") and last.count("(") > last.count(")"):
@@ -109,7 +109,7 @@ def _statements(lines: Iterable[Line]) -> list[Line]:
     return kept
 
 
-def _only_the_gate_left(file: FileScope, hunk: Hunk, before: list[Line], gated: Line) -> bool:
+def _only_the_gate_left(file: FileScope, hunk: Hunk, before: list[ChangedLine], gated: ChangedLine) -> bool:
     gate = gate_in(gated.code)
     if re.search(rf"\b(?:def|function|class|const) {re.escape(gate)}\b", gated.code):
         return False

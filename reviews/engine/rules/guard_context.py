@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reviews.engine.languages.definitions import Definition
 from reviews.engine.rules.gates import adds_a_gate
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.signals.code_lines import LOG_CALL, NAME, Line, added, all_added, indent_of
+from reviews.engine.signals.code_lines import LOG_CALL, NAME, ChangedLine, added, all_added, indent_of
 
 VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
 SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema\b|Validator\b)")
@@ -38,7 +38,7 @@ class Additions:
         self._files = files
 
     @cached_property
-    def _lines(self) -> list[Line]:
+    def _lines(self) -> list[ChangedLine]:
         return [line for file in self._files for line in all_added(file)]
 
     @cached_property

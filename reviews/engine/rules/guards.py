@@ -7,12 +7,12 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.keys import make_key
-from reviews.engine.languages.branches import Branch, Branches, Exit
+from reviews.engine.languages.branches import Branches, Exit, IfBranch
 from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.rules.gates import removed_gates
 from reviews.engine.rules.guard_context import Additions, GuardedFunction
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.rules.subjects import Subjects
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -42,7 +42,7 @@ class LostGuard(NamedTuple):
     is_refusal: bool = True
 
 
-def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[Proof]:
+def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[RuleFinding]:
     files = [file for file in scope.behavioural_files if file.file_class in ("source", "config")]
     additions = Additions(files)
     for file in files:
@@ -56,8 +56,8 @@ def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[Proof]:
             places = [subjects.at(file.path, guards.anchors[each.line]) for each in lost]
             sharing = Counter(places)
             for each, place in zip(lost, places, strict=True):
-                yield _proof(guards, each, place, is_one_of_many=sharing[place] > 1)
-            yield from (proof for proof in removed_gates(file, subjects) if not additions.has_a_gate)
+                yield _finding(guards, each, place, is_one_of_many=sharing[place] > 1)
+            yield from (finding for finding in removed_gates(file, subjects) if not additions.has_a_gate)
 
 
 class _Guards:
@@ -90,7 +90,7 @@ class _Guards:
         branches = [branch for branch in self._old().on(starts) if not branch.is_assertion]
         return {make_key(branch.condition): branch.last for branch in reversed(branches)}
 
-    def _removed(self, guard: Branch, exit: Exit) -> Iterator[LostGuard]:
+    def _removed(self, guard: IfBranch, exit: Exit) -> Iterator[LostGuard]:
         # Unless most of what followed it is untouched, this is a rewrite or a removed feature.
         if not 2 * sum(line not in self._gone for line in guard.following) >= len(guard.following) > 0:
             return
@@ -110,7 +110,7 @@ class _Guards:
         ):
             yield lost
 
-    def _unwrapped(self, guard: Branch) -> Iterator[LostGuard]:
+    def _unwrapped(self, guard: IfBranch) -> Iterator[LostGuard]:
         """`if user.is_staff: delete()` became a bare `delete()`."""
         if guard.first not in self._gone or not GRANTS.search(guard.condition):
             return
@@ -122,7 +122,7 @@ class _Guards:
         if "(" in guard.body and written_again.issuperset(filter(None, lines)):
             yield LostGuard(f"not ({guard.condition})", "", guard.first, guard.first, is_access=True)
 
-    def _loosened(self, guard: Branch, exit: Exit, lost: LostGuard) -> Iterator[LostGuard]:
+    def _loosened(self, guard: IfBranch, exit: Exit, lost: LostGuard) -> Iterator[LostGuard]:
         """An access check that still stands, with a clause less or without its refusal."""
         hunks, line = self.file.hunks_from(guard.first - 1, exit.last + 1), self.file.new_line(guard.first)
         now = next((each for each in self._new().on([line]) if each.first == line), None)
@@ -150,13 +150,13 @@ def _is_about_access(text: str) -> bool:
     return not ACCESS_WORDS.isdisjoint(words_of(text)) or bool(re.search(r"\b40[13]\b", text))
 
 
-def _proof(guards: _Guards, lost: LostGuard, subject: str, is_one_of_many: bool) -> Proof:
+def _finding(guards: _Guards, lost: LostGuard, subject: str, is_one_of_many: bool) -> RuleFinding:
     text, way_out, line, end, is_access, is_refusal = lost
     which = f" {quote(text)}" if is_one_of_many else ""
     before = (
         f"it stopped with {quote(way_out)}. Now the code after it" if way_out else "this was left out. Now it"
     )
-    check = Check(
+    check = ManualCheck(
         f"Try {subject} when {quote(text)}",
         [
             f"Set things up so that {quote(text)} holds.",
@@ -166,7 +166,7 @@ def _proof(guards: _Guards, lost: LostGuard, subject: str, is_one_of_many: bool)
         "It is refused and nothing changes, unless the change means to allow it.",
         "An account that lacks this right." if is_access else "Input that the old check turned away.",
     )
-    return Proof(
+    return RuleFinding(
         guards.identity(lost),
         f"{'Access check' if is_access else 'Guard'}{which} removed from {subject}",
         "auth" if is_access else "guard_removed",

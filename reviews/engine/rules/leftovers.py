@@ -12,7 +12,7 @@ from reviews.engine.languages.comments import lines_of
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import CodeRef
 from reviews.engine.signals.contracts import gone_fields
@@ -35,7 +35,7 @@ class Link(NamedTuple):
     line: int
 
 
-def leftovers(analysis: Analysis, subjects: Subjects) -> Iterator[Proof]:
+def leftovers(analysis: Analysis, subjects: Subjects) -> Iterator[RuleFinding]:
     links = _Links(analysis)
     yield from _names(analysis)
     yield from _routes(analysis, links)
@@ -81,7 +81,7 @@ def _users(places: list[CodeRef]) -> str:
     return listing(list(dict.fromkeys(short_path(place.file) for place in places)), 2)
 
 
-def _names(analysis: Analysis) -> Iterator[Proof]:
+def _names(analysis: Analysis) -> Iterator[RuleFinding]:
     at_risk = {test.path for test in analysis.tests_at_risk}
     for gone in analysis.impact.removed_names:
         uses = [CodeRef(file=use.file, line=use.line) for use in gone.uses if use.file not in at_risk]
@@ -96,13 +96,13 @@ def _names(analysis: Analysis) -> Iterator[Proof]:
         if file.status == "renamed":
             title = f"{short_path(file.path)} moved, and {users} still imports the old path"
             why = f"{file.old_path} is now {file.path}, and {(in_product or uses)[0]} was not updated."
-        check = Check(
+        check = ManualCheck(
             f"Run the code in {users} that uses {name}",
             ["Build or start the application.", f"Go through what reaches {(in_product or uses)[0]}."],
             "It loads and works, with no error about a missing name.",
             type="integration",
         )
-        yield Proof(
+        yield RuleFinding(
             (gone.name,),
             title,
             "public_api",
@@ -118,7 +118,7 @@ def _names(analysis: Analysis) -> Iterator[Proof]:
         )
 
 
-def _routes(analysis: Analysis, links: _Links) -> Iterator[Proof]:
+def _routes(analysis: Analysis, links: _Links) -> Iterator[RuleFinding]:
     base_routes = RouteTable(analysis.impact.base_routes)
     for change in analysis.impact.route_changes:
         if not change.old:
@@ -136,13 +136,13 @@ def _routes(analysis: Analysis, links: _Links) -> Iterator[Proof]:
         fate = (
             f"moved to {change.new.label}" if change.new and change.kind == "moved" else f"was {change.kind}"
         )
-        check = Check(
+        check = ManualCheck(
             f"Follow the link to {target} from {users}",
             [f"Open the page or run the code at {places[0]}.", "Follow the link or make the request."],
             "It arrives at a working page, with no 404 or server error.",
             type="e2e",
         )
-        yield Proof(
+        yield RuleFinding(
             (change.old.path,),
             f"{change.old.label} {fate}, but is still linked from {users}",
             "route",
@@ -157,7 +157,7 @@ def _routes(analysis: Analysis, links: _Links) -> Iterator[Proof]:
         )
 
 
-def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[Proof]:
+def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[RuleFinding]:
     handlers = {path for route in analysis.impact.routes for path in route.handlers}
     for file in analysis.scope.behavioural_files:
         for field in gone_fields(file) if file.file_class == "source" and file.path in handlers else ():
@@ -169,14 +169,14 @@ def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[P
             if not places:
                 continue
             name, users = quote(field.name), _users(places)
-            check = Check(
+            check = ManualCheck(
                 f"Open the screen in {users} that shows {name}",
                 [f"Open it, so that it calls {route.label}.", f"Find where {name} should appear."],
                 'The value is there: no blank, "undefined" or "NaN".',
                 f"A record whose {name} is not empty.",
                 "e2e",
             )
-            yield Proof(
+            yield RuleFinding(
                 (field.name,),
                 f"{route.label} no longer returns {name}, which is still read in {users}",
                 "response_shape",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from reviews.engine.change import Change
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
-from reviews.engine.rules.schema_steps import Step, forward_text, library_steps, prisma_steps
+from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.schema_steps import SchemaStep, forward_text, library_steps, prisma_steps
 from reviews.engine.rules.sql_steps import sql_steps
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -16,7 +16,7 @@ from reviews.engine.wording import listing
 HOLDS_NO_DATA = re.compile(r"_(?:mv|view|new|te?mp)$|^_?te?mp_", re.IGNORECASE)
 
 
-def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[Proof]:
+def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[RuleFinding]:
     files = [file for file in scope.behavioural_files if file.new_lines]
     steps = {
         file.path: [step for step in _steps_of(file, change) if _cited(file, step)]
@@ -43,33 +43,33 @@ def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[Proof]:
             is_certain = any(
                 s.action == "requires_new" or (s.table.lower(), s.column) in new_columns for s in required
             )
-            yield _required_proof(file, required, is_certain)
+            yield _required_finding(file, required, is_certain)
         if dropped := [s for s in found if s.action == "drops" and not (s.column and s.table in emptied)]:
-            yield _dropped_proof(file, dropped, is_copied=bool(filled))
+            yield _dropped_finding(file, dropped, is_copied=bool(filled))
 
 
-def _steps_of(file: FileScope, change: Change) -> list[Step]:
+def _steps_of(file: FileScope, change: Change) -> list[SchemaStep]:
     text = forward_text(file.path, file.new_text)
     return [*sql_steps(text, file.path, change), *library_steps(text)]
 
 
-def _cited(file: FileScope, step: Step) -> int:
+def _cited(file: FileScope, step: SchemaStep) -> int:
     return next(
         (line for line in range(step.line, max(step.line, step.line_end) + 1) if line in file.citable), 0
     )
 
 
-def _names(steps: list[Step]) -> str:
+def _names(steps: list[SchemaStep]) -> str:
     return listing(list(dict.fromkeys(quote(".".join(filter(None, step[1:3]))) for step in steps)), 2)
 
 
-def _evidence(file: FileScope, steps: list[Step]) -> list[CodeRef]:
+def _evidence(file: FileScope, steps: list[SchemaStep]) -> list[CodeRef]:
     return [CodeRef(file=file.path, line=_cited(file, step)) for step in steps]
 
 
-def _required_proof(file: FileScope, steps: list[Step], is_certain: bool) -> Proof:
+def _required_finding(file: FileScope, steps: list[SchemaStep], is_certain: bool) -> RuleFinding:
     names, table = _names(steps), quote(steps[0].table)
-    check = Check(
+    check = ManualCheck(
         f"Migrate a database that has rows in {table}",
         [
             "Set up the database at the base commit.",
@@ -86,7 +86,7 @@ def _required_proof(file: FileScope, steps: list[Step], is_certain: bool) -> Pro
     else:
         title = f"NOT NULL with no backfill: {names}"
         why = f"Nothing in this change fills the empty values in {table} first, and one is enough to stop it."
-    return Proof(
+    return RuleFinding(
         ("required", steps[0].table),
         title,
         "migration",
@@ -100,9 +100,9 @@ def _required_proof(file: FileScope, steps: list[Step], is_certain: bool) -> Pro
     )
 
 
-def _dropped_proof(file: FileScope, steps: list[Step], is_copied: bool) -> Proof:
+def _dropped_finding(file: FileScope, steps: list[SchemaStep], is_copied: bool) -> RuleFinding:
     names = _names(steps)
-    check = Check(
+    check = ManualCheck(
         f"Confirm that nothing still needs {names}",
         [
             "Count the values that it holds in real data, and back them up.",
@@ -118,7 +118,7 @@ def _dropped_proof(file: FileScope, steps: list[Step], is_copied: bool) -> Proof
         if is_copied
         else "Nothing in this change copies it first."
     )
-    return Proof(
+    return RuleFinding(
         ("dropped", steps[0].table),
         f"The migration drops {names}",
         "migration",

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.classes import classify
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Proof
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import short_path, short_paths
 from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.signals.contracts import is_screen
-from reviews.engine.signals.hits import FAINT
+from reviews.engine.signals.hits import WEAK
 from reviews.engine.signals.settings import bumps_in
-from reviews.engine.signals.whole_change import live_lines, why_large
+from reviews.engine.signals.whole_change import behavioural_lines, why_large
 from reviews.engine.wording import count, listing
 
 NO_MODEL = "No model read this change"
@@ -28,10 +28,10 @@ CLASS_NAMES = {
 }
 
 
-def summary(analysis: Analysis, proofs: Sequence[Proof]) -> str:
+def summary(analysis: Analysis, findings: Sequence[RuleFinding]) -> str:
     scope = analysis.scope
     if not scope.behavioural_files:
-        what = "Code moved, and not everything that uses it was updated" if proofs else _harmless(scope)
+        what = "Code moved, and not everything that uses it was updated" if findings else _harmless(scope)
         return f"{what}. {NO_MODEL}."
     classes = {file.file_class for file in scope.behavioural_files}
     others = listing([name for file_class, name in CLASS_NAMES.items() if file_class in classes], 6)
@@ -48,7 +48,7 @@ def _source_changes(analysis: Analysis) -> str:
     for symbol in sorted(analysis.impact.changed_symbols, key=lambda symbol: symbol.name.isupper()):
         symbols.setdefault(symbol.file, []).append(quote(symbol.name))
     by_verb: dict[str, list[str]] = {}
-    sources.sort(key=live_lines, reverse=True)
+    sources.sort(key=behavioural_lines, reverse=True)
     for file, name in zip(sources, short_paths([file.path for file in sources]), strict=True):
         verb = VERBS[file.status] if file.hunks or file.status != "renamed" else "moves"
         if verb == "changes" and file.path in symbols and len(sources) <= 2:
@@ -69,18 +69,18 @@ def _harmless(scope: ChangeScope) -> str:
     return "No behaviour changed: a refactor, or an edit to comments, formatting, imports or types"
 
 
-def regression_scope(analysis: Analysis, proofs: Sequence[Proof]) -> RegressionScope:
-    level, reason = _reach(analysis, proofs)
+def regression_scope(analysis: Analysis, findings: Sequence[RuleFinding]) -> RegressionScope:
+    level, reason = _reach(analysis, findings)
     area_ids = [area.id for area in analysis.impact.areas] if analysis.scope.behavioural_files else []
     return RegressionScope(level=level, area_ids=area_ids, reason=reason)
 
 
-def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str]:
+def _reach(analysis: Analysis, findings: Sequence[RuleFinding]) -> tuple[ScopeLevel, str]:
     files = [file for file in analysis.scope.behavioural_files if file.file_class != "test"]
     areas = [area.area for area in analysis.impact.areas]
-    if not files and all(proof.kind == "other" for proof in proofs):
+    if not files and all(finding.kind == "other" for finding in findings):
         return "narrow", "The product's behaviour is unchanged."
-    if any(proof.kind == "migration" and proof.severity != "medium" for proof in proofs):
+    if any(finding.kind == "migration" and finding.severity != "medium" for finding in findings):
         return "full", "The migration can fail or lose data, and every feature stands on the database."
     if large := why_large(analysis.scope, analysis.impact):
         return "broad", f"{large[1]}."
@@ -93,32 +93,34 @@ def _reach(analysis: Analysis, proofs: Sequence[Proof]) -> tuple[ScopeLevel, str
     changed = analysis.scope.by_path
     users = [p for p in analysis.impact.affected.files if p not in changed and classify(p) != "test"]
     pages = {reached.route.path for reached in analysis.impact.affected.routes}
-    if len(files) != 1 or users or len(pages) > 1 or proofs or files[0].file_class != "source":
+    if len(files) != 1 or users or len(pages) > 1 or findings or files[0].file_class != "source":
         names = areas or short_paths([file.path for file in files or changed.values()])
         return "area", f"It stays within {listing(names)}."
     return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."
 
 
-def release_notes(analysis: Analysis, proofs: Sequence[Proof]) -> ReleaseNotesImpact:
+def release_notes(analysis: Analysis, findings: Sequence[RuleFinding]) -> ReleaseNotesImpact:
     """A note only where a script knows what to say."""
     changes = [change for change in analysis.impact.route_changes if change.kind != "renamed"]
     added = [change.new.label for change in changes if change.new and not change.old]
     gone = [change.old.label for change in changes if change.old and not change.new]
     moved = [f"{change.old.label} to {change.new.path}" for change in changes if change.old and change.new]
-    notes = [f"{proof.title}." for proof in proofs if proof.kind == "feature_flag"]
+    notes = [f"{finding.title}." for finding in findings if finding.kind == "feature_flag"]
     notes += [
         f"{verb} {listing(labels)}."
         for verb, labels in (("Adds", added), ("Moves", moved), ("Removes", gone))
         if labels
     ]
-    breaking = any(proof.is_breaking for proof in proofs) or any(c.old and not c.redirected for c in changes)
+    breaking = any(finding.is_breaking for finding in findings) or any(
+        c.old and not c.redirected for c in changes
+    )
     kinds = {signal.kind for signal in analysis.signals}
     sources = [file.path for file in analysis.scope.behavioural_files if file.file_class == "source"]
     pages = {
         route.handlers[0] for route in analysis.impact.routes if route.handlers and "/api/" not in route.path
     }
     has_screen = "i18n_text" in kinds or any(is_screen(path) or path in pages for path in sources)
-    has_screen = has_screen or any(s.kind == "money" and s.weight > FAINT for s in analysis.signals)
+    has_screen = has_screen or any(s.kind == "money" and s.weight > WEAK for s in analysis.signals)
     is_api = "public_api" in kinds or any("/api/" in label for label in (*added, *gone, *moved))
     if not (notes or has_screen or breaking):
         return ReleaseNotesImpact(audience="api_consumers" if is_api else "internal" if sources else "none")

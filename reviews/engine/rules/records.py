@@ -5,8 +5,8 @@ from typing import NamedTuple
 from reviews.engine.schema import CodeRef, Likelihood, RiskKind, Severity, SignalKind, TestType
 
 
-class Check(NamedTuple):
-    """Something to try."""
+class ManualCheck(NamedTuple):
+    """Something for a tester to try."""
 
     scenario: str
     steps: list[str]
@@ -15,8 +15,8 @@ class Check(NamedTuple):
     type: TestType = "manual"
 
 
-class Proof(NamedTuple):
-    """A risk that a script has shown, and how to see whether it bites."""
+class RuleFinding(NamedTuple):
+    """A risk that a script has shown, and how to check it."""
 
     identity: tuple[str, ...]  # with the kind and the file, the same in every push
     title: str
@@ -27,6 +27,6 @@ class Proof(NamedTuple):
     user_impact: str
     evidence: list[CodeRef]
     explains: tuple[SignalKind, ...]
-    checks: list[Check]
+    checks: list[ManualCheck]
     is_breaking: bool = False
     removed: CodeRef | None = None  # at the base

@@ -43,7 +43,7 @@ PRISMA_SCALARS = {"String", "Int", "BigInt", "Float", "Decimal", "Boolean", "Dat
 PRISMA_FIELD = re.compile(r"\s+(\w+)\s+(\w+)(\?|\[\])?(.*)")
 
 
-class Step(NamedTuple):
+class SchemaStep(NamedTuple):
     action: Action
     table: str
     column: str  # empty for the whole table
@@ -71,16 +71,16 @@ def forward_text(path: str, source: str) -> str:
     return _without_arguments("\n".join(lines))
 
 
-def library_steps(text: str) -> Iterator[Step]:
+def library_steps(text: str) -> Iterator[SchemaStep]:
     line_at = line_finder(text)
     for call in (*_python_calls(text), *_script_calls(text), *_rails_calls(text)):
         name, lines = call.name.replace("_", "").lower(), (line_at(call.start), line_at(call.end))
         if name in ("runpython", "bulkinsert") or (name == "execute" and ".update(" in call.arguments):
-            yield Step("fills", "", "", *lines)
+            yield SchemaStep("fills", "", "", *lines)
         elif re.match("(?:create|drop|delete)(?:table|model$)", name):
-            yield Step("creates" if name.startswith("create") else "drops", call.table, "", *lines)
+            yield SchemaStep("creates" if name.startswith("create") else "drops", call.table, "", *lines)
         elif call.column and (action := _column_action(name, call.arguments)):
-            yield Step(action, call.table, call.column, *lines)
+            yield SchemaStep(action, call.table, call.column, *lines)
 
 
 def _column_action(name: str, arguments: str) -> Action | None:
@@ -164,17 +164,17 @@ def _rails_calls(text: str) -> Iterator[LibraryCall]:
         yield LibraryCall(call[1], call[2], call[3] or "", call[4], *call.span())
 
 
-def prisma_steps(file: FileScope) -> Iterator[Step]:
+def prisma_steps(file: FileScope) -> Iterator[SchemaStep]:
     """For projects that push the schema and keep no migration files."""
     old, new = prisma_columns(old_side(file).plain), prisma_columns(new_side(file).plain)
     anchors = {line.number: line.anchor for line in all_removed(file)}
     old_models, new_models = ({model for model, _ in side} for side in (old, new))
     for (model, column), (line, is_required) in new.items():
         if is_required and model in old_models and (model, column) not in old:
-            yield Step("requires_new", model, column, line)
+            yield SchemaStep("requires_new", model, column, line)
     for (model, column), (line, _) in old.items():
         if model in new_models and (model, column) not in new and line in anchors:
-            yield Step("drops", model, column, anchors[line])
+            yield SchemaStep("drops", model, column, anchors[line])
 
 
 def prisma_columns(lines: list[str]) -> dict[tuple[str, str], tuple[int, bool]]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from reviews.engine.change import Change, Snapshot
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.paths import folder_of, name_of
-from reviews.engine.rules.schema_steps import Action, Step, forward_text, prisma_columns
+from reviews.engine.rules.schema_steps import Action, SchemaStep, forward_text, prisma_columns
 from reviews.engine.rules.sql_tables import (
     FLAGS,
     NAME,
@@ -40,13 +40,13 @@ class Rebuild(NamedTuple):
     copy: SqlStatement
 
 
-def sql_steps(text: str, path: str, change: Change) -> Iterator[Step]:
+def sql_steps(text: str, path: str, change: Change) -> Iterator[SchemaStep]:
     every, line_at = list(statements(text)), line_finder(text)
     before = cache(lambda: _tables_before(path, change))
     explained: dict[str, int] = {}  # for a table, the offset up to which its own steps would mislead
     for table, drop in _left_empty(every, before):
         explained |= dict.fromkeys((table.lower(), drop.table.lower()), len(text))
-        yield Step("drops", table, "", line_at(drop.start))
+        yield SchemaStep("drops", table, "", line_at(drop.start))
     rebuilds = {rebuild.parts[0]: rebuild for rebuild in _rebuilds(every)}
     copy_targets = {rebuild.create for rebuild in rebuilds.values()}
     tables, created = before() if rebuilds else {}, set()
@@ -56,12 +56,12 @@ def sql_steps(text: str, path: str, change: Change) -> Iterator[Step]:
             explained |= {part.table.lower(): end.start for part in rebuild.parts}
             lines = line_at(rebuild.copy.start), line_at(end.start) + end.rest.partition(";")[0].count("\n")
             for action, column in _alterations(rebuild, tables.get(rebuild.table.lower(), {})):
-                yield Step(action, rebuild.table, column, *lines)
+                yield SchemaStep(action, rebuild.table, column, *lines)
         elif statement.verb == "CREATE" and statement not in copy_targets:
             created.add(statement.table.lower())
         for action, table, column, start, stop in _plain_steps(statement):
             if column or statement.start > explained.get(table.lower(), -1):
-                yield Step(action, table, column, line_at(start), line_at(stop))
+                yield SchemaStep(action, table, column, line_at(start), line_at(stop))
         apply(statement, tables)
 
 

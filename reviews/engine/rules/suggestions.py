@@ -7,17 +7,17 @@ from typing import NamedTuple
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.classes import is_fixture
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check
+from reviews.engine.rules.records import ManualCheck
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import Priority, Signal
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import lens_names
 from reviews.engine.signals.contracts import is_screen
-from reviews.engine.signals.hits import FAINT
+from reviews.engine.signals.hits import WEAK
 from reviews.engine.signals.lenses import Lens
 from reviews.engine.signals.settings import bumps_in, first_anchor, variables_read_in
-from reviews.engine.signals.whole_change import live_lines
+from reviews.engine.signals.whole_change import behavioural_lines
 from reviews.engine.wording import listing
 
 MAX_LENS_SUGGESTIONS = 3
@@ -31,7 +31,7 @@ DEVELOPMENT_ONLY = re.compile(
 
 class Suggestion(NamedTuple):
     identity: tuple[str, ...]
-    check: Check
+    check: ManualCheck
     priority: Priority
     files: list[str]
     signals: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class Suggestion(NamedTuple):
 
 def suggest(analysis: Analysis, subjects: Subjects, explained: set[str]) -> list[Suggestion]:
     """`explained` holds the signals that a risk already answers."""
-    signals = [s for s in analysis.signals if s.id not in explained and s.weight > FAINT]
+    signals = [s for s in analysis.signals if s.id not in explained and s.weight > WEAK]
     settled = {(s.kind, s.file) for s in analysis.signals if s.id in explained}
     signals = [signal for signal in signals if (signal.kind, signal.file) not in settled]
     from_lenses = list(_from_lenses(analysis, subjects, signals))[:MAX_LENS_SUGGESTIONS]
@@ -60,7 +60,7 @@ def _from_lenses(analysis: Analysis, subjects: Subjects, signals: list[Signal]) 
         best = max(by_file.values(), key=lambda group: (group[0].weight, len(group)))
         file = analysis.scope.by_path[best[0].file]
         subject = _migration_name(file) or subjects.at(file.path, best[0].line)
-        check = Check(
+        check = ManualCheck(
             (lens.scenario or f"Check {{subject}}: {lens.description}").replace("{subject}", subject),
             _steps(lens, file, best),
             " ".join(lens.items("Expected"))
@@ -94,7 +94,7 @@ def _routes(analysis: Analysis) -> Iterator[Suggestion]:
     changes = analysis.impact.route_changes
     if gone := [c for c in changes if c.old and c.kind != "renamed" and not c.redirected]:
         labels = listing([change.old.label for change in gone if change.old], 2)
-        check = Check(
+        check = ManualCheck(
             f"Open the old address {labels}",
             ["Request it as a bookmark, an old email or an API client would."],
             "It leads to the new place, or its loss is intended and announced.",
@@ -103,7 +103,7 @@ def _routes(analysis: Analysis) -> Iterator[Suggestion]:
         yield Suggestion(("old routes",), check, "should", [change.file for change in gone])
     if new := [change for change in changes if change.new and change.kind == "added"]:
         labels = listing(list(dict.fromkeys(change.new.label for change in new if change.new)), 2)
-        check = Check(
+        check = ManualCheck(
             f"Try the new {labels}",
             ["Use it as intended.", "Request it signed out.", "Send it a missing or unknown value."],
             "It works, refuses those who have no right to it, and never gives a server error.",
@@ -124,7 +124,7 @@ def _dependencies(analysis: Analysis) -> Iterator[Suggestion]:
         return
     upgrades.sort(key=lambda upgrade: not upgrade[0].is_major)
     first = upgrades[0][0]
-    check = Check(
+    check = ManualCheck(
         f"Smoke-test after updating {listing(list(dict.fromkeys(str(bump) for bump, _ in upgrades)), 2)}",
         ["Install afresh, build and start the application.", f"Use a feature that relies on {first.name}."],
         "It builds, starts and behaves as before.",
@@ -143,7 +143,7 @@ def _variables(analysis: Analysis) -> Iterator[Suggestion]:
     }
     if new:
         names = listing([quote(name) for name in sorted(new)], 2)
-        check = Check(
+        check = ManualCheck(
             f"Start the application with and without {names}",
             [
                 "Start it as an existing deployment would, with nothing new set.",
@@ -166,7 +166,7 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
         and not is_fixture(file.path)
     ]
     seen: set[str] = set()
-    for file in sorted(files, key=live_lines, reverse=True)[: MAX_PAGES * 5]:
+    for file in sorted(files, key=behavioural_lines, reverse=True)[: MAX_PAGES * 5]:
         hunk = max(file.behavioural_hunks, key=lambda hunk: len(hunk.added) + len(hunk.removed))
         line = hunk.anchors[len(hunk.anchors) // 2] or first_anchor(file)
         route = subjects.route(file.path, definition_at(file, line))
@@ -186,5 +186,5 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
         else:
             steps = [way_in.replace("Open", "Use", 1), "Repeat it with missing or wrong input."]
             expected = "It works as the change describes, and never ends in an error page."
-        check = Check(f"{'Look over' if is_visible else 'Try'} {subject}", steps, expected)
+        check = ManualCheck(f"{'Look over' if is_visible else 'Try'} {subject}", steps, expected)
         yield Suggestion(("page", file.path), check, "could", [file.path])

@@ -9,11 +9,11 @@ from reviews.engine.index.classes import is_fixture
 from reviews.engine.languages.testing.records import MARKS
 from reviews.engine.languages.testing.scan import ASSERTION
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import Check, Proof
+from reviews.engine.rules.records import ManualCheck, RuleFinding
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import CodeRef, Severity, SignalKind
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, removed
+from reviews.engine.signals.code_lines import ChangedLine, added, all_added, all_removed, new_side, removed
 from reviews.engine.signals.edited_tests import TestVersion, read_edit
 from reviews.engine.weakening import find_weakenings
 from reviews.engine.wording import count, listing
@@ -32,7 +32,7 @@ EXPLAINS: tuple[SignalKind, ...] = ("test_disabled", "assertion_removed")
 HIDES = "A fault that this test would have caught can be merged with a green build."
 
 
-def weakened_tests(scope: ChangeScope) -> Iterator[Proof]:
+def weakened_tests(scope: ChangeScope) -> Iterator[RuleFinding]:
     files = [f for f in scope.behavioural_files if f.file_class == "test" and not is_fixture(f.path)]
     change = _WholeChange(scope, files)
     for file in files:
@@ -69,7 +69,7 @@ class _WholeChange:
     def _texts_in_tests(self) -> set[str]:
         return {text for line in self.added_to_tests for _, text in LITERAL.findall(line)}
 
-    def product_lost_part_of(self, test: list[Line]) -> bool:
+    def product_lost_part_of(self, test: list[ChangedLine]) -> bool:
         """The product lost something that this test names."""
         return not self._left_the_product.isdisjoint(_terms(" ".join(line.plain for line in test)) - KEYWORDS)
 
@@ -87,7 +87,7 @@ def _terms(text: str) -> set[str]:
     return set(re.findall(r"\w{3,}", text.lower())) - FILLERS
 
 
-def _switched_off(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[Proof]:
+def _switched_off(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[RuleFinding]:
     off_before = {old.owners[line.number] for line in old.on(all_removed(file), *MARKS)}
     ran_before = set(old.owners) - off_before if file.old_lines else set()
     name = short_path(file.path)
@@ -107,12 +107,12 @@ def _switched_off(file: FileScope, old: TestVersion, new: TestVersion) -> Iterat
         yield _proof(file, "skip", title, "high", why, skipped)
 
 
-def _never_reached(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[Proof]:
+def _never_reached(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[RuleFinding]:
     """A test that returns before its checks, or whose new name the runner does not collect."""
     code, ran_before, runs_now = new_side(file).code, set(old.owners) - {""}, set(new.owners)
     returns = new.on(all_added(file), "return")
     mentions = cache(lambda: Counter(re.findall(r"\w+", file.new_text)))
-    stopped: list[tuple[str, Line]] = []
+    stopped: list[tuple[str, ChangedLine]] = []
     for line in all_added(file):
         if line in returns and not returns[line].is_conditional and (found := BARE_RETURN.match(line.code)):
             following = next((text for text in code[line.number + 1 : line.number + 9] if text.strip()), "")
@@ -129,7 +129,7 @@ def _never_reached(file: FileScope, old: TestVersion, new: TestVersion) -> Itera
         yield _proof(file, "unreached", title, "high", why, [line for _, line in stopped])
 
 
-def _loosened(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[Proof]:
+def _loosened(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[RuleFinding]:
     pairs = []
     for hunk in file.behavioural_hunks:
         before, after = (
@@ -146,7 +146,7 @@ def _loosened(file: FileScope, old: TestVersion, new: TestVersion) -> Iterator[P
 
 def _checks_dropped(
     file: FileScope, old: TestVersion, new: TestVersion, change: _WholeChange
-) -> Iterator[Proof]:
+) -> Iterator[RuleFinding]:
     """Assertions were commented out, or left a test that stays and gained nothing in their place."""
     grown = {
         new.owners[line.number]
@@ -172,12 +172,14 @@ def _checks_dropped(
         yield _proof(file, "dropped", heading, "medium", why, list(gone))
 
 
-def _deleted(file: FileScope, old: TestVersion, new: TestVersion, change: _WholeChange) -> Iterator[Proof]:
+def _deleted(
+    file: FileScope, old: TestVersion, new: TestVersion, change: _WholeChange
+) -> Iterator[RuleFinding]:
     """Whole tests went, no test gained a check, and the product lost nothing that they looked at."""
     if change.adds_an_assertion:
         return
     gone_titles = set(old.owners) - set(new.owners) - {""}
-    lines: dict[str, list[Line]] = {}
+    lines: dict[str, list[ChangedLine]] = {}
     for line in all_removed(file):
         if old.owners[line.number] in gone_titles:
             lines.setdefault(old.owners[line.number], []).append(line)
@@ -193,8 +195,10 @@ def _deleted(file: FileScope, old: TestVersion, new: TestVersion, change: _Whole
         yield _proof(file, "deleted", heading, "medium", why, list(deleted.values()))
 
 
-def _proof(file: FileScope, rule: str, title: str, severity: Severity, why: str, lines: list[Line]) -> Proof:
-    check = Check(
+def _proof(
+    file: FileScope, rule: str, title: str, severity: Severity, why: str, lines: list[ChangedLine]
+) -> RuleFinding:
+    check = ManualCheck(
         f"Run {short_path(file.path)} with its earlier checks restored",
         [f"Undo the edit at line {lines[0].anchor}.", f"Run {file.path} against this change."],
         "It passes. If it fails, the change broke what it protected, or the test needs a new expected value.",
@@ -202,4 +206,4 @@ def _proof(file: FileScope, rule: str, title: str, severity: Severity, why: str,
     )
     evidence = [CodeRef(file=file.path, line=line.anchor) for line in lines]
 
-    return Proof((rule,), title, "other", severity, "possible", why, HIDES, evidence, EXPLAINS, [check])
+    return RuleFinding((rule,), title, "other", severity, "possible", why, HIDES, evidence, EXPLAINS, [check])

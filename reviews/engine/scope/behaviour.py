@@ -11,7 +11,7 @@ from reviews.engine.languages.plain_text import means_the_same
 from reviews.engine.languages.program import Part, is_parsable
 from reviews.engine.languages.registry import grammar_of, language_of
 from reviews.engine.paths import extension
-from reviews.engine.scope.edits import Edit, read_edit
+from reviews.engine.scope.edits import ProgramEdit, read_edit
 from reviews.engine.scope.imports import Binding
 from reviews.engine.scope.moves import Moves
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -27,7 +27,7 @@ LOCATES_BY_PATH = (
 
 def mark_behaviour(scope: ChangeScope) -> ChangeScope:
     marked: dict[str, FileScope] = {}
-    held: list[Edit] = []
+    held: list[ProgramEdit] = []
     nodes = 0
     for file in scope.files:
         edit = read_edit(file) if _is_program(file) else None
@@ -41,7 +41,7 @@ def mark_behaviour(scope: ChangeScope) -> ChangeScope:
     return ChangeScope(tuple(marked[file.path] for file in scope.files))
 
 
-def _is_inert(file: FileScope) -> bool:
+def _is_ignored_or_docs(file: FileScope) -> bool:
     return file.ignored or classify(file.path) == classify(file.old_path) == "docs"
 
 
@@ -51,39 +51,39 @@ def _is_readable(file: FileScope) -> bool:
 
 
 def _is_program(file: FileScope) -> bool:
-    return _is_readable(file) and not _is_inert(file) and grammar_of(file.path) is not None
+    return _is_readable(file) and not _is_ignored_or_docs(file) and grammar_of(file.path) is not None
 
 
-def _mark(file: FileScope, edit: Edit | None, moves: Moves) -> FileScope:
-    if _is_inert(file):
-        return _with(file, set(), False)
+def _mark(file: FileScope, edit: ProgramEdit | None, moves: Moves) -> FileScope:
+    if _is_ignored_or_docs(file):
+        return _marked(file, set(), False)
     if not _is_readable(file):
         return file
-    is_placed_anew = file.mode_changed or _path_matters(file, edit)
+    matters_as_a_whole = file.mode_changed or _path_matters(file, edit)
     if _line_endings_matter(file) or _hides_a_difference(file):
         return file
     edited = {index for index, hunk in enumerate(file.hunks) if hunk.removed != hunk.added}
     if edit:
-        live = _live_hunks(edit, moves)
-        if live is None:
+        changed = _behavioural_hunks(edit, moves)
+        if changed is None:
             return file
-        is_placed_anew = is_placed_anew or (not live and any(_changed_imports(edit, moves)))
-        return _with(file, live & edited or live, is_placed_anew)
+        matters_as_a_whole = matters_as_a_whole or (not changed and any(_changed_imports(edit, moves)))
+        return _marked(file, changed & edited or changed, matters_as_a_whole)
     texts = file.old_text, file.new_text
     if _is_program(file):
         file = replace(file, unparsed=not all(is_parsable(file.path, text) for text in texts))
     # Migration tools keep a checksum of each file.
     may_be_same = file.status == "modified" and file.file_class != "migration"
     is_same = may_be_same and means_the_same(file.path, texts, [(h.removed, h.added) for h in file.hunks])
-    return _with(file, set() if is_same else edited, is_placed_anew or file.file_class == "migration")
+    return _marked(file, set() if is_same else edited, matters_as_a_whole or file.file_class == "migration")
 
 
-def _with(file: FileScope, live: set[int], behavioural: bool) -> FileScope:
-    hunks = tuple(replace(hunk, behavioural=index in live) for index, hunk in enumerate(file.hunks))
-    return replace(file, hunks=hunks, behavioural=behavioural or bool(live))
+def _marked(file: FileScope, changed: set[int], behavioural: bool) -> FileScope:
+    hunks = tuple(replace(hunk, behavioural=index in changed) for index, hunk in enumerate(file.hunks))
+    return replace(file, hunks=hunks, behavioural=behavioural or bool(changed))
 
 
-def _path_matters(file: FileScope, edit: Edit | None) -> bool:
+def _path_matters(file: FileScope, edit: ProgramEdit | None) -> bool:
     if file.status == "modified":
         return False
     if not (file.old_lines or file.new_lines):
@@ -109,7 +109,7 @@ def _hides_a_difference(file: FileScope) -> bool:
     )
 
 
-def _live_hunks(edit: Edit, moves: Moves) -> set[int] | None:
+def _behavioural_hunks(edit: ProgramEdit, moves: Moves) -> set[int] | None:
     """None when only one side compiles."""
     changes = [
         ([p for p in d.old if id(p) not in moves.moved], [p for p in d.new if id(p) not in moves.moved])
@@ -144,7 +144,7 @@ def _hunks_of(file: FileScope, changes: Iterable[Parts]) -> Iterator[int]:
         )
 
 
-def _changed_imports(edit: Edit, moves: Moves, every: bool = False) -> Iterator[Parts]:
+def _changed_imports(edit: ProgramEdit, moves: Moves, every: bool = False) -> Iterator[Parts]:
     old, new = edit.old.imports, edit.new.imports
     for name in old.bindings.keys() | new.bindings.keys():
         was, now = old.bindings.get(name), new.bindings.get(name)
@@ -167,7 +167,7 @@ def _loaded_before(order: list[tuple[str, Part]], shared: set[str]) -> dict[str,
     return {module: place for place, module in enumerate(modules)}
 
 
-def _binding_matters(edit: Edit, name: str, was: Binding | None, now: Binding | None) -> bool:
+def _binding_matters(edit: ProgramEdit, name: str, was: Binding | None, now: Binding | None) -> bool:
     root = name.partition(".")[0]
     used_before, used_now = root in edit.old.used_names, root in edit.new.used_names
     if used_before and used_now:

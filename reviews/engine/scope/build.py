@@ -20,12 +20,12 @@ OVER_THE_LINE_LIMIT = f"as over {MAX_CHANGED_LINES:,} lines changed"
 Lines = tuple[str, ...]
 
 
-class Text(NamedTuple):
+class BlobText(NamedTuple):
     lines: Lines = ()
     has_crlf: bool = False
 
 
-Contents = dict[str, Text | None]  # by blob; None for a binary one
+Contents = dict[str, BlobText | None]  # by blob; None for a binary one
 
 
 def build_scope(change: Change, ignore: Iterable[str] = ()) -> ChangeScope:
@@ -64,7 +64,7 @@ def _contents(change: Change, paths: Sequence[ChangedPath]) -> tuple[Contents, s
         size, lines = size + uses[blob] * len(data), lines + uses[blob] * data.count(b"\n")
         if size > MAX_READ_BYTES or lines > MAX_READ_LINES:
             return contents, OVER_THE_READ_LIMIT
-        contents[blob] = Text(tuple(split_lines(decode(data))), b"\r" in data and b"\r\n" in data)
+        contents[blob] = BlobText(tuple(split_lines(decode(data))), b"\r" in data and b"\r\n" in data)
     return contents, OVER_THE_BLOB_LIMIT
 
 
@@ -84,7 +84,7 @@ def _read(path: ChangedPath, contents: Contents, why_absent: str) -> FileScope:
     blobs = (path.old_blob if path.old_mode != SUBMODULE_MODE else "", path.new_blob)
     if any(blob and blob not in contents for blob in blobs):
         return file if path.old_blob == path.new_blob else replace(file, unread=why_absent)
-    old, new = (contents[blob] if blob else Text() for blob in blobs)
+    old, new = (contents[blob] if blob else BlobText() for blob in blobs)
     if old is None or new is None:
         return replace(file, file_class="binary")
     return replace(

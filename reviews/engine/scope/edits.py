@@ -9,7 +9,7 @@ from reviews.engine.scope.imports import read_imports
 from reviews.engine.scope.records import FileScope
 
 
-class Version:
+class ProgramVersion:
     def __init__(self, program: Program) -> None:
         self.program, self.path = program, program.path
         self.imports = read_imports(program)
@@ -46,8 +46,8 @@ class Version:
         return lines
 
 
-class Edit:
-    def __init__(self, file: FileScope, old: Version, new: Version) -> None:
+class ProgramEdit:
+    def __init__(self, file: FileScope, old: ProgramVersion, new: ProgramVersion) -> None:
         self.file, self.old, self.new = file, old, new
         comparison = Comparison(old.program, new.program, file.new_line)
         self.differences = list(comparison.differences(old.imports.rest, new.imports.rest))
@@ -62,7 +62,7 @@ class Edit:
         return was != now or any(not difference.parent for difference in self.differences)
 
 
-def read_edit(file: FileScope) -> Edit | None:
+def read_edit(file: FileScope) -> ProgramEdit | None:
     """None when the two sides cannot be compared as programs."""
     programs = read_programs(file.old_path, file.old_text, file.path, file.new_text)
-    return Edit(file, *map(Version, programs)) if programs else None
+    return ProgramEdit(file, *map(ProgramVersion, programs)) if programs else None

@@ -10,7 +10,7 @@ from reviews.engine.languages.bindings import WHOLE
 from reviews.engine.languages.module_names import module_path
 from reviews.engine.languages.program import Part
 from reviews.engine.languages.registry import language_or_plain
-from reviews.engine.scope.edits import Edit, Version
+from reviews.engine.scope.edits import ProgramEdit, ProgramVersion
 from reviews.engine.scope.records import FileScope
 
 Meaning = tuple[str, str]  # a module, and a name in it
@@ -21,12 +21,12 @@ SCRIPT_ALIAS = r"^(?:[@~#]|\$lib)/"
 
 
 class PlacedPart(NamedTuple):
-    edit: Edit
+    edit: ProgramEdit
     part: Part
 
 
 class Moves:
-    def __init__(self, edits: Sequence[Edit], programs: Sequence[FileScope]) -> None:
+    def __init__(self, edits: Sequence[ProgramEdit], programs: Sequence[FileScope]) -> None:
         """`programs` are the changed files that an import may name."""
         self.moved: set[int] = set()  # the ids of Part objects, on both sides
         self._moved_to: dict[Meaning, Meaning] = {}
@@ -44,11 +44,11 @@ class Moves:
         for edit in edits:
             self._reordered_methods(edit)
 
-    def old_meaning(self, edit: Edit, name: str) -> Meaning | None:
+    def old_meaning(self, edit: ProgramEdit, name: str) -> Meaning | None:
         meaning = _meaning(edit, edit.old, name, self._old_modules)
         return meaning and self._moved_to.get(meaning, meaning)
 
-    def new_meaning(self, edit: Edit, name: str) -> Meaning | None:
+    def new_meaning(self, edit: ProgramEdit, name: str) -> Meaning | None:
         return _meaning(edit, edit.new, name, self._new_modules)
 
     def _is_same_there(self, name: str, source: PlacedPart, target: PlacedPart) -> bool:
@@ -72,7 +72,7 @@ class Moves:
             for used in set(old.program.names_in(source.part))
         )
 
-    def _reordered_methods(self, edit: Edit) -> None:
+    def _reordered_methods(self, edit: ProgramEdit) -> None:
         """Each side is keyed by the class that holds it, so a method cannot change class unseen."""
         sides: tuple[dict[object, Part], dict[object, Part]] = ({}, {})
         for difference in edit.differences:
@@ -96,7 +96,9 @@ def _index(paths: list[tuple[str, str]]) -> dict[str, str]:
     return {ending: key for ending, key, start in endings if counts[ending] == 1 or start == 0}
 
 
-def _meaning(edit: Edit, version: Version, name: str, modules: dict[str, str]) -> Meaning | None:
+def _meaning(
+    edit: ProgramEdit, version: ProgramVersion, name: str, modules: dict[str, str]
+) -> Meaning | None:
     if name in version.definitions:
         return module_path(edit.new.path), name
     binding = version.imports.bindings.get(name)
@@ -114,7 +116,7 @@ def _is_bare(statement: Part) -> bool:
     return not re.search(r"""["']\.""", statement.text)
 
 
-def _unchanged_pairs(edits: Sequence[Edit]) -> Iterator[tuple[str, PlacedPart, PlacedPart]]:
+def _unchanged_pairs(edits: Sequence[ProgramEdit]) -> Iterator[tuple[str, PlacedPart, PlacedPart]]:
     gone: dict[str, list[PlacedPart]] = defaultdict(list)
     come: dict[str, list[PlacedPart]] = defaultdict(list)
     for edit in edits:
@@ -131,7 +133,7 @@ def _unchanged_pairs(edits: Sequence[Edit]) -> Iterator[tuple[str, PlacedPart, P
                 yield name, source, targets.pop(shape)
 
 
-def _shape(version: Version, part: Part) -> tuple[str, ...]:
+def _shape(version: ProgramVersion, part: Part) -> tuple[str, ...]:
     """Empty when merely defining it runs code, since its place then matters."""
     if part.text.startswith("export default") or version.program.runs_on_loading(part):
         return ()
@@ -140,7 +142,7 @@ def _shape(version: Version, part: Part) -> tuple[str, ...]:
     return version.program.fingerprint(part)
 
 
-def _is_in_order(name: str, version: Version, part: Part) -> bool:
+def _is_in_order(name: str, version: ProgramVersion, part: Part) -> bool:
     """It is defined once, after what it needs on loading and before any code that runs on loading."""
     if len(version.definitions[name]) > 1:
         return False

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MAX_DETAIL_CHARS = 160
 
 
-class Collected(NamedTuple):
+class CollectedSignals(NamedTuple):
     signals: list[Signal]  # numbered, heaviest first
     lenses: list[Lens]  # those that matched, most specific first
     missing: list[str]
@@ -37,11 +37,11 @@ def collect_signals(
     tests_at_risk: Sequence[TestAtRisk],
     line_coverage: LineCoverage | None,
     bundled_lenses: Sequence[SourceText],
-) -> Collected:
+) -> CollectedSignals:
     hits = list(change_hits(scope, impact, tests_at_risk, line_coverage))
     files = [file for file in scope.behavioural_files if not is_fixture(file.path)]
     if not files:
-        return Collected(_numbered(_citable(hits, scope)), [], [])
+        return CollectedSignals(_numbered(_citable(hits, scope)), [], [])
     lenses, problems = load_lenses(bundled_lenses, change.base_tip)
     reader = LensReader(lenses)
     api_routes = {r.handlers[0]: r.label for r in impact.routes if r.handlers and "/api/" in r.path + "/"}
@@ -61,7 +61,7 @@ def collect_signals(
     signals = _numbered(
         hit._replace(lens=hit.lens or advice.get(hit.kind, "")) for hit in _citable(hits, scope)
     )
-    return Collected(signals, _matched(lenses, signals), [*problems, *reader.problems])
+    return CollectedSignals(signals, _matched(lenses, signals), [*problems, *reader.problems])
 
 
 def lens_names(signal: Signal) -> list[str]:

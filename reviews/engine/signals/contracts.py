@@ -10,8 +10,16 @@ from reviews.engine.languages.program import is_parsable
 from reviews.engine.languages.responses import returned_keys
 from reviews.engine.paths import extension
 from reviews.engine.scope.records import FileScope
-from reviews.engine.signals.code_lines import Line, added, all_added, all_removed, new_side, old_side, removed
-from reviews.engine.signals.hits import FAINT, Hit
+from reviews.engine.signals.code_lines import (
+    ChangedLine,
+    added,
+    all_added,
+    all_removed,
+    new_side,
+    old_side,
+    removed,
+)
+from reviews.engine.signals.hits import WEAK, Hit
 from reviews.engine.signals.settings import first_anchor
 
 GUARD = re.compile(
@@ -53,7 +61,7 @@ def contract_hits(file: FileScope, api_routes: dict[str, str]) -> Iterator[Hit]:
         yield Hit("i18n_text", file.path, anchor, f'Visible text now reads "{text}"', 1)
     for field in gone_fields(file):
         detail = f"The field {field.name} is no longer returned"
-        yield Hit("response_shape", file.path, field.line, detail, 4 if field.is_sent else FAINT)
+        yield Hit("response_shape", file.path, field.line, detail, 4 if field.is_sent else WEAK)
     for hunk in file.behavioural_hunks if file.new_lines else ():
         gone = [line for line in removed(file, hunk) if GUARD.search(line.code)]
         if gone and not any(GUARD.search(line.code) for line in added(file, hunk)):
@@ -75,7 +83,7 @@ def new_wording(file: FileScope) -> Iterator[tuple[str, int]]:
                 break
 
 
-def _visible_text(line: Line) -> str:
+def _visible_text(line: ChangedLine) -> str:
     found = TEXT_BETWEEN_TAGS.search(line.plain)
     return (found[1] or found[2]).strip() if found else ""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reviews.engine.schema import SignalKind
 
 # The weight of a weak word, or of a keyword that stands only in a string or a log message.
-FAINT = 1
+WEAK = 1
 
 
 class Hit(NamedTuple):

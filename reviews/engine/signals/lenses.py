@@ -80,7 +80,7 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
         raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")
     name = (front.name or source.name.rpartition("/")[2].rpartition(".")[0]).replace(",", "")
     body = "\n".join(lines[end + 1 :]).strip()
-    return Lens.model_construct(**dict(front) | {"name": name}, body=body, own=own)
+    return Lens.model_validate(dict(front, name=name, body=body, own=own))
 
 
 def load_lenses(bundled: Iterable[SourceText], base_tip: Snapshot) -> LoadedLenses:

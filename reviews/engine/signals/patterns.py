@@ -30,7 +30,7 @@ class Phrases:
         return list(dict.fromkeys(self._forms[run] for run in runs if run in self._forms))
 
 
-class Trigger:
+class LensMatcher:
     """Raises InputError when a repository's own pattern is wrong or too slow."""
 
     def __init__(self, lens: Lens) -> None:
@@ -41,7 +41,7 @@ class Trigger:
         self._search = _search_of(lens)
 
     def find(self, text: str, words: list[str]) -> tuple[str, bool]:
-        """What matched, and whether that is telling. A weak word is so only beside another."""
+        """What matched, and whether the match is strong. A weak word is so only beside another."""
         if self._is_for_any_line:
             return "Any change", True
         if found := "".join(self._words.among(words)[:1]) or self._search(text):

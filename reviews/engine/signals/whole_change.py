@@ -17,7 +17,7 @@ LARGE_FILES = 40
 LARGE_LINES = 1500
 
 
-def live_lines(file: FileScope) -> int:
+def behavioural_lines(file: FileScope) -> int:
     return sum(len(hunk.added) + len(hunk.removed) for hunk in file.behavioural_hunks)
 
 
@@ -25,10 +25,10 @@ def why_large(scope: ChangeScope, impact: "Impact") -> tuple[FileScope, str] | N
     """The file to cite and a sentence, when the change is large or touches a hub."""
     files = [file for file in scope.behavioural_files if file.file_class in ("source", "config", "migration")]
     files = [file for file in files if file.status != "removed" or is_code(file.path)]
-    lines = sum(map(live_lines, files))
+    lines = sum(map(behavioural_lines, files))
     if len(files) > LARGE_FILES or lines > LARGE_LINES:
         size = f"{count(lines, 'line')} in {count(len(files), 'file')}"
-        return max(files, key=live_lines), f"The change is large: {size}"
+        return max(files, key=behavioural_lines), f"The change is large: {size}"
     hubs = set(impact.affected.hubs)
     if hub := next((file for file in files if file.path in hubs), None):
         return hub, f"{count(len(list(impact.graph.importers(hub.path))), 'file')} import {hub.path}"
@@ -40,7 +40,7 @@ def change_hits(
 ) -> Iterator[Hit]:
     sources = [file for file in scope.behavioural_files if file.file_class == "source" and file.hunks]
     if sources and not any(file.file_class == "test" for file in scope.behavioural_files):
-        largest = max(sources, key=live_lines)
+        largest = max(sources, key=behavioural_lines)
         detail = f"{count(len(sources), 'source file')} changed, and no test did"
         yield Hit("tests_untouched", largest.path, first_anchor(largest), detail, 2)
     if large := why_large(scope, impact):

@@ -3,6 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviews.engine.index.classes import classify
+from reviews.engine.languages import registry
+from reviews.engine.languages.language import Language
+from reviews.engine.languages.python import Python
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
 from reviews.engine.scope.edits import read_edit
@@ -90,6 +93,9 @@ DIFFERENT = {
     ),
     "precedence.ts": ("x = (a + b) * c\n", "x = a + b * c\n"),
     "chain.ts": ("x = a?.b.c\n", "x = (a?.b).c\n"),
+    "cast_chain.ts": ("x = (a?.b as B).c\n", "x = a?.b.c\n"),
+    "unpack.py": ("a, = b\n", "(a) = b\n"),
+    "evaluated.py": ("rf'{a()}'\n", "rf'{b()}'\n"),
     "return.js": ("function f() { return a }\n", "function f() { return\n a }\n"),
     "hole.js": ("[, a] = b\n", "[a] = b\n"),
     "template.ts": ("x = `a ${b}`\n", "x = `a  ${b}`\n"),
@@ -148,6 +154,20 @@ def test_each_hunk_is_judged_by_itself(repo):
     source = "def f():\n    # {}\n    a()\n    b()\n    return {}\n"
     scope = marked(repo, {"a.py": source.format("old", 1)}, {"a.py": source.format("new", 2)})
     assert [hunk.behavioural for hunk in scope.files[0].hunks] == [False, True]
+
+
+class WithoutQueries(Language):
+    """It has a grammar, and nothing else."""
+
+    name, endings = "go", (".go",)
+    grammar, load_grammar = Python.grammar, Python.load_grammar
+
+
+@pytest.mark.parametrize(("new", "behavioural"), [("// b\nvar x = 1\n", False), ("// a\nvar x = 2\n", True)])
+def test_a_language_without_queries_is_compared_as_text(repo, monkeypatch, new, behavioural):
+    monkeypatch.setitem(registry._BY_ENDING, ".go", WithoutQueries())
+    [file] = marked(repo, {"a.go": "// a\nvar x = 1\n"}, {"a.go": new}).files
+    assert (file.behavioural, file.unparsed) == (behavioural, False)
 
 
 TAX = "export function tax(a) {\n  return round(a * RATE)\n}\n"

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.judge import judge
-from reviews.engine.pages.loads import Load, Text
+from reviews.engine.pages.loads import Load, PageText
 from reviews.engine.pages.looks import is_picture, pictures
 
 PAGE = Destination("/cart/")
@@ -83,8 +83,8 @@ def test_a_page_that_went_with_its_route_is_no_risk():
 def test_a_clock_is_ignored_whole_and_the_text_beside_it_is_not():
     def shown(time, width, price):
         texts = [
-            Text(words=time, place="p", box=(0, 0, 390, 20)),
-            Text(words=price, place="b", box=(0, 90, 9, 99)),
+            PageText(words=time, place="p", box=(0, 0, 390, 20)),
+            PageText(words=price, place="b", box=(0, 90, 9, 99)),
         ]
         return load(texts=texts, picture=picture((0, 0, width, 20)))
 

@@ -5,10 +5,10 @@ import re
 from reviews.engine.change import Change, Snapshot
 from reviews.engine.index.classes import INVENTORY_ENDINGS, is_server_code, is_template, other_language
 from reviews.engine.index.graph import build_graph
-from reviews.engine.needles import Needles
 from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.choice import IMPORTS, IN_DOUBT, NEIGHBOUR, WHOLE_SUITE, Selection
+from reviews.engine.substrings import SubstringFinder
 
 TEST_AFFIX = r"^(?:e2e_)?tests?_|_(?:tests?|spec)$|(?<=[a-z])(?:Tests?|Spec|IT)$"
 DATA_FOLDER = r"(?<![^/])_*(?:fixtures|test_?data|data|assets|resources)_*/"
@@ -66,7 +66,7 @@ def _choose_for_code(selection: Selection, paths: list[str], specs: list[str], s
 def _choose_for_data(selection: Selection, paths: list[str], near: list[str], snapshot: Snapshot) -> None:
     """A test that builds the name from parts still stands near its data."""
     by_name = {name_of(path): path for path in reversed(paths)}
-    names, unnamed = Needles(by_name), set(by_name)
+    names, unnamed = SubstringFinder(by_name), set(by_name)
     for spec, text in snapshot.texts(near).items():
         if found := names.found_in(text):
             unnamed -= found

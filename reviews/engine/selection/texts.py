@@ -7,13 +7,13 @@ from reviews.engine.index.catalogues import english_messages, is_english
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.walk import chain_to, dependents
-from reviews.engine.needles import Needles
 from reviews.engine.paths import SCRIPT_ENDINGS
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import catalogues
 from reviews.engine.selection.browser_scan import scan_browser_tests
 from reviews.engine.selection.choice import IMPORTS, Selection
 from reviews.engine.selection.lines import edited_lines
+from reviews.engine.substrings import SubstringFinder
 from reviews.engine.wording import clip
 
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
@@ -45,14 +45,14 @@ def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) 
 
 def _lost_texts(change: Change, store: FactStore, edits: Edits, texts: set[str]) -> dict[str, str]:
     """Those of the texts that the change took away, each with a file that lost it."""
-    parts = Needles(text for text in texts if len(text) >= SHORTEST_PART)
+    parts = SubstringFinder(text for text in texts if len(text) >= SHORTEST_PART)
     lost = _with_messages({path: lines for path, (lines, _) in edits.items()}, change.base, store)
     found = {path: (texts & _phrases(lines), parts.found_in(lines)) for path, lines in lost.items()}
     gained = _with_messages({path: edits[path][1] for path in found if any(found[path])}, change.head, store)
     lost_by: dict[str, str] = {}
     for path, lines in gained.items():
         whole, inside = found[path]
-        for text in (whole - _phrases(lines)) | (inside - Needles(inside).found_in(lines)):
+        for text in (whole - _phrases(lines)) | (inside - SubstringFinder(inside).found_in(lines)):
             lost_by.setdefault(text, path)
     return lost_by
 

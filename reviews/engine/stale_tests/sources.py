@@ -95,7 +95,7 @@ class Sources:
             yield path, self._head.text(path) or ""
 
     def _scan(self, sought: list[str], paths: Iterable[str]) -> Iterator[str]:
-        files, needles = self._head.files, sorted({word.encode() for word in sought}, key=len, reverse=True)
+        files, parts = self._head.files, sorted({word.encode() for word in sought}, key=len, reverse=True)
         sources = (path for path in paths if path in files and self._is_source(path))
         size = FIRST_BATCH
         while batch := list(islice(sources, size)):
@@ -105,7 +105,7 @@ class Sources:
                 self._lower[blob] = data.lower() if data.isascii() else decode(data).lower().encode()
             self._scanned += len(batch)
             yield from (
-                path for path in batch if all(map(self._lower.get(files[path], b"").__contains__, needles))
+                path for path in batch if all(map(self._lower.get(files[path], b"").__contains__, parts))
             )
             size = min(2 * size, LARGEST_BATCH)
 

@@ -1,24 +1,21 @@
 """Whether a matcher accepts a text, for some filling of the text's holes."""
 
 import re
-from functools import lru_cache
-from math import prod
 
 from reviews.engine.deadline import UndecidedError
 from reviews.engine.languages.expectations.records import Rule
 from reviews.engine.languages.literals import HOLE, words
+from reviews.engine.regexes import pattern_finds
 
 HOLE_TOKENS = 8  # how much one hole may stand for
 MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value
-MAX_MATCHER_CHARS = 2_000
-MAX_MATCHER_REPEATS = 100_000  # all counts such as {8} multiplied, since compiling spells them out
-PATTERN_SECONDS = 0.05
-PLAIN_BRACE = r"(?<!\\)(?<!\\[pPN])\{(?!\d+,?\d*\}|,\d+\})"  # else read as a fuzzy match
 
 
 def text_matches(text: str, value: str, rule: Rule, generous: bool) -> bool:
     if rule == "pattern":
-        return pattern_finds(value, text, generous)
+        if pattern_finds(value, text.replace(HOLE, "1")):
+            return True
+        return generous and HOLE in text and set() < set(words(text)) <= set(words(value))
     if rule == "loose":
         text, value = text.lower(), value.lower()
     if rule == "exact":
@@ -67,23 +64,3 @@ def _fixed_characters(template: list[str], value: list[str], whole: bool, may_sk
         reached = after
         best = max(best, reached.get(end, 0))
     return reached.get(end, 0) if whole else best
-
-
-@lru_cache(maxsize=4096)
-def pattern_finds(pattern: str, text: str, generous: bool = False) -> bool:
-    import regex  # unlike re, it can give up on a pattern that would run for ever
-
-    counts = (max(int(count), 1) for count in re.findall(r"\{(\d+)", pattern))
-    if len(pattern) > MAX_MATCHER_CHARS or prod(counts) > MAX_MATCHER_REPEATS:
-        raise UndecidedError("a regular expression is too large")
-    try:
-        if regex.search(
-            re.sub(PLAIN_BRACE, r"\\{", pattern), text.replace(HOLE, "1"), timeout=PATTERN_SECONDS
-        ):
-            return True
-    except TimeoutError as error:
-        raise UndecidedError("a regular expression takes too long") from error
-    except (regex.error, RecursionError, OverflowError, ValueError) as error:
-        raise UndecidedError("a regular expression could not be read") from error
-    fixed = words(text)
-    return generous and HOLE in text and bool(fixed) and set(fixed) <= set(words(pattern))

@@ -18,7 +18,7 @@ from reviews.engine.languages.testing.records import UNKNOWN_TESTS, TestPatterns
 from reviews.engine.languages.testing.support import ConfigReader
 from reviews.engine.paths import as_folder, folder_of, folders_above, join, name_of
 from reviews.engine.ports import FactStore
-from reviews.engine.stale_tests.text_match import pattern_finds
+from reviews.engine.regexes import pattern_finds
 
 NEVER_TESTS = ("__init__.py", "conftest.py", ".d.ts")
 EXTGLOB = r"([?*+@]?)\(([^()]*)\)|\[(\w+)\]"

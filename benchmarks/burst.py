@@ -162,10 +162,10 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
 
     from localdost.accounts.models import Role, User
     from localdost.base.keys import shared_keys
-    from reviews.models import Publication, Run
+    from reviews.models import OutboxMessage, Publication, Run
     from watches.connections import connect_with_app, watch_repository
     from watches.forges.github.app import manifest
-    from watches.models import Delivery, Watch
+    from watches.models import Watch
 
     stack.callback(connections.close_all)
     github = stack.enter_context(StandIn(folder / "github"))
@@ -190,7 +190,7 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
     if not wait_until(lambda: ask(port, "/health/worker", {})[0] == 200, "the workers", 120):
         print(log.read_text())
         return False
-    wait_until(lambda: log.read_text().count("Working on") == 2, "both clusters", 120)
+    wait_until(lambda: log.read_text().count("Working on") == 2, "both workers", 120)
     pages = ["/", "/watches/", f"/watches/{busy.pk}/", "/api/v1/runs/"]
     for page in pages * 4:
         ask(port, page, {"Cookie": cookie})
@@ -209,8 +209,8 @@ def burst(options: argparse.Namespace, folder: Path, stack: ExitStack) -> bool:
 
     def is_settled() -> bool:
         return Run.objects.exclude(state__in=Run.ACTIVE).count() >= len(pushes) and not (
-            Delivery.objects.exclude(due_at=None).exists()
-            or Publication.objects.exclude(due_at=None, is_pending=False).exists()
+            OutboxMessage.objects.exclude(due_at=None).exists()
+            or Publication.objects.filter(is_pending=True).exists()
         )
 
     wait_until(is_settled, "the last publication", SETTLE_SECONDS)

@@ -1,15 +1,12 @@
 """Where publishing and notifications attach to a run. The sender is the Run class.
 
-Each announcement comes at least once, also after a crash, so a receiver must be safe to repeat.
+Each signal goes through the outbox and comes at least once, so a receiver must be safe to repeat.
 """
 
-from datetime import timedelta
-
-from django.db import transaction
 from django.dispatch import Signal
-from django.utils import timezone
 
-from reviews.models import Announcement, Run
+from reviews.jobs import outbox
+from reviews.models import OutboxMessage, Run
 
 # run: it was created.
 run_queued = Signal()
@@ -32,27 +29,15 @@ ANNOUNCED = {
     "evidence_added": evidence_added,
     "summary_outdated": summary_outdated,
 }
-REPEAT_AFTER = timedelta(seconds=30)
-REPEAT_FOR = timedelta(days=1)
 
 
 def announce(signal: Signal, run: Run) -> None:
     """Sends after the commit. A receiver that raises is logged, and stops neither the others nor the run."""
     [name] = (name for name, each in ANNOUNCED.items() if each is signal)
-    news = Announcement.objects.create(run=run, signal=name)
-    transaction.on_commit(lambda: _send(news), robust=True)
+    outbox.deliver_on_commit(outbox.Kind.SIGNAL, name, run=run)
 
 
-def repeat_announcements() -> None:
-    """Those whose process died before it sent them, or that a receiver could not take."""
-    now = timezone.now()
-    for news in Announcement.objects.filter(created_at__lt=now - REPEAT_AFTER).select_related("run"):
-        _send(news)
-        if news.created_at < now - REPEAT_FOR:
-            Announcement.objects.filter(pk=news.pk).delete()
-
-
-def _send(news: Announcement) -> None:
-    answers = ANNOUNCED[news.signal].send_robust(Run, run=news.run)
-    if not any(isinstance(answer, Exception) for _, answer in answers):
-        Announcement.objects.filter(pk=news.pk).delete()
+def send(message: OutboxMessage) -> None:
+    answers = ANNOUNCED[message.payload].send_robust(Run, run=message.run)
+    if any(isinstance(answer, Exception) for _, answer in answers):
+        raise outbox.DeliveryFailed("A receiver failed. See the log.")

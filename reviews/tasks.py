@@ -2,11 +2,12 @@
 
 import logging
 
-from reviews.features.drafts.answers import queue_answers
-from reviews.features.operations.monitoring import record_pulse
+from reviews.features.github.delivery import deliver_batch
+from reviews.features.operations.monitoring import record_heartbeat
 from reviews.features.operations.retention import trim_when_due
 from reviews.features.tests.leftovers import remove_leftovers
 from reviews.features.watches.polling import poll_unless_busy
+from reviews.jobs import outbox
 from reviews.jobs.kinds import REVIEW, TESTS
 from reviews.jobs.polls import queue_due_polls
 from reviews.jobs.scheduling import claim_next
@@ -19,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 def work(queue: str) -> None:
     """Does the queue's next job, if it has one."""
-    record_pulse(queue)
+    record_heartbeat(queue)
     if claimed := claim_next(queue):
         work_on(*claimed)
     else:
@@ -36,13 +37,21 @@ def run_tests(job_id: int) -> None:
     work_now(TESTS, job_id)
 
 
+def deliver() -> None:
+    outbox.deliver_due()
+
+
+def deliver_github(watch_id: int) -> None:
+    deliver_batch(watch_id)
+
+
 def poll(watch_id: int) -> None:
     poll_unless_busy(watch_id)
 
 
 def every_minute() -> None:
-    record_pulse("chores")  # under load that queue is never empty, and so gets no message from the sweep
-    for step in (sweep, remove_leftovers, queue_due_polls, queue_answers):
+    record_heartbeat("chores")  # under load that queue is never empty, and so gets no message from the sweep
+    for step in (sweep, remove_leftovers, queue_due_polls):
         try:
             step()
         except Exception:

@@ -1,4 +1,4 @@
-"""Webhooks and polls both end here, as stored events. Whoever receives `events_waiting` does the work."""
+"""Webhooks and polls both end here, as events. Whoever receives `events_received` does the work."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -12,10 +12,8 @@ from watches.forges.github.errors import Pause, Refused, Unavailable
 from watches.forges.github.events import BranchMoved, CommentChanged, Event, event_of
 from watches.forges.github.polling import Cursor, Poll
 from watches.forges.github.repository import READ_ACTIONS
-from watches.models import Delivery, GitHubConnection, GitHubLink, Watch
-from watches.signals import events_waiting
-
-KEEP_DELIVERIES = timedelta(days=14)  # GitHub redelivers for three days
+from watches.models import GitHubConnection, GitHubLink, Watch
+from watches.signals import events_received
 
 
 def receive_webhook(connection: GitHubConnection, delivery_id: str, name: str, payload: Any) -> None:
@@ -69,16 +67,9 @@ def _ci_events(link: GitHubLink, poll: Poll) -> list[Event]:
         return []
 
 
-@transaction.atomic
 def deliver(link: GitHubLink, events: Iterable[Event], key: str = "") -> None:
-    rows = [
-        Delivery(link=link, key=key, event=event.model_dump_json())
-        for event in events
-        if _matters(link, event)
-    ]
-    if rows:
-        Delivery.objects.bulk_create(rows, ignore_conflicts=True)
-        events_waiting.send(GitHubLink, link=link)
+    if wanted := [event for event in events if _matters(link, event)]:
+        events_received.send(GitHubLink, link=link, events=wanted, key=key)
 
 
 def _matters(link: GitHubLink, event: Event) -> bool:
@@ -98,8 +89,3 @@ def rest(link: GitHubLink, pause: Pause) -> None:
     if link.connection.is_app:
         sharing = sharing.filter(full_name__istartswith=link.full_name.partition("/")[0] + "/")
     sharing.update(resting_until=link.resting_until)
-
-
-def forget_old_deliveries() -> None:
-    old = Delivery.objects.filter(created_at__lt=timezone.now() - KEEP_DELIVERIES)
-    old.exclude(link__watch__paused=True, due_at__isnull=False).delete()

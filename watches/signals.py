@@ -11,8 +11,8 @@ subject_closed = Signal()
 # watch: time to look for changes. A receiver serves the sources that it knows, inside a worker.
 poll_due = Signal()
 
-# link: events from GitHub were stored for it.
-events_waiting = Signal()
+# link, events, key: news from GitHub, for a receiver to store. A key that comes again marks a repeat.
+events_received = Signal()
 
 # link, picked: a watched repository was picked again. `picked` is unsaved, and has been tested.
 picked_again = Signal()

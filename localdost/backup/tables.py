@@ -19,13 +19,14 @@ from django.db.models.functions import Cast
 
 from localdost.base.encrypted import EncryptedTextField
 from reviews.engine.errors import InputError
-from reviews.models import Pulse, StoredArtifact
+from reviews.models import StoredArtifact
 
 Migration = tuple[str, str]
 Model = type[models.Model]
 
 # Django fills the first two by itself, the sweeper queues waiting work again, and people sign in again.
 APPS_LEFT_OUT = ("auth", "contenttypes", "django_q", "sessions")
+HEARTBEATS = ("reviews.WorkerHeartbeat", "reviews.Pulse")  # the second was its name in 0.1.0
 ROWS_AT_ONCE = 200
 
 
@@ -70,9 +71,9 @@ def artifact_names(migrations: list[Migration]) -> set[str]:
 
 
 def has_rows() -> bool:
-    """A worker leaves its pulse as soon as it starts, which is no sign of somebody's data."""
+    """A worker leaves its heartbeat as soon as it starts, which is no sign of somebody's data."""
     filled = (model for model in saved_models(applied_migrations()) if model._base_manager.exists())
-    return any(model._meta.label != Pulse._meta.label for model in filled)
+    return any(model._meta.label not in HEARTBEATS for model in filled)
 
 
 @contextmanager

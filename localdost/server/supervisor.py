@@ -23,7 +23,6 @@ WORKER_MODULES = (
     "reviews.tasks",
     "reviews.features.github.analysis",
     "reviews.features.github.maintenance",
-    "reviews.features.github.delivery",
     "reviews.features.notifications.digest",
     "reviews.features.reviewing.working",
 )

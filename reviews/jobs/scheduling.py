@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from reviews.jobs.kinds import Kind, kinds_in
 from reviews.jobs.lifecycle import claim
-from reviews.models import Turn
+from reviews.models import LastServed
 from reviews.models.job import Job
 
 
@@ -19,12 +19,12 @@ def claim_next(queue: str) -> tuple[Kind, Job] | None:
             for kind in kinds_in(queue)
             for watch in kind.running().values_list(f"{kind.model.TO_RUN}watch", flat=True)
         )
-        served = Turn.objects.filter(queue=queue).order_by("at").values_list("watch", flat=True)
+        served = LastServed.objects.filter(queue=queue).order_by("at").values_list("watch", flat=True)
         place = {watch: number for number, watch in enumerate(served, 1)}
         for watch in sorted(next_jobs, key=lambda watch: (holding[watch], place.get(watch, 0))):
             kind, job_id = next_jobs[watch]
-            Turn.objects.bulk_create(
-                [Turn(queue=queue, watch_id=watch, at=timezone.now())],
+            LastServed.objects.bulk_create(
+                [LastServed(queue=queue, watch_id=watch, at=timezone.now())],
                 update_conflicts=True,
                 unique_fields=["queue", "watch"],
                 update_fields=["at"],

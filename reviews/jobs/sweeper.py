@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.db.models.functions import Now
 
 from localdost.base.queue import QUEUES, messages_waiting
+from reviews.jobs import outbox
 from reviews.jobs.kinds import KINDS, kinds_in
 from reviews.jobs.lifecycle import requeue, wake_worker
-from reviews.signals import repeat_announcements
 
 ABANDONED_AFTER = timedelta(seconds=90)
 WORKER_STOPPED = "The worker stopped twice during this. Check its memory and its log, then try again."
@@ -20,7 +20,7 @@ def sweep() -> None:
         requeue(kind, abandoned, WORKER_STOPPED)
     for queue in QUEUES:
         _replace_messages(queue)
-    repeat_announcements()
+    outbox.sweep()
 
 
 def _replace_messages(queue: str) -> None:

@@ -4,9 +4,10 @@ from reviews.models.draft import DraftJob, ReportPage, StoredDraft
 from reviews.models.eval_candidate import EvalCandidate
 from reviews.models.evidence import Evidence
 from reviews.models.note import Note
+from reviews.models.outbox import OutboxMessage
 from reviews.models.publication import Publication, StickyComment
-from reviews.models.push import Device, DigestEntry, Notification, PendingPush
-from reviews.models.queue import Announcement, Pulse, Turn
+from reviews.models.push import Device, DigestEntry, Notification
+from reviews.models.queue import LastServed, WorkerHeartbeat
 from reviews.models.review import StoredFile, StoredReview
 from reviews.models.run import Run
 from reviews.models.stage import Stage
@@ -15,19 +16,18 @@ from reviews.models.test_job import ForkApproval, TestJob
 from reviews.models.walkthrough import StoredChapter, Walkthrough
 
 __all__ = [
-    "Announcement",
     "Device",
     "DigestEntry",
     "DraftJob",
     "EvalCandidate",
     "Evidence",
     "ForkApproval",
+    "LastServed",
     "Note",
     "Notification",
+    "OutboxMessage",
     "OutwardAction",
-    "PendingPush",
     "Publication",
-    "Pulse",
     "ReportPage",
     "Run",
     "Stage",
@@ -39,6 +39,6 @@ __all__ = [
     "StoredReview",
     "Subject",
     "TestJob",
-    "Turn",
     "Walkthrough",
+    "WorkerHeartbeat",
 ]

@@ -35,7 +35,6 @@ class OutwardAction(Job):
     replaces_version = models.PositiveIntegerField(null=True, blank=True)  # of a page; none adds to its end
     replaces_text = models.TextField(null=True, blank=True)  # noqa: DJ001  that version's, to merge from
     replies = models.BooleanField(default=False)  # a comment asked, so a comment answers
-    owes_answer = models.BooleanField(default=False)  # its news is not yet in that answer
 
     rule = models.CharField(max_length=20)  # the watch's, when it was asked for
     asked_by = models.TextField(blank=True)

@@ -25,7 +25,6 @@ class DraftJob(Job):
     failure = models.TextField(blank=True)  # the model's, kept until what it did write has run
     by = models.TextField(blank=True)  # a user's name or a GitHub login
     replies = models.BooleanField(default=False)  # a comment asked, so a comment answers
-    owes_answer = models.BooleanField(default=False)  # its news is not yet in that answer
     cause = models.TextField(blank=True)
     log = models.TextField(blank=True)  # the last lines; never to be published
     cost_usd = models.FloatField(default=0)

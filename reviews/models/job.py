@@ -13,7 +13,7 @@ class JobState(models.TextChoices):
 
 
 class Job(models.Model):
-    """Work that one worker at a time holds. services/jobs/ leads it through its life."""
+    """Work that one worker at a time holds. reviews/jobs/ claims, requeues and ends it."""
 
     ACTIVE: ClassVar[tuple[str, ...]] = (JobState.QUEUED, JobState.RUNNING)
     OPEN: ClassVar[tuple[str, ...]] = ACTIVE  # the states in which it has not ended

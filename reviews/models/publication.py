@@ -1,10 +1,12 @@
+from functools import cached_property
+
 from django.db import models
 
-from watches.models.github import Chore
+from reviews.models.outbox import OutboxMessage
 
 
-class Publication(Chore):
-    """Bringing GitHub up to date with one run: its check and, for a pull request's latest, the comment."""
+class Publication(models.Model):
+    """What GitHub shows of one run."""
 
     run = models.OneToOneField("reviews.Run", models.CASCADE, primary_key=True, related_name="publication")
     is_pending = models.BooleanField(default=False)  # GitHub may be showing its check as in progress
@@ -13,6 +15,11 @@ class Publication(Chore):
 
     def __str__(self) -> str:
         return f"Publication of run {self.pk}"
+
+    @cached_property
+    def message(self) -> OutboxMessage | None:
+        """While an update waits, or after the last one failed."""
+        return OutboxMessage.objects.filter(kind=OutboxMessage.Kind.PUBLICATION, run=self.pk).first()
 
 
 class StickyComment(models.Model):

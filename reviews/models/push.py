@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 from localdost.base.encrypted import EncryptedTextField
 
@@ -50,21 +49,6 @@ class Notification(models.Model):
 
     def __str__(self) -> str:
         return self.title
-
-
-class PendingPush(models.Model):
-    """A notification that one device has yet to get."""
-
-    notification = models.ForeignKey(Notification, models.CASCADE, related_name="+")
-    device = models.ForeignKey(Device, models.CASCADE, related_name="+")
-    attempts = models.PositiveSmallIntegerField(default=0)
-    due_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        verbose_name_plural = "pending pushes"
-
-    def __str__(self) -> str:
-        return f"Push {self.pk}"
 
 
 class DigestEntry(models.Model):

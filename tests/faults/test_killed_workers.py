@@ -9,10 +9,9 @@ import pytest
 
 from reviews.features.runs.evidence import assessed
 from reviews.models import (
-    Announcement,
     DraftJob,
     Notification,
-    PendingPush,
+    OutboxMessage,
     Run,
     Stage,
     StoredReview,
@@ -24,7 +23,7 @@ from tests.support.faults.processes import arguments, family, kill_alone
 from tests.support.faults.team import Stall, fresh_change
 from tests.support.scripted_model import cited
 from tests.support.walkthroughs import chapter, guide
-from watches.models import Delivery, Watch
+from watches.models import Watch
 
 pytestmark = pytest.mark.slow
 
@@ -114,9 +113,9 @@ def test_while_the_review_is_stored(installation, team):
 @pytest.mark.parametrize(
     ("write", "model", "condition"),
     [
-        ("INSERT", Delivery, """NEW.event LIKE '%"ci"%'"""),  # before any receiver has acted
+        ("INSERT", OutboxMessage, """NEW.payload LIKE '%"ci"%'"""),  # before any receiver has acted
         ("INSERT", Notification, "true"),
-        ("DELETE", Announcement, "OLD.signal = 'run_finished'"),  # after all have
+        ("DELETE", OutboxMessage, "OLD.payload = 'run_finished'"),  # after all have
     ],
     ids=["at once", "before the push", "after the push"],
 )
@@ -126,7 +125,7 @@ def test_just_after_the_run_has_ended(installation, team, write, model, conditio
         team.push()
         installation.kill_at(port_of_writer())
     assert team.run.state == "done"
-    installation.age(Announcement.objects.all(), "created_at")
+    installation.age(OutboxMessage.objects.filter(kind="signal"), "due_at")
     team.assert_recovery(claims=1)
 
 
@@ -138,7 +137,7 @@ def test_while_it_tells_github_of_a_new_push(installation, team, verb, path):
     killed = kill_at_call(team, verb, path, after=True)
     team.push()
     team.until(killed.is_set)
-    installation.outwait_turn()
+    installation.outwait_lease()
     team.assert_recovery(claims=1)
 
 
@@ -152,7 +151,7 @@ def test_while_it_publishes_the_result(installation, team, path, after):
         team.until(lambda: team.shop.checks_on(team.pull.head) and team.is_quiet())
         killed = kill_at_call(team, "PATCH", path, after)
     team.until(killed.is_set)
-    installation.outwait_turn()
+    installation.outwait_lease()
     team.assert_recovery(claims=1)
 
 
@@ -161,7 +160,7 @@ def test_between_posting_the_first_comment_and_storing_its_id(installation, team
     team.watch_shop()
     team.pull = team.shop.open_pull(drafts.NO_GUARD)
     team.until(killed.is_set)
-    installation.outwait_turn()
+    installation.outwait_lease()
     run = team.settled_run(team.as_minutes_pass)
 
     assert [comment.id for comment in team.pull.comments] == [run.subject.comment.comment_id]
@@ -170,10 +169,10 @@ def test_between_posting_the_first_comment_and_storing_its_id(installation, team
 
 def test_between_sending_a_notification_and_noting_it_the_second_replaces_the_first(installation, team):
     team.work_on_a_pull_request()
-    with installation.postgres.holding("DELETE", PendingPush) as port_of_writer:
+    with installation.postgres.holding("DELETE", OutboxMessage, "OLD.kind = 'push'") as port_of_writer:
         team.push()
         installation.kill_at(port_of_writer())
-    installation.age(PendingPush.objects.all(), "due_at")
+    installation.age(OutboxMessage.objects.filter(kind="push"), "due_at")
     first, second = team.notifications(team.settled_run(team.as_minutes_pass))
 
     assert first.headers["X-Sequence-ID"] == second.headers["X-Sequence-ID"]
@@ -196,7 +195,7 @@ def test_the_whole_command(installation, team):
         caller()
         kill_alone(installation.worker.process)
     installation.outwait_job()
-    installation.outwait_turn()
+    installation.outwait_lease()
     installation.start()
     team.assert_recovery(claims=2)
 

@@ -37,7 +37,7 @@ def test_every_process_is_killed_at_once(installation, team):
     installation.server.kill()
     stall.over.set()
     installation.outwait_job()
-    installation.outwait_turn()
+    installation.outwait_lease()
     installation.start()
     team.assert_recovery(claims=2)
 
@@ -54,7 +54,7 @@ def test_orderly_stops_use_up_no_attempt(installation, team):
             installation.server.process.terminate()  # the second waits for nothing
             assert installation.server.process.wait() == 0
             assert (team.run.state, team.run.claims) == ("queued", 0)
-            installation.outwait_turn()
+            installation.outwait_lease()
             installation.start()
     team.assert_recovery(claims=1)
 
@@ -70,7 +70,7 @@ def test_an_orderly_stop_in_a_review(installation, team):
     assert installation.server.process.wait() == 0
     until(lambda: not any(map(is_alive, processes)))
     installation.outwait_job()  # on a slow machine, it may have been cut short
-    installation.outwait_turn()
+    installation.outwait_lease()
     installation.start()
     team.assert_recovery()
 
@@ -115,7 +115,7 @@ def test_a_write_that_github_hangs_on_and_makes_late_is_not_made_twice(installat
     team.push()
     try:
         team.until(lambda: team.run and team.run.state == "done")
-        team.until(lambda: "gave no answer within" in team.run.publication.error)
+        team.until(lambda: team.run.outbox.filter(error__contains="gave no answer within").exists())
         assert GitHubLink.objects.get().resting_until > team.run.created_at
     finally:
         stall.over.set()

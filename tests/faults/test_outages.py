@@ -8,7 +8,7 @@ import requests
 from django.db import connection
 from django_q.models import Schedule
 
-from reviews.models import Evidence, PendingPush
+from reviews.models import Evidence, OutboxMessage
 from tests.support.faults.processes import children_named, kill_alone
 from tests.support.faults.team import Stall
 
@@ -104,7 +104,11 @@ def test_the_database_while_a_comment_is_written(installation, team):
         team.github.intercept("PATCH", "/comments/", (stall := Stall()).wait, after=True)
     # A notification that is cut short is sent again, which has a test of its own.
     team.until(
-        lambda: stall.reached.is_set() and team.notifications(team.run) and not PendingPush.objects.exists()
+        lambda: (
+            stall.reached.is_set()
+            and team.notifications(team.run)
+            and not OutboxMessage.objects.filter(kind="push")
+        )
     )
     installation.postgres.kill()
     stall.over.set()
@@ -112,5 +116,5 @@ def test_the_database_while_a_comment_is_written(installation, team):
     connection.close()
 
     installation.start()
-    installation.outwait_turn()
+    installation.outwait_lease()
     team.assert_recovery(claims=1)

@@ -4,7 +4,6 @@ import errno
 import os
 import shutil
 import time
-from datetime import timedelta
 
 import psutil
 import pytest
@@ -23,7 +22,7 @@ from reviews.jobs.lifecycle import claim
 from reviews.jobs.monitor import Monitor
 from reviews.jobs.scheduling import claim_next
 from reviews.jobs.sweeper import sweep
-from reviews.models import Announcement, DraftJob, OutwardAction, Run, StoredReview, TestJob, Walkthrough
+from reviews.models import DraftJob, OutboxMessage, OutwardAction, Run, StoredReview, TestJob, Walkthrough
 from tests.support.jobs import go_silent
 
 
@@ -162,10 +161,12 @@ def test_news_is_repeated_until_every_receiver_has_had_it(queued, work, listen):
     listen(signals.run_finished, receive)
     work()
     sweep()
+    work()
     assert heard == ["done"]
-    Announcement.objects.update(created_at=timezone.now() - timedelta(minutes=1))
-    sweep()
-    sweep()
+    OutboxMessage.objects.update(due_at=timezone.now())
+    for _ in range(2):
+        sweep()
+        work()
     assert heard == ["done", "done"]
 
 

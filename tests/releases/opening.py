@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from collections import Counter
 from pathlib import Path
 
 from django.apps import apps
@@ -19,7 +20,32 @@ from tests.access.test_every_url import every_url
 from watches.models import GitHubConnection, Watch
 
 # A release that drops or rewrites a stored column says so here, with where its values went.
-MOVED: dict[str, str] = {}
+MOVED = dict.fromkeys(
+    (
+        "reviews_announcement",
+        "reviews_pendingpush",
+        "watches_delivery",
+        "reviews_draftjob.owes_answer",
+        "reviews_outwardaction.owes_answer",
+        "reviews_publication.attempts",
+        "reviews_publication.due_at",
+        "reviews_publication.error",
+    ),
+    "the outbox",
+)
+RENAMED = {"reviews_pulse": "reviews_workerheartbeat", "reviews_turn": "reviews_lastserved"}
+# What was waiting before there was an outbox: each message's kind, key, payload, attempts and error.
+WAITING = """
+    SELECT 'signal', NULL, signal, 1, '' FROM reviews_announcement
+    UNION ALL SELECT 'push', NULL, notification_id || ' ' || device_id, attempts, '' FROM reviews_pendingpush
+    UNION ALL SELECT 'drafts_answer', NULL, id || '', 0, '' FROM reviews_draftjob
+        WHERE replies AND owes_answer
+    UNION ALL SELECT 'action_answer', id || '', id || '', 0, '' FROM reviews_outwardaction
+        WHERE replies AND owes_answer
+    UNION ALL SELECT 'event', link_id || ':' || nullif(key, ''), event, attempts, error FROM watches_delivery
+    UNION ALL SELECT 'publication', run_id || '', '', attempts, error FROM reviews_publication
+        WHERE due_at IS NOT NULL OR error != ''
+"""
 DOCUMENTS = {
     models.StoredReview: "review",
     models.Evidence: "entry",
@@ -84,10 +110,16 @@ def check_values(dump):
             [key] = [row[1] for row in frozen.execute(f"PRAGMA table_info({table})") if row[5]]
             query = f'SELECT t."{key}", t."{column}" FROM {table} t'
             with connection.cursor() as cursor:
-                cursor.execute(query)
+                cursor.execute(query.replace(f"FROM {table}", f"FROM {RENAMED.get(table, table)}"))
                 now = dict(cursor.fetchall())
             for pk, value in frozen.execute(query):
                 assert is_same(value, now[pk]), (table, column, pk, value, now[pk])
+    if "reviews_announcement" in names:
+        carried = models.OutboxMessage.objects.values_list("kind", "key", "payload", "attempts", "error")
+        added = Counter(carried)
+        added.subtract(frozen.execute(WAITING))
+        # Migration 0015 asks for verdicts to be worked out again.
+        assert {row[2] for row, number in added.items() if number} <= {"summary_outdated"}, added
 
 
 def is_same(stored, read):

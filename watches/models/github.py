@@ -86,34 +86,5 @@ class KnownPull(models.Model):
         return f"#{self.number}"
 
 
-class Chore(models.Model):
-    """Work that needs GitHub, and so may have to wait and be tried again."""
-
-    due_at = models.DateTimeField(null=True, blank=True, default=timezone.now, db_index=True)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    error = models.TextField(blank=True)
-
-    class Meta:
-        abstract = True
-
-
-class Delivery(Chore):
-    """An event from a webhook or a poll. Its row outlives the work, so that a repeat is recognised."""
-
-    link = models.ForeignKey(GitHubLink, models.CASCADE, related_name="deliveries")
-    key = models.CharField(max_length=100, blank=True)  # empty for an event that does no harm twice
-    event = models.TextField(blank=True)  # a github.events.Event as JSON
-    created_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        verbose_name_plural = "deliveries"
-        constraints = [
-            models.UniqueConstraint(fields=["link", "key"], condition=~models.Q(key=""), name="one_delivery")
-        ]
-
-    def __str__(self) -> str:
-        return self.key or f"Event {self.pk}"
-
-
 def lines_of(setting: str) -> list[str]:
     return list(filter(None, map(str.strip, setting.splitlines())))

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from reviews.engine.errors import InputError
 from reviews.features.actions.pages import write_page
-from reviews.features.drafts.answers import queue_answers
 from reviews.features.runs.same_commit import of_commit
+from reviews.jobs import outbox
 from reviews.jobs.lifecycle import lock, wake_worker
 from reviews.models import OutwardAction, Run
 from reviews.models.job import JobState
@@ -61,7 +61,7 @@ def pass_review(action: OutwardAction, by_worker: bool = False) -> None:
     lock(action.run)
     checking = action.held if by_worker else OutwardAction.objects.filter(pk=action.pk)
     if rule_for(action.run, action.kind) == ActionRule.ASK:
-        move(checking, State.WAITING, owes_answer=by_worker)
+        move(checking, State.WAITING, answer=by_worker)
     elif move(checking, State.APPROVED):
         _carry_out(action)
 
@@ -79,12 +79,18 @@ def decide(action: OutwardAction, is_approved: bool, by: str) -> None:
     action.refresh_from_db()
 
 
-def move(actions: QuerySet[OutwardAction], state: OutwardAction.State, **fields: Any) -> bool:
-    """This also ends a worker's claim."""
-    moved = actions.update(state=state, phase=JobState.QUEUED, updated_at=timezone.now(), **fields)
-    if moved and fields.get("owes_answer"):
-        queue_answers()
-    return bool(moved)
+@transaction.atomic
+def move(
+    actions: QuerySet[OutwardAction], state: OutwardAction.State, answer: bool = False, **fields: Any
+) -> bool:
+    """This also ends a worker's claim. With `answer`, a comment that asked for one of them is told."""
+    moving = list(actions.select_for_update(of=["self"]).only("run", "replies"))
+    rows = OutwardAction.objects.filter(pk__in=[action.pk for action in moving])
+    rows.update(state=state, phase=JobState.QUEUED, updated_at=timezone.now(), **fields)
+    for action in moving:
+        if answer and action.replies:
+            outbox.add(outbox.Kind.ACTION_ANSWER, str(action.pk), key=str(action.pk), run_id=action.run_id)
+    return bool(moving)
 
 
 def withdraw(actions: QuerySet[OutwardAction], reason: str, **fields: Any) -> None:
@@ -93,7 +99,7 @@ def withdraw(actions: QuerySet[OutwardAction], reason: str, **fields: Any) -> No
 
 
 def fail(actions: QuerySet[OutwardAction], cause: str) -> bool:
-    return move(actions, State.FAILED, reason=cause, owes_answer=True)
+    return move(actions, State.FAILED, reason=cause, answer=True)
 
 
 def waiting_actions() -> QuerySet[OutwardAction]:
@@ -107,7 +113,7 @@ def listed(actions: QuerySet[OutwardAction]) -> QuerySet[OutwardAction]:
 def _carry_out(action: OutwardAction) -> None:
     approved = OutwardAction.objects.filter(pk=action.pk, state=State.APPROVED)
     if rule_for(action.run, action.kind) == ActionRule.NEVER:
-        move(approved, State.REFUSED, reason=NEVER, owes_answer=True)
+        move(approved, State.REFUSED, reason=NEVER, answer=True)
     elif action.kind == OutwardAction.Kind.OPEN_PR:
         wake_worker("reviews")
     else:

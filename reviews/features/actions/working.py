@@ -29,7 +29,7 @@ def advance(action: OutwardAction, monitor: Monitor) -> None:
 
 
 def _end(action: OutwardAction, state: OutwardAction.State, **columns: str) -> None:
-    retry_on_outage(partial(move, action.held, state, owes_answer=True, **columns))
+    retry_on_outage(partial(move, action.held, state, answer=True, **columns))
 
 
 def _review(action: OutwardAction) -> None:

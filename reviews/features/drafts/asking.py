@@ -89,7 +89,7 @@ def save_draft(run: Run, draft: DraftedTest, by: str, is_edit: bool = False) -> 
         outdated = [pk for pk, keys in requests.values_list("pk", "keys") if key in keys]
         cause = f"at {by}'s request" if by else "with the base"
         reason = f"A draft in it has changed since, {cause}. Open the pull request again."
-        gate.withdraw(requests.filter(pk__in=outdated), reason, owes_answer=True)
+        gate.withdraw(requests.filter(pk__in=outdated), reason, answer=True)
     stored.document, stored.edited_by = draft.model_dump_json(), by if is_edit else stored.edited_by
     stored.save()
 

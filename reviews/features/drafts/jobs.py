@@ -1,11 +1,12 @@
 """Opening and ending draft jobs."""
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from reviews.features.drafts.answers import queue_answers
 from reviews.features.runs.same_commit import active_jobs
 from reviews.features.runs.test_jobs import is_cleared
 from reviews.features.tests.service import TURNED_OFF
+from reviews.jobs import outbox
 from reviews.jobs.lifecycle import end, wake_worker
 from reviews.models import DraftJob, Run
 
@@ -33,10 +34,12 @@ def why_withheld(run: Run) -> str:
     return ""
 
 
+@transaction.atomic
 def end_jobs(jobs: QuerySet[DraftJob], state: DraftJob.State, cause: str = "") -> bool:
-    ended = end(jobs, state, cause=cause, owes_answer=True)
-    if any(job.replies for job in ended):
-        queue_answers()
+    ended = end(jobs, state, cause=cause)
+    for job in ended:
+        if job.replies:
+            outbox.add(outbox.Kind.DRAFTS_ANSWER, str(job.pk), run_id=job.run_id)
     return bool(ended)
 
 

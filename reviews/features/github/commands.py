@@ -14,13 +14,13 @@ from reviews.features.github import pulls
 from reviews.features.publishing.replies import news_of
 from reviews.features.runs.evidence import assessed
 from reviews.features.tests import service as testruns
+from reviews.jobs import outbox
 from reviews.models import Run
 from reviews.render.escape import code, prose
 from reviews.render.text import printable
 from reviews.repos.git import GitError
 from watches.forges.github.records import Comment
 from watches.forges.github.repository import Repository
-from watches.inbox import KEEP_DELIVERIES
 from watches.models import GitHubLink
 
 CLOCK_SLACK = timedelta(seconds=5)
@@ -129,17 +129,17 @@ def _open_tests(asked: Asked) -> None:
 def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> None:
     """Obeys the first line of a comment, once. Strangers get no answer, so they cannot make us post."""
     text = command_in(comment.body)
-    key = f"command:{comment.id}"
-    oldest = max(link.created_at - CLOCK_SLACK, timezone.now() - KEEP_DELIVERIES / 2)
+    obeyed = {"kind": outbox.Kind.EVENT, "key": f"{link.pk}:command:{comment.id}"}
+    oldest = max(link.created_at - CLOCK_SLACK, timezone.now() - outbox.KEEP_KEYS / 2)
     if text is None or comment.created_at < oldest:
         return
-    if link.deliveries.filter(key=key).exists():
+    if link.watch.outbox.filter(**obeyed).exists():
         return
     allowed = repository.can_write(comment.author)
     asked = Asked(link, repository, comment.number, comment.author, comment.created_at)
     reply = _obey(asked, text) if allowed else ""
     # Before the answer: better that one is lost to a crash than posted twice.
-    link.deliveries.create(key=key, due_at=None)
+    link.watch.outbox.create(**obeyed, due_at=None)
     if allowed and link.publish:
         if reply:
             repository.add_comment(

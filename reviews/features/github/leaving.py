@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviews.features.github.delivery import LEASE
 from reviews.features.publishing.requests import publish_open_runs
 from reviews.features.publishing.service import external_id
+from reviews.jobs import outbox
 from reviews.models import Publication
 from watches.connections import repository_of
 from watches.forges.github.checks import Check, end_pending_statuses, put_check_run
@@ -17,7 +18,7 @@ from watches.models import GitHubLink
 
 logger = logging.getLogger(__name__)
 
-WAIT_FOR_TURN_SECONDS = 15
+WAIT_FOR_LEASE_SECONDS = 15
 REMOVED = "The watch was removed before this ended"
 MOVED = "The watch moved to another connection before this ended"
 PICKED = ("connection", "token", "token_expires_at", "missing_permissions", "publish")
@@ -33,11 +34,15 @@ def hand_over(link: GitHubLink, picked: GitHubLink) -> None:
             _keep_workers_out(link)
         else:
             end_checks(link, MOVED)
-            forgotten = {"is_pending": False, "check_digest": "", "error": ""}
+            forgotten = {"is_pending": False, "check_digest": ""}
         changes["resting_until"] = timezone.now()
     with transaction.atomic():
         GitHubLink.objects.filter(pk=link.pk).update(**changes)
         Publication.objects.filter(run__watch=link.pk).update(**forgotten)
+        if forgotten:  # the old connection's failures
+            publications = link.watch.outbox.filter(kind=outbox.Kind.PUBLICATION)
+            publications.filter(due_at=None).delete()
+            publications.update(error="")
         publish_open_runs(link)
 
 
@@ -61,8 +66,8 @@ def end_checks(link: GitHubLink, why: str = REMOVED) -> str:
 
 
 def _keep_workers_out(link: GitHubLink) -> None:
-    """No new turn starts, and the one under way may end, so that none writes "pending" after us."""
-    row, deadline = GitHubLink.objects.filter(pk=link.pk), time.monotonic() + WAIT_FOR_TURN_SECONDS
+    """No new delivery starts, and the one under way may end, so that none writes "pending" after us."""
+    row, deadline = GitHubLink.objects.filter(pk=link.pk), time.monotonic() + WAIT_FOR_LEASE_SECONDS
     row.update(resting_until=timezone.now() + LEASE)
     while row.filter(busy_until__gt=timezone.now()).exists() and time.monotonic() < deadline:
         time.sleep(0.1)

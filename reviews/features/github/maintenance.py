@@ -1,4 +1,4 @@
-"""Keeps a GitHub watch working: its polls, its permissions, and work that is due again."""
+"""Keeps a GitHub watch working: its polls, permissions and settings, and checks that were left pending."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -9,33 +9,28 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
-from reviews.features.publishing.requests import publish_open_runs, queue_turn, request_publication
+from reviews.features.publishing.requests import publish_open_runs, request_publication
 from reviews.features.publishing.service import overtaken_runs
+from reviews.jobs import outbox
 from reviews.jobs.polls import queue_poll
-from reviews.models import Publication, Run
+from reviews.models import Run
 from watches.connections import check_permissions, replace_token, repository_of
 from watches.forges.github.polling import Cursor, Poll
-from watches.inbox import forget_old_deliveries, poll_link
-from watches.models import Delivery, GitHubConnection, GitHubLink
+from watches.inbox import poll_link
+from watches.models import GitHubConnection, GitHubLink
 
 RECHECK_PERMISSIONS_AFTER = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=7)
 
 
-def resume_chores() -> None:
-    now = timezone.now()
-    pending = Publication.objects.filter(due_at=None, error="", is_pending=True, run__is_testing=False)
-    awaits_testers = Q(run__verdict__in=("needs_testing", "not_tested")) & ~Exists(
+def finish_pending_checks() -> None:
+    """Those that GitHub still shows as under way, though nothing is left that would update them."""
+    pending = Run.objects.filter(publication__is_pending=True, is_testing=False).exclude(state__in=Run.ACTIVE)
+    awaits_testers = Q(verdict__in=("needs_testing", "not_tested")) & ~Exists(
         overtaken_runs().filter(pk=OuterRef("pk"))
     )
-    pending.exclude(run__state__in=Run.ACTIVE).exclude(awaits_testers).update(due_at=now)
-    waiting = {
-        *Delivery.objects.filter(due_at__lte=now).values_list("link", flat=True),
-        *Publication.objects.filter(due_at__lte=now).values_list("run__watch", flat=True),
-    }
-    for link_id in waiting:
-        queue_turn(link_id)
-    forget_old_deliveries()
+    for run in pending.exclude(awaits_testers).exclude(outbox__kind=outbox.Kind.PUBLICATION):
+        request_publication(run)
 
 
 def poll(link: GitHubLink) -> None:
@@ -93,6 +88,7 @@ def save_settings(link: GitHubLink, changes: Mapping[str, Any]) -> None:
 
 
 def _given_up(link: GitHubLink) -> list[Run]:
-    stuck = Run.objects.filter(watch=link.pk, publication__due_at=None, publication__error__gt="")
+    failed = link.watch.outbox.filter(kind=outbox.Kind.PUBLICATION, due_at=None)
+    stuck = Run.objects.filter(pk__in=failed.values("run"))
     wanted = Q(subject__latest_run=F("pk")) | Q(publication__is_pending=True)
     return list(stuck.filter(wanted, created_at__gt=timezone.now() - GIVE_UP_AFTER))

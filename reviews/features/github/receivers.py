@@ -1,14 +1,20 @@
 """Where GitHub attaches to watches and runs. Only a worker's paths load the services."""
 
+from typing import TYPE_CHECKING
+
 from django.dispatch import receiver
 
 from reviews.engine.errors import InputError
-from reviews.features.publishing.requests import queue_turn, request_publication
+from reviews.features.publishing.requests import request_publication
+from reviews.jobs import outbox
 from reviews.models import Run
 from reviews.signals import evidence_added, minute_passed, run_finished, run_queued
 from watches.forges.github.errors import GitHubError
 from watches.models import GitHubLink, Watch
-from watches.signals import events_waiting, picked_again, poll_due, removing
+from watches.signals import events_received, picked_again, poll_due, removing
+
+if TYPE_CHECKING:
+    from watches.forges.github.events import Event
 
 
 @receiver([run_queued, evidence_added])
@@ -26,9 +32,10 @@ def publish_result(run: Run, **details: object) -> None:
     request_publication(run)
 
 
-@receiver(events_waiting)
-def handle_events(link: GitHubLink, **details: object) -> None:
-    queue_turn(link.pk)
+@receiver(events_received)
+def store_events(link: GitHubLink, events: "list[Event]", key: str, **details: object) -> None:
+    payloads = (event.model_dump_json() for event in events)
+    outbox.add(outbox.Kind.EVENT, *payloads, key=f"{link.pk}:{key}" if key else None, watch_id=link.pk)
 
 
 @receiver(picked_again)
@@ -59,8 +66,8 @@ def poll_github(watch: Watch, **details: object) -> None:
 
 
 @receiver(minute_passed)
-def resume_work(**details: object) -> None:
+def finish_checks(**details: object) -> None:
     if GitHubLink.objects.exists():
-        from reviews.features.github.maintenance import resume_chores
+        from reviews.features.github.maintenance import finish_pending_checks
 
-        resume_chores()
+        finish_pending_checks()

@@ -1,6 +1,7 @@
 from django import template
 
-from watches.models import Delivery, KnownPull, Watch
+from reviews.models import OutboxMessage
+from watches.models import KnownPull, Watch
 
 register = template.Library()
 
@@ -15,8 +16,7 @@ def unreviewed_pulls(watch: Watch) -> list[KnownPull]:
 
 
 @register.simple_tag
-def stuck_event(watch: Watch) -> Delivery | None:
+def stuck_event(watch: Watch) -> OutboxMessage | None:
     """The latest event from GitHub that could not be handled, and waits for another try."""
-    return (
-        Delivery.objects.filter(link=watch.pk, due_at__isnull=False).exclude(error="").order_by("pk").last()
-    )
+    waiting = watch.outbox.filter(kind=OutboxMessage.Kind.EVENT, due_at__isnull=False)
+    return waiting.exclude(error="").order_by("pk").last()

@@ -32,12 +32,10 @@ def tell_people(run: Run, **details: object) -> None:
 
 
 @receiver(minute_passed)
-def send_what_is_due(**details: object) -> None:
+def send_digest(**details: object) -> None:
     if Device.objects.exists():
         from reviews.features.notifications.digest import push_yesterday
-        from reviews.features.notifications.sending import queue_due
 
-        queue_due()
         push_yesterday()
 
 

@@ -1,17 +1,14 @@
 """Telling each device once, and again later if its service was busy."""
 
-from datetime import timedelta
-
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from localdost.base.queue import enqueue
 from reviews.features.notifications import ntfy, sessions, web_push
 from reviews.features.notifications.transport import NotDelivered
-from reviews.models import Device, Notification, PendingPush
+from reviews.jobs import outbox
+from reviews.models import Device, Notification, OutboxMessage
 
-RETRY_MINUTES = (2, 10, 30, 120)
 GONE = (404, 410)
 
 
@@ -22,35 +19,16 @@ def notify(news: Notification, devices: QuerySet[Device]) -> None:
     news, is_new = Notification.objects.get_or_create(key=news.key, defaults=details)
     if is_new:
         recipients = devices.filter(user__is_active=True).order_by("id").values_list("pk", flat=True)
-        PendingPush.objects.bulk_create(PendingPush(notification=news, device_id=pk) for pk in recipients)
-        queue_due()
+        outbox.add(outbox.Kind.PUSH, *(f"{news.pk} {pk}" for pk in recipients), watch=news.watch)
 
 
-def queue_due() -> None:
-    if PendingPush.objects.filter(due_at__lte=timezone.now()).exists():
-        enqueue("reviews.features.notifications.sending.send_due", queue="chores")
-
-
-def send_due() -> None:
-    due = PendingPush.objects.filter(due_at__lte=timezone.now()).select_related("device", "notification")
-    for push in due.order_by("id"):
-        row = PendingPush.objects.filter(pk=push.pk)
-        is_last = push.attempts >= len(RETRY_MINUTES)
-        # The next try is booked first: that claims the row, and outlives a worker that dies.
-        unclaimed = row.filter(attempts=push.attempts)
-        if is_last:
-            is_ours = unclaimed.delete()[0]
-        else:
-            later = timezone.now() + timedelta(minutes=RETRY_MINUTES[push.attempts])
-            is_ours = unclaimed.update(attempts=F("attempts") + 1, due_at=later)
-        if not is_ours:
-            continue
+def push(message: OutboxMessage) -> None:
+    news_id, device_id = message.payload.split()
+    if device := Device.objects.filter(pk=device_id).first():
         try:
-            send(push.device, push.notification)
-        except NotDelivered as failure:  # it is on the device's row
-            if failure.may_pass:
-                continue
-        row.delete()
+            send(device, Notification.objects.get(pk=news_id))
+        except NotDelivered as failure:
+            raise outbox.DeliveryFailed(str(failure), retry=failure.may_pass) from None
 
 
 def send(device: Device, news: Notification) -> None:

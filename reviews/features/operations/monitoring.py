@@ -12,24 +12,27 @@ from prometheus_client.core import GaugeMetricFamily
 
 from localdost.base.paths import home
 from localdost.base.queue import QUEUES
+from reviews.jobs import outbox
 from reviews.jobs.kinds import kinds_in
-from reviews.models import PendingPush, Publication, Pulse, Run, StoredArtifact, TestJob
+from reviews.models import Run, StoredArtifact, TestJob, WorkerHeartbeat
 from reviews.runner.errors import DiskFull
 from reviews.runner.sandbox.disk import require_room
-from watches.models import Delivery, Watch
+from watches.models import Watch
 
 WORKER_TIMEOUT = timedelta(minutes=3)
 
 
-def record_pulse(queue: str) -> None:
-    pulse = Pulse(queue=queue, at=Now())
-    Pulse.objects.bulk_create([pulse], update_conflicts=True, unique_fields=["queue"], update_fields=["at"])
+def record_heartbeat(queue: str) -> None:
+    beat = WorkerHeartbeat(queue=queue, at=Now())
+    WorkerHeartbeat.objects.bulk_create(
+        [beat], update_conflicts=True, unique_fields=["queue"], update_fields=["at"]
+    )
 
 
 def queues_without_worker() -> list[str]:
     """The sweep sends each queue a message a minute. A worker takes it, or is busy with a job."""
     recently = Now() - WORKER_TIMEOUT
-    alive = set(Pulse.objects.filter(at__gt=recently).values_list("queue", flat=True))
+    alive = set(WorkerHeartbeat.objects.filter(at__gt=recently).values_list("queue", flat=True))
     return [
         queue
         for queue in QUEUES
@@ -63,12 +66,11 @@ def longest_waits() -> dict[str, timedelta]:
 
 
 def _backlog(queue: str) -> Backlog:
-    now = timezone.now()
     waiting: list[tuple[QuerySet[Any], str]] = [(kind.queued(), "created_at") for kind in kinds_in(queue)]
     if queue == "chores":
-        for model in (Delivery, Publication, PendingPush):
-            waiting.append((model.objects.filter(due_at__lte=now), "due_at"))
+        waiting.append((outbox.due(), "due_at"))
     sums = [rows.aggregate(jobs=Count("pk"), since=Min(since)) for rows, since in waiting]
+    now = timezone.now()
     oldest = min((each["since"] for each in sums if each["since"]), default=now)
     return Backlog(sum(each["jobs"] for each in sums), now - oldest)
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from reviews.models import OutwardAction, Run
+from reviews.models import OutboxMessage, OutwardAction, Run
 from reviews.render.escape import plain
 from watches.connections import repository_of
 from watches.forges.github.errors import GitHubError
@@ -26,6 +26,11 @@ def reply(run: Run, markdown: str) -> None:
             repository_of(link).add_comment(pull_number(run), markdown)
         except GitHubError as error:
             logger.warning("The answer to a command on %s was not posted: %s", run.subject, error)
+
+
+def answer_action(message: OutboxMessage) -> None:
+    action = OutwardAction.objects.select_related("run__subject").get(pk=message.payload)
+    reply(action.run, news_of(action))
 
 
 def news_of(action: OutwardAction) -> str:

@@ -1,15 +1,10 @@
 """Asks for work on GitHub. It only writes rows, so a web request may call it."""
 
 from django.db.models import F
-from django.utils import timezone
 
-from localdost.base.queue import enqueue
+from reviews.jobs import outbox
 from reviews.models import Publication, Run
 from watches.models import GitHubLink
-
-
-def queue_turn(link_id: int) -> None:
-    enqueue("reviews.features.github.delivery.take_turn", link_id, queue="chores")
 
 
 def request_publication(run: Run) -> None:
@@ -19,8 +14,8 @@ def request_publication(run: Run) -> None:
         return
     is_pending = Publication.objects.filter(run=run, is_pending=True)
     if link.publish or is_pending.exists():
-        Publication.objects.update_or_create(run=run, defaults={"due_at": timezone.now(), "attempts": 0})
-        queue_turn(link.pk)
+        Publication.objects.bulk_create([Publication(run_id=run.pk)], ignore_conflicts=True)
+        outbox.add(outbox.Kind.PUBLICATION, "", key=str(run.pk), watch_id=link.pk, run=run)
 
 
 def publish_open_runs(link: GitHubLink) -> None:

@@ -1,25 +1,35 @@
 """What release 0.1.0 stored counts by today's rules."""
 
-from datetime import timedelta
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.utils import timezone
 
 from reviews.features.checklist.service import mark_tested
 from reviews.features.runs.evidence import assessed
-from reviews.models import Announcement, Run, Subject
-from reviews.signals import repeat_announcements
+from reviews.jobs import outbox
+from reviews.models import OutboxMessage, Run, Subject
 from tests.support.changes import AMOUNT, CLOSED, merged, must_test, needs_you, refunds, reviewed
+
+
+def announcement(run_id, signal):
+    """What migration 0019 makes of one."""
+    return OutboxMessage(kind="signal", run_id=run_id, payload=signal)
+
+
+announcement.objects = OutboxMessage.objects
+
+
+def get_model(app, name):
+    return announcement if name == "Announcement" else apps.get_model(app, name)
 
 
 def upgrade():
     for step in import_module("reviews.migrations.0015_join_earlier_merges").Migration.operations:
-        step.code(apps, None)
+        step.code(SimpleNamespace(get_model=get_model), None)
     import_module("reviews.migrations.0017_failures_wait_for_a_person").note_merges(apps, None)
-    Announcement.objects.update(created_at=timezone.now() - timedelta(minutes=1))
-    repeat_announcements()
+    outbox.deliver_due()
 
 
 def test_a_failure_that_a_push_and_a_merge_hid_needs_a_person_again(site, tester):

@@ -6,13 +6,12 @@ import pytest
 
 from reviews.features.checklist.service import mark_tested
 from reviews.features.tests.service import waits_for_approval
-from reviews.models import Run
+from reviews.models import OutboxMessage, Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
 from reviews.render.comment import MARKER
 from tests.support.github.server import signed
 from tests.support.github.world import RISKY
 from watches.forges.github.events import event_of
-from watches.models import Delivery
 
 WAYS = pytest.mark.parametrize(
     ("kind", "webhooks"), [("app", True), ("token", False)], ids=["webhooks", "polling"]
@@ -108,7 +107,7 @@ def live(world, kind, webhooks, tester):
     assert shown_on(merge) == ["success"]
     assert [c for c in pull.comments if c.body.startswith(MARKER)] == [comment]
     assert Run.objects.count() == 4
-    assert not Delivery.objects.exclude(error="")
+    assert not OutboxMessage.objects.exclude(error="")
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from reviews.features.notifications.devices import add_browser
 from reviews.jobs.lifecycle import claim
 from reviews.jobs.polls import queue_poll
 from reviews.jobs.sweeper import sweep
-from reviews.models import PendingPush, Run
+from reviews.models import OutboxMessage, Run
 from reviews.signals import run_finished
 from tests.support.api import api_as
 from tests.support.github.server import Answer
@@ -177,7 +177,11 @@ def test_a_review_cut_short_then_delivered_twice_notifies_once(world, push_servi
         world.settle()
 
     assert (world.run.state, world.run.claims) == ("done", 2)
-    assert (len(phone.payloads), len(world.shop.checks_on(merge)), PendingPush.objects.count()) == (1, 1, 0)
+    assert (
+        len(phone.payloads),
+        len(world.shop.checks_on(merge)),
+        OutboxMessage.objects.filter(kind="push").count(),
+    ) == (1, 1, 0)
 
 
 def test_no_queue_hands_out_a_task_again_while_it_may_still_run(transactional_db):

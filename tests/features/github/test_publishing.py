@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from reviews import tasks
-from reviews.features.github.delivery import MAX_ATTEMPTS, take_turn
+from reviews.features.github.delivery import deliver_batch
 from reviews.features.publishing.requests import request_publication
 from reviews.jobs.lifecycle import claim
 from reviews.jobs.sweeper import sweep
@@ -17,12 +17,13 @@ from tests.support.github.world import RISKY
 from watches.models import GitHubLink, Watch
 
 slow = pytest.mark.slow
+MAX_ATTEMPTS = 30
 
 
 def queued(world):
     pull = world.shop.open_pull(RISKY)
     world.hear()
-    take_turn(world.watch.pk)
+    deliver_batch(world.watch.pk)
     return pull
 
 
@@ -31,7 +32,7 @@ def test_a_review_that_is_delivered_twice_is_published_once(world):
     assert [check["status"] for check in world.shop.checks_on(pull.head)] == ["in_progress"]
     for _ in range(2):
         tasks.review(world.run.pk)
-        take_turn(world.watch.pk)
+        deliver_batch(world.watch.pk)
     Publication.objects.update(check_digest="")
     request_publication(world.run)
     world.settle()
@@ -80,7 +81,7 @@ def test_a_write_whose_reply_was_lost_is_not_made_twice(world, verb, path):
 
     [check] = world.shop.checks_on(pull.head)
     assert (len(pull.comments), len(check["annotations"]), check["status"]) == (1, 1, "completed")
-    assert not world.run.publication.error
+    assert not world.run.publication.message
 
 
 @slow
@@ -136,7 +137,7 @@ def test_a_rate_limit_is_waited_out_without_a_worker_and_tries_are_bounded(world
     before = timezone.now()
     world.reviewed()
     assert GitHubLink.objects.get().resting_until >= before + timedelta(minutes=1)
-    assert world.run.publication.due_at >= before + timedelta(minutes=1)
+    assert world.run.publication.message.due_at >= before + timedelta(minutes=1)
 
     world.github.calls.clear()
     request_publication(world.run)
@@ -146,7 +147,7 @@ def test_a_rate_limit_is_waited_out_without_a_worker_and_tries_are_bounded(world
     for _ in range(MAX_ATTEMPTS + 5):
         world.wait_an_hour()
     assert len(world.github.called("POST", "/comments")) == MAX_ATTEMPTS
-    assert "rate limit" in world.run.publication.error
+    assert "rate limit" in world.run.publication.message.error
 
 
 @slow

@@ -69,7 +69,7 @@ def test_where_the_history_is_hidden_such_a_tick_comes_back_by_its_webhook(world
     mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
     world.settle()
 
-    assert (pull.comments[0].body.count("[x]"), world.run.publication.error) == (2, "")
+    assert (pull.comments[0].body.count("[x]"), world.run.publication.message) == (2, None)
 
 
 @pytest.mark.parametrize("webhooks", [True, False])

@@ -3,11 +3,11 @@ from urllib.parse import urlencode
 
 import pytest
 
-from reviews.features.github.delivery import take_turn
-from reviews.models import Run
+from reviews.features.github.delivery import deliver_batch
+from reviews.models import OutboxMessage, Run
 from tests.support.github.server import Answer, signed
 from tests.support.github.world import HARMLESS, RISKY
-from watches.models import Delivery, KnownPull, Watch
+from watches.models import KnownPull, Watch
 
 slow = pytest.mark.slow
 
@@ -26,7 +26,7 @@ def test_a_webhook_needs_its_signature_is_answered_at_once_and_counts_once(world
     ):
         assert world.send(body, headers | {"X-Hub-Signature-256": signature}).status_code == 403
     assert [world.send(body, headers).status_code for _ in range(2)] == [202, 202]
-    assert Delivery.objects.filter(key__startswith="hook:").count() == 1
+    assert OutboxMessage.objects.filter(key__contains=":hook:").count() == 1
     assert not world.github.calls
 
 
@@ -41,7 +41,7 @@ def test_webhooks_that_are_large_sent_as_forms_or_malformed(world):
         world.send(*signed(name, urlencode({"payload": json.dumps(payload)}).encode(), secret)).status_code
         == 202
     )
-    assert Delivery.objects.filter(key__startswith="hook:").count() == 2
+    assert OutboxMessage.objects.filter(key__contains=":hook:").count() == 2
     for broken in ({"pull_request": {"number": "x"}}, b"{", b"\xff"):
         assert world.send(*signed(name, broken, secret)).status_code == 400
     world.connection.webhook_secret = ""
@@ -92,10 +92,10 @@ def test_ready_reopened_and_a_changed_base_trigger_and_a_close_cancels(world):
 
     pull.change("ready_for_review", draft=False)
     world.hear()
-    take_turn(world.watch.pk)
+    deliver_batch(world.watch.pk)
     pull.change("closed", state="closed")
     world.hear()
-    take_turn(world.watch.pk)
+    deliver_batch(world.watch.pk)
     assert world.run.state == "cancelled"
     assert [check["conclusion"] for check in world.shop.checks_on(pull.head)] == ["cancelled"]
 
@@ -159,10 +159,10 @@ def test_a_newer_push_supersedes_and_late_webhooks_change_nothing(world):
     pull = world.shop.open_pull(RISKY)
     first, late = pull.head, list(world.github.webhooks)
     world.hear()
-    take_turn(world.watch.pk)
+    deliver_batch(world.watch.pk)
     pull.push(HARMLESS)
     world.hear()
-    take_turn(world.watch.pk)
+    deliver_batch(world.watch.pk)
     world.github.webhooks += late
     world.settle()
 

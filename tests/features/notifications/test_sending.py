@@ -12,10 +12,10 @@ from django.utils import timezone
 from reviews.engine.errors import InputError
 from reviews.features.notifications import transport
 from reviews.features.notifications.devices import add_browser, add_topic, send_test
-from reviews.features.notifications.sending import RETRY_MINUTES, notify, send_due
+from reviews.features.notifications.sending import notify
 from reviews.features.notifications.web_push import public_key
-from reviews.models import Device, Notification, PendingPush
-from reviews.signals import minute_passed
+from reviews.jobs import outbox
+from reviews.models import Device, Notification, OutboxMessage
 
 
 @pytest.fixture
@@ -33,8 +33,8 @@ def tell(work):
 @pytest.fixture
 def wait(work):
     def wait():
-        PendingPush.objects.update(due_at=timezone.now())
-        minute_passed.send(None)
+        OutboxMessage.objects.update(due_at=timezone.now())
+        outbox.sweep()
         work()
 
     return wait
@@ -68,7 +68,7 @@ def test_dead_subscriptions_go_and_a_busy_one_is_tried_again(push_service, teste
     assert {device.name: bool(device.error) for device in Device.objects.all()} == {"503": True, "201": False}
     assert len(services[201].payloads) == 1
 
-    send_due()  # the queue may deliver a task twice
+    outbox.deliver_due()  # the queue may deliver a task twice
     assert len(services[503].received) == 1
     services[503].status = 201
     wait()
@@ -77,11 +77,11 @@ def test_dead_subscriptions_go_and_a_busy_one_is_tried_again(push_service, teste
     assert not Device.objects.exclude(error="").exists()
 
 
-@pytest.mark.parametrize(("status", "tries"), [(500, len(RETRY_MINUTES) + 1), (403, 1), (307, 1)])
+@pytest.mark.parametrize(("status", "tries"), [(500, 5), (403, 1), (307, 1)])
 def test_trying_ends_and_no_redirect_is_followed(phone, tell, wait, status, tries):
     phone.status = status
     tell()
-    for _ in range(len(RETRY_MINUTES) + 2):
+    for _ in range(6):
         wait()
     assert [request.path for request in phone.received] == ["/send/one-browser"] * tries
     assert str(status) in Device.objects.get().error

@@ -10,7 +10,8 @@ from django.utils import timezone
 from localdost.accounts import people
 from localdost.accounts.models import Role, User
 from reviews.features.notifications import devices
-from reviews.features.notifications.sending import notify, send_due
+from reviews.features.notifications.sending import notify
+from reviews.jobs.outbox import deliver_due
 from reviews.models import Device, Notification
 from tests.support.browser import PASSWORD, phone_of  # noqa: F401
 
@@ -47,7 +48,7 @@ def reached():
     def send(*services):
         before = [len(service.received) for service in services]
         notify(Notification(key=f"news:{next(numbers)}", title="News", path="/"), Device.objects.all())
-        send_due()
+        deliver_due()
         return [len(service.received) > had for service, had in zip(services, before, strict=True)]
 
     return send
@@ -68,7 +69,7 @@ def test_news_that_waits_is_not_sent_to_a_removed_person(member, subscribed):
     _, service = subscribed()
     notify(Notification(key="news", title="News", path="/"), Device.objects.all())
     people.remove_person(member)
-    send_due()
+    deliver_due()
     assert service.received == []
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from localdost.doctor import machine, server
-from reviews.features.operations.monitoring import record_pulse
+from reviews.features.operations.monitoring import record_heartbeat
 from tests.isolation import nowhere
 from watches.models import GitHubConnection
 
@@ -41,10 +41,10 @@ def test_git_and_the_sandbox_are_tried(programs):
 
 def test_waiting_work_with_no_worker_is_broken(queued):
     assert found(server)["worker"][0] == "broken"
-    record_pulse("chores")
-    record_pulse("reviews")
+    record_heartbeat("chores")
+    record_heartbeat("reviews")
     assert found(server)["worker"] == ("broken", "A queue has none. Start `localdost worker --queue tests`.")
-    record_pulse("tests")
+    record_heartbeat("tests")
     assert found(server)["worker"][0] == "ready"
 
 

@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from localdost.base.logs import RedactingFormatter
 from localdost.server.startup import prepare_queues
 from reviews.engine.redact import redact
-from reviews.models import Pulse, Run
+from reviews.models import Run, WorkerHeartbeat
 
 
 def test_health_tells_a_stopped_worker_from_a_stopped_database(client, work):
@@ -22,7 +22,7 @@ def test_health_tells_a_stopped_worker_from_a_stopped_database(client, work):
     assert client.get("/health/worker").status_code == 503
     work("tests")
     assert [client.get(url).status_code for url in ("/health", "/health/worker")] == [200, 200]
-    Pulse.objects.filter(queue="reviews").update(at=timezone.now() - timedelta(minutes=4))
+    WorkerHeartbeat.objects.filter(queue="reviews").update(at=timezone.now() - timedelta(minutes=4))
     assert [client.get(url).status_code for url in ("/health", "/health/worker")] == [200, 503]
 
     def gone(*query):

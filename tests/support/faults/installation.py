@@ -21,11 +21,11 @@ from django_q.tasks import async_task
 
 from localdost.base.queue import QUEUES, pools_of
 from localdost.server.startup import MINUTE_SCHEDULE
-from reviews.models import Announcement, Publication, Run
+from reviews.models import OutboxMessage, Run
 from tests.support.faults.processes import Program, children_named, family, free_port, kill_alone
 from tests.support.model_servers import ModelServer
 from tests.support.push import PushService
-from watches.models import Delivery, GitHubLink, Watch
+from watches.models import GitHubLink, Watch
 
 
 class Installation:
@@ -123,15 +123,13 @@ class Installation:
     def outwait_job(self, model=Run):
         self.age(model.running(), "heartbeat_at")
 
-    def outwait_turn(self):
+    def outwait_lease(self):
         self.age(GitHubLink.objects.all(), "busy_until")
         self.outwait_retries()
 
     def outwait_retries(self):
         self.age(GitHubLink.objects.all(), "resting_until")
-        self.age(Announcement.objects.all(), "created_at")
-        for model in (Delivery, Publication):
-            self.age(model.objects.all(), "due_at")
+        self.age(OutboxMessage.objects.exclude(kind="push"), "due_at")
         self.age(Watch.objects.all(), "next_poll_at")
 
     def run_the_schedule(self):

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from localdost.accounts.models import Role, User
 from localdost.accounts.tokens import create_token
-from reviews.models import Announcement, PendingPush, Publication, Run, Stage
+from reviews.models import OutboxMessage, Run, Stage
 from reviews.render.comment import MARKER
 from tests.support.drafts import CATCHING, wrote
 from tests.support.faults.processes import until
@@ -19,7 +19,7 @@ from tests.support.github.world import RISKY, SHOP
 from tests.support.scripted_model import cited, finds, risk, rules_on
 from watches.connections import connect_with_app, watch_repository
 from watches.forges.github.app import manifest
-from watches.models import Delivery, GitHubLink, Watch
+from watches.models import GitHubLink, Watch
 
 ROLES = {
     "verifier": "Rule once on each",
@@ -141,12 +141,9 @@ class Team:
     def _unfinished(self):
         """Read in the order in which work moves from one to the next."""
         return {
-            "announcements": Announcement.objects.count(),
             "webhooks": len(self.github.webhooks),
-            "deliveries": list(Delivery.objects.exclude(due_at=None).values_list("error")),
-            "publications": list(Publication.objects.exclude(due_at=None).values_list("error")),
-            "notifications": PendingPush.objects.count(),
-            "turns": GitHubLink.objects.filter(busy_until__gt=timezone.now()).count(),
+            "outbox": list(OutboxMessage.objects.exclude(due_at=None).values_list("kind", "error")),
+            "leases": GitHubLink.objects.filter(busy_until__gt=timezone.now()).count(),
         }
 
     def settled_run(self, wait=None):

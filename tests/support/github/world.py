@@ -7,13 +7,14 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from reviews.features.github.maintenance import resume_chores
+from reviews.features.github.maintenance import finish_pending_checks
 from reviews.features.runs.evidence import assessed
 from reviews.features.watches.polling import poll
-from reviews.models import Publication, Run
+from reviews.jobs import outbox
+from reviews.models import OutboxMessage, Run
 from watches.connections import connect_with_app, connect_with_token, watch_repository
 from watches.forges.github.app import manifest
-from watches.models import Delivery, GitHubLink, Watch
+from watches.models import GitHubLink, Watch
 
 CART = """
     def add(cart, product, quantity):
@@ -69,7 +70,7 @@ class World:
         """Lets the news arrive, by webhooks or by a poll, without doing the work. True if there was any."""
         if not self.webhooks:
             self.poll()
-            return Delivery.objects.filter(due_at__lte=timezone.now()).exists()
+            return outbox.due().filter(kind="event").exists()
         sent = self.github.take_webhooks(self.connection.webhook_secret)
         assert all(self.send(*webhook).status_code == 202 for webhook in sent)
         return bool(sent)
@@ -85,9 +86,9 @@ class World:
     def wait_an_hour(self):
         earlier = timezone.now() - timedelta(hours=1)
         GitHubLink.objects.update(resting_until=earlier, busy_until=earlier, permissions_checked_at=earlier)
-        for model in (Delivery, Publication):
-            model.objects.exclude(due_at=None).update(due_at=earlier)
-        resume_chores()
+        OutboxMessage.objects.filter(kind__in=outbox.GITHUB_KINDS).exclude(due_at=None).update(due_at=earlier)
+        finish_pending_checks()
+        outbox.sweep()
         self.work()
 
     def reviewed(self, files=RISKY, **fields):

@@ -8,12 +8,13 @@ from reviews.engine.index.graph import build_graph
 from reviews.engine.index.routes.find import find_routes
 from reviews.engine.index.routes.match import RouteTable, sample_url, takes_parameter
 from reviews.engine.languages.javascript import imports as scan_scripts
+from reviews.engine.languages.javascript.outline import outline_script
 from reviews.engine.languages.markup import imports as scan_markup
 from reviews.engine.languages.python import imports as scan_python
+from reviews.engine.languages.python.outline import outline_python
 from reviews.engine.languages.references import read_clauses
 from reviews.engine.selection.affected import find_affected
 from reviews.engine.selection.browser_scan import scan_browser_test
-from reviews.engine.selection.outline import outline_python, outline_script
 from reviews.repos.objects import read_changed_paths, read_spans
 from tests.fuzz.run import Target
 

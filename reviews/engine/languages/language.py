@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from reviews.engine.languages.bindings import Module
+    from reviews.engine.languages.outline import Outliner
     from reviews.engine.languages.program import Program
     from reviews.engine.languages.resolver import Resolver
 
@@ -42,6 +43,7 @@ class Language:
     name_nodes: tuple[str, ...] = ("identifier", "type_identifier")  # the types of node that use a name
     loads_by_name = False  # its frameworks find settings, modules and templates by names that they compute
     exports_imports = False  # other files can import from a file what that file has imported
+    route_table = ""  # how the name ends of a file that only lists routes and their views
     runs_in_browser = False
     project_files: tuple[str, ...] = ()  # each makes its folder a project
     suite_files: tuple[SuiteFile, ...] = ()  # the first that matches counts
@@ -90,3 +92,7 @@ class Language:
     def path_of_module(self, importer: str, specifier: str) -> str:
         """What a specifier says by itself, as a path with no ending. It need not exist."""
         return specifier
+
+    def outliner(self, path: str) -> "Outliner | None":
+        """Lets `affected` follow single definitions. Without one, it follows whole files."""
+        return None

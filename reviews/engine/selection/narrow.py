@@ -13,17 +13,13 @@ from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.walk import Walk, is_page_asset
+from reviews.engine.languages.module_names import module_name
+from reviews.engine.languages.outline import ANY_FILE, DECORATED, IMPORTED, IN_TYPE, Block
 from reviews.engine.languages.references import NAMED, read_clauses
+from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.paths import folder_of, name_of
+from reviews.engine.paths import extension, folder_of, name_of
 from reviews.engine.ports import FactStore
-from reviews.engine.selection.outline import (
-    ANY_FILE,
-    DECORATED,
-    IMPORTED,
-    IN_TYPE,
-    Block,
-)
 from reviews.engine.selection.outlines import Outlines
 
 # Methods that Python or a framework calls for whoever uses the class.
@@ -84,12 +80,16 @@ class NarrowWalk:
     def serves(self, route: Route, handler: str) -> bool:
         """Whether the reached part of a handler's file is the part that serves this route."""
         symbol = route.symbol.partition(".")[0]
-        if handler.endswith("urls.py") and not self._defines(handler, symbol):
+        if _is_route_table(handler) and not self._defines(handler, symbol):
             return self._is_entry_edited(route, handler)
         if handler not in route.handlers:
             return True
         names = self._names.get(handler, set()) | self._classes.get(handler, set())
-        if handler != route.handlers[0] or not handler.endswith(".py") or not self._defines(handler, symbol):
+        if (
+            handler != route.handlers[0]
+            or not _has_dotted_words(handler)
+            or not self._defines(handler, symbol)
+        ):
             return bool(names)
         return WHOLE in names or symbol in names
 
@@ -112,7 +112,7 @@ class NarrowWalk:
         had, has = ({name for names, _, _ in side for name in names.split()} for side in (old, new))
         self._removed.update((path, name) for name in had - has)
         registered = {block[0] for block in after if DECORATED in block[2].split()}
-        if path.endswith(".py"):
+        if _has_dotted_words(path):
             self._added.update((path, name) for name in has - had - registered)
         for names, owner, _ in sorted(old ^ new):
             self._reach_block(path, "", names, owner)
@@ -157,7 +157,7 @@ class NarrowWalk:
         # A re-export can pass a name to a file that the walk by files never reached, so it has no outline.
         is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
         # A reached view is followed by its route, so the URLconfs that include its own have no part in it.
-        lists_views = path.endswith("urls.py") and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
+        lists_views = _is_route_table(path) and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
         takers = self._takers(path)
         named = takers.get(ANY_NAME if name == WHOLE else name, [])
         self._blocks.load(importer for importer in named if importer not in self._specs)
@@ -165,11 +165,11 @@ class NarrowWalk:
         for importer in sorted({*named, *takers.get(WHOLE, ())}):
             if is_used and self._is_chosen(importer):
                 continue
-            if not (lists_views and importer.endswith("urls.py") and "{" not in clauses[importer]):
+            if not (lists_views and _is_route_table(importer) and "{" not in clauses[importer]):
                 is_used |= self._pass_on(path, name, importer, clauses[importer])
         for user in self._users_through_package(path):
             if not (is_used and self._is_chosen(user)):
-                is_used |= self._use_module(path, name, user, name_of(path).removesuffix(".py"))
+                is_used |= self._use_module(path, name, user, module_name(path))
         if not is_used and self._defines(path, name) and (path, name) not in self._added:
             self._unused[path, name] = None
 
@@ -191,9 +191,10 @@ class NarrowWalk:
     def _users_through_package(self, path: str) -> list[str]:
         """`views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it."""
         if path not in self._through_package:
-            package = folder_of(path)
-            spelling = f"{name_of(package[:-1])}.{name_of(path).removesuffix('.py')}"
-            importers = self._graph.clauses(f"{package}__init__.py") if path.endswith(".py") else {}
+            package, language = folder_of(path), language_or_plain(path)
+            spelling = f"{name_of(package[:-1])}.{module_name(path)}"
+            index = f"{package}{language.index_name}.{extension(path)}"
+            importers = self._graph.clauses(index) if language.has_dotted_modules and path != index else {}
             users = sorted(user for user, clauses in importers.items() if "* as " in clauses)
             self._blocks.load(users)
             self._through_package[path] = [
@@ -218,7 +219,7 @@ class NarrowWalk:
             is_called = False
             for caller in self._mentioning.get(attribute, ()):
                 if not (is_called and self._is_chosen(caller)):
-                    words = {f".{method}" if caller.endswith(".py") else attribute}
+                    words = {f".{method}" if _has_dotted_words(caller) else attribute}
                     is_called |= self._touch(caller, path, words)
             self._methods[method] = is_called
         return self._methods[method]
@@ -226,7 +227,7 @@ class NarrowWalk:
     @cached_property
     def _mentioning(self) -> dict[str, list[str]]:
         """The files that mention each ".attribute"."""
-        paths = [path for path in self._change.head.files if path.endswith(".py") or is_template(path)]
+        paths = [path for path in self._change.head.files if _has_dotted_words(path) or is_template(path)]
         self._blocks.load(paths)
         index: dict[str, list[str]] = {}
         for path in sorted(paths):
@@ -252,18 +253,18 @@ class NarrowWalk:
                 is_gone = (path, there) in self._removed
                 if is_gone or importer in self._specs:
                     self._reach(importer, path, WHOLE)
-                elif not self._touch(importer, path, {here}) or importer.endswith(".py"):
+                elif not self._touch(importer, path, {here}) or language_or_plain(importer).exports_imports:
                     self._reach(importer, path, here)  # others may import it from there
         return is_used
 
     def _use_module(self, path: str, name: str, importer: str, alias: str) -> bool:
         """The importer holds the module itself under `alias`, takes all its names, or names the file."""
-        module = name_of(path.removesuffix("/__init__.py")).removesuffix(".py")
-        if path.endswith(".py") and name != WHOLE:
+        module = module_name(path)
+        if _has_dotted_words(path) and name != WHOLE:
             plain = alias == "*" or is_template(importer)
             return self._touch(importer, path, {name} if plain else {f"{alias}.{name}", f"{module}.{name}"})
-        if importer.endswith(".py") and alias != "*":
-            words = {alias, f".{alias}", f".{module}"} if path.endswith(".py") else {f"/{name_of(path)}"}
+        if _has_dotted_words(importer) and alias != "*":
+            words = {alias, f".{alias}", f".{module}"} if _has_dotted_words(path) else {f"/{name_of(path)}"}
             if self._touch(importer, path, words) or (
                 alias == NAMED and self._touch(importer, path, {ANY_FILE})
             ):
@@ -280,3 +281,13 @@ class NarrowWalk:
         # A bare statement may define any name, as under an `if`.
         are_known = names and all(names) and "*" not in self._graph.exported_names(path)
         return " ".join(names).split() if are_known else [WHOLE]
+
+
+def _has_dotted_words(path: str) -> bool:
+    """Whether its outline spells "module.name" and ".method(", and holds each method apart."""
+    return language_or_plain(path).has_dotted_modules
+
+
+def _is_route_table(path: str) -> bool:
+    ending = language_or_plain(path).route_table
+    return bool(ending) and path.endswith(ending)

@@ -1,12 +1,13 @@
 """The outlines of a commit's files, each made when it is first needed."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container, Iterable
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.languages.outline import Block, Outliner, outline_whole
+from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.ports import FactStore
-from reviews.engine.selection.outline import Block, outline_python, outline_script, outline_whole
 
 MAX_BLOCKS = 3_000  # a file with more definitions is followed as a whole, since each may lead to each
 
@@ -21,7 +22,7 @@ class Outlines:
 
     def load(self, paths: Iterable[str]) -> None:
         """Many at once are quicker than each alone."""
-        groups: dict[Callable[[str], list[Block]], list[str]] = {}
+        groups: dict[Outliner, list[str]] = {}
         for path in paths:
             if path not in self._asked:
                 self._asked.add(path)
@@ -40,14 +41,10 @@ class Outlines:
         """Empty for a file that has none."""
         return self._blocks[path] if path in self else []
 
-    def _outliner(self, path: str) -> Callable[[str], list[Block]] | None:
+    def _outliner(self, path: str) -> Outliner | None:
         if is_template(path):
             return outline_whole
-        if path not in self._among:
-            return None
-        if path.endswith(".py"):
-            return outline_python
-        return outline_script if path.endswith((".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")) else None
+        return language_or_plain(path).outliner(path) if path in self._among else None
 
 
 def _bounded(blocks: list[Block]) -> list[Block]:

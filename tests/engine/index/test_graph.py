@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from reviews.engine.index.graph import build_graph
 from reviews.engine.languages.javascript.imports import scan_script
+from reviews.engine.languages.javascript.outline import outline_script
 from reviews.engine.languages.python.imports import scan_python
+from reviews.engine.languages.python.outline import outline_python
 from reviews.engine.languages.references import read_clauses
-from reviews.engine.selection.outline import outline_python, outline_script
 
 
 def manifest(**fields):

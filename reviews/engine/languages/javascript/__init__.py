@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from reviews.engine.languages.bindings import Module
+    from reviews.engine.languages.outline import Outliner
     from reviews.engine.languages.program import Program
     from reviews.engine.languages.resolver import Resolver
 
@@ -84,3 +85,8 @@ class JavaScript(Language):
         if specifier.startswith("."):
             specifier = posixpath.normpath(posixpath.join(importer, "..", specifier))
         return re.sub(r"(?:/index)?(?:\.[cm]?[jt]sx?)?$", "", specifier.removeprefix("node:"), count=1)
+
+    def outliner(self, path: str) -> "Outliner | None":
+        from reviews.engine.languages.javascript.outline import outline_script
+
+        return outline_script if path.endswith((".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts")) else None

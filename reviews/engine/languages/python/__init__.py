@@ -9,6 +9,7 @@ from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
     from reviews.engine.languages.bindings import Module
+    from reviews.engine.languages.outline import Outliner
     from reviews.engine.languages.program import Program
     from reviews.engine.languages.resolver import Resolver
 
@@ -26,6 +27,7 @@ class Python(Language):
     index_name = "__init__"
     has_dotted_modules = True
     has_keyword_arguments = True
+    route_table = "urls.py"
     method_keyword = "def"
     loads_by_name = True
     exports_imports = True
@@ -66,3 +68,8 @@ class Python(Language):
         up = [".."] * (len(specifier) - len(name))
         path = name.replace(".", "/")
         return posixpath.normpath(posixpath.join(importer, *up, path)) if up else path
+
+    def outliner(self, path: str) -> "Outliner":
+        from reviews.engine.languages.python.outline import outline_python
+
+        return outline_python

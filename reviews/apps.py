@@ -10,8 +10,7 @@ RECEIVERS = (
     "reviews.features.inbox.receivers",
     "reviews.features.notifications.receivers",
     "reviews.features.operations.receivers",
-    "reviews.features.runs.receivers.artifacts",
-    "reviews.features.runs.receivers.upgrades",
+    "reviews.features.runs.receivers",
     "reviews.features.watches.receivers",
 )
 

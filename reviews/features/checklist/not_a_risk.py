@@ -9,7 +9,7 @@ from reviews.engine.redact import redact
 from reviews.engine.schema import Risk
 from reviews.features.checklist.service import locked_review
 from reviews.features.runs.dismissals import others_with_risk
-from reviews.features.runs.evidence import add_evidence, lock_change, restate
+from reviews.features.runs.evidence import add_evidence, lock_change, update_verdict
 from reviews.models import EvalCandidate, Run
 from reviews.render.text import one_line
 from watches.models import Memory, Watch
@@ -55,7 +55,7 @@ def _record_decision(run: Run, entry: NotARisk, user: User | None) -> None:
     add_evidence(run, entry, user)
     for other in others_with_risk(run, entry.key):
         lock_change(other)
-        restate(other)
+        update_verdict(other)
     run.watch.memories.filter(kind=Memory.Kind.DECISION, key=_memory_key(entry.key)).delete()
     EvalCandidate.objects.filter(run__watch=run.watch_id, key=entry.key).delete()
 

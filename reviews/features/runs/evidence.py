@@ -55,11 +55,11 @@ def add_evidence(run: Run, entry: entries.Evidence, user: User | None = None) ->
     if carries:
         refresh_failures(run.subject)
     for affected in (run, *runs_reached_by(row)):
-        restate(affected)
+        update_verdict(affected)
     return row
 
 
-def restate(run: Run) -> None:
+def update_verdict(run: Run) -> None:
     """After something that bears on the run's verdict has changed."""
     refresh_summary(run)
     announce(evidence_added, run)

@@ -40,7 +40,7 @@ def release(job: TestJob) -> TestJob:
         job.state = TestJob.State.QUEUED
         job.save(update_fields=["state"])
         wake_worker("tests")
-    _restate(job.run)
+    _update_status(job.run)
     return job
 
 
@@ -53,11 +53,11 @@ def end_jobs(jobs: QuerySet[TestJob], state: TestJob.State, cause: str = "") -> 
     """Ends those that are open, and says whether any was."""
     ended = end(jobs, state, cause=cause)
     for run in Run.objects.filter(pk__in={job.run_id for job in ended}).select_related("watch", "subject"):
-        _restate(run)
+        _update_status(run)
     return bool(ended)
 
 
-def _restate(run: Run) -> None:
+def _update_status(run: Run) -> None:
     jobs = list(run.test_jobs.exclude(kind=TestJob.Kind.TRIAL).defer("log"))
     is_testing = run.is_testing = any(job.is_active for job in jobs)
     has_changed = Run.objects.filter(pk=run.pk).exclude(is_testing=is_testing).update(is_testing=is_testing)

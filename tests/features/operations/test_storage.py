@@ -39,7 +39,7 @@ def forget_rows():
     """As on a new machine: no signal tells the store."""
     for model in (Watch, User):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("reviews.features.runs.receivers.artifacts._delete", lambda name: None)
+            patch.setattr("reviews.features.runs.receivers._delete", lambda name: None)
             model.objects.all().delete()
 
 

@@ -132,8 +132,8 @@ class RouteVisits:
                     via = (*chains[route], route.label, path, caller)
                     selection.offer(caller, via, VISITS, f"visits {route.path}")
         for attribute, visiting in sorted(groups.items()):
-            reached = dependents(self._head.graph, dict.fromkeys(visiting, ""))
-            users = [chain_to(path, reached) for path in reached if path in among]
+            sources = dependents(self._head.graph, dict.fromkeys(visiting, ""))
+            users = [chain_to(path, sources) for path in sources if path in among]
             texts = (
                 self._head.snapshot.texts(path for chain in users for path in chain[1:]) if attribute else {}
             )

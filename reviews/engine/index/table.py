@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.linker import RESOLVERS, Linker, read_configs, scan_files
-from reviews.engine.index.per_path import FILES_WORTH_SAVING
 from reviews.engine.languages.references import INDEXED, UNRESOLVED
 from reviews.engine.languages.resolver import UNREADABLE, Config
 from reviews.engine.languages.tree import marks_of, stems_of
 from reviews.engine.ports import FactStore
 
 KIND = "links"
+FILES_WORTH_SAVING = 100  # saving the table costs about as much as linking this many files again
 CANDIDATES = {"", *(ending for resolver in RESOLVERS.values() for ending in resolver.candidates)}
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from reviews.engine.index.symbols.anchors import Places
 from reviews.engine.index.symbols.modules import Found, Modules
 from reviews.engine.index.symbols.records import RemovedName, Use
+from reviews.engine.index.walk import breadth_first
 from reviews.engine.languages.bindings import WHOLE, import_statements
 from reviews.engine.languages.module_names import module_name
 from reviews.engine.languages.registry import grammar_of, language_or_plain
@@ -81,15 +82,16 @@ def _suspects(
     lost = {name for names in losses.values() for name in names}
     # A changed file may have begun to use a name, with an import that now leads nowhere.
     users = {file.path: ITSELF in lost for file in scope.files if losses}  # and whether any import may fail
-    pending, seen = list(losses), set(losses)
-    for source in pending:
+
+    def passing_on(source: str) -> Iterator[str]:
         found = {renames.get(user, user) for user in base.graph.importers(source)}
         found.update(head.graph.importers(source))
         for user, text in head.snapshot.texts(sorted(filter(grammar_of, found))).items():
             users[user] = users.get(user, False) or ITSELF in losses.get(source, ())
-            if user not in seen and re.search(STAR, text):
-                pending.append(user)
-            seen.add(user)
+            if re.search(STAR, text):
+                yield user
+
+    breadth_first(losses, passing_on)
     suspects = {}
     for user, text in head.snapshot.texts(filter(grammar_of, users)).items():
         words = lost.intersection(re.findall(r"[\w$]+", text)) | (

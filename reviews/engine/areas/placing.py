@@ -90,7 +90,7 @@ class AreaPlacer:
 
     def _by_route(self, path: str, reach: Nearest, is_component: bool) -> list[Placement]:
         sections = {route: names.section(route.path) for route in reach.routes}
-        direct = {route for route, chain in reach.routes.items() if len(chain) == 1}
+        direct = [route for route, chain in reach.routes.items() if len(chain) == 1]
         counts = Counter(sections[route] for route in direct or sections)
         if (
             direct

@@ -7,7 +7,7 @@ from reviews.engine.index.graph import Graph, build_graph
 from reviews.engine.index.linker import linking_language, scan_files
 from reviews.engine.index.walk import Walk
 from reviews.engine.languages.references import exported_names
-from reviews.engine.languages.registry import language_of
+from reviews.engine.languages.registry import LANGUAGES, language_of
 from reviews.engine.paths import folder_of, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import catalogues
@@ -83,4 +83,5 @@ def doubtful_files(walk: Walk, graph: Graph) -> Walk:
 
 def _module_name(path: str) -> str:
     name = name_of(path).partition(".")[0]
-    return name_of(folder_of(path)[:-1]) if name in ("index", "__init__") else name
+    is_index = any(name == language.index_name for language in LANGUAGES)
+    return name_of(folder_of(path)[:-1]) if name and is_index else name

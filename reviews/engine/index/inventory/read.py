@@ -49,12 +49,8 @@ Overrides = tuple[dict[str, bool], dict[str, list[str]]]
 
 
 def read_inventory(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
-    return as_configured(read_by_name(snapshot, store), snapshot, store)
-
-
-def read_by_name(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
-    """What each file's own path and text say, which stays true whatever else changes."""
-    return _read([path for path in snapshot.files if is_test_code(path)], snapshot, store)
+    by_name = _read([path for path in snapshot.files if is_test_code(path)], snapshot, store)
+    return as_configured(by_name, snapshot, store)
 
 
 def as_configured(tests: dict[str, TestFile], snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:

@@ -4,7 +4,7 @@ A language takes part with a subclass of `Program` and a query `program.scm`, wh
 
     @comment, @erased       cannot be seen at run time, unless it is a directive or also @kept
     @annotation             a type, seen only below @typed or in a file that has a @reflects
-    @typed, @untyped        annotations below it are read at run time, or are not
+    @typed, @untyped        annotations below it are read at run time, or are not; on one node, @typed wins
     @wrapper                stands for its child, when only one is left
     @tuple                  a sole trailing comma in it has a meaning
     @verbatim               compared as text

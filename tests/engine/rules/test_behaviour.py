@@ -45,6 +45,10 @@ SAME = {
         "def f(a, b=1):\n    c = a\n    return c\n",
         "from x import A\ndef f(a: A, b: int = 1) -> A:\n    c: A = a\n    return c\n",
     ),
+    "method_hints.py": (
+        "class A:\n    @cache\n    def f(a): ...\n    def g(a): ...\n",
+        "class A:\n    @cache\n    def f(a: A): ...\n    def g(a: A): ...\n",
+    ),
     "sorted.py": (
         "import os, re\nfrom a import c, b\nos.f(b, c)\n",
         "from a import b, c\nimport os\nos.f(b, c)\n",

@@ -14,8 +14,9 @@
 ((module) @reflects
   (#match? @reflects "(?m)^(?:from|import) (?:fastapi|pydantic|ninja|typer|litestar|strawberry|injector|dependency_injector)\\b|__annotations__|get_type_hints"))
 (class_definition) @typed ; dataclasses and their like
-(function_definition body: (_) @untyped) @untyped
-((decorated_definition (decorator) @_decorator definition: (function_definition) @typed)
+(function_definition body: (_) @untyped)
+[(module (function_definition) @untyped) (block (function_definition) @untyped) (decorated_definition) @untyped]
+((decorated_definition (decorator) @_decorator) @typed
   (#not-match? @_decorator "^@(?:\\w+\\.)*(?:(?:static|class|abstract)method|(?:cached_)?property|setter|(?:lru_)?cache|wraps|override|(?:async)?contextmanager|\\w+_required|require_\\w+|csrf_exempt|atomic|action|display|fixture|patch)\\b"))
 
 [(parenthesized_expression) (typed_parameter)] @wrapper

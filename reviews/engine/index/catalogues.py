@@ -90,7 +90,7 @@ def _gettext_messages(text: str) -> list[Message] | None:
         entries = polib.pofile(f"{text}\n# \0")
     except (OSError, ValueError, LookupError):
         return None
-    ends = [*(entry.linenum - 1 for entry in entries[1:]), text.count("\n") + 1]
+    ends = [*((entry.linenum or 1) - 1 for entry in entries[1:]), text.count("\n") + 1]
     return [
         Message(
             entry.msgid,
@@ -141,7 +141,7 @@ def _yaml_strings(text: str) -> "Iterator[KeyedString]":
                 raise yaml.YAMLError("too deep")
             enclosing.append((keys + own, isinstance(event, yaml.MappingStartEvent)))
             own = ()
-        elif isinstance(event, yaml.NodeEvent):
+        elif isinstance(event, yaml.NodeEvent) and event.start_mark and event.end_mark:
             value = event.value if isinstance(event, yaml.ScalarEvent) else f"*{event.anchor}"
             if not own:
                 line = event.start_mark.line + 1

@@ -6,19 +6,20 @@ is nowhere in the source.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from reviews.engine.change import Change
 from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.impact import Impact
 from reviews.engine.index.symbols.lost_members import LostMember
-from reviews.engine.languages.definitions import read_definitions
+from reviews.engine.languages.definitions import Definition, read_definitions
 from reviews.engine.languages.expectations.reader import names_in
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.uses import MemberUse, member_uses
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.reach import Reach
-from reviews.engine.stale_tests.records import Stale, title_at, was_updated
+from reviews.engine.stale_tests.records import NAME, Stale, title_at, was_updated
 from reviews.engine.stale_tests.sources import Sources
 from reviews.engine.stale_tests.unchecked import Unchecked
 
@@ -73,11 +74,17 @@ def _is_worth_seeking(lost: LostMember) -> bool:
         return False
     if member.kind == "parameter":
         return lost.is_certain
-    if now and re.search(rf"(?<![\w$]){re.escape(lost.name)}(?![\w$])", now.text):
+    if now and lost.name in _names_of(now):
         return False
     if member.kind == "assignment":
         return bool(member.stated_type or re.search(MODEL_FIELD, member.value))
     return lost.owner.kind == "type" or not re.search(r"\bsuper\b|\boverride\b", member.text)
+
+
+@lru_cache(maxsize=1)
+def _names_of(owner: Definition) -> set[str]:
+    """Read once for all the members that it lost."""
+    return set(re.findall(NAME, owner.text))
 
 
 def _may_concern(lower_text: str, alike: list[LostMember], sources: Sources) -> bool:

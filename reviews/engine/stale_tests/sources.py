@@ -72,8 +72,8 @@ class Sources:
     def has(self, name: str) -> bool:
         """Whether any file has exactly these whole words."""
         if name not in self._names:
-            pattern = re.compile(rf"{re.escape(name)}(?<![\w$].{{{len(name)}}})(?![\w$])")
-            self._names[name] = any(pattern.search(text) for _, text in self._with_words(words(name)))
+            pattern = rf"{re.escape(name)}(?<![\w$].{{{len(name)}}})(?![\w$])"
+            self._names[name] = any(re.search(pattern, text) for _, text in self._with_words(words(name)))
         return self._names[name]
 
     def _with_words(

@@ -45,11 +45,12 @@ def pools_of(queues: Sequence[str]) -> list[str]:
 
 def cluster_settings() -> dict[str, Any]:
     """django-q2's Q_CLUSTER. The dispatcher gives each queue its own workers and time limit."""
+    longest = max(capacity(queue).seconds for queue in QUEUES)  # so a bad variable is refused at the start
     return {
         "name": "reviews",  # part of each message's signature
         "cluster_name": "chores",  # whose schedules it runs
-        "timeout": 60,  # never used, but it warns of none
-        "retry": 120,
+        "timeout": longest,
+        "retry": 2 * longest,  # it warns of one that is shorter than the timeout
         "catch_up": False,
         "save_limit": -1,
         **_broker_settings(),

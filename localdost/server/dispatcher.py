@@ -41,7 +41,7 @@ def dispatch(queues: Sequence[str]) -> None:
             for ended in workers.reap():
                 if ended.exitcode:
                     logger.error("A worker of the %s ended with status %s.", ended.name, ended.exitcode)
-            if time.monotonic() > poll_at and not all(_scale(workers, pool) for pool in pools_of(queues)):
+            if time.monotonic() > poll_at and not all(scale(workers, pool) for pool in pools_of(queues)):
                 poll_at = time.monotonic() + OUTAGE_POLL_SECONDS
             if "chores" in queues and time.monotonic() > schedule_at:
                 scheduler(broker_of("chores"))
@@ -58,7 +58,7 @@ def _give_way_to_requests() -> None:
         Path("/proc/self/autogroup").write_text(str(niceness))
 
 
-def _scale(workers: Children, queue: str) -> bool:
+def scale(workers: Children, queue: str) -> bool:
     """Starts a worker for each waiting message, up to the queue's capacity. False if the broker is down."""
     name = f"{queue} queue"
     free = capacity(queue).workers - sum(each.name == name for each in workers.running.values())

@@ -8,6 +8,7 @@ from reviews.engine.impact import Impact
 from reviews.engine.index.inventory.read import TestFile, Visit
 from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
+from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.reach import Reach
@@ -63,7 +64,8 @@ def _taking(routes: list[Route], method: str) -> list[Route]:
 def _needs_page(test: TestFile, lines: list[str], before_it: list[str]) -> bool:
     """In a unit test of a script, an address is mostly just data."""
     statement = re.split(r"[;)]\s*\n", "\n".join([*before_it, lines[0]]))[-1]
-    opens = test.in_browser or test.path.endswith(".py") or re.search(REQUEST, statement)
+    is_script = language_or_plain(test.path).runs_in_browser
+    opens = test.in_browser or not is_script or re.search(REQUEST, statement)
     return (
         bool(opens)
         and not re.search(NOT_NEEDED, lines[0])

@@ -11,7 +11,7 @@ from unittest.mock import patch
 from reviews.engine.config.suites import Suite
 from reviews.engine.drafts.locators import unknown_locators
 from reviews.engine.drafts.repairs import repair_objections
-from reviews.engine.drafts.safety import Tree, objections
+from reviews.engine.drafts.safety import DraftPaths, objections
 from reviews.engine.pages.addresses import Destination, fill_in
 from reviews.engine.pages.claims import PageFindings
 from reviews.engine.pages.judge import judge
@@ -34,7 +34,7 @@ from tests.support.archives import zipped
 SECRET = "blue-heron"
 MASK = Masker([SECRET])
 FILES = ["api/tests/test_pay.py", "web/a.test.ts"]
-TREE = Tree(FILES, [])
+TREE = DraftPaths(FILES, [])
 
 
 class InMemory(Request):

@@ -89,7 +89,7 @@ def test_repetitive_failure_messages_are_read_in_linear_time():
 
 def test_a_draft_is_checked_quickly_however_it_nests():
     code = r"""
-        from reviews.engine.drafts.safety import Tree, objections
+        from reviews.engine.drafts.safety import DraftPaths, objections
         for path, code in [
             ("tests/test_a.py", "def test_a():\n    assert a ==" + " " * 60_000 + "b"),
             ("tests/test_a.py", "def test_a():\n    " + "assert_a(" * 6000 + ")" * 6000),
@@ -97,7 +97,7 @@ def test_a_draft_is_checked_quickly_however_it_nests():
             ("tests/a.test.js", "expect(a)" + ".b()" * 15_000),
             ("tests/a.test.js", "a" * 50_000_000),
         ]:
-            print(objections(path, code, Tree([], [])))
+            print(objections(path, code, DraftPaths([], [])))
     """
     plain, *refused = run_capped(code).splitlines()
     assert plain == "[]"

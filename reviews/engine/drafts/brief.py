@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.config.suites import Suite
-from reviews.engine.drafts.placing import Place
+from reviews.engine.drafts.placing import DraftPlace
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.index.classes import classify
 from reviews.engine.languages.registry import support_for
@@ -28,7 +28,7 @@ SET_UP_FILES = ("package.json", "pytest.ini", "requirements.txt")
 
 
 def write_brief(
-    analysis: Analysis, options: ReviewOptions, scenario: Scenario, place: Place, suite: Suite | None
+    analysis: Analysis, options: ReviewOptions, scenario: Scenario, place: DraftPlace, suite: Suite | None
 ) -> str:
     size = min(MAX_BRIEF_BYTES, options.max_prompt_kb * KB)
     files = sorted(filter(is_for_reading, analysis.scope.files), key=lambda f: f.path not in scenario.files)
@@ -68,7 +68,7 @@ def _scenario(scenario: Scenario) -> str:
     return "\n".join([scenario.title, *(f"{name}: {text}" for name, text in parts.items() if text)])
 
 
-def _where(place: Place, suite: Suite | None) -> str:
+def _where(place: DraftPlace, suite: Suite | None) -> str:
     runner = RUNNERS.get(suite.framework or "", suite.framework) if suite else "unknown"
     folder = (suite and suite.folder) or "the repository's root"
     services = ", ".join(service.name for service in suite.services) if suite else ""
@@ -77,7 +77,7 @@ def _where(place: Place, suite: Suite | None) -> str:
     )
 
 
-def _helpers(analysis: Analysis, place: Place, suite: Suite | None) -> Iterator[str]:
+def _helpers(analysis: Analysis, place: DraftPlace, suite: Suite | None) -> Iterator[str]:
     graph, inventory = analysis.impact.graph, analysis.impact.inventory
     direct = [path for path in graph.imports(place.example) if path in inventory]
     yield from direct

@@ -22,7 +22,7 @@ class TestFileAnswer(AnswerSchema):
     code: str
 
 
-class Written(NamedTuple):
+class ModelDraft(NamedTuple):
     path: str = ""
     code: str = ""
     objections: tuple[str, ...] = ()  # the checks that it still fails
@@ -36,7 +36,7 @@ def as_saved(code: str) -> str:
 
 
 @dataclass
-class Writer:
+class DraftWriter:
     model: Model
     system: str
     session: ModelSession
@@ -45,10 +45,10 @@ class Writer:
     failure: str = ""  # the latest
     is_cut_off: bool = False  # a call got no reply at all, so no more are made
 
-    def write(self, brief: str, log: Callable[[str], None]) -> Written:
+    def write(self, brief: str, log: Callable[[str], None]) -> ModelDraft:
         return self._ask(brief, None, log)
 
-    def repair(self, brief: str, draft: DraftedTest, log: Callable[[str], None]) -> Written:
+    def repair(self, brief: str, draft: DraftedTest, log: Callable[[str], None]) -> ModelDraft:
         message = joined(
             brief,
             section("Your earlier draft", f"### {draft.path}\n{draft.code}"),
@@ -58,21 +58,21 @@ class Writer:
         )
         return self._ask(message, draft, log)
 
-    def _ask(self, message: str, earlier: DraftedTest | None, log: Callable[[str], None]) -> Written:
+    def _ask(self, message: str, earlier: DraftedTest | None, log: Callable[[str], None]) -> ModelDraft:
         if self.is_cut_off:
-            return Written(failure=self.failure)
+            return ModelDraft(failure=self.failure)
         question = Question(self.system, [message], TestFileAnswer, partial(self._check, earlier))
         outcome = ask_model(self.model, question, self.session, log)
         if outcome.failure:
             self.failure, self.is_cut_off = outcome.failure, not outcome.rounds
-        return outcome.value or Written(failure=outcome.failure)
+        return outcome.value or ModelDraft(failure=outcome.failure)
 
     def _check(
         self, earlier: DraftedTest | None, answer: TestFileAnswer, received: Received
-    ) -> Validated[Written]:
+    ) -> Validated[ModelDraft]:
         if not answer.code.strip():
             why = clip(" ".join(redact(answer.reasoning).split()), 300)
-            return Validated(Written(declined=f"The model wrote no test. {why}".strip()))
+            return Validated(ModelDraft(declined=f"The model wrote no test. {why}".strip()))
         path, code = answer.path.strip().removeprefix("./"), as_saved(answer.code)
         errors = self.objections(path, code)
         if not errors:
@@ -82,4 +82,4 @@ class Writer:
             ]
         if earlier and not errors:
             errors += repair_objections(earlier.path, earlier.code, path, code)
-        return Validated(Written(path, code, tuple(errors)), errors)
+        return Validated(ModelDraft(path, code, tuple(errors)), errors)

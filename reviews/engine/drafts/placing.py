@@ -23,14 +23,14 @@ SMALL_WORDS = {
 PROJECT_FILES = [name for language in LANGUAGES for name in language.project_files]
 
 
-class Place(NamedTuple):
+class DraftPlace(NamedTuple):
     path: str
     example: str  # the nearest test; empty when there is none
     module: str  # the changed code that it is about; empty when no tests are drafted in its language
     symbol: str
 
 
-def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -> Place | None:
+def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -> DraftPlace | None:
     """None when neither the changed code nor any test is in a language that we can draft."""
     head, inventory = analysis.change.head.files, analysis.impact.inventory
     code = (p for p in scenario.files if _can_be_drafted(p) and p in head and p not in inventory)
@@ -48,7 +48,7 @@ def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -
     paths = (
         posixpath.join(folder, writer.file_name([*words, *ending], example, module)) for ending in endings
     )
-    return Place(next(path for path in paths if path.casefold() not in used), example, module, symbol)
+    return DraftPlace(next(path for path in paths if path.casefold() not in used), example, module, symbol)
 
 
 def _can_be_drafted(path: str) -> bool:

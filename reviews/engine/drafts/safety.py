@@ -18,7 +18,7 @@ UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\ud
 SECRET = "It holds something that looks like a secret."
 
 
-class Tree:
+class DraftPaths:
     """The paths of the commits to which a draft may be added. Some file systems ignore letter case."""
 
     def __init__(self, files: Collection[str], links: Collection[str]) -> None:
@@ -57,7 +57,7 @@ def holds_secret(text: str, mask: Callable[[str], str] = str) -> bool:
     return redact(text) != text or mask(text).count(MASK) > text.count(MASK)
 
 
-def objections(path: str, code: str, tree: Tree, mask: Callable[[str], str] = str) -> list[str]:
+def objections(path: str, code: str, tree: DraftPaths, mask: Callable[[str], str] = str) -> list[str]:
     """Each is one sentence that quotes nothing of the draft. None means that it is safe to offer."""
     if objection := tree.objection(path):
         return [objection]

@@ -3,7 +3,7 @@
 import textwrap
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.drafts.placing import Place
+from reviews.engine.drafts.placing import DraftPlace
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.errors import InputError
 from reviews.engine.languages.registry import support_for
@@ -14,7 +14,9 @@ from reviews.engine.rules.subjects import Subjects
 COMMENT_WIDTH = 88
 
 
-def write_skeleton(analysis: Analysis, scenario: Scenario, place: Place, framework: str, root: str) -> str:
+def write_skeleton(
+    analysis: Analysis, scenario: Scenario, place: DraftPlace, framework: str, root: str
+) -> str:
     """`root` is the folder in which the test runs."""
     subject = place.module or next(iter(scenario.files), "")
     route = Subjects(analysis).route(subject, place.symbol) if scenario.type != "unit" else None

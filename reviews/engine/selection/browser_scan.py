@@ -1,4 +1,4 @@
-"""What a browser test looks for, and how it gets in. This is on the path of `affected`, so it only scans."""
+"""What a browser test looks for, and whether it opens pages. `affected` needs this, so it only scans."""
 
 import re
 from typing import Literal

@@ -7,7 +7,7 @@ from reviews.engine.index.catalogues import english_messages, is_english
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.walk import chain_to, dependents
-from reviews.engine.paths import SCRIPT_ENDINGS
+from reviews.engine.languages.registry import language_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import catalogues
 from reviews.engine.selection.browser_scan import scan_browser_tests
@@ -65,7 +65,7 @@ def _edits(change: Change, selection: Selection) -> Edits:
         for changed in change.paths
         if changed.old_blob
         and changed.path not in selection.inventory
-        and (changed.path.endswith((*SCRIPT_ENDINGS, ".py")) or is_template(changed.path))
+        and (language_of(changed.path) or is_template(changed.path))
     ] + [changed for changed in messages if changed.old_blob and is_english(changed.path)]
     change.base.texts(changed.old_path for changed in edited)  # one batch for each side
     change.head.texts(changed.path for changed in edited)

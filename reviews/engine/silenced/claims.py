@@ -13,7 +13,7 @@ from reviews.engine.wording import count, listing
 
 How = Literal["removed", "skipped", "weakened"]
 # What the base's version did against the head. "unproved": it did not run there either.
-Outcome = Literal["fails", "left", "unproved"]
+BaseResult = Literal["fails", "left", "unproved"]
 VERBS: dict[How, str] = {"removed": "removes or deselects", "skipped": "skips", "weakened": "weakens"}
 RAN = VerifierNote(status="confirmed", reason="The base's version of the test was run on both sides.")
 
@@ -22,7 +22,7 @@ class Silenced(NamedTuple):
     path: str
     title: str
     how: How
-    outcome: Outcome | None = None
+    outcome: BaseResult | None = None
     causes: tuple[str, ...] = ()  # the changed files that may have done it, likeliest first
     lines: range = range(0)  # of its source on the base
 
@@ -30,7 +30,7 @@ class Silenced(NamedTuple):
 def claims_about(
     tests: Sequence[Silenced], scope: ChangeScope, review: QaReview
 ) -> tuple[list[Risk], list[TestToRun]]:
-    groups: dict[tuple[str, Outcome | None], list[Silenced]] = {}
+    groups: dict[tuple[str, BaseResult | None], list[Silenced]] = {}
     for test in tests:
         groups.setdefault((test.path, test.outcome), []).append(test)
     return (

@@ -11,7 +11,7 @@ from reviews.engine.change import Change, decode
 from reviews.engine.deadline import UndecidedError, check_deadline
 from reviews.engine.index.catalogues import is_english, messages_of, missing_from
 from reviews.engine.index.classes import is_catalogue
-from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE, unescape, with_holes, words
 from reviews.engine.languages.markup.html import SourceValue
 from reviews.engine.languages.registry import language_or_plain
@@ -43,7 +43,7 @@ class Loss(NamedTuple):
     def is_translation(self) -> bool:
         return is_catalogue(self.file.old_path)
 
-    def place(self, wanted: Wanted) -> tuple[Hunk, int]:
+    def place(self, wanted: Matcher) -> tuple[Hunk, int]:
         """The removed line of the value that has most of what the test wants, with its hunk."""
         sought, first, last = set(wanted_words(wanted)), self.item.line, self.item.last_line
         hunks = self.file.hunks
@@ -139,13 +139,13 @@ class Losses:
     def _may_match(self, written: str) -> bool:
         body = written[1:-1] if written[0] == "/" else written.strip(written[0])
         # A string may be raw or not, and a pattern that is put together at run time is not followed.
-        patterns = (Wanted("value", f"(?i){each}", "pattern") for each in {body, unescape(body)})
+        patterns = (Matcher("value", f"(?i){each}", "pattern") for each in {body, unescape(body)})
         try:
             return any(map(self.giving, patterns))
         except UndecidedError:
             return True
 
-    def giving(self, wanted: Wanted) -> dict[str, Loss]:
+    def giving(self, wanted: Matcher) -> dict[str, Loss]:
         """The closest one of each file, by its path."""
         sought = wanted_words(wanted)
         if wanted.rule == "pattern":

@@ -6,7 +6,7 @@ doubt (`generous`). Both choices lead to silence when the answer is unsure.
 
 import re
 
-from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE, words
 from reviews.engine.languages.markup.html import LOGGED, SourceValue
 from reviews.engine.stale_tests.text_match import text_matches
@@ -27,7 +27,7 @@ MIN_PART_WORDS = 3
 ROLE_TAGS = {"link": "a", "button": "button"}
 
 
-def wanted_words(wanted: Wanted) -> list[str]:
+def wanted_words(wanted: Matcher) -> list[str]:
     if wanted.rule == "present":
         return words(wanted.attribute)
     return words(
@@ -35,11 +35,11 @@ def wanted_words(wanted: Wanted) -> list[str]:
     )
 
 
-def is_distinctive(wanted: Wanted) -> bool:
+def is_distinctive(wanted: Matcher) -> bool:
     return len(wanted_words(wanted)) > 1 or re.search(r"[a-z][A-Z]", wanted.value) is not None
 
 
-def gives(item: SourceValue, wanted: Wanted, generous: bool = False) -> bool:
+def gives(item: SourceValue, wanted: Matcher, generous: bool = False) -> bool:
     if item.attribute == LOGGED and wanted.kind not in ("value", "argument", "field"):
         return False
     if wanted.kind in ("field", "column"):
@@ -61,7 +61,7 @@ def gives(item: SourceValue, wanted: Wanted, generous: bool = False) -> bool:
     return text_matches(item.value, wanted.value, wanted.rule, generous)
 
 
-def is_part(item: SourceValue, wanted: Wanted) -> bool:
+def is_part(item: SourceValue, wanted: Matcher) -> bool:
     """Whether the value is much of a sentence that the code puts together from several."""
     if wanted.kind not in ("text", "value", "argument") or wanted.rule == "pattern":
         return False
@@ -75,12 +75,12 @@ def is_part(item: SourceValue, wanted: Wanted) -> bool:
     )
 
 
-def is_whole(item: SourceValue, wanted: Wanted) -> bool:
+def is_whole(item: SourceValue, wanted: Matcher) -> bool:
     """Whether the value says what the test wants and no more."""
     return words(item.value) == wanted_words(wanted)
 
 
-def replaces(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
+def replaces(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
     """Whether a value at the head serves the test as the lost one did."""
     if item.attribute == LOGGED != lost.attribute:
         return False
@@ -100,21 +100,21 @@ def replaces(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
     return gives(item, wanted, generous=True)
 
 
-def _is_other_element(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
+def _is_other_element(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
     """Whether the test asks for the element that had the value, and an element of another kind has it now."""
     if wanted.role in ROLE_TAGS and lost.role == wanted.role != item.role:
         return item.tag == ROLE_TAGS.get(item.role)
     return bool(wanted.tag and item.tag) and wanted.tag == lost.tag != item.tag
 
 
-def _is_other_attribute(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
+def _is_other_attribute(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
     """Whether the value now stands where this kind of search does not look."""
     if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role != item.attribute:
         return item.kind == "text" or item.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
     return wanted.role == "label" and item.attribute == "placeholder" != lost.attribute and bool(item.tag)
 
 
-def _is_code_word(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
+def _is_code_word(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
     """The state "open" or the key "menu.open" does not stand in for the label "Open"."""
     return (
         wanted.kind in ("text", "argument")
@@ -126,7 +126,7 @@ def _is_code_word(item: SourceValue, lost: SourceValue, wanted: Wanted) -> bool:
     )
 
 
-def _gives_class(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
+def _gives_class(item: SourceValue, wanted: Matcher, generous: bool) -> bool:
     if item.attribute == "id" or item.attribute.startswith("data-"):
         return False
     is_compound = re.search(COMPOUND, wanted.value)
@@ -138,7 +138,7 @@ def _gives_class(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
     )
 
 
-def _gives_attribute(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
+def _gives_attribute(item: SourceValue, wanted: Matcher, generous: bool) -> bool:
     same_name = (
         item.attribute == wanted.attribute if wanted.attribute else bool(re.search(TEST_ID, item.attribute))
     )
@@ -160,7 +160,7 @@ def _gives_attribute(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
     return text_matches(item.value, wanted.value, wanted.rule, generous and same_name)
 
 
-def _could_show(item: SourceValue, wanted: Wanted, generous: bool) -> bool:
+def _could_show(item: SourceValue, wanted: Matcher, generous: bool) -> bool:
     if re.fullmatch(UNSEEN_ATTRIBUTE, item.attribute) or re.search(TEST_ID, item.attribute):
         return generous and item.attribute == "name" and item.value == wanted.value
     if wanted.role == "placeholder":

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from reviews.engine.index.classes import is_catalogue
 from reviews.engine.index.walk import distances
-from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE, words
 from reviews.engine.languages.markup.html import SourceValue
 from reviews.engine.languages.registry import language_or_plain
@@ -33,7 +33,7 @@ PLAIN_NAMES = {
     *("helper", "common", "base", "template", "smoke", "integration", "command", "support", "client"),
 }
 
-Neighbours = Callable[[], list[Wanted]]  # what the test looks for just before and after, read on demand
+Neighbours = Callable[[], list[Matcher]]  # what the test looks for just before and after, read on demand
 
 
 class Providers:
@@ -41,11 +41,11 @@ class Providers:
         self.sources = sources
         self._scope = scope
         self._reach = reach
-        self._given: dict[tuple[str, Wanted, SourceValue], list[SourceValue]] = {}
+        self._given: dict[tuple[str, Matcher, SourceValue], list[SourceValue]] = {}
         self._shows = cache(lambda path, wanted: _shows(sources.values(path), wanted))
-        self._keys: dict[Wanted, list[str]] = {}
+        self._keys: dict[Matcher, list[str]] = {}
 
-    def basis_of_loss(self, test: str, wanted: Wanted, loss: Loss, neighbours: Neighbours) -> Basis | None:
+    def basis_of_loss(self, test: str, wanted: Matcher, loss: Loss, neighbours: Neighbours) -> Basis | None:
         """None if the test may still get the value; "likely" if other files have it but seem unrelated."""
         if loss.is_translation and loss.item.key in self._keys_giving(wanted):
             return None
@@ -74,7 +74,7 @@ class Providers:
                 basis = "likely"
         return None if self._has_computed_key(wanted, loss) else basis
 
-    def _keeps(self, path: str, wanted: Wanted, loss: Loss) -> bool:
+    def _keeps(self, path: str, wanted: Matcher, loss: Loss) -> bool:
         kept = self._alike(path, wanted, loss)
         if wanted.kind == "field" and loss.item.kind == "field" and self.successor(loss, wanted):
             # Where a key was renamed, an argument or a string of the old name is not that key.
@@ -82,7 +82,7 @@ class Providers:
         return bool(kept)
 
     def _seems_unrelated(
-        self, other: str, origins: list[str], test: str, wanted: Wanted, loss: Loss, neighbours: Neighbours
+        self, other: str, origins: list[str], test: str, wanted: Matcher, loss: Loss, neighbours: Neighbours
     ) -> bool:
         """A guess that the test got the value from the changed file, though the other file has it too."""
         alike = self._alike(other, wanted, loss)
@@ -114,7 +114,7 @@ class Providers:
             return margin >= 0 and lead > 0
         return margin > 0 and lead >= MIN_SCORE + reaches(other)
 
-    def successor(self, loss: Loss, wanted: Wanted) -> SourceValue | None:
+    def successor(self, loss: Loss, wanted: Matcher) -> SourceValue | None:
         """What stands where the lost value stood, when that is plain to see."""
         old = loss.item
         if loss.is_translation:
@@ -155,7 +155,7 @@ class Providers:
         paths = next(filter(None, map(self.sources.quoting, spellings(key))), [])
         return [path for path in paths if among is None or path in among]
 
-    def _alike(self, path: str, wanted: Wanted, loss: Loss) -> list[SourceValue]:
+    def _alike(self, path: str, wanted: Matcher, loss: Loss) -> list[SourceValue]:
         """The file's values that serve the test as the lost one did."""
         if (path, wanted, loss.item) not in self._given:
             items = self.sources.values(path)
@@ -163,12 +163,12 @@ class Providers:
             self._given[path, wanted, loss.item] = found or _across_tags(items, wanted)
         return self._given[path, wanted, loss.item]
 
-    def _gained(self, path: str, wanted: Wanted, loss: Loss) -> bool:
+    def _gained(self, path: str, wanted: Matcher, loss: Loss) -> bool:
         changed = self._scope.by_path[path].changed
         alike = self._alike(path, wanted, loss)
         return any(not changed.isdisjoint(range(item.line, item.last_line + 1)) for item in alike)
 
-    def _adding(self, wanted: Wanted, among: Collection[str] | None) -> Iterator[str]:
+    def _adding(self, wanted: Matcher, among: Collection[str] | None) -> Iterator[str]:
         """The changed files whose new lines may hold the value, or a key for it. The rarest word is first."""
         last_names = (spellings(key)[-1] for key in self._keys_giving(wanted))
         sought = {*wanted_words(wanted), *(word for name in last_names for word in words(name))}
@@ -192,12 +192,14 @@ class Providers:
                     index.setdefault(word, []).append(file.path)
         return index
 
-    def _holders(self, test: str, wanted: Wanted, loss: Loss, among: Collection[str] | None) -> Iterator[str]:
+    def _holders(
+        self, test: str, wanted: Matcher, loss: Loss, among: Collection[str] | None
+    ) -> Iterator[str]:
         yield from self.sources.holding(_common_phrase(wanted, loss), among, self._reach.files(test))
         for key in self._keys_giving(wanted):
             yield from self._using(key, among)
 
-    def _keys_giving(self, wanted: Wanted) -> list[str]:
+    def _keys_giving(self, wanted: Matcher) -> list[str]:
         if wanted.kind not in ("text", "value", "argument"):
             return []
         if wanted not in self._keys:
@@ -207,12 +209,12 @@ class Providers:
             ]
         return self._keys[wanted]
 
-    def _has_computed_key(self, wanted: Wanted, loss: Loss) -> bool:
+    def _has_computed_key(self, wanted: Matcher, loss: Loss) -> bool:
         """A translation that no file names may be looked up by a key that is put together at run time."""
         return any(key != loss.item.key and not self._using(key, None) for key in self._keys_giving(wanted))
 
 
-def _shows(items: list[SourceValue], wanted: Wanted) -> bool:
+def _shows(items: list[SourceValue], wanted: Matcher) -> bool:
     """A plain word counts only where it stands alone."""
     counts_anywhere = is_distinctive(wanted)
     return any((counts_anywhere or len(words(item.value)) == 1) and gives(item, wanted) for item in items)
@@ -231,7 +233,7 @@ def _name_words(path: str, depth: int) -> set[str]:
     } - PLAIN_NAMES
 
 
-def _across_tags(items: list[SourceValue], wanted: Wanted) -> list[SourceValue]:
+def _across_tags(items: list[SourceValue], wanted: Matcher) -> list[SourceValue]:
     """The file's text as one value, if it has the wanted words with tags between them."""
     if wanted.kind not in ("text", "value", "argument") or " " not in wanted.value:
         return []
@@ -245,7 +247,7 @@ def _across_tags(items: list[SourceValue], wanted: Wanted) -> list[SourceValue]:
     return [] if is_alone else [SourceValue("text", shown, 0, 0)]
 
 
-def _may_be_generated(wanted: Wanted, loss: Loss) -> bool:
+def _may_be_generated(wanted: Matcher, loss: Loss) -> bool:
     """Whether the new lines can give the value without spelling it."""
     if wanted.kind != "field" and wanted.attribute not in ("id", "name", "for"):
         return False
@@ -253,14 +255,14 @@ def _may_be_generated(wanted: Wanted, loss: Loss) -> bool:
     return any(re.search(pattern, line) for line in loss.place(wanted)[0].added)
 
 
-def _may_get_there(test: str, wanted: Wanted, goes_anywhere: bool) -> bool:
+def _may_get_there(test: str, wanted: Matcher, goes_anywhere: bool) -> bool:
     """Whether a test may get its value from a file that the graph does not lead it to."""
     if goes_anywhere:
         return wanted.kind not in ("field", "argument", "value") or is_distinctive(wanted)
     return language_or_plain(test).loads_by_name and " " in wanted.value
 
 
-def _common_phrase(wanted: Wanted, loss: Loss) -> str:
+def _common_phrase(wanted: Matcher, loss: Loss) -> str:
     """The longest run of words that the test and the lost value share, as the source spelled it."""
     if wanted.rule == "present":
         return wanted.attribute

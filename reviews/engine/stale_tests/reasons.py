@@ -2,7 +2,7 @@
 
 from posixpath import basename
 
-from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE
 from reviews.engine.languages.markup.html import LOGGED, SourceValue
 from reviews.engine.stale_tests.losses import Loss
@@ -19,13 +19,13 @@ NOUNS = {
 }
 
 
-def old_value(wanted: Wanted, loss: Loss) -> str:
+def old_value(wanted: Matcher, loss: Loss) -> str:
     if wanted.rule == "pattern":
         return _readable(loss.item.value)
     return wanted.value or wanted.attribute
 
 
-def value_reason(wanted: Wanted, loss: Loss, successor: SourceValue | None) -> str:
+def value_reason(wanted: Matcher, loss: Loss, successor: SourceValue | None) -> str:
     file, old = basename(loss.file.path), loss.item.value
     start = f"The test {_seeking(wanted)}, but"
     if loss.file.status == "removed":
@@ -50,7 +50,7 @@ def value_reason(wanted: Wanted, loss: Loss, successor: SourceValue | None) -> s
     return reason
 
 
-def _seeking(wanted: Wanted) -> str:
+def _seeking(wanted: Matcher) -> str:
     value = _quoted(wanted.value)
     if wanted.rule == "pattern":
         pattern = wanted.value.removeprefix("(?i)")

@@ -9,11 +9,11 @@ from reviews.engine.deadline import check_deadline
 from reviews.engine.impact import Impact
 from reviews.engine.index.catalogues import FLAT_FORMATS
 from reviews.engine.index.classes import is_catalogue
-from reviews.engine.index.inventory.readers import Readers
+from reviews.engine.index.inventory.expectations import ExpectationCache
 from reviews.engine.index.symbols.anchors import anchor
-from reviews.engine.languages.expectations.meanings import uses_database
 from reviews.engine.languages.expectations.reader import names_in
-from reviews.engine.languages.expectations.records import Expectation, Rule, Wanted
+from reviews.engine.languages.expectations.records import Expectation, Matcher, Rule
+from reviews.engine.languages.expectations.usage import uses_database
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import ChangeScope
@@ -49,7 +49,7 @@ def stale_values(
     # A catalogue or a schema reaches tests by ways that the graph does not show.
     is_indirect = any(is_catalogue(path) or path.endswith(".prisma") for path in losses.paths)
     users = reach.users(path for path in losses.paths if not path.endswith(".prisma"))
-    readers = Readers(change.head, store, _candidates(change, impact, reach, losses.paths, users))
+    readers = ExpectationCache(change.head, store, _candidates(change, impact, reach, losses.paths, users))
     check = _ValueCheck(readers, reach, losses, Providers(scope, reach, sources))
     may_give = cache(losses.may_give)
     # Short files first, so that one huge file cannot use up the time of all the others.
@@ -71,7 +71,7 @@ def stale_values(
 
 
 class _ValueCheck:
-    def __init__(self, readers: Readers, reach: Reach, losses: Losses, providers: Providers) -> None:
+    def __init__(self, readers: ExpectationCache, reach: Reach, losses: Losses, providers: Providers) -> None:
         self._neighbours = lru_cache(1)(self._looked_for_around)
         self._own_data = cache(self._tests_with_data)
         self._giving = cache(losses.giving)
@@ -82,7 +82,7 @@ class _ValueCheck:
 
     def may_read(self, path: str, field: str) -> bool:
         files = self._fields[field]
-        if is_distinctive(Wanted("field", field)) or any(file.endswith(".prisma") for file in files):
+        if is_distinctive(Matcher("field", field)) or any(file.endswith(".prisma") for file in files):
             return True
         return not files.isdisjoint(self._reach.near(path))
 
@@ -106,7 +106,7 @@ class _ValueCheck:
                 )
                 return
 
-    def _swapped(self, path: str, wanted: Wanted, giving: dict[str, Loss]) -> list[Loss]:
+    def _swapped(self, path: str, wanted: Matcher, giving: dict[str, Loss]) -> list[Loss]:
         """A plain word or an address counts where a file next to the test has another in its place."""
         if not giving or wanted.rule in ("pattern", "present") or not any(map(str.isalpha, wanted.value)):
             return []
@@ -122,7 +122,7 @@ class _ValueCheck:
         titles = (title for each in files for title in self._own_data(each, expected.wanted))
         return any(not expected.title or title in ("", expected.title) for title in titles)
 
-    def _tests_with_data(self, path: str, wanted: Wanted) -> set[str]:
+    def _tests_with_data(self, path: str, wanted: Matcher) -> set[str]:
         """The titles of the file's tests that type or mock the value themselves."""
         sought = sorted(set(wanted_words(wanted)), key=lambda word: (-len(word), word))
         given = (
@@ -132,7 +132,7 @@ class _ValueCheck:
         )
         return {title for title, value in set(given) if _is_among(value, wanted)}
 
-    def _looked_for_around(self, path: str, expected: Expectation) -> list[Wanted]:
+    def _looked_for_around(self, path: str, expected: Expectation) -> list[Matcher]:
         around = dict.fromkeys(each.wanted for each in self._readers.of(path).around(expected))
         return [each for each in around if each.kind not in ("field", "column") and _is_specific(each)]
 
@@ -155,7 +155,7 @@ def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str], 
     return sorted(reach.with_helpers(specs))
 
 
-def _is_specific(wanted: Wanted) -> bool:
+def _is_specific(wanted: Matcher) -> bool:
     """False for a value that could as well come from a library, from data or from a route."""
     if wanted.kind == "attribute":
         return wanted.attribute not in COMMON_ATTRIBUTES and (
@@ -170,7 +170,7 @@ def _is_specific(wanted: Wanted) -> bool:
     return True
 
 
-def _is_among(given: str, wanted: Wanted) -> bool:
+def _is_among(given: str, wanted: Matcher) -> bool:
     if wanted.kind == "column":
         return False
     value = wanted.attribute if wanted.rule == "present" else wanted.value

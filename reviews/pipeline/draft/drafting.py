@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, Self
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.brief import write_brief
-from reviews.engine.drafts.by_model import Writer
-from reviews.engine.drafts.placing import Place, place_test
+from reviews.engine.drafts.by_model import DraftWriter
+from reviews.engine.drafts.placing import DraftPlace, place_test
 from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH, objections
 from reviews.engine.drafts.skeleton import write_skeleton
@@ -61,7 +61,7 @@ class Drafter:
         self._tree = tree_of(git, change.head.commit, change.base.commit, change.base_tip.commit)
         self._taken: Collection[str] = ()
         in_code = cache(partial(is_in_code, git, (change.head.commit, change.base.commit)))
-        self._writer = model and Writer(
+        self._writer = model and DraftWriter(
             model, bundled_prompt("test_writer"), session, self._objections, in_code
         )
 
@@ -130,7 +130,7 @@ class Drafter:
         why = why or "A repair was turned away, since it checked less or was not safe."
         return Step(draft.model_copy(update={"reason": f"{draft.reason} {why}"}))
 
-    def _brief(self, scenario: Scenario, place: Place) -> str:
+    def _brief(self, scenario: Scenario, place: DraftPlace) -> str:
         suite = self._prover.suite_of(place.path, self._example(place))
         return write_brief(self.analysis, self.options, scenario, place, suite)
 
@@ -163,5 +163,5 @@ class Drafter:
             reason=" ".join(found),
         )
 
-    def _example(self, place: Place) -> str:
+    def _example(self, place: DraftPlace) -> str:
         return self.analysis.change.head.text(place.example) or ""

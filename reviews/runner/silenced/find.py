@@ -23,7 +23,7 @@ from reviews.engine.weakening import checks_less
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.manifests import is_within, read_manifest, table
 from reviews.runner.results import Target
-from reviews.runner.silenced.rerun import Rerun
+from reviews.runner.silenced.rerun import BaseVersionRun
 from reviews.runner.suite_run import SuiteRunner
 
 SETTINGS = re.compile(
@@ -86,7 +86,7 @@ class SilencedTests:
         restored = [[*tests, *self._support, *self._settings]]
         if (self._support or self._settings) and not self._weakened_helpers():
             restored.append(tests)  # the change may have had good reason to alter their fixtures
-        rerun = Rerun(self.runner.base, Removals(self.change, self.analysis.scope), self._support)
+        rerun = BaseVersionRun(self.runner.base, Removals(self.change, self.analysis.scope), self._support)
         for paths in restored:
             found = rerun.not_passing(found, paths) if found else []
         self.missing += rerun.missing

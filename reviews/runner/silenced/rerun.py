@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviews.engine.errors import InputError
 from reviews.engine.index.classes import classify
 from reviews.engine.languages.registry import grammar_of, support_for
-from reviews.engine.silenced.claims import Outcome, Silenced
+from reviews.engine.silenced.claims import BaseResult, Silenced
 from reviews.engine.silenced.removals import Removals
 from reviews.engine.silenced.sources import read_tests, source_of, without_tests
 from reviews.engine.wording import listing
@@ -18,7 +18,7 @@ from reviews.runner.manifests import folders_up
 from reviews.runner.results import Case, Target
 
 
-class Rerun:
+class BaseVersionRun:
     def __init__(self, base: BaseResults, removals: Removals, support: Sequence[str]) -> None:
         """`support` are the changed helpers and fixtures, through which a test may name what was removed."""
         self.checkouts, self.old_path, self.change = base.checkouts, base.old_path, base.context.change
@@ -64,7 +64,7 @@ class Rerun:
             results = [same] if same else own.related(test.title) or [c for c in above if c.path != path]
             if results and all(case.result in ("passed", "flaky") for case in results):
                 continue
-            outcome: Outcome = "unproved"
+            outcome: BaseResult = "unproved"
             if failure := "\n".join(case.summary for case in results if case.result == "failed") or error:
                 body = source.test.body if (source := source_of(sources, test.title)) else ""
                 has_left = self.removals.explain(failure, body, around, f"{text}\n{self._support}")

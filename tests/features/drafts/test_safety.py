@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from reviews.engine.drafts.locators import unknown_locators
 from reviews.engine.drafts.repairs import repair_objections
-from reviews.engine.drafts.safety import Tree, objections
+from reviews.engine.drafts.safety import DraftPaths, objections
 from reviews.runner.masking import Masker
 from tests.support.drafts import GUARDING, PATH
 
-TREE = Tree(
+TREE = DraftPaths(
     {"tests/test_cart.py", "src/cart.test.ts", "src/cart.ts", "lib/money.ts", "tests/test_old.py/data.txt"},
     {"tests/linked", "tests/test_link.py"},
 )

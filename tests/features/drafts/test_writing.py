@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.engine.drafts.placing import Place
+from reviews.engine.drafts.placing import DraftPlace
 from reviews.engine.drafts.scenarios import function_scenarios
 from reviews.engine.drafts.skeleton import write_skeleton
 from reviews.engine.languages.syntax import parse
@@ -154,7 +154,7 @@ def shop_analysis(shop_change):
 def test_any_words_stay_words_in_a_skeleton(shop_analysis, words, framework):
     path = "tests/test_a.py" if framework in ("pytest", "django") else "tests/a.test.ts"
     told = scenario(title=words, area=words, steps=[words], expected=words, data=words)
-    code = write_skeleton(shop_analysis, told, Place(path, "", "", ""), framework, "")
+    code = write_skeleton(shop_analysis, told, DraftPlace(path, "", "", ""), framework, "")
     assert not parse(path, code).root_node.has_error
     assert read_test_code(path, code).is_skeleton
     if path.endswith(".py"):

@@ -38,7 +38,7 @@ HEAD_CHARS = 1500  # how a value is matched is said near the start of its statem
 MAX_ARGUMENTS = 200
 
 
-class Call(NamedTuple):
+class CallSite(NamedTuple):
     name: str  # in lower case and without underscores, so that Python's spelling equals JavaScript's
     callee: str  # as written, with its receiver
     arguments: list[Node]
@@ -55,7 +55,7 @@ class Call(NamedTuple):
         return any(re.search(pattern, _head(argument)) for argument in self.arguments[self.position :])
 
 
-def call_around(literal: Node) -> Call | None:
+def call_around(literal: Node) -> CallSite | None:
     """The call that takes the literal. A comparison under `assert` counts as the call that means the same."""
     node, option, is_pattern, flags = value_around(literal), "", False, ""
     while parent := node.parent:
@@ -69,7 +69,7 @@ def call_around(literal: Node) -> Call | None:
             name = _normal(callee.rpartition(".")[2].strip())
             if name not in PASS_THROUGH:
                 arguments = _operands(parent)
-                return Call(name, callee, arguments, arguments.index(node), option, is_pattern, flags)
+                return CallSite(name, callee, arguments, arguments.index(node), option, is_pattern, flags)
             if name in PATTERN_MAKERS:
                 is_pattern = True
                 flags = "i" if re.search(r"""re\.I|["']i["']""", _head(parent)) else ""
@@ -77,7 +77,7 @@ def call_around(literal: Node) -> Call | None:
         elif parent.type in ASSIGNMENTS and node.type in CONTAINERS:
             # An expected result is often written out first, and compared further down.
             is_expected = re.fullmatch(EXPECTED_RESULT, field_text(parent, ASSIGNMENTS[parent.type]))
-            return Call("toequal", "toEqual", [node], 0) if is_expected else None
+            return CallSite("toequal", "toEqual", [node], 0) if is_expected else None
         elif parent.type not in CONTAINERS:
             return None
         node = value_around(parent)
@@ -111,13 +111,13 @@ def is_asserted(node: Node) -> bool:
     return _head(statement_of(node)).startswith(("assert", "self.assert"))
 
 
-def _comparison(comparison: Node, operand: Node) -> Call | None:
+def _comparison(comparison: Node, operand: Node) -> CallSite | None:
     if not is_asserted(comparison):
         return None
     operator = field_text(comparison, "operators")
     name = {"in": "assertin", "==": "assertequal"}.get(operator, "assertnot")
     operands = _operands(comparison)
-    return Call(name, name, operands, operands.index(operand))
+    return CallSite(name, name, operands, operands.index(operand))
 
 
 def _operands(node: Node) -> list[Node]:

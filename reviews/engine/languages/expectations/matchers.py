@@ -2,8 +2,8 @@
 
 import re
 
-from reviews.engine.languages.expectations.calls import Call, is_asserted
-from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.expectations.calls import CallSite, is_asserted
+from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.expectations.selectors import attribute, is_selector, read_selector
 from reviews.engine.languages.javascript import matchers as javascript
 from reviews.engine.languages.javascript.matchers import CHAINED_VALUES, TEXT_ASSERTIONS
@@ -42,13 +42,13 @@ NEGATED = (
 )
 
 
-def is_negated(call: Call) -> bool:
+def is_negated(call: CallSite) -> bool:
     return bool(re.search(NEGATED, call.callee[-60:].rpartition(")")[2])) or (
         call.name in ("should", "and") and call.string(0).startswith("not.")
     )
 
 
-def wanted_by(call: Call | None, value: str, playwright: bool) -> list[Wanted] | None:
+def wanted_by(call: CallSite | None, value: str, playwright: bool) -> list[Matcher] | None:
     """None when the call is no locator or assertion, which makes the value the test's own."""
     for read in (_query, _selector, _element_assertion, _value_assertion, _helper):
         if call and (wanted := read(call, value, playwright)) is not None:
@@ -58,9 +58,9 @@ def wanted_by(call: Call | None, value: str, playwright: bool) -> list[Wanted] |
     return list(read_selector(value)) if is_selector(value, likely=is_kept) else None
 
 
-def _query(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+def _query(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
     if call.option == "hastext":
-        return [Wanted("text", value, "loose")]
+        return [Matcher("text", value, "loose")]
     if not (query := re.fullmatch(QUERY, call.name)):
         return None
     if query[1] == "role" and not call.option:
@@ -68,14 +68,14 @@ def _query(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
     if call.option != ("name" if query[1] == "role" else ""):
         return []
     if query[1] == "testid":
-        return [Wanted("testid", value)]
+        return [Matcher("testid", value)]
     # Playwright takes a substring in any letter case unless told otherwise; Testing Library is the reverse.
     exact = call.has_option(r"exact\W+[Tt]rue") if playwright else not call.has_option(r"exact\W+false")
     role = call.string(call.position - 1) if query[1] == "role" and call.position else query[1]
-    return [Wanted("text", value, "exact" if exact else "loose", role="" if role == "text" else role)]
+    return [Matcher("text", value, "exact" if exact else "loose", role="" if role == "text" else role)]
 
 
-def _selector(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+def _selector(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
     receiver = call.callee.rpartition(".")[0]
     if call.name in ("findelement", "findelements") and call.position == 1:
         way = text_of(call.arguments[0]).rpartition(".")[2]
@@ -96,19 +96,19 @@ def _selector(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
     if call.name == "contains" and not call.option:
         if call.position == 0 and call.string(1):
             return []
-        return [Wanted("text", value, "loose" if call.has_option(r"matchCase\W+false") else "contains")]
+        return [Matcher("text", value, "loose" if call.has_option(r"matchCase\W+false") else "contains")]
     return None
 
 
-def _soup_filter(option: str, value: str) -> list[Wanted] | None:
+def _soup_filter(option: str, value: str) -> list[Matcher] | None:
     if option in ("string", "text"):
-        return [Wanted("text", value)]
+        return [Matcher("text", value)]
     if option == "class":
         return _classes(value)
     return [attribute(option, value)] if option in ("id", "name") or "-" in option else None
 
 
-def _element_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+def _element_assertion(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
     name, position = call.name, call.position
     if name in ("should", "and"):
         if position == 0:
@@ -116,46 +116,46 @@ def _element_assertion(call: Call, value: str, playwright: bool) -> list[Wanted]
         name, position = call.string(0), position - 1
     if name in TEXT_ASSERTIONS and (name != "contain" or name != call.name):
         return [
-            Wanted("text", value, "loose" if call.has_option(r"(?i)ignore_?case") else TEXT_ASSERTIONS[name])
+            Matcher("text", value, "loose" if call.has_option(r"(?i)ignore_?case") else TEXT_ASSERTIONS[name])
         ]
     if name in ("tohaveclass", "tocontainclass", "have.class"):
         return _classes(value)
     if name in ("tohaveattribute", "have.attr"):
         return [attribute(call.string(call.position - 1), value) if position else attribute(value, "")]
     if name in ("tohaveproperty", "have.property") and position == 0:
-        return [Wanted("field", value.rpartition(".")[2])]
+        return [Matcher("field", value.rpartition(".")[2])]
     return None
 
 
-def _value_assertion(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+def _value_assertion(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
     if call.name == "raises" and call.option == "match":
-        return [Wanted("value", value, "pattern")]
+        return [Matcher("value", value, "pattern")]
     if call.name in ("should", "and") and call.position == 1 and call.string(0) in CHAINED_VALUES:
-        return [Wanted("value", value, CHAINED_VALUES[call.string(0)])]
+        return [Matcher("value", value, CHAINED_VALUES[call.string(0)])]
     if call.name in ("startswith", "endswith") and is_asserted(call.arguments[0]):
-        return [Wanted("value", value, "contains")]
+        return [Matcher("value", value, "contains")]
     if call.name not in VALUE_ASSERTIONS:
         return None
     rule, positions = VALUE_ASSERTIONS[call.name]
     if call.position not in positions:
         return []
     is_key = call.name == "assertin" and re.fullmatch(r"[\w-]+", value)
-    return [Wanted("value", value, rule), *([Wanted("field", value)] if is_key else [])]
+    return [Matcher("value", value, rule), *([Matcher("field", value)] if is_key else [])]
 
 
-def _helper(call: Call, value: str, playwright: bool) -> list[Wanted] | None:
+def _helper(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
     if call.name == "expect" or call.name.startswith(("asserttemplate", "selectoption")):
         return []
     if call.name == "parametrize" and re.search(EXPECTED_COLUMN, text_of(call.arguments[0])) and " " in value:
-        return [Wanted("argument", value, "loose")]
+        return [Matcher("argument", value, "loose")]
     if re.search(TEST_ID_HELPER, call.name):
-        return [Wanted("testid", value, "contains" if call.name.endswith("like") else "exact")]
+        return [Matcher("testid", value, "contains" if call.name.endswith("like") else "exact")]
     if not re.search(LOOKING_HELPER, call.name) or "seed" in call.name or call.name in PAGE_ACTIONS:
         return None
     if is_selector(value, likely=value.startswith((".", "#", "["))):
         return list(read_selector(value))
-    return [Wanted("argument", value, "loose")]
+    return [Matcher("argument", value, "loose")]
 
 
-def _classes(value: str) -> list[Wanted]:
-    return [Wanted("class", name) for name in value.split()]
+def _classes(value: str) -> list[Matcher]:
+    return [Matcher("class", name) for name in value.split()]

@@ -12,8 +12,8 @@ from itertools import islice
 from tree_sitter import Node
 
 from reviews.engine.deadline import UndecidedError, check_deadline
-from reviews.engine.languages.expectations.meanings import Meanings
-from reviews.engine.languages.expectations.records import Expectation, Wanted
+from reviews.engine.languages.expectations.records import Expectation, Matcher
+from reviews.engine.languages.expectations.usage import LiteralReader
 from reviews.engine.languages.expectations.variables import Variables
 from reviews.engine.languages.literals import STRINGS
 from reviews.engine.languages.registry import support_for
@@ -80,7 +80,7 @@ class TestReader:
         for offset in offsets:
             wanted, _, start, title, first, last = self._at(offset)
             for fields, line in wanted:
-                yield Expectation(Wanted._make(fields), line, title, start, range(first, last + 1))
+                yield Expectation(Matcher._make(fields), line, title, start, range(first, last + 1))
 
     def _at(self, offset: int) -> Reading:
         if offset not in self._known:
@@ -103,7 +103,7 @@ class TestReader:
         reading = NOTHING
         # A skipped test cannot fail.
         if not any(outer.type in UNREAD or outer.byte_range in self._code.skipped for outer in path):
-            wanted, given = self._meanings.of(node)
+            wanted, given = self._literal_reader.of(node)
             test = self._test_around(path)
             reading = ([(tuple(each), line) for each, line in wanted], given, node.start_byte, *test)
         self._known[node.start_byte] = reading
@@ -143,8 +143,8 @@ class TestReader:
         return tree.root_node
 
     @cached_property
-    def _meanings(self) -> Meanings:
-        return Meanings(self._path, self._text, Variables(self._root, self._source))
+    def _literal_reader(self) -> LiteralReader:
+        return LiteralReader(self._path, self._text, Variables(self._root, self._source))
 
 
 def names_in(text: str, names: Collection[str]) -> list[str]:

@@ -19,7 +19,7 @@ ValueAssertions = dict[str, tuple[Rule, tuple[int, ...]]]
 ANY_POSITION = tuple(range(8))
 
 
-class Wanted(NamedTuple):
+class Matcher(NamedTuple):
     kind: Kind
     value: str
     rule: Rule = "exact"
@@ -29,7 +29,7 @@ class Wanted(NamedTuple):
 
 
 class Expectation(NamedTuple):
-    wanted: Wanted
+    wanted: Matcher
     line: int
     title: str  # of the test that the line stands in; empty in a hook or a helper
     offset: int  # in bytes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.languages.expectations.records import Rule, Wanted
+from reviews.engine.languages.expectations.records import Matcher, Rule
 from reviews.engine.languages.literals import HOLE, squash
 from reviews.engine.languages.markup.html import markup_values
 
@@ -31,7 +31,7 @@ def is_markup(text: str) -> bool:
     return re.search(MARKUP, text.strip()) is not None
 
 
-def read_selector(selector: str) -> Iterator[Wanted]:
+def read_selector(selector: str) -> Iterator[Matcher]:
     for step in map(str.strip, selector.split(">>")):
         if step[:1] in ("'", '"'):
             step = f"text={step}"
@@ -39,7 +39,7 @@ def read_selector(selector: str) -> Iterator[Wanted]:
             yield _engine(engine[1], engine[2])
             continue
         if step.startswith(XPATH_STARTS) and (texts := re.findall(XPATH_TEXT, step)):
-            yield from (Wanted("text", _unquoted(text), "contains") for text in texts if " or " not in step)
+            yield from (Matcher("text", _unquoted(text), "contains") for text in texts if " or " not in step)
             continue
         parts = list(re.finditer(PART, step))
         # With a comma, any one of the alternatives will do.
@@ -47,7 +47,7 @@ def read_selector(selector: str) -> Iterator[Wanted]:
             yield from _parts(parts)
 
 
-def _parts(parts: list[re.Match[str]]) -> Iterator[Wanted]:
+def _parts(parts: list[re.Match[str]]) -> Iterator[Matcher]:
     tag = ""
     for part in parts:
         if part["step"] is not None:
@@ -56,37 +56,37 @@ def _parts(parts: list[re.Match[str]]) -> Iterator[Wanted]:
             yield wanted if part["pseudo"] else wanted._replace(tag=tag)
 
 
-def _engine(name: str, value: str) -> Wanted:
+def _engine(name: str, value: str) -> Matcher:
     if name != "text":
         return attribute(name, _unquoted(value))
     if pattern := re.fullmatch(r"/(.+)/(\w*)", value):
-        return regular_expression(Wanted("text", pattern[1]), pattern[2])
-    return Wanted("text", _unquoted(value), "loose" if value == _unquoted(value) else "exact")
+        return regular_expression(Matcher("text", pattern[1]), pattern[2])
+    return Matcher("text", _unquoted(value), "loose" if value == _unquoted(value) else "exact")
 
 
-def _part(part: re.Match[str]) -> Wanted | None:
+def _part(part: re.Match[str]) -> Matcher | None:
     if part["attribute"]:
         rule: Rule = "exact" if part["operator"] == "=" else "contains"
         return attribute(part["attribute"], _unquoted(part["value"] or ""), rule)
     if part["pseudo"]:
-        return Wanted("text", _unquoted(part["text"]), PSEUDO_RULES.get(part["pseudo"], "loose"))
+        return Matcher("text", _unquoted(part["text"]), PSEUDO_RULES.get(part["pseudo"], "loose"))
     if part["sign"]:
         name = part["name"].replace("\\", "")
-        return Wanted("class", name) if part["sign"] == "." else attribute("id", name)
+        return Matcher("class", name) if part["sign"] == "." else attribute("id", name)
     return None
 
 
-def attribute(name: str, value: str, rule: Rule = "exact") -> Wanted:
+def attribute(name: str, value: str, rule: Rule = "exact") -> Matcher:
     if not value.strip(HOLE):
-        return Wanted("attribute", "", "present", name)
-    return Wanted("attribute", value, rule, name)
+        return Matcher("attribute", "", "present", name)
+    return Matcher("attribute", value, rule, name)
 
 
-def regular_expression(wanted: Wanted, flags: str = "") -> Wanted:
+def regular_expression(wanted: Matcher, flags: str = "") -> Matcher:
     return wanted._replace(value=("(?i)" if "i" in flags else "") + wanted.value, rule="pattern")
 
 
-def read_markup(html: str) -> Iterator[tuple[Wanted, int]]:
+def read_markup(html: str) -> Iterator[tuple[Matcher, int]]:
     """Each text and attribute, with the number of lines that come before it."""
     if re.match(r"""\s*[\w-]+=["']""", html):
         html = f"<Unknown {html}"
@@ -94,7 +94,7 @@ def read_markup(html: str) -> Iterator[tuple[Wanted, int]]:
         if item.kind == "attribute":
             yield attribute(item.attribute, item.value)._replace(tag=item.tag), item.line - 1
         elif item.kind == "text" and "<" not in item.value:
-            yield Wanted("value", item.value, "contains", tag=item.tag), item.line - 1
+            yield Matcher("value", item.value, "contains", tag=item.tag), item.line - 1
 
 
 def _unquoted(text: str) -> str:

@@ -43,7 +43,7 @@ COMPARES_ITS_ARGUMENTS = re.compile(
 CHECKS_WITHOUT_CALL = re.compile(r"\.(?:to|should)\.")  # Chai's expect(paid).to.be.true
 
 
-class _Capture(NamedTuple):
+class _TestCapture(NamedTuple):
     role: str
     node: "Node"
     name: "Node | None"
@@ -63,7 +63,7 @@ def read_test_code(path: str, text: str) -> TestCode:
     if not root or not (captures := _captures(path, root)):
         return UNREAD
     code = TestCode([], [], [""] * (text.count("\n") + 2), set())
-    around: list[_Capture] = []
+    around: list[_TestCapture] = []
     for capture in captures:
         while around and around[-1].extent.end_byte < capture.extent.end_byte:
             around.pop()
@@ -85,7 +85,7 @@ def read_test_code(path: str, text: str) -> TestCode:
     return code
 
 
-def _captures(path: str, root: "Node") -> list[_Capture]:
+def _captures(path: str, root: "Node") -> list[_TestCapture]:
     """In source order, each before those that it encloses."""
     names: dict[tuple[str, Node], Node | None] = {}
     for match in matches(path, "tests", root):
@@ -93,7 +93,7 @@ def _captures(path: str, root: "Node") -> list[_Capture]:
             names[role, nodes[0]] = match["name"][0] if "name" in match else names.get((role, nodes[0]))
     decorated = {name: node for (role, node), name in names.items() if role == "decorated"}
     captures = [
-        _Capture(
+        _TestCapture(
             role,
             node,
             name,
@@ -108,7 +108,7 @@ def _captures(path: str, root: "Node") -> list[_Capture]:
     )
 
 
-def _test(test: _Capture, groups: list[_Capture]) -> TestDefinition:
+def _test(test: _TestCapture, groups: list[_TestCapture]) -> TestDefinition:
     return TestDefinition(
         name=test.title,
         groups=tuple(group.title for group in groups),
@@ -120,7 +120,7 @@ def _test(test: _Capture, groups: list[_Capture]) -> TestDefinition:
     )
 
 
-def _statement(capture: _Capture, around: list[str]) -> Statement | None:
+def _statement(capture: _TestCapture, around: list[str]) -> Statement | None:
     """`around` holds the roles of the captures that enclose it, outermost first."""
     kind = STATEMENTS.get(capture.role)
     if not kind or (kind == "assertion" and not _can_fail(capture.extent)):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from reviews.engine.languages.expectations.calls import Call, call_around, is_needed
+from reviews.engine.languages.expectations.calls import CallSite, call_around, is_needed
 from reviews.engine.languages.expectations.matchers import VALUE_ASSERTIONS, is_negated, wanted_by
-from reviews.engine.languages.expectations.records import Wanted
+from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.expectations.selectors import is_markup, read_markup, regular_expression
 from reviews.engine.languages.expectations.variables import Variables
 from reviews.engine.languages.literals import HOLE, STRINGS, squash, string_value, with_holes, words
@@ -18,11 +18,11 @@ NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print"
 RESULT = r"(?i)\b(?:body|json|data|payload|res|response|result)\b"
 
 
-class Meaning(NamedTuple):
-    wanted: list[tuple[Wanted, int]]  # each with its line
+class LiteralUsage(NamedTuple):
+    wanted: list[tuple[Matcher, int]]  # each with its line
     given: list[str]
 
-    def expect(self, wanted: Wanted, line: int) -> None:
+    def expect(self, wanted: Matcher, line: int) -> None:
         """Of a value that the test puts together at run time, each fixed part must still be there."""
         parts = [wanted]
         if HOLE in wanted.value:
@@ -38,43 +38,45 @@ def uses_database(text: str) -> bool:
     return "prisma" in text and ".mock(" not in text
 
 
-class Meanings:
+class LiteralReader:
     def __init__(self, path: str, text: str, variables: Variables) -> None:
         self._playwright = path.endswith(".py") or support_for(path).framework(text) == "playwright"
         self._uses_database = uses_database(text)
         self._variables = variables
 
-    def of(self, node: Node) -> Meaning:
-        meaning, parent = Meaning([], []), node.parent
+    def of(self, node: Node) -> LiteralUsage:
+        usage, parent = LiteralUsage([], []), node.parent
         if not parent or parent.type == "expression_statement":
-            return meaning
+            return usage
         if node.type == "jsx_text":
-            meaning.given.append(squash(text_of(node)))
+            usage.given.append(squash(text_of(node)))
         elif node.type in STRINGS or node.type == "regex":
-            self._literal(node, parent, meaning)
+            self._literal(node, parent, usage)
         elif parent.type in ("pair", "object"):
-            self._key(node, text_of(node), meaning)
+            self._key(node, text_of(node), usage)
         elif _is_read_from_result(node, parent):
-            meaning.expect(Wanted("field", text_of(node)), first_line(node))
-        return meaning
+            usage.expect(Matcher("field", text_of(node)), first_line(node))
+        return usage
 
-    def _literal(self, node: Node, parent: Node, meaning: Meaning) -> None:
+    def _literal(self, node: Node, parent: Node, usage: LiteralUsage) -> None:
         value = field_text(node, "pattern") if node.type == "regex" else string_value(node)
         if parent.type == "pair" and parent.child(0) == node:
-            self._key(node, value, meaning)
+            self._key(node, value, usage)
         elif parent.type in ("subscript", "subscript_expression"):
             outer = parent.parent
             if outer and outer.type.startswith("assignment") and outer.child(0) == parent:
-                meaning.given.append(value)
+                usage.given.append(value)
             elif is_needed(node):
-                meaning.expect(Wanted("field", value), first_line(node))
+                usage.expect(Matcher("field", value), first_line(node))
         else:
             uses = [(use, call_around(use)) for use in self._variables.uses(node)]
             places = [(use, call) for use, call in uses if call or _is_in_markup(use)]
             for place, call in places or [(node, call_around(node))]:
-                self._argument(node, value, place, call, meaning)
+                self._argument(node, value, place, call, usage)
 
-    def _argument(self, node: Node, value: str, place: Node, call: Call | None, meaning: Meaning) -> None:
+    def _argument(
+        self, node: Node, value: str, place: Node, call: CallSite | None, usage: LiteralUsage
+    ) -> None:
         if call and ((call.name in NARRATION and call.position == 0) or is_negated(call)):
             return
         is_pattern = node.type == "regex" or bool(call and call.is_pattern)
@@ -82,27 +84,27 @@ class Meanings:
         found = wanted_by(call, squash(value), self._playwright)
         # A mock's markup may get its test id from a helper that is named like a locator.
         if found is None or (found and found[0].kind == "testid" and _is_in_markup(node)):
-            meaning.given.append(squash(value))
+            usage.given.append(squash(value))
         elif found and is_needed(place):
             for wanted in found:
                 if is_pattern:
                     flags = field_text(node, "flags") or (call.flags if call else "")
-                    meaning.expect(regular_expression(wanted, flags), first_line(node))
+                    usage.expect(regular_expression(wanted, flags), first_line(node))
                 elif wanted.kind in ("value", "argument") and is_markup(value):
                     for part, offset in read_markup(value):
-                        meaning.expect(part, first_line(node) + offset)
+                        usage.expect(part, first_line(node) + offset)
                 else:
-                    meaning.expect(wanted, first_line(node))
+                    usage.expect(wanted, first_line(node))
 
-    def _key(self, node: Node, name: str, meaning: Meaning) -> None:
+    def _key(self, node: Node, name: str, usage: LiteralUsage) -> None:
         call = call_around(node)
         if call and call.name in VALUE_ASSERTIONS:
             if not is_negated(call):
-                meaning.expect(Wanted("field", name), first_line(node))
+                usage.expect(Matcher("field", name), first_line(node))
             return
         if self._uses_database:
-            meaning.expect(Wanted("column", name), first_line(node))
-        meaning.given.append(name)
+            usage.expect(Matcher("column", name), first_line(node))
+        usage.given.append(name)
 
 
 def _is_in_markup(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Readers for many tests. What was read at each place of a blob is kept for the next review."""
+"""Opens a reader for each test. What was read at each place of a blob is kept for the next review."""
 
 import marshal
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ KIND = "expectations"
 REMEMBERED_READERS = 24
 
 
-class Readers:
+class ExpectationCache:
     def __init__(self, snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> None:
         self.texts = snapshot.texts(paths)
         self.of = lru_cache(REMEMBERED_READERS)(self._open)

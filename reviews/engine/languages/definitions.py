@@ -12,10 +12,8 @@ innermost such node around it, so it may stand in a pattern of its own:
 `@wrapper` marks a node that adds decorators or an `export` to the definition directly inside it.
 """
 
-from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, get_args
 
 from reviews.engine.languages.queries import captures
@@ -142,15 +140,6 @@ class FileDefinitions:
     def function_at(self, line: int) -> Definition | None:
         """The innermost function that touches a line."""
         return next((each for each in reversed(self.around(line)) if each.kind in FUNCTIONS), None)
-
-    def sole_name_on(self, first: int, last: int) -> str:
-        """The one top-level name that these lines define. Empty if there are none, or several."""
-        line = attrgetter("line")
-        start, end = (
-            bisect_left(self.top_level, first, key=line),
-            bisect_right(self.top_level, last, key=line),
-        )
-        return self.top_level[start].name if end - start == 1 else ""
 
     def symbol_at(self, line: int) -> str:
         """The full name of the innermost of the `symbols` on a line, or nothing."""

@@ -103,9 +103,9 @@ class CallerSearch:
             self._read.add(user)
             if is_called_by_name:
                 uses = member_uses(user, text, {method})
-                lines = (use.line for use in uses if use.role in ("attribute", "assigned", "own"))
+                lines = [use.line for use in uses if use.role in ("attribute", "assigned", "own")]
             else:
-                lines = self._lines_using(user, text, path, top)
+                lines = list(self._lines_using(user, text, path, top))
             yield from (Use(user, line, read_definitions(user, text).symbol_at(line)) for line in lines)
 
     def _mentioning(self, path: str, top: str, word: str) -> Iterator[tuple[str, str]]:

@@ -27,7 +27,7 @@ from reviews.engine.languages.testing.records import Statement, StatementKind, T
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MAX_NESTING = 100  # of the captures, and of the calls in a chain: each level holds the text of those below
+MAX_NESTING = 100  # of the captures: each level holds the text of those below
 UNREAD = TestCode([], [], [], set())
 CONDITIONS = ("function", "branch", "guard")
 STATEMENTS: dict[str, StatementKind] = {kind: kind for kind in get_args(StatementKind)}
@@ -92,12 +92,13 @@ def _captures(path: str, root: "Node") -> list[_TestCapture]:
         for role, nodes in match.items():
             names[role, nodes[0]] = match["name"][0] if "name" in match else names.get((role, nodes[0]))
     decorated = {name: node for (role, node), name in names.items() if role == "decorated"}
+    chains: dict[Node, Node] = {}
     captures = [
         _TestCapture(
             role,
             node,
             name,
-            _chain_around(node) if role == "assertion" else decorated.get(name, node),
+            _chain_around(node, chains) if role == "assertion" else decorated.get(name, node),
             ("conditional", node) in names,
         )
         for (role, node), name in names.items()
@@ -140,12 +141,15 @@ def _body(test: "Node") -> "Node":
     return field(test, "body") or [test, *children(field(test, "arguments"))][-1]
 
 
-def _chain_around(node: "Node") -> "Node":
-    for _ in range(MAX_NESTING):
-        if not (parent := node.parent) or parent.type not in (*CALLS, *MEMBERS):
-            break
+def _chain_around(node: "Node", known: "dict[Node, Node]") -> "Node":
+    """`known` spares a second climb, since tree-sitter finds each parent from the root."""
+    links = []
+    while node not in known and (parent := node.parent) and parent.type in (*CALLS, *MEMBERS):
+        links.append(node)
         node = parent
-    return node
+    chain = known.get(node, node)
+    known.update(dict.fromkeys(links, chain))
+    return chain
 
 
 def _can_fail(assertion: "Node") -> bool:

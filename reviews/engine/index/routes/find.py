@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, TypeVar
 from reviews.engine.change import Snapshot
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.per_blob import facts_per_blob
-from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.languages.routing.route import TOO_MANY, Route
 from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
@@ -25,6 +24,8 @@ class IndexedProject:
     """The `Project` that route finders are given."""
 
     def __init__(self, snapshot: Snapshot, store: FactStore, graph: "Graph") -> None:
+        from reviews.engine.index.symbols.modules import Modules  # cached routes need no parser
+
         self.snapshot, self._store, self._graph = snapshot, store, graph
         self.modules = Modules(snapshot, store, graph)
         self.read: set[str] = set()

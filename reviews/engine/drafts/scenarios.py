@@ -60,11 +60,11 @@ def _of_item(item: TestToRun, review: QaReview, at: CodeRef | None = None) -> Sc
         files=list(dict.fromkeys(files)),
         at=cited[0] if cited else None,
         risk_keys=[risk.key for risk in risks],
-        risks=[_told(risk) for risk in risks],
+        risks=[_describe(risk) for risk in risks],
     )
 
 
-def _told(risk: Risk) -> str:
+def _describe(risk: Risk) -> str:
     return f"{risk.title.rstrip('.')}. {risk.why}"
 
 
@@ -124,5 +124,5 @@ def _of_function(signal: Signal, symbol: ChangedSymbol, analysis: Analysis, revi
         files=[file.path],
         at=CodeRef(file=file.path, line=signal.line),
         risk_keys=[risk.key for risk in risks],
-        risks=[_told(risk) for risk in risks],
+        risks=[_describe(risk) for risk in risks],
     )

@@ -134,7 +134,10 @@ class FileDefinitions:
         return self._by_name.get(name, [])
 
     def around(self, line: int) -> list[Definition]:
-        """All that touch a line, the outermost first."""
+        """All that touch a line, the outermost first.
+
+        A decorator does not count: a deleted neighbour is cited at that line.
+        """
         return self._by_line.get(line, [])
 
     def function_at(self, line: int) -> Definition | None:
@@ -156,7 +159,8 @@ class FileDefinitions:
     def _by_line(self) -> dict[int, list[Definition]]:
         found: dict[int, list[Definition]] = {}
         for definition in self.all:
-            for line in definition.lines:
+            first = max(first_line(definition.node), definition.lines.start)
+            for line in range(first, definition.lines.stop):
                 found.setdefault(line, []).append(definition)
         return found
 

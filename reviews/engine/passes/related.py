@@ -74,11 +74,11 @@ def _wanted(analysis: Analysis) -> Iterator[Wanted]:
     linked = {path for file in files for path in (*graph.importers(file.path), *graph.imports(file.path))}
     linked.update(test.path for test in analysis.impact.affected.tests[:MAX_TESTS])
     mentions = list(find_mentions(analysis, linked))
-    yield from _left_behind(analysis)
-    yield from _in_turn(
-        _in_turn(*(_own_definitions(file) for file in files)),
+    yield from _outdated_uses(analysis)
+    yield from _round_robin(
+        _round_robin(*(_own_definitions(file) for file in files)),
         _callers(analysis),
-        _in_turn(*(_callees(analysis, file) for file in files)),
+        _round_robin(*(_callees(analysis, file) for file in files)),
         _requested(analysis, files),
         (_around(path, line, f"mentions {word}") for path, line, word in mentions),
     )
@@ -92,7 +92,7 @@ def _wanted(analysis: Analysis) -> Iterator[Wanted]:
         )
 
 
-def _in_turn(*sources: Iterable[Wanted]) -> Iterator[Wanted]:
+def _round_robin(*sources: Iterable[Wanted]) -> Iterator[Wanted]:
     """One from each in turn, so that no source uses up the room."""
     return filter(None, chain.from_iterable(zip_longest(*sources)))
 
@@ -101,7 +101,7 @@ def _around(path: str, line: int, why: str, reach: int = AROUND_A_USE) -> Wanted
     return Wanted(path, range(line - reach, line + reach + 1), why)
 
 
-def _left_behind(analysis: Analysis) -> Iterator[Wanted]:
+def _outdated_uses(analysis: Analysis) -> Iterator[Wanted]:
     for removed in analysis.impact.removed_names[:MAX_FILES_FOLLOWED]:
         for use in removed.uses[:USES_PER_NAME]:
             yield _around(use.file, use.line, f"uses {removed.name}")
@@ -110,7 +110,7 @@ def _left_behind(analysis: Analysis) -> Iterator[Wanted]:
 
 
 def _callers(analysis: Analysis) -> Iterator[Wanted]:
-    return _in_turn(
+    return _round_robin(
         *(
             [_around(use.file, use.line, f"uses {symbol.name}") for use in direct[:USES_PER_NAME]]
             for symbol in analysis.impact.changed_symbols

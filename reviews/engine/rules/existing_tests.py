@@ -34,25 +34,25 @@ def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) 
     live = {file.path for file in analysis.scope.behavioural_files}
     listed = {path for test in analysis.tests_at_risk for path in (test.path, *test.specs)}
     tests = [t for t in _written_tests(analysis) if t.path not in listed and live.intersection(t.via[:1])]
-    relevance = _Relevance(analysis, subjects)
-    ties = [(tie, test) for test in tests if (tie := relevance.of(test))]
-    if not ties and len(tests) <= MAX_EXISTING_TESTS:
-        ties = [(Tie(0, f"reaches {short_path(test.via[0])}"), test) for test in tests]
-    ties.sort(key=lambda pair: (-pair[0].strength, len(pair[1].via)))
-    del ties[MAX_EXISTING_TESTS:]
+    ranker = _TestRanker(analysis, subjects)
+    ranked = [(found, test) for test in tests if (found := ranker.of(test))]
+    if not ranked and len(tests) <= MAX_EXISTING_TESTS:
+        ranked = [(Relevance(0, f"reaches {short_path(test.via[0])}"), test) for test in tests]
+    ranked.sort(key=lambda pair: (-pair[0].strength, len(pair[1].via)))
+    del ranked[MAX_EXISTING_TESTS:]
     return [
         TestToRun(
             key=make_key("run", test.path, ""),
-            scenario=f"Run {name}, which {tie.reason}",
+            scenario=f"Run {name}, which {found.reason}",
             type=_type_of(analysis, test.path),
             priority="should",
             area_id=subjects.area_id(test.via[0]),
-            risk_ids=[r.id for r in risks if tie.is_named_for_it and r.evidence[0].file == test.via[0]],
+            risk_ids=[r.id for r in risks if found.is_named_for_it and r.evidence[0].file == test.via[0]],
             existing_test=test.path,
             files=[test.via[0]],
             basis="script",
         )
-        for (tie, test), name in zip(ties, short_paths([test.path for _, test in ties]), strict=True)
+        for (found, test), name in zip(ranked, short_paths([test.path for _, test in ranked]), strict=True)
     ]
 
 
@@ -62,13 +62,13 @@ def _written_tests(analysis: Analysis) -> list[SelectedTest]:
     return [test for test in tests if test.path not in unwritten]
 
 
-class Tie(NamedTuple):
+class Relevance(NamedTuple):
     strength: int
     reason: str
     is_named_for_it: bool = False  # for the changed file or symbol, so it speaks for the risks there
 
 
-class _Relevance:
+class _TestRanker:
     def __init__(self, analysis: Analysis, subjects: Subjects) -> None:
         self._analysis = analysis
         self._visited = cache(RouteTable(analysis.impact.routes).visited)
@@ -83,7 +83,7 @@ class _Relevance:
             for name in self._symbols.get(file.path, [""])
             for route in subjects.routes(file.path, name)
         }
-        self._owners_choice = glob_matcher(
+        self._is_listed_for_area = glob_matcher(
             spec
             for area in analysis.config.areas
             if any(map(glob_matcher(area.paths), (file.path for file in analysis.scope.behavioural_files)))
@@ -95,36 +95,36 @@ class _Relevance:
         return {_topic(name): name for name in names}
 
     @cached_property
-    def _namesakes(self) -> Counter[str]:
+    def _files_by_short_path(self) -> Counter[str]:
         return Counter(map(short_path, self._analysis.change.head.files))
 
     def _is_near(self, test: SelectedTest) -> bool:
         """Many folders hold a proxy.js, and a far test of that name is about its own."""
-        return len(test.via) <= 2 or self._namesakes[short_path(test.via[0])] <= 1
+        return len(test.via) <= 2 or self._files_by_short_path[short_path(test.via[0])] <= 1
 
-    def of(self, test: SelectedTest) -> Tie | None:
+    def of(self, test: SelectedTest) -> Relevance | None:
         changed = test.via[0]
         if changed == test.path:
-            return Tie(4, "this change edits")
+            return Relevance(4, "this change edits")
         names, topic = self._names(changed), _topic(test.path)
         if (name := names.get(topic)) and self._is_near(test):
-            return Tie(6, f"tests {quote(name)}", is_named_for_it=True)
+            return Relevance(6, f"tests {quote(name)}", is_named_for_it=True)
         if _is_named_after(test.path, changed) and self._is_near(test):
-            return Tie(5, f"tests {short_path(changed)}", is_named_for_it=True)
-        if self._owners_choice(test.path):
-            return Tie(5, "review.yml names for this area")
+            return Relevance(5, f"tests {short_path(changed)}", is_named_for_it=True)
+        if self._is_listed_for_area(test.path):
+            return Relevance(5, "review.yml names for this area")
         known = self._analysis.impact.inventory.get(test.path) if self._routes else None
         visited = (
             route for visit in (known.visits if known else ()) for route in self._visited(visit.target)
         )
         if route := next((route for route in visited if route in self._routes and route.path != "/*"), None):
-            return Tie(3 if route.path != "/" else 1, f"visits {route.label}")
+            return Relevance(3 if route.path != "/" else 1, f"visits {route.label}")
         if test.via[1:] == (test.path,) and names:
             text = self._analysis.change.head.text(test.path) or ""
             if name := next(
                 (name for name in names.values() if f"{name}(" in text or f"<{name}" in text), ""
             ):
-                return Tie(2, f"calls {quote(name)}")
+                return Relevance(2, f"calls {quote(name)}")
         return None
 
 

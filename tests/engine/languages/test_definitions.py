@@ -38,7 +38,7 @@ def test_symbols_and_parameters(path, text, symbols, parameters):
     assert [each.name for each in defined.named("total")[0].parameters] == parameters
 
 
-def test_a_decorator_belongs_to_its_function():
+def test_a_decorator_belongs_to_its_symbol():
     defined = read_definitions("a.py", PYTHON)
     assert [defined.symbol_at(line) for line in (2, 4, 6, 8)] == ["", "Cart", "Cart.total", "Cart.total"]
 
@@ -88,3 +88,9 @@ def test_the_roles_of_a_member():
         ("keyword", "e"),
         ("patched", ""),
     ]
+
+
+def test_a_function_starts_below_its_decorators():
+    defined = read_definitions("a.py", PYTHON)
+    assert defined.function_at(6) is None
+    assert defined.function_at(7).full_name == "Cart.total"

@@ -15,7 +15,7 @@ def anchor(hunk: Hunk, old_line: int) -> int:
     return hunk.anchors[min(max(old_line - hunk.old_start, 0), len(hunk.anchors) - 1)]
 
 
-class Places:
+class RemovalLocator:
     """Where in its changed lines a file lost each name."""
 
     def __init__(self, file: FileScope, base: Modules, head: Modules) -> None:

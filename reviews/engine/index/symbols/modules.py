@@ -45,7 +45,7 @@ class Modules:
         self.loaded: dict[str, Module] = {}
         self.resolve = cache(graph.resolve)
         self._imports: dict[str, dict[str, Import]] = {}
-        self._given: dict[str, tuple[set[str], bool]] = {}
+        self._exported: dict[str, tuple[set[str], bool]] = {}
 
     def load(self, paths: Iterable[str]) -> None:
         by_sample: dict[str, list[str]] = {}
@@ -121,17 +121,17 @@ class Modules:
                 return target, parts[length:]
         return self.resolve(path, specifier), parts
 
-    def given(self, path: str) -> tuple[set[str], bool]:
+    def exported(self, path: str) -> tuple[set[str], bool]:
         """The names that a file gives, its stars' included, and whether there may be more."""
-        if path not in self._given:
+        if path not in self._exported:
             files = list(breadth_first([path], self._star_targets))
             is_open = any(
                 self[file].is_open or not all(self.resolve(file, star) for star in self[file].stars)
                 for file in files
             )
             starred = {name for file in files[1:] for name in self[file].exports} - {"default"}
-            self._given[path] = starred.union(self[path].exports), is_open
-        return self._given[path]
+            self._exported[path] = starred.union(self[path].exports), is_open
+        return self._exported[path]
 
     def siblings(self, path: str) -> list[str]:
         """The other files that make up one module with it."""
@@ -152,13 +152,13 @@ class Modules:
         return targets
 
     def _starred(self, path: str, parts: list[str], trail: tuple[str, ...]) -> Found:
-        names, is_open = self.given(path)
+        names, is_open = self.exported(path)
         for sibling in self.siblings(path):
             if parts[0] in self[sibling].exports:
                 return Found("defined", sibling, ".".join(parts), (*trail, sibling))
         for star in self[path].stars if parts[0] in names else ():
             target = self.resolve(path, star)
-            if target and target not in trail and parts[0] in self.given(target)[0]:
+            if target and target not in trail and parts[0] in self.exported(target)[0]:
                 return self.imported(path, star, parts, trail=trail)
         is_sure = not is_open and parts[0] not in names
         return Found("missing" if is_sure else "unknown", path, ".".join(parts), trail)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviews.engine.index.symbols.anchors import Places
+from reviews.engine.index.symbols.anchors import RemovalLocator
 from reviews.engine.index.symbols.modules import Found, Modules
 from reviews.engine.index.symbols.records import RemovedName, Use
 from reviews.engine.index.walk import breadth_first
@@ -32,7 +32,7 @@ RESOLUTION_FILE = (
 )
 
 
-class Need(NamedTuple):
+class ImportedName(NamedTuple):
     specifier: str
     parts: list[str]
     line: int
@@ -53,24 +53,24 @@ def find_removed_names(scope: ChangeScope, base: Modules, head: Modules) -> list
     suspects = _suspects(losses, base, head, scope)
     head.load(suspects)
     for user, words in suspects.items():
-        for need in _needs(head, user, words):
+        for need in _imported_names(head, user, words):
             may_fail = words.intersection(need.parts) or base.resolve(user, need.specifier) in losses
             loss = finder.loss(user, need, losses) if may_fail else None
             if loss and not is_guarded(user, head.snapshot.text(user) or "", need.line):
                 found.setdefault(loss, []).append(Use(user, need.line))
     by_old_path = {file.old_path: file for file in files}
-    places = lru_cache(1)(lambda path: Places(by_old_path[path], base, head))
-    return [places(path).describe(name, uses) for (path, name), uses in sorted(found.items())]
+    locator = lru_cache(1)(lambda path: RemovalLocator(by_old_path[path], base, head))
+    return [locator(path).describe(name, uses) for (path, name), uses in sorted(found.items())]
 
 
 def _lost(file: FileScope, base: Modules, head: Modules) -> set[str]:
     """The names that the file gave and does not give now."""
     path = file.old_path
     if file.status != "modified":
-        return {ITSELF, module_name(path), *base.given(path)[0]}
+        return {ITSELF, module_name(path), *base.exported(path)[0]}
     if base[path].exports.keys() <= head[path].exports.keys() and base[path].stars == head[path].stars:
         return set()
-    lost = base.given(path)[0] - head.given(path)[0]
+    lost = base.exported(path)[0] - head.exported(path)[0]
     return lost | {ITSELF} if "default" in lost else lost
 
 
@@ -102,7 +102,7 @@ def _suspects(
     return suspects
 
 
-def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
+def _imported_names(head: Modules, user: str, words: set[str]) -> Iterator[ImportedName]:
     text, module = head.snapshot.text(user) or "", head[user]
     line_at = line_finder(text)
     chains = re.findall(r"\b(\w++)((?:\.[\w$]+)+)", text) if words - {ITSELF, "default"} else []
@@ -114,22 +114,24 @@ def _needs(head: Modules, user: str, words: set[str]) -> Iterator[Need]:
     for local, specifier, name, line in module.imports:
         parts = [] if name == WHOLE else [name]
         if ITSELF in words or name in words:
-            yield Need(specifier, parts, line)
+            yield ImportedName(specifier, parts, line)
         if meanings.pop(local, 0) != 1:
             continue
         for spy in spies.get(local, ()):
             if spy[2] in words:
-                yield Need(specifier, [*parts, spy[2]], line_at(spy.start(2)))
+                yield ImportedName(specifier, [*parts, spy[2]], line_at(spy.start(2)))
         for attributes, used_at in _attributes_read(user, text, local) if local in holders else ():
             if not words.isdisjoint(attributes):
-                yield Need(specifier, parts + attributes, used_at)
+                yield ImportedName(specifier, parts + attributes, used_at)
     for statement in import_statements(user, text) if ITSELF in words and module.stars else ():
-        yield from (Need(star, [], line) for local, star, _, line in statement.imports if local == WHOLE)
+        yield from (
+            ImportedName(star, [], line) for local, star, _, line in statement.imports if local == WHOLE
+        )
     for found in re.finditer(MOCKED, text) if ITSELF in words and "virtual" not in text else ():
-        yield Need(found[1], [], line_at(found.start(1)))
+        yield ImportedName(found[1], [], line_at(found.start(1)))
     for dotted, line in dotted_paths(user, text) if language_or_plain(user).has_dotted_modules else ():
         first, *rest = dotted.split(".")
-        yield Need(first, rest, line)
+        yield ImportedName(first, rest, line)
 
 
 def _attributes_read(user: str, text: str, local: str) -> Iterator[tuple[list[str], int]]:
@@ -150,7 +152,7 @@ class LossFinder:
         ignores = [file for file in scope.files if file.path.endswith(".gitignore")]
         self.now_ignored = [line.strip("/* ") for f in ignores for hunk in f.hunks for line in hunk.added]
 
-    def loss(self, user: str, need: Need, losses: dict[str, set[str]]) -> tuple[str, str] | None:
+    def loss(self, user: str, need: ImportedName, losses: dict[str, set[str]]) -> tuple[str, str] | None:
         """The file that used to give what is needed, and the name; the file's own for a whole module."""
         now = self.head.imported(user, need.specifier, need.parts)
         if now.state == "defined":
@@ -173,7 +175,7 @@ class LossFinder:
     def _gave(self, before: Found, name: str) -> bool:
         return any(name in self.base[path].exports for path in before.trail)
 
-    def _is_really_gone(self, path: str, user: str, need: Need, now: Found, before: Found) -> bool:
+    def _is_really_gone(self, path: str, user: str, need: ImportedName, now: Found, before: Found) -> bool:
         """A file that is now built, or installed from a registry, is still there when the code runs."""
         if any(word and word in path for word in self.now_ignored):
             return False

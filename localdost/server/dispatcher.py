@@ -27,6 +27,7 @@ MAX_IDLE_SECONDS = 5
 GRACE_SECONDS = 10
 KILL_SECONDS = 3  # later still, for one that no signal reaches
 NICENESS = 5  # at 10, other programs on a busy machine starve the workers
+SESSION_NICENESS = 2  # for all workers together; it weighs as much as two processes at 5
 
 logger = logging.getLogger(__name__)
 
@@ -53,9 +54,9 @@ def dispatch(queues: Sequence[str]) -> None:
 
 def _give_way_to_requests() -> None:
     """GitHub waits only so long for a webhook's answer, and a person for a page."""
-    niceness = os.nice(NICENESS)
+    os.nice(NICENESS)
     with suppress(OSError):  # Linux may share the processor among sessions first, and this is one
-        Path("/proc/self/autogroup").write_text(str(niceness))
+        Path("/proc/self/autogroup").write_text(str(SESSION_NICENESS))
 
 
 def scale(workers: Children, queue: str) -> bool:

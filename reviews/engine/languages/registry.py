@@ -1,16 +1,17 @@
-from reviews.engine.languages.javascript import JavaScript
+from importlib import import_module
+
 from reviews.engine.languages.language import Language
-from reviews.engine.languages.openapi import OpenApi
-from reviews.engine.languages.python import Python
-from reviews.engine.languages.ruby import Ruby
 from reviews.engine.languages.testing.support import TestSupport
 
-# Routes are listed in this order.
-LANGUAGES: tuple[Language, ...] = (
-    JavaScript(),
-    Python(),
-    Ruby(),
-    OpenApi(),
+# Each is a class in the package of that name in lower case. Routes are listed in this order.
+_NAMES = (
+    "JavaScript",
+    "Python",
+    "Ruby",
+    "OpenApi",
+)
+LANGUAGES: tuple[Language, ...] = tuple(
+    getattr(import_module(f"{__package__}.{name.lower()}"), name)() for name in _NAMES
 )
 _BY_ENDING = {ending: language for language in LANGUAGES for ending in language.endings}
 

@@ -80,8 +80,8 @@ def read_module(path: str, text: str) -> Module:
                 if is_shared and language.exports_imports:
                     module.exports[top] = top
     for definition in defined.top_level:
-        if definition.full_name == definition.name and found.is_exported(definition.node.start_byte):
-            module.exports[definition.name] = definition.name
+        if found.is_exported(definition.node.start_byte):
+            module.exports[definition.full_name] = definition.full_name
         _read_constants(definition, module.constants)
     module.exports.update(found.exports)
     return language.complete_module(path, text, module)

@@ -35,6 +35,7 @@ class Language:
     test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`
     index_name = ""  # of the file that an import of its folder means, without the ending
     shares_folder = False  # the files of a folder are one module, and see each other's names
+    builtins: frozenset[str] = frozenset()  # a file that shares a folder has these, whatever the others lose
     has_dotted_modules = False  # a name in a package may be a module, as in `from shop import cart`
     has_default_export = False
     has_keyword_arguments = False

@@ -15,6 +15,8 @@ def module_path(path: str) -> str:
     language = language_of(path)
     if not language or not language.grammar(path):
         return path
+    if language.shares_folder and "/" in path:
+        return path.rpartition("/")[0]
     return path.rpartition(".")[0].removesuffix(f"/{language.index_name}")
 
 

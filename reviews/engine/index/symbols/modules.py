@@ -44,6 +44,8 @@ class Modules:
         self.graph = graph
         self.loaded: dict[str, Module] = {}
         self.resolve = cache(graph.resolve)
+        self.siblings = cache(self._siblings)
+        self._module_files = cache(graph.module_files)
         self._imports: dict[str, dict[str, Import]] = {}
         self._exported: dict[str, tuple[set[str], bool]] = {}
 
@@ -82,8 +84,9 @@ class Modules:
             return self.imported(
                 path, specifier, rest if imported == WHOLE else [imported, *rest], shallow, trail
             )
-        language = language_or_plain(path)
-        if first not in module.exports and (language.exports_imports or language.shares_folder):
+        if (home := self._defining([path, *self.siblings(path)], [first, *rest])) != path:
+            return Found("defined", home, name, (*trail, home))
+        if first not in module.exports and language_or_plain(path).exports_imports:
             found = self._starred(path, [first, *rest], trail)
             if found.state == "defined":
                 return found
@@ -119,7 +122,16 @@ class Modules:
             target = self.resolve(path, module)
             if target and module_name(target) == parts[length - 1]:
                 return target, parts[length:]
-        return self.resolve(path, specifier), parts
+        files = self._module_files(path, specifier)
+        return self._defining(files, parts) if files else None, parts
+
+    def _defining(self, files: list[str], parts: list[str]) -> str:
+        """Of one module's files, the one with this name, or else the first. A method may stand apart."""
+        if len(files) == 1 or not language_or_plain(files[0]).shares_folder:
+            return files[0]
+        self.load(files)
+        names = (".".join(parts[:length]) for length in (2, 1))
+        return next((file for name in names for file in files if name in self[file].exports), files[0])
 
     def exported(self, path: str) -> tuple[set[str], bool]:
         """The names that a file gives, its stars' included, and whether there may be more."""
@@ -133,7 +145,7 @@ class Modules:
             self._exported[path] = starred.union(self[path].exports), is_open
         return self._exported[path]
 
-    def siblings(self, path: str) -> list[str]:
+    def _siblings(self, path: str) -> list[str]:
         """The other files that make up one module with it."""
         language, folder = language_of(path), folder_of(path)
         nearby = self.snapshot.under(folder) if language and language.shares_folder else ()

@@ -67,6 +67,8 @@ def _lost(file: FileScope, base: Modules, head: Modules) -> set[str]:
     """The names that the file gave and does not give now."""
     path = file.old_path
     if file.status != "modified":
+        if head.siblings(path):  # its module stays
+            return base[path].exports.keys() - head.exported(path)[0]
         return {ITSELF, module_name(path), *base.exported(path)[0]}
     if base[path].exports.keys() <= head[path].exports.keys() and base[path].stars == head[path].stars:
         return set()
@@ -129,7 +131,11 @@ def _imported_names(head: Modules, user: str, words: set[str]) -> Iterator[Impor
         )
     for found in re.finditer(MOCKED, text) if ITSELF in words and "virtual" not in text else ():
         yield ImportedName(found[1], [], line_at(found.start(1)))
-    for dotted, line in dotted_paths(user, text) if language_or_plain(user).has_dotted_modules else ():
+    language = language_or_plain(user)
+    bare = words - language.builtins - {ITSELF, *module.exports, *(each[0] for each in module.imports)}
+    for word in bare if language.shares_folder else ():
+        yield from (ImportedName(".", [word], line) for line, _ in references(user, text, word))
+    for dotted, line in dotted_paths(user, text) if language.has_dotted_modules else ():
         first, *rest = dotted.split(".")
         yield ImportedName(first, rest, line)
 
@@ -184,4 +190,8 @@ class LossFinder:
             return True
         if now.trail or before.trail[0] != path:
             return False  # a file on the way has the broken import, and is named for it
-        return need.specifier.startswith(".") or not self.resolution_changed
+        manifests = language_or_plain(user).project_files
+        may_be_installed = self.resolution_changed or any(
+            f.path.endswith(manifests) for f in self.scope.files
+        )
+        return need.specifier.startswith(".") or not may_be_installed

@@ -58,7 +58,7 @@ class NearestFinder:
         for symbol in symbols:
             names = [(symbol.file, symbol.name), *((use.file, use.symbol) for use in symbol.callers)]
             self.touched.setdefault(symbol.file, set()).update(
-                (file, part) for file, name in names for part in name.split(".")
+                (file, part) for file, name in names for part in (name, *name.split("."))
             )
 
     @cached_property

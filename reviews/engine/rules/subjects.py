@@ -67,7 +67,7 @@ class Subjects:
     def routes(self, path: str, name: str) -> list[Route]:
         """The routes that serve a definition, or that lie nearest to its file."""
         routes = self._routes_by_file.get(path, [])
-        for names in ({name.partition(".")[0]} - {""}, self._callers.get((path, name), set()) - {""}):
+        for names in ({name, name.partition(".")[0]} - {""}, self._callers.get((path, name), set()) - {""}):
             if named := [
                 r for r in routes if path in r.handlers and not names.isdisjoint((r.symbol, r.method))
             ]:

@@ -50,6 +50,8 @@ class Framework(NamedTuple):
     filled_by_importers: bool = False  # a file may add routes without importing the framework
     is_root: Callable[[str], bool] = lambda name: True
     has_settings_objects: bool = False  # `settings.PREFIX` is the constant `PREFIX` of the settings' file
+    routers_are_views: bool = False  # a route that a router serves only leads to that router's routes
+    views_are_methods: bool = False  # so a route's symbol is "Shop.cart", and not the whole class
 
 
 class Position(NamedTuple):
@@ -175,8 +177,12 @@ class _Routers:
             files = tuple(handler for handler, _ in views if handler)
             if target:
                 yield from self._below(target, at._replace(layouts=files + at.layouts), path, entry.name)
+            elif self.framework.routers_are_views and not self.declared.keys().isdisjoint(views):
+                continue
             elif path or not entry.path:
                 handler, symbol = views[0] if views and views[0][0] else (file, "")
+                if not self.framework.views_are_methods:
+                    symbol = symbol.removeprefix("default.").partition(".")[0]
                 yield Route(
                     "/" + join_paths(at.prefix, path or "").lstrip("/"),
                     entry.method,
@@ -184,6 +190,6 @@ class _Routers:
                     entry.line,
                     tuple(dict.fromkeys((handler, *files, *at.layouts))),
                     entry.name and self.framework.name_separator.join((*at.namespaces, entry.name)),
-                    symbol.removeprefix("default.").partition(".")[0],
+                    symbol,
                     tuple(above for above in mounts if above != file),
                 )

@@ -9,6 +9,7 @@ from reviews.engine.index.inventory.read import (
     read_inventory,
 )
 from reviews.engine.index.routes.find import find_routes
+from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.ports import FactStore
 
@@ -42,7 +43,7 @@ class CommitIndex:
 
     def _is_unit_test(self, path: str) -> bool:
         return (
-            ".test." in path
+            support_for(path).unit_mark in path
             and not any(word in path for word in SERVED_SUITES)
             and any("test" not in target and "helper" not in target for target in self.graph.imports(path))
         )

@@ -54,7 +54,10 @@ class _WholeChange:
 
     @cached_property
     def adds_an_assertion(self) -> bool:
-        return any(map(ASSERTION.search, self.added_to_tests))
+        parsed = (
+            TestVersion(f.path, f.new_text, new_side(f)).on(all_added(f), "assertion") for f in self._tests
+        )
+        return any(map(ASSERTION.search, self.added_to_tests)) or any(parsed)
 
     @cached_property
     def _left_the_product(self) -> set[str]:

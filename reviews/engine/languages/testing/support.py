@@ -25,6 +25,7 @@ class TestSupport:
     literal_pattern = b""  # without it, what tests expect is reported as not read
     config_name = ""  # a regex for the names of its runners' configs
     default_name = ""  # a regex for the paths that a runner takes unless its config says otherwise
+    unit_mark = ".test."  # in the name of a test that runs the code which it imports, not a served app
     fixture_file = ""  # a runner loads it from each folder above a test
     tests_stand_beside_code = False
     empty_test = "0"  # can stand where a test stood

@@ -2,8 +2,6 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-from localdost.base.queue import load_broker
-
 RECEIVERS = (
     "reviews.features.drafts.receivers",
     "reviews.features.github.receivers",
@@ -21,4 +19,3 @@ class ReviewsConfig(AppConfig):
     def ready(self) -> None:
         for module in RECEIVERS:
             import_module(module)
-        load_broker()

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Sequence
 from functools import cache, partial
-from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -86,13 +85,6 @@ def take_message(queue: str) -> dict[str, Any] | None:
         logger.warning("The %s queue does not answer: %s", queue, error)
         time.sleep(1)
     return None
-
-
-def load_broker() -> None:
-    """Redis's client takes 90 ms to import, which the first webhooks would wait for."""
-    if redis_url():
-        import_module("django_q.brokers.redis_broker")
-        import_module("django_q.tasks")
 
 
 def _send(task: str, args: tuple[int | str, ...], queue: str) -> None:

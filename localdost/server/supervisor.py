@@ -48,6 +48,7 @@ def supervise(queues: Sequence[str], listener: socket.socket | None = None, gree
 def _load_roles(queues: Sequence[str], listener: socket.socket | None) -> dict[str, Callable[[], object]]:
     """Imports their code before the forks, so that all share one copy."""
     roles: dict[str, Callable[[], object]] = {}
+    import_module("django_q.tasks")  # the first webhook would wait for it
     if listener:
         from localdost.server.web import WebServer
 

@@ -44,7 +44,7 @@ class Run(Job):
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     error = models.TextField(blank=True)
 
-    # Copied from the review with its evidence laid over it, by services/evidence.py.
+    # Copied from the review with its evidence laid over it, by features/runs/evidence.py.
     verdict = models.CharField(max_length=20, blank=True)
     verdict_reason = models.TextField(blank=True)
     risks = models.PositiveIntegerField(default=0)

@@ -1,4 +1,4 @@
-"""What a worker does with a draft job. It writes in the `reviews` queue and runs in `tests`, by turns."""
+"""What a worker does with a draft job. It writes in the `reviews` queue and runs in `tests`, alternately."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress

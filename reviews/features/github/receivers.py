@@ -40,16 +40,16 @@ def store_events(link: GitHubLink, events: "list[Event]", key: str, **details: o
 
 @receiver(picked_again)
 def change_connection(link: GitHubLink, picked: GitHubLink, **details: object) -> None:
-    from reviews.features.github.leaving import hand_over
+    from reviews.features.github.disconnecting import switch_connection
 
-    hand_over(link, picked)
+    switch_connection(link, picked)
 
 
 @receiver(removing)
 def leave_github(watch: Watch, **details: object) -> str:
     if not (link := GitHubLink.objects.filter(pk=watch.pk).first()):
         return ""
-    from reviews.features.github.leaving import end_checks
+    from reviews.features.github.disconnecting import end_checks
 
     return end_checks(link)
 

@@ -24,7 +24,7 @@ MOVED = "The watch moved to another connection before this ended"
 PICKED = ("connection", "token", "token_expires_at", "missing_permissions", "publish")
 
 
-def hand_over(link: GitHubLink, picked: GitHubLink) -> None:
+def switch_connection(link: GitHubLink, picked: GitHubLink) -> None:
     """The new connection publishes the open runs afresh, unless it is to post nothing."""
     changes = {name: getattr(picked, name) for name in PICKED}
     forgotten: dict[str, object] = {}

@@ -10,7 +10,8 @@ from pathlib import Path
 from peers import lay_out, node_tool, python_tool
 
 from reviews.engine.index.graph import build_graph
-from reviews.engine.paths import SCRIPT_ENDINGS, folder_of, folders_above, name_of
+from reviews.engine.languages.javascript import JavaScript
+from reviews.engine.paths import folder_of, folders_above, name_of
 from reviews.repos.facts_cache import FactsCache
 from reviews.repos.ranges import open_change
 
@@ -36,7 +37,7 @@ def cruiser_edges(tree: Path, files: dict[str, str]) -> Edges:
     """One run for each tsconfig.json, on the files that are nearest to it."""
     projects: dict[str, list[str]] = {}
     for path in files:
-        if path.endswith(SCRIPT_ENDINGS) and (tree / path).exists():
+        if path.endswith(JavaScript.endings) and (tree / path).exists():
             folder = next((up for up in folders_above(path) if f"{up}tsconfig.json" in files), "")
             projects.setdefault(folder, []).append(path)
     edges = set()

@@ -17,9 +17,10 @@ from typing import NamedTuple
 from peers import lay_out, node_tool, python_tool
 
 from reviews.engine.change import Change
+from reviews.engine.languages.javascript import JavaScript
 from reviews.engine.languages.javascript.configs import read_json_config
 from reviews.engine.languages.javascript.projects import Projects
-from reviews.engine.paths import SCRIPT_ENDINGS, name_of
+from reviews.engine.paths import name_of
 from reviews.repos.ranges import open_change
 
 LOCALDOST = str(Path(sys.executable).with_name("localdost"))
@@ -141,9 +142,9 @@ def main() -> None:
         open_change(args.repo, f"{args.head}~1", args.head) as change,
     ):
         work = Path(scratch).resolve()
-        scripts = sum(path.endswith(SCRIPT_ENDINGS) for path in change.head.files)
+        scripts = sum(path.endswith(JavaScript.endings) for path in change.head.files)
         python = sum(path.endswith(".py") for path in change.head.files)
-        endings = SCRIPT_ENDINGS if scripts > python else ".py"
+        endings = JavaScript.endings if scripts > python else ".py"
         changed = [
             edit.path for edit in change.paths if edit.path.endswith(endings) and edit.status == "modified"
         ]

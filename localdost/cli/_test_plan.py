@@ -9,7 +9,7 @@ from localdost.cli._test_commands import TestCommand, runner_of
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.config.suites import Suite
-from reviews.engine.paths import SCRIPT_ENDINGS
+from reviews.engine.index.classes import runs_in_browser
 from reviews.repos.ranges import git_of
 from reviews.runner.detect import IMPORTS, SuiteFinder
 from reviews.runner.frameworks.framework import escape_regex
@@ -67,7 +67,7 @@ class _Planner:
             fit = ITS_OWN
         elif not runner and command.scripts:
             # A script of a package further up, such as `turbo test`, takes no files.
-            fit = UNKNOWN if home == own and path.endswith(SCRIPT_ENDINGS) else 0
+            fit = UNKNOWN if home == own and runs_in_browser(path) else 0
         elif not runner:
             fit, home = UNKNOWN, self._here()
         if command.folder and not os.path.join(self._top, path).startswith(os.path.join(command.folder, "")):
@@ -82,7 +82,7 @@ class _Planner:
                 runner in ("django", "unittest") and not re.search(ONLY_FOR_PYTEST, text)
             )
             return 0 if not is_able else ITS_OWN if suite and suite.framework == runner else ABLE
-        if runner not in SCRIPT_RUNNERS or not path.endswith(SCRIPT_ENDINGS):
+        if runner not in SCRIPT_RUNNERS or not runs_in_browser(path):
             return 0
         if suite and suite.framework != "command":
             return ITS_OWN if suite.framework == runner else 0

@@ -12,8 +12,7 @@ from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.index.records import Affected
-from reviews.engine.index.routes.changes import RouteChange, compare_routes, routes_may_differ
-from reviews.engine.index.routes.find import route_sources
+from reviews.engine.index.routes.changes import RouteChange, compare_routes
 from reviews.engine.index.symbols.changed import find_changed_symbols
 from reviews.engine.index.symbols.lost_members import LostMember, find_lost_members
 from reviews.engine.index.symbols.members import find_removed_members
@@ -47,9 +46,7 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
     affected = find_affected(change, store, config.areas, config.ignore)
     head, base = index_of(change.head, store), index_of(change.base, store)
     graph, routes, inventory = head.graph, head.routes, head.inventory
-    may_differ = routes_may_differ(scope, routes, route_sources(change.head, store, graph))
-    base_routes = base.routes if may_differ else routes
-    route_changes = compare_routes(base_routes, routes, scope, change.head) if may_differ else []
+    route_changes = compare_routes(base.routes, routes, scope, change.head)
     modules = Modules(change.head, store, graph)
     symbols = find_changed_symbols(scope, modules)
     removed = find_removed_names(scope, Modules(change.base, store, base.graph), modules)
@@ -65,7 +62,7 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
         base.graph,
         inventory,
         routes,
-        base_routes,
+        base.routes,
         route_changes,
         areas,
         unmapped,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-SCRIPT_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
 STYLE_ENDINGS = (".css", ".scss", ".sass", ".less")
 
 

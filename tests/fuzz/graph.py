@@ -6,7 +6,7 @@ import json
 from reviews.engine.change import Change, ChangedPath, Snapshot, decode, split_lines
 from reviews.engine.index.graph import build_graph
 from reviews.engine.index.routes.find import find_routes
-from reviews.engine.index.routes.match import RouteTable, sample_url, takes_parameter
+from reviews.engine.index.routes.match import RouteTable, sample_url
 from reviews.engine.languages.javascript import imports as scan_scripts
 from reviews.engine.languages.javascript.outline import outline_script
 from reviews.engine.languages.markup import imports as scan_markup
@@ -227,7 +227,6 @@ def routes(data):
         assert route.path.startswith("/")
         assert 1 <= route.line <= len(split_lines(head.text(route.file))) + 1
         assert set(route.handlers) <= head.files.keys()
-        takes_parameter(route.path)
         for target in (route.path, sample_url(route.path), "/*/a*"):
             table.visited(target)
 

@@ -6,6 +6,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.placing import DraftPlace
 from reviews.engine.drafts.records import Scenario
 from reviews.engine.errors import InputError
+from reviews.engine.languages.bindings import read_module
 from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.testing.records import SkeletonRequest
 from reviews.engine.redact import MASK, redact
@@ -46,7 +47,7 @@ def write_skeleton(
         module=place.module,
         module_text=head.text(place.module) or "",
         symbol=symbol,
-        is_exported=bool(place.module) and symbol in analysis.impact.graph.exported_names(place.module),
+        is_exported=symbol in read_module(place.module, head.text(place.module) or "").exports,
     )
     return "\n".join(writer.write(request)).strip() + "\n"
 

@@ -5,12 +5,7 @@ from functools import cached_property
 from reviews.engine.change import ChangedPath, Snapshot
 from reviews.engine.index.linker import Linker, linking_language
 from reviews.engine.index.table import LinkTable, load_table
-from reviews.engine.languages.references import (
-    MESSAGE,
-    PACKAGE,
-    UNRESOLVED,
-    exported_names,
-)
+from reviews.engine.languages.references import MESSAGE, PACKAGE, UNRESOLVED
 from reviews.engine.languages.resolver import UNREADABLE
 from reviews.engine.paths import folder_of
 from reviews.engine.ports import FactStore
@@ -50,10 +45,6 @@ class Graph:
     def clauses(self, path: str) -> dict[str, str]:
         """Each importer of `path`, with the text of what it takes. `read_clauses` reads that text."""
         return self._table.importers.get(path, {})
-
-    def exported_names(self, path: str) -> set[str]:
-        """The names that a script exports itself, and perhaps a few more. Empty when they are unknown."""
-        return exported_names(self._table.exports.get(path, ""))
 
     def users_of(self, package: str) -> list[str]:
         """The files that import a third-party package, or a part of it."""

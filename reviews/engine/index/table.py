@@ -24,7 +24,6 @@ class LinkTable(NamedTuple):
     importers: dict[str, dict[str, str]]  # each importer with its clauses
     marks: dict[str, str]  # each mark stands between line breaks
     holders: dict[str, set[str]]  # the files that hold each indexed mark
-    exports: dict[str, str]
     unread: set[str]
 
 
@@ -55,7 +54,7 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[LinkTable, Linker]
 
 
 def _empty(files: dict[str, str]) -> LinkTable:
-    return LinkTable(files, {}, {}, {}, {}, {}, {}, {}, set())
+    return LinkTable(files, {}, {}, {}, {}, {}, {}, set())
 
 
 def _current_configs(
@@ -94,7 +93,6 @@ def _link(
             del table.importers[target][path]
         for mark in _indexed(table.marks.pop(path, "")):
             table.holders[mark].discard(path)
-        table.exports.pop(path, None)
     table.unread.clear()
     for path, scan in scan_files(
         snapshot, store, sorted(path for path in stale if path in table.files)
@@ -110,8 +108,6 @@ def _link(
             table.marks[path] = "\n" + "\n".join(dict.fromkeys(marks)) + "\n"
             for mark in _indexed(table.marks[path]):
                 table.holders.setdefault(mark, set()).add(path)
-        if scan[2]:
-            table.exports[path] = scan[2]
 
 
 def _indexed(held: str) -> list[str]:

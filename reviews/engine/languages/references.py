@@ -4,13 +4,12 @@ A reference is (kind, specifier, clause). The clause says which names are taken,
 every language. It stays raw text until a walk needs it, since most edges are never walked.
 """
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 Reference = tuple[str, str, str]
-# References, marks and exported names. A mark is a fact to look files up by, such as "message:cart.empty".
-Scan = tuple[list[Reference], list[str], str]
+# References and marks. A mark is a fact to look files up by, such as "message:cart.empty".
+Scan = tuple[list[Reference], list[str]]
 
 # Kinds of reference. A language may add its own, and resolves all but FILE.
 IMPORT = "import"
@@ -31,14 +30,8 @@ INDEXED = (PACKAGE, ROUTE, SETTINGS, LOADER)  # files are often looked up by the
 class Use(NamedTuple):
     """What one file takes from another at run time. "*" stands for every name."""
 
-    names: frozenset[str]
-    bound: tuple[tuple[str, str], ...]  # the same names, each with what it is called here
+    bound: tuple[tuple[str, str], ...]  # each name, with what it is called here
     passed_on: tuple[tuple[str, str], ...]  # re-exports, likewise
-
-
-def exported_names(text: str) -> set[str]:
-    """From the last part of a scan."""
-    return set(re.findall(r"[\w$]+|\*", text))
 
 
 @lru_cache(maxsize=20_000)
@@ -52,7 +45,7 @@ def read_clauses(clauses: str) -> Use:
             passed_on += pairs
         else:
             bound += pairs
-    return Use(frozenset(there for there, _ in bound), tuple(bound), tuple(passed_on))
+    return Use(tuple(bound), tuple(passed_on))
 
 
 def _pairs(clause: str) -> list[tuple[str, str]]:

@@ -1,14 +1,11 @@
 """What the graph asks of a language. Each default is right for a language that has no such thing."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from reviews.engine.change import ChangedPath
 from reviews.engine.languages.references import IMPORT, Scan
 from reviews.engine.languages.tree import FileLookup
-
-if TYPE_CHECKING:
-    from reviews.engine.index.graph import Graph
 
 Config = dict[str, Any]  # only what bears on resolution: when a config differs, every file is linked again
 UNREADABLE = "unreadable"  # the one key of a config that could not be read
@@ -20,6 +17,15 @@ ConfigReader = Callable[[str], Config]
 class Resolution(NamedTuple):
     files: list[str]
     is_module: bool = False  # the imported name is itself that file, as in `from package import module`
+
+
+class Links(Protocol):
+    """What a resolver may ask of the finished graph."""
+
+    @property
+    def unresolved(self) -> dict[str, list[str]]: ...
+    def importers(self, path: str) -> list[str]: ...
+    def users_of(self, package: str) -> list[str]: ...
 
 
 class Resolver:
@@ -63,6 +69,6 @@ class Resolver:
         """The files that define the names of exactly this module."""
         return self.resolve(IMPORT, folder, specifier).files
 
-    def implied_users(self, changed: ChangedPath, graph: "Graph") -> Iterable[str]:
+    def implied_users(self, changed: ChangedPath, graph: Links) -> Iterable[str]:
         """The files that a framework or a tool ties to this one, though no import shows it."""
         return ()

@@ -10,13 +10,13 @@ from reviews.engine.index.commit import CommitIndex, index_of
 from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected, ReachedRoute, SelectedTest
-from reviews.engine.index.walk import Walk, breadth_first, chain_to
+from reviews.engine.index.walk import breadth_first, chain_to
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection import browser, names, visits
 from reviews.engine.selection.choice import CHANGED, IMPORTS, IN_DOUBT, OWNER_MAP, Selection
 from reviews.engine.selection.notes import notes_on
-from reviews.engine.selection.reach import doubtful_files, reach_files
+from reviews.engine.selection.reach import ReachedFiles, doubtful_files, reach_files
 from reviews.engine.selection.suites import choose_suites
 from reviews.engine.selection.texts import choose_by_locators
 
@@ -45,23 +45,21 @@ def find_affected(
     head = index_of(change.head, store)
     graph = head.graph
 
-    walk = reach_files(change, store, graph)
     lost = visits.lost_routes(change, head)
-    visits.add_users_of_names(walk, lost, graph)
+    walk = reach_files(change, head, lost)
     visitors = visits.RouteVisits(head, lost)
     selection, files, routes = _follow_code(change, head, walk, visitors)
 
-    files, pages = browser.pages_loading(walk, files, head)
+    files, pages = browser.pages_loading(walk.files, files, head)
     visitors.choose(selection, pages, selection.in_browser)
     routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
     choose_by_locators(selection, change, head)
     browser.choose_in_doubt(selection, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
 
     _choose_owned(selection, changed, areas)
-    _choose_in_doubt(selection, doubtful_files(walk, graph))
+    _choose_in_doubt(selection, doubtful_files(changed, graph))
     names.choose_neighbours(selection, changed)
-    names.choose_by_text(selection, change.head, [path for path in changed if not graph.clauses(path)])
-    names.choose_for_unnamed_templates(selection, change, store)
+    names.choose_by_mention(selection, change.head, changed)
 
     hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
     notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
@@ -85,7 +83,7 @@ def reached_by_tests(tests: Iterable[SelectedTest], affected: Affected, graph: G
 
 
 def _follow_code(
-    change: Change, head: CommitIndex, walk: Walk, visitors: visits.RouteVisits
+    change: Change, head: CommitIndex, walk: ReachedFiles, visitors: visits.RouteVisits
 ) -> tuple[Selection, dict[str, str], list[ReachedRoute]]:
     """The tests that run the changed code: by files, or by definitions where files select too many."""
     other_specs = specs_outside_inventory(change.head.files)
@@ -94,8 +92,7 @@ def _follow_code(
         selection = Selection(head.tests, other_specs)
         _choose_importers(selection, files)
         visitors.choose(selection, routes, selection.specs)
-        visitors.choose_redirected(selection, routes)
-        choose_suites(selection, files, head.graph, change.head.files)
+        choose_suites(selection, files, change, head.store)
         return selection
 
     routes = visits.reached_routes(head.routes, walk.files)
@@ -134,10 +131,10 @@ def _choose_importers(selection: Selection, files: dict[str, str]) -> None:
             selection.offer(path, chain_to(path, files), IMPORTS, reason)
 
 
-def _choose_in_doubt(selection: Selection, doubts: Walk) -> None:
-    for path, source in doubts.files.items():
+def _choose_in_doubt(selection: Selection, doubts: dict[str, str]) -> None:
+    for path, source in doubts.items():
         if source and path in selection.specs:
-            chain = chain_to(path, doubts.files)
+            chain = chain_to(path, doubts)
             reason = f"may reach it: the imports of {name_of(chain[1])} are not all known"
             selection.offer(path, chain, IN_DOUBT, reason)
 

@@ -13,7 +13,7 @@ from reviews.engine.index.walk import dependents
 from reviews.engine.paths import name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.selection.affected import OwnedArea, find_affected, reached_by_tests, without_ignored
-from reviews.engine.selection.catalogues import MessageUsers, is_catalogue
+from reviews.engine.selection.catalogues import message_users
 from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Selection
 from reviews.engine.selection.suites import project_of
 from reviews.engine.wording import listing
@@ -42,8 +42,7 @@ def affected_or_whole_projects(
         by_project.setdefault(_tested_project(edit.path, change, selection), []).append(edit.path)
     notes = []
     for project, paths in by_project.items():
-        inside = dict.fromkeys(change.head.under(project), "")
-        for spec in dependents(head.graph, inside) if project else selection.specs:
+        for spec in dependents(head.graph, change.head.under(project)) if project else selection.specs:
             selection.offer(
                 spec, (paths[0],), FALLBACK, f"is a fallback: no test reaches {name_of(paths[0])}"
             )
@@ -70,18 +69,21 @@ def _without_tests(
     """
     if not affected.tests:
         return [edit for edit in change.paths if not _is_documentation(edit)]
-    graph = index_of(change.head, store).graph
+    head = index_of(change.head, store)
 
     def unreached(edits: Iterable[ChangedPath], answer: Affected) -> list[ChangedPath]:
-        reached = reached_by_tests(answer.tests, answer, graph)
+        reached = reached_by_tests(answer.tests, answer, head.graph)
         # A browser test whose pages are not known shows one route, and stands for them all.
         labels = {each.route.label for each in answer.routes}
         if any(test.confidence == IN_DOUBT and not labels.isdisjoint(test.via) for test in answer.tests):
             reached.update(each.via[0] for each in answer.routes)
         return [edit for edit in edits if reached.isdisjoint((edit.path, edit.old_path))]
 
-    left = [edit for edit in unreached(change.paths, affected) if not _is_documentation(edit)]
-    left = _without_new_messages(left, change, store)
+    # A message that only files of the change show is judged with those files.
+    changed = {edit.path for edit in change.paths}
+    exempt = {path for path, users in message_users(change, head).items() if changed.issuperset(users)}
+    left = unreached(change.paths, affected)
+    left = [edit for edit in left if edit.path not in exempt and not _is_documentation(edit)]
     for _ in range(MAX_ROUNDS):
         alone = find_affected(change._replace(paths=tuple(left)), store, areas)
         for test in alone.tests:
@@ -90,14 +92,6 @@ def _without_tests(
         if len(left) in (0, len(asked)):
             break
     return left
-
-
-def _without_new_messages(edits: list[ChangedPath], change: Change, store: FactStore) -> list[ChangedPath]:
-    """A new message bears only on files of the change, and these are judged themselves."""
-    shown = MessageUsers(change, store).shown_by() if any(is_catalogue(edit.path) for edit in edits) else ()
-    changed = {edit.path for edit in change.paths}
-    reworded = {path for path, users in shown if users is None or not changed.issuperset(users)}
-    return [edit for edit in edits if edit.path in reworded or not is_catalogue(edit.path)]
 
 
 def _tested_project(path: str, change: Change, selection: Selection) -> str:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from reviews.engine.index.graph import Graph
+from reviews.engine.change import Change
+from reviews.engine.index.graph import Graph, build_graph
 from reviews.engine.index.walk import breadth_first, chain_to
 from reviews.engine.languages.language import Language, SuiteFile
 from reviews.engine.languages.references import NAMED, SETTINGS, WHOLE
 from reviews.engine.languages.registry import LANGUAGES, language_of
 from reviews.engine.paths import folder_of, folders_above, name_of
+from reviews.engine.ports import FactStore
 from reviews.engine.selection.choice import WHOLE_SUITE, Selection
 
 # These stand for the tests of every language that names no such files itself.
@@ -38,9 +40,9 @@ class SuiteScope(NamedTuple):
         return {"any": True, "browser": in_browser, "unit": is_own and not in_browser}[self.tests]
 
 
-def choose_suites(selection: Selection, reached: dict[str, str], graph: Graph, files: dict[str, str]) -> None:
+def choose_suites(selection: Selection, reached: dict[str, str], change: Change, store: FactStore) -> None:
     offered = set()
-    for suite, via, reason in _suites(reached, graph, files):
+    for suite, via, reason in _suites(reached, change, store):
         if (key := (suite, via[0] in selection.inventory)) not in offered:
             offered.add(key)
             for spec in selection.specs_under(suite.folder):
@@ -49,14 +51,17 @@ def choose_suites(selection: Selection, reached: dict[str, str], graph: Graph, f
 
 
 def _suites(
-    reached: dict[str, str], graph: Graph, files: dict[str, str]
+    reached: dict[str, str], change: Change, store: FactStore
 ) -> Iterator[tuple[SuiteScope, tuple[str, ...], str]]:
     """Each with the way to it, and the reason."""
+    files, graph = change.head.files, build_graph(change.head, store)
     for path, source in reached.items():
         if suite := _suite_under(path, not source, files):
             reason = f"runs under {name_of(path)}" if source else f"{name_of(path)} changed"
             yield suite, chain_to(path, reached), reason
-    for settings in _settings_modules(reached, graph, files):
+    has_removals = any(edit.status in ("removed", "renamed") for edit in change.paths)
+    graphs = [graph, build_graph(change.base, store)] if has_removals else [graph]
+    for settings in (path for each in graphs for path in _settings_modules(reached, each)):
         if settings in reached:
             # Settings name middleware and backends, which run as part of a request.
             via = chain_to(settings, reached)
@@ -67,8 +72,8 @@ def _suites(
             yield suite, via, f"runs under {name_of(settings)}"
 
 
-def _settings_modules(reached: dict[str, str], graph: Graph, files: dict[str, str]) -> list[str]:
-    """Django's. One that only overrides another, or is gone, bears no mark of its own."""
+def _settings_modules(reached: dict[str, str], graph: Graph) -> list[str]:
+    """Django's. One that only overrides another bears no mark of its own."""
     marked = graph.marked(SETTINGS)
 
     def overriding(path: str) -> list[str]:
@@ -76,16 +81,7 @@ def _settings_modules(reached: dict[str, str], graph: Graph, files: dict[str, st
             user for user, clause in graph.clauses(path).items() if clause.removeprefix("export ") == WHOLE
         ]
 
-    overrides = breadth_first(marked, overriding)
-    changed = [path for path, source in reached.items() if not source]
-    gone = [
-        path for path in changed if path not in files and re.search(r"(?:^|/)settings(?:[./_].*)?\.py$", path)
-    ]
-    return [
-        *marked,
-        *(path for path in changed if overrides.get(path)),
-        *(path for path in gone if project_of(path, files) + "manage.py" in files),
-    ]
+    return [path for path in breadth_first(marked, overriding) if path in marked or reached.get(path) == ""]
 
 
 def project_of(path: str, files: dict[str, str]) -> str:

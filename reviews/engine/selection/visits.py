@@ -1,26 +1,23 @@
 """Browser and client tests import none of the code that they run. They reach it through its routes."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from functools import cached_property
 
-from reviews.engine.change import Change, split_lines
+from reviews.engine.change import Change
 from reviews.engine.index.commit import CommitIndex, index_of
-from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import Visit
 from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.find import route_sources
 from reviews.engine.index.routes.match import RouteTable
-from reviews.engine.index.walk import Walk, chain_to, dependents
-from reviews.engine.languages.references import ROUTE
+from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
-from reviews.engine.selection.choice import IN_DOUBT, VISITS, Selection
+from reviews.engine.selection.choice import VISITS, Selection
 
-COMMAND = r"""Cypress\.Commands\.add\(\s*["'](\w+)"""
-STORED_ADDRESS = r"\s*(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
+CYPRESS_SUPPORT = "cypress/support/"
+STORED_ADDRESS = r"(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 
 
 def lost_routes(change: Change, head: CommitIndex) -> list[ReachedRoute]:
@@ -35,16 +32,8 @@ def lost_routes(change: Change, head: CommitIndex) -> list[ReachedRoute]:
         ReachedRoute(route, (cause,))
         for route in index_of(change.base, head.store).routes
         if (route.path, route.method, route.name) not in kept
-        and (cause := next((path for path in _files_of(route) if path in old_paths), None))
+        and (cause := next(filter(old_paths.get, (route.file, *route.mounts, *route.handlers)), None))
     ]
-
-
-def add_users_of_names(walk: Walk, lost: Iterable[ReachedRoute], graph: Graph) -> None:
-    """reverse() and {% url %} fail, or give another address, once their route is gone or moved."""
-    for route, via in lost:
-        for path in graph.marked(ROUTE + route.name) if route.name else ():
-            walk.add(path, via[0])
-    walk.finish()
 
 
 def reached_routes(
@@ -66,31 +55,11 @@ def reached_routes(
     return reached
 
 
-class HelperSource:
-    """Test code that visits an address on behalf of tests."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._lines = split_lines(text)
-
-    def only_stored_in(self, line: int) -> str:
-        """The attribute that this line sets, if the helper makes no other use of it."""
-        stored = re.match(STORED_ADDRESS, self._lines[line - 1])
-        return stored[1] if stored and self._attributes[stored[1]] == 1 else ""
-
-    def command_at(self, line: int) -> str:
-        """The custom Cypress command that holds this line."""
-        before = bisect_right(self._commands, line, key=lambda command: command[0])
-        return self._commands[before - 1][1] if before else ""
-
-    @cached_property
-    def _attributes(self) -> Counter[str]:
-        return Counter(re.findall(r"\.\w+", self._text))
-
-    @cached_property
-    def _commands(self) -> list[tuple[int, str]]:
-        line_at = line_finder(self._text)
-        return [(line_at(found.start(1)), found[1]) for found in re.finditer(COMMAND, self._text)]
+def _only_stored(helper: str) -> dict[int, str]:
+    """By line, the attributes that test code sets to an address and makes no other use of."""
+    uses, line_at = Counter(re.findall(r"\.\w+", helper)), line_finder(helper)
+    found = re.finditer(STORED_ADDRESS, helper)
+    return {line_at(stored.start()): stored[1] for stored in found if uses[stored[1]] == 1}
 
 
 class RouteVisits:
@@ -117,22 +86,16 @@ class RouteVisits:
         hits = [hit for hit in self._visits if hit[2] in chains] if chains else []
         hits.sort(key=lambda hit: len(chains[hit[2]]))
         texts = self._head.snapshot.texts(path for path, _, _ in hits if path not in selection.specs)
-        helpers = {path: HelperSource(text) for path, text in texts.items()}
+        stored = {path: _only_stored(text) for path, text in texts.items()}
         # An address that a base class only stores is visited by the tests that read that attribute.
         groups: dict[str, dict[str, Route]] = {}
-        commands: dict[str, tuple[str, Route]] = {}
         for path, visit, route in hits:
-            helper = helpers.get(path)
-            groups.setdefault(helper.only_stored_in(visit.line) if helper else "", {}).setdefault(path, route)
-            if helper and (command := helper.command_at(visit.line)):
-                commands.setdefault(command, (path, route))
-        for command, (path, route) in commands.items():
-            for caller in self._callers.get(command, ()):
-                if caller in among:
-                    via = (*chains[route], route.label, path, caller)
-                    selection.offer(caller, via, VISITS, f"visits {route.path}")
+            groups.setdefault(stored.get(path, {}).get(visit.line, ""), {}).setdefault(path, route)
         for attribute, visiting in sorted(groups.items()):
-            sources = dependents(self._head.graph, dict.fromkeys(visiting, ""))
+            sources = dependents(self._head.graph, visiting)
+            # Cypress loads its support files for every spec, with no import.
+            if support := next((path for path in sources if CYPRESS_SUPPORT in path), None):
+                sources = dict.fromkeys(filter(self._is_cypress_spec, selection.specs), support) | sources
             users = [chain_to(path, sources) for path in sources if path in among]
             texts = (
                 self._head.snapshot.texts(path for chain in users for path in chain[1:]) if attribute else {}
@@ -144,41 +107,8 @@ class RouteVisits:
                         chain[-1], (*chains[route], route.label, *chain), VISITS, f"visits {route.path}"
                     )
 
-    @cached_property
-    def _callers(self) -> dict[str, list[str]]:
-        """Specs call a custom Cypress command without importing it."""
-        specs = (path for path, test in self._head.tests.items() if test.is_spec and "cy" in path)
-        callers: dict[str, list[str]] = {}
-        for path, text in self._head.snapshot.texts(specs).items():
-            for name in set(re.findall(r"\.(\w++)\(", text)):
-                callers.setdefault(name, []).append(path)
-        return callers
-
-    def choose_redirected(self, selection: Selection, reached: list[ReachedRoute]) -> None:
-        """A client that follows a redirect gets a page that it never asked for."""
-        by_name = {found.route.name: found for found in reached if found.route.name}
-        onward: dict[str, ReachedRoute | None] = {}
-        leading = []
-        for path, _, route in self._visits if by_name else ():
-            view = route.handlers[0] if route.handlers else ""
-            if view not in onward:
-                named = self._head.graph.marks(view, ROUTE)
-                onward[view] = next((by_name[name] for name in named if name in by_name), None)
-            if (
-                (target := onward[view])
-                and path in selection.specs
-                and not selection.is_chosen_for_source(path)
-            ):
-                leading.append((path, route, target))
-        texts = self._head.snapshot.texts(path for path, _, _ in leading)
-        for path, route, target in leading:
-            if any(word in texts.get(path, "") for word in ("follow=True", "follow_redirects=True")):
-                via = (*target.via, target.route.label, route.label)
-                selection.offer(path, via, IN_DOUBT, f"may follow a redirect to {target.route.path}")
+    def _is_cypress_spec(self, path: str) -> bool:
+        return path in self._head.tests and self._head.tests[path].framework == "cypress"
 
     def with_known_route(self) -> set[str]:
-        return set(dependents(self._head.graph, {path: "" for path, _, _ in self._visits}))
-
-
-def _files_of(route: Route) -> tuple[str, ...]:
-    return (route.file, *route.mounts, *route.handlers)
+        return set(dependents(self._head.graph, (path for path, _, _ in self._visits)))

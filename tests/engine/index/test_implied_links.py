@@ -27,7 +27,7 @@ def test_a_sveltekit_alias_is_written_without_a_dot(repo, facts):
     assert reached(repo, facts, before, {"src/ui/pin.ts": "export const pin = 2;\n"}) == ["src/map.test.ts"]
 
 
-def test_a_cypress_command_visits_for_the_specs_that_call_it(repo, facts):
+def test_a_cypress_command_visits_for_every_cypress_spec(repo, facts):
     before = {
         "package.json": '{"dependencies": {"next": "15.0.0"}}',
         "app/page.tsx": "export default () => <p />;\n",
@@ -37,7 +37,7 @@ def test_a_cypress_command_visits_for_the_specs_that_call_it(repo, facts):
         "cypress/e2e/out.cy.js": 'it("b", () => { cy.visit("/"); });\n',
     }
     after = {"app/gate/page.tsx": "export default () => <b />;\n"}
-    assert reached(repo, facts, before, after) == ["cypress/e2e/in.cy.js"]
+    assert reached(repo, facts, before, after) == ["cypress/e2e/in.cy.js", "cypress/e2e/out.cy.js"]
 
 
 def test_a_fastify_plugin_may_call_its_instance_anything(repo, facts):

@@ -12,7 +12,7 @@ from reviews.engine.paths import folder_of
 
 
 def scan_toy(text):
-    return [(IMPORT, name, WHOLE) for name in (".", *text.split())], [], ""
+    return [(IMPORT, name, WHOLE) for name in (".", *text.split())], []
 
 
 def read_toy_config(text):

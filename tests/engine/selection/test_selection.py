@@ -4,6 +4,7 @@ import pytest
 
 from reviews.engine.config.cached import AreaSpecs
 from reviews.engine.selection.affected import find_affected
+from reviews.engine.selection.fallback import affected_or_whole_projects
 
 
 @pytest.fixture
@@ -87,27 +88,6 @@ JEST = {
 }
 WEB = "web/a.test.js web/deep/b.test.js"
 CASES = {
-    "a barrel passes on only the changed names": (
-        BARREL,
-        {"kit/b.ts": "export const b = 2"},
-        "b.test.ts all.test.ts",
-    ),
-    "a name that left a barrel": (
-        BARREL,
-        {"kit/a.ts": "export const a = 1"},
-        "a.test.ts old.test.ts all.test.ts",
-    ),
-    "a Python barrel": (
-        {
-            "kit/__init__.py": "from .a import one\nfrom .b import two",
-            "kit/a.py": "one = 1",
-            "kit/b.py": "two = 2",
-            "tests/test_1.py": "from kit import one",
-            "tests/test_2.py": "from kit import two",
-        },
-        {"kit/a.py": "one = 0"},
-        "tests/test_1.py",
-    ),
     "types lead nowhere": (
         {
             "row.ts": "",
@@ -133,11 +113,6 @@ CASES = {
         SHOP,
         {"shop/settings.py": "MIDDLEWARE = []"},
         "tests/test_buy.py tests/test_faq.py tests/test_sum.py",
-    ),
-    "a template found by convention": (
-        SHOP,
-        {"templates/404.html": "Gone"},
-        "tests/test_buy.py tests/test_faq.py",
     ),
     "a renamed route": (
         SHOP,
@@ -305,16 +280,25 @@ def test_a_spec_that_only_calls_an_api_renders_no_component(select, fixture, edi
     assert ("e2e/api.spec.ts" in tests) == is_selected
 
 
+PYTHON_BARREL = {
+    "kit/__init__.py": "from .a import one\nfrom .b import two",
+    "kit/a.py": "one = 1",
+    "kit/b.py": "two = 2",
+    "tests/test_a.py": "from kit import one",
+} | {f"tests/test_{n}.py": "from kit import two" for n in range(6)}
+WIDELY_USED = BARREL | {f"{n}.test.ts": BARREL["a.test.ts"] for n in range(6)}
+
+
 @pytest.mark.parametrize(
-    ("page", "is_selected"), [("app/orders/[id]/page.tsx", True), ("app/cart/page.tsx", False)]
+    ("before", "after", "expected"),
+    [
+        (WIDELY_USED, {"kit/b.ts": "export const b = 2"}, "all.test.ts b.test.ts"),
+        (WIDELY_USED, {"kit/a.ts": "export const a = 1"}, "all.test.ts old.test.ts"),
+        (PYTHON_BARREL, {"kit/a.py": "one = 0"}, "tests/test_a.py"),
+    ],
 )
-def test_an_address_learnt_at_run_time_may_be_any_page_with_an_id(select, page, is_selected):
-    files = NEXT | {
-        "app/orders/[id]/page.tsx": "",
-        "e2e/order.spec.ts": "page.goto('/orders/1')",
-        "e2e/share.spec.ts": "page.goto('/help')\nconst link = await copyLink()\npage.goto(link)",
-    }
-    assert ("e2e/share.spec.ts" in select(files, {page: "export default 1"})) == is_selected
+def test_narrowing_passes_only_the_changed_names_through_a_barrel(select, before, after, expected):
+    assert sorted(select(before, after)) == expected.split()
 
 
 def test_narrowing_follows_a_module_that_is_reached_through_its_package(select):
@@ -350,18 +334,14 @@ def test_narrowing_passes_on_names_that_a_bare_statement_defines(select):
     assert "tests/test_pay.py" in select(files, {"shop/sums.py": text.replace("return 1", "return 2")})
 
 
-def test_a_line_with_many_message_keys_loses_them_all(select):
-    keys = [f"key{number:03}" for number in range(150)]
-    files = {
-        "locales/en.json": json.dumps({key: f"Text of {key}" for key in keys}),
-        "menu.tsx": "".join(f't("{key}");' for key in keys),
-        "e2e/menu.spec.ts": 'test("opens", ({ page }) => page.getByText("Text of key149"))',
-    }
-    assert select(files, {"menu.tsx": ""})["e2e/menu.spec.ts"].reason == 'looks for "text of key149"'
+def test_a_template_that_is_found_by_convention_selects_the_project(repo, facts):
+    tests = affected_or_whole_projects(repo.change(SHOP, {"templates/404.html": "Gone"}), facts).tests
+    assert {"tests/test_buy.py", "tests/test_faq.py"} <= {test.path for test in tests}
 
 
-def test_any_nuxt_page_may_show_a_component_that_it_does_not_import(select):
+def test_any_nuxt_page_may_show_a_component_that_it_does_not_import(repo, facts):
     files = {"nuxt.config.ts": "", "components/Price.vue": "1", "pages/cart.vue": "1", "pages/shop.vue": "1"}
     files |= {f"e2e/{page}.spec.ts": f'page.goto("/{page}")' for page in ("cart", "shop")}
-    tests = select(files, {"pages/cart.vue": "2", "components/Price.vue": "2"})
+    change = repo.change(files, {"pages/cart.vue": "2", "components/Price.vue": "2"})
+    tests = {test.path: test for test in affected_or_whole_projects(change, facts).tests}
     assert tests["e2e/shop.spec.ts"].via == ("components/Price.vue", "e2e/shop.spec.ts")

@@ -1,14 +1,15 @@
 """How the routes of the head differ from those of the base."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.routes.match import RouteTable, path_pattern, sample_url
+from reviews.engine.index.symbols.anchors import anchor
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.scope.records import ChangeScope
 
 REDIRECT_FILE = (
     r"(?:^|/)(?:next\.config\.\w+|vercel\.json|netlify\.toml|_redirects|redirects\.(?:[cm]?[jt]s|json))$"
@@ -17,10 +18,7 @@ REDIRECT_SOURCE = (
     r"""\b(?:source|from)["']?\s*[:=]\s*["'`](/[^"'`]{0,1000})["'`][^{}\[]{0,500}?\b(?:destination|to)\b"""
     r"|(?m:^(/\S{0,1000})[ \t]+(?:/|https?:))"
 )
-DECLARES_ROUTES = r"""(?i)\brout|express|fastify|hono|koa|flask|fastapi|quart|\(\s*['"`](?:[A-Z]+ )?/"""
 WORD = r"[\w-]+"
-
-Words = dict[str, tuple[int, str, int]]  # where each first stands: its order, file and line
 
 
 class RouteChange(NamedTuple):
@@ -32,21 +30,11 @@ class RouteChange(NamedTuple):
     redirected: bool = False  # a redirect or a rewrite still answers at the old path
 
 
-def routes_may_differ(scope: ChangeScope, routes: list[Route], sources: set[str]) -> bool:
-    """False spares finding the base's routes, which most changes leave alone."""
-    declaring = sources.union(path for route in routes for path in (route.file, *route.handlers[1:]))
-    return any(
-        file.status in ("removed", "renamed")
-        or file.path in (declaring if file.status == "added" else sources)
-        or any(re.search(DECLARES_ROUTES, line) for hunk in file.hunks for line in hunk.removed)
-        for file in scope.files
-        if file.file_class not in ("docs", "lockfile", "binary") or file.status != "modified"
-    )
-
-
 def compare_routes(
     before: list[Route], after: list[Route], scope: ChangeScope, head: Snapshot
 ) -> list[RouteChange]:
+    if before == after:
+        return []
     gone, came = _lacking(before, after), _lacking(after, before)
     place = ChangeLocator(scope).of
     names = {route.name for route in after}
@@ -72,12 +60,8 @@ def _address(route: Route) -> tuple[str, str]:
 
 
 def _lacking(routes: list[Route], others: list[Route]) -> list[Route]:
-    same = {(route.method, route.path) for route in others}
-    doubtful = [route for route in routes if (route.method, route.path) not in same]
-    known = set(map(_address, others)) if doubtful else set()
-    return [
-        route for route in doubtful if known.isdisjoint({_address(route), ("", path_pattern(route.path))})
-    ]
+    known = set(map(_address, others))
+    return [route for route in routes if known.isdisjoint({_address(route), ("", path_pattern(route.path))})]
 
 
 def _pair(gone: list[Route], came: list[Route], scope: ChangeScope) -> dict[Route, Route]:
@@ -122,7 +106,6 @@ class ChangeLocator:
     def __init__(self, scope: ChangeScope) -> None:
         self._scope = scope
         self._by_old_path = {file.old_path: file for file in reversed(scope.files)}
-        self._words: dict[str, Words] = {}
 
     def of(self, old: Route | None, new: Route | None) -> tuple[str, int]:
         file = self._scope.by_path.get(new.file) if new else None
@@ -132,45 +115,28 @@ class ChangeLocator:
         if old and before:
             for hunk in before.hunks:
                 if hunk.old_start <= old.line < hunk.old_start + len(hunk.removed):
-                    return before.path, hunk.anchors[min(old.line - hunk.old_start, len(hunk.anchors) - 1)]
+                    return before.path, anchor(hunk, old.line)
         declaring = file or before
         if declaring and declaring.status != "modified":
             return declaring.path, min(declaring.citable, default=0)
-        return self._of_prefix(old, new, declaring)
-
-    def _of_prefix(
-        self, old: Route | None, new: Route | None, declaring: FileScope | None
-    ) -> tuple[str, int]:
         was, now = (set(re.findall(WORD, f"{r.path} {r.name}" if r else "")) for r in (old, new))
-        above = dict.fromkeys(path for route in (old, new) if route for path in (route.file, *route.mounts))
-        files = [self._scope.by_path[path] for path in above if path in self._scope.by_path]
-        for file in [*files, None]:
-            words = self._words_of(file) if file else self._all_words
-            if found := [words[word] for word in was ^ now if word in words]:
-                return min(found)[1:]
-        first = declaring or next(iter(files), None)
+        above = [path for route in (old, new) if route for path in (route.file, *route.mounts)]
+        # A prefix may be a constant of any other file.
+        for path in (*above, ""):
+            if found := [self._words[path, word] for word in was ^ now if (path, word) in self._words]:
+                return min(found)
+        first = declaring or next(filter(None, map(self._scope.by_path.get, above)), None)
         return (first.path, min(first.citable, default=0)) if first else ("", 0)
 
-    def _words_of(self, file: FileScope) -> Words:
-        if file.path not in self._words:
-            self._words[file.path] = _edited_words([file])
-        return self._words[file.path]
-
     @cached_property
-    def _all_words(self) -> Words:
-        return _edited_words(file for file in self._scope.behavioural_files if file.file_class != "test")
-
-
-def _edited_words(files: Iterable[FileScope]) -> Words:
-    lines = (
-        (file.path, hunk.anchors[min(index, len(hunk.anchors) - 1)], text)
-        for file in files
-        for hunk in file.hunks
-        for side in (hunk.added, hunk.removed)
-        for index, text in enumerate(side)
-    )
-    words: Words = {}
-    for order, (path, line, text) in enumerate(lines):
-        for word in re.findall(WORD, text):
-            words.setdefault(word, (order, path, line))
-    return words
+    def _words(self) -> dict[tuple[str, str], tuple[str, int]]:
+        """Where a word first stands on a changed line of each file, and under "" of any file."""
+        words: dict[tuple[str, str], tuple[str, int]] = {}
+        for file in (file for file in self._scope.behavioural_files if file.file_class != "test"):
+            for hunk in file.hunks:
+                for step, text in (*enumerate(hunk.added), *enumerate(hunk.removed)):
+                    place = file.path, anchor(hunk, hunk.old_start + step)
+                    for word in re.findall(WORD, text):
+                        words.setdefault((file.path, word), place)
+                        words.setdefault(("", word), place)
+        return words

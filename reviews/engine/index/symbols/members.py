@@ -1,24 +1,23 @@
 """Code that still uses a member which a class or an enum has lost.
 
 The type of a variable is unknown, so only uses that name the class, or `self` inside it, count.
-Django models are the exception: see instances.py.
+Django models are the exception: by its convention, a variable that is named after a model holds one.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from itertools import groupby
 
+from reviews.engine.change import Snapshot
 from reviews.engine.index.classes import classify
 from reviews.engine.index.symbols.changed import importers_through_indexes
-from reviews.engine.index.symbols.instances import TemplateReads, attributes_in_templates, instance_uses
 from reviews.engine.index.symbols.lost_members import LostMember
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import RemovedName, Use
 from reviews.engine.languages.definitions import Definition
 from reviews.engine.languages.registry import grammar_of
-from reviews.engine.languages.uses import MemberUse, member_uses, references
-from reviews.engine.scope.records import FileScope
+from reviews.engine.languages.uses import MemberUse, member_uses
+from reviews.engine.line_numbers import line_finder
 
 # Bases whose members are known. Any other may itself give the member that was removed.
 PLAIN_BASES = r"(?:\w+\.)?(?:Model|object|str|int|\w*Enum|\w+Choices|NamedTuple)"
@@ -30,18 +29,20 @@ SET_INSIDE = (
     r"\.(\w++)(?=[\w., ]{0,200}+(?::.{0,200})?=(?!=))|(?:private|public|protected|readonly) (?=(\w+))"
 )
 # As in `Order(total=1)` and `Order.objects.filter(total__gt=1)`.
-TAKES_FIELDS = r"(?:objects\.(?:create|filter|exclude|get|get_or_create|update_or_create|update))?"
+QUERY = r"\.objects\.(?:create|filter|exclude|get|get_or_create|update_or_create|update)$"
+# An assignment or an annotation can give an instance the same name again.
+GIVEN_AGAIN = r"\.(\w++) *=(?!=)|annotate\((?=([\s\S]{0,300}))"
+TEMPLATE_TAG = r"\{[{%](?:(?![}%]\}).)*+"
 
 
 def find_removed_members(lost: list[LostMember], head: Modules) -> Iterator[RemovedName]:
-    templates = cache(lambda: attributes_in_templates(head.snapshot))
     certain = (member for member in lost if member.is_certain and not member.may_have_moved)
     for (file, owner), group in groupby(certain, lambda member: (member.file, member.owner_now)):
         lines = {member.name: member.line for member in group}
         if not owner or not (gone := _surely_gone(owner, set(lines))):
             continue
         uses: dict[str, set[Use]] = {name: set() for name in lines}
-        for name, use in _uses(file, owner, gone, head, templates):
+        for name, use in _uses(file.path, owner, gone, head):
             uses[name].add(use)
         for name in filter(uses.get, lines):
             yield RemovedName(f"{owner.name}.{name}", file.path, lines[name], tuple(sorted(uses[name])))
@@ -60,38 +61,47 @@ def _surely_gone(owner: Definition, names: set[str]) -> set[str]:
     return {name for name in unset if not re.fullmatch(inherited, name)}
 
 
-def _uses(
-    file: FileScope, owner: Definition, names: set[str], head: Modules, templates: Callable[[], TemplateReads]
-) -> Iterator[tuple[str, Use]]:
-    for use in member_uses(file.path, file.new_text, names):
-        if use.role == "own" and use.context == owner.name:
-            yield use.name, Use(file.path, use.line)
-    users = [user for user in importers_through_indexes(head, file.path) if classify(user) != "migration"]
-    texts = head.snapshot.texts([file.path, *filter(grammar_of, users)])
-    if is_model := _is_model(owner):
-        yield from instance_uses(owner.name, names, texts, templates())
+def _uses(path: str, owner: Definition, names: set[str], head: Modules) -> Iterator[tuple[str, Use]]:
+    users = [user for user in importers_through_indexes(head, path) if classify(user) != "migration"]
+    texts = head.snapshot.texts([path, *filter(grammar_of, users)])
+    variable = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", owner.name).lower()
+    is_model = _is_model(owner)
+    on_instances = names.difference(*map(_given_again, texts.values())) if is_model else set()
+
+    def is_of_owner(user: str, name: str, use: MemberUse) -> bool:
+        if use.role == "own":
+            return user == path and use.context == owner.name
+        if use.role == "attribute" and name in on_instances and use.context.rpartition(".")[2] == variable:
+            return True
+        holder = re.sub(QUERY, "", use.context) if use.role == "keyword" else use.context
+        if use.role != "attribute" and not (use.role == "keyword" and is_model):
+            return False
+        found = head.locate(user, holder) if re.fullmatch(r"[\w$.]+", holder) else None
+        return found is not None and (found.file, found.name) == (path, owner.name)
+
     for user, text in texts.items():
-        words = set(re.findall(r"[\w$]+", text))
-        mentioned = (names & words).difference(re.findall(rf"{re.escape(owner.name)}\.(\w+) *=(?!=)", text))
-        spellings = {word for word in words if word.partition("__")[0] in mentioned} | mentioned
-        if mentioned and owner.name in words:
-            for use, rest in _uses_through_class(head, user, text, spellings, (file.path, owner.name)):
-                name = use.name.partition("__")[0] if use.role == "keyword" else use.name
-                is_field = use.role == "keyword" and is_model and re.fullmatch(TAKES_FIELDS, rest)
-                if name in mentioned and (is_field or (use.role == "attribute" and not rest)):
-                    yield name, Use(user, use.line)
+        words = set(re.findall(r"[\w$]+", text)) if owner.name in text else set()
+        wanted = names.difference(re.findall(rf"{re.escape(owner.name)}\.(\w+) *=(?!=)", text))
+        spellings = {word: name for word in words if (name := word.partition("__")[0]) in wanted}
+        for use in member_uses(user, text, spellings.keys()) if spellings else ():
+            if is_of_owner(user, spellings[use.name], use):
+                yield spellings[use.name], Use(user, use.line)
+    for name in on_instances:
+        reads = head.snapshot.once("template reads", lambda: _template_reads(head.snapshot))
+        yield from ((name, use) for use in reads.get((variable, name), ()))
 
 
-def _uses_through_class(
-    head: Modules, user: str, text: str, names: set[str], owner: tuple[str, str]
-) -> Iterator[tuple[MemberUse, str]]:
-    """Those whose context starts with the class (its file and name), each with the rest of the context."""
-    # A function may have its own variable of the class's name.
-    lines_using = cache(lambda name: {each.line for each in references(user, text, name)})
-    for use in member_uses(user, text, names):
-        if re.fullmatch(r"[\w$.]+", use.context):
-            found = head.locate(user, use.context)
-            top, _, rest = found.name.partition(".")
-            lines = lines_using(use.context.partition(".")[0]) if (found.file, top) == owner else ()
-            if use.line in lines or (lines and use.role == "keyword"):
-                yield use, rest
+def _given_again(text: str) -> list[str]:
+    found = re.findall(GIVEN_AGAIN, text)
+    return [name for assigned, after in found for name in (assigned, *re.findall(r"\b(\w++) *=", after))]
+
+
+def _template_reads(head: Snapshot) -> dict[tuple[str, str], list[Use]]:
+    """By variable and attribute."""
+    reads: dict[tuple[str, str], list[Use]] = {}
+    for path, text in head.texts(path for path in head.files if "templates/" in path).items():
+        line_at = line_finder(text)
+        for tag in re.finditer(TEMPLATE_TAG, text):
+            for read in re.findall(r"\b(\w++)\.(?=(\w+))", tag[0]):
+                reads.setdefault(read, []).append(Use(path, line_at(tag.start())))
+    return reads

@@ -4,15 +4,12 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Any
 
-from reviews.engine.change import Snapshot
 from reviews.engine.languages.javascript.suite_files import SUITE_FILES
 from reviews.engine.languages.javascript.testing import JavaScriptTests
 from reviews.engine.languages.language import Language
 from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
-
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.outline import Outliner
     from reviews.engine.languages.program import Program
@@ -29,7 +26,6 @@ class JavaScript(Language):
     test_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
     index_name = "index"
     has_default_export = True
-    type_checked_endings = (".ts", ".tsx")
     name_nodes = ("identifier", "type_identifier", "shorthand_property_identifier")
     runs_in_browser = True
     project_files = ("package.json",)
@@ -61,11 +57,6 @@ class JavaScript(Language):
 
         return FINDERS
 
-    def auto_imported_folders(self, snapshot: Snapshot) -> list[str]:
-        from reviews.engine.languages.javascript.nuxt_folders import auto_imported
-
-        return auto_imported(snapshot)
-
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_typescript as typescript
 
@@ -75,11 +66,6 @@ class JavaScript(Language):
         from reviews.engine.languages.javascript.module import complete_module
 
         return complete_module(path, text, module)
-
-    def stated_type(self, key: "Node") -> str:
-        from reviews.engine.languages.javascript.stated_type import stated_type
-
-        return stated_type(key)
 
     def path_of_module(self, importer: str, specifier: str) -> str:
         if specifier.startswith("."):

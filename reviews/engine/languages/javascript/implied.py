@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from reviews.engine.change import Snapshot
+from reviews.engine.languages.resolver import Links
 from reviews.engine.paths import folder_of, name_of
-
-if TYPE_CHECKING:
-    from reviews.engine.index.graph import Graph
 
 # A bundler may take any of these for one import: button.ts, button.js, button.native.ts.
 VARIANT = r"(?:\.(?:ios|android|native|web|browser|node))?\.[cm]?[jt]sx?$"
 
 
-def implied_users(path: str, head: Snapshot, graph: "Graph") -> Iterator[str]:
+def implied_users(path: str, head: Snapshot, graph: Links) -> Iterator[str]:
     folder, files = folder_of(path), head.files
     if path.endswith(".prisma") or ("prisma/migrations/" in path and path.endswith(".sql")):
         yield from graph.users_of("@prisma/client")
@@ -31,8 +28,8 @@ def implied_users(path: str, head: Snapshot, graph: "Graph") -> Iterator[str]:
     elif folder and name_of(path) == "package.json":
         # Its exports and dependencies matter to whoever imports the package.
         for inner in head.under(folder):
-            yield from (user for user in graph.clauses(inner) if not user.startswith(folder))
-    if (variant := re.search(VARIANT, path)) and not graph.clauses(path):
+            yield from (user for user in graph.importers(inner) if not user.startswith(folder))
+    if (variant := re.search(VARIANT, path)) and not graph.importers(path):
         stem = path[: variant.start()]
         for twin in head.under(f"{stem}."):
             if re.fullmatch(VARIANT, twin[len(stem) :]):

@@ -24,10 +24,7 @@ STATEMENT = (
     r"port(?:(?<=\bimport)|(?<=\bexport))(?![\w$])\s*+(?:"
     r"((?:type\s+|typeof\s+)?(?:[\w$]+\s*+,?\s*+)?"
     r"(?:\{(?:[^{}/]++|//(?:(?!port \{).){0,200}|/){0,5000}+\}|\*(?:\s*+as\s+[\w$]+)?)?)\s*+from\s*+" + QUOTED
-    + r"|(\(\s*)?" + QUOTED
-    + r"|(?:(?:async|abstract|declare)\s+)?(?:const|let|var|function\*?|class|enum|namespace)\s+(?:enum\s+)?"
-    r"([\w$]+|[{\[][^=]{0,2000})"
-    r"|(\{[^{}]*+\}))"
+    + r"|(\(\s*)?" + QUOTED + ")"
 )  # fmt: skip
 # Text that must be in a file, and then each pattern with the kind and clause of what it finds.
 Patterns = dict[str, list[tuple[str, str, str]]]
@@ -72,23 +69,18 @@ def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
     if "*" in text:
         text = re.sub(BLOCK_COMMENT, _without_comment, text)
     references: list[Reference] = []
-    exported: list[str] = []
     for match in re.finditer(STATEMENT, text):
         start = match.start() - 2
         if start and text[start - 1] != "\n" and not _is_code(text, start):
             continue
-        clause, source, call, bare, declared, listed = match.groups()
+        clause, source, call, bare = match.groups()
         is_export = text[start] == "e"
         if source:
             if "//" in clause:
                 clause = re.sub("//.*", "", clause)
             references.append((IMPORT, source, f"export {clause}" if is_export else clause))
-            if is_export:
-                exported.append(clause)
-        elif bare and not is_export:
+        elif not is_export:
             references.append(_loaded(bare, call, text[match.end() : match.end() + 3]))
-        elif is_export:
-            exported.append(declared or listed or "")
     for hint, hinted in patterns.items():
         for pattern, kind, clause in hinted if hint in text else ():
             found = (match for match in re.finditer(pattern, text) if _is_code(text, match.start()))
@@ -99,22 +91,22 @@ def scan_script(text: str, patterns: Patterns = CALLS) -> Scan:
     marks = [MESSAGE + key for key in keys]
     if any(map(text.__contains__, LOADING)):
         marks.append(LOADER)
-    return references, marks, " ".join(exported)
+    return references, marks
 
 
 def scan_style(text: str) -> Scan:
-    return [(STYLE, name, WHOLE) for name in re.findall(STYLE_IMPORT, text)], [], ""
+    return [(STYLE, name, WHOLE) for name in re.findall(STYLE_IMPORT, text)], []
 
 
 def scan_runner_config(text: str) -> Scan:
-    references, marks, exported = scan_script(text)
+    references, marks = scan_script(text)
     for value in re.findall(RUNNER_FILES, text):
         for name in re.findall(r"""["'`]([^"'`\s]++)["'`]""", value):
             if "." in name or "/" in name:
                 references.append((IMPORT, "./" + name.removeprefix("<rootDir>/"), NAMED))
             if not name.startswith((".", "<")):  # it may be another package of the workspace
                 references += [(IMPORT, name, NAMED), (IMPORT, f"{name}/jest-preset", NAMED)]
-    return references, marks, exported
+    return references, marks
 
 
 def _loaded(specifier: str, call: str | None, after: str) -> Reference:

@@ -4,18 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from reviews.engine.change import ChangedPath
 from reviews.engine.languages.javascript import JavaScript, configs, imports
 from reviews.engine.languages.javascript.implied import implied_users
 from reviews.engine.languages.javascript.projects import Aliases, FolderScope, Projects, split_package
 from reviews.engine.languages.references import PACKAGE, UNRESOLVED
-from reviews.engine.languages.resolver import ConfigReader, Resolution, Resolver, Scanner
+from reviews.engine.languages.resolver import ConfigReader, Links, Resolution, Resolver, Scanner
 from reviews.engine.paths import STYLE_ENDINGS, as_folder, folder_of, join, name_of
-
-if TYPE_CHECKING:
-    from reviews.engine.index.graph import Graph
 
 MODULE_ENDINGS = (*JavaScript.endings, ".d.ts", ".json")
 SCRIPT_CANDIDATES = ("", *MODULE_ENDINGS, *(f"/index{ending}" for ending in MODULE_ENDINGS))
@@ -66,7 +62,7 @@ class ScriptResolver(Resolver):
         find = {imports.STYLE: self._style, imports.GLOB: self._glob}.get(kind, self._every_script)
         return Resolution(find(folder, specifier))
 
-    def implied_users(self, changed: ChangedPath, graph: "Graph") -> Iterator[str]:
+    def implied_users(self, changed: ChangedPath, graph: Links) -> Iterator[str]:
         yield from implied_users(changed.path, self.tree.snapshot, graph)
         for path in (changed.path, changed.old_path) if changed.path.endswith(".json") else ():
             yield from self._projects.extending.get(path, ())

@@ -15,4 +15,4 @@ def scan_template(text: str) -> Scan:
     for libraries in re.findall(LOADED_TAGS, text):
         names += [f"templatetags/{library.replace('.', '/')}.py" for library in libraries.split()]
     marks = [ROUTE + name for name in re.findall(ROUTE_NAME, text)]
-    return [(FILE, name, NAMED) for name in dict.fromkeys(names)], marks, ""
+    return [(FILE, name, NAMED) for name in dict.fromkeys(names)], marks

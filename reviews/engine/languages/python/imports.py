@@ -76,11 +76,11 @@ def scan_python(text: str) -> Scan:
         references += [(FILE, name, NAMED) for name in _implied_templates(text)]
     if "call_command" in text:
         references += [(FILE, f"management/commands/{name}.py", NAMED) for name in re.findall(COMMAND, text)]
-    return references, marks, ""
+    return references, marks
 
 
 def scan_requirements(text: str) -> Scan:
-    return [(FILE, f"./{name}", NAMED) for name in re.findall(INCLUDED_REQUIREMENTS, text)], [], ""
+    return [(FILE, f"./{name}", NAMED) for name in re.findall(INCLUDED_REQUIREMENTS, text)], []
 
 
 def _implied_templates(text: str) -> list[str]:

@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from reviews.engine.change import ChangedPath
 from reviews.engine.languages.python.imports import DOTTED, scan_python, scan_requirements
 from reviews.engine.languages.references import PACKAGE, UNRESOLVED
-from reviews.engine.languages.resolver import Resolution, Resolver, Scanner
+from reviews.engine.languages.resolver import Links, Resolution, Resolver, Scanner
 from reviews.engine.paths import all_folders, folder_of, folders_above, name_of
-
-if TYPE_CHECKING:
-    from reviews.engine.index.graph import Graph
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 # Django loads these for an app without any import, and they change how its models behave.
@@ -73,7 +69,7 @@ class PythonResolver(Resolver):
                 return [found]
         return []
 
-    def implied_users(self, changed: ChangedPath, graph: "Graph") -> Iterable[str]:
+    def implied_users(self, changed: ChangedPath, graph: Links) -> Iterable[str]:
         under = self.tree.snapshot.under
         if name_of(changed.path) == "__init__.py":
             # Python runs it before any module of the package.

@@ -6,6 +6,7 @@ from reviews.engine.change import ChangedPath, Snapshot
 from reviews.engine.index.linker import Linker, linking_language
 from reviews.engine.index.table import LinkTable, load_table
 from reviews.engine.languages.references import MESSAGE, PACKAGE, UNRESOLVED
+from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.resolver import UNREADABLE
 from reviews.engine.paths import folder_of
 from reviews.engine.ports import FactStore
@@ -41,6 +42,11 @@ class Graph:
 
     def importers(self, path: str) -> list[str]:
         return sorted(importer for importer in self.clauses(path) if importer != path)
+
+    def outside_importers(self, path: str) -> list[str]:
+        """Without the files that only share its module."""
+        own = folder_of(path) if language_or_plain(path).shares_folder else None
+        return [importer for importer in self.importers(path) if folder_of(importer) != own]
 
     def clauses(self, path: str) -> dict[str, str]:
         """Each importer of `path`, with the text of what it takes. `read_clauses` reads that text."""

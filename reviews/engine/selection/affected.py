@@ -61,7 +61,7 @@ def find_affected(
     names.choose_neighbours(selection, changed)
     names.choose_by_mention(selection, change.head, changed)
 
-    hubs = tuple(path for path in changed if len(graph.importers(path)) > HUB_IMPORTERS)
+    hubs = tuple(path for path in changed if len(graph.outside_importers(path)) > HUB_IMPORTERS)
     notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
     return Affected(selection.ranked(), (*routes, *lost), files, hubs, notes)
 

@@ -31,7 +31,7 @@ def why_large(scope: ChangeScope, impact: "Impact") -> tuple[FileScope, str] | N
         return max(files, key=behavioural_lines), f"The change is large: {size}"
     hubs = set(impact.affected.hubs)
     if hub := next((file for file in files if file.path in hubs), None):
-        return hub, f"{count(len(list(impact.graph.importers(hub.path))), 'file')} import {hub.path}"
+        return hub, f"{count(len(impact.graph.outside_importers(hub.path)), 'file')} import {hub.path}"
     return None
 
 

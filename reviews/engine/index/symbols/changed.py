@@ -118,7 +118,7 @@ class CallerSearch:
         if len(users) > MAX_IMPORTERS_READ:
             self.partly_searched.add(path)
         for user, text in self.modules.snapshot.texts([path, *users[:MAX_IMPORTERS_READ]]).items():
-            if word in text:
+            if word in text and re.search(rf"{re.escape(word)}(?![\w$])", text):
                 changed = self.scope.by_path.get(user)
                 yield user, changed.new_text if changed else text
 

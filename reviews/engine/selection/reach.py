@@ -32,6 +32,7 @@ def reach_files(change: Change, head: CommitIndex, lost: list[ReachedRoute]) -> 
         if edit.status in ("removed", "renamed"):
             importers = build_graph(change.base, head.store).importers(edit.old_path)
             starts |= {path: edit.old_path for path in importers if path in change.head.files}
+    for edit in change.paths:
         starts |= {path: edit.path for path in graph.implied_users(edit) if path not in changed}
     for loader, path in loaders_of(edits, change.head, head.store, graph):
         starts.setdefault(loader, path)

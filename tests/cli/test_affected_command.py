@@ -62,10 +62,10 @@ def test_doubts_are_selected_and_explained_on_stderr(repo, affected):
         "big.js": b" " * (MAX_BLOB_BYTES + 1),
         "x.test.js": "import './big'\nimport './gone'",
     }
-    repo.change(files, {"a.js": "1", "main.go": ""})
+    repo.change(files, {"a.js": "1", "main.rs": ""})
     done = affected()
     assert done.stdout == "x.test.js\n"
-    for note in ("1 import could not be resolved", "could not be read: big.js", "not followed in Go"):
+    for note in ("1 import could not be resolved", "could not be read: big.js", "not followed in Rust"):
         assert note in done.stderr
 
 

@@ -202,6 +202,7 @@ WIDE = {
         {"p#/src/m#/__init__.py": "A = 1", "p#/conftest.py": "A = 1"},
     ),
     "Go packages": ({"p#/a_test.go": "Thing#()\n" * 100}, {"p#/thing#.go": "package p"}),
+    "Dart packages": ({"p#/a_test.dart": "Thing#()\n" * 100}, {"p#/thing#.dart": "library p;"}),
     "fixtures": ({"tests/test_#.py": "open('#.json')\n" * 20}, {"tests/fixtures/#.json": "{}"}),
     "catalogues": ({"p#/a.ts": 't("key#")'}, {"p#/locales/en.json": '{\n"key#": "A"\n}\n'}),
 }

@@ -7,6 +7,7 @@ from reviews.engine.languages.testing.support import TestSupport
 _NAMES = (
     "JavaScript",
     "Python",
+    "Go",
     "Ruby",
     "OpenApi",
 )

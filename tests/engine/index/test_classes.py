@@ -8,7 +8,7 @@ from tests.support.reviews import review_of
 SPECS = [
     "Shop/CartTests.cs",
     "src/test/java/CartIT.java",
-    "cart/cart_test.go",
+    "test/cart_test.exs",
     "test/test_cart.rb",
     "tests/cart.rs",
     "lib/cart_test.dart",

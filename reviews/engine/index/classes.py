@@ -23,7 +23,6 @@ TEST_CLASS = rf"[a-z\d]Tests?\.\w+$|{IN_TEST_FOLDER}\w*(?:Tests?|Spec|IT)\.\w+$"
 C_SPEC = rf"_test\.\w+$|{IN_TEST_FOLDER}(?:test_\w+|\w+Tests?)\.\w+$"
 # The languages that have no package, by ending: the name, and the paths of specs. A package overrides a row.
 OTHER_LANGUAGES = {
-    ".go": ("Go", r"_test\.go$"),
     ".rb": ("Ruby", rf"_(?:test|spec)\.rb$|{IN_TEST_FOLDER}test_(?!helper)\w+\.rb$"),
     ".erb": ("Ruby", ""),
     ".java": ("Java", TEST_CLASS),

@@ -40,7 +40,7 @@ MARKUP = {
     *("liquid", "mustache", "tmpl", "gohtml", "heex", "cshtml", "txt", "xml", "mjml", "pug", "haml", "slim"),
     "razor",
 }
-UNPARSED_CODE = {"go", "rb", "php", "java", "kt", "rs", "cs", "ex", "json", "yml", "yaml", "prisma"}
+UNPARSED_CODE = {"rb", "php", "java", "kt", "rs", "cs", "ex", "json", "yml", "yaml", "prisma"}
 # Of several captures of one node, the first of these counts.
 CAPTURES = ("skip", "string", "field", "member", "log", "element", "attribute", "function", "text", "hole")
 ATTRIBUTE_KEY = r"class(?:Name)?|data-[\w-]+"

@@ -17,7 +17,7 @@ from reviews.engine.selection.choice import WHOLE_SUITE, Selection
 
 # These stand for the tests of every language that names no such files itself.
 OTHER_SUITE_FILES = SuiteFile(
-    r"go\.(?:mod|sum)|Gemfile(?:\.lock)?|(?:spec|rails|test)_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?"
+    r"Gemfile(?:\.lock)?|(?:spec|rails|test)_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?"
     r"|composer\.(?:json|lock)|phpunit\.xml(?:\.dist)?|Cargo\.(?:toml|lock)|mix\.(?:exs|lock)|[^/]*\.csproj"
 )
 ENVIRONMENT_FILE = r"\.env(?:\.(?:test|ci|e2e)[\w.]*)?"

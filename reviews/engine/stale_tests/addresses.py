@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from reviews.engine.change import Change
 from reviews.engine.impact import Impact
@@ -10,9 +11,9 @@ from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.routing.route import Route
+from reviews.engine.languages.testing.reader import title_at
 from reviews.engine.scope.records import ChangeScope
-from reviews.engine.stale_tests.reach import Reach
-from reviews.engine.stale_tests.records import Stale, lines_of, title_at, was_updated
+from reviews.engine.stale_tests.records import Stale, was_updated
 from reviews.engine.wording import listing
 
 METHOD = r"\.(get|post|put|patch|delete)\("
@@ -24,36 +25,28 @@ LINES_TO_ASSERTION = 3
 LINES_OF_CALL = 3
 
 
-def stale_addresses(change: Change, scope: ChangeScope, impact: Impact, reach: Reach) -> Iterator[Stale]:
+def stale_addresses(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[Stale]:
     changes = {each.old: each for each in impact.route_changes if each.old}
     if not changes:
         return
-    before = RouteTable(impact.base_routes)
-    suspects = [
-        (test, visit)
-        for path, test in impact.inventory.items()
-        for visit in test.visits
-        if any(route in changes for route in before.visited(visit.target))
-        and not was_updated(scope.by_path.get(path), visit.line)
-    ]
-    texts = change.head.texts(test.path for test, _ in suspects)
-    for test, visit in suspects:
-        lines = lines_of(texts[test.path])[visit.line - 1 : visit.line + LINES_TO_ASSERTION]
-        method = found[1].upper() if (found := re.search(METHOD, lines[0])) else ""
-        old = next(
-            (route for route in _taking(before.visited(visit.target), method) if route in changes), None
-        )
-        before_it = lines_of(texts[test.path])[max(visit.line - 1 - LINES_OF_CALL, 0) : visit.line - 1]
-        if not old or not _needs_page(test, lines, before_it):
+    before, after = RouteTable(impact.base_routes), RouteTable(impact.routes)
+    lines_of = lru_cache(1)(change.head.lines)
+    visits = ((test, visit) for test in impact.inventory.values() for visit in test.visits)
+    for test, visit in visits:
+        changed = [route for route in before.visited(visit.target) if route in changes]
+        if not changed or was_updated(scope.by_path.get(test.path), visit.line):
             continue
-        cause = changes[old]
-        serving = reach.routes.visited(visit.target)
+        lines = lines_of(test.path)
+        method = found[1].upper() if (found := re.search(METHOD, lines[visit.line - 1])) else ""
+        old = next(iter(_taking(changed, method)), None)
+        if not old or not _needs_page(test, lines, visit.line):
+            continue
+        cause, serving = changes[old], after.visited(visit.target)
         if not _still_answers(visit, old, cause, _taking(serving, method)):
-            title, reason = title_at(test, visit.line, texts[test.path]), _reason(visit, old, cause)
-            if method and (taken := {route.method for route in serving if route.path == old.path}):
-                reason = (
-                    f"The test sends {method} to {old.path}, which now takes only {listing(sorted(taken))}."
-                )
+            reason = _reason(visit, old, cause)
+            if method and (taken := sorted({route.method for route in serving if route.path == old.path})):
+                reason = f"The test sends {method} to {old.path}, which now takes only {listing(taken)}."
+            title = title_at(test.path, change.head.text(test.path) or "", visit.line)
             yield Stale(test.path, visit.line, title, visit.target, reason, cause.file, cause.line)
 
 
@@ -61,16 +54,14 @@ def _taking(routes: list[Route], method: str) -> list[Route]:
     return [route for route in routes if not method or route.method in ("", method)]
 
 
-def _needs_page(test: TestFile, lines: list[str], before_it: list[str]) -> bool:
+def _needs_page(test: TestFile, lines: list[str], line: int) -> bool:
     """In a unit test of a script, an address is mostly just data."""
-    statement = re.split(r"[;)]\s*\n", "\n".join([*before_it, lines[0]]))[-1]
+    statement = re.split(r"[;)]\s*\n", "\n".join(lines[max(line - 1 - LINES_OF_CALL, 0) : line]))[-1]
     is_script = language_or_plain(test.path).runs_in_browser
-    opens = test.in_browser or not is_script or re.search(REQUEST, statement)
-    return (
-        bool(opens)
-        and not re.search(NOT_NEEDED, lines[0])
-        and not re.search(EXPECTS_NO_PAGE, " ".join(lines))
-    )
+    if is_script and not (test.in_browser or re.search(REQUEST, statement)):
+        return False
+    following = " ".join(lines[line - 1 : line + LINES_TO_ASSERTION])
+    return not (re.search(NOT_NEEDED, lines[line - 1]) or re.search(EXPECTS_NO_PAGE, following))
 
 
 def _still_answers(visit: Visit, old: Route, cause: RouteChange, serving: list[Route]) -> bool:

@@ -27,13 +27,13 @@ def find_tests_at_risk(
         return []
     reach = Reach(scope, impact)
     unchecked = Unchecked()
-    sources = Sources(change.head, scope, store)
+    sources = Sources(change.head, store)
     with deadline("The search for tests at risk", change.head):
         found = [
             *stale_names(change, scope, impact),
             *stale_members(change, scope, impact, reach, sources, unchecked),
-            *stale_addresses(change, scope, impact, reach),
-            *stale_values(change, scope, impact, store, reach, sources, unchecked),
+            *stale_addresses(change, scope, impact),
+            *stale_values(change, scope, impact, reach, sources, unchecked),
         ]
     cuts(change.head).update(unchecked.notes())
     first: dict[tuple[str, str, str], Stale] = {}

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,10 +19,8 @@ from reviews.engine.ports import FactStore
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.stale_tests.matching import (
     COMPOUND,
-    MIN_PART_WORDS,
     NOT_CONTENT,
     gives,
-    is_part,
     wanted_words,
 )
 from reviews.engine.stale_tests.records import NAME
@@ -69,7 +66,6 @@ class Losses:
         self._losses: dict[SourceValue, list[Loss]] = {}
         self._by_word: dict[str, set[SourceValue]] = {}
         self._templates: dict[str, set[SourceValue]] = {}
-        self._by_start: dict[tuple[str, ...], list[SourceValue]] = {}
         self._names: set[str] = set()  # of classes and attributes, which may stand anywhere in a literal
 
     def add(self, file: FileScope) -> None:
@@ -107,8 +103,6 @@ class Losses:
             self._by_word.setdefault(word, set()).add(item)
         for word in set(own) if HOLE in item.value else ():
             self._templates.setdefault(word, set()).add(item)
-        if len(own) > 1:
-            self._by_start.setdefault(tuple(own[:2]), []).append(item)
         is_class = "class" in item.attribute.lower()
         names = re.findall(r"[\w-]+", item.value) if item.kind != "text" else []
         self._names.update(name for name in names if is_class or re.search(COMPOUND, name))
@@ -127,23 +121,13 @@ class Losses:
         return (
             not self._names.isdisjoint(re.findall(r"[\w-]+", text))
             or any(self._may_be_whole(words(part)) for part in re.split(CUTS, text))
-            or any(self._starting_in(own))
-            or (re.search(MAY_BE_PATTERN, written) is not None and self._may_match(written))
+            or re.search(MAY_BE_PATTERN, written) is not None
         )
 
     def _may_be_whole(self, own: list[str]) -> bool:
         """Whether one value has all the words, or templates have enough of them."""
         fixed = sum(len(word) for word in own if word in self._templates)
         return 0 < sum(map(len, own)) <= 3 * fixed or bool(self._having(own))
-
-    def _may_match(self, written: str) -> bool:
-        body = written[1:-1] if written[0] == "/" else written.strip(written[0])
-        # A string may be raw or not, and a pattern that is put together at run time is not followed.
-        patterns = (Matcher("value", f"(?i){each}", "pattern") for each in {body, unescape(body)})
-        try:
-            return any(map(self.giving, patterns))
-        except UndecidedError:
-            return True
 
     def giving(self, wanted: Matcher) -> dict[str, Loss]:
         """The closest one of each file, by its path."""
@@ -154,8 +138,6 @@ class Losses:
             items = self._having(sought) | _with_rarest(sought, self._templates)
         check_deadline()
         givers = [item for item in items if gives(item, wanted)]
-        if not givers and len(sought) >= MIN_PART_WORDS:
-            givers = [item for item in set(self._starting_in(sought)) if is_part(item, wanted)]
         found: dict[str, Loss] = {}
         for loss in sorted((loss for item in givers for loss in self._losses[item]), key=_vagueness):
             if (wanted.kind == "column") == loss.file.path.endswith(".prisma"):
@@ -165,10 +147,6 @@ class Losses:
     def _having(self, sought: list[str]) -> set[SourceValue]:
         rarest, *others = sorted((self._by_word.get(word, set()) for word in sought), key=len) or [set()]
         return rarest.intersection(*others)
-
-    def _starting_in(self, sought: list[str]) -> Iterator[SourceValue]:
-        for start in set(pairwise(sought)):
-            yield from self._by_start.get(start, ())
 
 
 def _with_rarest(sought: list[str], index: dict[str, set[SourceValue]]) -> set[SourceValue]:

@@ -16,10 +16,11 @@ from reviews.engine.index.symbols.lost_members import LostMember
 from reviews.engine.languages.definitions import Definition, read_definitions
 from reviews.engine.languages.expectations.reader import names_in
 from reviews.engine.languages.registry import language_or_plain
+from reviews.engine.languages.testing.reader import title_at
 from reviews.engine.languages.uses import MemberUse, member_uses
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.reach import Reach
-from reviews.engine.stale_tests.records import NAME, Stale, title_at, was_updated
+from reviews.engine.stale_tests.records import NAME, Stale, was_updated
 from reviews.engine.stale_tests.sources import Sources
 from reviews.engine.stale_tests.unchecked import Unchecked
 
@@ -61,7 +62,7 @@ def stale_members(
                     m for m in lost[use.name] if _is_stale(path, use, m, use.name in own, reach, sources)
                 )
                 for member in islice(stale, 1):
-                    title = title_at(impact.inventory[path], use.line, text)
+                    title = title_at(path, text, use.line)
                     yield Stale(
                         path, use.line, title, member.name, _reason(member), member.file.path, member.line
                     )

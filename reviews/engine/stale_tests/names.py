@@ -5,8 +5,9 @@ from posixpath import basename
 
 from reviews.engine.change import Change
 from reviews.engine.impact import Impact
+from reviews.engine.languages.testing.reader import title_at
 from reviews.engine.scope.records import ChangeScope
-from reviews.engine.stale_tests.records import Stale, title_at
+from reviews.engine.stale_tests.records import Stale
 
 
 def stale_names(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[Stale]:
@@ -24,7 +25,7 @@ def stale_names(change: Change, scope: ChangeScope, impact: Impact) -> Iterator[
         failed_imports = set()  # these need no list of the tests that they take along
         for use in sorted(removed.uses):
             if use.file in texts and use.file not in failed_imports:
-                title = title_at(impact.inventory[use.file], use.line, texts[use.file])
+                title = title_at(use.file, texts[use.file], use.line)
                 if not title and not use.symbol:
                     failed_imports.add(use.file)
                 yield Stale(use.file, use.line, title, removed.name, reason, removed.file, removed.line)

@@ -17,17 +17,13 @@ class Reach:
     def __init__(self, scope: ChangeScope, impact: Impact) -> None:
         self._removed = {file.path for file in scope.files if file.status == "removed"}
         self._impact = impact
+        self._routes = RouteTable(impact.routes)
         self._inventory = impact.inventory
         self._imports = cache(impact.graph.imports)
         # Tests are checked one after another, and each may reach most of the repository.
         self.files = lru_cache(REMEMBERED_TESTS)(self._files)
-        self.near = lru_cache(REMEMBERED_TESTS)(self._near)
         self.in_browser = cache(self._in_browser)
         self.selected = {test.path for test in impact.affected.tests}
-
-    @cached_property
-    def routes(self) -> RouteTable:
-        return RouteTable(self._impact.routes)
 
     def parts(self, path: str) -> Iterable[str]:
         """A router imports every page, but is not made of them."""
@@ -71,23 +67,14 @@ class Reach:
 
     def _files(self, path: str) -> dict[str, int]:
         """What the test imports and what serves the routes that it visits, each with its distance."""
-        return distances(self.starts(path), self._imports)
-
-    def _near(self, path: str) -> dict[str, int]:
-        """Words such as "data" or "name" are keys all over a code base, and count only in these files."""
-        return distances(self.starts(path), self._imports, PART_DEPTH)
-
-    def starts(self, path: str) -> list[str]:
-        """The test's own code, and the files that serve the routes which it visits."""
         own = self.with_helpers([path, *self.specs(path)])
-        visits = {visit.target for each in own for visit in self._inventory[each].visits}
-        handlers = [
-            file
-            for target in sorted(visits)
-            for route in self.routes.visited(target)
-            for file in route.handlers
-        ]
-        return [*own, *handlers]
+        visits = sorted({visit.target for each in own for visit in self._inventory[each].visits})
+        routes = (route for target in visits for route in self._routes.visited(target))
+        return distances([*own, *(file for route in routes for file in route.handlers)], self._imports)
+
+    def is_near(self, test: str, path: str) -> bool:
+        """Words such as "data" or "name" are keys all over a code base, and count only in such a file."""
+        return self.files(test).get(path, PART_DEPTH + 1) <= PART_DEPTH
 
     def leads_to(self, test: str, path: str) -> bool:
         if path not in self._removed:

@@ -1,14 +1,17 @@
 """Why a test will fail, in a sentence or two."""
 
+import re
 from posixpath import basename
 
 from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE
-from reviews.engine.languages.markup.html import LOGGED, SourceValue
+from reviews.engine.languages.markup.html import SourceValue
 from reviews.engine.stale_tests.losses import Loss
+from reviews.engine.stale_tests.sources import Sources
 from reviews.engine.wording import clip
 
 MAX_QUOTED_CHARS = 80
+NEARBY_LINES = 20
 NOUNS = {
     "label": "field labelled",
     "placeholder": "field with the placeholder",
@@ -25,8 +28,8 @@ def old_value(wanted: Matcher, loss: Loss) -> str:
     return wanted.value or wanted.attribute
 
 
-def value_reason(wanted: Matcher, loss: Loss, successor: SourceValue | None) -> str:
-    file, old = basename(loss.file.path), loss.item.value
+def value_reason(wanted: Matcher, loss: Loss, sources: Sources) -> str:
+    file, old, successor = basename(loss.file.path), loss.item.value, _successor(wanted, loss, sources)
     start = f"The test {_seeking(wanted)}, but"
     if loss.file.status == "removed":
         return f"{start} the change deletes {file}, where it came from."
@@ -35,19 +38,37 @@ def value_reason(wanted: Matcher, loss: Loss, successor: SourceValue | None) -> 
     if not successor or not successor.value.strip(HOLE) or wanted.rule == "present":
         thing = _quoted(old) if wanted.rule == "pattern" else "it"
         return f"{start} the change removes {thing} from {file}."
-    verb = (
-        "says"
-        if wanted.kind in ("text", "value", "argument") and successor.attribute in ("", LOGGED)
-        else "has"
-    )
+    verb = "says" if wanted.kind in ("text", "value", "argument") and not successor.attribute else "has"
     if wanted.kind in ("field", "column"):
         verb = "calls it"
-    reason = f"{start} {file} now {verb} {_quoted(successor.value, old)}."
+    reason = f"{start} {file} now {verb} {_quoted(successor.value)}."
     if successor.value.lower() == old.lower():
         reason += " Only the letter case differs, and this match is case-sensitive."
     elif wanted.rule == "exact" and wanted.kind == "text" and wanted.value in successor.value:
         reason += " This match needs the whole text."
     return reason
+
+
+def _successor(wanted: Matcher, loss: Loss, sources: Sources) -> SourceValue | None:
+    """The value in another element, or what stands where it stood, when that is plain to see."""
+    old, hunk = loss.item, loss.place(wanted)[0]
+    if loss.is_translation:
+        return next(iter(sources.translations.named(old.key)), None)
+    alike = [new for new in sources.values(loss.file.path) if new.attribute == old.attribute]
+    for new in alike:
+        if new.value == old.value and new.tag not in ("", old.tag) and new.line in loss.file.citable:
+            return new
+    index = old.line - hunk.old_start
+    before = "\n".join(hunk.removed[max(index - NEARBY_LINES, 0) : index + NEARBY_LINES])
+    there = [
+        new
+        for new in alike
+        if (new.line, new.kind, bool(new.key)) == (hunk.new_start + index, old.kind, bool(old.key))
+        and not re.search(
+            rf"""["'>]{re.escape(new.key or new.value)}["'<]|\b{re.escape(new.value)}:""", before
+        )
+    ]
+    return there[0] if len(there) == 1 and len(hunk.added) == len(hunk.removed) else None
 
 
 def _seeking(wanted: Matcher) -> str:
@@ -70,12 +91,7 @@ def _seeking(wanted: Matcher) -> str:
     }[wanted.kind]
 
 
-def _quoted(text: str, unlike: str = "") -> str:
-    """A long text is shown from shortly before the place where it parts from `unlike`."""
-    if len(text) > MAX_QUOTED_CHARS:
-        same = next((at for at, (a, b) in enumerate(zip(text, unlike, strict=False)) if a != b), 0)
-        if (start := text.rfind(" ", 0, max(same - MAX_QUOTED_CHARS // 3, 0))) > 0:
-            text = HOLE + text[start + 1 :]
+def _quoted(text: str) -> str:
     return f'"{_readable(text)}"'
 
 

@@ -3,22 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
+from itertools import islice
 
 from reviews.engine.change import Change
 from reviews.engine.deadline import check_deadline
 from reviews.engine.impact import Impact
 from reviews.engine.index.catalogues import FLAT_FORMATS
 from reviews.engine.index.classes import is_catalogue
-from reviews.engine.index.inventory.expectations import ExpectationCache
 from reviews.engine.index.symbols.anchors import anchor
-from reviews.engine.languages.expectations.reader import names_in
+from reviews.engine.languages.expectations.reader import TestReader, names_in
 from reviews.engine.languages.expectations.records import Expectation, Matcher, Rule
-from reviews.engine.languages.expectations.usage import uses_database
 from reviews.engine.languages.registry import language_or_plain
-from reviews.engine.ports import FactStore
+from reviews.engine.schema import Basis
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.losses import Loss, Losses
-from reviews.engine.stale_tests.matching import is_distinctive, is_whole, wanted_words
+from reviews.engine.stale_tests.matching import is_distinctive, wanted_words
 from reviews.engine.stale_tests.providers import Providers
 from reviews.engine.stale_tests.reach import Reach
 from reviews.engine.stale_tests.reasons import old_value, value_reason
@@ -29,96 +28,72 @@ from reviews.engine.stale_tests.unchecked import Unchecked
 
 # Attributes that nearly every page has, or that a framework writes by itself.
 COMMON_ATTRIBUTES = ("type", "role", "method", "target", "rel", "style", "href", "src", "action", "value")
+CACHED_READERS = 24
 
 
 def stale_values(
-    change: Change,
-    scope: ChangeScope,
-    impact: Impact,
-    store: FactStore,
-    reach: Reach,
-    sources: Sources,
-    unchecked: Unchecked,
+    change: Change, scope: ChangeScope, impact: Impact, reach: Reach, sources: Sources, unchecked: Unchecked
 ) -> Iterator[Stale]:
-    losses = Losses(change, store)
+    losses = Losses(change, sources.store)
     for file in scope.behavioural_files:
         with unchecked.noting(file.path):
             losses.add(file)
     if not losses.paths:
         return
-    # A catalogue or a schema reaches tests by ways that the graph does not show.
-    is_indirect = any(is_catalogue(path) or path.endswith(".prisma") for path in losses.paths)
-    users = reach.users(path for path in losses.paths if not path.endswith(".prisma"))
-    readers = ExpectationCache(change.head, store, _candidates(change, impact, reach, losses.paths, users))
-    check = _ValueCheck(readers, reach, losses, Providers(scope, reach, sources))
-    may_give = cache(losses.may_give)
+    texts = change.head.texts(_candidates(impact, reach, losses.paths))
+    check = _ValueCheck(texts, reach, losses, Providers(change.head, scope, reach, sources))
     # Short files first, so that one huge file cannot use up the time of all the others.
-    for path, text in sorted(readers.texts.items(), key=lambda item: len(item[1])):
+    for path in sorted(texts, key=lambda path: len(texts[path])):
         with unchecked.noting(path):
-            if is_indirect or reach.in_browser(path) or not users.isdisjoint(reach.starts(path)):
-                fields = (name for name in names_in(text, losses.fields) if check.may_read(path, name))
-                found = readers.of(path).expected(may_give, fields)
-            elif language_or_plain(path).loads_by_name:
-                # It may still get a sentence from a template that is found by a computed name.
-                found = readers.of(path).expected(lambda literal: b" " in literal and may_give(literal), ())
-            else:
-                continue
-            for expected in found:
+            for expected in check.suspects(path):
                 if not was_updated(scope.by_path.get(path), expected.line):
                     with unchecked.noting(f"{path}:{expected.line}"):
-                        yield from check.stale(path, expected)
-    readers.save()
+                        for loss, basis in islice(check.causes(path, expected), 1):
+                            yield _stale(path, expected, loss, basis, sources)
+
+
+def _stale(path: str, expected: Expectation, loss: Loss, basis: Basis, sources: Sources) -> Stale:
+    wanted = expected.wanted
+    old, reason = old_value(wanted, loss), value_reason(wanted, loss, sources)
+    changed_line = anchor(*loss.place(wanted))
+    return Stale(path, expected.line, expected.title, old, reason, loss.file.path, changed_line, basis)
 
 
 class _ValueCheck:
-    def __init__(self, readers: ExpectationCache, reach: Reach, losses: Losses, providers: Providers) -> None:
+    def __init__(self, texts: dict[str, str], reach: Reach, losses: Losses, providers: Providers) -> None:
+        self._reader = lru_cache(CACHED_READERS)(lambda path: TestReader(path, texts[path]))
         self._neighbours = lru_cache(1)(self._looked_for_around)
         self._own_data = cache(self._tests_with_data)
+        self._may_give = cache(losses.may_give)
         self._giving = cache(losses.giving)
         self._fields = losses.fields
-        self._readers = readers
+        self._texts = texts
         self._reach = reach
         self._providers = providers
 
-    def may_read(self, path: str, field: str) -> bool:
-        files = self._fields[field]
-        if is_distinctive(Matcher("field", field)) or any(file.endswith(".prisma") for file in files):
-            return True
-        return not files.isdisjoint(self._reach.near(path))
+    def suspects(self, path: str) -> list[Expectation]:
+        fields = (name for name in names_in(self._texts[path], self._fields) if self._may_read(path, name))
+        found = self._reader(path).expected(self._may_give, fields)
+        return [each for each in found if _is_specific(each.wanted)]
 
-    def stale(self, path: str, expected: Expectation) -> Iterator[Stale]:
+    def _may_read(self, path: str, field: str) -> bool:
+        return is_distinctive(Matcher("field", field)) or any(
+            file.endswith(".prisma") or self._reach.is_near(path, file) for file in self._fields[field]
+        )
+
+    def causes(self, path: str, expected: Expectation) -> Iterator[tuple[Loss, Basis]]:
         wanted = expected.wanted
-        giving = self._giving(wanted)
-        losses = list(giving.values()) if _is_specific(wanted) else self._swapped(path, wanted, giving)
-        if losses and self._is_own_data(path, expected):
-            # A key that the test sends and reads back is stale all the same, once the source has renamed it.
-            losses = self._swapped(path, wanted, giving) if wanted.kind == "field" else []
+        if not (losses := self._giving(wanted)) or self._is_own_data(path, expected):
+            return
         neighbours = partial(self._neighbours, path, expected)
-        for loss in losses:
+        for loss in losses.values():
             check_deadline()
             if basis := self._providers.basis_of_loss(path, wanted, loss, neighbours):
-                hunk, old_line = loss.place(wanted)
-                now = self._providers.in_other_element(loss) or self._providers.successor(loss, wanted)
-                reason = value_reason(wanted, loss, now)
-                old, changed_line = old_value(wanted, loss), anchor(hunk, old_line)
-                yield Stale(
-                    path, expected.line, expected.title, old, reason, loss.file.path, changed_line, basis
-                )
-                return
-
-    def _swapped(self, path: str, wanted: Matcher, giving: dict[str, Loss]) -> list[Loss]:
-        """A plain word or an address counts where a file next to the test has another in its place."""
-        if not giving or wanted.rule in ("pattern", "present") or not any(map(str.isalpha, wanted.value)):
-            return []
-        near = (
-            giving[each] for each, steps in self._reach.near(path).items() if steps <= 1 and each in giving
-        )
-        alike = (loss for loss in near if wanted.rule == "exact" or is_whole(loss.item, wanted))
-        return [loss for loss in alike if self._providers.successor(loss, wanted)]
+                yield loss, basis
 
     def _is_own_data(self, path: str, expected: Expectation) -> bool:
         """What another test of the file types or mocks is of no use to this one."""
-        files = (each for each in self._reach.with_helpers([path]) if each in self._readers.texts)
+        files = (each for each in self._reach.with_helpers([path]) if each in self._texts)
         titles = (title for each in files for title in self._own_data(each, expected.wanted))
         return any(not expected.title or title in ("", expected.title) for title in titles)
 
@@ -128,31 +103,28 @@ class _ValueCheck:
         given = (
             each
             for word in sought[: None if wanted.rule == "pattern" else 1]
-            for each in self._readers.of(path).given(word)
+            for each in self._reader(path).given(word)
         )
         return {title for title, value in set(given) if _is_among(value, wanted)}
 
     def _looked_for_around(self, path: str, expected: Expectation) -> list[Matcher]:
-        around = dict.fromkeys(each.wanted for each in self._readers.of(path).around(expected))
+        around = dict.fromkeys(each.wanted for each in self._reader(path).around(expected))
         return [each for each in around if each.kind not in ("field", "column") and _is_specific(each)]
 
 
-def _candidates(change: Change, impact: Impact, reach: Reach, losing: set[str], users: set[str]) -> list[str]:
+def _candidates(impact: Impact, reach: Reach, losing: set[str]) -> list[str]:
     """The tests that may get a value from one of the files, and their helpers. Reading a test is costly."""
-    users = reach.selected if any(map(is_catalogue, losing)) else users
     is_unlinked = any(path.endswith(FLAT_FORMATS) for path in losing)  # the graph leads from these to no code
-    specs = {
+    is_indirect = any(is_catalogue(path) or path.endswith(".prisma") for path in losing)
+    users = reach.selected if is_indirect else reach.users(losing)
+    return reach.with_helpers(
         path
         for path, test in impact.inventory.items()
         if path in reach.browser_tests
-        or (is_unlinked and test.framework == "testing-library")
         or (path in reach.selected and (path in users or test.visits))
+        or (is_unlinked and test.framework == "testing-library")
         or (language_or_plain(path).loads_by_name and (path in reach.selected or test.visits))
-    }
-    if any(path.endswith(".prisma") for path in losing):
-        texts = change.head.texts(reach.selected.intersection(impact.inventory))
-        specs.update(path for path, text in texts.items() if uses_database(text))
-    return sorted(reach.with_helpers(specs))
+    )
 
 
 def _is_specific(wanted: Matcher) -> bool:

@@ -16,7 +16,6 @@ LINK = 'page.getByRole("link", { name: "Pay now" });'
         ('page.locator("a.pay");', '<a className="pay" />', '<Link className="pay" />', False),
         (LINK, "<Link>Pay now</Link>", "<button>Pay now</button>", True),
         (LINK, "<a>Pay now</a>", '<button role="link">Pay now</button>', False),
-        ('page.getByTitle("Pay for it");', '<b title="Pay for it" />', '<b aria-label="Pay for it" />', True),
         ('page.getByText("Pay now");', "<b>Pay now</b>", '<b>{console.log("Pay now")}</b>', True),
     ],
 )
@@ -33,23 +32,3 @@ def test_a_changed_tag_is_put_into_words(repo, facts):
     }
     [found] = at_risk(repo, facts, before, {PAGE: component('<b className="pay" />')})
     assert found.reason == 'The test looks for <a> with the class "pay", but page.tsx now has it in <b>.'
-
-
-def test_a_renamed_key_whose_old_name_the_model_keeps(repo, facts):
-    view = 'import models\ndef show(order):\n    return {"total": order.get("total")}\n'
-    before = {
-        "models.py": "class Order(Base):\n    total = Column()\n",
-        "api.py": view,
-        "test_api.py": 'from api import show\ndef test_it():\n    assert show({"total": 1})["total"]\n',
-    }
-    assert places(at_risk(repo, facts, before, {"api.py": view.replace("total", "sum", 1)})) == [
-        ("test_api.py", 3)
-    ]
-
-
-@pytest.mark.parametrize(("now", "is_stale"), [('"paid"', True), ("stateOf(order)", False)])
-def test_a_plain_word_counts_when_another_takes_its_place(repo, facts, now, is_stale):
-    test = 'import { state } from "./state";\nit("is new", () => expect(state()).toBe("open"));\n'
-    before = {"state.ts": 'export const state = () => "open";\n', "state.test.ts": test}
-    found = at_risk(repo, facts, before, {"state.ts": f"export const state = () => {now};\n"})
-    assert places(found) == [("state.test.ts", 2)] * is_stale

@@ -10,12 +10,11 @@ from reviews.engine.deadline import UndecidedError, is_overdue
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_regex
 from reviews.engine.index.classes import classify, is_spec
-from reviews.engine.index.inventory.read import Overrides
+from reviews.engine.index.inventory.read import Overrides, runner_of
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.language import Language
 from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.languages.testing.records import UNKNOWN_TESTS, TestPatterns
-from reviews.engine.languages.testing.support import ConfigReader
 from reviews.engine.paths import as_folder, folder_of, folders_above, join, name_of
 from reviews.engine.ports import FactStore
 from reviews.engine.regexes import pattern_finds
@@ -50,19 +49,18 @@ def _read_configs(
     snapshot: Snapshot, store: FactStore, configs: list[str]
 ) -> Iterator[tuple[str, Language, str, TestPatterns]]:
     """Each config's folder, language and kind of runner, once for each set of patterns."""
-    groups: dict[tuple[Language, ConfigReader, str], list[str]] = {}
     for path, language in product(configs, LANGUAGES):
-        if re.fullmatch(language.tests.config_name, name_of(path)):
-            groups.setdefault((language, *language.tests.config_reader(name_of(path))), []).append(path)
-    for (language, read, kind), paths in groups.items():
-        found = facts_per_blob(snapshot, store, read.__name__, paths, partial(_as_tuples, read))
-        for path in paths:
+        if re.fullmatch(language.tests.config_name, name := name_of(path)):
+            found = facts_per_blob(
+                snapshot, store, f"config.{name}", [path], partial(_as_tuples, language, name)
+            )
+            kind = runner_of(language, name.startswith("playwright"))
             for each in found.get(path, UNKNOWN_TESTS):
                 yield folder_of(path), language, kind, TestPatterns(*each)
 
 
-def _as_tuples(read: ConfigReader, text: str) -> Sequence[tuple[list[str], ...]]:
-    return [tuple(patterns) for patterns in read(text)]
+def _as_tuples(language: Language, name: str, text: str) -> Sequence[tuple[list[str], ...]]:
+    return [tuple(patterns) for patterns in language.tests.read_config(name, text)]
 
 
 def _candidates(snapshot: Snapshot, folder: str, language: Language, patterns: TestPatterns) -> Iterator[str]:
@@ -116,7 +114,7 @@ def _left_out(
             folder = folder_of(path)
             if path in matched or (folder not in in_use and classify(f"{folder}module") == "test"):
                 continue
-            for kind in {tests.runner_kind(False), tests.runner_kind(True)}:
+            for kind in {runner_of(language, False), runner_of(language, True)}:
                 for up in folders_above(path):
                     if is_known.get((up, kind)):
                         left_out.setdefault(path, []).append(kind)

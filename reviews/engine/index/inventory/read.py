@@ -11,7 +11,7 @@ from reviews.engine.index.classes import in_spec_folder, is_spec, is_test_code
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.language import Language
-from reviews.engine.languages.registry import LANGUAGES, language_of, support_for
+from reviews.engine.languages.registry import LANGUAGES, language_of, language_or_plain, support_for
 from reviews.engine.line_numbers import line_finder
 from reviews.engine.ports import FactStore
 
@@ -48,20 +48,20 @@ _Facts = tuple[str, list[tuple[str, int]], list[tuple[str, int]]]
 Overrides = tuple[dict[str, bool], dict[str, list[str]]]
 
 
+def runner_of(language: Language, in_browser: bool) -> str:
+    """The kind of runner whose config decides about such a test."""
+    return "playwright" if in_browser and language.runs_in_browser else language.name
+
+
 def read_inventory(snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
-    by_name = _read([path for path in snapshot.files if is_test_code(path)], snapshot, store)
-    return as_configured(by_name, snapshot, store)
-
-
-def as_configured(tests: dict[str, TestFile], snapshot: Snapshot, store: FactStore) -> dict[str, TestFile]:
     """Each runner's own settings have the last word on what is a test."""
+    tests = _read([path for path in snapshot.files if is_test_code(path)], snapshot, store)
     added, left_out = snapshot.once("overrides", lambda: _overrides(snapshot, store))
-    tests = dict(tests)
     for path, test in _read(list(added), snapshot, store).items() if added else ():
         if added[path] or test.titles:
             tests[path] = test._replace(is_spec=True)
     for path in left_out.keys() & tests.keys():
-        kind = support_for(path).runner_kind(tests[path].in_browser)
+        kind = runner_of(language_or_plain(path), tests[path].in_browser)
         if kind in left_out[path] and tests[path].framework != "cypress":
             tests[path] = tests[path]._replace(is_spec=False)
     return tests

@@ -6,20 +6,18 @@ A change concerns few of a test's literals. So the text is searched first, and o
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from tree_sitter import Node
 
 from reviews.engine.deadline import UndecidedError, check_deadline
-from reviews.engine.languages.expectations.records import Expectation, Matcher
+from reviews.engine.languages.expectations.records import Expectation
 from reviews.engine.languages.expectations.usage import LiteralReader
-from reviews.engine.languages.expectations.variables import Variables
 from reviews.engine.languages.literals import STRINGS
 from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.syntax import first_line, parse
-from reviews.engine.languages.testing.reader import read_test_code
-from reviews.engine.languages.testing.records import Span, TestCode, TestDefinition
+from reviews.engine.languages.testing.reader import read_test_code, title_at
 
 UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
 LITERALS = (*STRINGS, "regex", "jsx_text")
@@ -31,18 +29,12 @@ LITERALS_NEARBY = 30  # among which the neighbours are sought
 SEARCHES_BEFORE_INDEX = 60
 
 
-# As plain values, to be stored: what a place wants on which line, what it gives, its start, and its test.
-Reading = tuple[list[tuple[tuple[str, ...], int]], list[str], int, str, int, int]
-NO_TEST = ("", 1, 0)  # a title, a first line and a last line
-NOTHING: Reading = ([], [], 0, *NO_TEST)
-
-
 class TestReader:
-    def __init__(self, path: str, text: str, known: dict[int, Reading]) -> None:
+    def __init__(self, path: str, text: str) -> None:
         self._path = path
         self._text = text
         self._source = text.encode(errors="replace")
-        self._known = known
+        self._usage = cache(lambda node: self._literal_reader.of(node))
 
     def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
         """What the literals that are sought expect, and where one of the fields is read."""
@@ -67,9 +59,9 @@ class TestReader:
     def given(self, word: str) -> Iterator[tuple[str, str]]:
         """The other strings and keys with the word, each after its test's title: input, fixtures, mocks."""
         # Only ASCII letters have another case among bytes.
-        for offset in self._offsets_of(max(re.findall(r"[\0-\x7f]*", word), key=len) or word, self._lower):
-            _, given, _, title, _, _ = self._at(offset)
-            yield from ((title, value) for value in given)
+        offsets = self._offsets_of(max(re.findall(r"[\0-\x7f]*", word), key=len) or word, self._lower)
+        for node, title in self._literals_at(offsets):
+            yield from ((title, value) for value in self._usage(node).given)
 
     def _offsets_of(self, word: str, source: bytes) -> list[int]:
         check_deadline()
@@ -77,52 +69,20 @@ class TestReader:
         return [match.start() for match in found]
 
     def _expected_at(self, offsets: Iterable[int]) -> Iterator[Expectation]:
+        for node, title in self._literals_at(offsets):
+            yield from (Expectation(*each, title, node.start_byte) for each in self._usage(node).wanted)
+
+    def _literals_at(self, offsets: Iterable[int]) -> Iterator[tuple[Node, str]]:
+        """The literals and properties, each with its test's title. A skipped test cannot fail."""
         for offset in offsets:
-            wanted, _, start, title, first, last = self._at(offset)
-            for fields, line in wanted:
-                yield Expectation(Matcher._make(fields), line, title, start, range(first, last + 1))
-
-    def _at(self, offset: int) -> Reading:
-        if offset not in self._known:
-            self._known[offset] = self._read_at(offset)
-        return self._known[offset]
-
-    def _read_at(self, offset: int) -> Reading:
-        leaf = self._root.descendant_for_byte_range(offset, offset + 1)
-        if not leaf or leaf.type in ("identifier", "type_identifier", "comment"):
-            return NOTHING
-        path = [self._root]
-        while path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
-            path.append(child)
-        check_deadline()
-        node = path[-1]
-        if node.type not in (*LITERALS, *PROPERTIES):
-            return NOTHING
-        if node.start_byte in self._known:
-            return self._known[node.start_byte]
-        reading = NOTHING
-        # A skipped test cannot fail.
-        if not any(outer.type in UNREAD or outer.byte_range in self._code.skipped for outer in path):
-            wanted, given = self._literal_reader.of(node)
-            test = self._test_around(path)
-            reading = ([(tuple(each), line) for each, line in wanted], given, node.start_byte, *test)
-        self._known[node.start_byte] = reading
-        return reading
-
-    def _test_around(self, path: list[Node]) -> tuple[str, int, int]:
-        for outer in reversed(path):
-            if test := self._tests.get(outer.byte_range):
-                is_in_decorator = first_line(path[-1]) < test.line
-                return test.name, first_line(outer) if is_in_decorator else test.line, test.lines[-1]
-        return NO_TEST
-
-    @cached_property
-    def _code(self) -> TestCode:
-        return read_test_code(self._path, self._text)
-
-    @cached_property
-    def _tests(self) -> dict[Span, TestDefinition]:
-        return {test.span: test for test in self._code.tests if test.name}
+            check_deadline()
+            leaf, path = self._root.descendant_for_byte_range(offset, offset + 1), [self._root]
+            while leaf and path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
+                path.append(child)
+            if path[-1].type in (*LITERALS, *PROPERTIES):
+                skipped = read_test_code(self._path, self._text).skipped
+                if not any(outer.type in UNREAD or outer.byte_range in skipped for outer in path):
+                    yield path[-1], title_at(self._path, self._text, first_line(path[-1]))
 
     @cached_property
     def _literals(self) -> list[tuple[int, bytes]]:
@@ -144,7 +104,7 @@ class TestReader:
 
     @cached_property
     def _literal_reader(self) -> LiteralReader:
-        return LiteralReader(self._path, self._text, Variables(self._root, self._source))
+        return LiteralReader(self._path, self._text, self._root, self._source)
 
 
 def names_in(text: str, names: Collection[str]) -> list[str]:

@@ -14,9 +14,6 @@ Kind = Literal[
 ]
 # "loose" is a substring in any letter case, and "present" asks only that an attribute be there.
 Rule = Literal["exact", "contains", "loose", "pattern", "present"]
-# For each assertion's name: its rule, and the positions at which the expected value may stand.
-ValueAssertions = dict[str, tuple[Rule, tuple[int, ...]]]
-ANY_POSITION = tuple(range(8))
 
 
 class Matcher(NamedTuple):
@@ -33,4 +30,3 @@ class Expectation(NamedTuple):
     line: int
     title: str  # of the test that the line stands in; empty in a hook or a helper
     offset: int  # in bytes
-    test_lines: range  # empty in a hook or a helper

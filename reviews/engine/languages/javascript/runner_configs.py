@@ -14,7 +14,16 @@ if TYPE_CHECKING:
 SCRIPT_NAMES = ["**/*.{test,spec}.{,c,m}{j,t}s{,x}"]
 
 
-def read_jest(text: str) -> list[TestPatterns]:
+def read_config(name: str, text: str) -> list[TestPatterns]:
+    """package.json and Vite's config are a runner's only with its section."""
+    if name.startswith("playwright"):
+        return _read_playwright(text)
+    if name.startswith("vite"):
+        return _read_vitest(text) if name.startswith("vitest") or re.search(r"\btest\s*:", text) else []
+    return _read_jest(text) if name.startswith("jest") or re.search(r'"jest"\s*:\s*\{', text) else []
+
+
+def _read_jest(text: str) -> list[TestPatterns]:
     found: list[TestPatterns] = []
     for settings in _objects_with(text, ("testMatch", "testRegex")):
         root = _folder(settings.get("rootDir"))
@@ -31,11 +40,7 @@ def read_jest(text: str) -> list[TestPatterns]:
     return _with_unknown(found, text)
 
 
-def read_package(text: str) -> list[TestPatterns]:
-    return read_jest(text) if re.search(r'"jest"\s*:\s*\{', text) else []
-
-
-def read_vitest(text: str) -> list[TestPatterns]:
+def _read_vitest(text: str) -> list[TestPatterns]:
     found: list[TestPatterns] = []
     for outer in _objects_with(text, ("test",)) if "include" in text else ():
         settings = properties(outer["test"])
@@ -46,12 +51,7 @@ def read_vitest(text: str) -> list[TestPatterns]:
     return _with_unknown(found, text)
 
 
-def read_vite(text: str) -> list[TestPatterns]:
-    """Only with a `test` section is it a runner's config."""
-    return read_vitest(text) if re.search(r"\btest\s*:", text) else []
-
-
-def read_playwright(text: str) -> list[TestPatterns]:
+def _read_playwright(text: str) -> list[TestPatterns]:
     found: list[TestPatterns] = []
     for settings in _objects_with(text, ("testDir", "testMatch", "projects"), inherit=True):
         folder = _folder(settings.get("testDir"))
@@ -117,13 +117,3 @@ def _folder(node: "Node | None") -> str | None:
     parts = arguments(node) if called_name(node) in ("join", "resolve") else [node]
     names = ["." if text_of(part).endswith("dirname") else literal(part) for part in parts]
     return "/".join(names) if all(names) else None
-
-
-# By how a config's name starts.
-READERS = {
-    "jest": read_jest,
-    "package": read_package,
-    "vitest": read_vitest,
-    "vite": read_vite,
-    "playwright": read_playwright,
-}

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from reviews.engine.languages.testing.support import ConfigReader, SkeletonWriter, TestSupport
+from reviews.engine.languages.testing.support import SkeletonWriter, TestSupport
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from reviews.engine.languages.testing.records import TestPatterns
 
 
 class JavaScriptTests(TestSupport):
@@ -36,14 +38,10 @@ class JavaScriptTests(TestSupport):
     def is_spec(self, has_spec_name: bool, has_tests: bool, in_spec_folder: bool) -> bool:
         return has_spec_name or (has_tests and in_spec_folder)
 
-    def config_reader(self, name: str) -> tuple[ConfigReader, str]:
-        from reviews.engine.languages.javascript.runner_configs import READERS
+    def read_config(self, name: str, text: str) -> "list[TestPatterns]":
+        from reviews.engine.languages.javascript.runner_configs import read_config
 
-        start = next(filter(name.startswith, READERS))
-        return READERS[start], self.runner_kind(start == "playwright")
-
-    def runner_kind(self, in_browser: bool) -> str:
-        return "browser" if in_browser else "unit"
+        return read_config(name, text)
 
     def with_optional_imports(self, path: str, code: str, is_removed: Callable[[str], bool]) -> str:
         from reviews.engine.languages.syntax import field_text, text_of

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from reviews.engine.languages.testing.support import ConfigReader, SkeletonWriter, TestSupport
+from reviews.engine.languages.testing.support import SkeletonWriter, TestSupport
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from reviews.engine.languages.testing.records import TestPatterns
 
 
 class PythonTests(TestSupport):
@@ -32,13 +34,10 @@ class PythonTests(TestSupport):
         """A module such as app/test_run.py is no test, unless it holds one or stands among them."""
         return has_spec_name and (has_tests or in_spec_folder)
 
-    def config_reader(self, name: str) -> tuple[ConfigReader, str]:
+    def read_config(self, name: str, text: str) -> "list[TestPatterns]":
         from reviews.engine.languages.python.runner_configs import read_pytest
 
-        return read_pytest, "pytest"
-
-    def runner_kind(self, in_browser: bool) -> str:
-        return "pytest"
+        return read_pytest(text)
 
     def with_optional_imports(self, path: str, code: str, is_removed: Callable[[str], bool]) -> str:
         from reviews.engine.languages.syntax import field_text, text_of

@@ -85,6 +85,13 @@ def read_test_code(path: str, text: str) -> TestCode:
     return code
 
 
+def title_at(path: str, text: str, line: int) -> str:
+    """Of the test that holds the line; empty in a hook or a helper."""
+    code = read_test_code(path, text)
+    owner = "".join(code.owners[line : line + 1])
+    return owner if any(test.name == owner for test in code.tests) else ""
+
+
 def _captures(path: str, root: "Node") -> list[_TestCapture]:
     """In source order, each before those that it encloses."""
     names: dict[tuple[str, Node], Node | None] = {}

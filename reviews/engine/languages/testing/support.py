@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from reviews.engine.languages.testing.records import SkeletonRequest, TestPatterns
 
-ConfigReader = Callable[[str], "list[TestPatterns]"]
-
 
 class SkeletonWriter(Protocol):
     def file_name(self, words: list[str], example: str, module: str) -> str: ...
@@ -36,13 +34,9 @@ class TestSupport:
     def is_spec(self, has_spec_name: bool, has_tests: bool, in_spec_folder: bool) -> bool:
         return has_spec_name
 
-    def config_reader(self, name: str) -> tuple[ConfigReader, str]:
-        """For a name that fits `config_name`; with the kind of runner that the config is for."""
-        raise NotImplementedError
-
-    def runner_kind(self, in_browser: bool) -> str:
-        """The kind of runner whose config decides about such a test."""
-        return ""
+    def read_config(self, name: str, text: str) -> "list[TestPatterns]":
+        """Of a file whose name fits `config_name`."""
+        return []
 
     def with_optional_imports(self, path: str, code: str, is_removed: Callable[[str], bool]) -> str:
         """So that a name which a change removed fails the tests that use it, and not the whole file."""

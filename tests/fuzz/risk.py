@@ -37,7 +37,8 @@ def read_test(content):
             assert 1 <= expected.line <= text.count("\n") + 1
             compare(expected.wanted)
         for expected in found[:1]:
-            assert all(each.title == expected.title for each in reader.around(expected))
+            title = reader.title_at(expected.line)
+            assert {reader.title_at(each.line) for each in reader.around(expected)} <= {title}
         list(reader.given("pay"))
 
 

@@ -15,7 +15,7 @@ def repair_objections(old_path: str, old_code: str, path: str, code: str) -> lis
     old_inputs, inputs = read_inputs(old_path, old_code), read_inputs(path, code)
     found = find_weakenings(before.statements, after.statements)
     asserted = set(re.findall(r"[\w$]+", " ".join(each.text for each in before.of_kind("assertion"))))
-    literal = old_inputs.literal_names | inputs.literal_names
+    literal = old_inputs.fixed_names | inputs.fixed_names
     pinned = [name for name in asserted if name in literal or "expect" in name.lower()]
     values = [name for name in pinned if inputs.bindings.get(name) != old_inputs.bindings.get(name)]
     objections = [

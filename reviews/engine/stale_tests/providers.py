@@ -1,7 +1,7 @@
 """Whether some file still provides a test with a value that the change took from one place."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
 from itertools import chain, groupby
 
@@ -55,11 +55,11 @@ class Providers:
             return None
         if any(self._alike(path, wanted, loss.item) for path in users) or _may_be_generated(wanted, loss):
             return None
-        # A browser can click its way to any page, so for it every file counts.
+        # A browser can click its way to any page, so for it every file counts. The test's own come first.
         own = self._reach.files(test)
-        among = own if reached and not goes_anywhere else own | dict.fromkeys(self._head.files, 0)
+        among = own if reached and not goes_anywhere else self._head.files
         basis: Basis = "script"
-        for path in self._holders(wanted, loss, among):
+        for path in self._holders(wanted, loss, own if among is own else chain(own, among)):
             if path in among and path not in users and self._alike(path, wanted, loss.item):
                 if not self._seems_unrelated(path, origins, test, wanted, loss, neighbours):
                     return None
@@ -111,12 +111,12 @@ class Providers:
     def _using(self, key: str) -> list[str]:
         return next(filter(None, map(self._sources.quoting, spellings(key))), [])
 
-    def _holders(self, wanted: Matcher, loss: Loss, among: Collection[str]) -> Iterator[str]:
+    def _holders(self, wanted: Matcher, loss: Loss, paths: Iterable[str]) -> Iterator[str]:
         """The files that may have the value: in new lines, in the same words, or by a translation's key."""
         sought = {word for word in wanted_words(wanted) if len(word) > 2}
         adding = (path for path, added in self._added_words.items() if not sought.isdisjoint(added))
         yield from (path for path in adding if self._gained(path, wanted, loss))
-        yield from self._sources.holding(_common_phrase(wanted, loss), among)
+        yield from self._sources.holding(_common_phrase(wanted, loss), paths)
         yield from chain.from_iterable(map(self._using, self._keys(wanted)))
 
     @cached_property

@@ -14,6 +14,7 @@ from reviews.engine.index.symbols.anchors import anchor
 from reviews.engine.languages.expectations.reader import TestReader, names_in
 from reviews.engine.languages.expectations.records import Expectation, Matcher, Rule
 from reviews.engine.languages.registry import language_or_plain
+from reviews.engine.languages.testing.reader import read_test_code, title_at
 from reviews.engine.schema import Basis
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.losses import Loss, Losses
@@ -49,14 +50,14 @@ def stale_values(
                 if not was_updated(scope.by_path.get(path), expected.line):
                     with unchecked.noting(f"{path}:{expected.line}"):
                         for loss, basis in islice(check.causes(path, expected), 1):
-                            yield _stale(path, expected, loss, basis, sources)
+                            yield _stale(path, texts[path], expected, loss, basis, sources)
 
 
-def _stale(path: str, expected: Expectation, loss: Loss, basis: Basis, sources: Sources) -> Stale:
+def _stale(path: str, text: str, expected: Expectation, loss: Loss, basis: Basis, sources: Sources) -> Stale:
     wanted = expected.wanted
     old, reason = old_value(wanted, loss), value_reason(wanted, loss, sources)
-    changed_line = anchor(*loss.place(wanted))
-    return Stale(path, expected.line, expected.title, old, reason, loss.file.path, changed_line, basis)
+    title, changed_line = title_at(path, text, expected.line), anchor(*loss.place(wanted))
+    return Stale(path, expected.line, title, old, reason, loss.file.path, changed_line, basis)
 
 
 class _ValueCheck:
@@ -85,6 +86,8 @@ class _ValueCheck:
         wanted = expected.wanted
         if not (losses := self._giving(wanted)) or self._is_own_data(path, expected):
             return
+        if read_test_code(path, self._texts[path]).skips(expected.offset):
+            return
         neighbours = partial(self._neighbours, path, expected)
         for loss in losses.values():
             check_deadline()
@@ -95,7 +98,8 @@ class _ValueCheck:
         """What another test of the file types or mocks is of no use to this one."""
         files = (each for each in self._reach.with_helpers([path]) if each in self._texts)
         titles = (title for each in files for title in self._own_data(each, expected.wanted))
-        return any(not expected.title or title in ("", expected.title) for title in titles)
+        own = self._reader(path).title_at(expected.line)
+        return any(not own or title in ("", own) for title in titles)
 
     def _tests_with_data(self, path: str, wanted: Matcher) -> set[str]:
         """The titles of the file's tests that type or mock the value themselves."""
@@ -105,7 +109,7 @@ class _ValueCheck:
             for word in sought[: None if wanted.rule == "pattern" else 1]
             for each in self._reader(path).given(word)
         )
-        return {title for title, value in set(given) if _is_among(value, wanted)}
+        return {self._reader(path).title_at(line) for value, line in set(given) if _is_among(value, wanted)}
 
     def _looked_for_around(self, path: str, expected: Expectation) -> list[Matcher]:
         around = dict.fromkeys(each.wanted for each in self._reader(path).around(expected))

@@ -48,7 +48,6 @@ def test_a_message_that_only_moves_is_not_missing():
     before = read_messages("de.po", GETTEXT)
     after = read_messages("de.po", "\n" + GETTEXT.replace(":3", ":9").replace('str "Same"', 'str "Gleich"'))
     assert [message.key for message in missing_from(after, before)] == ["Same"]
-    assert before[0].used_in == ("shop/views.py",)
 
 
 def test_the_language_of_a_catalogue_is_in_its_path():

@@ -6,7 +6,7 @@ A change concerns few of a test's literals. So the text is searched first, and o
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 
 from tree_sitter import Node
@@ -17,7 +17,7 @@ from reviews.engine.languages.expectations.usage import LiteralReader
 from reviews.engine.languages.literals import STRINGS
 from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.syntax import first_line, parse
-from reviews.engine.languages.testing.reader import read_test_code, title_at
+from reviews.engine.languages.testing.reader import title_at
 
 UNREAD = ("comment", "import_statement", "import_from_statement", "type_annotation", "interface_declaration")
 LITERALS = (*STRINGS, "regex", "jsx_text")
@@ -34,6 +34,7 @@ class TestReader:
         self._path = path
         self._text = text
         self._source = text.encode(errors="replace")
+        self.title_at = partial(title_at, path, text)
         self._usage = cache(lambda node: self._literal_reader.of(node))
 
     def expected(self, is_sought: Callable[[bytes], bool], fields: Iterable[str]) -> list[Expectation]:
@@ -52,16 +53,15 @@ class TestReader:
             for side in (before, self._literals[index : index + LITERALS_NEARBY])
         )
         others = ((each for each in side if each.wanted.value != own.wanted.value) for side in sides)
-        return [
-            each for side in others for each in islice(side, NEIGHBOURS_EACH_WAY) if each.title == own.title
-        ]
+        near = (each for side in others for each in islice(side, NEIGHBOURS_EACH_WAY))
+        return [each for each in near if self.title_at(each.line) == self.title_at(own.line)]
 
-    def given(self, word: str) -> Iterator[tuple[str, str]]:
-        """The other strings and keys with the word, each after its test's title: input, fixtures, mocks."""
+    def given(self, word: str) -> Iterator[tuple[str, int]]:
+        """The other strings and keys with the word, each with its line: input, fixtures, mocks."""
         # Only ASCII letters have another case among bytes.
         offsets = self._offsets_of(max(re.findall(r"[\0-\x7f]*", word), key=len) or word, self._lower)
-        for node, title in self._literals_at(offsets):
-            yield from ((title, value) for value in self._usage(node).given)
+        for node in self._literals_at(offsets):
+            yield from ((value, first_line(node)) for value in self._usage(node).given)
 
     def _offsets_of(self, word: str, source: bytes) -> list[int]:
         check_deadline()
@@ -69,20 +69,17 @@ class TestReader:
         return [match.start() for match in found]
 
     def _expected_at(self, offsets: Iterable[int]) -> Iterator[Expectation]:
-        for node, title in self._literals_at(offsets):
-            yield from (Expectation(*each, title, node.start_byte) for each in self._usage(node).wanted)
+        for node in self._literals_at(offsets):
+            yield from (Expectation(*each, node.start_byte) for each in self._usage(node).wanted)
 
-    def _literals_at(self, offsets: Iterable[int]) -> Iterator[tuple[Node, str]]:
-        """The literals and properties, each with its test's title. A skipped test cannot fail."""
+    def _literals_at(self, offsets: Iterable[int]) -> Iterator[Node]:
         for offset in offsets:
             check_deadline()
             leaf, path = self._root.descendant_for_byte_range(offset, offset + 1), [self._root]
             while leaf and path[-1].type not in LITERALS and (child := path[-1].child_with_descendant(leaf)):
                 path.append(child)
-            if path[-1].type in (*LITERALS, *PROPERTIES):
-                skipped = read_test_code(self._path, self._text).skipped
-                if not any(outer.type in UNREAD or outer.byte_range in skipped for outer in path):
-                    yield path[-1], title_at(self._path, self._text, first_line(path[-1]))
+            if path[-1].type in (*LITERALS, *PROPERTIES) and not any(outer.type in UNREAD for outer in path):
+                yield path[-1]
 
     @cached_property
     def _literals(self) -> list[tuple[int, bytes]]:

@@ -28,5 +28,4 @@ class Matcher(NamedTuple):
 class Expectation(NamedTuple):
     wanted: Matcher
     line: int
-    title: str  # of the test that the line stands in; empty in a hook or a helper
     offset: int  # in bytes

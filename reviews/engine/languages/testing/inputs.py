@@ -31,12 +31,11 @@ LISTS = ("list", "tuple", "set", "array")
 class Inputs(NamedTuple):
     values: list[str]  # in source order
     bindings: dict[str, list[str]]  # the values that each name is given
-    fixed_names: set[str]  # one of whose values holds no name
-    literal_names: set[str]  # those, and the ones with a value such as Decimal("1.50") or new Date(0)
+    fixed_names: set[str]  # with a value that holds no name, or such as Decimal("1.50") or new Date(0)
 
 
 def read_inputs(path: str, code: str) -> Inputs:
-    found = Inputs([], {}, set(), set())
+    found = Inputs([], {}, set())
     if not (root := root_of(path, code)):
         return found
     for node in walk(root):
@@ -46,13 +45,11 @@ def read_inputs(path: str, code: str) -> Inputs:
         if target and value:
             name = text_of(target)
             found.bindings.setdefault(name, []).append(_normal(value))
-            if not has_a_name(value):
-                found.fixed_names.add(name)
             is_built = value.type == "new_expression" or (
                 value.type == "call" and chain_name(value) == "Decimal"
             )
             if (content := field(value, "arguments") if is_built else value) and not has_a_name(content):
-                found.literal_names.add(name)
+                found.fixed_names.add(name)
     return found._replace(values=list(_values(root, found.fixed_names)))
 
 

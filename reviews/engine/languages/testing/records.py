@@ -57,11 +57,11 @@ class TestCode(NamedTuple):
 
     @property
     def is_skeleton(self) -> bool:
-        is_all_skipped = bool(self.tests) and all(map(self._is_skipped, self.tests))
+        is_all_skipped = bool(self.tests) and all(self.skips(test.span[0]) for test in self.tests)
         return is_all_skipped and not self.of_kind("assertion")
 
-    def _is_skipped(self, test: TestDefinition) -> bool:
-        return any(start <= test.span[0] < end for start, end in self.skipped)
+    def skips(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self.skipped)
 
 
 class TestPatterns(NamedTuple):

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 
 from reviews.engine import limits
 from reviews.engine.change import Snapshot
-from reviews.engine.index.cuts import cuts
+from reviews.engine.cuts import cuts
 
 
 class UndecidedError(Exception):

@@ -7,8 +7,8 @@ from reviews.engine.areas.placing import AreaPlacer
 from reviews.engine.areas.reach import NearestFinder
 from reviews.engine.change import Change
 from reviews.engine.config.file import ReviewConfig
+from reviews.engine.cuts import cuts
 from reviews.engine.index.commit import index_of
-from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.inventory.read import TestFile
 from reviews.engine.index.records import Affected

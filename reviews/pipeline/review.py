@@ -9,9 +9,9 @@ from reviews.engine.change import Change, decode
 from reviews.engine.config.file import ReviewConfig, load_config
 from reviews.engine.config.instructions import notes_on_instructions
 from reviews.engine.coverage.changed_lines import measure_changed_lines
+from reviews.engine.cuts import cuts
 from reviews.engine.deadline import overruns
 from reviews.engine.impact import find_impact
-from reviews.engine.index.cuts import cuts
 from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.ports import FactStore

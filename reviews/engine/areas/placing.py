@@ -9,8 +9,8 @@ from reviews.engine.areas.codeowners import Owners, read_codeowners
 from reviews.engine.areas.reach import Chain, Nearest, NearestFinder
 from reviews.engine.change import Snapshot
 from reviews.engine.config.file import Area
+from reviews.engine.cuts import cuts
 from reviews.engine.globs import glob_matcher
-from reviews.engine.index.cuts import cuts
 from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.languages.routing.route import Route

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from reviews.engine.change import Change
+from reviews.engine.cuts import cuts
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import specs_outside_inventory
 from reviews.engine.index.commit import CommitIndex, index_of
-from reviews.engine.index.cuts import cuts
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.records import Affected, ReachedRoute, SelectedTest
 from reviews.engine.index.walk import breadth_first, chain_to

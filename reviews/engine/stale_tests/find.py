@@ -3,9 +3,9 @@
 from functools import cache
 
 from reviews.engine.change import Change
+from reviews.engine.cuts import cuts
 from reviews.engine.deadline import deadline
 from reviews.engine.impact import Impact
-from reviews.engine.index.cuts import cuts
 from reviews.engine.ports import FactStore
 from reviews.engine.schema import CodeRef, TestAtRisk
 from reviews.engine.scope.records import ChangeScope

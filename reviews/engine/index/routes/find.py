@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.cuts import cuts
+from reviews.engine.cuts import cuts
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.languages.routing.route import TOO_MANY, Route

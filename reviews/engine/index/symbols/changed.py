@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.cuts import cuts
 from reviews.engine.index.classes import classify
-from reviews.engine.index.cuts import cuts
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import ChangedSymbol, Use
 from reviews.engine.index.walk import breadth_first

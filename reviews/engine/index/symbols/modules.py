@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from reviews.engine.change import Snapshot
-from reviews.engine.index.cuts import cuts
+from reviews.engine.cuts import cuts
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.index.walk import breadth_first
 from reviews.engine.languages.bindings import WHOLE, Import, Module, read_module

@@ -4,8 +4,7 @@ import hashlib
 import json
 
 from reviews.engine.change import Change, ChangedPath, Snapshot, decode, split_lines
-from reviews.engine.index.graph import build_graph
-from reviews.engine.index.routes.find import find_routes
+from reviews.engine.index.commit import index_of
 from reviews.engine.index.routes.match import RouteTable, sample_url
 from reviews.engine.languages.javascript import imports as scan_scripts
 from reviews.engine.languages.javascript.outline import outline_script
@@ -221,7 +220,7 @@ def routes(data):
     path, content = list(ROUTERS)[sum(data[:1]) % len(ROUTERS)], data[1:]
     names = [name for name in decode(content).split("\n") if all(name.split("/"))]
     head = memory.snapshot(dict.fromkeys(names, b"x") if path == "names" else {path: content})
-    found = find_routes(head, memory, build_graph(head, memory))
+    found = index_of(head, memory).routes
     table = RouteTable(found)
     for route in found[:20]:
         assert route.path.startswith("/")

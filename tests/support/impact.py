@@ -2,8 +2,7 @@
 
 from reviews.engine.config.file import load_config
 from reviews.engine.impact import find_impact
-from reviews.engine.index.graph import build_graph
-from reviews.engine.index.routes.find import find_routes
+from reviews.engine.index.commit import index_of
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
 
@@ -12,7 +11,7 @@ def routes_of(repo, facts, files):
     """The routes of one commit, by label."""
     commit = repo.commit(files)
     head = repo.between(commit, commit).head
-    return {route.label: route for route in find_routes(head, facts, build_graph(head, facts))}
+    return {route.label: route for route in index_of(head, facts).routes}
 
 
 def impact_of(repo, facts, before, after):

@@ -1,14 +1,12 @@
 """What is known of one commit, whatever the change. Each part is worked out once, when first asked for."""
 
 from functools import cached_property
+from typing import Any
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.graph import build_graph
-from reviews.engine.index.inventory.read import (
-    TestFile,
-    read_inventory,
-)
-from reviews.engine.index.routes.find import find_routes
+from reviews.engine.index.inventory.read import TestFile, Visit, read_inventory
+from reviews.engine.index.per_commit import facts_per_commit
 from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.ports import FactStore
@@ -25,7 +23,21 @@ class CommitIndex:
 
     @cached_property
     def routes(self) -> list[Route]:
-        return find_routes(self.snapshot, self.store, self.graph)
+        return list(map(Route._make, self._found_routes[0]))
+
+    @property
+    def route_sources(self) -> set[str]:
+        """The files whose content was read to find the routes."""
+        return self._found_routes[1]
+
+    @cached_property
+    def _found_routes(self) -> tuple[list[tuple[Any, ...]], set[str]]:
+        def search() -> tuple[list[tuple[Any, ...]], set[str]]:
+            from reviews.engine.index.routes.find import search_routes  # cached routes need no parser
+
+            return search_routes(self.snapshot, self.store)
+
+        return facts_per_commit(self.snapshot, self.store, "routes", search)
 
     @cached_property
     def inventory(self) -> dict[str, TestFile]:
@@ -33,13 +45,22 @@ class CommitIndex:
 
     @cached_property
     def tests(self) -> dict[str, TestFile]:
-        """The inventory, for selection: a unit test imports what it runs, so its addresses are only data."""
-        clients = {path for package in HTTP_CLIENTS for path in self.graph.users_of(package)}
-        return self.inventory | {
-            path: test._replace(framework="", visits=())
-            for path, test in self.inventory.items()
-            if (test.visits or test.in_browser) and path not in clients and self._is_unit_test(path)
+        """The inventory as selection needs it, without titles."""
+        rows = facts_per_commit(self.snapshot, self.store, "tests", self._test_rows)
+        return {
+            path: TestFile(path, is_spec, framework, (), tuple(map(Visit._make, visits)))
+            for path, is_spec, framework, visits in rows
         }
+
+    def _test_rows(self) -> list[tuple[str, bool, str, list[tuple[Any, ...]]]]:
+        """A unit test imports what it runs, so its addresses are only data."""
+        clients = {path for package in HTTP_CLIENTS for path in self.graph.users_of(package)}
+        return [
+            (path, test.is_spec, "", [])
+            if path not in clients and self._is_unit_test(path)
+            else (path, test.is_spec, test.framework, list(map(tuple, test.visits)))
+            for path, test in self.inventory.items()
+        ]
 
     def _is_unit_test(self, path: str) -> bool:
         return (

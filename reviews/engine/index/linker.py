@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 from reviews.engine.change import Snapshot
 from reviews.engine.errors import InputError
 from reviews.engine.index.classes import LOOKUP_FOLDERS, is_template
-from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.index.per_blob import read_each
 from reviews.engine.languages import references as ref
 from reviews.engine.languages.language import Language
 from reviews.engine.languages.markup.imports import scan_template
@@ -18,7 +17,6 @@ from reviews.engine.limits import MAX_LINKS
 from reviews.engine.paths import folder_of, join
 from reviews.engine.ports import FactStore
 
-T = TypeVar("T")
 RESOLVERS = {language: language.resolver() or Resolver for language in LANGUAGES}
 PROSE_ENDINGS = (".md", ".rst")
 PLACEHOLDER = r"%\w|\{[^{}]*\}"
@@ -43,7 +41,7 @@ def _scanner(path: str) -> Scanner | None:
 
 
 def scan_files(snapshot: Snapshot, store: FactStore, paths: Iterable[str]) -> dict[str, ref.Scan | None]:
-    return _read_each(snapshot, store, paths, _scanner)
+    return read_each(snapshot, store, paths, _scanner)
 
 
 def read_configs(
@@ -52,26 +50,8 @@ def read_configs(
     paths: Iterable[str],
     reader_of: Callable[[str], ConfigReader | None] = config_reader,
 ) -> dict[str, Config]:
-    configs = _read_each(snapshot, store, filter(snapshot.files.__contains__, paths), reader_of)
+    configs = read_each(snapshot, store, paths, reader_of)
     return {path: {UNREADABLE: True} if config is None else config for path, config in configs.items()}
-
-
-def _read_each(
-    snapshot: Snapshot,
-    store: FactStore,
-    paths: Iterable[str],
-    reader_of: Callable[[str], Callable[[str], T] | None],
-) -> dict[str, T | None]:
-    """None for a file that has a reader but cannot be read."""
-    groups: dict[Callable[[str], T], list[str]] = {}
-    for path in paths:
-        if reader := reader_of(path):
-            groups.setdefault(reader, []).append(path)
-    facts: dict[str, T | None] = {}
-    for reader, group in groups.items():
-        kind = f"{reader.__module__}.{reader.__name__}".removeprefix("reviews.engine.languages.")
-        facts |= dict.fromkeys(group) | facts_per_blob(snapshot, store, kind, group, reader)
-    return facts
 
 
 class Linker:

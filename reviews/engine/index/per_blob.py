@@ -28,5 +28,23 @@ def facts_per_blob(
     return {path: facts[blob] for path, blob in blobs.items() if blob in facts}
 
 
+def read_each(
+    snapshot: Snapshot,
+    store: FactStore,
+    paths: Iterable[str],
+    reader_of: Callable[[str], Callable[[str], T] | None],
+) -> dict[str, T | None]:
+    """Facts are cached under their reader's name. None for a file that has a reader but cannot be read."""
+    groups: dict[Callable[[str], T], list[str]] = {}
+    for path in paths:
+        if path in snapshot.files and (reader := reader_of(path)):
+            groups.setdefault(reader, []).append(path)
+    facts: dict[str, T | None] = {}
+    for reader, group in groups.items():
+        kind = f"{reader.__module__}.{reader.__name__}".removeprefix("reviews.engine.languages.")
+        facts |= dict.fromkeys(group) | facts_per_blob(snapshot, store, kind, group, reader)
+    return facts
+
+
 def _packed(fact: Any) -> bytes:
     return marshal.dumps(fact)

@@ -94,9 +94,7 @@ def _link(
         for mark in _indexed(table.marks.pop(path, "")):
             table.holders[mark].discard(path)
     table.unread.clear()
-    for path, scan in scan_files(
-        snapshot, store, sorted(path for path in stale if path in table.files)
-    ).items():
+    for path, scan in scan_files(snapshot, store, sorted(stale)).items():
         if scan is None:
             table.unread.add(path)
             continue

@@ -76,9 +76,9 @@ class NarrowWalk:
 
     def serves(self, route: Route, handler: str) -> bool:
         """Whether the reached part of a handler's file is the part that serves this route."""
-        symbol = route.symbol.partition(".")[0]
         if handler not in route.handlers:
             return True
+        symbol = route.symbol.partition(".")[0]
         names = self._names.get(handler, set()) | self._classes.get(handler, set())
         if (
             handler != route.handlers[0]

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.classes import is_template
-from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.index.per_blob import read_each
 from reviews.engine.languages.outline import Block, Outliner, outline_whole
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.ports import FactStore
@@ -22,15 +22,10 @@ class Outlines:
 
     def load(self, paths: Iterable[str]) -> None:
         """Many at once are quicker than each alone."""
-        groups: dict[Outliner, list[str]] = {}
-        for path in paths:
-            if path not in self._asked:
-                self._asked.add(path)
-                if path in self._snapshot.files and (outline := self._outliner(path)):
-                    groups.setdefault(outline, []).append(path)
-        for outline, group in groups.items():
-            found = facts_per_blob(self._snapshot, self._store, outline.__name__, group, outline)
-            self._blocks |= {path: _bounded(blocks) for path, blocks in found.items()}
+        fresh = set(paths) - self._asked
+        self._asked |= fresh
+        found = read_each(self._snapshot, self._store, fresh, self._outliner)
+        self._blocks |= {path: _bounded(blocks) for path, blocks in found.items() if blocks is not None}
 
     def __contains__(self, path: str) -> bool:
         if path not in self._asked:

@@ -9,7 +9,6 @@ from reviews.engine.change import Change
 from reviews.engine.index.commit import CommitIndex, index_of
 from reviews.engine.index.inventory.read import Visit
 from reviews.engine.index.records import ReachedRoute
-from reviews.engine.index.routes.find import route_sources
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.languages.routing.route import Route
@@ -23,7 +22,7 @@ STORED_ADDRESS = r"(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 def lost_routes(change: Change, head: CommitIndex) -> list[ReachedRoute]:
     """The base's routes that the change removed, moved or renamed."""
     declaring = {path for route in head.routes for path in (route.file, *route.mounts)}
-    declaring.update(route_sources(head.snapshot, head.store, head.graph))
+    declaring.update(head.route_sources)
     old_paths = {changed.old_path: changed for changed in change.paths if changed.old_blob}
     if not any(changed.status != "modified" or path in declaring for path, changed in old_paths.items()):
         return []

@@ -1,33 +1,28 @@
 """Every route of one commit. Each language finds those of its frameworks."""
 
-import marshal
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
 from reviews.engine.change import Snapshot
 from reviews.engine.cuts import cuts
+from reviews.engine.index.graph import build_graph
 from reviews.engine.index.per_blob import facts_per_blob
+from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.languages.registry import LANGUAGES
 from reviews.engine.languages.routing.route import TOO_MANY, Route
 from reviews.engine.limits import MAX_ROUTE_CHARS, MAX_ROUTES
 from reviews.engine.ports import FactStore
 from reviews.engine.wording import listing
 
-if TYPE_CHECKING:
-    from reviews.engine.index.graph import Graph
-
-KIND = "routes"
 T = TypeVar("T")
 
 
 class IndexedProject:
     """The `Project` that route finders are given."""
 
-    def __init__(self, snapshot: Snapshot, store: FactStore, graph: "Graph") -> None:
-        from reviews.engine.index.symbols.modules import Modules  # cached routes need no parser
-
-        self.snapshot, self._store, self._graph = snapshot, store, graph
-        self.modules = Modules(snapshot, store, graph)
+    def __init__(self, snapshot: Snapshot, store: FactStore) -> None:
+        self.snapshot, self._store, self._graph = snapshot, store, build_graph(snapshot, store)
+        self.modules = Modules(snapshot, store, self._graph)
         self.read: set[str] = set()
 
     def facts(self, kind: str, paths: Iterable[str], extract: Callable[[str], T]) -> dict[str, T]:
@@ -63,36 +58,12 @@ class IndexedProject:
             self.note_cut(f"Routes were not read from {listing(paths)}: too large, or not in this clone.")
 
 
-def find_routes(snapshot: Snapshot, store: FactStore, graph: "Graph") -> list[Route]:
-    return _found(snapshot, store, graph)[0]
-
-
-def route_sources(snapshot: Snapshot, store: FactStore, graph: "Graph") -> set[str]:
-    """The files whose content was read to find the routes."""
-    return _found(snapshot, store, graph)[1]
-
-
-def _found(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
-    return snapshot.once("routes", lambda: _saved(snapshot, store) or _search(snapshot, store, graph))
-
-
-def _saved(snapshot: Snapshot, store: FactStore) -> tuple[list[Route], set[str]] | None:
-    """The base has usually been seen before, and then its graph need not be loaded."""
-    saved = store.get(KIND, [snapshot.commit]).get(snapshot.commit)
-    if not saved:
-        return None
-    routes, sources = marshal.loads(saved)
-    return list(map(Route._make, routes)), sources
-
-
-def _search(snapshot: Snapshot, store: FactStore, graph: "Graph") -> tuple[list[Route], set[str]]:
-    project = IndexedProject(snapshot, store, graph)
+def search_routes(snapshot: Snapshot, store: FactStore) -> tuple[list[tuple[Any, ...]], set[str]]:
+    """As plain data, with the files whose content was read to find them."""
+    project = IndexedProject(snapshot, store)
     finders = (find for language in LANGUAGES for find in language.route_finders())
-    routes = list(dict.fromkeys(route for find in finders for route in _bounded(find(project), project)))
-    sources = project.read.union(project.modules.loaded)
-    if not (graph.unread or graph.unreadable_configs or cuts(snapshot)):
-        store.put(KIND, {snapshot.commit: marshal.dumps((list(map(tuple, routes)), sources))})
-    return routes, sources
+    routes = dict.fromkeys(tuple(route) for find in finders for route in _bounded(find(project), project))
+    return list(routes), project.read.union(project.modules.loaded)
 
 
 def _bounded(routes: Iterable[Route], project: IndexedProject) -> Iterator[Route]:

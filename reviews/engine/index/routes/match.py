@@ -101,15 +101,8 @@ class RouteTable:
     def visited(self, target: str) -> list[Route]:
         """The most specific routes for a URL or a name, whatever their method. "*" is an unknown part."""
         if target not in self._visited:
-            self._visited[target] = self._named(target) or self._serving(_url_parts(target))
+            self._visited[target] = self._by_name.get(target) or self._serving(_url_parts(target))
         return self._visited[target]
-
-    def _named(self, name: str) -> list[Route]:
-        if UNKNOWN in name and "/" not in name and name.strip("*:.-_"):
-            return [
-                route for known, routes in self._by_name.items() if _fits(name, known) for route in routes
-            ]
-        return self._by_name.get(name, [])
 
     def _serving(self, parts: list[str] | None) -> list[Route]:
         if parts is None:

@@ -1,6 +1,7 @@
 """From what a user typed (a repository and two revisions) to a Change."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -23,15 +24,15 @@ def open_change(location: str = ".", base: str | None = None, head: str | None =
             stack.enter_context(verify_mirror_on_error(location))
         git, has_work_tree = open_repository(location)
         base_name = base or default_branch(git)
-        base_tip = resolve(git, base_name)
-        head_commit = resolve(git, head or "HEAD")
+        base_tip, head_commit, merge_base = _resolve_range(git, base_name, head or "HEAD")
         if not base and _may_be_the_change_itself(git, base_name, head or "HEAD"):
             raise _no_base(git, f"{_short(base_name)} would be compared with itself")
         if has_work_tree and not head:
             from reviews.repos.worktree import working_tree_commit
 
             git, head_commit = stack.enter_context(working_tree_commit(git, head_commit))
-        change = change_between(git, base_tip, head_commit)
+            merge_base = None  # a merge in progress gives the working tree another
+        change = change_between(git, base_tip, head_commit, merge_base=merge_base)
         if not base and change.head.commit == change.base.commit:
             _refuse_an_empty_range(git, base_name)
         with _repository_of(change).reader.keeping_git():
@@ -60,9 +61,11 @@ def open_repository(location: str) -> tuple[Git, bool]:
     return Git(os.path.normpath(os.path.join(os.path.realpath(folder), *up))), True
 
 
-def change_between(git: Git, base_tip: str, head: str, title: str = "", body: str = "") -> Change:
+def change_between(
+    git: Git, base_tip: str, head: str, title: str = "", body: str = "", merge_base: str | None = None
+) -> Change:
     """Takes two commit ids."""
-    merge_base = git.ask("merge-base", base_tip, head)
+    merge_base = merge_base or git.ask("merge-base", base_tip, head)
     if not merge_base:
         pair = f"{base_tip[:12]} and {head[:12]} have no merge base"
         if git.line("rev-parse", "--is-shallow-repository") == "true":
@@ -74,6 +77,13 @@ def change_between(git: Git, base_tip: str, head: str, title: str = "", body: st
     }
     paths = repository.changed_paths(merge_base, head)
     return Change(snapshots[merge_base], snapshots[head], snapshots[base_tip], paths, title, body)
+
+
+def _resolve_range(git: Git, base: str, head: str) -> tuple[str, str, str | None]:
+    """Both ends and their merge base, in one call of git. Failing that, each end by itself."""
+    answer = git.ask("rev-parse", "--revs-only", "--end-of-options", f"{base}^{{commit}}...{head}^{{commit}}")
+    found = re.fullmatch(r"(\w+)\n(\w+)\n\^(\w+)", answer or "")
+    return (found[2], found[1], found[3]) if found else (resolve(git, base), resolve(git, head), None)
 
 
 def resolve(git: Git, revision: str) -> str:

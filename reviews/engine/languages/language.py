@@ -42,7 +42,9 @@ class Language:
     exports_imports = False  # other files can import from a file what that file has imported
     runs_in_browser = False
     project_files: tuple[str, ...] = ()  # each makes its folder a project
-    suite_files: tuple[SuiteFile, ...] = ()  # the first that matches counts
+    suite_files: tuple[
+        SuiteFile, ...
+    ] = ()  # the first that matches counts, and those that are loaded come last
 
     def resolver(self) -> "type[Resolver] | None":
         """Scans and resolves its imports. Without one, tests are selected by name, and a note says so."""

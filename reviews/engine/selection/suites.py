@@ -89,18 +89,17 @@ def project_of(path: str, files: dict[str, str]) -> str:
 
 
 def _suite_under(path: str, is_changed: bool, files: dict[str, str]) -> SuiteScope | None:
-    pattern, rules = _matcher(is_changed)
-    if match := pattern.search(f"/{path}"):
-        language, rule = rules[(match.lastindex or 0) - 1]
-        return SuiteScope(
-            language, rule.tests, project_of(path, files) if rule.is_for_project else folder_of(path)
-        )
+    for pattern, rules in map(_matcher, (False, True) if is_changed else (True,)):
+        if match := pattern.search(f"/{path}"):
+            language, rule = rules[(match.lastindex or 0) - 1]
+            folder = project_of(path, files) if rule.is_for_project else folder_of(path)
+            return SuiteScope(language, rule.tests, folder)
     is_environment = is_changed and re.fullmatch(ENVIRONMENT_FILE, name_of(path))
     return SuiteScope(None, "any", folder_of(path)) if is_environment else None
 
 
 @cache
-def _matcher(is_changed: bool) -> tuple[re.Pattern[str], list[tuple[Language | None, SuiteFile]]]:
+def _matcher(is_loaded: bool) -> tuple[re.Pattern[str], list[tuple[Language | None, SuiteFile]]]:
     """One pattern with a group for each rule, since it is asked about every reached file."""
-    rules = [(language, rule) for language, rule in RULES if is_changed or rule.is_loaded]
+    rules = [(language, rule) for language, rule in RULES if rule.is_loaded == is_loaded]
     return re.compile("/(?:" + "|".join(f"({rule.name})" for _, rule in rules) + ")$"), rules

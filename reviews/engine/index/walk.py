@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from reviews.engine.index.classes import is_server_code, is_template
+from reviews.engine.index.classes import is_template
 from reviews.engine.index.graph import Graph
 from reviews.engine.languages.references import NAMED, read_clauses
+from reviews.engine.languages.registry import language_or_plain
 
 Neighbours = Callable[[str], Iterable[str]]
 
@@ -41,7 +42,7 @@ def chain_to(path: str, files: dict[str, str]) -> tuple[str, ...]:
 
 def is_page_asset(path: str, user: str) -> bool:
     """A script, style or image that a template links. Only a browser loads it; a test client does not."""
-    return is_template(user) and not is_server_code(path) and not is_template(path)
+    return is_template(user) and not language_or_plain(path).loads_by_name and not is_template(path)
 
 
 def dependents(graph: Graph, starts: Iterable[str]) -> dict[str, str]:

@@ -107,6 +107,15 @@ def test_data_reaches_the_tests_that_name_its_folder(repo, facts):
     assert selected(repo, facts, before, {"cart/testdata/a.txt": "a"}) == ["cart/read_test.go"]
 
 
+def test_a_page_that_links_to_a_source_file_does_not_run_it(repo, facts):
+    before = SHOP | {
+        "mail/files.go": go("mail", "embed", code="//go:embed a.html\nvar page string"),
+        "mail/a.html": '<a href="main.go" title="main.go">Source</a>',
+        "main.go": go("main"),
+    }
+    assert selected(repo, facts, before, {"main.go": go("main", "fmt")}) == []
+
+
 def test_definitions():
     code = "const A, B = 1, 2\ntype Cart[T any] struct{ a, b int }\nfunc (c *Cart[T]) Sum() { x := 1 }"
     defined = read_definitions("a.go", go("a", code=code))

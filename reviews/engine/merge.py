@@ -94,7 +94,7 @@ def _milder(first: Severity, second: Severity) -> Severity:
 
 def _is_protected(claim: Claim) -> bool:
     """A verifier cannot unprove a script, and it reads the very text that an injection hides in."""
-    return claim.proved_by_tool or (isinstance(claim, Risk) and claim.kind == "prompt_injection")
+    return claim.found_by_tool or (isinstance(claim, Risk) and claim.kind == "prompt_injection")
 
 
 def _is_dropped(claim: Claim) -> bool:

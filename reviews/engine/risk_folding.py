@@ -7,7 +7,7 @@ MAX_TITLES_FOLDED_IN = 2
 
 
 def by_importance(risk: Risk) -> tuple[int, bool, bool, float]:
-    return SEVERITIES.index(risk.severity), not risk.proved_by_tool, not risk.confirmed, -risk.confidence
+    return SEVERITIES.index(risk.severity), not risk.found_by_tool, not risk.confirmed, -risk.confidence
 
 
 def fold_risks(risks: list[Risk]) -> tuple[list[Risk], dict[str, str]]:
@@ -42,7 +42,7 @@ def _may_absorb(winner: Risk, risk: Risk) -> bool:
     Each fault that a script proved in the product's code is a risk of its own, even on a shared line.
     """
     return (
-        (not risk.proved_by_tool or _only_in_tests(risk))
+        (not risk.found_by_tool or _only_in_tests(risk))
         and at_least(winner.severity, risk.severity)
         and (winner.confirmed or not risk.confirmed)
         and (winner.kind == "prompt_injection") == (risk.kind == "prompt_injection")
@@ -55,9 +55,7 @@ def _absorb(winner: Risk, others: list[Risk]) -> Risk:
         return winner
     group = [winner, *others]
     # What a script proved is still said, in case it is a second fault and not the same one.
-    titles = dict.fromkeys(
-        risk.title for risk in others if risk.proved_by_tool and risk.title != winner.title
-    )
+    titles = dict.fromkeys(risk.title for risk in others if risk.found_by_tool and risk.title != winner.title)
     also = "".join(f" Also: {title.rstrip('.')}." for title in list(titles)[:MAX_TITLES_FOLDED_IN])
     return winner.model_copy(
         update={

@@ -104,7 +104,7 @@ class Claim(Part):
         raise NotImplementedError
 
     @property
-    def proved_by_tool(self) -> bool:
+    def found_by_tool(self) -> bool:
         """Whether a run or a script found it, so that no model may overrule it."""
         return self.basis in ("ran", "script", "likely")
 

@@ -61,7 +61,7 @@ def _risks(earlier: QaReview, review: QaReview, restored: Restored) -> Fates:
 
 def _names(risk: Risk) -> set[object]:
     """The key of a model's risk changes with the cited line, and an edit to that line need not be a fix."""
-    by_title = [] if risk.proved_by_tool else [(risk.title, *(ref.file for ref in risk.evidence[:1]))]
+    by_title = [] if risk.found_by_tool else [(risk.title, *(ref.file for ref in risk.evidence[:1]))]
     return {risk.key, *(risk.folded or ()), *by_title}
 
 

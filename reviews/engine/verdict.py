@@ -7,7 +7,7 @@ from typing import Literal
 from reviews.engine.doubts import doubt_of
 from reviews.engine.evidence import CiResults, Evidence, Unfinished
 from reviews.engine.keys import APP_START
-from reviews.engine.overlay import item_files, lay_over
+from reviews.engine.overlay import lay_over
 from reviews.engine.schema import (
     Finding,
     Outcome,
@@ -20,16 +20,6 @@ from reviews.engine.schema import (
     at_least,
 )
 from reviews.engine.wording import count, listing
-
-__all__ = [
-    "assess",
-    "blocking_risks",
-    "broken_pages",
-    "item_files",
-    "open_must_tests",
-    "open_risks",
-    "seen_passing",
-]
 
 Level = Literal["high", "medium", "low"]
 LEVELS: dict[Severity, Level] = {"critical": "high", "high": "high", "medium": "medium", "low": "low"}
@@ -99,7 +89,7 @@ def _answered(risk: Risk, tests: list[TestToRun]) -> bool:
     if any(test.result == "failed" or (test.priority == "must" and not seen_passing(test)) for test in tests):
         return False
     # A green suite cannot undo what a script or a run showed; a person who tried it can.
-    return any(seen_passing(t) and (t.result_source == "manual" or not risk.proved_by_tool) for t in tests)
+    return any(seen_passing(t) and (t.result_source == "manual" or not risk.found_by_tool) for t in tests)
 
 
 def open_must_tests(review: QaReview) -> list[TestToRun]:

@@ -6,9 +6,9 @@ from typing import Any
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.keys import derive_key
+from reviews.engine.overlay import item_files
 from reviews.engine.rules.draft import draft_from_rules
 from reviews.engine.schema import Claim, DroppedSignal, Findings, QaReview, ScopeLevel, Signal
-from reviews.engine.verdict import item_files
 from reviews.pipeline.progress import Progress
 from reviews.pipeline.review import Reader
 from reviews.repos.objects import GitRepository
@@ -41,10 +41,10 @@ def reusing(reviewed: QaReview, same: set[str], part: Analysis | None, reader: R
             fresh = reader(part, fresh, progress) if reader and part.scope.behavioural_files else fresh
             parts.append((fresh, part.signals))
         proved = {
-            "risks": [risk for risk in rules.risks if risk.proved_by_tool],
+            "risks": [risk for risk in rules.risks if risk.found_by_tool],
             "tests_at_risk": rules.tests_at_risk,
         }
-        linked = {risk.id for risk in rules.risks if risk.proved_by_tool}
+        linked = {risk.id for risk in rules.risks if risk.found_by_tool}
         tests = [
             test for test in rules.what_to_test if test.existing_test or linked.intersection(test.risk_ids)
         ]
@@ -68,7 +68,7 @@ def _still_true(reviewed: QaReview, same: set[str], changed: set[str]) -> QaRevi
         update={
             "risks": risks,
             "what_to_test": [test for test in reviewed.what_to_test if holds(test.key)],
-            "tests_at_risk": [t for t in reviewed.tests_at_risk if not t.proved_by_tool and holds(t.key)],
+            "tests_at_risk": [t for t in reviewed.tests_at_risk if not t.found_by_tool and holds(t.key)],
             "test_gaps": [gap for gap in reviewed.test_gaps if not gap.evidence or gap.evidence.file in same],
             "passes": [
                 done.model_copy(update={"cached": True, "cost_usd": None}) for done in reviewed.passes

@@ -8,8 +8,8 @@ from functools import cached_property
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import Evidence, Tick
 from reviews.engine.options import CoverageReport
+from reviews.engine.overlay import item_files
 from reviews.engine.schema import QaReview, Severity
-from reviews.engine.verdict import item_files
 from reviews.pipeline.ci.artifacts import CommitCi
 from reviews.pipeline.ci.evidence import ci_evidence, suite_files
 from reviews.pipeline.posting import UNKNOWN_EDITOR, check_of, files_url, find_comment, put_comment

@@ -3,8 +3,9 @@ import pytest
 from reviews.engine import evidence
 from reviews.engine.evidence import AddedItems, NotARisk, Proof, Tick, Unfinished
 from reviews.engine.keys import APP_START
+from reviews.engine.overlay import item_files
 from reviews.engine.schema import ComparedPage, PageComparison, SuiteInCi, SuiteRun
-from reviews.engine.verdict import assess, item_files
+from reviews.engine.verdict import assess
 from tests.support.claims import at_risk, case, item, review, risk, run
 
 

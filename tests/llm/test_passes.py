@@ -18,7 +18,7 @@ STALE_TEST = {"tests/test_old.py": "from old import gone\n\n\ndef test_it():\n  
 
 
 def own(items):
-    return [item for item in items if not item.proved_by_tool]
+    return [item for item in items if not item.found_by_tool]
 
 
 def test_a_confirmed_review_records_both_passes(feed):
@@ -141,7 +141,7 @@ def test_neither_pass_can_remove_an_injection_or_what_a_script_proved(feed):
     injection = risk(cited("PR_BODY", 1), kind="prompt_injection", severity="low", confidence=0.1)
     verifier = ScriptedModel(rules_on(r1=REFUTED))
     review = read_by(change, ScriptedModel(finds(injection)), verifier)
-    proved = {claim.key for claim in review_of(change).claims() if claim.proved_by_tool}
+    proved = {claim.key for claim in review_of(change).claims() if claim.found_by_tool}
     assert proved
     assert proved <= {claim.key for claim in review.claims()}
     assert "Rule once on each of r1." in verifier.prompts[0]

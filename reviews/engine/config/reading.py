@@ -54,6 +54,11 @@ def parse_settings(model: type[S], text: str, name: str, first_line: int = 1) ->
         raise InputError(f"{name} cannot be read as YAML ({cause}). Save it as plain UTF-8 text.") from None
 
 
+def parse_bundled(model: type[S], text: str) -> S:
+    """For our own files only: libyaml is ten times as fast, but deep nesting can crash it."""
+    return model.model_validate(yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+
+
 def _refuse_repeats(root: yaml.Node | None) -> None:
     """YAML lets a repeated key silently win, and lets aliases multiply a small file into a huge one."""
     pending, size = [root] if root else [], 0

@@ -30,7 +30,7 @@ def item_scenarios(review: QaReview) -> list[Scenario]:
 
 def _of_gap(gap: TestGap, review: QaReview) -> Scenario:
     # A script's gap says what was not found, which is no name for a test.
-    file = gap.evidence.file if gap.evidence and gap.proved_by_tool else ""
+    file = gap.evidence.file if gap.evidence and gap.found_by_tool else ""
     item = TestToRun(
         key=gap.key,
         scenario=f"Test the change in {short_path(file)}" if file else gap.missing,

@@ -234,7 +234,7 @@ class ReviewValidator(AnswerValidator):
     def _earlier_key(self, kind: type[Claim], key: str) -> str:
         """An unknown key is no error: the item is then simply a new one."""
         earlier = self.options.earlier.claims() if self.options.earlier else ()
-        known = {claim.key for claim in earlier if isinstance(claim, kind) and not claim.proved_by_tool}
+        known = {claim.key for claim in earlier if isinstance(claim, kind) and not claim.found_by_tool}
         if kind is Risk:
             known.update(dismissal.key for dismissal in self.options.dismissals)
         return key if key in known else ""

@@ -46,11 +46,11 @@ def reviewer_question(
 
 def _proved(rules: Draft) -> Draft:
     """What no model may take away. Its ids start with p, to stand apart from the reviewer's."""
-    proved = [risk for risk in rules.risks if risk.proved_by_tool]
+    proved = [risk for risk in rules.risks if risk.found_by_tool]
     ids = {risk.id: f"p{n}" for n, risk in enumerate(proved, 1)}
 
     def renumbered(claim: Claim) -> Claim | None:
-        if not claim.proved_by_tool:
+        if not claim.found_by_tool:
             return None
         if isinstance(claim, TestToRun | TestGap):
             return claim.model_copy(update={"risk_ids": [ids[old] for old in claim.risk_ids if old in ids]})

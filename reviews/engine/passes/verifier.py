@@ -31,14 +31,14 @@ UNAVAILABLE = VerifierNote(status="unverified", reason="Verifier unavailable.")
 
 def open_claims(draft: Draft) -> list[Claim]:
     """What a script proved is not put to the verifier, so it cannot be argued away."""
-    return [claim for claim in draft.claims() if not claim.proved_by_tool]
+    return [claim for claim in draft.claims() if not claim.found_by_tool]
 
 
 def verifier_question(
     system: str, analysis: Analysis, draft: Draft, context: CodeContext, options: ReviewOptions
 ) -> Question[VerifierAnswer, Notes]:
     claims = open_claims(draft)
-    proved = [f"{risk.id} {brief.describe(risk)}" for risk in draft.risks if risk.proved_by_tool]
+    proved = [f"{risk.id} {brief.describe(risk)}" for risk in draft.risks if risk.found_by_tool]
     share = context.message_bytes // LISTS_SHARE
     opening = brief.opening(analysis, options, share)
     closing = joined(
@@ -74,7 +74,7 @@ def with_notes(draft: Draft, notes: Mapping[str, VerifierNote]) -> Draft:
     def noted(claim: Claim) -> Claim:
         note = notes.get(claim.id, UNAVAILABLE)
         basis = "verifier" if note.status == "confirmed" else "none"
-        return claim if claim.proved_by_tool else claim.model_copy(update={"verifier": note, "basis": basis})
+        return claim if claim.found_by_tool else claim.model_copy(update={"verifier": note, "basis": basis})
 
     return draft.map_claims(noted)
 

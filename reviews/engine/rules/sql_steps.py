@@ -33,36 +33,32 @@ ACTIONS: dict[str, Action] = {"CREATE": "creates", "DROP": "drops"}
 SCHEMA_FILE = r"\.prisma$|(?:^|/)(?:schema|structure)\.sql$"
 
 
-class Rebuild(NamedTuple):
-    table: str
-    parts: list[SqlStatement]  # in order
-    create: SqlStatement
-    copy: SqlStatement
+class Copy(NamedTuple):
+    """The statement that first fills a new table from another, and the columns of both."""
+
+    statement: SqlStatement
+    old: Columns
+    new: Columns
 
 
 def sql_steps(text: str, path: str, change: Change) -> Iterator[SchemaStep]:
     every, line_at = list(statements(text)), line_finder(text)
     before = cache(lambda: _tables_before(path, change))
-    explained: dict[str, int] = {}  # for a table, the offset up to which its own steps would mislead
-    for table, drop in _left_empty(every, before):
-        explained |= dict.fromkeys((table.lower(), drop.table.lower()), len(text))
-        yield SchemaStep("drops", table, "", line_at(drop.start))
-    rebuilds = {rebuild.parts[0]: rebuild for rebuild in _rebuilds(every)}
-    copy_targets = {rebuild.create for rebuild in rebuilds.values()}
-    tables, created = before() if rebuilds else {}, set()
+    rebuilt: set[str] = set()
+    copying: set[SqlStatement] = set()
+    for table, drop, copies in _rebuilds(every, before):
+        rebuilt.add(table.lower())
+        if copies is None:
+            yield SchemaStep("drops", table, "", line_at(drop.start))
+        for copy in copies or ():
+            copying.add(copy.statement)
+            for action, column in _alterations(copy):
+                yield SchemaStep(action, table, column, line_at(copy.statement.start), line_at(len(text)))
     for statement in every:
-        if (rebuild := rebuilds.get(statement)) and rebuild.table.lower() not in created:
-            end = rebuild.parts[-1]
-            explained |= {part.table.lower(): end.start for part in rebuild.parts}
-            lines = line_at(rebuild.copy.start), line_at(end.start) + end.rest.partition(";")[0].count("\n")
-            for action, column in _alterations(rebuild, tables.get(rebuild.table.lower(), {})):
-                yield SchemaStep(action, rebuild.table, column, *lines)
-        elif statement.verb == "CREATE" and statement not in copy_targets:
-            created.add(statement.table.lower())
         for action, table, column, start, stop in _plain_steps(statement):
-            if column or statement.start > explained.get(table.lower(), -1):
+            is_explained = statement in copying if action == "fills" else table.lower() in rebuilt
+            if column or not is_explained:
                 yield SchemaStep(action, table, column, line_at(start), line_at(stop))
-        apply(statement, tables)
 
 
 def _plain_steps(statement: SqlStatement) -> Iterator[tuple[Action, str, str, int, int]]:
@@ -84,46 +80,36 @@ def _addition(column: Column) -> Action:
     return "requires_new" if column.is_required and not column.has_default else "adds"
 
 
-def _rebuilds(every: list[SqlStatement]) -> Iterator[Rebuild]:
-    """Either the new table takes the old one's name at the end, or the old one steps aside at the start."""
-    latest: dict[tuple[str, str, str], SqlStatement] = {}  # by verb, table and new name
-    copies: dict[str, dict[str, tuple[SqlStatement, SqlStatement]]] = {}  # by source, then target
-    for each in every:
-        key, renamed = each.table.lower(), each.new_name.lower()
-        latest[each.verb, key, renamed] = each
-        if (source := _copied(each)[1].lower()) and (create := latest.get(("CREATE", key, ""))):
-            copies.setdefault(source, {}).setdefault(key, (create, each))
-        elif drop := latest.get(("DROP", source := renamed or key, "")):
-            for target, (create, copy) in list(copies.get(source, {}).items()):
-                if drop.start > copy.start and (rename := latest.pop(("ALTER", target, source), None)):
-                    del copies[source]
-                    table = rename.new_name if rename.start > copy.start else rename.table
-                    parts = sorted({create, copy, drop, rename}, key=lambda part: part.start)
-                    yield Rebuild(table, parts, create, copy)
-                    break
-
-
-def _left_empty(
+def _rebuilds(
     every: list[SqlStatement], before: Callable[[], Tables]
-) -> Iterator[tuple[str, SqlStatement]]:
-    """Tables that are there again at the end, though their rows were dropped and nothing had read them."""
+) -> Iterator[tuple[str, SqlStatement, list[Copy] | None]]:
+    """Each old table that is dropped and is there again at the end, with the copies that refill it.
+
+    In place of the copies stands None if nothing read its rows first.
+    """
+    tables = dict(before()) if any(_copied(each)[1] for each in every) else {}
     origins: dict[str, str] = {}  # the name that each table had at the start; empty for a new one
+    copies: dict[str, list[Copy]] = {}
     read, dropped = set(), []
     for each in every:
         key = each.table.lower()
+        apply(each, tables)
         if each.verb in ("INSERT", "CREATE"):
             sources = re.findall(rf"\b(?:FROM|JOIN)\s+{NAME}", each.rest, FLAGS)
             read |= {origins.get(source.lower(), source).lower() for source in sources}
         if each.verb == "CREATE":
-            origins[key] = ""
-        elif name := each.new_name:
-            origins[name.lower()] = origins.pop(key, each.table)
-        elif each.verb == "DROP" and (origin := origins.pop(key, each.table)) and origin.lower() not in read:
+            origins[key], copies[key] = "", []
+        elif name := each.new_name.lower():
+            origins[name], copies[name] = origins.pop(key, each.table), copies.pop(key, [])
+        elif each.verb == "DROP" and (origin := origins.pop(key, each.table)):
             dropped.append((origin, each))
+        if origins.get(key) == "" and not copies[key] and (source := _copied(each)[1].lower()):
+            copies[key] = [*copies.get(source, ()), Copy(each, tables.get(source, {}), tables[key])]
     for origin, drop in dropped:
+        key = origin.lower()
         # A first migration often starts by dropping each table, if it exists.
-        if origin.lower() in origins and (not drop.is_conditional or origin.lower() in before()):
-            yield origin, drop
+        if key in origins and (key in read or not drop.is_conditional or key in before()):
+            yield origin, drop, copies[key] if key in read else None
 
 
 def _copied(copy: SqlStatement) -> tuple[list[str], str]:
@@ -134,10 +120,10 @@ def _copied(copy: SqlStatement) -> tuple[list[str], str]:
     return values, source[1] if source else ""
 
 
-def _alterations(rebuild: Rebuild, old: Columns) -> Iterator[tuple[Action, str]]:
-    new = columns_of(bracketed(rebuild.create.rest)[0])
-    values = [each for value in _copied(rebuild.copy)[0] for each in (old if value[-1:] == "*" else [value])]
-    filled = dict(zip(columns_of(bracketed(rebuild.copy.rest)[0]) or new, values, strict=False))
+def _alterations(copy: Copy) -> Iterator[tuple[Action, str]]:
+    statement, old, new = copy
+    values = [each for value in _copied(statement)[0] for each in (old if value[-1:] == "*" else [value])]
+    filled = dict(zip(columns_of(bracketed(statement.rest)[0]) or new, values, strict=False))
     if not values:  # all the columns of a table that we do not know
         return
     read = set(re.findall(r"\w+", " ".join(values).lower()))

@@ -63,7 +63,7 @@ class LoadedLenses(NamedTuple):
 
 
 def parse_lens(source: SourceText, own: bool = False) -> Lens:
-    from reviews.engine.config.reading import parse_settings
+    from reviews.engine.config.reading import parse_bundled, parse_settings
 
     if len(source.text) > MAX_CONFIG_BYTES:
         raise InputError(f"{source.name} is over {MAX_CONFIG_BYTES // KB} KB. Shorten it.")
@@ -74,7 +74,11 @@ def parse_lens(source: SourceText, own: bool = False) -> Lens:
     if len(fences) < 2 or "".join(lines[: fences[0]]).strip():
         raise InputError(f"{source.name} has no front matter. Start it with settings between two --- lines.")
     start, end = fences
-    front = parse_settings(FrontMatter, "\n".join(lines[start + 1 : end]), source.name, start + 2)
+    text = "\n".join(lines[start + 1 : end])
+    if own:
+        front = parse_settings(FrontMatter, text, source.name, start + 2)
+    else:
+        front = parse_bundled(FrontMatter, text)
     triggers = front.triggers
     if not (triggers.files or triggers.words or triggers.weak_words or triggers.line_regex):
         raise InputError(f"{source.name} has no trigger. Add files, words or line_regex under triggers.")

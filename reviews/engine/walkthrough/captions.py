@@ -104,8 +104,8 @@ def _symbols(outline: Outline, paths: set[str]) -> str:
 
 
 def _reach(analysis: Analysis, paths: set[str]) -> str:
-    reached = sorted(analysis.impact.affected.routes, key=lambda each: len(each.via))
-    routes = list(dict.fromkeys(each.route.path for each in reached if each.via[0] in paths))
+    nearest, files = analysis.impact.nearest_routes, analysis.scope.by_path
+    routes = list(dict.fromkeys(route.path for path in sorted(paths) for route in nearest.of(files[path])))
     if len(routes) > MAX_ROUTES_NAMED:
         return f"This reaches {count(len(routes), 'route')}."
     return f"This reaches {quoted(routes)}." if routes else ""

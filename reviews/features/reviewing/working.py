@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.overlay import item_files
 from reviews.engine.schema import QaReview
-from reviews.engine.verdict import item_files
 from reviews.features.reviewing.reading import reader_for
 from reviews.features.reviewing.stages import stage_recorder
 from reviews.features.runs.evidence import refresh_summary

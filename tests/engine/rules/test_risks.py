@@ -324,3 +324,17 @@ def test_the_root_route_is_called_the_home_page(repo):
     others = {"package.json": '{"dependencies": {"next": "15"}}'}
     review = edited(repo, "app/page.tsx", page, "Shop", "Sale", others)
     assert [test.scenario for test in review.what_to_test] == ["Look over the home page"]
+
+
+def test_a_field_that_left_one_view_while_another_was_edited(repo):
+    views = (
+        'def cart(r):\n    return JsonResponse({\n        "id": 1,\n        "total": 2,\n    })\n\n\n'
+        "def faq(r):\n    return show(1)\n"
+    )
+    before = {
+        "urls.py": 'import views\nurlpatterns = [path("cart/", views.cart), path("help/", views.faq)]\n',
+        "views.py": views,
+        "cart.js": 'fetch("/cart/").then((r) => r.json()).then((cart) => cart.total)\n',
+    }
+    after = {"views.py": views.replace('        "total": 2,\n', "").replace("show(1)", "show(2)")}
+    assert found(review_of(repo.change(before, after))) == [("response_shape", "high")]

@@ -58,7 +58,7 @@ def review(repo):
         ("// filler\n" * 200_000 + 'page.getByText("Pay now");', "too long or too deep"),
         ("f(" * 50_000 + '"Pay now"' + ")" * 50_000, "too long or too deep"),
         ("see(" + '"Pay now", ' * 20_000 + ")", "over 200 arguments"),
-        ("for (const x of [" + '"Pay now", ' * 9000 + "]) {" + "see(x);\n" * 9000 + "}", "time ran out"),
+        ('a.x = "Pay now";\n' * 9000 + "see(x);\n" * 9000, "time ran out"),
         ("page.getByText(/Pay now|(?:(?:a{9999}){9999}){9999}/);", "is too large"),
         ("page.getByText(/Pay now(?<<)/);", "could not be read"),
     ],

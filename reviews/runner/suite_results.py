@@ -93,7 +93,7 @@ class SuiteResults:
 
     def uncollected(self) -> list[str]:
         """Files that were asked for, in which the tool finds no test."""
-        if not self._names_files():
+        if not self.names_files():
             return []
         known = {*self._absent(), *self.reported_files}
         return [path for path in self.asked if path and known.isdisjoint(filter(None, folders_up(path)))]
@@ -151,7 +151,7 @@ class SuiteResults:
 
     def _absent(self) -> dict[str, str | None]:
         """The files that should have a result and have none, and why each was asked for."""
-        if not self._names_files():
+        if not self.names_files():
             return {}
         # A tool that ran to its end has said that such a file holds no test of its own.
         has_answered = not (self.is_chosen or self.stopped)
@@ -159,7 +159,7 @@ class SuiteResults:
         absent = sorted(wanted - self.reported_files - {""}) if not (has_answered and self.is_whole) else []
         return {path: self.asked[path].because or None if path in self.asked else None for path in absent}
 
-    def _names_files(self) -> bool:
+    def names_files(self) -> bool:
         return (
             self.suite.framework != "command" or self.reported_files <= self.context.change.head.files.keys()
         )

@@ -191,6 +191,29 @@ def test_the_tests_of_a_command_may_have_any_name(repo, facts, edit):
     assert [risk.severity for risk in ran(found)] == ["high"], logs(found.test_run)
 
 
+BY_PACKAGE = """for name in $(grep -o 'Test[A-Z][a-z]*' fare_test.go); do
+    grep -q "$name.*t.Error" fare_test.go && ! grep -q 3 fare.go && end='<failure/>' || end=''
+    cases="$cases<testcase classname='example.com/fares' name='$name'>$end</testcase>"
+done
+echo "<testsuite>$cases</testsuite>" > out.xml
+"""
+GO_KEPT = "package fares\nfunc TestNothing(t *testing.T) {}\n"
+GO_RATE = 'func TestRate(t *testing.T) { if Rate != 3 { t.Error("dearer") } }\n'
+
+
+@pytest.mark.parametrize("left", ["", GO_RATE.replace("Error", "Log")], ids=["deleted", "emptied"])
+def test_a_report_that_names_packages_hides_no_silenced_test(repo, facts, left):
+    files = {
+        CONFIG: "suites: [{name: go, command: sh all.sh, junit: out.xml}]",
+        "all.sh": BY_PACKAGE,
+        "fare.go": "package fares\nconst Rate = 3\n",
+        "fare_test.go": GO_KEPT + GO_RATE,
+    }
+    edit = {"fare.go": "package fares\nconst Rate = 4\n", "fare_test.go": GO_KEPT + left}
+    found = reviewed(repo.change(files, edit), facts)
+    assert [risk.severity for risk in ran(found)] == ["high"], logs(found.test_run)
+
+
 def test_the_status_says_when_only_the_bases_versions_are_left_to_run(repo, facts):
     said = []
     reviewed(repo.change(BASE, {FILE: KEPT}), facts, on_line=said.append)

@@ -121,9 +121,13 @@ class SilencedTests:
         own = {path for path in runner.results.reported_files if not runner.base.is_new(path)}
         paths = own | {renamed.get(path, path) for path in self.base_files}
         suspects = [path for path in sorted(paths) if self._is_suspect(path)]
-        if any(path not in self.change.head.files and path not in self._edited for path in suspects):
-            return [WHOLE_SUITE]  # its report names no files
+        is_edited = any(path in self._edited for path in suspects)
+        if (is_edited and not runner.results.names_files()) or not all(map(self._is_file, suspects)):
+            return [WHOLE_SUITE]  # its report names packages or classes, so no file's tests can be picked
         return [*map(Target, suspects)]
+
+    def _is_file(self, path: str) -> bool:
+        return path in self.change.head.files or path in self._edited
 
     def _lost_a_file(self) -> bool:
         """A command's tests may have any name."""
@@ -173,6 +177,10 @@ class SilencedTests:
         return None if is_partial else "removed"
 
     def _is_weakened(self, path: str, title: str) -> bool:
+        if not self._is_file(path):  # any edited test file may hold it
+            tests = (each for each in self._edited if self.runner.base.old_path(each) in self.base_files)
+            if any(self._is_weakened(each, title) for each in tests):
+                return True
         if path in self._edited:
             old, new = source_of(self._old_tests(path), title), source_of(self._new_tests(path), title)
             if old and new and (new.hides > old.hides or old.test.text != new.test.text):

@@ -11,6 +11,7 @@ MAX_LISTING_BYTES = 64 * MB  # about 500,000 files
 MAX_PATH_CHARS = 4096
 MAX_CHANGED_FILES = 20_000
 MAX_UNCOMMITTED_BYTES = 1024 * MB  # each run reads and copies them all
+MAX_PACKAGE_LINKS = 1_000_000  # past it, a file that would link to whole packages counts as unread
 MAX_LINKS = 2_000_000  # 50,000 files have about 200,000; globs can link each file to every other
 MAX_BLOB_BYTES = 8 * MB  # above any hand-written file, and above most lockfiles
 MAX_CHANGED_LINES = 500_000

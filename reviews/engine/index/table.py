@@ -7,8 +7,10 @@ from typing import NamedTuple
 from reviews.engine.change import Snapshot
 from reviews.engine.index.linker import RESOLVERS, Linker, read_configs, scan_files
 from reviews.engine.languages.references import INDEXED, UNRESOLVED
+from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.resolver import UNREADABLE, Config
 from reviews.engine.languages.tree import marks_of, stems_of
+from reviews.engine.limits import MAX_PACKAGE_LINKS
 from reviews.engine.ports import FactStore
 
 KIND = "links"
@@ -94,12 +96,15 @@ def _link(
         for mark in _indexed(table.marks.pop(path, "")):
             table.holders[mark].discard(path)
     table.unread.clear()
+    size = sum(map(len, table.imports.values()))
     for path, scan in scan_files(snapshot, store, sorted(stale)).items():
-        if scan is None:
+        # A package of n files has n² links. That is no fault of the repository, so it is not refused.
+        if scan is None or (size >= MAX_PACKAGE_LINKS and language_or_plain(path).shares_folder):
             table.unread.add(path)
             continue
         links, marks = linker.link(path, scan)
         table.imports[path] = tuple(links)
+        size += len(links)
         for target, clauses in links.items():
             table.importers.setdefault(target, {})[path] = clauses
         if marks:

@@ -298,3 +298,10 @@ def test_a_test_that_uses_a_removed_name_or_field_is_at_risk(repo, use):
     after = {"cart/total.go": go("cart", code=order.replace("\tRebate int\n", ""))}
     at_risk = analysis_of(repo.change(SHOP | before, after)).tests_at_risk
     assert [test.path for test in at_risk] == ["cart/add_test.go"]
+
+
+def test_a_repository_with_too_many_package_links_selects_in_doubt(repo, facts, monkeypatch):
+    monkeypatch.setattr("reviews.engine.index.table.MAX_PACKAGE_LINKS", 4)
+    found = find_affected(repo.change(SHOP, {"cart/total.go": go("cart")}), facts)
+    assert {"cart/add_test.go", "web/web_test.go"} <= {test.path for test in found.tests}
+    assert any("could not be read" in note for note in found.notes)

@@ -28,8 +28,7 @@ MAX_AREA_TESTS = 20
 MAX_CHAINS = 4
 REST = "Other changes"
 SHARED = "Shared code"
-# For each file or route on the way to a selected test: the test, and the rest of the way.
-TestsByStep = dict[str, dict[str, Chain]]
+TestsByStep = dict[str, list[Chain]]  # for a file or a route, the chains to tests that pass through it
 
 
 def build_areas(
@@ -60,8 +59,8 @@ def build_areas(
 def _tests_by_step(affected: Affected) -> TestsByStep:
     tests: TestsByStep = {}
     for test in affected.tests:
-        for place, step in enumerate(test.via):
-            tests.setdefault(step, {})[test.path] = test.via[place:]
+        for step in test.via:
+            tests.setdefault(step, []).append(test.via)
     return tests
 
 
@@ -87,8 +86,8 @@ def _area(
     starts += [(each.file, user) for each in group for user in nearest.users(each.file)]
     tests: dict[str, Chain] = {}
     for *start, step in starts:
-        for test, rest in by_step.get(step, {}).items():
-            tests.setdefault(test, (*start, *rest))
+        for way in by_step.get(step, ())[:MAX_AREA_TESTS] if len(tests) < MAX_AREA_TESTS else ():
+            tests.setdefault(way[-1], (*start, *way[way.index(step) :]))
     sources = {each.source for each in group} | ({"spec_link"} if tests else set())
     via = [source for source in CONFIDENCE if source in sources]
     paths = list(dict.fromkeys(route.path for route in routes))[:MAX_AREA_ROUTES]

@@ -1,21 +1,19 @@
 """Sentences about a set of changed files, each of which a script can show to be true."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.paths import name_of
-from reviews.engine.scope.records import FileScope
+from reviews.engine.rules.overview import describe_files
+from reviews.engine.rules.subjects import short_paths
 from reviews.engine.walkthrough.layers import Layer
 from reviews.engine.walkthrough.outline import Outline, Topic
 from reviews.engine.wording import count, listing
 
 MAX_ROUTES_NAMED = 8  # of more, the first few would be a random sample
 WORD = re.compile(r"[\w$]+")
-VERBS = {"added": "adds", "modified": "edits", "renamed": "moves", "removed": "removes"}
-MOVES_AND_EDITS = "moves and edits"
 LEADS = {
     Layer.NO_BEHAVIOUR: "A script found only comments, formatting, types or moved code here.",
     Layer.GENERATED: "Tools write these files, or the project's settings ignore them. A glance is enough.",
@@ -32,22 +30,9 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def what_happens(files: Sequence[FileScope]) -> str:
-    """Such as "Adds `a.py`; edits 5 files."."""
-    names = Counter(name_of(file.path) for file in files)
-    clauses = []
-    for verb in (*VERBS.values(), MOVES_AND_EDITS):
-        paths = [file.path for file in files if _verb(file) == verb]
-        if 0 < len(paths) <= 2:
-            clauses.append(f"{verb} {quoted(name_of(p) if names[name_of(p)] == 1 else p for p in paths)}")
-        elif paths:
-            clauses.append(f"{verb} {count(len(paths), 'file')}")
-    text = "; ".join(clauses) or "no file changes"
-    return f"{text[:1].upper()}{text[1:]}."
-
-
 def gist(outline: Outline, topic: Topic) -> str:
-    return what_happens([outline.files[path] for path in topic.files])
+    files = [outline.files[path] for path in topic.files]
+    return describe_files(files, [quoted([name]) for name in short_paths(topic.files)])
 
 
 def details(outline: Outline, topic: Topic) -> str:
@@ -92,10 +77,6 @@ def names_in(outline: Outline, paths: Collection[str]) -> tuple[list[str], list[
         is_edited = symbol.name.rpartition(".")[2] in words[symbol.file]
         (edited if is_edited else new).append(symbol.name)
     return new, edited
-
-
-def _verb(file: FileScope) -> str:
-    return MOVES_AND_EDITS if file.status == "renamed" and file.hunks else VERBS[file.status]
 
 
 def _symbols(outline: Outline, paths: set[str]) -> str:

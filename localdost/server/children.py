@@ -1,13 +1,14 @@
 """Forked processes. They share the parent's loaded code, and never outlive it."""
 
-import multiprocessing
 import os
 import signal
+import sys
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import NoReturn
 
 from django.db import connections
 
@@ -28,10 +29,11 @@ class Children:
     """Each leads a process group, so that what it started, such as a git that hangs, ends with it."""
 
     def __init__(self, start_group: Callable[[], object]) -> None:
-        self.running: dict[int, BaseProcess] = {}
+        self.running: dict[int, str] = {}  # the name of each, by process id
         self._start_group, self._watchdog = start_group, Watchdog()
 
     def start(self, name: str, target: Callable[[], object]) -> None:
+        """Raises OSError when the system has no memory or no process to spare."""
         parent = os.getpid()
 
         def run() -> None:
@@ -44,32 +46,52 @@ class Children:
                 target()
 
         connections.close_all()  # no connection survives a fork
-        child = multiprocessing.get_context("fork").Process(target=run, name=name)
-        child.start()
-        assert child.pid
-        self.running[child.pid] = child
+        if not (pid := os.fork()):  # multiprocessing leaks four descriptors with each fork that fails
+            _run_and_exit(run)
+        self.running[pid] = name
         self._watchdog.watch(self.running)
 
-    def reap(self) -> list[BaseProcess]:
-        """Those that have ended since the last call. What they left running is killed."""
-        return [self._kill(pid) for pid, child in list(self.running.items()) if not child.is_alive()]
+    def reap(self) -> list[tuple[str, int]]:
+        """The name and status of each that has ended since the last call. What it left running is killed."""
+        ended = []
+        for pid in list(self.running):
+            found, status = os.waitpid(pid, os.WNOHANG)
+            if found:
+                ended.append((self.running[pid], os.waitstatus_to_exitcode(status)))
+                self._kill_group(pid)
+        return ended
 
-    def stop(self, keep_waiting: Callable[[], bool]) -> None:
-        """Asks first, and kills those that are left once `keep_waiting` is false."""
+    def stop(self, request: signal.Signals, keep_waiting: Callable[[], bool]) -> None:
+        """Asks with a signal first, and kills those that are left once `keep_waiting` is false."""
         while self.running and keep_waiting():
-            for child in self.running.values():
-                child.terminate()  # each time, since gunicorn misses one that comes while it starts
+            for pid in self.running:
+                os.kill(pid, request)  # each time, since gunicorn misses one that comes while it starts
             time.sleep(0.05)
             self.reap()
         for pid in list(self.running):
-            self._kill(pid)
+            os.kill(pid, signal.SIGKILL)  # it may not lead a group yet
+            self._kill_group(pid)
+            os.waitpid(pid, 0)
         self._watchdog.close()
 
-    def _kill(self, pid: int) -> BaseProcess:
-        child = self.running.pop(pid)
-        child.kill()
+    def _kill_group(self, pid: int) -> None:
         with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
             os.killpg(pid, signal.SIGKILL)
+        del self.running[pid]
         self._watchdog.watch(self.running)
-        child.join()
-        return child
+
+
+def _run_and_exit(run: Callable[[], object]) -> NoReturn:
+    """A fork must not return into its parent's code, nor run its parent's exit handlers."""
+    status = 1
+    try:
+        run()
+        status = 0
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except Exception:  # noqa: BLE001 - printed, and the status tells the parent
+        traceback.print_exc()
+    finally:
+        with suppress(OSError, ValueError):
+            sys.stderr.flush()
+        os._exit(status)

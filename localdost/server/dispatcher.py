@@ -2,13 +2,14 @@
 
 import faulthandler
 import logging
+import multiprocessing
 import os
 import pydoc
+import signal
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from multiprocessing import Value
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ MAX_IDLE_SECONDS = 5
 # A job ends itself at its limit, with a cause. django-q2 then interrupts a worker that is still stuck.
 GRACE_SECONDS = 10
 KILL_SECONDS = 3  # later still, for one that no signal reaches
+EXIT_AFTER_TASK = signal.SIGHUP  # to a worker; SIGTERM ends one at once
 NICENESS = 5  # at 10, other programs on a busy machine starve the workers
 SESSION_NICENESS = 2  # for all workers together; it weighs as much as two processes at 5
 
@@ -39,9 +41,9 @@ def dispatch(queues: Sequence[str]) -> None:
     poll_at, schedule_at = 0.0, time.monotonic() + SCHEDULER_SECONDS
     try:
         while not stop_requests:
-            for ended in workers.reap():
-                if ended.exitcode:
-                    logger.error("A worker of the %s ended with status %s.", ended.name, ended.exitcode)
+            for name, status in workers.reap():
+                if status:
+                    logger.error("A worker of the %s ended with status %s.", name, status)
             if time.monotonic() > poll_at and not all(scale(workers, pool) for pool in pools_of(queues)):
                 poll_at = time.monotonic() + OUTAGE_POLL_SECONDS
             if "chores" in queues and time.monotonic() > schedule_at:
@@ -49,7 +51,7 @@ def dispatch(queues: Sequence[str]) -> None:
                 schedule_at = time.monotonic() + SCHEDULER_SECONDS
             time.sleep(POLL_SECONDS)
     finally:
-        workers.stop(keep_waiting=lambda: bool(stop_requests))
+        workers.stop(EXIT_AFTER_TASK, lambda: bool(stop_requests))
 
 
 def _give_way_to_requests() -> None:
@@ -60,18 +62,24 @@ def _give_way_to_requests() -> None:
 
 
 def scale(workers: Children, queue: str) -> bool:
-    """Starts a worker for each waiting message, up to the queue's capacity. False if the broker is down."""
+    """Starts a worker for each waiting message, up to the queue's capacity. False if it cannot now."""
     name = f"{queue} queue"
-    free = capacity(queue).workers - sum(each.name == name for each in workers.running.values())
+    free = capacity(queue).workers - list(workers.running.values()).count(name)
     waiting = messages_waiting(queue) if free else 0
-    for _ in range(min(waiting or 0, free)):
-        workers.start(name, partial(_work, queue))
+    try:
+        for _ in range(min(waiting or 0, free)):
+            workers.start(name, partial(_work, queue))
+    except OSError as error:  # the jobs that are running go on, and may free what is missing
+        logger.warning("No worker could be started for the %s: %s", name, error)
+        return False
     return waiting is not None
 
 
 def _work(queue: str) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     tasks = TaskSource(queue)
-    worker(tasks, tasks, Value("f", -1), tasks.seconds)
+    timer = multiprocessing.get_context("fork").Value("f", -1)  # other contexts start a helper process
+    worker(tasks, tasks, timer, tasks.seconds)
 
 
 class TaskSource:

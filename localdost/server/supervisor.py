@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import signal
 import socket
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -40,7 +41,7 @@ def supervise(queues: Sequence[str], listener: socket.socket | None = None, gree
         if listener:
             listener.close()
         deadline = time.monotonic() + STOP_SECONDS
-        children.stop(keep_waiting=lambda: len(stop_requests) < 2 and time.monotonic() < deadline)
+        children.stop(signal.SIGTERM, lambda: len(stop_requests) < 2 and time.monotonic() < deadline)
     if queues:
         _tidy_up()
 
@@ -76,14 +77,14 @@ def keep_running(children: Children, roles: Mapping[str, Callable[[], object]]) 
     for name, role in roles.items():
         children.start(name, role)
     while not stop_requests:
-        for child in children.reap():
-            ending = f"The {child.name} ended with status {child.exitcode}"
-            recent = [moment for moment in starts[child.name] if moment > time.monotonic() - 60]
+        for name, status in children.reap():
+            ending = f"The {name} ended with status {status}"
+            recent = [moment for moment in starts[name] if moment > time.monotonic() - 60]
             if len(recent) >= MAX_STARTS_A_MINUTE:
                 raise click.ClickException(f"{ending}, {len(recent)} times in a minute. Its log is above.")
             logger.error("%s, and is started again.", ending)
-            starts[child.name] = [*recent, time.monotonic()]
-            children.start(child.name, roles[child.name])
+            starts[name] = [*recent, time.monotonic()]
+            children.start(name, roles[name])
         time.sleep(0.2)
 
 

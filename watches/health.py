@@ -30,6 +30,6 @@ def record_error(watch: Watch, message: str) -> None:
     Watch.objects.filter(pk=watch.pk).update(error=message, error_at=timezone.now())
 
 
-def rest_if_failing(watch: Watch, rest: timedelta) -> None:
-    until = timezone.now() + rest
+def back_off_if_failing(watch: Watch, delay: timedelta) -> None:
+    until = timezone.now() + delay
     Watch.objects.filter(pk=watch.pk, next_poll_at__lt=until).exclude(error="").update(next_poll_at=until)

@@ -47,7 +47,7 @@ def poll_link(link: GitHubLink) -> None:
             *_ci_events(link, poll),
         ]
     except Pause as pause:
-        rest(link, pause)
+        back_off(link, pause)
         raise
     link.cursor = poll.cursor.model_dump(mode="json")
     with transaction.atomic():
@@ -82,7 +82,7 @@ def _matters(link: GitHubLink, event: Event) -> bool:
     return True
 
 
-def rest(link: GitHubLink, pause: Pause) -> None:
+def back_off(link: GitHubLink, pause: Pause) -> None:
     """A token's limit holds for all of its repositories, and an App's for all of an account's."""
     link.resting_until = timezone.now() + timedelta(seconds=pause.seconds)
     sharing = link.connection.links.all()

@@ -14,10 +14,10 @@ def command(backup: Path, replace: bool) -> None:
       localdost restore localdost-20270102-030000.zip
       DATABASE_URL=postgres://localdost@db/localdost localdost restore from-sqlite.zip
     """
-    from localdost.server.in_use import home_to_ourselves
+    from localdost.server.in_use import lock_home
     from localdost.server.startup import database_errors, load_django
 
-    with database_errors(), home_to_ourselves():
+    with database_errors(), lock_home():
         load_django()
         from localdost.backup.restoring import restore_backup
         from reviews.demo.install import settle_demo

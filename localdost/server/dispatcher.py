@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 def dispatch(queues: Sequence[str]) -> None:
     """Until a stop signal. Then the workers may finish their jobs, for as long as the supervisor waits."""
-    _give_way_to_requests()
+    _lower_priority()
     workers = Children(os.setpgrp)
     poll_at, schedule_at = 0.0, time.monotonic() + SCHEDULER_SECONDS
     try:
@@ -54,7 +54,7 @@ def dispatch(queues: Sequence[str]) -> None:
         workers.stop(EXIT_AFTER_TASK, lambda: bool(stop_requests))
 
 
-def _give_way_to_requests() -> None:
+def _lower_priority() -> None:
     """GitHub waits only so long for a webhook's answer, and a person for a page."""
     os.nice(NICENESS)
     with suppress(OSError):  # Linux may share the processor among sessions first, and this is one

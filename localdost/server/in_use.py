@@ -19,7 +19,7 @@ def share_home() -> None:
 
 
 @contextmanager
-def home_to_ourselves() -> Iterator[None]:
+def lock_home() -> Iterator[None]:
     with open(home(LOCK), "w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

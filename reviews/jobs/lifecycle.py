@@ -1,4 +1,4 @@
-"""Queued, claimed by one worker, perhaps requeued, and ended."""
+"""Moves a job between its states: queued, claimed by one worker, perhaps requeued, and ended."""
 
 from typing import TYPE_CHECKING, TypeVar
 

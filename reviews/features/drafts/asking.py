@@ -84,7 +84,7 @@ def save_draft(run: Run, draft: DraftedTest, by: str, is_edit: bool = False) -> 
     """The caller holds the run's lock. Nobody is left to approve a draft that the page no longer shows."""
     key = draft.scenario.key
     stored = drafts_of(run).get(key) or StoredDraft(run=run, key=key)
-    if stored.pk and _essence(stored.draft) != _essence(draft):
+    if stored.pk and _approved_fields(stored.draft) != _approved_fields(draft):
         requests = of_commit(OutwardAction, run).filter(kind=OPEN_PR)
         outdated = [pk for pk, keys in requests.values_list("pk", "keys") if key in keys]
         cause = f"at {by}'s request" if by else "with the base"
@@ -104,7 +104,7 @@ def outdate_results(run: Run) -> None:
             save_draft(run, stored.draft.model_copy(update=outdated), by="")
 
 
-def _essence(draft: DraftedTest) -> tuple[str, str, str]:
+def _approved_fields(draft: DraftedTest) -> tuple[str, str, str]:
     return draft.path, draft.code, draft.result
 
 

@@ -24,7 +24,7 @@ REPORT_EDIT = OutwardAction.Kind.REPORT_EDIT
 MAX_PAGE_LENGTH = 100 * KB
 
 
-class Overtaken(InputError):
+class EditConflict(InputError):
     """Somebody else has changed what the person edited."""
 
 
@@ -99,7 +99,7 @@ def _up_to_date(page: ReportPage, text: str, version: int, by: str, started_from
         return merge_edits(base, now, text) or text
     if started_from and (merged := merge_edits(base, now, text)):
         return merged
-    raise Overtaken(f"The page has changed since this edit began: {page.updated_by} has edited it too.")
+    raise EditConflict(f"The page has changed since this edit began: {page.updated_by} has edited it too.")
 
 
 def exported(page: ReportPage) -> str:

@@ -115,7 +115,7 @@ def edit_plan(request: Request, pk: int) -> HttpResponse:
     if form.is_valid():
         try:
             action = plans.edit_page(page, by=by, **form.cleaned_data)
-        except plans.Overtaken as error:
+        except plans.EditConflict as error:
             form, is_overtaken = PageForm({"text": form.cleaned_data["text"], **start}), True
             form.add_error(None, f"{error} It stands below. Save again to replace it with yours.")
         except InputError as error:

@@ -11,7 +11,7 @@ from reviews.engine.errors import InputError
 from reviews.features.checklist.not_a_risk import MAX_REASON_LENGTH, dismiss_risk
 from reviews.features.drafts import asking as drafts
 from reviews.features.github import pulls
-from reviews.features.publishing.replies import news_of
+from reviews.features.publishing.replies import answer_text
 from reviews.features.runs.evidence import assessed
 from reviews.features.tests import service as testruns
 from reviews.jobs import outbox
@@ -123,7 +123,7 @@ def _write_tests(asked: Asked) -> None:
 def _open_tests(asked: Asked) -> None:
     action = drafts.request_pull_request(asked.run, asked.by, replies=True)
     if not action.is_active:
-        raise Answered(news_of(action))
+        raise Answered(answer_text(action))
 
 
 def on_comment(link: GitHubLink, repository: Repository, comment: Comment) -> None:

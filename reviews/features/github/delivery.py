@@ -23,7 +23,7 @@ from watches.connections import repository_of
 from watches.forges.github import events
 from watches.forges.github.errors import GitHubError, Pause, Unavailable
 from watches.forges.github.repository import Repository
-from watches.inbox import rest
+from watches.inbox import back_off
 from watches.models import GitHubLink
 
 LEASE = timedelta(seconds=90)
@@ -88,6 +88,6 @@ def _connected(
             yield link, repository_of(link)
     except (GitHubError, InputError) as error:
         if isinstance(error, Pause):
-            rest(link, error)
+            back_off(link, error)
         is_refusal = isinstance(error, GitHubError) and not isinstance(error, Unavailable | Pause)
         raise outbox.DeliveryFailed(str(error), retry=retry_refusals or not is_refusal) from None

@@ -44,7 +44,7 @@ def record(run: Run, review: QaReview | None) -> None:
     )
 
 
-def _worth_telling() -> QuerySet[DigestEntry]:
+def _notable_entries() -> QuerySet[DigestEntry]:
     return DigestEntry.objects.filter(Q(is_merge=True) | Q(subject__closed_at=None))
 
 
@@ -54,7 +54,7 @@ class Digest:
 
     @cached_property
     def _rows(self) -> list[DigestEntry]:
-        rows = _worth_telling().filter(day=self.day).select_related("run__watch", "run__subject")
+        rows = _notable_entries().filter(day=self.day).select_related("run__watch", "run__subject")
         lean = rows.defer("run__body", "run__watch__credentials", "run__watch__test_variables")
         return list(lean.order_by("-pk")[: MAX_ENTRIES + 1])
 
@@ -96,12 +96,12 @@ class Digest:
     @cached_property
     def earlier(self) -> date | None:
         return (
-            _worth_telling().filter(day__lt=self.day).order_by("-day").values_list("day", flat=True).first()
+            _notable_entries().filter(day__lt=self.day).order_by("-day").values_list("day", flat=True).first()
         )
 
     @cached_property
     def later(self) -> date | None:
-        days = _worth_telling().filter(day__gt=self.day).order_by("day").values_list("day", flat=True)
+        days = _notable_entries().filter(day__gt=self.day).order_by("day").values_list("day", flat=True)
         today = timezone.localdate()
         return days.first() or (today if self.day < today else None)
 

@@ -12,9 +12,9 @@ from reviews.signals import evidence_added, minute_passed, run_finished
 
 
 @receiver([run_finished, evidence_added])
-def tell_people(run: Run, **details: object) -> None:
+def notify_people(run: Run, **details: object) -> None:
     from reviews.features.notifications import digest
-    from reviews.features.notifications.rules import news_of
+    from reviews.features.notifications.rules import notification_for
     from reviews.features.notifications.sending import notify
     from reviews.features.runs.evidence import assessed
 
@@ -27,7 +27,7 @@ def tell_people(run: Run, **details: object) -> None:
         review = assessed(latest)
         digest.record(latest, review)
         is_settled = latest.status != "testing" and not latest.subject.closed_at
-        if review and is_settled and (news := news_of(latest, review)):
+        if review and is_settled and (news := notification_for(latest, review)):
             notify(news, Device.objects.all())
 
 

@@ -11,7 +11,7 @@ from watches.models.watch import NotifyWhen
 MAX_BODY_LENGTH = 300  # with the headline, well within the 3,993 bytes that every push service takes
 
 
-def news_of(run: Run, review: QaReview) -> Notification | None:
+def notification_for(run: Run, review: QaReview) -> Notification | None:
     """Takes an assessed review."""
     wanted, is_merge = run.watch.notify_when, run.subject.kind == "merge"
     cases = review.test_run.cases if review.test_run and NotifyWhen.TEST_FAILURE in wanted else []

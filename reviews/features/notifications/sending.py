@@ -1,4 +1,4 @@
-"""Telling each device once, and again later if its service was busy."""
+"""Sends a notification to each device, through the outbox, which retries when a push service is busy."""
 
 from django.db import transaction
 from django.db.models import QuerySet

@@ -30,10 +30,10 @@ def reply(run: Run, markdown: str) -> None:
 
 def answer_action(message: OutboxMessage) -> None:
     action = OutwardAction.objects.select_related("run__subject").get(pk=message.payload)
-    reply(action.run, news_of(action))
+    reply(action.run, answer_text(action))
 
 
-def news_of(action: OutwardAction) -> str:
+def answer_text(action: OutwardAction) -> str:
     if action.state == OutwardAction.State.DONE:
         return f"The tests are in {action.url}"
     if action.state == OutwardAction.State.WAITING:

@@ -17,11 +17,11 @@ from reviews.repos.branches import Tip, list_branches
 from reviews.repos.git import Git
 from reviews.repos.mirror import verify_mirror_on_error
 from watches.branches import observe_branches, observe_merges
-from watches.health import record_error, record_poll, rest_if_failing
+from watches.health import back_off_if_failing, record_error, record_poll
 from watches.models import Branch, Watch
 from watches.signals import poll_due
 
-REST_FACTOR = 5  # after a poll that failed, in multiples of the time that it held its worker
+BACKOFF_FACTOR = 5  # after a poll that failed, in multiples of the time that it held its worker
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def poll_unless_busy(watch_id: int) -> None:
         if is_free and (watch := Watch.objects.filter(pk=watch_id).first()):
             started = time.monotonic()
             poll(watch)
-            rest_if_failing(watch, timedelta(seconds=time.monotonic() - started) * REST_FACTOR)
+            back_off_if_failing(watch, timedelta(seconds=time.monotonic() - started) * BACKOFF_FACTOR)
 
 
 def poll(watch: Watch) -> None:

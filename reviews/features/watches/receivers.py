@@ -1,4 +1,4 @@
-"""Answers what watches ask for."""
+"""Starts and cancels reviews, and polls folders and git URLs, on the signals of watches."""
 
 from django.dispatch import receiver
 

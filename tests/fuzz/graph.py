@@ -13,7 +13,7 @@ from reviews.engine.languages.python import imports as scan_python
 from reviews.engine.languages.python.outline import outline_python
 from reviews.engine.languages.references import read_clauses
 from reviews.engine.selection.affected import find_affected
-from reviews.engine.selection.browser_scan import scan_browser_test
+from reviews.engine.selection.texts import looked_for
 from reviews.repos.objects import read_changed_paths, read_spans
 from tests.fuzz.run import Target
 
@@ -191,7 +191,7 @@ def scanners(data):
         for _, specifier, clause in scan(text)[0]:
             assert specifier
             read_clauses(clause)
-    scan_browser_test(text)
+    looked_for(text)
     outline_python(text)
     outline_script(text)
     read_spans(data)

@@ -40,6 +40,7 @@ class Language:
     name_nodes: tuple[str, ...] = ("identifier", "type_identifier")  # the types of node that use a name
     loads_by_name = False  # its frameworks find settings, modules and templates by names that they compute
     exports_imports = False  # other files can import from a file what that file has imported
+    route_table = ""  # how the name ends of a file that only lists routes and their views
     runs_in_browser = False
     project_files: tuple[str, ...] = ()  # each makes its folder a project
     suite_files: tuple[

@@ -15,7 +15,9 @@ Outliner = Callable[[str], list[Block]]  # a named function, since its results a
 
 WORD = r"(?:(?<!\.)\.)?[A-Za-z_$][\w$]*"
 IMPORTED = "<"  # all the words of an import
+DECORATED = "@"
 IN_TYPE = "~"  # before each word of a type, which is gone when the code runs
+ANY_FILE = "/*"  # the block builds a file's name from parts; "/name" says that it names that file
 
 
 def outline_whole(text: str) -> list[Block]:

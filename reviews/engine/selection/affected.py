@@ -54,7 +54,7 @@ def find_affected(
     visitors.choose(selection, pages, selection.in_browser)
     routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
     choose_by_locators(selection, change, head)
-    browser.choose_in_doubt(selection, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
+    browser.choose_in_doubt(selection, changed, [*routes, *lost], visitors)
 
     _choose_owned(selection, changed, areas)
     _choose_in_doubt(selection, doubtful_files(changed, graph))

@@ -8,12 +8,10 @@ from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.walk import dependents, is_page_asset
 from reviews.engine.languages.references import NAMED
 from reviews.engine.paths import STYLE_ENDINGS
-from reviews.engine.selection.browser_scan import scan_browser_tests
 from reviews.engine.selection.choice import IN_DOUBT, Selection
 from reviews.engine.selection.visits import RouteVisits, reached_routes
 
 NOT_SHIPPED = r"(?:^|/)(?:scripts|tools|docs?|examples?|\.\w+)/|\.(?:config|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
-VIEW_ENDINGS = (".tsx", ".jsx", ".vue", ".svelte", *STYLE_ENDINGS)
 
 
 def pages_loading(
@@ -34,19 +32,14 @@ def pages_loading(
 
 
 def choose_in_doubt(
-    selection: Selection,
-    files: dict[str, str],
-    routes: list[ReachedRoute],
-    visitors: RouteVisits,
-    head: CommitIndex,
+    selection: Selection, changed: list[str], routes: list[ReachedRoute], visitors: RouteVisits
 ) -> None:
     """Pages call endpoints and link to other pages, so a browser test runs more than it is seen to visit."""
     specs = sorted(selection.in_browser.intersection(selection.specs))
     shipped = [
         path
-        for path, source in files.items()
-        if not source
-        and (runs_in_browser(path) or path.endswith(STYLE_ENDINGS))
+        for path in changed
+        if (runs_in_browser(path) or path.endswith(STYLE_ENDINGS))
         and path not in selection.inventory
         and not re.search(NOT_SHIPPED, path)
     ]
@@ -57,9 +50,6 @@ def choose_in_doubt(
         why = "no browser test is known to"
     else:
         known = visitors.with_known_route()
-        if all(path.endswith(VIEW_ENDINGS) or path in selection.inventory for path in files):
-            scans = scan_browser_tests(head.snapshot, head.store, selection.in_browser)
-            known.update(spec for spec, (_, only_calls_api) in scans.items() if only_calls_api)
         specs = [spec for spec in specs if spec not in known]
         why = "the pages that it opens are not known"
     for spec in specs:

@@ -14,8 +14,8 @@ from reviews.engine.index.classes import is_template
 from reviews.engine.index.graph import Graph
 from reviews.engine.index.walk import is_page_asset
 from reviews.engine.languages.module_names import module_name
-from reviews.engine.languages.outline import IMPORTED, IN_TYPE, Block
-from reviews.engine.languages.references import read_clauses
+from reviews.engine.languages.outline import ANY_FILE, DECORATED, IMPORTED, IN_TYPE, Block
+from reviews.engine.languages.references import NAMED, read_clauses
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.paths import extension, folder_of, name_of
@@ -31,6 +31,7 @@ HOOK = (
     r"|authenticate\w*|set[uU]p\w*|tear[dD]own\w*"
 )
 WHOLE, ANY_NAME = "*", ""
+LONGEST_ENTRY = 100  # lines of one route in a URLconf; a longer one counts as edited
 
 
 class NarrowWalk:
@@ -39,12 +40,14 @@ class NarrowWalk:
     ) -> None:
         self._change, self._graph, self._specs = change, graph, specs
         self._blocks = Outlines(change.head, store, wide.files)
+        self._urlconfs: dict[str, tuple[list[str], str]] = {}  # the lines now, and the text before
         self._by_taken_name: dict[str, dict[str, list[str]]] = {}
         self._hit: dict[str, set[int]] = {}
         self._names: dict[str, set[str]] = {}  # WHOLE among them stands for all
         self._classes: dict[str, set[str]] = {}  # those with a reached method
         self._methods: dict[str, bool] = {}  # each with whether anything calls it
         self._removed: set[tuple[str, str]] = set()
+        self._added: set[tuple[str, str]] = set()
         self._unused: dict[tuple[str, str], None] = {}
         self._pending: deque[tuple[str, str]] = deque()
 
@@ -76,9 +79,11 @@ class NarrowWalk:
 
     def serves(self, route: Route, handler: str) -> bool:
         """Whether the reached part of a handler's file is the part that serves this route."""
+        symbol = route.symbol.partition(".")[0]
+        if _is_route_table(handler) and not self._defines(handler, symbol):
+            return self._is_entry_edited(route, handler)
         if handler not in route.handlers:
             return True
-        symbol = route.symbol.partition(".")[0]
         names = self._names.get(handler, set()) | self._classes.get(handler, set())
         if (
             handler != route.handlers[0]
@@ -88,6 +93,17 @@ class NarrowWalk:
             return bool(names)
         return WHOLE in names or symbol in names
 
+    def _is_entry_edited(self, route: Route, urlconf: str) -> bool:
+        """A new prefix is not looked for here: it makes the old routes lost, and those are reached anyway."""
+        if urlconf not in self._urlconfs:
+            before = "\n".join(self._change.base.lines(urlconf))
+            self._urlconfs[urlconf] = (self._change.head.lines(urlconf), before)
+        lines, text_before = self._urlconfs[urlconf]
+        entry = lines[route.line - 1 : route.line + LONGEST_ENTRY] if urlconf == route.file else []
+        end = next((index for index, line in enumerate(entry) if line.rstrip().endswith("),")), len(entry))
+        is_new = end > LONGEST_ENTRY or "\n".join(entry[: end + 1]) not in text_before
+        return is_new or route.symbol.partition(".")[0] in self._names.get(urlconf, ())
+
     def _add_edits(self, changed: ChangedPath, before: list[Block]) -> None:
         path, after = changed.path, self._blocks[changed.path]
         old, new = (
@@ -95,6 +111,9 @@ class NarrowWalk:
         )
         had, has = ({name for names, _, _ in side for name in names.split()} for side in (old, new))
         self._removed.update((path, name) for name in had - has)
+        registered = {block[0] for block in after if DECORATED in block[2].split()}
+        if _has_dotted_words(path):
+            self._added.update((path, name) for name in has - had - registered)
         for names, owner, _ in sorted(old ^ new):
             self._reach_block(path, "", names, owner)
 
@@ -136,18 +155,22 @@ class NarrowWalk:
                 self._reach(path, "", owner)
             return
         is_used = name == WHOLE or path not in self._blocks or self._is_used_within(path, name)
+        # A reached view is followed by its route, so the URLconfs that include its own have no part in it.
+        lists_views = _is_route_table(path) and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
         takers = self._takers(path)
         named = takers.get(ANY_NAME if name == WHOLE else name, [])
         self._blocks.load(importer for importer in named if importer not in self._specs)
         clauses = self._graph.clauses(path)
         for importer in sorted({*named, *takers.get(WHOLE, ())}):
-            if not (is_used and self._is_chosen(importer)):
+            if is_used and self._is_chosen(importer):
+                continue
+            if not (lists_views and _is_route_table(importer) and "{" not in clauses[importer]):
                 is_used |= self._pass_on(path, name, importer, clauses[importer])
         package = f"{folder_of(path)}{language_or_plain(path).index_name}.{extension(path)}"
         if _has_dotted_words(path) and package in clauses:
             # `views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it.
             self._reach(package, path, module_name(path))
-        if not is_used and self._defines(path, name):
+        if not is_used and self._defines(path, name) and (path, name) not in self._added:
             self._unused[path, name] = None
 
     def _is_chosen(self, path: str) -> bool:
@@ -228,7 +251,9 @@ class NarrowWalk:
             return self._touch(importer, path, {name} if plain else {f"{alias}.{name}", f"{module}.{name}"})
         if _has_dotted_words(importer) and alias != "*":
             words = {alias, f".{alias}", f".{module}"} if _has_dotted_words(path) else {f"/{name_of(path)}"}
-            if self._touch(importer, path, words):
+            if self._touch(importer, path, words) or (
+                alias == NAMED and self._touch(importer, path, {ANY_FILE})
+            ):
                 return True
         self._reach(importer, path, WHOLE)
         return True
@@ -246,3 +271,8 @@ class NarrowWalk:
 def _has_dotted_words(path: str) -> bool:
     """Whether its outline spells "module.name" and ".method(", and holds each method apart."""
     return language_or_plain(path).has_dotted_modules
+
+
+def _is_route_table(path: str) -> bool:
+    ending = language_or_plain(path).route_table
+    return bool(ending) and path.endswith(ending)

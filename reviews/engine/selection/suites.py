@@ -9,7 +9,7 @@ from reviews.engine.change import Change
 from reviews.engine.index.graph import Graph, build_graph
 from reviews.engine.index.walk import breadth_first, chain_to
 from reviews.engine.languages.language import Language, SuiteFile
-from reviews.engine.languages.references import NAMED, SETTINGS, WHOLE
+from reviews.engine.languages.references import SETTINGS, WHOLE
 from reviews.engine.languages.registry import LANGUAGES, language_of
 from reviews.engine.paths import folder_of, folders_above, name_of
 from reviews.engine.ports import FactStore
@@ -27,14 +27,12 @@ PROJECT_FILES = ("Gemfile", *(name for language in LANGUAGES for name in languag
 
 class SuiteScope(NamedTuple):
     language: Language | None
-    tests: str  # as in SuiteFile, or "requests", or "any" for those of every language
+    tests: str  # as in SuiteFile, or "any" for those of every language
     folder: str
 
     def holds(self, spec: str, selection: Selection) -> bool:
         language, in_browser = language_of(spec), spec in selection.in_browser
         is_own = (language if language and language.suite_files else None) is self.language
-        if self.tests == "requests":
-            return in_browser or (is_own and bool(selection.inventory[spec].visits))
         if self.tests == "all":
             return is_own or bool(in_browser and self.language and self.language.runs_in_browser)
         return {"any": True, "browser": in_browser, "unit": is_own and not in_browser}[self.tests]
@@ -63,13 +61,8 @@ def _suites(
     graphs = [graph, build_graph(change.base, store)] if has_removals else [graph]
     for settings in (path for each in graphs for path in _settings_modules(reached, each)):
         if settings in reached:
-            # Settings name middleware and backends, which run as part of a request.
-            via = chain_to(settings, reached)
-            is_named = len(via) > 1 and graph.clauses(via[-2]).get(settings, "").startswith(NAMED)
-            suite = SuiteScope(
-                language_of(settings), "requests" if is_named else "all", project_of(settings, files)
-            )
-            yield suite, via, f"runs under {name_of(settings)}"
+            suite = SuiteScope(language_of(settings), "all", project_of(settings, files))
+            yield suite, chain_to(settings, reached), f"runs under {name_of(settings)}"
 
 
 def _settings_modules(reached: dict[str, str], graph: Graph) -> list[str]:

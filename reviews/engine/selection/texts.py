@@ -7,13 +7,38 @@ from reviews.engine.change import Change
 from reviews.engine.index.catalogues import is_english
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.commit import CommitIndex
+from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.languages.registry import language_of
-from reviews.engine.selection.browser_scan import scan_browser_tests
 from reviews.engine.selection.choice import IMPORTS, Selection
 from reviews.engine.substrings import SubstringFinder
 from reviews.engine.wording import clip
 
+# How the name of a call or an option ends, when it takes something to look for.
+FINDERS = (
+    *(
+        "Text",
+        "Label",
+        "Id",
+        "Placeholder",
+        "Title",
+        "URL",
+        "_text",
+        "_label",
+        "_id",
+        "_placeholder",
+        "_title",
+    ),
+    *("ocator", "click", "contains", r"cy\.get", "ySel", "ySelLike", "ySelector", "name"),
+)
+# The name is looked back at, since a pattern that starts with a choice of words is slow to search for.
+LOOKED_FOR = (
+    r"""[(:=](?=\s*+["'`/])(?:""" + "|".join(f"(?<={name}.)" for name in FINDERS) + ")"
+    r"""\s*+(?:"([^"\n]++)"|'([^'\n]++)'|`([^`\n]++)`|/\^?([^/\n]+?)\$?/)"""
+)
+IN_SELECTOR = r"""=["']?([^"'\]=]+)|text\(["']([^"']+)|[#.]([a-z][\w-]+)"""
+SHORTEST = 3
+LONGEST = 500
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
 SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
 
@@ -28,13 +53,20 @@ def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) 
     }
     if not old_paths or not selection.in_browser:
         return
-    scans = scan_browser_tests(change.head, head.store, selection.in_browser)
-    lost_by = _lost_texts(change, old_paths, {text for texts, _ in scans.values() for text in texts})
-    missed = {test: lost_by.keys() & texts for test, (texts, _) in scans.items()}
+    wanted = facts_per_blob(change.head, head.store, "locators", sorted(selection.in_browser), looked_for)
+    lost_by = _lost_texts(change, old_paths, set().union(*wanted.values()))
+    missed = {test: lost_by.keys() & texts for test, texts in wanted.items()}
     users = dependents(head.graph, filter(missed.get, missed))
     for chain in (chain_to(user, users) for user in users):
         text = max(sorted(missed[chain[0]]), key=len)
         selection.offer(chain[-1], (lost_by[text], *chain), IMPORTS, f'looks for "{clip(text, 60)}"')
+
+
+def looked_for(test: str) -> list[str]:
+    """In lower case. `affected` needs this, so it only scans."""
+    texts = {"".join(groups).lower() for groups in set(re.findall(LOOKED_FOR, test))}
+    texts.update(["".join(groups) for whole in texts for groups in re.findall(IN_SELECTOR, whole)])
+    return sorted(text for text in texts if SHORTEST <= len(text) <= LONGEST)
 
 
 def _lost_texts(change: Change, old_paths: dict[str, str], texts: set[str]) -> dict[str, str]:

@@ -108,7 +108,11 @@ CASES = {
     "a deleted test": (BARREL, {"a.test.ts": None}, ""),
     "an included template": (SHOP, {"templates/row.html": "Sum"}, "tests/test_buy.py"),
     "a script that no client loads": (SHOP, {"static/cart.js": "1"}, ""),
-    "middleware": (SHOP, {"shop/guard.py": "class Guard: x = 1"}, "tests/test_buy.py tests/test_faq.py"),
+    "middleware": (
+        SHOP,
+        {"shop/guard.py": "class Guard: x = 1"},
+        "tests/test_buy.py tests/test_faq.py tests/test_sum.py",
+    ),
     "settings": (
         SHOP,
         {"shop/settings.py": "MIDDLEWARE = []"},
@@ -268,16 +272,10 @@ def test_a_name_that_only_a_type_mentions_leads_nowhere(select, types, selected)
     assert len(select(files, {"app.ts": "export class App { x = 1 }"})) == selected
 
 
-@pytest.mark.parametrize(
-    ("fixture", "edit", "is_selected"),
-    [("request", {}, False), ("request, cart", {}, True), ("request", {"lib/price.ts": "1"}, True)],
-)
-def test_a_spec_that_only_calls_an_api_renders_no_component(select, fixture, edit, is_selected):
-    spec = (
-        f"import {{ test }} from '@playwright/test'\ntest('a', async ({{ {fixture} }}) => request.get(url))"
-    )
-    tests = select(NEXT | {"e2e/api.spec.ts": spec}, {"app/cart/page.tsx": "export default 1"} | edit)
-    assert ("e2e/api.spec.ts" in tests) == is_selected
+def test_a_browser_test_that_opens_no_known_page_may_reach_any(select):
+    spec = "import { test } from '@playwright/test'\ntest('a', async ({ page }) => page.goto(url))"
+    tests = select(NEXT | {"e2e/any.spec.ts": spec}, {"app/cart/page.tsx": "export default 1"})
+    assert tests["e2e/any.spec.ts"].confidence == 0.4
 
 
 PYTHON_BARREL = {

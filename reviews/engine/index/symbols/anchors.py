@@ -7,6 +7,8 @@ from reviews.engine.index.symbols.records import RemovedName, Use
 from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.scope.records import FileScope, Hunk
 
+NEARBY_LINES = 50  # in which a new name is sought
+
 
 def anchor(hunk: Hunk, old_line: int) -> int:
     """The citable line that stands where a removed line stood."""
@@ -18,7 +20,8 @@ class RemovalLocator:
 
     def __init__(self, file: FileScope, base: Modules, head: Modules) -> None:
         self._file = file
-        self._new_names = head[file.path].exports.keys() - base[file.path].exports.keys()
+        self._exports = base[file.path].exports
+        self._new_names = head[file.path].exports.keys() - self._exports.keys()
         self._hunks = {number: hunk for hunk in file.hunks for number, _ in hunk.removed_lines()}
         old = read_definitions(file.path, file.old_text).top_level if file.status == "modified" else []
         self._starts = {each.name: each.line for each in reversed(old) if each.line in self._hunks}
@@ -29,12 +32,27 @@ class RemovalLocator:
 
     def describe(self, name: str, uses: list[Use]) -> RemovedName:
         file = self._file
-        line, renamed_to = file.hunks[0].anchors[0] if file.hunks else 0, ""
-        if file.status == "modified" and self._hunks:
-            old_line = self._starts.get(name) or self._mentions.get(name) or next(iter(self._hunks))
-            line = anchor(self._hunks[old_line], old_line)
-            # A line in the same place that starts alike, up to a name that is new.
-            start = file.old_lines[old_line - 1].partition(name)[0]
-            word = re.match(rf"{re.escape(start)}([\w$]+)", "".join(file.new_lines[line - 1 : line]))
-            renamed_to = word[1] if word and word[1] in self._new_names else ""
-        return RemovedName(name, file.path, line, tuple(sorted(set(uses))), renamed_to)
+        removed = RemovedName(
+            name, file.path, file.hunks[0].anchors[0] if file.hunks else 0, tuple(sorted(set(uses)))
+        )
+        if file.status != "modified" or not self._hunks:
+            return removed
+        line = (
+            self._starts.get(self._exports.get(name, name))
+            or self._mentions.get(name)
+            or next(iter(self._hunks))
+        )
+        hunk, before = self._hunks[line], file.old_lines[line - 1].partition(name)[0]
+        index = line - hunk.old_start
+        for at in sorted(
+            range(max(index - NEARBY_LINES, 0), min(index + NEARBY_LINES, len(hunk.added))),
+            key=lambda at: abs(at - index),
+        ):
+            word = (
+                re.match(r"[\w$]+", hunk.added[at][len(before) :])
+                if hunk.added[at].startswith(before)
+                else None
+            )
+            if word and word[0] in self._new_names:
+                return removed._replace(line=hunk.new_start + at, renamed_to=word[0])
+        return removed._replace(line=anchor(hunk, line))

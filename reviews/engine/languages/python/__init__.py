@@ -27,6 +27,7 @@ class Python(Language):
     index_name = "__init__"
     has_dotted_modules = True
     has_keyword_arguments = True
+    route_table = "urls.py"
     method_keyword = "def"
     loads_by_name = True
     exports_imports = True

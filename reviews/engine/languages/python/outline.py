@@ -4,7 +4,14 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from reviews.engine.languages.outline import Block, checksum, import_blocks, with_decorators
+from reviews.engine.languages.outline import (
+    ANY_FILE,
+    DECORATED,
+    Block,
+    checksum,
+    import_blocks,
+    with_decorators,
+)
 
 START = r"\n(?=[A-Za-z_@])(?!(?:else|elif|except|finally)\b)"
 METHOD = r"\n(?=    (?:@|def |async def |[A-Za-z_]))"
@@ -62,12 +69,13 @@ def _name(statement: str) -> str:
 @lru_cache(maxsize=1024)  # most definitions of an edited file are the same before and after
 def _block(name: str, text: str, owner: str = "") -> Block:
     """Its words are the names that it reads, ".attribute", ".method(", "module.name" and "/file.html"."""
-    words = set()
+    words = {DECORATED} if text.lstrip().startswith("@") else set()
 
     def without_string(match: re.Match[str]) -> str:
         string = match[0].lstrip("rbuRBU").strip("\"'")
         if re.fullmatch(FILE_OR_MODULE, string.lstrip("f").lstrip("\"'")):
-            words.add("/" + string.rpartition("/")[2].rpartition('"')[2])
+            is_built = "%" in string or "{" in string or string[0] == "-"
+            words.add(ANY_FILE if is_built else "/" + string.rpartition("/")[2].rpartition('"')[2])
             return f" {string.replace(':', '.')} "
         if string.isidentifier():
             # A field, a getattr() or a forward reference.

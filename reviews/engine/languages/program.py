@@ -9,7 +9,7 @@ A language takes part with a subclass of `Program` and a query `program.scm`, wh
     @tuple                  a sole trailing comma in it has a meaning
     @verbatim               compared as text
     @statement              may declare a variable, and is still the same statement under another name
-    @function               its last part runs only when called
+    @function, @method      its last part runs only when called; a method's place in its class is free
     @hoisted, @export       usable above its definition; exports its last part
     @runs                   evaluating it runs other code
     @scope, @binding        holds local names; declares them, directly or inside a @pattern
@@ -17,6 +17,7 @@ A language takes part with a subclass of `Program` and a query `program.scm`, wh
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -69,6 +70,7 @@ class Program:
         self.path, self.text, self.size = path, text, root.descendant_count
         self._captured = capture_ids(path, "program", root)
         self._reflects = bool(self._captured["reflects"])
+        self._method_names: dict[int, Counter[str]] = {}
         self.root = Part(root.type, root, 1, last_line(root), False, self._reflects)
 
     def has(self, capture: str, node: "Node | None") -> bool:
@@ -109,6 +111,17 @@ class Program:
     def runs_on_loading(self, part: Part) -> bool:
         outside_functions = walk(part.node, lambda node: not self.has("function", node)) if part.node else ()
         return any(self.has("runs", node) for node in outside_functions)
+
+    def class_of_method(self, part: Part) -> str:
+        """Empty unless it is a method without a decorator, and the only member of its name."""
+        node = part.node
+        if not (node and self.has("method", node) and (body := node.parent) and (owner := body.parent)):
+            return ""
+        if self.has("runs", node.prev_named_sibling):
+            return ""
+        if body.id not in self._method_names:
+            self._method_names[body.id] = Counter(map(_defined_name, body.named_children))
+        return _defined_name(owner) if self._method_names[body.id][part.defined_name] == 1 else ""
 
     def compiles(self) -> bool:
         """False for a fault that the grammar forgives."""

@@ -1,5 +1,6 @@
 """The parts of a prompt that describe a change, apart from its code."""
 
+import re
 from collections.abc import Iterable
 
 from reviews.engine.analysis import Analysis, Draft
@@ -17,7 +18,9 @@ from reviews.engine.wording import clip, listing
 MAX_BODY = 8 * KB
 MAX_LENSES = 4
 MAX_TESTS_DESCRIBED = 15
+MAX_OTHERS_DESCRIBED = 3
 MAX_TITLES = 12
+PATH_WORD = re.compile("[a-z]{4,}")
 
 
 def opening(analysis: Analysis, options: ReviewOptions, size: int, with_memory: bool = False) -> str:
@@ -80,8 +83,15 @@ def tests_section(analysis: Analysis, size: int) -> str:
     reached = [f"{test.path} ({test.reason})" for test in affected.tests]
     for place, test in enumerate(affected.tests[:MAX_TESTS_DESCRIBED]):
         reached[place] += _contents(inventory.get(test.path))
-    selected = {test.path for test in affected.tests}
-    others = [path for path, file in inventory.items() if file.is_spec and path not in selected]
+    # A test may get to the change by a click, which no script follows; a kindred name is the next best hint.
+    near = set(PATH_WORD.findall(" ".join(affected.files)))
+    others = sorted(
+        {path for path, file in inventory.items() if file.is_spec} - {test.path for test in affected.tests},
+        key=lambda path: (-len(near.intersection(PATH_WORD.findall(path))), path),
+    )
+    others[:MAX_OTHERS_DESCRIBED] = [
+        path + _contents(inventory[path]) for path in others[:MAX_OTHERS_DESCRIBED]
+    ]
     text = joined(
         f"Reached by the change:\n{bullets(reached, size)}"
         if reached

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from reviews.engine.languages.definitions import Definition
 from reviews.engine.rules.gates import adds_a_gate
 from reviews.engine.scope.records import FileScope, Hunk
-from reviews.engine.signals.code_lines import LOG_CALL, NAME, added, all_added, indent_of
+from reviews.engine.signals.code_lines import LOG_CALL, NAME, ChangedLine, added, all_added, indent_of
 
 VALIDATES = re.compile(r"(?:is_valid|full_clean|[vV]alidate|safeParse|[sS]chema\.parse)\(")
+SCHEMA_FIELD = re.compile(r"\s*(\w+)\s*[:=].*(?:\b(?:z|yup|Joi)\.|Field\(|Schema\b|Validator\b)")
 CALL = re.compile(r"(?<![\w$])([\w$]++)\s*\(|@([\w.]+)")
 TESTS_SOMETHING = re.compile(r"\bif\b|&&|\|\||\?|[=!]=|filter|where")
 BRANCHES_OFF = re.compile(r"\b(?:if|try|assert)\b|\?|\bor\b|\|\||&&")
@@ -37,10 +38,17 @@ class Additions:
         self._files = files
 
     @cached_property
+    def _lines(self) -> list[ChangedLine]:
+        return [line for file in self._files for line in all_added(file)]
+
+    @cached_property
     def _tested_names(self) -> set[str]:
-        lines = (line.code for file in self._files for line in all_added(file))
-        tests = filter(TESTS_SOMETHING.search, lines)
+        tests = (line.code for line in self._lines if TESTS_SOMETHING.search(line.code))
         return {name for code in tests for name in NAME.findall(code)}
+
+    @cached_property
+    def schema_fields(self) -> set[str]:
+        return {found[1] for line in self._lines if (found := SCHEMA_FIELD.match(line.code))}
 
     @cached_property
     def has_a_gate(self) -> bool:
@@ -71,7 +79,7 @@ class GuardedFunction:
 
     def still_uses(self, condition: str) -> bool:
         """It still works with a value that the condition looked at, and hands it to no validator."""
-        if self._validates:
+        if self._validates or self._additions.schema_fields.intersection(NAME.findall(condition)):
             return False
         roots = re.findall(r"(?<![\w$.])(?:self\.|this\.)?([a-z_$][\w$]*+)(?!\()", _without_text(condition))
         return any(root in self._kept_names for root in roots if root not in COMMON)

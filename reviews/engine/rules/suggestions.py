@@ -10,9 +10,12 @@ from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import ManualCheck
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import Priority, Signal
+from reviews.engine.scope.records import FileScope
+from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.collect import lens_names
 from reviews.engine.signals.contracts import is_screen
 from reviews.engine.signals.hits import WEAK
+from reviews.engine.signals.lenses import Lens
 from reviews.engine.signals.settings import bumps_in, first_anchor, variables_read_in
 from reviews.engine.signals.whole_change import behavioural_lines
 from reviews.engine.wording import listing
@@ -56,10 +59,10 @@ def _from_lenses(analysis: Analysis, subjects: Subjects, signals: list[Signal]) 
             continue
         best = max(by_file.values(), key=lambda group: (group[0].weight, len(group)))
         file = analysis.scope.by_path[best[0].file]
-        subject = subjects.at(file.path, best[0].line)
+        subject = _migration_name(file) or subjects.at(file.path, best[0].line)
         check = ManualCheck(
             (lens.scenario or f"Check {{subject}}: {lens.description}").replace("{subject}", subject),
-            lens.items("What to test")[: None if lens.own else MAX_STEPS],
+            _steps(lens, file, best),
             " ".join(lens.items("Expected"))
             or "It behaves as the change describes, and as before elsewhere.",
             " ".join(lens.items("Data")),
@@ -67,6 +70,24 @@ def _from_lenses(analysis: Analysis, subjects: Subjects, signals: list[Signal]) 
         is_weighty = lens.own or lens.severity_hint in ("critical", "high")
         ids = tuple(signal.id for signal in best)
         yield Suggestion(("lens", lens.name), check, "should" if is_weighty else "could", [file.path], ids)
+
+
+def _migration_name(file: FileScope) -> str:
+    if file.file_class != "migration":
+        return ""
+    *_, folder, name = ["", *file.path.split("/")]
+    stem = name.partition(".")[0]
+    return "migration " + quote(folder if stem in ("migration", "up") else stem)
+
+
+def _steps(lens: Lens, file: FileScope, signals: list[Signal]) -> list[str]:
+    """The lens's first step, and those that share the most words with the matching lines."""
+    lines = (text for s in signals for text in file.new_lines[s.line - 1 : s.line_end or s.line])
+    words = {word for text in lines for word in words_of(text[:300]) if len(word) > 2} - {"the", "and", "for"}
+    first, *rest = lens.items("What to test")
+    ranked = sorted(rest, key=lambda step: -len(words.intersection(words_of(step))))
+    chosen = ranked if lens.own else ranked[: MAX_STEPS - 1]
+    return [first, *(step for step in rest if step in chosen)]
 
 
 def _routes(analysis: Analysis) -> Iterator[Suggestion]:

@@ -41,6 +41,8 @@ class Moves:
         for name, source, target in pairs:
             if self._is_same_there(name, source, target):
                 self.moved.update((id(source.part), id(target.part)))
+        for edit in edits:
+            self._reordered_methods(edit)
 
     def old_meaning(self, edit: ProgramEdit, name: str) -> Meaning | None:
         meaning = _meaning(edit, edit.old, name, self._old_modules)
@@ -53,6 +55,11 @@ class Moves:
         old, new = source.edit.old, target.edit.new
         if old.program.is_export(source.part) and not new.program.is_export(target.part):
             return False
+        if source.edit is target.edit:
+            is_exported_anew = source.part.label != target.part.label
+            return not (is_exported_anew and is_found_by_path(new.path)) and _is_in_order(
+                name, new, target.part
+            )
         if is_found_by_path(old.path) or is_found_by_path(new.path) or old.directives != new.directives:
             return False
         if KNOWS_ITS_PLACE.search(source.part.text) or not _is_in_order(name, new, target.part):
@@ -64,6 +71,17 @@ class Moves:
             self.old_meaning(source.edit, used) == self.new_meaning(target.edit, used)
             for used in set(old.program.names_in(source.part))
         )
+
+    def _reordered_methods(self, edit: ProgramEdit) -> None:
+        """Each side is keyed by the class that holds it, so a method cannot change class unseen."""
+        sides: tuple[dict[object, Part], dict[object, Part]] = ({}, {})
+        for difference in edit.differences:
+            for side, version, parts in zip(sides, (edit.old, edit.new), difference[:2], strict=True):
+                for part in parts:
+                    if owner := version.program.class_of_method(part):
+                        side[owner, version.program.fingerprint(part)] = part
+        for key in sides[0].keys() & sides[1].keys():
+            self.moved.update((id(sides[0][key]), id(sides[1][key])))
 
 
 def _index(paths: list[tuple[str, str]]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Signals about what others rely on: guards, response fields, public interfaces and translations."""
+"""Signals about what others rely on: guards, response fields, public interfaces and visible text."""
 
 import re
 from collections import Counter
@@ -10,7 +10,15 @@ from reviews.engine.languages.program import is_parsable
 from reviews.engine.languages.responses import returned_keys
 from reviews.engine.paths import extension
 from reviews.engine.scope.records import FileScope
-from reviews.engine.signals.code_lines import added, all_removed, new_side, old_side, removed
+from reviews.engine.signals.code_lines import (
+    ChangedLine,
+    added,
+    all_added,
+    all_removed,
+    new_side,
+    old_side,
+    removed,
+)
 from reviews.engine.signals.hits import WEAK, Hit
 from reviews.engine.signals.settings import first_anchor
 
@@ -20,7 +28,9 @@ GUARD = re.compile(
     r"|@\w+_required|\?\."
 )
 SCHEMA_FILE = re.compile(r"(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$|\.(?:graphql|gql|proto)$", re.IGNORECASE)
-SCREEN_EXTENSIONS = ("tsx", "jsx", "html", "vue", "svelte", "css", "scss")
+PACKAGE_ENTRY = re.compile(r"(?:^|/)packages/[^/]+/(?:src/)?index\.\w+$")
+TEXT_BETWEEN_TAGS = re.compile(r"(?<![=-])>\s*([^\W\d_][^<>{}=;()]+)</|^\s*([A-Z][a-z']*(?: [\w,.'!?-]+)+)$")
+MARKUP = ("tsx", "jsx", "html", "vue", "svelte")
 KEY = re.compile(r"""\b(\w++)["']?:""")
 
 
@@ -39,9 +49,16 @@ def contract_hits(file: FileScope, api_routes: dict[str, str]) -> Iterator[Hit]:
         return
     if file.path in api_routes:
         yield Hit("public_api", file.path, first, f"The handler of {api_routes[file.path]} changed", 3)
+    elif PACKAGE_ENTRY.search(file.path):
+        exports = (line for line in (*all_removed(file), *all_added(file)) if "export" in line.code)
+        if line := next(exports, None):
+            detail = f"A package's exports changed: {line.plain.strip()}"
+            yield Hit("public_api", file.path, line.anchor, detail, 3)
     if is_translation(file.path):
         yield Hit("i18n_text", file.path, first, "Translated text changed", 1)
         return
+    for text, anchor in new_wording(file):
+        yield Hit("i18n_text", file.path, anchor, f'Visible text now reads "{text}"', 1)
     for field in gone_fields(file):
         detail = f"The field {field.name} is no longer returned"
         yield Hit("response_shape", file.path, field.line, detail, 4 if field.is_sent else WEAK)
@@ -53,7 +70,22 @@ def contract_hits(file: FileScope, api_routes: dict[str, str]) -> Iterator[Hit]:
 
 
 def is_screen(path: str) -> bool:
-    return extension(path) in SCREEN_EXTENSIONS
+    return extension(path) in (*MARKUP, "css", "scss")
+
+
+def new_wording(file: FileScope) -> Iterator[tuple[str, int]]:
+    """For each hunk that rewords visible text, the first new text and its line."""
+    for hunk in file.behavioural_hunks if extension(file.path) in MARKUP else ():
+        before = set(map(_visible_text, removed(file, hunk))) - {""}
+        for line in added(file, hunk) if before else ():
+            if (text := _visible_text(line)) and text not in before:
+                yield text, line.anchor
+                break
+
+
+def _visible_text(line: ChangedLine) -> str:
+    found = TEXT_BETWEEN_TAGS.search(line.plain)
+    return (found[1] or found[2]).strip() if found else ""
 
 
 def gone_fields(file: FileScope) -> list[GoneField]:

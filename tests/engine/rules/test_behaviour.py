@@ -55,6 +55,10 @@ SAME = {
     ),
     "local.py": ("def f():\n    a = 1\n    return a\n", "def f():\n    b = 1\n    return b\n"),
     "width.py": ("if a:\n  b()\n  c()\n", "if a:\n    b()\n    c()\n"),
+    "methods.py": (
+        "class A:\n    def a(s):\n        x()\n    def b(s):\n        y()\n",
+        "class A:\n    def b(s):\n        y()\n    def a(s):\n        x()\n",
+    ),
     "style.css": ("a{color:red;}\n", "/* links */\na {\n  color: red;\n}\n"),
     "data.json": ('{"a": [1]}\n', '{\n  "a": [\n    1\n  ]\n}\n'),
     "ci.yml": ("a: 'b'\n", "# why\na: b\n"),

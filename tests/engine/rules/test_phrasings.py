@@ -79,11 +79,22 @@ def test_a_prop_with_a_gates_name_is_no_gate(repo):
     assert not titles(repo, "c.js", card.format("isAdmin, "), card.format(""))
 
 
-@pytest.mark.parametrize(("validation", "risks"), [("", 1), ("  validate(req);\n", 0)])
-def test_a_guard_is_not_missed_when_a_validator_has_it(repo, validation, risks):
+@pytest.mark.parametrize(
+    ("validation", "also", "risks"),
+    [
+        ("", {}, 1),
+        ("  validate(req);\n", {}, 0),
+        (
+            "",
+            {"schema.js": "export const query = yup.object({\n  zone: yup.string().oneOf(ZONES),\n});\n"},
+            0,
+        ),
+    ],
+)
+def test_a_guard_is_not_missed_when_a_validator_has_it(repo, validation, also, risks):
     guard = "  if (!known(zone)) throw new Error('zone');\n"
     code = f"export function chart(req, zone) {{{{\n{validation}{{}}  return draw(zone);\n}}}}\n"
-    assert len(titles(repo, "c.js", code.format(guard), code.format(""))) == risks
+    assert len(titles(repo, "c.js", code.format(guard), code.format(""), also)) == risks
 
 
 LIMIT = "    if amount <= 0:\n        raise Bad\n"

@@ -67,7 +67,6 @@ def test_every_kind_of_signal_can_be_raised(repo):
         "app/api/a/route.ts": api.replace("  if (off) throw new Error()\n", "").replace("a: 1", "b: 1"),
         "a.test.ts": "it.skip('a', () => {\n  go()\n})\n",
         "lib.ts": "\n".join([*lines, "process.env.KEY", *["go()"] * 1500]),
-        "locales/en.json": '{"pay": "Pay now"}\n',
         "jest.config.js": "module.exports = { bail: 1 }\n",
         "migrations/1.sql": "CREATE TABLE a (id int);\n",
     }

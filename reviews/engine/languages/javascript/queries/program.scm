@@ -37,6 +37,7 @@
   (arrow_function) (method_definition)
 ] @function @scope
 [(lexical_declaration) (expression_statement)] @statement
+(method_definition) @method
 (function_declaration) @hoisted
 (export_statement) @export
 [(call_expression) (new_expression) (await_expression) (decorator)] @runs

@@ -25,6 +25,7 @@
 
 (expression_statement) @statement
 [(function_definition) (lambda)] @function
+(class_definition body: (block (function_definition) @method))
 [(call) (decorator)] @runs
 
 [(function_definition) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope

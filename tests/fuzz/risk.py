@@ -31,7 +31,7 @@ def read_test(content):
     text = decode(content)
     assert all(0 <= offset < len(text) for _, offset in find_visits(text))
     with suppress(UndecidedError):
-        reader = TestReader("test_a.py" if text.startswith("#") else "a.test.tsx", text)
+        reader = TestReader("test_a.py" if text.startswith("#") else "a.test.tsx", text, {})
         found = reader.expected(lambda literal: True, ["total"])
         for expected in found:
             assert 1 <= expected.line <= text.count("\n") + 1

@@ -7,6 +7,8 @@ from reviews.engine.languages.routing.project import RouteFinder
 from reviews.engine.languages.testing.support import TestSupport
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.outline import Outliner
     from reviews.engine.languages.program import Program
@@ -37,6 +39,7 @@ class Language:
     has_default_export = False
     has_keyword_arguments = False
     method_keyword = ""  # the word right before the name of every method, if there is one
+    type_checked_endings: tuple[str, ...] = ()  # of the files whose types a compiler checks
     name_nodes: tuple[str, ...] = ("identifier", "type_identifier")  # the types of node that use a name
     loads_by_name = False  # its frameworks find settings, modules and templates by names that they compute
     exports_imports = False  # other files can import from a file what that file has imported
@@ -79,6 +82,10 @@ class Language:
     def complete_module(self, path: str, text: str, module: "Module") -> "Module":
         """Adds the imports and exports that `bindings.scm` cannot describe."""
         return module
+
+    def stated_type(self, key: "Node") -> str:
+        """The name of the type that the code gives to the literal which holds this key."""
+        return ""
 
     def path_of_module(self, importer: str, specifier: str) -> str:
         """What a specifier says by itself, as a path with no ending. It need not exist."""

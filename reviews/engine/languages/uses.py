@@ -29,6 +29,8 @@ Role = Literal[
     "own",  # `self.total`; the context is the class
     "keyword",  # `pay(total=1)`; the context is what is called
     "patched",  # in the string that tells a mock what to replace
+    "key",  # of an object literal; the context is the type that the code states for it
+    "prop",  # of a component in markup, which is the context
 ]
 CONTEXT_CHARS = 200  # from its end
 
@@ -57,7 +59,9 @@ def references(path: str, text: str, name: str) -> Iterator[Reference]:
     inner = (each for each in namesakes if each.kind not in ("field", "closure") and not each.is_member)
     hidden = uses.marked["ignored"] | {each.function.node for each in inner if each.function}
     for node in named:
-        if node not in defining and node not in uses.roles and hidden.isdisjoint((node, *ancestors(node))):
+        # The key of `{ total }` is a use too.
+        is_label = node in defining or (node in uses.roles and uses.roles[node][0] != "key")
+        if not is_label and hidden.isdisjoint((node, *ancestors(node))):
             attributes, outer = [], node
             while outer in uses.accesses:
                 attribute, outer = uses.accesses[outer]
@@ -72,7 +76,9 @@ def member_uses(path: str, text: str, names: Set[str] | None = None) -> Iterator
         name = text_of(node).rpartition(".")[2]
         if names is not None and name not in names:
             continue
-        if role == "attribute" and context in uses.marked["receiver"]:
+        if role == "key":
+            described = language_or_plain(path).stated_type(node)
+        elif role == "attribute" and context in uses.marked["receiver"]:
             holder = next((above for above in ancestors(node) if above in uses.marked["holder"]), None)
             role, described = "own", text_of(holder and holder.child_by_field_name("name"))
         else:

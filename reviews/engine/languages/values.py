@@ -2,9 +2,10 @@
 
 Code is read with its language's `queries/values.scm`. Without that, only its quoted strings are read.
 
-- `@skip`: nothing in it reaches a test, as in an import, a comparison or a call that writes to a log.
+- `@skip`: nothing in it reaches a test, as in an import or a comparison.
 - `@string`: a string literal.
 - `@field`, with its `@name`: a key of a result. `@member` is a name that may become such a key elsewhere.
+- `@log`: a call that only writes to a log.
 - `@element`, with its opening `@tag`: markup in code. It holds `@text`, and a `@hole` for each expression.
 - `@attribute`, with its `@name`: an attribute of an element.
 - `@function`: code that does not belong to the element or the attribute around it.
@@ -19,8 +20,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from reviews.engine.languages.expectations.selectors import is_markup
 from reviews.engine.languages.literals import HOLE, squash, string_value, with_holes, words
 from reviews.engine.languages.markup.html import (
+    LOGGED,
     SourceValue,
-    ValueKind,
     html_tag,
     markup_values,
     quoted_values,
@@ -41,7 +42,7 @@ MARKUP = {
 }
 UNPARSED_CODE = {"rb", "php", "java", "kt", "rs", "cs", "ex", "json", "yml", "yaml", "prisma"}
 # Of several captures of one node, the first of these counts.
-CAPTURES = ("skip", "string", "field", "member", "element", "attribute", "function", "text", "hole")
+CAPTURES = ("skip", "string", "field", "member", "log", "element", "attribute", "function", "text", "hole")
 ATTRIBUTE_KEY = r"class(?:Name)?|data-[\w-]+"
 
 LineFilter = Callable[[int, int], bool]
@@ -127,6 +128,8 @@ def _contexts(root: "Node", captured: "dict[Node, _Capture]", within: LineFilter
             attribute, role, tag = "", role_of(element, role), html_tag(element, name)
         elif kind == "function":
             attribute = role = tag = ""
+        elif kind == "log":
+            attribute = LOGGED
         elif kind == "attribute" or re.fullmatch(ATTRIBUTE_KEY, name):
             attribute = name.replace("className", "class")
         enclosing.append(_Context(node, attribute, role, tag, (*keys, name) if kind == "field" else keys))
@@ -157,9 +160,11 @@ def _string(context: _Context) -> Iterator[SourceValue]:
         for found in markup_values(value):
             yield found._replace(line=found.line + first - 1, last_line=found.last_line + first - 1)
     elif words(value):
-        value = squash(unescape_html(value) if attribute else value)
-        kind: ValueKind = "attribute" if attribute else "string"
-        yield SourceValue(kind, value, first, last_line(node), attribute, role, tag=tag)
+        is_attribute = attribute not in ("", LOGGED)
+        value = squash(unescape_html(value) if is_attribute else value)
+        yield SourceValue(
+            "attribute" if is_attribute else "string", value, first, last_line(node), attribute, role, tag=tag
+        )
 
 
 def _element_text(context: _Context, captured: "dict[Node, _Capture]") -> Iterator[SourceValue]:

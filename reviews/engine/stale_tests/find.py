@@ -35,6 +35,7 @@ def find_tests_at_risk(
             *stale_addresses(change, scope, impact),
             *stale_values(change, scope, impact, reach, sources, unchecked),
         ]
+    sources.value_cache.save()
     cuts(change.head).update(unchecked.notes())
     first: dict[tuple[str, str, str], Stale] = {}
     for stale in sorted(found):

@@ -8,7 +8,7 @@ import re
 
 from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE, words
-from reviews.engine.languages.markup.html import SourceValue
+from reviews.engine.languages.markup.html import LOGGED, SourceValue
 from reviews.engine.stale_tests.text_match import text_matches
 
 TEST_ID = r"(?i)test-?id|^(?:data|v)-?(?:test|cy|qa|e2e|pw)"
@@ -17,9 +17,13 @@ UNSEEN_ATTRIBUTE = (
     r"class|id|key|href|src|to|type|name|role|style|variant|size|color|for|htmlFor|data-[\w-]*id"
 )
 NOT_CONTENT = ("placeholder", "aria-label", "alt")  # a search for text does not look in these
+# These searches look in one attribute, though a string or a component's property may end up there.
+ATTRIBUTE_SEARCHES = ("title", "placeholder", "alt")
+CODE_WORD = r"[a-z]\S*"  # a key, a state or a path, rather than words for a reader
 COMPOUND = r"\w[-_]+\w|[a-z][A-Z]"
 CONTROLS = ("button", "link", "menuitem", "tab", "option")
 MAX_LABEL_WORDS = 4
+MIN_PART_WORDS = 3
 ROLE_TAGS = {"link": "a", "button": "button"}
 
 
@@ -36,6 +40,8 @@ def is_distinctive(wanted: Matcher) -> bool:
 
 
 def gives(item: SourceValue, wanted: Matcher, generous: bool = False) -> bool:
+    if item.attribute == LOGGED and wanted.kind not in ("value", "argument", "field"):
+        return False
     if wanted.kind in ("field", "column"):
         return item.value == wanted.value and (generous or item.kind in ("field", "string"))
     if item.kind in ("field", "name"):
@@ -55,6 +61,20 @@ def gives(item: SourceValue, wanted: Matcher, generous: bool = False) -> bool:
     return text_matches(item.value, wanted.value, wanted.rule, generous)
 
 
+def is_part(item: SourceValue, wanted: Matcher) -> bool:
+    """Whether the value is much of a sentence that the code puts together from several."""
+    if wanted.kind not in ("text", "value", "argument") or wanted.rule == "pattern":
+        return False
+    if item.attribute == LOGGED and wanted.kind == "text":
+        return False
+    part = item.value.strip(f"{HOLE} ")
+    if part.count(" ") < MIN_PART_WORDS - 1 or len(part) * 3 < len(wanted.value):
+        return False
+    return not re.fullmatch(UNSEEN_ATTRIBUTE, item.attribute) and text_matches(
+        wanted.value, part, "contains", False
+    )
+
+
 def is_whole(item: SourceValue, wanted: Matcher) -> bool:
     """Whether the value says what the test wants and no more."""
     return words(item.value) == wanted_words(wanted)
@@ -62,7 +82,13 @@ def is_whole(item: SourceValue, wanted: Matcher) -> bool:
 
 def replaces(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
     """Whether a value at the head serves the test as the lost one did."""
-    if _is_other_element(item, lost, wanted):
+    if item.attribute == LOGGED != lost.attribute:
+        return False
+    if _is_other_element(item, lost, wanted) or _is_other_attribute(item, lost, wanted):
+        return False
+    if is_part(item, wanted) and (len(item.value) >= len(lost.value) or not gives(lost, wanted)):
+        return set(words(lost.value)).issubset(words(item.value))
+    if _is_code_word(item, lost, wanted):
         return False
     if wanted.rule != "pattern" and 0 < item.value.count(HOLE) <= lost.value.count(HOLE):
         # Only a new hole can have taken in words that were written out before.
@@ -79,6 +105,25 @@ def _is_other_element(item: SourceValue, lost: SourceValue, wanted: Matcher) -> 
     if wanted.role in ROLE_TAGS and lost.role == wanted.role != item.role:
         return item.tag == ROLE_TAGS.get(item.role)
     return bool(wanted.tag and item.tag) and wanted.tag == lost.tag != item.tag
+
+
+def _is_other_attribute(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
+    """Whether the value now stands where this kind of search does not look."""
+    if wanted.role in ATTRIBUTE_SEARCHES and lost.attribute == wanted.role != item.attribute:
+        return item.kind == "text" or item.attribute in (*NOT_CONTENT, *ATTRIBUTE_SEARCHES)
+    return wanted.role == "label" and item.attribute == "placeholder" != lost.attribute and bool(item.tag)
+
+
+def _is_code_word(item: SourceValue, lost: SourceValue, wanted: Matcher) -> bool:
+    """The state "open" or the key "menu.open" does not stand in for the label "Open"."""
+    return (
+        wanted.kind in ("text", "argument")
+        and item.kind != "text"
+        and not item.key
+        and lost.value[:1].isupper()
+        and item.attribute not in (*NOT_CONTENT, "title", "label")
+        and re.fullmatch(CODE_WORD, item.value) is not None
+    )
 
 
 def _gives_class(item: SourceValue, wanted: Matcher, generous: bool) -> bool:

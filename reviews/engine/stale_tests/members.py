@@ -91,7 +91,9 @@ def _names_of(owner: Definition) -> set[str]:
 def _may_concern(lower_text: str, alike: list[LostMember], sources: Sources) -> bool:
     """Spares the parse of a test that names no owner, while the source still has the name."""
     check_deadline()
-    owners = (each.owner.full_name.partition(".")[0] for each in alike)
+    owners = (
+        each.owner.full_name.partition(".")[0].removesuffix("Props").removeprefix("I") for each in alike
+    )
     if any(owner.lower().replace("_", "") in lower_text for owner in owners):
         return True
     return any(each.member.kind != "parameter" for each in alike) and not sources.has(alike[0].name)
@@ -104,6 +106,9 @@ def _is_stale(
     owner, path = lost.owner.full_name, lost.file.path
     if lost.member.kind == "parameter":
         return _is_keyword_of(use, owner) and path in reach.parts(test)
+    if lost.owner.kind == "type" and use.role != "attribute":
+        is_checked = lost.is_certain and test.endswith(language_or_plain(test).type_checked_endings)
+        return is_checked and _has_type(use, owner) and reach.leads_to(test, path)
     if is_own or use.role not in ("attribute", "keyword", "patched") or not reach.leads_to(test, path):
         return False
     return _names_owner(use, lost, sources) or not sources.has(lost.name)
@@ -137,6 +142,13 @@ def _is_instance(receiver: str, holder: str) -> bool:
     last = re.sub(r"[_\d]", "", receiver.rpartition(".")[2]).lower()
     made = rf"(?:\w+\.)*{re.escape(holder)}(?:Factory|\.(?:objects|query)\.(?:get|first|create))?\([^()]*\)"
     return last == holder.lower() or re.fullmatch(made, receiver) is not None
+
+
+def _has_type(use: MemberUse, name: str) -> bool:
+    """Whether it is a key of an object of that type, or a property of the component that takes it."""
+    if use.role == "prop":
+        return name.removeprefix("I") == use.context.removeprefix("I") + "Props"
+    return use.role == "key" and use.context == name
 
 
 def _reason(lost: LostMember) -> str:

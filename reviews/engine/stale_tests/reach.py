@@ -72,9 +72,9 @@ class Reach:
         routes = (route for target in visits for route in self._routes.visited(target))
         return distances([*own, *(file for route in routes for file in route.handlers)], self._imports)
 
-    def is_near(self, test: str, path: str) -> bool:
+    def is_near(self, test: str, path: str, steps: int = PART_DEPTH) -> bool:
         """Words such as "data" or "name" are keys all over a code base, and count only in such a file."""
-        return self.files(test).get(path, PART_DEPTH + 1) <= PART_DEPTH
+        return self.files(test).get(path, steps + 1) <= steps
 
     def leads_to(self, test: str, path: str) -> bool:
         if path not in self._removed:

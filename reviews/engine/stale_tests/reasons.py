@@ -1,17 +1,16 @@
 """Why a test will fail, in a sentence or two."""
 
-import re
 from posixpath import basename
 
 from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.literals import HOLE
-from reviews.engine.languages.markup.html import SourceValue
+from reviews.engine.languages.markup.html import LOGGED
 from reviews.engine.stale_tests.losses import Loss
 from reviews.engine.stale_tests.sources import Sources
+from reviews.engine.stale_tests.successors import in_other_element, successor_of
 from reviews.engine.wording import clip
 
 MAX_QUOTED_CHARS = 80
-NEARBY_LINES = 20
 NOUNS = {
     "label": "field labelled",
     "placeholder": "field with the placeholder",
@@ -29,7 +28,8 @@ def old_value(wanted: Matcher, loss: Loss) -> str:
 
 
 def value_reason(wanted: Matcher, loss: Loss, sources: Sources) -> str:
-    file, old, successor = basename(loss.file.path), loss.item.value, _successor(wanted, loss, sources)
+    file, old = basename(loss.file.path), loss.item.value
+    successor = in_other_element(loss, sources) or successor_of(wanted, loss, sources)
     start = f"The test {_seeking(wanted)}, but"
     if loss.file.status == "removed":
         return f"{start} the change deletes {file}, where it came from."
@@ -38,7 +38,8 @@ def value_reason(wanted: Matcher, loss: Loss, sources: Sources) -> str:
     if not successor or not successor.value.strip(HOLE) or wanted.rule == "present":
         thing = _quoted(old) if wanted.rule == "pattern" else "it"
         return f"{start} the change removes {thing} from {file}."
-    verb = "says" if wanted.kind in ("text", "value", "argument") and not successor.attribute else "has"
+    is_said = wanted.kind in ("text", "value", "argument") and successor.attribute in ("", LOGGED)
+    verb = "says" if is_said else "has"
     if wanted.kind in ("field", "column"):
         verb = "calls it"
     reason = f"{start} {file} now {verb} {_quoted(successor.value)}."
@@ -47,28 +48,6 @@ def value_reason(wanted: Matcher, loss: Loss, sources: Sources) -> str:
     elif wanted.rule == "exact" and wanted.kind == "text" and wanted.value in successor.value:
         reason += " This match needs the whole text."
     return reason
-
-
-def _successor(wanted: Matcher, loss: Loss, sources: Sources) -> SourceValue | None:
-    """The value in another element, or what stands where it stood, when that is plain to see."""
-    old, hunk = loss.item, loss.place(wanted)[0]
-    if loss.is_translation:
-        return next(iter(sources.translations.named(old.key)), None)
-    alike = [new for new in sources.values(loss.file.path) if new.attribute == old.attribute]
-    for new in alike:
-        if new.value == old.value and new.tag not in ("", old.tag) and new.line in loss.file.citable:
-            return new
-    index = old.line - hunk.old_start
-    before = "\n".join(hunk.removed[max(index - NEARBY_LINES, 0) : index + NEARBY_LINES])
-    there = [
-        new
-        for new in alike
-        if (new.line, new.kind, bool(new.key)) == (hunk.new_start + index, old.kind, bool(old.key))
-        and not re.search(
-            rf"""["'>]{re.escape(new.key or new.value)}["'<]|\b{re.escape(new.value)}:""", before
-        )
-    ]
-    return there[0] if len(there) == 1 and len(hunk.added) == len(hunk.removed) else None
 
 
 def _seeking(wanted: Matcher) -> str:

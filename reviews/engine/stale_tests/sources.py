@@ -8,9 +8,10 @@ from itertools import islice
 from reviews.engine.change import Snapshot, decode
 from reviews.engine.deadline import check_deadline
 from reviews.engine.index.classes import classify, is_catalogue
+from reviews.engine.index.source_values import ValueCache
 from reviews.engine.languages.literals import words
 from reviews.engine.languages.markup.html import SourceValue
-from reviews.engine.languages.values import is_readable, read_values
+from reviews.engine.languages.values import is_readable
 from reviews.engine.ports import FactStore
 from reviews.engine.stale_tests.translations import Translations
 
@@ -21,6 +22,7 @@ class Sources:
     def __init__(self, head: Snapshot, store: FactStore) -> None:
         self.translations = Translations(head, store)
         self.store = store
+        self.value_cache = ValueCache(store)
         self.values = cache(self._values)
         self.quoting = cache(self._quoting)
         self.has = cache(self._has)
@@ -32,7 +34,7 @@ class Sources:
     def _values(self, path: str) -> list[SourceValue]:
         check_deadline()
         text = self._head.text(path) or ""
-        return list(self.translations.translated(read_values(path, text), text))
+        return list(self.translations.translated(self.value_cache.read(path, text), text))
 
     def holding(self, phrase: str, among: Iterable[str]) -> Iterator[str]:
         """The files in which the phrase's words stand in a row. A lone word must be spelled the same."""

@@ -8,7 +8,7 @@ from reviews.engine.change import Snapshot
 from reviews.engine.deadline import check_deadline
 from reviews.engine.index.catalogues import MAX_DEPTH, Message, is_english, messages_of
 from reviews.engine.languages.literals import HOLE, squash, with_holes, words
-from reviews.engine.languages.markup.html import SourceValue
+from reviews.engine.languages.markup.html import LOGGED, SourceValue
 from reviews.engine.ports import FactStore
 from reviews.engine.stale_tests.matching import NOT_CONTENT
 
@@ -83,7 +83,7 @@ class Translations:
         is_quoted = cache(lambda namespace: f'"{namespace}"' in source or f"'{namespace}'" in source)
         for item in items:
             yield item
-            if item.kind in ("field", "name") or item.attribute in ("class", "name", "type"):
+            if item.kind in ("field", "name") or item.attribute in ("class", "name", "type", LOGGED):
                 continue
             name = item.value if " " in item.value else item.value.rpartition(":")[2]
             shown_in = item.attribute if item.attribute in NOT_CONTENT else ""

@@ -10,72 +10,76 @@ from reviews.engine.deadline import check_deadline
 from reviews.engine.impact import Impact
 from reviews.engine.index.catalogues import FLAT_FORMATS
 from reviews.engine.index.classes import is_catalogue
+from reviews.engine.index.inventory.expectations import ExpectationCache
 from reviews.engine.index.symbols.anchors import anchor
-from reviews.engine.languages.expectations.reader import TestReader, names_in
+from reviews.engine.languages.expectations.reader import names_in
 from reviews.engine.languages.expectations.records import Expectation, Matcher, Rule
 from reviews.engine.languages.registry import language_or_plain
-from reviews.engine.languages.testing.reader import read_test_code, title_at
 from reviews.engine.schema import Basis
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.stale_tests.losses import Loss, Losses
-from reviews.engine.stale_tests.matching import is_distinctive, wanted_words
+from reviews.engine.stale_tests.matching import is_distinctive, is_whole, wanted_words
 from reviews.engine.stale_tests.providers import Providers
 from reviews.engine.stale_tests.reach import Reach
 from reviews.engine.stale_tests.reasons import old_value, value_reason
 from reviews.engine.stale_tests.records import Stale, was_updated
 from reviews.engine.stale_tests.sources import Sources
+from reviews.engine.stale_tests.successors import successor_of
 from reviews.engine.stale_tests.text_match import text_matches
 from reviews.engine.stale_tests.unchecked import Unchecked
 
 # Attributes that nearly every page has, or that a framework writes by itself.
 COMMON_ATTRIBUTES = ("type", "role", "method", "target", "rel", "style", "href", "src", "action", "value")
-CACHED_READERS = 24
 
 
 def stale_values(
     change: Change, scope: ChangeScope, impact: Impact, reach: Reach, sources: Sources, unchecked: Unchecked
 ) -> Iterator[Stale]:
-    losses = Losses(change, sources.store)
+    losses = Losses(change, sources.store, sources.value_cache)
     for file in scope.behavioural_files:
         with unchecked.noting(file.path):
             losses.add(file)
     if not losses.paths:
         return
-    texts = change.head.texts(_candidates(impact, reach, losses.paths))
-    check = _ValueCheck(texts, reach, losses, Providers(change.head, scope, reach, sources))
+    readers = ExpectationCache(change.head, sources.store, _candidates(impact, reach, losses.paths))
+    check = _ValueCheck(readers, reach, losses, sources, Providers(change.head, scope, reach, sources))
     # Short files first, so that one huge file cannot use up the time of all the others.
-    for path in sorted(texts, key=lambda path: len(texts[path])):
+    for path in sorted(readers.texts, key=lambda path: len(readers.texts[path])):
         with unchecked.noting(path):
             for expected in check.suspects(path):
                 if not was_updated(scope.by_path.get(path), expected.line):
                     with unchecked.noting(f"{path}:{expected.line}"):
                         for loss, basis in islice(check.causes(path, expected), 1):
-                            yield _stale(path, texts[path], expected, loss, basis, sources)
+                            title = readers.of(path).title_at(expected.line)
+                            yield _stale(path, title, expected, loss, basis, sources)
+    readers.save()
 
 
-def _stale(path: str, text: str, expected: Expectation, loss: Loss, basis: Basis, sources: Sources) -> Stale:
+def _stale(path: str, title: str, expected: Expectation, loss: Loss, basis: Basis, sources: Sources) -> Stale:
     wanted = expected.wanted
     old, reason = old_value(wanted, loss), value_reason(wanted, loss, sources)
-    title, changed_line = title_at(path, text, expected.line), anchor(*loss.place(wanted))
+    changed_line = anchor(*loss.place(wanted))
     return Stale(path, expected.line, title, old, reason, loss.file.path, changed_line, basis)
 
 
 class _ValueCheck:
-    def __init__(self, texts: dict[str, str], reach: Reach, losses: Losses, providers: Providers) -> None:
-        self._reader = lru_cache(CACHED_READERS)(lambda path: TestReader(path, texts[path]))
+    def __init__(
+        self, readers: ExpectationCache, reach: Reach, losses: Losses, sources: Sources, providers: Providers
+    ) -> None:
+        self._reader = readers.of
         self._neighbours = lru_cache(1)(self._looked_for_around)
         self._own_data = cache(self._tests_with_data)
         self._may_give = cache(losses.may_give)
         self._giving = cache(losses.giving)
         self._fields = losses.fields
-        self._texts = texts
+        self._texts = readers.texts
+        self._sources = sources
         self._reach = reach
         self._providers = providers
 
     def suspects(self, path: str) -> list[Expectation]:
         fields = (name for name in names_in(self._texts[path], self._fields) if self._may_read(path, name))
-        found = self._reader(path).expected(self._may_give, fields)
-        return [each for each in found if _is_specific(each.wanted)]
+        return self._reader(path).expected(self._may_give, fields)
 
     def _may_read(self, path: str, field: str) -> bool:
         return is_distinctive(Matcher("field", field)) or any(
@@ -84,15 +88,23 @@ class _ValueCheck:
 
     def causes(self, path: str, expected: Expectation) -> Iterator[tuple[Loss, Basis]]:
         wanted = expected.wanted
-        if not (losses := self._giving(wanted)) or self._is_own_data(path, expected):
-            return
-        if read_test_code(path, self._texts[path]).skips(expected.offset):
+        giving = self._giving(wanted)
+        losses = list(giving.values()) if _is_specific(wanted) else self._swapped(path, wanted, giving)
+        if not losses or self._is_own_data(path, expected) or self._reader(path).skips(expected.offset):
             return
         neighbours = partial(self._neighbours, path, expected)
-        for loss in losses.values():
+        for loss in losses:
             check_deadline()
             if basis := self._providers.basis_of_loss(path, wanted, loss, neighbours):
                 yield loss, basis
+
+    def _swapped(self, path: str, wanted: Matcher, giving: dict[str, Loss]) -> list[Loss]:
+        """A plain word or an address counts where a file next to the test has another in its place."""
+        if not giving or wanted.rule in ("pattern", "present") or not any(map(str.isalpha, wanted.value)):
+            return []
+        near = (loss for file, loss in giving.items() if self._reach.is_near(path, file, steps=1))
+        alike = (loss for loss in near if wanted.rule == "exact" or is_whole(loss.item, wanted))
+        return [loss for loss in alike if successor_of(wanted, loss, self._sources)]
 
     def _is_own_data(self, path: str, expected: Expectation) -> bool:
         """What another test of the file types or mocks is of no use to this one."""

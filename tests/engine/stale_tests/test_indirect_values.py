@@ -13,12 +13,27 @@ PAY = "<button>Pay now</button>"
 @pytest.mark.parametrize(
     ("line", "old", "new"),
     [
+        ('page.getByTitle("Pay now");', '<b title="Pay now">Pay now</b>', '<b title="Pay">Pay now</b>'),
+        (
+            'page.getByText("Sorry, your card has expired");',
+            '<p>{sorry + "your card has expired"}</p>',
+            '<p>{sorry + "your card is too old"}</p>',
+        ),
         ('page.locator("[data-testid=pay]");', '<Pay testId="pay" />', '<Pay testId="buy" />'),
         ('page.locator("#coupon");', '<Field inputId="coupon" />', '<Field inputId="code" />'),
         ('page.locator(".drop");', '<b {...zone({ className: "drop" })} />', "<b {...zone()} />"),
+        ('for (const label of ["Pay now", "Cancel"]) page.getByText(label);', PAY, "<b />"),
+        ('const labels = ["Pay now"]; labels.forEach((label) => page.getByText(label));', PAY, "<b />"),
+        ('it.each([[1, "Pay now"]])("%s", (count, label) => page.getByText(label));', PAY, "<b />"),
+        ('it.each([{ label: "Pay now" }])("%s", ({ label }) => page.getByText(label));', PAY, "<b />"),
         ("""page.locator("//button[contains(text(), 'Pay now')]");""", PAY, "<b />"),
         ("expect(html).toMatchInlineSnapshot(`<button>Pay now</button>`);", PAY, "<b />"),
         ("page.getByText(/pay{1} now|{e}/i);", PAY, "<b />"),
+        (
+            'const ids = { pay: "pay-now" }; page.getByTestId(ids.pay);',
+            '<b data-testid="pay-now" />',
+            "<b />",
+        ),
     ],
 )
 def test_the_line_is_named(repo, facts, line, old, new):
@@ -58,10 +73,18 @@ def test_a_field_of_a_schema_that_inherits(repo, facts):
     assert places(at_risk(repo, facts, before, after)) == [("test_kites.py", 3)]
 
 
-def test_an_expected_sentence(repo, facts):
+@pytest.mark.parametrize(
+    "body",
+    [
+        'assert say() == "Made or changed"',
+        'assert say().startswith("Made or")',
+        'expected = {"event": "Made or changed"}; check(expected)',
+    ],
+)
+def test_an_expected_sentence(repo, facts, body):
     before = {
         "jobs.py": 'def say():\n    return "Made or changed"\n',
-        "test_jobs.py": 'from jobs import say\ndef test_one():\n    assert say() == "Made or changed"\n',
+        "test_jobs.py": f"from jobs import say\ndef test_one():\n    {body}\n",
     }
     after = {"jobs.py": 'def say():\n    return "Saved"\n'}
     assert places(at_risk(repo, facts, before, after)) == [("test_jobs.py", 3)]

@@ -8,11 +8,35 @@ MODELS = (
 )
 
 
-def test_a_field_that_a_type_lost(repo, facts):
-    test = 'import type { CartProps } from "./cart";\nexpect(load().coupon).toBe("a");\n'
-    after = {"cart.ts": TYPE.replace("  coupon: string;\n", "")}
-    found = at_risk(repo, facts, {"cart.ts": TYPE, "cart.test.ts": test}, after)
-    assert places(found) == [("cart.test.ts", 2)]
+@pytest.mark.parametrize(
+    ("use", "is_stale"),
+    [
+        ('const cart: CartProps = { total: 1, coupon: "a" };', True),
+        ("const carts: Partial<CartProps>[] = [{ coupon }];", True),
+        ('function make(): CartProps { return { coupon: "a" }; }', True),
+        ('render(<Cart coupon="a" />);', True),
+        ('const cart = { coupon: "a" } as CartProps;', False),
+        ('const cart: CartProps = { total: sum({ coupon: "a" }) };', False),
+        ('const offer: Offer = { coupon: "a" };', False),
+    ],
+)
+def test_a_field_that_a_type_lost(repo, facts, use, is_stale):
+    before = {
+        "cart.ts": TYPE,
+        "offer.ts": "export type Offer = { coupon: string };\n",
+        "cart.test.tsx": f'import type {{ CartProps }} from "./cart";\n{use}\n',
+    }
+    found = at_risk(repo, facts, before, {"cart.ts": TYPE.replace("  coupon: string;\n", "")})
+    assert places(found) == [("cart.test.tsx", 2)] * is_stale
+
+
+def test_a_field_that_moved_to_a_base_type(repo, facts):
+    before = {
+        "cart.ts": TYPE,
+        "cart.test.ts": 'import { CartProps } from "./cart";\nconst a: CartProps = { coupon };\n',
+    }
+    after = {"cart.ts": "export interface CartProps extends Offer {\n  total: number;\n}\n"}
+    assert at_risk(repo, facts, before, after) == []
 
 
 @pytest.mark.parametrize(

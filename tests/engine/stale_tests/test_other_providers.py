@@ -45,6 +45,11 @@ def test_a_part_of_the_changed_page_may_give_the_value(repo, facts):
     assert at_risk(repo, facts, BEFORE | before, {PAGE: component("<b><Row /></b>", imports=row)}) == []
 
 
+def test_a_state_in_the_changed_file_is_not_its_label(repo, facts):
+    after = {PAGE: component('<b onClick={() => go("remove")}>Discard</b>')}
+    assert places(at_risk(repo, facts, BEFORE, after)) == [(SPEC, 4)]
+
+
 def test_what_another_test_types_is_no_excuse(repo, facts):
     typing = 'test("types", async ({ page }) => { await page.fill("input", "Remove"); });\n'
     assert places(at_risk(repo, facts, {**BEFORE, SPEC: playwright(CLICK) + typing}, AFTER)) == [(SPEC, 4)]

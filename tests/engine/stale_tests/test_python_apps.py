@@ -166,6 +166,19 @@ def test_a_flask_message(repo, facts):
     assert places(found) == [("tests/test_login.py", 2)]
 
 
+def test_an_expected_message_in_a_table_of_cases(repo, facts):
+    source = 'def check(card):\n    return "Card has expired"\n'
+    test = """
+        from cards import check
+        @pytest.mark.parametrize("card, expected", [(1, "Card has expired")])
+        def test_check(card, expected):
+            assert check(card) == expected
+    """
+    before = {"cards.py": source, "tests/test_cards.py": test}
+    found = at_risk(repo, facts, before, {"cards.py": source.replace("has expired", "is too old")})
+    assert places(found) == [("tests/test_cards.py", 2)]
+
+
 def test_a_route_that_no_longer_takes_the_method(repo, facts):
     app = 'from flask import Flask\napp = Flask(__name__)\n@app.post("/join")\ndef join(): ...\n'
     before = {"app.py": app, "test_app.py": 'def test_it(client):\n    client.post("/join")\n'}

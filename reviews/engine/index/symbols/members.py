@@ -6,6 +6,7 @@ Django models are the exception: by its convention, a variable that is named aft
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 
 from reviews.engine.change import Snapshot
@@ -16,7 +17,7 @@ from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import RemovedName, Use
 from reviews.engine.languages.definitions import Definition
 from reviews.engine.languages.registry import grammar_of
-from reviews.engine.languages.uses import MemberUse, member_uses
+from reviews.engine.languages.uses import MemberUse, member_uses, references
 from reviews.engine.line_numbers import line_finder
 
 # Bases whose members are known. Any other may itself give the member that was removed.
@@ -67,6 +68,7 @@ def _uses(path: str, owner: Definition, names: set[str], head: Modules) -> Itera
     variable = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", owner.name).lower()
     is_model = _is_model(owner)
     on_instances = names.difference(*map(_given_again, texts.values())) if is_model else set()
+    lines_using = cache(lambda user, name: {each.line for each in references(user, texts[user], name)})
 
     def is_of_owner(user: str, name: str, use: MemberUse) -> bool:
         if use.role == "own":
@@ -77,7 +79,11 @@ def _uses(path: str, owner: Definition, names: set[str], head: Modules) -> Itera
         if use.role != "attribute" and not (use.role == "keyword" and is_model):
             return False
         found = head.locate(user, holder) if re.fullmatch(r"[\w$.]+", holder) else None
-        return found is not None and (found.file, found.name) == (path, owner.name)
+        if found is None or (found.file, found.name) != (path, owner.name):
+            return False
+        # A function may have its own variable of the class's name.
+        lines = lines_using(user, holder.partition(".")[0])
+        return use.line in lines or (bool(lines) and use.role == "keyword")
 
     for user, text in texts.items():
         words = set(re.findall(r"[\w$]+", text)) if owner.name in text else set()

@@ -22,6 +22,7 @@ ASSIGNMENTS = {
     **dict.fromkeys(("variable_declarator", "public_field_definition", "field_definition"), "name"),
     **dict.fromkeys(("assignment", "assignment_expression"), "left"),
 }
+EXPECTED_RESULT = r"(?i)expected_?(?:results?|output|response|data|body|json|errors?)?"
 STATEMENT_ENDS = ("statement", "declaration", "definition")
 ABSENT = (
     r"\.not\.(?:toBeVisible|toBeInTheDocument|toBeAttached|toBeTruthy|toBeDefined|toBeInViewport|to\.exist)"
@@ -73,6 +74,10 @@ def call_around(literal: Node) -> CallSite | None:
                 is_pattern = True
                 flags = "i" if re.search(r"""re\.I|["']i["']""", _head(parent)) else ""
             parent = parent.parent
+        elif parent.type in ASSIGNMENTS and node.type in CONTAINERS:
+            # An expected result is often written out first, and compared further down.
+            is_expected = re.fullmatch(EXPECTED_RESULT, field_text(parent, ASSIGNMENTS[parent.type]))
+            return CallSite("toequal", "toEqual", [node], 0) if is_expected else None
         elif parent.type not in CONTAINERS:
             return None
         node = value_around(parent)
@@ -102,8 +107,12 @@ def _is_formatted(parent: Node, node: Node) -> bool:
     )
 
 
+def is_asserted(node: Node) -> bool:
+    return _head(statement_of(node)).startswith(("assert", "self.assert"))
+
+
 def _comparison(comparison: Node, operand: Node) -> CallSite | None:
-    if not _head(statement_of(comparison)).startswith(("assert", "self.assert")):
+    if not is_asserted(comparison):
         return None
     operator = field_text(comparison, "operators")
     name = {"in": "assertin", "==": "assertequal"}.get(operator, "assertnot")

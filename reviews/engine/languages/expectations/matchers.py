@@ -3,7 +3,7 @@
 import re
 
 from reviews.engine.languages.expectations.assertions import CHAINED_VALUES, TEXT_ASSERTIONS, VALUE_ASSERTIONS
-from reviews.engine.languages.expectations.calls import CallSite
+from reviews.engine.languages.expectations.calls import CallSite, is_asserted
 from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.expectations.selectors import attribute, is_selector, read_selector
 from reviews.engine.languages.syntax import text_of
@@ -26,7 +26,9 @@ SELENIUM = {
     "LINK_TEXT": "'{}'",
     "XPATH": "{}",
 }
+KEPT_SELECTOR = r"[.#][a-z]+[-_]+[a-z]"
 TEST_ID_HELPER = r"testid|datacy|datatest|bysel|bycy|bytest|bydata"
+EXPECTED_COLUMN = r"expect|error|message|msg"
 LOOKING_HELPER = (
     r"expect|assert|verify|should|click|see|wait|find|check|press|choose|select|open|get.*by|toast"
     r"|^(?:get|has|is|goto|navigate|toggle|locate)\w*(?:button|link|tab|menu|item|label|text|heading|toggle|field|visible)$"
@@ -47,7 +49,9 @@ def wanted_by(call: CallSite | None, value: str, playwright: bool) -> list[Match
     for read in (_query, _selector, _element_assertion, _value_assertion, _helper):
         if call and (wanted := read(call, value, playwright)) is not None:
             return wanted
-    return list(read_selector(value)) if is_selector(value, likely=False) else None
+    # Selectors are often kept as constants, far from the call that takes them.
+    is_kept = not call and re.match(KEPT_SELECTOR, value) is not None
+    return list(read_selector(value)) if is_selector(value, likely=is_kept) else None
 
 
 def _query(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
@@ -124,6 +128,8 @@ def _value_assertion(call: CallSite, value: str, playwright: bool) -> list[Match
         return [Matcher("value", value, "pattern")]
     if call.name in ("should", "and") and call.position == 1 and call.string(0) in CHAINED_VALUES:
         return [Matcher("value", value, CHAINED_VALUES[call.string(0)])]
+    if call.name in ("startswith", "endswith") and is_asserted(call.arguments[0]):
+        return [Matcher("value", value, "contains")]
     if call.name not in VALUE_ASSERTIONS:
         return None
     rule, positions = VALUE_ASSERTIONS[call.name]
@@ -136,6 +142,8 @@ def _value_assertion(call: CallSite, value: str, playwright: bool) -> list[Match
 def _helper(call: CallSite, value: str, playwright: bool) -> list[Matcher] | None:
     if call.name == "expect" or call.name.startswith(("asserttemplate", "selectoption")):
         return []
+    if call.name == "parametrize" and re.search(EXPECTED_COLUMN, text_of(call.arguments[0])) and " " in value:
+        return [Matcher("argument", value, "loose")]
     if re.search(TEST_ID_HELPER, call.name):
         return [Matcher("testid", value, "contains" if call.name.endswith("like") else "exact")]
     if not re.search(LOOKING_HELPER, call.name) or "seed" in call.name or call.name in PAGE_ACTIONS:

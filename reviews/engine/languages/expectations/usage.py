@@ -1,7 +1,6 @@
 """What one literal or property of a test is for: to be found, or to be fed in."""
 
 import re
-from functools import partial
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,7 +10,7 @@ from reviews.engine.languages.expectations.calls import CallSite, call_around, i
 from reviews.engine.languages.expectations.matchers import is_negated, wanted_by
 from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.expectations.selectors import is_markup, read_markup, regular_expression
-from reviews.engine.languages.expectations.variables import uses_of
+from reviews.engine.languages.expectations.variables import Variables
 from reviews.engine.languages.literals import HOLE, STRINGS, squash, string_value, with_holes, words
 from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.syntax import ancestors, field_text, first_line, text_of
@@ -36,10 +35,10 @@ class LiteralUsage(NamedTuple):
 
 
 class LiteralReader:
-    def __init__(self, path: str, text: str, root: Node, source: bytes) -> None:
+    def __init__(self, path: str, text: str, variables: Variables) -> None:
         self._playwright = path.endswith(".py") or support_for(path).framework(text) == "playwright"
         self._uses_database = "prisma" in text and ".mock(" not in text  # a mocked client takes any field
-        self._uses = partial(uses_of, root=root, source=source)
+        self._variables = variables
 
     def of(self, node: Node) -> LiteralUsage:
         usage, parent = LiteralUsage([], []), node.parent
@@ -66,7 +65,7 @@ class LiteralReader:
             elif is_needed(node):
                 usage.expect(Matcher("field", value), first_line(node))
         else:
-            uses = [(use, call_around(use)) for use in self._uses(node)]
+            uses = [(use, call_around(use)) for use in self._variables.uses(node)]
             places = [(use, call) for use, call in uses if call or _is_in_markup(use)]
             for place, call in places or [(node, call_around(node))]:
                 self._argument(node, value, place, call, usage)

@@ -10,6 +10,8 @@ from reviews.engine.languages.language import Language
 from reviews.engine.languages.routing.project import RouteFinder
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from reviews.engine.languages.bindings import Module
     from reviews.engine.languages.outline import Outliner
     from reviews.engine.languages.program import Program
@@ -26,6 +28,7 @@ class JavaScript(Language):
     test_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
     index_name = "index"
     has_default_export = True
+    type_checked_endings = (".ts", ".tsx")
     name_nodes = ("identifier", "type_identifier", "shorthand_property_identifier")
     runs_in_browser = True
     project_files = ("package.json",)
@@ -66,6 +69,11 @@ class JavaScript(Language):
         from reviews.engine.languages.javascript.module import complete_module
 
         return complete_module(path, text, module)
+
+    def stated_type(self, key: "Node") -> str:
+        from reviews.engine.languages.javascript.stated_type import stated_type
+
+        return stated_type(key)
 
     def path_of_module(self, importer: str, specifier: str) -> str:
         if specifier.startswith("."):

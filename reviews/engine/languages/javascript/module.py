@@ -19,16 +19,17 @@ from reviews.engine.languages.nodes import (
     member_name,
     properties,
 )
-from reviews.engine.languages.syntax import ancestors, first_line, text_of
+from reviews.engine.languages.syntax import ancestors, first_line, root_of, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
 def complete_module(path: str, text: str, module: Module) -> Module:
-    defined = read_definitions(path, text)
     assigned = {
-        each.node: each.name for each in defined.top_level if each.node.type == "assignment_expression"
+        each.node: each.name
+        for each in read_definitions(path, text).top_level
+        if each.node.type == "assignment_expression"
     }
     unread = len(list(code_at(path, text, r"(exports)\b(?<![\w$]exports)")))
     unread -= sum(_read_export(name, bare(field(node, "right")), module) for node, name in assigned.items())
@@ -36,8 +37,18 @@ def complete_module(path: str, text: str, module: Module) -> Module:
         call = next((node for node in ancestors(word) if node.type == "call_expression"), None)
         if call and call.start_byte == word.start_byte:
             module.imports.extend(_loaded(call, assigned))
-    is_open = module.is_open or bool(defined.has_error) or unread > 0 or path.endswith(".d.ts")
-    return module._replace(is_open=is_open)
+    root = root_of(path, text)
+    is_misread = root is not None and root.has_error and _may_hide_exports(root, text)
+    return module._replace(is_open=module.is_open or is_misread or unread > 0 or path.endswith(".d.ts"))
+
+
+def _may_hide_exports(root: "Node", text: str) -> bool:
+    """The grammar stumbles over some valid code. Inside a function, that leaves the exports readable."""
+    exports = sum(statement.type == "export_statement" for statement in root.named_children)
+    if root.is_error or exports != len(re.findall(r"(?m)^[ \t]*export\b", text)):
+        return True
+    outer = walk(root, lambda node: node.has_error and node.type != "statement_block")
+    return any(node.is_error or node.is_missing for node in outer)
 
 
 def _read_export(name: str, value: "Node | None", module: Module) -> bool:

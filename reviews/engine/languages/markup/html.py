@@ -28,14 +28,14 @@ ROLES = (
     ("heading", r"(?i)(?:^h[1-6]|title|heading)$"),
     ("prose", r"(?i)(?:^p|description|paragraph)$"),
 )
+LOGGED = "()"  # in place of an attribute, for a string that only goes to a log
 MAX_DEPTH = 60  # of elements whose role is passed down
-ValueKind = Literal["text", "attribute", "string", "field", "name"]  # a name may become a field elsewhere
 
 
 class SourceValue(NamedTuple):
     """One value that a file can put before a test."""
 
-    kind: ValueKind
+    kind: Literal["text", "attribute", "string", "field", "name"]  # a name may become a field elsewhere
     value: str
     line: int
     last_line: int

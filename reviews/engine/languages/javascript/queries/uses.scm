@@ -5,6 +5,9 @@
 (nested_type_identifier module: (_) @context name: (_) @attribute) @access
 (assignment_expression left: (member_expression object: (_) @context property: (_) @assigned))
 
+(pair key: (property_identifier) @key)
+(shorthand_property_identifier) @key
+
 (this) @receiver
 [(class_declaration) (abstract_class_declaration) (class) (object)] @holder
 

@@ -6,7 +6,7 @@
 (call_expression
   function: (member_expression object: (_) @_logger property: (_) @_level)
   (#match? @_level "(?i)^(log|trace|debug|info|warn|warning|error|exception)$")
-  (#match? @_logger "(?i)(\\b_?log|logger|logging|console)$")) @skip
+  (#match? @_logger "(?i)(\\b_?log|logger|logging|console)$")) @log
 
 (pair key: (_) @name) @field
 (shorthand_property_identifier) @name @field

@@ -6,7 +6,7 @@
 (call
   function: (attribute object: (_) @_logger attribute: (_) @_level)
   (#match? @_level "(?i)^(log|trace|debug|info|warn|warning|error|exception)$")
-  (#match? @_logger "(?i)(\\b_?log|logger|logging|console)$")) @skip
+  (#match? @_logger "(?i)(\\b_?log|logger|logging|console)$")) @log
 
 (pair key: (_) @name) @field
 (assignment left: (subscript subscript: (string) @name)) @field

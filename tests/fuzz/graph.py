@@ -5,7 +5,7 @@ import json
 
 from reviews.engine.change import Change, ChangedPath, Snapshot, decode, split_lines
 from reviews.engine.index.commit import index_of
-from reviews.engine.index.routes.match import RouteTable, sample_url
+from reviews.engine.index.routes.match import RouteTable, sample_url, takes_parameter
 from reviews.engine.languages.javascript import imports as scan_scripts
 from reviews.engine.languages.javascript.outline import outline_script
 from reviews.engine.languages.markup import imports as scan_markup
@@ -13,6 +13,7 @@ from reviews.engine.languages.python import imports as scan_python
 from reviews.engine.languages.python.outline import outline_python
 from reviews.engine.languages.references import read_clauses
 from reviews.engine.selection.affected import find_affected
+from reviews.engine.selection.browser import entry_of
 from reviews.engine.selection.texts import looked_for
 from reviews.repos.objects import read_changed_paths, read_spans
 from tests.fuzz.run import Target
@@ -192,6 +193,7 @@ def scanners(data):
             assert specifier
             read_clauses(clause)
     looked_for(text)
+    entry_of(text)
     outline_python(text)
     outline_script(text)
     read_spans(data)
@@ -226,6 +228,7 @@ def routes(data):
         assert route.path.startswith("/")
         assert 1 <= route.line <= len(split_lines(head.text(route.file))) + 1
         assert set(route.handlers) <= head.files.keys()
+        takes_parameter(route.path)
         for target in (route.path, sample_url(route.path), "/*/a*"):
             table.visited(target)
 

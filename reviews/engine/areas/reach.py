@@ -49,7 +49,7 @@ class NearestRoutes:
         for symbol in symbols:
             names = [(symbol.file, symbol.name), *((use.file, use.symbol) for use in symbol.callers)]
             self._touched.setdefault(symbol.file, set()).update(
-                (file, part) for file, name in names for part in name.split(".")
+                (file, part) for file, name in names for part in (name, *name.split("."))
             )
 
     def _of(self, file: FileScope) -> Routes:

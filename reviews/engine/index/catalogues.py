@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 FLAT_FORMATS = (".ftl", ".properties")
 FLAT_ENTRY = r"(?m)^([\w.-]+) *=(.*(?:\n[ \t]+\S.*)*)"
 ENGLISH = r"(?:^|[/._-])en(?:[-_](?:US|GB|us|gb))?[/.]"
+MAY_BE_ENGLISH = r"[/._-](?:en[/._-]|ftl$|properties$)"  # a quick first test of every path
 OTHER_LINE_BREAKS = r"[\r\v\f\x1c-\x1e\x85\u2028\u2029]"  # the parsers count these, and git does not
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
 PLURAL_SUFFIX = r"_(?:zero|one|two|few|many|other|plural)$"
@@ -31,6 +32,7 @@ class Message(NamedTuple):
     text: str
     line: int
     last_line: int
+    used_in: tuple[str, ...] = ()  # the files that a gettext entry names
 
 
 def is_english(path: str) -> bool:
@@ -40,6 +42,14 @@ def is_english(path: str) -> bool:
         return "en" in locales
     # With no language in its path, a Fluent or properties file holds the original text.
     return path.endswith(FLAT_FORMATS) or re.search(ENGLISH, path) is not None
+
+
+def english_messages(snapshot: Snapshot, store: FactStore) -> list[Message]:
+    def read() -> list[Message]:
+        paths = filter(is_english, filter(re.compile(MAY_BE_ENGLISH).search, snapshot.files))
+        return [message for path in paths for message in messages_of(snapshot, store, path) or ()]
+
+    return snapshot.once("english messages", read)
 
 
 def messages_of(snapshot: Snapshot, store: FactStore, path: str) -> list[Message] | None:
@@ -88,6 +98,7 @@ def _gettext_messages(text: str) -> list[Message] | None:
             "" if entry.fuzzy else entry.msgstr or " | ".join(entry.msgstr_plural.values()),
             entry.linenum or 1,
             end,
+            tuple(file for file, _ in entry.occurrences),
         )
         for entry, end in zip(entries, ends, strict=False)
         if not entry.obsolete

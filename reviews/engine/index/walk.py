@@ -1,6 +1,6 @@
 """Walks over the graph. Each gives every file that it reaches, with the file that it came from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.graph import Graph
@@ -45,10 +45,12 @@ def is_page_asset(path: str, user: str) -> bool:
     return is_template(user) and not language_or_plain(path).loads_by_name and not is_template(path)
 
 
-def dependents(graph: Graph, starts: Iterable[str]) -> dict[str, str]:
+def dependents(graph: Graph, starts: Iterable[str], stop_at: Container[str] = ()) -> dict[str, str]:
     """These files and all that need them at run time. An import of types is gone when the code runs."""
 
     def users(path: str) -> list[str]:
+        if path in stop_at:
+            return []
         return sorted(
             importer
             for importer, clauses in graph.clauses(path).items()

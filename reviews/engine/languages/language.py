@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from reviews.engine.change import Snapshot
 from reviews.engine.languages.routing.project import RouteFinder
 from reviews.engine.languages.testing.support import TestSupport
 
@@ -73,6 +74,10 @@ class Language:
 
     def route_finders(self) -> list[RouteFinder]:
         """One for each web framework."""
+        return []
+
+    def auto_imported_folders(self, snapshot: Snapshot) -> list[str]:
+        """Any page or endpoint may use a file in these, and no import says so."""
         return []
 
     def load_grammar(self, grammar: str) -> object:

@@ -50,16 +50,17 @@ def find_affected(
     visitors = visits.RouteVisits(head, lost)
     selection, files, routes = _follow_code(change, head, walk, visitors)
 
-    files, pages = browser.pages_loading(walk.files, files, head)
+    files, pages = browser.pages_loading(walk, files, head)
     visitors.choose(selection, pages, selection.in_browser)
     routes = list({reached.route: reached for reached in (*pages, *routes)}.values())
     choose_by_locators(selection, change, head)
-    browser.choose_in_doubt(selection, changed, [*routes, *lost], visitors)
+    browser.choose_in_doubt(selection, dict.fromkeys(changed, "") | files, [*routes, *lost], visitors, head)
 
     _choose_owned(selection, changed, areas)
     _choose_in_doubt(selection, doubtful_files(changed, graph))
     names.choose_neighbours(selection, changed)
-    names.choose_by_mention(selection, change.head, changed)
+    names.choose_by_text(selection, change.head, [path for path in changed if not graph.clauses(path)])
+    names.choose_for_unnamed_templates(selection, change, store)
 
     hubs = tuple(path for path in changed if len(graph.outside_importers(path)) > HUB_IMPORTERS)
     notes = (*notes_on(graph, changed), *sorted(cuts(change.head)))
@@ -92,6 +93,7 @@ def _follow_code(
         selection = Selection(head.tests, other_specs)
         _choose_importers(selection, files)
         visitors.choose(selection, routes, selection.specs)
+        visitors.choose_redirected(selection, routes)
         choose_suites(selection, files, change, head.store)
         return selection
 

@@ -4,11 +4,12 @@ import re
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index import classes
-from reviews.engine.index.catalogues import PLURAL_SUFFIX, is_english, messages_of, missing_from
+from reviews.engine.index.catalogues import PLURAL_SUFFIX, Message, is_english, messages_of, missing_from
 from reviews.engine.index.commit import CommitIndex
-from reviews.engine.paths import all_folders, folder_of
+from reviews.engine.paths import all_folders, folder_of, folders_above
 
 ENDINGS = (".json", ".po", ".yml", ".yaml")
+QUOTED_KEY = r"""["'`.:]([^"'`.:\n]++)(?=["'`])"""  # its last part
 MAX_KEYS = 200  # past this, following the catalogue's imports is quicker and reaches no less
 
 
@@ -39,14 +40,36 @@ def _users(changed: ChangedPath, change: Change, head: CommitIndex) -> list[str]
     after = messages_of(change.head, head.store, changed.path)
     if before is None or after is None or len(lost := missing_from(after, before)) > MAX_KEYS:
         return None
-    kept = {message.key for message in after}
+    if changed.path.endswith(".po"):
+        # An entry that was dropped is shown by nothing any more.
+        reworded = {message[:2] for message in lost}
+        sources = [_sources_of(each, changed.path, change) for each in after if each[:2] in reworded]
+        return sorted({path for paths in sources for path in paths}) if all(sources) else None
+    removed = {message.key for message in lost} - {message.key for message in after}
+    formerly_quoted = _keys_of_old_code(change) if removed else set()
     users: set[str] = set()
     for message in lost:
         # By the key's end, as code often gives the rest once, as a namespace.
         end = "." + re.sub(PLURAL_SUFFIX, "", message.name)
         uses = head.graph.messages.get(end.rpartition(".")[2], ())
         showing = [path for path, key in uses if f".{key}".endswith(end)]
-        if not showing and message.key in kept:
+        # A key that nothing spelled out may be computed, unless the change removed it along with its use.
+        if not showing and not (message.key in removed and re.split(r"[.:]", end)[-1] in formerly_quoted):
             return None
         users.update(showing)
     return sorted(users)
+
+
+def _keys_of_old_code(change: Change) -> set[str]:
+    """The last part of each quoted key in the changed files, as they were."""
+
+    def read() -> set[str]:
+        texts = change.base.texts(edit.old_path for edit in change.paths if not is_catalogue(edit.path))
+        return {end for text in texts.values() for end in re.findall(QUOTED_KEY, text)}
+
+    return change.base.once(f"quoted keys {hash(change.paths)}", read)
+
+
+def _sources_of(message: Message, catalogue: str, change: Change) -> list[str]:
+    paths = (folder + name for name in message.used_in for folder in folders_above(catalogue))
+    return [path for path in paths if path in change.head.files]

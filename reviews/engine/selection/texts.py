@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 
-from reviews.engine.change import Change
-from reviews.engine.index.catalogues import is_english
+from reviews.engine.change import Change, Snapshot
+from reviews.engine.index.catalogues import english_messages, is_english
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.commit import CommitIndex
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.index.walk import chain_to, dependents
 from reviews.engine.languages.registry import language_of
+from reviews.engine.ports import FactStore
 from reviews.engine.selection.choice import IMPORTS, Selection
 from reviews.engine.substrings import SubstringFinder
 from reviews.engine.wording import clip
@@ -40,6 +41,7 @@ IN_SELECTOR = r"""=["']?([^"'\]=]+)|text\(["']([^"']+)|[#.]([a-z][\w-]+)"""
 SHORTEST = 3
 LONGEST = 500
 PHRASE_END = r"""["`<>{}\n]|(?<!\w)'|'(?!\w)"""
+MESSAGE_KEY = r"""(?:\bt\(\s*|i18nKey=)["'`](?:[\w-]++[.:])*+([\w-]+)["'`]"""
 SHORTEST_PART = 8  # a shorter text must be a whole string of the changed file
 
 
@@ -54,7 +56,7 @@ def choose_by_locators(selection: Selection, change: Change, head: CommitIndex) 
     if not old_paths or not selection.in_browser:
         return
     wanted = facts_per_blob(change.head, head.store, "locators", sorted(selection.in_browser), looked_for)
-    lost_by = _lost_texts(change, old_paths, set().union(*wanted.values()))
+    lost_by = _lost_texts(change, head.store, old_paths, set().union(*wanted.values()))
     missed = {test: lost_by.keys() & texts for test, texts in wanted.items()}
     users = dependents(head.graph, filter(missed.get, missed))
     for chain in (chain_to(user, users) for user in users):
@@ -69,12 +71,14 @@ def looked_for(test: str) -> list[str]:
     return sorted(text for text in texts if SHORTEST <= len(text) <= LONGEST)
 
 
-def _lost_texts(change: Change, old_paths: dict[str, str], texts: set[str]) -> dict[str, str]:
+def _lost_texts(
+    change: Change, store: FactStore, old_paths: dict[str, str], texts: set[str]
+) -> dict[str, str]:
     """Those of the texts that the change took away, each with a file that lost it."""
     parts = SubstringFinder(text for text in texts if len(text) >= SHORTEST_PART)
 
-    def found_on(lines: Counter[str]) -> set[str]:
-        joined = "\n".join(lines).lower()
+    def found_on(lines: Counter[str], snapshot: Snapshot) -> set[str]:
+        joined = _with_messages("\n".join(lines), snapshot, store).lower()
         return texts.intersection(map(str.strip, re.split(PHRASE_END, joined))) | parts.found_in(joined)
 
     before, after = change.base.texts(old_paths.values()), change.head.texts(old_paths)
@@ -82,6 +86,20 @@ def _lost_texts(change: Change, old_paths: dict[str, str], texts: set[str]) -> d
     for path, old_path in old_paths.items():
         # Counting the lines spares running git for a diff.
         old, new = Counter(before.get(old_path, "").split("\n")), Counter(after.get(path, "").split("\n"))
-        if lost := found_on(old - new):
-            lost_by = dict.fromkeys(lost - found_on(new - old), path) | lost_by
+        if lost := found_on(old - new, change.base):
+            lost_by = dict.fromkeys(lost - found_on(new - old, change.head), path) | lost_by
     return lost_by
+
+
+def _with_messages(code: str, snapshot: Snapshot, store: FactStore) -> str:
+    """The code, and the English text of the message keys that stand in it."""
+
+    def by_name() -> dict[str, list[str]]:
+        texts: dict[str, list[str]] = {}
+        for message in english_messages(snapshot, store):
+            texts.setdefault(message.name, []).append(message.text)
+        return texts
+
+    keys = set(re.findall(MESSAGE_KEY, code))
+    texts = snapshot.once("english texts by name", by_name) if keys else {}
+    return "\n".join([code, *(text for key in keys for text in texts.get(key, ()))])

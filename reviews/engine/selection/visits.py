@@ -11,11 +11,13 @@ from reviews.engine.index.inventory.read import Visit
 from reviews.engine.index.records import ReachedRoute
 from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.index.walk import chain_to, dependents
+from reviews.engine.languages.references import ROUTE
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
-from reviews.engine.selection.choice import VISITS, Selection
+from reviews.engine.selection.choice import IN_DOUBT, VISITS, Selection
 
 CYPRESS_SUPPORT = "cypress/support/"
+CYPRESS_COMMAND = "Cypress.Commands.add("
 STORED_ADDRESS = r"(?:self|cls|this)(\.\w+) = (?:f?[\"'`]|reverse)"
 
 
@@ -86,6 +88,7 @@ class RouteVisits:
         hits.sort(key=lambda hit: len(chains[hit[2]]))
         texts = self._head.snapshot.texts(path for path, _, _ in hits if path not in selection.specs)
         stored = {path: _only_stored(text) for path, text in texts.items()}
+        commands = {path for path, text in texts.items() if CYPRESS_COMMAND in text}
         # An address that a base class only stores is visited by the tests that read that attribute.
         groups: dict[str, dict[str, Route]] = {}
         for path, visit, route in hits:
@@ -93,7 +96,9 @@ class RouteVisits:
         for attribute, visiting in sorted(groups.items()):
             sources = dependents(self._head.graph, visiting)
             # Cypress loads its support files for every spec, with no import.
-            if support := next((path for path in sources if CYPRESS_SUPPORT in path), None):
+            if support := next(
+                (path for path in sources if CYPRESS_SUPPORT in path or path in commands), None
+            ):
                 sources = dict.fromkeys(filter(self._is_cypress_spec, selection.specs), support) | sources
             users = [chain_to(path, sources) for path in sources if path in among]
             texts = (
@@ -105,6 +110,28 @@ class RouteVisits:
                     selection.offer(
                         chain[-1], (*chains[route], route.label, *chain), VISITS, f"visits {route.path}"
                     )
+
+    def choose_redirected(self, selection: Selection, reached: list[ReachedRoute]) -> None:
+        """A client that follows a redirect gets a page that it never asked for."""
+        by_name = {found.route.name: found for found in reached if found.route.name}
+        onward: dict[str, ReachedRoute | None] = {}
+        leading = []
+        for path, _, route in self._visits if by_name else ():
+            view = route.handlers[0] if route.handlers else ""
+            if view not in onward:
+                named = self._head.graph.marks(view, ROUTE)
+                onward[view] = next((by_name[name] for name in named if name in by_name), None)
+            if (
+                (target := onward[view])
+                and path in selection.specs
+                and not selection.is_chosen_for_source(path)
+            ):
+                leading.append((path, route, target))
+        texts = self._head.snapshot.texts(path for path, _, _ in leading)
+        for path, route, target in leading:
+            if any(word in texts.get(path, "") for word in ("follow=True", "follow_redirects=True")):
+                via = (*target.via, target.route.label, route.label)
+                selection.offer(path, via, IN_DOUBT, f"may follow a redirect to {target.route.path}")
 
     def _is_cypress_spec(self, path: str) -> bool:
         return path in self._head.tests and self._head.tests[path].framework == "cypress"

@@ -129,3 +129,21 @@ def test_react_router_config_helpers(repo, facts):
     routes = routes_of(repo, facts, files)
     assert set(routes) == {"/", "/shop/:id"}
     assert routes["/shop/:id"].handlers == ("app/routes/item.tsx", "app/shell.tsx")
+
+
+def test_express_mounts_in_a_loop_over_a_table(repo, facts):
+    files = {
+        "app.js": """
+            const express = require("express");
+            const users = require("./users");
+            const app = express();
+            const mounts = [{ path: "/users", route: users }];
+            mounts.forEach((each) => app.use(each.path, each.route));
+        """,
+        "users.js": """
+            const router = require("express").Router();
+            router.get("/:id", show);
+            module.exports = router;
+        """,
+    }
+    assert list(routes_of(repo, facts, files)) == ["GET /users/:id"]

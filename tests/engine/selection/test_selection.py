@@ -4,7 +4,6 @@ import pytest
 
 from reviews.engine.config.cached import AreaSpecs
 from reviews.engine.selection.affected import find_affected
-from reviews.engine.selection.fallback import affected_or_whole_projects
 
 
 @pytest.fixture
@@ -86,6 +85,11 @@ JEST = {
     "tests/api/test_a.py": "",
     "tests/test_b.py": "",
 }
+PAID = {
+    "locales/en.json": '{"paid": "Paid"}',
+    "i18n.ts": "import en from './locales/en.json'",
+    "a.test.ts": "import './i18n'",
+}
 WEB = "web/a.test.js web/deep/b.test.js"
 CASES = {
     "types lead nowhere": (
@@ -118,6 +122,11 @@ CASES = {
         {"shop/settings.py": "MIDDLEWARE = []"},
         "tests/test_buy.py tests/test_faq.py tests/test_sum.py",
     ),
+    "a template found by convention": (
+        SHOP,
+        {"templates/404.html": "Gone"},
+        "tests/test_buy.py tests/test_faq.py",
+    ),
     "a renamed route": (
         SHOP,
         {"shop/urls.py": SHOP["shop/urls.py"].replace('name="cart"', 'name="basket"')},
@@ -133,6 +142,12 @@ CASES = {
         NEXT,
         {"locales/en.json": NEXT["locales/en.json"].replace("Questions", "Help")},
         "e2e/faq.spec.ts",
+    ),
+    "a removed message whose key may be computed": (PAID, {"locales/en.json": "{}"}, "a.test.ts"),
+    "a message that is removed with its use": (
+        PAID | {"bill.ts": "t('paid')"},
+        {"locales/en.json": "{}", "bill.ts": ""},
+        "",
     ),
     "a page reached by clicking": (
         NEXT,
@@ -160,6 +175,57 @@ CASES = {
         {"lib/tax.ts": "", "a.test.ts": "import '~shared/tax'", "b.test.ts": "import '~shared/other'"},
         {"lib/tax.ts": "1"},
         "a.test.ts",
+    ),
+    "a test in the same folder, in another language": (
+        {"pay/fee.rb": "", "pay/sum_test.rb": "", "spec/fee_use_spec.rb": "Fee.new", "spec/user_spec.rb": ""},
+        {"pay/fee.rb": "1"},
+        "pay/sum_test.rb spec/fee_use_spec.rb",
+    ),
+    "test data that a test names": (
+        {"tests/data/a.csv": "", "tests/test_x.py": "load('a.csv')", "tests/test_y.py": ""},
+        {"tests/data/a.csv": "1"},
+        "tests/test_x.py",
+    ),
+    "test data that no test names": (
+        {"api/tests/data/a.csv": "", "api/tests/test_x.py": "", "web/tests/test_y.py": ""},
+        {"api/tests/data/a.csv": "1"},
+        "api/tests/test_x.py",
+    ),
+    "a page that a client is redirected to": (
+        SHOP
+        | {
+            "shop/help.py": "def show(request):\n    return redirect('cart')",
+            "tests/test_on.py": "def test_it(client):\n    client.get('/help/', follow=True)",
+        },
+        {"templates/row.html": "Sum"},
+        "tests/test_buy.py tests/test_on.py",
+    ),
+    "a reworded gettext entry": (
+        SHOP | {"locale/de/django.po": '#: templates/row.html:1\nmsgid "Total"\nmsgstr "Summe"\n'},
+        {"locale/de/django.po": '#: templates/row.html:1\nmsgid "Total"\nmsgstr "Gesamt"\n'},
+        "tests/test_buy.py",
+    ),
+    "the shell around a router's pages": (
+        {
+            "package.json": json.dumps({"dependencies": {"react-router-dom": "6"}}),
+            "src/main.tsx": "import './app'\nimport './theme'",
+            "src/theme.ts": "",
+            "src/cart.tsx": "export default () => <p />",
+            "src/help.tsx": "import './theme'\nexport default () => <p />",
+            "src/app.tsx": """
+                import { Route } from 'react-router-dom'
+                import Cart from './cart'
+                import Help from './help'
+                export default () => <>
+                  <Route path="/cart" element={<Cart />} />
+                  <Route path="/help" element={<Help />} />
+                </>
+            """,
+            "e2e/buy.spec.ts": "page.goto('/cart')",
+            "e2e/faq.spec.ts": "page.goto('/help')",
+        },
+        {"src/theme.ts": "export const dark = 1"},
+        "e2e/buy.spec.ts e2e/faq.spec.ts",
     ),
     "another language": (
         {"app/line_item.rb": "", "spec/cart_spec.rb": "LineItem.new", "spec/user_spec.rb": "User.new"},
@@ -272,10 +338,34 @@ def test_a_name_that_only_a_type_mentions_leads_nowhere(select, types, selected)
     assert len(select(files, {"app.ts": "export class App { x = 1 }"})) == selected
 
 
+@pytest.mark.parametrize(
+    ("fixture", "edit", "is_selected"),
+    [("request", {}, False), ("request, cart", {}, True), ("request", {"lib/price.ts": "1"}, True)],
+)
+def test_a_spec_that_only_calls_an_api_renders_no_component(select, fixture, edit, is_selected):
+    spec = (
+        f"import {{ test }} from '@playwright/test'\ntest('a', async ({{ {fixture} }}) => request.get(url))"
+    )
+    tests = select(NEXT | {"e2e/api.spec.ts": spec}, {"app/cart/page.tsx": "export default 1"} | edit)
+    assert ("e2e/api.spec.ts" in tests) == is_selected
+
+
 def test_a_browser_test_that_opens_no_known_page_may_reach_any(select):
     spec = "import { test } from '@playwright/test'\ntest('a', async ({ page }) => page.goto(url))"
     tests = select(NEXT | {"e2e/any.spec.ts": spec}, {"app/cart/page.tsx": "export default 1"})
     assert tests["e2e/any.spec.ts"].confidence == 0.4
+
+
+@pytest.mark.parametrize(
+    ("page", "is_selected"), [("app/orders/[id]/page.tsx", True), ("app/cart/page.tsx", False)]
+)
+def test_an_address_learnt_at_run_time_may_be_any_page_with_an_id(select, page, is_selected):
+    files = NEXT | {
+        "app/orders/[id]/page.tsx": "",
+        "e2e/order.spec.ts": "page.goto('/orders/1')",
+        "e2e/share.spec.ts": "page.goto('/help')\nconst link = await copyLink()\npage.goto(link)",
+    }
+    assert ("e2e/share.spec.ts" in select(files, {page: "export default 1"})) == is_selected
 
 
 PYTHON_BARREL = {
@@ -332,14 +422,18 @@ def test_narrowing_passes_on_names_that_a_bare_statement_defines(select):
     assert "tests/test_pay.py" in select(files, {"shop/sums.py": text.replace("return 1", "return 2")})
 
 
-def test_a_template_that_is_found_by_convention_selects_the_project(repo, facts):
-    tests = affected_or_whole_projects(repo.change(SHOP, {"templates/404.html": "Gone"}), facts).tests
-    assert {"tests/test_buy.py", "tests/test_faq.py"} <= {test.path for test in tests}
+def test_a_line_with_many_message_keys_loses_them_all(select):
+    keys = [f"key{number:03}" for number in range(150)]
+    files = {
+        "locales/en.json": json.dumps({key: f"Text of {key}" for key in keys}),
+        "menu.tsx": "".join(f't("{key}");' for key in keys),
+        "e2e/menu.spec.ts": 'test("opens", ({ page }) => page.getByText("Text of key149"))',
+    }
+    assert select(files, {"menu.tsx": ""})["e2e/menu.spec.ts"].reason == 'looks for "text of key149"'
 
 
-def test_any_nuxt_page_may_show_a_component_that_it_does_not_import(repo, facts):
+def test_any_nuxt_page_may_show_a_component_that_it_does_not_import(select):
     files = {"nuxt.config.ts": "", "components/Price.vue": "1", "pages/cart.vue": "1", "pages/shop.vue": "1"}
     files |= {f"e2e/{page}.spec.ts": f'page.goto("/{page}")' for page in ("cart", "shop")}
-    change = repo.change(files, {"pages/cart.vue": "2", "components/Price.vue": "2"})
-    tests = {test.path: test for test in affected_or_whole_projects(change, facts).tests}
+    tests = select(files, {"pages/cart.vue": "2", "components/Price.vue": "2"})
     assert tests["e2e/shop.spec.ts"].via == ("components/Price.vue", "e2e/shop.spec.ts")

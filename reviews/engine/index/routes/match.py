@@ -49,6 +49,11 @@ def is_literal(segment: str) -> bool:
     return not re.search(PARAMETER_SPELLINGS, segment)
 
 
+def takes_parameter(path: str) -> bool:
+    """A locale does not count."""
+    return not all(is_literal(part) or re.fullmatch(LOCALE_PARAMETER, part) for part in segments(path))
+
+
 def path_pattern(path: str) -> str:
     """The path without its parameters' names: equal for routes that serve the same URLs."""
     return "/" + "/".join(re.sub(PARAMETER_SPELLINGS, UNKNOWN, part) for part in segments(path))

@@ -4,6 +4,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Any
 
+from reviews.engine.change import Snapshot
 from reviews.engine.languages.javascript.suite_files import SUITE_FILES
 from reviews.engine.languages.javascript.testing import JavaScriptTests
 from reviews.engine.languages.language import Language
@@ -59,6 +60,11 @@ class JavaScript(Language):
         from reviews.engine.languages.javascript.routes import FINDERS
 
         return FINDERS
+
+    def auto_imported_folders(self, snapshot: Snapshot) -> list[str]:
+        from reviews.engine.languages.javascript.nuxt_folders import auto_imported
+
+        return auto_imported(snapshot)
 
     def load_grammar(self, grammar: str) -> object:
         import tree_sitter_typescript as typescript

@@ -50,6 +50,7 @@ CONSTRUCTION = r"""(?:xpress|astify|Koa|Hono|Router)(?:['"]\))?([(<])"""
 # The usual names for a router that was made elsewhere. An HTTP client's are not among them.
 HANDED_ROUTER = r"(?:this\.)?(?:app|server|fastify|instance|routes?|\w*[rR]outer)"
 CALL = rf"""\.({"|".join(VERBS)}|use|route|register|prefix|basePath)\s*[(<]"""
+MAX_TABLES = 20  # of mounts, in one file
 WORTH_PARSING = (
     rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.{{0,300}}>)?\(\s*['"`][/*]"""
     rf"|\.register\(|\.route\(|{CONSTRUCTION}"
@@ -87,6 +88,7 @@ class ServerFile:
         self.entries: list[Declaration] = []
         self.keys: dict[tuple[int, str], str] = {}  # by the function that holds the variable, and its name
         self.known: set[str] = set()
+        self.tables = 0
 
     @cached_property
     def _imported(self) -> set[str]:
@@ -178,9 +180,7 @@ class ServerFile:
         elif action == "register":
             self._mount(router, string_of(options.get("prefix")), given[:1], line)
         elif action in ("use", "route"):
-            written = string_of(given[0]) if len(given) > 1 else None
-            for prefix in literals(given[0]) or [written or ""]:
-                self._mount(router, prefix, given, line)
+            self._read_use(router, given, line)
 
     def _add(
         self, router: str, paths: list[str], methods: list[str], handlers: list[Node], line: int
@@ -193,6 +193,20 @@ class ServerFile:
             for method in methods
             if path.startswith(("/", "*", MARK))
         ]
+
+    def _read_use(self, router: str, given: list[Node], line: int) -> None:
+        first, last = dotted(given[0]).partition("."), dotted(given[-1]).partition(".")
+        if len(given) > 1 and first[2] and first[0] == last[0]:  # in a loop over a table of mounts
+            self.tables += 1
+            text = self.text if self.tables <= MAX_TABLES else ""
+            for key in code_at(self.path, text, rf"({re.escape(first[2])})\s*:"):
+                row = properties(key.parent.parent if key.parent else None)
+                if first[2] in row and last[2] in row:
+                    self._mount(router, string_of(row[first[2]]), [row[last[2]]], first_line(key))
+            return
+        written = string_of(given[0]) if len(given) > 1 else None
+        for prefix in literals(given[0]) or [written or ""]:
+            self._mount(router, prefix, given, line)
 
     def _mount(self, router: str, prefix: str | None, targets: list[Node], line: int) -> None:
         for node in filter(None, map(bare, targets)):

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.languages.javascript.nuxt_folders import source_folders
 from reviews.engine.languages.javascript.routes.files import SCRIPTS, existing
-from reviews.engine.languages.routing.paths import is_application_code, join, may_be_served
+from reviews.engine.languages.routing.paths import join, may_be_served
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
-from reviews.engine.paths import folder_of, folders_above
+from reviews.engine.paths import folders_above
 
 PAGES = (".vue", ".tsx", ".jsx")
 ENDPOINT = r"(.*?)(?:\.(get|post|put|patch|delete|head|options))?\.\w+"
 
 
 def find(project: Project) -> Iterator[Route]:
-    configs = (path for path in project.snapshot.files if "nuxt.config." in path)
-    roots = sorted(set(map(folder_of, filter(is_application_code, configs))))
-    for source in (root + inner for root in roots for inner in ("", "app/", "src/")):
+    for source in source_folders(project.snapshot):
         yield from _pages(project, source)
         yield from _endpoints(project, source + "server/api/", "api")
         yield from _endpoints(project, source + "server/routes/", "")

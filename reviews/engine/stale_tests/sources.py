@@ -22,7 +22,7 @@ class Sources:
     def __init__(self, head: Snapshot, store: FactStore) -> None:
         self.translations = Translations(head, store)
         self.store = store
-        self.value_cache = ValueCache(store)
+        self.value_cache = ValueCache(store, "values")
         self.values = cache(self._values)
         self.quoting = cache(self._quoting)
         self.has = cache(self._has)

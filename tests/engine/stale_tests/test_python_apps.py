@@ -184,3 +184,15 @@ def test_a_route_that_no_longer_takes_the_method(repo, facts):
     before = {"app.py": app, "test_app.py": 'def test_it(client):\n    client.post("/join")\n'}
     [found] = at_risk(repo, facts, before, {"app.py": app.replace("post", "put")})
     assert found.reason == "The test sends POST to /join, which now takes only PUT."
+
+
+def test_an_expected_log_message(repo, facts):
+    source = 'def remove(name):\n    logger.info("Removing documentation for %s", name)\n'
+    test = """
+        from docs import remove
+        def test_it(caplog):
+            assert "Removing documentation for" in caplog.text
+    """
+    before = {"docs.py": source, "tests/test_docs.py": test}
+    found = at_risk(repo, facts, before, {"docs.py": source.replace(" for %s", " of %s")})
+    assert places(found) == [("tests/test_docs.py", 3)]

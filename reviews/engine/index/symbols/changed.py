@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from reviews.engine.cuts import cuts
 from reviews.engine.index.classes import classify
+from reviews.engine.index.per_text import AnswerCache
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.index.symbols.records import ChangedSymbol, Use
 from reviews.engine.index.walk import breadth_first
@@ -20,6 +22,8 @@ MAX_SYMBOLS_TRACED = 40
 MAX_CALLERS = 12  # of one symbol, at each hop
 MAX_CALLER_FILES = 40  # parsed for one change
 MAX_IMPORTERS_READ = 150  # for one symbol
+
+Place = tuple[int, str]  # a line, and the symbol that it stands in
 
 
 def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSymbol]:
@@ -37,6 +41,7 @@ def find_changed_symbols(scope: ChangeScope, modules: Modules) -> list[ChangedSy
         ]
         fresh = [use for use in dict.fromkeys(further) if use not in direct and (use.file, use.symbol) != own]
         callers[symbol] = [*direct, *(use._replace(hops=2) for use in fresh[:MAX_CALLERS])]
+    search.answers.save()
     if len(edited) > MAX_SYMBOLS_TRACED:
         note = f"Only {MAX_SYMBOLS_TRACED} of {len(edited):,} changed definitions had their callers traced."
         cuts(modules.snapshot).add(note)
@@ -76,6 +81,7 @@ class CallerSearch:
         self.scope = scope
         self.unread: set[str] = set()
         self.partly_searched: set[str] = set()
+        self.answers = AnswerCache(modules.store, "callers")
         self._read: set[str] = set()
         self._callers: dict[tuple[str, str], list[Use]] = {}
 
@@ -102,11 +108,10 @@ class CallerSearch:
                 continue
             self._read.add(user)
             if is_called_by_name:
-                uses = member_uses(user, text, {method})
-                lines = [use.line for use in uses if use.role in ("attribute", "assigned", "own")]
+                places = self.answers.get(user, text, f".{method}", partial(_method_uses, user, text, method))
             else:
-                lines = list(self._lines_using(user, text, path, top))
-            yield from (Use(user, line, read_definitions(user, text).symbol_at(line)) for line in lines)
+                places = list(self._places_using(user, text, path, top))
+            yield from (Use(user, *place) for place in places)
 
     def _mentioning(self, path: str, top: str, word: str) -> Iterator[tuple[str, str]]:
         siblings = self.modules.siblings(path)
@@ -122,9 +127,12 @@ class CallerSearch:
                 changed = self.scope.by_path.get(user)
                 yield user, changed.new_text if changed else text
 
-    def _lines_using(self, user: str, text: str, path: str, top: str) -> Iterator[int]:
+    def _places_using(self, user: str, text: str, path: str, top: str) -> Iterator[Place]:
+        def uses_of(name: str) -> list[tuple[Place, list[str]]]:
+            return self.answers.get(user, text, name, partial(_name_uses, user, text, name))
+
         if user == path or user in self.modules.siblings(path):
-            yield from (line for line, _ in references(user, text, top))
+            yield from (place for place, _ in uses_of(top))
             return
         ends = [found.start() for found in re.finditer(rf"\.{re.escape(top)}\b", text)]
         holders = {word for end in ends for word in re.findall(r"[\w$]+", text[max(0, end - 80) : end])[-3:]}
@@ -134,10 +142,24 @@ class CallerSearch:
                 or self.modules.locate(user, local, name != top).file != path
             ):
                 continue
-            for line, attributes in references(user, text, local):
+            for place, attributes in uses_of(local):
                 found = self.modules.locate(user, ".".join([local, *attributes]))
                 if found.file == path and found.name.partition(".")[0] == top:
-                    yield line
+                    yield place
+
+
+def _method_uses(path: str, text: str, name: str) -> list[Place]:
+    uses = (use for use in member_uses(path, text, {name}) if use.role in ("attribute", "assigned", "own"))
+    return [_place(path, text, use.line) for use in uses]
+
+
+def _name_uses(path: str, text: str, name: str) -> list[tuple[Place, list[str]]]:
+    """Each with the attributes that are read from the name."""
+    return [(_place(path, text, line), attributes) for line, attributes in references(path, text, name)]
+
+
+def _place(path: str, text: str, line: int) -> Place:
+    return line, read_definitions(path, text).symbol_at(line)
 
 
 def importers_through_indexes(modules: Modules, path: str) -> list[str]:

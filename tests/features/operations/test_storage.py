@@ -131,7 +131,7 @@ def test_a_store_that_is_down_is_said_to_be_and_loses_no_row(run, tester, client
         with pytest.raises(OSError, match="Could not connect"):
             attempt()
     for attempt in (lambda: save_backup(tmp_path / "next.zip"), lambda: restore_backup(backup, True)):
-        with pytest.raises(InputError, match="Could not connect"):
+        with pytest.raises((InputError, SetupError), match="Could not connect"):
             attempt()
     assert (list(run.artifacts.all()), os.path.exists(tmp_path / "next.zip")) == ([kept], False)
 

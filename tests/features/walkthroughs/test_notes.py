@@ -125,7 +125,7 @@ def test_a_note_becomes_one_checklist_item_and_only_its_writer_changes_it(run, c
 
 
 @pytest.fixture
-def marked_in_progress(world, owner, tester):
+def noted(world, owner, tester):
     """A pull request's run with two notes of the owner's on its diff, one off it, and one of a tester's."""
     world.shop.push({"rates.py": numbered(80)})
     world.connect("token").reviewed({"rates.py": numbered(80, line_5="value_5 = 500")})

@@ -12,12 +12,17 @@ from tests.support.browser import PASSWORD
 ACCOUNT = {"username": "owner", "password": PASSWORD, "password_again": PASSWORD}
 
 
+def pages_behind_sign_in(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern)
+        if hasattr(pattern, "url_patterns"):
+            yield from pages_behind_sign_in(pattern.url_patterns, route)
+        elif getattr(pattern.callback, "login_required", True):
+            yield route
+
+
 def test_every_page_needs_a_sign_in(client, db):
-    routes = [
-        str(pattern.pattern)
-        for pattern in get_resolver().url_patterns
-        if getattr(getattr(pattern, "callback", None), "login_required", True)
-    ]
+    routes = list(pages_behind_sign_in(get_resolver().url_patterns))
     assert {"", "runs/<int:pk>/", "runs/<int:pk>/files/", "watches/", "account/"} <= set(routes)
     for route in routes:
         response = client.get("/" + re.sub(r"<.*?>", "1", route))

@@ -1,9 +1,11 @@
 """`localdost affected`. People run it before every test run, so it imports as little as it can."""
 
+from importlib import import_module
+from threading import Thread
+
 import click
 
 from localdost.cli._options import range_options
-from localdost.cli._selecting import print_notes, print_tests, select_tests
 from reviews.repos.ranges import open_change
 
 
@@ -41,7 +43,13 @@ def command(repo: str, base: str | None, head: str | None, output: str, lines: t
         from localdost.cli._running import run_affected
 
         raise click.exceptions.Exit(run_affected(repo, base, head, lines))
+    # Python loads the engine in the time that git needs to list the files.
+    loading = Thread(target=import_module, args=["localdost.cli._selecting"])
+    loading.start()
     with open_change(repo, base, head) as change:
+        loading.join()
+        from localdost.cli._selecting import print_notes, print_tests, select_tests
+
         affected = select_tests(change)
         print_tests(affected, as_json=output == "json")
         print_notes(affected, change)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from reviews.engine.areas.build import build_areas
-from reviews.engine.areas.reach import NearestRoutes
+from reviews.engine.areas.placing import AreaPlacer
+from reviews.engine.areas.reach import NearestFinder
 from reviews.engine.change import Change
 from reviews.engine.config.file import ReviewConfig
 from reviews.engine.cuts import cuts
@@ -34,7 +35,6 @@ class Impact:
     routes: list[Route]
     base_routes: list[Route]
     route_changes: list[RouteChange]
-    nearest_routes: NearestRoutes
     areas: list[ImpactArea]
     unmapped: list[str]  # source, config and migration files that are in no area
     changed_symbols: list[ChangedSymbol]
@@ -52,8 +52,9 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
     removed = find_removed_names(scope, Modules(change.base, store, base.graph), modules)
     lost_members = find_lost_members(scope)
     removed += find_removed_members(lost_members, modules)
-    nearest = NearestRoutes(change.head, graph, routes, affected, route_changes, symbols)
-    areas, unmapped = build_areas(change, scope, nearest, affected, config.areas)
+    finder = NearestFinder(change.head, graph, routes, affected, inventory, symbols)
+    placer = AreaPlacer(config.areas, finder, route_changes, modules, change.base_tip)
+    areas, unmapped = build_areas(scope, placer, config.areas)
     notes = dict.fromkeys([*affected.notes, *sorted(cuts(change.head))])
     return Impact(
         affected._replace(notes=tuple(notes)),
@@ -63,7 +64,6 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
         routes,
         base.routes,
         route_changes,
-        nearest,
         areas,
         unmapped,
         symbols,

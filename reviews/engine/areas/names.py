@@ -16,6 +16,8 @@ TECHNICAL = {
     *("templates", "static", "public", "assets", "js", "main", "frontend", "backend", "controllers"),
     *("models", "general", "types", "constants", "ee", "index", "__init__"),
 }
+# Nearly every page of such an application stands below this, so it tells none apart.
+TENANT = r"/(?:workspaces?|organi[sz]ations?|orgs?|tenants?|environments?)/[\[<{:][^/]*/(?=\w)"
 STYLE = r"\.(?:s?css|sass|less)$"
 MANIFEST = r"(?:^|/)(?:package\.json|pyproject\.toml|requirements[^/]*\.(?:txt|in)|Gemfile|go\.mod)$"
 DELIVERY = r"(?i)^\.(?:github|circleci|gitlab)|docker|(?:^|/)(?:helm[^/]*|charts?|k8s|terraform|deploy)/"
@@ -30,7 +32,7 @@ def humanize(name: str) -> str:
 
 def section(route_path: str) -> str:
     """The first segment that says what a route is about."""
-    words = [part for part in segments(route_path) if is_literal(part)]
+    words = [part for part in segments(re.sub(TENANT, "/", route_path)) if is_literal(part)]
     is_api = words[:1] == ["api"]
     telling = [word for word in words[is_api:] if not re.fullmatch(r".|v\d[\w.-]*|[(^].*", word)]
     if not telling:
@@ -71,10 +73,12 @@ def folder_area(path: str) -> str:
 
 
 def own_name(path: str) -> str:
-    """The file's name, or that of the nearest folder if it is one such as `index`."""
+    """For code in a folder such as `src/lib`, where only the file's name says what it is for."""
     *folders, file = path.split("/")
+    if not set(folders).intersection(CONTAINERS):
+        return ""
     names = [file.partition(".")[0], *reversed(folders)]
-    return humanize(next((name for name in names if name and name not in TECHNICAL), names[0]))
+    return humanize(next((name for name in names if name and name not in TECHNICAL), folders[-1]))
 
 
 def nearest_folder(path: str) -> str:
@@ -83,3 +87,16 @@ def nearest_folder(path: str) -> str:
         return "Styles"
     folders = [folder for folder in path.split("/")[:-1] if folder not in TECHNICAL and folder[0].isalpha()]
     return humanize(folders[-1]) if folders else ""
+
+
+def component_name(path: str, exports: dict[str, str] | None) -> str:
+    """The PascalCase component that a file gives. `exports` is None for one that is a component itself."""
+    folder, _, file = path.rpartition("/")
+    stem = file.partition(".")[0]
+    stem = humanize(folder.rpartition("/")[2] if stem == "index" else stem)
+    if exports is None or ".stories." in file:
+        return stem
+    names = [humanize(name) for name in exports.values() if re.fullmatch(r"[A-Z]\w*[a-z]\w*", name)]
+    if len(names) == 1:
+        return names[0]
+    return stem if names or "default" in exports else ""

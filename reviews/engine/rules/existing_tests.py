@@ -1,13 +1,17 @@
 """The tests that already reach a change, and the changed code that none reaches."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.drafts.unwritten import skeletons_among
+from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import is_fixture
 from reviews.engine.index.records import SelectedTest
+from reviews.engine.index.routes.match import RouteTable
 from reviews.engine.keys import make_key
 from reviews.engine.languages.registry import grammar_of
 from reviews.engine.rules.quoting import quote
@@ -15,7 +19,6 @@ from reviews.engine.rules.subjects import Subjects, short_path, short_paths
 from reviews.engine.schema import CodeRef, Risk, TestGap, TestToRun, TestType
 from reviews.engine.scope.records import FileScope
 from reviews.engine.selection.affected import reached_by_tests
-from reviews.engine.selection.choice import NEIGHBOUR, OWNER_MAP
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
 from reviews.engine.signals.whole_change import behavioural_lines, missed_lines
@@ -26,34 +29,30 @@ MAX_GAPS = 3
 MIN_LINES_FOR_GAP = 3
 
 
-class Relevance(NamedTuple):
-    strength: int
-    reason: str
-    is_named_for_it: bool = False  # for the changed file or symbol, so it speaks for the risks there
-
-
 def tests_to_run(analysis: Analysis, subjects: Subjects, risks: Sequence[Risk]) -> list[TestToRun]:
     """The few that bear most on the change. `localdost affected` lists all that reach it."""
     live = {file.path for file in analysis.scope.behavioural_files}
     listed = {path for test in analysis.tests_at_risk for path in (test.path, *test.specs)}
     tests = [t for t in _written_tests(analysis) if t.path not in listed and live.intersection(t.via[:1])]
-    chosen = list(_relevant(analysis, subjects, tests))
-    if not chosen and len(tests) <= MAX_EXISTING_TESTS:
-        chosen = [(test, Relevance(0, f"reaches {short_path(test.via[0])}")) for test in tests]
-    chosen = sorted(chosen, key=lambda pair: (-pair[1].strength, len(pair[0].via)))[:MAX_EXISTING_TESTS]
+    ranker = _TestRanker(analysis, subjects)
+    ranked = [(found, test) for test in tests if (found := ranker.of(test))]
+    if not ranked and len(tests) <= MAX_EXISTING_TESTS:
+        ranked = [(Relevance(0, f"reaches {short_path(test.via[0])}"), test) for test in tests]
+    ranked.sort(key=lambda pair: (-pair[0].strength, len(pair[1].via)))
+    del ranked[MAX_EXISTING_TESTS:]
     return [
         TestToRun(
             key=make_key("run", test.path, ""),
-            scenario=f"Run {name}, which {why.reason}",
+            scenario=f"Run {name}, which {found.reason}",
             type=_type_of(analysis, test.path),
             priority="should",
             area_id=subjects.area_id(test.via[0]),
-            risk_ids=[r.id for r in risks if why.is_named_for_it and r.evidence[0].file == test.via[0]],
+            risk_ids=[r.id for r in risks if found.is_named_for_it and r.evidence[0].file == test.via[0]],
             existing_test=test.path,
             files=[test.via[0]],
             basis="script",
         )
-        for (test, why), name in zip(chosen, short_paths([test.path for test, _ in chosen]), strict=True)
+        for (found, test), name in zip(ranked, short_paths([test.path for _, test in ranked]), strict=True)
     ]
 
 
@@ -63,36 +62,82 @@ def _written_tests(analysis: Analysis) -> list[SelectedTest]:
     return [test for test in tests if test.path not in unwritten]
 
 
-def _relevant(
-    analysis: Analysis, subjects: Subjects, tests: list[SelectedTest]
-) -> Iterator[tuple[SelectedTest, Relevance]]:
-    symbols = analysis.impact.changed_symbols
-    topics = {(each.file, _topic(each.name.rpartition(".")[2])): each.name for each in symbols}
-    called = {use.file: each.name for each in symbols for use in each.callers if use.hops == 1}
-    places = {*((test.via[0], "") for test in tests), *((each.file, each.name) for each in symbols)}
-    routes = {route.label for place in places for route in subjects.routes(*place)} - {"/*"}
-    for test in tests:
-        changed, topic = test.via[0], _topic(test.path)
-        # Many folders hold a proxy.js, and a far test of that name is about its own.
-        is_near = sum(step in analysis.change.head.files for step in test.via) <= 2
+class Relevance(NamedTuple):
+    strength: int
+    reason: str
+    is_named_for_it: bool = False  # for the changed file or symbol, so it speaks for the risks there
+
+
+class _TestRanker:
+    def __init__(self, analysis: Analysis, subjects: Subjects) -> None:
+        self._analysis = analysis
+        self._visited = cache(RouteTable(analysis.impact.routes).visited)
+        self._symbols: dict[str, list[str]] = {}
+        for symbol in analysis.impact.changed_symbols:
+            self._symbols.setdefault(symbol.file, []).append(symbol.name)
+        self._names = cache(self._names_by_topic)
+        self._routes = {
+            route
+            for file in analysis.scope.behavioural_files
+            if file.file_class == "source"
+            for name in self._symbols.get(file.path, [""])
+            for route in subjects.routes(file.path, name)
+        }
+        self._is_listed_for_area = glob_matcher(
+            spec
+            for area in analysis.config.areas
+            if any(map(glob_matcher(area.paths), (file.path for file in analysis.scope.behavioural_files)))
+            for spec in area.specs
+        )
+
+    def _names_by_topic(self, path: str) -> dict[tuple[str, ...], str]:
+        names = (name.rpartition(".")[2] for name in self._symbols.get(path, ()))
+        return {_topic(name): name for name in names}
+
+    @cached_property
+    def _files_by_short_path(self) -> Counter[str]:
+        return Counter(map(short_path, self._analysis.change.head.files))
+
+    def _is_near(self, test: SelectedTest) -> bool:
+        """Many folders hold a proxy.js, and a far test of that name is about its own."""
+        return len(test.via) <= 2 or self._files_by_short_path[short_path(test.via[0])] <= 1
+
+    def of(self, test: SelectedTest) -> Relevance | None:
+        changed = test.via[0]
         if changed == test.path:
-            yield test, Relevance(4, "this change edits")
-        elif is_near and (name := topics.get((changed, topic))):
-            yield test, Relevance(6, f"tests {quote(name)}", is_named_for_it=True)
-        elif test.confidence == NEIGHBOUR or (is_near and topic == _topic(changed)):
-            yield test, Relevance(5, f"tests {short_path(changed)}", is_named_for_it=True)
-        elif test.confidence == OWNER_MAP:
-            yield test, Relevance(5, "review.yml names for this area")
-        elif route := next((step for step in test.via if step in routes), None):
-            yield test, Relevance(3 if route != "/" else 1, f"visits {route}")
-        elif test.path in called:
-            yield test, Relevance(2, f"calls {quote(called[test.path])}")
+            return Relevance(4, "this change edits")
+        names, topic = self._names(changed), _topic(test.path)
+        if (name := names.get(topic)) and self._is_near(test):
+            return Relevance(6, f"tests {quote(name)}", is_named_for_it=True)
+        if _is_named_after(test.path, changed) and self._is_near(test):
+            return Relevance(5, f"tests {short_path(changed)}", is_named_for_it=True)
+        if self._is_listed_for_area(test.path):
+            return Relevance(5, "review.yml names for this area")
+        known = self._analysis.impact.inventory.get(test.path) if self._routes else None
+        visited = (
+            route for visit in (known.visits if known else ()) for route in self._visited(visit.target)
+        )
+        if route := next((route for route in visited if route in self._routes and route.path != "/*"), None):
+            return Relevance(3 if route.path != "/" else 1, f"visits {route.label}")
+        if test.via[1:] == (test.path,) and names:
+            text = self._analysis.change.head.text(test.path) or ""
+            if name := next(
+                (name for name in names.values() if f"{name}(" in text or f"<{name}" in text), ""
+            ):
+                return Relevance(2, f"calls {quote(name)}")
+        return None
 
 
 def _topic(path: str) -> tuple[str, ...]:
     """ "tests/test_update_name.py" and "updateName" share one."""
     stem = short_path(path).partition(".")[0]
     return tuple(word for word in words_of(stem) if word not in ("test", "tests", "spec"))
+
+
+def _is_named_after(test: str, path: str) -> bool:
+    """user.service.spec.ts is named after user.service.ts, and not after user.controller.ts."""
+    roles = path.rpartition("/")[2].split(".")[1:-1]
+    return _topic(test) == _topic(path) and set(roles) <= set(test.rpartition("/")[2].split("."))
 
 
 def _type_of(analysis: Analysis, path: str) -> TestType:

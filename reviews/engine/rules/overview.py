@@ -8,7 +8,7 @@ from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import short_path, short_paths
 from reviews.engine.schema import RegressionScope, ReleaseNotesImpact, ScopeLevel
-from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.scope.records import ChangeScope
 from reviews.engine.signals.contracts import is_screen
 from reviews.engine.signals.hits import WEAK
 from reviews.engine.signals.settings import bumps_in
@@ -17,7 +17,7 @@ from reviews.engine.wording import count, listing
 
 NO_MODEL = "No model read this change"
 MAX_AREAS_BEFORE_BROAD = 5
-VERBS = {"added": "adds", "removed": "removes", "modified": "changes", "renamed": "moves"}
+VERBS = {"added": "adds", "removed": "removes", "modified": "changes", "renamed": "changes"}
 CLASS_NAMES = {
     "migration": "the database schema",
     "config": "configuration",
@@ -47,26 +47,17 @@ def _source_changes(analysis: Analysis) -> str:
     symbols: dict[str, list[str]] = {}
     for symbol in sorted(analysis.impact.changed_symbols, key=lambda symbol: symbol.name.isupper()):
         symbols.setdefault(symbol.file, []).append(quote(symbol.name))
-    sources.sort(key=behavioural_lines, reverse=True)
-    names = [
-        f"{listing(symbols[file.path], 4 - len(sources))} in {name}"
-        if file.status in ("modified", "renamed") and file.path in symbols and len(sources) <= 2
-        else name
-        for file, name in zip(sources, short_paths([file.path for file in sources]), strict=True)
-    ]
-    areas = [area.area for area in analysis.impact.areas]
-    return describe_files(sources, names) + (f" That touches {listing(areas)}." if areas else "")
-
-
-def describe_files(files: Sequence[FileScope], names: Sequence[str]) -> str:
-    """Such as "Adds a.py; changes b.py and c.py."."""
     by_verb: dict[str, list[str]] = {}
-    for file, name in zip(files, names, strict=True):
-        verb = "moves and changes" if file.status == "renamed" and file.hunks else VERBS[file.status]
+    sources.sort(key=behavioural_lines, reverse=True)
+    for file, name in zip(sources, short_paths([file.path for file in sources]), strict=True):
+        verb = VERBS[file.status] if file.hunks or file.status != "renamed" else "moves"
+        if verb == "changes" and file.path in symbols and len(sources) <= 2:
+            name = f"{listing(symbols[file.path], 4 - len(sources))} in {name}"
         by_verb.setdefault(verb, []).append(name)
     most = 3 if len(by_verb) == 1 else 2
-    sentence = "; ".join(f"{verb} {listing(group, most)}" for verb, group in by_verb.items())
-    return f"{sentence[:1].upper()}{sentence[1:]}."
+    sentence = "; ".join(f"{verb} {listing(names, most)}" for verb, names in by_verb.items())
+    areas = [area.area for area in analysis.impact.areas]
+    return f"{sentence[0].upper()}{sentence[1:]}." + (f" That touches {listing(areas)}." if areas else "")
 
 
 def _harmless(scope: ChangeScope) -> str:

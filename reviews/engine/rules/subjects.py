@@ -1,5 +1,6 @@
 """Names for the places that a change touches, in words that a tester can act on."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,10 +12,8 @@ from reviews.engine.rules.quoting import quote
 from reviews.engine.scope.records import FileScope
 
 # Names that say nothing without their folder.
-PLAIN_NAMES = {
-    *("index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"),
-    *("migration", "up"),
-}
+PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}
+NAMED = ("class_definition", "class_declaration", "variable_declarator", "public_field_definition")
 MAX_ROUTES_FOR_ONE = 3  # code that more routes share has no page of its own
 
 
@@ -46,6 +45,19 @@ class Subjects:
         self._analysis = analysis
 
     @cached_property
+    def _routes_by_file(self) -> dict[str, list[Route]]:
+        """The routes nearest to each changed file."""
+        nearest: dict[str, tuple[int, list[Route]]] = {}
+        for reached in sorted(self._analysis.impact.affected.routes, key=lambda each: len(each.via)):
+            for path in {*reached.via[:1], *reached.route.handlers[:1]}:
+                hops = 1 if path in reached.route.handlers[:1] else len(reached.via)
+                if path not in nearest or hops < nearest[path][0]:
+                    nearest[path] = (hops, [])
+                if hops == nearest[path][0]:
+                    nearest[path][1].append(reached.route)
+        return {path: routes for path, (_, routes) in nearest.items()}
+
+    @cached_property
     def _callers(self) -> dict[tuple[str, str], set[str]]:
         return {
             (symbol.file, symbol.name): {use.symbol for use in symbol.callers if use.file == symbol.file}
@@ -54,10 +66,7 @@ class Subjects:
 
     def routes(self, path: str, name: str) -> list[Route]:
         """The routes that serve a definition, or that lie nearest to its file."""
-        file = self._analysis.scope.by_path.get(path)
-        chains = self._analysis.impact.nearest_routes.of(file) if file else {}
-        hops = min(map(len, chains.values()), default=0)
-        routes = [route for route, chain in chains.items() if len(chain) == hops]
+        routes = self._routes_by_file.get(path, [])
         for names in ({name, name.partition(".")[0]} - {""}, self._callers.get((path, name), set()) - {""}):
             if named := [
                 r for r in routes if path in r.handlers and not names.isdisjoint((r.symbol, r.method))
@@ -78,8 +87,15 @@ class Subjects:
             return "the home page" if route.label == "/" else route.label
         if not name:
             return short_path(path)
-        is_on_a_page = route and route.path.strip("/*")
-        return quote(name) + (f" on {route.label}" if route and is_on_a_page else f" in {short_path(path)}")
+        is_file_name = name.lower() == posixpath.basename(path).partition(".")[0].replace("-", "").lower()
+        place = (
+            f" on {route.label}"
+            if route and route.path.strip("/*")
+            else ""
+            if is_file_name
+            else f" in {short_path(path)}"
+        )
+        return quote(name) + place
 
     @cached_property
     def _area_by_file(self) -> dict[str, str]:

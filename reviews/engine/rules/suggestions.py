@@ -172,6 +172,8 @@ def _pages(analysis: Analysis, subjects: Subjects, taken: set[str]) -> Iterator[
         route = subjects.route(file.path, definition_at(file, line))
         has_markup = any(re.search(r"</|/>|=[{\"]", text) for text in hunk.added + hunk.removed)
         is_visible = is_screen(file.path) and (has_markup or not file.path.endswith("sx"))
+        if route and not is_visible and file.path not in route.handlers[:1] and not route.method:
+            route = None  # a page says little of how to try the logic far below it
         place = route.path if route else ""
         if place in seen or not (route or (is_visible and not seen)) or len(seen) == MAX_PAGES:
             continue

@@ -27,6 +27,7 @@ from reviews.engine.wording import clip, count, listing
 ANCHORS_PER_STOP = 2
 MAX_RISKS_NAMED = 3
 MAX_INTENT_LENGTH = 500
+IMPORT_LINE = re.compile(r"""\s*(?:$|import\b|from\s+\S+\s+import\b|} from\b|["']use \w+["']|\w+,$)""")
 
 
 def guide_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Guide:
@@ -71,8 +72,10 @@ def tour_by_rules(outline: Outline, ranges: Ranges, review: QaReview) -> Tour:
 
 
 def _title(outline: Outline) -> str:
-    main = [topic.title for topic in outline.topics if topic.layer <= Layer.PAGES]
-    if title := outline.analysis.change.title or listing([t for t in main if t not in (REST, ALL_CODE)]):
+    main = [re.split(r":| \(", topic.title)[0] for topic in outline.topics if topic.layer <= Layer.PAGES]
+    if title := outline.analysis.change.title or listing(
+        [t for t in dict.fromkeys(main) if t not in (REST, ALL_CODE)]
+    ):
         return title
     if main:
         return captions.gist(outline, outline.topics[0]).replace("`", "").removesuffix(".")
@@ -113,11 +116,18 @@ def _stop_anchors(outline: Outline, topic: Topic, ranges: Ranges, review: QaRevi
     risks = {risk.evidence[0].file: risk for risk in reversed(review.shown_risks)}
     ranked = sorted(topic.files, key=lambda path: (path not in risks, -outline.weights[path]))
     for path in sorted(ranked[:ANCHORS_PER_STOP], key=topic.files.index):
-        risk = risks.get(path)
-        at = risk.evidence[0].line if risk else -1
-        cited = next((each for each in ranges[path] if each.line <= at <= each.line_end), None)
-        chosen = cited or max(ranges[path], key=lambda each: (each.additions, each.deletions))
-        line = at if cited else chosen.line
+        file, risk = outline.files[path], risks.get(path)
+        cited = [
+            each for each in ranges[path] if risk and each.line <= risk.evidence[0].line <= each.line_end
+        ]
+        code = {n for n in file.changed if not IMPORT_LINE.match(file.new_lines[n - 1])}
+        chosen = max(
+            cited or ranges[path],
+            key=lambda each: (len(code.intersection(range(each.line, each.line_end + 1))), each.deletions),
+        )
+        line = next((n for n in range(chosen.line, chosen.line_end + 1) if n in code), chosen.line)
+        if risk and cited:
+            line = risk.evidence[0].line
         last = min(chosen.line_end, line + MAX_ANCHOR_LINES - 1)
         yield StopAnchor(file=path, line=line, line_end=last, label=risk.title if risk and cited else "")
 
@@ -153,6 +163,11 @@ def _takeaways(outline: Outline, review: QaReview) -> Iterator[str]:
     analysis = outline.analysis
     for risk in review.shown_risks[:MAX_RISKS_NAMED]:
         yield f"{risk.severity.capitalize()} risk: {risk.title.rstrip('.')}."
+    code = [file for file in analysis.scope.files if outline.layers[file.path] <= Layer.PAGES and file.hunks]
+    if len(code) > 1:
+        main = max(code, key=lambda file: file.additions + file.deletions)
+        size = f"+{main.additions:,} −{main.deletions:,}"
+        yield f"The largest edit to the code is in {quoted([main.path])}: {size}."
     if migrations := [file for file in analysis.scope.files if file.file_class == "migration"]:
         yield f"The change touches {count(len(migrations), 'migration file')}."
     yield from captions.route_sentences(analysis, analysis.scope.by_path)

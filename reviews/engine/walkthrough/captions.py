@@ -1,19 +1,21 @@
 """Sentences about a set of changed files, each of which a script can show to be true."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.index.routes.changes import RouteChange
 from reviews.engine.paths import name_of
-from reviews.engine.rules.overview import describe_files
-from reviews.engine.rules.subjects import short_paths
+from reviews.engine.scope.records import FileScope
 from reviews.engine.walkthrough.layers import Layer
 from reviews.engine.walkthrough.outline import Outline, Topic
 from reviews.engine.wording import count, listing
 
 MAX_ROUTES_NAMED = 8  # of more, the first few would be a random sample
 WORD = re.compile(r"[\w$]+")
+VERBS = {"added": "adds", "modified": "edits", "renamed": "moves", "removed": "removes"}
+MOVES_AND_EDITS = "moves and edits"
 LEADS = {
     Layer.NO_BEHAVIOUR: "A script found only comments, formatting, types or moved code here.",
     Layer.GENERATED: "Tools write these files, or the project's settings ignore them. A glance is enough.",
@@ -30,9 +32,22 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
+def what_happens(files: Sequence[FileScope]) -> str:
+    """Such as "Adds `a.py`; edits 5 files."."""
+    names = Counter(name_of(file.path) for file in files)
+    clauses = []
+    for verb in (*VERBS.values(), MOVES_AND_EDITS):
+        paths = [file.path for file in files if _verb(file) == verb]
+        if 0 < len(paths) <= 2:
+            clauses.append(f"{verb} {quoted(name_of(p) if names[name_of(p)] == 1 else p for p in paths)}")
+        elif paths:
+            clauses.append(f"{verb} {count(len(paths), 'file')}")
+    text = "; ".join(clauses) or "no file changes"
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def gist(outline: Outline, topic: Topic) -> str:
-    files = [outline.files[path] for path in topic.files]
-    return describe_files(files, [quoted([name]) for name in short_paths(topic.files)])
+    return what_happens([outline.files[path] for path in topic.files])
 
 
 def details(outline: Outline, topic: Topic) -> str:
@@ -79,14 +94,18 @@ def names_in(outline: Outline, paths: Collection[str]) -> tuple[list[str], list[
     return new, edited
 
 
+def _verb(file: FileScope) -> str:
+    return MOVES_AND_EDITS if file.status == "renamed" and file.hunks else VERBS[file.status]
+
+
 def _symbols(outline: Outline, paths: set[str]) -> str:
     new, edited = names_in(outline, paths)
     return sentences(f"New: {quoted(new)}." if new else "", f"Changed: {quoted(edited)}." if edited else "")
 
 
 def _reach(analysis: Analysis, paths: set[str]) -> str:
-    nearest, files = analysis.impact.nearest_routes, analysis.scope.by_path
-    routes = list(dict.fromkeys(route.path for path in sorted(paths) for route in nearest.of(files[path])))
+    reached = sorted(analysis.impact.affected.routes, key=lambda each: len(each.via))
+    routes = list(dict.fromkeys(each.route.path for each in reached if each.via[0] in paths))
     if len(routes) > MAX_ROUTES_NAMED:
         return f"This reaches {count(len(routes), 'route')}."
     return f"This reaches {quoted(routes)}." if routes else ""

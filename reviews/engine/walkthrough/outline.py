@@ -13,9 +13,13 @@ from reviews.engine.walkthrough.layers import Layer, dependencies_first, layer_o
 from reviews.engine.walkthrough.schema import MAX_CHAPTERS
 from reviews.engine.wording import listing
 
-MIN_TOPIC_LINES = 8  # smaller areas share a topic
+SPLIT_ABOVE_FILES = 8  # a larger topic is cut into its logic and its pages, while there is room
+MIN_HALF_LINES = 30
+MIN_TOPIC_LINES = 8  # a smaller one joins a topic that it shares imports with, or the other small ones
 MAX_WEIGHED_LINES = 200  # so that one long file does not outweigh everything else
+MAIN_FILE_SHARE = 0.7
 SIGNAL_LINES = 5  # what one point of a signal's weight counts for
+GENERIC_NAMES = {*names.TECHNICAL, "page", "route", "layout"}
 ALL_CODE = "Code"  # the title when no area is large enough for a chapter
 SUPPORTING = {
     Layer.SETTINGS: "Settings and dependencies",
@@ -72,7 +76,7 @@ class Outline:
         ]
         code = [*by_layer.get(Layer.LOGIC, []), *by_layer.get(Layer.PAGES, [])]
         room = MAX_CHAPTERS - len(first) - len(last)
-        return [*first, *self._areas(code, room), *last]
+        return [*first, *self._split(self._areas(code, room), room), *last]
 
     def weight(self, paths: Iterable[str]) -> int:
         return sum(self.weights[path] for path in paths)
@@ -84,17 +88,52 @@ class Outline:
     def _areas(self, paths: list[str], room: int) -> list[Topic]:
         """The largest first, as far as imports allow, and what is left over last."""
         named = {path: area.area for area in reversed(self.analysis.impact.areas) for path in area.files}
-        groups: dict[str, list[str]] = {}
-        for path in paths:
-            groups.setdefault(named.get(path) or names.nearest_folder(path) or REST, []).append(path)
-        sizes = {title: sum(_size(self.files[path]) for path in group) for title, group in groups.items()}
-        large = [title for title in groups if title != REST and sizes[title] >= MIN_TOPIC_LINES]
-        large.sort(key=lambda title: -self.weight(groups[title]))
-        kept = large if len(groups) <= room else large[: room - 1]
-        topics = self._along_imports([self._topic(title, groups.pop(title)) for title in kept])
-        title = listing([*groups]) if len(groups) <= 2 and REST not in groups else REST if kept else ALL_CODE
-        rest = [path for group in groups.values() for path in group]
-        return [*topics, self._topic(title, rest)] if rest else topics
+        titles = {path: named.get(path) or names.nearest_folder(path) or REST for path in paths}
+        areas = dict(titles)
+        self._join_small_areas(titles)
+        weights: Counter[str] = Counter()
+        for path, title in titles.items():
+            weights[title] += self.weights[path]
+        ranked = [title for title, _ in weights.most_common() if title != REST]
+        kept = ranked if len(weights) <= room else ranked[: room - 1]
+        groups: dict[str, list[str]] = {title: [] for title in (*kept, REST)}
+        for path, title in titles.items():
+            groups.get(title, groups[REST]).append(path)
+        rest = groups.pop(REST)
+        topics = [self._topic(self._title(title, group), group) for title, group in groups.items()]
+        rest_areas = list(dict.fromkeys(areas[path] for path in rest))
+        is_nameable = len(rest_areas) <= 2 and not {REST, *kept}.intersection(rest_areas)
+        title = listing(rest_areas) if is_nameable else REST if kept else ALL_CODE
+        return self._along_imports(topics) + ([self._topic(title, rest)] if rest else [])
+
+    def _title(self, area: str, paths: list[str]) -> str:
+        """An area's name may say little about the one file that holds most of the work."""
+        main = max(paths, key=self.weights.__getitem__)
+        stem = main.rpartition("/")[2].partition(".")[0]
+        own = names.humanize(stem) if stem not in GENERIC_NAMES else ""
+        is_shared_out = self.weights[main] < MAIN_FILE_SHARE * self.weight(paths)
+        if is_shared_out or own.casefold() in area.casefold():
+            return area
+        return f"{area}: {own}"
+
+    def _join_small_areas(self, titles: dict[str, str]) -> None:
+        sizes: Counter[str] = Counter()
+        links: dict[str, Counter[str]] = {title: Counter() for title in titles.values()}
+        for path, title in titles.items():
+            sizes[title] += _size(self.files[path])
+            for other in filter(None, map(titles.get, self.imports[path])):
+                links[title][other] += 1
+                links[other][title] += 1
+        large = {title for title, size in sizes.items() if size >= MIN_TOPIC_LINES}
+        joins = {
+            title: next((other for other, _ in links[title].most_common() if other in large), REST)
+            for title in sizes
+            if title not in large
+        }
+        loose = [title for title, home in joins.items() if home == REST]
+        if len(loose) == 1 and not large:
+            return
+        titles.update({path: joins[title] for path, title in titles.items() if title in joins})
 
     def _along_imports(self, named: list[Topic]) -> list[Topic]:
         """Of two topics that import each other, the one that imports more comes later."""
@@ -106,6 +145,19 @@ class Outline:
         needs = {a: [b for b in places if links[a, b] > links[b, a]] for a in places}
         ranked = sorted(places, key=lambda place: named[place].layer)
         return [named[place] for place in dependencies_first(ranked, needs)]
+
+    def _split(self, topics: list[Topic], room: int) -> list[Topic]:
+        for topic in sorted(topics, key=lambda topic: -len(topic.files)):
+            logic = [path for path in topic.files if self.layers[path] == Layer.LOGIC]
+            pages = [path for path in topic.files if self.layers[path] == Layer.PAGES]
+            smaller = min(sum(_size(self.files[path]) for path in half) for half in (logic, pages))
+            if len(topics) < room and len(topic.files) > SPLIT_ABOVE_FILES and smaller >= MIN_HALF_LINES:
+                place = topics.index(topic)
+                topics[place : place + 1] = [
+                    self._topic(f"{topic.title} (logic)", logic),
+                    self._topic(f"{topic.title} (pages)", pages),
+                ]
+        return topics
 
 
 def _size(file: FileScope) -> int:

@@ -85,7 +85,7 @@ def test_a_wide_change_has_few_areas_and_loses_no_file(repo, facts):
 
 def test_one_letter_and_a_story_name_no_area():
     assert names.section("/g/:groupSlug/r/:slug") == "Group slug page"
-    assert names.own_name("ui/DatePicker.stories.tsx") == "Date picker"
+    assert names.component_name("ui/DatePicker.stories.tsx", {"Default": "Default"}) == "Date picker"
 
 
 def test_the_areas_of_one_file_keep_the_order_of_its_routes(repo, facts):

@@ -76,7 +76,7 @@ def test_a_tour_stops_at_the_risk(change):
 def test_a_tour_of_removals_names_only_what_changed(repo):
     before = {"a.py": "FIRST = 1\nKEPT = 2\nALSO = 3\nLAST = 4\n", "b.py": "x = 1\n"}
     tour = written(repo.change(before, {"a.py": "KEPT = 2\nALSO = 3\n", "b.py": None}), "tour")
-    assert (tour.title, tour.after) == ("Changes a.py; removes b.py", "No line is new.")
+    assert (tour.title, tour.after) == ("Edits a.py; removes b.py", "No line is new.")
 
 
 def test_a_tour_counts_only_the_files_that_gain_lines(repo):
@@ -87,8 +87,8 @@ def test_a_tour_counts_only_the_files_that_gain_lines(repo):
 def test_a_caption_admits_edits_in_a_moved_file_and_keeps_a_name_in_its_quotes(repo):
     after = {"old.py": None, "new.py": numbered(60, line_5="a = 1"), "a`b.py": "x = 1\n"}
     told = " ".join(c.explanation for c in written(repo.change({"old.py": numbered(60)}, after)).chapters)
-    assert "oves and changes `new.py`" in told
-    assert "adds `a'b.py`" in told.lower()
+    assert "oves and edits `new.py`" in told
+    assert "Adds `a'b.py`" in told
 
 
 def test_a_cycle_of_imports_is_cut():

@@ -26,6 +26,7 @@ from reviews.runner.page_report import read_load
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.services import Placed, start_service
 
+AS_IN_A_SUITE = ("folder", "runtimes", "requirements", "setup", "build", "env", "services")
 BROWSER_SECONDS = 900
 SIGN_IN_FAILED = 3  # the browser script's exit status
 
@@ -55,7 +56,7 @@ class Launcher:
             framework="command",
             command=f"{app.command}\n{app.sign_in_command}",  # never run: it tells which languages to install
             junit="-",
-            **{name: getattr(app, name) for name in ("folder", "setup", "build", "env", "services")},
+            **{name: getattr(app, name) for name in AS_IN_A_SUITE},
         )
 
 

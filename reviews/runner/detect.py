@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import permutations
@@ -14,6 +13,8 @@ from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import is_fixture, is_spec
 from reviews.runner.dependencies.python import PROJECT_FILES, REQUIREMENT_FILES, declared_dependencies
 from reviews.runner.manifests import folders_up, is_within, join, node_dependencies, read_manifest, table
+from reviews.runner.project.detected import DetectedSuite
+from reviews.runner.project.suites import SCRIPTS, complete
 
 PACKAGES: dict[FrameworkName, tuple[str, ...]] = {
     "vitest": ("vitest",),
@@ -21,18 +22,12 @@ PACKAGES: dict[FrameworkName, tuple[str, ...]] = {
     "playwright": ("@playwright/test", "playwright"),
 }
 CONFIG_SUFFIXES = ("ts", "js", "mts", "mjs", "cts", "cjs", "json")
-SCRIPTS: dict[FrameworkName, str] = {
-    "vitest": r"vitest\b",
-    "jest": r"(?:jest|react-scripts test|node --experimental-vm-modules \S*jest\S*)(?!\S)",
-    "playwright": r"playwright test\b",
-}
 IMPORTS: dict[FrameworkName | None, str] = {
     "vitest": r"""["']vitest["']""",
     "jest": r"""["']@jest/globals["']""",
     "playwright": r"""["'](?:@playwright|playwright)/test["']|async \(\{[^}]{0,500}\bpage\b""",
     None: r"""["'](?:node:test|bun:test)["']|\bcy\.\w+\(""",
 }
-ASSIGNMENTS = r"""(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'\\]*) +)*"""
 PYTEST_SECTIONS = {
     "pytest.ini": "",
     "pytest.toml": "",
@@ -128,8 +123,8 @@ class SuiteFinder:
         if (folder, framework) not in self._detected:
             name = join(folder, framework)
             name += " (detected)" if any(suite.name == name for suite in self._given) else ""
-            suite = Suite(name=name, folder=folder, framework=framework)
-            self._detected[folder, framework] = self._from_script(suite)
+            suite = DetectedSuite(name=name, folder=folder, framework=framework)
+            self._detected[folder, framework] = complete(suite, self.snapshot)
         return self._detected[folder, framework]
 
     def _python_place(self, path: str) -> tuple[str, FrameworkName]:
@@ -209,21 +204,3 @@ class SuiteFinder:
                 elif not node_dependencies(manifest).keys().isdisjoint(packages):
                     found[name] = 1
         return self._packages[folder]
-
-    def _from_script(self, suite: Suite) -> Suite:
-        """Takes the variables, config file and launcher from the package script that runs the tool."""
-        if suite.framework not in SCRIPTS:
-            return suite
-        scripts = table(read_manifest(self.snapshot, join(suite.folder, "package.json")), "scripts")
-        pattern = rf"(?:cross-env )?({ASSIGNMENTS})(?:npx )?({SCRIPTS[suite.framework]})(.*)"
-        for name in ("test", "test:unit", "test:e2e", "e2e"):
-            if found := re.fullmatch(pattern, str(scripts.get(name, ""))[:500]):
-                config = re.search(r"(?:-c|--config)[ =]([\w./-]+)", found[3])
-                return suite.model_copy(
-                    update={
-                        "env": dict(word.split("=", 1) for word in shlex.split(found[1])),
-                        "command": found[2] if suite.framework == "jest" and found[2] != "jest" else "",
-                        "config": posixpath.normpath(config[1]) if config else "",
-                    }
-                )
-        return suite

@@ -20,6 +20,7 @@ from reviews.runner.frameworks.command import FILES
 from reviews.runner.frameworks.framework import Invocation, IsolatesFiles, Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.output import Transcript
+from reviews.runner.recording.traces import Trace, Tracing, read_traces, start_tracing
 from reviews.runner.results import Case, ReportError, Target
 from reviews.runner.sample_env import env_samples
 from reviews.runner.sandbox.disk import naming_a_full_disk
@@ -43,6 +44,8 @@ class PreparedSuite:
         self.discovers = False
         self.left_out: Collection[str] = ()
         self.on_news: Callable[[list[Case]], None] | None = None
+        self.tracing: Tracing | None = None
+        self.traces: list[Trace] = []
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
         self._is_built = False
@@ -208,8 +211,16 @@ class PreparedSuite:
     @naming_a_full_disk()
     def _run(self, targets: list[Target], record: bool, done: Collection[tuple[str, str]]) -> Attempt:
         session, request = self.session(), replace(self._request(targets), record=record, done=done)
-        process = session.start(self._line(self.framework.invocation(request)), "The test command")
-        return await_attempt(session, process, self.framework, request, self.on_news)
+        workspace, folder = request.workspace, f"{request.output}-traces"
+        invocation = self.framework.invocation(replace(request, tracing=self.tracing))
+        if self.tracing:
+            invocation = invocation._replace(
+                env={**invocation.env, **start_tracing(self.tracing, workspace, folder)}
+            )
+        process = session.start(self._line(invocation), "The test command")
+        attempt = await_attempt(session, process, self.framework, request, self.on_news)
+        self.traces += read_traces(workspace.scratch, folder) if self.tracing else ()
+        return attempt
 
     def _request(self, targets: list[Target]) -> Request:
         workspace = self.installed()

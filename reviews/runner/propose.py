@@ -11,8 +11,9 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import MAX_CONFIG_BYTES
 from reviews.engine.redact import redact
-from reviews.runner.detect import SCRIPTS, SuiteFinder
+from reviews.runner.detect import SuiteFinder
 from reviews.runner.manifests import is_within, join, read_manifest, table
+from reviews.runner.project.suites import SCRIPTS
 
 HEADER = "# How localdost runs this repository's tests. It is read from the base branch.\n"
 NO_SUITE = """\

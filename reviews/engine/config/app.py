@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from reviews.engine.config.settings import ONE_OR_MORE, Settings, Strings
-from reviews.engine.config.suites import RelativePath, Service, Variables
+from reviews.engine.config.suites import RelativePath, Runtimes, Service, Variables
 
 LOCAL_URL = re.compile(r"http://(localhost|127\.0\.0\.1):(\d{1,5}|\$PORT|\$\{PORT\})(/[\w./~-]*)?", re.I)
 
@@ -40,6 +40,8 @@ class App(Settings):
     command: str = ""  # without one, Playwright's webServer gives it
     url: Annotated[str, AfterValidator(_local_url)] = "http://localhost:$PORT"
     folder: RelativePath = ""
+    runtimes: Runtimes = {}
+    requirements: Strings = []
     setup: Strings = []
     build: Strings = []
     seed: Strings = []

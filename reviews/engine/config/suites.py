@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from reviews.engine.config.settings import ANY_CASE, ONE_OR_MORE, Globs, Settings, Strings
 
 FrameworkName = Literal["playwright", "vitest", "jest", "pytest", "django", "command"]
+RuntimeName = Literal["python", "node", "go"]
 BUILT_IN_SERVICES = ("postgres", "redis", "mail")
 SERVICE_SPELLINGS = {"postgresql": "postgres", "smtp": "mail"}
 
@@ -38,6 +39,7 @@ def _image_name(name: str) -> str:
 
 RelativePath = Annotated[str, AfterValidator(_inside_repository)]
 Variables = Annotated[dict[str, str], BeforeValidator(_as_variables)]
+Runtimes = dict[Annotated[RuntimeName, ANY_CASE], str]  # versions, such as "3.12" or "^22"
 
 
 class Service(Settings):
@@ -78,6 +80,8 @@ class Suite(Settings):
     command: str = ""
     junit: RelativePath = ""  # from the folder; may hold *
     config: RelativePath = ""  # the tool's own config file, from the folder
+    runtimes: Runtimes = {}
+    requirements: Strings = []  # for Python, in place of the usual files: each as pip or uv takes it
     setup: Strings = []
     build: Strings = []
     prepare: Strings = []

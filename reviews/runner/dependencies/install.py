@@ -30,27 +30,17 @@ from reviews.runner.dependencies.recipe import Recipe
 from reviews.runner.errors import Stopped
 from reviews.runner.files import give_to_nobody
 from reviews.runner.manifests import folders_up, join
+from reviews.runner.runtimes import languages_of, provide_runtimes, wanted_runtime
 from reviews.runner.toolchain import (
     Language,
     Runtime,
     Wanted,
     find_runtime,
-    image_for,
-    installation_folders,
     mismatch,
     satisfies,
-    wanted_version,
 )
 from reviews.runner.workspace import Workspace
 
-LANGUAGE_OF_FRAMEWORK: dict[str, Language] = {
-    **dict.fromkeys(("pytest", "django"), "Python"),
-    **dict.fromkeys(("playwright", "vitest", "jest"), "Node"),
-}
-PROGRAMS: dict[Language, str] = {
-    "Python": r"\b(?:python[\d.]*|pip3?|uv|poetry|pytest|manage\.py|uvicorn|gunicorn|flask|alembic)\b",
-    "Node": r"\b(?:node|npm|npx|pnpm|yarn|mocha|cypress|vite|tsc)\b",
-}
 NEEDS_NEWER_PYTHON = r"(?:depends\s+on|not\s+satisfy|[Rr]equires)[\s-]+Python\s*(>=\s*3\.\d+)"
 LOCKFILE = r"[.-]lock(?:\.\w+)?$|(?:^|/)(?:go\.(?:mod|sum)|Gemfile|pom\.xml|Makefile)$"
 DEPENDENCY_FOLDER = r"(?:^|/)(?:node_modules|vendor|\.bundle|[^/]*\.egg-info)$"
@@ -65,7 +55,7 @@ class Installer:
         self.snapshot = workspace.snapshot
         self.on_host = self.context.sandbox.uses_host_tools
         self.local = self.context.options.local_path if self.on_host and not suite.setup else None
-        self.languages = self._languages()
+        self.languages = languages_of(suite, self.snapshot)
         self.runtimes: dict[Language, Runtime] = {}
         self.uv = find_uv() if self.on_host and "Python" in self.languages else None
 
@@ -78,7 +68,10 @@ class Installer:
             needed = re.findall(NEEDS_NEWER_PYTHON, str(self.workspace.log))
             wanted = Wanted(needed[-1], "A dependency") if needed else None
             runtime = (
-                wanted and not self._wanted("Python") and self.on_host and find_runtime("Python", wanted)
+                wanted
+                and not wanted_runtime(self.workspace, self.suite, "Python")
+                and self.on_host
+                and find_runtime("Python", wanted)
             )
             if not runtime or runtime == self.runtimes.get("Python"):
                 raise
@@ -99,10 +92,6 @@ class Installer:
         inputs = python_inputs(self.snapshot, "")
         return cache_key("python", self.context.git.folder, self.suite.folder, self.suite.setup, inputs)
 
-    def _wanted(self, language: Language) -> Wanted | None:
-        learned = self.context.newer_python.get(self.suite.name) if language == "Python" else None
-        return wanted_version(language, self.snapshot, self.suite.folder) or learned
-
     def _install(self) -> None:
         self._choose_runtimes()
         for recipe in self._recipes(self.snapshot):
@@ -115,7 +104,9 @@ class Installer:
         if not os.path.exists(f"{root}/{join(self.suite.folder, 'src')}/__init__.py"):
             self.workspace.python_path.append(join(self.suite.folder, "src"))
         for language, runtime in self.runtimes.items():
-            self.context.note(mismatch(language, self._wanted(language), runtime))
+            self.context.note(
+                mismatch(language, wanted_runtime(self.workspace, self.suite, language), runtime)
+            )
 
     def fill_cache(self, recipe: Recipe) -> None:
         self._choose_runtimes()
@@ -133,40 +124,9 @@ class Installer:
             recipes.append(python_recipe(snapshot, declared, self.suite.framework or "", bool(self.uv)))
         return recipes
 
-    def _languages(self) -> list[Language]:
-        """The framework's own, and any other that a step names, as when Playwright starts a Django app."""
-        suite = self.suite
-        texts = [
-            suite.command,
-            *suite.setup,
-            *suite.build,
-            *suite.prepare,
-            *(s.command for s in suite.services),
-        ]
-        if suite.framework == "playwright":
-            stem = join(suite.folder, suite.config or "playwright.config.")
-            configs = self.snapshot.texts(path for path in self.snapshot.files if path.startswith(stem))
-            texts += re.findall(r"command\s*:.*", "\n".join(configs.values()))
-        own = LANGUAGE_OF_FRAMEWORK.get(suite.framework or "")
-        named = [language for language, words in PROGRAMS.items() if re.search(words, "\n".join(texts))]
-        return list(dict.fromkeys([*filter(None, [own]), *named]))
-
     def _choose_runtimes(self) -> None:
         workspace = self.workspace
-        workspace.image = self.suite.image or ""
-        for language in self.languages or ["Python"]:
-            wanted = self._wanted(language)
-            workspace.image = workspace.image or image_for(language, wanted)
-            if not self.on_host or language not in self.languages:
-                continue
-            runtime = find_runtime(language, wanted)
-            if not runtime:
-                raise Stopped(
-                    "could_not_run", f"{language} is not on PATH. Install it and run the tests again."
-                )
-            self.runtimes[language] = runtime
-            workspace.readable += installation_folders(runtime.executable)
-            workspace.path.insert(0, os.path.dirname(runtime.executable))
+        self.runtimes = provide_runtimes(workspace, self.suite, self.languages)
         if self.uv:
             workspace.readable.append(self.uv)
             workspace.path.append(os.path.dirname(self.uv))
@@ -183,7 +143,7 @@ class Installer:
 
     def _reuse_environment(self) -> bool:
         declared = declared_dependencies(self.snapshot, self.suite.folder)
-        wanted = self._wanted("Python")
+        wanted = wanted_runtime(self.workspace, self.suite, "Python")
         head = self.context.change.head
         candidates = [*local_environments(head, self.local, self.suite.folder)] if self.local else []
         declares_nothing = not (declared.requirements or declared.lockfile or declared.is_package)

@@ -11,6 +11,7 @@ from reviews.engine.config.suites import Suite
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.engine.schema import TITLE_JOIN
 from reviews.runner.files import read_within
+from reviews.runner.recording.traces import Tracing
 from reviews.runner.results import Report, ReportError, Target, refuse_if_huge
 from reviews.runner.workspace import Workspace
 
@@ -29,6 +30,7 @@ class Request:
     done: Collection[tuple[str, str]] = ()  # the paths and titles of tests to leave out
     discovers: bool = False  # the tool finds its tests as usual, and the targets only narrow them
     left_out: Collection[str] = ()  # files that another suite runs
+    tracing: Tracing | None = None  # what to record of the code that the tests execute
     printed: str = ""  # the tool's output, once it has run
 
     def absolute(self, path: str) -> str:

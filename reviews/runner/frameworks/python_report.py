@@ -41,7 +41,7 @@ def hook_variables(request: Request) -> dict[str, str]:
     choice = {
         "titles": titles,
         "done": done,
-        "only": [request.absolute(target.path) for target in request.targets if request.discovers],
+        "only": [request.absolute(target.path) for target in request.targets],
         "left_out": [*map(request.absolute, request.left_out)],
     }
     file = f"{request.output}-choice"  # a variable could not hold it

@@ -1,0 +1,52 @@
+"""What the recorders inside the sandbox are told, and the traces that they leave."""
+
+import json
+import os
+from collections.abc import Collection, Iterator
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, Field, ValidationError
+
+from reviews.engine.limits import MAX_REPORT_BYTES
+from reviews.runner.files import read_within, write_within
+from reviews.runner.workspace import Workspace
+
+SETTINGS = "settings.json"
+
+
+class Tracing(NamedTuple):
+    changed: Collection[str] = ()  # the files whose lines must be exact
+    everything: bool = False  # every other file of the commit too, to the function at least
+
+
+class Trace(BaseModel):
+    """One line of a recorder's `*.jsonl`. Paths are the repository's. Traces of one test add up."""
+
+    test: str = ""  # the test's file; empty for what ran outside any, such as imports or a server
+    names: list[str] = []  # as in the tool's report; none for the whole file
+    lines: dict[str, Annotated[str, Field(pattern="^[0-9a-f]+$")]] = {}  # in hex: bit n is set if line n ran
+    reads: list[str] = []  # files that it opened, and folders that it listed, ending in /
+    measures: list[str] = []  # the suffixes of the files that this recorder would have seen run
+    gap: str = ""  # why something may have run unseen
+
+
+def start_tracing(tracing: Tracing, workspace: Workspace, folder: str) -> dict[str, str]:
+    """The variable that turns the recorders on. `folder` is a free path in the scratch folder."""
+    settings = {"root": workspace.root, "changed": [*tracing.changed], "everything": tracing.everything}
+    write_within(workspace.scratch, f"{folder}/{SETTINGS}", json.dumps(settings).encode())
+    return {"LOCALDOST_TRACES": folder}
+
+
+def read_traces(scratch: str, folder: str) -> Iterator[Trace]:
+    if not os.path.isdir(folder):
+        yield Trace(gap="The traces were removed.")
+        return
+    for name in sorted(os.listdir(folder)):
+        if name.endswith(".jsonl"):
+            data = read_within(scratch, f"{folder}/{name}", MAX_REPORT_BYTES)
+            try:
+                yield from map(Trace.model_validate_json, (data or b"").splitlines())
+            except ValidationError:
+                data = None
+            if data is None:
+                yield Trace(gap="A trace is damaged or too large.")

@@ -8,6 +8,7 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import FrameworkName
 from reviews.runner.manifests import join, read_manifest, table
 from reviews.runner.project.detected import DetectedSuite
+from reviews.runner.project.github import from_workflow
 
 SCRIPTS: dict[FrameworkName, str] = {
     "vitest": r"vitest\b",
@@ -17,7 +18,19 @@ SCRIPTS: dict[FrameworkName, str] = {
 ASSIGNMENTS = r"""(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'\\]*) +)*"""
 
 
+def tested_with(snapshot: Snapshot) -> list[DetectedSuite]:
+    """The test commands that the project's own files run, each as a suite."""
+    scripts = table(read_manifest(snapshot, "package.json"), "scripts")
+    tools = [name for name, pattern in SCRIPTS.items() if re.search(pattern, str(scripts.get("test", "")))]
+    return [complete(DetectedSuite(name=name, framework=name), snapshot) for name in tools]
+
+
 def complete(suite: DetectedSuite, snapshot: Snapshot) -> DetectedSuite:
+    suite = _from_script(suite, snapshot)
+    return suite.model_copy(update=from_workflow(suite, snapshot))
+
+
+def _from_script(suite: DetectedSuite, snapshot: Snapshot) -> DetectedSuite:
     """Takes the variables, config file and launcher from the package script that runs the tool."""
     if suite.framework not in SCRIPTS:
         return suite

@@ -10,8 +10,8 @@ from reviews.engine.config.settings import ANY_CASE, ONE_OR_MORE, Globs, Setting
 
 FrameworkName = Literal["playwright", "vitest", "jest", "pytest", "django", "command"]
 RuntimeName = Literal["python", "node", "go"]
-BUILT_IN_SERVICES = ("postgres", "redis", "mail")
-SERVICE_SPELLINGS = {"postgresql": "postgres", "smtp": "mail"}
+BUILT_IN_SERVICES = ("postgres", "mysql", "mongodb", "redis", "mail")
+SERVICE_SPELLINGS = {"postgresql": "postgres", "mariadb": "mysql", "mongo": "mongodb", "smtp": "mail"}
 
 
 def _inside_repository(path: str) -> str:
@@ -46,6 +46,7 @@ class Service(Settings):
     """One of BUILT_IN_SERVICES, or any other program with its `command`."""
 
     name: str
+    version: str = ""  # of a built-in one, such as "4.2"; the nearest that can be had is used
     command: str = ""
     port: int | None = Field(None, gt=0, lt=65536)
     ready: str = ""  # a command that succeeds once the service is up; without one, the port is tried

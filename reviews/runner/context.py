@@ -36,6 +36,7 @@ class RunContext:
         self.mask = Masker(options.variables.values())
         self.notes: list[str] = []
         self.newer_python: dict[str, Wanted | None] = {}  # by suite: what an install turned out to need
+        self.left_out_packages: dict[str, str] = {}  # those that would not install, each with the cause
 
     @cached_property
     def sandbox(self) -> Sandbox:

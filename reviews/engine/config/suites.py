@@ -8,7 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from reviews.engine.config.settings import ANY_CASE, ONE_OR_MORE, Globs, Settings, Strings
 
-FrameworkName = Literal["playwright", "vitest", "jest", "pytest", "django", "command"]
+FrameworkName = Literal[
+    "playwright", "vitest", "jest", "mocha", "node", "pytest", "django", "unittest", "go", "command"
+]
 RuntimeName = Literal["python", "node", "go"]
 BUILT_IN_SERVICES = ("postgres", "mysql", "mongodb", "redis", "mail")
 SERVICE_SPELLINGS = {"postgresql": "postgres", "mariadb": "mysql", "mongo": "mongodb", "smtp": "mail"}
@@ -79,7 +81,9 @@ class Suite(Settings):
     framework: Annotated[FrameworkName, ANY_CASE] | None = None  # detected in the folder when left out
     tests: Globs = []  # patterns, from the repository's root, for the files that belong to it
     command: str = ""
-    junit: RelativePath = ""  # from the folder; may hold *
+    junit: RelativePath = (
+        ""  # from the folder; may hold *. Without one, a "command" suite has only its status
+    )
     config: RelativePath = ""  # the tool's own config file, from the folder
     runtimes: Runtimes = {}
     requirements: Strings = []  # for Python, in place of the usual files: each as pip or uv takes it
@@ -93,8 +97,13 @@ class Suite(Settings):
 
     @model_validator(mode="after")
     def _results_can_be_read(self) -> Self:
-        if (self.junit or self.framework == "command") and not (self.command and self.junit):
-            raise ValueError("give both the `command` and the `junit` file that it writes")
         if self.command and not (self.junit or self.framework):
-            raise ValueError("with a `command`, name its `framework` or the `junit` file that it writes")
+            raise ValueError(
+                "with a `command`, name its `framework` or the `junit` file that it writes. "
+                "With `framework: command` alone, its exit status decides"
+            )
+        if self.junit and not self.command:
+            raise ValueError("give both the `command` and the `junit` file that it writes")
+        if self.framework == "command" and not self.command:
+            raise ValueError("give the `command` that runs the tests")
         return self

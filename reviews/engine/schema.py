@@ -357,6 +357,8 @@ class SuiteRun(Part):
     framework: str
     outcome: SuiteOutcome
     detail: str = ""  # one sentence, safe to publish: the cause and the fix
+    error: Maybe[str] = None  # the error's own words, if `detail` leaves them out; never published
+    skipped_steps: list[str] = []  # detected commands, and services by name, that fail on the base too
     log: str = ""
     duration_ms: int = 0
     mode: Maybe[Literal["ci", "off"]] = None  # why it was not meant to run here

@@ -58,6 +58,7 @@ class Workspace:
         self.readable: list[str] = []
         self.overlays: dict[str, Overlay] = {}  # by their path in the checkout
         self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
+        self.likely_causes: list[str] = []  # sentences, safe to publish, to give if the tests cannot run
 
         sweep_scratch()
         self.cleanup = ExitStack()

@@ -174,6 +174,7 @@ def _test_run(review: QaReview) -> Iterator[RenderableType]:
         for suite in run.suites
         if suite.outcome != "ran"
     ]
+    rows += [(_line("error", "dim"), [_line(f"{s.name}: {s.error}")]) for s in run.suites if s.error]
     notable = filter(words.is_notable, run.cases)
     rows += map(_case, sorted(notable, key=lambda case: (case.cause != "change", not case.doubt)))
     said = " ".join(f"{suite.name}: {suite.detail}" for suite in run.suites if suite.detail)

@@ -14,7 +14,8 @@ from reviews.runner.output import both_ends
 from reviews.runner.results import Case, Report, ReportError, Target
 from reviews.runner.sandbox.session import Process, Session
 from reviews.runner.services import NOT_FOUND
-from reviews.runner.waiting import wait_for_tests
+from reviews.runner.waiting import Patience, wait_for_tests
+from reviews.runner.workspace import Workspace
 
 ERROR_LENGTH = 4000
 KILLED_BY_SIGNAL = range(129, 160)
@@ -35,6 +36,7 @@ def await_attempt(
     process: Process,
     framework: Framework,
     request: Request,
+    patience: Patience,
     on_news: Callable[[list[Case]], None] | None = None,
 ) -> Attempt:
     """`on_news` gets what `Tail.news` gives, if the tool reports each test as it goes."""
@@ -45,7 +47,7 @@ def await_attempt(
             on_news(news)
 
     try:
-        wait_for_tests(session, process, framework, request, look)
+        wait_for_tests(session, process, framework, request, patience, look)
     except Stopped as error:
         stopped = error
     printed = str(process.output)
@@ -55,7 +57,9 @@ def await_attempt(
         report, unreadable = Report([]), str(error)
     if isinstance(stopped, DiskFull):  # what failed then says nothing about the change
         report = Report([case for case in report.cases if case.result != "failed"])
-    stopped = stopped or _fault(process.status or 0, printed, framework, report, unreadable)
+    stopped = stopped or _fault(
+        process.status or 0, printed, framework, report, unreadable, request.workspace
+    )
     cases = _asked_for(report.cases, request.targets, request.suite.framework == "vitest")
     if not stopped:
         return Attempt(cases, listed=report.listed)
@@ -64,13 +68,14 @@ def await_attempt(
 
 
 def _fault(
-    status: int, printed: str, framework: Framework, report: Report, unreadable: str
+    status: int, printed: str, framework: Framework, report: Report, unreadable: str, workspace: Workspace
 ) -> Stopped | None:
     results = {case.result for case in report.cases}
     ended = f"The test command ended with status {status}"
     if status == NOT_FOUND and not results:
-        detail = "The test command was not found. Declare it as a dependency, or give the suite a `setup`."
-        return Stopped("could_not_run", detail)
+        what = "The test command was not found"
+        said, error = workspace.diagnose(printed, "Declare it as a dependency, or give the suite a `setup`.")
+        return Stopped("could_not_run", what + said, error=error, what=what)
     is_explained = (
         not status or "failed" in results or (status in framework.NO_TESTS and results <= {"skipped"})
     )
@@ -80,11 +85,19 @@ def _fault(
     if status in KILLED_BY_SIGNAL and (left_tests or "failed" not in results):
         return Interrupted("crash", f"The test command crashed ({signal.strsignal(status - 128)}).")
     if left_tests or (not is_sound and NODE_CRASH.search(printed)):
-        return Interrupted("crash", f"{ended} in the middle of its tests.")
+        crash = Interrupted("crash", f"{ended} in the middle of its tests.")
+        if not results:
+            said, crash.error = workspace.diagnose(printed)
+            crash.detail = f"{ended} before any test had a result{said}"
+        return crash
     if is_sound:
         return None
     why = f"and its report is of no use: {unreadable}" if unreadable else "for an error outside any test"
-    return Stopped("could_not_run", f"{ended}, {why}. Its log has more.", in_own_code=True)
+    said, error = workspace.diagnose("\n".join(report.errors) or printed)
+    what = f"{ended}, {why}"
+    # With no test's result, the error says more than the state of the report.
+    start = "The test command failed" if said.startswith(":") and status and not results else what
+    return Stopped("could_not_run", start + said, in_own_code=True, error=error, what=what)
 
 
 def _last_words(printed: str) -> str:

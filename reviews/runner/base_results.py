@@ -51,7 +51,7 @@ class BaseResults:
 
     def run(self, targets: Sequence[Target]) -> Attempt:
         old = [t._replace(path=self.old_path(t.path)) for t in targets if not self.is_new(t.path)]
-        if not old:
+        if not old or self.checkouts.is_one_commit:
             return Attempt([])
         self.checkouts.say("running", old, "on the base")
         self.checkouts.log.add("--- on the base ---")
@@ -73,9 +73,11 @@ class BaseResults:
         return any(outcome not in ("passed", "skipped", "not_run") for outcome in self._outcomes(case))
 
     def stops_like(self, stopped: Stopped, targets: Sequence[Target]) -> bool:
+        if self.checkouts.is_one_commit:
+            return True
         if not self._record.stop and not self._record.outcomes:
             self.run(targets)
-        return self._record.stop == stopped.detail
+        return self._record.stop == stopped.what
 
     def passing(self, targets: Sequence[Target]) -> list[tuple[str, str]] | None:
         """The paths and titles of these files' tests that pass. None if the base could not tell."""
@@ -113,7 +115,7 @@ class BaseResults:
         if isinstance(attempt.stopped, DiskFull):
             return
         record = self._record
-        record.stop = attempt.stopped.detail if attempt.stopped and not attempt.cases else ""
+        record.stop = attempt.stopped.what if attempt.stopped and not attempt.cases else ""
         for case in attempt.cases:
             if case.result != "not_run" or not attempt.stopped:
                 seen = record.outcomes.setdefault(case.path, {}).setdefault(case.title, [])

@@ -14,6 +14,8 @@ from reviews.runner.output import Transcript
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
 from reviews.runner.resuming import run_to_the_end
+from reviews.runner.skipped_steps import SkippedSteps
+from reviews.runner.waiting import Patience
 
 WHOLE_SUITE = Target("")
 
@@ -26,11 +28,17 @@ class Checkouts:
         self.isolates_files = isinstance(FRAMEWORKS[suite.framework or "command"], IsolatesFiles)
         self.left_out: Collection[str] = ()
         self.log = Transcript()
+        self.patience = Patience()
+        self.skipped = SkippedSteps(context, suite)
+        self.is_one_commit = context.change.base.commit == context.change.head.commit
 
     def new(self, side: Side, suite: Suite | None = None) -> PreparedSuite:
         suite = suite or (self.suite if side == "head" else self.base_suite)
         prepared = PreparedSuite(self.context, suite, side, self.log)
         prepared.discovers, prepared.left_out = self.discovers, self.left_out
+        prepared.patience = self.patience
+        if suite in (self.suite, self.base_suite):
+            prepared.skipped = self.skipped
         return prepared
 
     def say(self, doing: str, targets: Sequence[Target], where: str = "") -> None:
@@ -47,5 +55,5 @@ def run_in(side: PreparedSuite, targets: Sequence[Target], record: bool = False)
         return attempt
     message = f"{cut.detail}\n\n{attempt.error}".strip()
     place = side.suite.folder or "."
-    error = Case(place, OUTSIDE_ANY_TEST, "failed", "setup", cut.detail, message, detail=attempt.error)
+    error = Case(place, OUTSIDE_ANY_TEST, "failed", "setup", cut.what, message, detail=attempt.error)
     return Attempt([*attempt.cases, error], listed=attempt.listed)

@@ -45,10 +45,10 @@ def error_line(output: str) -> str:
     is_python = "Traceback (most recent" in text
     for sign in SIGNS:
         if found := [line for line in lines if sign.search(line)]:
-            return _short(found[-1 if is_python else 0])
-    return _short(lines[-1]) if lines else ""
+            return plain_line(found[-1 if is_python else 0])
+    return plain_line(lines[-1]) if lines else ""
 
 
-def _short(line: str) -> str:
+def plain_line(line: str) -> str:
     line = " ".join(redact(SCRATCH.sub("", line)).split())
     return line if len(line) <= MAX_LINE else line[: MAX_LINE - 1] + "…"

@@ -1,16 +1,38 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from reviews.engine.schema import SuiteOutcome
 
 
 class Stopped(Exception):
-    """A suite could go no further. The message holds none of its output, so it is safe to publish."""
+    """A suite could go no further. `detail` is safe to publish, and `error` is not."""
 
-    def __init__(self, outcome: SuiteOutcome, detail: str, *, in_own_code: bool = False) -> None:
+    def __init__(
+        self,
+        outcome: SuiteOutcome,
+        detail: str,
+        *,
+        in_own_code: bool = False,
+        error: str = "",
+        what: str = "",
+    ) -> None:
         super().__init__(detail)
         self.outcome = outcome
         self.detail = detail
         self.in_own_code = in_own_code  # a build or prepare step failed, which a change can cause
+        self.error = error  # the error's own words, if `detail` leaves them out
+        self.what = what or detail  # without any output, so that two runs can be compared
+        self.step = ""  # the command, or the service's name, that it came from
+
+
+@contextmanager
+def in_step(step: str) -> Iterator[None]:
+    try:
+        yield
+    except Stopped as stopped:
+        stopped.step = step
+        raise
 
 
 class Interrupted(Stopped):

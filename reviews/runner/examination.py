@@ -53,6 +53,11 @@ class Examination:
 
     def findings(self, targets: Sequence[Target], first: Attempt, problems: list[Case]) -> Iterator[Finding]:
         """`problems` are those of the attempt's cases that failed, were flaky, or were never started."""
+        if self.checkouts.is_one_commit:  # there is no change to blame
+            yield from (
+                Finding(case) if case.result == "flaky" else self._as_on_base(case) for case in problems
+            )
+            return
         # A test that fails alone on the base may pass there after the tests that it needs.
         is_comparable = self.checkouts.isolates_files or self.base.has_run(targets)
         selection, unexplained = list(targets), self._unexplained(problems) if is_comparable else problems

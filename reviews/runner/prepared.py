@@ -13,19 +13,22 @@ from reviews.engine.errors import InputError
 from reviews.runner.attempt import ERROR_LENGTH, Attempt, await_attempt
 from reviews.runner.context import RunContext, Side
 from reviews.runner.dependencies.install import Installer
-from reviews.runner.errors import Interrupted, Stopped
+from reviews.runner.errors import Interrupted, Stopped, in_step
 from reviews.runner.files import is_linkless, write_within
 from reviews.runner.frameworks.browsers import offer_browsers
 from reviews.runner.frameworks.command import FILES
 from reviews.runner.frameworks.framework import Invocation, IsolatesFiles, Request
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.output import Transcript
+from reviews.runner.project.detected import DetectedSuite
 from reviews.runner.recording.traces import Trace, Tracing, read_traces, start_tracing
 from reviews.runner.results import Case, ReportError, Target
 from reviews.runner.sample_env import env_samples
 from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.sandbox.session import Command, Session
 from reviews.runner.services import Placed, place, start_service
+from reviews.runner.skipped_steps import SkippedSteps
+from reviews.runner.waiting import Patience
 from reviews.runner.workspace import Workspace
 
 FILES_A_COMMAND = 4000  # the system bounds the length of a command line
@@ -44,6 +47,8 @@ class PreparedSuite:
         self.discovers = False
         self.left_out: Collection[str] = ()
         self.on_news: Callable[[list[Case]], None] | None = None
+        self.patience = Patience()
+        self.skipped = SkippedSteps(context, suite)
         self.tracing: Tracing | None = None
         self.traces: list[Trace] = []
         self._workspace: Workspace | None = None
@@ -105,18 +110,48 @@ class PreparedSuite:
         """The sandbox in which tests run, with the services ready and the prepare steps done."""
         if self._session and self._session.is_open:
             return self._session
-        workspace = self._built()
+        while True:
+            try:
+                return self._start()
+            except Stopped as stopped:
+                if not (self.skipped.may_skip(stopped) and self._fails_on_base_too(stopped.step)):
+                    raise
+                self.skipped.add(stopped)
+
+    def _fails_on_base_too(self, step: str) -> bool:
+        """False on the base itself: there, a step that the head got through may not be left out."""
+        if self.side == "base" or self.context.change.base.commit == self.context.change.head.commit:
+            return self.side == "head"
+        self.log.add("--- on the base ---")
+        with PreparedSuite(self.context, self.suite, "base", self.log) as base:
+            base.skipped = self.skipped
+            try:
+                base.session()
+            except Stopped as stopped:
+                return stopped.step == step and self.skipped.may_skip(stopped)
+            finally:
+                self.log.add("--- end of the base's run ---")
+        return False
+
+    def _start(self) -> Session:
+        causes, skipped = self.installed().likely_causes, self.skipped.read()
+        unused = self.suite.left_out if isinstance(self.suite, DetectedSuite) else ()
+        causes += [cause for cause in (*skipped.values(), *unused) if cause not in causes]
+        for why in skipped.values():
+            self.context.note(
+                f"{self.suite.name}: a detected step is skipped, as it fails on the base too. {why}"
+            )
+        self._services = [placed for placed in self._services if placed.service.name not in skipped]
+        workspace = self._built(skipped)
         self._session = session = workspace.open_session()
         try:
             for placed in self._services:
                 env = self._variables(with_secrets=True) | placed.variables(workspace)
-                start_service(placed, workspace, session, self.suite.folder, env)
-            for step in self.suite.prepare:
+                with in_step(placed.service.name):
+                    start_service(placed, workspace, session, self.suite.folder, env)
+            for step in (step for step in self.suite.prepare if step not in skipped):
                 self.context.say(f"Preparing: {step}")
-                seconds = self.context.options.limits.install_seconds
-                if status := session.run(self.command(step), "The prepare step", seconds).status:
-                    detail = f"The prepare step failed with status {status}. Its log says why."
-                    raise Stopped("could_not_run", detail, in_own_code=True)
+                workspace.run_step(session, self.command(step), "The prepare step", step, "could_not_run")
         except BaseException:
             session.close()
             raise
@@ -187,9 +222,10 @@ class PreparedSuite:
         self._browsers = offer_browsers(workspace, self.suite.folder)
         self._services = [place(service, workspace) for service in self.suite.services]
 
-    def _built(self) -> Workspace:
+    def _built(self, skipped: Collection[str]) -> Workspace:
         workspace = self.installed()
-        steps = [*workspace.pending_steps, *((self.suite.folder, step) for step in self.suite.build)]
+        own = [(self.suite.folder, step) for step in self.suite.build if step not in skipped]
+        steps = [*workspace.pending_steps, *own]
         if steps and not self._is_built:
             self.context.say("Building")
             workspace.run_online(
@@ -218,7 +254,7 @@ class PreparedSuite:
                 env={**invocation.env, **start_tracing(self.tracing, workspace, folder)}
             )
         process = session.start(self._line(invocation), "The test command")
-        attempt = await_attempt(session, process, self.framework, request, self.on_news)
+        attempt = await_attempt(session, process, self.framework, request, self.patience, self.on_news)
         self.traces += read_traces(workspace.scratch, folder) if self.tracing else ()
         return attempt
 

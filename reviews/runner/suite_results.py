@@ -6,6 +6,7 @@ from reviews.engine.languages.registry import grammar_of
 from reviews.engine.redact import redact
 from reviews.engine.schema import OUTSIDE_ANY_TEST, SuiteOutcome, SuiteRun, TestCase
 from reviews.engine.wording import count, listing
+from reviews.runner.advice import Diagnosis
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.base_results import BaseResults
 from reviews.runner.checkouts import WHOLE_SUITE
@@ -15,11 +16,7 @@ from reviews.runner.manifests import folders_up, is_within
 from reviews.runner.presenter import Presenter
 from reviews.runner.results import Target
 
-ALWAYS_IN_SETUP = (
-    "fail in their set-up, whatever the change. "
-    "Give the suite its services, variables or setup in .localdost/review.yml, "
-    "or allow the network if they need it."
-)
+MAX_REASONS = 3
 ALWAYS_INTERRUPTED = (
     "hang or crash on the base too. If they are only slow, give the suite a longer `timeout`."
 )
@@ -27,6 +24,12 @@ FOREIGN_GRAMMARS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("pytest", "django"), ("typescript", "tsx")),
     **dict.fromkeys(("jest", "vitest"), ("python",)),
 }
+
+
+def _in_setup(finding: Finding) -> Diagnosis:
+    case, workspace = finding.case, finding.workspace
+    said, error = workspace.diagnose(case.message or case.summary) if workspace else (".", "")
+    return Diagnosis(f"fail in their set-up{said}", error)
 
 
 class SuiteResults:
@@ -45,7 +48,7 @@ class SuiteResults:
         self.has_evidence = False
         self.is_whole = False
         self.seconds = 0.0
-        self._unrunnable: dict[tuple[str, str], str] = {}  # tests that run on neither side, and why
+        self._unrunnable: dict[tuple[str, str], Diagnosis] = {}  # tests that run on neither side, and why
 
     def claim(self, targets: Sequence[Target]) -> list[Target]:
         """Those that no earlier batch held. From now on each counts as not run, until it has a result."""
@@ -57,7 +60,7 @@ class SuiteResults:
         case = finding.case
         if case.result == "not_run" and case.failure:
             is_slow = case.was_interrupted and not case.lacks_surroundings
-            self._unrunnable[case.name] = ALWAYS_INTERRUPTED if is_slow else ALWAYS_IN_SETUP
+            self._unrunnable[case.name] = Diagnosis(ALWAYS_INTERRUPTED, "") if is_slow else _in_setup(finding)
         is_of_the_run = case.title == OUTSIDE_ANY_TEST and not self.is_whole and self.asked
         if case.result == "not_run" and (is_of_the_run or self.is_reached(case.path)):
             finding = finding._replace(cause=None)
@@ -113,9 +116,16 @@ class SuiteResults:
             framework=self.suite.framework or "",
             outcome=outcome,
             detail=detail,
+            error=self._error() or None,
+            skipped_steps=list(self.base.checkouts.skipped.read()),
             log=redact(str(self.base.checkouts.log)),
             duration_ms=round(self.seconds * 1000),
         )
+
+    def _error(self) -> str:
+        if self.stopped:
+            return self.stopped.error
+        return next((why.error for why in self._unrunnable.values() if why.error), "")
 
     def missing(self, summary: SuiteRun) -> list[str]:
         """Why the suite's results are not enough. What the change has no bearing on is no reason."""
@@ -167,8 +177,12 @@ class SuiteResults:
     def _why_unrunnable(self, names: Collection[tuple[str, str]]) -> str:
         paths: dict[str, set[str]] = {}
         for name in names:
-            paths.setdefault(self._unrunnable[name], set()).add(self.shown.path(name[0]))
-        return " ".join(f"Tests in {listing(sorted(paths[why]))} {why}" for why in sorted(paths))
+            paths.setdefault(self._unrunnable[name].said, set()).add(self.shown.path(name[0]))
+        reasons = sorted(paths, key=lambda why: (-len(paths[why]), why))
+        sentences = [f"Tests in {listing(sorted(paths[why]))} {why}" for why in reasons[:MAX_REASONS]]
+        if others := {path for why in reasons[MAX_REASONS:] for path in paths[why]}:
+            sentences.append(f"Tests in {listing(sorted(others))} cannot run for other reasons.")
+        return " ".join(sentences)
 
     def _is_new(self, target: Target) -> bool:
         earlier = self.asked.get(target.path)

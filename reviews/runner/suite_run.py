@@ -200,7 +200,7 @@ class SuiteRunner:
             case = Case(path, "", "failed" if broke else "not_run", "setup", message=attempt.error)
             self.results.store(Finding(case, "change" if broke else None), is_final=True)
         detail = attempt.stopped.detail + " The same tests pass on the base." * bool(passing)
-        return Attempt([], Stopped(attempt.stopped.outcome, detail))
+        return Attempt([], Stopped(attempt.stopped.outcome, detail, error=attempt.stopped.error))
 
 
 def _news_of(case: Case, earlier: Case, concluded: TestCase, runs_apart: bool) -> Iterator[Case]:

@@ -11,9 +11,17 @@ from reviews.runner.sandbox.session import GRACE_SECONDS, Process, Session
 
 # Database drivers retry for minutes. Tests that do nothing else for this long are not waited out.
 STARVED_SECONDS = 15
+STARVED_AGAIN_SECONDS = 4  # once a suite is known to lack a server
 IDLE_SHARE = 0.1  # of one processor
 TOO_LONG = "Give the suite a longer `timeout`, or run only the tests that a change reaches."
 STARVED = "only waited for a server that is not running (Connection refused)."
+
+
+class Patience:
+    """Shared by all runs of one suite, on both sides, so that a missing server is waited out once."""
+
+    def __init__(self) -> None:
+        self.starved_seconds: float = STARVED_SECONDS
 
 
 def wait_for_tests(
@@ -21,6 +29,7 @@ def wait_for_tests(
     process: Process,
     framework: Framework,
     request: Request,
+    shared: Patience,
     on_progress: Callable[[], None],
 ) -> None:
     """A command that still makes progress at its deadline is slow. One that makes none hangs."""
@@ -33,7 +42,7 @@ def wait_for_tests(
     def has_news() -> bool:
         return process.status is not None or _progress(process, request) != mark
 
-    while not (hang := _silence(session, has_news, patience, is_watched)):
+    while not (hang := _silence(session, has_news, patience, is_watched, shared)):
         if process.status is not None:
             return
         if time.monotonic() > deadline:
@@ -50,18 +59,19 @@ def wait_for_tests(
 
 
 def _silence(
-    session: Session, has_news: Callable[[], bool], patience: float, is_watched: bool
+    session: Session, has_news: Callable[[], bool], patience: float, is_watched: bool, shared: Patience
 ) -> Interrupted | None:
     waited = min(1, patience)  # most news comes before it is worth looking at the processes
     if session.wait_for(has_news, waited):
         return None
     while waited < patience:
-        before, seconds = session.activity(), min(STARVED_SECONDS, patience - waited)
+        before, seconds = session.activity(), min(shared.starved_seconds, patience - waited)
         if session.wait_for(has_news, seconds):
             return None
         after, waited = session.activity(), waited + seconds
         is_idle = after.cpu_seconds - before.cpu_seconds < IDLE_SHARE * seconds
         if is_watched and is_idle and after.refused_connections > before.refused_connections + 1:
+            shared.starved_seconds = min(shared.starved_seconds, STARVED_AGAIN_SECONDS)
             return Interrupted("hang", f"The test command {STARVED}", waited)
     return Interrupted("hang", f"The test command made no progress for {patience:g} seconds.", patience)
 

@@ -3,7 +3,6 @@
 import errno
 import os
 import posixpath
-import re
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -16,16 +15,19 @@ from reviews.repos.checkout import check_out
 from reviews.repos.git import GitError
 from reviews.repos.scratch import scratch_folder, sweep_scratch
 from reviews.runner import inside
+from reviews.runner.advice import Diagnosis, diagnose
 from reviews.runner.context import RunContext, Side
-from reviews.runner.errors import Stopped
+from reviews.runner.diagnosis import plain_line
+from reviews.runner.errors import Stopped, in_step
 from reviews.runner.files import copy_into, give_to_nobody, is_linkless
 from reviews.runner.manifests import folders_up
 from reviews.runner.output import Transcript
 from reviews.runner.sandbox.disk import require_room
 from reviews.runner.sandbox.plan import Overlay, Plan, inside_user
-from reviews.runner.sandbox.session import Command, Observer, Session
+from reviews.runner.sandbox.session import Command, Observer, Process, Session
 
-NEEDS_SYSTEM_LIBRARY = r"pkg-config|\b(?:curl-|pg_|mysql_)config\b|\.h: No such file"
+MAX_STEP_SHOWN = 80
+ALLOW_HOST = "If it needs that, add it to the allowed hosts (`--allow-host`, or the watch's)."
 COMMON_VARIABLES = {
     **dict.fromkeys(("NO_COLOR", "PYTHONUNBUFFERED", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
     "CI": "true",
@@ -59,6 +61,7 @@ class Workspace:
         self.overlays: dict[str, Overlay] = {}  # by their path in the checkout
         self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
         self.likely_causes: list[str] = []  # sentences, safe to publish, to give if the tests cannot run
+        self.has_had_secrets = False  # from then on, any command may print one
 
         sweep_scratch()
         self.cleanup = ExitStack()
@@ -89,6 +92,7 @@ class Workspace:
                 give_to_nobody(folder)
         if not all(is_linkless(self.root, path) for path in self.overlays):
             raise Stopped("could_not_run", "A step replaced a folder that holds dependencies with a link.")
+        self.has_had_secrets |= bool(context.options.variables) and not online
         network = context.options.network and not online
         plan = Plan(
             self.support,
@@ -146,14 +150,45 @@ class Workspace:
             with self.open_session(online=True, tools=tools) as session:
                 for folder, step in steps:
                     self._log_line(f"$ {step}")
-                    seconds = self.context.options.limits.install_seconds
-                    process = session.run(self.shell(step, folder, variables), label, seconds)
-                    if process.status:
-                        advice = self.context.mask(_advice(session, str(process.output)))
-                        detail = f"{label} failed with status {process.status}. {advice}"
-                        raise Stopped(outcome, detail, in_own_code=outcome == "could_not_run")
+                    self.run_step(session, self.shell(step, folder, variables), label, step, outcome)
         finally:
             del self.path[: len(added)]
+
+    def run_step(
+        self, session: Session, command: Command, label: str, step: str, outcome: SuiteOutcome
+    ) -> None:
+        """Raises Stopped, with the step, its error and what would mend it, unless it succeeds."""
+        shown = plain_line(self.context.mask(step)).replace("`", "'")
+        # An install's command is our own, and long.
+        named = (
+            f"{label} `{shown}`" if len(shown) <= MAX_STEP_SHOWN else f"{label} `{shown[:MAX_STEP_SHOWN]}…`"
+        )
+        named = label if outcome == "could_not_install" else named
+        with in_step(step):
+            process = session.run(command, named, self.context.options.limits.install_seconds)
+            if process.status:
+                raise self.failure(named, session, process, outcome)
+
+    def failure(
+        self, label: str, session: Session, process: Process, outcome: SuiteOutcome = "could_not_run"
+    ) -> Stopped:
+        refused = [host for host in session.proxy.refused if len(host) < 80] if session.proxy else []
+        setting = (
+            f"It was refused {listing(refused)}. {ALLOW_HOST}" if refused and not self.has_had_secrets else ""
+        )
+        said, error = self.diagnose(str(process.output), self.context.mask(setting))
+        what = f"{label} failed with status {process.status}"
+        detail = f"{label} failed{said}" if said.startswith(":") else what + said
+        return Stopped(outcome, detail, in_own_code=outcome == "could_not_run", error=error, what=what)
+
+    def diagnose(self, output: str, setting: str = "") -> Diagnosis:
+        return diagnose(
+            self.context.mask(output),
+            is_private=self.has_had_secrets,
+            setting=setting,
+            left_out_packages=self.context.left_out_packages,
+            likely_causes=self.likely_causes,
+        )
 
     def added_paths(self) -> list[str]:
         """The topmost files and folders that are not the commit's. Links are left out."""
@@ -198,12 +233,3 @@ class Workspace:
             self.context.note(
                 f"This copy of the repository lacks {count(len(absent), 'file')}: {listing(absent)}."
             )
-
-
-def _advice(session: Session, log: str) -> str:
-    if session.proxy and session.proxy.refused:
-        hosts = [host for host in session.proxy.refused if len(host) < 80]
-        return f"It was refused {listing(hosts)}. If it needs that, add it to the allowed hosts."
-    if re.search(NEEDS_SYSTEM_LIBRARY, log):
-        return "A package is compiled here and lacks a system library's headers. Its log names the library."
-    return "Its log says why."

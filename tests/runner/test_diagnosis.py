@@ -1,0 +1,77 @@
+"""The line that says why tests cannot run."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+
+from reviews.runner.advice import diagnose
+from reviews.runner.diagnosis import MAX_LINE, error_line
+from tests.support.runner import CONFIG, logs, run_tests, verdicts
+
+TEST = {"test_a.py": "import shop\ndef test_a(): assert shop.PRICE == 1\n", "shop.py": "PRICE = 1\n"}
+WORKFLOW = "jobs: {test: {steps: [{run: python build.py}, {run: pytest}]}}"
+DETECTED = TEST | {".github/workflows/ci.yml": WORKFLOW, "pytest.ini": "[pytest]\n"}
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "setting"),
+    [
+        ("import absent", "No module named 'absent'", "`requirements`"),
+        ("import os; os.environ['SHOP_KEY']", "KeyError: 'SHOP_KEY'", "Set `SHOP_KEY`"),
+        ("open('dist/absent.json')", "dist/absent.json", "`build`"),
+        ("raise ConnectionRefusedError('port 5432')", "port 5432", "Add `postgres`"),
+        ("import os; os.system('absent-tool')", "absent-tool", "Declare `absent-tool`"),
+    ],
+)
+def test_an_error_comes_with_its_setting_and_a_private_one_without_its_words(code, error, setting):
+    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False).stderr
+    said = diagnose(output).said
+    assert error in said
+    assert setting in said
+    private = diagnose(output, is_private=True)
+    assert error in private.error
+    assert not any(word in private.said for word in ("absent", "SHOP_KEY", "5432"))
+
+
+def test_an_unknown_error_gets_no_guess():
+    assert diagnose("starting\nValueError: odd\n").said == ": ValueError: odd."
+
+
+def test_a_package_that_was_left_out_is_named():
+    output = "ModuleNotFoundError: No module named 'ldap'"
+    assert "lber.h" in diagnose(output, left_out_packages={"python-ldap": "no lber.h"}).said
+
+
+def test_any_output_gives_one_short_plain_line():
+    chance = random.Random(1)
+    pieces = ["\x1b[31m", "\r\n", "\x07", "Error: ", "x" * 300, " ", "npm error ", "\u2028"]
+    for _ in range(200):
+        line = error_line("".join(chance.choices(pieces, k=20)))
+        assert len(line) <= MAX_LINE
+        assert line.isprintable()
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("bwrap")
+class TestSteps:
+    def test_a_declared_step_stops_the_suite_and_says_why(self, repo):
+        config = "suites: [{name: a, framework: pytest, prepare: [python -c 'import absent']}]"
+        run = run_tests(repo.change(TEST | {CONFIG: config}, {"shop.py": "PRICE = 2\n"}), "test_a.py")
+        assert run.status == "incomplete"
+        assert "`python -c 'import absent'` failed: ModuleNotFoundError" in run.suites[0].detail
+
+    def test_a_detected_step_that_fails_on_the_base_too_is_skipped(self, repo):
+        files = DETECTED | {"build.py": "import absent\n"}
+        run = run_tests(repo.change(files, {"shop.py": "PRICE = 2\n"}), "test_a.py")
+        assert verdicts(run) == {"test_a": "change"}, logs(run)
+        assert run.suites[0].skipped_steps == ["python build.py"]
+        assert any("No module named 'absent'" in note for note in run.notes)
+
+    def test_a_detected_step_that_the_change_breaks_is_not(self, repo):
+        run = run_tests(
+            repo.change(DETECTED | {"build.py": ""}, {"build.py": "import absent\n"}), "test_a.py"
+        )
+        assert [case.cause for case in run.cases] == ["change"], logs(run)
+        assert not run.suites[0].skipped_steps

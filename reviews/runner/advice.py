@@ -50,7 +50,7 @@ KINDS = (
     ),
     Kind(
         r"requires (?:a different )?Python|Unsupported engine|engine \S+ is incompatible|requires go >="
-        r"|NODE_MODULE_VERSION",
+        r"|NODE_MODULE_VERSION|Not compatible with your version",
         "the runtime is too old or too new",
         "Name the version that it needs in the suite's `runtimes`.",
     ),

@@ -10,7 +10,8 @@ MAX_READ = 64_000  # characters, from the end
 MAX_LINE = 240
 # What a package manager or a compiler's caller puts before the lines of the program that it ran.
 MARGIN = re.compile(
-    r"^(?:[\s│|×╰├─▶>●]|E {2,}|npm (?:ERR!|error)|gyp ERR!(?: stack)?|\S+ (?:pre|post)?install: |➤ YN\d+:)+"
+    r"^(?:[\s│|×╰├─▶>●]|E {2,}|npm (?:ERR!|error)|cause: "
+    r"|gyp ERR!(?: stack)?|\S+ (?:pre|post)?install: |➤ YN\d+:)+"
 )
 # Stacks, warnings, advice, and lines that only say that something else failed.
 NOISE = re.compile(
@@ -25,7 +26,8 @@ SIGNS = [
     for pattern in (
         r"fatal error: |: error: \S.{20}|^\S+\.go:\d+:\d+: |^panic: |: (?:command )?not found$",
         r"^[\w.]*(?:Error|Exception|Configured|NotFound|DoesNotExist)(?: \[\w+\])?: \S",
-        r"ERR_PNPM_|No matching distribution|^Because |^notarget No|^404 |Unsupported engine|is incompatible",
+        r"ERR_PNPM_|No matching distribution|^Because |^notarget No|^404 "
+        r"|Not compatible with|is incompatible|can only install",
         r"(?i)^(?:error|fatal)\b.{8}",
         r"(?i)\b(?:error|cannot|can't|could not|unable to|no such|not found|refused|denied|missing|must)\b",
         r"(?i)\bfail",

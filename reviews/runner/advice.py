@@ -82,6 +82,7 @@ class Diagnosis(NamedTuple):
 def diagnose(
     output: str,
     *,
+    summary: str = "",
     is_private: bool = False,
     setting: str = "",
     left_out_packages: Mapping[str, str] | None = None,
@@ -89,7 +90,7 @@ def diagnose(
 ) -> Diagnosis:
     """`output` is masked. If it is private, no word of it is said. `setting` is advice known to fit."""
     output = output[-MAX_READ:]
-    line = error_line(output)
+    line = error_line(summary) or error_line(output)
     # Any other KeyError looks the same.
     reads_variables = re.search(r'environ|(?:<frozen os>|/os\.py)", line', output)
     text = re.sub(r"^KeyError:", "environment variable", line) if reads_variables else line

@@ -28,7 +28,7 @@ FOREIGN_GRAMMARS: dict[str, tuple[str, ...]] = {
 
 def _in_setup(finding: Finding) -> Diagnosis:
     case, workspace = finding.case, finding.workspace
-    said, error = workspace.diagnose(case.message or case.summary) if workspace else (".", "")
+    said, error = workspace.diagnose(case.message, summary=case.summary) if workspace else (".", "")
     return Diagnosis(f"fail in their set-up{said}", error)
 
 

@@ -181,9 +181,10 @@ class Workspace:
         detail = f"{label} failed{said}" if said.startswith(":") else what + said
         return Stopped(outcome, detail, in_own_code=outcome == "could_not_run", error=error, what=what)
 
-    def diagnose(self, output: str, setting: str = "") -> Diagnosis:
+    def diagnose(self, output: str, setting: str = "", summary: str = "") -> Diagnosis:
         return diagnose(
             self.context.mask(output),
+            summary=self.context.mask(summary),
             is_private=self.has_had_secrets,
             setting=setting,
             left_out_packages=self.context.left_out_packages,

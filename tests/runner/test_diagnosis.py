@@ -62,6 +62,16 @@ class TestSteps:
         assert run.status == "incomplete"
         assert "`python -c 'import absent'` failed: ModuleNotFoundError" in run.suites[0].detail
 
+    def test_the_words_of_a_step_that_had_variables_are_not_published(self, repo):
+        config = "suites: [{name: a, framework: pytest, prepare: [python seed.py]}]"
+        files = TEST | {CONFIG: config, "seed.py": "import os\n__import__(os.environ['KEY'][::-1])\n"}
+        run = run_tests(
+            repo.change(files, {"shop.py": "PRICE = 2\n"}), "test_a.py", variables={"KEY": "secret"}
+        )
+        assert "a module is missing" in run.suites[0].detail
+        assert "terces" in run.suites[0].error
+        assert "terces" not in str([run.suites[0].detail, run.missing, run.notes])
+
     def test_a_detected_step_that_fails_on_the_base_too_is_skipped(self, repo):
         files = DETECTED | {"build.py": "import absent\n"}
         run = run_tests(repo.change(files, {"shop.py": "PRICE = 2\n"}), "test_a.py")

@@ -92,7 +92,7 @@ def test_a_test_that_waits_for_an_absent_server_is_not_waited_out(repo, monkeypa
     """
     run = run_tests(repo.change(FILES | {"shop.py": retrying}, {"a": "a"}), "test_one.py")
     assert verdicts(run) == {"T › test_a": "passed", "T › test_b": "not_run", "T › test_c": "passed"}
-    assert "Give the suite its services" in run.missing[0]
+    assert "to the suite's `services`" in run.missing[0]
 
 
 def test_a_hang_under_any_other_tool_is_traced_too(repo):

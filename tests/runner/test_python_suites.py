@@ -141,7 +141,7 @@ def test_a_change_that_stops_the_suite_from_starting_is_blamed(repo):
     run = run_tests(repo.change(files, {"shop.py": "X = 1\n"}), "test_a.py")
     assert (verdicts(run), run.suites[0].outcome) == ({"test_a.py": "change"}, "could_not_run")
     assert "cannot import name" in run.cases[0].message
-    assert "cannot import name" not in run.suites[0].detail
+    assert "cannot import name" in run.suites[0].detail
 
 
 @pytest.mark.slow

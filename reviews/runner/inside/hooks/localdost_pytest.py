@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import Any, Generator
 
 import pytest
 from localdost_report import (  # type: ignore[import-not-found]
     announce,
     describe,
+    in_order,
     is_wanted,
     loading,
     record,
@@ -27,11 +29,16 @@ def pytest_cmdline_main(config: Any) -> None:
 
 def pytest_configure(config: Any) -> None:
     config.option.maxfail = 0
+    config.pluginmanager.register(Order())
     if config.pluginmanager.has_plugin("_cov"):
         # A part of a suite cannot meet the whole suite's coverage threshold.
         config.pluginmanager.get_plugin("_cov").options.cov_fail_under = 0
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Reporter(str(config.rootdir)))
+    if "localdost_recorder" in sys.modules:
+        from localdost_pytest_recorder import Attribution  # type: ignore[import-not-found]
+
+        config.pluginmanager.register(Attribution(lambda item: _place(item.nodeid)[1]))
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -48,6 +55,14 @@ def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:
     items[:] = [item for item in items if is_wanted(str(item.fspath), _place(item.nodeid)[1])]
+
+
+class Order:
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, Any, None]:
+        """Before other plugins, so that the order they need, such as pytest-django's, still holds."""
+        items[:] = in_order(items, lambda item: (str(item.fspath), _place(item.nodeid)[1]))
+        yield
 
 
 def pytest_collection_finish(session: Any) -> None:

@@ -7,7 +7,7 @@ import functools
 import json
 import os
 import unittest
-from typing import Any, Iterable, Iterator
+from typing import Any, Callable, Iterable, Iterator
 
 MAX_TEXT = 64_000
 # Taken now, since a test may clear the environment or replace open().
@@ -56,6 +56,7 @@ def _choice() -> dict[str, Any]:
         choice: dict[str, Any] = json.load(file)
     choice["done"] = set(map(tuple, choice["done"]))
     choice["only"], choice["left_out"] = set(choice["only"]), set(choice["left_out"])
+    choice["titles"] = {file: set(map(tuple, titles)) for file, titles in choice["titles"].items()}
     return choice
 
 
@@ -74,8 +75,32 @@ def should_load(file: str) -> bool:
 
 def is_wanted(file: str, names: list[str]) -> bool:
     titles, plain = _choice()["titles"].get(file), [name.partition("[")[0] for name in names]
-    is_named = not titles or any(title in (names[-len(title) :], plain[-len(title) :]) for title in titles)
+    is_named = not titles or any(
+        tuple(form[start:]) in titles for form in (names, plain) for start in range(len(names))
+    )
     return is_named and not is_done(file, names)
+
+
+def in_order(tests: Iterable[Any], place: Callable[[Any], tuple[str, list[str]]]) -> list[Any]:
+    """The tests that are asked for first, then the rest as they were.
+
+    The first keep together by file and class, so that no shared fixture is set up more than twice.
+    """
+    ranks = {tuple(test): rank for rank, test in reversed(list(enumerate(_choice().get("order", ()))))}
+    if not ranks:
+        return list(tests)
+    first, rest = [], []
+    for test in tests:
+        file, names = place(test)
+        rank = ranks.get((file, " \u203a ".join(names)), ranks.get((file, "")))
+        if rank is None:
+            rest.append(test)
+        else:
+            first.append((rank, file, tuple(names[:-1]), test))
+    files: dict[str, dict[tuple[str, ...], list[Any]]] = {}
+    for _, file, group, test in sorted(first, key=lambda entry: entry[0]):
+        files.setdefault(file, {}).setdefault(group, []).append(test)
+    return [test for groups in files.values() for group in groups.values() for test in group] + rest
 
 
 def describe(error: BaseException) -> str:

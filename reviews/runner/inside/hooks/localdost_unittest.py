@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import importlib
+import itertools
 import os
 import re
 import sys
 import time
 import traceback
 import unittest
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from localdost_report import (  # type: ignore[import-not-found]
     announce,
     describe,
+    in_order,
     is_wanted,
     loading,
     record,
@@ -72,9 +74,34 @@ def _wrap(method: str) -> None:
 
 
 def _announce_and_run(runner: unittest.TextTestRunner, suite: Any) -> Any:
+    _put_in_order(suite)
     announce(map(_place, _flatten(getattr(suite, "subsuites", None) or unittest.TestSuite([suite]))))
     runner.failfast = False
     return run_suite(runner, suite)
+
+
+def _put_in_order(suite: Any) -> None:
+    """Django's runner gives a flat suite or, with --parallel, one for each class."""
+    if getattr(suite, "subsuites", None):
+        for part in suite.subsuites:
+            _put_in_order(part)
+        suite.subsuites[:] = _reordered(suite.subsuites, lambda part: next(_flatten(part)))
+    elif all(isinstance(test, unittest.TestCase) for test in getattr(suite, "_tests", [None])):
+        suite._tests[:] = _reordered(suite._tests, lambda test: test)
+
+
+def _reordered(parts: list[Any], first_test: Callable[[Any], Any]) -> list[Any]:
+    """No test passes one that differs in whether it may leave the database changed."""
+    django = sys.modules.get("django.test")
+
+    def is_clean(part: Any) -> bool:
+        test = first_test(part)
+        if not django or isinstance(test, django.TestCase):
+            return True
+        return isinstance(test, django.SimpleTestCase) and not test.databases
+
+    runs = (run for _, run in itertools.groupby(parts, is_clean))
+    return [part for run in runs for part in in_order(run, lambda part: _place(first_test(part)))]
 
 
 def _names_left(loader: unittest.TestLoader, group: Any) -> list[str]:

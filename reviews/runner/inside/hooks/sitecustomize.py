@@ -1,8 +1,39 @@
-"""Python imports this at start-up, which reaches Django's runner under any command that an owner gives."""
+"""Python imports this at start-up, which reaches Django's runner and the recorder under any command."""
 
 import os
+import sys
+from importlib.machinery import PathFinder
 
+HERE = os.path.dirname(__file__)
+RECORDER = ("traces", "lines", "reads", "templates", "children", "recorder")
+
+
+def _start_recorder() -> None:
+    for name in (f"localdost_{part}" for part in RECORDER):
+        module = sys.modules[name] = type(sys)(name)
+        with open(f"{HERE}/{name}.py", "rb") as file:
+            # Coverage tools and warnings pass over code with such a file name.
+            exec(compile(file.read(), f"<importlib._bootstrap {name}>", "exec"), vars(module))
+    module.start(HERE)
+
+
+def _run_the_one_this_hides() -> None:
+    spec = PathFinder.find_spec(__name__, [path for path in sys.path if os.path.abspath(path) != HERE])
+    if spec and spec.loader:
+        from importlib.util import module_from_spec
+
+        sys.modules[__name__] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[__name__])
+
+
+if (
+    os.environ.get("LOCALDOST_TRACES")
+    and sys.version_info >= (3, 8)
+    and "localdost_traces" not in sys.modules
+):
+    _start_recorder()
 if os.environ.get("LOCALDOST_FRAMEWORK") == "django":
     from localdost_unittest import install  # type: ignore[import-not-found]
 
     install()
+_run_the_one_this_hides()

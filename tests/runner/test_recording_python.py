@@ -1,0 +1,166 @@
+"""The hooks run under the real runners, on this Python or on each in OTHER_PYTHONS."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+from reviews.runner.inside import hooks
+from reviews.runner.recording.traces import read_traces
+
+pytestmark = pytest.mark.slow
+
+SHOP = "import functools\n" + "".join(
+    f"{'@functools.lru_cache' if name == 'cached' else ''}\ndef {name}():\n    return {name!r}\n"
+    for name in ("plain", "shared", "closing", "child", "forked", "threaded", "cached", "killed")
+)
+PYTEST = """
+    import multiprocessing, subprocess, sys, threading
+    import jinja2, pytest, shop
+
+    pages = jinja2.Environment(loader=jinja2.FileSystemLoader("templates"))
+
+    @pytest.fixture(scope="session")
+    def shared():
+        yield shop.shared()
+        shop.closing()
+
+    @pytest.mark.parametrize("n", [1, 2])
+    def test_plain(n, shared):
+        import late
+        shop.plain(), shop.cached(), open("data.txt").close()
+        assert "no" in pages.get_template("page.html").render()
+
+    def test_others():
+        subprocess.run([sys.executable, "-c", "import shop; shop.child()"], env={}, check=True)
+        subprocess.run([sys.executable, "-c", "import os, shop; shop.killed(); os.kill(os.getpid(), 9)"])
+        for worker in multiprocessing.Process(target=shop.forked), threading.Thread(target=shop.threaded):
+            worker.start()
+            worker.join()
+
+    def test_isolated():
+        subprocess.run([sys.executable, "-I", "-c", ""])
+"""
+DJANGO = """
+    import shop
+    from django.template.loader import render_to_string
+    from django.test import SimpleTestCase
+
+    class A(SimpleTestCase):
+        @classmethod
+        def setUpClass(cls):
+            super().setUpClass()
+            shop.shared()
+
+        def test_1(self):
+            render_to_string("page.html")
+
+        def test_2(self):
+            render_to_string("page.html"), shop.plain()
+
+    class B(SimpleTestCase):
+        def test_3(self):
+            shop.plain()
+"""
+FILES = {
+    "shop.py": SHOP,
+    "late.py": "LIMIT = 1\n",
+    "data.txt": "",
+    "templates/base.html": "{% block a %}{% endblock %}",
+    "templates/page.html": '{% extends "base.html" %}{% block a %}\n{% if x %}\nyes\n{% else %}\nno\n'
+    "{% endif %}{% endblock %}",
+    "settings.py": "SECRET_KEY = 'x'\nTEMPLATES = [{'DIRS': ['templates'], "
+    "'BACKEND': 'django.template.backends.django.DjangoTemplates'}]",
+    "test_shop.py": PYTEST,
+    "tests_django.py": DJANGO,
+    "own/sitecustomize.py": "open('customized', 'w').close()",
+}
+RUN_PYTEST = "-m pytest -p localdost_pytest -p no:django test_shop.py"
+RUN_DJANGO = "-m django test --settings settings tests_django"
+
+
+@pytest.fixture(params=os.environ.get("OTHER_PYTHONS", sys.executable).split(os.pathsep))
+def record(request, tmp_path):
+    root, folder = tmp_path / "checkout", tmp_path / "traces"
+    folder.mkdir()
+    for path, text in FILES.items():
+        (root / path).parent.mkdir(exist_ok=True, parents=True)
+        (root / path).write_text(dedent(text))
+
+    def run(command, everything=True, order=()):
+        changed = ["shop.py", "templates/page.html"]
+        settings = {"root": str(root), "changed": changed, "everything": everything}
+        (folder / "settings.json").write_text(json.dumps(settings))
+        order = [(str(root / path), title) for path, title in order]
+        choice = {"titles": {}, "done": [], "only": [], "left_out": [], "order": order}
+        (tmp_path / "choice").write_text(json.dumps(choice))
+        env = {
+            "PYTHONPATH": f"{Path(hooks.__file__).parent}:{root}/own",
+            "LOCALDOST_TRACES": str(folder),
+            "LOCALDOST_REPORT": str(tmp_path / "report"),
+            "LOCALDOST_CHOICE": str(tmp_path / "choice"),
+            "LOCALDOST_FRAMEWORK": "django" if command.startswith(RUN_DJANGO) else "",
+        }
+        subprocess.run([request.param, *command.split()], cwd=root, env=env, check=True)
+        assert (root / "customized").exists()
+        return list(read_traces(str(tmp_path), str(folder)))
+
+    return run
+
+
+def lines(traces, path, *names):
+    found = [int(trace.lines.get(path, "0"), 16) for trace in traces if trace.names == [*names]]
+    return {line for bits in found for line in range(bits.bit_length()) if bits >> line & 1}
+
+
+def called(traces, *names):
+    ran = [SHOP.splitlines()[line - 1] for line in lines(traces, "shop.py", *names) if line]
+    return {line.split("'")[1] for line in ran if "return" in line}
+
+
+def reads(traces, *names):
+    return {path for trace in traces if trace.names == [*names] for path in trace.reads}
+
+
+@pytest.mark.parametrize("everything", [True, False])
+def test_pytest_records_each_test_with_its_fixtures_children_and_templates(record, everything):
+    traces = record(RUN_PYTEST, everything)
+
+    assert called(traces, "test_plain[2]") == {"plain", "cached"}
+    assert called(traces, "test_others") == {"child", "killed", "forked", "threaded"}
+    assert called([trace for trace in traces if trace.test == "test_shop.py"]) == {"shared", "closing"}
+    assert lines([trace for trace in traces if not trace.test], "late.py") == ({1} if everything else set())
+    assert reads(traces, "test_plain[2]") == {"data.txt", "templates/page.html", "templates/base.html"}
+    assert lines(traces, "templates/page.html", "test_plain[2]") & {2, 3, 5} == {2, 5}
+    assert [trace.names for trace in traces if trace.gap] == [["test_isolated"]]
+
+
+@pytest.mark.parametrize("options", ["", "--parallel 2"])
+def test_django_records_each_test_its_class_and_cached_templates(record, options):
+    traces = record(f"{RUN_DJANGO} {options}")
+
+    assert (called(traces, "A"), called(traces, "A", "test_1")) == ({"shared"}, set())
+    assert called(traces, "A", "test_2") == called(traces, "B", "test_3") == {"plain"}
+    assert reads(traces, "A", "test_2") == {"templates/page.html", "templates/base.html"}
+    assert lines(traces, "templates/page.html", "A", "test_2") & {2, 3, 5} == {2, 5}
+    assert not any(trace.gap for trace in traces)
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "titles"),
+    [
+        (RUN_PYTEST, "test_shop.py", ["test_isolated", "test_plain[2]"]),
+        (RUN_DJANGO, "tests_django.py", ["B \u203a test_3", "A \u203a test_2"]),
+    ],
+)
+def test_the_tests_asked_for_run_first(record, tmp_path, command, file, titles):
+    record(command, order=[(file, title) for title in titles])
+
+    report = map(json.loads, (tmp_path / "report").read_text().splitlines())
+    passed = [" \u203a ".join(line["names"]) for line in report if line["result"] == "passed"]
+    assert passed[:2] == titles
+    assert len(passed) > 2

@@ -146,7 +146,7 @@ def test_django_records_each_test_its_class_and_cached_templates(record, options
     assert (called(traces, "A"), called(traces, "A", "test_1")) == ({"shared"}, set())
     assert called(traces, "A", "test_2") == called(traces, "B", "test_3") == {"plain"}
     assert reads(traces, "A", "test_2") == {"templates/page.html", "templates/base.html"}
-    assert lines(traces, "templates/page.html", "A", "test_2") & {2, 3, 5} == {2, 5}
+    assert lines(traces, "templates/page.html", "A", "test_2") == {1, 2, 4, 5, 6}
     assert not any(trace.gap for trace in traces)
 
 

@@ -1,5 +1,6 @@
 """Takes the recorder into a child process that is given an environment of its own."""
 
+# mypy: allow-untyped-decorators
 from __future__ import annotations
 
 import os

@@ -3,9 +3,12 @@
 `sys.settrace` would slow every call, and only one of this and the project's coverage could have it.
 """
 
+# mypy: allow-untyped-decorators
 from __future__ import annotations
 
 import ast
+import atexit
+import collections
 import functools
 import sys
 from importlib.machinery import SourceFileLoader
@@ -68,6 +71,7 @@ def monitor() -> None:
 
 
 def probe_imports() -> None:
+    atexit.register(_outlive_builtins)
     plain = SourceFileLoader.source_to_code
 
     @wrap(SourceFileLoader, "get_code")
@@ -76,9 +80,16 @@ def probe_imports() -> None:
         file = loader.get_filename(name)
         if not measured(file) or type(loader).source_to_code is not plain:
             return original(loader, name)
-        tree = compile(loader.get_data(file), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(loader.get_data(file), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
         _add_probes(tree, file)
         return compile(tree, file, "exec", dont_inherit=True)
+
+
+def _outlive_builtins() -> None:
+    """Python drops added builtins as it exits, before the last `__del__` methods run."""
+    for module in list(sys.modules.values()):
+        if type(module) is type(sys) and measured(str(vars(module).get("__file__"))):
+            vars(module)[PROBES] = collections.defaultdict(bool)
 
 
 def probe_pytest_imports(rewrite: Any) -> None:
@@ -180,7 +191,7 @@ class CachedFunction:
         self.body = sum(1 << line for line in lines - {code.co_firstlineno} or lines)
 
     def complete(self, record: Record) -> None:
-        hits, lines = self.info().hits, record.lines.get(self.path, 0)
+        hits, lines = self.info()[0], record.lines.get(self.path, 0)
         self.ran |= lines & self.body
         if hits and hits != self.hits and self.ran:
             record.lines[self.path] = lines | self.ran

@@ -16,10 +16,11 @@ class Attribution:
         recorder.runs_tests = True
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Generator[None, Any, None]:
         recorder.switch(str(item.fspath), self.names_of(item))
         yield
-        recorder.switch()
+        if nextitem is None:
+            recorder.switch()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:

@@ -8,9 +8,9 @@ import sys
 from typing import Any
 
 from localdost_lines import MONITORING, on_exec  # type: ignore[import-not-found]
-from localdost_traces import in_checkout, probe, probes  # type: ignore[import-not-found]
+from localdost_traces import in_checkout, probe, probes, recorder  # type: ignore[import-not-found]
 
-EVENTS = {"open", "os.listdir", "os.scandir", *(() if MONITORING else ("exec",))}
+EVENTS = {"open", "os.listdir", "os.scandir", "socket.bind", *(() if MONITORING else ("exec",))}
 GO_BETWEENS = re.compile(r"(os|pathlib|glob|tokenize|codecs|py\._path)(\.|$)")
 # These read sources and list folders to import, collect, measure or quote them.
 TOOLS = re.compile(
@@ -22,8 +22,13 @@ decode, get_frame = os.fsdecode, sys._getframe
 
 def audit(event: str, args: tuple[Any, ...]) -> None:
     if event in EVENTS:
-        try:  # noqa: SIM105 - called for every file that is opened
-            on_exec(args[0]) if event == "exec" else _on_access(event, args)
+        try:
+            if event == "exec":
+                on_exec(args[0])
+            elif event == "socket.bind":  # a server that starts in an import never gets to its end
+                recorder.importing = 0
+            else:
+                _on_access(event, args)
         except Exception:  # noqa: BLE001 - a path that the call itself will refuse
             pass
 

@@ -1,5 +1,6 @@
 """Starts the recorder, and tells it which import, test or shared fixture is running."""
 
+# mypy: allow-untyped-decorators
 from __future__ import annotations
 
 import atexit
@@ -59,7 +60,10 @@ def _follow_imports(followers: dict[str, Callable[[Any], None]]) -> None:
 
     def exec_module(loader: Any, module: Any) -> None:
         """Later tests depend on a module that one test imports, so it also counts as outside any."""
-        is_shared = recorder.runs_tests and recorder.owner != OUTSIDE and in_checkout(str(loader.path))
+        file = str(getattr(loader, "path", ""))
+        is_shared = (
+            recorder.runs_tests and recorder.owner != OUTSIDE and file[:1] == "/" and in_checkout(file)
+        )
         record = recorder.begin_capture() if is_shared else None
         recorder.importing += 1
         try:
@@ -71,7 +75,7 @@ def _follow_imports(followers: dict[str, Callable[[Any], None]]) -> None:
                 recorder.write(OUTSIDE, record)
             elif recorder.events and not (recorder.importing or recorder.runs_tests):
                 recorder.flush()
-        follow(loader.name, module)
+        follow(getattr(loader, "name", ""), module)
 
     # With this name, Python leaves the frame out of tracebacks as it does its own.
     exec_module.__code__ = exec_module.__code__.replace(co_filename=original.__code__.co_filename)

@@ -1,5 +1,6 @@
 """A rendered template counts as read, even from a loader's cache. A changed one also gives its lines."""
 
+# mypy: allow-untyped-decorators
 from __future__ import annotations
 
 from typing import Any
@@ -31,25 +32,44 @@ def follow_django(base: Any) -> None:
         with guarded():
             path = _path(getattr(parser.origin, "name", None))
             if path in CHANGED:
-                _watch(node, probe(path), probe(path, _django_lines(parser, node, token)))
+                _watch(node, probe(path), probe(path, _django_lines(node, token)))
             elif path and len(nodes) == 1:
                 _watch(node, probe(path))
 
+    @wrap(base.Parser, "parse")
+    def parse(original: Any, parser: Any, *args: Any, **options: Any) -> Any:
+        """Tags such as `else` and `endif` make no node. They count with the tag that they belong to."""
+        nodes = original(parser, *args, **options)
+        with guarded():
+            if (
+                parser.command_stack
+                and parser.tokens
+                and _path(getattr(parser.origin, "name", None)) in CHANGED
+            ):
+                command, opening = parser.command_stack[-1]
+                closing = parser.tokens[-1].lineno
+                vars(opening).setdefault("localdost_lines", []).append(closing)
+                if command == "block" and nodes:  # one that overrides another is not rendered itself
+                    _watch(nodes[0], probe(_path(parser.origin.name), [opening.lineno, closing]))
+        return nodes
 
-def _django_lines(parser: Any, node: Any, token: Any) -> list[int]:
+
+def _django_lines(node: Any, token: Any) -> list[int]:
     lines = _text_lines(token.lineno, token.contents) if token.token_type.name == "TEXT" else [token.lineno]
-    # A block that overrides another is not rendered itself, and nor is a `load` after `extends`.
-    lines += [opening.lineno for command, opening in parser.command_stack if command == "block"]
+    lines += getattr(token, "localdost_lines", [])
+    # A `load` after `extends` is not rendered itself.
     if type(node).__name__ == "ExtendsNode":
         lines += [child.token.lineno for child in node.nodelist if type(child).__name__ == "LoadNode"]
     return lines
 
 
 def _watch(node: Any, *keys: str) -> None:
+    original = node.render_annotated
+
     def render_annotated(context: Any) -> Any:
         for key in keys:
             probes[key]
-        return type(node).render_annotated(node, context)
+        return original(context)
 
     node.render_annotated = render_annotated
 

@@ -18,6 +18,7 @@ for name in [name for name in os.environ if name.startswith(OUTSIDE)]:
 home = tempfile.mkdtemp(prefix="localdost-tests-")
 atexit.register(shutil.rmtree, home, ignore_errors=True)
 os.environ.update(LOCALDOST_HOME=home, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+os.environ["LOCALDOST_DOWNLOADS"] = "off"
 
 # In place of each backend's default address: a port that we hold and never listen on.
 closed_port = socket.socket()

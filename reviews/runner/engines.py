@@ -33,7 +33,9 @@ def _recorded(snapshot: Snapshot, folder: str) -> Iterator[Wanted]:
         manifest = read_manifest(snapshot, join(above, "package.json"))
         direct |= node_dependencies(manifest)
         if pnpm := re.match(r"pnpm@(\d{1,3})\b", str(manifest.get("packageManager"))):
-            yield from (Wanted(node, f"pnpm {pnpm[1]}") for n, node in NODE_FOR_PNPM.items() if int(pnpm[1]) >= n)
+            yield from (
+                Wanted(node, f"pnpm {pnpm[1]}") for n, node in NODE_FOR_PNPM.items() if int(pnpm[1]) >= n
+            )
         for path in (join(above, name) for name in ("package-lock.json", "npm-shrinkwrap.json")):
             packages = table(read_manifest(snapshot, path), "packages")
             for name in direct:

@@ -58,7 +58,7 @@ INSTALLATIONS: dict[Language, tuple[str, ...]] = {
         "~/.local/share/mise/installs/go/*/bin/go",
     ),
 }
-PROGRAMS: dict[Language, str] = {"Python": "python3", "Node": "node", "Go": "go"}
+EXECUTABLES: dict[Language, str] = {"Python": "python3", "Node": "node", "Go": "go"}
 DEFAULT_IMAGES: dict[Language, str] = {"Python": "python:3", "Node": "node:lts", "Go": "golang:1"}
 
 
@@ -225,7 +225,9 @@ def _default_go() -> Runtime | None:
     if not (go := shutil.which("go") or shutil.which("/usr/local/go/bin/go")):
         return None
     env = {**os.environ, "GOTOOLCHAIN": "local"}
-    asked = subprocess.run([go, "env", "GOVERSION", "GOROOT"], capture_output=True, text=True, cwd="/", env=env)
+    asked = subprocess.run(
+        [go, "env", "GOVERSION", "GOROOT"], capture_output=True, text=True, cwd="/", env=env
+    )
     found = re.match(rf"go({VERSION}).*\n(.+)", asked.stdout)
     return Runtime(os.path.realpath(f"{found[2]}/bin/go"), found[1]) if found else None
 
@@ -235,6 +237,6 @@ def _installed(language: Language) -> list[Runtime]:
     paths = {os.path.realpath(path) for pattern in patterns for path in glob(pattern)}
     versions = {path: re.search(r"\d+\.\d+\.\d+|\d\.\d+(?=$|/bin/go$)", path) for path in sorted(paths)}
     return [
-        *(Runtime(f"{one.prefix}/bin/{PROGRAMS[language]}", one.version) for one in downloaded(language)),
+        *(Runtime(f"{one.prefix}/bin/{EXECUTABLES[language]}", one.version) for one in downloaded(language)),
         *(Runtime(path, version[0]) for path, version in versions.items() if version),
     ]

@@ -117,6 +117,8 @@ def find_runtime(language: Language, wanted: Wanted | None) -> Runtime | None:
     parts = (wanted.parts or (wanted,)) if wanted else ()
     named = re.search(VERSION, wanted.versions) if wanted else None
     versions = nearest_first(language, installed, named[0] if named else "999")
+    if default and named and _numbers(default.version) > _numbers(named[0]):
+        versions.insert(0, default.version)  # code for an old runtime usually runs on a newer one
     closest = max(versions, key=lambda one: [satisfies(one, part.versions) for part in parts], default="")
     return installed.get(closest)
 

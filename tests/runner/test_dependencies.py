@@ -82,12 +82,10 @@ def test_a_failed_install_is_its_own_outcome(repo):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("installer", ["pip", "uv", "uv.lock", "copied"])
-def test_each_side_imports_its_own_package_and_installs_once(repo, monkeypatch, program, installer):
+@pytest.mark.parametrize("installer", ["uv", "uv.lock", "copied"])
+def test_each_side_imports_its_own_package_and_installs_once(repo, program, installer):
     repo.write(LIBRARY)
-    if installer == "pip":
-        monkeypatch.setattr("reviews.runner.dependencies.install.find_uv", lambda: None)
-    elif installer == "copied":
+    if installer == "copied":
         repo.write({"requirements.txt": "."})
     elif installer == "uv.lock":
         subprocess.run([program("uv"), "lock", "-q", "--python", sys.executable], cwd=repo.path, check=True)

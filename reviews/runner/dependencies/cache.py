@@ -5,11 +5,14 @@ import json
 import os
 import tempfile
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from localdost.base.paths import home
 from reviews.repos.scratch import remove_tree
+from reviews.runner.dependencies.recipe import Workaround
 from reviews.runner.files import copy_into
 from reviews.runner.workspace import Workspace
 
@@ -38,13 +41,28 @@ class Entry:
         return entry
 
     @classmethod
-    def find(cls, key: str) -> "Entry | None":
-        for marker in _root().glob(f"{key}-*/ready.json"):
-            os.utime(marker.parent)
-            return cls(marker.parent)
-        return None
+    def find(cls, key: str) -> Iterator["Entry"]:
+        """One that left a package out lasts a day, as the machine may since have got what it lacked."""
+        for marker in sorted(_root().glob(f"{key}-*/ready.json")):
+            entry = cls(marker.parent)
+            is_whole = not any(each.left_out for each in entry.workarounds)
+            if is_whole or time.time() - marker.stat().st_mtime < DAY_SECONDS:
+                yield entry
 
-    def publish(self, checkout: str, paths: list[str]) -> None:
+    @property
+    def commit(self) -> str:
+        return str(self._record().get("commit", ""))
+
+    @property
+    def workarounds(self) -> list[Workaround]:
+        return [Workaround(*each) for each in self._record().get("workarounds", [])]
+
+    def _record(self) -> Any:
+        return json.loads(self._marker.read_text())
+
+    def publish(
+        self, checkout: str, paths: list[str], commit: str = "", workarounds: Sequence[Workaround] = ()
+    ) -> None:
         """Takes these paths out of the checkout."""
         for path in paths:
             source, target = os.path.join(checkout, path), os.path.join(self.tree, path)
@@ -54,7 +72,8 @@ class Entry:
             except OSError:  # another file system
                 copy_into(source, self.tree, path)
         draft = self._marker.with_suffix(".tmp")
-        draft.write_text(json.dumps({"origin": checkout, "paths": paths}))
+        record = {"origin": checkout, "paths": paths, "commit": commit, "workarounds": workarounds}
+        draft.write_text(json.dumps(record))
         draft.rename(self._marker)
 
     @property
@@ -63,7 +82,8 @@ class Entry:
 
     def restore(self, workspace: Workspace) -> str:
         """Returns the checkout that it was installed in."""
-        record = json.loads(self._marker.read_text())
+        os.utime(self.folder)
+        record = self._record()
         for path in record["paths"]:
             if path not in workspace.snapshot.files:
                 workspace.borrow(os.path.join(self.tree, path), path)

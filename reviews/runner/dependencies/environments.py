@@ -14,8 +14,9 @@ from packaging.utils import canonicalize_name
 from reviews.engine.change import Snapshot, decode
 from reviews.engine.limits import MB
 from reviews.runner.dependencies.python import MODULE_OF_FRAMEWORK, Declared
+from reviews.runner.dependencies.python_files import locked_packages, requirement_lines
 from reviews.runner.files import read_within
-from reviews.runner.manifests import folders_up, is_within, join, read_manifest, table
+from reviews.runner.manifests import folders_up, is_within, join
 from reviews.runner.toolchain import Runtime, installation_folders
 
 
@@ -96,15 +97,19 @@ def fits(environment: Environment, snapshot: Snapshot, declared: Declared, frame
     if framework in MODULE_OF_FRAMEWORK and MODULE_OF_FRAMEWORK[framework] not in installed:
         return False
     locked: dict[str, set[str]] = {}
-    packages = read_manifest(snapshot, declared.lockfile).get("package")
-    for package in map(table, packages if isinstance(packages, list) else []):
-        if "version" in package and "editable" not in table(package, "source"):
-            locked.setdefault(canonicalize_name(str(package.get("name"))), set()).add(str(package["version"]))
+    for package in locked_packages(snapshot, declared.lockfile):
+        locked.setdefault(package["name"], set()).add(package["version"])
     if any(name in locked and version not in locked[name] for name, version in installed.items()):
         return False
     if declared.lockfile and not declared.requirements and not locked.keys() <= installed.keys():
         return False
-    return all(_is_met(line, installed, runtime.version) for line in declared.requirements)
+    if not {*declared.choice.files, *declared.choice.constraints} <= snapshot.files.keys():
+        return False
+    # A constraint binds only a package that is installed.
+    files = requirement_lines(snapshot, [*declared.choice.files, *declared.choice.constraints])
+    named = ((re.split(r"[^\w.-]", line)[0], line) for lines in files.values() for line in lines)
+    limits = [line for name, line in named if canonicalize_name(name) in installed]
+    return all(_is_met(line, installed, runtime.version) for line in (*declared.requirements, *limits))
 
 
 def _is_met(line: str, installed: dict[str, str], python: str) -> bool:

@@ -6,12 +6,17 @@ import re
 import shutil
 import sys
 from dataclasses import replace
+from functools import cache
+
+from uv import find_uv_bin
 
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import Suite
 from reviews.repos.scratch import remove_tree, removed_if_killed
+from reviews.runner.context import Side
 from reviews.runner.dependencies.cache import Entry, cache_key
 from reviews.runner.dependencies.environments import Environment, fits, local_environments
+from reviews.runner.dependencies.go import allow_go_proxies, go_recipes, use_modules
 from reviews.runner.dependencies.node import (
     install_root,
     lifecycle_steps,
@@ -20,13 +25,17 @@ from reviews.runner.dependencies.node import (
     node_recipes,
 )
 from reviews.runner.dependencies.python import (
+    MODULE_OF_FRAMEWORK,
     NEW_ENVIRONMENT,
+    UV_IN_A_CONTAINER,
     declared_dependencies,
-    find_uv,
+    last_steps,
     python_inputs,
     python_recipe,
 )
 from reviews.runner.dependencies.recipe import Recipe
+from reviews.runner.dependencies.registries import trusted_indexes
+from reviews.runner.dependencies.workarounds import Installation
 from reviews.runner.errors import Stopped
 from reviews.runner.files import give_to_nobody
 from reviews.runner.manifests import folders_up, join
@@ -45,6 +54,15 @@ NEEDS_NEWER_PYTHON = r"(?:depends\s+on|not\s+satisfy|[Rr]equires)[\s-]+Python\s*
 LOCKFILE = r"[.-]lock(?:\.\w+)?$|(?:^|/)(?:go\.(?:mod|sum)|Gemfile|pom\.xml|Makefile)$"
 DEPENDENCY_FOLDER = r"(?:^|/)(?:node_modules|vendor|\.bundle|[^/]*\.egg-info)$"
 BY_PRODUCT = r"(?:^|/)(?:__pycache__|\.yarn|\.husky/_|\.yarn/[^/]*|package-lock\.json|uv\.lock)$"
+# An install gets only these of a suite's variables, so that no other calls for a new one.
+FOR_COMPILERS = r"CC|CXX|(?:C|CXX|CPP|LD)FLAGS|PKG_CONFIG\w*|CMAKE_\w+|\w+_(?:CFLAGS|LDFLAGS|MIRROR)"
+INSTALL_SETTINGS = {
+    "python": rf"{FOR_COMPILERS}|(?:PIP|UV|POETRY|SETUPTOOLS|CARGO|PYCURL|GDAL)_\w+|\w+_(?:BUILD|NO_EXTENSIONS)\w*",
+    "node": rf"{FOR_COMPILERS}|(?i:P?NPM_CONFIG|YARN|BUN)_\w+|\w+_(?:BINAR|DOWNLOAD|INSTALL|POSTINSTALL)\w*",
+    "go": r"GO(?:PROXY|PRIVATE|NOPROXY|NOSUMDB|SUMDB|INSECURE|WORK)",
+    "tool": r"(?i:NPM_CONFIG)_\w+",
+    "setup": r".*",
+}
 
 
 class Installer:
@@ -57,7 +75,7 @@ class Installer:
         self.local = self.context.options.local_path if self.on_host and not suite.setup else None
         self.languages = languages_of(suite, self.snapshot)
         self.runtimes: dict[Language, Runtime] = {}
-        self.uv = find_uv() if self.on_host and "Python" in self.languages else None
+        self.left_out: list[str] = []
 
     def install(self) -> None:
         self._recall_python()
@@ -83,7 +101,12 @@ class Installer:
 
     def _recall_python(self) -> None:
         """Spares each later run the install that fails."""
-        if "Python" in self.languages and self.on_host and (entry := Entry.find(self._python_key())):
+        if (
+            "Python" in self.languages
+            and self.on_host
+            and (entry := next(Entry.find(self._python_key()), None))
+        ):
+            os.utime(entry.folder)
             self.context.newer_python[self.suite.name] = Wanted(
                 (entry.folder / "python").read_text(), "A dependency"
             )
@@ -108,28 +131,49 @@ class Installer:
                 mismatch(language, wanted_runtime(self.workspace, self.suite, language), runtime)
             )
 
-    def fill_cache(self, recipe: Recipe) -> None:
-        self._choose_runtimes()
-        for tool in self._recipes(self.snapshot):
-            if tool.kind == "tool" and recipe.kind == "node":
-                self._provide(tool)
-        self._run(recipe)
+    def _on_base(self, recipe: Recipe) -> Entry | None:
+        """What the base's own files install for the same purpose. It serves every change to that base."""
+        recipes = self._recipes(self.context.change.base)
+        alike = [each for each in recipes if each.kind == recipe.kind]
+        if not alike:
+            return None
+        with Workspace(self.context, "base", self.workspace.log) as workspace:
+            base, wanted = Installer(workspace, self.suite), recipe if recipe in alike else alike[0]
+            try:
+                base._choose_runtimes()
+                for tool in recipes[: recipes.index(wanted)]:
+                    if tool.kind == "tool":
+                        base._provide(tool)
+                return base._find(wanted, "base") or base._run(wanted)
+            except Stopped as stopped:
+                if stopped.outcome == "timed_out":
+                    raise
+                return None  # the change may be what mends it
 
     def _recipes(self, snapshot: Snapshot) -> list[Recipe]:
-        recipes = node_recipes(snapshot, self.suite.folder) if "Node" in self.languages else []
+        folder, isolates = self.suite.folder, self.context.sandbox.isolates
+        recipes = node_recipes(snapshot, folder) if "Node" in self.languages else []
         if self.suite.setup:
-            return [*recipes[:-1], self._setup_recipe()]
-        if "Python" in self.languages:
-            declared = declared_dependencies(snapshot, self.suite.folder)
-            recipes.append(python_recipe(snapshot, declared, self.suite.framework or "", bool(self.uv)))
-        return recipes
+            recipes[-1:] = [self._setup_recipe()]
+        elif "Python" in self.languages:
+            declared = declared_dependencies(snapshot, folder, self.suite.requirements)
+            recipes += [] if self.on_host else [UV_IN_A_CONTAINER]
+            recipes.append(python_recipe(snapshot, declared, folder, not isolates))
+        # With no sandbox, Go has the user's own module cache.
+        return recipes + (go_recipes(snapshot, folder) if "Go" in self.languages and isolates else [])
 
     def _choose_runtimes(self) -> None:
         workspace = self.workspace
         self.runtimes = provide_runtimes(workspace, self.suite, self.languages)
-        if self.uv:
-            workspace.readable.append(self.uv)
-            workspace.path.append(os.path.dirname(self.uv))
+        # In a folder of its own, since the programs beside it are localdost's.
+        folder = f"{workspace.support}/uv"
+        if self.on_host and "Python" in self.languages and not os.path.exists(folder):
+            program = os.path.realpath(find_uv_bin())
+            os.mkdir(folder)
+            os.chmod(folder, 0o755)
+            os.symlink(program, f"{folder}/uv")
+            workspace.readable.append(program)
+            workspace.path.append(folder)
 
     def _setup_recipe(self) -> Recipe:
         files, command = self.snapshot.files, " ".join(self.suite.setup)
@@ -142,7 +186,7 @@ class Installer:
         return Recipe("setup", self.suite.folder, (*environment, *self.suite.setup), inputs)
 
     def _reuse_environment(self) -> bool:
-        declared = declared_dependencies(self.snapshot, self.suite.folder)
+        declared = declared_dependencies(self.snapshot, self.suite.folder, self.suite.requirements)
         wanted = wanted_runtime(self.workspace, self.suite, "Python")
         head = self.context.change.head
         candidates = [*local_environments(head, self.local, self.suite.folder)] if self.local else []
@@ -177,63 +221,94 @@ class Installer:
                 workspace.borrow(os.path.realpath(os.path.join(self.local, folder)), folder)
         else:
             self.context.note(recipe.note)
-            entry = self._cached(recipe)
-            if not entry:
-                entry = self._run(recipe)
-                self._attach(entry, entry.restore(workspace) if entry.is_ready else workspace.root)
+            cached = self._cached(recipe)
+            entry = cached or self._run(recipe)
+            self._attach(recipe, entry)
+            if not cached and recipe.kind == "setup":
                 return
-            self._attach(entry, entry.restore(workspace))
         root = install_root(self.snapshot, self.suite.folder)
         if root is not None and recipe.kind in ("node", "setup") and "Node" in self.languages:
-            workspace.pending_steps += lifecycle_steps(self.snapshot, root)
+            workspace.pending_steps += lifecycle_steps(self.snapshot, root, self.left_out)
 
     def _cached(self, recipe: Recipe) -> Entry | None:
         """The head may read what the base installed. Nothing ever reads what another change installed."""
-        context, workspace = self.context, self.workspace
-        for scope in dict.fromkeys((workspace.scope, context.scope_of("base"))):
-            if entry := Entry.find(self._key(recipe, scope)):
-                context.say("Using cached dependencies")
-                return entry
-        if (
-            workspace.side == "base"
-            or recipe not in self._recipes(context.change.base)
-            or recipe.kind == "setup"
-        ):
+        side = self.workspace.side
+        if entry := self._find(recipe, side) or (self._find(recipe, "base") if side == "head" else None):
+            self.context.say("Using cached dependencies")
+            return entry
+        if side == "base" or recipe.kind == "setup" or recipe not in self._recipes(self.context.change.base):
             return None
-        # Installing from the base's own files serves the base too, and every other change to it.
-        with Workspace(context, "base", workspace.log) as base:
-            try:
-                Installer(base, self.suite).fill_cache(recipe)
-            except Stopped as stopped:
-                if stopped.outcome == "timed_out":
-                    raise
-                return None  # the change may be what mends it
-        return Entry.find(self._key(recipe, base.scope))
+        # The base may have asked for another runtime, and then its entry has another key.
+        return self._on_base(recipe) and self._find(recipe, "base")
 
-    def _key(self, recipe: Recipe, scope: str) -> str:
-        machine = (self.context.sandbox.name, sys.platform, platform.machine(), self.workspace.image)
-        settings = (sorted(self.runtimes.items()), sorted(self.suite.env.items()))
-        return cache_key(self.context.git.folder, scope, machine, settings, replace(recipe, note=""))
+    def _find(self, recipe: Recipe, side: Side) -> Entry | None:
+        module = MODULE_OF_FRAMEWORK.get(self.suite.framework or "") if recipe.kind == "python" else None
+        for entry in Entry.find(self._key(recipe, side)):
+            has_framework = not module or module in Environment(f"{entry.tools}/venv").versions()
+            if has_framework and (side == "head" or self._serves_base(entry)):
+                return entry
+        return None
+
+    def _serves_base(self, entry: Entry) -> bool:
+        """A base that is given as a commit shares the installs of its own history."""
+        commit = self.context.change.base.commit
+        if self.context.options.base_scope or entry.commit == commit:
+            return True
+        return self.context.git.ask("merge-base", entry.commit, commit) == entry.commit
+
+    def _key(self, recipe: Recipe, side: Side) -> str:
+        context, options = self.context, self.context.options
+        scope = context.scope_of(side) if side == "head" or options.base_scope else "base"
+        machine = (context.sandbox.name, sys.platform, platform.machine(), options.allowed_hosts)
+        language = {"tool": "node"}.get(recipe.kind, recipe.kind)
+        runtimes = [each for each in sorted(self.runtimes.items()) if language in (each[0].lower(), "setup")]
+        settings = (runtimes if self.on_host else self.workspace.image, self._settings(recipe))
+        return cache_key(context.git.folder, scope, machine, settings, replace(recipe, note=""))
+
+    def _settings(self, recipe: Recipe) -> dict[str, str]:
+        variables = sorted(self.suite.env.items())
+        return {name: value for name, value in variables if re.fullmatch(INSTALL_SETTINGS[recipe.kind], name)}
+
+    def _variables(self, recipe: Recipe, tools: str) -> dict[str, str]:
+        python, node = self.runtimes.get("Python"), self.runtimes.get("Node")
+        variables = {} if self.context.sandbox.isolates else trusted_indexes()
+        # node-gyp would otherwise download the headers.
+        prefix = os.path.dirname(os.path.dirname(node.executable)) if node else "/usr/local"
+        if os.path.isfile(f"{prefix}/include/node/node.h") if node else self.workspace.image[:5] == "node:":
+            variables["npm_config_nodedir"] = prefix
+        if recipe.kind == "go":
+            runtime = next((each for name, each in self.runtimes.items() if name.lower() == "go"), None)
+            variables |= allow_go_proxies(self.workspace, runtime, tools)
+        return {
+            **variables,
+            **self._settings(recipe),
+            **dict.fromkeys(("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"), f"{tools}/venv"),
+            "UV_PYTHON": f"{tools}/venv/bin/python",
+            "LOCALDOST_TOOLS": tools,
+            "LOCALDOST_RUNTIME": python.executable if python else "python3",
+        }
 
     def _run(self, recipe: Recipe) -> Entry:
         workspace = self.workspace
+
+        @cache
+        def failures_on_base() -> list[str]:
+            on_base = self._on_base(recipe)
+            return [each.subject for each in on_base.workarounds] if on_base else []
+
+        def is_excused(subject: str) -> bool:
+            return workspace.side == "base" or subject in failures_on_base()
+
         self.context.say("Installing dependencies")
-        entry = Entry.create(self._key(recipe, workspace.scope))
-        python = self.runtimes.get("Python")
-        variables = {
-            "LOCALDOST_TOOLS": entry.tools,
-            "LOCALDOST_RUNTIME": python.executable if python else "python3",
-        }
-        variables |= dict.fromkeys(("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"), f"{entry.tools}/venv")
-        variables["UV_PYTHON"] = f"{entry.tools}/venv/bin/python"
+        entry = Entry.create(self._key(recipe, workspace.side))
         before = set(workspace.added_paths())
         if self.context.sandbox.isolates:
             give_to_nobody(entry.tools)
-        steps = [(recipe.folder, step) for step in recipe.steps]
         try:
             with removed_if_killed(str(entry.folder)):
-                env = self.suite.env | variables
-                workspace.run_online(steps, "Installing", "could_not_install", env, tools=entry.tools)
+                env = self._variables(recipe, entry.tools)
+                last = last_steps(self.suite.framework or "") if recipe.kind == "python" else []
+                workarounds = Installation(workspace, recipe, env, entry.tools, is_excused).run(last)
         except BaseException:
             remove_tree(str(entry.folder))
             raise
@@ -251,12 +326,23 @@ class Installer:
         else:
             # A Python package's build leaves a version file or compiled modules beside its source.
             kept = [path for path in added if os.path.basename(path) != "build"]
-            entry.publish(workspace.root, kept if recipe.kind == "python" else dependencies)
+            paths = kept if recipe.kind == "python" else dependencies
+            entry.publish(workspace.root, paths, self.snapshot.commit, workarounds)
         return entry
 
-    def _attach(self, entry: Entry, origin: str) -> None:
+    def _attach(self, recipe: Recipe, entry: Entry) -> None:
+        origin = entry.restore(self.workspace) if entry.is_ready else self.workspace.root
+        for workaround in entry.workarounds if entry.is_ready else ():
+            self.context.note(workaround.note)
+            if workaround.left_out:
+                self.left_out.append(workaround.left_out)
+                self.context.left_out_packages[workaround.left_out] = workaround.cause
+        if recipe.kind == "go":
+            use_modules(self.workspace, entry.tools)
         self.workspace.readable.append(entry.tools)
-        self.workspace.path[:0] = [f"{entry.tools}/venv/bin", f"{entry.tools}/node_modules/.bin"]
+        self.workspace.path[:0] = [
+            f"{entry.tools}/{name}" for name in ("venv/bin", "node_modules/.bin", "bin")
+        ]
         self.workspace.python_path += Environment(f"{entry.tools}/venv").own_source_folders(
             origin, self.snapshot
         )

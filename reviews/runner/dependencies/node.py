@@ -1,8 +1,9 @@
-"""Installs with npm, pnpm or yarn, and tells whether a working tree's node_modules can stand in."""
+"""Installs with npm, pnpm, yarn or bun, and tells whether a working tree's node_modules can stand in."""
 
 import os
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from reviews.engine.change import Snapshot, decode
@@ -23,10 +24,12 @@ LOCKFILES = {
     "yarn.lock": "yarn",
     "package-lock.json": "npm",
     "npm-shrinkwrap.json": "npm",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
 }
-INPUT = (
+INPUT = re.compile(
     r"(?:^|/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|\.npmrc"
-    r"|\.yarnrc(?:\.yml)?|\.pnpmfile\.cjs|.*\.(?:patch|tgz))$"
+    r"|\.yarnrc(?:\.yml)?|\.pnpmfile\.cjs|bun\.lockb?|bunfig\.toml)$|\.(?:patch|tgz)$"
 )
 COPYING_FILES = ("package.json", "pnpm-workspace.yaml", ".npmrc")
 PNPM_FOR_LOCKFILE = {"5": "7", "6": "8"}
@@ -44,7 +47,7 @@ def node_recipes(snapshot: Snapshot, folder: str) -> list[Recipe]:
     lockfiles = {
         tool: join(root, name) for name, tool in LOCKFILES.items() if join(root, name) in snapshot.files
     }
-    manager = named if named in ("npm", "pnpm", "yarn") else next(iter(lockfiles), "npm")
+    manager = named if named in LOCKFILES.values() else next(iter(lockfiles), "npm")
     version = version if named == manager else ""
     locked = manager in lockfiles
     lockfile = (snapshot.text(lockfiles[manager]) or "")[:500] if locked and manager != "npm" else ""
@@ -54,6 +57,8 @@ def node_recipes(snapshot: Snapshot, folder: str) -> list[Recipe]:
         written_by = re.search(r"lockfileVersion: '?(\d+)", lockfile)
         tool = f"pnpm@{version or PNPM_FOR_LOCKFILE.get(written_by[1] if written_by else '', NEWEST_PNPM)}"
         step = f"pnpm install --{'' if locked else 'no-'}frozen-lockfile"
+    elif manager == "bun":
+        tool, step = f"bun@{version or '1'}", "bun install" + " --frozen-lockfile" * locked
     elif "__metadata:" in lockfile or (version and not version.startswith("1.")):
         tool, step = (
             f"@yarnpkg/cli-dist@{version or '4'}",
@@ -64,14 +69,14 @@ def node_recipes(snapshot: Snapshot, folder: str) -> list[Recipe]:
     note = (
         "" if locked else f"{join(root, 'package.json')} has no lockfile, so versions may differ from yours."
     )
-    packages = Recipe("node", root, (step,), node_inputs(snapshot, root), note)
+    packages = Recipe("node", root, (step,), node_inputs(snapshot, root), note, manager=manager)
     install_tool = f"cd {TOOLS} && npm install --prefix . --no-audit --no-fund {tool}"
     return [Recipe("tool", "", (install_tool,)), packages] if tool else [packages]
 
 
 def node_inputs(snapshot: Snapshot, root: str) -> tuple[tuple[str, str], ...]:
-    pattern = re.compile(INPUT)
-    paths = {path for path in snapshot.files if is_within(path, root) and pattern.search(path)}
+    every = snapshot.once("node inputs", lambda: [*filter(INPUT.search, snapshot.files)])
+    paths = {path for path in every if is_within(path, root)}
     # Some of the project's own packages are copied into node_modules rather than linked.
     copied = set()
     for path, text in snapshot.texts(p for p in paths if p.endswith(COPYING_FILES)).items():
@@ -101,10 +106,12 @@ def package_folders(snapshot: Snapshot, root: str) -> list[str]:
     return [*(folder for folder in folders if folder != root and re.fullmatch(member, folder)), root]
 
 
-def lifecycle_steps(snapshot: Snapshot, root: str) -> list[tuple[str, str]]:
+def lifecycle_steps(snapshot: Snapshot, root: str, left_out: Iterable[str] = ()) -> list[tuple[str, str]]:
     """A package's own install scripts read its source, so they run again over cached dependencies."""
+    # One that calls a package whose own script failed, as `prisma generate` does, may fail with it.
+    broken = {package.lstrip("@").partition("/")[0] for package in left_out}
     return [
-        (folder, f"npm run {name} --ignore-scripts")
+        (folder, f"npm run {name} --ignore-scripts" + " || true" * bool(broken & set(str(script).split())))
         for folder in package_folders(snapshot, root)
         for name, script in table(read_manifest(snapshot, join(folder, "package.json")), "scripts").items()
         if name in ("postinstall", "prepare")
@@ -146,6 +153,8 @@ def _is_current(modules: Path, texts: dict[str, str], root: str) -> bool:
         installed, wanted = berry or set(map(str, integrity.values())), set(lock.split('"'))
         return bool(installed) and installed - {""} <= wanted
     lock = texts.get(join(root, "package-lock.json")) or texts.get(join(root, "npm-shrinkwrap.json"))
+    if not lock and {join(root, "bun.lock"), join(root, "bun.lockb")} & texts.keys():
+        return False  # bun keeps no such record
     present = table(parse_manifest(_text(modules / ".package-lock.json")), "packages")
     return all(
         table(present, name).get("version") == table(entry).get("version")

@@ -57,7 +57,7 @@ BY_PRODUCT = r"(?:^|/)(?:__pycache__|\.yarn|\.husky/_|\.yarn/[^/]*|package-lock\
 # An install gets only these of a suite's variables, so that no other calls for a new one.
 FOR_COMPILERS = r"CC|CXX|(?:C|CXX|CPP|LD)FLAGS|PKG_CONFIG\w*|CMAKE_\w+|\w+_(?:CFLAGS|LDFLAGS|MIRROR)"
 INSTALL_SETTINGS = {
-    "python": rf"{FOR_COMPILERS}|(?:PIP|UV|POETRY|SETUPTOOLS|CARGO|PYCURL|GDAL)_\w+|\w+_(?:BUILD|NO_EXTENSIONS)\w*",
+    "python": rf"{FOR_COMPILERS}|(?:PIP|UV|POETRY|SETUPTOOLS|CARGO|PYCURL|GDAL)_\w+|\w+_EXTENSIONS",
     "node": rf"{FOR_COMPILERS}|(?i:P?NPM_CONFIG|YARN|BUN)_\w+|\w+_(?:BINAR|DOWNLOAD|INSTALL|POSTINSTALL)\w*",
     "go": r"GO(?:PROXY|PRIVATE|NOPROXY|NOSUMDB|SUMDB|INSECURE|WORK)",
     "tool": r"(?i:NPM_CONFIG)_\w+",

@@ -162,8 +162,9 @@ def python_recipe(snapshot: Snapshot, declared: Declared, folder: str, is_truste
 def last_steps(framework: str) -> list[str]:
     """What tests take for granted, unless the project has chosen its version. They are in no key."""
     wanted = {"pip": "pip", "setuptools": "setuptools<81; python_version < '3.12'"}
+    install = "uv pip install --quiet --no-config"
     steps = [
-        f"python -I -c 'import {name}' 2>/dev/null || uv pip install --quiet --no-config {shlex.quote(line)} || true"
+        f"python -I -c 'import {name}' 2>/dev/null || {install} {shlex.quote(line)} || true"
         for name, line in wanted.items()
     ]
     if module := MODULE_OF_FRAMEWORK.get(framework):

@@ -25,7 +25,7 @@ MARKER = r"(?:\[[\w,.-]*\])?(?:\{[^}]*\})?"
 # uv's words for one package that it cannot install, and ours. The project's own have a file: address.
 PYTHON_FAILURES = {
     rf"Failed to (?:download and )?build `{NAME}=={VERSION}`": "it does not build here",
-    rf"Failed to (?:download|download and build|build) `{NAME} @ (?:git\+|http)[^`]*`": "it could not be fetched",
+    rf"Failed to [a-z ]+ `{NAME} @ (?:git\+|http)[^`]*`": "it could not be fetched",
     rf"Distribution `{NAME}=={VERSION} @ [^`]*` can't be installed": "it has no wheel for this Python",
     rf"{NAME}{MARKER}=={VERSION} has no (?:usable )?wheels": "it has no wheel for this Python",
     rf"Because {NAME} was not found in the package registry": "the index does not have it",

@@ -67,7 +67,8 @@ KINDS = (
         "Declare {name} as a dependency, or install it in the suite's `setup` or on this machine.",
     ),
     Kind(
-        r"No such file or directory|ENOENT|Cannot find module '[./]",
+        # An old Jest takes Node's own modules for files.
+        r"(?:No such file or directory|ENOENT)(?!.*'node:)|Cannot find module '[./]",
         "a file or folder is missing",
         "If a command makes it, add that to the suite's `build`.",
     ),

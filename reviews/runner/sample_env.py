@@ -13,7 +13,7 @@ def env_samples(snapshot: Snapshot, suite: Suite) -> dict[str, str]:
     if suite.setup or suite.build or suite.prepare or suite.framework == "command":
         return {}
     names: tuple[str, ...] = SAMPLES
-    if suite.framework in ("pytest", "django"):
+    if suite.framework in ("pytest", "django", "unittest", "go"):
         # Python settings tend to have defaults that need no server, which a sample would replace.
         ci = snapshot.texts(path for path in snapshot.files if path.startswith(CI_FILES)).values()
         names = tuple(name for name in SAMPLES if any(name in text for text in ci))

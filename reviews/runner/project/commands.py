@@ -23,16 +23,20 @@ class Tool(NamedTuple):
 
 
 SHARED = (
-    r"--(?:no-)?(?:colou?rs?|cov(?:erage)?(?:[-.A-Z].*)?|watch.*|bail|verbose|quiet|silent|shard|reporters?(?:-.*)?)"
+    r"--(?:no-)?(?:colou?rs?|cov(?:erage)?(?:[-.A-Z].*)?|watch.*|bail|verbose|quiet|silent|shard"
+    r"|reporters?(?:-.*)?)"
     r"|--fail-?fast"
 )
 TOOLS = {
     "pytest": Tool(
         "python3 -m pytest",
-        r"-[kmocpnWr]|--(?:cov|cov-config|cov-report|ignore|ignore-glob|deselect|rootdir|ds|junit-?xml|basetemp)",
+        r"-[kmocpnWr]|--(?:cov|cov-config|cov-report|ignore|ignore-glob|deselect|rootdir|ds"
+        r"|junit-?xml|basetemp)",
         r"-[vqxsl]+|-r\w+|--doctest-modules",
-        r"-[vqxsl]+|-r\w*|--(?:junit.*|html|self-contained-html|durations.*|maxfail|exitfirst|tb|splits|group|lf|ff"
-        r"|splitting-algorithm|(?:shard|test-group|num-shards|json-report|report-log|md).*|basetemp|showlocals|codspeed)",
+        r"-[vqxsl]+|-r\w*|--(?:junit.*|html|self-contained-html|durations.*|maxfail|exitfirst|tb"
+        r"|splits|group|lf|ff"
+        r"|splitting-algorithm|(?:shard|test-group|num-shards|json-report|report-log|md).*|basetemp"
+        r"|showlocals|codspeed)",
         r"-[km]|--(?:ignore|ignore-glob|deselect)",
         "-c|--config-file",
     ),
@@ -43,12 +47,21 @@ TOOLS = {
         r"-v\d?|-b|--(?:verbosity|no-?input|keepdb|timing|buffer|force-color|durations)",
         r"-k|--(?:exclude-)?tag",
     ),
-    "unittest": Tool("", "-[kspt]|--(?:start-directory|pattern|top-level-directory)", "-[vqfcb]+", "-[vqfcb]+|--buffer", "-k"),
+    "unittest": Tool(
+        "",
+        "-[kspt]|--(?:start-directory|pattern|top-level-directory)",
+        "-[vqfcb]+",
+        "-[vqfcb]+|--buffer",
+        "-k",
+    ),
     "jest": Tool(
         "jest",
-        r"-[ctw]|--(?:config|rootDir|roots|projects|testPath\w+|setupFiles\w*|globalSetup|coverageDirectory|outputFile)",
-        r"-[iou]|--(?:runInBand|ci|coverage|verbose|silent|colors|forceExit|detectOpenHandles|no-cache|passWithNoTests)",
-        r"-[bou]|--(?:ci|json|outputFile|collectCoverage\w*|passWithNoTests|forceExit|onlyChanged|changedSince"
+        r"-[ctw]|--(?:config|rootDir|roots|projects|testPath\w+|setupFiles\w*|globalSetup"
+        r"|coverageDirectory|outputFile)",
+        r"-[iou]|--(?:runInBand|ci|coverage|verbose|silent|colors|forceExit|detectOpenHandles"
+        r"|no-cache|passWithNoTests)",
+        r"-[bou]|--(?:ci|json|outputFile|collectCoverage\w*|passWithNoTests|forceExit|onlyChanged"
+        r"|changedSince"
         r"|updateSnapshot|testResultsProcessor|logHeapUsage|testPathPatterns?|findRelatedTests)",
         r"-t|--(?:testNamePattern|testPathIgnorePatterns|selectProjects|ignoreProjects)",
         "-c|--config",
@@ -71,14 +84,16 @@ TOOLS = {
     ),
     "mocha": Tool(
         "",
-        r"-[rRgfutsOnp]|--(?:require|reporter|config|opts|file|ignore|exclude|grep|fgrep|import|loader|package|project)",
+        r"-[rRgfutsOnp]|--(?:require|reporter|config|opts|file|ignore|exclude|grep|fgrep|import"
+        r"|loader|package|project)",
         r"-[bcCwi]|--(?:recursive|exit|check-leaks|bail|colors|parallel|invert)",
         r"-[RObcCw]|--(?:inspect.*|growl)",
         r"-[gfi]|--(?:grep|fgrep|invert|ignore|exclude)",
     ),
     "node": Tool(
         "",
-        r"-r|--(?:require|import|(?:experimental-)?loader|env-file|tsconfig|test-reporter.*|test-global-setup)",
+        r"-r|--(?:require|import|(?:experimental-)?loader|env-file|tsconfig|test-reporter.*"
+        r"|test-global-setup)",
         r"--(?:test|test-only|test-force-exit|experimental-.*|no-.*)",
         r"--(?:test-reporter.*|experimental-test-coverage|test-coverage.*|test-shard|test-update-snapshots)",
         r"--test-(?:name-pattern|skip-pattern|only)",
@@ -97,11 +112,20 @@ NODE = r"node((?: -\S+)*) \S*node_modules/\S*"
 STARTS = (
     ("pytest", rf"{PYTHON} -m pytest|py\.?test", "python3{} -m pytest"),
     ("django", rf"{PYTHON} \S*manage\.py test|\S*manage\.py test", "python3{} manage.py test"),
-    ("django", rf"{PYTHON} -m django test|(?:python )?\S*django-admin(?:\.py)? test", "python3{} -m django test"),
+    (
+        "django",
+        rf"{PYTHON} -m django test|(?:python )?\S*django-admin(?:\.py)? test",
+        "python3{} -m django test",
+    ),
     ("unittest", rf"{PYTHON} -m unittest discover", "python3{} -m unittest discover"),
     ("unittest", rf"{PYTHON} -m unittest", "python3{} -m unittest"),
     ("vitest", r"vitest(?! (?:bench|list|related|init|typecheck)\b)(?: run| watch| dev)?", "vitest run"),
-    ("jest", r"jest|(?:react-scripts|craco|react-app-rewired) test|node(?: -\S+)* \S*node_modules/\S*jest(?:\.js)?", ""),
+    (
+        "jest",
+        r"jest|(?:react-scripts|craco|react-app-rewired) test"
+        r"|node(?: -\S+)* \S*node_modules/\S*jest(?:\.js)?",
+        "",
+    ),
     ("playwright", r"playwright test", ""),
     ("mocha", rf"{NODE}/_?mocha(?:\.js)?|(?:\S*/)?_?mocha(?:\.js)?", "mocha{}"),
     ("mocha", r"ts-mocha", ""),
@@ -109,11 +133,23 @@ STARTS = (
     ("go", r"go test|gotestsum(?: (?!-- )\S+)*(?: --)?", "go test"),
 )
 OTHER_TOOLS = re.compile(
-    r"(?:ava|tap|tape|uvu|jasmine|karma start|borp|lab|qunit|cypress run|rspec|(?:\S*/)?(?:phpunit|pest)|nosetests|nose2"
-    r"|trial|ctest|cargo nextest run|(?:\S*/)?(?:cargo|bun|deno|ng|dotnet|mix|swift|rails|rake|hatch|mvnw?|gradlew?) test"
-    r"|python setup\.py test|(?:python(?: -\S+)* )?\S*run_?tests?\.py)(?!\S)"
+    r"(?:ava|tap|tape|uvu|jasmine|karma start|borp|lab|qunit|cypress run|rspec|(?:\S*/)?(?:phpunit"
+    r"|pest)|nosetests|nose2"
+    r"|trial|ctest|cargo nextest run|(?:\S*/)?(?:cargo|bun|deno|ng|dotnet|mix|swift|rails|rake"
+    r"|hatch|mvnw?|gradlew?) test"
+    r"|python setup\.py test|(?:python(?: -\S+)* )?\S*run_?tests?\.py"
+    r"|(?:hatch run|just|task|poe|invoke) [\w:.-]*(?:test|cov)[\w:.-]*)(?!\S)"
 )
-RUNS_NOTHING = ("--version", "--help", "--collect-only", "--co", "--list", "--listTests", "--clearCache", "--merge-reports")
+RUNS_NOTHING = (
+    "--version",
+    "--help",
+    "--collect-only",
+    "--co",
+    "--list",
+    "--listTests",
+    "--clearCache",
+    "--merge-reports",
+)
 
 
 class ToolCommand(NamedTuple):
@@ -152,7 +188,9 @@ def read_command(step: Step, snapshot: Snapshot) -> ToolCommand | None:
     return None
 
 
-def _with_arguments(command: ToolCommand, words: Sequence[str], folder: str, snapshot: Snapshot) -> ToolCommand:
+def _with_arguments(
+    command: ToolCommand, words: Sequence[str], folder: str, snapshot: Snapshot
+) -> ToolCommand:
     def is_path(word: str) -> bool:
         return "*" in word or "..." in word or exists(snapshot, resolve(folder, word.partition("::")[0]))
 
@@ -177,7 +215,7 @@ def _with_arguments(command: ToolCommand, words: Sequence[str], folder: str, sna
             config = relative(resolve(folder, value), folder)
         else:
             options.append(option)
-    paths = [] if any(UNKNOWN in path for path in paths) else paths
+    paths = [] if any(UNKNOWN in path or path == "./..." for path in paths) else paths
     if config.startswith(".."):  # a suite's `config` lies inside its folder
         options, config = [*options, ("-c", config)], ""
     return command._replace(options=options, paths=paths, config=config)

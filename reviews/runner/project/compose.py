@@ -6,7 +6,16 @@ from typing import Any
 
 from reviews.engine.change import Snapshot
 from reviews.runner.manifests import folders_up, join, table
-from reviews.runner.project.files import interpolate, listed, read_dotenv, read_yaml, resolve, strings, text, variables
+from reviews.runner.project.files import (
+    interpolate,
+    listed,
+    read_dotenv,
+    read_yaml,
+    resolve,
+    strings,
+    text,
+    variables,
+)
 from reviews.runner.project.jobs import Container, Step
 from reviews.runner.project.services import built_in
 from reviews.runner.project.shell import all_options, split_options, values_of
@@ -27,8 +36,16 @@ def started_by(step: Step, snapshot: Snapshot) -> list[Container]:
         case ["docker", "run", *rest]:
             options, rest = split_options(rest, "-[epv]|--(?:name|env|publish|volume|net(?:work)?|health-.*)")
             env, ports = variables(values_of(options, "-e", "--env")), values_of(options, "-p", "--publish")
-            return [Container("".join(values_of(options, "--name")), image, env, ports) for image in rest[:1] if built_in(image)]
-        case ["systemctl", "start" | "restart", name, *_] | ["service", name, "start" | "restart"] | [name, "start"]:
+            return [
+                Container("".join(values_of(options, "--name")), image, env, ports)
+                for image in rest[:1]
+                if built_in(image)
+            ]
+        case (
+            ["systemctl", "start" | "restart", name, *_]
+            | ["service", name, "start" | "restart"]
+            | [name, "start"]
+        ):
             return [Container(name, name)] if built_in(name) else []
     return []
 
@@ -40,8 +57,10 @@ def default_files(snapshot: Snapshot, folder: str) -> list[str]:
     return [path, re.sub(r"\.(ya?ml)$", r".override.\1", path)] if path else []
 
 
-def composed(snapshot: Snapshot, files: list[str], names: Sequence[str], env: Mapping[str, str]) -> list[Container]:
-    """The named services and what they depend on, or all. Those built from the project's source are left out."""
+def composed(
+    snapshot: Snapshot, files: list[str], names: Sequence[str], env: Mapping[str, str]
+) -> list[Container]:
+    """The named services and what they depend on, or all. Not those built from source."""
     if not files:
         return []
     folder = files[0].rpartition("/")[0]
@@ -56,12 +75,16 @@ def composed(snapshot: Snapshot, files: list[str], names: Sequence[str], env: Ma
     wanted = [*names] or [name for name in services if "profiles" not in services[name]]
     for name in wanted:  # it grows
         needs = table(services, name).get("depends_on")
-        wanted += [other for other in services if other in (*table(needs), *strings(needs)) and other not in wanted]
+        wanted += [
+            other for other in services if other in (*table(needs), *strings(needs)) and other not in wanted
+        ]
     found = []
     for name in wanted:
         if "image" in (service := table(services, name)) and "build" not in service:
             own = {key: interpolate(value, known) for key, value in service["environment"].items()}
             ports = [interpolate(text(port), known) for port in listed(service.get("ports"))]
             image = interpolate(text(service["image"]), known)
-            found.append(Container(name, image, (known if "env_file" in service else {}) | own, ports, files[0]))
+            found.append(
+                Container(name, image, (known if "env_file" in service else {}) | own, ports, files[0])
+            )
     return found

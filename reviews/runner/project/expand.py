@@ -87,6 +87,7 @@ class Shell:
         self.steps: list[Step] = []
         self._blocks: list[Block] = []
         self._folders: list[str] = []
+        self._functions: set[str] = set()
         self._status: bool | None = None  # of the last command, where it can be told
 
     def run(self) -> list[Step]:
@@ -96,9 +97,12 @@ class Shell:
         for command in split_commands(self.script.text):
             if not self.budget.spend():
                 break
-            is_function = is_function or command.words[:1] == ["function"]
+            if command.words[:1] == ["function"]:
+                is_function = True
+                self._functions.update(command.words[1:2])
             if command.after == "(" and len(command.words) == 1 and command.words[0] not in BLOCKS:
                 is_function = True
+                self._functions.add(command.words[0])
             elif command.words:
                 self._follow(command, is_function)
                 is_function = is_function and "{" not in command.words
@@ -152,7 +156,7 @@ class Shell:
         elif name == "echo" and output and output[-1] == "GITHUB_ENV":
             key, _, value = " ".join(words[1:]).removeprefix("export ").partition("=")
             self.for_later_steps[key] = value
-        elif not is_outside(self.folder):
+        elif name not in self._functions and not is_outside(self.folder):
             is_plain = "|" not in (command.before, command.after) and command.after != "&"
             self._call(words, output, is_plain and not any("<" in sign for sign, _ in files))
 
@@ -186,7 +190,8 @@ class Shell:
             self.steps.append(Step(install, folder, self.env, source))
         if not words or is_outside(folder):
             return
-        step = Step(words, folder, self.env | env, source, (), output, is_plain)
+        is_from_npm = source.endswith("package.json") or bool(re.search("npx|node_modules/", written[0]))
+        step = Step(words, folder, self.env | env, source, (), output, is_plain, is_from_npm)
         inner = []
         for script in CALLERS.get(words[0], from_shell)(step, self.snapshot):
             script = script._replace(env={**step.env, **script.env})

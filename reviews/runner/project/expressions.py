@@ -13,7 +13,7 @@ TOKEN = re.compile(r"'(?:[^']|'')*+'|[\w.*-]+|&&|\|\||[=!<>]=|\S")
 MAX_TOKENS = 120
 KNOWN = {
     "github": {"workspace": CHECKOUT, "event_name": "pull_request"},
-    "runner": {"os": "Linux", "temp": "/tmp"},  # noqa: S108 - the sandbox has its own
+    "runner": {"os": "Linux", "temp": "/tmp"},
 }
 STATUSES = {"success": "true", "always": "true", "failure": "false", "cancelled": "false"}
 
@@ -22,7 +22,9 @@ def substitute(value: object, context: Context) -> str:
     def replace(match: re.Match[str]) -> str:
         return text(evaluate(match[1], context))[:MAX_WORD_LENGTH]
 
-    return re.sub(r"\$\{\{((?:(?!\}\}|\$\{\{).){0,1000}+)\}\}", replace, text(value)[:20_000], flags=re.DOTALL)
+    return re.sub(
+        r"\$\{\{((?:(?!\}\}|\$\{\{).){0,1000}+)\}\}", replace, text(value)[:20_000], flags=re.DOTALL
+    )
 
 
 def may_hold(condition: object, context: Context) -> bool:
@@ -113,5 +115,9 @@ def _call(name: str, arguments: list[Any]) -> str:
     if name == "format":
         return re.sub(r"\{([0-9])\}", lambda n: "".join(rest[int(n[1]) :][:1]), first[:200])[:MAX_WORD_LENGTH]
     whole, part = first.lower(), rest[0].lower()
-    found = {"contains": part in whole, "startswith": whole.startswith(part), "endswith": whole.endswith(part)}
+    found = {
+        "contains": part in whole,
+        "startswith": whole.startswith(part),
+        "endswith": whole.endswith(part),
+    }
     return str(found.get(name, UNKNOWN)).lower()

@@ -32,7 +32,9 @@ def whole_command(parts: Sequence[ToolCommand], snapshot: Snapshot) -> tuple[Too
         paths = []
     missed = _missed(first, paths, snapshot) if paths and first.framework != "go" else []
     # A path beside the tests that it misses is one share of them, as a matrix gives each job.
-    tops = {_place(first, path, snapshot).removeprefix(first.folder).strip("/").split("/")[0] for path in paths}
+    tops = {
+        _place(first, path, snapshot).removeprefix(first.folder).strip("/").split("/")[0] for path in paths
+    }
     is_share = any(is_within(file, resolve(first.folder, top)) for top in tops for file in missed)
     if first.framework in ("pytest", "django") and is_share:
         paths, missed = [], []
@@ -48,7 +50,9 @@ def _missed(command: ToolCommand, paths: list[str], snapshot: Snapshot) -> list[
     # Braces and extended globs are read loosely.
     globs = [re.sub(r"\*\*/|\{[^{}]*\}|[@+?]?\([^()]*\)", "*", place) for place in places]
     suffix = r"\.py$" if command.framework in PYTHON else r"\.[cm]?[jt]sx?$"
-    specs = snapshot.once("named as tests", lambda: [p for p in snapshot.files if is_spec(p) and not is_fixture(p)])
+    specs = snapshot.once(
+        "named as tests", lambda: [p for p in snapshot.files if is_spec(p) and not is_fixture(p)]
+    )
     return [
         path
         for path in specs

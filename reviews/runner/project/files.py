@@ -38,7 +38,7 @@ def read_yaml(snapshot: Snapshot, path: str) -> dict[str, Any]:
                 depth -= isinstance(event, yaml.CollectionEndEvent)
                 if depth > MAX_NESTING:
                     return {}
-            return table(yaml.load(content, Loader))  # noqa: S506 - it makes only text, lists and mappings
+            return table(yaml.load(content, Loader))
         except (yaml.YAMLError, ValueError, RecursionError):
             return {}
 

@@ -39,7 +39,9 @@ def _events(workflow: dict[str, Any]) -> set[str]:
     return {*table(workflow, "on"), *strings(workflow.get("on"))} or {"push"}
 
 
-def _workflow_jobs(snapshot: Snapshot, path: str, given: Context, budget: Budget, depth: int) -> Iterator[Job]:
+def _workflow_jobs(
+    snapshot: Snapshot, path: str, given: Context, budget: Budget, depth: int
+) -> Iterator[Job]:
     workflow = read_yaml(snapshot, path)
     inputs = _defaults(table(workflow, "on", "workflow_call", "inputs")) | dict(given)
     for job in map(table, [*table(workflow, "jobs").values()][:MAX_JOBS]):
@@ -106,7 +108,9 @@ class _JobReader:
             )
             if script and re.match(r"bash|sh|$", substitute(settings.get("shell"), context)):
                 folder = resolve("", substitute(settings.get("working-directory"), context))
-                shell = Shell(self.snapshot, Script(substitute(script, context), folder, source, env), self.budget)
+                shell = Shell(
+                    self.snapshot, Script(substitute(script, context), folder, source, env), self.budget
+                )
                 self.job.steps += shell.run()
                 self.env.update(shell.for_later_steps)
             elif action.startswith("./") and depth < MAX_DEPTH:

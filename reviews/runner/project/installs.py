@@ -13,12 +13,14 @@ from reviews.runner.project.variables import holds_credential
 
 LOCKFILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
 PIP_VALUED = (
-    r"-[rceifpt]|--(?:requirements?|constraints?|editable|group|extra|(?:extra-)?index-url|find-links|python|target"
+    r"-[rceifpt]|--(?:requirements?|constraints?|editable|group|extra|(?:extra-)?index-url"
+    r"|find-links|python|target"
     r"|(?:no|only)-binary|upgrade-strategy|resolution|progress-bar|cache-dir|timeout|retries|trusted-host)"
 )
 # CI's own tools, which no test imports.
 TOOLING = re.compile(
-    r"(?i)(?:pip|pipx|wheel|uv|tox(?:-[\w-]+)?|nox|poetry(?:-[\w-]+)?|pipenv|pdm|hatch|virtualenv|pip-tools|codecov"
+    r"(?i)(?:pip|pipx|wheel|uv|tox(?:-[\w-]+)?|nox|poetry(?:-[\w-]+)?|pipenv|pdm|hatch|virtualenv"
+    r"|pip-tools|codecov"
     r"|(?:python-)?coveralls|twine|pre-commit|flake8[\w-]*|ruff|black|isort|mypy|pylint|pyright)(?![\w.-])"
 )
 SELECTORS = {
@@ -47,8 +49,15 @@ def requirements(steps: Iterable[Step], folder: str, snapshot: Snapshot) -> list
     if not (is_locked and syncs) and not any(entry.startswith(("-r ", "-e ")) for entry in entries):
         # The project itself was installed in a way that is not read here.
         manifest = read_manifest(snapshot, join(folder, "pyproject.toml"))
-        if "project" in manifest or table(manifest, "tool", "poetry") or join(folder, "setup.py") in snapshot.files:
-            entries[:0] = ["-e .", *["--group dev"] * (syncs and "dev" in table(manifest, "dependency-groups"))]
+        if (
+            "project" in manifest
+            or table(manifest, "tool", "poetry")
+            or join(folder, "setup.py") in snapshot.files
+        ):
+            entries[:0] = [
+                "-e .",
+                *["--group dev"] * (syncs and "dev" in table(manifest, "dependency-groups")),
+            ]
         elif join(folder, "requirements.txt") in snapshot.files:
             entries.insert(0, "-r requirements.txt")
     return [*dict.fromkeys(entries)]
@@ -67,7 +76,9 @@ def _from_pip(words: list[str], origin: str, folder: str, snapshot: Snapshot) ->
             yield f"{name} {value}".strip()
     for word in plain:
         path, bracket, extras = word.partition("[")
-        if re.search(r"\.whl$|\.tar\.gz$", path) and "://" not in path:  # the project, as an earlier job built it
+        if (
+            re.search(r"\.whl$|\.tar\.gz$", path) and "://" not in path
+        ):  # the project, as an earlier job built it
             yield f"-e {_local(origin, folder)}{bracket}{extras}"
         elif "://" not in word and (path.startswith((".", "$")) or "/" in path.partition(";")[0]):
             if exists(snapshot, resolve(origin, path)):
@@ -83,7 +94,9 @@ def _from_sync(tool: str, words: list[str]) -> Iterator[str]:
         elif tool == "uv" and name in ("--with", "-w"):
             yield from [] if TOOLING.match(value) or not value[:1].isalnum() else [value]
         elif name in SELECTORS:
-            yield from (f"{SELECTORS[name]} {each}" for each in re.findall(r"[\w.-]+", value) if each != "main")
+            yield from (
+                f"{SELECTORS[name]} {each}" for each in re.findall(r"[\w.-]+", value) if each != "main"
+            )
 
 
 def _local(path: str, folder: str) -> str:

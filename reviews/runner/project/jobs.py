@@ -23,6 +23,7 @@ class Step(NamedTuple):
     inner: Sequence["Step"] = ()  # what it calls
     output: tuple[str, ...] = ()  # the operator and the file, if it is redirected
     is_plain: bool = True  # not in a pipeline or the background, and with no input
+    is_from_npm: bool = False  # its program is one that a Node package installs
 
     def walk(self) -> Iterator["Step"]:
         yield self

@@ -27,7 +27,7 @@ LAUNCHERS = {
     "env-cmd": "-f|--file",
     "xvfb-run": "-[sn]|--server-args",
     "nyc": "-[rxni]|--(?:reporter|exclude|include|require|report-dir|lines|branches|functions|statements)",
-    "c8": "-[rxnoc]|--(?:reporter|exclude|include|config|reports-dir|src|lines|branches|functions|statements)",
+    "c8": "-[rxnoc]|--(?:reporter|exclude|include|config|reports-dir|src|lines|branches|functions)",
     "istanbul cover": "-x|--report",
     "coverage run": "--(?:source|rcfile|omit|include|data-file|context|concurrency)",
 }

@@ -13,7 +13,8 @@ MAX_COMBINATIONS = 256  # GitHub's own limit
 WEIGHTS = {
     r"windows|macos|\bosx|\bwin\b": 100,
     r"lint|docs|style|typing|mypy|pyright|flake8|ruff|format|pre-commit|packag|bench": 50,
-    r"pypy|graal|nightly|canary|main\b|master|dev\b|next\b|alpha|beta|\d(?:rc|a|b)\d|\dt\b|\barm|\bbun|deno": 20,
+    r"pypy|graal|nightly|canary|main\b|master|dev\b|next\b|alpha|beta|\d(?:rc|a|b)\d|\dt\b|\barm"
+    r"|\bbun|deno": 20,
     r"experimental=true|min(?:imal|imum)?\b|lowest|oldest|firefox|webkit": 10,
     r"oracle|mssql|cockroach|gis\b": 6,
     r"mysql|maria": 4,
@@ -49,7 +50,7 @@ def plainest(rows: Sequence[Combination]) -> list[Combination]:
     for row in (row for row, each in zip(rows, weights, strict=True) if each == least):
         rest = describe({key: value for key, value in row.items() if not RUNTIME_KEY.search(key)})
         groups.setdefault(re.sub(r"\bpy3[\d.]*", "", rest), []).append(row)
-    best = max(groups, key=lambda rest: (len(groups[rest]), numbers(rest)), default="")
+    best = max(groups, key=lambda rest: (len(groups[rest]), -len(rest.split()), numbers(rest)), default="")
     return sorted(groups.get(best, [{}]), key=lambda row: numbers(describe(row)), reverse=True)
 
 

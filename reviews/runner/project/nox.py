@@ -43,7 +43,9 @@ def _lines(body: list[ast.stmt], names: Names) -> Iterator[str]:
                 yield from _lines(node.orelse or node.body, names)
             case ast.With() | ast.Try():
                 yield from _lines(node.body, names)
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(), method), arguments, keywords)) if method in METHODS:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(), method), arguments, keywords)) if (
+                method in METHODS
+            ):
                 env = [
                     f"{_words(key, names)[0]}={render(_words(value, names)[:1])}"
                     for keyword in keywords

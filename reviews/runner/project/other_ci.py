@@ -28,7 +28,11 @@ def gitlab_jobs(snapshot: Snapshot) -> Iterator[Job]:
         if "script" not in own or own.get("when") == "manual":
             continue
         job = config | table(config, "default") | own
-        rows = [row for each in listed(table(job, "parallel").get("matrix"))[:5] for row in combinations(table(each))]
+        rows = [
+            row
+            for each in listed(table(job, "parallel").get("matrix"))[:5]
+            for row in combinations(table(each))
+        ]
         row = variables(plainest(rows)[0])
         env = variables(config.get("variables")) | variables(own.get("variables")) | row
         env = {key: interpolate(value, env) if "$" in value else value for key, value in env.items()}
@@ -78,17 +82,23 @@ def circleci_jobs(snapshot: Snapshot) -> Iterator[Job]:
         found = Job(CIRCLECI, runtimes=image_runtimes([text(first.get("image"))]))
         for each in others:
             image = text(each.get("image"))
-            found.containers.append(Container(text(each.get("name")) or image, image, variables(each.get("environment"))))
+            found.containers.append(
+                Container(text(each.get("name")) or image, image, variables(each.get("environment")))
+            )
         for run in _circleci_runs(config, job, budget, 0):
             script = re.sub(r"<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>", UNKNOWN, text(run.get("command")))
             folder = resolve("", text(run.get("working_directory")))
-            shell = Shell(snapshot, Script(script, folder, CIRCLECI, env | variables(run.get("environment"))), budget)
+            shell = Shell(
+                snapshot, Script(script, folder, CIRCLECI, env | variables(run.get("environment"))), budget
+            )
             found.steps += shell.run()
             env |= shell.for_later_steps
         yield found
 
 
-def _circleci_runs(config: dict[str, Any], holder: Any, budget: Budget, depth: int) -> Iterator[dict[str, Any]]:
+def _circleci_runs(
+    config: dict[str, Any], holder: Any, budget: Budget, depth: int
+) -> Iterator[dict[str, Any]]:
     for step in listed(table(holder).get("steps")):
         name = text(step) or next(iter(table(step)), "")
         if not budget.spend():

@@ -18,8 +18,10 @@ EVERY = ("-r", "--recursive", "--workspaces", "-ws")
 VALUED = "|".join((*FOLDERS, *FILTERS, "--concurrency", "--workspace-concurrency", "--loglevel"))
 # Any other word names a script, or an installed program.
 OWN_VERBS = re.compile(
-    r"i|ci|install|clean-install|add|remove|rm|uninstall|up(?:date|grade)?|link|rebuild|config|set|cache|audit|ls"
-    r"|list|pack|publish|version|store|dedupe|fetch|prune|dlx|why|info|view|outdated|global|policies|env|focus"
+    r"i|ci|install|clean-install|add|remove|rm|uninstall|up(?:date|grade)?|link|rebuild|config|set"
+    r"|cache|audit|ls"
+    r"|list|pack|publish|version|store|dedupe|fetch|prune|dlx|why|info|view|outdated|global"
+    r"|policies|env|focus"
 )
 
 

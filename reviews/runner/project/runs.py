@@ -46,7 +46,11 @@ def local_runs(snapshot: Snapshot, folder: str) -> list[Run]:
     def read() -> list[Run]:
         scripts = table(packages(snapshot).get(folder), "scripts")
         names = [name for name in TEST_SCRIPTS if name in scripts]
-        names += [n for n in scripts if re.match("test[:-]", n) and n not in names and not re.search("watch|debug|update|ui$", n)]
+        names += [
+            n
+            for n in scripts
+            if re.match("test[:-]", n) and n not in names and not re.search("watch|debug|update|ui$", n)
+        ]
         lines = [render([manager(snapshot, folder), "run", name]) for name in names[:20]]
         budget = Budget(commands=2000)
         jobs = (

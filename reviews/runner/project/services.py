@@ -23,9 +23,10 @@ KINDS = {
     "redis": Kind("redis|valkey", "redis$|valkey", 6379, "REDIS_PORT", "REDIS_URL"),
     "mail": Kind("mailpit|mailhog|maildev|mailcatcher|inbucket", "smtp$", 1025, "SMTP_PORT", ""),
 }
-LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")  # noqa: S104 - only compared
+LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
 URL = re.compile(
     r"(?P<scheme>[\w+]+)://(?:(?P<user>[^:@/]*)(?::(?P<password>[^@/]*))?@)?(?P<host>[\w.-]+)(?::(?P<port>\d+))?"
+    r""
     r"(?P<rest>(?:/(?P<database>[\w.-]*))?(?P<query>\?.*)?)"
 )
 
@@ -34,7 +35,9 @@ def built_in(image: str) -> str:
     name = image.partition(":")[0].lower()
     if re.search("express|commander|insight|exporter|admin|postgrest", name):  # a tool for one
         return ""
-    return next((n for n, kind in KINDS.items() if n in BUILT_IN_SERVICES and re.search(kind.images, name)), "")
+    return next(
+        (n for n, kind in KINDS.items() if n in BUILT_IN_SERVICES and re.search(kind.images, name)), ""
+    )
 
 
 def image_runtimes(images: Iterable[str]) -> dict[str, list[str]]:
@@ -70,7 +73,11 @@ class Services:
         if name in ("postgres", "mysql", "mongodb"):
             named = {"database": "(?:DB|DATABASE)", "user": "USER(?:NAME)?"}
             for key, ending in named.items():
-                given = (v for k, v in container.env.items() if re.fullmatch(rf"(?:(?:POSTG|MYSQL|MARIA|MONGO)\w*_)?{ending}", k))
+                given = (
+                    v
+                    for k, v in container.env.items()
+                    if re.fullmatch(rf"(?:(?:POSTG|MYSQL|MARIA|MONGO)\w*_)?{ending}", k)
+                )
                 if re.fullmatch(r"[\w.-]+", value := (url and url[key]) or next(given, "") or ""):
                     settings[key] = value
             if name == "postgres":  # as its image does
@@ -83,7 +90,11 @@ class Services:
 
     def _url(self, value: str, name: str) -> re.Match[str] | None:
         url = URL.fullmatch(value)
-        return url if url and url["host"] in self._hosts and re.match(KINDS[name].schemes, url["scheme"]) else None
+        return (
+            url
+            if url and url["host"] in self._hosts and re.match(KINDS[name].schemes, url["scheme"])
+            else None
+        )
 
     def pointed(self, key: str, value: str) -> str:
         """The value, with our address in place of a container's."""
@@ -92,7 +103,12 @@ class Services:
             port = f"${{{kind.port_variable}}}"
             if url := self._url(value, name):
                 is_ours = (url["user"], url["database"]) == (service.user, service.database)
-                if name == "postgres" and is_ours and url["scheme"] in ("postgres", "postgresql") and not url["query"]:
+                if (
+                    name == "postgres"
+                    and is_ours
+                    and url["scheme"] in ("postgres", "postgresql")
+                    and not url["query"]
+                ):
                     return f"${{{kind.url_variable}}}"
                 user = f"{url['user']}@" if url["user"] and name in ("postgres", "mysql") else ""
                 return f"{url['scheme']}://{user}127.0.0.1:{port}{url['rest']}"

@@ -13,30 +13,46 @@ from reviews.runner.project.variables import holds_credential, suite_variables
 MAX_STEPS = 30
 # These only print, wait or steer the shell, unless their output is redirected.
 HARMLESS = re.compile(
-    r"(?:echo|printf|cat|ls|pwd|set|shopt|unset|trap|exit|return|true|false|:|!|sleep|wait|which|command|type|env|printenv"
-    r"|date|uname|whoami|id|df|du|free|nproc|tree|head|tail|grep|wc|local|readonly|declare|shift|ulimit|umask|hash)(?!\S)"
+    r"(?:echo|printf|cat|ls|pwd|set|shopt|unset|trap|exit|return|true|false|:|!|sleep|wait|which"
+    r"|command|type|env|printenv"
+    r"|date|uname|whoami|id|df|du|free|nproc|tree|head|tail|grep|wc|local|readonly|declare|shift"
+    r"|ulimit|umask|hash)(?!\S)"
     r"|\S+ (?:--version|-[vV]|version)$"
 )
 INSTALLS = (
-    r"pip[3x]?|pip-\w+|uv|poetry|pipenv|pdm|hatch|conda|virtualenv|tox|nox|make|corepack|nvm|pyenv|bundle|gem|composer"
+    r"pip[3x]?|pip-\w+|uv|poetry|pipenv|pdm|hatch|conda|virtualenv|tox|nox|make|corepack|nvm|pyenv"
+    r"|bundle|gem|composer"
     r"|python (?:-m (?:venv|ensurepip|build|virtualenv)|setup\.py (?:develop|install|sdist|bdist\w*))"
-    r"|go (?:mod|get|install|env|build|vet|fmt|tool)|(?:npm|pnpm|yarn|bun)(?! (?:run|run-script) )|lerna bootstrap"
+    r"|go (?:mod|get|install|env|build|vet|fmt|tool)|(?:npm|pnpm|yarn|bun)(?! (?:run|run-script) )"
+    r"|lerna bootstrap"
 )
 MACHINE = (
-    r"sudo|apt(?:-\w+)?|add-apt-repository|dpkg|apk|yum|dnf|brew|snap|choco|docker\S*|podman|systemctl|service|/etc/\S+"
-    r"|curl|wget|git|gh|aws|gcloud|ssh\S*|source|\.|eval|kill|pkill|chown|nc|pg_isready|mysqladmin|redis-cli|dockerize"
-    r"|\S*wait-(?:on|for)\S*|timeout|Xvfb|(?:python -m )?(?:playwright|cypress|puppeteer) (?:install\S*|verify|browsers)"
+    r"sudo|apt(?:-\w+)?|add-apt-repository|dpkg|apk|yum|dnf|brew|snap|choco|docker\S*|podman"
+    r"|systemctl|service|/etc/\S+"
+    r"|nx-cloud|tar|curl|wget|git|gh|aws|gcloud|ssh\S*|source|\.|eval|kill|pkill|chown|nc|pg_isready|mysqladmin"
+    r"|redis-cli|dockerize"
+    r"|\S*wait-(?:on|for)\S*|timeout|Xvfb|(?:python -m )?(?:playwright|cypress"
+    r"|puppeteer)\S* (?:install\S*|verify|browsers)"
 )
 CHECKS = (
-    r"(?:python -m )?(?:\S*lint\S*|prettier|biome|xo|standard|semistandard|jshint|dprint|oxfmt|knip|tsd|attw|size-limit"
-    r"|(?:vue-)?tsc(?= .*--noEmit)|svelte-check|flow|ruff|flake8|pyflakes|pycodestyle|pydocstyle|black|isort|autoflake"
-    r"|pyupgrade|yapf|mypy|pyright|ty|bandit|safety|codespell|cspell|pre-commit|prek|husky|check-manifest|twine|mkdocs"
-    r"|sphinx-build|coverage|codecov|coveralls|\S*cc-test-reporter|gofmt|goimports|gofumpt|staticcheck|govulncheck|gosec)"
-    r"|\S+ (?:lint|fmt|format|check)|.* (?:--check|--fix|--dry-run|makemigrations|makemessages|manage\.py check)|sed -i\S*"
+    r"(?:python -m )?(?:\S*lint\S*|prettier|biome|xo|standard|semistandard|jshint|dprint|oxfmt|knip"
+    r"|tsd|attw|size-limit"
+    r"|(?:vue-)?tsc(?= .*--noEmit)|svelte-check|flow|ruff|flake8|pyflakes|pycodestyle|pydocstyle"
+    r"|black|isort|autoflake"
+    r"|pyupgrade|yapf|mypy|pyright|ty|bandit|safety|codespell|cspell|pre-commit|prek|husky"
+    r"|check-manifest|twine|mkdocs"
+    r"|sphinx-build|coverage|codecov|coveralls|\S*cc-test-reporter|gofmt|goimports|gofumpt"
+    r"|staticcheck|govulncheck|gosec)"
+    r"|\S+ (?:lint|fmt|format|check)|.* (?:--check|--fix|--dry-run|makemigrations|makemessages"
+    r"|manage\.py check)|sed -i\S*"
 )
 UNWANTED = re.compile(rf"(?:{INSTALLS}|{MACHINE}|{CHECKS})(?!\S)")
-CHECKING_NAME = re.compile(r"lint|format|fmt|prettier|type-?check|check|\btypes\b|audit|\bdocs?\b|coverage|spell|\bsize")
-NEEDS_NO_SERVICE = re.compile(r"^(?:mkdir|cp|mv|ln|rm|touch|chmod|echo|printf|cat|tsc)\b|build|generate|compile|collectstatic|bundle")
+CHECKING_NAME = re.compile(
+    r"lint|format|fmt|prettier|type-?check|check|\btypes\b|audit|\bdocs?\b|coverage|spell|\bsize"
+)
+NEEDS_NO_SERVICE = re.compile(
+    r"^(?:mkdir|cp|mv|ln|rm|touch|chmod|echo|printf|cat|tsc)\b|build|generate|compile|collectstatic|bundle"
+)
 NEEDS_A_SERVICE = re.compile(r"migrat|\bseed|\bdb\b|loaddata|alembic")
 ON_ANY_PATH = re.compile(r"node|npm|pnpm|yarn|python|(?:ba)?sh|cp|mv|touch|chmod|echo|printf|cat|.*/.*")
 CLIENTS = ("psql", "createdb", "createuser", "mysql", "mongosh", "mongo")
@@ -55,9 +71,17 @@ class Steps:
     def add(self, steps: Sequence[Step]) -> None:
         for step in (each for outer in steps for each in self._needed(outer)):
             line = self._line(step)
-            if UNKNOWN in line or "\0" in line or holds_credential(line) or not step.is_plain or len(self.kept) >= MAX_STEPS:
+            if (
+                UNKNOWN in line
+                or "\0" in line
+                or holds_credential(line)
+                or not step.is_plain
+                or len(self.kept) >= MAX_STEPS
+            ):
                 name = step.words[0] if re.fullmatch(r"[\w./-]{1,40}", step.words[0]) else "a command"
-                self.left_out.append(f"A step of {step.source} that runs {name} is left out: it cannot be repeated here.")
+                self.left_out.append(
+                    f"A step of {step.source} that runs {name} is left out: it cannot be repeated here."
+                )
             elif line not in (*self.build, *self.prepare):
                 inside = [" ".join(each.words) for each in step.walk() if each.words]
                 is_build = NEEDS_NO_SERVICE.search(inside[0]) and not any(map(NEEDS_A_SERVICE.search, inside))
@@ -84,11 +108,20 @@ class Steps:
         if step.words[0] in CLIENTS:
             return bool(self.services.services)
         plain = [word for word in step.words[1:] if not word.startswith("-")]
-        written = {"cp": plain[-1:], "ln": plain[-1:], "mv": plain, "rm": plain, "rimraf": plain, "mkdir": plain}
+        written = {
+            "cp": plain[-1:],
+            "ln": plain[-1:],
+            "mv": plain,
+            "rm": plain,
+            "rimraf": plain,
+            "mkdir": plain,
+        }
         paths = [resolve(step.folder, path) for path in (*written.get(step.words[0], ()), *step.output[1:])]
         removes = step.words[0] in ("rm", "rimraf")
         return not any(
-            path in self.snapshot.files or is_outside(path) or (removes and exists(self.snapshot, path.split("*")[0].rstrip("/")))
+            path in self.snapshot.files
+            or is_outside(path)
+            or (removes and exists(self.snapshot, path.split("*")[0].rstrip("/")))
             for path in paths
         )
 
@@ -99,7 +132,7 @@ class Steps:
             words[1:1] = [] if any(re.fullmatch(rf"-\w*{flag[1]}\w*", word) for word in words) else [flag]
         elif words[0].endswith("manage.py"):
             words.insert(0, "python")
-        elif step.source.endswith("package.json") and not ON_ANY_PATH.fullmatch(words[0]):
+        elif step.is_from_npm and not ON_ANY_PATH.fullmatch(words[0]):
             words.insert(0, "npx")
         if "collectstatic" in words and not {"--noinput", "--no-input"} & {*words}:
             words.append("--noinput")

@@ -1,7 +1,7 @@
 """Fills in a detected suite from what the project says of its own tests."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reviews.engine.change import Snapshot
@@ -12,7 +12,7 @@ from reviews.runner.project.detected import DetectedSuite
 from reviews.runner.project.extent import PYTHON, whole_command
 from reviews.runner.project.files import read_dotenv, relative, resolve
 from reviews.runner.project.installs import requirements
-from reviews.runner.project.jobs import Step
+from reviews.runner.project.jobs import Container, Step
 from reviews.runner.project.matrix import numbers, weight
 from reviews.runner.project.runs import Run, ci_runs, local_runs
 from reviews.runner.project.services import Services
@@ -29,7 +29,12 @@ SCRIPTS: dict[FrameworkName, str] = {
 }
 # How many parts of a version matter, and the oldest that our hooks run on.
 VERSIONS = {"python": (2, [3, 8]), "node": (1, [14]), "go": (2, [1])}
-NAMING = {"python": r"\b(?:python3?|alembic|flask)\b", "node": r"\b(?:node|npm|npx|pnpm|yarn)\b", "go": r"^go "}
+NAMING = {
+    "python": r"\b(?:python3?|alembic|flask)\b",
+    "node": r"\b(?:node|npm|npx|pnpm|yarn)\b",
+    "go": r"^go ",
+}
+PYTHON_RUNNERS = re.compile(r"\.py\b|^(?:hatch|poe|invoke|just|task|nose\w*|trial) ")
 
 
 def tested_with(snapshot: Snapshot) -> list[DetectedSuite]:
@@ -58,8 +63,13 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
     local = (run for up in folders_up(folder) for run in local_runs(snapshot, up))
     own = _parts([run for run in ci_runs(snapshot) if _is_own(run, suite)])
     near = own or _parts([run for run in ci_runs(snapshot) if _is_near(run, suite)])[:1]
-    own = own or _parts([run for run in local if _is_own(run, suite)])
+    if not own or own[0].command.config:  # CI may name only a config for some of the tests
+        typed = _parts([run for run in local if _is_own(run, suite)])
+        own = typed if typed and not (own and typed[0].command.config) else own
     command, left_out = whole_command([run.command for run in own], snapshot) if own else (None, [])
+    configs = {run.command.config for run in ci_runs(snapshot) if _is_own(run, suite)}
+    if command and (others := sorted(configs - {"", command.config})):
+        left_out.append(f"CI also runs tests with {', '.join(others)}, which needs a suite of its own.")
     # A run that takes every test needs nothing from the others.
     runs = own if own and (own[0].command.paths or own[0].command.narrowing()) else own[:1]
     runs = runs if near is own else near + runs
@@ -80,15 +90,22 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
 
     line = command.line() if command else ""
     if holds_credential(line):
-        line, left_out = "" if suite.framework != "command" else line.split()[0], ["The test command holds a credential."]
-    unknown = [f"Needs a service with its own `command`: {', '.join(services.unknown)}."] * bool(services.unknown)
+        line, left_out = (
+            "" if suite.framework != "command" else line.split()[0],
+            ["The test command holds a credential."],
+        )
+    unknown = [f"Needs a service with its own `command`: {', '.join(services.unknown)}."] * bool(
+        services.unknown
+    )
     sources = [source for run in runs + own for source in run.sources]
     sources += [each.source for each in (*steps.kept, *services.containers.values())]
     return {
         "command": line,
         "config": command.config if command else "",
         "runtimes": _runtimes(runs, language, [line, *lines]),
-        "requirements": requirements(flat, folder, snapshot) if language == "python" or re.match("python", line) else [],
+        "requirements": requirements(flat, folder, snapshot)
+        if language == "python" or re.match("python", line)
+        else [],
         "env": env,
         "services": [*services.services.values()],
         "build": steps.build,
@@ -109,13 +126,19 @@ def _is_own(run: Run, suite: DetectedSuite) -> bool:
 def _is_near(run: Run, suite: DetectedSuite) -> bool:
     """It runs these tests from another folder or with another tool, so all but its command holds."""
     command, folder = run.command, suite.folder
-    is_python = command.framework in PYTHON or (command.framework == "command" and ".py" in command.start)
-    if suite.framework == "command" or not (command.framework == suite.framework or (is_python and suite.framework in PYTHON)):
+    is_python = command.framework in PYTHON or (
+        command.framework == "command" and bool(PYTHON_RUNNERS.search(command.start))
+    )
+    if suite.framework == "command" or not (
+        command.framework == suite.framework or (is_python and suite.framework in PYTHON)
+    ):
         return False
     places = [resolve(command.folder, path) for path in command.paths] or [command.folder]
     if not is_python and command.folder != folder and is_within(command.folder, folder):
         return False  # another package's
-    return command.folder == folder or any(is_within(f"{folder}/", place) or is_within(place, folder) for place in places)
+    return command.folder == folder or any(
+        is_within(f"{folder}/", place) or is_within(place, folder) for place in places
+    )
 
 
 def _parts(runs: list[Run]) -> list[Run]:
@@ -144,25 +167,36 @@ def _services(
 ) -> tuple[Services, dict[str, str]]:
     """The services, and the variables of a `.env` file that must point at them."""
     containers = [each for run in runs for each in run.job.containers]
+    if runs:  # a job may run its tests twice, and name a service only the second time
+        siblings = [run.step.env for run in ci_runs(snapshot) if run.job is runs[0].job]
+        containers = [c for c in containers if _names(env, c) or not any(_names(e, c) for e in siblings)]
     containers += [each for step in steps for each in started_by(step, snapshot)]
     paths = (join(up, name) for up in folders_up(folder) for name in (".env.test", ".env", *SAMPLES))
     dotenv = read_dotenv(snapshot, next((path for path in paths if path in snapshot.files), ""))
     if not containers and not ci_runs(snapshot):
-        for each in composed(snapshot, default_files(snapshot, folder), [], {}):
-            alone = Services([each], dotenv)
-            if any(alone.pointed(name, value) != value for name, value in dotenv.items()):
-                containers.append(each)
+        offered = composed(snapshot, default_files(snapshot, folder), [], {})
+        containers = [each for each in offered if _names(dotenv, each)]
     services = Services(containers, dotenv | env, runs[0].job.choice if runs else "")
     return services, {name: value for name, value in dotenv.items() if services.pointed(name, value) != value}
 
 
-def _workspace_builds(folder: str, done: Sequence[Step], with_members: bool, snapshot: Snapshot) -> list[Step]:
+def _names(env: Mapping[str, str], container: Container) -> bool:
+    alone = Services([container], env)
+    return any(alone.pointed(name, value) != value for name, value in env.items())
+
+
+def _workspace_builds(
+    folder: str, done: Sequence[Step], with_members: bool, snapshot: Snapshot
+) -> list[Step]:
     building = (step for step in done if any("build" in word for word in step.words))
     built = {each.folder for step in building for each in step.walk()}
     if "" in built:  # the whole workspace is
         return []
     paths = [path for path in built_first(snapshot, folder, with_members) if path not in built]
-    return [Step([manager(snapshot, path), "run", "build"], path, {}, join(path, "package.json")) for path in paths]
+    return [
+        Step([manager(snapshot, path), "run", "build"], path, {}, join(path, "package.json"))
+        for path in paths
+    ]
 
 
 def _runtimes(runs: Sequence[Run], language: str, lines: Sequence[str]) -> dict[str, str]:
@@ -173,7 +207,9 @@ def _runtimes(runs: Sequence[Run], language: str, lines: Sequence[str]) -> dict[
         if name != language and not any(re.search(NAMING[name], line) for line in lines):
             continue
         plain = [numbers(each)[:size] for each in written if re.fullmatch(r"v?\d[\d.x]*", each)]
-        versions = sorted({tuple(each) for each in plain if len(each) == size and each >= oldest}, reverse=True)
+        versions = sorted(
+            {tuple(each) for each in plain if len(each) == size and each >= oldest}, reverse=True
+        )
         names = [".".join(map(str, version)) for version in versions]
         if names:  # a newer Go builds what an older one does
             found[name] = f">={names[-1]}" if name == "go" else " || ".join(names)

@@ -40,7 +40,9 @@ def from_tox(step: Step, snapshot: Snapshot) -> list[Script]:
 class _Environment:
     def __init__(self, sections: Sections, name: str, step: Step, arguments: str) -> None:
         self.sections, self.name, self.step, self.arguments = sections, name, step, arguments
-        own = [each for title, each in sections.items() if title[:8] == "testenv:" and name in _names(title[8:])]
+        own = [
+            each for title, each in sections.items() if title[:8] == "testenv:" and name in _names(title[8:])
+        ]
         self.settings = sections.get("testenv", {}) | (own[0] if own else {})
 
     def script(self) -> str:
@@ -131,7 +133,9 @@ def _as_ini(value: Any) -> str:
         return "\n".join(f"{name}={each}" for name, each in value.items() if isinstance(each, str))
     if not isinstance(value, list):
         return str(value)
-    lines = (" ".join(map(_toml_word, line)) if isinstance(line, list) else text(line) for line in listed(value))
+    lines = (
+        " ".join(map(_toml_word, line)) if isinstance(line, list) else text(line) for line in listed(value)
+    )
     return "\n".join(lines)
 
 

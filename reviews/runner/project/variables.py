@@ -9,7 +9,9 @@ from reviews.runner.project.shell import UNKNOWN
 
 # These are about CI's own machine, its installers or its reports.
 NOT_FOR_TESTS = re.compile(
-    r"(?i)CI|PATH|HOME|TERM|VIRTUAL_ENV|TOXENV|PYTEST_ADDOPTS|GOFLAGS|GOPROXY|GOPATH|GOTOOLCHAIN|\w*_PROXY|\w*COLORS?"
+    r"(?i)CI|PATH|HOME|TERM|PYTHONDONTWRITEBYTECODE|NOX\w*"
+    r"|VIRTUAL_ENV|TOXENV|PYTEST_ADDOPTS|GOFLAGS|GOPROXY|GOPATH|GOTOOLCHAIN"
+    r"|\w*_PROXY|\w*COLORS?"
     r"|(?:PLAYWRIGHT_BROWSERS|PIP|UV|POETRY|PIPENV|PDM|TOX|NPM|YARN|PNPM|COREPACK|TURBO|NX|GITHUB|GH|CODECOV"
     r"|COVERALLS|COVERAGE|DOCKER|COMPOSE|LOCALDOST|LD)_\w*|(?:NODE|PYTHON|GO)_VERSION"
 )
@@ -33,7 +35,9 @@ def suite_variables(given: Mapping[str, str], services: Services) -> tuple[dict[
         elif value != f"${{{name}}}":
             env[name] = value
     notes = [f"Not copied; set as test variables if needed: {', '.join(withheld)}."] * bool(withheld)
-    return env, notes + [f"Given a placeholder, as it looks like a key: {', '.join(replaced)}."] * bool(replaced)
+    return env, notes + [f"Given a placeholder, as it looks like a key: {', '.join(replaced)}."] * bool(
+        replaced
+    )
 
 
 def holds_credential(text: str) -> bool:
@@ -48,4 +52,6 @@ def holds_credential(text: str) -> bool:
 
 def _is_key(name: str, value: str) -> bool:
     is_wordy = len(re.findall(r"[-_][a-z]{3,}(?![^-_])", value)) > 1
-    return bool(re.search("(?i)secret|pass|token|key|credential|salt", name) and RANDOM.search(value) and not is_wordy)
+    return bool(
+        re.search("(?i)secret|pass|token|key|credential|salt", name) and RANDOM.search(value) and not is_wordy
+    )

@@ -119,7 +119,9 @@ def _tests_depend_on_builds(snapshot: Snapshot, folder: str) -> bool:
 def _lacks_its_entry(snapshot: Snapshot, folder: str) -> bool:
     manifest = packages(snapshot)[folder]
     entries = _leaves([manifest.get("exports") or manifest.get("main")])
-    return any(not exists(snapshot, posixpath.dirname(resolve(folder, e.split("*")[0] + "x"))) for e in entries)
+    return any(
+        not exists(snapshot, posixpath.dirname(resolve(folder, e.split("*")[0] + "x"))) for e in entries
+    )
 
 
 def _leaves(value: object, depth: int = 0) -> Iterator[str]:

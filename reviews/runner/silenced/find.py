@@ -22,6 +22,7 @@ from reviews.engine.silenced.sources import (
 from reviews.engine.weakening import checks_less
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.manifests import is_within, read_manifest, table
+from reviews.runner.project.detected import DetectedSuite
 from reviews.runner.results import Target
 from reviews.runner.silenced.rerun import BaseVersionRun
 from reviews.runner.suite_run import SuiteRunner
@@ -102,6 +103,8 @@ class SilencedTests:
     def _holds_settings(self, path: str) -> bool:
         folder, name = posixpath.split(path)
         own = self.runner.suite.folder
+        if path in self._sources_of_altered_settings():
+            return True
         if not (is_within(path, own) or is_within(own, folder)):
             return False
         if keys := SECTIONS.get(name):
@@ -112,6 +115,13 @@ class SilencedTests:
         script = posixpath.relpath(path, own or ".")
         is_its_script = self._is_command and {script, f"./{script}"} & {*self.runner.suite.command.split()}
         return bool(is_its_script or SETTINGS.search(path))
+
+    def _sources_of_altered_settings(self) -> list[str]:
+        """Each side's detected suite is read from its own CI files and scripts, which can deselect a test."""
+        head, base = self.runner.suite, self.runner.base.checkouts.base_suite
+        if (head.command, head.config, head.env) == (base.command, base.config, base.env):
+            return []
+        return [path for side in (head, base) if isinstance(side, DetectedSuite) for path in side.sources]
 
     def suspects(self) -> list[Target]:
         """The files of which it takes the base's results to know that the head ran all their tests."""

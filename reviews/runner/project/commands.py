@@ -138,7 +138,7 @@ OTHER_TOOLS = re.compile(
     r"|trial|ctest|cargo nextest run|(?:\S*/)?(?:cargo|bun|deno|ng|dotnet|mix|swift|rails|rake"
     r"|hatch|mvnw?|gradlew?) test"
     r"|python setup\.py test|(?:python(?: -\S+)* )?\S*run_?tests?\.py"
-    r"|(?:hatch run|just|task|poe|invoke) [\w:.-]*(?:test|cov)[\w:.-]*)(?!\S)"
+    r"|(?:hatch run|just|task|poe|invoke) (?:[\w.-]+:)?(?:test|cov)[\w-]*)(?!\S)"
 )
 RUNS_NOTHING = (
     "--version",
@@ -166,7 +166,8 @@ class ToolCommand(NamedTuple):
 
     def line(self) -> str:
         """Empty for the adapter's own command."""
-        line = f"{self.start} {render([*(word for option in self.options for word in option), *self.paths])}".strip()
+        words = [word for option in self.options for word in option]
+        line = f"{self.start} {render([*words, *self.paths])}".strip()
         return "" if self.framework in TOOLS and line == TOOLS[self.framework].default else line
 
 

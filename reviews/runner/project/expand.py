@@ -200,4 +200,5 @@ class Shell:
             self.for_later_steps |= shell.for_later_steps
             if words[0] in ("source", "."):
                 self.env, self.variables = shell.env, self.variables | shell.variables
+                self._functions |= shell._functions
         self.steps.append(step._replace(inner=inner))

@@ -43,7 +43,8 @@ CHECKS = (
     r"|check-manifest|twine|mkdocs"
     r"|sphinx-build|coverage|codecov|coveralls|\S*cc-test-reporter|gofmt|goimports|gofumpt"
     r"|staticcheck|govulncheck|gosec)"
-    r"|\S+ (?:lint|fmt|format|check)|.* (?:--check|--fix|--dry-run|makemigrations|makemessages"
+    r"|\S+ (?:\w+:)?(?:lint|fmt|format|check|mypy)"
+    r"|.* (?:--check|--fix|--dry-run|makemigrations|makemessages"
     r"|manage\.py check)|sed -i\S*"
 )
 UNWANTED = re.compile(rf"(?:{INSTALLS}|{MACHINE}|{CHECKS})(?!\S)")

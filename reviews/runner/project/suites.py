@@ -65,7 +65,8 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
     near = own or _parts([run for run in ci_runs(snapshot) if _is_near(run, suite)])[:1]
     if not own or own[0].command.config:  # CI may name only a config for some of the tests
         typed = _parts([run for run in local if _is_own(run, suite)])
-        own = typed if typed and not (own and typed[0].command.config) else own
+        if typed and not (own and typed[0].command.config):
+            own, near = typed, [] if own else near
     command, left_out = whole_command([run.command for run in own], snapshot) if own else (None, [])
     configs = {run.command.config for run in ci_runs(snapshot) if _is_own(run, suite)}
     if command and (others := sorted(configs - {"", command.config})):

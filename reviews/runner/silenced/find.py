@@ -119,7 +119,8 @@ class SilencedTests:
     def _sources_of_altered_settings(self) -> list[str]:
         """Each side's detected suite is read from its own CI files and scripts, which can deselect a test."""
         head, base = self.runner.suite, self.runner.base.checkouts.base_suite
-        if (head.command, head.config, head.env) == (base.command, base.config, base.env):
+        deciding = {"command", "config", "env", "build", "prepare"}
+        if head.model_dump(include=deciding) == base.model_dump(include=deciding):
             return []
         return [path for side in (head, base) if isinstance(side, DetectedSuite) for path in side.sources]
 

@@ -1,4 +1,4 @@
-"""Real installers, with a package index and a Go proxy on loopback."""
+"""Real installers, with a package index on loopback and a Go proxy in a folder."""
 
 import functools
 import http.server
@@ -75,7 +75,7 @@ def index(tmp_path, monkeypatch):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         index = Index(tmp_path / "index", f"http://127.0.0.1:{server.server_port}")
-        for name in ("UV_DEFAULT_INDEX", "GOPROXY", "npm_config_registry"):
+        for name in ("UV_DEFAULT_INDEX", "npm_config_registry"):
             monkeypatch.setenv(name, index.url)
         for name, version in (("tax", "1.0"), ("tax", "2.0"), ("checks", "1.0")):
             index.wheel(name, version)
@@ -212,7 +212,7 @@ def test_npm_goes_on_past_a_script_and_a_stale_lockfile_unless_the_change_brings
         repo.between(base, repo.commit({"a.js": ""})), "ls node_modules/sound", "node"
     )
     assert ("built" in found, list(context.left_out_packages)) == (True, ["broken"])
-    assert ["out of step" in note for note in context.notes] == [True, False]
+    assert ["out of step" in note for note in context.notes] == [True, False, False]
     with pytest.raises(Stopped, match="worse did not install"):
         install(repo.between(base, repo.commit(needing(*scripts))), "true", "node")
 
@@ -221,6 +221,7 @@ def test_npm_goes_on_past_a_script_and_a_stale_lockfile_unless_the_change_brings
 def test_go_modules_are_there_with_no_network(repo, index, program, monkeypatch):
     go, module = program("go"), "tax.example/tax"
     monkeypatch.setenv("GOSUMDB", "off")
+    monkeypatch.setenv("GOPROXY", index.folder.as_uri())
     files = {"go.mod": f"module {module}\n", "tax.go": "package tax\nconst Rate = 7\n"}
     index.add(f"{module}/@v/v1.0.0.info", b'{"Version": "v1.0.0"}')
     index.add(f"{module}/@v/v1.0.0.mod", files["go.mod"].encode())

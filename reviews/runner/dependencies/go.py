@@ -1,6 +1,7 @@
 """Downloads a Go module's dependencies, so that its tests need no network."""
 
 import os
+import re
 import shutil
 import subprocess
 from urllib.parse import urlsplit
@@ -35,11 +36,14 @@ def allow_go_proxies(workspace: Workspace, runtime: Runtime | None, tools: str) 
         command, env = [program, "env", "GOPROXY", "GOSUMDB"], os.environ | {"GOTOOLCHAIN": "local"}
         asked = subprocess.run(command, cwd="/", env=env, capture_output=True, text=True, timeout=ASK_SECONDS)
         listed, _, checksums = asked.stdout.strip().partition("\n")
-        proxies = addresses(listed.replace(",", " ").replace("|", " "))
+        entries = re.split(r"[,|]", listed)
+        folders = [entry for entry in entries if entry.startswith("file:///")]
+        workspace.readable += filter(os.path.isdir, (urlsplit(url).path for url in folders))
+        proxies = addresses(" ".join(entries))
         hosts = [urlsplit(url).netloc for url in proxies] + [checksums.partition("+")[0]] * ("." in checksums)
         registries = workspace.context.registries
         workspace.context.registries = registries._replace(hosts=(*registries.hosts, *hosts))
-        variables |= {"GOPROXY": ",".join(proxies) or "off", "GOSUMDB": checksums}
+        variables |= {"GOPROXY": ",".join(folders + proxies) or "off", "GOSUMDB": checksums}
     return variables
 
 

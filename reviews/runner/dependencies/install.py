@@ -277,8 +277,7 @@ class Installer:
         if os.path.isfile(f"{prefix}/include/node/node.h") if node else self.workspace.image[:5] == "node:":
             variables["npm_config_nodedir"] = prefix
         if recipe.kind == "go":
-            runtime = next((each for name, each in self.runtimes.items() if name.lower() == "go"), None)
-            variables |= allow_go_proxies(self.workspace, runtime, tools)
+            variables |= allow_go_proxies(self.workspace, self.runtimes.get("Go"), tools)
         return {
             **variables,
             **self._settings(recipe),

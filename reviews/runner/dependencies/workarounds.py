@@ -69,7 +69,6 @@ class Installation:
         self.workarounds: dict[str, Workaround] = {}
         self._output = ""
         self._versions: dict[str, str] = {}  # of the packages left out, where another version may do
-        self._skips_scripts = False
 
     def run(self, last_steps: Sequence[str] = ()) -> list[Workaround]:
         self._write(dict(self.recipe.files))
@@ -79,7 +78,7 @@ class Installation:
                 raise stopped
         if self.recipe.kind == "python":
             self._substitute()
-        if self._skips_scripts:
+        if "scripts" in self.workarounds:
             self._run_scripts()
         return list(self.workarounds.values())
 
@@ -176,8 +175,8 @@ class Installation:
         stale = Workaround(
             "lockfile", "The lockfile is out of step with package.json, so versions may differ."
         )
-        if re.search(FAILED_SCRIPT, output) and not self._skips_scripts:
-            self._skips_scripts = True
+        scripts = Workaround("scripts", "An install script failed, so each package's was run by itself.")
+        if re.search(FAILED_SCRIPT, output) and self._accept(scripts):
             step += " --mode=skip-build" if "immutable" in step else " --ignore-scripts"
         elif re.search(PEER_CONFLICT, output) and self._accept(peers):
             step += " --legacy-peer-deps" if manager == "npm" else " --no-strict-peer-dependencies"

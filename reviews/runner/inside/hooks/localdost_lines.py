@@ -144,10 +144,13 @@ def _with_probes(block: list[Any], path: str, heading: list[int]) -> list[ast.st
         is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
         is_text = is_text and isinstance(statement.value.value, str)
         is_future = getattr(statement, "module", None) == "__future__"
-        if not (is_text or is_future or isinstance(statement, (ast.Global, ast.Nonlocal))):
+        if is_text or is_future or isinstance(statement, (ast.Global, ast.Nonlocal)):
+            heading = [*heading, statement.lineno]  # nothing may come before it, or it has no code
+        else:
             lines = [node.lineno for node in (*getattr(statement, "decorator_list", ()), statement)]
             look_up = _look_up(probe(path, lines + heading), lines[0])
             result.append(ast.copy_location(ast.Expr(look_up), look_up))
+            heading = []
         result.append(statement)
     return result
 

@@ -25,10 +25,10 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
         try:
             if event == "exec":
                 on_exec(args[0])
-            elif event == "socket.bind":  # a server that starts in an import never gets to its end
-                recorder.importing = 0
-            else:
+            elif event != "socket.bind":
                 _on_access(event, args)
+            elif args[1][1]:  # a server on a port of its choice may start in an import, which then never ends
+                recorder.importing = 0
         except Exception:  # noqa: BLE001 - a path that the call itself will refuse
             pass
 

@@ -160,9 +160,14 @@ class Probes(dict):  # type: ignore[type-arg]
     """Looking up a key from `probe` notes its lines, and costs one look-up from then on."""
 
     def __missing__(self, key: str) -> None:
-        path, _, lines = key.rpartition(":")
-        recorder.note(path, sum(1 << int(line) for line in lines.split()))
+        recorder.note(*_lines_of(key))
         self[key] = None
+
+
+@functools.lru_cache(maxsize=200_000)
+def _lines_of(key: str) -> tuple[str, int]:
+    path, _, lines = key.rpartition(":")
+    return path, sum(1 << int(line) for line in lines.split())
 
 
 def probe(path: str, lines: Sequence[int] = ()) -> str:

@@ -9,8 +9,14 @@ from textwrap import dedent
 
 import pytest
 
+from reviews.engine.config.file import load_config
+from reviews.pipeline.run_tests import RunOptions, Target
+from reviews.repos.ranges import git_of
+from reviews.runner.context import RunContext
+from reviews.runner.detect import SuiteFinder
 from reviews.runner.inside import hooks
-from reviews.runner.recording.traces import read_traces
+from reviews.runner.prepared import PreparedSuite
+from reviews.runner.recording.traces import Tracing, read_traces
 
 pytestmark = pytest.mark.slow
 
@@ -164,3 +170,15 @@ def test_the_tests_asked_for_run_first(record, tmp_path, command, file, titles):
     passed = [" \u203a ".join(line["names"]) for line in report if line["result"] == "passed"]
     assert passed[:2] == titles
     assert len(passed) > 2
+
+
+def test_a_suite_in_the_sandbox_leaves_its_traces(repo, bwrap):
+    tests = "import shop\ndef test_plain():\n    shop.plain()\n"
+    change = repo.change({"shop.py": SHOP, "test_shop.py": tests}, {})
+    suite = SuiteFinder(change.head, load_config(change).suites).assign(["test_shop.py"])["test_shop.py"]
+    with PreparedSuite(RunContext(change, git_of(change), RunOptions("bubblewrap")), suite, "head") as head:
+        head.tracing = Tracing(["shop.py"])
+        head.run([Target("test_shop.py")])
+
+    assert called(head.traces, "test_plain") == {"plain"}
+    assert {trace.test for trace in head.traces} == {"", "test_shop.py"}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reviews.engine.test_results import has_title
 from reviews.runner.errors import DiskFull, Interrupted, Stopped
 from reviews.runner.frameworks.framework import Framework, Request
-from reviews.runner.frameworks.python_report import Tail
+from reviews.runner.frameworks.line_report import Tail
 from reviews.runner.output import both_ends
 from reviews.runner.results import Case, Report, ReportError, Target
 from reviews.runner.sandbox.session import Process, Session

@@ -104,6 +104,8 @@ class Suite(Settings):
             )
         if self.junit and not self.command:
             raise ValueError("give both the `command` and the `junit` file that it writes")
+        if "{files}" in self.command and self.framework == "command" and not self.junit:
+            raise ValueError("a `command` with {files} needs the `junit` file that it writes")
         if self.framework == "command" and not self.command:
             raise ValueError("give the `command` that runs the tests")
         return self

@@ -1,4 +1,4 @@
-"""Any other tool: the owner's command, and the JUnit files that it writes."""
+"""Any other tool: the owner's command, and the JUnit files that it writes or else its exit status."""
 
 import os
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from glob import escape, glob
 
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.runner.files import is_linkless, read_within, write_within
+from reviews.runner.frameworks import exit_status
 from reviews.runner.frameworks.framework import Invocation, Progress, Request
 from reviews.runner.junit import FileFinder, junit_cases
 from reviews.runner.results import Report, ReportError, fold, refuse_if_huge
@@ -17,6 +18,8 @@ FILES = "{files}"
 
 
 def invocation(request: Request) -> Invocation:
+    if not request.suite.junit:
+        return exit_status.invocation(request)
     for path in _report_files(request):  # one that was committed, or left by the last run, proves nothing
         write_within(request.workspace.root, path, None)
     files = [f"./{request.from_folder(target.path)}" for target in request.targets]
@@ -25,6 +28,8 @@ def invocation(request: Request) -> Invocation:
 
 
 def read_report(request: Request) -> Report:
+    if not request.suite.junit:
+        return exit_status.read_report(request)
     workspace, cases = request.workspace, []
     finder = FileFinder(workspace.snapshot.files, request.suite.folder)
     paths, size = _report_files(request), 0

@@ -1,16 +1,17 @@
+import re
+
 from reviews.runner.frameworks.framework import Invocation, Progress, Request
-from reviews.runner.frameworks.python_report import hook_variables, read_lines
+from reviews.runner.frameworks.line_report import read_lines
+from reviews.runner.frameworks.unittest import module_names, unittest_hook
 
 NO_TESTS: tuple[int, ...] = ()
 PROGRESS: Progress = "each test"
+# Such a script takes arguments of its own, or none. The hook narrows what it runs.
+OWN_SCRIPT = r"\brun_?tests?\.py\b"
 read_report = read_lines
 
 
 def invocation(request: Request) -> Invocation:
-    paths = (request.from_folder(target.path) for target in request.targets if not request.discovers)
-    labels = [path.removesuffix(".py").replace("/", ".") for path in paths]
-    return Invocation(
-        request.suite.command or "python3 manage.py test",
-        ["--noinput", *(["--", *labels] if labels else [])],
-        hook_variables(request) | {"LOCALDOST_FRAMEWORK": "django"},
-    )
+    command, labels = request.suite.command or "python3 manage.py test", module_names(request)
+    arguments = ["--noinput", *(["--", *labels] if labels else [])]
+    return Invocation(command, [] if re.search(OWN_SCRIPT, command) else arguments, unittest_hook(request))

@@ -1,5 +1,5 @@
 from reviews.runner.frameworks.framework import Invocation, Progress, Request
-from reviews.runner.frameworks.python_report import hook_variables, read_lines
+from reviews.runner.frameworks.line_report import hook_variables, read_lines
 
 NO_TESTS: tuple[int, ...] = (5,)
 PROGRESS: Progress = "each test"

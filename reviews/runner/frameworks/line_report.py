@@ -1,4 +1,4 @@
-"""The lines that our hooks write from inside pytest and Django's runner."""
+"""The report that our own reporters write from inside a test tool: a JSON line for each piece of news."""
 
 import json
 import os
@@ -20,10 +20,11 @@ class Line(BaseModel):
     file: str
     names: list[str] = Field(max_length=100, fail_fast=True)
     result: Result  # each file and test is first announced as not_run, in case the run ends before it
-    loaded: bool = False  # takes a file's announcement back
+    loaded: bool = False  # takes back the announcement of this file or test
     listed: bool = False  # only says that the runner counts the file among its tests
     setup: bool = False
     assertion: bool = False
+    crashed: bool = False  # its process died, and the tool went on with the others
     summary: str = ""
     message: str = ""
     output: str = ""
@@ -52,15 +53,15 @@ def hook_variables(request: Request) -> dict[str, str]:
 def read_lines(request: Request) -> Report:
     lines = _parsed(request.read_output() if os.path.lexists(request.output) else b"")
     answered = {(line.file, *line.names) for line in lines if line.result != "not_run"}
-    loaded = {line.file for line in lines if line.loaded}
+    taken_back = {(line.file, *line.names): number for number, line in enumerate(lines) if line.loaded}
     path_of = cache(request.in_repository)
     cases = [
         _case(line, path_of(line.file))
-        for line in lines
+        for number, line in enumerate(lines)
         if line.result != "not_run"
         or not (
             line.listed
-            or (not line.names and line.file in loaded)
+            or number <= taken_back.get((line.file, *line.names), -1)
             or any((line.file, *line.names[:depth]) in answered for depth in range(len(line.names) + 1))
         )
     ]
@@ -110,7 +111,7 @@ def _case(line: Line, path: str) -> Case:
     if line.result != "failed":
         return Case(path, title, line.result, line=line.line, duration_ms=milliseconds)
     summary, _, detail = line.summary.strip().partition("\n")
-    kind = "setup" if line.setup else failure_kind(line.summary, line.assertion)
+    kind = "crash" if line.crashed else "setup" if line.setup else failure_kind(line.summary, line.assertion)
     message = f"{summary}\n\n{line.message}".strip()
     return Case(
         path, title, "failed", kind, summary, message, line.output, line.line, milliseconds, detail=detail

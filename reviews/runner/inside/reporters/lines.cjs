@@ -1,0 +1,62 @@
+// Writes one JSON line for each result as it comes, and knows which tests are asked for.
+"use strict";
+// Taken now, since a test may replace these or clear the environment.
+const { openSync, readFileSync, writeSync } = require("fs");
+const { inspect } = require("util");
+const { stringify } = JSON;
+const report = openSync(process.env.LOCALDOST_REPORT, "a");
+const choice = JSON.parse(readFileSync(process.env.LOCALDOST_CHOICE, "utf8"));
+
+const MAX_TEXT = 64000;
+const LIBRARY_FRAME = /\n +at [^\n]*(?:node_modules\/|node:|<anonymous>\)$|reporters\/\w+\.cjs)[^\n]*/gm;
+const only = new Set(choice.only);
+const leftOut = new Set(choice.left_out);
+const done = new Set(choice.done.map((test) => test.join("\0")));
+
+function shortened(_, value) {
+  if (typeof value !== "string" || value.length <= MAX_TEXT) return value;
+  return `${value.slice(0, MAX_TEXT / 2)}\n[...]\n${value.slice(-MAX_TEXT / 2)}`;
+}
+
+// One write, as several processes may report.
+function append(lines) {
+  writeSync(report, lines.map((line) => `${stringify(line, shortened)}\n`).join(""));
+}
+
+function record(file, names, result, details) {
+  append([{ file, names, result, ...details }]);
+}
+
+const isLeftOut = (file) => leftOut.has(file);
+const isDone = (file, names) => done.has(`${file}\0${names.join(" \u203a ")}`);
+const isAsked = (file) => !isLeftOut(file) && (!only.size || only.has(file));
+
+function isWanted(file, names) {
+  const titles = choice.titles[file];
+  const endsWith = (title) => stringify(names.slice(-title.length)) === stringify(title);
+  return isAsked(file) && !isDone(file, names) && (!titles || titles.some(endsWith));
+}
+
+function lineIn(file, stack) {
+  const place = String(stack).split(`${file}:`)[1];
+  return (place && parseInt(place, 10)) || undefined;
+}
+
+function failure(error, file) {
+  if (!error || typeof error.message !== "string") return { summary: inspect(error) };
+  const shown = (value) => inspect(value, { depth: 8 });
+  const hasValues = error.showDiff !== false && error.expected !== undefined && !error.generatedMessage;
+  const values = hasValues ? `\nExpected: ${shown(error.expected)}\nActual: ${shown(error.actual)}` : "";
+  const causes = [error.cause, ...(Array.isArray(error.errors) ? error.errors : [])].filter(Boolean);
+  const summary = [`${error.name}: ${error.message}`, ...causes.map((cause) => cause.message)].join("\n");
+  const stack = String(error.stack || "").replace(LIBRARY_FRAME, "");
+  const message = stack.replace(`${error.name}: ${error.message}`, "").replace(/^\n/, "");
+  return {
+    summary: summary + values,
+    message: `${values}\n${message}`.replace(/^\n/, ""),
+    assertion: /Assertion/.test(error.name) || "expected" in error || /^expect(?:ed\b|\()/.test(error.message),
+    line: lineIn(file, stack),
+  };
+}
+
+module.exports = { append, choice, failure, isAsked, isDone, isLeftOut, isWanted, lineIn, record };

@@ -14,6 +14,9 @@ RUNNERS = {
     "unittest": r"-m unittest",
     "vitest": r"vitest(?:\.mjs|@\S+)?",
     "jest": r"jest(?:\.js|@\S+)?|(?:react-scripts|craco) test",
+    "mocha": r"(?:_|ts-)?mocha(?:\.js|@\S+)?",
+    "node": r"(?:node|tsx)(?: \S+)*? --test",
+    "go": r"go test|gotestsum",
     "playwright": r"playwright(?:@\S+)? test",
 }
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")

@@ -11,11 +11,11 @@ from reviews.engine.config.file import load_config
 from reviews.engine.config.suites import Suite
 from reviews.engine.index.classes import runs_in_browser
 from reviews.repos.ranges import git_of
-from reviews.runner.detect import IMPORTS, SuiteFinder
+from reviews.runner.detect import IMPORTS, WITH_GLOBALS, SuiteFinder
 from reviews.runner.frameworks.framework import escape_regex
 from reviews.runner.manifests import folders_up, join, read_manifest, table
 
-SCRIPT_RUNNERS = ("vitest", "jest", "playwright")
+SCRIPT_RUNNERS = ("vitest", "jest", "mocha", "node", "playwright")
 ONLY_FOR_PYTEST = r"(?m)^(?:(?:async )?def test|class Test\w*(?:\(\))?:)"
 MAX_SCRIPT_HOPS = 5
 # How well a command fits a test. The best fit gets it.
@@ -82,13 +82,15 @@ class _Planner:
                 runner in ("django", "unittest") and not re.search(ONLY_FOR_PYTEST, text)
             )
             return 0 if not is_able else ITS_OWN if suite and suite.framework == runner else ABLE
+        if runner == "go":
+            return ITS_OWN if path.endswith(".go") else 0
         if runner not in SCRIPT_RUNNERS or not runs_in_browser(path):
             return 0
         if suite and suite.framework != "command":
             return ITS_OWN if suite.framework == runner else 0
         # No manifest names a runner, so only the file can.
         named = [name for name, pattern in IMPORTS.items() if re.search(pattern, text)]
-        return ABLE if runner in (named[:1] or ("vitest", "jest")) else 0
+        return ABLE if runner in (named[:1] or WITH_GLOBALS) else 0
 
     def _script(self, command: TestCommand, start: str) -> tuple[str, str] | None:
         """The runner behind `npm test`, and the folder of the nearest package that has that script."""
@@ -123,6 +125,9 @@ class _Planner:
         arguments = [f"./{path}" if path.startswith(("-", "@")) else path for path in paths]
         if runner == "django":
             arguments = [posixpath.relpath(path, home or ".")[:-3].replace("/", ".") for path in tests]
+        elif runner == "go":  # it takes packages
+            packages = dict.fromkeys(os.path.dirname(path) for path in paths)
+            arguments = [os.path.join(".", package) if package else "." for package in packages]
         elif runner == "jest":
             arguments = ["--runTestsByPath", *arguments]
         elif runner == "playwright":

@@ -26,12 +26,11 @@ from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of
 from reviews.runner.attempt import Attempt
 from reviews.runner.context import RunContext
-from reviews.runner.detect import SuiteFinder
 from reviews.runner.errors import Cancelled, DiskFull, Stopped
-from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
+from reviews.runner.suites import Suites
 
 STAGE = "probe"
 FIRST_FILES = 4  # the likeliest guards run alone first, since one guard is enough
@@ -106,7 +105,7 @@ class _Prober:
         context.cancel_signals.append(self.is_late)
         self._timer = threading.Timer(self.config.probe.seconds, self.is_late.set)
         stack.callback(self._timer.cancel)
-        self._finder = SuiteFinder(context.change.head, self.config.suites)
+        self._suites = Suites(context.change.head, self.config.suites)
         self._sides: dict[str, PreparedSuite] = {}
         self._reaching: dict[str, dict[str, Suite | None]] = {}
         self._baselines: dict[tuple[str, tuple[Target, ...]], tuple[Attempt, float]] = {}
@@ -154,14 +153,9 @@ class _Prober:
             change = self.context.change
             alone = change._replace(paths=tuple(edit for edit in change.paths if edit.path == path))
             found = find_affected(alone, self.facts, self.config.areas, self.config.ignore)
-            tests = self._finder.assign([test.path for test in found.tests])
-            # No import graph reaches another language's tests, so such a suite runs whole.
-            for suite in self._finder.declared:
-                if (
-                    suite.framework == "command"
-                    and is_within(path, suite.folder)
-                    and suite not in tests.values()
-                ):
+            tests = self._suites.finder.assign([test.path for test in found.tests])
+            for suite in self._suites.commands_for(path):
+                if suite not in tests.values():
                     tests[f"\0{suite.name}"] = suite
             self._reaching[path] = tests
         return self._reaching[path]

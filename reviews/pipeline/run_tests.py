@@ -24,7 +24,6 @@ from reviews.runner import selection, status
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.checkouts import WHOLE_SUITE, Checkouts
 from reviews.runner.context import RunContext
-from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
 from reviews.runner.results import Target
 from reviews.runner.silenced.find import SilencedTests
@@ -94,12 +93,11 @@ class TestRunner:
         plan = self._plan(
             selection.reached(analysis) if self._extent == "whole" else selection.first_batch(analysis)
         )
-        changed = [file.path for file in analysis.scope.behavioural_files]
-        for suite in self._head.finder.declared if self._extent == "reached" else ():
-            # No import graph reaches another language's tests, so any change in the folder runs them.
-            touched = next((path for path in changed if is_within(path, suite.folder)), None)
-            if suite.framework == "command" and touched and suite.name not in plan:
-                plan[suite.name] = suite, [WHOLE_SUITE._replace(because=f"{touched} is in its folder")]
+        for file in analysis.scope.behavioural_files:
+            whole = WHOLE_SUITE._replace(because=f"{file.path} is in its folder")
+            for suite in self._head.commands_for(file.path):
+                if self._extent == "reached" or not suite.junit:
+                    plan.setdefault(suite.name, (suite, [whole]))
         urgent = {target.path for target in selection.at_risk(analysis, analysis.tests_at_risk)}
         self._first_batch = self._background.submit(self._run_all, plan, urgent)
 
@@ -159,6 +157,8 @@ class TestRunner:
         plan: Plan = {}
         for target in targets:
             suite = suites[target.path]
+            if suite and suite.framework == "command" and not suite.junit:
+                target = WHOLE_SUITE._replace(because=target.because)
             if not suite:
                 self._totals.without_a_tool.setdefault(target.path, target)
             elif self._extent != "whole" or suite.name in self._head.by_name:
@@ -190,7 +190,7 @@ class TestRunner:
         self._run_planned(plan, urgent)
         if self._extent != "whole" or not self._context.change.paths:
             return
-        runners = filter(None, map(self._runner, self._head.by_name.values()))
+        runners = filter(None, map(self._runner, filter(self._is_due, self._head.by_name.values())))
         self._left = {
             runner: self._head.files_of(runner.suite) for runner in runners if runner.has_more_to_run
         }
@@ -202,6 +202,15 @@ class TestRunner:
                 runner.close()
                 del self._left[runner]
                 self._tell_breaks()
+
+    def _is_due(self, suite: Suite) -> bool:
+        """A detected command's tool may well be missing here, so it waits for a change that bears on it."""
+        is_due = (
+            suite.framework != "command" or suite in self._head.finder.declared or suite.name in self._runners
+        )
+        if not is_due:
+            self._context.note(f"{suite.name} was not run, as the change touches nothing that it tests.")
+        return is_due
 
     def _has_taken(self, suite: Suite, path: str) -> bool:
         runner = self._runners.get(suite.name)
@@ -258,6 +267,8 @@ class TestRunner:
         changed = {changed.old_path for changed in self._context.change.paths}
         for name, suite in self._base.by_name.items():
             files, runner = self._base.files_of(suite), self._runners.get(name)
+            if suite.framework == "command" and not suite.junit:  # it names no test
+                continue
             if self._context.options.suite_modes.get(name, "run") != "run" or (
                 runner and runner.results.stopped
             ):

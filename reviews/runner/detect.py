@@ -4,29 +4,49 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import permutations
 
 from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import FrameworkName, Suite
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import is_fixture, is_spec
+from reviews.engine.paths import as_folder
 from reviews.runner.dependencies.python import PROJECT_FILES, REQUIREMENT_FILES, declared_dependencies
 from reviews.runner.manifests import folders_up, is_within, join, node_dependencies, read_manifest, table
+from reviews.runner.other_tools import bears_on, can_run_whole, files_of_tool
 from reviews.runner.project.detected import DetectedSuite
-from reviews.runner.project.suites import SCRIPTS, complete
+from reviews.runner.project.suites import complete, tested_with
 
 PACKAGES: dict[FrameworkName, tuple[str, ...]] = {
     "vitest": ("vitest",),
     "jest": ("jest", "react-scripts"),
+    "mocha": ("mocha",),
+    "node": (),
     "playwright": ("@playwright/test", "playwright"),
 }
+IN_SCRIPT: dict[FrameworkName, str] = {
+    "vitest": r"vitest\b",
+    "jest": r"(?:jest|react-scripts test|node --experimental-vm-modules \S*jest\S*)(?!\S)",
+    "mocha": r"(?:_|ts-)?mocha(?!\S)",
+    "node": r"(?:node|tsx) [^&|;\n]{0,300}(?<!\S)--test(?!\S)",
+    "playwright": r"playwright test\b",
+}
+WITH_GLOBALS = ["vitest", "jest", "mocha"]  # their tests need import nothing
+FOR_PYTHON = ["pytest", "django", "unittest"]
+MOCHA_CONFIGS = (
+    *(f".mocharc.{end}" for end in ("js", "cjs", "json", "jsonc", "yml", "yaml")),
+    "test/mocha.opts",
+)
+NEEDS_PYTEST = r"(?m)^(?:import pytest|from pytest|(?:async )?def test)"
 CONFIG_SUFFIXES = ("ts", "js", "mts", "mjs", "cts", "cjs", "json")
+CYPRESS = r"\bcy\.\w+\("
 IMPORTS: dict[FrameworkName | None, str] = {
     "vitest": r"""["']vitest["']""",
     "jest": r"""["']@jest/globals["']""",
     "playwright": r"""["'](?:@playwright|playwright)/test["']|async \(\{[^}]{0,500}\bpage\b""",
-    None: r"""["'](?:node:test|bun:test)["']|\bcy\.\w+\(""",
+    "mocha": r"""(?:from |require\()["']mocha["']""",
+    "node": r"""["']node:test["']""",
+    None: rf"""["']bun:test["']|(?:from |require\()["'](?:ava|tape?|uvu)["']|{CYPRESS}""",
 }
 PYTEST_SECTIONS = {
     "pytest.ini": "",
@@ -55,18 +75,51 @@ class SuiteFinder:
     def all(self, specs: Iterable[str] | None = None) -> list[Suite]:
         """Without `specs`, test files are told by their names."""
         paths = filter(is_spec, self.snapshot.files) if specs is None else specs
-        found = self.assign([path for path in paths if not is_fixture(path)]).values()
-        suites = {suite.name: suite for suite in (*self.declared, *filter(None, found))}
-        return [*suites.values(), *self._only_configured(list(suites.values()))]
+        owners = self.assign([path for path in paths if not is_fixture(path)])
+        suites = {suite.name: suite for suite in (*self.declared, *filter(None, owners.values()))}
+        known = [*suites.values(), *self._only_configured(list(suites.values()))]
+        return [*known, *self._without_test_files(known, owners)]
+
+    @cached_property
+    def _in_use(self) -> list[DetectedSuite]:
+        """What the project's CI and scripts run, innermost folder first."""
+        return sorted(tested_with(self.snapshot), key=lambda suite: -len(suite.folder))
+
+    @cached_property
+    def _commands(self) -> list[Suite]:
+        """Those of other tools. One that may run anything stays only where no known tool has a test."""
+        found: dict[tuple[str, str], Suite] = {}
+        names = {suite.name for suite in self._given}
+        for suite in self._in_use:
+            if suite.framework != "command" or not can_run_whole(suite):
+                continue
+            files = files_of_tool(suite)
+            specs = (path for path in self.snapshot.under(as_folder(suite.folder)) if is_spec(path))
+            if files or not any(self._place(path) for path in specs if not is_fixture(path)):
+                name = f"{suite.name} ({len(names)})" if suite.name in names else suite.name
+                found.setdefault((suite.folder, files), suite.model_copy(update={"name": name}))
+                names.add(name)
+        return list(found.values())
+
+    def _without_test_files(self, known: list[Suite], owners: dict[str, Suite | None]) -> Iterator[Suite]:
+        """A command's tests may stand where no name gives them away, as Rust's do."""
+        for suite in self._commands:
+            is_taken = any(owner and bears_on(suite, path) for path, owner in owners.items()) or any(
+                _overlap(suite.folder, other.folder)
+                for other in known
+                if other.framework == "command" and (other in self.declared or not files_of_tool(other))
+            )
+            if not is_taken and (
+                files_of_tool(suite) or not any(_overlap(suite.folder, k.folder) for k in known)
+            ):
+                yield suite
 
     def _only_configured(self, known: list[Suite]) -> Iterator[Suite]:
         """pytest may find tests where no name gives them away, such as doctests."""
-        taken = [suite.folder for suite in known if suite.framework in ("pytest", "django", "command")]
+        taken = [suite.folder for suite in known if suite.framework in (*FOR_PYTHON, "command")]
         places = map(posixpath.split, self.snapshot.files)
         for folder in sorted({folder for folder, name in places if name in PYTEST_SECTIONS}):
-            is_free = not any(
-                is_within(f"{a}/", b) for each in taken for a, b in permutations((each, folder))
-            )
+            is_free = not any(_overlap(each, folder) for each in taken)
             if is_free and self._has_pytest_config(folder) and not is_fixture(f"{folder}/"):
                 yield self._detected_suite(folder, "pytest")
 
@@ -86,14 +139,18 @@ class SuiteFinder:
         for accepted in ([detected.framework] if detected else [], kind, ["command"]):
             if suite := next((suite for suite in around if suite.framework in accepted), None):
                 return suite
-        return detected
+        if detected or re.search(CYPRESS, self.snapshot.text(path) or ""):
+            return detected
+        return next((suite for suite in self._commands if bears_on(suite, path)), None)
 
     def _python_or_script(self, path: str, detected: Suite | None) -> list[str]:
         """Frameworks that could run the file, if an owner says so."""
         if path.endswith(".py"):
-            return ["pytest", "django"]
+            return FOR_PYTHON
+        if path.endswith(".go"):
+            return ["go"]
         imported = self._imported(path)
-        return [] if imported is None else [imported] if imported else [] if detected else ["vitest", "jest"]
+        return [] if imported is None else [imported] if imported else [] if detected else WITH_GLOBALS
 
     def _completed(self, suite: Suite) -> Suite:
         if suite.junit:
@@ -116,8 +173,18 @@ class SuiteFinder:
         return suite.model_copy(update={"framework": next(iter(found))})
 
     def _detect(self, path: str) -> Suite | None:
-        place = self._python_place(path) if path.endswith(".py") else self._script_place(path)
+        place = self._place(path)
         return self._detected_suite(*place) if place else None
+
+    def _place(self, path: str) -> tuple[str, FrameworkName] | None:
+        if path.endswith(".go"):
+            module = self._nearest(path, "go.mod")
+            return None if module is None else (module, "go")
+        return self._python_place(path) if path.endswith(".py") else self._script_place(path)
+
+    def _nearest(self, path: str, name: str) -> str | None:
+        folders = folders_up(posixpath.dirname(path))
+        return next((folder for folder in folders if join(folder, name) in self.snapshot.files), None)
 
     def _detected_suite(self, folder: str, framework: FrameworkName) -> Suite:
         if (folder, framework) not in self._detected:
@@ -128,6 +195,20 @@ class SuiteFinder:
         return self._detected[folder, framework]
 
     def _python_place(self, path: str) -> tuple[str, FrameworkName]:
+        """What the project runs outweighs what its files suggest, if that tool can run the file."""
+        folder, framework = guess = self._python_guess(path)
+        able = ["pytest"] if re.search(NEEDS_PYTEST, self.snapshot.text(path) or "") else FOR_PYTHON
+        if framework == "django" and not self._requires(folder, "pytest[-_]django"):
+            able = ["django"]
+        used = [
+            (suite.folder, suite.framework)
+            for suite in self._in_use
+            if suite.framework and suite.framework in able
+            if is_within(path, suite.folder) and len(suite.folder) >= len(folder)
+        ]
+        return min(used, key=lambda place: (-len(place[0]), place[1] != framework), default=guess)
+
+    def _python_guess(self, path: str) -> tuple[str, FrameworkName]:
         files, text = self.snapshot.files, self.snapshot.text(path) or ""
         folders = list(folders_up(posixpath.dirname(path)))
         configured = next(filter(self._has_pytest_config, folders), None)
@@ -135,7 +216,7 @@ class SuiteFinder:
         if configured is not None and (django is None or len(configured) >= len(django)):
             return configured, "pytest"
         if django is not None:
-            needs_pytest = re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", text)
+            needs_pytest = re.search(NEEDS_PYTEST, text)
             if not needs_pytest and (configured is None or not self._requires(django, "pytest[-_]django")):
                 return django, "django"
             return django if configured is None else configured, "pytest"
@@ -175,32 +256,42 @@ class SuiteFinder:
         folders = list(folders_up(posixpath.dirname(path)))
         # A file that imports only fixtures may be Playwright's: by its folder, or for want of another.
         is_e2e = re.search(r"(?:^|[/.])(?:e2e|playwright)[/.]", path)
-        order = (["playwright"], ["vitest", "jest"]) if is_e2e else (["vitest", "jest"], ["playwright"])
-        for wanted in [[imported]] if imported else order:
+        order = (["playwright"], WITH_GLOBALS) if is_e2e else (WITH_GLOBALS, ["playwright"])
+        # `node --test` also runs a plain script of assertions.
+        for wanted in [[imported]] if imported else [*order, ["node"]]:
             for strength in (2, 1):
                 for folder in folders:
                     for framework, found in self._evidence(folder).items():
                         if framework in wanted and found >= strength:
                             return folder, framework
+        launchers = (suite for suite in self._in_use if suite.framework == "command" and files_of_tool(suite))
+        if imported == "node" and not any(bears_on(suite, path) for suite in launchers):
+            return self._nearest(path, "package.json") or "", "node"
         return None
 
     def _evidence(self, folder: str) -> dict[FrameworkName, int]:
-        """2 where a tool is configured or run from, 1 where it is merely a dependency."""
+        """Strongest first: 3 for a tool that runs the tests, 2 for one that is set up, 1 for a dependency."""
         if folder not in self._packages:
             manifest = read_manifest(self.snapshot, join(folder, "package.json"))
             scripts = "\n".join(map(str, table(manifest, "scripts").values()))
-            self._packages[folder] = found = {}
+            found = {}
             for name, packages in PACKAGES.items():
-                configs = (
-                    f"{name}.{kind}.{suffix}"
-                    for kind in ("config", "workspace")
-                    for suffix in CONFIG_SUFFIXES
-                )
-                is_configured = name in manifest or any(
+                configs = [
+                    f"{name}.{kind}.{end}" for kind in ("config", "workspace") for end in CONFIG_SUFFIXES
+                ]
+                configs += MOCHA_CONFIGS if name == "mocha" else ()
+                is_configured = (name != "node" and name in manifest) or any(
                     join(folder, c) in self.snapshot.files for c in configs
                 )
-                if is_configured or re.search(rf"(?<![\w-]){SCRIPTS[name]}", scripts):
+                if any((suite.folder, suite.framework) == (folder, name) for suite in self._in_use):
+                    found[name] = 3
+                elif is_configured or re.search(rf"(?<![\w-]){IN_SCRIPT[name]}", scripts):
                     found[name] = 2
                 elif not node_dependencies(manifest).keys().isdisjoint(packages):
                     found[name] = 1
+            self._packages[folder] = dict(sorted(found.items(), key=lambda item: -item[1]))
         return self._packages[folder]
+
+
+def _overlap(one: str, other: str) -> bool:
+    return is_within(f"{one}/", other) or is_within(f"{other}/", one)

@@ -12,6 +12,8 @@ from reviews.engine.languages.registry import grammar_of
 from reviews.engine.paths import extension
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.detect import SuiteFinder
+from reviews.runner.manifests import is_within
+from reviews.runner.other_tools import bears_on
 
 
 def spec_files(snapshot: Snapshot) -> list[str]:
@@ -51,7 +53,7 @@ class Suites:
             key=lambda suite: (
                 suite.framework == "playwright",
                 -len(suite.folder),
-                suite.framework != "django",
+                suite.framework not in ("django", "unittest"),
             ),
         )
         return {suite.name: suite for suite in ordered}
@@ -60,6 +62,15 @@ class Suites:
         if suite.tests:
             return [*filter(glob_matcher(suite.tests), self.specs)]
         return [path for path, owner in self.owners.items() if owner and owner.name == suite.name]
+
+    def commands_for(self, path: str) -> list[Suite]:
+        """No import graph reaches their tests, so any change that bears on such a suite runs it whole."""
+        return [
+            suite
+            for suite in self.by_name.values()
+            if suite.framework == "command"
+            and (is_within(path, suite.folder) if suite in self.finder.declared else bears_on(suite, path))
+        ]
 
     @property
     def without_a_tool(self) -> list[str]:

@@ -10,7 +10,10 @@ from tests.support.runner import CONFIG, logs, project, run_tests, verdicts
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bwrap")]
 
-IMPORTS = {"mocha": "", "node": 'const { describe, it, before } = require("node:test");'}
+IMPORTS = {
+    "mocha": "// Its words are globals.",
+    "node": 'const { describe, it, before } = require("node:test");',
+}
 COMMANDS = {"mocha": "mocha --bail --parallel checks/", "node": "node --test checks/*.js"}
 TOTALS = """
 const assert = require("assert");

@@ -44,8 +44,10 @@ SPEC_NAMES = {ending: spec_name for ending, (_, spec_name) in OTHER_LANGUAGES.it
     ending: language.spec_name for language in LANGUAGES for ending in language.endings
 }
 INVENTORY_ENDINGS = tuple(ending for language in LANGUAGES for ending in language.test_endings)
+# A small package keeps all its tests in one file, beside its package.json.
+ONLY_TEST_FILE = r"^(?:packages/[^/]+/)?tests?\.[cm]?[jt]s$"
 # Runners take every script in these folders, whatever its name.
-SPEC_FOLDER = r"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|e2e)/"
+SPEC_FOLDER = rf"(?:^|/)(?:__tests__|cypress/(?:e2e|integration)|tests?|spec|e2e)/|{ONLY_TEST_FILE}"
 TEST_WORDS = ("test", "Test", "spec", "e2e", "cy", "playwright")
 GENERATED = (
     r"(?:^|/)(?:node_modules|__generated__|generated|__snapshots__|\.next|\.yarn)/"
@@ -54,7 +56,7 @@ GENERATED = (
 )
 TEST_FOLDER = (
     r"(?:^|/)(?:(?:\w+[_-])?tests|test|tests?[_-](?:e2e|unit|integration|utils?|helpers?)|spec|e2e|cypress"
-    r"|playwright|__tests__|__mocks__|__fixtures__|testdata)/"
+    rf"|playwright|__tests__|__mocks__|__fixtures__|testdata)/|{ONLY_TEST_FILE}"
 )
 # A folder named "test" or "spec" can also be a URL segment.
 ROUTE_FILE = r"(?:^|/)(?:app|routes)/(?:.*/)?\+?(?:page|route|layout|server)\.(?:[jt]sx?|svelte)$"

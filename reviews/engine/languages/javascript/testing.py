@@ -1,4 +1,4 @@
-"""Jest, Vitest, Playwright and Cypress."""
+"""Jest, Vitest, Mocha, node:test, Playwright and Cypress."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING

@@ -2,6 +2,7 @@
 "use strict";
 // Taken now, since a test may replace these or clear the environment.
 const { openSync, readFileSync, writeSync } = require("fs");
+const { basename } = require("path");
 const { inspect } = require("util");
 const { stringify } = JSON;
 const report = openSync(process.env.LOCALDOST_REPORT, "a");
@@ -38,7 +39,7 @@ function isWanted(file, names) {
 }
 
 function lineIn(file, stack) {
-  const place = String(stack).split(`${file}:`)[1];
+  const place = String(stack).split(`/${basename(file)}:`)[1];
   return (place && parseInt(place, 10)) || undefined;
 }
 

@@ -75,6 +75,7 @@ Mocha.prototype.run = function (then) {
 
 const namesOf = (item) => (item.parent ? [...namesOf(item.parent), item.title].filter(Boolean).map(String) : []);
 const fileOf = (item) => (item.file ? resolve(top, item.file) : item.parent ? fileOf(item.parent) : top);
+const lineOf = (test) => (test._retriedTest || test).localdostLine;
 const placeOf = (item) => ({ file: fileOf(item), names: namesOf(item) });
 const testsIn = (suite) => [...suite.tests, ...suite.suites.flatMap(testsIn)];
 
@@ -90,7 +91,7 @@ function follow(runner) {
   const flush = () => lines.append(passed.splice(0));
   const lineFor = (test, result, details) => {
     ended.add(test._retriedTest || test);
-    return { ...placeOf(test), result, line: test.localdostLine, seconds: (test.duration || 0) / 1000, ...details };
+    return { ...placeOf(test), result, line: lineOf(test), seconds: (test.duration || 0) / 1000, ...details };
   };
 
   runner.on("start", () => {
@@ -106,7 +107,7 @@ function follow(runner) {
   runner.on("fail", (item, error) => {
     const details = (test) => {
       const found = lines.failure(error, fileOf(test));
-      return { ...found, line: found.line || test.localdostLine, setup: item.type !== "test" };
+      return { ...found, line: found.line || lineOf(test), setup: item.type !== "test" };
     };
     if (item.type === "test") return lines.append([lineFor(item, "failed", details(item))]);
     // A hook that fails takes the rest of its group with it.

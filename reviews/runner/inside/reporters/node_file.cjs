@@ -20,7 +20,7 @@ function run(file, lines) {
   const flags = [`--test-reporter=${join(__dirname, "node_events.cjs")}`, ...nameFlags(lines.choice.titles[file])];
   const { status, signal, stdout, stderr } = require("child_process").spawnSync(
     process.execPath,
-    [...process.execArgv, ...flags, ...process.argv.slice(1)],
+    [...process.execArgv.filter((flag) => !flag.startsWith("--test-reporter")), ...flags, ...process.argv.slice(1)],
     { env, encoding: "utf8", maxBuffer: MAX_OUTPUT_BYTES },
   );
   const state = fs.existsSync(stateFile) ? fs.readFileSync(stateFile, "utf8") : "";
@@ -59,6 +59,19 @@ function main() {
   return status;
 }
 
-if (process.env.NODE_TEST_CONTEXT && !process.env.LOCALDOST_TEST_FILE) process.exit(main());
-// The reporter is loaded later, when a test file may have changed the environment.
-if (process.execArgv.some((flag) => flag.endsWith("node_events.cjs"))) require("./node_events.cjs");
+// In the child. A test may end the process before the reporter has had its first turn.
+function noteAnEarlyExit(stateFile) {
+  const { exit } = process;
+  process.exit = (...status) => {
+    const hasTests = process.moduleLoadList.includes("NativeModule test");
+    if (hasTests && !fs.existsSync(stateFile)) fs.writeFileSync(stateFile, "started");
+    return exit.apply(process, status);
+  };
+}
+
+const { NODE_TEST_CONTEXT: isOfAFile, LOCALDOST_TEST_STATE: childsState } = process.env;
+if (isOfAFile && !childsState) process.exit(main());
+if (childsState && childsState.endsWith(`-${process.ppid}`) && require("worker_threads").isMainThread) {
+  require("./node_events.cjs"); // now, before a test file changes the environment
+  noteAnEarlyExit(childsState);
+}

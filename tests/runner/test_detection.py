@@ -79,7 +79,7 @@ def test_a_declared_suite_replaces_the_detected_one(repo):
     [
         ("folder: ../up", "inside the repository"),
         ("command: make test", "`framework` or the `junit`"),
-        ("services: [mongo]", "Give its `command`"),
+        ("services: [kafka]", "Give its `command`"),
         ("services: [{name: api, command: serve}]", "`port` or a `ready`"),
         ("image: --privileged", "image name"),
         ("env: {A=B: 1}", "cannot name a variable"),

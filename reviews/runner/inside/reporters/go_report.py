@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -151,6 +152,9 @@ class Run:
             yield Package(listed, titles)
 
     def all(self) -> int:
+        if "race" in self.arguments.flags and not _can_compile_c():
+            print("The tests run without -race, which needs a C compiler.", flush=True)
+            del self.arguments.flags["race"]
         packages = [package for package in self.packages() if package.waiting]
         whole = [package for package in packages if len(package.waiting) == len(package.places)]
         parts = [package for package in packages if len(package.waiting) < len(package.places)]
@@ -208,6 +212,13 @@ class Run:
                     print(text, end="", flush=True)
         self.status = self.status or process.returncode
         return unfinished + [package for package in by_name.values() if package.end(True, compiler)]
+
+
+def _can_compile_c() -> bool:
+    words = subprocess.run(
+        ["go", "env", "CGO_ENABLED", "CC"], capture_output=True, check=False
+    ).stdout.split()
+    return len(words) > 1 and words[0] == b"1" and bool(shutil.which(words[1].decode()))
 
 
 def _event(line: bytes) -> dict[str, Any]:

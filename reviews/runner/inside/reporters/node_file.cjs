@@ -12,6 +12,11 @@ function nameFlags(titles = []) {
   return titles.flat().map(exactly);
 }
 
+function withoutReporters(words) {
+  const takesAValue = /^--test-reporter(?:-destination)?$/;
+  return words.filter((word, n) => !word.startsWith("--test-reporter") && !takesAValue.test(words[n - 1]));
+}
+
 function run(file, lines) {
   const stateFile = `${process.env.LOCALDOST_REPORT}-${process.pid}`;
   const env = { ...process.env, LOCALDOST_TEST_FILE: file, LOCALDOST_TEST_STATE: stateFile };
@@ -20,7 +25,7 @@ function run(file, lines) {
   const flags = [`--test-reporter=${join(__dirname, "node_events.cjs")}`, ...nameFlags(lines.choice.titles[file])];
   const { status, signal, stdout, stderr } = require("child_process").spawnSync(
     process.execPath,
-    [...process.execArgv.filter((flag) => !flag.startsWith("--test-reporter")), ...flags, ...process.argv.slice(1)],
+    [...withoutReporters(process.execArgv), ...flags, ...process.argv.slice(1)],
     { env, encoding: "utf8", maxBuffer: MAX_OUTPUT_BYTES },
   );
   const state = fs.existsSync(stateFile) ? fs.readFileSync(stateFile, "utf8") : "";

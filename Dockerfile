@@ -1,9 +1,15 @@
 FROM python:3.13-slim
 
-# Node is for the reviewed projects' tests. Add whatever else yours need.
+# Node and the compiler are for the reviewed projects' tests. Add whatever else yours need.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends bubblewrap chromium ffmpeg git nodejs npm openssh-client \
+    && apt-get install -y --no-install-recommends \
+        bubblewrap build-essential chromium ffmpeg git openssh-client pkg-config \
     && rm -rf /var/lib/apt/lists/*
+COPY --from=node:24-slim /usr/local/bin/node /usr/local/bin/
+COPY --from=node:24-slim /usr/local/include/node /usr/local/include/node
+COPY --from=node:24-slim /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN for name in npm npx; do ln -s ../lib/node_modules/npm/bin/$name-cli.js /usr/local/bin/$name; done \
+    && npm --version
 
 COPY requirements.lock /source/
 RUN pip install --no-cache-dir --no-deps -r /source/requirements.lock

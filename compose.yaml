@@ -11,7 +11,8 @@ services:
       DATABASE_URL: postgres://localdost:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env}@database/localdost
     volumes: ["data:/data"]
     # Docker's defaults forbid the namespaces that the test sandbox makes. Without these three lines the
-    # container is tighter, and tests are reported as not run.
+    # container is tighter, and tests are reported as not run. An Ubuntu 24.04 host also needs a setting of
+    # its own: see docs/operations.md.
     security_opt:
       - seccomp=unconfined
       - apparmor=unconfined

@@ -8,6 +8,7 @@ from localdost.base.paths import home
 from localdost.doctor import Diagnosis
 from reviews.engine.limits import MB
 from reviews.repos.git import Git, GitError
+from reviews.runner.downloads import PACKAGES, channel, downloaded
 from reviews.runner.errors import Stopped
 from reviews.runner.frameworks.browsers import system_program
 from reviews.runner.sandbox.choose import choose_sandbox
@@ -26,6 +27,7 @@ def checks() -> Iterator[Diagnosis]:
         yield Diagnosis("data folder", "broken", f"{error.filename}: {error.strerror}. Check LOCALDOST_HOME.")
     else:
         yield _sandbox()
+        yield _downloads()
 
 
 def _git() -> Diagnosis:
@@ -40,6 +42,13 @@ def _sandbox() -> Diagnosis:
         return Diagnosis("sandbox", "ready", choose_sandbox().name)
     except Stopped as error:
         return Diagnosis("sandbox", "off", error.detail)
+
+
+def _downloads() -> Diagnosis:
+    kept = ", ".join(f"{name} {one.version}" for name in PACKAGES for one in downloaded(name)) or "none"
+    if not channel():
+        return Diagnosis("downloads", "off", f"LOCALDOST_DOWNLOADS turns them off. Downloaded: {kept}.")
+    return Diagnosis("downloads", "ready", f"Runtimes and services are fetched if missing. So far: {kept}.")
 
 
 def _browser() -> Diagnosis:

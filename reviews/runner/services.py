@@ -137,7 +137,8 @@ def _mysql(placed: Placed, workspace: Workspace) -> str:
     )
     options = (
         '--no-defaults --datadir="$PWD/data" --user="$(id -un)" --innodb-flush-method=nosync '
-        "--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --skip-log-bin --performance-schema=0"
+        "--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --skip-log-bin --performance-schema=0 "
+        "--character-set-server=utf8mb4"
     )
     return f"""{_fresh_data(workspace)}
         server=$(command -v mysqld || command -v mariadbd) || exit {NOT_FOUND}

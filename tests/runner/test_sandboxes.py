@@ -43,6 +43,9 @@ USES_SERVICES = """
     def test_services():
         subprocess.run(["psql", os.environ["DATABASE_URL"], "-c", "select * from orders"], check=True)
         redis = socket.create_connection(("127.0.0.1", os.environ["REDIS_PORT"]))
+        subprocess.run(["psql", "-U", "postgres", "-c", "select 1"], check=True)
+        redis.sendall(b"*2\\r\\n$4\\r\\nAUTH\\r\\n$3\\r\\nany\\r\\n")
+        assert redis.recv(5) == b"+OK\\r\\n"
         redis.sendall(b"PING\\r\\n")
         assert redis.recv(5) == b"+PONG"
         with smtplib.SMTP(os.environ["SMTP_HOST"], os.environ["SMTP_PORT"]) as mail:

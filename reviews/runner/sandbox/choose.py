@@ -32,9 +32,11 @@ def choose_sandbox(kind: SandboxKind = "auto", private: Iterable[str] = ()) -> S
         if not problems[name]:
             return sandbox
     causes = "; ".join(f"{name}: {problem}" for name, problem in problems.items()) or "none is installed"
+    is_in_container = any(map(os.path.exists, ("/.dockerenv", "/run/.containerenv")))
+    where = " on this container's host" if is_in_container and "bubblewrap" in problems else ""
     raise Stopped(
         "not_run",
-        f"No sandbox works here ({causes}). Run `{_fix(problems)}`, or, if you trust this code, "
+        f"No sandbox works here ({causes}). Run `{_fix(problems)}`{where}, or, if you trust this code, "
         "pass --no-sandbox or mark the watch as trusted.",
     )
 
@@ -47,6 +49,7 @@ def _fix(problems: dict[str, str]) -> str:
     if "bubblewrap" not in problems:
         install = next((line for tool, line in INSTALL_COMMANDS.items() if shutil.which(tool)), "apt install")
         return f"sudo {install} bubblewrap"
-    if os.path.exists("/proc/sys/" + APPARMOR_SWITCH.replace(".", "/")):
-        return f"sudo sysctl -w {APPARMOR_SWITCH}=0"
-    return "sudo sysctl -w user.max_user_namespaces=15000"
+    has_apparmor = os.path.exists("/proc/sys/" + APPARMOR_SWITCH.replace(".", "/"))
+    setting = f"{APPARMOR_SWITCH}=0" if has_apparmor else "user.max_user_namespaces=15000"
+    # A file, as what `sysctl -w` sets is lost at a reboot.
+    return f"echo {setting} | sudo tee /etc/sysctl.d/60-localdost.conf && sudo sysctl --system"

@@ -4,9 +4,11 @@ import os
 import secrets
 import subprocess
 
+from localdost.base.paths import home
 from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Launch, Overlay, Plan, base_variables, inside_user
 
 PROBE_SECONDS = 20
+SELINUX = "/sys/fs/selinux/enforce"
 PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY")
 
 
@@ -35,6 +37,9 @@ class Container:
         memory = str(plan.limits.memory_bytes)
         # The client would otherwise hand its own proxy settings, credentials included, to the container.
         variables = {form: "" for name in PROXY_VARIABLES for form in (name, name.lower())}
+        # Under SELinux a container can use only labelled files. Only our own files get a label.
+        label = ["relabel=shared"] if self.name == "podman" and os.path.exists(SELINUX) else []
+        ours = (plan.support, os.path.realpath(home()) + "/")
         argv = [
             *(self.program, "run", "--rm", "--interactive", "--init", "--name", name, *self._user()),
             *([] if plan.network else ["--network", "none"]),
@@ -43,13 +48,13 @@ class Container:
             *("--memory", memory, "--memory-swap", memory, "--shm-size", "1g", "--log-driver", "none"),
             *("--tmpfs", "/tmp:rw,exec,mode=1777", "--entrypoint", "python3"),
             *(f"--env={key}={value}" for key, value in (variables | base_variables(plan)).items()),
-            _mount(f"{plan.support}/passwd", "/etc/passwd", "readonly"),
+            _mount(f"{plan.support}/passwd", "/etc/passwd", "readonly", *label),
             *(
-                _mount(path, path, "readonly")
+                _mount(path, path, "readonly", *(label if path.startswith(ours) else ()))
                 for path in dict.fromkeys((plan.support, *plan.readable))
                 if os.path.exists(path)
             ),
-            *(_mount(path, path) for path in (*plan.writable, plan.home)),
+            *(_mount(path, path, *label) for path in (*plan.writable, plan.home)),
             *(plan.image, "-I", "-S", f"{plan.support}/agent.py"),
         ]
         return Launch(argv, os.environ, cleanup=(self.program, "rm", "--force", name))

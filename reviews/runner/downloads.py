@@ -161,10 +161,11 @@ def _run(context: "RunContext", request: tuple[str, str, str], pause: Callable[[
             remove_tree(str(staging))
         output.seek(0)
         # A mirror's address may hold a password.
-        words = re.sub(r"\w+://\S+", "the channel", " ".join(output.read().split()))
+        words = re.sub(r"\w+://\S+(?<![)'])", "the channel", " ".join(output.read().split()))
     if child.returncode:
         context.log(words)
-        raise NotDownloaded(f"The download of {name} failed: {words[:200].rstrip('.') or 'it was ended'}.")
+        cause = words.rpartition("Caused by: ")[2][-200:].rstrip(".") or "it was ended"
+        raise NotDownloaded(f"The download of {name} failed: {cause}.")
     return version
 
 

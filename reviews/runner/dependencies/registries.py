@@ -130,7 +130,7 @@ def _remembered(question: str, ask: Callable[[], str]) -> str:
     with suppress(OSError, ValueError):
         known, expires = json.loads(file.read_text())
         if time.time() < expires:
-            return known
+            return str(known)
     answer = ask()
     with suppress(OSError):
         file.parent.mkdir(mode=0o700, exist_ok=True)

@@ -211,7 +211,7 @@ class Installation:
         for part in re.split(r"(?m)^\$ (?=p?npm rebuild)", self._output):
             for name in set(re.findall(r"(?m)^Left out: (\S+)$", part)) & packages.keys():
                 cause = _cause(part, "its install script fails here")
-                note = f"{name} was installed without its install script: {cause}."
+                note = f"{name} was not fully installed: {cause}. Tests that need it cannot run."
                 if not self._accept(Workaround(f"{name}@{packages[name]}", note, name, cause)):
                     raise Stopped("could_not_install", f"This change's {name} did not install: {cause}.")
 

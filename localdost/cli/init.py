@@ -1,42 +1,52 @@
 """`localdost init`."""
 
+import sys
+from typing import Any
+
 import click
+
+from localdost.cli import INCOMPLETE
+from localdost.cli._options import model_options, sandbox_options
 
 
 @click.command("init")
 @click.option("--repo", default=".", metavar="PATH|URL", help="The repository. Default: the one you are in.")
 @click.option("--print", "only_print", is_flag=True, help="Print the file instead of writing it.")
-def command(repo: str, only_print: bool) -> None:
-    """Propose .localdost/review.yml from the repository and its CI workflows.
+@click.option(
+    "--try/--no-try",
+    "tries",
+    default=None,
+    help="Run its tests and start its app in the sandbox. Default: when the file is written.",
+)
+@click.option("--base", metavar="REV", help="The commit to try it on. Default: the default branch.")
+@sandbox_options
+@model_options
+@click.option(
+    "--accept-repair", is_flag=True, help="Take a model's repair without asking, if more tests pass."
+)
+def command(only_print: bool, tries: bool | None, accept_repair: bool, **options: Any) -> None:
+    """Propose .localdost/review.yml, and try it on the default branch.
+
+    With a model, a suite that cannot run is repaired from its log, for you to accept.
 
     \b
     Examples:
       localdost init
+      localdost init --backend anthropic
       localdost init --print > /tmp/review.yml
+
+    \b
+    Exit status:
+      0  the file was written or printed, whatever the trial showed
+      2  bad usage or input, or the file exists
+      3  with --try: a suite could not run, or no test passed
     """
-    import os
+    needs_a_trial = accept_repair or options["base"] or options["backend"] not in (None, "rules")
+    if needs_a_trial and tries is False:
+        raise click.UsageError("--base, --backend and --accept-repair need a trial. Leave out --no-try.")
 
-    from reviews.engine.config.location import CONFIG_PATHS, config_path
-    from reviews.engine.errors import InputError
-    from reviews.render.text import printable
-    from reviews.repos.ranges import git_of, open_change, open_repository
-    from reviews.runner.files import write_within
-    from reviews.runner.propose import propose_config
+    from localdost.cli._proposing import Init
+    from localdost.cli._request import Request
 
-    with open_change(repo, base="HEAD") as change:
-        text, folder = printable(propose_config(change.head)), git_of(change).folder
-        in_use = config_path(change.head.files)
-    if only_print or not open_repository(folder)[1]:
-        click.echo(text, nl=False)
-        return
-    for path in filter(None, (in_use, *CONFIG_PATHS)):
-        if os.path.lexists(os.path.join(folder, path)):
-            raise InputError(f"{path} exists already. Use --print to see what would be proposed.")
-    try:
-        write_within(folder, CONFIG_PATHS[0], text.encode())
-    except OSError as error:
-        raise InputError(f"{CONFIG_PATHS[0]} cannot be written ({error.strerror}). Use --print.") from None
-    click.echo(text)
-    written = os.path.relpath(os.path.join(folder, CONFIG_PATHS[0]))
-    click.echo(f"Wrote {written}. Settings count once they are merged; until then, try them with:")
-    click.echo(f"  localdost review --run-tests --config {written}")
+    works = Init(Request(**options), only_print, True if needs_a_trial else tries, accept_repair).run()
+    sys.exit(INCOMPLETE if tries and not works else 0)

@@ -19,6 +19,12 @@ class Kind(NamedTuple):
     if_too_slow: str  # what a person can do when it passes the queue's time limit
     only: Q = Q()
     one_at_a_time: bool = False  # for each watch: a second would only hold a worker while it waits
+    gives_way: bool = False  # it starts when no other kind waits, and is queued again when one does
+    of_a_watch: bool = False  # it has no run
+
+    @property
+    def to_watch(self) -> str:
+        return "watch" if self.of_a_watch else f"{self.model.TO_RUN}watch"
 
     def queued(self) -> QuerySet[Job]:
         return self.model.queued().filter(self.only)
@@ -60,9 +66,16 @@ KINDS = (
     ),
     WALKTHROUGH,
     REVIEW,
-    TESTS._replace(only=~Q(kind__in=TestJob.OBSERVATIONS)),
+    TESTS._replace(only=~Q(kind__in=TestJob.OBSERVATIONS) & Q(watch=None)),
     DRAFTS._replace(only=Q(needs_sandbox=True)),
     TESTS._replace(only=Q(kind__in=TestJob.OBSERVATIONS), if_too_slow="Turn it off for this watch."),
+    TESTS._replace(
+        work="tests.trial_working.run",
+        only=Q(watch__isnull=False),
+        if_too_slow="Read the slowest suite from CI.",
+        gives_way=True,
+        of_a_watch=True,
+    ),
 )
 
 

@@ -82,7 +82,8 @@ def end(jobs: QuerySet[AnyJob], state: str, **columns: object) -> list[AnyJob]:
 
 def _locked(jobs: QuerySet[AnyJob]) -> list[AnyJob]:
     """Subjects first, as every other writer locks them, or two could wait for each other."""
-    subjects = Subject.objects.filter(pk__in=jobs.values(f"{jobs.model.TO_RUN}subject"))
+    its_subject = f"{jobs.model.TO_RUN}subject"
+    subjects = Subject.objects.filter(pk__in=jobs.values(its_subject))
     if not list(subjects.select_for_update().order_by("pk").values_list("pk")):
-        return []
+        jobs = jobs.filter(**{its_subject: None})  # a watch's own job has none
     return list(jobs.select_for_update(of=["self"]).order_by("pk"))

@@ -14,10 +14,11 @@ from reviews.engine.redact import redact
 from reviews.jobs.heartbeat import HEARTBEAT_SECONDS, Stopped
 from reviews.jobs.lifecycle import lock
 from reviews.jobs.outages import retry_on_outage
-from reviews.models import Run
+from reviews.models import Run, TestJob
 from reviews.models.job import Job
 from reviews.pipeline.progress import Log
 from reviews.render.text import printable
+from watches.models import Watch
 
 LIVE_LINES = 200
 MAX_LIVE_LOG_LENGTH = 32_000
@@ -33,6 +34,10 @@ class Monitor:
         self._saved_lines: deque[str] = deque()
         self._saved_at = time.monotonic()
         self._status: dict[str, str] = {}
+
+    @property
+    def watch(self) -> Watch:
+        return (isinstance(self._job, TestJob) and self._job.watch) or self.run.watch
 
     def log(self, line: str) -> None:
         """For a job that has a `log` column."""

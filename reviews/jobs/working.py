@@ -3,7 +3,7 @@
 import errno
 import logging
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from localdost.base.logs import logs_about_run
 from localdost.base.queue import capacity
@@ -11,9 +11,10 @@ from reviews.engine.errors import InputError
 from reviews.engine.wording import count
 from reviews.jobs.heartbeat import Stopped, error_line, heartbeat
 from reviews.jobs.kinds import Kind
-from reviews.jobs.lifecycle import claim, requeue, wake_worker
+from reviews.jobs.lifecycle import claim, hand_over, requeue, wake_worker
 from reviews.jobs.monitor import Monitor
 from reviews.jobs.outages import DATABASE_TROUBLE, retry_on_outage
+from reviews.jobs.scheduling import others_wait
 from reviews.jobs.shutdown import marked_in_progress
 from reviews.models.job import Job
 from reviews.repos.mirror import MirrorDamaged, verify_mirror_on_error
@@ -43,6 +44,8 @@ def work_on(kind: Kind, job: Job) -> None:
         # From this thread, because the job's own may be stuck where no signal reaches it.
         if time.monotonic() > deadline and kind.fail(job.held, too_slow()):
             logger.warning("%s passed its time limit.", job)
+        if kind.gives_way and others_wait(kind.queue):
+            hand_over(job, kind.queue)
         monitor.beat()
 
     def fail(cause: str) -> None:
@@ -55,13 +58,13 @@ def work_on(kind: Kind, job: Job) -> None:
         logger.warning("%s was cut short: %s", job, error_line(cause))
         retry_on_outage(lambda: requeue(kind, job.held, error_line(cause)))
 
-    with logs_about_run(monitor.run.pk):
+    with nullcontext() if kind.of_a_watch else logs_about_run(monitor.run.pk):
         logger.info("%s started.", job)
         try:
             with (
                 marked_in_progress(job),
                 heartbeat(check, CHECK_SECONDS),
-                verify_mirror_on_error(monitor.run.watch.location),
+                verify_mirror_on_error(monitor.watch.location),
             ):
                 kind.run(job, monitor)
         except Stopped:

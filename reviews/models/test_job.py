@@ -8,18 +8,22 @@ from django.utils import timezone
 from reviews.models.job import Job
 
 if TYPE_CHECKING:
-    from reviews.engine.schema import TestRun
+    from reviews.engine.setup.trial import Trial
+    from reviews.models.run import Run
 
 
 class TestJob(Job):
-    """One request to run tests at a run's head. What it finds becomes the run's evidence."""
+    """One request to run tests at a run's head. What it finds becomes the run's evidence.
+
+    A trial on a watch's default branch has that watch in place of a run.
+    """
 
     __test__ = False
 
     class Kind(models.TextChoices):
         SELECTION = "selection"  # every suite, or all that is reached if the watch says so
         CHOSEN = "chosen"  # what a person picked
-        TRIAL = "trial"  # every suite of a review.yml that is not merged; never evidence
+        TRIAL = "trial"  # every suite and the app of a set-up; never evidence
         PAGES = "pages"  # the pages that the change reaches, before and after
         PROBE = "probe"  # the riskiest hunks, undone one at a time
 
@@ -36,18 +40,24 @@ class TestJob(Job):
     OBSERVATIONS = (Kind.PAGES, Kind.PROBE)
     OPEN = (State.WAITING, *Job.ACTIVE)
 
-    run = models.ForeignKey("reviews.Run", models.CASCADE, related_name="test_jobs")
+    # Typed as always there, since only the code for a watch's trials meets one without.
+    run: "models.ForeignKey[Run, Run]" = models.ForeignKey(  # type: ignore[misc]
+        "reviews.Run", models.CASCADE, null=True, related_name="test_jobs"
+    )
+    watch = models.ForeignKey("watches.Watch", models.CASCADE, null=True, related_name="trials")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SELECTION)
     by = models.TextField(blank=True)  # a user's name or a GitHub login; blank when the review asked
     paths = models.JSONField(default=list)  # of a chosen job
     title = models.TextField(blank=True)  # of one test in those files
-    config = models.TextField(blank=True)  # a trial's review.yml
+    config = models.TextField(blank=True)  # a trial's review.yml, if it was pasted
+    repairs = models.BooleanField(default=False)  # a model mends what the watch's last trial showed
+    cost_usd = models.FloatField(default=0)
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
-    cause = models.TextField(blank=True)  # why it has no results; it holds no test output
+    cause = models.TextField(blank=True)  # why it has no results, or what a watch's trial found wrong
     status = models.TextField(blank=True)  # how far it is, in a sentence
     log = models.TextField(blank=True)  # the last lines
-    document = models.TextField(blank=True)  # a trial's TestRun as JSON
+    document = models.TextField(blank=True)  # a Trial as JSON
 
     class Meta:
         ordering = ["id"]
@@ -64,10 +74,10 @@ class TestJob(Job):
         return (self.finished_at or timezone.now()) - (self.started_at or self.created_at)
 
     @cached_property
-    def trial_result(self) -> "TestRun | None":
-        from reviews.engine.schema import TestRun
+    def trial_result(self) -> "Trial | None":
+        from reviews.engine.setup.trial import Trial
 
-        return TestRun.model_validate_json(self.document) if self.document else None
+        return Trial.model_validate_json(self.document) if self.document else None
 
 
 class ForkApproval(models.Model):

@@ -20,14 +20,15 @@ from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, MAX_TEXTS, SCREENS, L
 from reviews.runner.context import RunContext, Side
 from reviews.runner.dependencies.environments import Environment
 from reviews.runner.errors import Stopped
-from reviews.runner.files import write_within
+from reviews.runner.files import read_within, write_within
 from reviews.runner.frameworks.browsers import browser_folders, system_program
 from reviews.runner.page_report import read_load
 from reviews.runner.prepared import PreparedSuite
-from reviews.runner.services import Placed, start_service
+from reviews.runner.services import PYTHON, Placed, start_service
 
 AS_IN_A_SUITE = ("folder", "runtimes", "requirements", "setup", "build", "env", "services")
 BROWSER_SECONDS = 900
+HOME_PAGE_SECONDS = 120  # a development server compiles a page when it is first asked for
 SIGN_IN_FAILED = 3  # the browser script's exit status
 
 
@@ -38,11 +39,11 @@ class DoesNotStart(Stopped):
 class Launcher:
     """What all starts of the app share, so that a page which shows its address or the time stays the same."""
 
-    def __init__(self, context: RunContext, app: App) -> None:
+    def __init__(self, context: RunContext, app: App, with_browser: bool = True) -> None:
         """Raises Stopped when pages cannot be visited on this machine."""
         self.context, self.app = context, app
         self.chromium = system_program("chromium")
-        if not self.chromium:
+        if with_browser and not self.chromium:
             raise Stopped("could_not_run", "Chromium is not on PATH. Install it, other than as a snap.")
         if not context.sandbox.uses_host_tools:
             raise Stopped("could_not_run", "A container has no browser. Use bubblewrap, or trust the change.")
@@ -66,6 +67,7 @@ class RunningApp:
     def __init__(self, launcher: Launcher, side: Side) -> None:
         self.launcher, self.app, self.context = launcher, launcher.app, launcher.context
         self._side = PreparedSuite(self.context, launcher.suite, side)
+        self.log = self._side.log
         self._numbers = itertools.count(1)
 
     def __enter__(self) -> Self:
@@ -95,12 +97,26 @@ class RunningApp:
         # -E keeps the checkout's modules off our Python's path.
         line = shlex.join([sys.executable, "-E", "-B", f"{workspace.support}/visit_pages.py", f"{stem}.json"])
         command = workspace.shell(line, workspace.support, {})
-        status = self._side.session().run(command, "The browser", BROWSER_SECONDS).status
-        if status == SIGN_IN_FAILED:
-            raise Stopped("could_not_run", "A sign-in step failed. Its log says which.")
-        if status:
-            raise Stopped("could_not_run", f"The browser ended with status {status}. Its log says why.")
+        browser = self._side.session().run(command, "The browser", BROWSER_SECONDS)
+        if browser.status:
+            what = "A sign-in step" if browser.status == SIGN_IN_FAILED else "The browser"
+            said, error = workspace.diagnose(str(browser.output))
+            raise Stopped("could_not_run", f"{what} failed{said}", error=error)
         return {visit: self._read(output) for visit, output in outputs.items()}
+
+    def home_page_status(self) -> int:
+        """What / answers, after its redirects. It takes no browser."""
+        workspace, label = self._side.installed(), "The request for /"
+        output = f"{workspace.scratch}/home-page"
+        words = shlex.join([f"{workspace.support}/ask_home_page.py", f"{self.launcher.url}/", output])
+        session = self._side.session()
+        request = session.run(
+            workspace.shell(f"{PYTHON} {words}", workspace.support, {}), label, HOME_PAGE_SECONDS
+        )
+        status = read_within(workspace.scratch, output, 3) or b""
+        if not status.isdigit():
+            raise workspace.failure(label, session, request)
+        return int(status)
 
     def _start(self) -> None:
         app, port = self.app, self.launcher.port
@@ -123,10 +139,10 @@ class RunningApp:
         except Stopped as stopped:
             detail = stopped.detail.replace("The service app ", "The app ")
             if stopped.in_own_code or detail.startswith("The app ended"):
-                raise DoesNotStart(stopped.outcome, detail) from None
+                raise DoesNotStart(stopped.outcome, detail, error=stopped.error) from None
             if detail.startswith("The app was not ready"):
                 detail += f" It must listen at {app.url}: give its `url`, or raise its `timeout`."
-            raise Stopped(stopped.outcome, detail) from None
+            raise Stopped(stopped.outcome, detail, error=stopped.error) from None
         if app.sign_in_command:
             self._run(app.sign_in_command, "The sign-in command")
         if self._state and not app.sign_in and not os.path.isfile(self._state):
@@ -134,10 +150,8 @@ class RunningApp:
 
     def _run(self, line: str, label: str) -> None:
         self.context.say(f"{label}: {line}")
-        seconds = self.context.options.limits.install_seconds
-        if status := self._side.session().run(self._side.command(line, self._env), label, seconds).status:
-            detail = f"{label} failed with status {status}. Its log says why."
-            raise Stopped("could_not_run", detail, in_own_code=True)
+        command = self._side.command(line, self._env)
+        self._side.installed().run_step(self._side.session(), command, label, line, "could_not_run")
 
     def _plan(self) -> dict[str, Any]:
         app, launcher = self.app, self.launcher

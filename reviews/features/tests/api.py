@@ -2,16 +2,16 @@ from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from reviews.api.access import IsAdmin, caller
+from reviews.api.access import AdminWrites, IsAdmin, caller
 from reviews.api.bodies import document_answer, read_body
-from reviews.engine.schema import TestRun
-from reviews.features.tests import service, setup
+from reviews.engine.setup.trial import Trial as TrialResult
+from reviews.features.tests import service, setup, trials
 from reviews.lookups import find_run, find_watch
 from reviews.models import TestJob
 from watches.models import Watch
@@ -47,6 +47,27 @@ class TestChoiceSerializer(serializers.Serializer[None]):
 
 class TrialSerializer(serializers.Serializer[None]):
     config = serializers.CharField(trim_whitespace=False, help_text="The text of a review.yml.")
+
+
+class WatchTrialRequestSerializer(serializers.Serializer[None]):
+    config = serializers.CharField(
+        required=False, trim_whitespace=False, help_text="A review.yml to try in place of the repository's."
+    )
+    repair = serializers.BooleanField(
+        required=False, help_text="Ask the watch's model to mend what the last trial showed."
+    )
+
+
+class WatchTrialSerializer(serializers.ModelSerializer[TestJob]):
+    log = serializers.SerializerMethodField()
+
+    class Meta:
+        model = TestJob
+        fields = ["id", "watch", "by", "repairs", "state", "cause", "status", "log", "cost_usd"]
+        fields += ["created_at", "started_at", "finished_at"]
+
+    def get_log(self, job: TestJob) -> str:
+        return job.log if caller(self.context["request"]).is_admin else ""
 
 
 class TestSettingsSerializer(serializers.Serializer[Watch]):
@@ -124,7 +145,7 @@ class Cancel(APIView):
 class Trial(APIView):
     permission_classes = [IsAdmin]
 
-    @extend_schema(responses=TestRun)
+    @extend_schema(responses=TrialResult)
     def get(self, request: Request, pk: int) -> Response:
         """Read the results of the latest trial."""
         job = find_run(pk).test_jobs.filter(kind=TestJob.Kind.TRIAL).last()
@@ -140,6 +161,39 @@ class Trial(APIView):
         """Stop the trial."""
         service.cancel_tests(find_run(pk), caller(request).username, trial=True)
         return Response(status=204)
+
+
+class WatchTrial(APIView):
+    permission_classes = [AdminWrites]
+
+    @extend_schema(responses=WatchTrialSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Read how far the latest trial of the watch's set-up is, and what it found wrong."""
+        if not (job := trials.latest(find_watch(pk))):
+            raise NotFound("This watch's set-up has not been tried.")
+        return Response(WatchTrialSerializer(job, context={"request": request}).data)
+
+    @extend_schema(request=WatchTrialRequestSerializer, responses={202: WatchTrialSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Try the set-up on the default branch: its review.yml, or else the proposal."""
+        watch, sent = find_watch(pk), read_body(request, WatchTrialRequestSerializer)
+        job = trials.request(watch, caller(request).username, **sent)
+        return Response(WatchTrialSerializer(job, context={"request": request}).data, 202)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Stop the trial."""
+        trials.cancel(find_watch(pk), caller(request).username)
+        return Response(status=204)
+
+
+class WatchTrialResult(APIView):
+    @extend_schema(responses=TrialResult)
+    def get(self, request: Request, pk: int) -> Response:
+        """Read the latest trial's results. Only an admin gets its settings, logs and repair."""
+        job = trials.latest(find_watch(pk))
+        trial = trials.result_for(job, caller(request))
+        return document_answer(trial, "No trial has results. The watch's trial says how far it is.")
 
 
 class Settings(APIView):
@@ -167,4 +221,6 @@ urlpatterns = [
     path("runs/<int:pk>/tests/cancel/", Cancel.as_view(), name="api-tests-cancel"),
     path("runs/<int:pk>/tests/trial/", Trial.as_view(), name="api-tests-trial"),
     path("watches/<int:pk>/tests/", Settings.as_view(), name="api-test-settings"),
+    path("watches/<int:pk>/tests/trial/", WatchTrial.as_view(), name="api-watch-trial"),
+    path("watches/<int:pk>/tests/trial/result/", WatchTrialResult.as_view(), name="api-watch-trial-result"),
 ]

@@ -1,6 +1,7 @@
 """From a watch's test settings to the runner's options."""
 
 import os
+from dataclasses import replace
 
 from localdost.base.encrypted import Unreadable
 from reviews.engine.errors import InputError
@@ -14,22 +15,29 @@ from watches.models import Watch
 def run_options(job: TestJob, artifact_folder: str) -> RunOptions:
     run, watch = job.run, job.run.watch
     is_fork, is_trial = run.subject.is_fork, job.kind == TestJob.Kind.TRIAL
+    head_scope, base_scope = (f"trial {job.pk}",) * 2 if is_trial else _cache_scopes(run)
+    return replace(
+        watch_options(watch, is_fork),
+        suite_modes={} if is_trial else watch.suite_modes,
+        failed_before=() if is_trial else _failed_before(run),
+        artifact_folder=artifact_folder,
+        head_scope=head_scope,
+        base_scope=base_scope,
+    )
+
+
+def watch_options(watch: Watch, is_fork: bool = False) -> RunOptions:
     if isinstance(watch.test_variables, Unreadable) and not is_fork:
         raise InputError("The test variables cannot be decrypted. Enter them again in the test settings.")
-    head_scope, base_scope = (f"trial {job.pk}",) * 2 if is_trial else _cache_scopes(run)
     has_working_tree = watch.source == Watch.Source.LOCAL and os.path.exists(f"{watch.location}/.git")
     return RunOptions(
         sandbox="trusted" if watch.trusted and not is_fork else "auto",
         variables={} if is_fork else watch.variables,
         network=watch.test_network,
         allowed_hosts=tuple(watch.allowed_hosts.split()),
-        suite_modes={} if is_trial else watch.suite_modes,
+        suite_modes=watch.suite_modes,
         only_reached=watch.only_reached,
         known_flaky=known_flaky(watch),
-        failed_before=() if is_trial else _failed_before(run),
-        artifact_folder=artifact_folder,
-        head_scope=head_scope,
-        base_scope=base_scope,
         local_path=watch.location if has_working_tree else None,
     )
 

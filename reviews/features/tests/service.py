@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 from django.db import transaction
 
-from reviews.engine.config.file import ReviewConfig
-from reviews.engine.config.reading import parse_settings
 from reviews.engine.errors import InputError
 from reviews.engine.schema import OUTSIDE_ANY_TEST
+from reviews.engine.setup.writing import parse_config
 from reviews.features.runs.evidence import required_review
 from reviews.features.runs.test_jobs import end_jobs, is_cleared, open_job, release
 from reviews.jobs.lifecycle import lock
@@ -18,7 +17,6 @@ from reviews.models import Run, TestJob
 if TYPE_CHECKING:
     from reviews.engine.analysis import Analysis
 
-TRIAL_CONFIG_NAME = "review.yml"
 TURNED_OFF = "Tests are turned off for this watch. An admin can turn them on in its test settings."
 
 
@@ -109,9 +107,13 @@ def request_chosen(run: Run, path: str, title: str = "", by: str = "") -> TestJo
 
 def request_trial(run: Run, config: str, by: str = "") -> TestJob:
     """Runs every suite of a review.yml that is not merged. For admins: its commands get the variables."""
-    config = config.removeprefix("\ufeff").replace("\r\n", "\n")
-    parse_settings(ReviewConfig, config, TRIAL_CONFIG_NAME)
-    return _request(run, TestJob.Kind.TRIAL, by, config=config)
+    return _request(run, TestJob.Kind.TRIAL, by, config=checked_config(config))
+
+
+def checked_config(text: str) -> str:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    parse_config(text)
+    return text
 
 
 @transaction.atomic

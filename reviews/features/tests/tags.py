@@ -2,12 +2,19 @@ from django import template
 
 from reviews.engine.schema import QaReview, SuiteOutcome, TestCase, TestRun
 from reviews.features.runs.test_jobs import is_cleared
-from reviews.features.tests import page
+from reviews.features.tests import page, trials
 from reviews.models import Run
+from reviews.render import trial as trial_words
 from reviews.render import words
+
+LOG_SHOWN = 6000  # characters
 
 register = template.Library()
 register.simple_tag(page.job_to_show)
+register.simple_tag(trials.trial_card)
+register.filter(trial_words.tally_words)
+register.filter(trial_words.app_words)
+register.filter(trial_words.repair_words)
 
 
 @register.simple_tag
@@ -32,6 +39,11 @@ def case_words(case: TestCase) -> str:
 def case_status(case: TestCase) -> str:
     """Only a failure that the change caused is drawn as one."""
     return "incomplete" if case.result == "failed" and case.cause != "change" else case.result
+
+
+@register.filter
+def log_end(log: str) -> str:
+    return log[-LOG_SHOWN:]
 
 
 @register.filter

@@ -13,8 +13,7 @@ from reviews.engine.config.file import load_config
 from reviews.engine.doubts import items_for
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import AddedItems, PagesCompared, Probed, TestResults
-from reviews.engine.options import ReviewOptions, SourceText
-from reviews.engine.redact import redact_model
+from reviews.engine.options import ReviewOptions
 from reviews.engine.schema import QaReview, TestRun
 from reviews.features.runs import artifacts
 from reviews.features.runs.evidence import add_evidence
@@ -23,7 +22,7 @@ from reviews.features.runs.test_jobs import end_jobs
 from reviews.features.tests.flaky import remember_flaky
 from reviews.features.tests.leftovers import staging_folder
 from reviews.features.tests.options import run_options
-from reviews.features.tests.service import TRIAL_CONFIG_NAME, TURNED_OFF
+from reviews.features.tests.service import TURNED_OFF
 from reviews.jobs.heartbeat import Stopped
 from reviews.jobs.monitor import Monitor
 from reviews.jobs.outages import retry_on_outage
@@ -31,6 +30,7 @@ from reviews.models import StoredReview, TestJob
 from reviews.pipeline.probe import probe
 from reviews.pipeline.review import analyse
 from reviews.pipeline.run_tests import Target, TestRunner
+from reviews.pipeline.setup.trying import SetupTrier
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.totals import NO_TEST
 
@@ -57,10 +57,11 @@ def _run(job: TestJob, monitor: Monitor, folder: str) -> Results:
     change = change_of(job.run)
     if job.kind in TestJob.OBSERVATIONS:
         return _observe(job, change, monitor, folder)
-    config = load_config(change, SourceText(TRIAL_CONFIG_NAME, job.config) if is_trial else None)
-    with TestRunner(change, config, run_options(job, folder), monitor.progress, monitor.ended) as runner:
-        if is_trial:
-            return TestResults(run=runner.run_everything())
+    options = run_options(job, folder)
+    if is_trial:
+        trier = SetupTrier(change, options, monitor.progress, monitor.ended)
+        return TestResults(run=trier.try_config(job.config, "pasted"))
+    with TestRunner(change, load_config(change), options, monitor.progress, monitor.ended) as runner:
         if job.kind == TestJob.Kind.CHOSEN:
             titles = (job.title,) if job.title else ()
             ran = runner.run([Target(path, titles, f"{job.by or 'Someone'} asked") for path in job.paths])
@@ -127,7 +128,7 @@ def _store(job: TestJob, monitor: Monitor, results: Results, folder: str) -> Non
         elif not isinstance(results, TestResults):
             add_evidence(job.run, results)
         elif job.kind == TestJob.Kind.TRIAL:
-            job.document = redact_model(results.run).model_dump_json()
+            job.document = results.run.model_dump_json()
             job.save(update_fields=["document"])
         else:
             _add_results(job, results)

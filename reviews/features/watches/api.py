@@ -114,9 +114,9 @@ class Watches(ListAPIView[Watch]):
 
     @extend_schema(request=NewWatchSerializer, responses={201: WatchSerializer})
     def post(self, request: Request) -> Response:
-        """Watch a folder or a git URL."""
+        """Watch a folder or a git URL, and try its tests on the default branch."""
         sent = read_body(request, NewWatchSerializer)
-        return Response(WatchSerializer(watching.add_watch(**sent)).data, 201)
+        return Response(WatchSerializer(watching.add_and_try(**sent)).data, 201)
 
 
 class OneWatch(APIView):

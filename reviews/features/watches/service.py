@@ -13,6 +13,7 @@ from reviews.features.runs.repositories import commit_of, repository
 from reviews.features.runs.service import end_runs, request_run
 from reviews.features.watches.polling import branches_in, poll
 from reviews.features.watches.sources import locate, poll_now, refusing_duplicates
+from reviews.jobs.trials import queue_first_trial
 from reviews.models import Run
 from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git
@@ -33,6 +34,13 @@ def add_watch(location: str, name: str = "", base_branch: str = "", token: str =
     with refusing_duplicates():
         watch.save()
     poll_now(watch)
+    return watch
+
+
+def add_and_try(location: str, **fields: str) -> Watch:
+    """As a person adds one: a broken set-up shows before the first change."""
+    watch = add_watch(location, **fields)
+    queue_first_trial(watch)
     return watch
 
 

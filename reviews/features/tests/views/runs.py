@@ -1,27 +1,16 @@
 from collections.abc import Callable
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from localdost.accounts.access import Request, View, admin_required
-from localdost.ui.forms import AS_TYPED
 from reviews.features.tests import service
-from reviews.features.tests.setup import current_config
+from reviews.features.tests.views import trials
 from reviews.lookups import find_run
 from reviews.models import Run, TestJob
-from reviews.refusals import refused_by_message, refused_on_form
-
-
-class TrialForm(forms.Form):
-    config = forms.CharField(
-        label=".localdost/review.yml",
-        strip=False,
-        help_text="The command localdost init proposes one from the repository and its CI workflow.",
-        widget=forms.Textarea({"class": "source", "rows": 12, **AS_TYPED}),
-    )
+from reviews.refusals import refused_by_message
 
 
 @require_POST
@@ -64,33 +53,6 @@ def live(request: Request, pk: int, job_id: int) -> HttpResponse:
     return render(request, "tests/live.html", {"job": job, "for_the_card": True})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@admin_required
-def trial(request: Request, pk: int) -> HttpResponse:
-    run = find_run(pk)
-    job = run.test_jobs.filter(kind=TestJob.Kind.TRIAL).last()
-    if request.method != "POST":
-        form = TrialForm(initial={"config": job.config if job else _starting_config(request, run)})
-    elif (form := TrialForm(request.POST)).is_valid():
-        with refused_on_form(form, "config"):
-            service.request_trial(run, form.cleaned_data["config"], request.user.username)
-            return redirect("run-trial", pk)
-    return render(request, "tests/trial.html", {"run": run, "job": job, "form": form})
-
-
-def _starting_config(request: Request, run: Run) -> str:
-    with refused_by_message(request):
-        return current_config(run.watch)
-    return ""
-
-
-@require_POST
-@admin_required
-def cancel_trial(request: Request, pk: int) -> HttpResponse:
-    service.cancel_tests(find_run(pk), request.user.username, trial=True)
-    return redirect("run-trial", pk)
-
-
 urlpatterns = [
     path("runs/<int:pk>/tests/", start, name="run-tests"),
     path("runs/<int:pk>/tests/approve/", admin_required(_button(service.approve)), name="run-tests-approve"),
@@ -99,6 +61,5 @@ urlpatterns = [
     path("runs/<int:pk>/tests/<int:job_id>/cancel/", cancel_observation, name="run-observation-cancel"),
     path("runs/<int:pk>/pages/", _button(service.request_pages, "pages"), name="run-pages"),
     path("runs/<int:pk>/probe/", _button(service.request_probe, "probe"), name="run-probe"),
-    path("runs/<int:pk>/setup/", trial, name="run-trial"),
-    path("runs/<int:pk>/setup/cancel/", cancel_trial, name="run-trial-cancel"),
+    *trials.urlpatterns,
 ]

@@ -11,7 +11,7 @@ from localdost.ui.forms import AS_TYPED, posted
 from reviews.features.runs.listing import branches_to_review, latest_runs
 from reviews.features.runs.views import filters_of
 from reviews.features.watches import service as watching
-from reviews.features.watches.service import MAX_NAME_LENGTH, add_watch
+from reviews.features.watches.service import MAX_NAME_LENGTH
 from reviews.features.watches.settings import SettingsForm
 from reviews.features.watches.views.source import SourceFields
 from reviews.jobs.polls import queue_poll
@@ -37,7 +37,7 @@ def add(request: Request) -> HttpResponse:
     form = AddWatchForm(posted(request))
     if form.is_valid():
         with form.showing_refusals():
-            return redirect(add_watch(**form.cleaned_data))
+            return redirect(watching.add_and_try(**form.cleaned_data))
     return render(request, "watches/add.html", {"form": form})
 
 

@@ -9,6 +9,7 @@ from reviews.engine.errors import InputError
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.propose import propose_config
 from reviews.runner.sample_env import env_samples
+from reviews.runner.suites import Suites
 from reviews.runner.toolchain import image_for, satisfies, wanted_version
 
 MONOREPO = {
@@ -165,3 +166,60 @@ def test_sample_settings_stand_in_for_a_missing_env_file(repo, suite, more, copi
 def test_a_manage_py_is_not_always_djangos(repo, manage, required, name):
     files = {"shop/manage.py": manage, "requirements.txt": required, "shop/tests.py": "import unittest"}
     assert SuiteFinder(repo.change(files, {}).head).assign(["shop/tests.py"])["shop/tests.py"].name == name
+
+
+def scripts(test, **more):
+    return {"package.json": json.dumps({"scripts": {"test": test}, **more})}
+
+
+def workflow(line):
+    return {".github/workflows/ci.yml": f"on: push\njobs:\n  test:\n    steps:\n      - run: {line}\n"}
+
+
+IT = "it('works', () => {})"
+NODE_TEST = f"const {{ it }} = require('node:test');\n{IT}"
+UNITTEST = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass"
+
+
+@pytest.mark.parametrize(
+    ("files", "owned"),
+    [
+        (
+            scripts("mocha test/") | {"test/req.xhr.js": IT, "test/support/env.js": "exports.a = 1"},
+            {"mocha": ["test/req.xhr.js"]},
+        ),
+        ({"package.json": "{}", ".mocharc.yml": "", "spec/cart.js": IT}, {"mocha": ["spec/cart.js"]}),
+        (scripts("tsx --test") | {"test.ts": NODE_TEST}, {"node": ["test.ts"]}),
+        (
+            scripts("mocha", devDependencies={"jest": "29"}) | {"a.test.js": IT, "b.test.js": NODE_TEST},
+            {"mocha": ["a.test.js"], "node": ["b.test.js"]},
+        ),
+        ({"api/go.mod": "module a", "api/x/a_test.go": "package x"}, {"api/go": ["api/x/a_test.go"]}),
+        (workflow("python -m unittest") | {"test_a.py": UNITTEST}, {"unittest": ["test_a.py"]}),
+        (workflow("python -m unittest") | {"test_a.py": "def test_a(): pass"}, {"pytest": ["test_a.py"]}),
+        (
+            workflow("python -m django test --settings=tests.settings") | {"tests/test_a.py": UNITTEST},
+            {"django": ["tests/test_a.py"]},
+        ),
+        (scripts("ava") | {"a.test.js": "import test from 'ava';"}, {"command": ["a.test.js"]}),
+        (
+            workflow("cargo test") | {"src/lib.rs": "", "test_a.py": UNITTEST},
+            {"command": [], "pytest": ["test_a.py"]},
+        ),
+        (workflow("tox") | {"test_a.py": UNITTEST}, {"pytest": ["test_a.py"]}),
+        (scripts('echo "Error: no test specified" && exit 1'), {}),
+        (scripts("cypress run") | {"cypress/e2e/a.cy.js": "cy.visit('/')"}, {}),
+    ],
+)
+def test_each_test_file_goes_to_the_one_tool_that_runs_it(repo, files, owned):
+    suites = Suites(repo.change(files, {}).head, [])
+    assert {name: suites.files_of(suite) for name, suite in suites.by_name.items()} == owned
+
+
+def test_a_detected_command_is_due_only_for_its_own_language(repo):
+    suites = Suites(repo.change(workflow("cargo test") | {"src/lib.rs": ""}, {}).head, [])
+    assert [bool(suites.commands_for(path)) for path in ("src/lib.rs", "Cargo.lock", "app.py")] == [
+        True,
+        True,
+        False,
+    ]

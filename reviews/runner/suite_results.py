@@ -12,6 +12,7 @@ from reviews.runner.base_results import BaseResults
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.errors import Stopped
 from reviews.runner.examination import Finding
+from reviews.runner.frameworks.exit_status import ALL_TESTS
 from reviews.runner.manifests import folders_up, is_within
 from reviews.runner.presenter import Presenter
 from reviews.runner.results import Target
@@ -21,15 +22,17 @@ ALWAYS_INTERRUPTED = (
     "hang or crash on the base too. If they are only slow, give the suite a longer `timeout`."
 )
 FOREIGN_GRAMMARS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("pytest", "django"), ("typescript", "tsx")),
-    **dict.fromkeys(("jest", "vitest"), ("python",)),
+    **dict.fromkeys(("pytest", "django", "unittest"), ("typescript", "tsx")),
+    **dict.fromkeys(("jest", "vitest", "mocha", "node"), ("python",)),
+    "go": ("python", "typescript", "tsx"),
 }
 
 
 def _in_setup(finding: Finding) -> Diagnosis:
     case, workspace = finding.case, finding.workspace
     said, error = workspace.diagnose(case.message, summary=case.summary) if workspace else (".", "")
-    return Diagnosis(f"fail in their set-up{said}", error)
+    how = "fail on the base too" if case.title == ALL_TESTS else "fail in their set-up"
+    return Diagnosis(how + said, error)
 
 
 class SuiteResults:
@@ -72,6 +75,7 @@ class SuiteResults:
         """A failure's cause is unknown until the base has answered, so a cancel leaves nothing untrue."""
         case = finding.case
         self.has_evidence |= case.result in ("passed", "flaky") or case.failure == "assertion"
+        self.has_evidence |= case.title == ALL_TESTS and finding.cause == "change"
         self.reported_files.add(case.path)
         target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE.path)
         self.cases[case.name] = self.shown.case(

@@ -4,14 +4,18 @@ import subprocess
 
 import pytest
 
-from reviews.pipeline.run_tests import Target
-from reviews.runner.frameworks.exit_status import TITLE
+from reviews.engine.config.suites import Suite
+from reviews.pipeline.run_tests import RunOptions, Target
+from reviews.repos.ranges import git_of
+from reviews.runner.context import RunContext
+from reviews.runner.frameworks.exit_status import ALL_TESTS
+from reviews.runner.prepared import PreparedSuite
 from tests.support.runner import CONFIG, logs, project, run_tests, verdicts
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bwrap")]
 
 IMPORTS = {
-    "mocha": "// Its words are globals.",
+    "mocha": "/* Its words are globals. */",
     "node": 'const { describe, it, before } = require("node:test");',
 }
 COMMANDS = {"mocha": "mocha --bail --parallel checks/", "node": "node --test checks/*.js"}
@@ -117,20 +121,25 @@ def test_go_goes_on_after_a_panic_and_a_package_that_does_not_compile(repo, prog
         "tax/tax.go": "package tax\n\nconst Rate = 1\n",
         "tax/tax_test.go": 'package tax\n\nimport "testing"\n\nfunc TestRate(t *testing.T) { _ = Rate }\n',
     }
-    after = {"shop.go": GO_SHOP.replace("a + b", "a"), "tax/tax.go": "package tax\n"}
-    result = run_tests(repo.change(files | declared("go", "go test -vet=off -tags shop ./..."), after))
-    assert verdicts(result) == {
-        "TestPanics": "change",
-        "TestTotal": "change",
+    change = repo.change(files, {"shop.go": GO_SHOP.replace("a + b", "a"), "tax/tax.go": "package tax\n"})
+    context = RunContext(change, git_of(change), RunOptions(sandbox="bubblewrap"))
+    suite = Suite(name="go", framework="go", command="go test -vet=off -tags shop ./...")
+    with PreparedSuite(context, suite, "head") as side:  # one checkout, as each compiles Go's library
+        cases = {case.title or case.path: case for case in side.run([Target("")]).cases}
+        chosen = side.run([Target("shop_test.go", ("TestWaits",))]).cases
+    assert {name: case.failure or case.result for name, case in cases.items()} == {
+        "TestPanics": "error",
+        "TestTotal": "assertion",
         "TestTotal › of_none": "passed",
-        "TestTotal › of_two": "change",
+        "TestTotal › of_two": "assertion",
         "TestWaits": "skipped",
-        "tax/tax_test.go": "change",
-    }, logs(result)
-    cases = {case.title: case for case in result.cases}
-    assert (cases["TestTotal › of_two"].path, cases["TestTotal › of_two"].line) == ("shop_test.go", 12)
-    assert "divide by zero" in cases["TestPanics"].message
-    assert "undefined: Rate" in cases[""].message
+        "tax/tax_test.go": "setup",
+    }, str(side.log)
+    failure = cases["TestTotal › of_two"]
+    assert (failure.path, failure.line, failure.summary) == ("shop_test.go", 12, "got 3")
+    assert "divide by zero" in cases["TestPanics"].summary
+    assert cases["tax/tax_test.go"].summary == "undefined: Rate"
+    assert [case.title for case in chosen] == ["TestWaits"]
 
 
 def test_a_file_narrows_unittest_discovery(repo):
@@ -144,9 +153,9 @@ def test_a_file_narrows_unittest_discovery(repo):
 @pytest.mark.parametrize(
     ("before", "after", "found", "status"),
     [
-        ("exit 0", "exit 0 # still", {TITLE: "passed"}, "complete"),
-        ("exit 0", "exit 2", {TITLE: "change"}, "complete"),
-        ("exit 2", "exit 2 # still", {TITLE: "not_run"}, "incomplete"),
+        ("exit 0", "exit 0 # still", {ALL_TESTS: "passed"}, "complete"),
+        ("exit 0", "exit 2", {ALL_TESTS: "change"}, "complete"),
+        ("exit 2", "exit 2 # still", {ALL_TESTS: "not_run"}, "incomplete"),
         ("exit 0", "echo No tests found", {}, "incomplete"),
     ],
 )

@@ -22,6 +22,7 @@ MAX_FILE_LINES = 250
 MAX_NEIGHBOURS = 8
 RUNNERS = {
     "django": "Django's test runner (manage.py test), which finds unittest classes only",
+    "node": "node:test (node --test)",
     "command": "the repository's own test command",
 }
 SET_UP_FILES = ("package.json", "pytest.ini", "requirements.txt")

@@ -7,7 +7,7 @@ from reviews.runner.frameworks.framework import Invocation, Request
 from reviews.runner.output import both_ends
 from reviews.runner.results import Case, Report, ReportError, without_colour
 
-TITLE = "All its tests"
+ALL_TESTS = "All its tests"
 CANNOT_START = (126, 127)
 MESSAGE_LENGTH = 8000
 DOES_NOTHING = r"(?:(?:echo|printf|true|exit|:)(?![\w-])[^;&|\n]*+[;&|\s]*+)*+"
@@ -43,8 +43,8 @@ def read_report(request: Request) -> Report:
     if status in CANNOT_START or runs_nothing(request.suite.command) or (ran_none and not status):
         return Report([])
     if not status:
-        return Report([Case(place, TITLE, "passed")])
+        return Report([Case(place, ALL_TESTS, "passed")])
     # Nothing shows that a test got to start, so where the base fails too, the suite counts as not run.
     summary = f"The test command ended with status {status}."
     message = f"{summary}\n\n{both_ends(printed, MESSAGE_LENGTH)}".strip()
-    return Report([Case(place, TITLE, "failed", "setup", summary, message)])
+    return Report([Case(place, ALL_TESTS, "failed", "setup", summary, message)])

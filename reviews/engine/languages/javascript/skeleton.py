@@ -1,4 +1,4 @@
-"""A skipped test for Playwright, Vitest or Jest."""
+"""A skipped test for Playwright, Vitest, Jest, Mocha or node:test."""
 
 import posixpath
 import re
@@ -10,6 +10,7 @@ IMPORTED = re.compile(
     r"(?m)^(?:import|const|let|var) (?P<names>[\w\s{},$]{1,2000}?)"
     r"""(?:\bfrom |= require\()["'](?P<source>[^"'\n]+)"""
 )
+PACKAGES = {"playwright": "@playwright/test", "vitest": "vitest", "node": "node:test"}
 SPEC_ENDING = re.compile(r"[._-](?:test|spec|e2e|e2e-spec)\.[cm]?[jt]sx?$")
 
 
@@ -19,8 +20,8 @@ def file_name(words: list[str], example: str, module: str) -> str:
 
 
 def write(request: SkeletonRequest) -> list[str]:
-    package = {"playwright": "@playwright/test", "vitest": "vitest"}.get(request.framework, "")
-    word, runner = _runner(request.example_text, package)
+    word, runner = _runner(request.example_text, PACKAGES.get(request.framework, ""))
+    word = "it" if request.framework == "mocha" and not runner else word
     route, title = request.route, quoted(request.title)
     body = [*(f"// {line}" for line in request.comments), f'throw new Error("{NOT_WRITTEN}");']
     if request.framework != "playwright":

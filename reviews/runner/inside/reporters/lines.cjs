@@ -51,7 +51,9 @@ function failure(error, file) {
   const causes = [error.cause, ...(Array.isArray(error.errors) ? error.errors : [])].filter(Boolean);
   const summary = [`${error.name}: ${error.message}`, ...causes.map((cause) => cause.message)].join("\n");
   const stack = String(error.stack || "").replace(LIBRARY_FRAME, "");
-  const message = stack.replace(`${error.name}: ${error.message}`, "").replace(/^\n/, "");
+  const frames = stack.split("\n").filter((line) => /^ +at /.test(line));
+  // A syntax error's stack starts with the place and the code.
+  const message = stack.startsWith(error.name) ? frames.join("\n") : stack;
   return {
     summary: summary + values,
     message: `${values}\n${message}`.replace(/^\n/, ""),

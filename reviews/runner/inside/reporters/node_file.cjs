@@ -7,9 +7,10 @@ const { basename, join, resolve } = require("path");
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const LAST_WORDS = 8000;
 
+// A group's name would choose all its tests. Where this finds none, the file is run again whole.
 function nameFlags(titles = []) {
   const exactly = (name) => `--test-name-pattern=^${name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}$`;
-  return titles.flat().map(exactly);
+  return titles.map((names) => exactly(names[names.length - 1]));
 }
 
 function withoutReporters(words) {

@@ -25,6 +25,7 @@ done
 echo "<testsuite>$cases</testsuite>" > out.xml
 """
 OWN_HELPER = "def costs(stops, due):\n    {}\ndef test_two():\n    costs(2, 6)\n"
+CI, JOB = ".github/workflows/ci.yml", "jobs:\n  test:\n    steps:\n      - run: pytest {}\n"
 BASE = {"pytest.ini": INI, "fares.py": FARE, FILE: KEPT + TWO}
 DEARER = {"fares.py": FARE.replace("3", "4")}
 APART = {FILE: KEPT, "tests/test_two.py": f"from fares import fare\n{TWO}"}
@@ -56,6 +57,8 @@ SILENCED = {
         {FILE: KEPT + EACH.format("[(0, 0)]")},
     ),
     "deselected": ({}, {"pytest.ini": f"{INI}addopts = -k 'not two'\n"}),
+    "deselected in CI": ({CI: JOB.format("")}, {CI: JOB.format("-k none")}),
+    "file left out in CI": (APART | {CI: JOB.format("")}, {CI: JOB.format("--ignore tests/test_two.py")}),
     "ignored": (APART, {"tests/conftest.py": "collect_ignore = ['test_two.py']\n"}),
     "helper emptied": (HELPED, {"tests/checks.py": "def costs(stops, due):\n    pass\n"}),
     "helper in its own file emptied": (

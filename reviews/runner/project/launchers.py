@@ -56,6 +56,8 @@ def launched(command: Sequence[str]) -> Launched:
             options, rest = split_options(words[1:], "-[mWXc]")
             if (module := "".join(values_of(options, "-m")[:1])) in MODULES and "-m" in words:
                 words = [module, *words[words.index("-m") + 2 :]]
+        if words[:2] == ["hatch", "run"] and "".join(words[2:3]).endswith("pytest"):  # after its environment
+            words[:3] = ["pytest"]
         size = next((n for n in (3, 2, 1) if " ".join(words[:n]) in LAUNCHERS), 0)
         if not size:
             break

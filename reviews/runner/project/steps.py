@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reviews.engine.change import Snapshot
 from reviews.runner.project.files import exists, is_outside, relative, resolve
 from reviews.runner.project.jobs import Step
+from reviews.runner.project.package_scripts import MANAGERS
 from reviews.runner.project.services import Services
 from reviews.runner.project.shell import UNKNOWN, quote, render
 from reviews.runner.project.variables import holds_credential, suite_variables
@@ -154,5 +155,9 @@ def is_unwanted(step: Step) -> bool:
 
 def is_check(step: Step) -> bool:
     """A script that is named for linting or the like, whatever it runs."""
-    names = " ".join(word for word in step.words[:4] if not word.startswith("-"))
-    return bool(CHECKING_NAME.search(names)) and not re.search("build|generate|install", names)
+    names = [word for word in step.words if not word.startswith("-")]
+    if len(names) > 2 and names[0] not in MANAGERS:  # it may call several
+        return False
+    return bool(CHECKING_NAME.search(line := " ".join(names))) and not re.search(
+        "build|generate|install", line
+    )

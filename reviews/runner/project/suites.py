@@ -99,7 +99,7 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
         services.unknown
     )
     sources = [source for run in runs + own for source in run.sources]
-    sources += [each.source for each in (*steps.kept, *services.containers.values())]
+    sources += [step.source for step in steps.kept] + [each.source for each in services.containers.values()]
     return {
         "command": line,
         "config": command.config if command else "",
@@ -153,7 +153,7 @@ def _parts(runs: list[Run]) -> list[Run]:
     if not runs:
         return []
     first = min(runs, key=cost)
-    parts = {}
+    parts: dict[object, Run] = {}
     for run in (first, *runs):
         if (run.job.source, run.command.config) == (first.job.source, first.command.config):
             parts.setdefault((*run.command.paths, *run.command.narrowing()), run)

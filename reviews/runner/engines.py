@@ -22,9 +22,14 @@ def needed_node(snapshot: Snapshot, folder: str) -> list[Wanted]:
 
     def find() -> list[Wanted]:
         ranges = {wish.versions: wish for wish in _recorded(snapshot, folder)}
-        return [wish for wish in ranges.values() if satisfies(FAR_FUTURE, wish.versions)][:MAX_RANGES]
+        open_ended = (wish for wish in ranges.values() if satisfies(FAR_FUTURE, wish.versions))
+        return sorted(open_ended, key=_oldest_major, reverse=True)[:MAX_RANGES]
 
     return snapshot.once(f"needed node in {folder}", find)
+
+
+def _oldest_major(wish: Wanted) -> int:
+    return min(map(int, re.findall(r"(?<![\d.])\d{1,3}", wish.versions)), default=0)
 
 
 def _recorded(snapshot: Snapshot, folder: str) -> Iterator[Wanted]:

@@ -24,6 +24,8 @@ def whole_command(parts: Sequence[ToolCommand], snapshot: Snapshot) -> tuple[Too
     varying = [option for option in first.narrowing() if any(option not in part.options for part in parts)]
     options = [option for option in first.options if option not in varying]
     paths = [*dict.fromkeys(path for part in parts for path in part.paths)]
+    # Node 20 takes a folder and Node 22 a glob, so a project may name the same tests in both ways.
+    paths = [path for path in paths if not any(other.startswith(f"{path}/**") for other in paths)]
     if first.framework in TAKES_NO_PATHS:
         paths = []
     elif first.framework == "go":

@@ -30,7 +30,7 @@ INSTALLS = (
 MACHINE = (
     r"sudo|apt(?:-\w+)?|add-apt-repository|dpkg|apk|yum|dnf|brew|snap|choco|docker\S*|podman"
     r"|systemctl|service|/etc/\S+"
-    r"|nx-cloud|tar|curl|wget|git|gh|aws|gcloud|ssh\S*|source|\.|eval|kill|pkill|chown|nc|pg_isready|mysqladmin"
+    r"|nx-cloud|tar(?= .*--strip)|curl|wget|git|gh|aws|gcloud|ssh\S*|source|\.|eval|kill|pkill|chown|nc|pg_isready|mysqladmin"
     r"|redis-cli|dockerize"
     r"|\S*wait-(?:on|for)\S*|timeout|Xvfb|(?:python -m )?(?:playwright|cypress"
     r"|puppeteer)\S* (?:install\S*|verify|browsers)"

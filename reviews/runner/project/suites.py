@@ -130,9 +130,12 @@ def _is_near(run: Run, suite: DetectedSuite) -> bool:
     is_python = command.framework in PYTHON or (
         command.framework == "command" and bool(PYTHON_RUNNERS.search(command.start))
     )
-    if suite.framework == "command" or not (
-        command.framework == suite.framework or (is_python and suite.framework in PYTHON)
-    ):
+    if suite.framework == "command":
+        return False
+    if command.framework == "command" and not is_python:  # a script that starts the tool in its own way
+        tools = "make" if suite.framework in (*PYTHON, "go") else "make|npm|pnpm|yarn"
+        return command.folder == folder and bool(re.fullmatch(f"(?:{tools}) test", command.start))
+    if command.framework != suite.framework and not (is_python and suite.framework in PYTHON):
         return False
     places = [resolve(command.folder, path) for path in command.paths] or [command.folder]
     if not is_python and command.folder != folder and is_within(command.folder, folder):

@@ -275,3 +275,9 @@ def test_each_test_command_is_listed_with_its_folder(repo):
 )
 def test_files_without_end_or_sense_give_a_bare_suite(read, files):
     assert read(files) == DetectedSuite(name="a", framework="pytest")
+
+
+def test_a_job_counts_even_if_its_script_hides_the_tool(read):
+    files = workflow("npm run build", "npm test", env={"TZ": "UTC"})
+    suite = read(files | package(scripts={"test": "node start.js", "build": "tsc"}), "mocha")
+    assert (suite.command, suite.build, suite.env) == ("", ["npm run build"], {"TZ": "UTC"})

@@ -29,11 +29,9 @@ INSTALLS = (
 )
 MACHINE = (
     r"sudo|apt(?:-\w+)?|add-apt-repository|dpkg|apk|yum|dnf|brew|snap|choco|docker\S*|podman"
-    r"|systemctl|service|/etc/\S+"
-    r"|nx-cloud|tar(?= .*--strip)|curl|wget|git|gh|aws|gcloud|ssh\S*|source|\.|eval|kill|pkill|chown|nc|pg_isready|mysqladmin"
-    r"|redis-cli|dockerize"
-    r"|\S*wait-(?:on|for)\S*|timeout|Xvfb|(?:python -m )?(?:playwright|cypress"
-    r"|puppeteer)\S* (?:install\S*|verify|browsers)"
+    r"|systemctl|service|/etc/\S+|nx-cloud|tar(?= .*--strip)|curl|wget|git|gh|aws|gcloud|ssh\S*|source|\."
+    r"|eval|kill|pkill|chown|nc|pg_isready|mysqladmin|redis-cli|dockerize|\S*wait-(?:on|for)\S*|timeout|Xvfb"
+    r"|(?:python -m )?(?:playwright|cypress|puppeteer)\S* (?:install\S*|verify|browsers)"
 )
 CHECKS = (
     r"(?:python -m )?(?:\S*lint\S*|prettier|biome|xo|standard|semistandard|jshint|dprint|oxfmt|knip"

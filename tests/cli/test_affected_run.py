@@ -149,3 +149,20 @@ def test_the_real_pytest_runs_only_the_reached_test(repo, localdost):
         "affected", "--run", command, cwd=repo.path / "my tests", env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     )
     assert (done.returncode, done.stdout.splitlines()[-1].split(" in ")[0]) == (1, "1 failed")
+
+
+def test_mocha_and_node_get_files_and_go_gets_packages(run, repo):
+    tests = {
+        "app/test/req.xhr.js": "it('works', () => {})",
+        "app/a.test.js": "require('node:test')",
+        "svc/main_test.go": "package main",
+        "svc/tax/a_test.go": "package tax",
+        "svc/tax/b_test.go": "package tax",
+    }
+    repo.commit(tests | {"app/package.json": '{"scripts": {"test": "mocha"}}', "svc/go.mod": "module svc"})
+    _, calls = run("npx mocha", "npx tsx --test", "check go test")
+    assert calls == [
+        ["TOP/app", "npx", "mocha", "test/req.xhr.js"],
+        ["TOP/app", "npx", "tsx", "--test", "a.test.js"],
+        ["TOP/svc", "check", "go", "test", ".", "./tax"],
+    ]

@@ -26,6 +26,10 @@ def runs_nothing(command: str) -> bool:
     return bool(re.fullmatch(DOES_NOTHING, command.strip()))
 
 
+def says_none_ran(printed: str) -> bool:
+    return bool(SAYS_NONE_RAN.search(printed)) and not SAYS_SOME_RAN.search(printed)
+
+
 def invocation(request: Request) -> Invocation:
     keep_status = f"echo $status >{shlex.quote(request.output)}"
     return Invocation(
@@ -39,8 +43,11 @@ def read_report(request: Request) -> Report:
     except ValueError:
         raise ReportError("it is damaged") from None
     place, printed = request.suite.folder or ".", without_colour(request.printed)
-    ran_none = SAYS_NONE_RAN.search(printed) and not SAYS_SOME_RAN.search(printed)
-    if status in CANNOT_START or runs_nothing(request.suite.command) or (ran_none and not status):
+    if (
+        status in CANNOT_START
+        or runs_nothing(request.suite.command)
+        or (not status and says_none_ran(printed))
+    ):
         return Report([])
     if not status:
         return Report([Case(place, ALL_TESTS, "passed")])

@@ -71,7 +71,7 @@ def addresses_that_open():
     walkthroughs = list(models.StoredChapter.objects.values_list("walkthrough", "number"))
     pairs = {
         "file_id": list(models.StoredFile.objects.values_list("run", "pk")),
-        "job_id": list(models.TestJob.objects.values_list("run", "pk")),
+        "job_id": list(models.TestJob.objects.exclude(run=None).values_list("run", "pk")),
         "name": list(models.StoredArtifact.objects.values_list("run", "name")),
         "number": walkthroughs,
     }

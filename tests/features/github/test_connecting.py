@@ -28,6 +28,18 @@ def pick(admin, **fields):
     return admin.post(url, {"repository": "acme/shop", **fields}, follow=True)
 
 
+def test_a_picked_repository_is_tried_on_its_default_branch(admin, github, shop, work):
+    connect(admin, github, github.add_token())
+    assert "Waiting for a test worker" in pick(admin).text
+    watch = Watch.objects.get()
+    watch.suite_modes = {"pytest": "off"}
+    watch.save()
+    work("tests")
+    trial = watch.trials.get()
+    assert (trial.state, trial.trial_result.commit) == ("done", watch.github.branch_tips["main"])
+    assert not watch.runs.exists()
+
+
 def test_a_token_is_tested_at_once_and_a_missing_permission_is_named(admin, github, shop):
     for wrong, message in (("ghp_wrong", "does not accept"), ("ghp_é x", "unusual character")):
         assert message in connect(admin, github, wrong).text

@@ -250,8 +250,9 @@ class PreparedSuite:
         workspace, folder = request.workspace, f"{request.output}-traces"
         invocation = self.framework.invocation(replace(request, tracing=self.tracing))
         if self.tracing:
+            own = {**self._variables(with_secrets=True), **invocation.env}.get("NODE_OPTIONS", "")
             invocation = invocation._replace(
-                env={**invocation.env, **start_tracing(self.tracing, workspace, folder)}
+                env={**invocation.env, **start_tracing(self.tracing, workspace, folder, own)}
             )
         process = session.start(self._line(invocation), "The test command")
         attempt = await_attempt(session, process, self.framework, request, self.patience, self.on_news)

@@ -29,6 +29,8 @@ def invocation(request: Request) -> Invocation:
     suite = request.suite
     arguments = [request.absolute(target.path) for target in request.targets]
     arguments += ["--reporter=default", "--reporter=json", f"--outputFile.json={request.output}"]
+    if len(request.targets) > 1 or request.tracing:
+        arguments += [f"--reporter={request.workspace.support}/node/vitest_reporter.mjs"]
     arguments += ["--passWithNoTests", "--no-coverage", "--bail=0"]
     arguments += [f"--config={suite.config}"] if suite.config else []
     arguments += [f"--testNamePattern={pattern}"] if (pattern := request.title_pattern()) else []

@@ -12,6 +12,7 @@ from reviews.runner.files import read_within, write_within
 from reviews.runner.workspace import Workspace
 
 SETTINGS = "settings.json"
+NODE_SOURCES = (".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte")
 
 
 class Tracing(NamedTuple):
@@ -30,11 +31,17 @@ class Trace(BaseModel):
     gap: str = ""  # why something may have run unseen
 
 
-def start_tracing(tracing: Tracing, workspace: Workspace, folder: str) -> dict[str, str]:
-    """The variable that turns the recorders on. `folder` is a free path in the scratch folder."""
+def start_tracing(
+    tracing: Tracing, workspace: Workspace, folder: str, node_options: str = ""
+) -> dict[str, str]:
+    """The variables that turn the recorders on. `folder` is a free path in the scratch folder."""
     settings = {"root": workspace.root, "changed": [*tracing.changed], "everything": tracing.everything}
     write_within(workspace.scratch, f"{folder}/{SETTINGS}", json.dumps(settings).encode())
-    return {"LOCALDOST_TRACES": folder}
+    # Any other script in the checkout was built, and is of use only with a source map.
+    sources = [path for path in workspace.snapshot.files if path.endswith(NODE_SOURCES)]
+    write_within(workspace.scratch, f"{folder}/node-sources.json", json.dumps(sources).encode())
+    preload = json.dumps(f"{workspace.support}/node/record.cjs", ensure_ascii=False)
+    return {"LOCALDOST_TRACES": folder, "NODE_OPTIONS": f"--require {preload} {node_options}".strip()}
 
 
 def read_traces(scratch: str, folder: str) -> Iterator[Trace]:
@@ -42,7 +49,7 @@ def read_traces(scratch: str, folder: str) -> Iterator[Trace]:
         yield Trace(gap="The traces were removed.")
         return
     for name in sorted(os.listdir(folder)):
-        if name.endswith(".jsonl"):
+        if name.endswith((".jsonl", ".pending")):  # the second is left by a process that was killed
             data = read_within(scratch, f"{folder}/{name}", MAX_REPORT_BYTES)
             try:
                 yield from map(Trace.model_validate_json, (data or b"").splitlines())

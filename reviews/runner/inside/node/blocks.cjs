@@ -1,0 +1,63 @@
+// Says for each character of a script whether its statement ran. V8's ranges differ from that around `?:` and `||`.
+"use strict";
+
+const OPERAND = /^\s*(?:\?|:|&&|\|\|)/;
+const OWN_BLOCK = /^\s*(?:\{|(?:else|case|default|catch|finally)\b)/;
+const TOKEN = /\s+|\/\/.*|\/\*[^]*?\*\/|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|[\w$]+|[^]/y;
+const TEMPLATE = /[`}](?:\\[^]|\$(?!\{)|[^`\\$])*(?:`|\$\{)/y;
+const REGEX = /\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//y;
+const VALUE_END = /^(?!(?:return|typeof|case|await|new|void|in|instanceof)$)[^]*[\w$)\]"'`]$/;
+
+// The first token outside brackets that `isEnd` accepts, or the bracket that closes the surrounding block.
+function scan(source, offset, limit, isEnd) {
+  const open = [];
+  let [previous, isNewLine] = ["", false];
+  while (offset < limit) {
+    const first = source[offset];
+    const inTemplate = first === "`" || (first === "}" && open[open.length - 1] === "${");
+    const isRegex = first === "/" && !"/*".includes(source[offset + 1]) && !VALUE_END.test(previous);
+    const pattern = inTemplate ? TEMPLATE : isRegex ? REGEX : TOKEN;
+    pattern.lastIndex = offset;
+    const token = pattern.exec(source)?.[0] ?? first;
+    if (/^(?:\s|\/[/*])/.test(token)) isNewLine = isNewLine || token.includes("\n");
+    else {
+      if (!open.length && (")]}".includes(first) || isEnd(token, previous, isNewLine))) return offset;
+      if (")]}".includes(first)) open.pop();
+      if ("([{".includes(first)) open.push(first);
+      if (inTemplate && token.endsWith("${")) open.push("${");
+      [previous, isNewLine] = [token, false];
+    }
+    offset += token.length;
+  }
+  return limit;
+}
+
+const endsStatement = (token, previous, isNewLine) =>
+  token === ";" || (isNewLine && /^[\w$]/.test(token) && VALUE_END.test(previous));
+const startsCase = (token, previous) => previous !== "." && (token === "case" || token === "default");
+
+// The part of a range that did not run, in whole statements.
+function skipped(source, start, end, limit) {
+  const text = source.slice(start, end);
+  // An operand ran as its statement did. V8 may have joined it to the statements after it.
+  if (OPERAND.test(text)) return [scan(source, start, end, endsStatement), end];
+  // What follows a `return` or the like is skipped to the end of its block, but V8 stops at the first operand.
+  const follows = /^[ \t\r]*\n/.test(text) || ";}".includes(source[start - 1]);
+  const isCut = follows && !OWN_BLOCK.test(text) && /\?|&&|\|\|/.test(text);
+  return [start, isCut ? Math.max(end, scan(source, start, limit, startsCase)) : end];
+}
+
+module.exports = function charactersRun(source, functions) {
+  const spans = functions.flatMap(({ ranges }) =>
+    ranges.map(({ startOffset: start, endOffset: end, count }, index) => {
+      if (count) return [start, end, count];
+      if (index) return [...skipped(source, start, end, ranges[0].endOffset), 0];
+      // A function's first line runs when it is defined, unless that line is all of it.
+      return [source.lastIndexOf("\n", end - 1) > start ? start + 1 : start, end, 0];
+    }),
+  );
+  const ran = new Uint8Array(source.length);
+  spans.sort((a, b) => a[0] - b[0] || b[1] - a[1]);
+  for (const [start, end, count] of spans) ran.fill(count ? 1 : 0, start, end);
+  return ran;
+};

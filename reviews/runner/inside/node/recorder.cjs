@@ -1,0 +1,126 @@
+// Gathers what this thread executes and reads, and appends it to a file of traces.
+"use strict";
+const { appendFileSync, readFileSync, rmSync, writeFileSync } = require("fs");
+const path = require("path");
+const { threadId } = require("worker_threads");
+const coverage = require("./coverage.cjs");
+const { linesRun, pathOf } = require("./lines.cjs");
+
+const MEASURES = [".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte"];
+const folder = process.env.LOCALDOST_TRACES;
+const settings = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
+const root = `${settings.root}/`;
+const changed = new Set(settings.changed);
+const committed = new Set(JSON.parse(readFileSync(`${folder}/node-sources.json`, "utf8")));
+const output = `${folder}/node-${process.pid}-${threadId}-${process.hrtime.bigint()}`;
+
+const relative = (file) => file.slice(root.length);
+const isOwn = (file) => file.startsWith(root) && !/\/(?:node_modules|\.git)\//.test(file.slice(root.length - 1));
+const isSource = (file) => MEASURES.includes(path.extname(file));
+const isWanted = (file) => isOwn(file) && isSource(file) && (settings.everything || changed.has(relative(file)));
+
+const executed = new Set();
+const loaded = new Map(); // the lines that ran while shared modules loaded
+let reads = new Set();
+let test = process.env.LOCALDOST_TEST ?? "";
+let isBusy = false;
+let isPending = false;
+
+function write(trace) {
+  try {
+    appendFileSync(`${output}.jsonl`, `${JSON.stringify(trace)}\n`);
+  } catch {} // the tests go on without us
+}
+
+function gap(why) {
+  write({ test, gap: why });
+}
+
+// Whatever goes wrong here must not reach the tests.
+function guarded(action) {
+  return (...values) => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      action(...values);
+    } catch (error) {
+      gap(`Recording failed in a Node process: ${error?.message}`);
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+function add(lines, file, bits) {
+  if (bits) lines.set(file, (lines.get(file) ?? 0n) | bits);
+}
+
+function inHex(lines) {
+  return Object.fromEntries([...lines].map(([file, bits]) => [relative(file), bits.toString(16)]));
+}
+
+// `shared`: later test files get the modules from a cache. `carried`: their top-level lines count for those too.
+function flush({ shared = false, carried = false } = {}) {
+  const [lines, atLoad] = [new Map(), new Map()];
+  for (const { file, isFirst, functions, layout } of coverage.take()) {
+    if (!isOwn(file)) continue;
+    if (!isSource(file)) reads.add(file); // JSON, styles and assets that a bundler made into modules
+    executed.add(file);
+    // A file that was built may lead to a changed one.
+    if (!isSource(file) || (!isWanted(file) && committed.has(relative(file)))) continue;
+    const found = layout();
+    if (!found) gap(`${relative(file)} was transformed without a source map.`);
+    else if (found.files.has(file) && !committed.has(relative(file)) && !changed.has(relative(file))) {
+      gap(`${relative(file)} was built without a source map.`);
+    }
+    for (const original of found?.files.keys() ?? []) executed.add(original);
+    for (const [original, bits] of found ? linesRun(found, functions, isWanted) : []) {
+      add(lines, original, bits);
+      if (isFirst) add(atLoad, original, bits);
+    }
+  }
+  if (carried) {
+    atLoad.forEach((bits, file) => add(loaded, file, bits));
+    loaded.forEach((bits, file) => add(lines, file, bits));
+  } else if (shared && test && atLoad.size) write({ lines: inHex(atLoad) });
+  // Loaders read the modules that they run, and for those the lines say more.
+  const read = [...reads].filter((file) => !(isSource(file) && executed.has(file)));
+  reads = new Set();
+  if (isPending || lines.size || read.length) {
+    write({ test, lines: inHex(lines), reads: read.map((file) => relative(file) || "./"), measures: MEASURES });
+  }
+  if (isPending) rmSync(`${output}.pending`, { force: true });
+  isPending = false;
+}
+
+// Leaves a gap behind if the process is killed before the next flush.
+function expectFlush() {
+  const why = "A Node process ended before it was recorded.";
+  if (!isPending) writeFileSync(`${output}.pending`, JSON.stringify({ test, gap: why }));
+  isPending = true;
+}
+
+// Called before node:vm compiles a script, which spares asking the debugger for its source.
+function compiled(source, options) {
+  const file = typeof options?.filename === "string" ? pathOf(options.filename) : "";
+  if (!isOwn(file)) return;
+  coverage.start();
+  coverage.compiled.set(file, source);
+}
+
+function setTest(file) {
+  test = file && isOwn(file) ? relative(file) : "";
+  process.env.LOCALDOST_TEST = test; // for child processes and worker threads
+}
+
+module.exports = {
+  compiled: guarded(compiled),
+  expectFlush: guarded(expectFlush),
+  finish: guarded(() => isPending && flush()),
+  flush: guarded(flush),
+  gap,
+  isOwn,
+  read: (file) => !isBusy && isOwn(file) && reads.add(file),
+  setTest,
+  start: guarded(coverage.start),
+};

@@ -1,0 +1,23 @@
+// Runs before each test file, in Vitest's worker.
+import { afterAll, beforeAll, expect } from "vitest";
+
+const recorder = process[Symbol.for("localdost.recorder")]?.();
+const worker = globalThis.__vitest_worker__;
+
+if (recorder) {
+  const { isolate, pool, poolOptions } = worker?.config ?? {};
+  const carried = !/^vm/.test(pool) && (isolate === false || poolOptions?.[pool]?.isolate === false);
+  recorder.finish();
+  recorder.setTest(worker?.filepath ?? expect.getState().testPath);
+  recorder.start(); // only now, so that Vitest and the DOM load without it
+  recorder.expectFlush();
+  if (carried) {
+    beforeAll(() => {
+      recorder.flush({ carried });
+      recorder.expectFlush();
+    });
+  }
+  afterAll(() => recorder.flush({ carried }));
+  // No hook runs in a file that fails to load, or whose tests are all skipped.
+  worker?.onCleanup?.(() => recorder.finish());
+}

@@ -115,7 +115,8 @@ require("http").createServer((_, response) => response.end(require("./shop.js").
   .listen(0, function () { console.log(this.address().port); });"""
     client = """const server = require("child_process").spawn("node", ["server.js"]);
 server.stdout.once("data", (port) =>
-  require("http").get({ port: Number(port), agent: false }, () => server.kill("SIGKILL")).on("error", () => {}));"""
+  require("http").get({ port: Number(port), agent: false }, () => server.kill("SIGKILL"))
+    .on("error", () => {}));"""
     files = {"shop.js": SHOP, "server.js": server, "client.js": client}
     with prepare(files, Tracing(["shop.js"]), framework="command", command="node client.js") as suite:
         suite.run([Target("")])
@@ -134,3 +135,18 @@ def test_files_run_in_the_order_given(prepare, framework, command):
         suite.run([Target(f"{name}.test.js") for name in "bac"])
         with open(f"{suite.installed().root}/order") as order:
             assert order.read() == "bac"
+
+
+@pytest.mark.parametrize("framework", ["jest", "vitest"])
+def test_a_failure_is_written_before_the_tests_end(prepare, framework):
+    test = """describe("total", () => { it("adds", () => expect(1).toBe(2)); });
+it("outlasts the throttle", () => new Promise((resolve) => setTimeout(resolve, 200)));
+it("waits", async () => {
+  const fs = require("fs"), news = process.env.LOCALDOST_NEWS;
+  while (!fs.existsSync(news)) await new Promise((resolve) => setTimeout(resolve, 20));
+  expect(JSON.parse(fs.readFileSync(news, "utf8"))).toMatchObject({ names: ["total", "adds"] });
+});"""
+    files = {"a.test.js": test, "vitest.config.mjs": FILES["vitest.config.mjs"]}
+    with prepare(files, None, framework=framework) as suite:
+        cases = suite.run([Target("a.test.js")]).cases
+    assert [case.result for case in cases] == ["failed", "passed", "passed"], str(suite.log)

@@ -18,12 +18,16 @@ def invocation(request: Request) -> Invocation:
     arguments += ["--passWithNoTests", "--coverage=false", "--bail=0", "--watchman=false", "--forceExit"]
     arguments += [f"--config={suite.config}"] if suite.config else []
     arguments += [f"--testNamePattern={pattern}"] if (pattern := request.title_pattern()) else []
-    if (len(request.targets) > 1 or request.tracing) and not _has_sequencer(request):
-        arguments += [f"--testSequencer={request.workspace.support}/node/jest_sequencer.cjs"]
+    # Each flag would replace the project's own setting, on which its shards or its exit status may rely.
+    own, support = _settings_text(request), f"{request.workspace.support}/node"
+    if (len(request.targets) > 1 or request.tracing) and "testSequencer" not in own:
+        arguments += [f"--testSequencer={support}/jest_sequencer.cjs"]
+    if "reporters" not in own:
+        arguments[:0] = ["--reporters=default", f"--reporters={support}/jest_reporter.cjs"]
     if request.targets:
         # Without this flag each path is a regex, and app/(shop)/[sku] matches nothing.
         arguments += ["--runTestsByPath", *(request.absolute(target.path) for target in request.targets)]
-    return Invocation(suite.command or "jest", arguments)
+    return Invocation(suite.command or "jest", arguments, {"LOCALDOST_NEWS": f"{request.output}-news"})
 
 
 def listing(request: Request) -> Invocation:
@@ -37,13 +41,11 @@ def read_listing(request: Request) -> list[str]:
     return [line for line in decode(request.read_output()).split("\n") if line.startswith("/")]
 
 
-def _has_sequencer(request: Request) -> bool:
-    """The flag would replace the project's own, with its sharding and any order that the tests rely on."""
+def _settings_text(request: Request) -> str:
+    """The command, and the files that may configure Jest."""
     suite, snapshot = request.suite, request.workspace.snapshot
-    own = posixpath.normpath(posixpath.join(suite.folder, suite.config or ""))
-    configs = (
-        path
-        for path in snapshot.files
-        if path == own or CONFIG.search(path) or path == posixpath.join(suite.folder, "package.json")
-    )
-    return any("testSequencer" in (text or "") for text in (suite.command, *map(snapshot.text, configs)))
+    named = {
+        posixpath.normpath(posixpath.join(suite.folder, n)) for n in (suite.config or "", "package.json")
+    }
+    paths = (path for path in snapshot.files if path in named or CONFIG.search(path))
+    return "\n".join(filter(None, [suite.command, *map(snapshot.text, paths)]))

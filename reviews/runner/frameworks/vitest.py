@@ -2,6 +2,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
 
 from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.frameworks.framework import Invocation, Progress, Request
@@ -29,12 +31,11 @@ def invocation(request: Request) -> Invocation:
     suite = request.suite
     arguments = [request.absolute(target.path) for target in request.targets]
     arguments += ["--reporter=default", "--reporter=json", f"--outputFile.json={request.output}"]
-    if len(request.targets) > 1 or request.tracing:
-        arguments += [f"--reporter={request.workspace.support}/node/vitest_reporter.mjs"]
+    arguments += [f"--reporter={_reporter(request)}"]
     arguments += ["--passWithNoTests", "--no-coverage", "--bail=0"]
     arguments += [f"--config={suite.config}"] if suite.config else []
     arguments += [f"--testNamePattern={pattern}"] if (pattern := request.title_pattern()) else []
-    return Invocation(suite.command or "vitest run", arguments)
+    return Invocation(suite.command or "vitest run", arguments, {"LOCALDOST_NEWS": f"{request.output}-news"})
 
 
 def listing(request: Request) -> Invocation:
@@ -63,6 +64,12 @@ def read_report(request: Request) -> Report:
     unhandled = UNHANDLED.search(printed)
     errors = (TOTALS.split(printed[unhandled.start() :])[0],) if unhandled else ()
     return Report(fold([*cases, *groups]), errors)
+
+
+def _reporter(request: Request) -> str:
+    """Given a path, Vite would run the project's plugins on it, or refuse a file outside the project."""
+    url = Path(request.workspace.support, "node", "vitest_reporter.mjs").as_uri()
+    return "data:text/javascript," + quote(f'export {{ default }} from "{url}"', safe="")
 
 
 def _failures(section: str, paths: set[str]) -> Iterator[tuple[str, str, str]]:

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
@@ -40,7 +41,10 @@ def start_tracing(
     # Any other script in the checkout was built, and is of use only with a source map.
     sources = [path for path in workspace.snapshot.files if path.endswith(NODE_SOURCES)]
     write_within(workspace.scratch, f"{folder}/node-sources.json", json.dumps(sources).encode())
-    preload = json.dumps(f"{workspace.support}/node/record.cjs", ensure_ascii=False)
+    # Anywhere else, the recorder would count in the project's own coverage.
+    for file in Path(workspace.support, "node").glob("*.cjs"):
+        write_within(workspace.scratch, f"{folder}/node_modules/{file.name}", file.read_bytes())
+    preload = json.dumps(f"{folder}/node_modules/record.cjs", ensure_ascii=False)
     return {"LOCALDOST_TRACES": folder, "NODE_OPTIONS": f"--require {preload} {node_options}".strip()}
 
 

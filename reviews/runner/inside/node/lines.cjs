@@ -9,6 +9,8 @@ const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 const MAP_COMMENT = "//# sourceMappingURL=";
 // Jest and Vitest put this before the first line, after the source map was made.
 const WRAPPER = /^(?:\(\{"Object\.<anonymous>":function\([^)]*\)\{|'use strict';async \([^)]*\)=>\{\{)/;
+// Istanbul maps its own preamble onto the file's first lines.
+const ISTANBUL = /function cov_\w+\(\)\s*\{[^]*?return actualCoverage;\s*\}(?:\s*cov_\w+\(\)[^;]*;)+/;
 
 function textOf(file) {
   try {
@@ -74,17 +76,20 @@ function* segments(mappings) {
 function mappedLayout(file, source, map) {
   const starts = [WRAPPER.exec(source)?.[0].length ?? 0];
   for (const match of source.matchAll(/\r\n?|[\n\u2028\u2029]/g)) starts.push(match.index + match[0].length);
-  const originals = map.sources.map((name) => {
+  const originals = (map.sources ?? []).map((name) => {
     const original = pathOf(map.sourceRoot ? `${map.sourceRoot}/${name}` : name || file, map.folder);
     // Some tools name the script's own file from the project's root.
     const isSelf = path.basename(original) === path.basename(file) && textOf(original) === null;
     return isSelf ? file : original;
   });
   const files = new Map(originals.map((original) => [original, []]));
+  const counters = ISTANBUL.exec(source);
+  const countersEnd = counters && counters.index + counters[0].length;
   for (const [line, column, index, originalLine, originalColumn] of segments(map.mappings)) {
     const offset = starts[line] + column;
     // A point after a line's last token would fall into the surrounding block.
-    if (source[offset]?.trim()) files.get(originals[index])?.push([offset, originalLine + 1, originalColumn]);
+    if (!source[offset]?.trim() || (counters && offset >= counters.index && offset < countersEnd)) continue;
+    files.get(originals[index])?.push([offset, originalLine + 1, originalColumn]);
   }
   for (const points of files.values()) points.sort((a, b) => a[1] - b[1] || a[2] - b[2]);
   return { source, files };
@@ -92,9 +97,11 @@ function mappedLayout(file, source, map) {
 
 // Null if the source was transformed and has no map.
 function layoutOf(file, source) {
+  const stored = textOf(file) ?? "";
+  if (stored && source.includes(JSON.stringify(stored))) return { source, files: new Map() }; // imported as text
   const map = sourceMapOf(file, source);
   if (map) return mappedLayout(file, source, map);
-  const text = (textOf(file) ?? "").replace(/^\uFEFF/, " ");
+  const text = stored.replace(/^\uFEFF/, " ");
   // Loaders may drop a BOM or a shebang. Node's type stripping puts blanks in place of types.
   const head = /^ ?(?:#!.*)?/.exec(text)[0].length;
   const found = text && source.indexOf(text.slice(head));

@@ -4,9 +4,10 @@ const { appendFileSync, readFileSync, rmSync, writeFileSync } = require("fs");
 const path = require("path");
 const { threadId } = require("worker_threads");
 const coverage = require("./coverage.cjs");
-const { linesRun, pathOf } = require("./lines.cjs");
+const { linesRun, pathOf, textOf } = require("./lines.cjs");
 
 const MEASURES = [".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte"];
+const FOREIGN = /\/(?:node_modules|\.git)\/|\0/; // Vite's virtual modules start with NUL
 const folder = process.env.LOCALDOST_TRACES;
 const settings = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
 const root = `${settings.root}/`;
@@ -15,11 +16,12 @@ const committed = new Set(JSON.parse(readFileSync(`${folder}/node-sources.json`,
 const output = `${folder}/node-${process.pid}-${threadId}-${process.hrtime.bigint()}`;
 
 const relative = (file) => file.slice(root.length);
-const isOwn = (file) => file.startsWith(root) && !/\/(?:node_modules|\.git)\//.test(file.slice(root.length - 1));
+const isOwn = (file) => file.startsWith(root) && !FOREIGN.test(file.slice(root.length - 1));
 const isSource = (file) => MEASURES.includes(path.extname(file));
 const isWanted = (file) => isOwn(file) && isSource(file) && (settings.everything || changed.has(relative(file)));
 
 const executed = new Set();
+const hasMap = new Map();
 const loaded = new Map(); // the lines that ran while shared modules loaded
 let reads = new Set();
 let test = process.env.LOCALDOST_TEST ?? "";
@@ -59,32 +61,47 @@ function inHex(lines) {
   return Object.fromEntries([...lines].map(([file, bits]) => [relative(file), bits.toString(16)]));
 }
 
+// A file that was built, even a committed one, may have been made from a changed one.
+function mayLeadToWanted(file) {
+  if (isWanted(file) || !committed.has(relative(file))) return true;
+  if (!hasMap.has(file)) hasMap.set(file, textOf(file)?.includes("sourceMappingURL="));
+  return hasMap.get(file);
+}
+
+function checked(file, layout) {
+  const name = relative(file);
+  const originals = [...(layout?.files.keys() ?? [])];
+  const isKnown = (original) => committed.has(relative(original)) || original.includes("/node_modules/");
+  for (const original of originals) executed.add(original);
+  if (!layout) gap(`${name} was transformed without a source map.`);
+  else if (changed.has(name) || !originals.length) return layout;
+  else if (layout.files.has(file) && !isKnown(file)) gap(`${name} was built without a source map.`);
+  else if (!originals.some(isKnown)) gap(`The source map of ${name} names no file of the commit.`);
+  return layout;
+}
+
 // `shared`: later test files get the modules from a cache. `carried`: their top-level lines count for those too.
 function flush({ shared = false, carried = false } = {}) {
-  const [lines, atLoad] = [new Map(), new Map()];
+  const [lines, atLoad, imported] = [new Map(), new Map(), []];
   for (const { file, isFirst, functions, layout } of coverage.take()) {
     if (!isOwn(file)) continue;
-    if (!isSource(file)) reads.add(file); // JSON, styles and assets that a bundler made into modules
-    executed.add(file);
-    // A file that was built may lead to a changed one.
-    if (!isSource(file) || (!isWanted(file) && committed.has(relative(file)))) continue;
-    const found = layout();
-    if (!found) gap(`${relative(file)} was transformed without a source map.`);
-    else if (found.files.has(file) && !committed.has(relative(file)) && !changed.has(relative(file))) {
-      gap(`${relative(file)} was built without a source map.`);
-    }
-    for (const original of found?.files.keys() ?? []) executed.add(original);
+    if (isSource(file)) executed.add(file);
+    const found = isSource(file) && mayLeadToWanted(file) && checked(file, layout());
+    let hasLines = false;
     for (const [original, bits] of found ? linesRun(found, functions, isWanted) : []) {
+      hasLines = hasLines || bits > 0n;
       add(lines, original, bits);
       if (isFirst) add(atLoad, original, bits);
     }
+    // JSON, styles and `?raw` imports are data that a bundler made into modules.
+    if (!isSource(file) || (isFirst && isWanted(file) && !hasLines)) imported.push(file);
   }
   if (carried) {
     atLoad.forEach((bits, file) => add(loaded, file, bits));
     loaded.forEach((bits, file) => add(lines, file, bits));
   } else if (shared && test && atLoad.size) write({ lines: inHex(atLoad) });
   // Loaders read the modules that they run, and for those the lines say more.
-  const read = [...reads].filter((file) => !(isSource(file) && executed.has(file)));
+  const read = [...new Set([...imported, ...[...reads].filter((file) => !executed.has(file))])];
   reads = new Set();
   if (isPending || lines.size || read.length) {
     write({ test, lines: inHex(lines), reads: read.map((file) => relative(file) || "./"), measures: MEASURES });

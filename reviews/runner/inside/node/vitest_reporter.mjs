@@ -1,5 +1,7 @@
-// Orders Vitest's files and sets up their recording. No flag can add to a project's own setup files.
+// Orders Vitest's files, tells of failures as they happen, and sets up recording.
+// No flag can add to a project's own setup files.
 import { fileURLToPath } from "node:url";
+import tellFailure from "./news.cjs";
 import inGivenOrder from "./order.cjs";
 import "./record.cjs"; // in case a script replaced NODE_OPTIONS
 
@@ -19,18 +21,38 @@ function record(project) {
   if (config.globalSetup?.length) recorder.start();
 }
 
+function order({ sequence }) {
+  if (typeof sequence?.sequencer !== "function" || sequence.shuffle) return;
+  sequence.sequencer = class extends sequence.sequencer {
+    async sort(files) {
+      return inGivenOrder(await super.sort(files), (file) => file.moduleId ?? file[1]);
+    }
+  };
+}
+
+// A file's own task has a `filepath`, and no title.
+const namesOf = (task) => (!task || task.filepath ? [] : [...namesOf(task.suite), task.name]);
+
 export default class {
+  told = new Set();
+
   onInit(vitest) {
-    const { sequence } = vitest.config;
-    sequence.sequencer = class extends sequence.sequencer {
-      async sort(files) {
-        return inGivenOrder(await super.sort(files), (file) => file.moduleId ?? file[1]);
-      }
-    };
+    this.vitest = vitest;
+    order(vitest.config);
     try {
       if (recorder) vitest.projects.forEach(record);
     } catch {
       recorder.gap("This version of Vitest could not be followed.");
+    }
+  }
+
+  onTaskUpdate(updates) {
+    for (const [id, result] of updates) {
+      const task = this.vitest.state?.idMap?.get(id);
+      const error = result?.state === "fail" && result.errors?.[0];
+      if (!task || !error || this.told.has(id)) continue;
+      this.told.add(id);
+      tellFailure((task.file ?? task).filepath, namesOf(task).filter(Boolean), `${error.name}: ${error.message}`);
     }
   }
 }

@@ -1,0 +1,23 @@
+// Tells of each failure as it happens.
+"use strict";
+const tellFailure = require("./news.cjs");
+
+module.exports = class {
+  constructor() {
+    this.told = new Set();
+  }
+
+  onTestCaseResult({ path }, { status, ancestorTitles, title, failureMessages }) {
+    const names = [...ancestorTitles, title];
+    const key = JSON.stringify([path, names]);
+    if (status !== "failed" || this.told.has(key)) return;
+    this.told.add(key);
+    tellFailure(path, names, failureMessages[0]);
+  }
+
+  // Not every runner tells of single tests.
+  onTestResult(test, { testExecError, testResults }) {
+    if (testExecError) tellFailure(test.path, [], testExecError.message);
+    for (const result of testResults) this.onTestCaseResult(test, result);
+  }
+};

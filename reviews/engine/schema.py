@@ -344,6 +344,7 @@ class TestCase(Part):
     line: Maybe[int] = None
     duration_ms: Maybe[int] = None
     selected_because: Maybe[str] = None
+    first_group: Maybe[bool] = None  # whether it was among the tests that ran first, if a map chose them
     message: Maybe[str] = None
     output: Maybe[str] = None
     artifacts: list[Artifact] = []
@@ -387,6 +388,7 @@ class TestRun(Part):
     suites: list[SuiteRun] = []
     cases: list[TestCase] = []
     partial: list[str] = []  # files of which only chosen titles ran
+    executed: Maybe[LineCoverage] = None  # the changed lines, as this run recorded them
     missing: list[str] = []  # one sentence for each reason that it is incomplete
     notes: list[str] = []
     duration_ms: int = 0

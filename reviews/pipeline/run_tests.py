@@ -23,8 +23,9 @@ from reviews.repos.ranges import git_of
 from reviews.runner import selection, status
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.checkouts import WHOLE_SUITE, Checkouts
-from reviews.runner.context import RunContext
+from reviews.runner.context import RunContext, Tracing
 from reviews.runner.options import RunOptions
+from reviews.runner.recording.executed import executed_lines
 from reviews.runner.results import Target
 from reviews.runner.silenced.find import SilencedTests
 from reviews.runner.suite_run import SuiteRunner
@@ -89,6 +90,7 @@ class TestRunner:
     def start(self, analysis: Analysis) -> None:
         """Runs the reached tests, and then the others, in the background. Callbacks come from that thread."""
         self._analysis = analysis
+        self._context.tracing = Tracing([file.path for file in analysis.scope.files])
         self._extent = "reached" if self._context.options.only_reached else "whole"
         plan = self._plan(
             selection.reached(analysis) if self._extent == "whole" else selection.first_batch(analysis)
@@ -116,6 +118,10 @@ class TestRunner:
         if self._extent == "reached":
             self._totals.all_files = self._count_files()
         run = self._result(expects_tests=review.behaviour_changed)
+        records = [runner.record for runner in self._runners.values()]
+        run = run.model_copy(
+            update={"executed": executed_lines(self._context, self._analysis.scope, records)}
+        )
         return TestResults(run=run, risks=risks, what_to_test=[*items_for(run.cases, review), *items])
 
     def run(self, targets: Sequence[Target]) -> TestRun:

@@ -1,9 +1,9 @@
 """What every suite of one test run shares."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change
 from reviews.repos.git import Git
@@ -16,6 +16,11 @@ from reviews.runner.sandbox.plan import Sandbox
 from reviews.runner.toolchain import Wanted
 
 Side = Literal["head", "base"]
+
+
+class Tracing(NamedTuple):
+    changed: Collection[str] = ()  # the files whose lines must be exact
+    everything: bool = False  # every other file of the commit too, to the function at least
 
 
 class RunContext:
@@ -34,6 +39,7 @@ class RunContext:
         self.log = log
         self.cancel_signals = [cancel] if cancel else []
         self.mask = Masker(options.variables.values())
+        self.tracing: Tracing | None = None  # what the head's runs record
         self.notes: list[str] = []
         self.newer_python: dict[str, Wanted | None] = {}  # by suite: what an install turned out to need
         self.left_out_packages: dict[str, str] = {}  # those that would not install, each with the cause

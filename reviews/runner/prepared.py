@@ -11,7 +11,7 @@ from typing import Self
 from reviews.engine.config.suites import Suite
 from reviews.engine.errors import InputError
 from reviews.runner.attempt import ERROR_LENGTH, Attempt, await_attempt
-from reviews.runner.context import RunContext, Side
+from reviews.runner.context import RunContext, Side, Tracing
 from reviews.runner.dependencies.install import Installer
 from reviews.runner.errors import Interrupted, Stopped, in_step
 from reviews.runner.files import is_linkless, write_within
@@ -21,7 +21,7 @@ from reviews.runner.frameworks.framework import Invocation, IsolatesFiles, Reque
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.output import Transcript
 from reviews.runner.project.detected import DetectedSuite
-from reviews.runner.recording.traces import Trace, Tracing, read_traces, start_tracing
+from reviews.runner.recording.traces import Trace, read_traces, start_tracing
 from reviews.runner.results import Case, ReportError, Target
 from reviews.runner.sample_env import env_samples
 from reviews.runner.sandbox.disk import naming_a_full_disk

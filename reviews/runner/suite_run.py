@@ -16,6 +16,7 @@ from reviews.runner.checkouts import WHOLE_SUITE, Checkouts, run_in
 from reviews.runner.errors import Cancelled, Interrupted, Stopped
 from reviews.runner.examination import Examination, Finding
 from reviews.runner.prepared import PreparedSuite
+from reviews.runner.recording.records import SuiteRecord
 from reviews.runner.results import Case, Target
 from reviews.runner.suite_results import SuiteResults
 
@@ -31,11 +32,16 @@ class SuiteRunner:
         self.checkouts, self.context, self.suite = checkouts, checkouts.context, checkouts.suite
         self.base = BaseResults(checkouts)
         self.results = SuiteResults(self.base, artifacts, is_chosen)
+        self._record = SuiteRecord(self.suite)
         self.announced: set[tuple[str, str]] = set()  # the tests of the run that is under way
         self.failing: set[tuple[str, str]] = set()  # those of them that have failed so far
         self._on_news = on_news
         self._head: PreparedSuite | None = None
         self._examined: dict[tuple[str, str], Case] = {}
+
+    @property
+    def record(self) -> SuiteRecord:
+        return replace(self._record, is_whole=self.results.is_whole and not self.results.stopped)
 
     def close(self) -> None:
         if self._head:
@@ -88,6 +94,7 @@ class SuiteRunner:
         if not self._head:
             self._head = self.checkouts.new("head")
             self._head.on_news = self._take_news
+            self._head.tracing, self._head.traces = self.context.tracing, self._record.traces
         self._head.left_out = self.checkouts.left_out
         return self._head
 
@@ -107,6 +114,7 @@ class SuiteRunner:
         first = self._first_attempt(targets)
         if not first.cases and first.stopped:
             first = self._explain_total_failure(targets, first)
+        self._record.cases |= {case.name: case for case in first.cases}
         self.results.stopped = self.results.stopped or first.stopped
         if first.listed:
             self.results.listed = {*first.listed}

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from reviews.engine.config.suites import Suite
+from reviews.runner.context import Tracing
 from reviews.runner.prepared import PreparedSuite
-from reviews.runner.recording.traces import Tracing
 from reviews.runner.results import Target
 from tests.support.runner import _runner, project
 

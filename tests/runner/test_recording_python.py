@@ -12,11 +12,11 @@ import pytest
 from reviews.engine.config.file import load_config
 from reviews.pipeline.run_tests import RunOptions, Target
 from reviews.repos.ranges import git_of
-from reviews.runner.context import RunContext
+from reviews.runner.context import RunContext, Tracing
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.inside import hooks
 from reviews.runner.prepared import PreparedSuite
-from reviews.runner.recording.traces import Tracing, read_traces
+from reviews.runner.recording.traces import read_traces
 
 pytestmark = pytest.mark.slow
 

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.engine.schema import TITLE_JOIN
+from reviews.runner.context import Tracing
 from reviews.runner.files import read_within
-from reviews.runner.recording.traces import Tracing
 from reviews.runner.results import Report, ReportError, Target, refuse_if_huge
 from reviews.runner.workspace import Workspace
 

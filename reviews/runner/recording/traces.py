@@ -2,23 +2,19 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
 from reviews.engine.limits import MAX_REPORT_BYTES
+from reviews.runner.context import Tracing
 from reviews.runner.files import read_within, write_within
 from reviews.runner.workspace import Workspace
 
 SETTINGS = "settings.json"
 NODE_SOURCES = (".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte")
-
-
-class Tracing(NamedTuple):
-    changed: Collection[str] = ()  # the files whose lines must be exact
-    everything: bool = False  # every other file of the commit too, to the function at least
 
 
 class Trace(BaseModel):

@@ -13,7 +13,8 @@ from reviews.engine.languages.definitions import Definition, read_definitions
 from reviews.engine.languages.go.module import string_of
 from reviews.engine.languages.nodes import MAX_JOINS, arguments, children, field
 from reviews.engine.languages.queries import matches
-from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, text_of
@@ -64,7 +65,7 @@ class _Function:
     """One function, with all the values that it gives each of its variables."""
 
     def __init__(self, path: str, function: Definition) -> None:
-        self._name, self._line = function.full_name, function.line
+        self._name = function.full_name
         self._found = matches(path, "routes", function.node)
         self._values: dict[str, list[Node]] = {}
         for match in self._found:
@@ -86,7 +87,7 @@ class _Function:
         ]
         self._muxes.update(text_of(mux) for mux, _ in adding if text_of(mux) in self._values)
         routers = {*map(self._own, self._muxes), *(self._router(mux) for mux, _ in adding)}
-        yield from (Declaration("router", router, None, self._line) for router in sorted(routers))
+        yield from map(declare, sorted(routers))
         for mux, call in adding:
             yield from self._handled(self._router(mux), call)
         for match in self._found:
@@ -94,8 +95,7 @@ class _Function:
                 yield from self._returned(match["returned"][0], routers)
             elif "passed" in match and (mux_name := text_of(match["passed"][0])) in self._muxes:
                 # As in `api.Register(mux)`.
-                filler = self._dotted(match["callee"][0])
-                yield Declaration("mount", self._own(mux_name), None, self._line, filler)
+                yield mount(self._own(mux_name), self._dotted(match["callee"][0]))
             elif "parameter" in match and (mux_name := text_of(match["parameter"][0])) in self._muxes:
                 yield from alias(self._name, self._own(mux_name))
 
@@ -103,9 +103,9 @@ class _Function:
         """Both a route and mounts: only other files can tell whether the handler is a mux."""
         pattern, handler = arguments(call)
         if path := string_of(pattern, self._only_value):
-            parts, line = self._parts(handler), first_line(call)
-            yield Declaration("route", router, path, line, views=tuple(part.name for part in parts))
-            yield from (Declaration("mount", router, part.prefix, line, part.name) for part in parts)
+            parts = self._parts(handler)
+            yield serve(router, path, first_line(call), tuple(part.name for part in parts))
+            yield from (mount(router, part.name, part.prefix) for part in parts)
 
     def _returned(self, value: Node, routers: set[str]) -> Iterator[Declaration]:
         """Other files mount the mux by calling the function. What wraps it serves all of its routes."""
@@ -113,8 +113,8 @@ class _Function:
         wrappers = tuple(part.name for part in parts if part.name not in routers)
         for name, prefix in parts:
             if name in routers:
-                yield Declaration("router", self._name, None, self._line)
-                yield Declaration("mount", self._name, prefix, self._line, name, wrappers)
+                yield declare(self._name)
+                yield mount(self._name, name, prefix, wrappers)
 
     def _parts(self, handler: Node) -> list[HandlerPart]:
         """The named things that a handler is made of, the likeliest to answer first."""

@@ -6,9 +6,10 @@ A framework reads each file into `Declaration`s, and `mounted_routes` follows th
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from reviews.engine.languages.nodes import MARK
+from reviews.engine.languages.routing.declarations import Declaration
 from reviews.engine.languages.routing.paths import is_application_code, join
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import TOO_MANY, Route
@@ -16,24 +17,6 @@ from reviews.engine.limits import MAX_MOUNT_DEPTH, MAX_PARSED_CHARS, MAX_ROUTE_C
 from reviews.engine.paths import extension
 
 MAX_CONSTANT_DEPTH = 4
-
-
-class Declaration(NamedTuple):
-    """What one file says of a router. Names are as that file spells them."""
-
-    kind: Literal["router", "route", "mount"]
-    router: str
-    path: str | None  # a router's or a mount's prefix; None when it gives none
-    line: int
-    target: str = ""  # the router that is mounted
-    views: tuple[str, ...] = ()  # a route's view, then its middleware; a mount's layout
-    method: str = ""
-    name: str = ""  # a route's name; a router's or a mount's namespace
-
-
-def alias(name: str, router: str, namespace: str = "") -> list[Declaration]:
-    """Lets other files mount a router under another name, such as that of the function that makes it."""
-    return [Declaration("router", name, None, 1, name=namespace), Declaration("mount", name, None, 1, router)]
 
 
 RouterId = tuple[str, str]  # a router's file and its name there

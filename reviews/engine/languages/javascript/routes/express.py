@@ -28,7 +28,8 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.paths import join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
@@ -70,7 +71,7 @@ def read(path: str, text: str) -> list[Declaration]:
     for word in code_at(path, text, CONSTRUCTION):
         call = enclosing(word, CALLS)
         if call and _constructs(call):
-            file.declare(call)
+            file.read_construction(call)
     for word in code_at(path, text, CALL):
         if word.parent and word.parent.parent and word.parent.parent.type == "call_expression":
             file.read_call(word.parent.parent, word)
@@ -114,10 +115,10 @@ class ServerFile:
             return False
         return self._parameters.get(function, [])[:1] == [name]
 
-    def declare(self, call: Node) -> None:
+    def read_construction(self, call: Node) -> None:
         key, holder = f"@{call.start_byte}", call
         prefix = string_of(properties(argument(call, 0)).get("prefix"))
-        self.entries.append(Declaration("router", key, prefix, first_line(call)))
+        self.entries.append(declare(key, prefix))
         while holder.parent and holder.parent.type in (*MEMBERS, "call_expression", "as_expression"):
             holder = holder.parent
         name = dotted(field(holder.parent, "name") or field(holder.parent, "left"))
@@ -142,12 +143,12 @@ class ServerFile:
             if name in self._parameters.get(function, ()):
                 key = f"@{function.start_byte}"
                 if key not in self.known and is_sure:
-                    self.entries.append(Declaration("router", key, None, first_line(function)))
+                    self.entries.append(declare(key))
                     if not enclosing(function, FUNCTIONS):
                         self._publish(key, function)
                 return key
         if (0, name) not in self.keys and is_sure and name not in self._imported:
-            self.entries.append(Declaration("router", name, None, 1))
+            self.entries.append(declare(name))
         return self.keys.get((0, name), name)
 
     def read_call(self, call: Node, word: Node) -> None:
@@ -166,7 +167,7 @@ class ServerFile:
         if not router:
             return
         if action in ("prefix", "basePath"):
-            self.entries.append(Declaration("router", router, string_of(given[0]), line))
+            self.entries.append(declare(router, string_of(given[0])))
         elif action in VERBS and chained is not None:
             self._add(router, [chained], [action], given, line)
         elif action in VERBS and len(given) > 1:
@@ -178,9 +179,9 @@ class ServerFile:
             path = string_of(options.get("url") or options.get("path")) or ""
             self._add(router, [path], literals(options.get("method")), [options["handler"]], line)
         elif action == "register":
-            self._mount(router, string_of(options.get("prefix")), given[:1], line)
+            self._mount(router, string_of(options.get("prefix")), given[:1])
         elif action in ("use", "route"):
-            self._read_use(router, given, line)
+            self._read_use(router, given)
 
     def _add(
         self, router: str, paths: list[str], methods: list[str], handlers: list[Node], line: int
@@ -188,13 +189,13 @@ class ServerFile:
         names = [dotted(_innermost(node)) for node in reversed(handlers)]
         views = (names[0] or "#", *filter(None, names[1:]))
         self.entries += [
-            Declaration("route", router, path, line, "", views, "" if method == "all" else method.upper())
+            serve(router, path, line, views, "" if method == "all" else method.upper())
             for path in paths
             for method in methods
             if path.startswith(("/", "*", MARK))
         ]
 
-    def _read_use(self, router: str, given: list[Node], line: int) -> None:
+    def _read_use(self, router: str, given: list[Node]) -> None:
         first, last = dotted(given[0]).partition("."), dotted(given[-1]).partition(".")
         if len(given) > 1 and first[2] and first[0] == last[0]:  # in a loop over a table of mounts
             self.tables += 1
@@ -202,13 +203,13 @@ class ServerFile:
             for key in code_at(self.path, text, rf"({re.escape(first[2])})\s*:"):
                 row = properties(key.parent.parent if key.parent else None)
                 if first[2] in row and last[2] in row:
-                    self._mount(router, string_of(row[first[2]]), [row[last[2]]], first_line(key))
+                    self._mount(router, string_of(row[first[2]]), [row[last[2]]])
             return
         written = string_of(given[0]) if len(given) > 1 else None
         for prefix in literals(given[0]) or [written or ""]:
-            self._mount(router, prefix, given, line)
+            self._mount(router, prefix, given)
 
-    def _mount(self, router: str, prefix: str | None, targets: list[Node], line: int) -> None:
+    def _mount(self, router: str, prefix: str | None, targets: list[Node]) -> None:
         for node in filter(None, map(bare, targets)):
             if called_name(node) in ("routes", "middleware"):
                 node = field(callee(node), "object") or node
@@ -220,7 +221,7 @@ class ServerFile:
             else:
                 target = self._router(callee(node) if node.type in CALLS else node)
             if target:
-                self.entries.append(Declaration("mount", router, prefix, line, target))
+                self.entries.append(mount(router, target, prefix))
 
 
 def _looks_declared(call: Node, action: str, chained: str | None) -> bool:

@@ -17,7 +17,8 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.paths import is_application_code, join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
@@ -35,8 +36,8 @@ def find(project: Project) -> Iterator[Route]:
     prefixes = {package_of(project, path)[0]: (path, prefix) for path, prefix in found.items() if prefix}
     framework = Framework("nestjs", read, join_without_closing_slash)
     for route in mounted_routes(project, framework, project.users_of("@nestjs/common")):
-        if mount := prefixes.get(package_of(project, route.file)[0]):
-            yield route._replace(path=framework.join_paths(mount[1], route.path), mounts=mount[:1])
+        if start := prefixes.get(package_of(project, route.file)[0]):
+            yield route._replace(path=framework.join_paths(start[1], route.path), mounts=start[:1])
         else:
             yield route
 
@@ -60,18 +61,18 @@ def read(path: str, text: str) -> Iterator[Declaration]:
             prefixes = _paths(properties(given).get("path") if given and given.type == "object" else given)
             controller = field(decorator.parent, "value") or declaration_of(decorator.parent)
             name = text_of(field(controller, "name"))
-            yield Declaration("router", name, None, first_line(word))
+            yield declare(name)
             yield from _routes(name, prefixes, field(controller, "body"))
 
 
 def _routes(controller: str, prefixes: list[str], body: Node | None) -> Iterator[Declaration]:
     members = f"@{controller}"
-    yield Declaration("router", members, None, 1)
-    yield from (Declaration("mount", controller, prefix, 1, members) for prefix in prefixes)
+    yield declare(members)
+    yield from (mount(controller, members, prefix) for prefix in prefixes)
     for call in (call for node in children(body) if node.type == "decorator" for call in children(node)):
         if (method := METHODS.get(called_name(call))) is not None:
             for path in _paths(argument(call, 0)):
-                yield Declaration("route", members, path, first_line(call), method=method)
+                yield serve(members, path, first_line(call), method=method)
 
 
 def _paths(node: Node | None) -> list[str]:

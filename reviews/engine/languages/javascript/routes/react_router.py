@@ -18,7 +18,8 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.paths import join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
@@ -55,7 +56,7 @@ def read(path: str, text: str) -> list[Declaration]:
             name, before = names.get(node, f"@{node.start_byte}"), len(table.entries)
             table.search(name, node)
             if len(table.entries) > before:
-                table.entries.append(Declaration("router", name, None, first_line(node)))
+                table.entries.append(declare(name))
     return table.entries
 
 
@@ -123,15 +124,10 @@ class RouteFile:
     ) -> bool:
         path, line = string_of(fields.get("path")), first_line(fields.get("path", node))
         if ("index" in fields and path is None) or (path is not None and (views or not nested)):
-            self.entries.append(
-                Declaration("route", router, path or "", line, "", views, name=literal(fields.get("name")))
-            )
+            self.entries.append(serve(router, path or "", line, views, name=literal(fields.get("name"))))
         if nested:
             key = f"@{node.start_byte}"
-            self.entries += [
-                Declaration("router", key, None, line),
-                Declaration("mount", router, path, line, key, views),
-            ]
+            self.entries += [declare(key), mount(router, key, path, views)]
         for child in nested:
             self.search(key, child)
             spread = [
@@ -140,7 +136,7 @@ class RouteFile:
             for name in filter(
                 None, map(dotted, (child, *spread, *(children(child) if child.type == "array" else ())))
             ):
-                self.entries.append(Declaration("mount", key, None, line, name))
+                self.entries.append(mount(key, name))
         return True
 
 

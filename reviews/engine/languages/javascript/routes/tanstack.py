@@ -14,7 +14,8 @@ from reviews.engine.languages.nodes import (
     properties,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.paths import join, join_without_closing_slash, may_be_served
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
@@ -64,12 +65,10 @@ def read(path: str, text: str) -> Iterator[Declaration]:
         if not (name := dotted(field(holder, "name"))):
             continue
         options = properties(argument(field(holder, "value"), 0))
-        own, views, line = f"@{word.start_byte}", views_of(options), first_line(word)
+        own, views = f"@{word.start_byte}", views_of(options)
         written = string_of(options.get("path"))
-        yield Declaration("router", name, None, line)
-        yield Declaration("router", own, None, line)
-        yield Declaration("mount", own, written, line, name, views)
+        yield from (declare(name), declare(own), mount(own, name, written, views))
         if parent := dotted(field(options.get("getParentRoute"), "body")):
-            yield Declaration("mount", parent, None, line, own)
+            yield mount(parent, own)
         if written is not None:
-            yield Declaration("route", own, written, line, views=views)
+            yield serve(own, written, first_line(word), views)

@@ -21,7 +21,8 @@ from reviews.engine.languages.nodes import (
     member_name,
     string_of,
 )
-from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import ancestors, first_line, text_of
@@ -81,7 +82,7 @@ def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
             )
             prefix = string_of(argument(call, None, words.prefix))
             variable = dotted(field(call.parent, "left"))
-            yield Declaration("router", variable, prefix, first_line(call), name=name)
+            yield declare(variable, prefix, name)
             if maker := _function_returning(variable, call):
                 yield from alias(maker, variable)
     decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
@@ -90,7 +91,7 @@ def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
             call = word.parent.parent if word.parent else None
             if call and call.type == "call" and (router := dotted(field(word.parent, "object"))):
                 if router in ("app", "application") and _is_parameter(router, call):
-                    yield Declaration("router", router, None, first_line(call))
+                    yield declare(router)
                 yield from _entries(words, router, member_name(word.parent), call)
 
 
@@ -107,14 +108,13 @@ def _is_parameter(name: str, node: Node) -> bool:
 
 
 def _entries(words: Vocabulary, router: str, action: str, call: Node) -> Iterator[Declaration]:
-    line = first_line(call)
     if action in words.mounters:
         position = words.mounters[action]
         prefix = string_of(argument(call, 0 if position else None, words.prefix))
         mounted = argument(call, position, "app" if position else "router")
         target = dotted(mounted) or dotted(callee(mounted))
         name = literal(argument(call, None, "name")) if words.named_routers else ""
-        yield Declaration("mount", router, prefix, line, target, name=name)
+        yield mount(router, target, prefix, name=name)
         return
     written = argument(call, 0, "path") or argument(call, None, "rule")
     path = string_of(written)
@@ -131,4 +131,4 @@ def _entries(words: Vocabulary, router: str, action: str, call: Node) -> Iterato
     methods = [action] if action in VERBS else literals(argument(call, None, "methods"))
     views, name = (view,) if view else (), name or view.rpartition(".")[2]
     for method in methods or ["GET" if action in ("route", "api_route") else ""]:
-        yield Declaration("route", router, path, first_line(written), "", views, method.upper(), name)
+        yield serve(router, path, first_line(written), views, method.upper(), name)

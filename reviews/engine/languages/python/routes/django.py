@@ -18,7 +18,8 @@ from reviews.engine.languages.nodes import (
     string_of,
 )
 from reviews.engine.languages.python.routes import drf
-from reviews.engine.languages.routing.mounting import Declaration, Framework, alias, mounted_routes
+from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
+from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, parse, text_of, walk
@@ -62,8 +63,9 @@ class UrlConf:
             self.app_name = literal(value)
         elif called_name(value).endswith("Router"):
             self.slashes[name] = drf.closing_slash(value)
-            self.entries.append(Declaration("router", name, None, first_line(node)))
-            self.entries += drf.router_entries(name, value)
+            self.entries.append(declare(name))
+            if called_name(value) == "DefaultRouter":
+                self.entries.append(serve(name, "", first_line(value), name="api-root"))
         elif name == PATTERNS or name in self.lists or re.search(r"(?:path|url|include)\(", text_of(value)):
             wraps = any(part.type == "identifier" and text_of(part) == name for part in walk(value))
             key = self._key(node) if wraps or name not in self.lists else self.lists[name]
@@ -77,7 +79,7 @@ class UrlConf:
 
     def _key(self, node: Node) -> str:
         key = f"@{node.start_byte}"
-        self.entries.append(Declaration("router", key, None, first_line(node)))
+        self.entries.append(declare(key))
         return key
 
     def _read_call(self, call: Node) -> None:
@@ -95,7 +97,7 @@ class UrlConf:
             for target in dict.fromkeys(
                 (self.lists.get(name, name), self.lists.get(name, name.removesuffix(".urls")))
             ):
-                self.entries.append(Declaration("mount", key, None, first_line(node), target))
+                self.entries.append(mount(key, target))
         elif node.type == "call" and called_name(node) in ("path", "re_path", "url"):
             self._read_pattern(key, node)
         else:  # a list, a sum of lists, or a wrapper such as i18n_patterns()
@@ -106,19 +108,16 @@ class UrlConf:
         path, view = string_of(argument(call, 0, "route")), argument(call, 1, "view")
         if path and called_name(call) != "path":
             path = drf.without_regex_syntax(path)
-        line = first_line(argument(call, 0, "route") or call)
         if view and called_name(view) == "include":
             included, namespace = argument(view, 0, "arg"), literal(argument(view, 1, "namespace"))
             if included and included.type == "tuple" and len(pair := children(included)) == 2:
                 included, namespace = pair[0], namespace or literal(pair[1])
-            self.entries.append(
-                Declaration("mount", key, path, line, self._included(included), name=namespace)
-            )
+            self.entries.append(mount(key, self._included(included), path, name=namespace))
         elif path is not None:
-            name = literal(argument(call, 3, "name"))
+            name, line = literal(argument(call, 3, "name")), first_line(argument(call, 0, "route") or call)
             if dotted(view).endswith("site.urls"):  # the admin serves all below its prefix
-                self.entries.append(Declaration("route", key, path + "<path:url>", line))
-            self.entries.append(Declaration("route", key, path, line, views=view_names(view), name=name))
+                self.entries.append(serve(key, path + "<path:url>", line))
+            self.entries.append(serve(key, path, line, view_names(view), name=name))
 
     def _included(self, node: Node | None) -> str:
         if module := literal(node):

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from reviews.engine.languages.definitions import Definition, read_definitions
 from reviews.engine.languages.nodes import argument, called_name, children, dotted, literal, string_of
-from reviews.engine.languages.routing.mounting import Declaration
+from reviews.engine.languages.routing.declarations import Declaration, serve
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, text_of
@@ -29,22 +29,12 @@ def closing_slash(router: Node) -> str:
     return WITHOUT_SLASH if text_of(argument(router, None, "trailing_slash")) == "False" else WITH_SLASH
 
 
-def router_entries(name: str, router: Node) -> list[Declaration]:
-    if called_name(router) != "DefaultRouter":
-        return []
-    return [Declaration("route", name, "", first_line(router), name="api-root")]
-
-
 def registration(router: str, call: Node, slash: str) -> list[Declaration]:
     prefix, viewset = string_of(argument(call, 0, "prefix")), dotted(argument(call, 1, "viewset"))
     if prefix is None or not viewset:
         return []
     name = literal(argument(call, 2, "basename")) or UNNAMED
-    return [
-        Declaration(
-            "route", router, without_regex_syntax(prefix), first_line(call), "", (viewset,), slash, name
-        )
-    ]
+    return [serve(router, without_regex_syntax(prefix), first_line(call), (viewset,), slash, name)]
 
 
 def expand_viewsets(project: Project, found: Iterable[Route]) -> Iterator[Route]:

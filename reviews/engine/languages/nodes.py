@@ -27,6 +27,14 @@ def code_at(path: str, text: str, pattern: str) -> "Iterator[Node]":
                 yield node
 
 
+def calls_at(path: str, text: str, pattern: str) -> "Iterator[tuple[Node, Node]]":
+    """Each name that `code_at` finds and that is called, as a function or a method, with its call."""
+    for name in code_at(path, text, pattern):
+        called = name.parent if name.parent and name.parent.type in MEMBERS else name
+        if called.parent and called.parent.type in CALLS:
+            yield name, called.parent
+
+
 def field(node: "Node | None", name: str) -> "Node | None":
     return node.child_by_field_name(name) if node else None
 
@@ -62,6 +70,18 @@ def dotted(node: "Node | None") -> str:
 
 def callee(call: "Node | None") -> "Node | None":
     return bare(field(call, "function") or field(call, "constructor"))
+
+
+def receiver(call: "Node | None") -> "Node | None":
+    """The object whose method is called."""
+    return bare(field(callee(call), "object"))
+
+
+def whole_chain(node: "Node", *through: str) -> "Node":
+    """The longest `a.b().c()` that starts with the node."""
+    while (parent := node.parent) and parent.type in (*MEMBERS, "call_expression", *through):
+        node = parent
+    return node
 
 
 def called_name(call: "Node | None") -> str:

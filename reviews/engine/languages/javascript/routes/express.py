@@ -12,13 +12,12 @@ from reviews.engine.languages.javascript.routes.files import named_for_routing
 from reviews.engine.languages.nodes import (
     CALLS,
     MARK,
-    MEMBERS,
     argument,
     arguments,
     bare,
     called_name,
     callee,
-    children,
+    calls_at,
     code_at,
     dotted,
     enclosing,
@@ -26,7 +25,9 @@ from reviews.engine.languages.nodes import (
     literal,
     literals,
     properties,
+    receiver,
     string_of,
+    whole_chain,
 )
 from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
 from reviews.engine.languages.routing.mounting import Framework, mounted_routes
@@ -72,9 +73,8 @@ def read(path: str, text: str) -> list[Declaration]:
         call = enclosing(word, CALLS)
         if call and _constructs(call):
             file.read_construction(call)
-    for word in code_at(path, text, CALL):
-        if word.parent and word.parent.parent and word.parent.parent.type == "call_expression":
-            file.read_call(word.parent.parent, word)
+    for word, call in calls_at(path, text, CALL):
+        file.read_call(call, word)
     return file.entries
 
 
@@ -116,12 +116,10 @@ class ServerFile:
         return self._parameters.get(function, [])[:1] == [name]
 
     def read_construction(self, call: Node) -> None:
-        key, holder = f"@{call.start_byte}", call
+        key, holder = f"@{call.start_byte}", whole_chain(call, "as_expression").parent
         prefix = string_of(properties(argument(call, 0)).get("prefix"))
         self.entries.append(declare(key, prefix))
-        while holder.parent and holder.parent.type in (*MEMBERS, "call_expression", "as_expression"):
-            holder = holder.parent
-        name = dotted(field(holder.parent, "name") or field(holder.parent, "left"))
+        name = dotted(field(holder, "name") or field(holder, "left"))
         function = enclosing(call, FUNCTIONS)
         self.keys[function.id if function and "." not in name else 0, name] = key
         self._publish(key, call)
@@ -153,11 +151,11 @@ class ServerFile:
 
     def read_call(self, call: Node, word: Node) -> None:
         action, given, line = text_of(word), arguments(call), first_line(word)
-        base, chained = bare(field(callee(call), "object")), None
-        while base and base.type in CALLS and not _constructs(base) and field(callee(base), "object"):
+        base, chained = receiver(call), None
+        while base and base.type in CALLS and not _constructs(base) and receiver(base):
             if called_name(base) == "route" and len(arguments(base)) == 1:
                 chained = string_of(argument(base, 0))
-            base = bare(field(callee(base), "object"))
+            base = receiver(base)
         if not given:
             return
         is_handed = re.fullmatch(HANDED_ROUTER, dotted(base)) or self._is_plugin_parameter(dotted(base), call)
@@ -212,7 +210,7 @@ class ServerFile:
     def _mount(self, router: str, prefix: str | None, targets: list[Node]) -> None:
         for node in filter(None, map(bare, targets)):
             if called_name(node) in ("routes", "middleware"):
-                node = field(callee(node), "object") or node
+                node = receiver(node) or node
             parts = (node, callee(node), field(node, "object"))
             if loader := next((n for n in parts if text_of(callee(n)) in ("require", "import")), None):
                 target = f"{literal(argument(loader, 0))}#"
@@ -226,11 +224,9 @@ class ServerFile:
 
 def _looks_declared(call: Node, action: str, chained: str | None) -> bool:
     """A declaration ends in a handler and drops its result; a request sends data and awaits an answer."""
-    last, outer = argument(call, -1), call
-    while outer.parent and outer.parent.type in (*MEMBERS, "call_expression"):
-        outer = outer.parent
     if action not in VERBS:
         return True
+    last, outer = argument(call, -1), whole_chain(call)
     is_handler = last is not None and (
         last.type in (*FUNCTIONS, *CALLS) or bool(dotted(last)) or "handler" in properties(last)
     )
@@ -243,7 +239,5 @@ def _innermost(node: Node) -> Node | None:
     """The handler inside `catchAsync(users.list)`; for `auth("admin")`, the function that is called."""
     if node.type not in CALLS:
         return node
-    inner = next(
-        (part for part in children(field(node, "arguments")) if part.type in FUNCTIONS or dotted(part)), None
-    )
+    inner = next((part for part in arguments(node) if part.type in FUNCTIONS or dotted(part)), None)
     return inner or callee(node)

@@ -9,9 +9,8 @@ from reviews.engine.languages.javascript.routes.files import package_of
 from reviews.engine.languages.nodes import (
     argument,
     called_name,
+    calls_at,
     children,
-    code_at,
-    enclosing,
     field,
     literals,
     properties,
@@ -53,11 +52,11 @@ def _global_prefix(text: str) -> str:
 
 def read(path: str, text: str) -> Iterator[Declaration]:
     seen = set()
-    for word in code_at(path, text, r"@(Controller)\("):
-        decorator = enclosing(word, ["decorator"])
+    for _, call in calls_at(path, text, r"@(Controller)\("):
+        decorator = call.parent
         if decorator and decorator.parent and decorator.parent.id not in seen:
             seen.add(decorator.parent.id)
-            given = argument(word.parent, 0)
+            given = argument(call, 0)
             prefixes = _paths(properties(given).get("path") if given and given.type == "object" else given)
             controller = field(decorator.parent, "value") or declaration_of(decorator.parent)
             name = text_of(field(controller, "name"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.languages.javascript.nuxt_folders import source_folders
-from reviews.engine.languages.javascript.routes.files import SCRIPTS, existing
+from reviews.engine.languages.javascript.routes.files import SCRIPTS, existing, file_route
 from reviews.engine.languages.routing.paths import join, may_be_served
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
@@ -30,7 +30,7 @@ def _pages(project: Project, source: str) -> Iterator[Route]:
     for stem, path in pages.items():
         if f"{stem}/index" not in pages:
             parents = [pages[above[:-1]] for above in folders_above(stem)[:-1] if above[:-1] in pages]
-            yield Route(_address(stem), "", path, 1, (path, *parents, *shell))
+            yield file_route([_address(stem)], path, *parents, *shell)
 
 
 def _endpoints(project: Project, folder: str, prefix: str) -> Iterator[Route]:

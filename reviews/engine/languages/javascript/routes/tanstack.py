@@ -30,9 +30,8 @@ def find(project: Project) -> Iterator[Route]:
     apps: dict[str, dict[str, list[tuple[str, int]]]] = {}
     for path, found in project.facts("file route", paths, read_file_route).items():
         if found:
-            apps.setdefault(package_of(project, path)[0] or "", {}).setdefault(found[0], []).append(
-                (path, found[1])
-            )
+            files = apps.setdefault(package_of(project, path)[0] or "", {})
+            files.setdefault(found[0], []).append((path, found[1]))
     for files in apps.values():
         yield from _file_routes(files)
     yield from mounted_routes(project, Framework("tanstack", read, join_without_closing_slash), paths)

@@ -11,14 +11,14 @@ from reviews.engine.languages.nodes import (
     argument,
     called_name,
     callee,
+    calls_at,
     children,
-    code_at,
     dotted,
     enclosing,
     field,
     literal,
     literals,
-    member_name,
+    receiver,
     string_of,
 )
 from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
@@ -72,27 +72,21 @@ def find_flask(project: Project) -> Iterator[Route]:
 
 
 def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
-    for word in code_at(path, text, rf"({words.routers})\("):
-        call = enclosing(word, ["call"])
-        if call and call.parent and call.parent.type == "assignment":
-            name = (
-                literal(argument(call, 0, "name"))
-                if words.named_routers and "Flask" not in text_of(word)
-                else ""
-            )
-            prefix = string_of(argument(call, None, words.prefix))
+    for word, call in calls_at(path, text, rf"({words.routers})\("):
+        if call.parent and call.parent.type == "assignment":
             variable = dotted(field(call.parent, "left"))
-            yield declare(variable, prefix, name)
+            is_named = words.named_routers and "Flask" not in text_of(word)
+            name = literal(argument(call, 0, "name")) if is_named else ""
+            yield declare(variable, string_of(argument(call, None, words.prefix)), name)
             if maker := _function_returning(variable, call):
                 yield from alias(maker, variable)
     decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
     for pattern in (rf"@[\w.]+\.({decorators})\(", rf"\.({others})\("):
-        for word in code_at(path, text, pattern):
-            call = word.parent.parent if word.parent else None
-            if call and call.type == "call" and (router := dotted(field(word.parent, "object"))):
+        for word, call in calls_at(path, text, pattern):
+            if router := dotted(receiver(call)):
                 if router in ("app", "application") and _is_parameter(router, call):
                     yield declare(router)
-                yield from _entries(words, router, member_name(word.parent), call)
+                yield from _entries(words, router, text_of(word), call)
 
 
 def _function_returning(variable: str, node: Node) -> str:

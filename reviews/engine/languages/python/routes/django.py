@@ -15,6 +15,7 @@ from reviews.engine.languages.nodes import (
     dotted,
     field,
     literal,
+    receiver,
     string_of,
 )
 from reviews.engine.languages.python.routes import drf
@@ -83,7 +84,7 @@ class UrlConf:
         return key
 
     def _read_call(self, call: Node) -> None:
-        owner, action = dotted(field(callee(call), "object")), called_name(call)
+        owner, action = dotted(receiver(call)), called_name(call)
         if owner in self.lists and action in ("append", "extend", "insert"):
             self._read_list(self.lists[owner], argument(call, -1))
         elif action == "register" and owner:

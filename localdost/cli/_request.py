@@ -76,6 +76,8 @@ class Request:
             head_scope=_cache_scope("head", change, self.head or "HEAD"),
             base_scope=_cache_scope("base", change, self.base) if self.base else "default branch",
             local_path=self._working_tree(change),
+            map_name=git_of(change).folder,
+            keeps_map=True,
         )
 
     @staticmethod

@@ -91,7 +91,8 @@ def _run_options(request: Request, change: Change, pull: "PullRequest | None") -
     options = request.run_options(change)
     if not pull:
         return options
-    return replace(options, head_scope=f"pull/{pull.pull.number}", base_scope=f"base {pull.pull.base.ref}")
+    head_scope, base_scope = f"pull/{pull.pull.number}", f"base {pull.pull.base.ref}"
+    return replace(options, head_scope=head_scope, base_scope=base_scope, keeps_map=False)
 
 
 def _compare_pages(

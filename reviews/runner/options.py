@@ -44,4 +44,6 @@ class RunOptions:
     head_scope: str = ""  # such as "pull/58"
     base_scope: str = ""  # such as "main"
     local_path: str | None = None  # a working tree whose installed dependencies may be reused
+    map_name: str = ""  # runs with the same name share the map of what each test executes; empty for none
+    keeps_map: bool = False  # whether a whole run may write that map, which a pull request's must not
     limits: Limits = Limits()

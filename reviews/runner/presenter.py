@@ -27,7 +27,7 @@ class Presenter:
         self._detailed = 0
         self._checkout = re.compile(rf"{re.escape(realpath(tempfile.gettempdir()))}/{PREFIX}\w+/checkout/")
 
-    def case(self, finding: Finding, because: str | None, is_final: bool) -> TestCase:
+    def case(self, finding: Finding, because: str | None, is_first: bool | None, is_final: bool) -> TestCase:
         case = finding.case
         self._detailed += is_final
         is_detailed = is_final and self._detailed <= MAX_DETAILED_FAILURES
@@ -43,6 +43,7 @@ class Presenter:
             line=self._line(case),
             duration_ms=case.duration_ms,
             selected_because=because,
+            first_group=is_first,
             message=self._cleaned(case.message, length),
             output=self._cleaned(case.output, length),
             artifacts=self.artifacts.collect(workspace, case.attachments) if workspace else [],

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.index.records import SelectedTest
 from reviews.engine.schema import QaReview, TestAtRisk
 from reviews.runner.manifests import is_within
 from reviews.runner.results import Target
@@ -13,7 +14,7 @@ SMOKE = re.compile(r"""@smoke\b|mark\.smoke\b|@tag\([^)]{0,500}["']smoke["']""")
 
 
 def at_risk(analysis: Analysis, tests: Iterable[TestAtRisk]) -> list[Target]:
-    return _union(
+    return union(
         Target(path, because=f"At risk: {test.reason}")
         for test in tests
         if test.verifier.status != "refuted"
@@ -32,13 +33,20 @@ def _runnable(analysis: Analysis, path: str) -> list[str]:
 
 def reached(analysis: Analysis) -> list[Target]:
     """At risk, edited, and reached through the graph."""
-    specs = _specs(analysis)
-    edited = (file.path for file in analysis.scope.files if file.path in specs)
-    return _union(
+    return union(
         at_risk(analysis, analysis.tests_at_risk),
-        (Target(path, because="The change edits it") for path in edited),
-        (Target(t.path, because=_reached(t.reason, t.via)) for t in analysis.impact.affected.tests),
+        edited(analysis),
+        through_the_graph(analysis.impact.affected.tests),
     )
+
+
+def edited(analysis: Analysis) -> list[Target]:
+    specs = _specs(analysis)
+    return [Target(f.path, because="The change edits it") for f in analysis.scope.files if f.path in specs]
+
+
+def through_the_graph(tests: Iterable[SelectedTest]) -> list[Target]:
+    return [Target(test.path, because=_reached(test.reason, test.via)) for test in tests]
 
 
 def first_batch(analysis: Analysis) -> list[Target]:
@@ -46,7 +54,7 @@ def first_batch(analysis: Analysis) -> list[Target]:
     if not analysis.scope.behavioural_files:
         return reached(analysis)
     specs = _specs(analysis)
-    return _union(reached(analysis), _named_for_areas(analysis, specs), _smoke(analysis, specs))
+    return union(reached(analysis), _named_for_areas(analysis, specs), _smoke(analysis, specs))
 
 
 def second_batch(analysis: Analysis, review: QaReview) -> list[Target]:
@@ -68,7 +76,7 @@ def second_batch(analysis: Analysis, review: QaReview) -> list[Target]:
         and (scope.level != "area" or not scope.area_ids or area.id in scope.area_ids)
     ]
     everything = _specs(analysis) if scope.level == "full" else {}
-    return _union(
+    return union(
         at_risk(analysis, review.tests_at_risk),
         named,
         (Target(path, because=f"It tests the area {area.area}") for area in areas for path in area.tests),
@@ -109,7 +117,7 @@ def _slug(name: str) -> str:
     return re.sub(r"[\W_]+", "-", name.lower()).strip("-")
 
 
-def _union(*groups: Iterable[Target]) -> list[Target]:
+def union(*groups: Iterable[Target]) -> list[Target]:
     """A file keeps its first place and reason. Asking for all of it outweighs asking for a title."""
     chosen: dict[str, Target] = {}
     for target in (target for group in groups for target in group):

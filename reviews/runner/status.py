@@ -21,7 +21,9 @@ def while_silenced_tests_run(done: Sequence[SuiteRunner]) -> str:
 def _news(done: Sequence[SuiteRunner], left: Collection[SuiteRunner]) -> str:
     cases = [(runner, case) for runner in done for case in runner.results.cases.values()]
     reached = [
-        case for runner, case in cases if runner.results.is_reached(case.path) and case.result != "skipped"
+        case
+        for runner, case in cases
+        if runner.results.is_reached(case.path) and case.result != "skipped" and case.first_group is not False
     ]
     failing = sum(len(runner.failing) for runner in done)
     if broken := sum(case.result == "failed" and case.cause == "change" for _, case in cases):

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from reviews.engine.languages.registry import grammar_of
 from reviews.engine.redact import redact
-from reviews.engine.schema import OUTSIDE_ANY_TEST, SuiteOutcome, SuiteRun, TestCase
+from reviews.engine.schema import OUTSIDE_ANY_TEST, TITLE_JOIN, SuiteOutcome, SuiteRun, TestCase
+from reviews.engine.test_results import has_title
 from reviews.engine.wording import count, listing
 from reviews.runner.advice import Diagnosis
 from reviews.runner.artifacts import ArtifactStore
@@ -15,7 +16,7 @@ from reviews.runner.examination import Finding
 from reviews.runner.frameworks.exit_status import ALL_TESTS
 from reviews.runner.manifests import folders_up, is_within
 from reviews.runner.presenter import Presenter
-from reviews.runner.results import Target
+from reviews.runner.results import Case, Target
 
 MAX_REASONS = 3
 ALWAYS_INTERRUPTED = (
@@ -35,6 +36,16 @@ def _in_setup(finding: Finding) -> Diagnosis:
     return Diagnosis(how + said, error)
 
 
+def _holds(target: Target, case: Case) -> bool:
+    """A file or a class has a result of its own when it fails to load."""
+    if not (target.titles and case.title) or case.title.partition("[")[0] in target.titles:
+        return True
+    return any(
+        title.startswith(case.title + TITLE_JOIN) or (title[-3:] in case.title and has_title(case.title, title))
+        for title in target.titles
+    )
+
+
 class SuiteResults:
     def __init__(self, base: BaseResults, artifacts: ArtifactStore, is_chosen: bool) -> None:
         """`is_chosen` if a person names the files: each must then have a result."""
@@ -43,6 +54,7 @@ class SuiteResults:
         self.shown = Presenter(self.context, self.suite, artifacts)
         self.cases: dict[tuple[str, str], TestCase] = {}
         self.asked: dict[str, Target] = {}  # what the change reaches, or a person chose
+        self.first_group: dict[str, Target] | None = None  # of those, what a map chose to run first
         self.sent: set[str] = set()  # the files that the tool has been given
         self.listed: set[str] | None = None  # the suite's test files, once its tool has told
         self.reported_files: set[str] = set()
@@ -78,9 +90,22 @@ class SuiteResults:
         self.has_evidence |= case.title == ALL_TESTS and finding.cause == "change"
         self.reported_files.add(case.path)
         target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE.path)
-        self.cases[case.name] = self.shown.case(
-            finding, (target.because or None) if target else None, is_final
-        )
+        because = (target.because or None) if target and (self.is_chosen or _holds(target, case)) else None
+        self.cases[case.name] = self.shown.case(finding, because, self._is_first(case), is_final)
+
+    def _is_first(self, case: Case) -> bool | None:
+        if self.first_group is None:
+            return None
+        if case.path not in self.context.change.head.files:  # a folder, or the run as a whole
+            return bool(self.first_group) and not self.is_whole
+        target = self.first_group.get(case.path) or self.first_group.get(WHOLE_SUITE.path)
+        return bool(target and _holds(target, case))
+
+    def partial_files(self) -> list[str]:
+        """Those of which only chosen titles ran."""
+        if self.is_whole and not (self.stopped or self.is_chosen):
+            return []
+        return [target.path for target in self.asked.values() if target.titles]
 
     def is_reached(self, path: str) -> bool:
         """A folder, such as one whose conftest.py does not load, stands for the files in it."""

@@ -28,6 +28,7 @@ class Totals:
     without_a_tool: dict[str, Target] = field(default_factory=dict)
     unreached_without_a_tool: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    spared: str = ""  # why no test had to run
     merged_with: str | None = None
     all_files: int | None = None
     seconds: float = 0
@@ -43,7 +44,9 @@ class Totals:
             reasons = [f"{suite.name}: {suite.detail}" for suite in suites if suite.detail]
             missing += reasons or ["No test passed, and none failed by an assertion."]
         notes = [*self._notes(results), *context.notes]
-        if not (results or missing or self.elsewhere):
+        if self.spared:
+            notes.append(self.spared)
+        elif not (results or missing or self.elsewhere):
             (missing if expects_tests else notes).append(NO_TEST[extent])
         missing = [*self.missing, *missing]
         return TestRun(
@@ -54,7 +57,7 @@ class Totals:
             merged_with=self.merged_with,
             suites=[*suites, *self._suites_elsewhere()],
             cases=[*(case for each in results for case in each.all_cases()), *self._cases_without_a_tool()],
-            partial=sorted(t.path for each in results for t in each.asked.values() if t.titles),
+            partial=sorted(path for each in results for path in each.partial_files()),
             missing=missing,
             notes=notes,
             duration_ms=round(self.seconds * 1000),

@@ -23,6 +23,7 @@ def run_options(job: TestJob, artifact_folder: str) -> RunOptions:
         artifact_folder=artifact_folder,
         head_scope=head_scope,
         base_scope=base_scope,
+        keeps_map=not is_trial and run.subject.kind == "merge" and run.head_ref == watch.default_branch,
     )
 
 
@@ -39,7 +40,13 @@ def watch_options(watch: Watch, is_fork: bool = False) -> RunOptions:
         only_reached=watch.only_reached,
         known_flaky=known_flaky(watch),
         local_path=watch.location if has_working_tree else None,
+        map_name=map_name(watch),
     )
+
+
+def map_name(watch: Watch) -> str:
+    """Apart from the command line's map of the same folder, which any branch may write."""
+    return f"watch {watch.pk} {watch.location}"
 
 
 def _failed_before(run: Run) -> set[str]:

@@ -39,7 +39,7 @@ def run(job: TestJob, monitor: Monitor) -> None:
         branch, commit = _default_branch(watch)
         # Only what is merged may install for the reviews to come.
         scope = f"trial {job.pk}" if job.config else branch
-        trial = _tried(_trier(monitor, commit, scope), job.config)
+        trial = _tried(_trier(monitor, commit, scope, keeps_map=not job.config), job.config)
     retry_on_outage(lambda: _store(job, monitor, trial))
 
 
@@ -51,9 +51,11 @@ def _default_branch(watch: Watch) -> tuple[str, str]:
     return default.name, default.commit
 
 
-def _trier(monitor: Monitor, commit: str, scope: str = "") -> SetupTrier:
+def _trier(monitor: Monitor, commit: str, scope: str = "", keeps_map: bool = False) -> SetupTrier:
     change = change_between(repository_with(monitor.watch, commit), commit, commit)
-    options = replace(watch_options(monitor.watch), base_scope=scope, head_scope=f"merged:{scope}")
+    options = replace(
+        watch_options(monitor.watch), base_scope=scope, head_scope=f"merged:{scope}", keeps_map=keeps_map
+    )
     return SetupTrier(change, options, monitor.progress, monitor.ended, monitor.watch.compare_pages)
 
 

@@ -1,0 +1,80 @@
+"""The tests that run first: those that a map says execute the change, and what the graph adds to them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.change import ChangedPath
+from reviews.engine.index.records import SelectedTest
+from reviews.engine.selection.affected import find_affected, without_ignored
+from reviews.engine.selection.choice import OWNER_MAP
+from reviews.repos.facts_cache import open_facts
+from reviews.runner import selection
+from reviews.runner.recording.ranking import Ranked, as_targets, rank
+from reviews.runner.recording.reach import Hit, reach_of
+from reviews.runner.recording.shapes import bits_of
+from reviews.runner.recording.store import OUTSIDE, SuiteMap
+from reviews.runner.results import Target
+
+UNLINKED = 0.3  # the confidence in a test that the graph does not reach
+
+
+class FirstGroup:
+    def __init__(self, analysis: Analysis, maps: Mapping[str, SuiteMap]) -> None:
+        self._analysis = analysis
+        self._change = without_ignored(analysis.change, analysis.config.ignore)
+        self._maps = {name: suite for name, suite in maps.items() if not suite.summary.gaps & OUTSIDE}
+        self._reached = {test.path: test for test in analysis.impact.affected.tests}
+        self._reached_from = cache(self._walk_from)
+
+    @property
+    def suites(self) -> set[str]:
+        """Those for which a map chooses."""
+        return set(self._maps)
+
+    def targets(self) -> list[Target]:
+        analysis, head = self._analysis, self._change.head
+        known = {
+            path
+            for suite in self._maps.values()
+            for path, *_ in suite.summary.tests
+            if suite.summary.tree.get(path) == head.files.get(path)
+        }
+        return selection.union(
+            selection.at_risk(analysis, analysis.tests_at_risk),
+            selection.edited(analysis),
+            *map(self._of_suite, self._maps.values()),
+            selection.through_the_graph(
+                test for test in self._reached.values() if test.path not in known or test.confidence >= OWNER_MAP
+            ),
+        )
+
+    def _of_suite(self, suite: SuiteMap) -> list[Target]:
+        hits: list[Hit] = []
+        unseen = []
+        for edit in self._change.paths:
+            reach = reach_of(suite, self._change, edit)
+            hits += reach.hits
+            if reach.is_unseen or reach.on_import or suite.summary.gaps & OUTSIDE:
+                unseen.append(edit)
+        own = {path for path, *_ in suite.summary.tests}
+        ranked = [*rank(suite, hits, self._closeness), *self._with_gaps(suite)]
+        return selection.union(
+            as_targets(suite, ranked, self._change.head),
+            selection.through_the_graph(test for test in self._reached_from(tuple(unseen)) if test.path in own),
+        )
+
+    def _with_gaps(self, suite: SuiteMap) -> Iterator[Ranked]:
+        for number in bits_of(suite.summary.gaps):
+            if test := self._reached.get(suite.summary.tests[number][0]):
+                yield Ranked(number, selection.through_the_graph([test])[0].because)
+
+    def _closeness(self, path: str) -> float:
+        test = self._reached.get(path)
+        return test.confidence**2 / max(len(test.via) - 1, 1) if test else UNLINKED**2
+
+    def _walk_from(self, edits: tuple[ChangedPath, ...]) -> Sequence[SelectedTest]:
+        if len(edits) == len(self._change.paths):
+            return self._analysis.impact.affected.tests
+        with open_facts() as facts:
+            return find_affected(self._change._replace(paths=edits), facts, self._analysis.config.areas).tests

@@ -41,7 +41,8 @@ def _holds(target: Target, case: Case) -> bool:
     if not (target.titles and case.title) or case.title.partition("[")[0] in target.titles:
         return True
     return any(
-        title.startswith(case.title + TITLE_JOIN) or (title[-3:] in case.title and has_title(case.title, title))
+        title.startswith(case.title + TITLE_JOIN)
+        or (title[-3:] in case.title and has_title(case.title, title))
         for title in target.titles
     )
 

@@ -32,6 +32,7 @@ from reviews.pipeline.review import analyse
 from reviews.pipeline.run_tests import Target, TestRunner
 from reviews.pipeline.setup.trying import SetupTrier
 from reviews.repos.facts_cache import open_facts
+from reviews.runner.recording.keeping import ONLY_DOCUMENTS
 from reviews.runner.totals import NO_TEST
 
 REVIEW_LOOK_SECONDS = 0.25
@@ -137,7 +138,8 @@ def _store(job: TestJob, monitor: Monitor, results: Results, folder: str) -> Non
 def _add_results(job: TestJob, results: TestResults) -> None:
     ran = results.run
     # With no test to run, the change is untested; nothing was left unfinished.
-    if ran.missing not in ([NO_TEST[ran.extent]], []) or ran.suites or ran.cases or results.risks:
+    is_news = ran.suites or ran.cases or results.risks or ONLY_DOCUMENTS in ran.notes
+    if is_news or ran.missing not in ([NO_TEST[ran.extent]], []):
         add_evidence(job.run, results)
     if results.what_to_test and not ran.is_final:
         add_evidence(job.run, AddedItems(what_to_test=results.what_to_test))

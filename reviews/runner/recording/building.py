@@ -1,4 +1,4 @@
-"""Makes a suite's map from the traces of a whole run. The tests wrote those, so nothing in them is trusted."""
+"""Makes a suite's map from a whole run's traces. The tests wrote those, so they may name anything."""
 
 import time
 from collections import defaultdict
@@ -131,9 +131,9 @@ class MapBuilder:
 
         for path in (earlier.summary.executed | earlier.summary.read) if wanted else ():
             old = earlier.record(path)
-            if old and (path in self._snapshot.files or path.endswith("/")):
-                if wanted & (old.readers | union(set(old.tests))):
-                    records[path] = self._joined(path, records.get(path), old, renumbered)
+            is_there = path in self._snapshot.files or path.endswith("/")
+            if old and is_there and wanted & (old.readers | union(set(old.tests))):
+                records[path] = self._joined(path, records.get(path), old, renumbered)
 
     def _joined(
         self, path: str, new: FileRecord | None, old: FileRecord, renumbered: Callable[[int], int]

@@ -10,13 +10,15 @@ from reviews.engine.selection.affected import find_affected, without_ignored
 from reviews.engine.selection.choice import OWNER_MAP
 from reviews.repos.facts_cache import open_facts
 from reviews.runner import selection
-from reviews.runner.recording.ranking import Ranked, as_targets, rank
+from reviews.runner.recording.ranking import Ranked, as_targets, cost_of, rank
 from reviews.runner.recording.reach import Hit, reach_of
 from reviews.runner.recording.shapes import bits_of
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 from reviews.runner.results import Target
 
 UNLINKED = 0.3  # the confidence in a test that the graph does not reach
+# A group that takes more than the first share of its suite's time is cut to the second, unless it is brief.
+MOST_OF_A_SUITE, SHARE_OF_A_SUITE, BRIEF_MS = 0.5, 0.1, 1000
 
 
 class FirstGroup:
@@ -33,21 +35,64 @@ class FirstGroup:
         return set(self._maps)
 
     def targets(self) -> list[Target]:
-        analysis, head = self._analysis, self._change.head
         known = {
-            path
-            for suite in self._maps.values()
-            for path, *_ in suite.summary.tests
-            if suite.summary.tree.get(path) == head.files.get(path)
+            path for suite in self._maps.values() for path in self._reached if self._is_known(suite, path)
         }
         return selection.union(
-            selection.at_risk(analysis, analysis.tests_at_risk),
-            selection.edited(analysis),
+            self._needed(),
             *map(self._of_suite, self._maps.values()),
             selection.through_the_graph(
-                test for test in self._reached.values() if test.path not in known or test.confidence >= OWNER_MAP
+                test
+                for test in self._reached.values()
+                if test.path not in known or test.confidence >= OWNER_MAP
             ),
         )
+
+    def likeliest(self, name: str, targets: Sequence[Target]) -> list[Target]:
+        """For a suite that runs whole afterwards, so that most of it need not run twice.
+
+        Files take turns, since a file's tests tend to notice the same faults.
+        """
+        suite = self._maps[name]
+        costs: dict[str, dict[str, int]] = {}
+        for number, (path, title, *_) in enumerate(suite.summary.tests):
+            costs.setdefault(path, {})[title] = cost_of(suite, number)
+        total = sum(sum(own.values()) for own in costs.values())
+        asked = {t.path: t.titles or costs[t.path] for t in targets if t.path in costs}
+        spent = sum(costs[path].get(title, 0) for path, titles in asked.items() for title in titles)
+        if spent <= max(total * MOST_OF_A_SUITE, BRIEF_MS):
+            return list(targets)
+        needed = {target.path for target in self._needed()} | {
+            t.path for t in targets if not self._is_known(suite, t.path)
+        }
+        turns = [
+            ((turn + 1) * (place + 1) ** 0.5, path, title)
+            for place, (path, titles) in enumerate(asked.items())
+            for turn, title in enumerate(titles)
+            if path not in needed
+        ]
+        kept: dict[str, list[str]] = {}
+        left = max(total * SHARE_OF_A_SUITE, BRIEF_MS)
+        for _, path, title in sorted(turns):
+            if left > 0:
+                left -= costs[path].get(title, 0)
+                kept.setdefault(path, []).append(title)
+        return [
+            target
+            if target.path in needed
+            else target._replace(titles=tuple(filter(None, kept[target.path])))
+            for target in targets
+            if target.path in needed or target.path in kept
+        ]
+
+    def _needed(self) -> list[Target]:
+        analysis = self._analysis
+        return selection.union(
+            selection.at_risk(analysis, analysis.tests_at_risk), selection.edited(analysis)
+        )
+
+    def _is_known(self, suite: SuiteMap, path: str) -> bool:
+        return path in suite.test_files and suite.summary.tree[path] == self._change.head.files.get(path)
 
     def _of_suite(self, suite: SuiteMap) -> list[Target]:
         hits: list[Hit] = []
@@ -57,11 +102,12 @@ class FirstGroup:
             hits += reach.hits
             if reach.is_unseen or reach.on_import or suite.summary.gaps & OUTSIDE:
                 unseen.append(edit)
-        own = {path for path, *_ in suite.summary.tests}
         ranked = [*rank(suite, hits, self._closeness), *self._with_gaps(suite)]
         return selection.union(
             as_targets(suite, ranked, self._change.head),
-            selection.through_the_graph(test for test in self._reached_from(tuple(unseen)) if test.path in own),
+            selection.through_the_graph(
+                test for test in self._reached_from(tuple(unseen)) if test.path in suite.test_files
+            ),
         )
 
     def _with_gaps(self, suite: SuiteMap) -> Iterator[Ranked]:

@@ -63,6 +63,8 @@ def as_targets(suite: SuiteMap, ranked: Iterable[Ranked], snapshot: Snapshot) ->
             titles[path].append(title)
             reasons.setdefault(path, because)
     return [
-        Target(path, tuple(own) if all(own) and summary.tree[path] == snapshot.files[path] else (), reasons[path])
+        Target(
+            path, tuple(own) if all(own) and summary.tree[path] == snapshot.files[path] else (), reasons[path]
+        )
         for path, own in titles.items()
     ]

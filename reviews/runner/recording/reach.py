@@ -65,7 +65,9 @@ def listing_of(suite: SuiteMap, path: str) -> str:
 def drift(suite: SuiteMap, snapshot: Snapshot) -> list[str]:
     """The files that are not as they were recorded."""
     tree = suite.summary.tree
-    return [] if tree == snapshot.files else sorted({path for path, _ in tree.items() ^ snapshot.files.items()})
+    return (
+        [] if tree == snapshot.files else sorted({path for path, _ in tree.items() ^ snapshot.files.items()})
+    )
 
 
 def outdated_tests(suite: SuiteMap, change: Change) -> int:
@@ -73,13 +75,12 @@ def outdated_tests(suite: SuiteMap, change: Change) -> int:
     summary, head = suite.summary, change.head
     # The change's own edits are looked up by `reach_of`.
     paths = [path for path in drift(suite, head) if summary.tree.get(path) != change.base.files.get(path)]
-    own_files = {path for path, *_ in summary.tests}
     head.texts(path for path in paths if path in summary.executed)
     tests = 0
     for path in paths:
         record, is_edit = suite.record(path), path in summary.tree and path in head.files
         tests |= readers_of(suite, path, is_listed=not is_edit)
-        if path in own_files:
+        if path in suite.test_files:
             tests |= union(record.tests if record else ()) & ~OUTSIDE
         elif is_edit and record and record.shapes:
             tests |= _tests_of_edits(record, shapes_of(head.lines(path)))

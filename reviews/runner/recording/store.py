@@ -56,6 +56,10 @@ class SuiteMap:
     def folders(self) -> set[str]:
         return all_folders(self.summary.tree)
 
+    @cached_property
+    def test_files(self) -> set[str]:
+        return {test[0] for test in self.summary.tests[1:]}
+
     def record(self, path: str) -> FileRecord | None:
         """None if no test used the file or folder. Damage leaves a gap over the whole map."""
         if path not in self.summary.executed and path not in self.summary.read:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from reviews.engine.schema import (
     CodeRef,
+    LineCoverage,
     Maybe,
     PageComparison,
     Part,
@@ -78,6 +79,13 @@ class CiResults(Entry):
     suites: list[SuiteInCi]
 
 
+class Measured(Entry):
+    """Coverage reports that came after the review was stored."""
+
+    kind: Literal["measured"] = "measured"
+    coverage: LineCoverage
+
+
 class AddedItems(Items):
     kind: Literal["added_items"] = "added_items"
 
@@ -134,6 +142,7 @@ Evidence = (
     | NotARisk
     | TestResults
     | CiResults
+    | Measured
     | AddedItems
     | RemovedItem
     | PagesCompared

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TypeVar
 
+from reviews.engine.coverage.findings import combined, measured_gaps, standing_gaps
 from reviews.engine.evidence import (
     AddedItems,
     EarlierClaims,
     Evidence,
     Items,
+    Measured,
     NotARisk,
     PagesCompared,
     Probed,
@@ -87,15 +89,19 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
         )
         for risk in found
     ]
+    measured = [entry.coverage for entry in evidence if isinstance(entry, Measured)]
+    measured += filter(None, (entry.run.executed for entry in results))
+    coverage = combined([review.line_coverage, *measured])
+    gaps = [gap for entry in added for gap in entry.test_gaps]
+    gaps += measured_gaps(coverage, review.area_of) if measured else ()
     review = review.model_copy(
         update={
             "risks": sorted(risks, key=lambda risk: SEVERITIES.index(risk.severity)),
             "what_to_test": [settled(test) for test in tests],
             "tests_at_risk": [settled(test) for test in at_risk],
             "earlier_items": [item for item in off_the_list if item.marks] or None,
-            "test_gaps": _extended(
-                "g", review.test_gaps, [gap for entry in added for gap in entry.test_gaps]
-            ),
+            "test_gaps": standing_gaps(_extended("g", review.test_gaps, gaps), coverage),
+            "line_coverage": coverage,
             "test_run": test_run,
             "page_comparison": pages.comparison if pages else review.page_comparison,
             "probe": probed.probe if probed else review.probe,

@@ -281,17 +281,53 @@ class ReviewCoverage(Part):
     missing: list[str] = []
 
 
+class ExecutedHunk(Part):
+    line: int  # the first that may be cited for it
+    tests: dict[str, list[str]]  # all that execute it: by file the titles, or none for the whole file
+
+
 class FileLineCoverage(Part):
+    """Changed lines that can execute. A removal counts as the line of the statement beside it."""
+
     file: str
     hit: list[int] = []
     missed: list[int] = []
-    unknown: list[int] = []  # changed lines of which the report says nothing
+    unknown: list[int] = []
+    on_import: list[int] = []  # those of `hit` that run whenever the file is loaded
+    unreached: list[int] = []  # those of `unknown` that only a test which did not run here could execute
+    hunks: list[ExecutedHunk] = []  # those whose tests a recorded run could tell
 
 
 class LineCoverage(Part):
     measured_at: Literal["head", "base"]
     reports: list[str]
+    recorded: bool = False  # by a test run here, beside any reports
     files: list[FileLineCoverage]
+    notes: list[str] = []  # why lines are unknown; tests may have written these, so they are never published
+
+    @property
+    def hit(self) -> int:
+        return sum(len(file.hit) for file in self.files)
+
+    @property
+    def missed(self) -> int:
+        return sum(len(file.missed) for file in self.files)
+
+    @property
+    def unknown(self) -> int:
+        return sum(len(file.unknown) for file in self.files)
+
+    @property
+    def unreached(self) -> int:
+        return sum(len(file.unreached) for file in self.files)
+
+    @property
+    def was_exercised(self) -> bool:
+        """Whether any changed line ran by more than an import."""
+        return any(len(file.hit) > len(file.on_import) for file in self.files)
+
+    def of(self, path: str) -> FileLineCoverage:
+        return next((file for file in self.files if file.file == path), FileLineCoverage(file=path))
 
 
 class Stats(Part):

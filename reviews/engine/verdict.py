@@ -168,6 +168,12 @@ def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictS
     by_hand = sum(seen_passing(item) and item.result_source == "manual" for item in items)
     shortfall = _shortfall(review)
 
+    if (here or in_ci) and not shortfall and (unexecuted := _why_unexecuted(review)):
+        # No test bears on the change, so people can stand in for the tests, as where there are none.
+        manual = [test for test in review.what_to_test if not test.existing_test]
+        ticks = sum(seen_passing(item) and item.result_source == "manual" for item in manual)
+        ticked = f"{ticks} of {count(len(manual), 'checklist item')} passed by hand. " if ticks else ""
+        return "passed" if 0 < ticks == len(manual) else "not_tested", ticked + unexecuted
     if (here or in_ci) and not shortfall:
         done = [
             count(number, *nouns)
@@ -195,6 +201,19 @@ def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictS
         return "not_tested", f"Nothing urgent is open. {shortfall}"
     changed = "Behaviour changed and nothing" if review.behaviour_changed else "Nothing"
     return "not_tested", f"{changed} urgent is open, but no test {ran}."
+
+
+def _why_unexecuted(review: QaReview) -> str:
+    """Empty if a changed line ran, or if nothing shows that one did not."""
+    lines = review.line_coverage
+    if not lines or lines.measured_at != "head" or lines.was_exercised:
+        return ""
+    if not (lines.missed or (lines.unreached and not review.ci_suites)):
+        return ""
+    if lines.unknown > lines.unreached:
+        return "The tests that passed were not seen to execute any changed line."
+    apart = ", apart from those that run on import" if lines.hit else ""
+    return f"The tests that passed executed no changed line{apart}."
 
 
 def _shortfall(review: QaReview) -> str:

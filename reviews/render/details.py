@@ -71,7 +71,6 @@ def _record(review: QaReview, fmt: Formatter) -> str:
     lines = [
         f"Release notes: {kind}. {fmt.prose(release.note or '')}" if kind else "",
         f"{words.completeness_words(review)}.",
-        f"Line coverage: {words.line_coverage_words(review.line_coverage)}." if review.line_coverage else "",
         *(f"{done.role.capitalize()}: {fmt.plain(words.pass_words(done))}." for done in review.passes[:4]),
         "" if review.passes else "No model read this change: scripts made every finding.",
         f"{count(review.below_threshold, 'risk')} below the display threshold."

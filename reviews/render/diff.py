@@ -19,6 +19,7 @@ MAX_PAIRED_LINES = 400  # a longer edit may be cut in two, and then its sides no
 MAX_SKIPPED = 3
 MAX_INDENT = 24
 CLASSES = {"+": "new added", "-": "old removed", " ": "new"}
+MISSED = '<span class="unrun" role="img" aria-label="Not executed" title="No test executed this"></span>'
 
 
 def plain_gap(hidden: range) -> str:
@@ -31,6 +32,7 @@ class DiffHtml:
     cited: Container[int] = ()  # lines at the head
     gap: Callable[[range], str] = plain_gap  # stands for the places that are left out
     below: Callable[[Line], str] = lambda line: ""  # such as the line's notes
+    missed: Container[int] = ()  # lines at the head that no test executed
 
     def of(self, lines: Sequence[Line], places: range) -> str:
         """`lines` in order, and a gap for every other part of `places`."""
@@ -61,6 +63,8 @@ class DiffHtml:
                 yield f'<div class="ln old twin" aria-hidden="true"><i>{line.old}</i>{code}</div>'
             css = CLASSES[line.sign] + " cited" * (line.sign != "-" and number in self.cited)
             gutter = f"<i>{number}<b>{line.sign.strip()}</b></i>"
+            if line.sign != "-" and number in self.missed:
+                css, gutter = f"{css} missed", gutter.replace("<i>", f"<i>{MISSED}", 1)
             yield f'<div class="ln {css}" data-line="{number}">{gutter}{code}{self.below(line)}</div>'
 
 
@@ -92,13 +96,20 @@ def first_lines(lines: Sequence[Line], most: int) -> Sequence[Line]:
     return lines[:most]
 
 
-def caption_html(path: str, old_path: str, status: str, additions: int, deletions: int) -> str:
+def caption_html(
+    path: str, old_path: str, status: str, additions: int, deletions: int, missed: int = 0
+) -> str:
     folder, slash, name = one_line(path).rpartition("/")
     moved = f"from {one_line(old_path)}" if old_path != path else ""
     word = moved or {"added": "new", "removed": "removed", "unchanged": "unchanged"}.get(status, "")
     return (
         f'<span class="path"><span>{escape(folder + slash)}</span><b>{escape(name)}</b></span>'
         + (f'<span class="chip">{escape(word)}</span>' if word else "")
+        + (
+            f'<span class="legend"><span class="unrun"></span>{missed:,} not executed</span>'
+            if missed
+            else ""
+        )
         + size_html(additions, deletions)
     )
 

@@ -71,10 +71,15 @@ def overview(review: QaReview, fmt: Formatter, testing: bool = False) -> str:
         f"regression scope: {scope.level}" + (f" ({', '.join(areas)})" if 0 < len(areas) <= 3 else ""),
         f"tests: {words.run_counts(run)}" if run else "" if testing else "no tests were run here",
     )
+    executed = words.executed_words(review)
     gaps = [*review.coverage.missing, *review.missing_evidence]
     gaps = [gap for gap in dict.fromkeys(gaps) if gap != review.verdict.reason]
     return blocks(
-        f"{TESTING if testing else verdict_line(review, fmt)}\\\n{facts}",
+        "\\\n".join(
+            filter(
+                None, [TESTING if testing else verdict_line(review, fmt), executed and f"{executed}.", facts]
+            )
+        ),
         f"> {fmt.prose(review.summary)}" if review.summary.strip() else "",
         observed_lines(review, fmt),
         bullets([f"**Missing:** {fmt.prose(gap)}" for gap in fmt.some(gaps, MAX_LINES)]),

@@ -55,6 +55,7 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
         return
     blocks: list[RenderableType] = [
         verdict + _line(f"  {review.verdict.reason}", "bold"),
+        *(_line(f"{executed}.") for executed in [words.executed_words(review)] if executed),
         _line(f"{review.base[:8]}..{review.head[:8]} · {words.size_words(review)}", "dim"),
         Text(),
         _line(review.summary),
@@ -229,8 +230,8 @@ def _details(review: QaReview) -> Iterator[tuple[str, str]]:
     yield "Regression", f"{review.regression_scope.level}: {review.regression_scope.reason}"
     if review.affected_tests and not review.test_run:
         yield "Tests", f"{count(len(review.affected_tests), 'test file')} reached, none run: add --run-tests"
-    if review.line_coverage:
-        yield "Coverage", words.line_coverage_words(review.line_coverage)
+    for note in review.line_coverage.notes if review.line_coverage else ():
+        yield "Not recorded", note
     if review.release_notes_impact.note:
         yield "Release note", review.release_notes_impact.note
     if review.below_threshold:

@@ -127,13 +127,21 @@ def completeness_words(review: QaReview) -> str:
 
 
 def line_coverage_words(coverage: LineCoverage | None) -> str:
-    hit = sum(len(file.hit) for file in coverage.files) if coverage else 0
-    known = hit + sum(len(file.missed) for file in coverage.files) if coverage else 0
-    if not coverage or not known:
-        return "no data for the changed lines"
-    words = f"{hit:,} of {count(known, 'measured changed line')} ran ({coverage.measured_at} coverage)"
-    unmeasured = sum(not (file.hit or file.missed) for file in coverage.files)
-    return f"{words}; no data for {count(unmeasured, 'file')}" if unmeasured else words
+    if not coverage or not (coverage.hit or coverage.missed or coverage.unreached):
+        return "No data on which changed lines ran"
+    total = count(coverage.hit + coverage.missed + coverage.unknown, "changed line")
+    words = f"Tests executed {coverage.hit:,} of {total}"
+    if coverage.measured_at == "base":
+        words += " on the base"
+    elif coverage.hit and not coverage.was_exercised:
+        words += ", on import"
+    return f"{words}; no data for {coverage.unknown:,}" if coverage.unknown else words
+
+
+def executed_words(review: QaReview) -> str:
+    """Empty where nothing was measured, or no changed line can execute."""
+    lines = review.line_coverage
+    return line_coverage_words(lines) if lines and (lines.hit or lines.missed or lines.unknown) else ""
 
 
 def pass_words(done: ReviewPass) -> str:

@@ -1,13 +1,14 @@
-"""Which changed lines a test ran. A line of which no report speaks is unknown, never missed."""
+"""Changed lines by supplied reports. A statement of which no report speaks is unknown, never missed."""
 
 from collections.abc import Iterator, Sequence
 
 from reviews.engine.change import Change, Snapshot
+from reviews.engine.coverage.counting import ChangedCode, is_executable, measurable_files
 from reviews.engine.coverage.formats import read_report
 from reviews.engine.coverage.paths import locate
 from reviews.engine.errors import InputError
 from reviews.engine.options import CoverageReport
-from reviews.engine.schema import FileLineCoverage, LineCoverage
+from reviews.engine.schema import LineCoverage
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
 
@@ -23,7 +24,7 @@ def measure_changed_lines(
     change: Change, scope: ChangeScope, given: Sequence[CoverageReport]
 ) -> tuple[LineCoverage | None, list[str]]:
     """The coverage, when a report exists, and notes on what could not be used."""
-    files = [file for file in scope.behavioural_files if file.file_class == "source" and file.changed]
+    files = measurable_files(scope)
     reports = list(given or _committed_reports(change, scope))
     if not files or not reports:
         return None, []
@@ -50,10 +51,11 @@ def measure_changed_lines(
         return None, notes
     if not at_head:
         notes.append("Coverage was measured on the base, so it says nothing of added lines.")
-    measured = [
-        _of_file(file, hits.get(file.path, {}) if at_head else _moved(file, hits.get(file.old_path, {})))
-        for file in files
-    ]
+    measured = []
+    for file in files:
+        own = hits.get(file.path, {}) if at_head else _moved(file, hits.get(file.old_path, {}))
+        if own or is_executable(file.path):
+            measured.append(ChangedCode(file).measure(own))
     return LineCoverage(measured_at="head" if at_head else "base", reports=used, files=measured), notes
 
 
@@ -86,19 +88,9 @@ def _add_report(
 
 def _moved(file: FileScope, base_hits: dict[int, bool]) -> dict[int, bool]:
     """A modified line takes the hits of the line that it replaces."""
-    return {
-        new: base_hits[old]
+    replaced = {
+        old: new
         for hunk in file.hunks
         for (old, _), (new, _) in zip(hunk.removed_lines(), hunk.added_lines(), strict=False)
-        if old in base_hits
     }
-
-
-def _of_file(file: FileScope, hits: dict[int, bool]) -> FileLineCoverage:
-    lines = sorted(file.changed)
-    return FileLineCoverage(
-        file=file.path,
-        hit=[line for line in lines if hits.get(line)],
-        missed=[line for line in lines if hits.get(line) is False],
-        unknown=[line for line in lines if line not in hits],
-    )
+    return {new: hit for old, hit in base_hits.items() if (new := replaced.get(old) or file.kept_line(old))}

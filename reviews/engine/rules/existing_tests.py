@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.coverage.findings import measured_gaps
 from reviews.engine.drafts.unwritten import skeletons_among
 from reviews.engine.globs import glob_matcher
 from reviews.engine.index.classes import is_fixture
@@ -21,7 +22,7 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.selection.affected import reached_by_tests
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.settings import first_anchor
-from reviews.engine.signals.whole_change import behavioural_lines, missed_lines
+from reviews.engine.signals.whole_change import behavioural_lines
 from reviews.engine.wording import count, listing
 
 MAX_EXISTING_TESTS = 3
@@ -148,21 +149,8 @@ def _type_of(analysis: Analysis, path: str) -> TestType:
 
 
 def find_gaps(analysis: Analysis, subjects: Subjects) -> list[TestGap]:
-    return [*_measured_gaps(analysis, subjects), *_unreached(analysis, subjects)][:MAX_GAPS]
-
-
-def _measured_gaps(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:
-    coverage = analysis.line_coverage
-    for path, line, detail in list(missed_lines(analysis.scope, coverage))[:MAX_GAPS]:
-        yield TestGap(
-            key=make_key("gap", path),
-            area_id=subjects.area_id(path),
-            missing=f"A test that runs {subjects.at(path, line)}: {detail}.",
-            type="unit",
-            proved=coverage is not None and coverage.measured_at == "head",
-            evidence=CodeRef(file=path, line=line),
-            basis="script",
-        )
+    measured = measured_gaps(analysis.line_coverage, subjects.area_id)
+    return [*measured, *_unreached(analysis, subjects)][:MAX_GAPS]
 
 
 def _unreached(analysis: Analysis, subjects: Subjects) -> Iterator[TestGap]:

@@ -89,6 +89,14 @@ class FileScope:
         last = self.hunks[passed - 1] if passed else None
         return old_line + last.new_start + (len(last.added) or 1) - last.old_end if last else old_line
 
+    def kept_line(self, old_line: int) -> int | None:
+        """The same, or None if the change removes or rewrites it."""
+        return None if old_line in self.removed else self.new_line(old_line)
+
+    @cached_property
+    def removed(self) -> frozenset[int]:
+        return frozenset(number for hunk in self.hunks for number, _ in hunk.removed_lines())
+
     @cached_property
     def additions(self) -> int:
         return sum(len(hunk.added) for hunk in self.hunks)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from reviews.engine.coverage.findings import missed_words
 from reviews.engine.index.classes import is_code
 from reviews.engine.schema import LineCoverage, TestAtRisk
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -59,21 +60,8 @@ def change_hits(
     for name in impact.removed_names:
         if name.uses:
             yield Hit("public_api", name.file, name.line, f"{name.name} is gone and still in use", 5)
-    for file, missed, detail in missed_lines(scope, coverage):
-        yield Hit("uncovered_lines", file, missed, detail, 3)
-
-
-def missed_lines(scope: ChangeScope, coverage: LineCoverage | None) -> Iterator[tuple[str, int, str]]:
-    """For each file whose new behaviour no test ran: its path, the first such line, and a sentence."""
-    if not coverage:
-        return
-    for measured in coverage.files:
-        hunks = scope.by_path[measured.file].behavioural_hunks
-        live = {number for hunk in hunks for number, _ in hunk.added_lines()}
-        if missed := live.intersection(measured.missed):
-            known = count(len(missed) + len(live.intersection(measured.hit)), "changed line")
-            yield (
-                measured.file,
-                min(missed),
-                f"{len(missed)} of {known} not run ({coverage.measured_at} coverage)",
+    for measured in coverage.files if coverage else ():
+        if coverage and measured.missed:
+            yield Hit(
+                "uncovered_lines", measured.file, measured.missed[0], missed_words(measured, coverage), 3
             )

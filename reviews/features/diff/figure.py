@@ -12,6 +12,7 @@ from localdost.accounts.access import Request
 from reviews.engine.schema import CodeRef
 from reviews.engine.wording import count
 from reviews.features.diff.notes import is_on, notes_of
+from reviews.features.runs.evidence import missed_lines
 from reviews.features.runs.file_lines import FileLines
 from reviews.models import Note, Run, StoredFile
 from reviews.render.diff import DiffHtml, caption_html, first_lines, layout_class
@@ -34,11 +35,16 @@ class Figure:
         self.body = ""
         self.room_left = 0
         self._notes = [note for note in notes_of(run) if note.path == file.path]
+        self._missed = missed_lines(run).get(file.path, frozenset())
 
     @property
     def caption(self) -> SafeString:
         file = self.file
-        return SafeString(caption_html(file.path, file.old_path, file.status, file.additions, file.deletions))
+        return SafeString(
+            caption_html(
+                file.path, file.old_path, file.status, file.additions, file.deletions, len(self._missed)
+            )
+        )
 
     @property
     def layout(self) -> str:
@@ -114,7 +120,9 @@ class Figure:
 
     def _html(self, lines: Sequence[Line], places: range) -> SafeString:
         cited = range(self.cited.line, (self.cited.line_end or self.cited.line) + 1) if self.cited else ()
-        return SafeString(DiffHtml(self.file.path, cited, self._gap, self._below).of(lines, places))
+        return SafeString(
+            DiffHtml(self.file.path, cited, self._gap, self._below, self._missed).of(lines, places)
+        )
 
     def _gap(self, hidden: range) -> str:
         is_short = len(hidden) <= LINES_PER_EXPANSION

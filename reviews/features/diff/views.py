@@ -13,6 +13,7 @@ from reviews.engine.index.classes import classify
 from reviews.engine.schema import CodeRef
 from reviews.features.diff import note_posting, notes
 from reviews.features.diff.figure import Figure, figures
+from reviews.features.runs.evidence import missed_lines
 from reviews.features.runs.listing import normalized, search_words
 from reviews.lookups import find_run
 from reviews.models import Note
@@ -41,11 +42,15 @@ def changed_files(request: Request, pk: int) -> HttpResponse:
         matching = matching.filter(
             pk__in=[id_ for id_, name in paths if all(w in normalized(name) for w in words)]
         )
+    only_missed = "missed" in request.GET and bool(missed_lines(run))
+    if only_missed:
+        matching = matching.filter(path__in=missed_lines(run))
     files = matching.exclude(status="unchanged").defer("lines").order_by("id")
     batch = Paginator(files, FILES_PER_LOAD).get_page(request.GET.get("page"))
     shown = figures(request, run, [(file, None) for file in batch], is_folded=_is_generated)
     template = "diff/files.html" if request.htmx else "diff/diff.html"
-    return render(request, template, {"run": run, "batch": batch, "figures": shown, "wanted": wanted})
+    context = {"run": run, "batch": batch, "figures": shown, "wanted": wanted, "only_missed": only_missed}
+    return render(request, template, context)
 
 
 @require_safe

@@ -1,18 +1,13 @@
 """The project's own CI as evidence for a run."""
 
-from collections.abc import Iterator
-
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.coverage.changed_lines import measure_changed_lines
-from reviews.engine.evidence import AddedItems
-from reviews.engine.keys import make_key
+from reviews.engine.evidence import Measured
 from reviews.engine.options import CoverageReport
-from reviews.engine.rules.existing_tests import MAX_GAPS
-from reviews.engine.schema import CodeRef, QaReview, TestGap
+from reviews.engine.schema import LineCoverage
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
-from reviews.engine.signals.whole_change import missed_lines
 from reviews.features.runs.evidence import add_evidence, assessed
 from reviews.features.runs.repositories import change_of
 from reviews.models import Run, Stage
@@ -55,32 +50,21 @@ def update_runs(link: GitHubLink, repository: Repository, commit: str) -> None:
                 is_new = entry.suites != review.ci_suites
             if is_new:
                 add_evidence(run, entry)
-        if gaps := list(_late_gaps(review, change, ci)):
-            add_evidence(run, AddedItems(test_gaps=gaps, by="CI"))
+        if coverage := _late_coverage(run, change, ci):
+            add_evidence(run, Measured(coverage=coverage, by="CI"))
         _log(run, ci)
 
 
-def _late_gaps(review: QaReview, change: Change, ci: CommitCi) -> Iterator[TestGap]:
-    """Coverage that came after the review. The review is stored, so what it shows is added as evidence."""
-    if (review.line_coverage and review.line_coverage.measured_at == "head") or not (
-        reports := ci.coverage_reports()
-    ):
-        return
+def _late_coverage(run: Run, change: Change, ci: CommitCi) -> LineCoverage | None:
+    """Coverage that came after the review, unless the run has it already."""
+    stored = run.stored_review.review.line_coverage
+    if (stored and stored.measured_at == "head") or not (reports := ci.coverage_reports()):
+        return None
     scope = mark_behaviour(build_scope(change, load_config(change, None).ignore))
     coverage, notes = measure_changed_lines(change, scope, reports)
     ci.notes += notes
-    for path, line, detail in list(missed_lines(scope, coverage))[:MAX_GAPS]:
-        gap = TestGap(
-            key=make_key("gap", path),
-            area_id=next((area.id for area in review.impact_areas if path in area.files), ""),
-            missing=f"A test that runs `{path}:{line}`: {detail}.",
-            type="unit",
-            proved=True,
-            evidence=CodeRef(file=path, line=line),
-            basis="script",
-        )
-        if all((old.key, old.missing) != (gap.key, gap.missing) for old in review.test_gaps):
-            yield gap
+    known = (row.entry for row in run.evidence.filter(kind="measured"))
+    return None if any(isinstance(e, Measured) and e.coverage == coverage for e in known) else coverage
 
 
 def _log(run: Run, ci: CommitCi) -> None:

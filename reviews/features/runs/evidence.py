@@ -23,6 +23,16 @@ def assessed(run: Run) -> QaReview | None:
     return assess(stored.review, entries_for(run, stored), block_on(run.watch)) if stored else None
 
 
+def missed_lines(run: Run, review: QaReview | None = None) -> dict[str, frozenset[int]]:
+    """By file, the changed lines that no test executed. Read once for all the diffs of a page."""
+    if review or "missed_lines" not in vars(run):
+        coverage = found.line_coverage if (found := review or assessed(run)) else None
+        files = coverage.files if coverage and coverage.measured_at == "head" else []
+        vars(run)["missed_lines"] = {file.file: frozenset(file.missed) for file in files if file.missed}
+    missed: dict[str, frozenset[int]] = vars(run)["missed_lines"]
+    return missed
+
+
 def required_review(run: Run) -> QaReview:
     if not (review := assessed(run)):
         raise InputError("This run has no review yet. Wait for it, or review again.")

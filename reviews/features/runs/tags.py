@@ -18,6 +18,7 @@ register = template.Library()
 for shared in (
     words.basis_words,
     words.completeness_words,
+    words.executed_words,
     words.line_coverage_words,
     words.outcome_words,
     words.pass_words,

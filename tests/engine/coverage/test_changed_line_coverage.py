@@ -99,7 +99,7 @@ def test_no_data_is_not_zero(repo):
 
     assert measure(change) == (None, [])
     assert lines(coverage) == {"a.py": ([], [])}
-    assert line_coverage_words(coverage) == "no data for the changed lines"
+    assert line_coverage_words(coverage) == "No data on which changed lines ran"
 
 
 def test_a_report_of_a_longer_file_is_stale(fee):

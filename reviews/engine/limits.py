@@ -20,13 +20,32 @@ MAX_READ_LINES = 5_000_000  # likewise
 MAX_PARSED_CHARS = 1_000_000
 MAX_TREE_DEPTH = 1000  # a node's parent is found from the root, so depth multiplies every later step
 MAX_LINE_CHARS = 1000
+MAX_HELD_NODES = 2_000_000  # of the syntax trees that are kept to find code that moved between files
+MAX_LEXED_CHARS = 200_000
+MAX_LEXED_LINE_CHARS = 5000  # some lexers take quadratic time on a long line
+MAX_LEXING_SECONDS = 1.0  # or on comments that never close
+MAX_ALIAS_TARGETS = 100  # every import may try them all
+MAX_REEXPORTS = 12
+MAX_SYMBOLS_TRACED = 40
+MAX_CALLER_FILES = 40  # parsed for one change
+MAX_IMPORTERS_READ = 150  # for one symbol
 MAX_ROUTES = 50_000  # of one framework; mounts multiply, so a few lines can declare any number
 MAX_ROUTE_CHARS = 1000
+MAX_ROUTE_PARTS = 100  # of its path, or of its handler
+MAX_CONSTANT_DEPTH = 4
 MAX_MOUNT_DEPTH = 50
+MAX_MOUNT_TABLES = 20  # in one file, which is searched for each
+MAX_RAILS_STATEMENT_CHARS = 2000
 STAGE_SECONDS = 60  # of CPU time; an ordinary change takes under 2 in all
 MAX_URL_LENGTH = 4000  # with a token in it
 GIT_NETWORK_SECONDS = 900
 GIT_SILENCE_SECONDS = 120
+
+# Tests at risk
+MAX_ARGUMENTS = 200
+MAX_MATCHER_CHARS = 2000
+MATCHER_SECONDS = 0.05  # a stage's deadline cannot interrupt one search
+MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value
 
 # Settings in a repository
 MAX_CONFIG_BYTES = 256 * KB
@@ -34,6 +53,7 @@ MAX_EXPANDED_CHARS = 4 * MAX_CONFIG_BYTES  # with every alias written out
 MAX_GLOB_CHARS = 20_000  # with its braces written out
 MAX_OWN_LENSES = 100
 MAX_PATTERN_CHARS = 4000
+MAX_PATTERN_REPEATS = 100_000  # counts such as {8} multiplied: compiling spells them out, with no timeout
 SECONDS_PER_PATTERN = 1.0  # and a little more for each line that it is given
 MAX_INSTRUCTIONS_BYTES = 16 * KB
 MAX_CODEOWNERS_BYTES = 3 * MB  # GitHub ignores a larger file too

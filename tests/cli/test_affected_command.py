@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from reviews.engine.index.symbols.changed import MAX_IMPORTERS_READ
-from reviews.engine.limits import MAX_BLOB_BYTES
+from reviews.engine.limits import MAX_BLOB_BYTES, MAX_IMPORTERS_READ
 
 FILES = {"tax.py": "RATE = 1", "tests/test_pay.py": "import tax", "tests/test_other.py": ""}
 HEAVY = {"pydantic", "django", "yaml", "rich", "tree_sitter", "reviews.engine.schema"}

@@ -5,12 +5,13 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.syntax import ancestors, root_of, text_of
+from reviews.engine.limits import MAX_ROUTE_PARTS
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 MARK = "\0"  # stands on both sides of a name inside a string, until its value is looked up
-MAX_JOINS = 100  # far more pieces than any path is put together from
+TOO_LONG = f"{MARK}...{MARK}"  # stands for what is past MAX_ROUTE_PARTS
 MEMBERS = ("attribute", "member_expression")
 CALLS = ("call", "call_expression", "new_expression")
 WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
@@ -115,8 +116,10 @@ def properties(node: "Node | None") -> "dict[str, Node]":
 def string_of(node: "Node | None", joins: int = 0) -> str | None:
     """A string's text, with each name in it between MARKs. None for what is surely no string."""
     node = bare(node)
-    if not node or joins > MAX_JOINS:
+    if not node:
         return None
+    if joins > MAX_ROUTE_PARTS:
+        return TOO_LONG
     if node.type in ("string", "template_string", "concatenated_string"):
         return "".join(_string_part(part, joins + 1) for part in children(node))
     if node.type in ("binary_operator", "binary_expression"):
@@ -124,7 +127,9 @@ def string_of(node: "Node | None", joins: int = 0) -> str | None:
         operator = text_of(field(node, "operator"))
         if left is None or operator not in ("+", "%"):
             return None
-        return left + (right or "") if operator == "+" else left.replace("%s", right or MARK * 2)
+        if operator == "+":
+            return left + (right or "")
+        return left.replace("%s", right, 1) if right else left.replace("%s", MARK * 2)
     if node.type == "call" and called_name(node) in ("_", "gettext_lazy"):
         return string_of(argument(node, 0), joins + 1)
     return f"{MARK}{name}{MARK}" if (name := dotted(node)) else None

@@ -6,12 +6,9 @@ import time
 from collections.abc import Callable, Sequence
 
 from reviews.engine.languages.comments import is_directive
+from reviews.engine.limits import MAX_LEXED_CHARS, MAX_LEXED_LINE_CHARS, MAX_LEXING_SECONDS
 from reviews.engine.paths import extension
 
-MAX_LEXED_CHARS = 200_000
-# Some lexers take quadratic time, on a long line or on comments that never close.
-MAX_LEXED_LINE_CHARS = 5_000
-MAX_LEXING_SECONDS = 1.0
 LEXERS = {
     **{name: name for name in ("css", "scss", "less", "go", "java", "php", "sql", "graphql", "swift")},
     "rb": "ruby",

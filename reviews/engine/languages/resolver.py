@@ -8,7 +8,7 @@ from reviews.engine.languages.references import IMPORT, Scan
 from reviews.engine.languages.tree import FileLookup
 
 Config = dict[str, Any]  # only what bears on resolution: when a config differs, every file is linked again
-UNREADABLE = "unreadable"  # the one key of a config that could not be read
+UNREADABLE = "unreadable"  # a key of a config that could not be read, or only in part
 # Both are named functions of a module, since their results are cached by blob under that name.
 Scanner = Callable[[str], Scan]
 ConfigReader = Callable[[str], Config]

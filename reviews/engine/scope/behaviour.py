@@ -10,6 +10,7 @@ from reviews.engine.index.classes import classify, is_found_by_path
 from reviews.engine.languages.plain_text import means_the_same
 from reviews.engine.languages.program import Part, is_parsable
 from reviews.engine.languages.registry import grammar_of, language_of
+from reviews.engine.limits import MAX_HELD_NODES
 from reviews.engine.paths import extension
 from reviews.engine.scope.edits import ProgramEdit, read_edit
 from reviews.engine.scope.imports import Binding
@@ -18,7 +19,6 @@ from reviews.engine.scope.records import ChangeScope, FileScope
 
 Parts = tuple[list[Part], list[Part]]  # at the base, and at the head
 # Code that moved between files is found with their trees in memory. Past this, a move counts as behaviour.
-MAX_HELD_NODES = 2_000_000
 PLACEHOLDERS = ("__init__.py", ".gitkeep", ".keep")
 LOCATES_BY_PATH = (
     r"""__file__|__dirname|import\.meta|(?:require|import)\(\s*.\.|^export .*["']\.|^[ \t]+from \."""

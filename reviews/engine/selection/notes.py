@@ -19,8 +19,8 @@ def notes_on(graph: Graph, changed: list[str]) -> tuple[str, ...]:
         )
     if graph.unreadable_configs:
         notes.append(
-            f"{listing(graph.unreadable_configs)} could not be read as JSON, so aliases and exports that are "
-            "set there are not followed."
+            f"{listing(graph.unreadable_configs)} could not be read as JSON, or passed a limit, so aliases "
+            "and exports that are set there are not all followed."
         )
     if languages := sorted(set(filter(None, map(other_language, changed)))):
         notes.append(

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
-from reviews.engine.limits import MAX_PATTERN_CHARS, SECONDS_PER_PATTERN
+from reviews.engine.limits import MAX_PATTERN_CHARS, MAX_PATTERN_REPEATS, SECONDS_PER_PATTERN
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.lenses import Lens
 
 SECONDS_EARNED_PER_LINE = 0.0002  # on top of SECONDS_PER_PATTERN
-MAX_REPEATS = 100_000  # the engine writes counted repeats out before any timeout applies
 WORD_EDGE = r"(?:\b|(?<=_)|(?=_)|(?-i:(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])))"
 
 
@@ -64,7 +63,7 @@ def _timed_search(source: str) -> Callable[[str], str]:
 
     repeats = math.prod(int(number[:9]) or 1 for number in re.findall(r"\)\{(\d+)", source))
     longest = max((int(number[:9]) for number in re.findall(r"\{(\d+)", source)), default=1)
-    if len(source) > MAX_PATTERN_CHARS or repeats * longest > MAX_REPEATS:
+    if len(source) > MAX_PATTERN_CHARS or repeats * longest > MAX_PATTERN_REPEATS:
         raise InputError("its line_regex is too large. Shorten it, and lower its repeat counts.")
     widened = re.sub(r"\[(?:\\.|[^\]\\])*\]|\\.", lambda m: WORD_EDGE if m[0] == r"\b" else m[0], source)
     try:

@@ -5,10 +5,10 @@ import re
 from reviews.engine.deadline import UndecidedError
 from reviews.engine.languages.expectations.records import Rule
 from reviews.engine.languages.literals import HOLE, words
+from reviews.engine.limits import MAX_ALIGNED_PAIRS
 from reviews.engine.regexes import pattern_finds
 
 HOLE_TOKENS = 8  # how much one hole may stand for
-MAX_ALIGNED_PAIRS = 250_000  # of a token of the text and one of the value
 
 
 def text_matches(text: str, value: str, rule: Rule, generous: bool) -> bool:

@@ -15,13 +15,11 @@ from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.languages.module_names import is_index
 from reviews.engine.languages.registry import grammar_of
 from reviews.engine.languages.uses import member_uses, references
+from reviews.engine.limits import MAX_CALLER_FILES, MAX_IMPORTERS_READ, MAX_SYMBOLS_TRACED
 from reviews.engine.scope.records import ChangeScope, FileScope
 from reviews.engine.wording import listing
 
-MAX_SYMBOLS_TRACED = 40
 MAX_CALLERS = 12  # of one symbol, at each hop
-MAX_CALLER_FILES = 40  # parsed for one change
-MAX_IMPORTERS_READ = 150  # for one symbol
 
 Place = tuple[int, str]  # a line, and the symbol that it stands in
 

@@ -11,13 +11,13 @@ from reviews.engine.index.walk import breadth_first
 from reviews.engine.languages.bindings import WHOLE, Import, Module, read_module
 from reviews.engine.languages.module_names import is_index, module_name
 from reviews.engine.languages.registry import grammar_of, language_of, language_or_plain
+from reviews.engine.limits import MAX_REEXPORTS
 from reviews.engine.paths import folder_of
 from reviews.engine.ports import FactStore
 
 if TYPE_CHECKING:
     from reviews.engine.index.graph import Graph
 
-MAX_REEXPORTS = 12
 UNREADABLE = Module([], {}, [], {}, True)
 
 

@@ -9,6 +9,7 @@ from reviews.engine.deadline import UndecidedError
 from reviews.engine.languages.literals import QUOTED, string_value
 from reviews.engine.languages.nodes import children
 from reviews.engine.languages.syntax import ancestors, field_text
+from reviews.engine.limits import MAX_ARGUMENTS
 
 ARGUMENTS = ("arguments", "argument_list")
 WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
@@ -35,7 +36,6 @@ ABSENT = (
 )
 OPTIONAL = r"\.or_?\(|\.catch\(|^assert .*(?: or |\bany\()"
 HEAD_CHARS = 1500  # how a value is matched is said near the start of its statement
-MAX_ARGUMENTS = 200
 
 
 class CallSite(NamedTuple):

@@ -7,8 +7,9 @@ from tree_sitter import Node
 
 from reviews.engine.languages.bindings import Module
 from reviews.engine.languages.definitions import read_definitions
-from reviews.engine.languages.nodes import MARK, MAX_JOINS, children, field
+from reviews.engine.languages.nodes import MARK, TOO_LONG, children, field
 from reviews.engine.languages.syntax import text_of
+from reviews.engine.limits import MAX_ROUTE_PARTS
 
 MAJOR_VERSION = r"v(?:[2-9]|[1-9]\d)"
 
@@ -32,7 +33,7 @@ def complete_module(path: str, text: str, module: Module) -> Module:
 def string_of(node: Node | None, value_of: Callable[[Node], Node | None] = lambda name: None) -> str:
     """A string's text, with each name in it between MARKs unless `value_of` knows it. Empty if no string."""
     pieces, pending = [], [node]
-    for _ in range(MAX_JOINS):
+    for _ in range(MAX_ROUTE_PARTS):
         if not pending or not (node := pending.pop()):
             break
         text = text_of(node)
@@ -46,4 +47,4 @@ def string_of(node: Node | None, value_of: Callable[[Node], Node | None] = lambd
             pending.append(value)
         elif name := re.match(r"[\w.]+", text):
             pieces.append(f"{MARK}{name[0]}{MARK}")
-    return "".join(pieces)
+    return TOO_LONG if pending else "".join(pieces)

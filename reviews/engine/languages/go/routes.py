@@ -11,13 +11,14 @@ from tree_sitter import Node
 
 from reviews.engine.languages.definitions import Definition, read_definitions
 from reviews.engine.languages.go.module import string_of
-from reviews.engine.languages.nodes import MAX_JOINS, arguments, children, field
+from reviews.engine.languages.nodes import arguments, children, field
 from reviews.engine.languages.queries import matches
-from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
+from reviews.engine.languages.routing.declarations import Declaration, alias, cut, declare, mount, serve
 from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import first_line, text_of
+from reviews.engine.limits import MAX_ROUTE_PARTS
 
 MAY_ROUTE = r"\.Handle(?:Func)?\(|ServeMux"
 # Their methods have the same names, but the prefixes of their groups would be missed.
@@ -67,6 +68,7 @@ class _Function:
     def __init__(self, path: str, function: Definition) -> None:
         self._name = function.full_name
         self._found = matches(path, "routes", function.node)
+        self._is_cut = False
         self._values: dict[str, list[Node]] = {}
         for match in self._found:
             if "variable" in match:
@@ -98,6 +100,8 @@ class _Function:
                 yield mount(self._own(mux_name), self._dotted(match["callee"][0]))
             elif "parameter" in match and (mux_name := text_of(match["parameter"][0])) in self._muxes:
                 yield from alias(self._name, self._own(mux_name))
+        if self._is_cut:
+            yield cut(f"a handler has over {MAX_ROUTE_PARTS} parts")
 
     def _handled(self, router: str, call: Node) -> Iterator[Declaration]:
         """Both a route and mounts: only other files can tell whether the handler is a mux."""
@@ -120,7 +124,7 @@ class _Function:
         """The named things that a handler is made of, the likeliest to answer first."""
         parts: list[HandlerPart] = []
         followed, pending = set(), [(handler, "")]
-        while pending and len(parts) < MAX_JOINS:
+        while pending and len(parts) < MAX_ROUTE_PARTS:
             node, prefix = pending.pop()
             text, inner = text_of(node), []
             if node.type == "call_expression":
@@ -140,6 +144,7 @@ class _Function:
             elif name := self._dotted(node):
                 parts.append(HandlerPart(name, prefix))
             pending += [(each, prefix) for each in reversed(inner)]
+        self._is_cut |= bool(pending)
         return parts
 
     def _router(self, mux: Node) -> str:

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 
 from reviews.engine.languages.resolver import UNREADABLE, Config
+from reviews.engine.limits import MAX_ALIAS_TARGETS
 
-MAX_TARGETS = 100  # of one alias; every import may try them all
 JSON_CONFIG = r"package\.json|[tj]sconfig(?:[.-][\w.-]+)?\.json"
 TOOL_CONFIG = (
     r"(?:vite|vitest|jest|webpack|svelte|nuxt|craco|playwright|cypress)"
@@ -37,10 +37,15 @@ def read_json_config(text: str) -> Config:
         "entries": _strings([data.get(key) for key in ("source", "module", "main", "browser", "types")]),
         "exports": _subpaths(data.get("exports")),
         "imports": _subpaths(data.get("imports"), "#"),
-        "paths": {key: _targets(value) for key, value in _mapping(options.get("paths")).items()},
-        "rootDirs": _targets(options.get("rootDirs")),
+        "paths": {key: _strings(value) for key, value in _mapping(options.get("paths")).items()},
+        "rootDirs": _strings(options.get("rootDirs")),
         "aliases": _jest_aliases(json.dumps(data["jest"])) if "jest" in data else {},
     }
+    aliases = (targets for field in ("exports", "imports", "paths") for targets in config[field].values())
+    for targets in (config["rootDirs"], *aliases):
+        if len(targets) > MAX_ALIAS_TARGETS:
+            del targets[MAX_ALIAS_TARGETS:]
+            config[UNREADABLE] = True
     for source, keys in ((data, ("name",)), (options, ("baseUrl", "outDir", "rootDir"))):
         config |= {key: source[key] or "." for key in keys if isinstance(source.get(key), str)}
     return {key: value for key, value in config.items() if value}
@@ -80,12 +85,8 @@ def _parse(text: str) -> object:
 def _subpaths(value: object, start: str = ".") -> dict[str, list[str]]:
     """Each subpath with the targets of all its conditions."""
     if isinstance(value, dict) and any(key.startswith(start) for key in value):
-        return {key: _targets(targets) for key, targets in value.items()}
-    return {".": _targets(value)} if value else {}
-
-
-def _targets(value: object) -> list[str]:
-    return _strings(value)[:MAX_TARGETS]
+        return {key: _strings(targets) for key, targets in value.items()}
+    return {".": _strings(value)} if value else {}
 
 
 def _strings(value: object) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 
 class Declaration(NamedTuple):
-    kind: Literal["router", "route", "mount"]
+    kind: Literal["router", "route", "mount", "cut"]
     router: str
     path: str | None  # a router's or a mount's prefix; None when it gives none
     name: str  # a route's name; a router's or a mount's namespace
@@ -28,6 +28,11 @@ def serve(
     router: str, path: str, line: int, views: tuple[str, ...] = (), method: str = "", name: str = ""
 ) -> Declaration:
     return Declaration("route", router, path, name, views, "", line, method)
+
+
+def cut(cause: str) -> Declaration:
+    """A limit stopped the reader. The cause completes "Routes were not all read from FILE: ..."."""
+    return Declaration("cut", "", None, cause)
 
 
 def alias(name: str, router: str, namespace: str = "") -> list[Declaration]:

@@ -8,16 +8,20 @@ from functools import cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from reviews.engine.languages.nodes import MARK
+from reviews.engine.languages.nodes import MARK, TOO_LONG
 from reviews.engine.languages.routing.declarations import Declaration
 from reviews.engine.languages.routing.paths import is_application_code, join
 from reviews.engine.languages.routing.project import Project
-from reviews.engine.languages.routing.route import TOO_MANY, Route
-from reviews.engine.limits import MAX_MOUNT_DEPTH, MAX_PARSED_CHARS, MAX_ROUTE_CHARS, MAX_ROUTES
+from reviews.engine.languages.routing.route import TOO_MANY, Route, not_all_read
+from reviews.engine.limits import (
+    MAX_CONSTANT_DEPTH,
+    MAX_MOUNT_DEPTH,
+    MAX_PARSED_CHARS,
+    MAX_ROUTE_CHARS,
+    MAX_ROUTE_PARTS,
+    MAX_ROUTES,
+)
 from reviews.engine.paths import extension
-
-MAX_CONSTANT_DEPTH = 4
-
 
 RouterId = tuple[str, str]  # a router's file and its name there
 Reader = Callable[[str, str], Iterable[Declaration]]
@@ -90,6 +94,9 @@ class _Routers:
                 further.update(self.project.importers(path))
             ids: dict[str, RouterId] = {}
             for entry in map(Declaration._make, entries or ()):
+                if entry.kind == "cut":
+                    self.project.note_cut(not_all_read(path, entry.name))
+                    continue
                 if entry.router not in ids:
                     ids[entry.router] = self._identify(path, entry.router)
                 router = ids[entry.router]
@@ -107,6 +114,9 @@ class _Routers:
 
     def _with_constants(self, path: str, text: str, depth: int = 0) -> str:
         """One that is set at run time counts as empty, or between two slashes as a parameter."""
+        if TOO_LONG in text:
+            self.project.note_cut(not_all_read(path, f"a path has over {MAX_ROUTE_PARTS} parts"))
+            return ""
         parts = text.split(MARK)
         for index in range(1, len(parts), 2):
             file, name = self.project.locate(path, parts[index])
@@ -114,7 +124,11 @@ class _Routers:
             value = constants.get(name)
             if value is None and self.framework.has_settings_objects:
                 value = constants.get(name.rpartition(".")[2])
-            if value is not None and depth < MAX_CONSTANT_DEPTH:
+            if value is not None and depth == MAX_CONSTANT_DEPTH:
+                if value != text:  # `PREFIX = settings.PREFIX` leads to itself
+                    self.project.note_cut(not_all_read(path, f"constants are over {depth} levels deep"))
+                value = None
+            if value is not None:
                 parts[index] = self._text(file, value, depth + 1)
             elif parts[index - 1].endswith("/") and "".join(parts[index + 1 : index + 2]).startswith("/"):
                 parts[index] = "{" + parts[index].rpartition(".")[2] + "}"

@@ -5,6 +5,10 @@ from reviews.engine.limits import MAX_ROUTES
 TOO_MANY = f"Reading routes stopped at {MAX_ROUTES:,}."
 
 
+def not_all_read(file: str, cause: str) -> str:
+    return f"Routes were not all read from {file}: {cause}."
+
+
 class Route(NamedTuple):
     path: str  # starts with "/", in the framework's own parameter spelling
     method: str  # upper case; empty when the route takes any

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from reviews.engine.languages.routing.paths import is_application_code, join
 from reviews.engine.languages.routing.project import Project
-from reviews.engine.languages.routing.route import Route
-from reviews.engine.limits import MAX_ROUTES
+from reviews.engine.languages.routing.route import Route, not_all_read
+from reviews.engine.limits import MAX_RAILS_STATEMENT_CHARS, MAX_ROUTES
 
 VERBS = ("get", "post", "put", "patch", "delete", "match")
 # Action, method, whether it is of one record, and the end of its path.
@@ -21,7 +21,6 @@ ACTIONS = (
     ("update", "PUT", True, ""),
     ("destroy", "DELETE", True, ""),
 )
-LONGEST_STATEMENT = 2_000
 WORD = r"""(?::(\w+)|["']([^"']*)["'])"""
 Declared = tuple[str, str, int, str, str]  # method, path, line, controller, action
 
@@ -37,7 +36,10 @@ class RouteScope(NamedTuple):
 def find(project: Project) -> Iterator[Route]:
     paths = [path for path in project.snapshot.files if "config/routes" in path and path.endswith(".rb")]
     apps: dict[str, dict[str, list[str]]] = {}  # each one's views, by controller and action
-    for file, declared in project.facts("rails", filter(is_application_code, paths), read).items():
+    for file, (declared, is_cut) in project.facts("rails", filter(is_application_code, paths), read).items():
+        if is_cut:
+            cause = f"a statement is over {MAX_RAILS_STATEMENT_CHARS:,} characters"
+            project.note_cut(not_all_read(file, cause))
         app = file.partition("config/routes")[0] + "app/"
         if app not in apps:
             apps[app] = {}
@@ -53,10 +55,13 @@ def find(project: Project) -> Iterator[Route]:
             yield Route(path, method, file, line, handlers, symbol=action)
 
 
-def read(text: str) -> list[Declared]:
+def read(text: str) -> tuple[list[Declared], bool]:
+    """The routes, and whether a statement was too long to read whole."""
     found: list[Declared] = []
-    scopes = [RouteScope()]
-    for line, statement in _statements(text):
+    scopes, is_cut = [RouteScope()], False
+    for line, whole in _statements(text):
+        statement = whole[:MAX_RAILS_STATEMENT_CHARS]
+        is_cut |= statement != whole
         word, rest = re.findall(r"(?s)(\w*)[ (]*(.*)", statement)[0]
         scope = inner = scopes[-1]
         if word == "end":
@@ -86,7 +91,7 @@ def read(text: str) -> list[Declared]:
             found += _verb(
                 inline[1], ["".join(name) for name in re.findall(WORD, inline[2])], inline[2], inner, line
             )
-    return found
+    return found, is_cut
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
@@ -96,7 +101,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         start = start if parts else number
         parts += [code] if code else []
         if code and not code.endswith((",", "(", "[", "\\")):
-            yield start, " ".join(parts)[:LONGEST_STATEMENT]
+            yield start, " ".join(parts)
             parts = []
 
 

@@ -29,12 +29,13 @@ from reviews.engine.languages.nodes import (
     string_of,
     whole_chain,
 )
-from reviews.engine.languages.routing.declarations import Declaration, alias, declare, mount, serve
+from reviews.engine.languages.routing.declarations import Declaration, alias, cut, declare, mount, serve
 from reviews.engine.languages.routing.mounting import Framework, mounted_routes
 from reviews.engine.languages.routing.paths import join_without_closing_slash
 from reviews.engine.languages.routing.project import Project
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.languages.syntax import FUNCTIONS, ancestors, first_line, text_of
+from reviews.engine.limits import MAX_MOUNT_TABLES
 
 PACKAGES = (
     "express",
@@ -52,7 +53,6 @@ CONSTRUCTION = r"""(?:xpress|astify|Koa|Hono|Router)(?:['"]\))?([(<])"""
 # The usual names for a router that was made elsewhere. An HTTP client's are not among them.
 HANDED_ROUTER = r"(?:this\.)?(?:app|server|fastify|instance|routes?|\w*[rR]outer)"
 CALL = rf"""\.({"|".join(VERBS)}|use|route|register|prefix|basePath)\s*[(<]"""
-MAX_TABLES = 20  # of mounts, in one file
 WORTH_PARSING = (
     rf"""\.(?:{"|".join(VERBS)}|use|route)(?:<.{{0,300}}>)?\(\s*['"`][/*]"""
     rf"|\.register\(|\.route\(|{CONSTRUCTION}"
@@ -197,8 +197,10 @@ class ServerFile:
         first, last = dotted(given[0]).partition("."), dotted(given[-1]).partition(".")
         if len(given) > 1 and first[2] and first[0] == last[0]:  # in a loop over a table of mounts
             self.tables += 1
-            text = self.text if self.tables <= MAX_TABLES else ""
-            for key in code_at(self.path, text, rf"({re.escape(first[2])})\s*:"):
+            if self.tables > MAX_MOUNT_TABLES:
+                self.entries.append(cut(f"it has over {MAX_MOUNT_TABLES} tables of routers"))
+                return
+            for key in code_at(self.path, self.text, rf"({re.escape(first[2])})\s*:"):
                 row = properties(key.parent.parent if key.parent else None)
                 if first[2] in row and last[2] in row:
                     self._mount(router, string_of(row[first[2]]), [row[last[2]]])

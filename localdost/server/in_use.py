@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from localdost.base.locks import locked
 from localdost.base.paths import home
 from localdost.server.startup import database_errors
 from reviews.engine.errors import InputError
@@ -20,9 +21,7 @@ def share_home() -> None:
 
 @contextmanager
 def lock_home() -> Iterator[None]:
-    with open(home(LOCK), "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"A server or a worker is using {home()}. Stop it first.") from None
+    with locked(home(LOCK), wait=False) as is_ours:
+        if not is_ours:
+            raise InputError(f"A server or a worker is using {home()}. Stop it first.")
         yield

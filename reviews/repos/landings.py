@@ -16,7 +16,7 @@ class NewCommits:
     """The commits from `start` to `tip`."""
 
     def __init__(self, git: Git, start: str, tip: str) -> None:
-        self.git, self.start, self.tip = git, start, tip
+        self.start, self.tip = start, tip
         rows = (row.split() for row in git.line("rev-list", "--parents", f"{start}..{tip}").splitlines())
         self.parents = {commit: parents for commit, *parents in rows}
         self.line = git.line("rev-list", "--first-parent", "--reverse", f"{start}..{tip}").split()

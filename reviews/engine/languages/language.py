@@ -32,7 +32,7 @@ class Language:
     tests = TestSupport()
     test_endings: tuple[str, ...] = ()  # of the files that the inventory of tests reads
     spec_name = ""  # a regex for the paths that its test runners take by default
-    test_name = ""  # a regex for the lower-case paths of test code, where that is not the same as `spec_name`
+    test_code_name = ""  # a regex for the lower-case paths that are test code in any folder, helpers too
     index_name = ""  # of the file that an import of its folder means, without the ending
     shares_folder = False  # the files of a folder are one module, and see each other's names
     builtins: frozenset[str] = frozenset()  # a file that shares a folder has these, whatever the others lose
@@ -68,8 +68,8 @@ class Language:
         return {}
 
     def has_test_name(self, path: str) -> bool:
-        if self.test_name:
-            return re.search(self.test_name, path.lower()) is not None
+        if self.test_code_name:
+            return re.search(self.test_code_name, path.lower()) is not None
         return bool(self.spec_name and re.search(self.spec_name, path))
 
     def route_finders(self) -> list[RouteFinder]:

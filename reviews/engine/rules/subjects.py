@@ -13,7 +13,6 @@ from reviews.engine.scope.records import FileScope
 
 # Names that say nothing without their folder.
 PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}
-NAMED = ("class_definition", "class_declaration", "variable_declarator", "public_field_definition")
 MAX_ROUTES_FOR_ONE = 3  # code that more routes share has no page of its own
 
 

@@ -6,13 +6,12 @@ from functools import cache, cached_property
 
 from reviews.engine.change import Snapshot
 from reviews.engine.deadline import check_deadline
-from reviews.engine.index.catalogues import MAX_DEPTH, Message, is_english, messages_of
+from reviews.engine.index.catalogues import MAX_DEPTH, Message, english_messages
 from reviews.engine.languages.literals import HOLE, squash, with_holes, words
 from reviews.engine.languages.markup.html import LOGGED, SourceValue
 from reviews.engine.ports import FactStore
 from reviews.engine.stale_tests.matching import NOT_CONTENT
 
-MAY_BE_ENGLISH = re.compile(r"[/._-](?:en[/._-]|ftl$|properties$)")  # a quick first test of every path
 FORMS_SPELLED_OUT = 20
 PLURAL_FORM = r"\{([^{}]*)\}"
 CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select)\s*,((?:[^{}]|\{[^{}]*+\})*+)\}"
@@ -75,7 +74,8 @@ class Translations:
 
     def _mentioning(self, word: str) -> list[SourceValue]:
         check_deadline()
-        found = message_values(message for message in self._messages if word in message.text.lower())
+        messages = english_messages(self._snapshot, self._store)
+        found = message_values(message for message in messages if word in message.text.lower())
         return [item for item in found if word in item.value.lower()]
 
     def translated(self, items: Iterable[SourceValue], source: str) -> Iterator[SourceValue]:
@@ -93,14 +93,9 @@ class Translations:
                     yield item._replace(kind="string", value=entry.value, attribute=shown_in, key=entry.key)
 
     @cached_property
-    def _messages(self) -> list[Message]:
-        paths = filter(is_english, filter(MAY_BE_ENGLISH.search, self._snapshot.files))
-        return [message for path in paths for message in messages_of(self._snapshot, self._store, path) or ()]
-
-    @cached_property
     def _by_last_name(self) -> dict[str, list[tuple[str, Message]]]:
         index: dict[str, list[tuple[str, Message]]] = {}
-        for message in self._messages:
+        for message in english_messages(self._snapshot, self._store):
             key = _key(message)
             index.setdefault(_last_name(key), []).append((key, message))
         return index

@@ -12,8 +12,9 @@ from reviews.engine.languages.expectations.records import Matcher
 from reviews.engine.languages.expectations.selectors import is_markup, read_markup, regular_expression
 from reviews.engine.languages.expectations.variables import Variables
 from reviews.engine.languages.literals import HOLE, STRINGS, squash, string_value, with_holes, words
+from reviews.engine.languages.nodes import enclosing
 from reviews.engine.languages.registry import support_for
-from reviews.engine.languages.syntax import ancestors, field_text, first_line, text_of
+from reviews.engine.languages.syntax import field_text, first_line, text_of
 
 NARRATION = {"it", "test", "describe", "context", "step", "only", "log", "print", "subtest", "mock", "patch"}
 RESULT = r"(?i)\b(?:body|json|data|payload|res|response|result)\b"
@@ -104,7 +105,7 @@ class LiteralReader:
 
 
 def _is_in_markup(node: Node) -> bool:
-    return any(above.type == "jsx_expression" for above in ancestors(node))
+    return enclosing(node, ["jsx_expression"]) is not None
 
 
 def _is_read_from_result(node: Node, parent: Node) -> bool:

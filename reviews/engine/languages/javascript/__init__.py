@@ -26,7 +26,7 @@ class JavaScript(Language):
     endings = (*test_endings, ".vue", ".svelte")
     type_endings = (".d.ts",)
     spec_name = r"[._-](?:test|spec|cy|e2e)\.[cm]?[jt]sx?$"
-    test_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
+    test_code_name = rf"{spec_name}|(?:^|/)setuptests\.[jt]sx?$"
     index_name = "index"
     has_default_export = True
     type_checked_endings = (".ts", ".tsx")

@@ -14,12 +14,13 @@ from reviews.engine.languages.nodes import (
     children,
     code_at,
     dotted,
+    enclosing,
     field,
     literal,
     member_name,
     properties,
 )
-from reviews.engine.languages.syntax import ancestors, first_line, root_of, text_of, walk
+from reviews.engine.languages.syntax import first_line, root_of, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,7 +35,7 @@ def complete_module(path: str, text: str, module: Module) -> Module:
     unread = len(list(code_at(path, text, r"(exports)\b(?<![\w$]exports)")))
     unread -= sum(_read_export(name, bare(field(node, "right")), module) for node, name in assigned.items())
     for word in code_at(path, text, r"(require|import)\s*\("):
-        call = next((node for node in ancestors(word) if node.type == "call_expression"), None)
+        call = enclosing(word, ["call_expression"])
         if call and call.start_byte == word.start_byte:
             module.imports.extend(_loaded(call, assigned))
     root = root_of(path, text)
@@ -70,7 +71,7 @@ def _loaded(call: "Node", exported: "dict[Node, str]") -> Iterator[Import]:
         is_promise &= node.type != "await_expression"
         node = node.parent
     if is_promise:  # as in `const Page = lazy(() => import("./page"))`
-        node = next((above for above in ancestors(call) if above.type == "variable_declarator"), None)
+        node = enclosing(call, ["variable_declarator"])
         value = field(node, "value")
         if source and value and re.match(r"[\w.]*(?:lazy|dynamic|load|Async)|\(\) *=>", text_of(value)):
             yield text_of(field(node, "name")), source, WHOLE, first_line(call)

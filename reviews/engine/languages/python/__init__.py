@@ -23,7 +23,7 @@ class Python(Language):
     test_endings = (".py",)
     spec_name = r"(?:^|/)(?:(?:e2e_)?tests?(?:_[^/]*)?|[^/]*_tests?)\.py$"
     # Not run_tests.py, which is as likely a part of the product.
-    test_name = r"(?:^|/)(?:(?:e2e_)?test_[^/]*|tests?|conftest|[^/]*_test)\.py$"
+    test_code_name = r"(?:^|/)(?:(?:e2e_)?test_[^/]*|tests?|conftest|[^/]*_test)\.py$"
     index_name = "__init__"
     has_dotted_modules = True
     has_keyword_arguments = True

@@ -12,6 +12,7 @@ from reviews.pipeline.progress import Log, Progress
 from reviews.render.text import one_line
 
 QUIET_SECONDS = 1.0
+FAILING = "» Failing: "  # never held back
 WIDEST = 300  # a tool may print thousands of characters on one line
 
 
@@ -21,11 +22,13 @@ class _Reporter:
         self.latest = "reading the repository"
 
     def speak_up(self) -> None:
-        self.speaking = True
-        self.say(self.latest)
+        if not self.speaking:
+            self.speaking = True
+            self.say(self.latest)
 
     def say(self, line: str) -> None:
         self.latest = line
+        self.speaking |= FAILING in line
         if self.speaking:
             click.secho(clip(one_line(redact(line)), WIDEST), err=True, dim=True)
 

@@ -39,11 +39,11 @@ def await_attempt(
     patience: Patience,
     on_news: Callable[[list[Case]], None] | None = None,
 ) -> Attempt:
-    """`on_news` gets what `Tail.news` gives, if the tool reports each test as it goes."""
-    stopped, tail = None, Tail(request)
+    """`on_news` gets what `Tail.news` gives."""
+    stopped, tail = None, Tail(request, request.output if framework.PROGRESS == "each test" else request.news)
 
     def look() -> None:
-        if on_news and framework.PROGRESS == "each test" and (news := tail.news()):
+        if on_news and (news := tail.news()):
             on_news(news)
 
     try:

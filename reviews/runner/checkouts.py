@@ -25,6 +25,7 @@ class Checkouts:
         """A detected suite takes settings from its package's scripts, which may differ on the base."""
         self.context, self.suite, self.base_suite = context, suite, base_suite
         self.discovers = discovers
+        self.precedes_whole = False
         self.isolates_files = isinstance(FRAMEWORKS[suite.framework or "command"], IsolatesFiles)
         self.left_out: Collection[str] = ()
         self.log = Transcript()
@@ -36,7 +37,7 @@ class Checkouts:
         suite = suite or (self.suite if side == "head" else self.base_suite)
         prepared = PreparedSuite(self.context, suite, side, self.log)
         prepared.discovers, prepared.left_out = self.discovers, self.left_out
-        prepared.patience = self.patience
+        prepared.patience, prepared.precedes_whole = self.patience, self.precedes_whole
         if suite in (self.suite, self.base_suite):
             prepared.skipped = self.skipped
         return prepared

@@ -28,6 +28,7 @@ from reviews.runner.sandbox.disk import naming_a_full_disk
 from reviews.runner.sandbox.session import Command, Session
 from reviews.runner.services import Placed, place, start_service
 from reviews.runner.skipped_steps import SkippedSteps
+from reviews.runner.start_caches import attach_caches
 from reviews.runner.waiting import Patience
 from reviews.runner.workspace import Workspace
 
@@ -45,6 +46,7 @@ class PreparedSuite:
         self.log = log or Transcript()
         # See Request, and `await_attempt`.
         self.discovers = False
+        self.precedes_whole = False
         self.left_out: Collection[str] = ()
         self.on_news: Callable[[list[Case]], None] | None = None
         self.patience = Patience()
@@ -162,6 +164,7 @@ class PreparedSuite:
     ) -> Command:
         """A shell line in the suite's folder, with all that its tests get."""
         variables = {**self._variables(with_secrets=True), **self._browsers, **(env or {})}
+        variables["LOCALDOST_CACHES"] = "\n".join(self.installed().caches)
         return self.installed().shell(line, self.suite.folder, variables, arguments)
 
     def can_select(self, targets: Sequence[Target]) -> bool:
@@ -202,8 +205,10 @@ class PreparedSuite:
     def _groups(self, targets: Sequence[Target]) -> Iterator[list[Target]]:
         if self.suite.framework == "command":
             targets = [Target(target.path) for target in targets]
+        # A pattern of titles applies to every file. Our own hooks take titles for each.
+        takes_both = self.framework.PROGRESS == "each test"
         for is_titled in (False, True):
-            alike = [target for target in targets if bool(target.titles) == is_titled]
+            alike = [target for target in targets if bool(target.titles and not takes_both) == is_titled]
             yield from (alike[n : n + FILES_A_COMMAND] for n in range(0, len(alike), FILES_A_COMMAND))
 
     @naming_a_full_disk()
@@ -219,6 +224,7 @@ class PreparedSuite:
             if not os.path.lexists(os.path.join(workspace.root, path)):
                 self.context.note(f"{sample} was copied to {path} for the tests.")
                 self.write({path: workspace.snapshot.text(sample) or ""})
+        attach_caches(workspace)
         self._browsers = offer_browsers(workspace, self.suite.folder)
         self._services = [place(service, workspace) for service in self.suite.services]
 
@@ -262,9 +268,8 @@ class PreparedSuite:
     def _request(self, targets: list[Target]) -> Request:
         workspace = self.installed()
         output = f"{workspace.scratch}/report-{next(self._numbers)}"
-        return Request(
-            self.suite, workspace, targets, output, discovers=self.discovers, left_out=self.left_out
-        )
+        request = Request(self.suite, workspace, targets, output, left_out=self.left_out)
+        return replace(request, discovers=self.discovers, precedes_whole=self.precedes_whole)
 
     def _line(self, invocation: Invocation) -> Command:
         return self.command(f'{invocation.command.rstrip()} "$@"', invocation.env, invocation.arguments)

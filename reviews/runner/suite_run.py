@@ -30,6 +30,7 @@ class SuiteRunner:
         self, checkouts: Checkouts, artifacts: ArtifactStore, on_news: Callable[[], None], is_chosen: bool
     ) -> None:
         self.checkouts, self.context, self.suite = checkouts, checkouts.context, checkouts.suite
+        checkouts.precedes_whole = not (is_chosen or self.context.options.only_reached)
         self.base = BaseResults(checkouts)
         self.results = SuiteResults(self.base, artifacts, is_chosen)
         self._record = SuiteRecord(self.suite)
@@ -119,7 +120,9 @@ class SuiteRunner:
         if first.listed:
             self.results.listed = {*first.listed}
         asked = {target.path for target in targets if not target.titles}
-        is_all = not self._checkout().can_select(targets) or bool(first.listed and asked >= {*first.listed})
+        # A tool that is given its files lists no others.
+        lists_all = first.listed and (self.checkouts.discovers or not self.checkouts.precedes_whole)
+        is_all = not self._checkout().can_select(targets) or bool(lists_all and asked >= {*first.listed})
         self.results.is_whole = self.results.is_whole or is_all
 
         first = first._replace(cases=[*self._with_earlier_failures(first.cases)])
@@ -226,4 +229,5 @@ def _news_of(case: Case, earlier: Case, concluded: TestCase, runs_apart: bool) -
 
 def _found_titles(target: Target, cases: Sequence[Case]) -> bool:
     titles = [case.title for case in cases if case.path == target.path] if target.titles else []
-    return "" in titles or all(any(has_title(title, wanted) for title in titles) for wanted in target.titles)
+    unseen = {*target.titles} - {*titles, *(title.partition("[")[0] for title in titles)}
+    return "" in titles or all(any(has_title(title, wanted) for title in titles) for wanted in unseen)

@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from reviews.runner.errors import Interrupted, Stopped
 from reviews.runner.frameworks.framework import Framework, Request
@@ -44,6 +45,7 @@ def wait_for_tests(
 
     while not (hang := _silence(session, has_news, patience, is_watched, shared)):
         if process.status is not None:
+            on_progress()
             return
         if time.monotonic() > deadline:
             session.close()
@@ -78,7 +80,8 @@ def _silence(
 
 def _progress(process: Process, request: Request) -> tuple[int, int]:
     """Once a report grows with each test, output does not count: an endless loop may print."""
-    try:
+    with suppress(OSError):
         return os.lstat(request.output).st_size, 0
-    except OSError:
-        return 0, process.size
+    with suppress(OSError):
+        return os.lstat(request.news).st_size, process.size
+    return 0, process.size

@@ -58,6 +58,7 @@ class Workspace:
         self.path: list[str] = []
         self.python_path: list[str] = []  # folders of the checkout
         self.readable: list[str] = []
+        self.caches: list[str] = []  # for tests alone, which may write to the first
         self.overlays: dict[str, Overlay] = {}  # by their path in the checkout
         self.pending_steps: list[tuple[str, str]] = []  # a folder and a command, to run before the build
         self.likely_causes: list[str] = []  # sentences, safe to publish, to give if the tests cannot run
@@ -94,11 +95,12 @@ class Workspace:
             raise Stopped("could_not_run", "A step replaced a folder that holds dependencies with a link.")
         self.has_had_secrets |= bool(context.options.variables) and not online
         network = context.options.network and not online
+        caches = self.caches if not online and all(map(os.path.isdir, self.caches)) else []
         plan = Plan(
             self.support,
             self.home,
-            writable=(self.root, self.scratch, *filter(None, [tools])),
-            readable=(*self.readable, *(context.registries.certificates if online else ())),
+            writable=(self.root, self.scratch, *filter(None, [tools]), *caches[:1]),
+            readable=(*self.readable, *(context.registries.certificates if online else ()), *caches[1:]),
             hosts=(*context.registries.hosts, *context.options.allowed_hosts) if online else None,
             network=network,
             overlays=tuple(self.overlays.values()),

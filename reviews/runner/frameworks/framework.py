@@ -24,14 +24,25 @@ Progress = Literal["each test", "each file", "none"]
 class Request:
     suite: Suite
     workspace: Workspace
-    targets: Sequence[Target]  # none for the whole suite; either all have titles, or none has
+    targets: Sequence[Target]  # none for the whole suite; see `PreparedSuite._groups`
     output: str  # a path, not yet taken, for the report; longer names that start with it are free too
     record: bool = False  # spend time on screenshots, traces and video
     done: Collection[tuple[str, str]] = ()  # the paths and titles of tests to leave out
     discovers: bool = False  # the tool finds its tests as usual, and the targets only narrow them
+    precedes_whole: bool = False  # the whole suite runs after any chosen targets
     left_out: Collection[str] = ()  # files that another suite runs
     tracing: Tracing | None = None  # what to record of the code that the tests execute
     printed: str = ""  # the tool's output, once it has run
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the targets were picked from the suite, likeliest failure first."""
+        return any(target.because for target in self.targets)
+
+    @property
+    def news(self) -> str:
+        """Where a tool that reports only at its end tells of failures meanwhile."""
+        return f"{self.output}-news"
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.workspace.root, path)

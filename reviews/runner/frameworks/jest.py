@@ -27,7 +27,7 @@ def invocation(request: Request) -> Invocation:
     if request.targets:
         # Without this flag each path is a regex, and app/(shop)/[sku] matches nothing.
         arguments += ["--runTestsByPath", *(request.absolute(target.path) for target in request.targets)]
-    return Invocation(suite.command or "jest", arguments, {"LOCALDOST_NEWS": f"{request.output}-news"})
+    return Invocation(suite.command or "jest", arguments, {"LOCALDOST_NEWS": request.news})
 
 
 def listing(request: Request) -> Invocation:

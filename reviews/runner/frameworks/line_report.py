@@ -39,9 +39,13 @@ def hook_variables(request: Request) -> dict[str, str]:
         if t.titles
     }
     done = [(request.absolute(path), title) for path, title in request.done]
+    order = [(request.absolute(t.path), title) for t in request.targets for title in t.titles or [""]]
     choice = {
         "titles": titles,
         "done": done,
+        "order": order if request.is_chosen else [],
+        "precedes_whole": request.is_chosen and request.precedes_whole,
+        "is_all": request.discovers and not titles,  # until the tool finds another file
         "only": [request.absolute(target.path) for target in request.targets],
         "left_out": [*map(request.absolute, request.left_out)],
     }
@@ -77,14 +81,14 @@ def read_lines(request: Request) -> Report:
 class Tail:
     """Follows the report while it grows."""
 
-    def __init__(self, request: Request) -> None:
-        self._request = request
+    def __init__(self, request: Request, file: str) -> None:
+        self._request, self._file = request, file
         self._position = 0
 
     def news(self) -> list[Case]:
         """The tests that were announced, as not run, or that failed, since the last call."""
         request = self._request
-        data = read_within(request.workspace.scratch, request.output, MAX_REPORT_BYTES, self._position) or b""
+        data = read_within(request.workspace.scratch, self._file, MAX_REPORT_BYTES, self._position) or b""
         self._position += data.rfind(b"\n") + 1
         try:
             lines = _parsed(data)

@@ -35,7 +35,7 @@ def invocation(request: Request) -> Invocation:
     arguments += ["--passWithNoTests", "--no-coverage", "--bail=0"]
     arguments += [f"--config={suite.config}"] if suite.config else []
     arguments += [f"--testNamePattern={pattern}"] if (pattern := request.title_pattern()) else []
-    return Invocation(suite.command or "vitest run", arguments, {"LOCALDOST_NEWS": f"{request.output}-news"})
+    return Invocation(suite.command or "vitest run", arguments, {"LOCALDOST_NEWS": request.news})
 
 
 def listing(request: Request) -> Invocation:

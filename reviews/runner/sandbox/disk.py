@@ -72,7 +72,7 @@ class DiskWatch:
         if self._free_without_us - free <= self.limit:
             return False
         try:
-            used = self._used()
+            used = bytes_used(self.folders)
         except OSError:  # a folder made unreadable could hide any amount
             return True
         self._free_without_us = free + used
@@ -81,12 +81,13 @@ class DiskWatch:
     def _free(self) -> int:
         return shutil.disk_usage(self.folders[0]).free
 
-    def _used(self) -> int:
-        blocks, pending = {}, list(self.folders)
-        while pending:
-            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(pending.pop()) as entries:
-                for entry in entries:
-                    blocks[entry.inode()] = entry.stat(follow_symlinks=False).st_blocks
-                    if entry.is_dir(follow_symlinks=False):
-                        pending.append(entry.path)
-        return sum(blocks.values()) * BLOCK_BYTES
+
+def bytes_used(folders: Sequence[str]) -> int:
+    blocks, pending = {}, list(folders)
+    while pending:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(pending.pop()) as entries:
+            for entry in entries:
+                blocks[entry.inode()] = entry.stat(follow_symlinks=False).st_blocks
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+    return sum(blocks.values()) * BLOCK_BYTES

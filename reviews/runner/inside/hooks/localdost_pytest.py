@@ -12,10 +12,16 @@ from localdost_report import (  # type: ignore[import-not-found]
     describe,
     in_order,
     is_wanted,
+    keep_database,
     loading,
     record,
     should_load,
 )
+
+if "localdost_bytecode" in sys.modules and int(pytest.__version__.partition(".")[0]) >= 6:
+    sys.modules["localdost_bytecode"].keep_rewritten(
+        sys.modules["_pytest.assertion.rewrite"], pytest.__version__
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -66,6 +72,7 @@ class Order:
 
 
 def pytest_collection_finish(session: Any) -> None:
+    keep_database()
     announce((str(item.fspath), _place(item.nodeid)[1]) for item in session.items)
 
 

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import json
 import os
+import sys
 import unittest
 from typing import Any, Callable, Iterable, Iterator
 
@@ -70,7 +71,19 @@ def should_load(file: str) -> bool:
     if file in _choice()["left_out"]:
         return False
     record(file, [], "not_run", listed=True)
-    return (not _choice()["only"] or file in _choice()["only"]) and not is_done(file, [])
+    is_asked = not _choice()["only"] or file in _choice()["only"]
+    if not is_asked:
+        _choice()["is_all"] = False
+    return is_asked and not is_done(file, [])
+
+
+@functools.lru_cache(maxsize=None)
+def keep_database() -> None:
+    """Call it before Django makes its test database."""
+    if "localdost_bytecode" in sys.modules and "django.db.models" in sys.modules:
+        from localdost_database import install  # type: ignore[import-not-found]
+
+        install(lambda: _choice()["precedes_whole"] and not _choice()["is_all"])
 
 
 def is_wanted(file: str, names: list[str]) -> bool:
@@ -87,12 +100,13 @@ def in_order(tests: Iterable[Any], place: Callable[[Any], tuple[str, list[str]]]
     The first keep together by file and class, so that no shared fixture is set up more than twice.
     """
     ranks = {tuple(test): rank for rank, test in reversed(list(enumerate(_choice().get("order", ()))))}
-    if not ranks:
+    if not ranks or _choice().get("is_all"):  # all of a suite keeps its own order
         return list(tests)
     first, rest = [], []
     for test in tests:
         file, names = place(test)
-        rank = ranks.get((file, " \u203a ".join(names)), ranks.get((file, "")))
+        title = " \u203a ".join(names)
+        rank = ranks.get((file, title), ranks.get((file, title.partition("[")[0]), ranks.get((file, ""))))
         if rank is None:
             rest.append(test)
         else:

@@ -17,6 +17,7 @@ from localdost_report import (  # type: ignore[import-not-found]
     describe,
     in_order,
     is_wanted,
+    keep_database,
     loading,
     record,
     should_load,
@@ -105,6 +106,7 @@ def _reordered(parts: list[Any], first_test: Callable[[Any], Any]) -> list[Any]:
 
 
 def _names_left(loader: unittest.TestLoader, group: Any) -> list[str]:
+    keep_database()
     file = _file_of(group.__module__)
     return [name for name in names_of_tests(loader, group) if is_wanted(file, [group.__name__, name])]
 

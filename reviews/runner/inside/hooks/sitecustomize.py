@@ -1,8 +1,9 @@
 """Python imports this at start-up, which reaches Django's runner and the recorder under any command."""
 
+import _imp
 import os
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import PathFinder, SourceFileLoader
 
 HERE = os.path.dirname(__file__)
 RECORDER = ("traces", "lines", "reads", "templates", "children", "recorder")
@@ -12,8 +13,10 @@ def _start_recorder() -> None:
     for name in (f"localdost_{part}" for part in RECORDER):
         module = sys.modules[name] = type(sys)(name)
         with open(f"{HERE}/{name}.py", "rb") as file:
-            # Coverage tools and warnings pass over code with such a file name.
-            exec(compile(file.read(), f"<importlib._bootstrap {name}>", "exec"), vars(module))
+            code = SourceFileLoader(name, file.name).source_to_code(file.read(), file.name)
+        # Coverage tools and warnings pass over code with such a file name.
+        _imp._fix_co_filename(code, f"<importlib._bootstrap {name}>")  # type: ignore[attr-defined]
+        exec(code, vars(module))
     module.start(HERE)
 
 
@@ -26,6 +29,10 @@ def _run_the_one_this_hides() -> None:
         spec.loader.exec_module(sys.modules[__name__])
 
 
+if os.environ.get("LOCALDOST_CACHES") and sys.version_info >= (3, 8) and sys.implementation.name == "cpython":
+    import localdost_bytecode  # type: ignore[import-not-found]
+
+    localdost_bytecode.install()
 if (
     os.environ.get("LOCALDOST_TRACES")
     and sys.version_info >= (3, 8)

@@ -84,6 +84,12 @@ function narrow(suite, isWanted) {
   suite.suites.forEach((inner) => narrow(inner, isWanted));
 }
 
+function putInOrder(groups) {
+  const places = new Map((lines.choice.order ?? []).map(([file], index) => [file, index]).reverse());
+  const place = (group) => places.get(fileOf(group)) ?? Number.MAX_SAFE_INTEGER;
+  groups.sort((a, b) => place(a) - place(b));
+}
+
 function follow(runner) {
   const ended = new WeakSet();
   let passed = []; // a pass waits for the hooks after it, which may yet hang
@@ -99,6 +105,7 @@ function follow(runner) {
     lines.append(files.map((file) => ({ file, names: [], result: "not_run", listed: true })));
     const isGrepped = (test) => (test.fullTitle().search(runner._grep) >= 0) !== Boolean(runner._invert);
     narrow(runner.suite, (test) => isGrepped(test) && lines.isWanted(fileOf(test), namesOf(test)));
+    if (!lines.choice.is_all || !files.every(lines.isAsked)) putInOrder(runner.suite.suites);
     lines.append(testsIn(runner.suite).map((test) => ({ ...placeOf(test), result: "not_run" })));
   });
   for (const event of ["suite", "test", "end"]) runner.on(event, flush);

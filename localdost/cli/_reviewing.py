@@ -69,7 +69,8 @@ def run_review(request: Request, url: str | None, post: bool, run_tests: bool) -
         if request.probe:
             from reviews.pipeline.probe import probe
 
-            evidence.append(probe(analysis, review, facts, _run_options(request, change, pull), progress))
+            tested = assess(review, evidence)
+            evidence.append(probe(analysis, tested, facts, _run_options(request, change, pull), progress))
         if pull:
             evidence += pull.evidence(review)
             review = review.model_copy(update={"notes": [*review.notes, *pull.notes]})

@@ -295,7 +295,7 @@ class FileLineCoverage(Part):
     unknown: list[int] = []
     on_import: list[int] = []  # those of `hit` that run whenever the file is loaded
     unreached: list[int] = []  # those of `unknown` that only a test which did not run here could execute
-    hunks: list[ExecutedHunk] = []  # those whose tests a recorded run could tell
+    hunks: Maybe[list[ExecutedHunk]] = None  # only in a TestRun: those whose tests it could tell
 
 
 class LineCoverage(Part):

@@ -22,8 +22,10 @@ from reviews.engine.probe import (
 from reviews.engine.schema import TITLE_JOIN, Probe, ProbedHunk, ProbeOutcome, QaReview, TestGap
 from reviews.engine.selection.affected import find_affected
 from reviews.engine.wording import count, listing
+from reviews.pipeline.hunk_tests import HunkTests
 from reviews.pipeline.progress import Progress, silent
 from reviews.repos.ranges import git_of
+from reviews.runner import selection
 from reviews.runner.attempt import Attempt
 from reviews.runner.context import RunContext
 from reviews.runner.errors import Cancelled, DiskFull, Stopped
@@ -37,9 +39,11 @@ FIRST_FILES = 4  # the likeliest guards run alone first, since one guard is enou
 # An undo may loop for ever. It gets this many times what the same tests took before, and some slack.
 PATIENCE, SLACK_SECONDS = 5, 30
 DOES_NOT_LOAD = "With it undone, the code does not build or import, which proves nothing."
+COMMAND = "\0"  # before a suite's name, in place of a test file: such a suite can only run whole
 
 Finding = tuple[ProbeOutcome, str, Case | None]
 UNREACHED: Finding = "unreached", "No test is known to reach it, so there was none to run.", None
+MISSED: Finding = "unreached", "No test executed it, so there was none to run.", None
 
 
 def probe(
@@ -50,18 +54,23 @@ def probe(
     progress: Progress = silent,
     cancel: threading.Event | None = None,
 ) -> Probed:
+    """`review` has the commit's test run laid over it, if there was one."""
     change, budget, started = analysis.change, analysis.config.probe, time.monotonic()
     candidates = riskiest_hunks(analysis, review)
     links, hunks = links_of(analysis), []
     findings: dict[frozenset[FileHunk], Finding] = {}  # hunks that need each other are tried once
     gaps: dict[object, TestGap] = {}
     with progress(STAGE) as log, ExitStack() as stack:
-        prober = _Prober(RunContext(change, git_of(change), options, log, cancel), analysis, facts, stack)
+        context = RunContext(change, git_of(change), options, log, cancel)
+        recorded = HunkTests(change.head, review.test_run, options)
+        prober = _Prober(context, analysis, facts, recorded, stack)
         for candidate in candidates:
             others = links.needed_by(candidate)
             together = frozenset([candidate, *others])
             try:
-                if not prober.tests_reaching(candidate.file.path):
+                if recorded.is_missed(candidate):
+                    finding = MISSED
+                elif not prober.tests_for([candidate]):
                     finding = UNREACHED
                 elif together in findings:
                     finding = findings[together]
@@ -75,7 +84,7 @@ def probe(
                 prober.missing[f"The probe stopped. {full.detail}"] = None
                 break
             outcome, detail, guard = finding
-            if others and finding is not UNREACHED:
+            if others and outcome != "unreached":
                 detail += f" It was undone together with {listing([str(each.place) for each in others], 3)}."
             prober.context.say(f"{candidate.place}: {detail}")
             name = prober.context.mask(TITLE_JOIN.join(filter(None, guard.name))) if guard else None
@@ -97,9 +106,12 @@ def probe(
 
 
 class _Prober:
-    def __init__(self, context: RunContext, analysis: Analysis, facts: FactStore, stack: ExitStack) -> None:
+    def __init__(
+        self, context: RunContext, analysis: Analysis, facts: FactStore, recorded: HunkTests, stack: ExitStack
+    ) -> None:
         self.context, self.config, self.facts, self.stack = context, analysis.config, facts, stack
         self.undone = 0
+        self._recorded = recorded
         self.missing: dict[str, None] = {}
         self.is_late = threading.Event()
         context.cancel_signals.append(self.is_late)
@@ -113,7 +125,7 @@ class _Prober:
     def try_undoing(self, candidate: FileHunk, others: Sequence[FileHunk]) -> Finding:
         parts = [candidate, *others]
         whole, undone = versions(self.context.change, parts)
-        tests = {test: suite for path in whole for test, suite in self.tests_reaching(path).items()}
+        tests = self.tests_for(parts)
         if any(breaks_syntax(part.file, undone[part.file.path]) for part in parts):
             return "unproved", DOES_NOT_LOAD, None
         modes = self.context.options.suite_modes
@@ -147,7 +159,24 @@ class _Prober:
             None,
         )
 
-    def tests_reaching(self, path: str) -> dict[str, Suite | None]:
+    def tests_for(self, parts: Sequence[FileHunk]) -> dict[Target, Suite | None]:
+        """Those that execute the hunks, where a record tells. Otherwise all that reach their files."""
+        suites: dict[str, Suite | None] = {}
+        groups = []
+        for part in parts:
+            if part is not parts[0] and (
+                self._recorded.is_missed(part) or self._recorded.only_declares(part)
+            ):
+                continue
+            reaching = self._tests_reaching(part.file.path)
+            targets = self._recorded.of(part, reaching) or [*map(Target, reaching)]
+            suites |= reaching | self._suites.finder.assign(
+                [t.path for t in targets if t.path not in reaching]
+            )
+            groups.append(targets)
+        return {target._replace(because=""): suites[target.path] for target in selection.union(*groups)}
+
+    def _tests_reaching(self, path: str) -> dict[str, Suite | None]:
         self.context.check_cancelled()
         if path not in self._reaching:
             change = self.context.change
@@ -156,16 +185,18 @@ class _Prober:
             tests = self._suites.finder.assign([test.path for test in found.tests])
             for suite in self._suites.commands_for(path):
                 if suite not in tests.values():
-                    tests[f"\0{suite.name}"] = suite
+                    tests[COMMAND + suite.name] = suite
             self._reaching[path] = tests
         return self._reaching[path]
 
-    def _batches(self, tests: dict[str, Suite]) -> Iterator[tuple[PreparedSuite, tuple[Target, ...]]]:
+    def _batches(self, tests: dict[Target, Suite]) -> Iterator[tuple[PreparedSuite, tuple[Target, ...]]]:
         for name, suite in {suite.name: suite for suite in tests.values()}.items():
             if name not in self._sides:
                 self._sides[name] = self.stack.enter_context(PreparedSuite(self.context, suite, "head"))
             targets = tuple(
-                Target("" if "\0" in path else path) for path in tests if tests[path].name == name
+                Target("") if test.path.startswith(COMMAND) else test
+                for test in tests
+                if tests[test].name == name
             )
             first = FIRST_FILES if len(targets) > 2 * FIRST_FILES else len(targets)
             yield from ((self._sides[name], batch) for batch in (targets[:first], targets[first:]) if batch)

@@ -115,7 +115,8 @@ def _neighbours(gone: Statement) -> Iterator[Statement]:
     """What is left of it, or of its block. A whole function that went leaves nothing to execute."""
     yield gone
     if gone.parent and gone.in_function:
-        others = [each for each in gone.parent.children if each.kind == "statement"]
+        block = (each.children[:1] if each.kind == "idle" else [each] for each in gone.parent.children)
+        others = [each for part in block for each in part if each.kind == "statement"]
         yield from (each for each in others if each.start > gone.start)
         yield from (each for each in reversed(others) if each.start < gone.start)
         yield from _neighbours(gone.parent)

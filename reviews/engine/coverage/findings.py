@@ -11,7 +11,7 @@ def combined(sources: Iterable[LineCoverage | None]) -> LineCoverage | None:
     """A line ran if any source saw it run. What was measured on the base yields to the head."""
     found = [source for source in sources if source]
     found = [s for s in found if s.measured_at == "head" and (s.hit or s.missed or s.unreached)] or found
-    if len(found) < 2 or any(source.measured_at == "base" for source in found):
+    if not found or any(source.measured_at == "base" for source in found):
         return found[0] if found else None
     by_path: dict[str, list[FileLineCoverage]] = {}
     for file in (file for source in found for file in source.files):
@@ -37,14 +37,13 @@ def _of_file(versions: list[FileLineCoverage]) -> FileLineCoverage:
         unknown=sorted(unknown),
         on_import=sorted(hit - used),
         unreached=sorted(unknown.intersection(line for file in versions for line in file.unreached)),
-        hunks=next((file.hunks for file in reversed(versions) if file.hunks), []),
     )
 
 
 def missed_words(file: FileLineCoverage, coverage: LineCoverage) -> str:
     known = count(len(file.hit) + len(file.missed), "changed line")
     where = " on the base" if coverage.measured_at == "base" else ""
-    return f"no test executed {len(file.missed):,} of {known}{where}"
+    return f"tests missed {len(file.missed):,} of {known}{where}"
 
 
 def measured_gaps(coverage: LineCoverage | None, area_of: Callable[[str], str]) -> Iterator[TestGap]:

@@ -30,12 +30,17 @@ class DraftPlace(NamedTuple):
     symbol: str
 
 
-def place_test(analysis: Analysis, scenario: Scenario, taken: Collection[str]) -> DraftPlace | None:
-    """None when neither the changed code nor any test is in a language that we can draft."""
+def place_test(
+    analysis: Analysis, scenario: Scenario, taken: Collection[str], executing: Collection[str] = ()
+) -> DraftPlace | None:
+    """None when neither the changed code nor any test is in a language that we can draft.
+
+    `executing` are the test files that were seen to execute the scenario's code.
+    """
     head, inventory = analysis.change.head.files, analysis.impact.inventory
     code = (p for p in scenario.files if _can_be_drafted(p) and p in head and p not in inventory)
     module = next(code, "")
-    example = _nearest_test(analysis, scenario, module)
+    example = _nearest_test(analysis, scenario, module, executing)
     if not (writer := support_for(example or module).skeleton_writer()):
         return None
     file = analysis.scope.by_path.get(module)
@@ -55,7 +60,7 @@ def _can_be_drafted(path: str) -> bool:
     return path.endswith(INVENTORY_ENDINGS) and support_for(path).skeleton_writer() is not None
 
 
-def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
+def _nearest_test(analysis: Analysis, scenario: Scenario, module: str, executing: Collection[str]) -> str:
     unwritten = skeletons_among(analysis, analysis.impact.inventory)
     specs = [
         file
@@ -82,6 +87,7 @@ def _nearest_test(analysis: Analysis, scenario: Scenario, module: str) -> str:
         wants_requests = scenario.type != "unit"
         return (
             _project_of(file.path, analysis.change.head.files) != project,
+            file.path not in executing,
             hops.get(file.path, UNREACHED),
             -len([*filter(None, shared)]),
             bool(file.visits) != wants_requests,

@@ -67,8 +67,9 @@ def _drafter(job: DraftJob, monitor: Monitor, choice: BackendChoice | None = Non
             session = ModelSession(stack.enter_context(budget))
         sandbox = replace(run_options(TestJob(run=job.run), ""), artifact_folder=None)
         withheld = why_withheld(job.run)
+        tested = review.test_run if (review := assessed(job.run)) else None
         yield stack.enter_context(
-            Drafter(analysis, options, sandbox, model, session, monitor.log, monitor.ended, withheld)
+            Drafter(analysis, options, sandbox, model, session, monitor.log, monitor.ended, withheld, tested)
         )
 
 

@@ -16,7 +16,7 @@ from reviews.engine.evidence import AddedItems, PagesCompared, Probed, TestResul
 from reviews.engine.options import ReviewOptions
 from reviews.engine.schema import QaReview, TestRun
 from reviews.features.runs import artifacts
-from reviews.features.runs.evidence import add_evidence
+from reviews.features.runs.evidence import add_evidence, assessed
 from reviews.features.runs.repositories import change_of
 from reviews.features.runs.test_jobs import end_jobs
 from reviews.features.tests.flaky import remember_flaky
@@ -93,7 +93,9 @@ def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> Pag
     with open_facts() as facts:
         analysis = analyse(change, facts, ReviewOptions())
         if job.kind == TestJob.Kind.PROBE:
-            return probe(analysis, review, facts, options, monitor.progress, monitor.ended)
+            return probe(
+                analysis, assessed(job.run) or review, facts, options, monitor.progress, monitor.ended
+            )
     from reviews.pipeline.compare_pages import compare_pages
 
     return compare_pages(analysis, review, options, monitor.progress, monitor.ended)

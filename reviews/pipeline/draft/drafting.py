@@ -13,6 +13,7 @@ from reviews.engine.drafts.records import DraftedTest, Scenario
 from reviews.engine.drafts.safety import MAX_PATH_LENGTH, objections
 from reviews.engine.drafts.skeleton import write_skeleton
 from reviews.engine.drafts.unwritten import earlier_copy
+from reviews.engine.hunk_links import FileHunk
 from reviews.engine.languages.testing.reader import read_test_code
 from reviews.engine.limits import MAX_DRAFT_BYTES
 from reviews.engine.options import ReviewOptions
@@ -20,8 +21,10 @@ from reviews.engine.passes.conversation import ModelSession
 from reviews.engine.passes.model import Model
 from reviews.engine.passes.prompt_text import escape_hidden, inline
 from reviews.engine.redact import redact
+from reviews.engine.schema import TestRun
 from reviews.pipeline.draft.proving import Prover
 from reviews.pipeline.draft.trees import is_in_code, tree_of
+from reviews.pipeline.hunk_tests import HunkTests
 from reviews.pipeline.progress import Log
 from reviews.pipeline.reading import bundled_prompt
 from reviews.repos.ranges import git_of
@@ -53,11 +56,13 @@ class Drafter:
         log: Log = lambda line: None,
         cancel: threading.Event | None = None,
         withheld: str = "",
+        tested: TestRun | None = None,
     ) -> None:
         change, git = analysis.change, git_of(analysis.change)
         self.analysis, self.options, self.log, self.withheld = analysis, options, log, withheld
         self._context = RunContext(change, git, run_options, log, cancel)
         self._prover = Prover(self._context, analysis.config)
+        self._recorded = HunkTests(change.head, tested, run_options)
         self._tree = tree_of(git, change.head.commit, change.base.commit, change.base_tip.commit)
         self._taken: Collection[str] = ()
         in_code = cache(partial(is_in_code, git, (change.head.commit, change.base.commit)))
@@ -91,7 +96,7 @@ class Drafter:
         self._taken = taken
         self._context.say(f"Drafting: {scenario.title}")
         unwritten = partial(DraftedTest, scenario=scenario, result="not_written")
-        if not (place := place_test(self.analysis, scenario, taken)):
+        if not (place := self._place(scenario)):
             reason = "Tests are drafted in Python, JavaScript and TypeScript, and none is near this change."
             return Step(unwritten(reason=reason))
         if self._writer:
@@ -120,7 +125,7 @@ class Drafter:
 
     def repair(self, draft: DraftedTest, taken: Collection[str] = ()) -> Step:
         self._taken = taken
-        if not self._writer or not (place := place_test(self.analysis, draft.scenario, taken)):
+        if not self._writer or not (place := self._place(draft.scenario)):
             return Step(draft)
         self._context.say(f"Repairing {draft.path}")
         written = self._writer.repair(self._brief(draft.scenario, place), draft, self.log)
@@ -129,6 +134,15 @@ class Drafter:
         why = written.failure or written.declined
         why = why or "A repair was turned away, since it checked less or was not safe."
         return Step(draft.model_copy(update={"reason": f"{draft.reason} {why}"}))
+
+    def _place(self, scenario: Scenario) -> DraftPlace | None:
+        """A test that gets to the code already is the best example of how to get there."""
+        at = scenario.at
+        file = self.analysis.scope.by_path.get(at.file if at else next(iter(scenario.files), ""))
+        hunks = file.behavioural_hunks if file else []
+        hunk = next((hunk for hunk in hunks if not at or at.line in hunk.anchors), None)
+        tests = self._recorded.of(FileHunk(file, hunk)) if file and hunk else None
+        return place_test(self.analysis, scenario, self._taken, {test.path for test in tests or ()})
 
     def _brief(self, scenario: Scenario, place: DraftPlace) -> str:
         suite = self._prover.suite_of(place.path, self._example(place))

@@ -27,7 +27,8 @@ SOURCES_OF = {
 }
 OTHER_TEMPLATES = "Only Django's and Jinja's templates are recorded."
 MAX_NOTES = 5
-MAX_HUNKS, MAX_TEST_FILES, MAX_TITLES = 100, 50, 10  # whose tests are kept; of one hunk; of one test file
+MAX_NAMES = 5000  # of the tests and test files that are kept for all hunks together
+MAX_TITLES = 10  # beyond this, the test file stands for them
 
 
 def executed_lines(
@@ -46,7 +47,7 @@ class _Run:
     def __init__(self, context: RunContext, records: Sequence[SuiteRecord], paths: Sequence[str]) -> None:
         self.context, self.records = context, records
         self.notes: dict[str, None] = {}
-        self._room = MAX_HUNKS
+        self._room = MAX_NAMES
         self._traces: dict[str, list[tuple[Trace, int]]] = {path: [] for path in paths}
         self._read: set[str] = set()
         self._doubts: dict[tuple[str, bool], tuple[list[str], list[str]]] = {}
@@ -136,9 +137,9 @@ class _Run:
             titles: dict[str, set[str]] = {}
             for trace in traces:
                 titles.setdefault(trace.test, set()).add(TITLE_JOIN.join(trace.names))
-            if len(titles) <= MAX_TEST_FILES:
-                self._room -= 1
-                tests = {path: self._selectable(path, titles[path]) for path in sorted(titles)}
+            tests = {path: self._selectable(path, titles[path]) for path in sorted(titles)}
+            self._room -= len(tests) + sum(map(len, tests.values()))
+            if self._room >= 0:
                 yield ExecutedHunk(line=hunk.anchors[0], tests=tests)
 
     def _selectable(self, path: str, titles: set[str]) -> list[str]:

@@ -19,7 +19,7 @@ from tests.support.browser import eventually
 from tests.support.runner import processes_with
 from tests.support.scripted_model import finds, rules_on
 from tests.support.testruns import HARMLESS_EDIT, fresh, results
-from tests.support.web import CART_WITHOUT_GUARD
+from tests.support.web import CART, CART_WITHOUT_GUARD
 from watches.models import Watch
 
 pytestmark = pytest.mark.slow
@@ -264,3 +264,17 @@ def test_after_a_merge_the_same_tests_run_as_before_it(shop, repo, model, finish
     assert {case.path for case in review.test_run.cases} == {
         f"test_{name}.py" for name in ("smoke", "cart", *files)
     }
+
+
+def test_pages_say_which_changed_lines_ran_at_each_push(push, finish, client, owner):
+    first = finish(push({"cart.py": CART + "\n    def empty(cart):\n        cart.clear()\n"}))
+    test = "from cart import empty\n\ndef test_empty():\n    empty([])\n"
+    second = finish(push({"test_empty.py": test}))
+    client.force_login(owner)
+
+    assert (fresh(first).verdict, second.verdict) == ("not_tested", "passed")
+    for run, executed, marks in ((first, 0, 2), (second, 2, 0)):
+        assert f"Tests executed {executed} of 2 changed lines" in client.get(run.get_absolute_url()).text
+        diff = client.get(f"{run.get_absolute_url()}files/?missed=1").text
+        assert diff.count('aria-label="Not executed"') == marks
+        assert len(assessed(run).test_gaps) == bool(marks)

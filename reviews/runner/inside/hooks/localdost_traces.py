@@ -61,7 +61,7 @@ class Record:
 
 class Recorder:
     def __init__(self) -> None:
-        file, names = json.loads(os.environ.get("LOCALDOST_TEST", '["", []]'))
+        file, names = json.loads(os.environ.get("LOCALDOST_TEST") or '["", []]')
         self.owner: Owner = (file, tuple(names))
         self.runs_tests = False  # any other process may be killed, so it writes each line at once
         self.importing = 0

@@ -3,6 +3,9 @@
 
 const OPERAND = /^\s*(?:\?|:|&&|\|\|)/;
 const OWN_BLOCK = /^\s*(?:\{|(?:else|case|default|catch|finally)\b)/;
+const SUSPENDS = /\b(?:await|yield)\b/;
+const ASSIGNS_AWAITED = /(?:\|\||&&|\?\?)=\s*\(*(?:await|yield)\b/g;
+const BRANCHES = /^(?:if|while)$/;
 const TOKEN = /\s+|\/\/.*|\/\*[^]*?\*\/|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|[\w$]+|[^]/y;
 const TEMPLATE = /[`}](?:\\[^]|\$(?!\{)|[^`\\$])*(?:`|\$\{)/y;
 const REGEX = /\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//y;
@@ -36,6 +39,27 @@ const endsStatement = (token, previous, isNewLine) =>
   token === ";" || (isNewLine && /^[\w$]/.test(token) && VALUE_END.test(previous));
 const startsCase = (token, previous) => previous !== "." && (token === "case" || token === "default");
 
+// After `a || await b`, V8 counts what follows as if it were a part of the operand. These are the places.
+function afterSkippedAwaits(source, ranges) {
+  const { startOffset: from, endOffset: to } = ranges[0];
+  const body = source.slice(from, to);
+  if (!SUSPENDS.test(body)) return [];
+  const ends = [...body.matchAll(ASSIGNS_AWAITED)].map(({ index }) => scan(source, from + index, to, endsStatement));
+  for (const { startOffset: start, endOffset: end, count } of ranges.slice(1)) {
+    if (count || !OPERAND.test(source.slice(start, end))) continue;
+    const last = scan(source, start, end, endsStatement);
+    if (SUSPENDS.test(source.slice(start, last))) ends.push(last);
+  }
+  return ends;
+}
+
+// Of such a range, only the first branch is sure to be skipped: had it run, the range would end there.
+function firstBranch(source, start, end) {
+  let offset = start;
+  while ((offset = scan(source, offset, end, (token) => BRANCHES.test(token))) < end && !/\w/.test(source[offset])) offset++;
+  return [scan(source, offset, end, (token, previous) => previous === ")"), end];
+}
+
 // The part of a range that did not run, in whole statements.
 function skipped(source, start, end, limit) {
   const text = source.slice(start, end);
@@ -48,14 +72,18 @@ function skipped(source, start, end, limit) {
 }
 
 module.exports = function charactersRun(source, functions) {
-  const spans = functions.flatMap(({ ranges }) =>
-    ranges.map(({ startOffset: start, endOffset: end, count }, index) => {
+  const spans = functions.flatMap(({ ranges }) => {
+    const awaits = ranges.some(({ count }, index) => index && !count) ? afterSkippedAwaits(source, ranges) : [];
+    return ranges.map(({ startOffset: start, endOffset: end, count }, index) => {
       if (count) return [start, end, count];
-      if (index) return [...skipped(source, start, end, ranges[0].endOffset), 0];
       // A function's first line runs when it is defined, unless that line is all of it.
-      return [source.lastIndexOf("\n", end - 1) > start ? start + 1 : start, end, 0];
-    }),
-  );
+      if (!index) return [source.lastIndexOf("\n", end - 1) > start ? start + 1 : start, end, 0];
+      const isAfter = (place) =>
+        place >= start ? place <= end && OPERAND.test(source.slice(start, end)) : !/[^\s;]/.test(source.slice(place, start));
+      const followsAwait = awaits.some(isAfter);
+      return [...(followsAwait ? firstBranch(source, start, end) : skipped(source, start, end, ranges[0].endOffset)), 0];
+    });
+  });
   const ran = new Uint8Array(source.length);
   spans.sort((a, b) => a[0] - b[0] || b[1] - a[1]);
   for (const [start, end, count] of spans) ran.fill(count ? 1 : 0, start, end);

@@ -4,10 +4,13 @@ const { writeFileSync } = require("fs");
 const { threadId } = require("worker_threads");
 const { layoutOf, pathOf, textOf } = require("./lines.cjs");
 
+const HOT_RUNS = 300;
 const { now } = Date;
 const ownCoverage = process.env.NODE_V8_COVERAGE;
 const layouts = new Map(); // by file; a tool compiles the same source anew for each test file
 const scripts = new Map(); // by V8's id
+const heat = new Map(); // by V8's id
+const placeOf = ({ ranges: [range] }) => `${range.startOffset}-${range.endOffset}`;
 let session;
 let takes = 0;
 
@@ -54,8 +57,29 @@ function layoutFor(file, script) {
   return scripts.get(script.scriptId);
 }
 
-// What ran since the last call.
-function take() {
+// Optimized code counts no calls, and V8 leaves out a function that has none unless its blocks differ.
+// So one that is hot enough to be optimized counts as running as it last did.
+function addHotFunctions(found) {
+  const reported = new Map(found.map((script) => [script.scriptId, script]));
+  for (const { scriptId, url, functions } of found) {
+    if (!heat.has(scriptId)) heat.set(scriptId, { url, known: new Map() });
+    const { known } = heat.get(scriptId);
+    for (const each of functions.filter(({ ranges }) => ranges[0].count)) {
+      const runs = each.ranges.reduce((most, { count }) => Math.max(most, count), 0);
+      known.set(placeOf(each), { last: each, runs: runs + (known.get(placeOf(each))?.runs ?? 0) });
+    }
+  }
+  for (const [scriptId, { url, known }] of heat) {
+    const hot = [...known.values()].filter(({ runs }) => runs >= HOT_RUNS).map(({ last }) => last);
+    if (!hot.length) continue;
+    const script = reported.get(scriptId) ?? found[found.push({ scriptId, url, functions: [] }) - 1];
+    const places = new Set(script.functions.map(placeOf));
+    script.functions.push(...hot.filter((each) => !places.has(placeOf(each))));
+  }
+}
+
+// What ran since the last call. `isLasting`: the same scripts serve the next test file too.
+function take(isOwn, isLasting) {
   if (!session) return [];
   const { result } = post("Profiler.takePreciseCoverage");
   const found = result.filter(({ url }) => /^(?:file:|\/)/.test(url) && !url.includes("/node_modules/"));
@@ -65,7 +89,9 @@ function take() {
     const name = `coverage-${process.pid}-${now()}-${threadId}0${++takes}.json`;
     writeFileSync(`${ownCoverage}/${name}`, JSON.stringify({ result: found }));
   }
-  return found.map((script) => {
+  const own = found.filter(({ url }) => isOwn(pathOf(url)));
+  if (isLasting) addHotFunctions(own);
+  return own.map((script) => {
     const file = pathOf(script.url);
     const isFirst = !scripts.has(script.scriptId);
     return { file, isFirst, functions: script.functions, layout: () => layoutFor(file, script) };

@@ -6,6 +6,9 @@ const { fileURLToPath } = require("url");
 const charactersRun = require("./blocks.cjs");
 
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const DIGITS = Int8Array.from({ length: 256 }, (_, code) => BASE64.indexOf(String.fromCharCode(code)));
+const [SPACE, SEMICOLON] = Buffer.from(" ;");
+const [NEAR_LINES, NEAR_CHARACTERS] = [20, 500];
 const MAP_COMMENT = "//# sourceMappingURL=";
 // Jest and Vitest put this before the first line, after the source map was made.
 const WRAPPER = /^(?:\(\{"Object\.<anonymous>":function\([^)]*\)\{|'use strict';async \([^)]*\)=>\{\{)/;
@@ -28,15 +31,16 @@ function pathOf(url, folder = "/") {
   }
 }
 
-// A layout is the script's source and, for each original file, points of [offset in the script, line, column].
+// A layout is the script's source and, for each original file, spans of [start, end, original line] in a flat list.
 function plainLayout(file, source, text, shift) {
-  const points = [];
+  const spans = [];
   let offset = shift;
   text.split("\n").forEach((line, index) => {
-    for (const token of line.matchAll(/[\w$]+|\S/g)) points.push([offset + token.index, index + 1]);
+    const indent = line.search(/\S/);
+    if (indent >= 0) spans.push(offset + indent, offset + line.trimEnd().length, index + 1);
     offset += line.length + 1;
   });
-  return { source, files: new Map([[file, points]]) };
+  return { source, files: new Map([[file, spans]]) };
 }
 
 function sourceMapOf(file, source) {
@@ -53,15 +57,16 @@ function sourceMapOf(file, source) {
   }
 }
 
-function* segments(mappings) {
+// Calls `visit` with each segment's line and column in the script, and its source and line there.
+function eachSegment(mappings, visit) {
   const state = [0, 0, 0, 0, 0]; // column, source, original line, original column, name
   let [line, field, value, shift] = [0, 0, 0, 0];
-  for (let index = 0; index <= mappings.length; index++) {
-    const digit = BASE64.indexOf(mappings[index]);
+  for (let index = 0; index < mappings.length; index++) {
+    const digit = DIGITS[mappings[index]];
     if (digit < 0) {
-      if (field >= 4) yield [line, state[0], state[1], state[2], state[3]];
+      if (field >= 4) visit(line, state[0], state[1], state[2]);
       field = 0;
-      if (mappings[index] === ";") [line, state[0]] = [line + 1, 0];
+      if (mappings[index] === SEMICOLON) (line++, (state[0] = 0));
     } else if (digit & 32) {
       value |= (digit & 31) << shift;
       shift += 5;
@@ -75,7 +80,8 @@ function* segments(mappings) {
 
 function mappedLayout(file, source, map) {
   const starts = [WRAPPER.exec(source)?.[0].length ?? 0];
-  for (const match of source.matchAll(/\r\n?|[\n\u2028\u2029]/g)) starts.push(match.index + match[0].length);
+  const lineEnd = /\r\n?|[\n\u2028\u2029]/g;
+  while (lineEnd.test(source)) starts.push(lineEnd.lastIndex);
   const originals = (map.sources ?? []).map((name) => {
     const original = pathOf(map.sourceRoot ? `${map.sourceRoot}/${name}` : name || file, map.folder);
     // Some tools name the script's own file from the project's root.
@@ -85,14 +91,37 @@ function mappedLayout(file, source, map) {
   const files = new Map(originals.map((original) => [original, []]));
   const counters = ISTANBUL.exec(source);
   const countersEnd = counters && counters.index + counters[0].length;
-  for (const [line, column, index, originalLine, originalColumn] of segments(map.mappings)) {
+  const lists = originals.map((original) => files.get(original));
+  let last; // the list of the segment before
+  eachSegment(Buffer.from(`${map.mappings};`, "latin1"), (line, column, index, originalLine) => {
     const offset = starts[line] + column;
+    const spans = lists[index];
     // A point after a line's last token would fall into the surrounding block.
-    if (!source[offset]?.trim() || (counters && offset >= counters.index && offset < countersEnd)) continue;
-    files.get(originals[index])?.push([offset, originalLine + 1, originalColumn]);
-  }
-  for (const points of files.values()) points.sort((a, b) => a[1] - b[1] || a[2] - b[2]);
+    if (!spans || !(source.charCodeAt(offset) > SPACE)) return;
+    if (counters && offset >= counters.index && offset < countersEnd) return;
+    const end = spans.length;
+    if (spans === last && spans[end - 1] === originalLine + 1 && spans[end - 2] > starts[line]) spans[end - 2] = offset + 1;
+    else spans.push(offset, offset + 1, originalLine + 1);
+    last = spans;
+  });
+  for (const spans of files.values()) addUnmappedLines(source, spans);
   return { source, files };
+}
+
+// Chained maps lose short lines such as `return;`. Their code stands between that of the lines around them.
+function addUnmappedLines(source, spans) {
+  const mapped = [];
+  const { length } = spans;
+  for (let index = 2; index < length; index += 3) mapped[spans[index]] = true;
+  for (let index = 3; index < length; index += 3) {
+    const [before, after] = [spans[index - 1], spans[index + 2]];
+    if (after - before < 2 || after - before > NEAR_LINES) continue;
+    const between = source.slice(spans[index - 2], spans[index]);
+    const code = between.length < NEAR_CHARACTERS && /^(.*\n\s*)(\S[^]*?)\s*\n.*$/.exec(between);
+    if (!code) continue;
+    const start = spans[index - 2] + code[1].length;
+    for (let line = before + 1; line < after; line++) if (!mapped[line]) spans.push(start, start + code[2].length, line);
+  }
 }
 
 // Null if the source was transformed and has no map.
@@ -113,14 +142,20 @@ function layoutOf(file, source) {
 // Yields each original file with a number whose bit n is set if line n ran.
 function* linesRun({ source, files }, functions, isWanted) {
   const ran = charactersRun(source, functions);
-  for (const [file, points] of files) {
-    if (!points.length || !isWanted(file)) continue;
-    const bits = new Uint8Array(points[points.length - 1][1] + 1);
-    points.forEach(([offset, line], index) => {
-      // Lines without a point, such as the inside of a template, go with the token before them.
-      if (ran[offset]) bits.fill(1, line, Math.max(line + 1, points[index + 1]?.[1] ?? 0));
-    });
-    yield [file, BigInt(`0b${bits.reverse().join("")}`)];
+  for (const [file, spans] of files) {
+    if (!spans.length || !isWanted(file)) continue;
+    const marks = [];
+    let next = -1; // the first character that ran, from `from` on
+    let from = Infinity;
+    for (let index = 0; index < spans.length; index += 3) {
+      const start = spans[index];
+      if (start < from || (next >= 0 && start > next)) next = ran.indexOf(1, (from = start));
+      marks[spans[index + 2]] |= next >= 0 && next < spans[index + 1];
+    }
+    // Lines without a span, such as the inside of a template, go with the line before them.
+    let [bits, mark] = ["0", 0];
+    for (let line = 1; line < marks.length; line++) bits = (mark = marks[line] ?? mark) + bits;
+    yield [file, BigInt(`0b${bits}`)];
   }
 }
 

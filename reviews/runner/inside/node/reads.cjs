@@ -1,28 +1,30 @@
 // Tells which files and folders the process opens through node:fs.
 "use strict";
 const fs = require("fs");
-const { syncBuiltinESMExports } = require("module");
 const path = require("path");
 const { fileURLToPath } = require("url");
 
 const OPENERS = { readFile: "", open: "", createReadStream: "", copyFile: "", cp: "/", readdir: "/", opendir: "/" };
 
 // A proxy keeps the function's name and properties, and `before` is off the stack when the function throws.
+// `before` gets the list of arguments, and may change it.
 function observe(owner, name, before) {
   if (typeof owner[name] !== "function") return;
+  const seen = (values) => {
+    try {
+      before(values);
+    } catch {} // bad arguments are for the function to refuse
+    return values;
+  };
   owner[name] = new Proxy(owner[name], {
-    apply(target, self, values) {
-      try {
-        before(...values);
-      } catch {} // bad arguments are for the function to refuse
-      return Reflect.apply(target, self, values);
-    },
+    apply: (target, self, values) => Reflect.apply(target, self, seen(values)),
+    construct: (target, values, subclass) => Reflect.construct(target, seen(values), subclass),
   });
 }
 
 function watchReads(onRead) {
   for (const [name, ending] of Object.entries(OPENERS)) {
-    const before = (file, flags) => {
+    const before = ([file, flags]) => {
       if (typeof file === "number" || (name === "open" && /^[wa]/.test(flags))) return;
       const absolute = path.resolve(file.href ? fileURLToPath(file.href) : String(file));
       onRead(absolute + ending);
@@ -32,7 +34,6 @@ function watchReads(onRead) {
     observe(fs, `${name}Sync`, before);
     observe(fs.promises, name, before);
   }
-  syncBuiltinESMExports();
 }
 
 module.exports = { observe, watchReads };

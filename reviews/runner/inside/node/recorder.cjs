@@ -6,8 +6,11 @@ const { threadId } = require("worker_threads");
 const coverage = require("./coverage.cjs");
 const { linesRun, pathOf, textOf } = require("./lines.cjs");
 
+const { stringify } = JSON; // a test may replace it
 const MEASURES = [".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte"];
 const FOREIGN = /\/(?:node_modules|\.git)\/|\0/; // Vite's virtual modules start with NUL
+// Their engines keep what they have read.
+const TEMPLATE = /\.(?:ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|html)$/;
 const folder = process.env.LOCALDOST_TRACES;
 const settings = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
 const root = `${settings.root}/`;
@@ -24,18 +27,23 @@ const executed = new Set();
 const hasMap = new Map();
 const loaded = new Map(); // the lines that ran while shared modules loaded
 let reads = new Set();
-let test = process.env.LOCALDOST_TEST ?? "";
+const templates = new Set();
+const gaps = new Set();
+let [test, names] = JSON.parse(process.env.LOCALDOST_TEST || '["", []]'); // Python's recorder sets it too
 let isBusy = false;
 let isPending = false;
+let hasExited = false;
 
 function write(trace) {
   try {
-    appendFileSync(`${output}.jsonl`, `${JSON.stringify(trace)}\n`);
+    appendFileSync(`${output}.jsonl`, `${stringify(trace)}\n`);
   } catch {} // the tests go on without us
 }
 
-function gap(why) {
-  write({ test, gap: why });
+// `measures`: the kinds of file that may have run unseen.
+function gap(why, measures = MEASURES) {
+  if (!gaps.has(test + why)) write({ test, names, gap: why, measures });
+  gaps.add(test + why);
 }
 
 // Whatever goes wrong here must not reach the tests.
@@ -83,8 +91,7 @@ function checked(file, layout) {
 // `shared`: later test files get the modules from a cache. `carried`: their top-level lines count for those too.
 function flush({ shared = false, carried = false } = {}) {
   const [lines, atLoad, imported] = [new Map(), new Map(), []];
-  for (const { file, isFirst, functions, layout } of coverage.take()) {
-    if (!isOwn(file)) continue;
+  for (const { file, isFirst, functions, layout } of coverage.take(isOwn, shared || carried)) {
     if (isSource(file)) executed.add(file);
     const found = isSource(file) && mayLeadToWanted(file) && checked(file, layout());
     let hasLines = false;
@@ -101,20 +108,33 @@ function flush({ shared = false, carried = false } = {}) {
     loaded.forEach((bits, file) => add(lines, file, bits));
   } else if (shared && test && atLoad.size) write({ lines: inHex(atLoad) });
   // Loaders read the modules that they run, and for those the lines say more.
-  const read = [...new Set([...imported, ...[...reads].filter((file) => !executed.has(file))])];
+  const opened = [...reads].filter((file) => !executed.has(file));
+  if (shared || carried) opened.forEach((file) => TEMPLATE.test(file) && templates.add(file));
+  const read = [...new Set([...imported, ...opened, ...templates])].map((file) => relative(file) || "./");
   reads = new Set();
   if (isPending || lines.size || read.length) {
-    write({ test, lines: inHex(lines), reads: read.map((file) => relative(file) || "./"), measures: MEASURES });
+    write({ test, names, lines: inHex(lines), reads: read, measures: MEASURES });
   }
   if (isPending) rmSync(`${output}.pending`, { force: true });
   isPending = false;
 }
 
+function leaveGap(file) {
+  const why = "A Node process was ended before all of it was recorded.";
+  writeFileSync(file, stringify({ test, names, gap: why, measures: MEASURES }));
+}
+
 // Leaves a gap behind if the process is killed before the next flush.
 function expectFlush() {
-  const why = "A Node process ended before it was recorded.";
-  if (!isPending) writeFileSync(`${output}.pending`, JSON.stringify({ test, gap: why }));
+  if (!isPending) leaveGap(`${output}.pending`);
   isPending = true;
+}
+
+function exit() {
+  if (hasExited) return;
+  hasExited = true;
+  flush();
+  rmSync(`${output}-exit.pending`, { force: true });
 }
 
 // Called before node:vm compiles a script, which spares asking the debugger for its source.
@@ -126,16 +146,19 @@ function compiled(source, options) {
 }
 
 function setTest(file) {
-  test = file && isOwn(file) ? relative(file) : "";
-  process.env.LOCALDOST_TEST = test; // for child processes and worker threads
+  [test, names] = [file && isOwn(file) ? relative(file) : "", []];
+  process.env.LOCALDOST_TEST = stringify([test, names]); // for child processes and worker threads
 }
 
 module.exports = {
   compiled: guarded(compiled),
+  exit: guarded(exit),
+  expectExit: guarded(() => leaveGap(`${output}-exit.pending`)),
   expectFlush: guarded(expectFlush),
   finish: guarded(() => isPending && flush()),
   flush: guarded(flush),
   gap,
+  inBrowser: () => gap("Code that ran in a browser was not recorded."),
   isOwn,
   read: (file) => !isBusy && isOwn(file) && reads.add(file),
   setTest,

@@ -10,7 +10,7 @@ const recorder = process[Symbol.for("localdost.recorder")]?.();
 
 function record(project) {
   const { config } = project;
-  if (config.browser?.enabled) return recorder.gap("Vitest ran tests in a browser.");
+  if (config.browser?.enabled) return recorder.inBrowser();
   if (!/^(?:forks|threads|vmForks|vmThreads)$/.test(config.pool)) {
     return recorder.gap("Vitest ran tests in a pool of the project's own.");
   }

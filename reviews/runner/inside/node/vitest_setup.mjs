@@ -4,11 +4,12 @@ import { afterAll, beforeAll, expect } from "vitest";
 const recorder = process[Symbol.for("localdost.recorder")]?.();
 const worker = globalThis.__vitest_worker__;
 
-if (recorder) {
-  const { isolate, pool, poolOptions } = worker?.config ?? {};
+if (recorder && !worker?.config?.coverage) recorder.gap("This version of Vitest could not be followed.");
+else if (recorder) {
+  const { isolate, pool, poolOptions } = worker.config;
   const carried = !/^vm/.test(pool) && (isolate === false || poolOptions?.[pool]?.isolate === false);
   recorder.finish();
-  recorder.setTest(worker?.filepath ?? expect.getState().testPath);
+  recorder.setTest(worker.filepath ?? expect.getState().testPath);
   recorder.start(); // only now, so that Vitest and the DOM load without it
   recorder.expectFlush();
   if (carried) {
@@ -17,7 +18,16 @@ if (recorder) {
       recorder.expectFlush();
     });
   }
-  afterAll(() => recorder.flush({ carried }));
+  // Other hooks and clean-ups may follow this one. After them all, Vitest looks up its own coverage settings.
+  afterAll(() => {
+    const { coverage: value } = worker.config;
+    const get = () => {
+      Object.defineProperty(worker.config, "coverage", { value, writable: true });
+      recorder.flush({ carried });
+      return value;
+    };
+    Object.defineProperty(worker.config, "coverage", { get });
+  });
   // No hook runs in a file that fails to load, or whose tests are all skipped.
-  worker?.onCleanup?.(() => recorder.finish());
+  worker.onCleanup?.(() => recorder.finish());
 }

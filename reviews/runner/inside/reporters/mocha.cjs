@@ -12,6 +12,7 @@ const Mocha = Object.keys(require.cache)
   .find(isMocha);
 if (!Mocha) throw new Error("The suite's command does not start Mocha.");
 const lines = require("./lines.cjs");
+require("../node/record.cjs"); // in case a script replaced NODE_OPTIONS
 
 const { loadFiles, loadFilesAsync, run } = Mocha.prototype;
 let isLoaded = false;

@@ -1,0 +1,71 @@
+// Tells the recorder which of Jest's or Mocha's files is running.
+// Neither lets a flag add a setup file to the project's own in every version.
+"use strict";
+const Module = require("module");
+const { observe } = require("./reads.cjs");
+const recorder = require("./recorder.cjs");
+
+const BROWSER_DRIVER =
+  /\/node_modules\/(?:playwright-core|puppeteer-core|selenium-webdriver|webdriver|cypress|karma|testcafe)\//;
+
+function watchTools(state) {
+  const seen = new WeakSet();
+  const look = (file, module) => {
+    if (BROWSER_DRIVER.test(file)) recorder.inBrowser();
+    const watch = /\/jest-runtime\/build\/index\.js$/.test(file)
+      ? watchJest
+      : /\/mocha\/lib\/runner\.c?js$/.test(file) && watchMocha;
+    if (!watch || seen.has(module)) return;
+    seen.add(module);
+    try {
+      watch(module, state);
+      state.hasTests = true;
+    } catch {
+      recorder.gap("This version of the test tool could not be followed.");
+    }
+  };
+  for (const [file, module] of Object.entries(require.cache)) look(file, module);
+  const { load } = Module.prototype;
+  Module.prototype.load = function (file) {
+    const result = load.apply(this, arguments);
+    look(file, this);
+    return result;
+  };
+}
+
+// Jest makes one Runtime for each test file.
+function watchJest(module, state) {
+  const [owner, name] = module.exports.default ? [module.exports, "default"] : [module, "exports"];
+  observe(owner[name].prototype, "teardown", () => {
+    recorder.flush();
+    recorder.setTest("");
+    state.isReading = false;
+  });
+  observe(owner, name, (values) => {
+    if (!state.isJestRunning) recorder.flush(); // the global setup
+    state.isReading = state.isJestRunning = true;
+    recorder.setTest(values.find((value) => typeof value === "string"));
+    const copy = values[1]?.global?.process?.env;
+    if (copy) copy.LOCALDOST_TEST = process.env.LOCALDOST_TEST;
+    recorder.expectFlush();
+  });
+}
+
+function watchMocha({ exports: exported }) {
+  const { prototype } = exported.Runner ?? exported;
+  let current = null;
+  const enter = (file = "") => {
+    if (file === current) return;
+    recorder.flush({ shared: true });
+    recorder.setTest((current = file));
+    recorder.expectFlush();
+  };
+  // The root's hooks and tests belong to no suite with a file.
+  observe(prototype, "emit", ([event, subject]) => {
+    if (event === "test" || (event === "suite" && (subject.root || subject.parent.root))) enter(subject.file);
+    else if (event === "hook" && subject.parent.root && /^"(?:before|after) all"/.test(subject.title)) enter();
+    else if (event === "end") enter();
+  });
+}
+
+module.exports = { watchTools };

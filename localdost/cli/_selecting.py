@@ -4,16 +4,29 @@ import click
 
 from reviews.engine.change import Change
 from reviews.engine.config.cached import selection_settings
+from reviews.engine.index.commit import index_of
 from reviews.engine.index.records import Affected
+from reviews.engine.selection.affected import without_ignored
 from reviews.engine.selection.choice import FALLBACK
 from reviews.engine.selection.fallback import affected_or_whole_projects
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
+from reviews.repos.ranges import git_of
+from reviews.runner.recording.store import open_maps
 
 
 def select_tests(change: Change) -> Affected:
-    with open_facts() as store:
-        return affected_or_whole_projects(change, store, *selection_settings(change, store))
+    with open_facts() as store, open_maps(git_of(change).folder) as maps:
+        areas, ignore = selection_settings(change, store)
+        kept = without_ignored(change, ignore)
+        if not (maps and kept.paths):
+            return affected_or_whole_projects(change, store, areas, ignore)
+        from reviews.runner.recording.affected import with_maps
+
+        head = index_of(change.head, store)
+        return with_maps(
+            kept, maps.values(), head, lambda part: affected_or_whole_projects(part, store, areas)
+        )
 
 
 def print_tests(affected: Affected, as_json: bool) -> None:

@@ -53,6 +53,13 @@ TESTS = Kind(
     "runs.test_jobs.fail",
     "Read the slowest suite from CI, or run only the reached tests.",
 )
+TRIAL = TESTS._replace(
+    work="tests.trial_working.run",
+    only=Q(watch__isnull=False, kind=TestJob.Kind.TRIAL),
+    if_too_slow="Read the slowest suite from CI.",
+    gives_way=True,
+    of_a_watch=True,
+)
 DRAFTS = Kind(DraftJob, "tests", "drafts.working.run", "drafts.jobs.fail", "Ask for one test at a time.")
 WALKTHROUGH = Kind(
     Walkthrough, "reviews", "walkthroughs.writing.write", "walkthroughs.jobs.fail", "Try a lower effort."
@@ -69,13 +76,8 @@ KINDS = (
     TESTS._replace(only=~Q(kind__in=TestJob.OBSERVATIONS) & Q(watch=None)),
     DRAFTS._replace(only=Q(needs_sandbox=True)),
     TESTS._replace(only=Q(kind__in=TestJob.OBSERVATIONS), if_too_slow="Turn it off for this watch."),
-    TESTS._replace(
-        work="tests.trial_working.run",
-        only=Q(watch__isnull=False),
-        if_too_slow="Read the slowest suite from CI.",
-        gives_way=True,
-        of_a_watch=True,
-    ),
+    TRIAL,
+    TRIAL._replace(work="tests.map_working.run", only=Q(kind=TestJob.Kind.MAP)),
 )
 
 

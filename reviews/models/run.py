@@ -57,6 +57,9 @@ class Run(Job):
     tests_passed = models.PositiveIntegerField(default=0)
     tests_failed = models.PositiveIntegerField(default=0)
     tests_flaky = models.PositiveIntegerField(default=0)
+    # The tests that the change breaks, if a map chose a first group: those in it, and those outside.
+    breaks_in_first_group = models.PositiveIntegerField(default=0)
+    breaks_outside_first_group = models.PositiveIntegerField(default=0)
     cost_usd = models.FloatField(default=0)
     is_testing = models.BooleanField(default=False)  # tests are queued or running, so the verdict may change
 

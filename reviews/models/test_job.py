@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class TestJob(Job):
     """One request to run tests at a run's head. What it finds becomes the run's evidence.
 
-    A trial on a watch's default branch has that watch in place of a run.
+    A trial or a map of a watch's default branch has that watch in place of a run.
     """
 
     __test__ = False
@@ -26,6 +26,7 @@ class TestJob(Job):
         TRIAL = "trial"  # every suite and the app of a set-up; never evidence
         PAGES = "pages"  # the pages that the change reaches, before and after
         PROBE = "probe"  # the riskiest hunks, undone one at a time
+        MAP = "map"  # every suite on a watch's default branch, to record what each test executes
 
     class State(models.TextChoices):
         WAITING = "waiting"  # for a maintainer to approve a fork's commit
@@ -40,11 +41,11 @@ class TestJob(Job):
     OBSERVATIONS = (Kind.PAGES, Kind.PROBE)
     OPEN = (State.WAITING, *Job.ACTIVE)
 
-    # Typed as always there, since only the code for a watch's trials meets one without.
+    # Typed as always there, since only the code for a watch's own jobs meets one without.
     run: "models.ForeignKey[Run, Run]" = models.ForeignKey(  # type: ignore[misc]
         "reviews.Run", models.CASCADE, null=True, related_name="test_jobs"
     )
-    watch = models.ForeignKey("watches.Watch", models.CASCADE, null=True, related_name="trials")
+    watch = models.ForeignKey("watches.Watch", models.CASCADE, null=True, related_name="own_jobs")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SELECTION)
     by = models.TextField(blank=True)  # a user's name or a GitHub login; blank when the review asked
     paths = models.JSONField(default=list)  # of a chosen job

@@ -151,6 +151,12 @@ class TestRunner:
         self._maps.keep([runner.record for runner in self._runners.values()], suites)
         return self._result(expects_tests=True)
 
+    def record(self) -> None:
+        """Runs the suites whose maps are not current, only to bring them up to date."""
+        self._context.tracing = Tracing(everything=True)
+        self._schedule.run(whole([suite for suite in self._suites_here() if self._maps.are_due([suite])]))
+        self._maps.keep([runner.record for runner in self._runners.values()], self._schedule.head.by_name)
+
     def _suites_here(self) -> list[Suite]:
         schedule = self._schedule
         return [

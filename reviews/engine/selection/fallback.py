@@ -18,6 +18,7 @@ from reviews.engine.selection.choice import FALLBACK, IN_DOUBT, Selection
 from reviews.engine.selection.suites import project_of
 from reviews.engine.wording import listing
 
+NO_KNOWN_TEST = "No test is known to reach"
 MAX_ROUNDS = 8  # a file that is still in doubt after these counts as leading to no test
 
 
@@ -47,7 +48,7 @@ def affected_or_whole_projects(
                 spec, (paths[0],), FALLBACK, f"is a fallback: no test reaches {name_of(paths[0])}"
             )
         which = f"the tests in {project} and of its users are" if project else "every test is"
-        notes.append(f"No test is known to reach {listing(paths)}, so {which} selected.")
+        notes.append(f"{NO_KNOWN_TEST} {listing(paths)}, so {which} selected.")
     further = (test for test in selection.ranked() if test.path not in chosen)
     return _with_notes(affected._replace(tests=(*affected.tests, *further)), notes)
 

@@ -83,6 +83,7 @@ def refresh_summary(run: Run) -> None:
     if not review or not review.verdict:
         return
     cases = review.test_run.cases if review.test_run else []
+    breaks = [case.first_group for case in cases if case.result == "failed" and case.cause == "change"]
     summary = {
         "verdict": review.verdict.state,
         "verdict_reason": review.verdict.reason,
@@ -96,6 +97,8 @@ def refresh_summary(run: Run) -> None:
         "tests_passed": sum(case.result in ("passed", "flaky") for case in cases),
         "tests_flaky": sum(case.result == "flaky" for case in cases),
         "tests_failed": sum(case.result == "failed" for case in cases),
+        "breaks_in_first_group": breaks.count(True),
+        "breaks_outside_first_group": breaks.count(False),
     }
     for name, value in summary.items():
         setattr(run, name, value)

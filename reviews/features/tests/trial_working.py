@@ -36,14 +36,14 @@ def run(job: TestJob, monitor: Monitor) -> None:
     if job.repairs and earlier:
         trial = _repaired(job, monitor, earlier)
     else:
-        branch, commit = _default_branch(watch)
+        branch, commit = default_branch(watch)
         # Only what is merged may install for the reviews to come.
         scope = f"trial {job.pk}" if job.config else branch
-        trial = _tried(_trier(monitor, commit, scope, keeps_map=not job.config), job.config)
+        trial = _tried(trier_at(monitor, commit, scope, keeps_map=not job.config), job.config)
     retry_on_outage(lambda: _store(job, monitor, trial))
 
 
-def _default_branch(watch: Watch) -> tuple[str, str]:
+def default_branch(watch: Watch) -> tuple[str, str]:
     """Its name and its tip. A new watch may not have been polled yet."""
     if watch.source == Watch.Source.GITHUB:
         return watch.default_branch, commit_of(watch, watch.default_branch)
@@ -51,7 +51,7 @@ def _default_branch(watch: Watch) -> tuple[str, str]:
     return default.name, default.commit
 
 
-def _trier(monitor: Monitor, commit: str, scope: str = "", keeps_map: bool = False) -> SetupTrier:
+def trier_at(monitor: Monitor, commit: str, scope: str = "", keeps_map: bool = False) -> SetupTrier:
     change = change_between(repository_with(monitor.watch, commit), commit, commit)
     options = replace(
         watch_options(monitor.watch), base_scope=scope, head_scope=f"merged:{scope}", keeps_map=keeps_map
@@ -79,7 +79,7 @@ def _repaired(job: TestJob, monitor: Monitor, trial: Trial) -> Trial:
             yield ModelSession(budget)
 
     model = InterruptibleModel(open_model(model_choice(watch)), monitor.is_wanted)
-    repairer = Repairer(_trier(monitor, trial.commit), model, session, watch.max_prompt_kb * KB)
+    repairer = Repairer(trier_at(monitor, trial.commit), model, session, watch.max_prompt_kb * KB)
     return trial.model_copy(update={"repair": repairer.repair(trial)})
 
 

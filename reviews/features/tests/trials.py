@@ -7,14 +7,14 @@ from reviews.engine.errors import InputError
 from reviews.engine.setup.trial import Trial
 from reviews.features.runs.test_jobs import end_jobs
 from reviews.features.tests.service import checked_config
-from reviews.jobs.trials import queue_trial
+from reviews.jobs.trials import queue_trial, trials_of
 from reviews.llm.choice import BackendChoice, choose_backend
 from reviews.models import TestJob
 from watches.models import Watch
 
 
 def latest(watch: Watch) -> TestJob | None:
-    return watch.trials.defer("document").last()
+    return trials_of(watch).defer("document").last()
 
 
 def request(watch: Watch, by: str, config: str = "", repair: bool = False) -> TestJob:
@@ -31,7 +31,7 @@ def request(watch: Watch, by: str, config: str = "", repair: bool = False) -> Te
 
 
 def cancel(watch: Watch, by: str) -> None:
-    end_jobs(watch.trials.all(), TestJob.State.CANCELLED, f"The trial was cancelled by {by}.")
+    end_jobs(trials_of(watch), TestJob.State.CANCELLED, f"The trial was cancelled by {by}.")
 
 
 def model_choice(watch: Watch) -> BackendChoice:

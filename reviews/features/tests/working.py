@@ -21,6 +21,7 @@ from reviews.features.runs.repositories import change_of
 from reviews.features.runs.test_jobs import end_jobs
 from reviews.features.tests.flaky import remember_flaky
 from reviews.features.tests.leftovers import staging_folder
+from reviews.features.tests.map_working import queue_if_behind
 from reviews.features.tests.options import run_options
 from reviews.features.tests.service import TURNED_OFF
 from reviews.jobs.heartbeat import Stopped
@@ -32,7 +33,7 @@ from reviews.pipeline.review import analyse
 from reviews.pipeline.run_tests import Target, TestRunner
 from reviews.pipeline.setup.trying import SetupTrier
 from reviews.repos.facts_cache import open_facts
-from reviews.runner.recording.keeping import ONLY_DOCUMENTS
+from reviews.runner.recording.keeping import ONLY_DOCUMENTS, UNRECORDED
 from reviews.runner.totals import NO_TEST
 
 REVIEW_LOOK_SECONDS = 0.25
@@ -47,8 +48,18 @@ def run(job: TestJob, monitor: Monitor) -> None:
     try:
         results = _run(job, monitor, folder)
         retry_on_outage(partial(_store, job, monitor, results, folder))
+        if (
+            job.kind == TestJob.Kind.SELECTION
+            and isinstance(results, TestResults)
+            and _can_be_mapped(results.run)
+        ):
+            retry_on_outage(partial(queue_if_behind, job.run))
     finally:
         shutil.rmtree(folder, ignore_errors=True)  # most jobs make none; the sweep removes what stays
+
+
+def _can_be_mapped(ran: TestRun) -> bool:
+    return any(suite.outcome == "ran" and suite.framework not in UNRECORDED for suite in ran.suites)
 
 
 def _run(job: TestJob, monitor: Monitor, folder: str) -> Results:

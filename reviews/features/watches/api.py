@@ -102,6 +102,12 @@ class PointSerializer(serializers.Serializer[Any]):
     risks_dismissed = serializers.IntegerField()
     tests_flaky = serializers.IntegerField()
     cost_usd = serializers.FloatField()
+    breaks_in_first_group = serializers.IntegerField(
+        help_text="Tests that the change broke, among those that a map ran first."
+    )
+    breaks_outside_first_group = serializers.IntegerField(
+        help_text="Tests that it broke, which the map left for later."
+    )
 
 
 class Watches(ListAPIView[Watch]):

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from localdost.ui.tags import tone
 from reviews.engine.wording import count
-from reviews.features.watches.trends import trends_of
+from reviews.features.watches.trends import Point, trends_of
 from watches.models import Watch
 
 register = template.Library()
@@ -54,7 +54,18 @@ def watch_charts(watch: Watch) -> dict[str, Any]:
         "trends": trends,
         "verdicts": [Bar(place * STEP, 0, HEIGHT, tone(point.verdict)) for place, point in enumerate(points)],
         "charts": charts,
+        "misses": _misses(points),
     }
+
+
+def _misses(points: Sequence[Point]) -> str:
+    """How well the map chose the tests that ran first. Empty until one of its runs has had a break."""
+    runs = [point for point in points if point.breaks_in_first_group or point.breaks_outside_first_group]
+    outside = sum(point.breaks_outside_first_group for point in runs)
+    breaks = outside + sum(point.breaks_in_first_group for point in runs)
+    missed = sum(not point.breaks_in_first_group for point in runs)
+    figures = f"{outside:,} of {count(breaks, 'broken test')}, {missed} of {count(len(runs), 'failed run')}"
+    return figures if runs else ""
 
 
 @register.filter

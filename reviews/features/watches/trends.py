@@ -16,6 +16,8 @@ class Point(NamedTuple):
     risks_dismissed: int
     tests_flaky: int
     cost_usd: float
+    breaks_in_first_group: int
+    breaks_outside_first_group: int
 
     @property
     def risks_raised(self) -> int:
@@ -42,4 +44,4 @@ def trends_of(watch: Watch) -> Trends:
 
 def _point(run: Run) -> Point:
     verdict = "" if run.status == "testing" else run.verdict
-    return Point(verdict, run.risks, run.risks_dismissed, run.tests_flaky, run.cost_usd)
+    return Point(verdict, *(getattr(run, figure) for figure in Point._fields[1:]))

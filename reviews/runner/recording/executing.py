@@ -1,14 +1,15 @@
 """The tests that execute some lines of a file, for steps that want to run only those."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from reviews.engine.change import Snapshot
 from reviews.runner.options import RunOptions
 from reviews.runner.recording.lines import MappedLines
-from reviews.runner.recording.ranking import as_targets, rank
+from reviews.runner.recording.ranking import rank
 from reviews.runner.recording.reach import Hit, tests_of
 from reviews.runner.recording.shapes import shapes_of
-from reviews.runner.recording.store import OUTSIDE, open_maps
+from reviews.runner.recording.store import OUTSIDE, SuiteMap, open_maps
 from reviews.runner.results import Target
 
 
@@ -32,5 +33,28 @@ def tests_executing(
                 hits.insert(0, Hit(path, indexes[0] + 1, tests_of(mapped, indexes)))
             if any(hit.tests & OUTSIDE for hit in hits):
                 return None
-            targets += as_targets(suite, rank(suite, hits), snapshot)
+            targets += as_targets(suite, with_reasons(rank(suite, hits)), snapshot)
     return targets or None
+
+
+def as_targets(suite: SuiteMap, tests: Iterable[tuple[int, str]], snapshot: Snapshot) -> list[Target]:
+    """Each test comes with its reason. An edited file runs whole, as it may have other tests now."""
+    titles: dict[str, list[str]] = defaultdict(list)
+    reasons: dict[str, str] = {}
+    for number, because in tests:
+        path, title, *_ = suite.summary.tests[number]
+        if path in snapshot.files:
+            titles[path].append(title)
+            reasons.setdefault(path, because)
+    return [
+        Target(
+            path, tuple(own) if all(own) and suite.has_test_file(path, snapshot.files) else (), reasons[path]
+        )
+        for path, own in titles.items()
+    ]
+
+
+def with_reasons(ranked: Iterable[tuple[int, Hit]]) -> list[tuple[int, str]]:
+    return [
+        (n, f"It executes {hit.path}:{hit.line}" if hit.line else f"It reads {hit.path}") for n, hit in ranked
+    ]

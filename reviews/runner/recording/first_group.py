@@ -10,13 +10,14 @@ from reviews.engine.selection.affected import find_affected, without_ignored
 from reviews.engine.selection.choice import OWNER_MAP
 from reviews.repos.facts_cache import open_facts
 from reviews.runner import selection
-from reviews.runner.recording.ranking import Ranked, as_targets, cost_of, rank
-from reviews.runner.recording.reach import Hit, reach_of
+from reviews.runner.recording.executing import as_targets, with_reasons
+from reviews.runner.recording.ranking import closeness_by, cost_of, rank
+from reviews.runner.recording.reach import reach_of
 from reviews.runner.recording.shapes import bits_of
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
+from reviews.runner.recording.uses import Uses
 from reviews.runner.results import Target
 
-UNLINKED = 0.3  # the confidence in a test that the graph does not reach
 # A group that takes more than the first share of its suite's time is cut to the second, unless it is brief.
 MOST_OF_A_SUITE, SHARE_OF_A_SUITE, BRIEF_MS = 0.5, 0.1, 1000
 
@@ -36,7 +37,10 @@ class FirstGroup:
 
     def targets(self) -> list[Target]:
         known = {
-            path for suite in self._maps.values() for path in self._reached if self._is_known(suite, path)
+            path
+            for suite in self._maps.values()
+            for path in self._reached
+            if suite.has_test_file(path, self._change.head.files)
         }
         return selection.union(
             self._needed(),
@@ -63,7 +67,7 @@ class FirstGroup:
         if spent <= max(total * MOST_OF_A_SUITE, BRIEF_MS):
             return list(targets)
         needed = {target.path for target in self._needed()} | {
-            t.path for t in targets if not self._is_known(suite, t.path)
+            t.path for t in targets if not suite.has_test_file(t.path, self._change.head.files)
         }
         turns = [
             ((turn + 1) * (place + 1) ** 0.5, path, title)
@@ -91,36 +95,31 @@ class FirstGroup:
             selection.at_risk(analysis, analysis.tests_at_risk), selection.edited(analysis)
         )
 
-    def _is_known(self, suite: SuiteMap, path: str) -> bool:
-        return path in suite.test_files and suite.summary.tree[path] == self._change.head.files.get(path)
-
     def _of_suite(self, suite: SuiteMap) -> list[Target]:
-        hits: list[Hit] = []
-        unseen = []
+        head, hits, unseen = self._change.head, [], []
+        uses = Uses(suite, head, self._analysis.impact.affected.files)
         for edit in self._change.paths:
             reach = reach_of(suite, self._change, edit)
-            hits += reach.hits
-            if reach.is_unseen or reach.on_import or suite.summary.gaps & OUTSIDE:
+            used, is_all = uses.of(reach.on_import) if reach.on_import else ([], True)
+            hits += reach.hits + used
+            if reach.is_unseen or not is_all:
                 unseen.append(edit)
-        ranked = [*rank(suite, hits, self._closeness), *self._with_gaps(suite)]
+        ranked = with_reasons(rank(suite, hits, closeness_by(self._reached)))
+        by_graph = self._reached_from(self._change.paths if suite.summary.gaps & OUTSIDE else tuple(unseen))
         return selection.union(
-            as_targets(suite, ranked, self._change.head),
-            selection.through_the_graph(
-                test for test in self._reached_from(tuple(unseen)) if test.path in suite.test_files
-            ),
+            as_targets(suite, dict([*ranked, *self._with_gaps(suite), *ranked]).items(), head),
+            selection.through_the_graph(test for test in by_graph if test.path in suite.test_files),
         )
 
-    def _with_gaps(self, suite: SuiteMap) -> Iterator[Ranked]:
+    def _with_gaps(self, suite: SuiteMap) -> Iterator[tuple[int, str]]:
         for number in bits_of(suite.summary.gaps):
             if test := self._reached.get(suite.summary.tests[number][0]):
-                yield Ranked(number, selection.through_the_graph([test])[0].because)
-
-    def _closeness(self, path: str) -> float:
-        test = self._reached.get(path)
-        return test.confidence**2 / max(len(test.via) - 1, 1) if test else UNLINKED**2
+                yield number, selection.through_the_graph([test])[0].because
 
     def _walk_from(self, edits: tuple[ChangedPath, ...]) -> Sequence[SelectedTest]:
         if len(edits) == len(self._change.paths):
             return self._analysis.impact.affected.tests
+        if not edits:
+            return ()
         with open_facts() as facts:
             return find_affected(self._change._replace(paths=edits), facts, self._analysis.config.areas).tests

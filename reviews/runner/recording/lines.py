@@ -47,10 +47,13 @@ class MappedLines:
                 break
         return tests & ~OUTSIDE
 
+    def is_code(self, line: int) -> bool:
+        return self.indents[line] != NO_CODE
+
     def code_among(self, lines: Iterable[int]) -> list[int]:
         """Without blank lines and comments, unless that is all: those may be the inside of a string."""
         lines = [line for line in lines if 0 <= line < len(self.indents)]
-        return [line for line in lines if self.indents[line] != NO_CODE] or lines[:1]
+        return [*filter(self.is_code, lines)] or lines[:1]
 
     def _find_anchors(self) -> list[int]:
         """For each line, the nearest that ran: itself, an earlier one of its block, or a heading above."""

@@ -1,6 +1,6 @@
 """What a map says of a change: the tests that execute or read it, and the files that it cannot judge."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from reviews.engine.change import Change, ChangedPath, Snapshot
@@ -17,9 +17,15 @@ class Hit(NamedTuple):
     tests: int
 
 
+class Place(NamedTuple):
+    side: Snapshot
+    path: str
+    line: int
+
+
 class FileReach(NamedTuple):
     hits: list[Hit]
-    on_import: list[tuple[Snapshot, str, int]]  # the side, path and line of what may act on import
+    on_import: list[Place]  # the changed lines that may act on import
     is_unseen: bool  # for any other reason
 
 
@@ -43,7 +49,7 @@ def reach_of(suite: SuiteMap, change: Change, edit: ChangedPath) -> FileReach:
             for line in mapped.code_among(lines):
                 tests = mapped.tests_of(line)
                 if tests & OUTSIDE:
-                    on_import.append((side, edit.path, line + 1))
+                    on_import.append(Place(side, edit.path, line + 1))
                 found.setdefault(tests & ~OUTSIDE, (line if side is change.head else run[1].start) + 1)
         hits += [Hit(edit.path, line, tests) for tests, line in found.items() if tests]
     return FileReach(hits, on_import, bool(readers & OUTSIDE))
@@ -70,7 +76,7 @@ def drift(suite: SuiteMap, snapshot: Snapshot) -> list[str]:
     )
 
 
-def outdated_tests(suite: SuiteMap, change: Change) -> int:
+def outdated_tests(suite: SuiteMap, change: Change, is_only_a_test: Callable[[str], bool]) -> int:
     """The tests that may now run other lines than were recorded. With OUTSIDE, any test may."""
     summary, head = suite.summary, change.head
     # The change's own edits are looked up by `reach_of`.
@@ -80,7 +86,7 @@ def outdated_tests(suite: SuiteMap, change: Change) -> int:
     for path in paths:
         record, is_edit = suite.record(path), path in summary.tree and path in head.files
         tests |= readers_of(suite, path, is_listed=not is_edit)
-        if path in suite.test_files:
+        if is_only_a_test(path) or (path in suite.test_files and path not in head.files):
             tests |= union(record.tests if record else ()) & ~OUTSIDE
         elif is_edit and record and record.shapes:
             tests |= _tests_of_edits(record, shapes_of(head.lines(path)))

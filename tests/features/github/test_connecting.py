@@ -35,7 +35,7 @@ def test_a_picked_repository_is_tried_on_its_default_branch(admin, github, shop,
     watch.suite_modes = {"pytest": "off"}
     watch.save()
     work("tests")
-    trial = watch.trials.get()
+    trial = watch.own_jobs.get()
     assert (trial.state, trial.trial_result.commit) == ("done", watch.github.branch_tips["main"])
     assert not watch.runs.exists()
 

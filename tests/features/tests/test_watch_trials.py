@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from reviews.engine.setup.writing import parse_config
 from reviews.features.tests import trial_working, trials
-from reviews.jobs.kinds import KINDS
+from reviews.jobs.kinds import TRIAL
 from reviews.jobs.scheduling import claim_next
 from reviews.jobs.sweeper import sweep
 from reviews.jobs.trials import queue_first_trial
@@ -39,7 +39,7 @@ def test_a_new_watch_is_tried_with_no_run_and_tells_nobody(repo, owner, tester, 
 def test_a_watch_that_runs_no_tests_is_not_tried(shop):
     shop.run_tests = False
     queue_first_trial(shop)
-    assert not shop.trials.exists()
+    assert not shop.own_jobs.exists()
 
 
 def test_a_faulty_review_yml_shows_on_the_watchs_page(shop, repo, push, work, client, owner):
@@ -61,18 +61,18 @@ def test_it_gives_way_to_a_reviews_tests(shop, push, monkeypatch):
     monkeypatch.setattr(trial_working, "run", until_tests_wait)
     work_on(*claim_next("tests"))
     assert [claim_next("tests")[1].run_id for _ in range(2)] == [run.pk, None]
-    assert KINDS[-1].running().get() == trial
+    assert TRIAL.running().get() == trial
 
 
 def test_it_is_asked_once_outlives_a_worker_and_can_be_cancelled(shop):
     job = trials.request(shop, "owner")
     assert trials.request(shop, "owner") == job
     claim_next("tests")
-    shop.trials.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
+    shop.own_jobs.update(heartbeat_at=timezone.now() - timedelta(minutes=5))
     sweep()
-    assert shop.trials.get().state == "queued"
+    assert shop.own_jobs.get().state == "queued"
     trials.cancel(shop, "owner")
-    assert shop.trials.get().state == "cancelled"
+    assert shop.own_jobs.get().state == "cancelled"
 
 
 def test_a_repair_needs_a_model_and_a_broken_trial(shop, owner):
@@ -125,7 +125,7 @@ def test_a_broken_setup_is_seen_repaired_and_committed_on_a_phone(
         model.play(mends(build=["mkdir -p data"]))
         work("tests")
     look(page, "With this change 2 tests pass")
-    assert watch.trials.last().cost_usd > 0
+    assert watch.own_jobs.last().cost_usd > 0
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     text = download.value.path().read_text()

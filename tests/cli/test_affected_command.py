@@ -3,6 +3,7 @@ import json
 import pytest
 
 from reviews.engine.limits import MAX_BLOB_BYTES, MAX_IMPORTERS_READ
+from tests.support.maps import SHOP, edited, record
 
 FILES = {"tax.py": "RATE = 1", "tests/test_pay.py": "import tax", "tests/test_other.py": ""}
 HEAVY = {"pydantic", "django", "yaml", "rich", "tree_sitter", "reviews.engine.schema"}
@@ -41,6 +42,16 @@ def test_settings_come_from_the_base_and_a_warm_run_imports_nothing_heavy(repo, 
     assert done.stdout.split() == ["tests/test_other.py", "tests/test_pay.py"]
     assert "sqlite3" in imported
     assert not imported & HEAVY
+
+
+def test_a_map_needs_nothing_heavy_either(repo, affected):
+    repo.commit(SHOP)
+    record(repo)
+    repo.write(edited("net * RATE", "net"))
+    affected()
+    done = affected(env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.stdout == "tests/test_tax.py\n"
+    assert HEAVY.isdisjoint(line.rpartition("|")[2].strip() for line in done.stderr.splitlines())
 
 
 def test_broken_settings_get_one_line_every_time(repo, affected):

@@ -59,7 +59,7 @@ class FirstGroup:
         """
         suite = self._maps[name]
         costs: dict[str, dict[str, int]] = {}
-        for number, (path, title, *_) in enumerate(suite.summary.tests):
+        for number, (path, title, *_) in enumerate(suite.summary.tests[1:], 1):
             costs.setdefault(path, {})[title] = cost_of(suite, number)
         total = sum(sum(own.values()) for own in costs.values())
         asked = {t.path: t.titles or costs[t.path] for t in targets if t.path in costs}

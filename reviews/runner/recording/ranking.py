@@ -9,6 +9,7 @@ from reviews.runner.recording.shapes import bits_of
 from reviews.runner.recording.store import SuiteMap
 
 UNLINKED = 0.3  # the confidence in a test that the graph does not reach
+FAILED_LAST_TIME = 10  # how much likelier such a test is to fail
 TEST_OVERHEAD_MS, FILE_OVERHEAD_MS = 10, 300  # what a tool spends beside the durations that it reports
 
 
@@ -43,6 +44,8 @@ def rank(
             focus = max(lines_in[hit.path][number], 1) / max(tests[number][3], 1)
             chances[number] += rarity * focus**0.5
             reasons.setdefault(number, hit)
+    for number in chances.keys() & bits_of(suite.summary.failed):
+        chances[number] *= FAILED_LAST_TIME
     worth = {n: chance * closeness(tests[n][0]) / cost_of(suite, n) ** 0.5 for n, chance in chances.items()}
     return [(number, reasons[number]) for number in sorted(worth, key=lambda n: (-worth[n], n))]
 

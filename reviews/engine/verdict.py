@@ -170,7 +170,7 @@ def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictS
 
     if (here or in_ci) and not shortfall and (unexecuted := _why_unexecuted(review)):
         # No test bears on the change, so people can stand in for the tests, as where there are none.
-        manual = [test for test in review.what_to_test if not test.existing_test]
+        manual = [test for test in review.what_to_test if not test.existing_test] or review.what_to_test
         ticks = sum(seen_passing(item) and item.result_source == "manual" for item in manual)
         ticked = f"{ticks} of {count(len(manual), 'checklist item')} passed by hand. " if ticks else ""
         return "passed" if 0 < ticks == len(manual) else "not_tested", ticked + unexecuted

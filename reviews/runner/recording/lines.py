@@ -36,14 +36,13 @@ class MappedLines:
             return next(filter(None, following), tests)
         return tests
 
-    def tests_within(self, line: int) -> int:
-        """Of the definition that this line heads or decorates."""
-        start = max(self._anchors[line], 0)
-        indent, tests = self.indents[start], 0
-        for n in self._below(start, indent):
+    def tests_within(self, heading: int) -> int:
+        """Of the block under a line."""
+        indent, tests = self.indents[heading], 0
+        for n in self._below(heading, indent):
             if self.indents[n] > indent:
                 tests |= self.tests[n]
-            elif tests & ~OUTSIDE:
+            elif self.tests[n]:  # and not the bracket that closes the heading
                 break
         return tests & ~OUTSIDE
 

@@ -1,20 +1,28 @@
-"""A constant or an import runs once, for all tests. Those that it matters to execute a line that names it."""
+"""A constant, a class or an import runs once, for all tests. It matters to those that execute a use of it."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.classes import classify
-from reviews.engine.languages.outline import DECORATED
 from reviews.engine.languages.registry import language_or_plain
+from reviews.engine.selection.narrow import HOOK
 from reviews.runner.recording.lines import MappedLines
 from reviews.runner.recording.reach import Hit, Place
-from reviews.runner.recording.shapes import shapes_of
+from reviews.runner.recording.shapes import shapes_of, union
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 
 MAX_NAMES = 40
-CONTINUES = re.compile(r"$|[\s)\]}#]|//|(?:else|elif|except|finally)\b")
+FUNCTION = re.compile(r"\s*(?:export )?(?:default )?(?:async )?(?:def|function\*?) +([\w$]+)")
+MEMBER = re.compile(r"\s*([\w$]+) *[:=]")
+CONTINUES = re.compile(r"\s*(?:[)\]}]|(?:else|elif|except|finally)\b)")
+
+
+class Definition(NamedTuple):
+    names: set[str]
+    is_used_by_name: bool  # and in no other way, as by a framework
 
 
 class Uses:
@@ -23,64 +31,108 @@ class Uses:
         self._suite, self._head, self._reached = suite, head, reached
         self._mapped = cache(self._map)
 
-    def of(self, places: Iterable[Place]) -> tuple[list[Hit], bool]:
-        """And whether that is all: a framework may use a class, or what is decorated, without naming it."""
+    def of(self, edited: Sequence[Place]) -> tuple[list[Hit], bool]:
+        """Takes lines that may act on import. Also says whether no other test can depend on them."""
         hits: list[Hit] = []
-        pending = [(place, True) for place in places]
-        names: set[str] = set()
-        is_all = True
-        for place, is_edited in pending:
-            found = _names_at(*place)
-            is_all &= bool(found) and len(names) < MAX_NAMES
-            if not found and (mapped := self._mapped(place.side, place.path)) and is_edited:
-                hits.append(Hit(place.path, place.line, mapped.tests_within(place.line - 1)))
-            for name in found - names if len(names) < MAX_NAMES else ():
+        pending, names, is_all = dict.fromkeys(edited, True), set[str](), True
+        while pending and len(names) < MAX_NAMES:
+            place, is_edited = pending.popitem()
+            if not (source := self._mapped(place.side, place.path)):
+                continue
+            own, definition = source.read(place.line - 1, is_edited)
+            hits.append(Hit(place.path, place.line, own))
+            is_all &= definition.is_used_by_name
+            for name in sorted(definition.names - names):
                 names.add(name)
                 for hit in self._mentions(name):
                     hits.append(hit._replace(tests=hit.tests & ~OUTSIDE))
                     if hit.tests & OUTSIDE:
-                        pending.append((Place(self._head, hit.path, hit.line), False))
+                        pending.setdefault(Place(self._head, hit.path, hit.line), False)
         hits = [hit for hit in hits if hit.tests]
-        return hits, is_all and bool(hits)
+        return hits, is_all and bool(hits) and not pending
 
-    def _mentions(self, name: str) -> Iterable[Hit]:
+    def _mentions(self, name: str) -> Iterator[Hit]:
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
         for path, text in self._head.texts(self._reached).items():
             if name not in text or not word.search(text) or not (record := self._suite.record(path)):
                 continue
-            if mapped := self._mapped(self._head, path):
-                lines = (
-                    n for n, line in enumerate(self._head.lines(path)) if name in line and word.search(line)
-                )
-                yield from (
-                    Hit(path, line + 1, mapped.tests_of(line)) for line in lines if mapped.is_code(line)
-                )
-            else:
+            if not (source := self._mapped(self._head, path)):
                 yield Hit(path, 0, record.readers & ~OUTSIDE)
+                continue
+            for index, line in enumerate(source.lines):
+                if name in line and word.search(line) and source.mapped.is_code(index):
+                    yield Hit(path, index + 1, source.mapped.tests_of(index))
 
-    def _map(self, side: Snapshot, path: str) -> MappedLines | None:
-        record = self._suite.record(path)
-        return MappedLines(record, shapes_of(side.lines(path))) if record and record.shapes else None
-
-
-def _names_at(side: Snapshot, path: str, line: int) -> set[str]:
-    """Those that the statement at the top of the file defines. None if it may act in any other way."""
-    outliner = language_or_plain(path).outliner(path)
-    if not outliner or classify(path) in ("config", "migration"):
-        return set()
-    statement = _statement(side.lines(path), line - 1)
-    blocks = outliner(statement)
-    is_plain = all(
-        names and not owner and DECORATED not in words.split() for names, owner, words, _ in blocks
-    )
-    if not is_plain or re.match(r"@|(?:export )?(?:default )?class\b", statement):
-        return set()
-    return {name for block in blocks for name in block[0].split()}
+    def _map(self, side: Snapshot, path: str) -> "Source | None":
+        if not (record := self._suite.record(path)) or not record.shapes:
+            return None
+        lines = side.lines(path)
+        return Source(path, lines, MappedLines(record, shapes_of(lines)))
 
 
-def _statement(lines: Sequence[str], index: int) -> str:
-    """With its last decorator."""
-    start = next((n for n in range(index, 0, -1) if not CONTINUES.match(lines[n])), 0)
-    end = next((n for n in range(index + 1, len(lines)) if not CONTINUES.match(lines[n])), len(lines))
-    before = next((n for n in range(start - 1, -1, -1) if not CONTINUES.match(lines[n])), start)
-    return "\n".join(lines[before if lines[before].startswith("@") else start : end])
+class Source:
+    """Goes by indentation. What it cannot name is left to the graph."""
+
+    def __init__(self, path: str, lines: Sequence[str], mapped: MappedLines) -> None:
+        self.path, self.lines, self.mapped = path, lines, mapped
+        self._defined_by = cache(self._outline)
+
+    def read(self, index: int, is_edited: bool) -> tuple[int, Definition]:
+        """The tests that a line matters to by where it stands, and the definition that it is a part of."""
+        starts = [*self._starts(index)]
+        top = starts[-1]
+        function = next((start for start in reversed(starts) if FUNCTION.match(self.lines[start])), None)
+        if function is None:
+            names, is_used_by_name = self._defined_by(top)
+            member = MEMBER.match(self.lines[starts[-2]]) if is_edited and starts[1:] else None
+            tests = self.mapped.tests_within(top) if is_edited else 0
+            return tests, Definition(names | {member[1]} if member else names, is_used_by_name)
+        tests, is_body = self.mapped.tests_within(function), function != starts[0]
+        if not (is_body and self.mapped.tests[index] & OUTSIDE):
+            if not is_edited:
+                return tests, Definition(set(), True)
+            if is_body and not tests:  # nothing calls it, so one test that loads the file is enough
+                tests = union(self.mapped.tests) & ~OUTSIDE
+                return tests & -tests, Definition(set(), True)
+        name = FUNCTION.findall(self.lines[function])[0]
+        if function != top and re.fullmatch(HOOK, name):
+            return tests * is_edited, self._defined_by(top)
+        return tests * is_edited, Definition({name}, not self._is_decorated(function))
+
+    def _starts(self, index: int) -> Iterator[int]:
+        """The first line of its statement, and of each around that. A decorator counts as its definition."""
+        indents = self.mapped.indents
+        limit = indents[index] + 1
+        for n in range(index, -1, -1):
+            if n == 0 or (self.mapped.is_code(n) and indents[n] < limit):
+                is_start = n == 0 or not CONTINUES.match(self.lines[n])
+                limit = indents[n] + (not is_start)
+                if is_start:
+                    yield next((m for m in self._siblings(n, 1) if not self._is_decorator(m)), n)
+                if not limit:
+                    return
+
+    def _siblings(self, start: int, step: int) -> Iterator[int]:
+        """The statements of the same block, from this one on, or backwards."""
+        indents = self.mapped.indents
+        for n in range(start, len(indents) if step > 0 else -1, step):
+            if indents[n] < indents[start]:
+                return
+            if indents[n] == indents[start] and not CONTINUES.match(self.lines[n]):
+                yield n
+
+    def _next(self, start: int, step: int) -> int | None:
+        return next((n for n in self._siblings(start, step) if n != start), None)
+
+    def _is_decorator(self, index: int) -> bool:
+        return self.lines[index].lstrip().startswith("@")
+
+    def _is_decorated(self, start: int) -> bool:
+        return (before := self._next(start, -1)) is not None and self._is_decorator(before)
+
+    def _outline(self, top: int) -> Definition:
+        outliner = language_or_plain(self.path).outliner(self.path)
+        blocks = outliner("\n".join(self.lines[top : self._next(top, 1)])) if outliner else []
+        names = [owner or names for names, owner, _, _ in blocks]
+        is_plain = classify(self.path) not in ("config", "migration") and not self._is_decorated(top)
+        return Definition({*" ".join(names).split()}, bool(names) and all(names) and is_plain)

@@ -58,14 +58,18 @@ class Schedule:
     def run(self, plan: Plan, urgent: Collection[str] = (), group: FirstGroup | None = None) -> None:
         """With a `group`, the plan is the first group."""
         self._mapped = group.suites if group else self._mapped
-        first, later = [], []
+        first, later, is_through = [], [], bool(group and self._mapped)
         for suite, wanted in plan.values():
             if not (runner := self._runner(suite)):
                 continue
             targets = runner.results.claim(wanted)
             if group and suite.name in self._mapped:
-                targets = group.likeliest(suite.name, targets) if self._runs_twice(runner) else targets
-                runner.results.first_group = {target.path: target for target in targets}
+                is_all = self._runs_twice(runner) and group.is_nearly_all(suite.name)
+                targets = (
+                    group.ahead_of_the_whole(suite.name, targets) if self._runs_twice(runner) else targets
+                )
+                runner.results.first_group = {t.path: t for t in ([WHOLE_SUITE] if is_all else targets)}
+                is_through &= not is_all
                 first.append((runner, targets))
                 continue
             split = sum(target.path in urgent for target in targets) if len(targets) > SEPARATE_ABOVE else 0
@@ -79,7 +83,7 @@ class Schedule:
                         self.status.say(status.REACHED_FIRST)
                     runner.run(targets)
                     self._tell_breaks()
-        if group and self._mapped:
+        if is_through:
             with self.stage():
                 self.status.say(status.after_the_first_group([*self.runners.values()]))
 

@@ -98,12 +98,24 @@ def test_traces_may_name_anything(repo):
     assert executing_lines(repo, 11) == {"test_doubles"}
 
 
-def test_most_of_a_slow_suite_is_cut_to_a_part_in_which_files_take_turns(repo):
-    record(repo, [(path, f"test_{n}", [11], []) for path in (TAX, SHIP) for n in range(20)], milliseconds=990)
+@pytest.mark.parametrize(
+    ("executing", "after", "kept", "is_all"),
+    [
+        (14, DEARER, [14, 14], False),
+        (20, DEARER, [2, 2], True),
+        (1, DEARER | {"tests/conftest.py": "import os\n"}, [6, 4], False),
+    ],
+    ids=["all that execute it", "a few, and then the whole suite", "some guesses"],
+)
+def test_what_runs_ahead_of_a_slow_suite(repo, executing, after, kept, is_all):
+    traces = [
+        (path, f"test_{n}", [11 if n < executing else 15], []) for path in (TAX, SHIP) for n in range(20)
+    ]
+    record(repo, traces, milliseconds=990)
     with open_maps(str(repo.path)) as maps:
-        group = FirstGroup(analysis_of(repo.change(None, DEARER)), maps)
-        kept = group.likeliest(*maps, group.targets())
-    assert [len(target.titles) for target in kept] == [2, 2]
+        group = FirstGroup(analysis_of(repo.change(None, after)), maps)
+        ahead = group.ahead_of_the_whole(*maps, group.targets())
+        assert ([len(target.titles) for target in ahead], group.is_nearly_all(*maps)) == (kept, is_all)
 
 
 def test_affected_leaves_out_what_does_not_execute_the_change(repo):

@@ -13,13 +13,14 @@ from reviews.runner import selection
 from reviews.runner.recording.executing import as_targets, with_reasons
 from reviews.runner.recording.ranking import closeness_by, cost_of, rank
 from reviews.runner.recording.reach import reach_of
-from reviews.runner.recording.shapes import bits_of
+from reviews.runner.recording.shapes import bits_of, union
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 from reviews.runner.recording.uses import Uses
 from reviews.runner.results import Target
 
-# A group that takes more than the first share of its suite's time is cut to the second, unless it is brief.
-MOST_OF_A_SUITE, SHARE_OF_A_SUITE, BRIEF_MS = 0.5, 0.1, 1000
+# Shares of a suite's time.
+NEARLY_ALL, MOST, FOR_GUESSES, FOR_AN_EARLY_FAILURE = 0.8, 0.5, 0.2, 0.1
+BRIEF_MS = 1000  # no group is cut below this
 
 
 class FirstGroup:
@@ -28,6 +29,7 @@ class FirstGroup:
         self._change = without_ignored(analysis.change, analysis.config.ignore)
         self._maps = {name: suite for name, suite in maps.items() if not suite.summary.gaps & OUTSIDE}
         self._reached = {test.path: test for test in analysis.impact.affected.tests}
+        self._executing = dict.fromkeys(self._maps, 0)  # by suite: those that execute or read the change
         self._reached_from = cache(self._walk_from)
 
     @property
@@ -52,41 +54,46 @@ class FirstGroup:
             ),
         )
 
-    def likeliest(self, name: str, targets: Sequence[Target]) -> list[Target]:
-        """For a suite that runs whole afterwards, so that most of it need not run twice.
+    def is_nearly_all(self, name: str) -> bool:
+        """Whether so much of the suite executes the change that all of it counts as the first group."""
+        suite = self._maps[name]
+        return _time_of(suite, self._executing[name]) > max(_time_of(suite) * NEARLY_ALL, BRIEF_MS)
+
+    def ahead_of_the_whole(self, name: str, targets: Sequence[Target]) -> list[Target]:
+        """For a suite that runs whole afterwards, so that little of it runs twice on a mere guess.
 
         Files take turns, since a file's tests tend to notice the same faults.
         """
-        suite = self._maps[name]
-        costs: dict[str, dict[str, int]] = {}
-        for number, (path, title, *_) in enumerate(suite.summary.tests[1:], 1):
-            costs.setdefault(path, {})[title] = cost_of(suite, number)
-        total = sum(sum(own.values()) for own in costs.values())
-        asked = {t.path: t.titles or costs[t.path] for t in targets if t.path in costs}
-        spent = sum(costs[path].get(title, 0) for path, titles in asked.items() for title in titles)
-        if spent <= max(total * MOST_OF_A_SUITE, BRIEF_MS):
-            return list(targets)
-        needed = {target.path for target in self._needed()} | {
-            t.path for t in targets if not suite.has_test_file(t.path, self._change.head.files)
+        suite, files = self._maps[name], self._change.head.files
+        numbers: dict[str, dict[str, int]] = {}
+        for number, (path, title, *_) in enumerate(suite.summary.tests):
+            numbers.setdefault(path, {})[title] = number
+        needed = {target.path for target in self._needed()}
+        asked = {
+            t.path: [numbers[t.path][title] for title in t.titles or numbers[t.path]]
+            for t in targets
+            if t.path not in needed and suite.has_test_file(t.path, files)
         }
-        turns = [
-            ((turn + 1) * (place + 1) ** 0.5, path, title)
-            for place, (path, titles) in enumerate(asked.items())
-            for turn, title in enumerate(titles)
-            if path not in needed
-        ]
-        kept: dict[str, list[str]] = {}
-        left = max(total * SHARE_OF_A_SUITE, BRIEF_MS)
-        for _, path, title in sorted(turns):
-            if left > 0:
-                left -= costs[path].get(title, 0)
-                kept.setdefault(path, []).append(title)
+        turns = sorted(
+            ((turn + 1) * (place + 1) ** 0.5, number)
+            for place, own in enumerate(asked.values())
+            for turn, number in enumerate(own)
+        )
+        total = _time_of(suite)
+        if sum(cost_of(suite, number) for _, number in turns) <= max(total * MOST, BRIEF_MS):
+            return list(targets)
+        is_nearly_all = self.is_nearly_all(name)
+        kept = set() if is_nearly_all else set(bits_of(self._executing[name]))
+        left = max(total * (FOR_AN_EARLY_FAILURE if is_nearly_all else FOR_GUESSES), BRIEF_MS)
+        for _, number in turns:
+            if left > 0 and number not in kept:
+                left -= cost_of(suite, number)
+                kept.add(number)
+        titles = {path: [suite.summary.tests[n][1] for n in own if n in kept] for path, own in asked.items()}
         return [
-            target
-            if target.path in needed
-            else target._replace(titles=tuple(filter(None, kept[target.path])))
-            for target in targets
-            if target.path in needed or target.path in kept
+            t._replace(titles=tuple(filter(None, titles[t.path]))) if t.path in titles else t
+            for t in targets
+            if titles.get(t.path, True)
         ]
 
     def _needed(self) -> list[Target]:
@@ -102,6 +109,7 @@ class FirstGroup:
             reach = reach_of(suite, self._change, edit)
             used, is_all = uses.of(reach.on_import) if reach.on_import else ([], True)
             hits += reach.hits + used
+            self._executing[suite.summary.suite] |= union(hit.tests for hit in reach.hits)
             if reach.is_unseen or not is_all:
                 unseen.append(edit)
         ranked = with_reasons(rank(suite, hits, closeness_by(self._reached)))
@@ -123,3 +131,8 @@ class FirstGroup:
             return ()
         with open_facts() as facts:
             return find_affected(self._change._replace(paths=edits), facts, self._analysis.config.areas).tests
+
+
+def _time_of(suite: SuiteMap, tests: int | None = None) -> int:
+    numbers = range(1, len(suite.summary.tests)) if tests is None else bits_of(tests)
+    return sum(cost_of(suite, number) for number in numbers)

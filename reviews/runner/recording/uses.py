@@ -23,6 +23,7 @@ CONTINUES = re.compile(r"\s*(?:[)\]}]|(?:else|elif|except|finally)\b)")
 class Definition(NamedTuple):
     names: set[str]
     is_used_by_name: bool  # and in no other way, as by a framework
+    member: str = ""  # the attribute or key that the line sets
 
 
 class Uses:
@@ -34,6 +35,7 @@ class Uses:
     def of(self, edited: Sequence[Place]) -> tuple[list[Hit], bool]:
         """Takes lines that may act on import. Also says whether no other test can depend on them."""
         hits: list[Hit] = []
+        members: set[str] = set()
         pending, names, is_all = dict.fromkeys(edited, True), set[str](), True
         while pending and len(names) < MAX_NAMES:
             place, is_edited = pending.popitem()
@@ -41,6 +43,7 @@ class Uses:
                 continue
             own, definition = source.read(place.line - 1, is_edited)
             hits.append(Hit(place.path, place.line, own))
+            members.add(definition.member)
             is_all &= definition.is_used_by_name
             for name in sorted(definition.names - names):
                 names.add(name)
@@ -48,8 +51,10 @@ class Uses:
                     hits.append(hit._replace(tests=hit.tests & ~OUTSIDE))
                     if hit.tests & OUTSIDE:
                         pending.setdefault(Place(self._head, hit.path, hit.line), False)
-        hits = [hit for hit in hits if hit.tests]
-        return hits, is_all and bool(hits) and not pending
+        if is_all and not pending and any(hit.tests for hit in hits):
+            return hits, True
+        hints = (hit for member in sorted(members - {""})[:MAX_NAMES] for hit in self._mentions(member))
+        return [*hits, *(hit._replace(tests=hit.tests & ~OUTSIDE) for hit in hints)], False
 
     def _mentions(self, name: str) -> Iterator[Hit]:
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
@@ -83,10 +88,9 @@ class Source:
         top = starts[-1]
         function = next((start for start in reversed(starts) if FUNCTION.match(self.lines[start])), None)
         if function is None:
-            names, is_used_by_name = self._defined_by(top)
             member = MEMBER.match(self.lines[starts[-2]]) if is_edited and starts[1:] else None
             tests = self.mapped.tests_within(top) if is_edited else 0
-            return tests, Definition(names | {member[1]} if member else names, is_used_by_name)
+            return tests, self._defined_by(top)._replace(member=member[1] if member else "")
         tests, is_body = self.mapped.tests_within(function), function != starts[0]
         if not (is_body and self.mapped.tests[index] & OUTSIDE):
             if not is_edited:

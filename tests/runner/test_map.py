@@ -57,6 +57,7 @@ def executing_lines(repo, *lines):
         (edited("    return weight", "    weight += 1\n    return weight"), {"test_ships"}),
         (edited("    return weight + FEE\n", "    pass\n"), {"test_ships"}),
         (edited("RATE = 2", "RATE = 3"), {"test_doubles"}),
+        (edited("def tax(net)", "def tax(net=0)"), {"test_doubles", "test_refuses"}),
         (edited("def ship", "@staticmethod\ndef ship"), {TAX, SHIP}),
         ({"templates/bill.html": "Cheers\n"}, {"test_texts"}),
         ({"tests/conftest.py": "import os\n"}, {TAX, SHIP}),
@@ -65,6 +66,38 @@ def executing_lines(repo, *lines):
 )
 def test_the_first_group(repo, after, tests):
     assert first_group(repo, after) == tests
+
+
+MODULE = """export const RATES = {
+  low: 1,
+};
+export const plugin = register({ on: true });
+export const rate = () => {
+  return RATES.low;
+};
+export const unused = () => {
+  return 0;
+};
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "files"),
+    [
+        ("low: 1", "low: 2", "e"),
+        ("RATES.low", "1", "e"),
+        ("on: true", "on: false", "abcde"),
+        ("return 0", "return 1", "a"),
+    ],
+)
+def test_of_the_files_that_load_a_module_those_that_use_the_change_go_first(repo, old, new, files):
+    tests = {
+        f"{name}.test.js": "import * as all from './rates.js'\ntest('it', () => {})\n" for name in "abcde"
+    }
+    repo.commit({"rates.js": MODULE} | tests)
+    traces = [(path, "", [1, 2, 3, 4, 5, 8, *[6] * (path == "e.test.js")], []) for path in tests]
+    record(repo, traces, suite=Suite(name="unit"), source="rates.js")
+    assert first_group(repo, {"rates.js": MODULE.replace(old, new)}) == {f"{name}.test.js" for name in files}
 
 
 def test_lines_are_carried_over_to_a_base_that_has_moved_on(repo):

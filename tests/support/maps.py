@@ -66,15 +66,15 @@ def edited(old, new, text=PRICES):
     return {"prices.py": text.replace(old, new)}
 
 
-def record(repo, traces=TRACES, more=(), results=None, suite=None, milliseconds=5):
-    """Of the commit at HEAD. A trace is a test's file, its title, lines of prices.py and reads."""
+def record(repo, traces=TRACES, more=(), results=None, suite=None, milliseconds=5, source="prices.py"):
+    """Of the commit at HEAD. A trace is a test's file, its title, lines of `source` and reads."""
     snapshot = repo.between("HEAD", "HEAD").head
     suite = suite or next(iter(Suites(snapshot, []).by_name.values()))
     made = SuiteRecord(suite, list(more), is_whole=True)
     for path, title, lines, reads in traces:
-        ran = {"prices.py": f"{sum(1 << line for line in lines):x}"} if lines else {}
+        ran = {source: f"{sum(1 << line for line in lines):x}"} if lines else {}
         made.traces.append(
-            Trace(test=path, names=[title] * bool(title), lines=ran, reads=reads, measures=[".py"])
+            Trace(test=path, names=[title] * bool(title), lines=ran, reads=reads, measures=[source[-3:]])
         )
         if path:
             made.cases[path, title] = Case(

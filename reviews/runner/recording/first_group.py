@@ -12,7 +12,7 @@ from reviews.repos.facts_cache import open_facts
 from reviews.runner import selection
 from reviews.runner.recording.executing import as_targets, with_reasons
 from reviews.runner.recording.ranking import closeness_by, cost_of, rank
-from reviews.runner.recording.reach import reach_of
+from reviews.runner.recording.reach import Hit, Place, loaders_of, reach_of
 from reviews.runner.recording.shapes import bits_of, union
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 from reviews.runner.recording.uses import Uses
@@ -106,10 +106,10 @@ class FirstGroup:
         head, hits, unseen = self._change.head, [], []
         uses = Uses(suite, head, self._analysis.impact.affected.files)
         for edit in self._change.paths:
-            reach = reach_of(suite, self._change, edit)
-            used, is_all = uses.of(reach.on_import) if reach.on_import else ([], True)
-            hits += reach.hits + used
+            reach = reach_of(suite, self._change, edit, loading_apart=True)
             self._executing[suite.summary.suite] |= union(hit.tests for hit in reach.hits)
+            used, is_all = _uses_of(suite, uses, reach.on_import) if reach.on_import else ([], True)
+            hits += reach.hits + used
             if reach.is_unseen or not is_all:
                 unseen.append(edit)
         ranked = with_reasons(rank(suite, hits, closeness_by(self._reached)))
@@ -136,3 +136,16 @@ class FirstGroup:
 def _time_of(suite: SuiteMap, tests: int | None = None) -> int:
     numbers = range(1, len(suite.summary.tests)) if tests is None else bits_of(tests)
     return sum(cost_of(suite, number) for number in numbers)
+
+
+def _uses_of(suite: SuiteMap, uses: Uses, places: Sequence[Place]) -> tuple[list[Hit], bool]:
+    """For lines of one file that may act on import. Also says whether the graph has nothing to add."""
+    hits, is_all = uses.of(places)
+    _, path, line = places[-1]
+    if not (loaders := loaders_of(suite, path)):
+        # A framework may look for a name that no code mentions.
+        return hits, is_all and any(hit.tests for hit in hits)
+    hits = [hit._replace(tests=hit.tests & loaders) for hit in hits if hit.tests & loaders]
+    if is_all and not hits:  # one is enough to show that it still loads
+        return [Hit(path, line, 1 << min(bits_of(loaders), key=lambda n: cost_of(suite, n)))], True
+    return hits if is_all else [*hits, Hit(path, line, loaders)], True

@@ -78,3 +78,15 @@ class MappedLines:
 
     def _next_indent(self, line: int) -> int:
         return next((self.indents[n] for n in self._below(line, 0)), 0)
+
+
+def with_loading_apart(record: FileRecord) -> FileRecord:
+    """Where each test file loads a module anew, its top level counts for them all. This marks it as OUTSIDE.
+
+    A function that all of them call looks the same, and is marked too.
+    """
+    tests, loaders = [], 0
+    for shape, own in zip(record.shapes, record.tests, strict=True):
+        loaders = own if own and not indent_of(shape) else loaders
+        tests.append(OUTSIDE if own and own == loaders else own)
+    return record._replace(tests=tests)

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from reviews.engine.change import Change, ChangedPath, Snapshot
 from reviews.engine.index.classes import classify, is_template
 from reviews.engine.paths import folder_of
-from reviews.runner.recording.lines import MappedLines
+from reviews.runner.recording.lines import MappedLines, with_loading_apart
 from reviews.runner.recording.shapes import edits, shapes_of, union
 from reviews.runner.recording.store import OUTSIDE, FileRecord, SuiteMap
+
+FEW_LOADERS = 3  # test files; too few to be worth telling apart
 
 
 class Hit(NamedTuple):
@@ -29,7 +31,14 @@ class FileReach(NamedTuple):
     is_unseen: bool  # for any other reason
 
 
-def reach_of(suite: SuiteMap, change: Change, edit: ChangedPath) -> FileReach:
+def loaders_of(suite: SuiteMap, path: str) -> int:
+    """The test files that each load this module for themselves. None if they share it, or are few."""
+    record = suite.record(path)
+    tests = union(record.tests) if record and path not in suite.test_files else 0
+    return 0 if tests & OUTSIDE or suite.has_titles or tests.bit_count() <= FEW_LOADERS else tests
+
+
+def reach_of(suite: SuiteMap, change: Change, edit: ChangedPath, loading_apart: bool = False) -> FileReach:
     record = suite.record(edit.old_path) or suite.record(edit.path)
     readers = readers_of(suite, edit.path, edit.old_path, is_listed=edit.status != "modified")
     hits = [Hit(edit.path, 0, readers & ~OUTSIDE)] if readers & ~OUTSIDE else []
@@ -42,6 +51,7 @@ def reach_of(suite: SuiteMap, change: Change, edit: ChangedPath) -> FileReach:
     if not (is_edit and (runs := edits(old, new))):
         return FileReach([*hits, Hit(edit.path, 1, union(record.tests) & ~OUTSIDE)], [], True)
     on_import = []
+    record = with_loading_apart(record) if loading_apart and loaders_of(suite, edit.path) else record
     sides = (change.base, MappedLines(record, old)), (change.head, MappedLines(record, new))
     for run in runs:
         found: dict[int, int] = {}

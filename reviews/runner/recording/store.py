@@ -60,6 +60,10 @@ class SuiteMap:
     def test_files(self) -> set[str]:
         return {test[0] for test in self.summary.tests[1:]}
 
+    @cached_property
+    def has_titles(self) -> bool:
+        return any(test[1] for test in self.summary.tests)
+
     def has_test_file(self, path: str, files: Mapping[str, str]) -> bool:
         """Whether the map knows this test file as it is among `files`."""
         return path in self.test_files and self.summary.tree[path] == files.get(path)

@@ -9,13 +9,17 @@ from reviews.engine.change import Snapshot
 from reviews.engine.index.classes import classify
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.selection.narrow import HOOK
-from reviews.runner.recording.lines import MappedLines
-from reviews.runner.recording.reach import Hit, Place
+from reviews.runner.recording.lines import MappedLines, with_loading_apart
+from reviews.runner.recording.reach import Hit, Place, loaders_of
 from reviews.runner.recording.shapes import shapes_of, union
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 
 MAX_NAMES = 40
 FUNCTION = re.compile(r"\s*(?:export )?(?:default )?(?:async )?(?:def|function\*?) +([\w$]+)")
+# JavaScript's ways to give a definition another name, or to register it as a decorator may.
+HANDED_ON = re.compile(
+    r"export default |module\.exports\b|export const [^=]*= *(?!async\b|function\b)[\w$.]+[(<]"
+)
 MEMBER = re.compile(r"\s*([\w$]+) *[:=]")
 CONTINUES = re.compile(r"\s*(?:[)\]}]|(?:else|elif|except|finally)\b)")
 
@@ -51,7 +55,7 @@ class Uses:
                     hits.append(hit._replace(tests=hit.tests & ~OUTSIDE))
                     if hit.tests & OUTSIDE:
                         pending.setdefault(Place(self._head, hit.path, hit.line), False)
-        if is_all and not pending and any(hit.tests for hit in hits):
+        if is_all and not pending:
             return hits, True
         hints = (hit for member in sorted(members - {""})[:MAX_NAMES] for hit in self._mentions(member))
         return [*hits, *(hit._replace(tests=hit.tests & ~OUTSIDE) for hit in hints)], False
@@ -72,13 +76,16 @@ class Uses:
         if not (record := self._suite.record(path)) or not record.shapes:
             return None
         lines = side.lines(path)
-        return Source(path, lines, MappedLines(record, shapes_of(lines)))
+        is_apart = bool(loaders_of(self._suite, path))
+        mapped = MappedLines(with_loading_apart(record) if is_apart else record, shapes_of(lines))
+        return Source(path, lines, mapped, union(record.tests))
 
 
 class Source:
     """Goes by indentation. What it cannot name is left to the graph."""
 
-    def __init__(self, path: str, lines: Sequence[str], mapped: MappedLines) -> None:
+    def __init__(self, path: str, lines: Sequence[str], mapped: MappedLines, tests: int) -> None:
+        self._tests_of_file = tests
         self.path, self.lines, self.mapped = path, lines, mapped
         self._defined_by = cache(self._outline)
 
@@ -96,12 +103,12 @@ class Source:
             if not is_edited:
                 return tests, Definition(set(), True)
             if is_body and not tests:  # nothing calls it, so one test that loads the file is enough
-                tests = union(self.mapped.tests) & ~OUTSIDE
+                tests = self._tests_of_file & ~OUTSIDE
                 return tests & -tests, Definition(set(), True)
         name = FUNCTION.findall(self.lines[function])[0]
         if function != top and re.fullmatch(HOOK, name):
             return tests * is_edited, self._defined_by(top)
-        return tests * is_edited, Definition({name}, not self._is_decorated(function))
+        return tests * is_edited, Definition({name}, self._keeps_to_its_name(function))
 
     def _starts(self, index: int) -> Iterator[int]:
         """The first line of its statement, and of each around that. A decorator counts as its definition."""
@@ -131,12 +138,13 @@ class Source:
     def _is_decorator(self, index: int) -> bool:
         return self.lines[index].lstrip().startswith("@")
 
-    def _is_decorated(self, start: int) -> bool:
-        return (before := self._next(start, -1)) is not None and self._is_decorator(before)
+    def _keeps_to_its_name(self, start: int) -> bool:
+        before = self._next(start, -1)
+        return not (HANDED_ON.match(self.lines[start]) or (before is not None and self._is_decorator(before)))
 
     def _outline(self, top: int) -> Definition:
         outliner = language_or_plain(self.path).outliner(self.path)
         blocks = outliner("\n".join(self.lines[top : self._next(top, 1)])) if outliner else []
         names = [owner or names for names, owner, _, _ in blocks]
-        is_plain = classify(self.path) not in ("config", "migration") and not self._is_decorated(top)
+        is_plain = classify(self.path) not in ("config", "migration") and self._keeps_to_its_name(top)
         return Definition({*" ".join(names).split()}, bool(names) and all(names) and is_plain)

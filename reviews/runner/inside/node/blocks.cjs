@@ -65,6 +65,10 @@ function skipped(source, start, end, limit) {
   const text = source.slice(start, end);
   // An operand ran as its statement did. V8 may have joined it to the statements after it.
   if (OPERAND.test(text)) return [scan(source, start, end, endsStatement), end];
+  // If the body of a `for (let ...)` holds a function and is skipped, V8 calls what follows it skipped too.
+  if (/^[{\w$]/.test(text) && /\)\s*$/.test(source.slice(Math.max(start - 80, 0), start))) {
+    return [start, text[0] === "{" ? scan(source, start + 1, end, () => false) + 1 : scan(source, start, end, endsStatement)];
+  }
   // What follows a `return` or the like is skipped to the end of its block, but V8 stops at the first operand.
   const follows = /^[ \t\r]*\n/.test(text) || ";}".includes(source[start - 1]);
   const isCut = follows && !OWN_BLOCK.test(text) && /\?|&&|\|\|/.test(text);
@@ -79,7 +83,8 @@ module.exports = function charactersRun(source, functions) {
       // A function's first line runs when it is defined, unless that line is all of it.
       if (!index) return [source.lastIndexOf("\n", end - 1) > start ? start + 1 : start, end, 0];
       const isAfter = (place) =>
-        place >= start ? place <= end && OPERAND.test(source.slice(start, end)) : !/[^\s;]/.test(source.slice(place, start));
+        !/[^\s;]/.test(source.slice(Math.min(place, start), Math.max(place, start))) ||
+        (start < place && place <= end && OPERAND.test(source.slice(start, end)));
       const followsAwait = awaits.some(isAfter);
       return [...(followsAwait ? firstBranch(source, start, end) : skipped(source, start, end, ranges[0].endOffset)), 0];
     });

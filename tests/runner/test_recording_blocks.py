@@ -41,8 +41,8 @@ BLOCKS = [
     ["switch (MARK || COIN) { case true:", "break; case 3:", "default:", "}"],
     ["await f(MARK, async () => {", "})();"],
 ]
-HELPERS = """const seen = (exports.seen = []), mark = (line) => (seen.push(line), 0), f = (...all) => all.pop();
-let v, n = %d; const coin = () => (n = (n * 48271) %% 2147483647) %% 7 < 3;
+HELPERS = """const seen = (exports.seen = []), mark = (line) => (seen.push(line), 0);
+let v, n = %d, f = (...all) => all.pop(), coin = () => (n = (n * 48271) %% 2147483647) %% 7 < 3;
 exports.run = async function () {"""
 MAIN = """(async () => { const seen = {};
 for (const name of require("fs").readdirSync(".").filter((name) => name.startsWith("p"))) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -72,7 +73,82 @@ DJANGO = """
         def test_3(self):
             shop.plain()
 """
+INSPECTING = """
+    import dis, inspect, runpy, subprocess, sys, warnings
+    import pytest, shop
+
+    def test_source_and_bytecode():
+        assert inspect.getsource(shop.plain) == "def plain():\\n    return 'plain'\\n"
+        assert not [step for step in dis.get_instructions(lambda: 1) if "GLOBAL" in step.opname]
+
+    def test_a_warning_on_import_names_the_importer():
+        with pytest.warns(UserWarning) as caught:
+            import old
+        assert caught[0].filename == __file__
+
+    def test_recursion():
+        import branches
+        with pytest.raises(RecursionError):
+            branches.down(-1)
+        assert branches.down(sys.getrecursionlimit() - 100) == 0
+        assert branches.search([0, 1, 2]) == 2
+
+    def test_what_an_import_loads():
+        check = "import sys, late; assert not {'json', 're', 'ast'} & {*sys.modules}; import json, shop"
+        subprocess.run([sys.executable, "-c", f"{check}; shop.child()"], check=True)
+
+    def test_a_long_expression():
+        import long
+
+    @pytest.mark.parametrize("n", range(30))
+    def test_many(n):
+        n == 29 and shop.plain()
+"""
+BRANCHES = """
+    def down(n):
+        return n and down(n - 1)
+
+    def search(items):
+        while True:
+            try:
+                item = items.pop(0)
+                if not item:
+                    continue
+                with open("data.txt"):
+                    if item > 1:
+                        break
+            except IndexError:
+                pass
+            finally:
+                found = [each for each in items if each]
+        for _ in found:
+            pass
+        else:
+            return item
+"""
+LIVE = """
+    import shop, urllib.request
+    from django.http import HttpResponse
+    from django.test import LiveServerTestCase, override_settings
+    from django.urls import path
+
+    urlpatterns = [path("", lambda request: HttpResponse(shop.threaded()))]
+
+    @override_settings(ROOT_URLCONF=__name__, STATIC_URL="/static/", MEDIA_URL="/media/")
+    class Live(LiveServerTestCase):
+        databases = ()
+
+        def test_page(self):
+            urllib.request.urlopen(self.live_server_url).close()
+"""
 FILES = {
+    "test_inspecting.py": INSPECTING,
+    "branches.py": BRANCHES,
+    "old.py": "import warnings\nwarnings.warn('old', stacklevel=2)",
+    "long.py": "one = 1\ntotal = " + " + ".join(["one"] * 1500),
+    "tests_live.py": LIVE,
+    "test_dying.py": "import os, shop\ndef test_dies():\n    shop.plain(), os._exit(0)",
+    "tests_plain.py": "import shop, unittest\nclass A(unittest.TestCase):\n    def test_1(self): shop.plain()",
     "shop.py": SHOP,
     "late.py": "LIMIT = 1\n",
     "data.txt": "",
@@ -109,7 +185,7 @@ def record(request, tmp_path):
             "LOCALDOST_TRACES": str(folder),
             "LOCALDOST_REPORT": str(tmp_path / "report"),
             "LOCALDOST_CHOICE": str(tmp_path / "choice"),
-            "LOCALDOST_FRAMEWORK": "django" if command.startswith(RUN_DJANGO) else "",
+            "LOCALDOST_FRAMEWORK": "django" if re.match("-m (django|unittest)", command) else "",
         }
         subprocess.run([request.param, *command.split()], cwd=root, env=env, check=True)
         assert (root / "customized").exists()
@@ -132,9 +208,9 @@ def reads(traces, *names):
     return {path for trace in traces if trace.names == [*names] for path in trace.reads}
 
 
-@pytest.mark.parametrize("everything", [True, False])
-def test_pytest_records_each_test_with_its_fixtures_children_and_templates(record, everything):
-    traces = record(RUN_PYTEST, everything)
+@pytest.mark.parametrize(("everything", "options"), [(True, ""), (False, ""), (True, "-n 1")])
+def test_pytest_records_each_test_with_its_fixtures_children_and_templates(record, everything, options):
+    traces = record(f"{RUN_PYTEST} {options}", everything)
 
     assert called(traces, "test_plain[2]") == {"plain", "cached"}
     assert called(traces, "test_others") == {"child", "killed", "forked", "threaded"}
@@ -143,6 +219,27 @@ def test_pytest_records_each_test_with_its_fixtures_children_and_templates(recor
     assert reads(traces, "test_plain[2]") == {"data.txt", "templates/page.html", "templates/base.html"}
     assert lines(traces, "templates/page.html", "test_plain[2]") & {2, 3, 5} == {2, 5}
     assert [trace.names for trace in traces if trace.gap] == [["test_isolated"]]
+
+
+def test_tests_that_inspect_python_itself_pass_and_many_cases_share_a_trace(record):
+    traces = record(RUN_PYTEST.replace("test_shop", "test_inspecting"))
+
+    assert called(traces, "test_what_an_import_loads") == {"child"}
+    assert called(traces, "test_many") == {"plain"}
+    assert not any(trace.gap for trace in traces)
+
+
+def test_unittest_and_a_live_server_are_recorded(record):
+    assert called(record("-m unittest tests_plain"), "A", "test_1") == {"plain"}
+    assert called(record(RUN_DJANGO.replace("tests_django", "tests_live")), "Live", "test_page") == {
+        "threaded"
+    }
+
+
+def test_a_process_that_dies_in_a_test_leaves_a_gap(record):
+    traces = record(RUN_PYTEST.replace("test_shop", "test_dying"))
+
+    assert {trace.gap for trace in traces} - {""} == {"A Python process ended in a test."}
 
 
 @pytest.mark.parametrize("options", ["", "--parallel 2"])

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import atexit
 import collections
-import functools
+import contextlib
 import sys
 from importlib.machinery import SourceFileLoader
 from types import CodeType
@@ -28,7 +28,8 @@ from localdost_traces import (  # type: ignore[import-not-found]
 
 MONITORING: Any = getattr(sys, "monitoring", None)
 FREE_TOOL_IDS = (4, 3)  # the others are meant for debuggers, coverage, profilers and optimizers
-probed: set[str] = set()
+BYTECODE_READERS = {"dis", "numba", "pony"}  # a file that imports one gets no probes
+NO_STATEMENT = {"__doc__", "__future__", "annotations"}
 
 
 def monitor() -> None:
@@ -56,10 +57,11 @@ def monitor() -> None:
 
     def reset() -> None:
         """Unlike `restart_events`, this leaves libraries and other tools alone."""
-        while seen:
-            code = seen.popitem()[1]
-            # In one call, so that no other thread runs while the events are off.
-            list(map(set_events, (tool, tool), (code, code), (0, line_event)))
+        with contextlib.suppress(KeyError):  # empty; another thread may be at it too
+            while True:
+                code = seen.popitem()[1]
+                # In one call, so that no other thread runs while the events are off.
+                list(map(set_events, (tool, tool), (code, code), (0, line_event)))
         if MONITORING.get_tool(tool) != "localdost" or not MONITORING.get_events(tool):
             recorder.gap("Another tool displaced the recorder.")
 
@@ -80,9 +82,11 @@ def probe_imports() -> None:
         file = loader.get_filename(name)
         if not measured(file) or type(loader).source_to_code is not plain:
             return original(loader, name)
-        tree: Any = compile(loader.get_data(file), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
-        _add_probes(tree, file)
-        return compile(tree, file, "exec", dont_inherit=True)
+        with contextlib.suppress(Exception):  # the usual way then compiles it, or raises the usual error
+            tree: Any = compile(loader.get_data(file), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+            _add_probes(tree, file)
+            return compile(tree, file, "exec", dont_inherit=True)
+        return original(loader, name)
 
 
 def _outlive_builtins() -> None:
@@ -98,7 +102,8 @@ def probe_pytest_imports(rewrite: Any) -> None:
         original: Any, tree: Any, source: Any, file: Any = None, *rest: Any, **more: Any
     ) -> None:
         original(tree, source, file, *rest, **more)
-        _add_probes(tree, str(file))
+        with guarded():
+            _add_probes(tree, str(file))
 
     @wrap(rewrite, "_read_pyc")
     def read(original: Any, file: Any, *rest: Any) -> Any:
@@ -112,7 +117,7 @@ def probe_pytest_imports(rewrite: Any) -> None:
 def on_exec(code: Any) -> None:
     """A script, or a module with a loader of its own, has no probes. It counts as read."""
     path = measured(getattr(code, "co_filename", ""))
-    if path and path not in probed:
+    if path and PROBES not in code.co_names and not NO_STATEMENT.issuperset(code.co_names):
         recorder.note(path)
         if path in CHANGED:
             recorder.gap(f"The lines of {path} can be recorded only on Python 3.12 or later.")
@@ -123,9 +128,8 @@ def _add_probes(tree: ast.Module, file: str) -> None:
     nodes: list[Any] = list(ast.walk(tree)) if path else []
     imports = (node for node in nodes if isinstance(node, (ast.Import, ast.ImportFrom)))
     modules = (getattr(node, "module", None) or name.name for node in imports for name in node.names)
-    if not path or any(module.partition(".")[0] == "numba" for module in modules):  # it compiles bytecode
+    if not path or any(module.partition(".")[0] in BYTECODE_READERS for module in modules):
         return
-    probed.add(path)
     for node in nodes:
         if isinstance(node, ast.Lambda):
             values = [_look_up(probe(path, [node.body.lineno]), node.body.lineno), node.body]
@@ -162,7 +166,7 @@ def _look_up(key: str, line: int) -> ast.expr:
     return ast.Subscript(ast.Name(PROBES, ast.Load(), **place), index, ast.Load(), **place)
 
 
-def follow_caches() -> None:
+def follow_caches(functools: Any) -> None:
     """A test that gets a result from a `functools` cache counts as running that function's lines."""
     caches: list[CachedFunction] = []
 

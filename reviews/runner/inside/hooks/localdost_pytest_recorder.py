@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, Callable, Generator
 
 import pytest
 from localdost_traces import OUTSIDE, Owner, Record, recorder  # type: ignore[import-not-found]
+
+MAX_CASES = 10
+
+
+def _function(item: Any) -> str:
+    file, _, name = item.nodeid.partition("::")  # a path may hold a bracket too
+    return f"{file}::{name.partition('[')[0]}"
 
 
 class Attribution:
@@ -13,14 +21,27 @@ class Attribution:
         self.names_of = names_of
         self.fixtures: dict[Any, tuple[Record, set[Owner]]] = {}  # each one's set-up, and its users
         self.teardowns: dict[Any, Record] = {}
+        self.cases: Counter[str] = Counter()
+        self.function = ""
         recorder.runs_tests = True
 
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Generator[None, Any, None]:
-        recorder.switch(str(item.fspath), self.names_of(item))
-        yield
-        if nextitem is None:
-            recorder.switch()
+    def pytest_collection_finish(self, session: Any) -> None:
+        self.cases = Counter(_function(item) for item in session.items)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> None:
+        """A test with many cases has one trace, without their parameters."""
+        function = _function(item)
+        if self.cases[function] <= MAX_CASES:
+            recorder.switch(str(item.fspath), self.names_of(item))
+        elif function != self.function:
+            *groups, name = self.names_of(item) or [""]
+            recorder.switch(str(item.fspath), [*groups, name.partition("[")[0]])
+        self.function = function
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        recorder.switch()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:

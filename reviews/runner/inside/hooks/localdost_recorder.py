@@ -38,7 +38,7 @@ def start(hooks: str) -> None:
     }
     with guarded():
         if EVERYTHING or any(path.endswith(".py") for path in CHANGED):
-            lines.follow_caches()
+            followers["functools"] = lines.follow_caches
             if lines.MONITORING:
                 lines.monitor()
             else:
@@ -47,7 +47,7 @@ def start(hooks: str) -> None:
     _follow_imports(followers)
     sys.addaudithook(audit)
     os.register_at_fork(after_in_child=recorder.after_fork)
-    atexit.register(recorder.flush)
+    atexit.register(recorder.end)
 
 
 def _follow_imports(followers: dict[str, Callable[[Any], None]]) -> None:

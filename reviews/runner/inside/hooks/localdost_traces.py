@@ -19,7 +19,7 @@ FOLDER = os.environ["LOCALDOST_TRACES"]
 real = types.SimpleNamespace(
     **{
         name: getattr(os, name)
-        for name in ["open", "read", "write", "close", "getcwd", "putenv", "urandom", "environ"]
+        for name in ["open", "read", "write", "close", "unlink", "getcwd", "putenv", "urandom", "environ"]
     },
     normpath=os.path.normpath,
     dumps=json.JSONEncoder(separators=(",", ":")).encode,
@@ -69,13 +69,14 @@ class Recorder:
         self.on_collect: list[Callable[[Record], None]] = []
         self.events: collections.deque[tuple[str, int]] = collections.deque()  # safe between threads
         self._start_file()
+        self._pending = ""
         self._record = Record()
         self._captures: list[Record] = []
 
     def note(self, path: str, bits: int = 0) -> None:
         """Lines that ran or, without any, a file that was read."""
         self.events.append((path, bits))
-        if not (self.runs_tests or self.importing):
+        if not self.runs_tests and (path in CHANGED or not self.importing):
             self.flush()
 
     def switch(self, file: str = "", names: Sequence[str] = ()) -> None:
@@ -84,6 +85,11 @@ class Recorder:
         self._reset()
         self.owner = (file and in_checkout(file)) or "", tuple(names)
         self.hand_down(self.owner)
+        self._expect_switch(self.owner != OUTSIDE)
+
+    def end(self) -> None:
+        self.flush()
+        self._expect_switch(False)
 
     def hand_down(self, owner: Owner) -> None:
         """Tells child processes their test, without a change to `os.environ` that a test could see."""
@@ -103,8 +109,9 @@ class Recorder:
         self._captures = [other for other in self._captures if other is not record]
 
     def flush(self, even_empty: bool = False) -> None:
-        self._collect()
-        record, self._record = self._record, Record()
+        record = self._collect()  # each thread of a server writes its own
+        if self.runs_tests:
+            record, self._record = self._record, Record()
         if record.lines or record.reads or even_empty:
             self.write(self.owner, record)
 
@@ -112,31 +119,37 @@ class Recorder:
         self.write(self.owner, Record(), gap=reason)
 
     def write(self, owner: Owner, record: Record, **more: Any) -> None:
-        lines = {path: f"{bits:x}" for path, bits in record.lines.items()}
+        lines = {path: f"{bits:x}" for path, bits in [*record.lines.items()]}
         trace = {"test": owner[0], "names": owner[1], "lines": lines, "reads": sorted(record.reads), **more}
         data = real.dumps({**{k: v for k, v in trace.items() if v}, "measures": [".py"]}).encode() + b"\n"
         if self._written > MAX_FILE_BYTES:
             self._start_file()
         self._written += len(data)
-        with contextlib.suppress(OSError):  # opened each time, as a daemon closes every descriptor
-            descriptor = real.open(self._file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
-            try:
-                real.write(descriptor, data)
-            finally:
-                real.close(descriptor)
+        _append(self._file, data)
 
     def after_fork(self) -> None:
         self._start_file()
         self.events.clear()
+        self._pending = ""
         self._record, self._captures, self.runs_tests, self.importing = Record(), [], False, 0
         file, names = json.JSONDecoder().decode(self.inherited)
         self.owner = (file, tuple(names))
         self._reset()
 
+    def _expect_switch(self, is_expected: bool) -> None:
+        """Leaves a gap behind if the process dies in a test."""
+        if is_expected and not self._pending:
+            self._pending = f"{self._file}.pending"
+            _append(self._pending, b'{"gap": "A Python process ended in a test.", "measures": [".py"]}')
+        elif self._pending and not is_expected:
+            with contextlib.suppress(OSError):
+                real.unlink(self._pending)
+            self._pending = ""
+
     def _start_file(self) -> None:
         self._file, self._written = f"{FOLDER}/python-{real.urandom(8).hex()}.jsonl", 0
 
-    def _collect(self) -> None:
+    def _collect(self) -> Record:
         new = Record()
         lines, take = new.lines, self.events.popleft
         with contextlib.suppress(IndexError):
@@ -146,14 +159,25 @@ class Recorder:
                     lines[path] = lines.get(path, 0) | bits
                 else:
                     new.reads.add(path)
-        for complete in self.on_collect if self.runs_tests else ():
-            complete(new)
-        for record in (self._record, *self._captures):
-            record.add(new)
+        if self.runs_tests:
+            for complete in self.on_collect:
+                complete(new)
+            for record in (self._record, *self._captures):
+                record.add(new)
+        return new
 
     def _reset(self) -> None:
         for reset in self.on_reset:
             reset()
+
+
+def _append(file: str, data: bytes) -> None:
+    with contextlib.suppress(OSError):  # opened each time, as a daemon closes every descriptor
+        descriptor = real.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
+        try:
+            real.write(descriptor, data)
+        finally:
+            real.close(descriptor)
 
 
 class Probes(dict):  # type: ignore[type-arg]

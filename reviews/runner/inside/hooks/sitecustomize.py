@@ -5,11 +5,12 @@ import os
 import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
-HERE = os.path.dirname(__file__)
+HERE = os.path.dirname(os.path.abspath(__file__))
 RECORDER = ("traces", "lines", "reads", "templates", "children", "recorder")
 
 
 def _start_recorder() -> None:
+    known = set(sys.modules)
     for name in (f"localdost_{part}" for part in RECORDER):
         module = sys.modules[name] = type(sys)(name)
         with open(f"{HERE}/{name}.py", "rb") as file:
@@ -18,10 +19,15 @@ def _start_recorder() -> None:
         _imp._fix_co_filename(code, f"<importlib._bootstrap {name}>")  # type: ignore[attr-defined]
         exec(code, vars(module))
     module.start(HERE)
+    if module.recorder.owner[0]:  # a test may start a process to see what an import loads
+        for name in sys.modules.keys() - known - set(sys.builtin_module_names):
+            if not name.startswith(("_", "localdost_")):
+                del sys.modules[name]
 
 
 def _run_the_one_this_hides() -> None:
-    spec = PathFinder.find_spec(__name__, [path for path in sys.path if os.path.abspath(path) != HERE])
+    paths = [*map(os.path.abspath, sys.path)]
+    spec = PathFinder.find_spec(__name__, paths[paths.index(HERE) + 1 :] if HERE in paths else [])
     if spec and spec.loader:
         from importlib.util import module_from_spec
 
@@ -34,7 +40,7 @@ if os.environ.get("LOCALDOST_CACHES") and sys.version_info >= (3, 8) and sys.imp
 
     localdost_bytecode.install()
 if (
-    os.environ.get("LOCALDOST_TRACES")
+    os.path.exists(os.environ.get("LOCALDOST_TRACES", "/dev/null") + "/settings.json")
     and sys.version_info >= (3, 8)
     and "localdost_traces" not in sys.modules
 ):

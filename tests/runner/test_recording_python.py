@@ -148,7 +148,7 @@ FILES = {
     "long.py": "one = 1\ntotal = " + " + ".join(["one"] * 1500),
     "tests_live.py": LIVE,
     "test_dying.py": "import os, shop\ndef test_dies():\n    shop.plain(), os._exit(0)",
-    "tests_plain.py": "import shop, unittest\nclass A(unittest.TestCase):\n    def test_1(self): shop.plain()",
+    "tests_plain.py": "import shop, unittest\nclass A(unittest.TestCase):\n    def test(self): shop.plain()",
     "shop.py": SHOP,
     "late.py": "LIMIT = 1\n",
     "data.txt": "",
@@ -230,7 +230,7 @@ def test_tests_that_inspect_python_itself_pass_and_many_cases_share_a_trace(reco
 
 
 def test_unittest_and_a_live_server_are_recorded(record):
-    assert called(record("-m unittest tests_plain"), "A", "test_1") == {"plain"}
+    assert called(record("-m unittest tests_plain"), "A", "test") == {"plain"}
     assert called(record(RUN_DJANGO.replace("tests_django", "tests_live")), "Live", "test_page") == {
         "threaded"
     }

@@ -100,7 +100,8 @@ class ChangedCode:
         if not gone or gone.kind == "declaration":
             return []
         for statement in _neighbours(gone):
-            for line in sorted(statement.lines):
+            beside = [line for line in (hunk.old_end, hunk.old_start - 1) if line in statement.lines]
+            for line in beside or sorted(statement.lines):
                 if (now := self.file.kept_line(line)) and now in self.statements:
                     return [now]
         return []

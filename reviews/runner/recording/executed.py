@@ -130,7 +130,7 @@ class _Run:
         for hunk, lines in code.by_hunk.items():
             if not code.is_inside_functions(hunk) or self._room <= 0:
                 continue
-            witnesses = {line for number in lines for line in code.statements[number].witnesses()}
+            witnesses = {line for each in {code.statements[n] for n in lines} for line in each.witnesses()}
             traces = seen.traces_with(witnesses)
             if not traces or not all(trace.test for trace in traces):
                 continue

@@ -3,7 +3,11 @@
 from textwrap import dedent
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from reviews.engine.languages.markup.tags import template_statements
+from reviews.engine.languages.statements import read_statements
 from reviews.engine.options import CoverageReport
 from tests.support.reviews import analysis_of
 
@@ -103,3 +107,33 @@ def test_a_template_counts_its_text_and_tags_but_not_its_shape(repo):
     whole = "".join(f"{row[2:]}\n" for row in dedent(source).strip("\n").split("\n"))
     hit, missed = measured(repo, "templates/a.html", source, "", whole)
     assert (len(hit), missed) == (4, ["{% elif b %}", "<p>{{ b }}</p>"])
+
+
+PIECES = [
+    "def f(a):",
+    "if a:",
+    "x = ",
+    "lambda: ",
+    "(",
+    ")",
+    "{",
+    "}",
+    "=> ",
+    "a",
+    "\n",
+    "\n    ",
+    '"',
+    "# c",
+]
+TAGS = ["{% ", "%}", "{{", "}}", "{#", "elif", "trans", "endtrans"]
+
+
+@given(st.lists(st.sampled_from([*PIECES, *TAGS])).map("".join))
+def test_only_lines_with_text_belong_to_statements(text):
+    written = {number for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    for statements in (
+        read_statements("a.py", text),
+        read_statements("a.tsx", text),
+        template_statements(text),
+    ):
+        assert set(statements or ()) <= written

@@ -5,13 +5,12 @@ import re
 from reviews.engine.languages.statements import Kind, Statement
 from reviews.engine.line_numbers import line_finder
 
-PIECE = re.compile(
+PIECE = (
     r"(?P<comment>\{#.*?(?:#\}|\Z)|<!--.*?(?:-->|\Z)|\{%\s*comment\b.*?(?:endcomment\s*%\}|\Z))"
-    r"|\{%[-+\s]*(?P<whole>blocktrans(?:late)?|trans(?=[-\s]*%|\s+\w+\s*[=,%])|verbatim|raw)\b"
-    r".*?(?:end(?P=whole)\b[^%]*%\}|\Z)"
-    r"|\{%[-+\s]*(?P<tag>\w*).*?(?:%\}|\Z)|\{\{.*?(?:\}\}|\Z)|\S[^{<\n]*",
-    re.DOTALL,
+    r"|\{%[-+\s]*(?P<whole>WHOLE)\b.*?(?:end(?P=whole)\b[-+\s]*%\}|\Z)"
+    r"|\{%[-+\s]*(?P<tag>\w*).*?(?:%\}|\Z)|\{\{.*?(?:\}\}|\Z)|\S[^{<\n]*"
 )
+WHOLE = "blocktranslate|blocktrans|verbatim|raw"  # each runs as one, up to its end tag
 # These only give a template its shape.
 IDLE = re.compile(r"end\w*|else|empty|block|extends|load|import|from|macro")
 
@@ -20,7 +19,8 @@ def template_statements(text: str) -> dict[int, Statement]:
     line_at = line_finder(text)
     owners: dict[int, Statement] = {}
     heading = None
-    for piece in PIECE.finditer(text):
+    whole = WHOLE + "|trans" * ("endtrans" in text)  # Jinja's has an end tag, and Django's has none
+    for piece in re.finditer(PIECE.replace("WHOLE", whole), text, re.DOTALL):
         if piece["comment"] or IDLE.fullmatch(piece["tag"] or ""):
             continue
         first = line_at(piece.start())

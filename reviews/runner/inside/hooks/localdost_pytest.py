@@ -60,29 +60,33 @@ def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
 
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:
-    items[:] = [item for item in items if is_wanted(str(item.fspath), _place(item.nodeid)[1])]
+    items[:] = [item for item in items if is_wanted(_file(item), _place(item.nodeid)[1])]
 
 
 class Order:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, Any, None]:
         """Before other plugins, so that the order they need, such as pytest-django's, still holds."""
-        items[:] = in_order(items, lambda item: (str(item.fspath), _place(item.nodeid)[1]))
+        items[:] = in_order(items, lambda item: (_file(item), _place(item.nodeid)[1]))
         yield
 
 
 def pytest_collection_finish(session: Any) -> None:
     keep_database()
-    announce((str(item.fspath), _place(item.nodeid)[1]) for item in session.items)
+    announce((_file(item), _place(item.nodeid)[1]) for item in session.items)
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item: Any, call: Any) -> Generator[None, Any, None]:
     report = (yield).get_result()
-    report.localdost_file = str(item.fspath)
+    report.localdost_file = _file(item)
     if call.excinfo:
         report.localdost_summary = describe(call.excinfo.value)
         report.localdost_assertion = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
+
+
+def _file(item: Any) -> str:
+    return str(getattr(item, "path", None) or item.fspath)  # from pytest 7 on, the second is slow
 
 
 def _place(node: str) -> tuple[str, list[str]]:
@@ -111,7 +115,8 @@ class Reporter:
 
     def write(self, report: Any) -> None:
         file, names = _place(report.nodeid)
-        raised = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
+        text = report.longreprtext if report.longrepr else ""  # even an empty one takes long to make
+        raised = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
         line = (getattr(report, "location", None) or (None, None))[1]
         # A hook may call a test that raised passed. Like an expected failure, that shows nothing.
         outcome = "skipped" if report.passed and hasattr(report, "localdost_summary") else report.outcome
@@ -121,9 +126,9 @@ class Reporter:
             "flaky" if outcome == "rerun" else outcome,
             setup=getattr(report, "when", "collect") in ("collect", "setup", "teardown"),
             assertion=getattr(report, "localdost_assertion", False),
-            summary=getattr(report, "localdost_summary", raised[-1] if raised else report.longreprtext),
-            message=report.longreprtext,
-            output="".join(text for _, text in report.sections) if report.failed else "",
+            summary=getattr(report, "localdost_summary", raised[-1] if raised else text),
+            message=text,
+            output="".join(part for _, part in report.sections) if report.failed else "",
             line=None if line is None else line + 1,
             seconds=getattr(report, "duration", 0),
         )

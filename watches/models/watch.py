@@ -119,6 +119,11 @@ class Watch(models.Model):
         return "watching" if self.polled_at else "fetching"
 
     @property
+    def map_name(self) -> str:
+        """Apart from the command line's map of the same folder, which any branch may write."""
+        return f"watch {self.pk} {self.created_at.timestamp()}"
+
+    @property
     def variables(self) -> dict[str, str]:
         return dict(json.loads(self.test_variables or "{}"))
 

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviews.engine.config.file import load_config
-from reviews.features.tests.options import map_name
 from reviews.features.tests.trial_working import default_branch, trier_at
 from reviews.jobs.lifecycle import end, wake_worker
 from reviews.jobs.monitor import Monitor
@@ -24,7 +23,7 @@ def queue_if_behind(run: Run) -> None:
     watch = run.watch
     is_merge = run.subject.kind == "merge"
     branch, commit = (run.head_ref, run.head_commit) if is_merge else (run.base_ref, run.base_commit)
-    with open_maps(map_name(watch)) as maps:
+    with open_maps(watch.map_name) as maps:
         is_current = {suite.summary.commit for suite in maps.values()} == {commit}
     if branch == watch.default_branch and not is_current:
         _queue(watch)

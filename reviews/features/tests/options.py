@@ -40,13 +40,8 @@ def watch_options(watch: Watch, is_fork: bool = False) -> RunOptions:
         only_reached=watch.only_reached,
         known_flaky=known_flaky(watch),
         local_path=watch.location if has_working_tree else None,
-        map_name=map_name(watch),
+        map_name=watch.map_name,
     )
-
-
-def map_name(watch: Watch) -> str:
-    """Apart from the command line's map of the same folder, which any branch may write."""
-    return f"watch {watch.pk} {watch.location}"
 
 
 def _failed_before(run: Run) -> set[str]:

@@ -18,6 +18,7 @@ from reviews.models import Run
 from reviews.repos.branches import describe_commit
 from reviews.repos.git import Git
 from reviews.repos.mirror import remove_mirror
+from reviews.runner.recording.store import remove_maps
 from watches.models import Branch, Watch
 from watches.signals import removing
 from watches.triggers import Trigger, branch_trigger
@@ -75,6 +76,7 @@ def _remove(watch: Watch) -> str:
     end_runs(watch.runs.all(), Run.State.CANCELLED)
     _delete(watch)
     remove_mirror(watch.location)
+    remove_maps(watch.map_name)
     return warning
 
 

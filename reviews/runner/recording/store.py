@@ -136,6 +136,10 @@ def write_map(summary: Summary, records: Mapping[str, FileRecord], suites: Colle
         _prune()
 
 
+def remove_maps(repository: str) -> None:
+    _remove_folder(_folder(repository))
+
+
 def _packed(record: FileRecord) -> tuple[object, ...]:
     sets: dict[int, int] = {}
     places = [sets.setdefault(tests, len(sets)) for tests in record.tests]
@@ -167,12 +171,16 @@ def _name(text: str) -> str:
 
 
 def _prune() -> None:
-    from reviews.repos.scratch import remove_tree
-
     newest_first = sorted(os.scandir(home("maps")), key=lambda entry: -entry.stat().st_mtime)
     for rank, entry in enumerate(newest_first):
         if rank >= MAX_REPOSITORIES or time.time() - entry.stat().st_mtime > MAX_IDLE_SECONDS:
-            remove_tree(entry.path)
+            _remove_folder(entry.path)
+
+
+def _remove_folder(folder: str) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _remove(file: str) -> None:

@@ -9,7 +9,8 @@ from reviews.engine import evidence, schema
 from reviews.features.runs.evidence import add_evidence
 from reviews.features.tests import trials
 from reviews.features.tests.map_working import queue_if_behind
-from reviews.features.tests.options import map_name, run_options
+from reviews.features.tests.options import run_options
+from reviews.features.watches.service import remove_watch
 from reviews.models import TestJob
 from reviews.runner.recording.store import open_maps
 from tests.support.api import api_as
@@ -18,11 +19,11 @@ from tests.support.web import CART_WITHOUT_GUARD
 
 
 @pytest.mark.slow
-def test_a_watch_of_only_pull_requests_gets_a_map_of_its_default_branch(shop, repo, push, work):
+def test_a_watch_of_only_pull_requests_gets_a_map_of_its_default_branch(shop, repo, push, work, home):
     push(HARMLESS_EDIT)
     work()
     work("tests")
-    with open_maps(map_name(shop)) as maps:
+    with open_maps(shop.map_name) as maps:
         assert [suite.summary.commit for suite in maps.values()] == [repo.git("rev-parse", "main")]
     recorded = shop.own_jobs.get()
     run = push({"cart.py": CART_WITHOUT_GUARD})
@@ -30,6 +31,8 @@ def test_a_watch_of_only_pull_requests_gets_a_map_of_its_default_branch(shop, re
     work("tests")
     assert (fresh(run).breaks_in_first_group, fresh(run).breaks_outside_first_group) == (1, 0)
     assert (shop.own_jobs.get(), trials.latest(shop)) == (recorded, None)
+    remove_watch(shop)
+    assert not [*home.glob("maps/*")]
 
 
 @pytest.mark.parametrize(

@@ -146,7 +146,7 @@ def _packed(record: FileRecord) -> tuple[object, ...]:
     return record.shapes, list(sets), places, record.readers
 
 
-def _row(key: str, content: object) -> tuple[str, bytes]:
+def _row(key: str, content: Any) -> tuple[str, bytes]:
     return key, zlib.compress(marshal.dumps((FORMAT, key, content)))
 
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from localdost.cli import INCOMPLETE
-from localdost.cli._progress import stderr_progress
+from localdost.cli._opening import Opened
 from localdost.cli._request import Request
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
+from reviews.engine.config.file import load_config
 from reviews.engine.errors import InputError
 from reviews.engine.evidence import Evidence
 from reviews.engine.schema import QaReview, Severity
@@ -19,7 +20,6 @@ from reviews.engine.scope.records import ChangeScope
 from reviews.engine.verdict import assess, blocking_risks
 from reviews.pipeline.progress import Progress
 from reviews.pipeline.reading import build_reader
-from reviews.pipeline.review import analyse, conclude
 from reviews.render.text import one_line
 from reviews.repos.facts_cache import open_facts
 
@@ -37,20 +37,20 @@ class Reviewed(NamedTuple):
     pull: "PullRequest | None"
 
 
-def run_review(request: Request, url: str | None, post: bool, run_tests: bool) -> Reviewed:
-    choice = request.backend_choice()
+def run_review(request: Request, opened: Opened, url: str | None, post: bool, run_tests: bool) -> Reviewed:
+    choice, progress = request.backend_choice(), opened.progress
     with ExitStack() as stack:
-        progress = stack.enter_context(stderr_progress())
         pull = _open_pull(stack, request, url, post) if url else None
-        change = pull.change if pull else stack.enter_context(request.open_change())
+        change = pull.change if pull else opened.change
+        assert change
         options = request.review_options(change, pull.coverage_reports() if pull else ())
         reader = build_reader(choice, options)
         facts = stack.enter_context(open_facts())
-        analysis = analyse(change, facts, options, progress)
+        config = load_config(change, options.config)
         if request.pages:
             from reviews.engine.pages.web_server import find_app
 
-            find_app(analysis.config, change.base_tip)  # refuses now, before a model or a test is paid for
+            find_app(config, change.base_tip)  # refuses now, before a model or a test is paid for
 
         evidence: list[Evidence] = []
         testing = stack.enter_context(ExitStack())
@@ -58,7 +58,14 @@ def run_review(request: Request, url: str | None, post: bool, run_tests: bool) -
             from reviews.pipeline.run_tests import TestRunner
 
             run_options = _run_options(request, change, pull)
-            tests = testing.enter_context(TestRunner(change, analysis.config, run_options, progress))
+            tests = testing.enter_context(TestRunner(change, config, run_options, progress))
+            tests.warm_up(opened.checkout)
+
+        # Imported only now, while the test tool starts on another core.
+        from reviews.pipeline.review import analyse, conclude
+
+        analysis = analyse(change, facts, options, progress)
+        if run_tests:
             tests.start(analysis)
         review = conclude(analysis, options, reader, progress)
         if run_tests:

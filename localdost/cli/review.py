@@ -69,8 +69,11 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
 
     run_tests = run_tests or options["only_reached"]
 
-    from localdost.cli._request import Request
-    from localdost.cli._reviewing import finish, run_review
+    from localdost.cli._opening import opening
 
-    reviewed = run_review(Request(**options), url, post, run_tests)
+    with opening(None if url else options["repo"], options["base"], options["head"], run_tests) as opened:
+        from localdost.cli._request import Request
+        from localdost.cli._reviewing import finish, run_review
+
+        reviewed = run_review(Request(**options), opened, url, post, run_tests)
     sys.exit(finish(reviewed, output, post, options["fail_on"]))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from reviews.engine.analysis import Analysis, Draft
 from reviews.engine.errors import InputError
@@ -10,7 +11,9 @@ from reviews.engine.options import ReviewOptions
 from reviews.engine.passes.budget import Budget
 from reviews.llm.choice import BackendChoice, open_model
 from reviews.pipeline.progress import Progress
-from reviews.pipeline.review import Reader
+
+if TYPE_CHECKING:
+    from reviews.pipeline.review import Reader
 
 
 def build_reader(
@@ -19,7 +22,7 @@ def build_reader(
     prompts: Mapping[str, str] | None = None,
     reuse_answers: bool = True,
     budget: Budget | None = None,
-) -> Reader | None:
+) -> "Reader | None":
     """None for the `rules` backend. `prompts` stand in for the bundled ones, by role.
 
     A caller that passes its own `budget` can read what was spent, even if the review is cancelled.

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from typing import Self
 
@@ -13,16 +13,19 @@ from reviews.engine.config.suites import Suite
 from reviews.engine.doubts import items_for
 from reviews.engine.evidence import TestResults
 from reviews.engine.schema import QaReview, TestRun
+from reviews.engine.selection.affected import without_ignored
 from reviews.engine.silenced.claims import Silenced, claims_about
 from reviews.engine.wording import listing
 from reviews.pipeline.progress import Progress, silent
 from reviews.pipeline.schedule import Schedule, whole
+from reviews.repos.early_checkout import EarlyCheckout
 from reviews.repos.git import GitError
 from reviews.repos.merging import Conflict, as_merged
 from reviews.repos.ranges import git_of
 from reviews.runner import selection, status
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.context import RunContext, Tracing
+from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
 from reviews.runner.recording.executed import executed_lines
 from reviews.runner.recording.first_group import FirstGroup
@@ -34,6 +37,8 @@ from reviews.runner.suites import language_of
 from reviews.runner.totals import Totals
 
 __all__ = ["RunOptions", "Target", "TestRunner"]
+
+WARM_UP_SECONDS = 0.5
 
 
 class TestRunner:
@@ -60,7 +65,9 @@ class TestRunner:
         self._schedule = Schedule(self._context, config.suites, self._totals, progress)
         self._runners = self._schedule.runners
         self._maps = Maps(self._context, self._stack.enter_context(open_maps(options.map_name)))
+        self._edited = [edit.path for edit in without_ignored(change, config.ignore).paths]
         self._analysis: Analysis | None = None
+        self._warming: Future[None] | None = None
         self._background = ThreadPoolExecutor(1)
         self._first_batch: Future[None] | None = None
         self._closing = threading.Event()
@@ -73,8 +80,23 @@ class TestRunner:
         self._closing.set()
         self._background.shutdown()
         with self._stack:
-            for runner in self._runners.values():
-                runner.close()
+            self._schedule.close()
+
+    def warm_up(self, checkout: EarlyCheckout | None = None) -> None:
+        """Before the change is analysed, starts the suite that is likeliest to run first."""
+        context, schedule = self._context, self._schedule
+        context.early_checkout = checkout
+        suites = [] if context.options.only_reached else self._suites_here()
+        edited = {(language_of(path), path) for path in self._edited}
+        for suite in suites:
+            languages = set(map(language_of, schedule.head.files_of(suite)))
+            if any(language in languages and is_within(path, suite.folder) for language, path in edited):
+                schedule.extent = "whole"
+                context.tracing = Tracing(self._edited, self._maps.are_due(suites))
+                # Python runs one thread at a time, and this one has more to gain. An install takes longer.
+                self._warming = self._background.submit(schedule.warm_up, suite)
+                wait([self._warming], WARM_UP_SECONDS)
+                return
 
     def start(self, analysis: Analysis) -> None:
         """Runs the reached tests, and then the others, in the background. Callbacks come from that thread."""
@@ -86,7 +108,7 @@ class TestRunner:
             self._totals.spared = ONLY_DOCUMENTS
             return
         everything = schedule.extent == "whole" and self._maps.are_due(suites)
-        self._context.tracing = Tracing([file.path for file in analysis.scope.files], everything)
+        self._context.tracing = self._context.tracing or Tracing(self._edited, everything)
         group = FirstGroup(analysis, self._maps.of(suites))
         if group.suites:
             plan = schedule.plan(group.targets())
@@ -102,6 +124,8 @@ class TestRunner:
         urgent = {target.path for target in selection.at_risk(analysis, analysis.tests_at_risk)}
 
         def run_all() -> None:
+            if self._warming:
+                self._warming.result()
             schedule.run(plan, urgent, group)
             if schedule.extent == "reached":  # the map only orders them: it takes no reached test away
                 schedule.run(schedule.plan(selection.first_batch(analysis)))

@@ -37,6 +37,7 @@ class Schedule:
         self.status = status.Status(context, is_unmerged=bool(totals.missing))
         self.extent: Extent = "chosen"
         self.runners: dict[str, SuiteRunner] = {}
+        self._warm: dict[str, SuiteRunner] = {}  # started, and not yet known to be needed
         self._artifacts = ArtifactStore(context)
         self._mapped: Collection[str] = ()  # the suites whose first group a map chose
         self._left: dict[SuiteRunner, list[str]] = {}  # while the tests that are not reached run
@@ -81,6 +82,7 @@ class Schedule:
                 with self.stage():
                     if self.extent != "chosen":
                         self.status.say(status.REACHED_FIRST)
+                    self._settle_all_but(runner)
                     runner.run(targets)
                     self._tell_breaks()
         if is_through:
@@ -94,6 +96,7 @@ class Schedule:
         }
         for runner, files in list(self._left.items()):
             with self.stage():
+                self._settle_all_but(runner)
                 self._tell_status()
                 runner.checkouts.left_out = self.head.left_to_others(runner.suite, self._has_taken)
                 runner.run_the_rest(files if runner.suite.tests else [])
@@ -102,11 +105,20 @@ class Schedule:
                 self._tell_breaks()
 
     def new_runner(self, suite: Suite) -> SuiteRunner:
-        is_chosen, on_base = self.extent == "chosen", self.base.by_name.get(suite.name, suite)
-        checkouts = Checkouts(self.context, suite, on_base, discovers=not (is_chosen or suite.tests))
+        is_chosen = self.extent == "chosen"
+        checkouts = Checkouts(self.context, suite, self.base, discovers=not (is_chosen or suite.tests))
         runner = SuiteRunner(checkouts, self._artifacts, self._tell_status, is_chosen)
         runner.results.first_group = {} if suite.name in self._mapped else None
         return runner
+
+    def warm_up(self, suite: Suite) -> None:
+        with self.stage():
+            self._warm[suite.name] = self.new_runner(suite)
+            self._warm[suite.name].warm_up()
+
+    def close(self) -> None:
+        for runner in (*self._warm.values(), *self.runners.values()):
+            runner.close()
 
     def runs_here(self, suite: Suite) -> bool:
         return self.context.options.suite_modes.get(suite.name, "run") == "run"
@@ -128,7 +140,8 @@ class Schedule:
             self.totals.elsewhere[suite.name] = suite, mode
             return None
         if suite.name not in self.runners:
-            self.runners[suite.name] = self.new_runner(suite)
+            self.runners[suite.name] = runner = self._warm.pop(suite.name, None) or self.new_runner(suite)
+            runner.results.first_group = {} if suite.name in self._mapped else None
         return self.runners[suite.name]
 
     def _is_due(self, suite: Suite) -> bool:
@@ -150,8 +163,16 @@ class Schedule:
             return False
         return len(targets) > max(SEPARATE_ABOVE, len(self.head.files_of(runner.suite)) / 2)
 
+    def _settle_all_but(self, runner: SuiteRunner) -> None:
+        """A suite's failures are examined beside its own tests alone."""
+        for other in self.runners.values():
+            if other is not runner:
+                other.settle()
+        self._tell_breaks()
+
     def _tell_status(self) -> None:
         if self._left:
+            self._tell_breaks()
             self.status.say(status.while_the_rest_run([*self.runners.values()], self._left))
 
     def _tell_breaks(self) -> None:

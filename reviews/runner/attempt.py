@@ -39,12 +39,12 @@ def await_attempt(
     patience: Patience,
     on_news: Callable[[list[Case]], None] | None = None,
 ) -> Attempt:
-    """`on_news` gets what `Tail.news` gives."""
+    """At each sign of progress, `on_news` gets what `Tail.news` gives."""
     stopped, tail = None, Tail(request, request.output if framework.PROGRESS == "each test" else request.news)
 
     def look() -> None:
-        if on_news and (news := tail.news()):
-            on_news(news)
+        if on_news:
+            on_news(tail.news())
 
     try:
         wait_for_tests(session, process, framework, request, patience, look)

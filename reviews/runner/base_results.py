@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from localdost.base.paths import home
 from reviews.engine.limits import MAX_KEPT_BASES
+from reviews.runner.aside import Aside
 from reviews.runner.attempt import Attempt
 from reviews.runner.causes import fingerprint
 from reviews.runner.checkouts import WHOLE_SUITE, Checkouts, run_in
@@ -38,6 +39,7 @@ class BaseResults:
     def __init__(self, checkouts: Checkouts) -> None:
         self.checkouts, self.context = checkouts, checkouts.context
         self.problem = ""  # why the last run stopped
+        self._started: tuple[list[Target], Aside[tuple[list[Target], Attempt]]] | None = None
         renamed = [changed for changed in self.context.change.paths if changed.status == "renamed"]
         self._old = {changed.path: changed.old_path for changed in renamed}
         self._new = {changed.old_path: changed.path for changed in renamed}
@@ -49,16 +51,27 @@ class BaseResults:
     def old_path(self, path: str) -> str:
         return self._old.get(path, path)
 
+    def start(self, targets: Sequence[Target]) -> None:
+        """Begins now what `run` is about to be asked for."""
+        if not self._started and (old := self._as_on_base(targets)):
+            self._started = old, Aside(lambda: self._run(old))
+
+    def stop(self) -> None:
+        started, self._started = self._started, None
+        if started:
+            started[1].cancel()
+
     def run(self, targets: Sequence[Target]) -> Attempt:
-        old = [t._replace(path=self.old_path(t.path)) for t in targets if not self.is_new(t.path)]
+        old = self._as_on_base(targets)
         if not old or self.checkouts.is_one_commit:
             return Attempt([])
-        self.checkouts.say("running", old, "on the base")
-        self.checkouts.log.add("--- on the base ---")
-        with self.checkouts.new("base") as side:
-            attempt = run_in(side, old)
-            self._keep(old if side.can_select(old) else [WHOLE_SUITE], attempt)
-        self.checkouts.log.add("--- end of the base's run ---")
+        if self._started and self._started[0] == old:
+            aside, self._started = self._started[1], None
+            ran, attempt = self.checkouts.wait_for(aside)
+        else:
+            self.stop()
+            ran, attempt = self._run(old)
+        self._keep(ran, attempt)
         self.problem = attempt.stopped.detail if attempt.stopped else self.problem
         return attempt._replace(cases=[replace(c, path=self._new.get(c.path, c.path)) for c in attempt.cases])
 
@@ -92,6 +105,17 @@ class BaseResults:
             for title, outcomes in tests.items()
             if outcomes == ["passed"]
         ]
+
+    def _as_on_base(self, targets: Sequence[Target]) -> list[Target]:
+        return [t._replace(path=self.old_path(t.path)) for t in targets if not self.is_new(t.path)]
+
+    def _run(self, targets: list[Target]) -> tuple[list[Target], Attempt]:
+        self.checkouts.say("running", targets, "on the base")
+        self.checkouts.log.add("--- on the base ---")
+        with self.checkouts.new("base") as side:
+            attempt = run_in(side, targets)
+        self.checkouts.log.add("--- end of the base's run ---")
+        return targets if side.can_select(targets) else [WHOLE_SUITE], attempt
 
     def _outcomes(self, case: Case) -> list[str]:
         return self._record.outcomes.get(self.old_path(case.path), {}).get(case.title, [])

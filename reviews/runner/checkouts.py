@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from reviews.engine.config.suites import Suite
 from reviews.engine.schema import OUTSIDE_ANY_TEST
 from reviews.engine.wording import count
+from reviews.runner.aside import Aside, T, cores, current_aside
 from reviews.runner.attempt import Attempt
 from reviews.runner.context import RunContext, Side
 from reviews.runner.errors import Interrupted
@@ -15,30 +16,48 @@ from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Case, Target
 from reviews.runner.resuming import run_to_the_end
 from reviews.runner.skipped_steps import SkippedSteps
+from reviews.runner.suites import Suites
 from reviews.runner.waiting import Patience
 
 WHOLE_SUITE = Target("")
 
 
 class Checkouts:
-    def __init__(self, context: RunContext, suite: Suite, base_suite: Suite, discovers: bool) -> None:
-        """A detected suite takes settings from its package's scripts, which may differ on the base."""
-        self.context, self.suite, self.base_suite = context, suite, base_suite
+    def __init__(self, context: RunContext, suite: Suite, base: Suites, discovers: bool) -> None:
+        self.context, self.suite, self._base = context, suite, base
         self.discovers = discovers
         self.precedes_whole = False
         self.isolates_files = isinstance(FRAMEWORKS[suite.framework or "command"], IsolatesFiles)
         self.left_out: Collection[str] = ()
-        self.log = Transcript()
+        self._log = Transcript()
         self.patience = Patience()
         self.skipped = SkippedSteps(context, suite)
         self.is_one_commit = context.change.base.commit == context.change.head.commit
+
+    @property
+    def base_suite(self) -> Suite:
+        """A detected suite takes settings from its package's scripts, which may differ on the base."""
+        return self._base.by_name.get(self.suite.name, self.suite)
+
+    @property
+    def log(self) -> Transcript:
+        return aside.log if (aside := current_aside()) else self._log
+
+    @property
+    def can_run_aside(self) -> bool:
+        """A browser's tests, or an unknown tool's, may fail for want of a core."""
+        is_light = FRAMEWORKS[self.suite.framework or "command"].PROGRESS != "none"
+        return is_light and self.context.keeps_runs_apart and cores() > 1 and not self.is_one_commit
+
+    def wait_for(self, aside: Aside[T]) -> T:
+        return aside.result(self.log, self.context.log, self.context.check_cancelled)
 
     def new(self, side: Side, suite: Suite | None = None) -> PreparedSuite:
         suite = suite or (self.suite if side == "head" else self.base_suite)
         prepared = PreparedSuite(self.context, suite, side, self.log)
         prepared.discovers, prepared.left_out = self.discovers, self.left_out
         prepared.patience, prepared.precedes_whole = self.patience, self.precedes_whole
-        if suite in (self.suite, self.base_suite):
+        if suite == self.suite or suite == self.base_suite:
             prepared.skipped = self.skipped
         return prepared
 

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change
+from reviews.repos.early_checkout import EarlyCheckout
 from reviews.repos.git import Git
+from reviews.runner.aside import current_aside
 from reviews.runner.dependencies.registries import Registries, machine_registries
 from reviews.runner.errors import Cancelled
 from reviews.runner.masking import Masker
@@ -36,13 +38,27 @@ class RunContext:
         self.cited = change.head  # whose line numbers a reader sees, if `change` is a merge
         self.git = git
         self.options = options
-        self.log = log
+        self._log = log
+        self.early_checkout: EarlyCheckout | None = None
         self.cancel_signals = [cancel] if cancel else []
         self.mask = Masker(options.variables.values())
         self.tracing: Tracing | None = None  # what the head's runs record
         self.notes: list[str] = []
         self.newer_python: dict[str, Wanted | None] = {}  # by suite: what an install turned out to need
         self.left_out_packages: dict[str, str] = {}  # those that would not install, each with the cause
+
+    @property
+    def log(self) -> Callable[[str], None]:
+        return aside.progress.add if (aside := current_aside()) else self._log
+
+    @log.setter
+    def log(self, log: Callable[[str], None]) -> None:
+        self._log = log
+
+    @property
+    def keeps_runs_apart(self) -> bool:
+        """Whether two sandboxes may be open at once: with one network, they would want the same ports."""
+        return self.sandbox_name != "none" and not self.options.network
 
     @cached_property
     def sandbox(self) -> Sandbox:
@@ -71,5 +87,6 @@ class RunContext:
             self.notes.append(sentence)
 
     def check_cancelled(self) -> None:
-        if any(signal.is_set() for signal in self.cancel_signals):
+        aside = current_aside()
+        if any(signal.is_set() for signal in self.cancel_signals) or (aside and aside.is_cancelled):
             raise Cancelled

@@ -31,17 +31,18 @@ class Finding(NamedTuple):
     workspace: Workspace | None = None  # where its attachments are
 
 
-class Examination:
-    """Of one attempt. Keep `stack` open for as long as the findings' workspaces are needed."""
+class Examination(ExitStack):
+    """Of one attempt, which ran in `workspace`. The findings' other workspaces last until it is closed."""
 
     def __init__(
         self,
         checkouts: Checkouts,
         base: BaseResults,
-        stack: ExitStack,
         is_known_flaky: Callable[[Case], bool],
+        workspace: Workspace | None,
     ) -> None:
-        self.checkouts, self.base, self.stack = checkouts, base, stack
+        super().__init__()
+        self.checkouts, self.base, self._first_workspace = checkouts, base, workspace
         self.is_known_flaky = is_known_flaky
         self.stopped: Stopped | None = None
         self._changed = {changed.path for changed in checkouts.context.change.paths}
@@ -51,8 +52,15 @@ class Examination:
         self._passing_files: set[str] = set()
         self._workspace: Workspace | None = None
 
-    def findings(self, targets: Sequence[Target], first: Attempt, problems: list[Case]) -> Iterator[Finding]:
+    def findings(self, targets: Sequence[Target], first: Attempt, problems: list[Case]) -> list[Finding]:
         """`problems` are those of the attempt's cases that failed, were flaky, or were never started."""
+        try:
+            found = self._findings(targets, first, problems)
+            return [each._replace(workspace=each.workspace or self._first_workspace) for each in found]
+        finally:
+            self.base.stop()
+
+    def _findings(self, targets: Sequence[Target], first: Attempt, problems: list[Case]) -> Iterator[Finding]:
         if self.checkouts.is_one_commit:  # there is no change to blame
             yield from (
                 Finding(case) if case.result == "flaky" else self._as_on_base(case) for case in problems
@@ -110,7 +118,7 @@ class Examination:
 
     def _retry(self, selection: list[Target]) -> None:
         self.checkouts.say("retrying", selection, "in a fresh checkout")
-        side = self.stack.enter_context(self.checkouts.new("head"))
+        side = self.enter_context(self.checkouts.new("head"))
         retry = run_in(side, selection, record=True)
         self._retried = {case.name: case for case in retry.cases}
         self._retry_stop = retry.stopped

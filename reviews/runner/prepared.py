@@ -18,6 +18,7 @@ from reviews.runner.files import is_linkless, write_within
 from reviews.runner.frameworks.browsers import offer_browsers
 from reviews.runner.frameworks.command import FILES
 from reviews.runner.frameworks.framework import Invocation, IsolatesFiles, Request
+from reviews.runner.frameworks.line_report import write_choice
 from reviews.runner.frameworks.registry import FRAMEWORKS
 from reviews.runner.output import Transcript
 from reviews.runner.project.detected import DetectedSuite
@@ -25,13 +26,14 @@ from reviews.runner.recording.traces import Trace, read_traces, start_tracing
 from reviews.runner.results import Case, ReportError, Target
 from reviews.runner.sample_env import env_samples
 from reviews.runner.sandbox.disk import naming_a_full_disk
-from reviews.runner.sandbox.session import Command, Session
+from reviews.runner.sandbox.session import Command, Process, Session
 from reviews.runner.services import Placed, place, start_service
 from reviews.runner.skipped_steps import SkippedSteps
 from reviews.runner.start_caches import attach_caches
 from reviews.runner.waiting import Patience
 from reviews.runner.workspace import Workspace
 
+WAITS_FOR_CHOICE = ("pytest", "django", "unittest", "mocha")
 FILES_A_COMMAND = 4000  # the system bounds the length of a command line
 
 
@@ -55,6 +57,8 @@ class PreparedSuite:
         self.traces: list[Trace] = []
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
+        self._early_failure: Stopped | None = None  # told by the first run
+        self._waiting: tuple[Process, str] | None = None  # a tool that has started, and its report
         self._is_built = False
         self._session: Session | None = None
         self._services: list[Placed] = []
@@ -74,6 +78,7 @@ class PreparedSuite:
 
     def stop(self) -> None:
         """Ends every process. The next run starts the services afresh, over the same checkout."""
+        self._waiting = None
         if self._session:
             self._session.close()
 
@@ -108,8 +113,24 @@ class PreparedSuite:
             self.stop()
             self._is_built = False
 
+    def warm_up(self) -> None:
+        """Some tools can start before their tests are chosen: our hook in them waits for the choice."""
+        try:
+            self.installed()
+            if self.context.keeps_runs_apart:
+                self.session()
+                if self.discovers and self.suite.framework in WAITS_FOR_CHOICE:
+                    with naming_a_full_disk():
+                        request = replace(self._request([]), is_early=True)
+                        self._waiting = self._launch(request), request.output
+        except Stopped as stopped:
+            self._early_failure = stopped
+
     def session(self) -> Session:
         """The sandbox in which tests run, with the services ready and the prepare steps done."""
+        failure, self._early_failure = self._early_failure, None
+        if failure:
+            raise failure
         if self._session and self._session.is_open:
             return self._session
         while True:
@@ -253,17 +274,25 @@ class PreparedSuite:
     @naming_a_full_disk()
     def _run(self, targets: list[Target], record: bool, done: Collection[tuple[str, str]]) -> Attempt:
         session, request = self.session(), replace(self._request(targets), record=record, done=done)
-        workspace, folder = request.workspace, f"{request.output}-traces"
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            process, request = waiting[0], replace(request, output=waiting[1])
+            write_choice(request)
+        else:
+            process = self._launch(request)
+        attempt = await_attempt(session, process, self.framework, request, self.patience, self.on_news)
+        self.traces += read_traces(request.workspace.scratch, request.traces) if self.tracing else ()
+        return attempt
+
+    def _launch(self, request: Request) -> Process:
+        session, workspace = self.session(), request.workspace
         invocation = self.framework.invocation(replace(request, tracing=self.tracing))
         if self.tracing:
             own = {**self._variables(with_secrets=True), **invocation.env}.get("NODE_OPTIONS", "")
             invocation = invocation._replace(
-                env={**invocation.env, **start_tracing(self.tracing, workspace, folder, own)}
+                env={**invocation.env, **start_tracing(self.tracing, workspace, request.traces, own)}
             )
-        process = session.start(self._line(invocation), "The test command")
-        attempt = await_attempt(session, process, self.framework, request, self.patience, self.on_news)
-        self.traces += read_traces(workspace.scratch, folder) if self.tracing else ()
-        return attempt
+        return session.start(self._line(invocation), "The test command")
 
     def _request(self, targets: list[Target]) -> Request:
         workspace = self.installed()

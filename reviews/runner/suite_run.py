@@ -3,12 +3,14 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from reviews.engine.schema import OUTSIDE_ANY_TEST, TestCase
 from reviews.engine.test_results import has_title
 from reviews.runner.artifacts import ArtifactStore
+from reviews.runner.aside import Aside
 from reviews.runner.attempt import Attempt
 from reviews.runner.base_results import BaseResults
 from reviews.runner.causes import is_merely_slow, is_same_failure
@@ -25,6 +27,12 @@ PASSES_AMONG_OTHERS = "It fails among the tests that the change reaches, and pas
 MAX_FAILURES_TOLD = 20
 
 
+class Examining(NamedTuple):
+    examination: Examination
+    aside: Aside[list[Finding]]
+    failing: set[tuple[str, str]]
+
+
 class SuiteRunner:
     def __init__(
         self, checkouts: Checkouts, artifacts: ArtifactStore, on_news: Callable[[], None], is_chosen: bool
@@ -39,15 +47,30 @@ class SuiteRunner:
         self._on_news = on_news
         self._head: PreparedSuite | None = None
         self._examined: dict[tuple[str, str], Case] = {}
+        self._examining: Examining | None = None  # an earlier run's failures, while this one goes on
+        self._targets: Sequence[Target] = ()
+        self._unasked: list[Case] = []  # new failures, for which the base has not been started
 
     @property
     def record(self) -> SuiteRecord:
         return replace(self._record, is_whole=self.results.is_whole and not self.results.stopped)
 
     def close(self) -> None:
-        if self._head:
-            self._head.close()
-        self._head = None
+        self._stop_examining()
+        self._drop_checkout()
+
+    def warm_up(self) -> None:
+        """Does all that comes before the choice of tests."""
+        started = time.monotonic()
+        with suppress(Cancelled):
+            self._checkout().warm_up()
+        self.results.seconds += time.monotonic() - started
+
+    def settle(self) -> None:
+        """Waits for the causes of the failures so far."""
+        if self._examining:
+            with self.working():
+                self._conclude()
 
     def run(self, targets: Sequence[Target]) -> None:
         with self.working():
@@ -66,11 +89,13 @@ class SuiteRunner:
             files = list(own_files) or self.list_files()
             if files is None or not self.checkouts.isolates_files:
                 # Tests that share a process affect each other, so only the suite's own order tells the truth.
-                self.close()
+                if self.results.sent or self.results.stopped:
+                    self._drop_checkout()
                 self._run([*map(Target, files or ())] or [WHOLE_SUITE])
             elif rest := [Target(path) for path in files if path not in self.results.sent]:
                 self._on_news()
                 self._run(rest)
+            self._conclude()
             self.results.is_whole = True
 
     def list_files(self) -> list[str] | None:
@@ -85,6 +110,7 @@ class SuiteRunner:
             self.context.check_cancelled()
             yield
         except Cancelled:
+            self._stop_examining()
             self.results.stopped = Stopped("cancelled", "The run was cancelled.")
         finally:
             if self._head:
@@ -99,20 +125,48 @@ class SuiteRunner:
         self._head.left_out = self.checkouts.left_out
         return self._head
 
+    def _drop_checkout(self) -> None:
+        if self._head:
+            self._head.close()
+        self._head = None
+
     def _take_news(self, cases: list[Case]) -> None:
         self.announced |= {case.name for case in cases if case.title}
+        self._unasked += self._tell_failures(cases)
+        has_answer = self._examining and self._examining.aside.is_done
+        if has_answer:
+            self._conclude()
+        if cases or has_answer:
+            self._on_news()
+        if self._unasked and not self._examining:
+            self._ask_the_base()
+
+    def _tell_failures(self, cases: Sequence[Case]) -> Iterator[Case]:
         for case in cases:
             if case.result == "failed" and case.name not in self.failing and case.name not in self._examined:
                 self.failing.add(case.name)
                 if len(self.failing) <= MAX_FAILURES_TOLD:
                     self.context.say(f"Failing: {self.results.shown.name(case)}")
-        self._on_news()
+                yield case
+
+    def _ask_the_base(self) -> None:
+        """Where tests share a process, the base will run this same selection, so it need not wait."""
+        failures, self._unasked = self._unasked, []
+        if (
+            self.checkouts.can_run_aside
+            and not self.checkouts.isolates_files
+            and not (self.base.has_run(self._targets) and all(map(self.base.always_ends_like, failures)))
+        ):
+            self.base.start(self._targets)
 
     def _run(self, targets: Sequence[Target]) -> None:
         self.checkouts.say("running", targets)
         self.announced = set()
         self.results.sent |= {target.path for target in targets}
+        self._targets = targets
         first = self._first_attempt(targets)
+        self._unasked = []
+        self._conclude()
         if not first.cases and first.stopped:
             first = self._explain_total_failure(targets, first)
         self._record.cases |= {case.name: case for case in first.cases}
@@ -131,15 +185,45 @@ class SuiteRunner:
             self.results.store(Finding(case))
         unsettled = ("failed", "flaky") if first.stopped else ("failed", "flaky", "not_run")
         problems = [case for case in first.cases if case.result in unsettled]
-        if problems:
-            self._on_news()
-        with ExitStack() as stack:
-            examination = Examination(self.checkouts, self.base, stack, self._is_known_flaky)
-            for finding in examination.findings(targets, first, problems):
-                self.results.conclude(finding._replace(workspace=finding.workspace or workspace))
+        self.failing &= {case.name for case in problems}
+        list(self._tell_failures(problems))
+        if not problems:
+            self.base.stop()
+            return
+        self._on_news()
         self._examined |= {case.name: case for case in problems}
+        examination = Examination(self.checkouts, self.base, self._is_known_flaky, workspace)
+        if (
+            self.checkouts.precedes_whole
+            and self.checkouts.can_run_aside
+            and any(t.because for t in targets)
+            and self.has_more_to_run
+        ):
+            aside = Aside(lambda: examination.findings(targets, first, problems))
+            self._examining = Examining(examination, aside, {*self.failing})
+        else:
+            with examination:
+                self._take_findings(examination, examination.findings(targets, first, problems))
+            self.failing = set()
+
+    def _conclude(self) -> None:
+        examining, self._examining = self._examining, None
+        if examining:
+            with examining.examination as examination:
+                self._take_findings(examination, self.checkouts.wait_for(examining.aside))
+            self.failing -= examining.failing
+
+    def _take_findings(self, examination: Examination, findings: list[Finding]) -> None:
+        for finding in findings:
+            self.results.conclude(finding)
         self.results.stopped = self.results.stopped or examination.stopped
-        self.failing = set()
+
+    def _stop_examining(self) -> None:
+        examining, self._examining = self._examining, None
+        if examining:
+            with examining.examination:
+                examining.aside.cancel()
+        self.base.stop()
 
     def _first_attempt(self, targets: Sequence[Target]) -> Attempt:
         attempt = run_in(self._checkout(), targets)
@@ -199,7 +283,7 @@ class SuiteRunner:
             return attempt
         error = attempt.error
         if passing:
-            self.close()
+            self._drop_checkout()
             attempt = self._first_attempt(targets)
         if attempt.cases or not attempt.stopped or not attempt.stopped.in_own_code:
             message = f"The suite did not start at first. {cut.detail}\n\n{error}".strip()

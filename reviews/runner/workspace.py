@@ -12,6 +12,7 @@ from typing import Self
 from reviews.engine.schema import SuiteOutcome
 from reviews.engine.wording import count, listing
 from reviews.repos.checkout import check_out
+from reviews.repos.early_checkout import CHECKOUT
 from reviews.repos.git import GitError
 from reviews.repos.scratch import scratch_folder, sweep_scratch
 from reviews.runner import inside
@@ -66,12 +67,15 @@ class Workspace:
 
         sweep_scratch()
         self.cleanup = ExitStack()
-        self.top = self.cleanup.enter_context(scratch_folder())
+        early = context.early_checkout and context.early_checkout.take(self.snapshot.commit, self.cleanup)
+        self.top = early or self.cleanup.enter_context(scratch_folder())
         self.root, self.scratch, self.home, self.support = (
-            f"{self.top}/{name}" for name in ("checkout", "scratch", "home", "support")
+            f"{self.top}/{name}" for name in (CHECKOUT, "scratch", "home", "support")
         )
         try:
             self._fill()
+            if not early:
+                self._check_out()
         except BaseException:
             self.close()
             raise
@@ -211,7 +215,7 @@ class Workspace:
         self.context.log(line)
 
     def _fill(self) -> None:
-        for folder in (self.root, self.scratch, self.home):
+        for folder in (self.scratch, self.home):
             os.mkdir(folder, 0o700)
         shutil.copytree(inside.__path__[0], self.support, ignore=shutil.ignore_patterns("__*"))
         user, group = inside_user()
@@ -226,6 +230,9 @@ class Workspace:
         for parent, _, names in os.walk(self.support):
             for path in (parent, *(os.path.join(parent, name) for name in names)):
                 os.chmod(path, 0o755)
+
+    def _check_out(self) -> None:
+        os.mkdir(self.root, 0o700)
         try:
             absent = check_out(self.context.git, self.snapshot.commit, self.root)
         except GitError as error:

@@ -30,6 +30,7 @@ class Request:
     done: Collection[tuple[str, str]] = ()  # the paths and titles of tests to leave out
     discovers: bool = False  # the tool finds its tests as usual, and the targets only narrow them
     precedes_whole: bool = False  # the whole suite runs after any chosen targets
+    is_early: bool = False  # the targets are not chosen yet
     left_out: Collection[str] = ()  # files that another suite runs
     tracing: Tracing | None = None  # what to record of the code that the tests execute
     printed: str = ""  # the tool's output, once it has run
@@ -43,6 +44,10 @@ class Request:
     def news(self) -> str:
         """Where a tool that reports only at its end tells of failures meanwhile."""
         return f"{self.output}-news"
+
+    @property
+    def traces(self) -> str:
+        return f"{self.output}-traces"
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.workspace.root, path)

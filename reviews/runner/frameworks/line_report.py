@@ -33,6 +33,14 @@ class Line(BaseModel):
 
 
 def hook_variables(request: Request) -> dict[str, str]:
+    if not request.is_early:
+        write_choice(request)
+    file = f"{request.output}-choice"  # a variable could not hold it
+    return {"LOCALDOST_REPORT": request.output, "LOCALDOST_CHOICE": file, "PYTHONFAULTHANDLER": "1"}
+
+
+def write_choice(request: Request) -> None:
+    """A hook waits for this file."""
     titles = {
         request.absolute(t.path): [re.split(LEVELS, title) for title in t.titles]
         for t in request.targets
@@ -49,9 +57,7 @@ def hook_variables(request: Request) -> dict[str, str]:
         "only": [request.absolute(target.path) for target in request.targets],
         "left_out": [*map(request.absolute, request.left_out)],
     }
-    file = f"{request.output}-choice"  # a variable could not hold it
-    write_within(request.workspace.scratch, file, json.dumps(choice).encode())
-    return {"LOCALDOST_REPORT": request.output, "LOCALDOST_CHOICE": file, "PYTHONFAULTHANDLER": "1"}
+    write_within(request.workspace.scratch, f"{request.output}-choice", json.dumps(choice).encode())
 
 
 def read_lines(request: Request) -> Report:

@@ -7,6 +7,7 @@ import functools
 import json
 import os
 import sys
+import time
 import unittest
 from typing import Any, Callable, Iterable, Iterator
 
@@ -53,8 +54,13 @@ def loading(file: str) -> Iterator[None]:
 
 @functools.lru_cache(maxsize=None)
 def _choice() -> dict[str, Any]:
-    with _open(CHOICE, encoding="utf-8") as file:
-        choice: dict[str, Any] = json.load(file)
+    choice: dict[str, Any] = {}
+    while not choice:
+        try:
+            with _open(CHOICE, encoding="utf-8") as file:
+                choice = json.load(file)
+        except (FileNotFoundError, ValueError):  # the tool may start before its tests are chosen
+            time.sleep(0.003)
     choice["done"] = set(map(tuple, choice["done"]))
     choice["only"], choice["left_out"] = set(choice["only"]), set(choice["left_out"])
     choice["titles"] = {file: set(map(tuple, titles)) for file, titles in choice["titles"].items()}

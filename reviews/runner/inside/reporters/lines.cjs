@@ -4,15 +4,29 @@
 const { openSync, readFileSync, writeSync } = require("fs");
 const { basename } = require("path");
 const { inspect } = require("util");
-const { stringify } = JSON;
+const { parse, stringify } = JSON;
 const report = openSync(process.env.LOCALDOST_REPORT, "a");
-const choice = JSON.parse(readFileSync(process.env.LOCALDOST_CHOICE, "utf8"));
+const { LOCALDOST_CHOICE } = process.env;
 
 const MAX_TEXT = 64000;
 const LIBRARY_FRAME = /\n +at [^\n]*(?:node_modules\/|node:|<anonymous>\)$|reporters\/\w+\.cjs)[^\n]*/gm;
-const only = new Set(choice.only);
-const leftOut = new Set(choice.left_out);
-const done = new Set(choice.done.map((test) => test.join("\0")));
+let known = readChoice();
+
+function readChoice() {
+  try {
+    const choice = parse(readFileSync(LOCALDOST_CHOICE, "utf8"));
+    const done = new Set(choice.done.map((test) => test.join("\0")));
+    return { ...choice, doneNames: done, only: new Set(choice.only), left_out: new Set(choice.left_out) };
+  } catch (error) {
+    if (error.code !== "ENOENT" && error.name !== "SyntaxError") throw error;
+  }
+}
+
+// The tool may start before its tests are chosen. No test is done by then.
+function choice() {
+  while (!(known = known || readChoice())) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);
+  return known;
+}
 
 function shortened(_, value) {
   if (typeof value !== "string" || value.length <= MAX_TEXT) return value;
@@ -28,12 +42,12 @@ function record(file, names, result, details) {
   append([{ file, names, result, ...details }]);
 }
 
-const isLeftOut = (file) => leftOut.has(file);
-const isDone = (file, names) => done.has(`${file}\0${names.join(" \u203a ")}`);
-const isAsked = (file) => !isLeftOut(file) && (!only.size || only.has(file));
+const isLeftOut = (file) => choice().left_out.has(file);
+const isDone = (file, names) => Boolean(known) && known.doneNames.has(`${file}\0${names.join(" \u203a ")}`);
+const isAsked = (file) => !isLeftOut(file) && (!choice().only.size || known.only.has(file));
 
 function isWanted(file, names) {
-  const titles = choice.titles[file];
+  const titles = choice().titles[file];
   const endsWith = (title) => stringify(names.slice(-title.length)) === stringify(title);
   return isAsked(file) && !isDone(file, names) && (!titles || titles.some(endsWith));
 }

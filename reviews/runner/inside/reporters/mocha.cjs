@@ -86,7 +86,7 @@ function narrow(suite, isWanted) {
 }
 
 function putInOrder(groups) {
-  const places = new Map((lines.choice.order ?? []).map(([file], index) => [file, index]).reverse());
+  const places = new Map((lines.choice().order ?? []).map(([file], index) => [file, index]).reverse());
   const place = (group) => places.get(fileOf(group)) ?? Number.MAX_SAFE_INTEGER;
   groups.sort((a, b) => place(a) - place(b));
 }
@@ -106,7 +106,7 @@ function follow(runner) {
     lines.append(files.map((file) => ({ file, names: [], result: "not_run", listed: true })));
     const isGrepped = (test) => (test.fullTitle().search(runner._grep) >= 0) !== Boolean(runner._invert);
     narrow(runner.suite, (test) => isGrepped(test) && lines.isWanted(fileOf(test), namesOf(test)));
-    if (!lines.choice.is_all || !files.every(lines.isAsked)) putInOrder(runner.suite.suites);
+    if (!lines.choice().is_all || !files.every(lines.isAsked)) putInOrder(runner.suite.suites);
     lines.append(testsIn(runner.suite).map((test) => ({ ...placeOf(test), result: "not_run" })));
   });
   for (const event of ["suite", "test", "end"]) runner.on(event, flush);

@@ -23,7 +23,7 @@ function run(file, lines) {
   const env = { ...process.env, LOCALDOST_TEST_FILE: file, LOCALDOST_TEST_STATE: stateFile };
   delete env.NODE_TEST_CONTEXT;
   env.NODE_OPTIONS = env.NODE_OPTIONS.replace(/--test-reporter\S*?[= ]\S+/g, "");
-  const flags = [`--test-reporter=${join(__dirname, "node_events.cjs")}`, ...nameFlags(lines.choice.titles[file])];
+  const flags = [`--test-reporter=${join(__dirname, "node_events.cjs")}`, ...nameFlags(lines.choice().titles[file])];
   const { status, signal, stdout, stderr } = require("child_process").spawnSync(
     process.execPath,
     [...withoutReporters(process.execArgv), ...flags, ...process.argv.slice(1)],
@@ -57,7 +57,7 @@ function main() {
   if (lines.isLeftOut(file)) return 0;
   lines.record(file, [], "not_run", { listed: true });
   // Node cannot leave single tests out, so a file that hung is not started again.
-  const hasRun = lines.choice.done.some(([other]) => other === file);
+  const hasRun = lines.choice().done.some(([other]) => other === file);
   if (process.env.LOCALDOST_LIST_ONLY || hasRun || !lines.isAsked(file)) return 0;
   lines.record(file, [], "not_run");
   const status = run(file, lines);

@@ -1,5 +1,6 @@
 """What `localdost review` starts before it imports the engine, which takes as long as a checkout."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,12 +21,13 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def opening(repo: str | None, base: str | None, head: str | None, run_tests: bool) -> Iterator[Opened]:
+def opening(repo: str | None, base: str | None, head: str | None, checks_out: bool) -> Iterator[Opened]:
     """With no `repo`, the change is a pull request, which is opened later."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package
     with ExitStack() as stack:
         progress = stack.enter_context(stderr_progress())
         change = stack.enter_context(open_change(repo, base, head)) if repo is not None else None
-        if change and run_tests:
+        if change and checks_out:
             from reviews.repos.early_checkout import early_checkout
 
             yield Opened(progress, change, stack.enter_context(early_checkout(change)))

@@ -64,9 +64,7 @@ def run_review(request: Request, opened: Opened, url: str | None, post: bool, ru
         # Imported only now, while the test tool starts on another core.
         from reviews.pipeline.review import analyse, conclude
 
-        analysis = analyse(change, facts, options, progress)
-        if run_tests:
-            tests.start(analysis)
+        analysis = analyse(change, facts, options, progress, tests.start if run_tests else lambda _: None)
         review = conclude(analysis, options, reader, progress)
         if run_tests:
             evidence.append(tests.finish(review))

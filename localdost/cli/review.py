@@ -71,7 +71,8 @@ def command(url: str | None, output: str, post: bool, run_tests: bool, **options
 
     from localdost.cli._opening import opening
 
-    with opening(None if url else options["repo"], options["base"], options["head"], run_tests) as opened:
+    checks_out = run_tests and not options["no_sandbox"]
+    with opening(None if url else options["repo"], options["base"], options["head"], checks_out) as opened:
         from localdost.cli._request import Request
         from localdost.cli._reviewing import finish, run_review
 

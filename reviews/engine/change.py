@@ -78,7 +78,9 @@ class Snapshot:
         return {path: self._texts[blob] for path, blob in ids.items() if blob in self._texts}
 
     def text(self, path: str) -> str | None:
-        return self.texts([path]).get(path)
+        if (blob := self.files.get(path)) is None:
+            return None
+        return self._texts[blob] if blob in self._texts else self.texts([path]).get(path)
 
     def lines(self, path: str) -> list[str]:
         return split_lines(self.text(path) or "")

@@ -12,16 +12,13 @@ from reviews.engine.coverage.changed_lines import measure_changed_lines
 from reviews.engine.cuts import cuts
 from reviews.engine.deadline import overruns
 from reviews.engine.impact import find_impact
-from reviews.engine.merge import merge
 from reviews.engine.options import ReviewOptions, SourceText
 from reviews.engine.ports import FactStore
-from reviews.engine.rules.draft import draft_from_rules
 from reviews.engine.schema import QaReview
 from reviews.engine.scope.behaviour import mark_behaviour
 from reviews.engine.scope.build import build_scope
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.scope.unchecked import long_lines, unparsed
-from reviews.engine.signals.collect import collect_signals
 from reviews.engine.stale_tests.find import find_tests_at_risk
 from reviews.pipeline.progress import Log, Progress, silent
 
@@ -30,15 +27,23 @@ Reader = Callable[[Analysis, Draft, Progress], Draft]
 
 
 def analyse(
-    change: Change, facts: FactStore, options: ReviewOptions, progress: Progress = silent
+    change: Change,
+    facts: FactStore,
+    options: ReviewOptions,
+    progress: Progress = silent,
+    on_impact: Callable[[Analysis], None] = lambda analysis: None,
 ) -> Analysis:
+    """`on_impact` gets enough of the analysis to choose tests: it has no signals, coverage or notes."""
     with progress("scope") as log:
         config, scope = _scope(change, options, log)
     with progress("impact") as log:
         impact = find_impact(change, scope, facts, config)
         at_risk = find_tests_at_risk(change, scope, impact, facts)
         log(f"tests reached: {len(impact.affected.tests)}, at risk: {len(at_risk)}")
+    on_impact(Analysis(change, config, scope, impact, at_risk, [], [], None, [], []))
     with progress("signals") as log:
+        from reviews.engine.signals.collect import collect_signals
+
         coverage, coverage_notes = measure_changed_lines(change, scope, options.coverage_reports)
         bundled = bundled_lenses()
         signals, lenses, problems = collect_signals(change, scope, impact, at_risk, coverage, bundled)
@@ -76,6 +81,10 @@ def _scope(change: Change, options: ReviewOptions, log: Log) -> tuple[ReviewConf
 def conclude(
     analysis: Analysis, options: ReviewOptions, reader: Reader | None = None, progress: Progress = silent
 ) -> QaReview:
+    # Imported only now, so that tests start sooner.
+    from reviews.engine.merge import merge
+    from reviews.engine.rules.draft import draft_from_rules
+
     with progress("rules"):
         draft = draft_from_rules(analysis)
     if reader:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
@@ -14,7 +14,6 @@ from reviews.engine.doubts import items_for
 from reviews.engine.evidence import TestResults
 from reviews.engine.schema import QaReview, TestRun
 from reviews.engine.selection.affected import without_ignored
-from reviews.engine.silenced.claims import Silenced, claims_about
 from reviews.engine.wording import listing
 from reviews.pipeline.progress import Progress, silent
 from reviews.pipeline.schedule import Schedule, whole
@@ -27,14 +26,17 @@ from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.context import RunContext, Tracing
 from reviews.runner.manifests import is_within
 from reviews.runner.options import RunOptions
+from reviews.runner.prepared import WAITS_FOR_CHOICE
 from reviews.runner.recording.executed import executed_lines
 from reviews.runner.recording.first_group import FirstGroup
 from reviews.runner.recording.keeping import ONLY_DOCUMENTS, Maps
 from reviews.runner.recording.store import open_maps
 from reviews.runner.results import Target
-from reviews.runner.silenced.find import SilencedTests
 from reviews.runner.suites import language_of
 from reviews.runner.totals import Totals
+
+if TYPE_CHECKING:
+    from reviews.engine.silenced.claims import Silenced
 
 __all__ = ["RunOptions", "Target", "TestRunner"]
 
@@ -95,7 +97,7 @@ class TestRunner:
                 context.tracing = Tracing(self._edited, self._maps.are_due(suites))
                 # Python runs one thread at a time, and this one has more to gain. An install takes longer.
                 self._warming = self._background.submit(schedule.warm_up, suite)
-                wait([self._warming], WARM_UP_SECONDS)
+                wait([self._warming], WARM_UP_SECONDS if suite.framework in WAITS_FOR_CHOICE else 0)
                 return
 
     def start(self, analysis: Analysis) -> None:
@@ -148,6 +150,8 @@ class TestRunner:
             schedule.run(plan)
         records = [runner.record for runner in self._runners.values()]
         self._maps.keep(records, schedule.head.by_name)
+        from reviews.engine.silenced.claims import claims_about  # only now, so that tests start sooner
+
         risks, items = claims_about([*self._silenced(self._analysis)], self._analysis.scope, review)
         self._list_files_without_a_tool(self._analysis)
         if schedule.extent == "reached":
@@ -204,7 +208,9 @@ class TestRunner:
         self._totals.merged_with = None if merged is change else change.base_tip.commit
         return merged
 
-    def _silenced(self, analysis: Analysis) -> Iterator[Silenced]:
+    def _silenced(self, analysis: Analysis) -> Iterator["Silenced"]:
+        from reviews.runner.silenced.find import SilencedTests
+
         results = [case for runner in self._runners.values() for case in runner.results.cases.values()]
         changed = {changed.old_path for changed in self._context.change.paths}
         for name, suite in self._schedule.base.by_name.items():

@@ -20,7 +20,7 @@ class EarlyCheckout:
     def __init__(self, change: Change, stack: ExitStack) -> None:
         self._commit, self._git, self._maker = change.head.commit, git_of(change), os.getpid()
         self._stack = stack
-        self._top = stack.enter_context(scratch_folder())
+        self._top = stack.enter_context(scratch_folder(self._git.folder))
         self._result = stack.enter_context(on_second_core(self._make))
         self._is_made: bool | None = None
         stack.callback(self._wait)  # git must be through before its folder is removed

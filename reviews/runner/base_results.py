@@ -25,7 +25,7 @@ FOLDER = "base-results"  # under LOCALDOST_HOME
 MAX_OUTCOMES = 5  # of one test; a message with a random value gives a new one each time
 
 
-class Record(BaseModel):
+class Record(BaseModel, defer_build=True):
     """By the base's own paths. It holds fingerprints and no message, so no secret either."""
 
     outcomes: dict[str, dict[str, list[str]]] = {}  # by file and title

@@ -193,12 +193,8 @@ class SuiteRunner:
         self._on_news()
         self._examined |= {case.name: case for case in problems}
         examination = Examination(self.checkouts, self.base, self._is_known_flaky, workspace)
-        if (
-            self.checkouts.precedes_whole
-            and self.checkouts.can_run_aside
-            and any(t.because for t in targets)
-            and self.has_more_to_run
-        ):
+        is_followed = self.checkouts.precedes_whole and any(target.because for target in targets)
+        if is_followed and self.has_more_to_run and self.checkouts.can_run_aside:
             aside = Aside(lambda: examination.findings(targets, first, problems))
             self._examining = Examining(examination, aside, {*self.failing})
         else:

@@ -67,8 +67,10 @@ class Workspace:
 
         sweep_scratch()
         self.cleanup = ExitStack()
+        # With no sandbox, a path that an install has stored must not lead into another checkout.
+        purpose = "" if context.options.sandbox == "trusted" else context.git.folder
         early = context.early_checkout and context.early_checkout.take(self.snapshot.commit, self.cleanup)
-        self.top = early or self.cleanup.enter_context(scratch_folder())
+        self.top = early or self.cleanup.enter_context(scratch_folder(purpose))
         self.root, self.scratch, self.home, self.support = (
             f"{self.top}/{name}" for name in (CHECKOUT, "scratch", "home", "support")
         )

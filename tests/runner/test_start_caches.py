@@ -112,7 +112,7 @@ def test_what_a_change_keeps_reaches_neither_the_base_nor_another_change(repo):
 
 def test_kept_bytecode_follows_the_source_and_names_this_checkout(repo):
     test = "import shop\ndef test_it():\n    assert shop.n() == 1\n"
-    test += "    assert (shop.n.__code__.co_filename, test_it.__code__.co_filename) == (shop.__file__, __file__)\n"
+    test += "    assert [f.__code__.co_filename for f in (shop.n, test_it)] == [shop.__file__, __file__]\n"
     for value, result in ((1, "passed"), (1, "passed"), (2, "change")):
         change = repo.change(
             {"shop.py": "def n(): return +1", "test_shop.py": test}, {"shop.py": f"def n(): return {value}"}

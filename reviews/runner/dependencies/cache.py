@@ -76,6 +76,10 @@ class Entry:
         draft.write_text(json.dumps(record))
         draft.rename(self._marker)
 
+    def withdraw(self) -> None:
+        """No new run finds it, and it is removed once idle."""
+        self._marker.unlink(missing_ok=True)
+
     @property
     def is_ready(self) -> bool:
         return self._marker.exists()

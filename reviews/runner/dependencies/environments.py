@@ -8,7 +8,6 @@ from glob import escape, glob
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from reviews.engine.change import Snapshot, decode
@@ -113,6 +112,8 @@ def fits(environment: Environment, snapshot: Snapshot, declared: Declared, frame
 
 
 def _is_met(line: str, installed: dict[str, str], python: str) -> bool:
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
+
     if re.fullmatch(r"(?:-e\s*)?\.(?:/\S*)?(?:\[.*\])?", line):
         return True  # the project's own package, which comes from the checkout
     try:

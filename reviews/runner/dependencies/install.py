@@ -24,6 +24,7 @@ from reviews.runner.dependencies.node import (
     node_inputs,
     node_recipes,
 )
+from reviews.runner.dependencies.owned_copies import lendable
 from reviews.runner.dependencies.python import (
     MODULE_OF_FRAMEWORK,
     NEW_ENVIRONMENT,
@@ -218,7 +219,8 @@ class Installer:
         if self.local and folders is not None:
             self.context.say("Using the working tree's node_modules" if folders else "Nothing to install")
             for folder in folders:
-                workspace.borrow(os.path.realpath(os.path.join(self.local, folder)), folder)
+                source = os.path.realpath(os.path.join(self.local, folder))
+                workspace.borrow(lendable(workspace, source), folder)
         else:
             self.context.note(recipe.note)
             cached = self._cached(recipe)

@@ -16,7 +16,7 @@ from reviews.runner.results import Case, Report, ReportError, failure_kind, fold
 LEVELS = f"{TITLE_JOIN}|::"
 
 
-class Line(BaseModel):
+class Line(BaseModel, defer_build=True):
     file: str
     names: list[str] = Field(max_length=100, fail_fast=True)
     result: Result  # each file and test is first announced as not_run, in case the run ends before it

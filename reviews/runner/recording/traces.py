@@ -17,7 +17,7 @@ SETTINGS = "settings.json"
 NODE_SOURCES = (".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", ".vue", ".svelte")
 
 
-class Trace(BaseModel):
+class Trace(BaseModel, defer_build=True):
     """One line of a recorder's `*.jsonl`. Paths are the repository's. Traces of one test add up."""
 
     test: str = ""  # the test's file; empty for what ran outside any, such as imports or a server

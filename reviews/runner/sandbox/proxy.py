@@ -9,7 +9,6 @@ from io import BufferedReader
 from itertools import islice, takewhile
 from typing import IO, NamedTuple
 from urllib.parse import SplitResult, unquote, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 from reviews.runner.inside.agent import CHUNK, in_thread
 
@@ -90,6 +89,8 @@ def _forwarded(method: str, url: SplitResult, version: str, headers: list[bytes]
 
 def _connect(host: str, port: int, address: str) -> socket.socket:
     """Through the machine's own proxy, if it has one."""
+    from urllib.request import getproxies, proxy_bypass  # slow to import, and tests need no proxy
+
     setting = getproxies().get("https")
     if not setting or proxy_bypass(host):
         server = socket.create_connection((host, port), CONNECT_SECONDS)

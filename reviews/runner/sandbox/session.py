@@ -9,9 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import IO, Self
-
-import psutil
+from typing import IO, TYPE_CHECKING, Self
 
 from reviews.engine.limits import MB
 from reviews.runner.errors import Interrupted, Stopped
@@ -20,7 +18,9 @@ from reviews.runner.output import Transcript
 from reviews.runner.sandbox.disk import DiskWatch
 from reviews.runner.sandbox.plan import TASKS_PER_PROCESS, Plan, Sandbox
 from reviews.runner.sandbox.proxy import Proxy
-from reviews.runner.sandbox.usage import Activity, activity_of, check_limits, family_of
+
+if TYPE_CHECKING:
+    from reviews.runner.sandbox.usage import Activity
 
 POLL_SECONDS = 0.1
 USAGE_CHECK_SECONDS = 1
@@ -103,7 +103,9 @@ class Session:
     def send_signal(self, process: Process, number: int) -> None:
         self._keeper.submit(self._channel.send, agent.KILL, process.number, b"%d" % number)
 
-    def activity(self) -> Activity:
+    def activity(self) -> "Activity":
+        from reviews.runner.sandbox.usage import activity_of, family_of
+
         return activity_of(family_of(self._child.pid))
 
     def wait_until(self, is_done: Callable[[], bool], seconds: float, label: str) -> None:
@@ -146,9 +148,9 @@ class Session:
         try:
             self._child.wait(GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            for process in family_of(self._child.pid):
-                with suppress(psutil.Error):
-                    process.kill()
+            from reviews.runner.sandbox.usage import kill_family
+
+            kill_family(self._child.pid)
             self._child.wait()
         if self._launch.cleanup and self._child.returncode:
             subprocess.run(self._launch.cleanup, capture_output=True, env=self._launch.env)
@@ -245,4 +247,6 @@ class Session:
         self._checked_at = time.monotonic()
         self._disk.check()
         if self.sandbox.uses_host_tools:
+            from reviews.runner.sandbox.usage import check_limits, family_of  # psutil is slow to import
+
             check_limits(family_of(self._child.pid), self.limits)

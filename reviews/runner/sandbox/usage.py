@@ -24,6 +24,12 @@ def family_of(pid: int) -> list[psutil.Process]:
         return []
 
 
+def kill_family(pid: int) -> None:
+    for process in family_of(pid):
+        with suppress(psutil.Error):
+            process.kill()
+
+
 def check_limits(family: list[psutil.Process], limits: Limits) -> None:
     if len(family) > limits.processes:
         raise Interrupted("crash", f"It started over {limits.processes} processes and was stopped.")

@@ -16,6 +16,7 @@ from typing import Any, Callable
 from localdost_bytecode import FOLDERS, keep, read  # type: ignore[import-not-found]
 from localdost_migrations import Inputs, are_unchanged, digest, setup_of  # type: ignore[import-not-found]
 
+MAX_VERSIONS = 4  # an edit is often undone
 MAX_SECONDS = 86_400  # a migration may store the time
 
 
@@ -60,7 +61,10 @@ def _migrate(connection: Any, migrate: Callable[[], Any], may_restore: bool) -> 
             draft = f"{FOLDERS[0]}/draft-{os.urandom(8).hex()}"
             _copy(connection, draft, restore=False)
             os.replace(draft, f"{FOLDERS[0]}/{_name(key, inputs)}")
-            keep(f"{key}.json", json.dumps(inputs).encode())
+            others = [each for each in _versions(FOLDERS[0], key) if each != inputs]
+            keep(f"{key}.json", json.dumps([inputs, *others][:MAX_VERSIONS]).encode())
+            for old in others[MAX_VERSIONS - 1 :]:
+                os.remove(f"{FOLDERS[0]}/{_name(key, old)}")
 
 
 def _key(connection: Any) -> str:
@@ -70,7 +74,7 @@ def _key(connection: Any) -> str:
     is_plain = connection.settings_dict["ENGINE"] == "django.db.backends.sqlite3"
     if not is_plain or len(settings.DATABASES) > 1 or connection.introspection.table_names():
         return ""
-    return f"database-{digest(setup_of(connection))}"
+    return f"databases-{digest(setup_of(connection))}"
 
 
 def _name(key: str, inputs: Any) -> str:
@@ -79,19 +83,24 @@ def _name(key: str, inputs: Any) -> str:
 
 def _find(key: str) -> tuple[str, Any] | None:
     for folder in FOLDERS:
-        with contextlib.suppress(OSError, ValueError):
-            inputs = json.loads(read(f"{folder}/{key}.json"))
-            file = f"{folder}/{_name(key, inputs)}"
-            if are_unchanged(inputs) and os.path.getsize(file):
-                return file, inputs
+        for inputs in filter(are_unchanged, _versions(folder, key)):
+            return f"{folder}/{_name(key, inputs)}", inputs
     return None
+
+
+def _versions(folder: str, key: str) -> Any:
+    """The inputs of each copy, newest first."""
+    try:
+        return json.loads(read(f"{folder}/{key}.json"))
+    except (OSError, ValueError):
+        return []
 
 
 def _copy(connection: Any, file: str, restore: bool) -> None:
     """SQLite copies all or nothing."""
     from urllib.parse import quote
 
-    if restore and time.time() - os.path.getmtime(file) > MAX_SECONDS:
+    if restore and (time.time() - os.path.getmtime(file) > MAX_SECONDS or not os.path.getsize(file)):
         raise TimeoutError(file)
     connection.ensure_connection()
     address = f"file:{quote(file)}{'?immutable=1' if restore else ''}"

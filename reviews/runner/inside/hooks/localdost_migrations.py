@@ -156,13 +156,13 @@ def _content(path: str) -> str:
 
 
 def _outline(file: str, ran: Any) -> str:
-    """A module without the bodies of the functions that did not run.
+    """A module without the functions that did not run.
 
-    One that the module itself names outside any function may have run on import, so it stays.
+    One that the module calls outside any function may have run on import, so it stays. So does a method's
+    name, as a new one may override one that ran.
     """
     try:
-        source = read(file)
-        tree = ast.parse(source)
+        tree = ast.parse(read(file))
     except (OSError, SyntaxError, ValueError):
         return ""
     functions: list[Any] = []
@@ -175,10 +175,8 @@ def _outline(file: str, ran: Any) -> str:
             pending += ast.iter_child_nodes(node)
             if isinstance(node, ast.Call):
                 names.add(getattr(node.func, "id", None) or getattr(node.func, "attr", ""))
-    lines = source.splitlines()
-    for node in functions:
-        if node.name not in names and node.body[0].lineno > node.lineno:
-            lines[node.body[0].lineno - 1 : node.end_lineno] = [b""] * (
-                node.end_lineno - node.body[0].lineno + 1
-            )
-    return digest(b"\n".join(filter(None, lines)))
+    idle = {node for node in functions if node.name not in names}
+    for node in idle:
+        node.body = []
+    tree.body = [node for node in tree.body if node not in idle]
+    return digest(ast.dump(tree))

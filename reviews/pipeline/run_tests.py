@@ -64,6 +64,8 @@ class TestRunner:
         merged = self._merged(change)
         self._context = RunContext(merged, git_of(merged), options, cancel=cancel)
         self._context.cited = change.head
+        # On a busy disk, removing a checkout can take longer than its tests.
+        self._context.clean_up = self._stack.enter_context(ThreadPoolExecutor(2)).submit
         self._schedule = Schedule(self._context, config.suites, self._totals, progress)
         self._runners = self._schedule.runners
         self._maps = Maps(self._context, self._stack.enter_context(open_maps(options.map_name)))

@@ -39,6 +39,7 @@ class RunContext:
         self.git = git
         self.options = options
         self._log = log
+        self.clean_up: Callable[[Callable[[], None]], object] = lambda work: work()  # may defer it
         self.early_checkout: EarlyCheckout | None = None
         self.cancel_signals = [cancel] if cancel else []
         self.mask = Masker(options.variables.values())

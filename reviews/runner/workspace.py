@@ -89,7 +89,7 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
-        self.cleanup.close()
+        self.context.clean_up(self.cleanup.pop_all().close)
 
     def open_session(self, *, online: bool = False, tools: str = "") -> Session:
         """An online session reaches the allowed hosts; any other has the network that tests are granted."""

@@ -11,6 +11,7 @@ from localdost_report import (  # type: ignore[import-not-found]
     announce,
     describe,
     in_order,
+    is_small_first_group,
     is_wanted,
     keep_database,
     loading,
@@ -31,6 +32,8 @@ def pytest_cmdline_main(config: Any) -> None:
         config.option.randomly_seed = 1
     if str(getattr(config.option, "random_order_seed", "")).startswith("default:"):
         config.option.random_order_seed = "default:1"
+    if getattr(config.option, "numprocesses", 0) and is_small_first_group():  # workers take longer to start
+        config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
 
 
 def pytest_configure(config: Any) -> None:

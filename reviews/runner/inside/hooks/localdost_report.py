@@ -12,6 +12,7 @@ import unittest
 from typing import Any, Callable, Iterable, Iterator
 
 MAX_TEXT = 64_000
+SMALL_GROUP, TESTS_IN_A_FILE = 100, 20
 # Taken now, since a test may clear the environment or replace open().
 REPORT, CHOICE, _open = os.environ["LOCALDOST_REPORT"], os.environ["LOCALDOST_CHOICE"], open
 unittest.TestCase.maxDiff = None  # a cut diff could hide a second fault in a test that already fails
@@ -90,6 +91,11 @@ def keep_database() -> None:
         from localdost_database import install  # type: ignore[import-not-found]
 
         install(lambda: _choice()["precedes_whole"] and not _choice()["is_all"])
+
+
+def is_small_first_group() -> bool:
+    size = sum(1 if title else TESTS_IN_A_FILE for _, title in _choice().get("order", ()))
+    return bool(_choice().get("precedes_whole")) and size <= SMALL_GROUP
 
 
 def is_wanted(file: str, names: list[str]) -> bool:

@@ -42,7 +42,7 @@ class TestJob(Job):
     OPEN = (State.WAITING, *Job.ACTIVE)
 
     # Typed as always there, since only the code for a watch's own jobs meets one without.
-    run: "models.ForeignKey[Run, Run]" = models.ForeignKey(  # type: ignore[misc]
+    run: "models.ForeignKey[Run, Run]" = models.ForeignKey(  # type: ignore[assignment]
         "reviews.Run", models.CASCADE, null=True, related_name="test_jobs"
     )
     watch = models.ForeignKey("watches.Watch", models.CASCADE, null=True, related_name="own_jobs")

@@ -88,7 +88,7 @@ def _app(start: Start, snapshot: Snapshot, suites: Sequence[Suite]) -> App:
         if LANGUAGE_OF_FRAMEWORK.get(suite.framework or "") == start.language and suite.folder == start.folder
     ]
     suite = max(around, key=lambda each: len([*each.services, *each.prepare, *each.build]), default=None)
-    fields = {"build": [], "seed": []} | _shared_with(suite, snapshot)
+    fields: dict[str, Any] = {"build": [], "seed": []} | _shared_with(suite, snapshot)
     if start.build and not any(re.search(r"\bbuild$", step) for step in fields["build"]):
         fields["build"].append(start.build)
     usual = (

@@ -75,3 +75,4 @@ if __name__ == "__main__":
     except Exception as error:  # noqa: BLE001 - rattler's errors share no base class
         print(error, flush=True)
         os._exit(1)
+    os._exit(0)  # rattler's threads can crash or hang a Python that is shutting down

@@ -73,7 +73,8 @@ def with_suite(text: str, suite: Suite) -> str:
 
 def _spliced(text: str, index: int, fields: dict[str, Any]) -> str:
     root = yaml.compose(text, yaml.SafeLoader)
-    entries = next((value.value for key, value in (root.value if root else ()) if key.value == "suites"), [])
+    fields_there = {key.value: value.value for key, value in (root.value if root else ())}
+    entries = fields_there.get("suites")
     if not entries:
         return f"{text.rstrip()}\n{as_yaml({'suites': [fields]})}".lstrip()
     entry = last = entries[min(index, len(entries) - 1)]

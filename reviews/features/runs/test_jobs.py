@@ -52,7 +52,8 @@ def fail(jobs: QuerySet[TestJob], cause: str) -> bool:
 def end_jobs(jobs: QuerySet[TestJob], state: TestJob.State, cause: str = "") -> bool:
     """Ends those that are open, and says whether any was."""
     ended = end(jobs, state, cause=cause)
-    for run in Run.objects.filter(pk__in={job.run_id for job in ended}).select_related("watch", "subject"):
+    runs = Run.objects.filter(pk__in={job.run_id for job in ended if job.run_id})
+    for run in runs.select_related("watch", "subject"):
         _update_status(run)
     return bool(ended)
 

@@ -40,7 +40,8 @@ class Repairer:
         broken = {tally.suite.name for tally in trial.tallies if not tally.works}
         text, latest = trial.config, _of_suites(trial, broken)
         first = best = latest
-        offer, failure, earlier = None, "", []
+        offer, failure = None, ""
+        earlier: list[str] = []
         for _ in range(MAX_TRIES):
             answer = self._ask(text, latest, earlier)
             if answer.failure or not (answer.value and answer.value.suites):

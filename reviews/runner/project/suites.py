@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reviews.engine.change import Snapshot
-from reviews.engine.config.suites import FrameworkName
 from reviews.runner.manifests import folders_up, is_within, join
 from reviews.runner.project.compose import composed, default_files, started_by
 from reviews.runner.project.detected import DetectedSuite
@@ -22,11 +21,6 @@ from reviews.runner.project.variables import holds_credential, suite_variables
 from reviews.runner.project.workspaces import built_first, manager, packages
 from reviews.runner.sample_env import SAMPLES, env_samples
 
-SCRIPTS: dict[FrameworkName, str] = {
-    "vitest": r"vitest\b",
-    "jest": r"(?:jest|react-scripts test|node --experimental-vm-modules \S*jest\S*)(?!\S)",
-    "playwright": r"playwright test\b",
-}
 # How many parts of a version matter, and the oldest that our hooks run on.
 VERSIONS = {"python": (2, [3, 8]), "node": (1, [14]), "go": (2, [1])}
 NAMING = {

@@ -35,7 +35,7 @@ def install(may_restore: Callable[[], bool]) -> None:
             run = functools.partial(call_command, name, *more, **flags)
             return _migrate(creation.connection, run, may_restore()) if name == "migrate" else run()
 
-        management.call_command = call
+        management.call_command = call  # type: ignore[assignment]
         try:
             return create(creation, *args, **options)
         finally:

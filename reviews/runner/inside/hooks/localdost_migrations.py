@@ -32,6 +32,7 @@ def setup_of(connection: Any) -> Any:
     from django.conf import settings
     from django.db.migrations.loader import MigrationLoader
     from django.db.models import signals
+    from django.dispatch import Signal
 
     migrations = []
     for app in apps.get_app_configs():
@@ -48,7 +49,7 @@ def setup_of(connection: Any) -> Any:
     receivers = {
         name: [entry[1]() if isinstance(entry[1], weakref.ref) else entry[1] for entry in signal.receivers]
         for name, signal in vars(signals).items()
-        if isinstance(signal, signals.Signal)
+        if isinstance(signal, Signal)
     }
     return _plain(
         {
@@ -113,7 +114,7 @@ class Inputs:
             file = str(vars(module).get("__file__")) if type(module) is type(sys) else ""
             if name in with_models or not TEST_MODULE.search(file):
                 ran.setdefault(file, set())
-        inputs = {path: [_content(path), None, None] for path in self._paths}
+        inputs: dict[str, list[Any]] = {path: [_content(path), None, None] for path in self._paths}
         for file, names in ran.items():
             if _is_own(file) and file.endswith(".py") and file not in inputs:
                 inputs[file] = [_content(file), sorted(names), _outline(file, names)]

@@ -38,6 +38,7 @@ MOCHA_CONFIGS = (
     "test/mocha.opts",
 )
 NEEDS_PYTEST = r"(?m)^(?:import pytest|from pytest|(?:async )?def test)"
+ONLY_UNITTEST_FINDS = r"(?:^|/)test(?!_)\w*(?<!_test)\.py$"
 CONFIG_SUFFIXES = ("ts", "js", "mts", "mjs", "cts", "cjs", "json")
 CYPRESS = r"\bcy\.\w+\("
 IMPORTS: dict[FrameworkName | None, str] = {
@@ -224,7 +225,9 @@ class SuiteFinder:
         projects = (
             f for f in folders if any(join(f, name) in files for name in markers) and not f.endswith("tests")
         )
-        return next(projects, ""), "pytest"
+        # By default pytest passes over such a name, and unittest finds it.
+        is_unittests = re.search(ONLY_UNITTEST_FINDS, path) and not re.search(NEEDS_PYTEST, text)
+        return next(projects, ""), "unittest" if is_unittests else "pytest"
 
     def _is_django(self, folder: str) -> bool:
         """Flask projects have a manage.py too."""

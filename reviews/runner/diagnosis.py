@@ -33,6 +33,7 @@ SIGNS = [
         r"(?i)\bfail",
     )
 ]
+MARKED_BY_PYTEST = re.compile(r"(?m)^E {3}([\w.]+: \S.*)")
 SCRATCH = re.compile(
     r"/[^\s'\"(]*localdost-run-\w+/(?:checkout/)?|/[^\s'\"(]*/(?:site-packages|dist-packages)/"
 )
@@ -41,6 +42,8 @@ SCRATCH = re.compile(
 def error_line(output: str) -> str:
     """The line that says most about a failure: short, plain and redacted. Mask the output first."""
     text = without_colour(output[-MAX_READ:])
+    if marked := MARKED_BY_PYTEST.findall(text):
+        return plain_line(UNPRINTABLE.sub("", marked[-1][:1000]))
     lines = [MARGIN.sub("", UNPRINTABLE.sub("", line[:1000])).strip() for line in text.splitlines()]
     lines = [line for line in lines if not NOISE.search(line)]
     # Python ends with the error that stopped it. Other tools start with it, and go on to its effects.

@@ -53,6 +53,13 @@ def test_any_output_gives_one_short_plain_line():
         assert line.isprintable()
 
 
+def test_a_warning_that_pytest_raised_is_the_error(tmp_path):
+    (tmp_path / "conftest.py").write_text("import warnings\nwarnings.warn('old_api is going')\n")
+    command = [sys.executable, "-m", "pytest", "-W", "error"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert error_line(done.stdout + done.stderr) == "UserWarning: old_api is going"
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("bwrap")
 class TestSteps:

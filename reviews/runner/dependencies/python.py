@@ -161,7 +161,12 @@ def python_recipe(snapshot: Snapshot, declared: Declared, folder: str, is_truste
 
 def last_steps(framework: str) -> list[str]:
     """What tests take for granted, unless the project has chosen its version. They are in no key."""
-    wanted = {"pip": "pip", "setuptools": "setuptools<81; python_version < '3.12'"}
+    # From 67.5 on, `pkg_resources` warns, and many suites turn warnings into errors.
+    wanted = {
+        "pip": "pip",
+        "packaging": "packaging",
+        "setuptools": "setuptools<67.5; python_version < '3.12'",
+    }
     install = "uv pip install --quiet --no-config"
     steps = [
         f"python -I -c 'import {name}' 2>/dev/null || {install} {shlex.quote(line)} || true"

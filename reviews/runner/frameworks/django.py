@@ -6,8 +6,8 @@ from reviews.runner.frameworks.unittest import module_names, unittest_hook
 
 NO_TESTS: tuple[int, ...] = ()
 PROGRESS: Progress = "each test"
-# Such a script takes arguments of its own, or none. The hook narrows what it runs.
-OWN_SCRIPT = r"\brun_?tests?\.py\b"
+# A script with no `test` subcommand takes arguments of its own, or none. The hook narrows what it runs.
+OWN_SCRIPT = r"\.py\b(?!.*\stest(?!\S))"
 read_report = read_lines
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
-from reviews.runner.project.files import exists, relative, resolve
+from reviews.runner.project.files import exists, read_text, relative, resolve
 from reviews.runner.project.jobs import Step
 from reviews.runner.project.shell import UNKNOWN, render
 
@@ -140,6 +140,9 @@ OTHER_TOOLS = re.compile(
     r"|python setup\.py test|(?:python(?: -\S+)* )?\S*run_?tests?\.py"
     r"|(?:hatch run|just|task|poe|invoke) (?:[\w.-]+:)?(?:test|cov)[\w-]*)(?!\S)"
 )
+STARTS_DJANGOS_RUNNER = (
+    r"\b(?:DiscoverRunner|get_runner)\(|\b(?:call_command|execute_from_command_line)\(.{0,200}['\"]test['\"]"
+)
 RUNS_NOTHING = (
     "--version",
     "--help",
@@ -183,8 +186,11 @@ def read_command(step: Step, snapshot: Snapshot) -> ToolCommand | None:
             folder = resolve(step.folder, posixpath.dirname(script))
             command = ToolCommand(framework, folder, start)
             return _with_arguments(command, step.words[size:], step.folder, snapshot)
+    words = [word for word in step.words if UNKNOWN not in word and not re.fullmatch(SHARED, word)]
+    own = re.match(r"(?:python(?: -\S+)* )?(\S+\.py)(?!\S)", line)
+    if own and re.search(STARTS_DJANGOS_RUNNER, read_text(snapshot, resolve(step.folder, own[1]))):
+        return ToolCommand("django", step.folder, render(["python3", *words[words[0] == "python" :]]))
     if OTHER_TOOLS.match(line):
-        words = [word for word in step.words if UNKNOWN not in word and not re.fullmatch(SHARED, word)]
         return ToolCommand("command", step.folder, render(words))
     return None
 

@@ -8,6 +8,7 @@ from reviews.engine.change import Snapshot
 from reviews.runner.manifests import folders_up, is_within, join
 from reviews.runner.project.compose import composed, default_files, started_by
 from reviews.runner.project.detected import DetectedSuite
+from reviews.runner.project.django_settings import settings_variable
 from reviews.runner.project.extent import PYTHON, whole_command
 from reviews.runner.project.files import read_dotenv, relative, resolve
 from reviews.runner.project.installs import requirements
@@ -74,6 +75,9 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
 
     services, pointing = _services(runs, flat, given, folder, snapshot)
     env, withheld = suite_variables(pointing | given, services)
+    line = command.line() if command else ""
+    if suite.framework == "django" and (not line or "manage.py" in line):
+        env = settings_variable(snapshot, folder, line) | env
     steps = Steps(snapshot, folder, env, services)
     if language == "node":
         steps.add(_workspace_builds(folder, flat, not near, snapshot))
@@ -83,7 +87,6 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
         samples = env_samples(snapshot, suite).items()
         steps.build[:0] = [render(["cp", relative(a, folder), relative(b, folder)]) for b, a in samples]
 
-    line = command.line() if command else ""
     if holds_credential(line):
         line, left_out = (
             "" if suite.framework != "command" else line.split()[0],

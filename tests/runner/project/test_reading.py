@@ -281,3 +281,28 @@ def test_a_job_counts_even_if_its_script_hides_the_tool(read):
     files = workflow("npm run build", "npm test", env={"TZ": "UTC"})
     suite = read(files | package(scripts={"test": "node start.js", "build": "tsc"}), "mocha")
     assert (suite.command, suite.build, suite.env) == ("", ["npm run build"], {"TZ": "UTC"})
+
+
+def test_a_script_is_known_as_djangos_runner_by_what_it_does(read):
+    script = "from django.test.runner import DiscoverRunner\nDiscoverRunner().run_tests(['.'])\n"
+    files = workflow("python seed.py", "coverage run check.py --fast") | {"check.py": script, "seed.py": ""}
+    suite = read(files, "django")
+    assert (suite.command, suite.build) == ("python3 check.py --fast", ["python seed.py"])
+
+
+@pytest.mark.parametrize(
+    ("manage", "modules", "chosen"),
+    [
+        (
+            "import django",
+            ["shop/settings/base", "shop/settings/dev", "shop/settings/test"],
+            "shop.settings.test",
+        ),
+        ("import django", ["shop/settings", "shop/local_settings", "a/b/settings"], "shop.local_settings"),
+        ("import django", ["shop/settings/production"], None),
+        ("os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'a')", ["shop/settings/test"], None),
+    ],
+)
+def test_djangos_settings_are_chosen_only_when_nothing_names_them(read, manage, modules, chosen):
+    suite = read({"manage.py": manage} | {f"{module}.py": "" for module in modules}, "django")
+    assert suite.env.get("DJANGO_SETTINGS_MODULE") == chosen

@@ -5,7 +5,7 @@ SOURCE := localdost reviews watches
 # The tests of dependency installs need uv, which the dev lock brings.
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 
-.PHONY: run test test-full test-clis fuzz bench lint lock
+.PHONY: run test test-full test-clis fuzz bench bench-runs lint lock
 
 run: .venv/installed
 	$(BIN)/localdost serve --demo $(if $(PORT),--port $(PORT))
@@ -30,6 +30,10 @@ fuzz: .venv/installed-dev
 # make bench REPO=path [HEAD=rev] installs the peers and times them beside localdost.
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py $(REPO) $(if $(HEAD),--head $(HEAD))
+
+# make bench-runs APPS='path path' [FAULTS=50]. Each is a clean clone with its .venv or node_modules.
+bench-runs: .venv/installed
+	$(BIN)/python benchmarks/runs.py $(APPS) $(if $(FAULTS),--faults $(FAULTS))
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

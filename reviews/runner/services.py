@@ -138,7 +138,8 @@ def _mysql(placed: Placed, workspace: Workspace) -> str:
     options = (
         '--no-defaults --datadir="$PWD/data" --user="$(id -un)" --innodb-flush-method=nosync '
         "--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --skip-log-bin --performance-schema=0 "
-        "--character-set-server=utf8mb4"
+        # The newer way to sign in needs TLS or a key exchange, which some clients refuse.
+        "--character-set-server=utf8mb4 --loose-default-authentication-plugin=mysql_native_password"
     )
     return f"""{_fresh_data(workspace)}
         server=$(command -v mysqld || command -v mariadbd) || exit {NOT_FOUND}

@@ -209,6 +209,7 @@ def review_locally(team, repo, files, run_tests):
     repo.branch("change")
     repo.commit(fresh_change())
     watch = team.api("POST", "watches/", location=str(repo.path))["id"]
+    team.api("DELETE", f"watches/{watch}/tests/trial/")  # it would run the blocking test too
     Watch.objects.update(trusted=True, run_tests=run_tests)
     run = Run.objects.filter(pk=team.api("POST", f"watches/{watch}/review/", head="change")["id"])
     return team.until(lambda: run.filter(state="done").first())
@@ -219,7 +220,7 @@ def napping_test(installation):
 
 
 def ended(model):
-    return lambda: model.objects.exclude(state__in=model.ACTIVE).first()
+    return lambda: model.objects.exclude(state__in=model.ACTIVE).exclude(run=None).first()
 
 
 @pytest.mark.parametrize("victim", ["process", "command"])

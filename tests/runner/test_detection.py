@@ -158,8 +158,8 @@ def test_sample_settings_stand_in_for_a_missing_env_file(repo, suite, more, copi
 @pytest.mark.parametrize(
     ("manage", "required", "name"),
     [
-        ("from flask.cli import FlaskGroup", "", "pytest"),
-        ("from shop.cli import main", "click", "pytest"),
+        ("from flask.cli import FlaskGroup", "", "unittest"),
+        ("from shop.cli import main", "click", "unittest"),
         ("from shop.cli import main", "Django>=5", "shop/django"),
     ],
 )
@@ -223,3 +223,9 @@ def test_a_detected_command_is_due_only_for_its_own_language(repo):
         True,
         False,
     ]
+
+
+def test_a_file_that_pytest_would_pass_over_goes_to_unittest(repo):
+    files = {"tests.py": "import unittest\n", "lib/test_a.py": "import unittest\n"}
+    owners = SuiteFinder(repo.change(files, {}).head).assign([*files])
+    assert [suite.framework for suite in owners.values()] == ["unittest", "pytest"]

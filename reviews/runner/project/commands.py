@@ -130,6 +130,7 @@ STARTS = (
     ("mocha", rf"{NODE}/_?mocha(?:\.js)?|(?:\S*/)?_?mocha(?:\.js)?", "mocha{}"),
     ("mocha", r"ts-mocha", ""),
     ("node", r"(?:node|tsx)(?= (?:(?:-r|--require|--import|--\S*loader) \S+ |-\S+ )*--test(?!\S))", ""),
+    ("node", r"glob (?:-c|--cmd) (?:node|tsx)_\S*--test\S*", ""),
     ("go", r"go test|gotestsum(?: (?!-- )\S+)*(?: --)?", "go test"),
 )
 OTHER_TOOLS = re.compile(

@@ -1,5 +1,6 @@
 """Splits shell text into simple commands, and expands their words. Nothing is run."""
 
+import base64
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -77,7 +78,7 @@ def expand(raw: str, known: Mapping[str, str], arguments: Sequence[str] = ()) ->
         if written in ("$(pwd)", "`pwd`"):
             return known.get("PWD", UNKNOWN)
         if not (found := re.fullmatch(r"\$\{?(\w+|[@*])(?::?[-=](.*))?\}?", written.removesuffix("}"))):
-            return UNKNOWN
+            return _in_place_of_random(written) or UNKNOWN
         name = found[1]
         given = dict(zip("123456789", arguments, strict=False)) | dict.fromkeys("@*", " ".join(arguments))
         default = (found[2] or "").strip("'\"")
@@ -94,6 +95,16 @@ def expand(raw: str, known: Mapping[str, str], arguments: Sequence[str] = ()) ->
     if not re.search(r"[$`]", raw):
         return [Word.written(value, raw)]
     return value.split() if raw[0] == "$" else [value]
+
+
+def _in_place_of_random(substitution: str) -> str:
+    """Where CI draws a key for each run, any key of that form will do."""
+    if drawn := re.search(r"openssl rand -(hex|base64) (\d{1,3}) ?[)`]", substitution):
+        key = b"\xaa" * int(drawn[2])
+        return key.hex() if drawn[1] == "hex" else base64.b64encode(key).decode()
+    return (
+        "a" * 64 if re.search(r"/dev/u?random|randomBytes|secrets\.token_|get_random_", substitution) else ""
+    )
 
 
 def split_words(line: str) -> list[str]:

@@ -141,7 +141,7 @@ def test_coverage_is_used_for_its_own_commit_and_a_broken_artifact_is_noted(worl
     pull = world.connect().shop.open_pull(PRICE)
     world.shop.finish_ci(pull.head, artifacts={"coverage": {"lcov.info": LCOV}, "coverage-e2e": b"not a zip"})
     world.settle()
-    assert world.review.line_coverage.files[0].missed == [2]
+    assert world.review.line_coverage.files[0].missed == [1, 2]  # a heading goes with its body
     assert "coverage-e2e was not read" in pull.comments[0].body
 
     pull.push(RISKY)
@@ -160,6 +160,6 @@ def test_coverage_and_results_that_come_after_the_review_update_it_once(world):
         world.shop.finish_ci(pull.head, name=name, **files if name == "CI" else {})
         world.settle()
 
-    assert "**Proved test gap:** A test that runs `shop/price.py:2`" in pull.comments[0].body
+    assert "**Proved test gap:** A test that runs `shop/price.py:1`" in pull.comments[0].body
     assert "**failed in CI**" in pull.comments[0].body
-    assert sorted(world.run.evidence.values_list("kind", flat=True)) == ["added_items", "ci_results", "tick"]
+    assert sorted(world.run.evidence.values_list("kind", flat=True)) == ["ci_results", "measured", "tick"]

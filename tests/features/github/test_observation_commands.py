@@ -1,10 +1,22 @@
 import pytest
 
+from tests.support.github.world import RISKY
+
 pytestmark = pytest.mark.slow
+WITHIN_STOCK = {
+    "tests/test_stock.py": """
+        from types import SimpleNamespace
+        from shop.cart import add
+
+        def test_adds_one():
+            add(cart := [], SimpleNamespace(stock=2), 1)
+            assert cart
+    """
+}
 
 
 def test_pages_and_the_probe_are_asked_for_in_a_comment(world):
-    pull = world.connect("token", True, run_tests=True).reviewed()
+    pull = world.connect("token", True, run_tests=True).reviewed(RISKY | WITHIN_STOCK)
     pull.say("outsider", "/localdost probe")
     world.settle()
     assert not world.run.test_jobs.filter(kind="probe").exists()

@@ -127,7 +127,8 @@ def test_ticks_and_commands_do_not_wait_for_a_review_worker(world):
     assert command.reactions
     assert "passed by hand" in pull.comments[0].body
     assert (world.run.state, reviewed.evidence.count()) == ("queued", 2)
-    assert set(OrmQ.objects.values_list("key", flat=True)) == {"reviews"}
+    # The second is the new watch's trial.
+    assert set(OrmQ.objects.values_list("key", flat=True)) == {"reviews", "tests"}
     prepare_queues()
     assert Schedule.objects.get().cluster == "chores"
     assert "chores" in QUEUES

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -123,7 +124,8 @@ def test_a_broken_setup_is_seen_repaired_and_committed_on_a_phone(
         monkeypatch.setenv("OLLAMA_HOST", model.url)
         monkeypatch.setenv("LOCALDOST_MODEL_PRICE", "1/1")
         model.play(mends(build=["mkdir -p data"]))
-        work("tests")
+        with ThreadPoolExecutor(1) as worker:  # Playwright holds this thread's event loop
+            worker.submit(work, "tests").result()
     look(page, "With this change 2 tests pass")
     assert watch.own_jobs.last().cost_usd > 0
     with page.expect_download() as download:

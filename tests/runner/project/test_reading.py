@@ -306,3 +306,14 @@ def test_a_script_is_known_as_djangos_runner_by_what_it_does(read):
 def test_djangos_settings_are_chosen_only_when_nothing_names_them(read, manage, modules, chosen):
     suite = read({"manage.py": manage} | {f"{module}.py": "" for module in modules}, "django")
     assert suite.env.get("DJANGO_SETTINGS_MODULE") == chosen
+
+
+def test_a_key_that_ci_draws_gets_a_placeholder_of_its_form(read):
+    draw = 'KEY=$(openssl rand -hex 16)\necho "COOKIE_SECRET=$KEY" >> $GITHUB_ENV'
+    suite = read(workflow(draw, 'echo "DAY=$(date)" >> $GITHUB_ENV', "pytest"))
+    assert suite.env == {"COOKIE_SECRET": "a" * 32}
+
+
+def test_nodes_runner_is_found_behind_glob(read):
+    files = package(scripts={"test": 'glob -c "tsx --test" "test/**/*.ts"'}) | {"test/a.test.ts": ""}
+    assert read(files, "node").command == 'glob -c "tsx --test" "test/**/*.ts"'

@@ -170,7 +170,8 @@ def test_a_large_report_is_read(review, tmp_path, entry, start, between, end):
     report = tmp_path / "report"
     report.write_text(start + between.join([*entries, entry("cart.py", [1])]) + end)
     found = reviewed(review({"cart.py": b"go()\n"}, {}, "--coverage", report), 0)
-    assert [(file["file"], file["hit"]) for file in found["lineCoverage"]["files"]] == [("cart.py", [1])]
+    files = found["lineCoverage"]["files"]
+    assert [(file["file"], file["hit"]) for file in files if not file["unknown"]] == [("cart.py", [1])]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,8 @@ def test_a_whole_run_leaves_a_map_that_later_runs_go_by(repo, facts):
         **dict.fromkeys(["test_refuses", "test_ships", "test_texts"], (None, False, None)),
     }, logs(run)
     assert (run.status, run.partial) == ("complete", [])
-    assert "» The first group is through. This change breaks 1 test" in said
+    through = said.index("» The first group is through. 1 test failed, for a cause not yet known")
+    assert "» Failed (change): tests/test_tax.py › test_doubles" in said[through:]
     with open_maps("shop") as maps:
         assert [suite.summary.commit for suite in maps.values()] == [base]
 

@@ -220,3 +220,14 @@ def test_a_failure_that_needs_another_file_is_repeated_with_it(whole, tool):
     files = {"shop.js": "exports.open = () => {};", "a.test.js": test, "b.test.js": test}
     review = whole(tool, files, {"shop.js": 'exports.open = () => require("fs").mkdirSync("lock");'})
     assert review.verdict.state in ("failed", "needs_testing"), logs(review.test_run)
+
+
+def test_an_error_that_holds_a_circle_does_not_cost_jests_report(run):
+    throws = """
+        const error = new Error("refused");
+        error.request = { error };
+        it("asks", () => { if (!require("./up.js")) throw error; });
+    """
+    files = {"up.js": "module.exports = true;", "a.test.js": throws}
+    result = run("jest", files, {"up.js": "module.exports = false;"}, "a.test.js")
+    assert verdicts(result) == {"asks": "change"}, logs(result)

@@ -18,6 +18,10 @@ module.exports = class {
   // Not every runner tells of single tests.
   onTestResult(test, { testExecError, testResults }) {
     if (testExecError) tellFailure(test.path, [], testExecError.message);
-    for (const result of testResults) this.onTestCaseResult(test, result);
+    for (const result of testResults) {
+      this.onTestCaseResult(test, result);
+      // The errors themselves may hold a circle, as a failed request's do, and then Jest writes no JSON.
+      result.failureDetails = [];
+    }
   }
 };

@@ -67,10 +67,11 @@ function failure(error, file) {
   const stack = String(error.stack || "").replace(LIBRARY_FRAME, "");
   const frames = stack.split("\n").filter((line) => /^ +at /.test(line));
   // A syntax error's stack starts with the place and the code.
-  const message = stack.startsWith(error.name) ? frames.join("\n") : stack;
+  const place = stack.startsWith(error.name) ? frames.join("\n") : stack;
+  const afterFirstLine = (summary + values).split("\n").slice(1).join("\n").trim();
   return {
     summary: summary + values,
-    message: `${values}\n${message}`.replace(/^\n/, ""),
+    message: [afterFirstLine, place].filter(Boolean).join("\n"),
     assertion: /Assertion/.test(error.name) || "expected" in error || /^expect(?:ed\b|\()/.test(error.message),
     line: lineIn(file, stack),
   };

@@ -16,6 +16,7 @@ from localdost.accounts.tokens import create_token
 from reviews.features.diff import notes
 from reviews.features.drafts import asking
 from reviews.features.notifications.devices import add_topic
+from reviews.features.tests import trials
 from reviews.features.walkthroughs import jobs
 from reviews.features.watches.memory import remember
 from reviews.models import OutwardAction, StoredDraft
@@ -58,6 +59,7 @@ def test_no_request_causes_a_server_error(
     run, review = world.run, world.review
     guide = jobs.start(run, owner, jobs.Order("guide", "rules"))
     asking.request_drafts(run, "owner")
+    trials.cancel(run.watch, "owner")  # its install would reach for an index
     work("tests")
     work()
     repo.commit({"cart.py": ""})

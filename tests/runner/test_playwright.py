@@ -185,3 +185,17 @@ def test_a_python_test_gets_a_browser_too(repo, program, monkeypatch):
     files = {"test_a.py": test, "requirements.txt": "playwright"}
     result = run_tests(repo.change(files, {}), "test_a.py", local_path=str(repo.path))
     assert verdicts(result) == {"test_browser": "passed"}, logs(result)
+
+
+def test_a_browser_that_the_machine_lacks_is_left_out_and_named(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    config = """
+        import { devices } from "@playwright/test";
+        // No Safari yet.
+        const names = ["Desktop Chrome", "Desktop Firefox"];
+        export default { projects: names.map((name) => ({ name, use: devices[name] })) };
+    """
+    opens = HEADER + 'test("opens", async ({ page }) => { await page.goto("about:blank"); });'
+    result = run({"playwright.config.ts": config, "e2e/opens.spec.ts": opens}, {}, "e2e/opens.spec.ts")
+    assert verdicts(result) == {"opens": "passed"}, logs(result)
+    assert [note.partition(".")[0] for note in result.notes] == ["e2e did not run in firefox"]

@@ -63,4 +63,4 @@ def sealed(monkeypatch):
     for name in MODEL_BACKENDS:
         monkeypatch.setattr(backend_named(name), "readiness", lambda *args: Readiness(False, "Not in tests."))
     yield ports
-    assert not refused
+    assert not refused, refused

@@ -7,6 +7,7 @@ from glob import escape, glob
 
 from platformdirs import user_cache_dir
 
+from reviews.engine.languages.comments import lines_of
 from reviews.engine.limits import MB
 from reviews.runner.dependencies.environments import Environment
 from reviews.runner.files import read_within
@@ -14,6 +15,7 @@ from reviews.runner.manifests import folders_up, parse_manifest, table
 from reviews.runner.workspace import Workspace
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
+OTHER_BROWSERS = {"firefox": "(?i)firefox", "webkit": "(?i)webkit|safari|iphone|ipad"}
 # Where each version and processor expects the program, under the browser's own folder.
 LAYOUTS = {
     "chromium": ("chrome-linux/chrome", "chrome-linux64/chrome", "chrome-linux-arm64/chrome"),
@@ -49,6 +51,18 @@ def browser_folders() -> list[str]:
 
 def can_film(workspace: Workspace) -> bool:
     return bool(glob(f"{escape(workspace.support)}/browsers/ffmpeg-*"))
+
+
+def missing_browsers(workspace: Workspace, config: str) -> list[str]:
+    """Those that a Playwright config asks for beside Chromium, and that this machine lacks."""
+    if not workspace.context.sandbox.uses_host_tools:
+        return []
+    code = "\n".join(lines_of(config, workspace.snapshot.text(config) or "").plain)
+    return [
+        name
+        for name, named_by in OTHER_BROWSERS.items()
+        if re.search(named_by, code) and not glob(f"{escape(workspace.support)}/browsers/{name}-*")
+    ]
 
 
 def _make_readable_folder(path: str) -> None:

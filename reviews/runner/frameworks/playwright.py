@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from reviews.engine.schema import TITLE_JOIN, Part
 from reviews.runner.files import write_within
-from reviews.runner.frameworks.browsers import can_film
+from reviews.runner.frameworks.browsers import can_film, missing_browsers
 from reviews.runner.frameworks.framework import Invocation, Progress, Request, escape_regex
 from reviews.runner.frameworks.jest_report import (
     ASSERTION,
@@ -24,10 +24,15 @@ NO_TESTS: tuple[int, ...] = (1,)
 PROGRESS: Progress = "none"
 CONFIG_NAMES = tuple(f"playwright.config.{suffix}" for suffix in ("ts", "js", "mts", "mjs", "cts", "cjs"))
 IN_HOOK = re.compile(r'"(?:before|after)(?:All|Each)" hook|while (?:setting up|tearing down) "')
-RECORDING_CONFIG = """\
+OUR_CONFIG = """\
 import * as imported from {path};
 const config = imported.default?.default ?? imported.default ?? imported;
-export default {{ ...config, use: {{ ...config.use, ...{use} }} }};
+const runnable = config.projects?.filter((project) => {{
+  const use = {{ ...config.use, ...project.use }};
+  return !{missing}.includes(use.browserName ?? use.defaultBrowserType);
+}});
+const projects = runnable?.length ? {{ projects: runnable }} : {{}};
+export default {{ ...config, ...projects, use: {{ ...config.use, ...{use} }} }};
 """
 
 
@@ -88,7 +93,7 @@ def invocation(request: Request) -> Invocation:
     # Each path is a regex. Playwright adds the setup projects that these files depend on.
     arguments = [f"/^{escape_regex(request.absolute(target.path))}$/" for target in request.targets]
     arguments += ["--reporter=list,json", f"--output={request.output}-files", "--max-failures=0"]
-    config = _recording_config(request) if request.record else suite.config
+    config = _config(request)
     arguments += [f"--config={config}"] if config else []
     arguments += ["--trace=retain-on-failure"] if request.record else []
     texts = request.workspace.snapshot.texts(target.path for target in request.targets if target.titles)
@@ -109,20 +114,29 @@ def read_listing(request: Request) -> list[str]:
     return [os.path.join(report.config.root_dir, file.file) for file in report.suites]
 
 
-def _recording_config(request: Request) -> str:
-    """Screenshots and video have no flag, so a second config beside the project's own turns them on."""
-    suite, files = request.suite, request.workspace.snapshot.files
+def _config(request: Request) -> str:
+    """No flag turns on screenshots and video, or leaves a browser out. A second config does."""
+    suite, workspace, files = request.suite, request.workspace, request.workspace.snapshot.files
     own = suite.config or next((name for name in CONFIG_NAMES if join(suite.folder, name) in files), "")
     if not own or re.search(r"(?:^|\s)(?:-c|--config)\b", suite.command):
         return suite.config
-    use = {"screenshot": "only-on-failure"} | (
-        {"video": "retain-on-failure"} if can_film(request.workspace) else {}
-    )
+    missing = [] if "--project" in suite.command else missing_browsers(workspace, join(suite.folder, own))
+    if not (missing or request.record):
+        return suite.config
+    for browser in missing:
+        workspace.context.note(
+            f"{suite.name} did not run in {browser}. To add it, run `npx playwright install {browser}` here."
+        )
+    use = {"screenshot": "only-on-failure"} | ({"video": "retain-on-failure"} if can_film(workspace) else {})
     folder, name = posixpath.split(own)
     path = join(folder, "localdost.config" + posixpath.splitext(name)[1])
-    text = RECORDING_CONFIG.format(path=json.dumps(f"./{name}"), use=json.dumps(use))
+    text = OUR_CONFIG.format(
+        path=json.dumps(f"./{name}"),
+        missing=json.dumps(missing),
+        use=json.dumps(use if request.record else {}),
+    )
     try:
-        write_within(request.workspace.root, join(suite.folder, path), text.encode())
+        write_within(workspace.root, join(suite.folder, path), text.encode())
     except OSError:
         return suite.config
     return path

@@ -25,9 +25,11 @@ LISTS = ("requirements", "setup", "build", "prepare")
 # Where the log and the project say how it is tested, the most telling first.
 TELLING_FILES = (
     r"\.github/workflows/[^/]*(?:ci|test|main|build|check)[^/]*|\.gitlab-ci\.yml|\.circleci/config\.yml",
+    r"\.github/actions/[^/]*/action\.ya?ml",
     r"(?:.*/)?(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|(?:tox|pytest)\.ini|noxfile\.py|go\.mod)",
     r"(?:.*/)?(?:[^/]*requirements[^/]*|requirements/[^/]*)\.(?:txt|in)",
-    r"(?:.*/)?(?:Makefile|justfile|\.env[\w.]*|(?:docker-)?compose[\w.-]*\.ya?ml|conftest\.py|manage\.py)",
+    r"(?:.*/)?(?:Makefile|justfile|gulpfile\.js|Pipfile)",
+    r"(?:.*/)?(?:\.env[\w.]*|(?:docker-)?compose[\w.-]*\.ya?ml|conftest\.py|manage\.py)",
     r"(?:.*/)?(?:(?:vite|vitest|jest|playwright)\.config\.\w+|settings(?:/\w+)?\.py)",
     r"(?i:(?:contributing|readme)\.\w+)",
 )
@@ -78,9 +80,10 @@ def telling_paths(paths: Sequence[str], suites: Sequence[Suite], trial: Trial) -
             for suite in suites
         )
 
-    near = sorted((p for p in paths if "/" not in p or p[0] == "." or is_near(p)), key=lambda p: p.count("/"))
+    near = [path for path in paths if "/" not in path or path[0] == "." or is_near(path)]
+    near.sort(key=lambda path: (path.count("/"), "test" not in path))
     kinds = [[path for path in near if re.fullmatch(kind, path)][:4] for kind in TELLING_FILES]
-    kinds.insert(3, [path for path in paths if path in named][:4])
+    kinds.insert(4, [path for path in paths if path in named][:4])
     return list(dict.fromkeys(path for kind in kinds for path in kind))
 
 

@@ -3,17 +3,19 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reviews.engine.change import Snapshot
 from reviews.runner.manifests import join
 from reviews.runner.project import package_scripts
+from reviews.runner.project.commands import read_command
 from reviews.runner.project.files import CHECKOUT, exists, is_outside, read_dotenv, read_text, resolve
 from reviews.runner.project.jobs import Script, Step
 from reviews.runner.project.launchers import launched
 from reviews.runner.project.makefile import from_make
 from reviews.runner.project.nox import from_nox
-from reviews.runner.project.shell import ASSIGNMENT, MAX_WORDS, UNKNOWN, Command, expand, split_commands
+from reviews.runner.project.shell import ASSIGNMENT, EACH, MAX_WORDS, UNKNOWN, Command, expand, split_commands
+from reviews.runner.project.steps import is_harmless, is_unwanted
 from reviews.runner.project.tox import from_tox
 
 MAX_DEPTH = 8
@@ -76,6 +78,9 @@ class Block:
     end: str
     runs: bool
     has_run: bool = True  # one of its branches
+    header: Sequence[str] = ()  # of a `for` loop that is reached
+    body: list[Command] = field(default_factory=list)
+    is_nested: bool = False  # it holds another block
 
 
 class Shell:
@@ -113,8 +118,9 @@ class Shell:
         return self.steps
 
     def _follow(self, command: Command, is_function: bool) -> None:
-        """Loops and functions are passed over. Of an `if` that cannot be told, the first branch is taken."""
+        """Functions and waiting loops are passed over. An `if` that cannot be told takes its first branch."""
         words, blocks = [*command.words], self._blocks
+        loop = next((block for block in blocks if block.header), None)
         is_cut = {"&&": self._status is False, "||": self._status is not False}.get(command.before, False)
         if is_function and "{" in words:
             words = words[words.index("{") :]
@@ -122,9 +128,15 @@ class Shell:
             keyword = words.pop(0)
             if keyword in BLOCKS:
                 runs = keyword in ("if", "{") and not (is_function or is_cut)
-                blocks.append(Block(BLOCKS[keyword], runs, has_run=not runs))
+                is_loop = keyword == "for" and not is_cut and all(block.runs for block in blocks)
+                blocks.append(Block(BLOCKS[keyword], runs, not runs, words if is_loop else ()))
+                if loop:
+                    loop.is_nested = True
+                if keyword == "for":
+                    return
             elif blocks and keyword == blocks[-1].end:
-                blocks.pop()
+                if (ended := blocks.pop()).header:
+                    self._repeat(ended)
             elif blocks and keyword == "then":
                 blocks[-1].runs = not blocks[-1].has_run and self._status is not False
                 blocks[-1].has_run |= blocks[-1].runs
@@ -133,6 +145,31 @@ class Shell:
         if words and not is_cut and all(block.runs for block in blocks):
             self._status = None
             self._simple(command._replace(words=words))
+        elif words and loop:
+            loop.body.append(command._replace(words=words))
+
+    def _repeat(self, loop: Block) -> None:
+        """Its body is read once, for the steps that prepare. The words stay as written: files come and go."""
+        shell = Shell(self.snapshot, self.script, self.budget, self.depth)
+        shell.folder, shell.env, shell._functions = self.folder, dict(self.env), self._functions
+        shell.variables = self.variables | {loop.header[0]: EACH}
+        for command in loop.body:
+            shell._simple(command)
+        busy = [step for step in shell.steps if step.words and not is_harmless(step)]
+        items = self._expand(loop.header[2:])
+        is_plain = (
+            len(busy) == 1
+            and not loop.is_nested
+            and not any({"&&", "||"} & {command.before, command.after} for command in loop.body)
+            and busy[0].folder == self.folder
+            and bool(items)
+            and not re.search("[$`]", "".join(loop.header))
+        )
+        for step in busy:
+            inside = (each for each in step.walk() if each.words and not each.inner)
+            if not any(is_unwanted(each) or read_command(each, self.snapshot) for each in inside):
+                is_repeatable = is_plain and step.is_plain
+                self.steps.append(step._replace(inner=(), repeated_for=items, is_plain=is_repeatable))
 
     def _expand(self, written: Sequence[str]) -> list[str]:
         known = {**SET_BY_CI, **self.env, **self.variables, "PWD": join(CHECKOUT, self.folder)}
@@ -158,7 +195,8 @@ class Shell:
             self.for_later_steps[key] = value
         elif name not in self._functions and not is_outside(self.folder):
             is_plain = "|" not in (command.before, command.after) and command.after != "&"
-            self._call(words, output, is_plain and not any("<" in sign for sign, _ in files))
+            given = next((file for sign, file in files if sign == "<"), "")
+            self._call(words, output, given, is_plain and not any("<<" in sign for sign, _ in files))
 
     def _assign(self, words: list[str], is_exported: bool) -> None:
         for name, is_given, value in (word.partition("=") for word in words[is_exported:]):
@@ -181,7 +219,7 @@ class Shell:
                 return (left == right) == (sign != "!=")
         return None
 
-    def _call(self, written: list[str], output: tuple[str, ...], is_plain: bool) -> None:
+    def _call(self, written: list[str], output: tuple[str, ...], given: str, is_plain: bool) -> None:
         words, env, env_files, moved, install = launched(written)
         folder, source = resolve(self.folder, moved), self.script.source
         for path in env_files:
@@ -191,7 +229,7 @@ class Shell:
         if not words or is_outside(folder):
             return
         is_from_npm = source.endswith("package.json") or bool(re.search("npx|node_modules/", written[0]))
-        step = Step(words, folder, self.env | env, source, (), output, is_plain, is_from_npm)
+        step = Step(words, folder, self.env | env, source, (), output, is_plain, is_from_npm, given)
         inner = []
         for script in CALLERS.get(words[0], from_shell)(step, self.snapshot):
             script = script._replace(env={**step.env, **script.env})

@@ -22,8 +22,10 @@ class Step(NamedTuple):
     source: str
     inner: Sequence["Step"] = ()  # what it calls
     output: tuple[str, ...] = ()  # the operator and the file, if it is redirected
-    is_plain: bool = True  # not in a pipeline or the background, and with no input
+    is_plain: bool = True  # not in a pipeline or the background, and with no input but a file
     is_from_npm: bool = False  # its program is one that a Node package installs
+    input: str = ""  # the file that it reads, if it is redirected
+    repeated_for: Sequence[str] = ()  # the words of a `for` loop around it
 
     def walk(self) -> Iterator["Step"]:
         yield self

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from reviews.runner.project.files import CHECKOUT
 
 UNKNOWN = "\ufffd"  # stands for a value that only a run in CI has
+EACH = "${each}"  # stands for the variable of a `for` loop
 MAX_WORD_LENGTH = 4000
 MAX_WORDS = 300
 # shlex drops the quotes, which decide whether a glob or a variable is expanded, and splits inside $(...).
@@ -115,7 +116,7 @@ def quote(word: str) -> str:
     if isinstance(word, Word):
         return word.raw
     # Our own variables are left for the shell to expand.
-    parts = re.split(rf"({re.escape(CHECKOUT)}|\$\{{(?:\w+_PORT|PGPORT|\w+_URL)\}})", word)
+    parts = re.split(rf"({re.escape(CHECKOUT)}|\$\{{(?:\w+_PORT|PGPORT|\w+_URL|each)\}})", word)
     return "".join(f'"{p}"' if n % 2 else shlex.quote(p) for n, p in enumerate(parts) if p) or "''"
 
 

@@ -17,7 +17,7 @@ HARMLESS = re.compile(
     r"(?:echo|printf|cat|ls|pwd|set|shopt|unset|trap|exit|return|true|false|:|!|sleep|wait|which"
     r"|command|type|env|printenv"
     r"|date|uname|whoami|id|df|du|free|nproc|tree|head|tail|grep|wc|local|readonly|declare|shift"
-    r"|ulimit|umask|hash)(?!\S)"
+    r"|ulimit|umask|hash|break|continue)(?!\S)"
     r"|\S+ (?:--version|-[vV]|version)$"
 )
 INSTALLS = (
@@ -138,7 +138,11 @@ class Steps:
             words.append("--noinput")
         own = suite_variables(step.env, self.services)[0]
         parts = [f"{name}={quote(value)}" for name, value in own.items() if self.env.get(name) != value]
-        parts += [render(words), *step.output[:1], *map(quote, step.output[1:])]
+        words = [self.services.pointed("", word) if "://" in word else word for word in words]
+        parts += [render(words), *(["<", quote(step.input)] if step.input else [])]
+        parts += [*step.output[:1], *map(quote, step.output[1:])]
+        if step.repeated_for:
+            parts = [f"for each in {render(step.repeated_for)}; do", *parts, "|| exit; done"]
         away = relative(step.folder, self.folder)
         return " ".join(parts if away == "." else ["cd", quote(away), "&&", *parts])
 

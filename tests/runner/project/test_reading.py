@@ -317,3 +317,31 @@ def test_a_key_that_ci_draws_gets_a_placeholder_of_its_form(read):
 def test_nodes_runner_is_found_behind_glob(read):
     files = package(scripts={"test": 'glob -c "tsx --test" "test/**/*.ts"'}) | {"test/a.test.ts": ""}
     assert read(files, "node").command == 'glob -c "tsx --test" "test/**/*.ts"'
+
+
+DATABASE = {
+    "services": {"db": {"image": "postgres"}},
+    "env": {"DATABASE_URL": "postgres://postgres@db/postgres"},
+}
+LOOP = 'for f in sql/*.sql; do\necho "$f"\npsql "$DATABASE_URL" -f "$f"\ndone'
+
+
+@pytest.mark.parametrize(
+    ("step", "kept"),
+    [
+        ("sh migrate.sh", ["sh migrate.sh"]),
+        (LOOP, ['for each in sql/*.sql; do psql "${DATABASE_URL}" -f "${each}" || exit; done']),
+        ("psql $DATABASE_URL < schema.sql", ['psql "${DATABASE_URL}" < schema.sql']),
+        ("for i in 1 2 3; do pg_isready && break; sleep 1; done", []),
+        ("for d in a b; do pip install -r $d.txt; pytest $d; done", []),
+    ],
+)
+def test_a_step_may_loop_over_files_or_read_one(read, step, kept):
+    suite = read({"migrate.sh": LOOP} | workflow(step, "pytest", **DATABASE))
+    assert (suite.prepare, suite.left_out, suite.requirements) == (kept, (), [])
+
+
+def test_a_loop_that_cannot_be_repeated_is_named(read):
+    suite = read(workflow("for d in a b; do (cd $d && ./gen); done", "pytest"))
+    assert not suite.build
+    assert "./gen" in suite.left_out[0]

@@ -18,7 +18,7 @@ from reviews.runner.project.files import (
 )
 from reviews.runner.project.jobs import Container, Step
 from reviews.runner.project.services import built_in
-from reviews.runner.project.shell import all_options, split_options, values_of
+from reviews.runner.project.shell import EACH, Word, all_options, quote, split_options, values_of
 from reviews.runner.sample_env import SAMPLES
 
 NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
@@ -84,7 +84,31 @@ def composed(
             own = {key: interpolate(value, known) for key, value in service["environment"].items()}
             ports = [interpolate(text(port), known) for port in listed(service.get("ports"))]
             image = interpolate(text(service["image"]), known)
-            found.append(
-                Container(name, image, (known if "env_file" in service else {}) | own, ports, files[0])
-            )
+            own = (known if "env_file" in service else {}) | own
+            found.append(Container(name, image, own, ports, files[0], _first_run(service, folder)))
     return found
+
+
+def _first_run(service: dict[str, Any], folder: str) -> list[str]:
+    mounts = (
+        text(each).split(":")[:2]
+        if text(each)
+        else [text(table(each).get(key)) for key in ("source", "target")]
+        for each in listed(service.get("volumes"))
+    )
+    ordered = sorted(mounts, key=lambda mount: mount[-1])
+    return [
+        resolve(folder, mount[0]) for mount in ordered if mount[-1].startswith("/docker-entrypoint-initdb.d")
+    ]
+
+
+def first_run_steps(container: Container, snapshot: Snapshot) -> list[Step]:
+    """What PostgreSQL's image does with the SQL files that are mounted for it."""
+    load, steps = ["psql", "-v", "ON_ERROR_STOP=1", "-f"], []
+    for path in container.first_run if built_in(container.image) == "postgres" else ():
+        if path.endswith(".sql") and path in snapshot.files:
+            steps.append(Step([*load, path], "", {}, container.source))
+        elif any(re.fullmatch(r"[^/]+\.sql", each[len(path) + 1 :]) for each in snapshot.under(f"{path}/")):
+            files = Word.written(f"{path}/*.sql", f"{quote(path)}/*.sql")
+            steps.append(Step([*load, EACH], "", {}, container.source, repeated_for=[files]))
+    return steps

@@ -24,6 +24,8 @@ MAX_CHARACTERS = 2_000_000
 MAX_VARIABLES = 300
 SHELLS = ("sh", "bash", "zsh", "source", ".")
 BLOCKS = {"if": "fi", "for": "done", "while": "done", "until": "done", "case": "esac", "{": "}"}
+# As in `export $(cat .env | xargs)`.
+EXPORTED_FILE = re.compile(r"^export \$\((?:cat|xargs <|e?grep -v \S+) ?([^\s|)]+)")
 SET_BY_CI = {"CI": "true", "GITHUB_ACTIONS": "true", "RUNNER_OS": "Linux", "GITHUB_ENV": "GITHUB_ENV"}
 SET_BY_CI |= dict.fromkeys(("GITHUB_WORKSPACE", "CI_PROJECT_DIR", "TRAVIS_BUILD_DIR"), CHECKOUT)
 SET_BY_CI |= dict.fromkeys(("HOME", "PATH", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY"), UNKNOWN)
@@ -93,6 +95,7 @@ class Shell:
         self._blocks: list[Block] = []
         self._folders: list[str] = []
         self._functions: set[str] = set()
+        self._exports_all = False
         self._status: bool | None = None  # of the last command, where it can be told
 
     def run(self) -> list[Step]:
@@ -182,7 +185,13 @@ class Shell:
         files = [(sign, "".join(self._expand([file]))) for sign, file in command.redirects]
         output = next((pair for pair in files if pair[0] in (">", ">>") and pair[1] != "/dev/null"), ())
         name = words[0] if words else ""
-        if name == "export" or all(map(ASSIGNMENT.match, words)):
+        if name == "export" and (listing := EXPORTED_FILE.search(" ".join(command.words))):
+            self.env |= self._dotenv(listing[1])
+        elif name == "set" and (option := re.search(r"([-+])(?:[a-z]*a|o allexport)", " ".join(words))):
+            self._exports_all = option[1] == "-"
+        elif name == "cat" and output and output[-1] == "GITHUB_ENV":
+            self.for_later_steps |= self._dotenv(words[-1])
+        elif name == "export" or all(map(ASSIGNMENT.match, words)):
             self._assign(words, name == "export")
         elif name in ("[", "[[", "test"):
             self._status = self._holds([word for word in words[1:] if word not in ("]", "]]")])
@@ -198,11 +207,14 @@ class Shell:
             given = next((file for sign, file in files if sign == "<"), "")
             self._call(words, output, given, is_plain and not any("<<" in sign for sign, _ in files))
 
+    def _dotenv(self, path: str) -> dict[str, str]:
+        return read_dotenv(self.snapshot, resolve(self.folder, path.strip("'\"")))
+
     def _assign(self, words: list[str], is_exported: bool) -> None:
         for name, is_given, value in (word.partition("=") for word in words[is_exported:]):
             if len(self.env) + len(self.variables) < MAX_VARIABLES and (is_given or name in self.variables):
                 earlier = self.variables.pop(name, "")
-                into = self.env if is_exported or name in self.env else self.variables
+                into = self.env if is_exported or self._exports_all or name in self.env else self.variables
                 into[name] = value if is_given else earlier
 
     def _holds(self, words: list[str]) -> bool | None:
@@ -234,6 +246,7 @@ class Shell:
         for script in CALLERS.get(words[0], from_shell)(step, self.snapshot):
             script = script._replace(env={**step.env, **script.env})
             shell = Shell(self.snapshot, script, self.budget, self.depth + 1)
+            shell._exports_all = self._exports_all and words[0] in ("source", ".")
             inner.append(Step((), script.folder, script.env, script.source, shell.run()))
             self.for_later_steps |= shell.for_later_steps
             if words[0] in ("source", "."):

@@ -39,6 +39,7 @@ class Container(NamedTuple):
     env: Mapping[str, str] = {}
     ports: Sequence[str] = ()
     source: str = ""
+    first_run: Sequence[str] = ()  # the SQL files, or folders of them, that its image runs on a new database
 
 
 @dataclass

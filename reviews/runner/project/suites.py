@@ -6,7 +6,7 @@ from typing import Any
 
 from reviews.engine.change import Snapshot
 from reviews.runner.manifests import folders_up, is_within, join
-from reviews.runner.project.compose import composed, default_files, started_by
+from reviews.runner.project.compose import composed, default_files, first_run_steps, started_by
 from reviews.runner.project.detected import DetectedSuite
 from reviews.runner.project.django_settings import settings_variable
 from reviews.runner.project.extent import PYTHON, whole_command
@@ -82,6 +82,9 @@ def _settings(suite: DetectedSuite, snapshot: Snapshot) -> dict[str, Any]:
     if language == "node":
         steps.add(_workspace_builds(folder, flat, not near, snapshot))
     steps.add(before)
+    loading = Steps(snapshot, folder, env, services)
+    loading.add([step for each in services.containers.values() for step in first_run_steps(each, snapshot)])
+    steps.prepare[:0] = [*loading.build, *loading.prepare]
     lines = [*steps.build, *steps.prepare]
     if lines and not any(".env" in line for line in lines):  # a suite with steps gets no sample by itself
         samples = env_samples(snapshot, suite).items()

@@ -345,3 +345,34 @@ def test_a_loop_that_cannot_be_repeated_is_named(read):
     suite = read(workflow("for d in a b; do (cd $d && ./gen); done", "pytest"))
     assert not suite.build
     assert "./gen" in suite.left_out[0]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["set -a; . ./ci.env; set +a; OTHER=1; pytest"],
+        ["export $(grep -v '^#' ci.env | xargs)\npytest"],
+        ["cat ci.env >> $GITHUB_ENV", "pytest"],
+        ["make test"],
+    ],
+)
+def test_variables_come_from_a_file_that_a_step_exports(read, steps):
+    files = {"ci.env": "# For CI\nMODE=test\n", "Makefile": "-include ci.env\nexport\ntest:\n\tpytest\n"}
+    suite = read(files | workflow(*steps))
+    assert (suite.env, suite.build) == ({"MODE": "test"}, [])
+
+
+def test_a_recipe_names_its_target_and_prerequisites(read):
+    rules = "out/a.json: gen.py\n\tmkdir $(@D)\n\tpython $< > $@\n\ttouch $@\ntest: out/a.json\n\tpytest\n"
+    suite = read({"Makefile": rules, "gen.py": ""})
+    assert (suite.build, suite.left_out) == (["mkdir -p out", "python gen.py > out/a.json"], ())
+
+
+def test_sql_that_compose_mounts_for_a_new_database_is_loaded_first(read):
+    volumes = ["data:/var/lib/postgresql/data", "./sql:/docker-entrypoint-initdb.d:ro"]
+    compose = json.dumps({"services": {"db": {"image": "postgres", "volumes": volumes}}})
+    steps = workflow("docker compose up -d", "alembic upgrade head", "pytest")
+    assert read({"compose.yml": compose, "sql/a.sql": ""} | steps).prepare == [
+        'for each in sql/*.sql; do psql -v ON_ERROR_STOP=1 -f "${each}" || exit; done',
+        "alembic upgrade head",
+    ]

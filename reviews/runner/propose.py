@@ -13,6 +13,7 @@ from reviews.engine.setup.writing import as_yaml, comment, fields_of
 from reviews.runner.app_proposal import WEB_SERVER, ProposedApp, propose_apps
 from reviews.runner.detect import SuiteFinder
 from reviews.runner.project.detected import DetectedSuite
+from reviews.runner.suites import spec_files
 
 HEADER = "# How localdost runs this repository's tests. It is read from the base branch.\n"
 NO_SUITE = """\
@@ -36,7 +37,7 @@ class Proposal:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
-        suites = SuiteFinder(snapshot).all()
+        suites = SuiteFinder(snapshot).all(spec_files(snapshot))
         return cls(suites, next(propose_apps(snapshot, suites), None))
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from reviews.runner.diagnosis import MAX_READ, error_line, plain_line
+from reviews.runner.project.variables import NOT_COPIED
 
 MAX_CAUSES = 2
 SERVICES = {
@@ -57,7 +58,10 @@ KINDS = (
     NO_MODULE,
     Kind(
         rf"(?:environment variable|env var)\w*(?: not found)?\W+{VARIABLE}|{VARIABLE}\W+env(?:ironment)? var"
-        rf"|{VARIABLE}\W+(?:is required|is not set|must be set|unbound variable|parameter not set)",
+        rf"|{VARIABLE}\W+(?:is required|is not set|must be set|unbound variable|parameter .{0,8}not set)"
+        rf"|(?:please set|missing(?: required)? env\w*)\W+{VARIABLE}|{VARIABLE} not found\. Declare it as env"
+        rf"|{VARIABLE}\W+(?:is )?(?:missing|not \w+) (?:in|from) (?:the )?env"
+        r"|validation errors? for \w*Settings: (?-i:[a-z]\w*) is required",
         "a variable is not set",
         "Set {name} in the suite's `env`, or as a test variable.",
     ),
@@ -108,6 +112,8 @@ def diagnose(
         unnamed = "the server" if kind is NO_SERVICE else "it"
         setting = kind.setting.format(name=f"`{name}`" if is_named else unnamed)
     error = (kind.fault if kind else "") if is_private else line
+    if kind is NO_MODULE:  # no variable would bring it
+        likely_causes = [cause for cause in likely_causes if not cause.startswith(NOT_COPIED)]
     causes = sorted(dict.fromkeys(likely_causes), key=lambda cause: not name or name not in cause)
     sentences = [_sentence(f": {error}" if error else ""), setting]
     if causes:

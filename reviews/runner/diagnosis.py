@@ -34,6 +34,8 @@ SIGNS = [
     )
 ]
 MARKED_BY_PYTEST = re.compile(r"(?m)^E {3}([\w.]+: \S.*)")
+# Pydantic names the field on a line of its own.
+FIELD_REQUIRED = re.compile(r"(validation errors? for \w+)\n(?:E +)?(\w+)\n(?:E)? +[Ff]ield required.*")
 SCRATCH = re.compile(
     r"/[^\s'\"(]*localdost-run-\w+/(?:checkout/)?|/[^\s'\"(]*/(?:site-packages|dist-packages)/"
 )
@@ -41,7 +43,7 @@ SCRATCH = re.compile(
 
 def error_line(output: str) -> str:
     """The line that says most about a failure: short, plain and redacted. Mask the output first."""
-    text = without_colour(output[-MAX_READ:])
+    text = FIELD_REQUIRED.sub(r"\1: \2 is required", without_colour(output[-MAX_READ:]))
     if marked := MARKED_BY_PYTEST.findall(text):
         return plain_line(UNPRINTABLE.sub("", marked[-1][:1000]))
     lines = [MARGIN.sub("", UNPRINTABLE.sub("", line[:1000])).strip() for line in text.splitlines()]

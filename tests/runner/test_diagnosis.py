@@ -8,6 +8,7 @@ import pytest
 
 from reviews.runner.advice import diagnose
 from reviews.runner.diagnosis import MAX_LINE, error_line
+from reviews.runner.project.variables import NOT_COPIED
 from tests.support.runner import CONFIG, logs, run_tests, verdicts
 
 TEST = {"test_a.py": "import shop\ndef test_a(): assert shop.PRICE == 1\n", "shop.py": "PRICE = 1\n"}
@@ -92,3 +93,26 @@ class TestSteps:
         )
         assert [case.cause for case in run.cases] == ["change"], logs(run)
         assert not run.suites[0].skipped_steps
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "E   ValidationError: 1 validation error for Settings\nE   API_KEY\nE     Field required",
+        "ValidationError: 2 validation errors for Settings\nAPI_KEY\n  Field required [type=missing]",
+        "decouple.UndefinedValueError: API_KEY not found. Declare it as envvar or define a default value.",
+        "RuntimeError: Please set API_KEY",
+        "Error: Missing required env: API_KEY",
+        "Error: API_KEY is not defined in the environment",
+        "./seed.sh: line 3: API_KEY: parameter null or not set",
+    ],
+)
+def test_a_missing_variable_is_known_in_the_usual_words(output):
+    assert "Set `API_KEY`" in diagnose(output).said
+    assert "API_KEY" not in diagnose(output, is_private=True).said
+
+
+def test_a_withheld_variable_is_not_blamed_for_a_missing_module():
+    causes = [f"{NOT_COPIED}: TOKEN."]
+    assert "TOKEN" not in diagnose("ModuleNotFoundError: No module named 'a'", likely_causes=causes).said
+    assert "TOKEN" in diagnose("ValueError: odd", likely_causes=causes).said

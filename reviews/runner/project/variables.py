@@ -15,6 +15,7 @@ NOT_FOR_TESTS = re.compile(
     r"|(?:PLAYWRIGHT_BROWSERS|PIP|UV|POETRY|PIPENV|PDM|TOX|NPM|YARN|PNPM|COREPACK|TURBO|NX|GITHUB|GH|CODECOV"
     r"|COVERALLS|COVERAGE|DOCKER|COMPOSE|LOCALDOST|LD)_\w*|(?:NODE|PYTHON|GO)_VERSION"
 )
+NOT_COPIED = "Not copied; set as test variables if needed"
 RANDOM = re.compile(r"(?=[A-Za-z+/_-]*\d)(?=[\d+/_-]*[A-Za-z])[\w+/=-]{20,}")
 
 
@@ -34,7 +35,7 @@ def suite_variables(given: Mapping[str, str], services: Services) -> tuple[dict[
             env[name] = re.sub(r"[^=]", "a", value)
         elif value != f"${{{name}}}":
             env[name] = value
-    notes = [f"Not copied; set as test variables if needed: {', '.join(withheld)}."] * bool(withheld)
+    notes = [f"{NOT_COPIED}: {', '.join(withheld)}."] * bool(withheld)
     return env, notes + [f"Given a placeholder, as it looks like a key: {', '.join(replaced)}."] * bool(
         replaced
     )

@@ -9,7 +9,7 @@ from reviews.engine.change import Snapshot
 from reviews.engine.config.suites import FrameworkName, Suite
 from reviews.engine.errors import InputError
 from reviews.engine.globs import glob_matcher
-from reviews.engine.index.classes import is_fixture, is_spec
+from reviews.engine.index.classes import in_spec_folder, is_fixture, is_spec, is_test_code
 from reviews.engine.paths import as_folder
 from reviews.runner.dependencies.python import PROJECT_FILES, REQUIREMENT_FILES, declared_dependencies
 from reviews.runner.manifests import folders_up, is_within, join, node_dependencies, read_manifest, table
@@ -157,11 +157,9 @@ class SuiteFinder:
         if suite.junit:
             return suite.model_copy(update={"framework": "command"})
         claimed = glob_matcher(suite.tests or ["*"])
-        specs = [
-            path
-            for path in self.snapshot.files
-            if is_within(path, suite.folder) and is_spec(path) and claimed(path)
-        ]
+        paths = [path for path in self.snapshot.files if is_within(path, suite.folder) and claimed(path)]
+        # Mocha's and Node's tests may be told only by their folder.
+        specs = [*filter(is_spec, paths)] or [p for p in paths if in_spec_folder(p) and is_test_code(p)]
         self.snapshot.texts(specs)
         found = {detected.framework: detected for detected in map(self._detect, specs) if detected}
         if len(found) != 1:

@@ -229,3 +229,9 @@ def test_a_file_that_pytest_would_pass_over_goes_to_unittest(repo):
     files = {"tests.py": "import unittest\n", "lib/test_a.py": "import unittest\n"}
     owners = SuiteFinder(repo.change(files, {}).head).assign([*files])
     assert [suite.framework for suite in owners.values()] == ["unittest", "pytest"]
+
+
+def test_a_declared_suite_takes_its_framework_from_tests_that_no_name_gives_away(repo):
+    files = {"package.json": '{"scripts": {"test": "mocha"}}', "test/cart.js": 'it("adds", () => {})\n'}
+    [suite] = SuiteFinder(repo.change(files, {}).head, config("suites: [{name: unit}]").suites).declared
+    assert suite.framework == "mocha"

@@ -58,6 +58,9 @@ def launched(command: Sequence[str]) -> Launched:
                 words = [module, *words[words.index("-m") + 2 :]]
         if words[:2] == ["hatch", "run"] and "".join(words[2:3]).endswith("pytest"):  # after its environment
             words[:3] = ["pytest"]
+        if words[0] in ("docker", "docker-compose") and "exec" in words:  # our server takes the same client
+            inside = split_options(words[words.index("exec") + 1 :], "-[euw]|--(?:env|user|workdir)")[1][1:]
+            words = inside if inside[:1] in (["psql"], ["createdb"], ["mysql"]) else words
         size = next((n for n in (3, 2, 1) if " ".join(words[:n]) in LAUNCHERS), 0)
         if not size:
             break

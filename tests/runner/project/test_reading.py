@@ -332,6 +332,8 @@ LOOP = 'for f in sql/*.sql; do\necho "$f"\npsql "$DATABASE_URL" -f "$f"\ndone'
         ("sh migrate.sh", ["sh migrate.sh"]),
         (LOOP, ['for each in sql/*.sql; do psql "${DATABASE_URL}" -f "${each}" || exit; done']),
         ("psql $DATABASE_URL < schema.sql", ['psql "${DATABASE_URL}" < schema.sql']),
+        ("docker compose exec -T db psql -U postgres < schema.sql", ["psql -U postgres < schema.sql"]),
+        ("docker compose exec db pg_isready", []),
         ("for i in 1 2 3; do pg_isready && break; sleep 1; done", []),
         ("for d in a b; do pip install -r $d.txt; pytest $d; done", []),
     ],

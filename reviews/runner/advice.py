@@ -58,7 +58,7 @@ KINDS = (
     NO_MODULE,
     Kind(
         rf"(?:environment variable|env var)\w*(?: not found)?\W+{VARIABLE}|{VARIABLE}\W+env(?:ironment)? var"
-        rf"|{VARIABLE}\W+(?:is required|is not set|must be set|unbound variable|parameter .{0,8}not set)"
+        rf"|{VARIABLE}\W+(?:is required|is not set|must be set|unbound variable|parameter .{{0,8}}not set)"
         rf"|(?:please set|missing(?: required)? env\w*)\W+{VARIABLE}|{VARIABLE} not found\. Declare it as env"
         rf"|{VARIABLE}\W+(?:is )?(?:missing|not \w+) (?:in|from) (?:the )?env"
         r"|validation errors? for \w*Settings: (?-i:[a-z]\w*) is required",

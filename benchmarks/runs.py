@@ -42,6 +42,8 @@ class App:
     def __init__(self, repo: Path) -> None:
         self.repo, self.sound = repo, run(repo, keeps_map=True)
         (suite,) = self.sound.suites
+        if suite.outcome != "ran":
+            sys.exit(f"{repo.name}: {suite.detail}")
         self.folder, _, self.tool = suite.name.rpartition("/")
         self.is_python = self.tool == "pytest"
         self.cwd = repo / self.folder

@@ -8,6 +8,7 @@ from reviews.render.words import SUITE_OUTCOMES
 
 def tally_words(tally: Tally) -> str:
     counts = {"passed": tally.passed, "failed": tally.failed, "could not run": tally.not_run}
+    counts["skipped"] = tally.skipped
     words = [f"{number:,} {word}" for word, number in counts.items() if number]
     if tally.suite.outcome != "ran" and (tally.passed or tally.failed or not words):
         words.append(SUITE_OUTCOMES[tally.suite.outcome])

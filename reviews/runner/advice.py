@@ -35,14 +35,17 @@ NO_MODULE = Kind(
     "a module is missing",
     "Declare its package as a dependency, or add it to the suite's `requirements`.",
 )
+NO_NETWORK = Kind(
+    r"EAI_AGAIN|\bENOTFOUND|ENETUNREACH|Network is unreachable|in name resolution"
+    r"|Name or service not known|Could not resolve host",
+    "there is no network",
+    "Download what it needs in the suite's `build`, or allow the network (`--allow-network`).",
+)
+# Some packages try their download again at first use, if the install was refused it.
+ALLOW_ITS_HOST = "If a package downloads from `{}` as it installs, allow that host (`--allow-host`)."
 KINDS = (
     NO_SERVICE,
-    Kind(
-        r"EAI_AGAIN|\bENOTFOUND|ENETUNREACH|Network is unreachable|in name resolution"
-        r"|Name or service not known|Could not resolve host",
-        "there is no network",
-        "Download what it needs in the suite's `build`, or allow the network (`--allow-network`).",
-    ),
+    NO_NETWORK,
     Kind(
         r"\.h: No such file|cannot open shared object|cannot find -l|pkg-config"
         r"|\b(?:curl-|pg_|mysql_)config\b",
@@ -111,6 +114,8 @@ def diagnose(
         is_named = name and (kind is NO_SERVICE or not is_private)
         unnamed = "the server" if kind is NO_SERVICE else "it"
         setting = kind.setting.format(name=f"`{name}`" if is_named else unnamed)
+        if kind is NO_NETWORK and not is_private and (host := re.search(r"https://([\w.-]+)", line)):
+            setting = f"{ALLOW_ITS_HOST.format(host[1])} {setting}"
     error = (kind.fault if kind else "") if is_private else line
     if kind is NO_MODULE:  # no variable would bring it
         likely_causes = [cause for cause in likely_causes if not cause.startswith(NOT_COPIED)]

@@ -36,6 +36,7 @@ SIGNS = [
 MARKED_BY_PYTEST = re.compile(r"(?m)^E {3}([\w.]+: \S.*)")
 # Pydantic names the field on a line of its own.
 FIELD_REQUIRED = re.compile(r"(validation errors? for \w+)\n(?:E +)?(\w+)\n(?:E)? +[Ff]ield required.*")
+LONG_ADDRESS = re.compile(r"(https?://[^/\s]+/)[^\s'\"`)]{60,}")  # it would push the cause off the line
 SCRATCH = re.compile(
     r"/[^\s'\"(]*localdost-run-\w+/(?:checkout/)?|/[^\s'\"(]*/(?:site-packages|dist-packages)/"
 )
@@ -57,5 +58,5 @@ def error_line(output: str) -> str:
 
 
 def plain_line(line: str) -> str:
-    line = " ".join(redact(SCRATCH.sub("", line)).split())
+    line = LONG_ADDRESS.sub(r"\1…", " ".join(redact(SCRATCH.sub("", line)).split()))
     return line if len(line) <= MAX_LINE else line[: MAX_LINE - 1] + "…"

@@ -130,8 +130,10 @@ class Workspace:
     def shell(self, line: str, folder: str, env: Mapping[str, str], arguments: Sequence[str] = ()) -> Command:
         own = [f"{self.support}/hooks", *(os.path.join(self.root, path) for path in self.python_path)]
         python_path = os.pathsep.join(filter(None, dict.fromkeys([*own, env.get("PYTHONPATH")])))
-        variables = {**COMMON_VARIABLES, "LOCALDOST_CHECKOUT": self.root, **env, "PYTHONPATH": python_path}
-        shell = "/bin/bash" if self.context.sandbox.uses_host_tools and os.path.exists("/bin/bash") else "sh"
+        has_bash = self.context.sandbox.uses_host_tools and os.path.exists("/bin/bash")
+        shell = "/bin/bash" if has_bash else "/bin/sh"
+        usual = {**COMMON_VARIABLES, "SHELL": shell, "LOCALDOST_CHECKOUT": self.root}
+        variables = {**usual, **env, "PYTHONPATH": python_path}
         return Command(
             [shell, "-ec", line, "sh", *arguments], os.path.join(self.root, folder), variables, self.path
         )

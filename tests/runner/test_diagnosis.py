@@ -54,6 +54,13 @@ def test_any_output_gives_one_short_plain_line():
         assert line.isprintable()
 
 
+def test_a_download_that_fails_names_its_host_and_keeps_its_cause():
+    address = "https://engines.example/" + "all/" * 60
+    said = diagnose(f"Error: request to {address} failed, reason: getaddrinfo EAI_AGAIN").said
+    assert "EAI_AGAIN" in said
+    assert "`engines.example` as it installs, allow that host" in said
+
+
 def test_a_warning_that_pytest_raised_is_the_error(tmp_path):
     (tmp_path / "conftest.py").write_text("import warnings\nwarnings.warn('old_api is going')\n")
     command = [sys.executable, "-m", "pytest", "-W", "error"]

@@ -231,3 +231,9 @@ def test_an_error_that_holds_a_circle_does_not_cost_jests_report(run):
     files = {"up.js": "module.exports = true;", "a.test.js": throws}
     result = run("jest", files, {"up.js": "module.exports = false;"}, "a.test.js")
     assert verdicts(result) == {"asks": "change"}, logs(result)
+
+
+def test_a_program_under_jest_does_not_see_our_flags(run):
+    reads = 'it("has no arguments", () => expect(process.argv.slice(2)).toEqual([]));'
+    result = run("jest", {"a.test.js": reads}, {}, "a.test.js")
+    assert verdicts(result) == {"has no arguments": "passed"}, logs(result)

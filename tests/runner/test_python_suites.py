@@ -170,3 +170,9 @@ def test_tests_after_a_sudden_exit_did_not_run(repo, framework):
     files = DJANGO | {CONFIG: f"suites: [{{name: a, framework: {framework}}}]", "test_t.py": test}
     run = run_tests(repo.change(files, {}), "test_t.py", variables={"USER_NAME": "test"})
     assert (verdicts(run), run.status) == ({"T › test_a": "passed", "T › test_b": "not_run"}, "incomplete")
+
+
+def test_a_program_under_pytest_does_not_see_our_flags(repo):
+    files = {"test_cli.py": "import argparse\ndef test_parses(): argparse.ArgumentParser().parse_args()\n"}
+    run = run_tests(repo.change(files, {}), "test_cli.py")
+    assert verdicts(run) == {"test_parses": "passed"}, logs(run)

@@ -30,6 +30,7 @@ class Repair(Part):
 
 class Tally(NamedTuple):
     suite: SuiteRun
+    skipped: int
     passed: int
     failed: int
     not_run: int
@@ -61,7 +62,8 @@ class Trial(TestRun):
         for suite in self.suites:
             passed = counts[suite.name, "passed"] + counts[suite.name, "flaky"]
             failed, not_run = counts[suite.name, "failed"], counts[suite.name, "not_run"]
-            tallies.append(Tally(suite, passed, failed, not_run, self._cause(suite, passed, not_run)))
+            cause = self._cause(suite, passed, not_run)
+            tallies.append(Tally(suite, counts[suite.name, "skipped"], passed, failed, not_run, cause))
         return tallies
 
     @property

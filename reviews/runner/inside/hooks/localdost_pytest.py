@@ -38,6 +38,8 @@ def pytest_cmdline_main(config: Any) -> None:
 
 def pytest_configure(config: Any) -> None:
     config.option.maxfail = 0
+    if __name__ in sys.argv:  # a program under test may read it, and would refuse the flags that we added
+        del sys.argv[sys.argv.index(__name__) - 1 :]
     config.pluginmanager.register(Order())
     if config.pluginmanager.has_plugin("_cov"):
         # A part of a suite cannot meet the whole suite's coverage threshold.

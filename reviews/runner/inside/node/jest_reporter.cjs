@@ -5,6 +5,9 @@ const tellFailure = require("./news.cjs");
 module.exports = class {
   constructor() {
     this.told = new Set();
+    // A program under test may read the command line, and would refuse the flags that we added.
+    const ours = process.argv.indexOf(`--reporters=${__filename}`);
+    if (ours > 0) process.argv.splice(ours - 1);
   }
 
   onTestCaseResult({ path }, { status, ancestorTitles, title, failureMessages }) {

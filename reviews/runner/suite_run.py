@@ -99,6 +99,7 @@ class SuiteRunner:
             self.results.is_whole = True
 
     def list_files(self) -> list[str] | None:
+        self.context.check_cancelled()
         files = self._checkout().list_files() if self.checkouts.isolates_files else None
         self.results.listed = self.results.listed if files is None else set(files)
         return files
@@ -107,7 +108,6 @@ class SuiteRunner:
     def working(self) -> Iterator[None]:
         started = time.monotonic()
         try:
-            self.context.check_cancelled()
             yield
         except Cancelled:
             self._stop_examining()
@@ -160,6 +160,7 @@ class SuiteRunner:
             self.base.start(self._targets)
 
     def _run(self, targets: Sequence[Target]) -> None:
+        self.context.check_cancelled()
         self.checkouts.say("running", targets)
         self.announced = set()
         self.results.sent |= {target.path for target in targets}

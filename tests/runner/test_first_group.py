@@ -1,5 +1,7 @@
 """Real runs that write a map, and then go by it."""
 
+import threading
+
 import pytest
 
 from reviews.runner.recording.keeping import ONLY_DOCUMENTS
@@ -41,3 +43,17 @@ def test_the_map_takes_no_test_from_a_run_of_only_the_reached_ones(repo, facts):
     run = reviewed(change, facts, map_name=str(repo.path), only_reached=True).test_run
     assert [case.title for case in run.cases if case.first_group] == ["test_doubles"]
     assert ([case.result for case in run.cases], run.partial) == (["passed"] * 4, [])
+
+
+def test_a_cancel_between_the_first_group_and_the_rest_is_a_cancel(repo, facts):
+    repo.commit(SHOP)
+    record(repo)
+    cancel = threading.Event()
+
+    def on_line(line):
+        if "The first group is through" in line:
+            cancel.set()
+
+    change = repo.change(None, edited("net * RATE", "RATE * net"))
+    review = reviewed(change, facts, map_name=str(repo.path), on_line=on_line, cancel=cancel)
+    assert (review.verdict.state, review.test_run.suites[0].outcome) == ("incomplete", "cancelled")

@@ -1,20 +1,23 @@
 """How often a planted fault's failing test is in the first group, and that group's share of the suite."""
 
 import threading
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from localdost.cli._request import Request
+from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.options import ReviewOptions
-from reviews.engine.schema import TestRun
-from reviews.pipeline.progress import Progress, silent
+from reviews.engine.schema import TITLE_JOIN, TestRun
 from reviews.pipeline.review import analyse, conclude
 from reviews.pipeline.run_tests import TestRunner
 from reviews.repos.facts_cache import open_facts
-from reviews.runner.status import FIRST_GROUP_THROUGH
+from reviews.runner.results import Case
+
+FAILING = "» Failing: "
 
 
 class Outcome(NamedTuple):
@@ -23,32 +26,38 @@ class Outcome(NamedTuple):
     share: float  # of the time that the tests took on the sound code
 
 
+def record(repo: Path) -> TestRun:
+    with _runner(repo, keeps_map=True) as (runner, _):
+        return runner.run_everything()
+
+
 def outcome(repo: Path, sound: TestRun) -> Outcome:
-    """Of the working tree's fault. The rest of the suite runs only if the first group shows no failure."""
-    seconds = {(case.path, case.title): case.duration_ms or 0 for case in sound.cases}
+    """Of the working tree's fault. The run ends at its first new failure, or with the whole suite."""
     known = {str(case) for case in sound.cases if case.result in ("failed", "flaky")}
-    cancel, told = threading.Event(), set()
+    cancel, failures = threading.Event(), []
 
     def log(line: str) -> None:
-        if line.startswith("» Failing: "):
-            told.add(line.partition(": ")[2])
-        elif FIRST_GROUP_THROUGH in line and told - known:
+        if line.startswith(FAILING) and line.removeprefix(FAILING) not in known:
+            path, _, title = line.removeprefix(FAILING).partition(TITLE_JOIN)
+            failures.append(Case(path, title, "failed"))
             cancel.set()
 
-    cases = run(repo, False, cancel, lambda stage: nullcontext(log)).cases
-    failing = [case for case in cases if case.result in ("failed", "flaky") and str(case) not in known]
-    first = sum(seconds.get((case.path, case.title), 0) for case in cases if case.first_group)
-    return Outcome(bool(failing), any(case.first_group for case in failing), first / sum(seconds.values()))
+    with (
+        _runner(repo, False, lambda stage: nullcontext(log), cancel) as (runner, change),
+        open_facts() as facts,
+    ):
+        analysis = analyse(change, facts, ReviewOptions(), on_impact=runner.start)
+        runner.finish(conclude(analysis, ReviewOptions()))
+        (results,) = (each.results for each in runner._runners.values())
+    first = sum(case.duration_ms or 0 for case in sound.cases if results.is_first(case))
+    share = first / sum(case.duration_ms or 0 for case in sound.cases)
+    return Outcome(bool(failures), any(map(results.is_first, failures)), share)
 
 
-def run(
-    repo: Path, keeps_map: bool, cancel: threading.Event | None = None, progress: Progress = silent
-) -> TestRun:
+@contextmanager
+def _runner(repo: Path, keeps_map: bool, *watchers) -> Iterator[tuple[TestRunner, Change]]:
     request = Request(repo=str(repo), base="HEAD")
-    with request.open_change() as change, open_facts() as facts:
+    with request.open_change() as change:
         options = replace(request.run_options(change), keeps_map=keeps_map)
-        with TestRunner(change, load_config(change), options, progress, cancel) as runner:
-            if keeps_map:
-                return runner.run_everything()
-            analysis = analyse(change, facts, ReviewOptions(), on_impact=runner.start)
-            return runner.finish(conclude(analysis, ReviewOptions())).run
+        with TestRunner(change, load_config(change), options, *watchers) as runner:
+            yield runner, change

@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import geometric_mean, mean, median
 from typing import NamedTuple
 
-from first_groups import Outcome, outcome, run
+from first_groups import Outcome, outcome, record
 from planting import Fault, faults, written
 
 from reviews.engine.schema import TestRun
@@ -40,7 +40,7 @@ class Command(NamedTuple):
 
 class App:
     def __init__(self, repo: Path) -> None:
-        self.repo, self.sound = repo, run(repo, keeps_map=True)
+        self.repo, self.sound = repo, record(repo)
         (suite,) = self.sound.suites
         if suite.outcome != "ran":
             sys.exit(f"{repo.name}: {suite.detail}")
@@ -81,8 +81,8 @@ class App:
                 shutil.rmtree(self.maps, ignore_errors=True)
                 for file in self.cwd.glob(".testmondata*"):
                     file.unlink()
-                for record in records:
-                    shutil.move(Path(kept, record.name), record)
+                for path in records:
+                    shutil.move(Path(kept, path.name), path)
 
     def seconds(self, command: Command) -> float:
         started, took = time.monotonic(), None

@@ -92,9 +92,9 @@ class SuiteResults:
         self.reported_files.add(case.path)
         target = self.asked.get(case.path) or self.asked.get(WHOLE_SUITE.path)
         because = (target.because or None) if target and (self.is_chosen or _holds(target, case)) else None
-        self.cases[case.name] = self.shown.case(finding, because, self._is_first(case), is_final)
+        self.cases[case.name] = self.shown.case(finding, because, self.is_first(case), is_final)
 
-    def _is_first(self, case: Case) -> bool | None:
+    def is_first(self, case: Case) -> bool | None:
         if self.first_group is None:
             return None
         if case.path not in self.context.change.head.files:  # a folder, or the run as a whole

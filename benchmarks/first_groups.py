@@ -16,7 +16,9 @@ from reviews.pipeline.review import analyse, conclude
 from reviews.pipeline.run_tests import TestRunner
 from reviews.repos.facts_cache import open_facts
 from reviews.runner.results import Case
+from reviews.runner.sandbox.plan import Limits
 
+HANG_SECONDS = 30
 FAILING = "» Failing: "
 
 
@@ -58,6 +60,7 @@ def outcome(repo: Path, sound: TestRun) -> Outcome:
 def _runner(repo: Path, keeps_map: bool, *watchers) -> Iterator[tuple[TestRunner, Change]]:
     request = Request(repo=str(repo), base="HEAD")
     with request.open_change() as change:
-        options = replace(request.run_options(change), keeps_map=keeps_map)
+        limits = Limits(quiet_seconds=HANG_SECONDS)
+        options = replace(request.run_options(change), keeps_map=keeps_map, limits=limits)
         with TestRunner(change, load_config(change), options, *watchers) as runner:
             yield runner, change

@@ -118,3 +118,17 @@ def test_kept_bytecode_follows_the_source_and_names_this_checkout(repo):
             {"shop.py": "def n(): return +1", "test_shop.py": test}, {"shop.py": f"def n(): return {value}"}
         )
         assert verdicts(run_tests(change, "test_shop.py", head_scope="pull/1")) == {"test_it": result}
+
+
+def test_kept_bytecode_records_the_lines_of_each_of_two_like_files(repo, facts):
+    test = "import one, two\ndef test_it():\n    assert one.n() == 1\n"
+    before, after = (f"def n():\n    return {value}\n" for value in ("+1", "1"))
+    change = repo.change(
+        {"one.py": before, "two.py": before, "test_it.py": test}, {"one.py": after, "two.py": after}
+    )
+    for _ in range(2):
+        files = reviewed(change, facts, head_scope="pull/1").line_coverage.files
+        assert [(file.file, file.hit, file.missed) for file in files] == [
+            ("one.py", [2], []),
+            ("two.py", [], [2]),
+        ]

@@ -21,7 +21,7 @@ ROOTS = tuple(
 )
 VERSION = sys.version, sys.flags.optimize
 # Taken now, and kept where pyfakefs does not look, since a test may replace any of them.
-real = types.SimpleNamespace(open=open, replace=os.replace, urandom=os.urandom)
+real = types.SimpleNamespace(open=open, replace=os.replace, urandom=os.urandom, recorder="")
 
 
 def install() -> None:
@@ -43,15 +43,25 @@ def keep_rewritten(rewrite: Any, version: str) -> None:
     original, write = rewrite._rewrite_test, rewrite._write_pyc
 
     def rewrite_test(file: Any, config: Any) -> Any:
-        lines = sys.modules.get("localdost_lines")
-        if (lines and not lines.MONITORING and lines.measured(str(file))) or _explains_passes(config):
+        if _explains_passes(config):
             return original(file, config)
-        return None, compiled(read(file), str(file), lambda: original(file, config)[1], version)
+        compiler = version + probes_of(str(file))
+        return None, compiled(read(file), str(file), lambda: original(file, config)[1], compiler)
 
     def write_pyc(state: Any, code: Any, stamp: Any, *more: Any) -> Any:
         return stamp is not None and write(state, code, stamp, *more)
 
     rewrite._rewrite_test, rewrite._write_pyc = rewrite_test, write_pyc
+
+
+def probes_of(file: str) -> str:
+    """What decides the probes that the recorder adds to this file. Empty if it adds none."""
+    lines = sys.modules.get("localdost_lines")
+    path = lines and not lines.MONITORING and lines.measured(file)
+    if path and not real.recorder:
+        sources = (read(f"{ROOTS[1]}localdost_{name}.py") for name in ("lines", "traces"))
+        real.recorder = _imp.source_hash(0, b"".join(sources)).hex()
+    return f"{path} {real.recorder}" if path else ""
 
 
 def _explains_passes(config: Any) -> bool:

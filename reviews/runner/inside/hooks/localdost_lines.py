@@ -78,15 +78,22 @@ def probe_imports() -> None:
 
     @wrap(SourceFileLoader, "get_code")
     def get_code(original: Any, loader: Any, name: str) -> Any:
-        """Cached bytecode is neither read nor written for a file with probes."""
+        """Python's own cached bytecode is neither read nor written for a file with probes."""
         file = loader.get_filename(name)
         if not measured(file) or type(loader).source_to_code is not plain:
             return original(loader, name)
         with contextlib.suppress(Exception):  # the usual way then compiles it, or raises the usual error
-            tree: Any = compile(loader.get_data(file), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
-            _add_probes(tree, file)
-            return compile(tree, file, "exec", dont_inherit=True)
+            source, cache = loader.get_data(file), sys.modules.get("localdost_bytecode")
+            if cache:
+                return cache.compiled(source, file, lambda: _probed(source, file), cache.probes_of(file))
+            return _probed(source, file)
         return original(loader, name)
+
+
+def _probed(source: bytes, file: str) -> Any:
+    tree: Any = compile(source, file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    _add_probes(tree, file)
+    return compile(tree, file, "exec", dont_inherit=True)
 
 
 def _outlive_builtins() -> None:

@@ -48,6 +48,9 @@ class App:
         self.is_python = self.tool == "pytest"
         self.cwd = repo / self.folder
         self.maps = Path(os.environ["LOCALDOST_HOME"], "maps")
+        # In the working tree, testmon's record would be part of the change.
+        os.environ["TESTMON_DATAFILE"] = str(self.maps / repo.name / "testmon")
+        (self.maps / repo.name).mkdir()
         program = f".venv/bin/{self.tool}" if self.is_python else f"node_modules/.bin/{self.tool}"
         self.bare = [str(self.cwd / program), *["run"] * (self.tool == "vitest")]
         # A test that fails on the sound code is no news for either side.
@@ -72,17 +75,11 @@ class App:
     @contextmanager
     def warm(self) -> Iterator[None]:
         """Both sides start each run with the records of the sound code."""
-        records = [self.maps, *self.cwd.glob(".testmondata")]
         with tempfile.TemporaryDirectory() as kept:
-            subprocess.run(["cp", "-a", *records, kept], check=True)
-            try:
-                yield
-            finally:
-                shutil.rmtree(self.maps, ignore_errors=True)
-                for file in self.cwd.glob(".testmondata*"):
-                    file.unlink()
-                for path in records:
-                    shutil.move(Path(kept, path.name), path)
+            shutil.copytree(self.maps, kept, dirs_exist_ok=True)
+            yield
+            shutil.rmtree(self.maps)
+            shutil.copytree(kept, self.maps)
 
     def seconds(self, command: Command) -> float:
         started, took = time.monotonic(), None
@@ -123,7 +120,7 @@ def time_faults(app: App, chosen: Sequence[Fault], rounds: int) -> Iterator[tupl
     """For each fault, our time over the peer's: to the first failure, and for the sound edit."""
     if app.is_python:
         subprocess.run(
-            [app.cwd / ".venv/bin/python", "-m", "pip", "install", "-q", "pytest-testmon"], check=True
+            [app.cwd / ".venv/bin/python", "-m", "pip", "install", "-qq", "pytest-testmon"], check=True
         )
     app.seconds(app.peers(False)[0] if app.is_python else Command(app.bare))
     known = "|".join(re.escape(str(case)) for case in app.failing) or "$^"

@@ -15,7 +15,7 @@ GO_BETWEENS = re.compile(r"(os|pathlib|glob|tokenize|codecs|py\._path)(\.|$)")
 # These read sources and list folders to import, collect, measure or quote them.
 TOOLS = re.compile(
     r"(_frozen_importlib\w*|importlib(?!\.resources)|importlib_metadata|pkg_resources|zipimport|linecache"
-    r"|localdost_\w+|_pytest|unittest\.loader|coverage)(\.|$)"
+    r"|localdost_\w+|_pytest|unittest\.loader|coverage|hypothesis)(\.|$)"
 )
 decode, get_frame = os.fsdecode, sys._getframe
 

@@ -16,7 +16,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from statistics import geometric_mean, mean, median
 from typing import NamedTuple
@@ -69,7 +69,7 @@ class App:
             settings, marker = [words, [*words, "--pool=threads"]], r"FAIL |\d+ failed"
         else:
             words = [*self.bare, "--changedSince=HEAD", "--coverage=false"]
-            settings, marker = [words, [*words, "--runInBand"]], "FAIL "
+            settings, marker = [words, [*words, "--runInBand"], [*words, "--maxWorkers=100%"]], "FAIL "
         return [Command(words, marker * to_first_failure) for words in settings]
 
     @contextmanager
@@ -92,6 +92,10 @@ class App:
                     with suppress(ProcessLookupError):
                         os.killpg(process.pid, signal.SIGTERM)
         return took or time.monotonic() - started
+
+    def passes(self, command: Command) -> bool:
+        with self.warm():
+            return not subprocess.run(command.words, cwd=self.cwd, capture_output=True).returncode
 
     def race(self, ours: Command, peers: Sequence[Command], rounds: int) -> tuple[float, float]:
         """Our median, and the peer's at its best setting."""
@@ -123,12 +127,18 @@ def time_faults(app: App, chosen: Sequence[Fault], rounds: int) -> Iterator[tupl
             [app.cwd / ".venv/bin/python", "-m", "pip", "install", "-qq", "pytest-testmon"], check=True
         )
     app.seconds(app.peers(False)[0] if app.is_python else Command(app.bare))
+    # A setting under which the sound code fails would seem to be quick.
+    with written(app.repo / chosen[0].path, chosen[0].sound):
+        works = [app.passes(command) for command in app.peers(False)]
+    to_failure, to_the_end = (list(compress(app.peers(flag), works)) for flag in (True, False))
+    if not to_the_end:
+        sys.exit(f"{app.repo.name}: the peer fails on a sound edit.")
     known = "|".join(re.escape(str(case)) for case in app.failing) or "$^"
     for fault in chosen:
         with written(app.repo / fault.path, fault.broken):
-            failure = app.race(Command(LOCALDOST, f"Failing: (?!{known})"), app.peers(True), rounds)
+            failure = app.race(Command(LOCALDOST, f"Failing: (?!{known})"), to_failure, rounds)
         with written(app.repo / fault.path, fault.sound):
-            sound = app.race(Command(LOCALDOST, FIRST_GROUP_THROUGH), app.peers(False), rounds)
+            sound = app.race(Command(LOCALDOST, FIRST_GROUP_THROUGH), to_the_end, rounds)
         print(f"  {fault}: first failure {_beside(*failure)}; sound edit {_beside(*sound)}", flush=True)
         yield failure[0] / failure[1], sound[0] / sound[1]
 

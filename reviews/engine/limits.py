@@ -82,6 +82,7 @@ MAX_PROCESSES = 1024
 MAX_OUTPUT_BYTES = 64 * MB
 MAX_OUTPUT_LINES = 1_000_000
 MAX_CHECKOUT_COMMITS = 10_000  # of the history in a checkout's .git
+MAX_SHARDS = 8
 MAX_START_CACHES = 24
 MAX_START_CACHE_BYTES = 512 * MB
 MAX_KEPT_BASES = 50  # results of one suite on one base commit

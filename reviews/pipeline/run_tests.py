@@ -134,7 +134,7 @@ class TestRunner:
             if schedule.extent == "reached":  # the map only orders them: it takes no reached test away
                 schedule.run(schedule.plan(selection.first_batch(analysis)))
             elif self._context.change.paths:
-                schedule.run_the_rest()
+                schedule.run_the_rest(group)
 
         self._first_batch = self._background.submit(run_all)
 

@@ -89,7 +89,7 @@ class Schedule:
             with self.stage():
                 self.status.say(status.after_the_first_group([*self.runners.values()]))
 
-    def run_the_rest(self) -> None:
+    def run_the_rest(self, group: FirstGroup) -> None:
         runners = filter(None, map(self._runner, filter(self._is_due, self.head.by_name.values())))
         self._left = {
             runner: self.head.files_of(runner.suite) for runner in runners if runner.has_more_to_run
@@ -99,7 +99,8 @@ class Schedule:
                 self._settle_all_but(runner)
                 self._tell_status()
                 runner.checkouts.left_out = self.head.left_to_others(runner.suite, self._has_taken)
-                runner.run_the_rest(files if runner.suite.tests else [])
+                split = group.split(runner.suite.name, runner.results.asked)
+                runner.run_the_rest(files if runner.suite.tests else [], split)
                 runner.close()
                 del self._left[runner]
                 self._tell_breaks()

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -55,6 +56,7 @@ class PreparedSuite:
         self.skipped = SkippedSteps(context, suite)
         self.tracing: Tracing | None = None
         self.traces: list[Trace] = []
+        self.seconds = 0.0  # in the tool alone
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
         self._early_failure: Stopped | None = None  # told by the first run
@@ -280,7 +282,9 @@ class PreparedSuite:
             write_choice(request)
         else:
             process = self._launch(request)
+        started = time.monotonic()
         attempt = await_attempt(session, process, self.framework, request, self.patience, self.on_news)
+        self.seconds += time.monotonic() - started
         self.traces += read_traces(request.workspace.scratch, request.traces) if self.tracing else ()
         return attempt
 

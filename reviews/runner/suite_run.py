@@ -19,7 +19,9 @@ from reviews.runner.errors import Cancelled, Interrupted, Stopped
 from reviews.runner.examination import Examination, Finding
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.recording.records import SuiteRecord
+from reviews.runner.recording.splitting import Split
 from reviews.runner.results import Case, Target
+from reviews.runner.shards import Shards
 from reviews.runner.suite_results import SuiteResults
 
 FAILED_EARLIER = "It failed in an earlier run of this commit, and passed in this one."
@@ -83,7 +85,7 @@ class SuiteRunner:
         is_over = cut and (cut.outcome == "cancelled" or not self.results.has_evidence)
         return not (self.results.is_whole or is_over)
 
-    def run_the_rest(self, own_files: Sequence[str]) -> None:
+    def run_the_rest(self, own_files: Sequence[str], split: Split | None = None) -> None:
         """`own_files` are the suite's tests if review.yml names them, and else empty: its tool knows."""
         with self.working():
             files = list(own_files) or self.list_files()
@@ -91,7 +93,9 @@ class SuiteRunner:
                 # Tests that share a process affect each other, so only the suite's own order tells the truth.
                 if self.results.sent or self.results.stopped:
                     self._drop_checkout()
-                self._run([*map(Target, files or ())] or [WHOLE_SUITE])
+                is_sound = self.results.sent and not (self._examined or self.results.stopped)
+                shards = Shards(self.checkouts, split) if split and is_sound else None
+                self._run([*map(Target, files or ())] or [WHOLE_SUITE], shards)
             elif rest := [Target(path) for path in files if path not in self.results.sent]:
                 self._on_news()
                 self._run(rest)
@@ -159,13 +163,12 @@ class SuiteRunner:
         ):
             self.base.start(self._targets)
 
-    def _run(self, targets: Sequence[Target]) -> None:
+    def _run(self, targets: Sequence[Target], shards: Shards | None = None) -> None:
         self.context.check_cancelled()
-        self.checkouts.say("running", targets)
         self.announced = set()
         self.results.sent |= {target.path for target in targets}
         self._targets = targets
-        first = self._first_attempt(targets)
+        first = self._attempt(targets, shards)
         self._unasked = []
         self._conclude()
         if not first.cases and first.stopped:
@@ -181,7 +184,6 @@ class SuiteRunner:
         self.results.is_whole = self.results.is_whole or is_all
 
         first = first._replace(cases=[*self._with_earlier_failures(first.cases)])
-        workspace = self._checkout().installed() if first.cases else None
         for case in first.cases:
             self.results.store(Finding(case))
         unsettled = ("failed", "flaky") if first.stopped else ("failed", "flaky", "not_run")
@@ -193,7 +195,9 @@ class SuiteRunner:
             return
         self._on_news()
         self._examined |= {case.name: case for case in problems}
-        examination = Examination(self.checkouts, self.base, self._is_known_flaky, workspace)
+        examination = Examination(
+            self.checkouts, self.base, self._is_known_flaky, self._checkout().installed()
+        )
         is_followed = self.checkouts.precedes_whole and any(target.because for target in targets)
         if is_followed and self.has_more_to_run and self.checkouts.can_run_aside:
             aside = Aside(lambda: examination.findings(targets, first, problems))
@@ -221,6 +225,19 @@ class SuiteRunner:
             with examining.examination:
                 examining.aside.cancel()
         self.base.stop()
+
+    def _attempt(self, targets: Sequence[Target], shards: Shards | None) -> Attempt:
+        if shards and (attempt := shards.run(targets, self._take_news)):
+            self._record.traces += shards.traces
+            self._record.seconds = shards.whole_seconds
+            return attempt
+        self.checkouts.say("running", targets)
+        before = self._checkout().seconds
+        attempt = self._first_attempt(targets)
+        self._record.seconds = self._checkout().seconds - before
+        if shards:
+            shards.compare_with(attempt)
+        return attempt
 
     def _first_attempt(self, targets: Sequence[Target]) -> Attempt:
         attempt = run_in(self._checkout(), targets)

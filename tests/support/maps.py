@@ -70,7 +70,7 @@ def record(repo, traces=TRACES, more=(), results=None, suite=None, milliseconds=
     """Of the commit at HEAD. A trace is a test's file, its title, lines of `source` and reads."""
     snapshot = repo.between("HEAD", "HEAD").head
     suite = suite or next(iter(Suites(snapshot, []).by_name.values()))
-    made = SuiteRecord(suite, list(more), is_whole=True)
+    made = SuiteRecord(suite, list(more), is_whole=True, seconds=len(traces) * milliseconds / 1000)
     for path, title, lines, reads in traces:
         ran = {source: f"{sum(1 << line for line in lines):x}"} if lines else {}
         made.traces.append(

@@ -56,6 +56,7 @@ class MapBuilder:
             self._gaps | self._results["not_run"],
             self._results["failed"],
             self._results["skipped"],
+            self._record.seconds,
         )
         return summary, records
 

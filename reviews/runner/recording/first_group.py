@@ -1,6 +1,6 @@
 """The tests that run first: those that a map says execute the change, and what the graph adds to them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
 from reviews.engine.analysis import Analysis
@@ -14,6 +14,7 @@ from reviews.runner.recording.executing import as_targets, with_reasons
 from reviews.runner.recording.ranking import closeness_by, cost_of, rank
 from reviews.runner.recording.reach import Hit, Place, loaders_of, reach_of
 from reviews.runner.recording.shapes import bits_of, union
+from reviews.runner.recording.splitting import Split
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 from reviews.runner.recording.uses import Uses
 from reviews.runner.results import Target
@@ -52,6 +53,13 @@ class FirstGroup:
                 for test in self._reached.values()
                 if test.path not in known or test.confidence >= OWNER_MAP
             ),
+        )
+
+    def split(self, name: str, files: Collection[str]) -> Split | None:
+        """`files` are those of the group's targets, before any was cut."""
+        has_ignored = self._change.paths != self._analysis.change.paths  # their tests are not in the group
+        return (
+            Split(self._maps[name], self._change, files) if name in self._maps and not has_ignored else None
         )
 
     def is_nearly_all(self, name: str) -> bool:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from localdost.base.paths import home
 from reviews.engine.paths import all_folders
 
-FORMAT = 1
+FORMAT = 2
 ENDING = ".sqlite3"
 MAX_IDLE_SECONDS = 30 * 86_400
 MAX_REPOSITORIES = 200
@@ -38,6 +38,7 @@ class Summary(NamedTuple):
     gaps: int  # the tests that may have run something unseen; with OUTSIDE, all of them may
     failed: int
     skipped: int  # in whole or in part
+    seconds: float  # that the tool took, when it last ran the suite in one
 
 
 class FileRecord(NamedTuple):
@@ -48,7 +49,7 @@ class FileRecord(NamedTuple):
 
 class SuiteMap:
     def __init__(self, connection: sqlite3.Connection, file: str) -> None:
-        self._connection, self._file = connection, file
+        self._connection, self.file = connection, file
         self._records: dict[str, FileRecord | None] = {}
         self.summary = Summary(*self._value(""))
 
@@ -79,7 +80,7 @@ class SuiteMap:
             except DAMAGE:
                 self._records[path] = None
                 self.summary = self.summary._replace(gaps=self.summary.gaps | OUTSIDE, settings="")
-                _remove(self._file)
+                _remove(self.file)
         return self._records[path]
 
     def _value(self, key: str) -> Any:

@@ -31,6 +31,12 @@ from reviews.runner.status import FIRST_GROUP_THROUGH
 LOCALDOST = [str(Path(sys.executable).with_name("localdost")), "review", "--run-tests", "--base", "HEAD"]
 TIMED_FAULTS = 5
 MAX_SECONDS = 300
+BARE = {
+    "pytest": ".venv/bin/pytest",
+    "django": ".venv/bin/python manage.py test",
+    "vitest": "node_modules/.bin/vitest run",
+    "jest": "node_modules/.bin/jest",
+}
 
 
 class Command(NamedTuple):
@@ -45,14 +51,13 @@ class App:
         if suite.outcome != "ran":
             sys.exit(f"{repo.name}: {suite.detail}")
         self.folder, _, self.tool = suite.name.rpartition("/")
-        self.is_python = self.tool == "pytest"
+        self.is_python = self.tool in ("pytest", "django")
         self.cwd = repo / self.folder
         self.maps = Path(os.environ["LOCALDOST_HOME"], "maps")
         # In the working tree, testmon's record would be part of the change.
         os.environ["TESTMON_DATAFILE"] = str(self.maps / repo.name / "testmon")
         (self.maps / repo.name).mkdir()
-        program = f".venv/bin/{self.tool}" if self.is_python else f"node_modules/.bin/{self.tool}"
-        self.bare = [str(self.cwd / program), *["run"] * (self.tool == "vitest")]
+        self.bare = BARE.get(self.tool, "").split()
         # A test that fails on the sound code is no news for either side.
         self.failing = [case for case in self.sound.cases if case.result in ("failed", "flaky")]
 
@@ -60,10 +65,16 @@ class App:
         """The peer at each of its settings that may be the best."""
         if self.is_python:
             installed = {path.name for path in self.cwd.glob(".venv/lib/*/site-packages/*")}
-            words = [*self.bare, "--testmon", "-v", *["-n0"] * ("xdist" in installed)]
+            words = [BARE["pytest"], "--testmon", "-v", *["-n0"] * ("xdist" in installed)]
             words += ["--no-cov"] * ("pytest_cov" in installed)
             words += [f"--deselect={c.path}::{c.title.replace(' › ', '::')}" for c in self.failing]
             settings, marker = [words], r" (?:FAILED|ERROR)\b"
+            if self.tool == "django":  # testmon needs pytest
+                module = re.search(
+                    r"DJANGO_SETTINGS_MODULE\W+([\w.]+)", (self.cwd / "manage.py").read_text()
+                )[1]
+                words += [f"--ds={module}", "-o", "python_files=test*.py", "--reuse-db"]
+                settings.append([*words, "--no-migrations"])
         elif self.tool == "vitest":
             words = [*self.bare, "--changed", "--no-coverage", "--passWithNoTests"]
             settings, marker = [words, [*words, "--pool=threads"]], r"FAIL |\d+ failed"
@@ -123,9 +134,8 @@ def plant(app: App, seed: int) -> Iterator[tuple[Fault, Outcome]]:
 def time_faults(app: App, chosen: Sequence[Fault], rounds: int) -> Iterator[tuple[float, float]]:
     """For each fault, our time over the peer's: to the first failure, and for the sound edit."""
     if app.is_python:
-        subprocess.run(
-            [app.cwd / ".venv/bin/python", "-m", "pip", "install", "-qq", "pytest-testmon"], check=True
-        )
+        packages = ["pytest-testmon", *["pytest-django"] * (app.tool == "django")]
+        subprocess.run([app.cwd / ".venv/bin/python", "-m", "pip", "install", "-qq", *packages], check=True)
     app.seconds(app.peers(False)[0] if app.is_python else Command(app.bare))
     # A setting under which the sound code fails would seem to be quick.
     with written(app.repo / chosen[0].path, chosen[0].sound):
@@ -143,8 +153,17 @@ def time_faults(app: App, chosen: Sequence[Fault], rounds: int) -> Iterator[tupl
         yield failure[0] / failure[1], sound[0] / sound[1]
 
 
+def time_verdict(app: App, chosen: Sequence[Fault], rounds: int) -> None:
+    """The peers never run every test, so this is against the bare tool."""
+    pairs = []
+    for fault in chosen[:rounds]:
+        with written(app.repo / fault.path, fault.sound):
+            pairs.append(app.race(Command(LOCALDOST), [Command(app.bare)], 1))
+    print(f"  A sound edit's verdict: {'; '.join(_beside(*pair) for pair in pairs)}", flush=True)
+
+
 def time_recording(app: App, rounds: int) -> None:
-    """The whole command against the bare tool. With a new file, the map is recorded again."""
+    """The whole command against the bare tool. With an unknown file, it records again, in one shard."""
     unread = app.repo / "unread.bench"
     try:
         unread.write_text("\n")
@@ -189,10 +208,12 @@ def main() -> None:
             caught = list(islice(planted, arguments.faults))
             outcomes += [found for _, found in caught]
             print(f"  {_summary([found for _, found in caught])}", flush=True)
-            if arguments.rounds:
+            if arguments.rounds and app.bare:  # other tools have no peer
                 with_twins = (fault for source in (caught, planted) for fault, _ in source if fault.sound)
-                timed = time_faults(app, list(islice(with_twins, TIMED_FAULTS)), arguments.rounds)
+                chosen = list(islice(with_twins, TIMED_FAULTS))
+                timed = time_faults(app, chosen, arguments.rounds)
                 ratios.setdefault("Python" if app.is_python else "JavaScript", []).extend(timed)
+                time_verdict(app, chosen, arguments.rounds)
                 time_recording(app, arguments.rounds)
     print(f"All faults: {_summary(outcomes)}")
     for language, pairs in ratios.items():

@@ -15,7 +15,7 @@ test: .venv/installed-dev
 
 test-full: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m 'slow and not optin'
-	$(BIN)/pytest -p tests.on_postgres
+	$(BIN)/pytest -n 2 -p tests.on_postgres
 
 # Downloads the Claude Code and Codex CLIs (several hundred MB) and drives them against local servers.
 test-clis: .venv/installed-dev

@@ -1,6 +1,7 @@
 """Times `review --run-tests` beside pytest-testmon, `vitest --changed` and `jest --changedSince`.
 
 Each application is a clean clone with one suite, and with its .venv or node_modules in place.
+If a Django project's runner changes its settings, do the same for pytest in a conftest.py that git ignores.
 Faults are planted in its working tree, and taken out again.
 """
 
@@ -106,7 +107,8 @@ class App:
 
     def passes(self, command: Command) -> bool:
         with self.warm():
-            return not subprocess.run(command.words, cwd=self.cwd, capture_output=True).returncode
+            words = ["timeout", str(MAX_SECONDS), *command.words]
+            return not subprocess.run(words, cwd=self.cwd, capture_output=True).returncode
 
     def race(self, ours: Command, peers: Sequence[Command], rounds: int) -> tuple[float, float]:
         """Our median, and the peer's at its best setting."""
@@ -136,7 +138,8 @@ def time_faults(app: App, chosen: Sequence[Fault], rounds: int) -> Iterator[tupl
     if app.is_python:
         packages = ["pytest-testmon", *["pytest-django"] * (app.tool == "django")]
         subprocess.run([app.cwd / ".venv/bin/python", "-m", "pip", "install", "-qq", *packages], check=True)
-    app.seconds(app.peers(False)[0] if app.is_python else Command(app.bare))
+    if app.seconds(app.peers(False)[0] if app.is_python else Command(app.bare)) >= MAX_SECONDS:
+        sys.exit(f"{app.repo.name}: the peer's first run did not finish.")
     # A setting under which the sound code fails would seem to be quick.
     with written(app.repo / chosen[0].path, chosen[0].sound):
         works = [app.passes(command) for command in app.peers(False)]

@@ -151,6 +151,19 @@ def test_what_runs_ahead_of_a_slow_suite(repo, executing, after, kept, is_all):
         assert ([len(target.titles) for target in ahead], group.is_nearly_all(*maps)) == (kept, is_all)
 
 
+def test_the_use_of_a_changed_attribute_runs_before_guesses(repo):
+    cart = "@register\nclass Cart:\n    LIMIT = 5\n\n    def add(self):\n        return 1\n"
+    cart += "\n    def is_full(self):\n        return self.LIMIT\n"
+    repo.commit({"prices.py": cart})
+    traces = [(path, f"test_{n}", [6], []) for path in (TAX, SHIP) for n in range(20)]
+    traces += [(SHIP, f"test_full_{n}", [6, 9], []) for n in range(6)]
+    record(repo, [("", "", [1, 2, 3, 5, 8], []), *traces], milliseconds=990)
+    with open_maps(str(repo.path)) as maps:
+        group = FirstGroup(analysis_of(repo.change(None, edited("= 5", "= 6", cart))), maps)
+        titles = [t for target in group.ahead_of_the_whole(*maps, group.targets()) for t in target.titles]
+    assert (len(titles), sum("full" in title for title in titles)) == (10, 6)
+
+
 def test_affected_leaves_out_what_does_not_execute_the_change(repo):
     [test] = select_tests(repo.change(None, DEARER)).tests
     assert test.via == ("prices.py", "recorded run", TAX)

@@ -31,6 +31,7 @@ class FirstGroup:
         self._maps = {name: suite for name, suite in maps.items() if not suite.summary.gaps & OUTSIDE}
         self._reached = {test.path: test for test in analysis.impact.affected.tests}
         self._executing = dict.fromkeys(self._maps, 0)  # by suite: those that execute or read the change
+        self._using = dict.fromkeys(self._maps, 0)  # those that use a changed definition directly
         self._reached_from = cache(self._walk_from)
 
     @property
@@ -93,7 +94,7 @@ class FirstGroup:
         is_nearly_all = self.is_nearly_all(name)
         kept = set() if is_nearly_all else set(bits_of(self._executing[name]))
         left = max(total * (FOR_AN_EARLY_FAILURE if is_nearly_all else FOR_GUESSES), BRIEF_MS)
-        for _, number in turns:
+        for _, number in sorted(turns, key=lambda turn: not self._using[name] >> turn[1] & 1):
             if left > 0 and number not in kept:
                 left -= cost_of(suite, number)
                 kept.add(number)
@@ -120,6 +121,7 @@ class FirstGroup:
             hits += reach.hits + used
             if reach.is_unseen or not is_all:
                 unseen.append(edit)
+        self._using[suite.summary.suite] = uses.direct
         ranked = with_reasons(rank(suite, hits, closeness_by(self._reached)))
         by_graph = self._reached_from(self._change.paths if suite.summary.gaps & OUTSIDE else tuple(unseen))
         return selection.union(

@@ -35,6 +35,7 @@ class Uses:
         """`reached` are the files that depend on the change."""
         self._suite, self._head, self._reached = suite, head, reached
         self._mapped = cache(self._map)
+        self.direct = 0  # the tests that execute a line with the very name that an edit sets
 
     def of(self, edited: Sequence[Place]) -> tuple[list[Hit], bool]:
         """Takes lines that may act on import. Also says whether no other test can depend on them."""
@@ -53,12 +54,13 @@ class Uses:
                 names.add(name)
                 for hit in self._mentions(name):
                     hits.append(hit._replace(tests=hit.tests & ~OUTSIDE))
+                    self.direct |= hits[-1].tests if is_edited and not definition.member else 0
                     if hit.tests & OUTSIDE:
                         pending.setdefault(Place(self._head, hit.path, hit.line), False)
-        if is_all and not pending:
-            return hits, True
-        hints = (hit for member in sorted(members - {""})[:MAX_NAMES] for hit in self._mentions(member))
-        return [*hits, *(hit._replace(tests=hit.tests & ~OUTSIDE) for hit in hints)], False
+        mentions = (hit for member in sorted(members - {""})[:MAX_NAMES] for hit in self._mentions(member))
+        hints = [hit._replace(tests=hit.tests & ~OUTSIDE) for hit in mentions]
+        self.direct |= union(hit.tests for hit in hints)
+        return (hits, True) if is_all and not pending else ([*hits, *hints], False)
 
     def _mentions(self, name: str) -> Iterator[Hit]:
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")

@@ -30,7 +30,7 @@ from reviews.runner.sandbox.session import Command, Observer, Process, Session
 MAX_STEP_SHOWN = 80
 ALLOW_HOST = "If it needs that, add it to the allowed hosts (`--allow-host`, or the watch's)."
 COMMON_VARIABLES = {
-    **dict.fromkeys(("NO_COLOR", "PYTHONUNBUFFERED", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
+    **dict.fromkeys(("PYTHONUNBUFFERED", "DO_NOT_TRACK", "NEXT_TELEMETRY_DISABLED"), "1"),
     "CI": "true",
     "YARN_NODE_LINKER": "node-modules",
     "npm_config_update_notifier": "false",

@@ -11,7 +11,7 @@ from localdost.cli._request import Request
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.options import ReviewOptions
-from reviews.engine.schema import TITLE_JOIN, TestRun
+from reviews.engine.schema import TITLE_JOIN, TestCase, TestRun
 from reviews.pipeline.review import analyse, conclude
 from reviews.pipeline.run_tests import TestRunner
 from reviews.repos.facts_cache import open_facts
@@ -33,9 +33,13 @@ def record(repo: Path) -> TestRun:
         return runner.run_everything()
 
 
+def failing_in(sound: TestRun) -> list[TestCase]:
+    return [case for case in sound.cases if case.result not in ("passed", "skipped")]
+
+
 def outcome(repo: Path, sound: TestRun) -> Outcome:
     """Of the working tree's fault. The run ends at its first new failure, or with the whole suite."""
-    known = {str(case) for case in sound.cases if case.result in ("failed", "flaky")}
+    known = set(map(str, failing_in(sound)))
     cancel, failures = threading.Event(), []
 
     def log(line: str) -> None:

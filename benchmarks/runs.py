@@ -22,16 +22,19 @@ from pathlib import Path
 from statistics import geometric_mean, mean, median
 from typing import NamedTuple
 
-from first_groups import Outcome, outcome, record
+from first_groups import Outcome, failing_in, outcome, record
 from planting import Fault, faults, written
 
+from reviews.engine.change import decode
 from reviews.engine.schema import TestRun
 from reviews.repos.ranges import open_change
+from reviews.runner.results import without_colour
 from reviews.runner.status import FIRST_GROUP_THROUGH
 
 LOCALDOST = [str(Path(sys.executable).with_name("localdost")), "review", "--run-tests", "--base", "HEAD"]
 TIMED_FAULTS = 5
 MAX_SECONDS = 300
+NO_NETWORK = ["bwrap", "--dev-bind", "/", "/", "--unshare-net"]
 BARE = {
     "pytest": ".venv/bin/pytest",
     "django": ".venv/bin/python manage.py test",
@@ -43,6 +46,11 @@ BARE = {
 class Command(NamedTuple):
     words: list[str]
     marker: str = ""  # the clock stops when this is printed, or else at the end
+
+    @property
+    def bounded(self) -> list[str]:
+        """Like ours, a peer's tests get no network."""
+        return ["timeout", str(MAX_SECONDS), *NO_NETWORK * (self.words != LOCALDOST), *self.words]
 
 
 class App:
@@ -60,7 +68,7 @@ class App:
         (self.maps / repo.name).mkdir()
         self.bare = BARE.get(self.tool, "").split()
         # A test that fails on the sound code is no news for either side.
-        self.failing = [case for case in self.sound.cases if case.result in ("failed", "flaky")]
+        self.failing = failing_in(self.sound)
 
     def peers(self, to_first_failure: bool) -> list[Command]:
         """The peer at each of its settings that may be the best."""
@@ -96,10 +104,9 @@ class App:
     def seconds(self, command: Command) -> float:
         started, took = time.monotonic(), None
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
-        words = ["timeout", str(MAX_SECONDS), *command.words]
-        with subprocess.Popen(words, cwd=self.cwd, start_new_session=True, **pipes) as process:
+        with subprocess.Popen(command.bounded, cwd=self.cwd, start_new_session=True, **pipes) as process:
             for line in process.stdout:
-                if not took and command.marker and re.search(command.marker, line.decode(errors="replace")):
+                if not took and command.marker and re.search(command.marker, without_colour(decode(line))):
                     took = time.monotonic() - started
                     with suppress(ProcessLookupError):
                         os.killpg(process.pid, signal.SIGTERM)
@@ -107,8 +114,7 @@ class App:
 
     def passes(self, command: Command) -> bool:
         with self.warm():
-            words = ["timeout", str(MAX_SECONDS), *command.words]
-            return not subprocess.run(words, cwd=self.cwd, capture_output=True).returncode
+            return not subprocess.run(command.bounded, cwd=self.cwd, capture_output=True).returncode
 
     def race(self, ours: Command, peers: Sequence[Command], rounds: int) -> tuple[float, float]:
         """Our median, and the peer's at its best setting."""
@@ -203,7 +209,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ |= {"LOCALDOST_HOME": home, "LOCALDOST_LLM": "rules", "PYTHONUNBUFFERED": "1"}
-        os.environ |= {"CI": "true", "NO_COLOR": "1"}
+        os.environ["CI"] = "true"
         for repo in arguments.apps:
             app = App(repo.resolve())
             print(f"{repo.name}, with {app.tool}: {_describe(app.sound)}", flush=True)

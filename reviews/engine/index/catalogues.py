@@ -21,7 +21,8 @@ ENGLISH = r"(?:^|[/._-])en(?:[-_](?:US|GB|us|gb))?[/.]"
 MAY_BE_ENGLISH = r"[/._-](?:en[/._-]|ftl$|properties$)"  # a quick first test of every path
 OTHER_LINE_BREAKS = r"[\r\v\f\x1c-\x1e\x85\u2028\u2029]"  # the parsers count these, and git does not
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
-PLURAL_SUFFIX = r"_(?:zero|one|two|few|many|other|plural)$"
+PLURALS = ("_zero", "_one", "_two", "_few", "_many", "_other", "_plural")
+PLURAL_SUFFIX = f"(?:{'|'.join(PLURALS)})$"
 KEY_CHARS = 1_000  # keys are told apart by their ends
 MAX_DEPTH = 30
 
@@ -56,9 +57,13 @@ def messages_of(snapshot: Snapshot, store: FactStore, path: str) -> list[Message
     """None if the file cannot be read or parsed. A file that is absent has no messages."""
     if path not in snapshot.files:
         return []
-    kind = f"messages.{path.rpartition('.')[2]}"
-    rows = facts_per_blob(snapshot, store, kind, [path], partial(_rows, path)).get(path)
-    return None if rows is None else list(map(Message._make, rows))
+
+    def read() -> list[Message] | None:
+        kind = f"messages.{path.rpartition('.')[2]}"
+        rows = facts_per_blob(snapshot, store, kind, [path], partial(_rows, path)).get(path)
+        return None if rows is None else list(map(Message._make, rows))
+
+    return snapshot.once(f"messages {path}", read)
 
 
 def missing_from(others: Iterable[Message], messages: Iterable[Message]) -> list[Message]:
@@ -156,4 +161,5 @@ def _nested_message(keys: tuple[str, ...], text: str, line: int, last_line: int)
     names = [key[-KEY_CHARS:] for key in keys[-MAX_DEPTH:]]
     while names[1:] and names[-1] in WRAPPER_KEYS:
         names.pop()
-    return Message(re.sub(PLURAL_SUFFIX, "", ".".join(names)[-KEY_CHARS:]), names[-1], text, line, last_line)
+    key = ".".join(names)[-KEY_CHARS:]
+    return Message(key.rpartition("_")[0] if key.endswith(PLURALS) else key, names[-1], text, line, last_line)

@@ -33,8 +33,8 @@ def find_overrides(snapshot: Snapshot, store: FactStore, configs: list[str]) -> 
         )
         try:
             fits = _matcher(folder, patterns)
-            for path in _candidates(snapshot, folder, language, patterns):
-                if is_overdue():
+            for number, path in enumerate(_candidates(snapshot, folder, language, patterns)):
+                if (patterns.regexes or not number) and is_overdue():  # a glob is quicker than the clock
                     return added, {}
                 if fits(path):
                     matched.add(path)
@@ -108,13 +108,17 @@ def _left_out(
     """A folder of tests in which no config matches any is run in some other way, so it stays."""
     in_use = set(map(folder_of, matched))
     left_out: dict[str, list[str]] = {}
-    for language in LANGUAGES if any(is_known.values()) else ():
-        tests = language.tests
-        for path in filter(re.compile(tests.default_name).search, files) if tests.default_name else ():
+    known_kinds = {kind for (_, kind), known in is_known.items() if known}
+    for language in LANGUAGES:
+        kinds = known_kinds & {runner_of(language, False), runner_of(language, True)}
+        if not (kinds and language.tests.default_name):
+            continue
+        others = (path for path in files if path.endswith(language.test_endings) and path not in matched)
+        for path in filter(re.compile(language.tests.default_name).search, others):
             folder = folder_of(path)
-            if path in matched or (folder not in in_use and classify(f"{folder}module") == "test"):
+            if folder not in in_use and classify(f"{folder}module") == "test":
                 continue
-            for kind in {runner_of(language, False), runner_of(language, True)}:
+            for kind in kinds:
                 for up in folders_above(path):
                     if is_known.get((up, kind)):
                         left_out.setdefault(path, []).append(kind)

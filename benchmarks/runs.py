@@ -56,7 +56,9 @@ class Command(NamedTuple):
 class App:
     def __init__(self, repo: Path) -> None:
         self.repo, self.sound = repo, record(repo)
-        (suite,) = self.sound.suites
+        suite, *others = self.sound.suites
+        if others:
+            sys.exit(f"{repo.name} has more than one suite.")
         if suite.outcome != "ran":
             sys.exit(f"{repo.name}: {suite.detail}")
         self.folder, _, self.tool = suite.name.rpartition("/")

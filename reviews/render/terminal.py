@@ -50,7 +50,12 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
     if words.is_harmless(review) and state != "incomplete":
         pages = f" Pages: {page_counts(review.page_comparison)}." if review.page_comparison else ""
         probe = f" Probe: {probe_counts(review.probe)}." if review.probe else ""
-        tests = f" {review.verdict.reason}" if review.test_run and review.test_run.cases else ""
+        run = review.test_run
+        tests = (
+            "".join(f" {each}" for each in ([review.verdict.reason] if run.cases else run.notes))
+            if run
+            else ""
+        )
         console.print(verdict + _line(f"  {review.summary}{tests}{pages}{probe}"), soft_wrap=True)
         return
     blocks: list[RenderableType] = [

@@ -23,7 +23,7 @@ ORDER_MATTERS = (
 )
 
 
-class _NewFailure(Exception):
+class _ShardFailed(Exception):
     pass
 
 
@@ -50,12 +50,12 @@ class Shards:
         self._checkouts.say("running", targets, f"in {len(shards)} shards")
         try:
             attempts = self._run_all(shards, targets, on_news)
-        except _NewFailure:
+        except _ShardFailed:
             attempts = []
         cases = [case for attempt in attempts for case in attempt.cases]
         self._differences = self._differences or self._split.differences(cases)
         if self._differences or any(attempt.stopped for attempt in attempts):
-            self._context.say(f"{suite.name}: the shards differ from the last whole run")
+            self._context.say(f"{suite.name}: not every shard passed, so the suite runs in one")
             return None
         if self._seconds > self.whole_seconds:
             self._split.pause()
@@ -76,9 +76,9 @@ class Shards:
             self._context.check_cancelled()
             while not self._news.empty():
                 cases = self._news.get()
-                if failures := self._split.new_failures(cases):
+                if failures := self._split.failures(cases):
                     self._differences = failures
-                    raise _NewFailure
+                    raise _ShardFailed
                 on_news(cases)
 
         with ExitStack() as stack:

@@ -124,6 +124,18 @@ server.stdout.once("data", (port) =>
     assert "bundle.js was built without a source map." in gaps(suite)
 
 
+def test_a_built_file_that_only_hands_on_its_imports_is_no_gap(prepare):
+    main = """require("fs").writeFileSync("built.mjs", `import mod from "./shop.js";
+
+export default mod;
+export const price = mod.price;`);
+import("./built.mjs").then(({ price }) => price(11));"""
+    files = {"shop.js": SHOP, "main.js": main}
+    with prepare(files, Tracing(["shop.js"]), framework="command", command="node main.js") as suite:
+        suite.run([Target("")])
+    assert (lines_of(suite, "shop.js", BODY), list(gaps(suite))) == ({"": BIG}, []), str(suite.log)
+
+
 @pytest.mark.parametrize(
     ("framework", "command"), [("jest", "jest -i"), ("vitest", "vitest run --no-file-parallelism")]
 )

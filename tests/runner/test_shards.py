@@ -10,14 +10,14 @@ from reviews.runner.results import Case
 from tests.support.maps import PRICES, edited, record
 from tests.support.runner import logs, reviewed, run_tests, verdicts
 
-TEST = "import os, time\nimport prices\n\ndef test_{}():\n    time.sleep({})\n    {}\n"
+TEST = "import os, time\n\ndef test_{}():\n    time.sleep({})\n    {}\n"
 SOUND = edited("net * RATE", "RATE * net")
 IN_SHARDS, IN_ONE = "running the whole suite in 2 shards", "running the whole suite"
 
 
 def shop(**bodies):
     """`a` executes `tax`, and runs before the slower others."""
-    bodies = {"a": "assert prices.tax(2) == 4", **dict.fromkeys("bcde", "pass"), **bodies}
+    bodies = {"a": "import prices; assert prices.tax(2) == 4", **dict.fromkeys("bcde", "pass"), **bodies}
     tests = {f"tests/test_{n}.py": TEST.format(n, 0.3 * (n != "a"), body) for n, body in bodies.items()}
     return {"pytest.ini": "[pytest]\npythonpath = .\n", "prices.py": PRICES, **tests}
 
@@ -77,20 +77,24 @@ def test_tests_that_need_each_other_pass_and_are_not_split_again(review):
 
 
 @pytest.mark.slow
-def test_a_failure_on_the_base_too_does_not_keep_a_suite_in_one(review):
-    run, ways = review(shop(d="assert False"), SOUND)
-    assert (ways, verdicts(run)["test_d"], run.status) == ([IN_SHARDS], "preexisting", "complete"), logs(run)
+def test_tests_that_share_a_result_which_is_worked_out_once_stay_together(review):
+    lazy = "kept = []\ndef load():\n    return [1]\n"
+    lazy += "def get():\n    kept[:] = kept or [load()]\n    return kept[0]\n"
+    uses = "assert list(__import__('la' + 'zy').get()) == [1]"
+    base = shop(a="import lazy; lazy.get()", b=uses, c=uses) | {"lazy.py": lazy}
+    run, _ = review(base, {"lazy.py": lazy.replace("[1]", "iter([1])")})
+    assert verdicts(run)["test_c"] == "change", logs(run)
 
 
 @pytest.fixture
 def split(repo):
-    def make(edits, first="a", milliseconds=5000, results=None):
+    def make(edits, reached="a", executing="a", has_tests=True, milliseconds=5000, results=None):
         repo.commit(shop())
-        traces = [(f"tests/test_{name}.py", f"test_{name}", [11], []) for name in "abcde"]
-        record(repo, traces, milliseconds=milliseconds, results=results)
-        change = repo.change(None, edits)
+        traces = [(f"tests/test_{n}.py", f"test_{n}", [15] * (n in executing), []) for n in "abcde"]
+        record(repo, [("", "", [1, 2, 5, 14], []), *traces], milliseconds=milliseconds, results=results)
+        change, files = repo.change(None, edits), [f"tests/test_{name}.py" for name in reached]
         with open_maps(str(repo.path)) as maps:
-            made = Split(*maps.values(), change, [f"tests/test_{name}.py" for name in first])
+            made = Split(*maps.values(), change, files, lambda edit: has_tests)
             return made, [sorted(path[-4] for path in files) for files in made.left_out(2)]
 
     return make
@@ -102,7 +106,11 @@ def split(repo):
         (SOUND, {}, [["c", "e"], ["b", "d"]]),
         (SOUND | {"README.md": "A shop\n"}, {}, [["c", "e"], ["b", "d"]]),
         (SOUND | {"requirements.txt": "six\n"}, {}, []),
-        (SOUND, {"first": "abc"}, []),
+        (SOUND, {"reached": "abc"}, []),
+        (SOUND, {"executing": "abc"}, []),
+        (SOUND, {"results": {"test_e": "failed"}}, []),
+        (edited("FEE = 1", "FEE = 2"), {}, [["c", "e"], ["b", "d"]]),
+        (edited("FEE = 1", "FEE = 2"), {"has_tests": False}, []),
         (SOUND, {"milliseconds": 1000}, []),
     ],
 )
@@ -114,12 +122,11 @@ def test_a_suite_is_split_where_the_map_knows_the_change_and_time_is_saved(split
     ("then", "now", "differs"),
     [
         ("passed", "passed", False),
-        ("failed", "failed", False),
         ("skipped", "skipped", False),
         ("passed", "skipped", True),
         ("passed", "flaky", True),
         ("passed", None, True),
-        ("failed", "passed", True),
+        ("passed", "failed", True),
     ],
 )
 def test_a_result_is_held_against_the_maps(split, then, now, differs):

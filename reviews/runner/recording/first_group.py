@@ -58,9 +58,13 @@ class FirstGroup:
 
     def split(self, name: str, files: Collection[str]) -> Split | None:
         """`files` are those of the group's targets, before any was cut."""
-        has_ignored = self._change.paths != self._analysis.change.paths  # their tests are not in the group
-        return (
-            Split(self._maps[name], self._change, files) if name in self._maps and not has_ignored else None
+        if name not in self._maps or self._change.paths != self._analysis.change.paths:
+            return None  # the tests of an ignored path are not in the group
+        return Split(
+            self._maps[name],
+            self._change,
+            {*files, *self._reached},
+            lambda edit: bool(self._reached_from((edit,))),
         )
 
     def is_nearly_all(self, name: str) -> bool:

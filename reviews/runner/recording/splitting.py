@@ -6,15 +6,15 @@ each other test still comes after them if it did in the whole suite.
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from reviews.engine.change import Change
+from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.classes import classify
 from reviews.runner.recording.ranking import cost_of
-from reviews.runner.recording.reach import readers_of
-from reviews.runner.recording.shapes import bits_of
+from reviews.runner.recording.reach import reach_of, readers_of
+from reviews.runner.recording.shapes import bits_of, union
 from reviews.runner.recording.store import OUTSIDE, SuiteMap
 from reviews.runner.results import Case
 
@@ -26,21 +26,30 @@ Name = tuple[str, str]
 
 
 class Split:
-    def __init__(self, suite: SuiteMap, change: Change, first_group: Collection[str]) -> None:
-        self._suite, self._change, summary = suite, change, suite.summary
-        self.seconds = summary.seconds
-        self._files = {path for path in suite.test_files if suite.has_test_file(path, change.head.files)}
-        self._own = self._files - {*first_group}  # each goes to one shard
-        names = [test[:2] for test in summary.tests]
-        self._known = {name for name in names if name[0] in self._files}
-        self._failed = {names[number] for number in bits_of(summary.failed)} & self._known
-        self._skipped = {names[number] for number in bits_of(summary.skipped)}
+    def __init__(
+        self,
+        suite: SuiteMap,
+        change: Change,
+        reached: Collection[str],
+        has_tests: Callable[[ChangedPath], bool],
+    ) -> None:
+        """`reached` and `has_tests` say what the graph and the first group tie to the change."""
+        self._suite, self._change, self._has_tests = suite, change, has_tests
+        self.seconds = suite.summary.seconds
+        files = {path for path in suite.test_files if suite.has_test_file(path, change.head.files)}
+        names = [test[:2] for test in suite.summary.tests]
+        # A result that is worked out once is recorded for one test, though others get it too.
+        records = filter(None, (suite.record(edit.old_path) for edit in change.paths))
+        users = union(tests for record in records for tests in {*record.tests, record.readers})
+        self._own = files - {*reached, *(names[number][0] for number in bits_of(users))}  # one shard each
+        self._known = {name for name in names if name[0] in files}
+        self._skipped = {names[number] for number in bits_of(suite.summary.skipped)}
         self._pause = Path(f"{suite.file}-no-shards")
 
     def left_out(self, most: int) -> list[set[str]]:
         """The files that each shard leaves to the others. Empty if the suite is better run in one."""
         number = min(most, len(self._own), int(self.seconds / MIN_SHARD_SECONDS))
-        if number < 2 or self._is_paused() or not self._knows_the_change():
+        if number < 2 or self._suite.summary.failed or self._is_paused():
             return []
         costs = Counter[str]()
         for index, (path, *_) in enumerate(self._suite.summary.tests[1:], 1):
@@ -52,10 +61,14 @@ class Split:
                 lightest = loads.index(min(loads))
                 shards[lightest].add(path)
                 loads[lightest] += cost
-        return [self._own - shard for shard in shards] if max(loads) <= costs.total() * MAX_SHARE else []
+        if max(loads) > costs.total() * MAX_SHARE or not all(
+            map(self._is_in_every_shard, self._change.paths)
+        ):
+            return []
+        return [self._own - shard for shard in shards]
 
-    def new_failures(self, cases: Iterable[Case]) -> set[Name]:
-        return {self._name(case) for case in cases if case.result in ("failed", "flaky")} - self._failed
+    def failures(self, cases: Iterable[Case]) -> set[Name]:
+        return {self._name(case) for case in cases if case.result in ("failed", "flaky")}
 
     def differences(self, cases: Collection[Case]) -> set[Name]:
         """The tests that did not end as they did in the map's run."""
@@ -64,11 +77,9 @@ class Split:
             return {self._name(case) for case in cases if case.result in results}
 
         return {
-            *self.new_failures(cases),
-            *having("not_run"),
-            *self._known - self._failed - having("passed", "failed", "skipped"),
+            *having("failed", "flaky", "not_run"),
+            *self._known - having("passed", "skipped"),
             *(self._known & having("skipped")) - self._skipped,
-            *(name for name in (self._failed & having("passed")) - having("failed") if name[0] in self._own),
         }
 
     def pause(self) -> None:
@@ -78,14 +89,14 @@ class Split:
     def _is_paused(self) -> bool:
         return self._pause.exists() and time.time() - self._pause.stat().st_mtime < PAUSE_SECONDS
 
-    def _knows_the_change(self) -> bool:
-        """A lockfile or a setting may bear on any test."""
-        for path in {path for edit in self._change.paths for path in (edit.path, edit.old_path)}:
-            readers = readers_of(self._suite, path, is_listed=False)
-            is_seen = readers or path.endswith(self._suite.summary.measures) or classify(path) == "docs"
-            if readers & OUTSIDE or not is_seen:
-                return False
-        return True
+    def _is_in_every_shard(self, edit: ChangedPath) -> bool:
+        """A lockfile, a setting or a module that is loaded by name may bear on any test."""
+        suite = self._suite
+        readers = readers_of(suite, edit.path, edit.old_path, is_listed=False)
+        if readers & OUTSIDE or not edit.path.endswith(suite.summary.measures):
+            return not readers & OUTSIDE and (bool(readers) or classify(edit.path) == "docs")
+        reach = reach_of(suite, self._change, edit)
+        return not (reach.on_import or reach.is_unseen) or self._has_tests(edit)
 
     def _name(self, case: Case) -> Name:
         """As the map has it: by file alone, or without parameters."""

@@ -11,6 +11,7 @@ const MEASURES = [".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx", 
 const FOREIGN = /\/(?:node_modules|\.git)\/|\0/; // Vite's virtual modules start with NUL
 // Their engines keep what they have read.
 const TEMPLATE = /\.(?:ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|html)$/;
+const HANDS_ON = /^(?:(?:import|export) [\w$*{}, ]+ from ["'][^"']+["']|export (?:default|const [\w$]+ =) [a-z_$][\w$.]*|)$/i;
 const folder = process.env.LOCALDOST_TRACES;
 const settings = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
 const root = `${settings.root}/`;
@@ -76,6 +77,11 @@ function mayLeadToWanted(file) {
   return hasMap.get(file);
 }
 
+// It only hands on what it imports, so it holds no copy of a changed line.
+function isWrapper(text) {
+  return text.split(/[;\n]/).every((statement) => HANDS_ON.test(statement.trim()));
+}
+
 function checked(file, layout) {
   const name = relative(file);
   const originals = [...(layout?.files.keys() ?? [])];
@@ -83,8 +89,9 @@ function checked(file, layout) {
   for (const original of originals) executed.add(original);
   if (!layout) gap(`${name} was transformed without a source map.`);
   else if (changed.has(name) || !originals.length) return layout;
-  else if (layout.files.has(file) && !isKnown(file)) gap(`${name} was built without a source map.`);
-  else if (!originals.some(isKnown)) gap(`The source map of ${name} names no file of the commit.`);
+  else if (layout.files.has(file) && !isKnown(file)) {
+    if (!isWrapper(textOf(file) ?? "?")) gap(`${name} was built without a source map.`);
+  } else if (!originals.some(isKnown)) gap(`The source map of ${name} names no file of the commit.`);
   return layout;
 }
 

@@ -50,12 +50,10 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
     if words.is_harmless(review) and state != "incomplete":
         pages = f" Pages: {page_counts(review.page_comparison)}." if review.page_comparison else ""
         probe = f" Probe: {probe_counts(review.probe)}." if review.probe else ""
-        run = review.test_run
-        tests = (
-            "".join(f" {each}" for each in ([review.verdict.reason] if run.cases else run.notes))
-            if run
-            else ""
-        )
+        tests = ""
+        if run := review.test_run:
+            sentences = [review.verdict.reason] if run.cases else run.notes
+            tests = "".join(f" {sentence}" for sentence in sentences)
         console.print(verdict + _line(f"  {review.summary}{tests}{pages}{probe}"), soft_wrap=True)
         return
     blocks: list[RenderableType] = [

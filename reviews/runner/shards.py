@@ -12,7 +12,8 @@ from reviews.engine.limits import MAX_SHARDS, MB
 from reviews.runner.aside import Aside, cores
 from reviews.runner.attempt import Attempt
 from reviews.runner.checkouts import Checkouts, run_in
-from reviews.runner.recording.splitting import Name, Split
+from reviews.runner.recording.building import Name
+from reviews.runner.recording.splitting import Split
 from reviews.runner.recording.traces import Trace
 from reviews.runner.results import Case, Target
 
@@ -39,9 +40,8 @@ class Shards:
     def run(self, targets: Sequence[Target], on_news: Callable[[list[Case]], None]) -> Attempt | None:
         """None if the suite has to run in one."""
         suite = self._checkouts.suite
-        is_parallel = suite.framework != "mocha" and HAS_OWN_WORKERS.search(
-            suite.command
-        )  # we turn Mocha's off
+        # Our reporter turns Mocha's workers off.
+        is_parallel = suite.framework != "mocha" and HAS_OWN_WORKERS.search(suite.command)
         if is_parallel or not self._checkouts.can_run_aside:
             return None
         room = psutil.virtual_memory().available // SHARD_MEMORY_BYTES
@@ -59,7 +59,7 @@ class Shards:
             return None
         if self._seconds > self.whole_seconds:
             self._split.pause()
-        by_name = {case.name: case for case in sorted(cases, key=lambda case: case.result == "failed")}
+        by_name = {case.name: case for case in cases}
         listed = dict.fromkeys(path for attempt in attempts for path in attempt.listed)
         return Attempt([*by_name.values()], listed=tuple(listed))
 

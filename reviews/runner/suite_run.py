@@ -85,7 +85,7 @@ class SuiteRunner:
         is_over = cut and (cut.outcome == "cancelled" or not self.results.has_evidence)
         return not (self.results.is_whole or is_over)
 
-    def run_the_rest(self, own_files: Sequence[str], split: Split | None = None) -> None:
+    def run_the_rest(self, own_files: Sequence[str], split: Split | None) -> None:
         """`own_files` are the suite's tests if review.yml names them, and else empty: its tool knows."""
         with self.working():
             files = list(own_files) or self.list_files()
@@ -93,8 +93,8 @@ class SuiteRunner:
                 # Tests that share a process affect each other, so only the suite's own order tells the truth.
                 if self.results.sent or self.results.stopped:
                     self._drop_checkout()
-                is_sound = self.results.sent and not (self._examined or self.results.stopped)
-                shards = Shards(self.checkouts, split) if split and is_sound else None
+                first_group_passed = self.results.sent and not (self._examined or self.results.stopped)
+                shards = Shards(self.checkouts, split) if split and first_group_passed else None
                 self._run([*map(Target, files or ())] or [WHOLE_SUITE], shards)
             elif rest := [Target(path) for path in files if path not in self.results.sent]:
                 self._on_news()

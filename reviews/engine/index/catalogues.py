@@ -21,8 +21,7 @@ ENGLISH = r"(?:^|[/._-])en(?:[-_](?:US|GB|us|gb))?[/.]"
 MAY_BE_ENGLISH = r"[/._-](?:en[/._-]|ftl$|properties$)"  # a quick first test of every path
 OTHER_LINE_BREAKS = r"[\r\v\f\x1c-\x1e\x85\u2028\u2029]"  # the parsers count these, and git does not
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
-PLURALS = ("_zero", "_one", "_two", "_few", "_many", "_other", "_plural")
-PLURAL_SUFFIX = f"(?:{'|'.join(PLURALS)})$"
+PLURAL_SUFFIX = r"_(?:zero|one|two|few|many|other|plural)$"
 KEY_CHARS = 1_000  # keys are told apart by their ends
 MAX_DEPTH = 30
 
@@ -161,5 +160,4 @@ def _nested_message(keys: tuple[str, ...], text: str, line: int, last_line: int)
     names = [key[-KEY_CHARS:] for key in keys[-MAX_DEPTH:]]
     while names[1:] and names[-1] in WRAPPER_KEYS:
         names.pop()
-    key = ".".join(names)[-KEY_CHARS:]
-    return Message(key.rpartition("_")[0] if key.endswith(PLURALS) else key, names[-1], text, line, last_line)
+    return Message(re.sub(PLURAL_SUFFIX, "", ".".join(names)[-KEY_CHARS:]), names[-1], text, line, last_line)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.classes import classify
+from reviews.runner.recording.building import Name
 from reviews.runner.recording.ranking import cost_of
 from reviews.runner.recording.reach import reach_of, readers_of
 from reviews.runner.recording.shapes import bits_of, union
@@ -21,8 +22,6 @@ from reviews.runner.results import Case
 MIN_SHARD_SECONDS = 4  # each starts the tool again
 MAX_SHARE = 0.75  # of the suite's time, for the longest shard
 PAUSE_SECONDS = 86_400
-
-Name = tuple[str, str]
 
 
 class Split:
@@ -77,7 +76,8 @@ class Split:
             return {self._name(case) for case in cases if case.result in results}
 
         return {
-            *having("failed", "flaky", "not_run"),
+            *self.failures(cases),
+            *having("not_run"),
             *self._known - having("passed", "skipped"),
             *(self._known & having("skipped")) - self._skipped,
         }
@@ -93,8 +93,10 @@ class Split:
         """A lockfile, a setting or a module that is loaded by name may bear on any test."""
         suite = self._suite
         readers = readers_of(suite, edit.path, edit.old_path, is_listed=False)
-        if readers & OUTSIDE or not edit.path.endswith(suite.summary.measures):
-            return not readers & OUTSIDE and (bool(readers) or classify(edit.path) == "docs")
+        if readers & OUTSIDE:
+            return False
+        if not edit.path.endswith(suite.summary.measures):
+            return bool(readers) or classify(edit.path) == "docs"
         reach = reach_of(suite, self._change, edit)
         return not (reach.on_import or reach.is_unseen) or self._has_tests(edit)
 

@@ -54,7 +54,8 @@ class Uses:
                 names.add(name)
                 for hit in self._mentions(name):
                     hits.append(hit._replace(tests=hit.tests & ~OUTSIDE))
-                    self.direct |= hits[-1].tests if is_edited and not definition.member else 0
+                    if is_edited and not definition.member:
+                        self.direct |= hits[-1].tests
                     if hit.tests & OUTSIDE:
                         pending.setdefault(Place(self._head, hit.path, hit.line), False)
         mentions = (hit for member in sorted(members - {""})[:MAX_NAMES] for hit in self._mentions(member))

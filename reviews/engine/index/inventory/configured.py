@@ -33,8 +33,8 @@ def find_overrides(snapshot: Snapshot, store: FactStore, configs: list[str]) -> 
         )
         try:
             fits = _matcher(folder, patterns)
-            for number, path in enumerate(_candidates(snapshot, folder, language, patterns)):
-                if (patterns.regexes or not number) and is_overdue():  # a glob is quicker than the clock
+            for path in _candidates(snapshot, folder, language, patterns):
+                if is_overdue():
                     return added, {}
                 if fits(path):
                     matched.add(path)

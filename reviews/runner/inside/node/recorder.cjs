@@ -78,8 +78,8 @@ function mayLeadToWanted(file) {
 }
 
 // It only hands on what it imports, so it holds no copy of a changed line.
-function isWrapper(text) {
-  return text.split(/[;\n]/).every((statement) => HANDS_ON.test(statement.trim()));
+function isWrapper(file) {
+  return textOf(file)?.split(/[;\n]/).every((statement) => HANDS_ON.test(statement.trim()));
 }
 
 function checked(file, layout) {
@@ -90,7 +90,7 @@ function checked(file, layout) {
   if (!layout) gap(`${name} was transformed without a source map.`);
   else if (changed.has(name) || !originals.length) return layout;
   else if (layout.files.has(file) && !isKnown(file)) {
-    if (!isWrapper(textOf(file) ?? "?")) gap(`${name} was built without a source map.`);
+    if (!isWrapper(file)) gap(`${name} was built without a source map.`);
   } else if (!originals.some(isKnown)) gap(`The source map of ${name} names no file of the commit.`);
   return layout;
 }

@@ -38,6 +38,7 @@ C = TypeVar("C", bound=Claim)
 def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
     evidence = _without_removed(evidence)
     pages = next((entry for entry in reversed(evidence) if isinstance(entry, PagesCompared)), None)
+    comparison = pages.comparison if pages else review.page_comparison
     probed = next((entry for entry in reversed(evidence) if isinstance(entry, Probed)), None)
     results = [entry for entry in evidence if isinstance(entry, TestResults)]
     tested = next((entry for entry in reversed(results) if entry.run.is_final), None)
@@ -103,7 +104,8 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
             "test_gaps": standing_gaps(_extended("g", review.test_gaps, gaps), coverage),
             "line_coverage": coverage,
             "test_run": test_run,
-            "page_comparison": pages.comparison if pages else review.page_comparison,
+            "page_comparison": comparison,
+            "differences": comparison.differences if comparison else [],
             "probe": probed.probe if probed else review.probe,
         }
     )

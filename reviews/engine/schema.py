@@ -28,6 +28,10 @@ Extent = Literal["whole", "reached", "chosen"]
 Doubt = Literal["unsteady", "fails_differently"]
 Screen = Literal["phone", "desktop"]
 PageOutcome = Literal["broken", "changed", "same", "not_visited"]
+DifferenceKind = Literal[
+    "access", "error", "status", "overflow", "field", "queries", "text", "element", "mail", "value", "looks",
+    "markup", "new",
+]  # fmt: skip
 ProbeOutcome = Literal["unnoticed", "guarded", "unreached", "unproved"]
 VerdictState = Literal["failed", "incomplete", "needs_testing", "not_tested", "passed"]
 RiskKind = Literal[
@@ -414,6 +418,12 @@ class SuiteInCi(Part):
         return self.files_seen == self.files
 
 
+class ChosenTests(Part):
+    suite: str
+    path: str
+    titles: list[str] = []  # none for the whole file
+
+
 class TestRun(Part):
     status: Literal["complete", "incomplete"]
     sandbox: str
@@ -425,6 +435,7 @@ class TestRun(Part):
     cases: list[TestCase] = []
     partial: list[str] = []  # files of which only chosen titles ran
     executed: Maybe[LineCoverage] = None  # the changed lines, as this run recorded them
+    to_compare: Maybe[list[ChosenTests]] = None  # those that see the changed part of the app
     missing: list[str] = []  # one sentence for each reason that it is incomplete
     notes: list[str] = []
     duration_ms: int = 0
@@ -459,8 +470,44 @@ class ComparedPage(Part):
     pictures: list[PagePictures] = []
 
 
+class Difference(Part):
+    """One thing that users get otherwise after the change, however many responses show it."""
+
+    key: str  # also of its risk or its checklist item; it stays while the difference does
+    kind: DifferenceKind
+    where: str  # "/projects/…/checks/", "GET /api/tags/" or "The mail “Monthly report”"
+    summary: str  # follows `where` and a colon: "the button Add Check now shows on a phone"
+    severity: Maybe[Severity] = None  # if it is a risk
+    places: list[str] = []  # all that show it, `where` first
+    times_seen: int = 1
+    cause: Maybe[CodeRef] = None  # the changed line that made it
+    tests: list[str] = []  # a few of those that saw it; none if only the started app showed it
+    steps: list[str] = []  # how one of them got there
+    # These are never published.
+    before: str = ""
+    after: str = ""
+    details: list[str] = []
+    pictures: list[PagePictures] = []
+
+
+class Compared(Part):
+    """How much was seen on both sides."""
+
+    tests: int = 0
+    responses: int = 0
+    routes: int = 0
+    browser_pages: int = 0  # that the tests' own browser showed
+    mails: int = 0
+    drawn: int = 0  # captured pages, in Chromium
+    access_checks: int = 0  # requests that were sent signed out, or as another user
+
+
 class PageComparison(Part):
-    pages: list[ComparedPage] = []
+    differences: list[Difference] = []  # the most important first
+    compared: Maybe[Compared] = None
+    not_compared: list[str] = []  # a sentence for each thing that could not be; safe to publish
+    undrawn: list[str] = []  # changed templates and style sheets that no compared page used
+    pages: list[ComparedPage] = []  # of the started app
     missing: list[str] = []  # one sentence for each reason that it is incomplete
     notes: list[str] = []
     duration_ms: int = 0
@@ -549,6 +596,7 @@ class QaReview(Findings):
     test_run: Maybe[TestRun] = None
     ci_suites: list[SuiteInCi] = []
     page_comparison: Maybe[PageComparison] = None
+    differences: list[Difference] = []  # those of `page_comparison`, which says what was compared
     probe: Maybe[Probe] = None
     verdict: Maybe[Verdict] = None
 

@@ -25,6 +25,11 @@ class Tracing(NamedTuple):
     everything: bool = False  # every other file of the commit too, to the function at least
 
 
+class Capturing(NamedTuple):
+    now: int  # in seconds since 1970: where the clock stands, on both sides
+    tries_routes: bool = True  # also those that no test visits
+
+
 class RunContext:
     def __init__(
         self,

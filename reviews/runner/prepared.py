@@ -10,9 +10,11 @@ from string import Template
 from typing import Self
 
 from reviews.engine.config.suites import Suite
+from reviews.engine.differences.captured import Captured
 from reviews.engine.errors import InputError
 from reviews.runner.attempt import ERROR_LENGTH, Attempt, await_attempt
-from reviews.runner.context import RunContext, Side, Tracing
+from reviews.runner.capture.files import read_captured, start_capturing
+from reviews.runner.context import Capturing, RunContext, Side, Tracing
 from reviews.runner.dependencies.install import Installer
 from reviews.runner.errors import Interrupted, Stopped, in_step
 from reviews.runner.files import is_linkless, write_within
@@ -56,6 +58,8 @@ class PreparedSuite:
         self.skipped = SkippedSteps(context, suite)
         self.tracing: Tracing | None = None
         self.traces: list[Trace] = []
+        self.capturing: Capturing | None = None  # needs `tracing`, whose recorder knows the running test
+        self.captured = Captured()
         self.seconds = 0.0  # in the tool alone
         self._workspace: Workspace | None = None
         self._install_failure: Stopped | None = None
@@ -286,15 +290,23 @@ class PreparedSuite:
         attempt = await_attempt(session, process, self.framework, request, self.patience, self.on_news)
         self.seconds += time.monotonic() - started
         self.traces += read_traces(request.workspace.scratch, request.traces) if self.tracing else ()
+        if self.capturing:
+            self.captured = self.captured.joined(read_captured(request.workspace, request.captures))
         return attempt
 
     def _launch(self, request: Request) -> Process:
         session, workspace = self.session(), request.workspace
-        invocation = self.framework.invocation(replace(request, tracing=self.tracing))
+        invocation = self.framework.invocation(
+            replace(request, tracing=self.tracing, capturing=self.capturing)
+        )
         if self.tracing:
             own = {**self._variables(with_secrets=True), **invocation.env}.get("NODE_OPTIONS", "")
             invocation = invocation._replace(
                 env={**invocation.env, **start_tracing(self.tracing, workspace, request.traces, own)}
+            )
+        if self.capturing:
+            invocation = invocation._replace(
+                env={**invocation.env, **start_capturing(self.capturing, workspace, request.captures)}
             )
         return session.start(self._line(invocation), "The test command")
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 from reviews.engine.config.suites import Suite
 from reviews.engine.limits import MAX_REPORT_BYTES
 from reviews.engine.schema import TITLE_JOIN
-from reviews.runner.context import Tracing
+from reviews.runner.context import Capturing, Tracing
 from reviews.runner.files import read_within
 from reviews.runner.results import Report, ReportError, Target, refuse_if_huge
 from reviews.runner.workspace import Workspace
@@ -33,6 +33,7 @@ class Request:
     is_early: bool = False  # the targets are not chosen yet
     left_out: Collection[str] = ()  # files that another suite runs
     tracing: Tracing | None = None  # what to record of the code that the tests execute
+    capturing: Capturing | None = None  # whether to keep what the tests see of the app
     printed: str = ""  # the tool's output, once it has run
 
     @property
@@ -48,6 +49,10 @@ class Request:
     @property
     def traces(self) -> str:
         return f"{self.output}-traces"
+
+    @property
+    def captures(self) -> str:
+        return f"{self.output}-captures"
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.workspace.root, path)

@@ -25,6 +25,7 @@ class Trace(BaseModel, defer_build=True):
     lines: dict[str, Annotated[str, Field(pattern="^[0-9a-f]+$")]] = {}  # in hex: bit n is set if line n ran
     reads: list[str] = []  # files that it opened, and folders that it listed, ending in /
     measures: list[str] = []  # the suffixes of the files that this recorder would have seen run
+    sees_app: bool = False  # it made a request, sent mail or drove a browser
     gap: str = ""  # why something may have run unseen
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 
 from reviews.engine.differences.captured import Capture, Captured
-from reviews.engine.limits import MAX_BODY_BYTES, MAX_CAPTURED_BYTES, MAX_REPORT_BYTES, MB
+from reviews.engine.limits import MAX_CAPTURED_BODY_BYTES, MAX_CAPTURED_BYTES, MAX_REPORT_BYTES, MB
 from reviews.runner.context import Capturing
 from reviews.runner.files import read_within, write_within
 from reviews.runner.masking import mask_json
@@ -18,7 +18,7 @@ TEXTS = ("url", "route", "location", "error", "action", "console", "subject", "r
 
 def start_capturing(capturing: Capturing, workspace: Workspace, folder: str) -> dict[str, str]:
     """The variables that turn the hooks on. `folder` is a free path in the scratch folder."""
-    settings = {"root": workspace.root, "max_body": MAX_BODY_BYTES, **capturing._asdict()}
+    settings = {"root": workspace.root, "max_body": MAX_CAPTURED_BODY_BYTES, **capturing._asdict()}
     write_within(workspace.scratch, f"{folder}/settings.json", json.dumps(settings).encode())
     write_within(workspace.scratch, f"{folder}/bodies/.keep", b"")
     return {"LOCALDOST_CAPTURES": folder, "PYTHONHASHSEED": "0"}
@@ -29,7 +29,7 @@ def read_captured(workspace: Workspace, folder: str) -> Captured:
     bodies: dict[str, bytes] = {}
     room = MAX_CAPTURED_BYTES
     for name in dict.fromkeys(name for each in captures for name in (each.body, each.html_body) if name):
-        data = read_within(workspace.scratch, f"{folder}/bodies/{name}", MAX_BODY_BYTES)
+        data = read_within(workspace.scratch, f"{folder}/bodies/{name}", MAX_CAPTURED_BODY_BYTES)
         if data is not None and (masked := mask.in_file(data)) is not None:
             bodies[name] = masked
             if (room := room - len(masked)) < 0:

@@ -12,12 +12,17 @@ from localdost_traces import (  # type: ignore[import-not-found]
     in_checkout,
     probe,
     probes,
+    recorder,
     wrap,
 )
 
 
 def _path(file: object) -> str | None:
-    return in_checkout(file) if isinstance(file, str) and "." in file and not file.startswith("<") else None
+    is_file = isinstance(file, str) and "." in file and not file.startswith("<")
+    path: str | None = in_checkout(file) if is_file else None
+    if path:
+        recorder.templates.add(path)
+    return path
 
 
 def _text_lines(first: int, text: str) -> list[int]:

@@ -63,6 +63,8 @@ class Recorder:
     def __init__(self) -> None:
         file, names = json.loads(os.environ.get("LOCALDOST_TEST") or '["", []]')
         self.owner: Owner = (file, tuple(names))
+        self.set_up_owner: Owner | None = None  # the file or class whose shared fixture is being set up
+        self.templates: set[str] = set()  # which of the files that were read are templates
         self.runs_tests = False  # any other process may be killed, so it writes each line at once
         self.importing = 0
         self.on_reset: list[Callable[[], None]] = []  # each makes what was seen be noted again
@@ -125,7 +127,7 @@ class Recorder:
         if self._written > MAX_FILE_BYTES:
             self._start_file()
         self._written += len(data)
-        _append(self._file, data)
+        append(self._file, data)
 
     def after_fork(self) -> None:
         self._start_file()
@@ -140,14 +142,15 @@ class Recorder:
         """Leaves a gap behind if the process dies in a test."""
         if is_expected and not self._pending:
             self._pending = f"{self._file}.pending"
-            _append(self._pending, b'{"gap": "A Python process ended in a test.", "measures": [".py"]}')
+            append(self._pending, b'{"gap": "A Python process ended in a test.", "measures": [".py"]}')
         elif self._pending and not is_expected:
             with contextlib.suppress(OSError):
                 real.unlink(self._pending)
             self._pending = ""
 
     def _start_file(self) -> None:
-        self._file, self._written = f"{FOLDER}/python-{real.urandom(8).hex()}.jsonl", 0
+        self.name = f"python-{real.urandom(8).hex()}"
+        self._file, self._written = f"{FOLDER}/{self.name}.jsonl", 0
 
     def _collect(self) -> Record:
         new = Record()
@@ -171,13 +174,16 @@ class Recorder:
             reset()
 
 
-def _append(file: str, data: bytes) -> None:
+def append(file: str, data: bytes, is_new: bool = False) -> bool:
+    """With `is_new`, only the first process to ask for this file writes it."""
     with contextlib.suppress(OSError):  # opened each time, as a daemon closes every descriptor
-        descriptor = real.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
+        descriptor = real.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT | (is_new and os.O_EXCL), 0o644)
         try:
             real.write(descriptor, data)
         finally:
             real.close(descriptor)
+        return True
+    return False
 
 
 class Probes(dict):  # type: ignore[type-arg]

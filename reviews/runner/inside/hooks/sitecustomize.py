@@ -6,7 +6,7 @@ import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-RECORDER = ("traces", "lines", "reads", "templates", "children", "recorder")
+RECORDER = ("traces", "lines", "reads", "templates", "children", "captures", "recorder")
 
 
 def _start_recorder() -> None:

@@ -62,6 +62,7 @@ class Run(Job):
     breaks_outside_first_group = models.PositiveIntegerField(default=0)
     cost_usd = models.FloatField(default=0)
     is_testing = models.BooleanField(default=False)  # tests are queued or running, so the verdict may change
+    has_app = models.BooleanField(null=True)  # the repository says how to start it; null until that is read
 
     class Meta:
         constraints = [

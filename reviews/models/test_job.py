@@ -24,7 +24,7 @@ class TestJob(Job):
         SELECTION = "selection"  # every suite, or all that is reached if the watch says so
         CHOSEN = "chosen"  # what a person picked
         TRIAL = "trial"  # every suite and the app of a set-up; never evidence
-        PAGES = "pages"  # the pages that the change reaches, before and after
+        PAGES = "pages"  # what the tests and the started app show, before and after
         PROBE = "probe"  # the riskiest hunks, undone one at a time
         MAP = "map"  # every suite on a watch's default branch, to record what each test executes
 

@@ -82,7 +82,7 @@ class Watch(models.Model):
     # Tests
     run_tests = models.BooleanField(default=True)
     only_reached = models.BooleanField(default=False)  # for very long suites
-    compare_pages = models.BooleanField(default=True)  # where the repository says how to start its app
+    compare_pages = models.BooleanField(default=True)  # from what the tests see, and from the started app
     probe = models.BooleanField(default=False)
     suite_modes = models.JSONField(default=dict, blank=True)  # "ci" or "off" by name; any other suite runs
     test_variables = EncryptedTextField(blank=True, editable=False)  # a JSON object

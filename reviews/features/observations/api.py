@@ -25,13 +25,13 @@ def _cancel(request: Request, pk: int, kind: TestJob.Kind) -> Response:
 class Pages(APIView):
     @extend_schema(responses=PageComparison)
     def get(self, request: Request, pk: int) -> Response:
-        """Read the latest comparison of pages. Its pictures are among the run's artifacts."""
+        """Read the latest differences, with what was compared. Pictures are among the run's artifacts."""
         review = assessed(find_run(pk))
         return document_answer(review.page_comparison if review else None, NO_RESULT)
 
     @extend_schema(request=None, responses={202: TestJobSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Start the base and the head, and compare the pages that the change reaches."""
+        """Compare before and after: what the tests see of the app, and the app itself if it can start."""
         return job_answer(testruns.request_pages(find_run(pk), caller(request).username))
 
     def delete(self, request: Request, pk: int) -> Response:

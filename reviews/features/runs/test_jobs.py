@@ -15,7 +15,7 @@ from reviews.signals import announce, evidence_added
 STAGE = "tests"
 TESTS_UNDER_WAY = "The tests have not finished yet."
 UNDER_WAY: dict[str, str] = {
-    TestJob.Kind.PAGES: "The pages have not been compared yet.",
+    TestJob.Kind.PAGES: "Before and after have not been compared yet.",
     TestJob.Kind.PROBE: "The probe has not finished yet.",
 }
 

@@ -74,7 +74,9 @@ class TestSettingsSerializer(serializers.Serializer[Watch]):
     run_tests = serializers.BooleanField()
     only_reached = serializers.BooleanField(help_text="Leaves out the tests that a change does not reach.")
     test_network = serializers.BooleanField()
-    compare_pages = serializers.BooleanField()
+    compare_pages = serializers.BooleanField(
+        help_text="Compares before and after with each review: what the tests see, and the started app."
+    )
     probe = serializers.BooleanField()
     trusted = serializers.BooleanField(
         help_text="Runs its code without the sandbox. Only the owner changes it."

@@ -9,8 +9,9 @@ from django.db import transaction
 from reviews.engine.errors import InputError
 from reviews.engine.schema import OUTSIDE_ANY_TEST
 from reviews.engine.setup.writing import parse_config
-from reviews.features.runs.evidence import required_review
+from reviews.features.runs.evidence import assessed, required_review
 from reviews.features.runs.test_jobs import end_jobs, is_cleared, open_job, release
+from reviews.features.tests.comparisons import has_an_app, why_not_comparable
 from reviews.jobs.lifecycle import lock
 from reviews.models import Run, TestJob
 
@@ -23,9 +24,12 @@ TURNED_OFF = "Tests are turned off for this watch. An admin can turn them on in 
 def start_with_review(run: Run, analysis: "Analysis") -> None:
     """Called before a model reads the change, so that the first batch runs meanwhile."""
     watch, matters, has_tests = run.watch, bool(analysis.scope.behavioural_files), _has_tests(analysis)
+    has_app = has_an_app(analysis)
+    run.held.update(has_app=has_app)
     wanted = {
         TestJob.Kind.SELECTION: bool(analysis.scope.files) and has_tests,
-        TestJob.Kind.PAGES: watch.compare_pages and matters and _has_an_app(analysis),
+        # Where there are tests, the comparison follows them.
+        TestJob.Kind.PAGES: watch.compare_pages and matters and has_app and not has_tests,
         TestJob.Kind.PROBE: watch.probe and matters and has_tests,
     }
     if not (watch.run_tests and any(wanted.values())):
@@ -47,24 +51,18 @@ def _has_tests(analysis: "Analysis") -> bool:
     return any(SuiteFinder(side).all() for side in (analysis.change.head, analysis.change.base_tip))
 
 
-def _has_an_app(analysis: "Analysis") -> bool:
-    """An `app` section that is of no use counts, so that its job says what is wrong with it."""
-    from reviews.engine.pages.web_server import find_app
-
-    try:
-        return bool(analysis.config.app or find_app(analysis.config, analysis.change.base_tip))
-    except InputError:
-        return False
-
-
 def request_tests(run: Run, by: str = "") -> TestJob:
     """Runs the change's tests, again if they have run before."""
     return _request(run, TestJob.Kind.SELECTION, by)
 
 
+@transaction.atomic
 def request_pages(run: Run, by: str = "") -> TestJob:
-    """Compares the pages that the change reaches, before and after it."""
-    return _request(run, TestJob.Kind.PAGES, by)
+    """Compares what users get before and after the change."""
+    now = _allowed(run, TestJob.Kind.PAGES)
+    if refusal := why_not_comparable(now, assessed(now)):
+        raise InputError(refusal)
+    return open_job(now, TestJob.Kind.PAGES, by)
 
 
 def request_probe(run: Run, by: str = "") -> TestJob:
@@ -133,15 +131,15 @@ def waits_for_approval(run: Run) -> bool:
 
 
 def cancel_tests(run: Run, by: str = "", trial: bool = False) -> None:
-    """Stops the run's tests, or else its trial of a setup. A page comparison and a probe go on."""
+    """Stops the run's tests, or else its trial of a setup. A comparison and a probe go on."""
     kinds = [TestJob.Kind.TRIAL] if trial else TestJob.TESTS
     jobs = run.test_jobs.filter(state__in=TestJob.ACTIVE, kind__in=kinds)
     end_jobs(jobs, TestJob.State.CANCELLED, f"The tests were cancelled{f' by {by}' if by else ''}.")
 
 
 def cancel_job(job: TestJob, by: str = "") -> None:
-    """Stops a page comparison or a probe, and leaves the tests running."""
-    what = "probe" if job.kind == TestJob.Kind.PROBE else "page comparison"
+    """Stops a comparison or a probe, and leaves the tests running."""
+    what = "probe" if job.kind == TestJob.Kind.PROBE else "comparison"
     cause = f"The {what} was cancelled{f' by {by}' if by else ''}."
     end_jobs(TestJob.objects.filter(pk=job.pk), TestJob.State.CANCELLED, cause)
 
@@ -152,6 +150,11 @@ def _request_files(run: Run, paths: Sequence[str], title: str | None, by: str) -
 
 @transaction.atomic
 def _request(run: Run, kind: TestJob.Kind, by: str, **request: object) -> TestJob:
+    return open_job(_allowed(run, kind), kind, by, **request)
+
+
+def _allowed(run: Run, kind: TestJob.Kind) -> Run:
+    """The run as it stands, locked until the caller's transaction ends."""
     lock(run)
     now = Run.objects.select_related("watch", "subject").get(pk=run.pk)
     if now.subject.latest_run_id != now.pk:
@@ -162,4 +165,4 @@ def _request(run: Run, kind: TestJob.Kind, by: str, **request: object) -> TestJo
         raise InputError(TURNED_OFF)
     if not is_cleared(now):
         raise InputError(f"This comes from a fork. A maintainer must approve {now.head_commit[:7]} first.")
-    return open_job(now, kind, by, **request)
+    return now

@@ -19,6 +19,12 @@ from reviews.features.runs import artifacts
 from reviews.features.runs.evidence import add_evidence, assessed
 from reviews.features.runs.repositories import change_of
 from reviews.features.runs.test_jobs import end_jobs
+from reviews.features.tests.comparisons import (
+    NOTHING_TO_COMPARE,
+    compare_after_tests,
+    has_an_app,
+    has_tests_to_compare,
+)
 from reviews.features.tests.flaky import remember_flaky
 from reviews.features.tests.leftovers import staging_folder
 from reviews.features.tests.map_working import queue_if_behind
@@ -100,16 +106,18 @@ def _report_early(job: TestJob, monitor: Monitor, folder: str, results: TestRun)
 
 
 def _observe(job: TestJob, change: Change, monitor: Monitor, folder: str) -> PagesCompared | Probed:
-    options, review = run_options(job, folder), _wait_for_review(job, monitor)
+    options, stored = run_options(job, folder), _wait_for_review(job, monitor)
+    review = assessed(job.run) or stored
     with open_facts() as facts:
         analysis = analyse(change, facts, ReviewOptions())
         if job.kind == TestJob.Kind.PROBE:
-            return probe(
-                analysis, assessed(job.run) or review, facts, options, monitor.progress, monitor.ended
-            )
+            return probe(analysis, review, facts, options, monitor.progress, monitor.ended)
+    starts_app = has_an_app(analysis)
+    if not (starts_app or has_tests_to_compare(review)):
+        raise InputError(NOTHING_TO_COMPARE)
     from reviews.pipeline.compare_pages import compare_pages
 
-    return compare_pages(analysis, review, options, monitor.progress, monitor.ended)
+    return compare_pages(analysis, review, options, monitor.progress, monitor.ended, starts_app=starts_app)
 
 
 def _wait_for_review(job: TestJob, monitor: Monitor) -> QaReview:
@@ -157,3 +165,5 @@ def _add_results(job: TestJob, results: TestResults) -> None:
     if results.what_to_test and not ran.is_final:
         add_evidence(job.run, AddedItems(what_to_test=results.what_to_test))
     remember_flaky(job.run, ran)
+    if job.kind == TestJob.Kind.SELECTION:
+        compare_after_tests(job.run, ran)

@@ -4,11 +4,16 @@ from django_q.models import OrmQ
 from playwright.sync_api import expect
 
 from reviews import tasks
-from reviews.engine.evidence import PagesCompared
-from reviews.engine.schema import ComparedPage, PageComparison
-from reviews.features.runs.evidence import add_evidence, assessed
+from reviews.engine import evidence
+from reviews.engine.schema import ChosenTests
+from reviews.features.runs.evidence import assessed
 from reviews.features.tests import service as testruns
+from reviews.features.tests import working
+from reviews.jobs.lifecycle import claim
+from reviews.jobs.monitor import Monitor
+from reviews.models import TestJob
 from reviews.render.comment import render_comment
+from tests.support import claims
 from tests.support.api import api_as
 from tests.support.browser import create_owner, scrolls_sideways
 from tests.support.runner import CONFIG
@@ -25,19 +30,19 @@ def test_a_watch_starts_what_it_is_set_to_and_a_forks_jobs_wait(shop, repo, push
     shop.save()
     run = push(HARMLESS_EDIT, fork=True)
     work()
-    assert states(run) == dict.fromkeys(("selection", "pages", "probe"), "waiting")
+    assert states(run) == dict.fromkeys(("selection", "probe"), "waiting")
     refused = api_as(tester).post(f"/api/v1/runs/{run.pk}/pages/")
     assert (refused.status_code, "fork" in refused.json()["detail"]) == (400, True)
 
     testruns.approve(run, "owner")
     assert set(states(run).values()) == {"queued"}
+    finish_tests(run, sees_app=False)
     client.force_login(tester)
     client.post(f"/runs/{run.pk}/tests/{run.test_jobs.get(kind='pages').pk}/cancel/")
     assert api_as(tester).delete(f"/api/v1/runs/{run.pk}/probe/").status_code == 204
-    assert states(run) == {"selection": "queued", "pages": "cancelled", "probe": "cancelled"}
-    run.test_jobs.filter(kind="selection").update(state="done")
+    assert states(run) == {"selection": "done", "pages": "cancelled", "probe": "cancelled"}
     testruns.cancel_job(testruns.request_probe(run, "tester"))
-    assert fresh(run).verdict_reason == "The page comparison was cancelled by tester."
+    assert fresh(run).verdict_reason == "The comparison was cancelled by tester."
 
 
 def test_cancelling_the_tests_leaves_the_probe_and_the_pages(shop, repo, push, work, client, tester):
@@ -47,21 +52,68 @@ def test_cancelling_the_tests_leaves_the_probe_and_the_pages(shop, repo, push, w
     run = push(HARMLESS_EDIT)
     work()
     client.force_login(tester)
+    assert client.post(f"/runs/{run.pk}/pages/").url.endswith("#pages")
     client.post(f"/runs/{run.pk}/tests/cancel/")
     assert states(run) == {"selection": "cancelled", "pages": "queued", "probe": "queued"}
 
 
-def test_with_no_app_the_button_says_what_to_add_and_the_verdict_stands(push, work, client, tester):
+def finish_tests(run, sees_app=True):
+    """Stores results as the worker of the run's queued tests does."""
+    job = claim(TestJob, run.test_jobs.get(kind="selection", state="queued").pk)
+    chosen = [ChosenTests(suite="pytest", path="test_cart.py")] if sees_app else []
+    ran = claims.run(claims.case("passed"), extent="whole", to_compare=chosen)
+    working._store(job, Monitor(job), evidence.TestResults(run=ran), "no artifacts")
+
+
+def comparisons(run):
+    return list(run.test_jobs.filter(kind="pages").values_list("state", "by"))
+
+
+def test_with_nothing_to_compare_there_is_no_job_and_a_request_is_refused(push, work, client, tester):
+    run, api = push(HARMLESS_EDIT), api_as(tester)
+    work()
+    assert "have not finished" in api.post(f"/api/v1/runs/{run.pk}/pages/").json()["detail"]
+    finish_tests(run, sees_app=False)
+    assert (states(run), fresh(run).verdict) == ({"selection": "done"}, "passed")
+    assert "nothing to compare" in api.post(f"/api/v1/runs/{run.pk}/pages/").json()["detail"]
+    assert api.get(f"/api/v1/runs/{run.pk}/pages/").status_code == 404
+    client.force_login(tester)
+    shown = client.get(run.get_absolute_url()).text
+    assert ("nothing to compare" in shown, f"/runs/{run.pk}/pages/" in shown) == (True, False)
+
+
+def test_a_comparison_follows_each_run_of_the_tests_and_holds_up_the_verdict(push, work):
     run = push(HARMLESS_EDIT)
     work()
-    assert list(states(run)) == ["selection"]
-    work("tests")
-    client.force_login(tester)
-    assert client.post(f"/runs/{run.pk}/pages/").url.endswith("#pages")
-    work("tests")
-    assert "Nothing says how to start the app" in client.get(run.get_absolute_url()).text
-    assert fresh(run).verdict == "passed"
-    assert api_as(tester).get(f"/api/v1/runs/{run.pk}/pages/").status_code == 404
+    finish_tests(run)
+    assert (comparisons(run), fresh(run).status) == ([("queued", "")], "testing")
+    testruns.request_tests(run, "tester")
+    finish_tests(run)
+    assert comparisons(run) == [("superseded", ""), ("queued", "")]
+    testruns.cancel_job(run.test_jobs.last(), "tester")
+    assert (fresh(run).verdict, fresh(run).verdict_reason) == (
+        "incomplete",
+        "The comparison was cancelled by tester.",
+    )
+
+
+def test_with_the_switch_off_a_person_can_still_ask(shop, push, work):
+    shop.compare_pages = False
+    shop.save()
+    run = push(HARMLESS_EDIT)
+    work()
+    finish_tests(run)
+    assert (comparisons(run), fresh(run).verdict) == ([], "passed")
+    testruns.request_pages(run, "tester")
+    assert comparisons(run) == [("queued", "tester")]
+
+
+def test_with_no_tests_the_app_is_compared_at_once(shop, repo, push, work):
+    repo.git("rm", "-q", "test_cart.py", "requirements.txt")
+    repo.commit({CONFIG: "app: {command: python serve.py}"})
+    run = push(HARMLESS_EDIT)
+    work()
+    assert states(run) == {"pages": "queued"}
 
 
 def test_a_probe_from_the_api_shows_on_the_page_and_in_the_comment(push, work, client, tester):
@@ -97,30 +149,6 @@ def test_a_file_that_the_probe_finds_unreached_is_a_gap_that_can_be_drafted(push
     client.post(f"/runs/{run.pk}/drafts/", {"key": gap.key})
     work()
     assert "from fees import fee" in run.drafts.get().draft.code
-
-
-def test_the_apps_words_stay_off_the_comment_and_a_new_comparison_replaces_the_last(
-    push, work, client, tester
-):
-    run = push(HARMLESS_EDIT)
-    work()
-    work("tests")
-    broken = ComparedPage(
-        address="/a", outcome="broken", summary="now answers 500", details=["<b>private</b>"]
-    )
-    add_evidence(run, PagesCompared(comparison=PageComparison(pages=[broken], missing=["It stopped."])))
-    comment = render_comment(assessed(run))
-    assert "- **Pages before and after:** 1 broken. `/a` now answers 500." in comment
-    assert "private" not in comment
-    client.force_login(tester)
-    assert "&lt;b&gt;private" in client.get(run.get_absolute_url()).text
-    assert fresh(run).verdict == "incomplete"
-
-    add_evidence(
-        run, PagesCompared(comparison=PageComparison(pages=[ComparedPage(address="/a", outcome="same")]))
-    )
-    assert "1 unchanged." in render_comment(assessed(run))
-    assert fresh(run).verdict == "passed"
 
 
 @pytest.mark.slow

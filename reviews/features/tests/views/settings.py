@@ -42,8 +42,9 @@ class SettingsForm(EditForm):
     )
     compare_pages = forms.BooleanField(
         required=False,
-        label="Compare pages before and after",
-        help_text="With each review, if review.yml or Playwright's webServer says how to start the app.",
+        label="Show what changed for users",
+        help_text="After the tests, compares the pages, responses and mail that they see before and after "
+        "the change. It also opens the app, if review.yml or Playwright's webServer says how to start it.",
     )
     probe = forms.BooleanField(
         required=False,

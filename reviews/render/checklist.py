@@ -41,11 +41,12 @@ def checklist_markdown(review: QaReview, title: str) -> str:
 
 
 def _rows(review: QaReview) -> Iterator[tuple[TestToRun | TestAtRisk, dict[str, str]]]:
+    differences = {difference.key for difference in review.differences}
     for test in review.what_to_test:
         steps = "\n".join(f"{number}. {step}" for number, step in enumerate(test.steps or [], 1))
         what = {"Priority": test.priority, "Type": test.type, "Item": test.scenario, "Steps": steps}
         how = {"Data": test.data or "", "Expected": test.expected or "", "Test": test.existing_test or ""}
-        yield test, what | how | _outcome(test)
+        yield test, what | how | _outcome(test, test.key in differences)
     for stale in review.tests_at_risk:
         what = {"Priority": "must", "Type": "test at risk", "Item": stale.reason, "Test": stale.label}
         yield stale, what | _outcome(stale)
@@ -54,10 +55,10 @@ def _rows(review: QaReview) -> Iterator[tuple[TestToRun | TestAtRisk, dict[str, 
         yield item, what | _outcome(item) | {"Id": "", "Result": "no longer listed"}
 
 
-def _outcome(item: TestToRun | TestAtRisk) -> dict[str, str]:
+def _outcome(item: TestToRun | TestAtRisk, is_difference: bool = False) -> dict[str, str]:
     row = {
         "Id": item.id,
-        "Result": outcome_words(item) or "not tested",
+        "Result": outcome_words(item, is_difference) or "not tested",
         "By": item.result_by or "",
         "At": item.result_at or "",
         "Commit": item.result_commit or "",

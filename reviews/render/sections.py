@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from reviews.engine.schema import PRIORITIES, TITLE_JOIN, QaReview, Risk, TestCase, TestToRun
+from reviews.engine.schema import PRIORITIES, TITLE_JOIN, Difference, QaReview, Risk, TestCase, TestToRun
 from reviews.engine.verdict import seen_passing
-from reviews.render import words
+from reviews.render import differences, words
 from reviews.render.details import folded_details
 from reviews.render.escape import table
 from reviews.render.markdown import Formatter, blocks, bullets, dotted, fold
-from reviews.render.observations import observed_lines
+from reviews.render.observations import probe_line
 
 MAX_CHECKLIST_ITEMS = 12
+MAX_DIFFERENCES = 6
 MAX_RISK_ROWS = 10
 MAX_FAILURE_ROWS = 10
 MAX_LINES = 5  # of reasons, steps and the like
@@ -44,9 +45,9 @@ def report(
 ) -> str:
     """Takes an assessed review. `notices` are Markdown. Test output never appears: it may hold anything."""
     if is_one_line(review):
-        return blocks(
-            f"{verdict_line(review, fmt)} Head `{review.head[:12]}`", observed_lines(review, fmt), *notices
-        )
+        compared = map(fmt.prose, differences.in_short(review))
+        line = " ".join([verdict_line(review, fmt), *compared, f"Head `{review.head[:12]}`"])
+        return blocks(line, probe_line(review, fmt), *notices)
     return blocks("### QA review", overview(review, fmt, testing), *notices, findings(review, fmt, box))
 
 
@@ -81,7 +82,7 @@ def overview(review: QaReview, fmt: Formatter, testing: bool = False) -> str:
             )
         ),
         f"> {fmt.prose(review.summary)}" if review.summary.strip() else "",
-        observed_lines(review, fmt),
+        probe_line(review, fmt),
         bullets([f"**Missing:** {fmt.prose(gap)}" for gap in fmt.some(gaps, MAX_LINES)]),
         fmt.rest(gaps, MAX_LINES),
     )
@@ -89,7 +90,11 @@ def overview(review: QaReview, fmt: Formatter, testing: bool = False) -> str:
 
 def findings(review: QaReview, fmt: Formatter, box: Box = task_box) -> str:
     return blocks(
-        _failures(review, fmt), _checklist(review, fmt, box), _risks(review, fmt), folded_details(review, fmt)
+        _failures(review, fmt),
+        _differences(review, fmt, box),
+        _checklist(review, fmt, box),
+        _risks(review, fmt),
+        folded_details(review, fmt),
     )
 
 
@@ -108,8 +113,45 @@ def _failures(review: QaReview, fmt: Formatter) -> str:
     return blocks("#### Failing tests", listed) if rows else ""
 
 
+def _differences(review: QaReview, fmt: Formatter, box: Box) -> str:
+    """One that is a checklist item has its box here."""
+    if not (comparison := review.page_comparison):
+        return ""
+    claims = {claim.key: claim for claim in review.claims()}
+    wrong = {item.key for item in review.what_to_test if item.result == "failed"}
+    found = sorted(review.differences, key=lambda difference: difference.key not in wrong)
+
+    def line(difference: Difference) -> str:
+        claim, text = claims.get(difference.key), differences.as_markdown(difference, fmt)
+        if isinstance(claim, TestToRun):
+            must = "**Must**" if claim.priority == "must" else ""
+            return box(claim, dotted(must, text, _result_text(claim, fmt, is_difference=True)))
+        if isinstance(claim, Risk):
+            text = dotted(text, "not a risk" if claim.dismissed else f"**{claim.severity}** risk {claim.id}")
+        return f"- {text}"
+
+    shown = fmt.some(found, MAX_DIFFERENCES)
+    asks = any(isinstance(claims.get(difference.key), TestToRun) for difference in shown)
+    intro = [
+        f"{differences.counts(review)}.",
+        "Tick what is as intended." if asks else "",
+        f"[Before and after]({fmt.run_url}#pages)" if fmt.run_url and found else "",
+    ]
+    gaps = differences.gaps(comparison)
+    return blocks(
+        "#### What changed for users",
+        " ".join(filter(None, intro)),
+        "\n".join(map(line, shown)),
+        fmt.rest(found, MAX_DIFFERENCES),
+        "Not compared:" if gaps else "",
+        bullets([fmt.prose(gap) for gap in fmt.some(gaps, MAX_LINES)]),
+        fmt.rest(gaps, MAX_LINES),
+    )
+
+
 def _checklist(review: QaReview, fmt: Formatter, box: Box) -> str:
-    items = sorted(review.what_to_test, key=lambda t: (t.result != "failed", PRIORITIES.index(t.priority)))
+    others = differences.other_items(review)
+    items = sorted(others, key=lambda t: (t.result != "failed", PRIORITIES.index(t.priority)))
     if not (shown := fmt.some(items, MAX_CHECKLIST_ITEMS)):
         return ""
     return blocks(
@@ -130,10 +172,10 @@ def _item_text(item: TestToRun, fmt: Formatter) -> str:
     return dotted(f"**{item.priority.capitalize()}**", what, risks, _result_text(item, fmt), basis)
 
 
-def _result_text(item: TestToRun, fmt: Formatter) -> str:
+def _result_text(item: TestToRun, fmt: Formatter, is_difference: bool = False) -> str:
     if item.retest and item.result != "failed":
         return "**retest**: its files changed since it was last checked"
-    if not (outcome := words.outcome_words(item)):
+    if not (outcome := words.outcome_words(item, is_difference)):
         return ""
     who = fmt.plain((item.ci_job if item.result_source == "ci" else item.result_by) or "")
     if who and item.ci_url and fmt.files_url:

@@ -12,7 +12,7 @@ from reviews.engine.areas.build import MAX_AREA_TESTS
 from reviews.engine.redact import redact
 from reviews.engine.schema import (
     CodeRef,
-    ComparedPage,
+    Difference,
     ImpactArea,
     QaReview,
     Risk,
@@ -23,8 +23,8 @@ from reviews.engine.schema import (
 )
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.wording import clip, count, listing
-from reviews.render import words
-from reviews.render.observations import PAGE_OUTCOMES, page_counts, probe_counts
+from reviews.render import differences, words
+from reviews.render.observations import probe_counts
 from reviews.render.text import one_line, printable
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ WIDEST = 110
 MOST_ROWS = 12
 MOST_EXCERPT_LINES = 4
 COLOURS = {
-    **dict.fromkeys(("failed", "critical", "high", "broken"), "red"),
+    **dict.fromkeys(("failed", "critical", "high"), "red"),
     **dict.fromkeys(
         ("incomplete", "needs_testing", "medium", "must", "flaky", "changed", "unnoticed"), "yellow"
     ),
@@ -48,7 +48,7 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
     state = review.verdict.state
     verdict = _line(f"● {words.VERDICTS[state]}", f"bold {COLOURS[state]}")
     if words.is_harmless(review) and state != "incomplete":
-        pages = f" Pages: {page_counts(review.page_comparison)}." if review.page_comparison else ""
+        pages = "".join(f" {sentence}" for sentence in differences.in_short(review))
         probe = f" Probe: {probe_counts(review.probe)}." if review.probe else ""
         tests = ""
         if run := review.test_run:
@@ -63,11 +63,11 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
         Text(),
         _line(review.summary),
         *_test_run(review),
-        *_pages(review),
+        *_differences(review),
         *_probe(review),
         *_section("Risks", review.shown_risks, lambda risk: _risk(risk, scope)),
         *_section("Tests at risk", review.tests_at_risk, _test_at_risk),
-        *_section("What to test", review.what_to_test, _test_to_run),
+        *_section("What to test", differences.other_items(review), _test_to_run),
         *_section("Test gaps", review.test_gaps, _gap),
         *_section("Impact", review.impact_areas, _area),
         *_section("Review", list(_details(review)), lambda row: (_line(row[0], "dim"), [_line(row[1])])),
@@ -91,20 +91,26 @@ def _facts(*parts: object) -> Text:
     return _line(" · ".join(str(part) for part in parts if part), "dim")
 
 
-def _section(title: str, items: Sequence[T], row: Callable[[T], Row]) -> Iterator[RenderableType]:
-    if not items:
+def _section(
+    title: str, items: Sequence[T], row: Callable[[T], Row], always: Sequence[Row] = ()
+) -> Iterator[RenderableType]:
+    """The rows in `always` come last, however many items there are."""
+    if not (items or always):
         return
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True)
     table.add_column(overflow="fold")
-    for item in items[:MOST_ROWS]:
-        tag, lines = row(item)
+    for tag, lines in (*_first_rows(items, row), *always):
         table.add_row(tag, Text("\n").join(line for line in lines if line))
-    if len(items) > MOST_ROWS:
-        table.add_row("", _line(f"and {len(items) - MOST_ROWS:,} more: --format json has them all", "dim"))
     yield Text()
     yield _line(title, "bold underline")
     yield Padding(table, (0, 0, 0, 2))
+
+
+def _first_rows(items: Sequence[T], row: Callable[[T], Row]) -> Iterator[Row]:
+    yield from map(row, items[:MOST_ROWS])
+    if len(items) > MOST_ROWS:
+        yield Text(), [_line(f"and {len(items) - MOST_ROWS:,} more: --format json has them all", "dim")]
 
 
 def _risk(risk: Risk, scope: ChangeScope) -> Row:
@@ -195,23 +201,29 @@ def _case(case: TestCase) -> Row:
     ]
 
 
-def _pages(review: QaReview) -> Iterator[RenderableType]:
+def _differences(review: QaReview) -> Iterator[RenderableType]:
     if not (comparison := review.page_comparison):
         return
-    rows: list[Row] = [(_line("total", "dim"), [_line(page_counts(comparison), "bold")])]
+    total = [_line(differences.counts(review), "bold"), _facts(differences.effort(comparison))]
+    rows: list[Row] = [(_line("total", "dim"), total)]
     rows += [(_line("note", "dim"), [_line(note)]) for note in (*comparison.missing, *comparison.notes)]
-    for outcome in ("broken", "changed", "not_visited"):
-        rows += map(_page, comparison.with_outcome(outcome))
-    yield from _section("Pages", rows, lambda row: row)
+    rows += _first_rows(differences.gaps(comparison), lambda gap: (_tag("not compared"), [_line(gap)]))
+    yield from _section("What changed for users", review.differences, _difference, always=rows)
 
 
-def _page(page: ComparedPage) -> Row:
-    return _tag(PAGE_OUTCOMES[page.outcome]), [
-        _line(page.address, "bold") + _line(f"  {page.summary}"),
-        *(_line(clip(line, 200), "dim") for line in page.details[:MOST_EXCERPT_LINES]),
-        *(_line(f"- {clip(line, 160)}", "red") for line in page.removed_text[:MOST_EXCERPT_LINES]),
-        *(_line(f"+ {clip(line, 160)}", "green") for line in page.added_text[:MOST_EXCERPT_LINES]),
-        _facts(*(f"{pictures.screen}: {pictures.marked}" for pictures in page.pictures)),
+def _difference(found: Difference) -> Row:
+    def shown(sign: str, text: str, style: str) -> Iterator[Text]:
+        lines = [line for line in printable(text).split("\n") if line.strip()]
+        return (_line(f"{sign}{clip(line, 160)}", style) for line in lines[:MOST_EXCERPT_LINES])
+
+    where, summary = differences.clipped(found)
+    return _tag(found.severity or "changed"), [
+        _line(f"{where}:", "bold") + _line(f" {summary}"),
+        *shown("- ", found.before, "red"),
+        *shown("+ ", found.after, "green"),
+        *shown("", "\n".join(found.details), "dim"),
+        _facts(found.cause, differences.spread(found), *found.tests[:1]),
+        _facts(*(f"{pictures.screen}: {pictures.marked}" for pictures in found.pictures)),
     ]
 
 

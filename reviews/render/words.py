@@ -40,6 +40,7 @@ CAUSES: dict[Cause, str] = {
     "preexisting": "already fails on the base",
     "unknown": "fails, cause unknown",
 }
+ANSWERS = {"passed": "as intended", "failed": "wrong"}  # a person's marks on a difference
 DOUBTS: dict[Doubt, str] = {
     "unsteady": "failed and then passed; not seen on the base",
     "fails_differently": "already fails on the base, but with other values",
@@ -93,12 +94,14 @@ def is_notable(case: TestCase) -> bool:
     return case.result in ("failed", "flaky") or (case.result == "not_run" and bool(case.message))
 
 
-def outcome_words(item: Outcome) -> str:
+def outcome_words(item: Outcome, is_difference: bool = False) -> str:
     """Empty while the item has no result."""
     if item.retest:
         return "failed by hand, retest" if item.result == "failed" else "retest"
     if not item.result:
         return ""
+    if is_difference and item.result_source == "manual" and item.result in ANSWERS:
+        return ANSWERS[item.result]
     place = {"manual": " by hand", "ci": " in CI"}.get(item.result_source or "", "")
     return result_words(item.result, item.cause) + place
 
@@ -155,7 +158,7 @@ def pass_words(done: ReviewPass) -> str:
 
 def is_harmless(review: QaReview) -> bool:
     """Whether one line says it all."""
-    has_claims = any(True for _ in review.claims())
+    has_claims = review.differences or any(True for _ in review.claims())
     run, is_green = review.test_run, not review.verdict or review.verdict.state == "passed"
     has_news = run and (run.missing or not is_green or any(map(is_notable, run.cases)))
     return not (review.behaviour_changed or has_claims or has_news or review.coverage.missing)

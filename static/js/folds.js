@@ -6,7 +6,7 @@
     const fold = row?.querySelector(":scope > details");
     if (fold) fold.open = true;
     // A long list shows one stretch at a time.
-    const isElsewhere = !row && /^[rtkg]\d+$/.test(id) && document.querySelector("#run .pager");
+    const isElsewhere = !row && /^([rtkg]\d+|difference-\w+)$/.test(id) && document.querySelector("#run .pager");
     if (isElsewhere && location.search !== `?at=${id}`) location.replace(`?at=${id}#${id}`);
   };
   addEventListener("hashchange", openTarget);

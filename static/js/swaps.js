@@ -14,7 +14,7 @@
   const nameOf = (element) => {
     const row = element.closest("li.claim[id]");
     const key = row?.querySelector("[name=key]")?.value;
-    return key ? element.id.replace(row.id, () => key) : element.id;
+    return key && !row.id.endsWith(key) ? element.id.replace(row.id, () => key) : element.id;
   };
 
   // A control need have no id, so it is counted from each element around it that has one, the nearest first.

@@ -45,12 +45,25 @@ def changed_files(request: Request, pk: int) -> HttpResponse:
     only_missed = "missed" in request.GET and bool(missed_lines(run))
     if only_missed:
         matching = matching.filter(path__in=missed_lines(run))
+    if cited := _cited_line(request):
+        matching = matching.filter(path=cited.file)
     files = matching.exclude(status="unchanged").defer("lines").order_by("id")
     batch = Paginator(files, FILES_PER_LOAD).get_page(request.GET.get("page"))
-    shown = figures(request, run, [(file, None) for file in batch], is_folded=_is_generated)
+    if cited and cited.line:
+        shown = [Figure(request, run, file, cited).show_citation() for file in batch]
+    else:
+        shown = figures(request, run, [(file, None) for file in batch], is_folded=_is_generated)
     template = "diff/files.html" if request.htmx else "diff/diff.html"
     context = {"run": run, "batch": batch, "figures": shown, "wanted": wanted, "only_missed": only_missed}
-    return render(request, template, context)
+    return render(request, template, context | {"cited": cited})
+
+
+def _cited_line(request: Request) -> CodeRef | None:
+    """A link may lead to one place in the diff."""
+    form, path = LinesForm(request.GET), request.GET.get("file", "")
+    if not (path and "\0" not in path and form.is_valid()):
+        return None
+    return CodeRef(file=path, line=form.cleaned_data["line"] or 0, line_end=form.cleaned_data["end"])
 
 
 @require_safe

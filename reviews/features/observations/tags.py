@@ -3,21 +3,23 @@ from typing import NamedTuple
 from django import template
 
 from reviews.engine.keys import make_key
-from reviews.engine.schema import Claim, ComparedPage, ProbedHunk, QaReview, TestGap
-from reviews.models import Run
-from reviews.render.observations import PROBE_OUTCOMES, page_counts, probe_counts
+from reviews.engine.schema import ProbedHunk, QaReview, TestGap
+from reviews.features.observations import differences as rows
+from reviews.features.tests.comparisons import why_not_comparable
+from reviews.render import differences
+from reviews.render.observations import PROBE_OUTCOMES, probe_counts
 
 register = template.Library()
-register.filter(page_counts)
+register.filter("difference_counts", differences.counts)
+register.filter("comparison_effort", differences.effort)
+register.filter("comparison_gaps", differences.gaps)
+register.filter("difference_spread", differences.spread)
+register.filter("difference_row", rows.row_of)
+register.filter("difference_rows", rows.listed)
+register.filter(why_not_comparable)
 register.filter(probe_counts)
 
 HUNK_TONES = {"unnoticed": "uncertain", "unreached": "uncertain", "guarded": "passed"}
-
-
-class PageRow(NamedTuple):
-    page: ComparedPage
-    claim: Claim | None  # its risk, or its checklist item
-    has_pictures: bool  # the store removes the oldest files when it is full
 
 
 class HunkRow(NamedTuple):
@@ -25,29 +27,6 @@ class HunkRow(NamedTuple):
     tone: str
     label: str
     gap: TestGap | None
-
-
-@register.simple_tag
-def differing_pages(run: Run, review: QaReview) -> list[PageRow]:
-    if not (comparison := review.page_comparison):
-        return []
-    claims = {claim.key: claim for claim in review.claims()}
-    kept = set(run.kept_artifacts.values_list("name", flat=True))
-    return [
-        PageRow(page, claims.get(page.key or ""), all({p.before, p.after} <= kept for p in page.pictures))
-        for page in comparison.with_outcome("broken") + comparison.with_outcome("changed")
-    ]
-
-
-@register.filter
-def unvisited_pages(review: QaReview) -> list[ComparedPage]:
-    return review.page_comparison.with_outcome("not_visited") if review.page_comparison else []
-
-
-@register.filter
-def compared_page(claim: Claim, review: QaReview) -> ComparedPage | None:
-    pages = review.page_comparison.pages if review.page_comparison else []
-    return next((page for page in pages if page.key == claim.key), None)
 
 
 @register.simple_tag

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 from urllib.parse import quote
 
 from django.db.models import Max
@@ -14,6 +14,7 @@ from reviews.engine.schema import (
     PR_BODY,
     Claim,
     CodeRef,
+    Difference,
     ImpactArea,
     Mark,
     Risk,
@@ -32,18 +33,27 @@ from watches.models import Watch
 MAX_PUSHES_LISTED = 20
 ROWS_PER_LIST = 30
 
-C = TypeVar("C", bound=Claim)
+
+class Row(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def key(self) -> str: ...
+
+
+C = TypeVar("C", bound=Row)
 
 
 class ClaimPage(Generic[C]):
     """One page of a list: the one with the row asked for, or else the first."""
 
-    def __init__(self, claims: Sequence[C], at: str) -> None:
+    def __init__(self, claims: Sequence[C], at: str, size: int = ROWS_PER_LIST) -> None:
         place = next((n for n, claim in enumerate(claims) if at in (claim.id, claim.key)), 0)
-        start = place - place % ROWS_PER_LIST
-        self.rows = claims[start : start + ROWS_PER_LIST]
+        start = place - place % size
+        self.rows = claims[start : start + size]
         self.first, self.last, self.total = start + 1, start + len(self.rows), len(claims)
-        self.earlier = claims[start - ROWS_PER_LIST].id if start else ""
+        self.earlier = claims[start - size].id if start else ""
         self.later = claims[self.last].id if self.last < self.total else ""
 
 
@@ -127,6 +137,19 @@ class RunPage:
     @cached_property
     def risks(self) -> dict[str, Risk]:
         return {risk.id: risk for risk in self.review.risks} if self.review else {}
+
+    @cached_property
+    def claims(self) -> dict[str, Claim]:
+        """By key."""
+        return {claim.key: claim for claim in self.review.claims()} if self.review else {}
+
+    @cached_property
+    def differences(self) -> dict[str, Difference]:
+        return {found.key: found for found in self.review.differences} if self.review else {}
+
+    @cached_property
+    def kept_artifacts(self) -> set[str]:
+        return set(self.run.kept_artifacts.values_list("name", flat=True))
 
     @cached_property
     def dismissed_risks(self) -> list[Risk]:

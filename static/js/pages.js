@@ -6,6 +6,12 @@
     slider.style.setProperty("--split", `${range.value}%`);
   };
 
+  const place = () => {
+    for (const range of document.querySelectorAll(".slider input")) split(range.closest(".slider"), range.value);
+  };
+  document.addEventListener("htmx:afterSettle", place);
+  place();
+
   document.addEventListener("input", ({ target }) => {
     if (target.matches(".slider input")) split(target.closest(".slider"), target.value);
   });

@@ -35,5 +35,10 @@ def row_of(page: RunPage, key: str) -> DifferenceRow | None:
     )
 
 
+def first_split(pictures: PagePictures) -> int:
+    """Where the slider starts, in percent: left of all that changed, so that the new state shows first."""
+    return min([50, *(100 * left // max(pictures.width, 1) for left, _, _, _ in pictures.regions)])
+
+
 def listed(page: RunPage) -> ClaimPage[DifferenceRow]:
     return ClaimPage([row for key in page.differences if (row := row_of(page, key))], page.at, ROWS)

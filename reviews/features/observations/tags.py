@@ -16,6 +16,7 @@ register.filter("comparison_gaps", differences.gaps)
 register.filter("difference_spread", differences.spread)
 register.filter("difference_row", rows.row_of)
 register.filter("difference_rows", rows.listed)
+register.filter(rows.first_split)
 register.filter(why_not_comparable)
 register.filter(probe_counts)
 

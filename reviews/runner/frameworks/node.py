@@ -15,6 +15,9 @@ read_report = read_lines
 def invocation(request: Request) -> Invocation:
     command = re.sub(UNWANTED_FLAGS, "", request.suite.command or "node --test")
     command = re.sub(r"\bNODE_OPTIONS=", 'NODE_OPTIONS="$NODE_OPTIONS "', command)
+    if request.capturing:  # files that run at once would meet in a shared database in another order each time
+        command = re.sub(r" --test-concurrency[= ]\S+", "", command)
+        command = re.sub(r" --test(?!\S)", " --test --test-concurrency=1", command)
     preload = r'export NODE_OPTIONS="--require \"$LOCALDOST_PRELOAD\" ${NODE_OPTIONS:-}"'
     files = [request.from_folder(target.path) for target in request.targets if not request.discovers]
     return Invocation(

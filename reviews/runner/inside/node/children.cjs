@@ -8,6 +8,7 @@ const recorder = require("./recorder.cjs");
 const PRELOAD = require.resolve("./record.cjs");
 const HOOKS = (process.env.PYTHONPATH ?? "").split(":")[0];
 const TRACES = process.env.LOCALDOST_TRACES;
+const CAPTURES = process.env.LOCALDOST_CAPTURES;
 const NODE = /(?:^|\/)node(?:js)?$/;
 const named = (names) => new RegExp(`(?:^|[/\\s"'])(?:${names})(?:[\\s"']|$)`);
 const OTHER_ENGINE = named("bun|deno|workerd|electron");
@@ -22,6 +23,7 @@ function withRecorder(env) {
   const options = env.NODE_OPTIONS ?? "";
   return {
     LOCALDOST_TRACES: TRACES,
+    ...(CAPTURES && { LOCALDOST_CAPTURES: CAPTURES }),
     ...(process.env.LOCALDOST_TEST && { LOCALDOST_TEST: process.env.LOCALDOST_TEST }),
     NODE_OPTIONS: options.includes(PRELOAD) ? options : `--require ${JSON.stringify(PRELOAD)} ${options}`.trim(),
   };

@@ -7,17 +7,17 @@ const { fileURLToPath } = require("url");
 const OPENERS = { readFile: "", open: "", createReadStream: "", copyFile: "", cp: "/", readdir: "/", opendir: "/" };
 
 // A proxy keeps the function's name and properties, and `before` is off the stack when the function throws.
-// `before` gets the list of arguments, and may change it.
+// `before` gets the list of arguments, which it may change, and the receiver.
 function observe(owner, name, before) {
   if (typeof owner[name] !== "function") return;
-  const seen = (values) => {
+  const seen = (values, self) => {
     try {
-      before(values);
+      before(values, self);
     } catch {} // bad arguments are for the function to refuse
     return values;
   };
   owner[name] = new Proxy(owner[name], {
-    apply: (target, self, values) => Reflect.apply(target, self, seen(values)),
+    apply: (target, self, values) => Reflect.apply(target, self, seen(values, self)),
     construct: (target, values, subclass) => Reflect.construct(target, seen(values), subclass),
   });
 }

@@ -8,6 +8,7 @@ const KEY = Symbol.for("localdost.recorder");
 const LAUNCHER = /\/(?:np[mx](?:-cli)?|pnp[mx]|yarn(?:-[\d.]+)?|corepack|cross-env|c8|nyc)(?:\.[cm]?js)?$/;
 const VITEST = /\/vitest(?:\.mjs)?$/;
 const JEST = /\/jest(?:\.js)?$|\/jest-worker\/build\//;
+const MOCHA = /\/_?mocha(?:\.c?js)?$/;
 const VITEST_WORKER = /\/(?:tinypool|vitest)\/dist\//;
 const FLUSH_MILLISECONDS = 1000;
 // After a burst, a busy server spends at most a tenth of its time on flushing.
@@ -46,11 +47,25 @@ function install() {
     observe(vm, name, ([source, ...rest]) => recorder.compiled(source, rest.pop()));
   }
   watchChildren();
+  require("./apps.cjs").watchApps();
+  if (env.LOCALDOST_CAPTURES && !isLoader) {
+    recorder.capture = require("./capture.cjs");
+    recorder.capture.start(state, MOCHA.test(program) || (!isVitestWorker && recorder.isOwn(program)));
+    if (isJest && isMainThread && !process.send) runInBand();
+  }
   Module.syncBuiltinESMExports();
   require("./tools.cjs").watchTools(state);
   flushAtExit(recorder, observe);
   if (!state.hasTests) flushAsItGoes(recorder, state, observe);
   if (!state.hasTests && isMainThread && recorder.isOwn(program)) recorder.expectExit();
+}
+
+// Files that run at once would meet in a shared database in another order each time. Jest refuses both flags.
+function runInBand() {
+  const { argv } = process;
+  const isWorkers = (word) => /^(?:-w|--max-?workers)$/i.test(word);
+  const isUnwanted = (word, n) => /^(?:-w|-i$|--max-?workers|--run-?in-?band)/i.test(word) || isWorkers(argv[n - 1]);
+  argv.splice(2, Infinity, "--runInBand", ...argv.filter((word, n) => n > 1 && !isUnwanted(word, n)));
 }
 
 // A listener of ours would run before the project's own, and a test could count it.

@@ -30,6 +30,7 @@ const loaded = new Map(); // the lines that ran while shared modules loaded
 let reads = new Set();
 const templates = new Set();
 const gaps = new Set();
+const seeing = new Set();
 let [test, names] = JSON.parse(process.env.LOCALDOST_TEST || '["", []]'); // Python's recorder sets it too
 let isBusy = false;
 let isPending = false;
@@ -45,6 +46,14 @@ function write(trace) {
 function gap(why, measures = MEASURES) {
   if (!gaps.has(test + why)) write({ test, names, gap: why, measures });
   gaps.add(test + why);
+}
+
+// `more` is for a test that the recorder does not follow.
+function seesApp(more) {
+  const trace = { test, names, sees_app: true, ...more };
+  const key = `${trace.test} ${trace.names}`;
+  if (trace.test && !seeing.has(key)) write(trace);
+  seeing.add(key);
 }
 
 // Whatever goes wrong here must not reach the tests.
@@ -167,7 +176,11 @@ module.exports = {
   gap,
   inBrowser: () => gap("Code that ran in a browser was not recorded."),
   isOwn,
+  isTemplate: (file) => TEMPLATE.test(file),
+  owner: () => ({ test, names }),
   read: (file) => !isBusy && isOwn(file) && reads.add(file),
+  relative,
+  seesApp,
   setTest,
   start: guarded(coverage.start),
 };

@@ -12,6 +12,7 @@ function watchTools(state) {
   const seen = new WeakSet();
   const look = (file, module) => {
     if (BROWSER_DRIVER.test(file)) recorder.inBrowser();
+    recorder.capture?.followLibrary(file, module.exports);
     const watch = /\/jest-runtime\/build\/index\.js$/.test(file)
       ? watchJest
       : /\/mocha\/lib\/runner\.c?js$/.test(file) && watchMocha;
@@ -48,7 +49,17 @@ function watchJest(module, state) {
     const copy = values[1]?.global?.process?.env;
     if (copy) copy.LOCALDOST_TEST = process.env.LOCALDOST_TEST;
     recorder.expectFlush();
+    recorder.capture?.followJest(values[1]);
   });
+  if (!recorder.capture) return;
+  // Jest loads modules by itself.
+  const { prototype } = owner[name];
+  const { requireModuleOrMock } = prototype;
+  prototype.requireModuleOrMock = function (_, wanted) {
+    const exported = requireModuleOrMock.apply(this, arguments);
+    recorder.capture.followLibrary(wanted, exported);
+    return exported;
+  };
 }
 
 function watchMocha({ exports: exported }) {
@@ -65,6 +76,7 @@ function watchMocha({ exports: exported }) {
     if (event === "test" || (event === "suite" && (subject.root || subject.parent.root))) enter(subject.file);
     else if (event === "hook" && subject.parent.root && /^"(?:before|after) all"/.test(subject.title)) enter();
     else if (event === "end") enter();
+    recorder.capture?.followMocha(event, subject);
   });
 }
 

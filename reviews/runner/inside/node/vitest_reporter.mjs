@@ -14,6 +14,8 @@ function record(project) {
   if (!/^(?:forks|threads|vmForks|vmThreads)$/.test(config.pool)) {
     return recorder.gap("Vitest ran tests in a pool of the project's own.");
   }
+  // Files that run at once would meet in a shared database in another order each time.
+  if (recorder.capture) Object.assign(config, { fileParallelism: false, maxWorkers: 1, minWorkers: 1 });
   config.setupFiles = [SETUP, ...config.setupFiles];
   const served = (project.vite ?? project.server).config;
   served.server.fs.allow.push(SETUP);

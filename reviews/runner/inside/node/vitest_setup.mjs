@@ -1,5 +1,5 @@
 // Runs before each test file, in Vitest's worker.
-import { afterAll, beforeAll, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 
 const recorder = process[Symbol.for("localdost.recorder")]?.();
 const worker = globalThis.__vitest_worker__;
@@ -12,6 +12,7 @@ else if (recorder) {
   recorder.setTest(worker.filepath ?? expect.getState().testPath);
   recorder.start(); // only now, so that Vitest and the DOM load without it
   recorder.expectFlush();
+  recorder.capture?.followVitest(globalThis, worker.config, { beforeEach, afterEach });
   if (carried) {
     beforeAll(() => {
       recorder.flush({ carried });

@@ -13,7 +13,7 @@ import sys
 import time
 from typing import Any, Callable
 
-from localdost_bytecode import FOLDERS, keep, read  # type: ignore[import-not-found]
+from localdost_bytecode import FOLDERS, keep, read, real  # type: ignore[import-not-found]
 from localdost_migrations import Inputs, are_unchanged, digest, setup_of  # type: ignore[import-not-found]
 
 MAX_VERSIONS = 4  # an edit is often undone
@@ -58,7 +58,7 @@ def _migrate(connection: Any, migrate: Callable[[], Any], may_restore: bool) -> 
         migrate()
     with contextlib.suppress(Exception):
         if inputs := known[1] if known else watch and watch.read():
-            draft = f"{FOLDERS[0]}/draft-{os.urandom(8).hex()}"
+            draft = f"{FOLDERS[0]}/draft-{real.urandom(8).hex()}"
             _copy(connection, draft, restore=False)
             os.replace(draft, f"{FOLDERS[0]}/{_name(key, inputs)}")
             others = [each for each in _versions(FOLDERS[0], key) if each != inputs]

@@ -44,13 +44,15 @@ class Attribution:
         recorder.switch()
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, None]:
         if fixturedef.scope == "function":
             yield
             return
         record = recorder.begin_capture()
         recorder.hand_down(OUTSIDE)  # a server that it starts serves many tests
-        yield
+        name = f"{fixturedef.baseid} {fixturedef.argname} {getattr(request, 'param_index', 0)}"
+        with recorder.shared_set_up(name, fixturedef.scope):
+            yield
         recorder.hand_down(recorder.owner)
         recorder.end_capture(record)
         self.fixtures[fixturedef] = record, set()

@@ -11,7 +11,10 @@ import sys
 from importlib.machinery import SourceFileLoader
 from typing import Any, Callable
 
+import localdost_clients  # type: ignore[import-not-found]
 import localdost_lines as lines  # type: ignore[import-not-found]
+from localdost_captures import IS_CAPTURING  # type: ignore[import-not-found]
+from localdost_captures import guarded as capturing
 from localdost_children import follow_subprocess  # type: ignore[import-not-found]
 from localdost_reads import audit  # type: ignore[import-not-found]
 from localdost_templates import follow_django, follow_jinja  # type: ignore[import-not-found]
@@ -30,6 +33,7 @@ from localdost_traces import (  # type: ignore[import-not-found]
 
 def start(hooks: str) -> None:
     setattr(builtins, PROBES, probes)
+    os.register_at_fork(after_in_child=recorder.after_fork)
     followers = {
         "subprocess": functools.partial(follow_subprocess, hooks=hooks),
         "unittest.suite": _follow_unittest,
@@ -44,19 +48,25 @@ def start(hooks: str) -> None:
             else:
                 lines.probe_imports()
                 followers["_pytest.assertion.rewrite"] = lines.probe_pytest_imports
-    _follow_imports(followers)
+    tables = [followers, localdost_clients.FOLLOWERS]
+    if IS_CAPTURING:
+        with capturing("Starting to record responses"):
+            import localdost_capture  # type: ignore[import-not-found]
+
+            tables.append(localdost_capture.start())
+    _follow_imports(tables)
     sys.addaudithook(audit)
-    os.register_at_fork(after_in_child=recorder.after_fork)
     atexit.register(recorder.end)
 
 
-def _follow_imports(followers: dict[str, Callable[[Any], None]]) -> None:
+def _follow_imports(tables: list[dict[str, Callable[[Any], None]]]) -> None:
     original = SourceFileLoader.exec_module
 
     def follow(name: str, module: Any) -> None:
-        if name in followers:
-            with guarded():
-                followers[name](module)
+        for followers in tables:
+            if name in followers:
+                with capturing(f"Following {name}") if IS_CAPTURING else guarded():
+                    followers[name](module)
 
     def exec_module(loader: Any, module: Any) -> None:
         """Later tests depend on a module that one test imports, so it also counts as outside any."""
@@ -80,7 +90,7 @@ def _follow_imports(followers: dict[str, Callable[[Any], None]]) -> None:
     # With this name, Python leaves the frame out of tracebacks as it does its own.
     exec_module.__code__ = exec_module.__code__.replace(co_filename=original.__code__.co_filename)
     SourceFileLoader.exec_module = exec_module  # type: ignore[method-assign, assignment]
-    for name in followers.keys() & sys.modules.keys():
+    for name in {name for followers in tables for name in followers} & sys.modules.keys():
         follow(name, sys.modules[name])
 
 

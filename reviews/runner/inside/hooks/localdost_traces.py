@@ -68,6 +68,8 @@ class Recorder:
         self.runs_tests = False  # any other process may be killed, so it writes each line at once
         self.importing = 0
         self.on_reset: list[Callable[[], None]] = []  # each makes what was seen be noted again
+        self.on_switch: list[Callable[[], None]] = []
+        self.on_set_up: list[Callable[[str, str], Any]] = []  # each gives a context, by key and scope
         self.on_collect: list[Callable[[Record], None]] = []
         self.events: collections.deque[tuple[str, int]] = collections.deque()  # safe between threads
         self._start_file()
@@ -88,6 +90,21 @@ class Recorder:
         self.owner = (file and in_checkout(file)) or "", tuple(names)
         self.hand_down(self.owner)
         self._expect_switch(self.owner != OUTSIDE)
+        for start in self.on_switch:
+            with guarded():
+                start()
+
+    @contextlib.contextmanager
+    def shared_set_up(self, name: str, scope: str) -> Iterator[None]:
+        """A fixture that serves many tests is set up within the first of them."""
+        file, names = self.owner
+        before, self.set_up_owner = self.set_up_owner, (file, names[:-1] if scope == "class" else ())
+        key = ascii((name, self.set_up_owner if scope in ("class", "module") else ""))
+        with contextlib.ExitStack() as contexts:
+            contexts.callback(setattr, self, "set_up_owner", before)
+            for context in self.on_set_up:
+                contexts.enter_context(context(key, scope))
+            yield
 
     def end(self) -> None:
         self.flush()
@@ -101,17 +118,17 @@ class Recorder:
     def begin_capture(self) -> Record:
         """What runs until `end_capture` goes to the returned record as well as to the current test."""
         record = Record()
-        self._collect()
+        self.collect()
         self._reset()
         self._captures.append(record)
         return record
 
     def end_capture(self, record: Record) -> None:
-        self._collect()
+        self.collect()
         self._captures = [other for other in self._captures if other is not record]
 
     def flush(self, even_empty: bool = False) -> None:
-        record = self._collect()  # each thread of a server writes its own
+        record = self.collect()  # each thread of a server writes its own
         if self.runs_tests:
             record, self._record = self._record, Record()
         if record.lines or record.reads or even_empty:
@@ -152,7 +169,7 @@ class Recorder:
         self.name = f"python-{real.urandom(8).hex()}"
         self._file, self._written = f"{FOLDER}/{self.name}.jsonl", 0
 
-    def _collect(self) -> Record:
+    def collect(self) -> Record:
         new = Record()
         lines, take = new.lines, self.events.popleft
         with contextlib.suppress(IndexError):

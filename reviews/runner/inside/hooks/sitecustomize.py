@@ -6,7 +6,7 @@ import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-RECORDER = ("traces", "lines", "reads", "templates", "children", "captures", "recorder")
+RECORDER = ("traces", "lines", "reads", "templates", "children", "captures", "clients", "recorder")
 
 
 def _start_recorder() -> None:
@@ -19,7 +19,8 @@ def _start_recorder() -> None:
         _imp._fix_co_filename(code, f"<importlib._bootstrap {name}>")  # type: ignore[attr-defined]
         exec(code, vars(module))
     module.start(HERE)
-    if module.recorder.owner[0]:  # a test may start a process to see what an import loads
+    # A test may start a process to see what an import loads.
+    if module.recorder.owner[0] and not module.IS_CAPTURING:
         for name in sys.modules.keys() - known - set(sys.builtin_module_names):
             if not name.startswith(("_", "localdost_")):
                 del sys.modules[name]

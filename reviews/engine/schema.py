@@ -207,6 +207,9 @@ class TestToRun(Outcome, Claim):
     risk_ids: list[str] = []
     existing_test: Maybe[str] = None
     existing_title: Maybe[str] = None
+    where: Maybe[str] = None  # an address as people type it, after its method if it is no page
+    who: Maybe[str] = None  # as whom to try it
+    why: Maybe[str] = None  # what in the change leads to it; only here may files and symbols stand
     steps: Maybe[list[str]] = None
     expected: Maybe[str] = None
     data: Maybe[str] = None

@@ -27,7 +27,7 @@ def command(remove: bool) -> None:
     for subject in watch.subjects.order_by("-latest_run"):
         run = subject.runs.latest("id")
         tasks.review(run.pk)
-        for job in run.test_jobs.all():
+        while job := run.test_jobs.filter(state="queued").first():  # the comparison follows the tests
             tasks.run_tests(job.pk)
         run.refresh_from_db()
         click.echo(f"  {subject.label:<20}{run.status.replace('_', ' '):<15}{run.verdict_reason}")

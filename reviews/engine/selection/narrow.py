@@ -6,13 +6,13 @@ Methods are followed by name alone, as nothing says what class an object has.
 
 import re
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index.classes import is_template
 from reviews.engine.index.graph import Graph
-from reviews.engine.index.walk import is_page_asset
+from reviews.engine.index.walk import breadth_first, is_page_asset
 from reviews.engine.languages.module_names import module_name
 from reviews.engine.languages.outline import ANY_FILE, DECORATED, IMPORTED, IN_TYPE, Block
 from reviews.engine.languages.references import NAMED, read_clauses
@@ -30,15 +30,23 @@ HOOK = (
     r"|get_(?:queryset|object|context\w*|form\w*|serializer\w*|initial|success_url)|form_\w*valid|has_\w*permission"
     r"|authenticate\w*|set[uU]p\w*|tear[dD]own\w*"
 )
-WHOLE, ANY_NAME = "*", ""
+WHOLE, ANY_NAME, PASSES_ALL = "*", "", "export *"
 LONGEST_ENTRY = 100  # lines of one route in a URLconf; a longer one counts as edited
+# Where methods and modules are followed by name, a walk through more files goes on to nearly every test.
+MAX_SOURCES = 100
+
+Question = Callable[[str], bool]  # reaches the part of a file that uses a name, and says whether there is any
+
+
+class _TooWideError(Exception):
+    pass
 
 
 class NarrowWalk:
     def __init__(
         self, change: Change, store: FactStore, graph: Graph, wide: ReachedFiles, specs: Collection[str]
     ) -> None:
-        self._change, self._graph, self._specs = change, graph, specs
+        self._change, self._graph, self._specs, self._wide = change, graph, specs, wide.files
         self._blocks = Outlines(change.head, store, wide.files)
         self._urlconfs: dict[str, tuple[list[str], str]] = {}  # the lines now, and the text before
         self._by_taken_name: dict[str, dict[str, list[str]]] = {}
@@ -49,6 +57,8 @@ class NarrowWalk:
         self._removed: set[tuple[str, str]] = set()
         self._added: set[tuple[str, str]] = set()
         self._unused: dict[tuple[str, str], None] = {}
+        self._opened: set[str] = set()
+        self._put_off: dict[str, list[Question]] = {}  # for each test
         self._pending: deque[tuple[str, str]] = deque()
 
         compared = {
@@ -66,12 +76,22 @@ class NarrowWalk:
             else:
                 self._reach(path, source, WHOLE)
 
-    def finish(self, routes: list[Route]) -> None:
+    def finish(self, routes: list[Route]) -> bool:
+        """False if the edit spreads too far to be worth following."""
+        try:
+            self._walk(routes)
+        except _TooWideError:
+            return False
+        return True
+
+    def _walk(self, routes: list[Route]) -> None:
         """A definition that nothing names is called in some way that we cannot see: by a registry, say."""
         views = {(route.handlers[0], route.symbol.partition(".")[0]) for route in routes if route.handlers}
         while self._pending:
             while self._pending:
                 self._spread(*self._pending.popleft())
+            for spec in list(self._put_off):
+                self._catch_up(spec)
             unused, self._unused = self._unused, {}
             for path, name in unused:
                 if (path, name) not in views:
@@ -159,23 +179,65 @@ class NarrowWalk:
         lists_views = _is_route_table(path) and bool(self.files[path]) and name in (WHOLE, "urlpatterns")
         takers = self._takers(path)
         named = takers.get(ANY_NAME if name == WHOLE else name, [])
-        self._blocks.load(importer for importer in named if importer not in self._specs)
+        holders = takers.get(WHOLE, [])
+        if name != WHOLE and _has_dotted_words(path):
+            holders = [*self._blocks.spelling(name, holders), *takers.get(PASSES_ALL, ())]
         clauses = self._graph.clauses(path)
-        for importer in sorted({*named, *takers.get(WHOLE, ())}):
-            if is_used and self._is_chosen(importer):
-                continue
-            if not (lists_views and _is_route_table(importer) and "{" not in clauses[importer]):
-                is_used |= self._pass_on(path, name, importer, clauses[importer])
+        importers = (
+            importer
+            for importer in {*named, *holders}
+            if not (lists_views and _is_route_table(importer) and "{" not in clauses[importer])
+        )
+        is_used = self._ask(importers, lambda each: self._pass_on(path, name, each, clauses[each]), is_used)
         package = f"{folder_of(path)}{language_or_plain(path).index_name}.{extension(path)}"
         if _has_dotted_words(path) and package in clauses:
-            # `views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it.
-            self._reach(package, path, module_name(path))
+            self._use_through(package, path, name)
         if not is_used and self._defines(path, name) and (path, name) not in self._added:
             self._unused[path, name] = None
 
-    def _is_chosen(self, path: str) -> bool:
-        """A test is reached whole, so all that it can still show is that a name is in use."""
-        return path in self._specs and WHOLE in self._names.get(path, ())
+    def _use_through(self, package: str, path: str, name: str) -> None:
+        """`views.inbox.receive()` needs no import of views/inbox.py, once the package has loaded it."""
+        module = module_name(path)
+        if name == WHOLE:
+            self._reach(package, path, module)
+            return
+        self._touch(package, path, {module})  # its own code may hand the module on
+        packages = breadth_first([package], lambda each: self._takers(each).get(PASSES_ALL, ()))
+        holders = {*packages}.union(
+            *(self._takers(each).get(taken, ()) for each in packages for taken in (WHOLE, module))
+        )
+        ways = {f"{module}.{name}", *(f"{module_name(each)}.{module}" for each in packages)}
+
+        def uses(holder: str) -> bool:
+            has_module = holder not in self._blocks or self._blocks_with(holder, ways)
+            return bool(has_module) and self._touch(holder, path, {f".{name}"})
+
+        # The match is loose, so it is no proof that the name is used.
+        self._ask(self._blocks.spelling(f"{module}.{name}", holders), uses, is_used=True)
+
+    def _ask(self, paths: Iterable[str], question: Question, is_used: bool = False) -> bool:
+        """Whether any file uses the name. Then tests can wait: they are long, and the walk may give up."""
+        ordered = sorted(paths)
+        sources = [path for path in ordered if path not in self._specs]
+        self._opened.update(filter(_has_dotted_words, sources))
+        if len(self._opened) > MAX_SOURCES:
+            raise _TooWideError
+        self._blocks.load(sources)
+        for path in sources:
+            is_used |= question(path)
+        for spec in filter(self._specs.__contains__, ordered):
+            if is_used:
+                self._put_off.setdefault(spec, []).append(question)
+            else:
+                self._catch_up(spec)
+                is_used = question(spec)
+        return is_used
+
+    def _catch_up(self, spec: str) -> None:
+        """In order, so that a test shows its shortest way. It is reached whole, so one answer is enough."""
+        for question in self._put_off.pop(spec, ()):
+            if WHOLE not in self._names.get(spec, ()):
+                question(spec)
 
     def _takers(self, path: str) -> dict[str, list[str]]:
         """The importers by each name that they take, so that a name need not ask them all."""
@@ -186,6 +248,8 @@ class NarrowWalk:
                     use = read_clauses(clauses)
                     for name in (ANY_NAME, *(there for there, _ in use.bound + use.passed_on)):
                         takers.setdefault(name, []).append(importer)
+                    if any(there == WHOLE for there, _ in use.passed_on):
+                        takers.setdefault(PASSES_ALL, []).append(importer)
         return self._by_taken_name[path]
 
     def _is_used_within(self, path: str, name: str) -> bool:
@@ -202,25 +266,20 @@ class NarrowWalk:
         """Reaches whatever calls a method ("name(") or reads a property. A template does both alike."""
         if method not in self._methods:
             attribute = "." + method.rstrip("(")
-            is_called = False
-            for caller in self._mentioning.get(attribute, ()):
-                if not (is_called and self._is_chosen(caller)):
-                    words = {f".{method}" if _has_dotted_words(caller) else attribute}
-                    is_called |= self._touch(caller, path, words)
-            self._methods[method] = is_called
+
+            def calls(caller: str) -> bool:
+                word = f".{method}" if _has_dotted_words(caller) else attribute
+                return caller in self._blocks and self._touch(caller, path, {word})
+
+            self._methods[method] = self._ask(self._blocks.spelling(attribute, self._possible_callers), calls)
         return self._methods[method]
 
     @cached_property
-    def _mentioning(self) -> dict[str, list[str]]:
-        """The files that mention each ".attribute"."""
-        paths = [path for path in self._change.head.files if _has_dotted_words(path) or is_template(path)]
-        self._blocks.load(paths)
-        index: dict[str, list[str]] = {}
-        for path in sorted(paths):
-            words = " ".join(["", *(block[2] for block in self._blocks[path])])
-            for attribute in set(re.findall(r" (\.[\w$]+)", words)):
-                index.setdefault(attribute, []).append(path)
-        return index
+    def _possible_callers(self) -> list[str]:
+        files = self._change.head.files
+        return sorted(
+            path for path in files if is_template(path) or (path in self._wide and _has_dotted_words(path))
+        )
 
     def _pass_on(self, path: str, name: str, importer: str, clauses: str) -> bool:
         use = read_clauses(clauses)

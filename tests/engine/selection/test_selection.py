@@ -4,6 +4,7 @@ import pytest
 
 from reviews.engine.config.cached import AreaSpecs
 from reviews.engine.selection.affected import find_affected
+from reviews.engine.selection.narrow import MAX_SOURCES
 
 
 @pytest.fixture
@@ -402,6 +403,63 @@ def test_narrowing_follows_a_module_that_is_reached_through_its_package(select):
         "tests/test_direct.py",
         "tests/test_dotted.py",
     ]
+
+
+INBOX = "def receive():\n    return 1\n\ndef send():\n    return 0\n"
+PACKAGED = {
+    "views/__init__.py": "from .inbox import send",
+    "views/inbox.py": INBOX,
+    "tests/test_direct.py": "from views.inbox import receive\nreceive()",
+} | {f"tests/test_{n}.py": "import views\nviews.inbox.send()" for n in range(20)}
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        {"tests/test_user.py": "import views\nviews.inbox.receive()"},
+        {"tests/test_user.py": "import views\nbox = views.inbox\ndef test_it():\n    box.receive()"},
+        {"tests/test_user.py": "import kit\nkit.inbox.receive()", "kit/__init__.py": "from views import *"},
+        {
+            "tests/test_user.py": "from views import app\napp()",
+            "views/__init__.py": "from . import inbox\ndef app():\n    register(inbox)",
+        },
+    ],
+)
+def test_a_package_passes_on_only_the_edited_name_of_its_module(select, user):
+    tests = select(PACKAGED | user, {"views/inbox.py": INBOX.replace("1", "2")})
+    assert sorted(tests) == ["tests/test_direct.py", "tests/test_user.py"]
+
+
+def test_a_new_name_does_not_reach_the_users_of_its_module(select):
+    edited = INBOX.replace("1", "2") + "LIMIT = 5\n"
+    assert list(select(PACKAGED, {"views/inbox.py": edited})) == ["tests/test_direct.py"]
+
+
+@pytest.mark.parametrize(("callers", "selected"), [(MAX_SOURCES - 1, 2), (MAX_SOURCES + 1, 22)])
+def test_an_edit_that_spreads_through_too_many_files_is_followed_by_files(select, callers, selected):
+    caller = "from models import Cart\ndef bill():\n    Cart().total()"
+    files = HUB | {f"bill_{n}.py": caller for n in range(callers)}
+    assert len(select(files, {"models.py": MODELS.replace("RATE = 2", "RATE = 3")})) == selected
+
+
+def test_any_number_of_tests_may_call_a_narrowed_method(select):
+    callers = {f"tests/test_sum_{n}.py": HUB["tests/test_total.py"] for n in range(MAX_SOURCES + 1)}
+    tests = select(HUB | callers, {"models.py": MODELS.replace("return tax()", "return 0")})
+    assert tests.keys() == {*callers, "tests/test_total.py"}
+
+
+def test_a_method_that_only_a_comment_names_counts_as_never_called(select):
+    files = HUB | {"tests/test_total.py": "from models import Cart\n# Cart().total()\nCart()"}
+    assert len(select(files, {"models.py": MODELS.replace("return tax()", "return 0")})) == 21
+
+
+def test_a_narrowed_test_shows_its_shortest_way(select):
+    files = HUB | {
+        "bill.py": "from models import tax\ndef bill():\n    tax()",
+        "tests/test_rate.py": "from bill import bill\nfrom models import tax\nbill(), tax()",
+    }
+    tests = select(files, {"models.py": MODELS.replace("RATE = 2", "RATE = 3")})
+    assert tests["tests/test_rate.py"].via == ("models.py", "tests/test_rate.py")
 
 
 def test_a_story_that_loads_the_router_runs_on_no_route(select):

@@ -5,7 +5,7 @@ from typing import Any
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.graph import build_graph
-from reviews.engine.index.inventory.read import TestFile, Visit, read_inventory
+from reviews.engine.index.inventory.read import TestFile, find_tests, read_inventory
 from reviews.engine.index.per_commit import facts_per_commit
 from reviews.engine.languages.registry import support_for
 from reviews.engine.languages.routing.route import Route
@@ -45,22 +45,14 @@ class CommitIndex:
 
     @cached_property
     def tests(self) -> dict[str, TestFile]:
-        """The inventory as selection needs it, without titles."""
-        rows = facts_per_commit(self.snapshot, self.store, "tests", self._test_rows)
-        return {
-            path: TestFile(path, is_spec, framework, (), tuple(map(Visit._make, visits)))
-            for path, is_spec, framework, visits in rows
-        }
-
-    def _test_rows(self) -> list[tuple[str, bool, str, list[tuple[Any, ...]]]]:
-        """A unit test imports what it runs, so its addresses are only data."""
+        """The inventory without titles. A unit test imports what it runs, so its addresses are only data."""
         clients = {path for package in HTTP_CLIENTS for path in self.graph.users_of(package)}
-        return [
-            (path, test.is_spec, "", [])
+        return {
+            path: TestFile(path, test.is_spec, "", (), ())
             if path not in clients and self._is_unit_test(path)
-            else (path, test.is_spec, test.framework, list(map(tuple, test.visits)))
-            for path, test in self.inventory.items()
-        ]
+            else test
+            for path, test in find_tests(self.snapshot, self.store).items()
+        }
 
     def _is_unit_test(self, path: str) -> bool:
         return (

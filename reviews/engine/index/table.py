@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reviews.engine.change import Snapshot
 from reviews.engine.index.linker import RESOLVERS, Linker, read_configs, scan_files
+from reviews.engine.index.per_path import is_worth_saving
 from reviews.engine.languages.references import INDEXED, UNRESOLVED
 from reviews.engine.languages.registry import language_or_plain
 from reviews.engine.languages.resolver import UNREADABLE, Config
@@ -14,7 +15,6 @@ from reviews.engine.limits import MAX_PACKAGE_LINKS
 from reviews.engine.ports import FactStore
 
 KIND = "links"
-FILES_WORTH_SAVING = 100  # saving the table costs about as much as linking this many files again
 CANDIDATES = {"", *(ending for resolver in RESOLVERS.values() for ending in resolver.candidates)}
 
 
@@ -49,8 +49,7 @@ def load_table(snapshot: Snapshot, store: FactStore) -> tuple[LinkTable, Linker]
         table, stale = _empty(files)._replace(configs=configs), set(files)
     linker = Linker(snapshot, store, table.configs, table.extended)
     _link(table, stale, linker, snapshot, store)
-    # The next run is likelier to be near this head than near its base.
-    if not saved or (snapshot.is_head and len(stale) >= min(FILES_WORTH_SAVING, len(files))):
+    if is_worth_saving(snapshot, bool(saved), len(stale)):
         store.put(KIND, {key: marshal.dumps(tuple(table))})
     return table, linker
 

@@ -6,7 +6,6 @@ A language without the file matches nothing.
 
 from collections import defaultdict
 from functools import cache
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from reviews.engine.languages.language import Language
@@ -51,6 +50,8 @@ def _cursor(path: str, name: str) -> "QueryCursor | None":
 
 @cache
 def _compile(language: Language, grammar: str, name: str) -> "Query | None":
+    from importlib.resources import files
+
     from tree_sitter import Query
 
     folder = files(type(language).__module__) / "queries"

@@ -6,7 +6,9 @@ from contextlib import closing
 
 import pytest
 
+from reviews.engine.index.commit import index_of
 from reviews.engine.index.graph import build_graph
+from reviews.engine.index.inventory.read import find_tests
 from reviews.engine.selection.affected import find_affected
 from reviews.repos import facts_cache
 from reviews.repos.facts_cache import FactsCache, code_version, open_facts
@@ -90,6 +92,28 @@ def test_a_cached_answer_equals_a_fresh_one_over_a_random_history(repo, facts, s
         with closing(FactsCache(None)) as empty:
             assert answer(repo, base, head, facts) == answer(repo, base, head, empty)
         base = head
+
+
+def test_the_saved_tests_follow_an_edit_a_move_and_a_removal(repo, facts):
+    visit = "import { test } from '@playwright/test'\ntest('a', ({ page }) => page.goto('/%s'))"
+    files = {"e2e/a.spec.ts": visit % "old", "e2e/b.spec.ts": visit % "b", "e2e/c.spec.ts": visit % "c"}
+    edit = {"e2e/a.spec.ts": visit % "new", "e2e/b.spec.ts": None, "src/b.ts": visit % "b"}
+    change = repo.change(files, edit)
+
+    def visited(snapshot):
+        return [test.visits[0].target for test in index_of(snapshot, facts).tests.values()]
+
+    assert (visited(change.base), visited(change.head)) == (["/old", "/b", "/c"], ["/new", "/c"])
+
+
+def test_a_test_that_could_not_be_read_is_read_in_the_next_run(repo, facts, monkeypatch):
+    change = repo.change({"a.py": ""}, {"tests/test_a.py": "def test_it(client):\n    client.get('/a/')"})
+    with monkeypatch.context() as patch:
+        patch.setattr(change.head.repository, "digests", lambda ids, function: {})
+        assert [(test.is_spec, test.visits) for test in find_tests(change.head, facts).values()] == [
+            (True, ())
+        ]
+    assert find_tests(change.head, facts)["tests/test_a.py"].visits
 
 
 def remember(value=b"fact"):

@@ -23,7 +23,9 @@ NEVER_TESTS = ("__init__.py", "conftest.py", ".d.ts")
 EXTGLOB = r"([?*+@]?)\(([^()]*)\)|\[(\w+)\]"
 
 
-def find_overrides(snapshot: Snapshot, store: FactStore, configs: list[str]) -> Overrides:
+def find_overrides(
+    snapshot: Snapshot, store: FactStore, configs: list[str], test_code: list[str]
+) -> Overrides:
     added: dict[str, bool] = {}
     matched: set[str] = set()
     is_known: dict[tuple[str, str], bool] = {}  # for a folder and a kind
@@ -42,7 +44,7 @@ def find_overrides(snapshot: Snapshot, store: FactStore, configs: list[str]) -> 
                         added[path] = not fits(f"{folder_of(path)}module{path[path.rfind('.') :]}")
         except (InputError, UndecidedError):
             is_known[folder, kind] = False
-    return added, _left_out(snapshot.files, matched, is_known)
+    return added, _left_out(snapshot.files, test_code, matched, is_known)
 
 
 def _read_configs(
@@ -103,7 +105,7 @@ def _with_braces(glob: str) -> str:
 
 
 def _left_out(
-    files: dict[str, str], matched: set[str], is_known: dict[tuple[str, str], bool]
+    files: dict[str, str], test_code: list[str], matched: set[str], is_known: dict[tuple[str, str], bool]
 ) -> dict[str, list[str]]:
     """A folder of tests in which no config matches any is run in some other way, so it stays."""
     in_use = set(map(folder_of, matched))
@@ -113,7 +115,7 @@ def _left_out(
         kinds = known_kinds & {runner_of(language, False), runner_of(language, True)}
         if not (kinds and language.tests.default_name):
             continue
-        others = (path for path in files if path.endswith(language.test_endings) and path not in matched)
+        others = (path for path in test_code if path.endswith(language.test_endings) and path not in matched)
         for path in filter(re.compile(language.tests.default_name).search, others):
             folder = folder_of(path)
             if folder not in in_use and classify(f"{folder}module") == "test":

@@ -21,7 +21,7 @@ ENGLISH = r"(?:^|[/._-])en(?:[-_](?:US|GB|us|gb))?[/.]"
 MAY_BE_ENGLISH = r"[/._-](?:en[/._-]|ftl$|properties$)"  # a quick first test of every path
 OTHER_LINE_BREAKS = r"[\r\v\f\x1c-\x1e\x85\u2028\u2029]"  # the parsers count these, and git does not
 WRAPPER_KEYS = ("message", "defaultMessage", "string", "other", "one")
-PLURAL_SUFFIX = r"_(?:zero|one|two|few|many|other|plural)$"
+PLURAL_SUFFIXES = ("_zero", "_one", "_two", "_few", "_many", "_other", "_plural")
 KEY_CHARS = 1_000  # keys are told apart by their ends
 MAX_DEPTH = 30
 
@@ -44,25 +44,35 @@ def is_english(path: str) -> bool:
     return path.endswith(FLAT_FORMATS) or re.search(ENGLISH, path) is not None
 
 
-def english_messages(snapshot: Snapshot, store: FactStore) -> list[Message]:
+def english_messages(snapshot: Snapshot, store: FactStore, with_lines: bool = True) -> list[Message]:
     def read() -> list[Message]:
         paths = filter(is_english, filter(re.compile(MAY_BE_ENGLISH).search, snapshot.files))
-        return [message for path in paths for message in messages_of(snapshot, store, path) or ()]
+        return [message for path in paths for message in messages_of(snapshot, store, path, with_lines) or ()]
 
-    return snapshot.once("english messages", read)
+    return snapshot.once(f"english messages {with_lines}", read)
 
 
-def messages_of(snapshot: Snapshot, store: FactStore, path: str) -> list[Message] | None:
-    """None if the file cannot be read or parsed. A file that is absent has no messages."""
+def messages_of(
+    snapshot: Snapshot, store: FactStore, path: str, with_lines: bool = True
+) -> list[Message] | None:
+    """None if the file cannot be read or parsed. A file that is absent has no messages.
+
+    JSON is read in half the time without lines, which are then 0.
+    """
     if path not in snapshot.files:
         return []
+    reader = _json_rows if path.endswith(".json") and not with_lines else _rows
+    kind = f"messages{reader.__name__}.{path.rpartition('.')[2]}"
 
     def read() -> list[Message] | None:
-        kind = f"messages.{path.rpartition('.')[2]}"
-        rows = facts_per_blob(snapshot, store, kind, [path], partial(_rows, path)).get(path)
+        rows = facts_per_blob(snapshot, store, kind, [path], partial(reader, path)).get(path)
         return None if rows is None else list(map(Message._make, rows))
 
-    return snapshot.once(f"messages {path}", read)
+    return snapshot.once(f"{kind} {path}", read)
+
+
+def without_plural(key: str) -> str:
+    return key.rpartition("_")[0] if key.endswith(PLURAL_SUFFIXES) else key
 
 
 def missing_from(others: Iterable[Message], messages: Iterable[Message]) -> list[Message]:
@@ -84,6 +94,29 @@ def read_messages(path: str, text: str) -> list[Message] | None:
 def _rows(path: str, text: str) -> list[tuple[object, ...]] | None:
     messages = read_messages(path, text)
     return None if messages is None else list(map(tuple, messages))
+
+
+def _json_rows(path: str, text: str) -> list[tuple[object, ...]] | None:
+    import json
+
+    rows: list[tuple[object, ...]] = []
+
+    def add(keys: tuple[str, ...], value: object) -> None:
+        if isinstance(value, tuple):
+            for key, inner in value:
+                add((*keys[-MAX_DEPTH:], key), inner)
+        elif isinstance(value, list):
+            for inner in value:
+                add(keys, inner)
+        elif keys:
+            written = value if isinstance(value, str) else json.dumps(value)
+            rows.append(tuple(_nested_message(keys, written, 0, 0)))
+
+    try:
+        add((), json.loads(text, object_pairs_hook=tuple, parse_int=str, parse_float=str))
+    except (ValueError, RecursionError):
+        return _rows(path, text)
+    return rows
 
 
 def _gettext_messages(text: str) -> list[Message] | None:
@@ -160,4 +193,4 @@ def _nested_message(keys: tuple[str, ...], text: str, line: int, last_line: int)
     names = [key[-KEY_CHARS:] for key in keys[-MAX_DEPTH:]]
     while names[1:] and names[-1] in WRAPPER_KEYS:
         names.pop()
-    return Message(re.sub(PLURAL_SUFFIX, "", ".".join(names)[-KEY_CHARS:]), names[-1], text, line, last_line)
+    return Message(without_plural(".".join(names)[-KEY_CHARS:]), names[-1], text, line, last_line)

@@ -4,7 +4,7 @@ import re
 
 from reviews.engine.change import Change, ChangedPath
 from reviews.engine.index import classes
-from reviews.engine.index.catalogues import PLURAL_SUFFIX, Message, is_english, messages_of, missing_from
+from reviews.engine.index.catalogues import Message, is_english, messages_of, missing_from, without_plural
 from reviews.engine.index.commit import CommitIndex
 from reviews.engine.paths import all_folders, folder_of, folders_above
 
@@ -36,8 +36,8 @@ def message_users(change: Change, head: CommitIndex) -> dict[str, list[str]]:
 
 
 def _users(changed: ChangedPath, change: Change, head: CommitIndex) -> list[str] | None:
-    before = messages_of(change.base, head.store, changed.old_path)
-    after = messages_of(change.head, head.store, changed.path)
+    before = messages_of(change.base, head.store, changed.old_path, with_lines=False)
+    after = messages_of(change.head, head.store, changed.path, with_lines=False)
     if before is None or after is None or len(lost := missing_from(after, before)) > MAX_KEYS:
         return None
     if changed.path.endswith(".po"):
@@ -50,7 +50,7 @@ def _users(changed: ChangedPath, change: Change, head: CommitIndex) -> list[str]
     users: set[str] = set()
     for message in lost:
         # By the key's end, as code often gives the rest once, as a namespace.
-        end = "." + re.sub(PLURAL_SUFFIX, "", message.name)
+        end = "." + without_plural(message.name)
         uses = head.graph.messages.get(end.rpartition(".")[2], ())
         showing = [path for path, key in uses if f".{key}".endswith(end)]
         # A key that nothing spelled out may be computed, unless the change removed it along with its use.

@@ -96,7 +96,7 @@ def _with_messages(code: str, snapshot: Snapshot, store: FactStore) -> str:
 
     def by_name() -> dict[str, list[str]]:
         texts: dict[str, list[str]] = {}
-        for message in english_messages(snapshot, store):
+        for message in english_messages(snapshot, store, with_lines=False):
             texts.setdefault(message.name, []).append(message.text)
         return texts
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reviews.engine.index.catalogues import is_english, missing_from, read_messages
+from reviews.engine.index.catalogues import is_english, messages_of, missing_from, read_messages
 from reviews.engine.stale_tests.translations import message_values
 
 GETTEXT = '#: shop/views.py:3\nmsgid "pay"\nmsgstr "Pay now"\n\nmsgid "Same"\nmsgstr "Same"\n'
@@ -37,6 +37,25 @@ def test_catalogue_formats(path, text, entries):
 )
 def test_a_broken_catalogue_is_not_an_empty_one(path, text):
     assert read_messages(path, text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": {"pay_one": "Pay", "go": {"message": "Go \\u00e9"}}, "a": {"b": ""}}',
+        '{"days": ["Mon", {"short": "Tu"}, []], "n": 1.50, "on": true, "off": null}',
+        '["no key"]',
+        '{\n  // a comment\n  "pay": "Pay",\n}',
+        '{"a": "b" "c"',
+        '{"a":' * 40 + '"deep"' + "}" * 40,
+        "[" * 100_000,
+    ],
+    ids=["nested", "lists and numbers", "no key", "not strict", "broken", "deep", "too deep"],
+)
+def test_json_has_the_same_messages_without_lines(repo, facts, text):
+    head = repo.change({"a.txt": ""}, {"en.json": text}).head
+    placed, unplaced = (messages_of(head, facts, "en.json", with_lines) for with_lines in (True, False))
+    assert (unplaced and [each[:3] for each in unplaced]) == (placed and [each[:3] for each in placed])
 
 
 def test_a_catalogue_that_is_a_path_does_not_open_that_file(tmp_path):

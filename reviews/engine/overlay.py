@@ -23,6 +23,8 @@ from reviews.engine.marks import Item, Marks
 from reviews.engine.schema import (
     SEVERITIES,
     Claim,
+    Difference,
+    PageComparison,
     QaReview,
     Risk,
     TestAtRisk,
@@ -39,6 +41,9 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
     evidence = _without_removed(evidence)
     pages = next((entry for entry in reversed(evidence) if isinstance(entry, PagesCompared)), None)
     comparison = pages.comparison if pages else review.page_comparison
+    if pages and comparison:
+        evidence = _with_lasting_marks(evidence, pages)
+        comparison = _with_differences(comparison, pages.risks)
     probed = next((entry for entry in reversed(evidence) if isinstance(entry, Probed)), None)
     results = [entry for entry in evidence if isinstance(entry, TestResults)]
     tested = next((entry for entry in reversed(results) if entry.run.is_final), None)
@@ -125,6 +130,43 @@ def item_files(review: QaReview, key: str) -> set[str]:
             cited = [ref.file for risk in review.risks if risk.id in test.risk_ids for ref in risk.evidence]
             return {*(test.files or area_files), *cited, *filter(None, [test.existing_test])}
     return set()
+
+
+def _with_lasting_marks(evidence: Sequence[Evidence], pages: PagesCompared) -> list[Evidence]:
+    """A difference's key changes when it does, so a mark on one that still shows holds after any push."""
+    keys = {item.key for item in pages.what_to_test} if pages.comparison.compared else set()
+    return [
+        entry.model_copy(update={"outdated": False})
+        if isinstance(entry, Tick) and entry.key in keys
+        else entry
+        for entry in evidence
+    ]
+
+
+def _with_differences(comparison: PageComparison, risks: Sequence[Risk]) -> PageComparison:
+    """A comparison that an earlier version stored has only its pages."""
+    if comparison.compared or comparison.differences:
+        return comparison
+    by_key = {risk.key: risk for risk in risks}
+    differences = [
+        Difference(
+            key=page.key or page.address,
+            kind=("overflow" if page.summary.startswith("scrolls") else "error")
+            if page.outcome == "broken"
+            else ("text" if page.removed_text or page.added_text else "looks"),
+            where=page.address,
+            summary=page.summary,
+            severity=risk.severity if (risk := by_key.get(page.key or "")) else None,
+            places=[page.address],
+            cause=risk.evidence[0] if risk and risk.evidence else None,
+            before="\n".join(page.removed_text),
+            after="\n".join(page.added_text),
+            details=page.details,
+            pictures=page.pictures,
+        )
+        for page in (*comparison.with_outcome("broken"), *comparison.with_outcome("changed"))
+    ]
+    return comparison.model_copy(update={"differences": differences})
 
 
 def _without_removed(evidence: Sequence[Evidence]) -> list[Evidence]:

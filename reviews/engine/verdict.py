@@ -67,6 +67,7 @@ def broken_pages(review: QaReview) -> list[Risk]:
     if not (comparison := review.page_comparison):
         return []
     keys = {APP_START, *(page.key for page in comparison.with_outcome("broken"))}
+    keys |= {found.key for found in comparison.differences if found.kind == "error"}
     return [risk for risk in blocking_risks(review, "high") if risk.basis == "ran" and risk.key in keys]
 
 

@@ -13,7 +13,7 @@ from reviews.engine.drafts.locators import unknown_locators
 from reviews.engine.drafts.repairs import repair_objections
 from reviews.engine.drafts.safety import DraftPaths, objections
 from reviews.engine.pages.addresses import Destination, fill_in
-from reviews.engine.pages.claims import PageFindings
+from reviews.engine.pages.claims import page_record
 from reviews.engine.pages.judge import judge
 from reviews.engine.pages.loads import Load
 from reviews.engine.schema import TestCase
@@ -112,8 +112,8 @@ def pages(content):
     for load in loads:
         assert not judge(page, [load], [load]).observations
     if len(loads) > 1:
-        found = PageFindings(page, {"phone": judge(page, loads[::2], loads[1::2])})
-        assert SECRET not in found.record().summary  # the app's own words are never published
+        found = page_record(page, {"phone": judge(page, loads[::2], loads[1::2])})
+        assert SECRET not in found.summary  # the app's own words are never published
 
 
 def _text(content):

@@ -1,98 +1,133 @@
-"""Turns what the browser saw into a page's record, a confirmed risk or a checklist item."""
+"""Turns differences into confirmed risks and checklist items, and a visited page into its record."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import get_args
 
 from reviews.engine.keys import APP_START, make_key
 from reviews.engine.pages.addresses import WORD, Destination
-from reviews.engine.pages.judge import Judgement, Weight
+from reviews.engine.pages.judge import Judgement, Observation, Weight
 from reviews.engine.schema import (
     CodeRef,
     ComparedPage,
+    Difference,
+    DifferenceKind,
+    PagePictures,
     QaReview,
     Risk,
+    RiskKind,
     Screen,
     Severity,
     TestToRun,
     VerifierNote,
 )
 from reviews.engine.scope.records import ChangeScope
-from reviews.engine.wording import clip, listing
+from reviews.engine.wording import clip, count, listing
 
+MAX_ITEMS = 5
 MAX_LINES_KEPT = 12
 MAX_LINE_LENGTH = 300
 WEIGHTS: tuple[Weight, ...] = get_args(Weight)
+IMPACTS: dict[DifferenceKind, tuple[RiskKind, str]] = {
+    "access": ("auth", "People who were kept out can now see or do what is there."),
+    "error": ("route", "Whoever comes here cannot use it."),
+    "field": ("response_shape", "A client that reads this field gets nothing."),
+    "queries": ("performance", "It gets slower with every row."),
+}
+DAMAGED: tuple[RiskKind, str] = ("ui_state", "Whoever opens this page gets a damaged page.")
+COMPARED = VerifierNote(status="confirmed", reason="The base and the head were run and compared.")
 
 
-class PageFindings:
-    """One page, over both screens."""
+def on_screens(sentence: str, screens: Collection[Screen], of: Collection[Screen]) -> str:
+    return sentence if len(screens) == len(of) else f"{sentence} on a {next(iter(screens))}"
 
-    def __init__(self, page: Destination, screens: Mapping[Screen, Judgement]) -> None:
-        self.page = page
-        self.screens = screens
-        seen = [found for judgement in screens.values() for found in judgement.observations]
-        self.observations = sorted(seen, key=lambda found: WEIGHTS.index(found.weight))
-        self.weight = self.observations[0].weight if seen else None
-        # Dismissing one fault of a page must not hide another. Punctuation tells addresses apart.
-        fault = self.observations[0].sentence.partition(" by ")[0] if seen else ""
-        self.key = make_key("page", page.address.encode().hex(), fault)
 
-    def record(self) -> ComparedPage:
-        address, judgements = self.page.address, self.screens.values()
-        if not self.weight:
-            obstacle = self.page.obstacle or next((j.obstacle for j in judgements if j.obstacle), "")
-            return ComparedPage(
-                address=address, outcome="not_visited" if obstacle else "same", summary=obstacle
-            )
-        return ComparedPage(
-            address=address,
-            outcome="broken" if self.weight in ("high", "medium") else "changed",
-            summary=listing(self._sentences(), 4),
-            key=self.key,
-            details=_some([line for found in self.observations for line in found.details]),
-            removed_text=_some([line for judgement in judgements for line in judgement.looks.removed]),
-            added_text=_some([line for judgement in judgements for line in judgement.looks.added]),
+def observations_of(screens: Mapping[Screen, Judgement]) -> list[Observation]:
+    """Of one page over both screens, the gravest first."""
+    alike: dict[str, dict[Screen, Observation]] = {}
+    for screen, judgement in screens.items():
+        for found in judgement.observations:
+            alike.setdefault(found.sentence, {})[screen] = found
+    merged = [
+        next(iter(on.values()))._replace(
+            sentence=on_screens(sentence, on, screens),
+            details=list(dict.fromkeys(line for found in on.values() for line in found.details)),
+        )
+        for sentence, on in alike.items()
+    ]
+    return sorted(merged, key=lambda found: WEIGHTS.index(found.weight))
+
+
+def page_record(
+    page: Destination,
+    screens: Mapping[Screen, Judgement],
+    key: str | None = None,
+    pictures: Sequence[PagePictures] = (),
+) -> ComparedPage:
+    address, judgements = page.address, screens.values()
+    if not (seen := observations_of(screens)):
+        obstacle = page.obstacle or next((j.obstacle for j in judgements if j.obstacle), "")
+        return ComparedPage(address=address, outcome="not_visited" if obstacle else "same", summary=obstacle)
+    return ComparedPage(
+        address=address,
+        outcome="broken" if seen[0].weight in ("high", "medium") else "changed",
+        summary=listing([found.sentence for found in seen], 4),
+        key=key,
+        details=_some([line for found in seen for line in found.details]),
+        removed_text=_some([line for judgement in judgements for line in judgement.looks.removed]),
+        added_text=_some([line for judgement in judgements for line in judgement.looks.added]),
+        pictures=list(pictures),
+    )
+
+
+def risk_of(found: Difference, scope: ChangeScope, review: QaReview) -> Risk:
+    kind, impact = IMPACTS.get(found.kind, DAMAGED)
+    place = found.cause or changed_line(scope)
+    where = "`" + found.where.replace("`", "'") + "`"
+    joint = ": " if found.kind in ("field", "queries") else " "
+    others = f" So {'do' if found.places[2:] else 'does'} {listing(found.places[1:])}." * bool(
+        found.places[1:]
+    )
+    seen = "The same requests were sent to the base and to the head"
+    if not found.tests and found.kind != "access":
+        seen = "It was opened on the base and on the head"
+    why = f"{seen}. On the head alone, {where}{joint}{found.summary}.{others}"
+    risk = confirmed_risk(
+        found.key, where + joint + found.summary, found.severity or "low", why, impact, place
+    )
+    return risk.model_copy(update={"kind": kind, "area_id": review.area_of(place.file) or None})
+
+
+def items_of(differences: Sequence[Difference], musts: Collection[str], review: QaReview) -> list[TestToRun]:
+    """`musts` are the keys of those that must be looked at."""
+
+    def item(key: str, scenario: str, of: Sequence[Difference], steps: list[str], expected: str) -> TestToRun:
+        files = list(dict.fromkeys(found.cause.file for found in of if found.cause))
+        return TestToRun(
+            key=key,
+            basis="ran",
+            verifier=COMPARED,
+            scenario=scenario,
+            type="manual",
+            priority="must" if any(found.key in musts for found in of) else "should",
+            area_id=review.area_of(files[0]) if files else "",
+            steps=steps or None,
+            expected=expected,
+            files=files,
         )
 
-    def risks(self, scope: ChangeScope, review: QaReview) -> list[Risk]:
-        if self.weight != "high" and self.weight != "medium":
-            return []
-        address, sentences = self.page.address, self._sentences()
-        impact = "cannot use it" if self.weight == "high" else "gets a damaged page"
-        risk = confirmed_risk(
-            self.key,
-            f"`{address}` {sentences[0]}",
-            self.weight,
-            f"In Chromium, `{address}` {listing(sentences, 4)}. That happened on two loads of the head, "
-            "and on neither load of the base.",
-            f"Whoever opens this page {impact}.",
-            changed_line(scope, self.page),
+    items = [
+        item(
+            found.key, f"{found.where}: {found.summary}", [found], found.steps, "The difference is intended."
         )
-        return [risk.model_copy(update={"area_id": review.area_of(self.page.cause) or None})]
-
-    def items(self, review: QaReview) -> list[TestToRun]:
-        if self.weight != "must" and self.weight != "should":
-            return []
-        return [
-            TestToRun(
-                key=self.key,
-                basis="ran",
-                verifier=VerifierNote(status="confirmed", reason="Chromium opened it on both sides."),
-                scenario=f"Look at `{self.page.address}`: it {listing(self._sentences(), 4)}",
-                type="manual",
-                priority=self.weight,
-                area_id=review.area_of(self.page.cause),
-                expected="Every difference between before and after is intended.",
-                files=[self.page.cause] if self.page.cause else [],
-            )
-        ]
-
-    def _sentences(self) -> list[str]:
-        sentences = []
-        for sentence in dict.fromkeys(found.sentence for found in self.observations):
-            on = [s for s, j in self.screens.items() if any(o.sentence == sentence for o in j.observations)]
-            sentences.append(sentence if len(on) == len(self.screens) else f"{sentence} on a {on[0]}")
-        return sentences
+        for found in differences[:MAX_ITEMS]
+    ]
+    if rest := differences[MAX_ITEMS:]:
+        key = make_key("differences", *sorted(found.key for found in rest))
+        places = listing(list(dict.fromkeys(found.where for found in rest)))
+        steps = _some([f"{found.where}: {found.summary}" for found in rest])
+        scenario = f"Look at {count(len(rest), 'more difference')}: {places}"
+        items.append(item(key, scenario, rest, steps, "Every one of them is intended."))
+    return items
 
 
 def does_not_start(scope: ChangeScope, detail: str) -> Risk:
@@ -111,7 +146,7 @@ def confirmed_risk(key: str, title: str, severity: Severity, why: str, impact: s
     return Risk(
         key=key,
         basis="ran",
-        verifier=VerifierNote(status="confirmed", reason="The base and the head were started and compared."),
+        verifier=COMPARED,
         title=title,
         kind="ui_state" if severity == "medium" else "route",
         severity=severity,

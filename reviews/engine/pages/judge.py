@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.loads import Load
 from reviews.engine.pages.looks import VisualDifference, difference
+from reviews.engine.schema import DifferenceKind
 from reviews.engine.wording import count
 
 SIGN_IN_PATH = re.compile(r"(?:log|sign)[-_]?in\b|/(?:auth|authorize|sso)\b|/sessions?/new", re.I)
@@ -25,6 +26,7 @@ class Observation(NamedTuple):
     weight: Weight
     sentence: str  # follows the address. It holds nothing that the app wrote, so it may be published.
     details: Sequence[str] = ()
+    kind: DifferenceKind = "status"
 
 
 class Judgement(NamedTuple):
@@ -50,8 +52,10 @@ def judge(page: Destination, bases: Sequence[Load], heads: Sequence[Load]) -> Ju
     differences = [difference(base, bases[-1], load) for load in heads]
     looks = differences[0] if all(differences) else NO_DIFFERENCE
     if looks:
-        has_text = looks.removed or looks.added
-        observations.append(Observation("should", "has different text" if has_text else "looks different"))
+        if looks.removed or looks.added:
+            observations.append(Observation("should", "has different text", kind="text"))
+        else:
+            observations.append(Observation("should", "looks different", kind="looks"))
     elif not observations and min(found.hidden_share for found in differences) > MOSTLY_HIDDEN:
         return Judgement([], obstacle="Most of it changes from one load to the next.")
     return Judgement(observations, looks)
@@ -96,20 +100,20 @@ def _other_answer(page: Destination, base: Load, head: Load) -> Observation:
         if page.is_removed and head.status in (404, 410):
             return Observation("should", "is gone, with its route", details)
         if base.works and not _lands_on_sign_in(page, base):
-            return Observation("high", f"now {fails}", details)
+            return Observation("high", f"now {fails}", details, "error")
         if head.status >= 500 and 0 < base.status < 500:
-            return Observation("high", fails, details)
+            return Observation("high", fails, details, "error")
         return Observation("should", f"{fails}, and failed in another way before", details)
     if _lands_on_sign_in(page, head):
         return Observation(
-            "should" if base.status == 404 else "must", "now lands on the sign-in page", details
+            "should" if base.status == 404 else "must", "now lands on the sign-in page", details, "access"
         )
     if _lands_on_sign_in(page, base) or base.status in (401, 403):
-        return Observation("must", "now opens for a visitor who was turned away before", details)
+        return Observation("must", "now opens for a visitor who was turned away before", details, "access")
     if not (base.works or base.left_the_app):
-        return Observation(
-            "should", "is new" if base.status == 404 else "works now, and did not before", details
-        )
+        if base.status == 404:
+            return Observation("should", "is new", details, "new")
+        return Observation("should", "works now, and did not before", details)
     if _answer(page, base)[1] != _answer(page, head)[1]:
         return Observation("must", "now leads to another address", details)
     return Observation("should", f"answers {head.status} in place of {base.status}", details)
@@ -137,9 +141,11 @@ def _faults(bases: Sequence[Load], heads: Sequence[Load]) -> Iterator[Observatio
     if errors := new(lambda load: load.errors):
         thrown = f"throws {count(len(errors), 'new uncaught error')}"
         if refused:
-            yield Observation("must", f"{thrown}, perhaps because a request was not sent", errors + refused)
+            yield Observation(
+                "must", f"{thrown}, perhaps because a request was not sent", errors + refused, "error"
+            )
         else:
-            yield Observation("high", thrown, errors)
+            yield Observation("high", thrown, errors, "error")
     elif refused:
         yield Observation(
             "should", f"makes {count(len(refused), 'new request')} that localdost did not send", refused
@@ -151,10 +157,11 @@ def _faults(bases: Sequence[Load], heads: Sequence[Load]) -> Iterator[Observatio
     if after >= before + LEAST_OVERFLOW:
         weight: Weight = "medium" if before < LEAST_OVERFLOW else "should"
         sentence = f"scrolls sideways by {after:,} px" if weight == "medium" else "scrolls further sideways"
-        yield Observation(weight, sentence, [f"Sticks out: {heads[0].widest}"] if heads[0].widest else [])
+        details = [f"Sticks out: {heads[0].widest}"] if heads[0].widest else []
+        yield Observation(weight, sentence, details, "overflow")
     if violations := list(_new_violations(bases, heads)):
         yield Observation(
-            "should", f"has {count(len(violations), 'new accessibility violation')}", violations
+            "should", f"has {count(len(violations), 'new accessibility violation')}", violations, "element"
         )
 
 

@@ -1,0 +1,67 @@
+"""Who gets in."""
+
+from reviews.engine.differences.bodies import Bodies
+from reviews.engine.differences.captured import Capture
+from reviews.engine.differences.edits import Edit, Weight
+from reviews.engine.differences.places import address_of
+from reviews.engine.differences.varying import masked, shown
+from reviews.engine.pages.judge import SIGN_IN_PATH
+
+VISITORS = {"signed_out": "signed-out visitors", "other_user": "another user"}
+
+
+def answer_of(capture: Capture) -> str:
+    target = f" to {shown(masked(capture.location), 200)}" if capture.location else ""
+    error = f" ({shown(masked(capture.error), 300)})" if capture.error else ""
+    return f"{capture.status or 'No answer'}{target}{error}"
+
+
+def goes_to_sign_in(capture: Capture) -> bool:
+    return 300 <= capture.status < 400 and bool(SIGN_IN_PATH.search(capture.location.partition("?")[0]))
+
+
+def is_turned_away(capture: Capture) -> bool:
+    return capture.status in (401, 403) or goes_to_sign_in(capture)
+
+
+def access_edit(
+    old: Capture, new: Capture, own: tuple[Capture, Capture] | None, is_new: bool, bodies: Bodies
+) -> Edit | None:
+    """For a hook's request. `own` is the test's request that it repeats, on both sides."""
+
+    def is_refused(capture: Capture) -> bool:
+        return is_turned_away(capture) or capture.status == 404 or bodies.is_sign_in_form(capture)
+
+    def is_served(capture: Capture, side: int) -> bool:
+        """A redirect lets in if it is the one that the test got, as after a form is saved."""
+        like_own = own and (own[side].status, _target(own[side])) == (capture.status, _target(capture))
+        return not is_refused(capture) and (
+            200 <= capture.status < 300 or (300 <= capture.status < 400 and bool(like_own))
+        )
+
+    def edit(weight: Weight, sentence: str) -> Edit:
+        return Edit("access", sentence, answer_of(old), answer_of(new), weight, identity=(sentence,))
+
+    if (old.status, old.body, old.location) == (new.status, new.body, new.location):
+        return None
+    who = VISITORS[new.visitor]
+    # Where the test's own request found nothing on the base, there was nothing to refuse.
+    was_absent = is_new or (own is not None and own[0].status in (404, 405) and old.status in (404, 405))
+    if was_absent:
+        return edit("must", f"is new, and open to {who}") if is_served(new, 1) else None
+    if is_refused(old) and is_served(new, 1):
+        return edit("critical", f"now lets in {who}, whom it turned away before")
+    if is_served(old, 0) and is_refused(new):
+        is_gone = new.status == 404 and own is not None and own[1].status == 404
+        return None if is_gone else edit("must", f"now turns away {who}")
+    if is_refused(old) and not is_refused(new) and not 300 <= new.status < 400:
+        return edit("must", f"no longer turns away {who}, and answers {new.status or 500}")
+    if 300 <= old.status < 400 and not is_served(old, 0) and is_served(new, 1):
+        return edit("must", f"now lets in {who}, whom it sent elsewhere before")
+    if is_served(old, 0) and 300 <= new.status < 400 and not is_served(new, 1):
+        return edit("must", f"now sends {who} elsewhere")
+    return None
+
+
+def _target(capture: Capture) -> str:
+    return address_of(capture.location)

@@ -31,7 +31,14 @@ from reviews.repos.ranges import open_change
 from reviews.runner.results import without_colour
 from reviews.runner.status import FIRST_GROUP_THROUGH
 
-LOCALDOST = [str(Path(sys.executable).with_name("localdost")), "review", "--run-tests", "--base", "HEAD"]
+LOCALDOST = [
+    str(Path(sys.executable).with_name("localdost")),
+    "review",
+    "--run-tests",
+    "--no-pages",
+    "--base",
+    "HEAD",
+]
 TIMED_FAULTS = 5
 MAX_SECONDS = 300
 NO_NETWORK = ["bwrap", "--dev-bind", "/", "/", "--unshare-net"]

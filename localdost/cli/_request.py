@@ -36,7 +36,7 @@ class Request:
     tool_mode: Literal["none", "read"] = "none"
     max_prompt_kb: int = ReviewOptions.max_prompt_kb
     only_reached: bool = False
-    pages: bool = False
+    pages: bool | None = None  # None compares only what the tests see
     probe: bool = False
     no_sandbox: bool = False
     allow_host: tuple[str, ...] = ()

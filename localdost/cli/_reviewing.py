@@ -14,7 +14,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.change import Change
 from reviews.engine.config.file import load_config
 from reviews.engine.errors import InputError
-from reviews.engine.evidence import Evidence
+from reviews.engine.evidence import Evidence, TestResults
 from reviews.engine.schema import QaReview, Severity
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.verdict import assess, blocking_risks
@@ -69,8 +69,10 @@ def run_review(request: Request, opened: Opened, url: str | None, post: bool, ru
         if run_tests:
             evidence.append(tests.finish(review))
             testing.close()  # its services may hold the ports that the next steps need
-        if request.pages:
-            evidence.append(_compare_pages(analysis, review, _run_options(request, change, pull), progress))
+        has_tests = any(isinstance(entry, TestResults) and entry.run.to_compare for entry in evidence)
+        if request.pages or (has_tests and request.pages is None):
+            run_options, tested = _run_options(request, change, pull), assess(review, evidence)
+            evidence.append(_compare_pages(analysis, tested, run_options, progress, bool(request.pages)))
         if request.probe:
             from reviews.pipeline.probe import probe
 
@@ -102,7 +104,7 @@ def _run_options(request: Request, change: Change, pull: "PullRequest | None") -
 
 
 def _compare_pages(
-    analysis: Analysis, review: QaReview, options: "RunOptions", progress: Progress
+    analysis: Analysis, review: QaReview, options: "RunOptions", progress: Progress, starts_app: bool
 ) -> Evidence:
     import secrets
     import tempfile
@@ -110,8 +112,9 @@ def _compare_pages(
     from reviews.pipeline.compare_pages import compare_pages
 
     folder = options.artifact_folder or f"{tempfile.gettempdir()}/localdost-pages-{secrets.token_hex(6)}"
-    compared = compare_pages(analysis, review, replace(options, artifact_folder=folder), progress)
-    if any(page.pictures for page in compared.comparison.pages):
+    options = replace(options, artifact_folder=folder)
+    compared = compare_pages(analysis, review, options, progress, starts_app=starts_app)
+    if any(difference.pictures for difference in compared.comparison.differences):
         click.echo(f"The pictures are in {one_line(folder)}", err=True)
     return compared
 

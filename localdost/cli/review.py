@@ -40,7 +40,11 @@ from localdost.cli._options import config_option, model_options, range_options, 
 )
 @click.option("--run-tests", is_flag=True, help="Run every test in a sandbox, those that it reaches first.")
 @click.option("--only-reached", is_flag=True, help="Run only the tests that it reaches, for a long suite.")
-@click.option("--pages", is_flag=True, help="Start the app, and compare its pages before and after.")
+@click.option(
+    "--pages/--no-pages",
+    default=None,
+    help="Also start the app to compare its pages; or compare nothing, not even what the tests see.",
+)
 @click.option("--probe", is_flag=True, help="Undo the riskiest hunks, to see whether a test notices.")
 @sandbox_options
 def command(url: str | None, output: str, post: bool, run_tests: bool, **options: Any) -> None:

@@ -22,6 +22,7 @@ from reviews.repos.git import GitError
 from reviews.repos.merging import Conflict, as_merged
 from reviews.repos.ranges import git_of
 from reviews.runner import selection, status
+from reviews.runner.capture.choosing import tests_to_compare
 from reviews.runner.checkouts import WHOLE_SUITE
 from reviews.runner.context import RunContext, Tracing
 from reviews.runner.manifests import is_within
@@ -158,10 +159,10 @@ class TestRunner:
         self._list_files_without_a_tool(self._analysis)
         if schedule.extent == "reached":
             self._totals.all_files = self._count_files()
+        to_compare = tests_to_compare(self._context, self._analysis, records)
         run = self._result(expects_tests=review.behaviour_changed)
-        run = run.model_copy(
-            update={"executed": executed_lines(self._context, self._analysis.scope, records)}
-        )
+        executed = executed_lines(self._context, self._analysis.scope, records)
+        run = run.model_copy(update={"executed": executed, "to_compare": to_compare})
         return TestResults(run=run, risks=risks, what_to_test=[*items_for(run.cases, review), *items])
 
     def run(self, targets: Sequence[Target]) -> TestRun:

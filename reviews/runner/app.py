@@ -1,35 +1,27 @@
 """The reviewed application on one side of a change: started in its sandbox, with a browser beside it."""
 
 import errno
-import itertools
-import json
 import os
 import shlex
 import socket
-import sys
 import time
 from collections.abc import Collection, Sequence
-from importlib.resources import files
 from string import Template
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 from reviews.engine.config.app import App
 from reviews.engine.config.suites import Service, Suite
-from reviews.engine.pages.loads import MAX_PICTURE_HEIGHT, MAX_TEXTS, SCREENS, Load, Visit
+from reviews.engine.pages.loads import Load, Visit
+from reviews.runner.browser import NOT_IN_A_CONTAINER, Browser
 from reviews.runner.context import RunContext, Side
-from reviews.runner.dependencies.environments import Environment
 from reviews.runner.errors import Stopped
-from reviews.runner.files import read_within, write_within
-from reviews.runner.frameworks.browsers import browser_folders, system_program
-from reviews.runner.page_report import read_load
+from reviews.runner.files import read_within
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.services import PYTHON, Placed, start_service
 
 AS_IN_A_SUITE = ("folder", "runtimes", "requirements", "setup", "build", "env", "services")
-BROWSER_SECONDS = 900
 HOME_PAGE_SECONDS = 120  # a development server compiles a page when it is first asked for
-SIGN_IN_FAILED = 3  # the browser script's exit status
 
 
 class DoesNotStart(Stopped):
@@ -39,14 +31,11 @@ class DoesNotStart(Stopped):
 class Launcher:
     """What all starts of the app share, so that a page which shows its address or the time stays the same."""
 
-    def __init__(self, context: RunContext, app: App, with_browser: bool = True) -> None:
-        """Raises Stopped when pages cannot be visited on this machine."""
+    def __init__(self, context: RunContext, app: App) -> None:
+        """Raises Stopped when the app cannot be started on this machine."""
         self.context, self.app = context, app
-        self.chromium = system_program("chromium")
-        if with_browser and not self.chromium:
-            raise Stopped("could_not_run", "Chromium is not on PATH. Install it, other than as a snap.")
         if not context.sandbox.uses_host_tools:
-            raise Stopped("could_not_run", "A container has no browser. Use bubblewrap, or trust the change.")
+            raise Stopped("could_not_run", NOT_IN_A_CONTAINER)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.url = Template(app.url).substitute(PORT=free.getsockname()[1])
         self.port = urlsplit(self.url).port or 80
@@ -66,9 +55,9 @@ class RunningApp:
 
     def __init__(self, launcher: Launcher, side: Side) -> None:
         self.launcher, self.app, self.context = launcher, launcher.app, launcher.context
+        self.side = side
         self._side = PreparedSuite(self.context, launcher.suite, side)
         self.log = self._side.log
-        self._numbers = itertools.count(1)
 
     def __enter__(self) -> Self:
         try:
@@ -81,28 +70,11 @@ class RunningApp:
     def __exit__(self, *_: object) -> None:
         self._side.close()
 
-    def visit(self, visits: Sequence[Visit], unaudited: Collection[Visit] = ()) -> dict[Visit, Load]:
-        workspace = self._side.installed()
-        stem = f"{workspace.scratch}/pages-{next(self._numbers)}"
-        outputs = {visit: f"{stem}-{number}" for number, visit in enumerate(visits)}
-        planned = [
-            visit._asdict()
-            | {"viewport": dict(zip(("width", "height"), SCREENS[visit.screen], strict=True))}
-            | {"output": output, "audit": visit not in unaudited}
-            for visit, output in outputs.items()
-        ]
-        write_within(
-            workspace.scratch, f"{stem}.json", json.dumps(self._plan() | {"visits": planned}).encode()
-        )
-        # -E keeps the checkout's modules off our Python's path.
-        line = shlex.join([sys.executable, "-E", "-B", f"{workspace.support}/visit_pages.py", f"{stem}.json"])
-        command = workspace.shell(line, workspace.support, {})
-        browser = self._side.session().run(command, "The browser", BROWSER_SECONDS)
-        if browser.status:
-            what = "A sign-in step" if browser.status == SIGN_IN_FAILED else "The browser"
-            said, error = workspace.diagnose(str(browser.output))
-            raise Stopped("could_not_run", f"{what} failed{said}", error=error)
-        return {visit: self._read(output) for visit, output in outputs.items()}
+    def visit(self, visits: Sequence[Visit], unaudited: Collection[Visit] = ()) -> list[Load]:
+        planned = [(visit, {"audit": visit not in unaudited}) for visit in visits]
+        loads = self._browser.visit(self._side.session(), planned, self._plan(), self.app.mask)
+        prefix = urlsplit(self.launcher.url).path
+        return [load.model_copy(update={"landed": load.landed.removeprefix(prefix)}) for load in loads]
 
     def home_page_status(self) -> int:
         """What / answers, after its redirects. It takes no browser."""
@@ -121,7 +93,7 @@ class RunningApp:
     def _start(self) -> None:
         app, port = self.app, self.launcher.port
         workspace = self._side.installed()
-        workspace.readable += [*Environment(sys.prefix).folders(), *browser_folders()]
+        self._browser = Browser(workspace)
         self._state = f"{workspace.scratch}/signed-in.json" if app.sign_in or app.sign_in_command else ""
         if app.storage_state:
             self._state = os.path.join(workspace.root, app.folder, app.storage_state)
@@ -164,17 +136,10 @@ class RunningApp:
             "url": launcher.url,
             "ports": launcher.ports,
             "now": launcher.now,
-            "chromium": launcher.chromium,
-            "axe": str(files("axe_playwright_python") / "axe.min.js"),
             "sign_in": steps,
             "state": self._state,
-            "max_height": MAX_PICTURE_HEIGHT,
-            "reading": {"masks": app.mask, "secrets": self.context.mask.values, "maxTexts": MAX_TEXTS},
+            "replays": False,
         }
-
-    def _read(self, output: str) -> Load:
-        load = read_load(self._side.installed().scratch, output, self.context.mask)
-        return load.model_copy(update={"landed": load.landed.removeprefix(urlsplit(self.launcher.url).path)})
 
 
 def _refuse_ports_in_use(ports: Sequence[int]) -> None:

@@ -251,7 +251,7 @@ class PreparedSuite:
             if not os.path.lexists(os.path.join(workspace.root, path)):
                 self.context.note(f"{sample} was copied to {path} for the tests.")
                 self.write({path: workspace.snapshot.text(sample) or ""})
-        attach_caches(workspace)
+        attach_caches(workspace, self.side)
         self._browsers = offer_browsers(workspace, self.suite.folder)
         self._services = [place(service, workspace) for service in self.suite.services]
 

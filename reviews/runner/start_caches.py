@@ -17,10 +17,10 @@ FOLDER = "start-caches"  # under LOCALDOST_HOME
 IN_USE_SECONDS = 6 * 3600
 
 
-def attach_caches(workspace: Workspace) -> None:
+def attach_caches(workspace: Workspace, writer: Side) -> None:
     """The head may read what the base's tests wrote. Nothing reads what another change's wrote."""
     change = workspace.context.change
-    side = "base" if change.base.commit == change.head.commit else workspace.side
+    side = "base" if change.base.commit == change.head.commit else writer
     own, of_base = _folder(workspace, side), _folder(workspace, "base")
     with suppress(OSError):  # then each start rebuilds it
         if not os.path.isdir(own):

@@ -73,7 +73,7 @@ class SetupTrier:
             context = RunContext(self.change, git_of(self.change), self.options, log, self.cancel)
             try:
                 context.check_cancelled()
-                running = RunningApp(Launcher(context, app, with_browser=False), "head")
+                running = RunningApp(Launcher(context, app), "head")
                 try:
                     with running:
                         status = running.home_page_status()

@@ -13,8 +13,9 @@ CHUNK = 65536
 
 
 class Gate:
-    def __init__(self, ports: list[int]) -> None:
+    def __init__(self, ports: list[int], is_shut: bool = False) -> None:
         self.ports = ports
+        self.is_shut = is_shut  # no app runs
         self.is_signing_in = False
 
     def is_app(self, url: str) -> bool:
@@ -22,7 +23,7 @@ class Gate:
         return parts.hostname in ("localhost", "127.0.0.1") and (parts.port or 80) in self.ports
 
     def passes(self, method: str, url: str) -> bool:
-        return self.is_app(url) and (method in READ_ONLY or self.is_signing_in)
+        return not self.is_shut and self.is_app(url) and (method in READ_ONLY or self.is_signing_in)
 
     async def open(self) -> list[str]:
         """Returns the arguments that make Chromium use it, for loopback too."""
@@ -44,7 +45,7 @@ class Gate:
             is_socket = method == "CONNECT"  # how a WebSocket starts; development servers need theirs
             if is_socket:
                 url = f"//{url}"
-                if not self.is_app(url):
+                if not self.passes("GET", url):
                     return
                 writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
                 if await reader.readexactly(4) != b"GET ":

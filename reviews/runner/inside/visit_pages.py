@@ -17,8 +17,10 @@ from playwright.async_api import Browser, Error, Page, Request, Response, async_
 
 if TYPE_CHECKING:
     from reviews.runner.inside.app_gate import Gate
+    from reviews.runner.inside.replay import replay
 else:
     from app_gate import Gate
+    from replay import replay
 
 HERE = Path(__file__).parent
 SIGN_IN_FAILED = 3
@@ -156,6 +158,8 @@ class Visitor:
             await context.clock.install(time=self.plan["now"] - 3600)
             await context.clock.pause_at(self.plan["now"])
             await context.add_init_script(SEEDED_RANDOM)
+            if self.plan["replays"]:
+                await replay(context, visit)
             traffic = Traffic(await context.new_page(), self.gate)
             try:
                 load = await asyncio.wait_for(self._look(traffic, visit), PAGE_SECONDS)
@@ -226,7 +230,7 @@ def _is_html(response: Response) -> bool:
 
 
 async def main(plan: dict[str, Any]) -> int:
-    gate = Gate(plan["ports"])
+    gate = Gate(plan["ports"], is_shut=plan["replays"])
     async with async_playwright() as playwright:
         arguments = [
             *await gate.open(),

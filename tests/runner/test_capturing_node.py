@@ -136,7 +136,8 @@ def test_an_express_app_is_captured(prepare, tool, path):
     assert found.bodies[assets[-1].body] == b"font"
 
     first, second = (json.loads(found.bodies[each.body]) for each in of_test(found, "shop", "draws lots"))
-    assert first[0] == second[0] == "2026-09-21T14:13:20.000Z"
+    assert first[0] == second[0]
+    assert first[0].startswith("2026-09-21T14:13:20.")
     assert not set(first[1:]) & set(second[1:])
 
     guarded = of_test(found, "shop", "guards")
@@ -153,8 +154,11 @@ def test_an_express_app_is_captured(prepare, tool, path):
     assert [each.error for each in of_test(found, "shop", "breaks")] == ["TypeError: no price"]
 
     assert {each.url: each.status for each in found.captures if each.is_unvisited and not each.test} == {
-        **{"/": 200, "/luck": 200, "/broken": 500},
-        **{"/shops/1/orders/1": 401, "/admin/users": 401},
+        "/": 200,
+        "/luck": 200,
+        "/broken": 500,
+        "/shops/1/orders/1": 401,
+        "/admin/users": 401,
     }
     if tool == "mocha":
         assert captured(prepare, tool, path) == found

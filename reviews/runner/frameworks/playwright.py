@@ -96,6 +96,8 @@ def invocation(request: Request) -> Invocation:
     config = _config(request)
     arguments += [f"--config={config}"] if config else []
     arguments += ["--trace=retain-on-failure"] if request.record else []
+    # Tests that run at once would change each other's data in another order each time.
+    arguments += ["--workers=1", "--retries=0"] if request.capturing else []
     texts = request.workspace.snapshot.texts(target.path for target in request.targets if target.titles)
     # A test in a serial group needs those before it.
     if (pattern := request.title_pattern()) and not any("serial" in text for text in texts.values()):

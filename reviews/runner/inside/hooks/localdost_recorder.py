@@ -13,6 +13,7 @@ from typing import Any, Callable
 
 import localdost_clients  # type: ignore[import-not-found]
 import localdost_lines as lines  # type: ignore[import-not-found]
+import localdost_playwright  # type: ignore[import-not-found]
 from localdost_captures import IS_CAPTURING  # type: ignore[import-not-found]
 from localdost_captures import guarded as capturing
 from localdost_children import follow_subprocess  # type: ignore[import-not-found]
@@ -48,7 +49,7 @@ def start(hooks: str) -> None:
             else:
                 lines.probe_imports()
                 followers["_pytest.assertion.rewrite"] = lines.probe_pytest_imports
-    tables = [followers, localdost_clients.FOLLOWERS]
+    tables = [followers, localdost_clients.FOLLOWERS, localdost_playwright.FOLLOWERS]
     if IS_CAPTURING:
         with capturing("Starting to record responses"):
             import localdost_capture  # type: ignore[import-not-found]

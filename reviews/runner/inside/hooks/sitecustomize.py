@@ -6,7 +6,17 @@ import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-RECORDER = ("traces", "lines", "reads", "templates", "children", "captures", "clients", "recorder")
+RECORDER = (
+    "traces",
+    "lines",
+    "reads",
+    "templates",
+    "children",
+    "captures",
+    "clients",
+    "playwright",
+    "recorder",
+)
 
 
 def _start_recorder() -> None:

@@ -1,7 +1,7 @@
 // Turns on the capturing hooks in a process of a run that compares the two sides.
 "use strict";
 const { onMail } = require("./apps.cjs");
-const { guarded, handling, keepBody, owner } = require("./captures.cjs");
+const { enter, guarded, handling, keepBody, owner } = require("./captures.cjs");
 const { current, flush, inTurn } = require("./exchange.cjs");
 const { followBetterSqlite, followSqlite, watchConnections } = require("./queries.cjs");
 const { watchReads } = require("./reads.cjs");
@@ -17,7 +17,7 @@ const followed = new WeakSet();
 const followLibrary = guarded("Following a library", (name, exported) => {
   const maker = typeof exported === "function" && exported.name;
   const follow =
-    (maker === "createApplication" && exported.application?.defaultConfiguration && followExpress) ||
+    (maker === "createApplication" && exported.application && exported.Router?.call && followExpress) ||
     (maker === "Database" && exported.prototype?.pragma && followBetterSqlite) ||
     (/^sqlite3$|\/sqlite3\/lib\/sqlite3\.js$/.test(name) && exported.Statement && followSqlite);
   if (!follow || followed.has(exported)) return;
@@ -67,4 +67,4 @@ function start(state, isProjects) {
   watchProcess();
 }
 
-module.exports = { ...titles, followLibrary, start: guarded("Starting to capture", start) };
+module.exports = { ...titles, enter, followLibrary, start: guarded("Starting to capture", start) };

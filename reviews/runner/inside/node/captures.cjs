@@ -2,11 +2,11 @@
 "use strict";
 const { AsyncLocalStorage } = require("async_hooks");
 const { createHash } = require("crypto");
-const { appendFileSync, existsSync, readFileSync, writeFileSync } = require("fs");
+const { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } = require("fs");
 const path = require("path");
 const recorder = require("./recorder.cjs");
 
-const { stringify } = JSON; // a test may replace it
+const { parse, stringify } = JSON; // a test may replace them
 const folder = process.env.LOCALDOST_CAPTURES;
 const settings = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
 const TEXTUAL = /^$|^text\/|json|xml|javascript/;
@@ -32,6 +32,14 @@ function enter(names, test = recorder.owner().test) {
   title = { during: recorder.owner().test, test, names: names.map(String) };
   if (stringify(owner()) !== before) onEnter.forEach((listener) => listener());
 }
+
+// A browser cannot say whose request it sends, so the process that drives it leaves word for the servers.
+function announce() {
+  writeFileSync(`${folder}/browser-${process.pid}`, stringify(owner()));
+  renameSync(`${folder}/browser-${process.pid}`, `${folder}/browser`);
+}
+
+const announced = () => existsSync(`${folder}/browser`) && parse(readFileSync(`${folder}/browser`, "utf8"));
 
 // The sides differ in their ports and folders, and any edit moves the line numbers of a stack trace.
 function steadyText(text) {
@@ -92,6 +100,8 @@ function claim(key) {
 }
 
 module.exports = {
+  announce: guarded("Naming the running test", announce),
+  announced,
   claim,
   enter,
   gap,

@@ -9,21 +9,24 @@ const MONGODB_QUERY = /^(?:find|aggregate|count|distinct|insert|update|delete|fi
 const seen = new WeakSet();
 
 function count(query) {
+  if (typeof query !== "string" || NO_DATA.test(query)) return;
+  Exchange.hasDatabase = true; // until then, no count means unknown
   const queries = current()?.queries;
-  if (!queries || typeof query !== "string" || NO_DATA.test(query)) return;
+  if (!queries) return;
   const shape = query.replace(/'(?:[^']|'')*'|\b\d+\b/g, "?");
   queries.set(shape, (queries.get(shape) ?? 0) + 1);
 }
 
-// `queryOf` gets a call's arguments and its receiver.
+// `queryOf` gets a call's arguments, receiver and name.
 function watch(holder, names, queryOf) {
   if (seen.has(holder)) return;
   seen.add(holder);
-  Exchange.hasDatabase = true;
-  for (const name of names) observe(holder, name, (values, self) => count(queryOf(values, self)));
+  for (const name of names) observe(holder, name, (values, self) => count(queryOf(values, self, name)));
 }
 
-function mongodbQuery([, command]) {
+// Version 3 of the driver has a method for each kind.
+function mongodbQuery([collection, command], _, method) {
+  if (method !== "command") return `${method} ${collection}`;
   const [name] = Object.keys(command);
   return MONGODB_QUERY.test(name) && `${name} ${command[name]} ${Object.keys(command.filter ?? {})}`;
 }
@@ -35,7 +38,7 @@ function watchConnections() {
     if ("escapeIdentifier" in emitter && "query" in emitter) watch(emitter, ["query"], sql);
     else if ("addCommand" in emitter && "execute" in emitter) watch(emitter, ["query", "execute"], sql);
     else if ("command" in emitter && emitter.constructor.name.endsWith("Connection")) {
-      watch(emitter, ["command"], mongodbQuery);
+      watch(emitter, ["command", "query", "insert", "update", "remove"], mongodbQuery);
     }
   });
 }
@@ -43,7 +46,6 @@ function watchConnections() {
 // Its statements' class is not exported.
 function followBetterSqlite({ prototype }) {
   const { prepare } = prototype;
-  Exchange.hasDatabase = true;
   prototype.prepare = function () {
     const statement = prepare.apply(this, arguments);
     watch(Object.getPrototypeOf(statement), ["run", "get", "all", "iterate"], (_, self) => self.source);

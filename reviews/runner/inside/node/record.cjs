@@ -8,7 +8,8 @@ const KEY = Symbol.for("localdost.recorder");
 const LAUNCHER = /\/(?:np[mx](?:-cli)?|pnp[mx]|yarn(?:-[\d.]+)?|corepack|cross-env|c8|nyc)(?:\.[cm]?js)?$/;
 const VITEST = /\/vitest(?:\.mjs)?$/;
 const JEST = /\/jest(?:\.js)?$|\/jest-worker\/build\//;
-const MOCHA = /\/_?mocha(?:\.c?js)?$/;
+// Mocha, and Playwright's workers.
+const RUNS_TESTS = /\/_?mocha(?:\.c?js)?$|playwright(?:\/test)?\/lib\/(?:common\/process|worker\/\w+)\.js$/;
 const VITEST_WORKER = /\/(?:tinypool|vitest)\/dist\//;
 const FLUSH_MILLISECONDS = 1000;
 // After a burst, a busy server spends at most a tenth of its time on flushing.
@@ -50,7 +51,9 @@ function install() {
   require("./apps.cjs").watchApps();
   if (env.LOCALDOST_CAPTURES && !isLoader) {
     recorder.capture = require("./capture.cjs");
-    recorder.capture.start(state, MOCHA.test(program) || (!isVitestWorker && recorder.isOwn(program)));
+    const isDriver = isMainThread && process.argv[2] === "run-driver";
+    recorder.capture.start(state, RUNS_TESTS.test(program) || (!isVitestWorker && !isDriver && recorder.isOwn(program)));
+    if (isDriver) require("./playwright.cjs").followDriver(process);
     if (isJest && isMainThread && !process.send) runInBand();
   }
   Module.syncBuiltinESMExports();

@@ -12,6 +12,7 @@ const FOREIGN = /\/(?:node_modules|\.git)\/|\0/; // Vite's virtual modules start
 // Their engines keep what they have read.
 const TEMPLATE = /\.(?:ejs|eta|pug|jade|hbs|handlebars|mustache|njk|nunjucks|liquid|twig|edge|html)$/;
 const HANDS_ON = /^(?:(?:import|export) [\w$*{}, ]+ from ["'][^"']+["']|export (?:default|const [\w$]+ =) [a-z_$][\w$.]*|)$/i;
+const IN_BROWSER = "Code that ran in a browser was not recorded.";
 const folder = process.env.LOCALDOST_TRACES;
 const settings = JSON.parse(readFileSync(`${folder}/settings.json`, "utf8"));
 const root = `${settings.root}/`;
@@ -32,6 +33,7 @@ const templates = new Set();
 const gaps = new Set();
 const seeing = new Set();
 let [test, names] = JSON.parse(process.env.LOCALDOST_TEST || '["", []]'); // Python's recorder sets it too
+let browserTest = "";
 let isBusy = false;
 let isPending = false;
 let hasExited = false;
@@ -48,11 +50,11 @@ function gap(why, measures = MEASURES) {
   gaps.add(test + why);
 }
 
-// `more` is for a test that the recorder does not follow.
-function seesApp(more) {
-  const trace = { test, names, sees_app: true, ...more };
+// The lines of Playwright's tests are not told apart, so this trace must not pass for all that one ran.
+function seesApp() {
+  const trace = browserTest ? { test: browserTest, gap: IN_BROWSER, measures: MEASURES } : { test, names };
   const key = `${trace.test} ${trace.names}`;
-  if (trace.test && !seeing.has(key)) write(trace);
+  if (trace.test && !seeing.has(key)) write({ ...trace, sees_app: true });
   seeing.add(key);
 }
 
@@ -174,13 +176,14 @@ module.exports = {
   finish: guarded(() => isPending && flush()),
   flush: guarded(flush),
   gap,
-  inBrowser: () => gap("Code that ran in a browser was not recorded."),
+  inBrowser: () => gap(IN_BROWSER),
   isOwn,
   isTemplate: (file) => TEMPLATE.test(file),
   owner: () => ({ test, names }),
   read: (file) => !isBusy && isOwn(file) && reads.add(file),
   relative,
   seesApp,
+  setBrowserTest: (file) => (browserTest = file),
   setTest,
   start: guarded(coverage.start),
 };

@@ -3,7 +3,7 @@
 const http = require("http");
 const https = require("https");
 const { isLoopback, listen } = require("./apps.cjs");
-const { claim, enter, gap, guarded, handling, isClaimed, owner, ownPorts } = require("./captures.cjs");
+const { announced, claim, enter, gap, guarded, handling, isClaimed, owner, ownPorts } = require("./captures.cjs");
 const { Exchange, exchangeOf } = require("./exchange.cjs");
 const { afterAnswer, isSignedIn, tryDoors } = require("./probes.cjs");
 const { observe } = require("./reads.cjs");
@@ -29,14 +29,14 @@ function isOfATest(request, state) {
   if (port && !ownPorts.has(port)) claim(`port ${port}`);
   if (port) ownPorts.add(port);
   if (sender?.isApp) return false;
-  if (sender?.test && !state.hasTests) enter(sender.names, sender.test);
-  // What Playwright's browser asks for is captured there.
-  if (process.env.LOCALDOST_BROWSER && !sender) return false;
-  return Boolean(owner().test);
+  const inBrowser = !sender && port && announced(); // which captures its own requests
+  const { test, names } = sender || inBrowser || {};
+  if (test && !state.hasTests) enter(names, test);
+  progress();
+  return !inBrowser && Boolean(owner().test);
 }
 
 const begin = guarded("Capturing a request", (request, response, app) => {
-  progress();
   return new Exchange(request, response, { is_signed_in: isSignedIn(request) }, (done) => afterAnswer(app, done));
 });
 

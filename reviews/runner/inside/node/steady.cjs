@@ -15,6 +15,7 @@ const program = basename(process.argv[1] ?? "");
 const steadied = new WeakSet();
 let [testStart, lastProgress] = [elapsed(), elapsed()];
 let seeds = null; // of the running test
+let offset = 0; // tests make names of the time, so each has its own millisecond
 
 function progress() {
   if (elapsed() - testStart < LONG_TEST_MILLISECONDS || !owner().names.length) lastProgress = elapsed();
@@ -23,6 +24,7 @@ function progress() {
 onEnter.push(() => {
   testStart = lastProgress = elapsed();
   seeds = null;
+  offset = createHash("sha256").update(stringify(owner())).digest().readUInt16BE() % 1000;
 });
 
 function fixClock(realm) {
@@ -31,7 +33,7 @@ function fixClock(realm) {
     if (since !== lastProgress) [since, reads, runsFrom] = [lastProgress, 0, 0];
     const time = elapsed();
     if (time - since > WAIT_MILLISECONDS && ++reads === WAIT_READS) runsFrom = time;
-    return settings.now * 1000 + (runsFrom && time - runsFrom);
+    return settings.now * 1000 + offset + (runsFrom && time - runsFrom);
   };
   const { Date: Real } = realm;
   Real.now = now;
@@ -84,9 +86,9 @@ function packageThatCalled(callee) {
   }
 }
 
-function fill(draw, target, offset = 0, size = undefined) {
+function fill(draw, target, start = 0, size = undefined) {
   const unit = target.BYTES_PER_ELEMENT ?? 1;
-  const bytes = new Uint8Array(target.buffer ?? target, target.byteOffset ?? 0, target.byteLength).subarray(offset * unit);
+  const bytes = new Uint8Array(target.buffer ?? target, target.byteOffset ?? 0, target.byteLength).subarray(start * unit);
   bytes.set(draw(size === undefined ? bytes.length : size * unit));
   return target;
 }

@@ -7,6 +7,7 @@ const { steady } = require("./steady.cjs");
 
 const LEAST_TIMEOUT = 15000;
 const patient = (timeout) => timeout && Math.max(timeout, LEAST_TIMEOUT); // zero means none
+const followed = new WeakSet();
 const following = (action) => guarded("Following the tests", action);
 
 // jest-circus tells its environment of each step.
@@ -27,6 +28,17 @@ const followJest = following((environment) => {
   enter([]);
   steady(environment.global);
   steady(globalThis, { seedsMath: false }); // Jest's fake timers start from this clock
+});
+
+// The runner of Jest 26 and older. It is there by the time that a test file asks for a module.
+const followJasmine = following(({ jasmine }) => {
+  if (!jasmine?.getEnv || followed.has(jasmine)) return;
+  followed.add(jasmine);
+  const names = [];
+  const start = ({ description }) => (names.push(description), enter(names));
+  const end = () => (names.pop(), enter(names));
+  jasmine.getEnv().addReporter({ suiteStarted: start, specStarted: start, specDone: end, suiteDone: end });
+  jasmine.DEFAULT_TIMEOUT_INTERVAL = patient(jasmine.DEFAULT_TIMEOUT_INTERVAL);
 });
 
 const followMocha = following((event, subject) => {
@@ -53,4 +65,4 @@ function followNodeTest() {
   });
 }
 
-module.exports = { followJest, followMocha, followNodeTest, followVitest };
+module.exports = { followJasmine, followJest, followMocha, followNodeTest, followVitest };

@@ -8,11 +8,16 @@ const recorder = require("./recorder.cjs");
 const BROWSER_DRIVER =
   /\/node_modules\/(?:playwright-core|puppeteer-core|selenium-webdriver|webdriver|cypress|karma|testcafe)\//;
 
+function followLibrary(name, exported) {
+  if (name.includes("playwright")) require("./playwright.cjs").followPlaywright(name, exported);
+  recorder.capture?.followLibrary(name, exported);
+}
+
 function watchTools(state) {
   const seen = new WeakSet();
   const look = (file, module) => {
     if (BROWSER_DRIVER.test(file)) recorder.inBrowser();
-    recorder.capture?.followLibrary(file, module.exports);
+    followLibrary(file, module.exports);
     const watch = /\/jest-runtime\/build\/index\.js$/.test(file)
       ? watchJest
       : /\/mocha\/lib\/runner\.c?js$/.test(file) && watchMocha;
@@ -57,7 +62,8 @@ function watchJest(module, state) {
   const { requireModuleOrMock } = prototype;
   prototype.requireModuleOrMock = function (_, wanted) {
     const exported = requireModuleOrMock.apply(this, arguments);
-    recorder.capture.followLibrary(wanted, exported);
+    followLibrary(wanted, exported);
+    recorder.capture.followJasmine(this._environment?.global ?? {});
     return exported;
   };
 }

@@ -105,3 +105,9 @@ class Change(NamedTuple):
     paths: tuple[ChangedPath, ...]
     title: str = ""
     body: str = ""
+
+    @property
+    def messages(self) -> list[str]:
+        """Of its commits, oldest first."""
+        base, head = self.base.commit, self.head.commit
+        return self.head.once(f"messages since {base}", lambda: self.head.repository.messages(base, head))

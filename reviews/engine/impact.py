@@ -40,6 +40,7 @@ class Impact:
     changed_symbols: list[ChangedSymbol]
     removed_names: list[RemovedName]
     lost_members: list[LostMember]
+    store: FactStore  # for the later stages
 
 
 def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: ReviewConfig) -> Impact:
@@ -69,4 +70,5 @@ def find_impact(change: Change, scope: ChangeScope, store: FactStore, config: Re
         symbols,
         removed,
         lost_members,
+        store,
     )

@@ -30,6 +30,9 @@ class Repository(Protocol):
     def spans(self, base: str, head: str, skip: Collection[str]) -> dict[tuple[str, str], list[Span]]:
         """The hunks of each edited file, keyed by its old and new blob id."""
 
+    def messages(self, base: str, head: str) -> list[str]:
+        """Those of the latest commits that the head adds, oldest first and without merges."""
+
 
 class FactStore(Protocol):
     """A cache that may forget anything at any time."""

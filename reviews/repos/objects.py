@@ -1,5 +1,6 @@
 """Trees, blobs and diffs, through git's plumbing, which ignores a user's diff settings."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
@@ -11,6 +12,7 @@ from reviews.repos.blobs import BlobReader
 from reviews.repos.git import Git, GitError
 
 DIFF_TREE = ("diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none", "-l3000")
+MAX_COMMITS, MAX_MESSAGE_CHARS = 50, 4000  # enough to tell what a change is for
 PATHS_PER_CALL = 200  # a command line has a limit
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed", "R": "renamed"}
 # Without context, every line of content starts with + or -, so these match headers only. Files are told
@@ -57,6 +59,12 @@ class GitRepository:
 
     def digests(self, ids: list[str], function: Callable[[bytes], bytes]) -> dict[str, bytes]:
         return self.reader.digest(ids, function)
+
+    def messages(self, base: str, head: str) -> list[str]:
+        form = ("--no-merges", f"--max-count={MAX_COMMITS}", "--encoding=UTF-8", "--format=%x00%B%x00")
+        listed = self.git.ask("rev-list", *form, f"{base}..{head}", "--") or ""
+        texts = (os.fsencode(text[:MAX_MESSAGE_CHARS]) for text in listed.split("\0")[1::2])
+        return [text.decode(errors="replace").strip() for text in texts][::-1]
 
     def changed_paths(self, base: str, head: str) -> tuple[ChangedPath, ...]:
         if (base, head) not in self._diffs:

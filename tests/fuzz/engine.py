@@ -69,6 +69,9 @@ class OneFile:
     def digests(self, ids, function):
         return {blob: function(data) for blob, data in self.blobs(ids)}
 
+    def messages(self, base, head):
+        return [self.contents["old"].decode(errors="replace")]
+
     def spans(self, base, head, skip):
         old, new = (re.findall(rb"[^\n]*\n|[^\n]+", self.contents[blob]) for blob in ("old", "new"))
         edits = (

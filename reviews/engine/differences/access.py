@@ -3,8 +3,8 @@
 from reviews.engine.differences.bodies import Bodies
 from reviews.engine.differences.captured import Capture
 from reviews.engine.differences.edits import Edit, Weight
-from reviews.engine.differences.places import address_of
-from reviews.engine.differences.varying import masked, shown
+from reviews.engine.differences.places import address_of, place_of
+from reviews.engine.differences.varying import GAP, masked, shown
 from reviews.engine.pages.judge import SIGN_IN_PATH
 
 VISITORS = {"signed_out": "signed-out visitors", "other_user": "another user"}
@@ -44,11 +44,16 @@ def access_edit(
 
     if (old.status, old.body, old.location) == (new.status, new.body, new.location):
         return None
+    # A route's parameters were filled in from a test's request, so one side may have asked for no row.
+    if new.is_unvisited and old.url != new.url and 404 in (old.status, new.status) and not is_new:
+        return None
     who = VISITORS[new.visitor]
     # Where the test's own request found nothing on the base, there was nothing to refuse.
     was_absent = is_new or (own is not None and own[0].status in (404, 405) and old.status in (404, 405))
     if was_absent:
-        return edit("must", f"is new, and open to {who}") if is_served(new, 1) else None
+        # A page that names no row is meant for every user.
+        is_telling = new.visitor == "signed_out" or GAP in place_of(new)
+        return edit("must", f"is new, and open to {who}") if is_telling and is_served(new, 1) else None
     if is_refused(old) and is_served(new, 1):
         return edit("critical", f"now lets in {who}, whom it turned away before")
     if is_served(old, 0) and is_refused(new):

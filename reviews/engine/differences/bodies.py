@@ -3,18 +3,20 @@
 import re
 from collections.abc import Mapping
 
+from reviews.engine.differences.alignment import unlike
 from reviews.engine.differences.captured import Capture
 from reviews.engine.differences.content import changed_words, content_edits
 from reviews.engine.differences.data import data_edits
-from reviews.engine.differences.edits import Edit
+from reviews.engine.differences.edits import NOWHERE, Edit
 from reviews.engine.differences.pieces import read_html, read_lines
-from reviews.engine.differences.places import is_html
+from reviews.engine.differences.places import is_html, place_of
 from reviews.engine.differences.sentences import excerpts, quoted, reworded
 from reviews.engine.differences.varying import masked, shown
 from reviews.engine.wording import count, listing
 
 # What a browser runs shows in its pages.
 CODE = re.compile("javascript|ecmascript|text/css|x-component|wasm")
+ENOUGH_PAGES = 3
 PARAGRAPH = r"\n\s*\n"
 PASSWORD = re.compile(rb"""<input\b[^<>]{0,500}?\btype=["']?password""", re.I)
 SIGN_IN_WORDS = re.compile(rb"(?:log|sign)[-_ ]?(?:in|on)\b|current-password", re.I)
@@ -27,6 +29,7 @@ class Bodies:
     def __init__(self, bodies: Mapping[str, bytes]) -> None:
         self.by_name = dict(bodies)
         self._edits: dict[tuple[str, str, str], list[Edit]] = {}
+        self._read: dict[object, list[list[Edit]]] = {}
 
     def are_missing(self, old: Capture, new: Capture) -> bool:
         sides = ((old.body, new.body), (old.html_body, new.html_body))
@@ -70,20 +73,33 @@ class Bodies:
         if old.body == new.body or CODE.search(new.content_type):
             return []
         form = "html" if is_html(new) else "data" if 200 <= new.status < 300 else "error"
-        return self._between(old.body, new.body, form, new.content_type)
+        return self._between(old.body, new.body, form, new)
 
-    def _between(self, old: str, new: str, form: str, content_type: str = "") -> list[Edit]:
+    def _between(self, old: str, new: str, form: str, capture: Capture) -> list[Edit]:
         if old == new or any(name and name not in self.by_name for name in (old, new)):
             return []
         if (old, new, form) not in self._edits:
-            texts = self.text(old, content_type), self.text(new, content_type)
-            if form != "html" and any("\0" in text or text.count("\ufffd") > 10 for text in texts):
+            texts = self.text(old, capture.content_type), self.text(new, capture.content_type)
+            if form == "html":
+                self._edits[old, new, form] = self._page_edits(*texts, place_of(capture))
+            elif any("\0" in text or text.count("\ufffd") > 10 for text in texts):
                 sizes = [count(len(self.by_name.get(name, b"")), "byte") for name in (old, new)]
                 edit = Edit("value", "the file is different", sizes[0], sizes[1], action="file")
-                self._edits[old, new, form] = [edit._replace(spot=f"file {content_type}")]
+                self._edits[old, new, form] = [edit._replace(spot=f"file {place_of(capture)}")]
             else:
                 self._edits[old, new, form] = _text_edits(*texts, form)
         return self._edits[old, new, form]
+
+    def _page_edits(self, old: str, new: str, place: str) -> list[Edit]:
+        """Parsing is the slow step. Lines whose edit meant the same on a route's first pages do on the rest."""
+        if not (lines := _unlike_lines(old, new)):
+            return []
+        earlier = self._read.setdefault((place, lines), [])
+        if len(earlier) >= ENOUGH_PAGES and earlier.count(earlier[0]) == len(earlier):
+            return earlier[0]
+        edits = content_edits(read_html(old), read_html(new))
+        earlier.append([edit._replace(span=NOWHERE) for edit in edits])
+        return edits
 
     def _mail(self, old: Capture, new: Capture) -> list[Edit]:
         found = []
@@ -98,14 +114,12 @@ class Bodies:
             sides = (shown(", ".join(side), 400) for side in (was, now))
             edit = Edit("mail", f"now goes to {to[1]} in place of {to[0]}", *sides)
             found.append(edit._replace(spot="recipients", action="reworded"))
-        in_html = self._between(old.html_body, new.html_body, "html")
-        in_text = self._between(old.body, new.body, "mail")
+        in_html = self._between(old.html_body, new.html_body, "html", new)
+        in_text = self._between(old.body, new.body, "mail", new)
         # Both parts mostly say the same, and the HTML is what people see.
         said = frozenset[str]().union(*(edit.gone | edit.came for edit in in_html if edit.kind != "markup"))
         found += in_html
-        found += [
-            e._replace(span=range(0)) for e in in_text if not (said and _is_said(e.gone | e.came, said))
-        ]
+        found += [e._replace(span=NOWHERE) for e in in_text if not (said and _is_said(e.gone | e.came, said))]
         return [
             edit._replace(kind="markup" if edit.kind == "markup" else "mail", spot=f"mail {edit.spot}")
             for edit in found
@@ -117,10 +131,6 @@ def _is_said(words: frozenset[str], said: frozenset[str]) -> bool:
 
 
 def _text_edits(old: str, new: str, form: str) -> list[Edit]:
-    if _differ_only_in_tokens(old, new):
-        return []
-    if form == "html":
-        return content_edits(read_html(old), read_html(new))
     if form == "mail":
         sides = [read_lines(text, "text", PARAGRAPH) for text in (old, new)]
         as_text = ([p._replace(content=("text", *p.content[1:])) for p in side] for side in sides)
@@ -130,9 +140,15 @@ def _text_edits(old: str, new: str, form: str) -> list[Edit]:
     return [e._replace(kind="value") for e in content_edits(read_lines(old, "line"), read_lines(new, "line"))]
 
 
-def _differ_only_in_tokens(old: str, new: str) -> bool:
-    """One more random draw alters a token in every later page. Those need no parsing."""
-    before, after = old.split("\n"), new.split("\n")
-    return len(before) == len(after) and all(
-        one == other or masked(one) == masked(other) for one, other in zip(before, after, strict=True)
-    )
+def _unlike_lines(old: str, new: str) -> tuple[tuple[str, str], ...]:
+    """But for those with only another token: one more random draw alters one in every later page."""
+    before, after = (text.replace("><", ">\n<").split("\n") for text in (old, new))
+    if len(before) == len(after):
+        runs = [(one, other) for one, other in zip(before, after, strict=True) if one != other]
+    else:
+        runs = [
+            ("\n".join(before[left.start : left.stop]), "\n".join(after[right.start : right.stop]))
+            for left, right in unlike(before, after)
+        ]
+    steady = ((masked(one), masked(other)) for one, other in runs)
+    return tuple((one, other) for one, other in steady if one.strip() != other.strip())

@@ -42,11 +42,11 @@ def _words(lines: Iterable[str]) -> frozenset[str]:
 
 class Causes:
     def __init__(self, scope: ChangeScope) -> None:
-        self._scope = scope
+        files = (file for file in scope.files if file.file_class not in ("test", "lockfile", "generated"))
+        self._scope = ChangeScope(tuple(files))
         self._hunks = [
             _Hunk(file, hunk, _words(hunk.added), _words(hunk.removed))
-            for file in scope.files
-            if file.file_class not in ("test", "lockfile", "generated")
+            for file in self._scope.files
             for hunk in file.behavioural_hunks or (file.hunks if is_template(file.path) else ())
         ]
         self._of_file: dict[str, list[int]] = defaultdict(list)

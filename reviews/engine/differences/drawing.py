@@ -81,7 +81,7 @@ def pages_to_draw(
     for_markup: list[Pair] = []
     for group in groups:
         kind = group.example[0].edit.kind
-        seen_in = [s.pair for s in group.telling if s.pair and kind not in ("queries", "access", "status")]
+        seen_in = [s.pair for s in group.telling if s.pair and kind not in ("queries", "status")]
         # A fragment has no style sheet, so its pixels cannot show what its markup does.
         able = [p for p in dict.fromkeys(seen_in) if can_be_drawn(p) and (kind != "markup" or is_whole(p))]
         if kind == "markup" and able:

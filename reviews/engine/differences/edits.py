@@ -13,6 +13,7 @@ RANKS: dict[DifferenceKind, int] = {
     "access": 0, "error": 1, "status": 2, "overflow": 3, "field": 4, "new": 5, "text": 6, "element": 6,
     "mail": 7, "value": 8, "looks": 9, "queries": 10, "markup": 11,
 }  # fmt: skip
+NOWHERE = range(-1, -1)
 
 
 class Edit(NamedTuple):
@@ -31,7 +32,7 @@ class Edit(NamedTuple):
     spot: str = ""  # where it lies, alike in every row of a list and on every page of a layout
     action: str = ""  # what happened there, without the data
     form: str = ""  # the text without its numbers, if only those changed
-    span: range = range(0)  # in the base's pieces
+    span: range = NOWHERE  # in the base's pieces
     label: str = ""  # of a markup edit: the words that it is about, and how to name them
     name: str = ""
 

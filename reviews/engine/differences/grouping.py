@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reviews.engine.differences.causes import Cause, Causes
-from reviews.engine.differences.edits import RISKS, Edit
+from reviews.engine.differences.edits import NOWHERE, RISKS, Edit
 from reviews.engine.differences.pairs import Pair
 from reviews.engine.differences.varying import tokens, undated, without_numbers
 from reviews.engine.keys import make_key
@@ -62,6 +62,7 @@ class Group:
             first = edits[0]
             return (
                 min(seen.edit.rank for seen in edits) == self.rank,
+                first.edit.kind != "access" or not first.pair or first.pair.head.visitor == "signed_out",
                 any(seen.pictures for seen in edits),
                 first.place == self.places[0],
                 len({(seen.edit.spot, seen.edit.action) for seen in edits}),
@@ -128,7 +129,7 @@ def grouped(sightings: Sequence[Sighting]) -> list[Group]:
     for at, seen in enumerate(sightings):
         for tie in _ties(seen):
             leaders[leader(at)] = leader(first_with.setdefault((_family(seen.edit), tie), at))
-        if seen.edit.kind in ("text", "element") and seen.pair:
+        if seen.edit.kind in ("text", "element") and seen.edit.span is not NOWHERE:
             in_pair[seen.pair].append(at)
     for numbers in in_pair.values():
         for one, other in pairwise(sorted(numbers, key=lambda at: sightings[at].edit.span.start)):

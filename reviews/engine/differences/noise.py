@@ -77,6 +77,9 @@ class Noise:
             )
             return base.kind == "mail" and len(set(mails)) > 1
         again = self.again[pair]
+        if base.visitor != "test":
+            # With other tests before it, a route's parameters are filled in otherwise.
+            return again.status == pair.head.status != base.status
         if (base.status, answers.has_failed(base)) != (again.status, answers.has_failed(again)):
             return True
         if edit.identity[:1] == ("console",):

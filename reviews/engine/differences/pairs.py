@@ -49,6 +49,7 @@ class Runs:
         self.unpaired: set[TestName] = self.base.keys() - self.head.keys()
         self.pairs = [pair for test in self.head for pair in self._of_test(test)]
         self._find_growth()
+        self._fold_into_open_doors()
 
     def _of_test(self, test: TestName) -> Iterator[Pair]:
         old, new = self.base.get(test, []), self.head[test]
@@ -67,25 +68,26 @@ class Runs:
             elif head.is_unvisited:
                 pair.edits = list(self._new_route(head))
             elif head.kind == "mail" and (took_same_path if old else self._is_new_mail(head)):
-                pair.edits = [self._lone_mail(head, "is now sent")]
-            else:
+                pair.edits = [self._lone_mail(head, is_sent=True)]
+            elif head.visitor == "test":
                 self.unpaired.add(test)
             if pair.has_partner or pair.edits:
                 yield pair
         for base in (capture for capture in old if id(capture) not in paired):
             if base.kind == "mail" and took_same_path:
-                yield Pair(test, base, base, new, len(new), [self._lone_mail(base, "is no longer sent")])
-            elif test != ROUTE_LIST:
+                yield Pair(test, base, base, new, len(new), [self._lone_mail(base, is_sent=False)])
+            elif base.visitor == "test":
                 self.unpaired.add(test)
 
     def _is_new_mail(self, mail: Capture) -> bool:
         return bool(self.base) and _subject(mail) not in self._subjects
 
-    def _lone_mail(self, mail: Capture, sentence: str) -> Edit:
+    def _lone_mail(self, mail: Capture, is_sent: bool) -> Edit:
+        sentence = "is now sent" if is_sent else "is no longer sent"
         text = self._bodies.opening(mail)
         words = frozenset(tokens(f"{mail.subject} {text}"))
         edit = Edit("mail", sentence, identity=(sentence, _subject(mail)))
-        return edit._replace(after=text, came=words) if "now" in sentence else edit._replace(before=text)
+        return edit._replace(after=text, came=words) if is_sent else edit._replace(before=text, gone=words)
 
     def _new_route(self, head: Capture) -> Iterator[Edit]:
         if not self.base or head.route in self._routes:
@@ -100,7 +102,8 @@ class Runs:
         old, new = pair.base, pair.head
         is_new = self._is_new_route(*(own or (old, new)))
         if new.is_unvisited and answers.has_failed(new):
-            yield from [] if answers.has_failed(old) else [answers.error_edit(old, new)]
+            if not answers.has_failed(old) and (old.url == new.url or old.status != 404):
+                yield answers.error_edit(old, new)
         elif new.visitor != "test":
             # What the base failed to make is not there to be refused.
             if not (pair.has_diverged and old.status == 404 and not is_new):
@@ -128,6 +131,22 @@ class Runs:
             return new.status != 405
         # A framework that names no routes cannot tell a missing route from a missing row.
         return old.status == 404 != new.status and not old.route and new.route not in self._routes
+
+    def _fold_into_open_doors(self) -> None:
+        """Where a signed-out visitor gets in, it is no more news that a user does."""
+        opened = {
+            pair.place: edit
+            for pair in self.pairs
+            for edit in pair.edits
+            if pair.head.visitor == "signed_out" and pair.head.status < 400
+            if edit.weight == "critical" or edit.sentence.startswith("is new")
+        }
+        for pair in self.pairs:
+            if (door := opened.get(pair.place)) and pair.head.status < 400:
+                pair.edits = [
+                    door._replace(before=e.before, after=e.after) if e.kind in ("access", "new") else e
+                    for e in pair.edits
+                ]
 
     def _find_growth(self) -> None:
         routes: dict[tuple[str, str], list[Pair]] = defaultdict(list)

@@ -63,6 +63,8 @@ def masked(text: str) -> str:
 def _unless_words(run: re.Match[str]) -> str:
     if run[0].islower() and len(re.split("[-_+]", run[0], maxsplit=1)) > 1:
         return run[0]
+    if run[0].isalnum() and len(NUMBER.findall(run[0])) > 2:
+        return GAP
     parts = SYLLABLES.findall(run[0])
     return GAP if parts and sum(map(len, parts)) / len(parts) < LEAST_SYLLABLE else run[0]
 

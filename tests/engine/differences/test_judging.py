@@ -57,7 +57,8 @@ def test_a_saved_form_lets_in_by_the_redirect_that_the_test_got():
 def test_a_new_route_was_not_refused(door):
     base = [cart(visitor="signed_out", **door), cart(**ABSENT)]
     found = compare(base, [cart(visitor="signed_out"), cart(is_signed_in=True)])
-    assert judged(found) == ["must: is new, and open to signed-out visitors", "should: is new"]
+    assert judged(found) == ["must: is new, and open to signed-out visitors"]
+    assert judged(compare(cart(**ABSENT), cart())) == ["should: is new"]
 
 
 def test_a_row_that_the_base_failed_to_make_was_not_refused():

@@ -91,7 +91,7 @@ class Bodies:
         return self._edits[old, new, form]
 
     def _page_edits(self, old: str, new: str, place: str) -> list[Edit]:
-        """Parsing is the slow step. Lines whose edit meant the same on a route's first pages do on the rest."""
+        """Parsing is slow. An edit to lines that meant the same on a route's first pages does on the rest."""
         if not (lines := _unlike_lines(old, new)):
             return []
         earlier = self._read.setdefault((place, lines), [])

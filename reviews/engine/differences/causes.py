@@ -88,9 +88,9 @@ class Causes:
     def of_words(self, edit: Edit) -> Cause | None:
         return self._by_words(edit, Ran())
 
-    def of_file(self, path: str, names: frozenset[str] = frozenset()) -> Cause | None:
-        """Its first hunk, or the one with most of these names."""
-        if not (numbers := self._of_file.get(path)):
+    def of_files(self, paths: Iterable[str], names: frozenset[str]) -> Cause | None:
+        """Their first hunk, or the one with most of these names."""
+        if not (numbers := [number for path in paths for number in self._of_file.get(path, ())]):
             return None
         best = max(numbers, key=lambda n: len(names & (self._hunks[n].added | self._hunks[n].removed)))
         return self._cause(best, names)

@@ -1,18 +1,20 @@
 """Compares what the tests saw of the app on the base and on the head, and what the started app showed."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from reviews.engine.differences import drawing, extent, in_browser
+from reviews.engine.differences import drawing, extent
 from reviews.engine.differences.bodies import Bodies
 from reviews.engine.differences.captured import Captured, TestName
 from reviews.engine.differences.causes import Causes
 from reviews.engine.differences.describing import difference_of
 from reviews.engine.differences.drawn import Drawn, PagePair
-from reviews.engine.differences.grouping import Group, Sighting, grouped
+from reviews.engine.differences.grouping import Group, Sighting, grouped, with_markup_as_one
+from reviews.engine.differences.in_browser import was_drawn
 from reviews.engine.differences.noise import Noise
 from reviews.engine.differences.pairs import Pair, Runs
+from reviews.engine.differences.pixels import Pixels
 from reviews.engine.differences.places import address_of
+from reviews.engine.differences.visited import visited_sightings
 from reviews.engine.evidence import PagesCompared
 from reviews.engine.pages import claims
 from reviews.engine.pages.addresses import Destination
@@ -22,7 +24,6 @@ from reviews.engine.wording import count
 
 LEAST_REPEATS = 2  # of the tests that show a difference: one may agree by chance
 MOST_REPEATS = 5
-UNSEEN = ("markup", "queries")
 
 
 class Comparison:
@@ -71,23 +72,26 @@ class Comparison:
     ) -> PagesCompared:
         pairs = self._runs.pairs
         drawings = {p: found for p in pairs if drawn and (found := drawn.get(self._page_pair(p))) is not None}
-        sightings, unseen = self._after_drawing(drawings)
+        pixels, recorded = (
+            Pixels(drawings, self._assets, self._bodies, self._causes),
+            grouped(self._sightings),
+        )
+        left = [group for group in recorded if not pixels.is_unseen(group)]
+        unseen = len(recorded) - len(left)
         places = {address_of(p.head.url): p.place for p in pairs if p.place.startswith("/")}
-        sightings += in_browser.visited_sightings(visited, places, self._causes)
-        groups = self._by_key(grouped(sightings))
+        sightings = [*pixels.sightings(left), *visited_sightings(visited, places, self._causes)]
+        groups = self._by_key(with_markup_as_one(grouped(sightings)))
         differences = [difference_of(group, key) for key, group in groups.items()]
         keys = {seen.address: key for key, group in reversed(groups.items()) for seen in group.sightings}
         musts = {key for key, group in groups.items() if group.example[0].edit.weight == "must"}
 
         used = {seen.cause.line.file for seen in sightings if seen.cause and seen.literal}
-        used |= {page.cause for page, found in visited if in_browser.was_drawn(found)}
-        used |= {
-            a.path for p, found in drawings.items() if in_browser.was_drawn(found) for a in self._used_by(p)
-        }
+        used |= {page.cause for page, found in visited if was_drawn(found)}
+        used |= pixels.files_drawn()
         notes = [f"{count(unseen, 'edit')} to the markup left the pixels as they were."] if unseen else []
         comparison = PageComparison(
             differences=differences,
-            compared=extent.compared(pairs, sum(map(in_browser.was_drawn, drawn.values()))),
+            compared=extent.compared(pairs, sum(map(was_drawn, drawn.values()))),
             not_compared=[
                 *extent.not_compared(self._runs, self._bodies, self._sides),
                 *self._doubts(list(groups.values()), drawings),
@@ -122,40 +126,6 @@ class Comparison:
         again = again if again != base and again in self._bodies.by_name else ""
         return PagePair(pair.base.url or "/", base, pair.head.url or "/", head, again)
 
-    def _used_by(self, pair: Pair) -> list[drawing.ChangedAsset]:
-        body = self._bodies.by_name.get(drawing.page_body(pair.head), b"")
-        return [asset for asset in self._assets if asset.is_used_by(body)]
-
-    def _after_drawing(self, drawings: Mapping[Pair, Drawn]) -> tuple[list[Sighting], int]:
-        """With the number of markup edits that proved to be no difference."""
-        groups = grouped(self._sightings)
-        shown = Counter(s.pair for group in groups for s in group.sightings if s.edit.kind not in UNSEEN)
-        kept: list[Sighting] = []
-        unseen = 0
-        for group in groups:
-            pictured = [drawings[seen.pair] for seen in group.sightings if seen.pair in drawings]
-            is_markup = group.example[0].edit.kind == "markup"
-            if is_markup and pictured and all(map(in_browser.looks_the_same, pictured)):
-                unseen += 1
-                continue
-            for seen in group.sightings:
-                if seen.pair in drawings and seen.edit.kind != "queries":
-                    seen = seen._replace(pictures=drawings[seen.pair].pictures)
-                    if is_markup:
-                        seen = in_browser.as_drawn(seen, drawings[seen.pair], not shown[seen.pair])
-                kept.append(seen)
-        causes = {s.pair: s.cause for s in reversed(kept) if s.cause and s.edit.spot}
-        edited = {seen.pair for seen in kept if seen.edit.kind != "queries"}
-        for pair, found in drawings.items():
-            body = self._bodies.by_name.get(drawing.page_body(pair.head), b"")
-            cause = causes.get(pair) or in_browser.asset_cause(self._used_by(pair), body, self._causes)
-            kept += in_browser.drawn_faults(pair, found, cause)
-            if pair not in edited and self._used_by(pair) and any(j.looks for j in found.screens.values()):
-                kept.append(
-                    in_browser.restyled(pair, found, cause, self._causes)._replace(pictures=found.pictures)
-                )
-        return kept, unseen
-
     def _by_key(self, groups: Sequence[Group]) -> dict[str, Group]:
         found: dict[str, Group] = {}
         for group in groups:
@@ -164,7 +134,7 @@ class Comparison:
         return found
 
     def _doubts(self, groups: Sequence[Group], drawings: Mapping[Pair, Drawn]) -> Iterator[str]:
-        hidden = [pair.place for pair, found in drawings.items() if not in_browser.was_drawn(found)]
+        hidden = [pair.place for pair, found in drawings.items() if not was_drawn(found)]
         if hidden:
             yield f"The pixels could not be compared: at {extent.some(hidden)}."
         if places := self._noise.mostly_varying():

@@ -23,7 +23,7 @@ def difference_of(group: Group, key: str) -> Difference:
     others = _distinct([*told, *group.telling])[len(told) :]
     sentences = list(dict.fromkeys(seen.edit.sentence for seen in (*told, *others)))
     details = [*(sentences if sentences[1:] else ()), *(line for seen in told for line in seen.edit.details)]
-    in_order = sorted(example, key=lambda seen: seen.edit.span.start)
+    in_order = sorted(example, key=lambda seen: seen.position)
     tests = (seen.pair.test for seen in (first, *group.sightings) if seen.pair and seen.pair.test[0])
     pair = first.pair or next((seen.pair for seen in group.sightings if seen.pair), None)
     return Difference(
@@ -56,7 +56,7 @@ def _distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
 
 
 def _summary(sentences: list[str]) -> str:
-    room = 2 if len("; ".join(sentences[:2])) <= MAX_SUMMARY - 50 else 1
+    room = 2 if len("; ".join(sentences[:2])) <= MAX_SUMMARY - 40 else 1
     rest = f", and {count(len(sentences) - room, 'more edit')}" if sentences[room:] else ""
     return clip(" ".join("; ".join(sentences[:room]).split()), MAX_SUMMARY - len(rest)) + rest
 

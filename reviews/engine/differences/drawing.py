@@ -21,7 +21,7 @@ SELECTOR_NAME = re.compile(r"[.#]([A-Za-z_][\w-]+)")
 
 
 class ChangedAsset(NamedTuple):
-    path: str  # in the repository, or else its address
+    paths: tuple[str, ...]  # the changed files that it comes from
     names: frozenset[bytes]  # by which a page links it, or a style sheet that leads to it
     selectors: frozenset[str]  # the classes and ids of its changed rules
 
@@ -43,7 +43,7 @@ def changed_assets(base: Captured, head: Captured, scope: ChangeScope) -> list[C
         files = own or (sources if "css" in asset.content_type else [])
         names = {name, *(_file_name(sheet) for sheet, body in sheets if name in body)} - {b""}
         selectors = frozenset(name for file in files for name in _selectors(file))
-        found.append(ChangedAsset(files[0].path if files else asset.url, frozenset(names), selectors))
+        found.append(ChangedAsset(tuple(file.path for file in files), frozenset(names), selectors))
     return found
 
 
@@ -77,6 +77,7 @@ def pages_to_draw(
         return bodies.is_whole_page(page_body(pair.head))
 
     shown_in = Counter(pair for group in groups for pair in {seen.pair for seen in group.sightings})
+    edited = {s.pair for group in groups for s in group.sightings if s.edit.kind not in ("markup", "queries")}
     visible: list[Pair] = []
     for_markup: list[Pair] = []
     for group in groups:
@@ -85,7 +86,8 @@ def pages_to_draw(
         # A fragment has no style sheet, so its pixels cannot show what its markup does.
         able = [p for p in dict.fromkeys(seen_in) if can_be_drawn(p) and (kind != "markup" or is_whole(p))]
         if kind == "markup" and able:
-            for_markup.append(min(able, key=lambda p: (shown_in[p], p not in for_markup)))
+            best = min(able, key=lambda p: (p in edited, p not in for_markup, shown_in[p]))
+            for_markup += [best] * (best not in for_markup)
         elif able and kind != "error" and not set(able) & set(visible):
             example = group.example[0].pair
             visible.append(

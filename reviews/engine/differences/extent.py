@@ -19,15 +19,16 @@ MAX_GAPS = 10
 
 def compared(pairs: Sequence[Pair], drawn: int) -> Compared:
     both = [pair for pair in pairs if pair.has_partner]
-    kinds = Counter(pair.head.kind for pair in both if pair.head.visitor == "test")
+    own = [pair for pair in both if pair.head.visitor == "test"]
+    kinds = Counter(pair.head.kind for pair in own)
     return Compared(
         tests=len({pair.test for pair in both} - {ROUTE_LIST}),
         responses=kinds["response"],
-        routes=len({pair.place.rpartition(" ")[2] for pair in both if pair.head.kind != "mail"}),
+        routes=len({pair.place.rpartition(" ")[2] for pair in own if pair.head.kind != "mail"}),
         browser_pages=kinds["page"],
         mails=kinds["mail"],
         drawn=drawn,
-        access_checks=len(both) - kinds.total(),
+        access_checks=len(both) - len(own),
     )
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from reviews.engine.differences.causes import Cause, Causes
@@ -29,6 +30,10 @@ class Sighting(NamedTuple):
         return self.cause.words if self.cause else frozenset()
 
     @property
+    def position(self) -> float:
+        return inf if self.edit.span is NOWHERE else self.edit.span.start
+
+    @property
     def source(self) -> Hashable:
         return self.pair or self.address
 
@@ -37,6 +42,10 @@ class Group:
     def __init__(self, sightings: list[Sighting]) -> None:
         self.sightings = sightings
         self.rank = min(seen.edit.rank for seen in sightings)
+
+    @property
+    def is_markup(self) -> bool:
+        return self.telling[0].edit.kind == "markup"
 
     @cached_property
     def telling(self) -> list[Sighting]:
@@ -71,7 +80,7 @@ class Group:
             )
 
         best = max(sources.values(), key=merit)
-        return sorted(best, key=lambda seen: (seen.edit.rank, not seen.literal, seen.edit.span.start))
+        return sorted(best, key=lambda seen: (seen.edit.rank, not seen.literal, seen.position))
 
     def key(self, causes: Causes) -> str:
         """From what the change wrote where it can be, so that no test's data is part of it."""
@@ -81,16 +90,22 @@ class Group:
             # A constant from another changed line shows in every response.
             common = frozenset.intersection(*(edit.came for edit in edits))
             parts |= {f"+{word}" for word in common if len(word) > 1 and causes.is_in_change(word)}
+            parts |= {_what(seen.edit) for seen in self.telling if seen.pair and not seen.literal}
         else:
             parts = {part for seen in self.telling for part in _key_parts(seen)}
         # The key's own rule would overlook case and punctuation.
         return make_key(_family(edits[0]), "\0".join(sorted(parts)).encode(errors="replace").hex())
 
 
+def _what(edit: Edit) -> str:
+    """Without the tags about it, which differ from page to page."""
+    return f"{edit.spot.rpartition(' ')[2].partition('.')[0] or edit.spot} {edit.action}"
+
+
 def _key_parts(seen: Sighting) -> Iterator[str]:
     edit = seen.edit
     if edit.spot:
-        yield f"{edit.spot.rpartition(' ')[2].partition('.')[0] or edit.spot} {edit.action}"
+        yield _what(edit)
         if edit.action in ("new field", "no field"):
             yield edit.spot
         elif edit.name:
@@ -142,6 +157,22 @@ def grouped(sightings: Sequence[Sighting]) -> list[Group]:
     return sorted(groups, key=lambda g: (g.rank, not any(s.literal for s in g.telling), -len(g.places)))
 
 
+def with_markup_as_one(groups: Sequence[Group]) -> list[Group]:
+    """Markup that no drawing decided joins a visible edit of its file and page, or else its like."""
+    visible = [group for group in groups if not group.is_markup]
+    hosts = {
+        (seen.pair, seen.cause.line.file): group
+        for group in reversed(visible)
+        for seen in group.telling
+        if seen.cause and seen.edit.spot
+    }
+    joined: dict[Group | None, list[Sighting]] = {group: list(group.sightings) for group in visible}
+    for group in (group for group in groups if group.is_markup):
+        found = (hosts.get((seen.pair, seen.cause.line.file)) for seen in group.sightings if seen.cause)
+        joined.setdefault(next(filter(None, found), None), []).extend(group.sightings)
+    return [Group(sightings) for sightings in joined.values()]
+
+
 def _family(edit: Edit) -> str:
     """Edits of two families are never one difference."""
     if edit.spot.startswith("mail "):
@@ -163,7 +194,7 @@ def _ties(seen: Sighting) -> Iterator[Hashable]:
             )
         yield edit.identity[:1] if edit.identity[:1] != ("console",) else edit.identity, seen.place
         return
-    if seen.pair and seen.pair.head.kind == "mail":
+    if seen.pair and (seen.pair.head.kind == "mail" or edit.kind == "looks"):
         yield seen.pair
     if cause and cause.words:
         yield cause.hunk

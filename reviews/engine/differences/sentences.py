@@ -65,6 +65,9 @@ def came_or_went(pieces: Sequence[Piece], came: bool) -> str:
     if len(told) == 1 and told[0].role == "text":
         return f"{'now' if came else 'no longer'} says {quoted(told[0].words)}"
     names = listing([name_of(piece) for piece in told[:2]] + [""] * len(told[2:]), 2)
+    if told[1:] and all(piece.role == told[0].role not in TEXTS and label_of(piece) for piece in told[:3]):
+        plural = told[0].role + ("es" if told[0].role == "checkbox" else "s")
+        names = f"the {plural} {listing([*map(label_of, told[:3]), *[''] * len(told[3:])])}"
     return f"gains {names}" if came else f"{names} {'are' if told[1:] else 'is'} gone"
 
 

@@ -40,7 +40,6 @@ class Impact:
     changed_symbols: list[ChangedSymbol]
     removed_names: list[RemovedName]
     lost_members: list[LostMember]
-    modules: Modules  # of the head
     store: FactStore  # for the later stages
 
 

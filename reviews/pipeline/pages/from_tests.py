@@ -9,6 +9,7 @@ from reviews.engine.analysis import Analysis
 from reviews.engine.differences.captured import Captured
 from reviews.engine.differences.comparison import Comparison
 from reviews.engine.differences.drawn import Drawn, PagePair
+from reviews.engine.index.classes import is_code, is_template
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.judge import Judgement
 from reviews.engine.pages.loads import SCREENS, Visit
@@ -67,6 +68,8 @@ class TestPages:
             comparison.drop_noise(again)
         self.comparison = comparison
         self.not_compared += [problem for suite in suites for problem in dict.fromkeys(suite.problems)]
+        if self._may_change_routes and not any(capture.is_unvisited for capture in head.captures):
+            self.not_compared.append("The routes that no test visits were not tried.")
         if pairs := comparison.pages_to_draw():
             try:
                 require_browser(self._context)
@@ -74,6 +77,11 @@ class TestPages:
                 self._draw(pairs, suites[0].head.installed(), base, head, store)
             except Stopped as stopped:
                 self.not_compared.append(f"The pages were not drawn. {stopped.detail}")
+
+    @property
+    def _may_change_routes(self) -> bool:
+        reached = self._analysis.impact.affected.routes
+        return any(is_code(path) and not is_template(path) for each in reached for path in each.via[:1])
 
     def _draw(
         self,

@@ -15,6 +15,8 @@ from reviews.runner.recording.records import SuiteRecord
 
 # Of the tests that only may show the change, such as a constant's or a style sheet's.
 SAMPLE_SECONDS, SAMPLE_TESTS = 10, 60
+# The routes that no test visits are tried from inside a test. One with no database, say, will not do.
+FILES_FOR_ROUTES = 5
 
 
 @dataclass(eq=False)
@@ -58,8 +60,11 @@ def tests_to_compare(
         context.note(f"{count(left, 'more test')} that saw the change were left out of the comparison.")
     sample = (test for test in _unlike([*unlike, *likely], changed) if test not in sure)
     chosen += _within([*sample], SAMPLE_SECONDS, SAMPLE_TESTS)
-    # The routes that no test visits are tried from inside one that visits some other.
-    return _by_file(chosen or tests[:has_routes]) or None
+    if has_routes and len({test.path for test in chosen}) < FILES_FOR_ROUTES:
+        quickest = {test.path: test for test in reversed(tests)}
+        hosts = sorted(quickest.values(), key=lambda test: test.seconds)
+        chosen += _within(hosts, SAMPLE_SECONDS / FILES_FOR_ROUTES, FILES_FOR_ROUTES)
+    return _by_file(dict.fromkeys(chosen)) or None
 
 
 def _tests_of(record: SuiteRecord, context: RunContext) -> Iterable[_Test]:

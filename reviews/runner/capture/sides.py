@@ -9,12 +9,14 @@ from reviews.engine.differences.captured import Captured, TestName
 from reviews.engine.index.classes import classify
 from reviews.engine.schema import TITLE_JOIN
 from reviews.runner.aside import Aside, cores
+from reviews.runner.capture.choosing import FILES_FOR_ROUTES
 from reviews.runner.capture.running import capture
 from reviews.runner.checkouts import Checkouts
 from reviews.runner.context import Capturing, RunContext
 from reviews.runner.errors import DiskFull, Stopped
 from reviews.runner.prepared import PreparedSuite
 from reviews.runner.results import Target
+from reviews.runner.selection import union
 from reviews.runner.start_caches import attach_caches
 from reviews.runner.suites import Suites
 
@@ -64,13 +66,14 @@ class BothSides:
         for path, names in tests:
             titles.setdefault(path, set()).add(TITLE_JOIN.join(names).partition("[")[0])
         targets = [
-            # A hook may name a test that its tool cannot be asked for by that name.
-            target._replace(
-                titles=tuple(own & {*target.titles}) if own <= {*target.titles} else target.titles
-            )
+            # A hook may give a test a name by which its tool cannot be asked for it.
+            target._replace(titles=tuple(sorted(own))) if own <= {*target.titles} else target
             for target in self._targets
             if (own := titles.get(target.path))
-        ] or self._targets[:tries_routes]
+        ]
+        if tries_routes:
+            hosts = (t._replace(titles=t.titles[:FILES_FOR_ROUTES]) for t in self._targets[:FILES_FOR_ROUTES])
+            targets = union(targets, hosts)
         if not (targets and self._base):
             return Captured()
         self._checkouts.say("running", targets, "on the base again, to see what varies")

@@ -76,6 +76,13 @@ def spread(difference: Difference) -> str:
     return ", ".join(filter(None, (times, f"also in {count(others, 'other place')}" if others > 0 else "")))
 
 
+def further_details(difference: Difference) -> list[str]:
+    """Those that neither `before` nor `after` tells already."""
+    return [
+        line for line in difference.details if line not in difference.before and line not in difference.after
+    ]
+
+
 def clipped(difference: Difference) -> tuple[str, str]:
     """Its `where` and its `summary`, which hold words that the app wrote."""
 

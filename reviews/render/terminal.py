@@ -221,7 +221,7 @@ def _difference(found: Difference) -> Row:
         _line(f"{where}:", "bold") + _line(f" {summary}"),
         *shown("- ", found.before, "red"),
         *shown("+ ", found.after, "green"),
-        *shown("", "\n".join(found.details), "dim"),
+        *shown("", "\n".join(differences.further_details(found)), "dim"),
         _facts(found.cause, differences.spread(found), *found.tests[:1]),
         _facts(*(f"{pictures.screen}: {pictures.marked}" for pictures in found.pictures)),
     ]

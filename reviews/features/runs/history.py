@@ -5,7 +5,7 @@ from itertools import chain
 
 from django.db.models import Q, QuerySet
 
-from reviews.engine.evidence import EarlierClaims, Items, PagesCompared, TestResults, Tick
+from reviews.engine.evidence import EarlierClaims, Items, TestResults, Tick
 from reviews.engine.evidence import Evidence as Entry
 from reviews.engine.index.classes import classify
 from reviews.engine.marks import Marks
@@ -141,11 +141,8 @@ def _flag_outdated(
     """Flags each mark that was made on other code than this run's."""
     commits = {entry.commit for entry in entries if isinstance(entry, Tick)} - {known.head}
     blobs = blobs_by_commit(runs.filter(head_commit__in=commits)) if commits else {}
-    # A difference keeps its key while it stays the same, so its answer holds whatever else was pushed.
-    compared = [entry.comparison for entry in entries if isinstance(entry, PagesCompared)]
-    seen_again = {difference.key for last in compared[-1:] for difference in last.differences}
     for entry in entries:
-        if isinstance(entry, Tick) and entry.commit in blobs and entry.key not in seen_again:
+        if isinstance(entry, Tick) and entry.commit in blobs:
             then = blobs[entry.commit]
             changed = {path for path in then.keys() | now.keys() if then.get(path) != now.get(path)}
             entry = entry.model_copy(update={"outdated": _is_touched(known, entry.key, changed)})

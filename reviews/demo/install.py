@@ -6,7 +6,6 @@ from pathlib import Path
 from localdost.base.paths import home
 from reviews.demo.repository import build_shop
 from reviews.features.watches.service import add_watch, demo_folder, remove_demo, review_branch
-from reviews.runner.frameworks.browsers import system_program
 from watches.models import Watch
 
 
@@ -25,9 +24,8 @@ def install_demo() -> Watch:
     watch = add_watch(str(demo_folder()), "Demo shop")
     # The rules backend, because nobody has asked to spend money on a model for this.
     watch.is_demo, watch.trusted, watch.backend = True, True, "rules"
-    watch.compare_pages = bool(system_program("chromium"))
     watch.mission = "Customers can find a product and pay the right amount for it, on any screen."
-    watch.save(update_fields=["is_demo", "trusted", "backend", "compare_pages", "mission"])
+    watch.save(update_fields=["is_demo", "trusted", "backend", "mission"])
     for branch in reversed(branches):  # lists show the newest first
         review_branch(watch, branch)
     _marker().touch()

@@ -54,4 +54,4 @@ def test_the_command_reviews_all_three_branches(localdost):
     done = localdost("demo")
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("This change breaks 1 test.") == 2
-    assert "9 tests passed, and nothing urgent is open." in done.stdout
+    assert "11 tests passed, and nothing urgent is open." in done.stdout

@@ -1,4 +1,4 @@
-"""The demo's broken page, with its app really started and compared."""
+"""The demo's broken page, with what its tests see really compared."""
 
 import pytest
 

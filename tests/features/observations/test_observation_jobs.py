@@ -152,13 +152,12 @@ def test_a_file_that_the_probe_finds_unreached_is_a_gap_that_can_be_drafted(push
 
 
 @pytest.mark.slow
-def test_the_demo_shows_both_broken_pages_with_a_slider(serve, page):
+def test_the_demo_s_tests_show_what_changed_with_a_slider(serve, page):
     server = serve("--demo")
     create_owner(page, server)
     page.get_by_role("link", name="Start the spring sale").first.click()
     pages = page.locator("#pages")
-    expect(pages).to_contain_text("2 broken, 2 unchanged, 2 not visited", timeout=500_000)
-    expect(pages).to_contain_text("/delivery/ now answers 500")
+    expect(pages).to_contain_text("/delivery/: now answers 500", timeout=500_000)
     expect(pages).to_contain_text("scrolls sideways by 378 px on a phone")
     expect(page.locator("#risks")).to_contain_text("/delivery/ now answers 500")
 
@@ -166,11 +165,18 @@ def test_the_demo_shows_both_broken_pages_with_a_slider(serve, page):
     risk.locator("summary").first.tap()
     risk.get_by_role("link", name="Before and after").tap()
     slider = pages.locator(".slider.phone").first
-    slider.locator(".sheets").tap(position={"x": 20, "y": 20})
-    assert int(slider.get_by_role("slider").input_value()) < 15
+    slider.locator(".sheets").tap(position={"x": 310, "y": 20})
+    assert int(slider.get_by_role("slider").input_value()) > 85
     expect(slider.locator("img.before")).to_have_js_property("naturalWidth", 390)
+
+    pages.locator("li.claim", has_text="$7.60").get_by_role("button", name="Wrong").tap()
+    expect(page.locator("li.item", has_text="$7.60").locator(".outcome")).to_contain_text("Wrong owner")
     assert [found["id"] for found in Axe().run(page, "#pages").response["violations"]] == []
     assert not scrolls_sideways(page)
+
+    page.goto(server.url)
+    page.get_by_role("link", name="basket-wording").click()
+    expect(pages).to_contain_text("Add to basket")
     assert page.errors == []
 
 

@@ -1,7 +1,3 @@
-app:
-  command: python manage.py runserver $PORT --noreload
-  params: {slug: darjeeling}
-
 areas:
   - name: Checkout
     paths: [shop/pricing.py, shop/cart.py, shop/views/cart.py, shop/templates/shop/cart.html]

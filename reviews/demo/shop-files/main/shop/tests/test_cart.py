@@ -18,6 +18,15 @@ class CartTests(SimpleTestCase):
         response = self.client.get("/cart/")
         self.assertContains(response, "$19.00")
 
+    def test_a_code_goes_along_with_the_order(self):
+        self.client.post("/cart/add/masala-chai/")
+        response = self.client.get("/cart/", {"code": "WELCOME"})
+        self.assertContains(response, '<input type="hidden" name="code" value="WELCOME">', html=True)
+
+    def test_says_what_is_wrong_with_a_quantity(self):
+        response = self.client.post("/cart/add/nilgiri/", {"quantity": "a few"})
+        self.assertContains(response, "Choose at least one.", status_code=400)
+
     def test_an_order_empties_the_cart(self):
         self.client.post("/cart/add/nilgiri/")
         self.client.post("/cart/order/")

@@ -16,9 +16,10 @@ class Capture(BaseModel, frozen=True, defer_build=True):
 
     response: an HTTP exchange. page: what a browser showed after an action. mail: a message that was sent.
     asset: a style sheet, script, font or image of some page. gap: `error` says what went unseen.
+    route: only that the app has this `route`, so that it is not new if just the other side tried it.
     """
 
-    kind: Literal["response", "page", "mail", "asset", "gap"]
+    kind: Literal["response", "page", "mail", "asset", "route", "gap"]
     test: str = ""  # the test's file in the repository
     names: tuple[str, ...] = ()
 

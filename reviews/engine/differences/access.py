@@ -1,5 +1,7 @@
 """Who gets in."""
 
+from urllib.parse import unquote
+
 from reviews.engine.differences.bodies import Bodies
 from reviews.engine.differences.captured import Capture
 from reviews.engine.differences.edits import Edit, Weight
@@ -17,7 +19,11 @@ def answer_of(capture: Capture) -> str:
 
 
 def goes_to_sign_in(capture: Capture) -> bool:
-    return 300 <= capture.status < 400 and bool(SIGN_IN_PATH.search(capture.location.partition("?")[0]))
+    """By the page's name, or by its being told where to come back to."""
+    path, _, query = capture.location.partition("?")
+    own = unquote(capture.url.partition("?")[0])
+    comes_back = capture.method == "GET" and len(own) > 1 and f"={own}" in unquote(query) and own not in path
+    return 300 <= capture.status < 400 and (comes_back or bool(SIGN_IN_PATH.search(path)))
 
 
 def is_turned_away(capture: Capture) -> bool:

@@ -10,13 +10,14 @@ from reviews.engine.differences.data import data_edits
 from reviews.engine.differences.edits import NOWHERE, Edit
 from reviews.engine.differences.pieces import read_html, read_lines
 from reviews.engine.differences.places import is_html, place_of
-from reviews.engine.differences.sentences import excerpts, quoted, reworded
+from reviews.engine.differences.sentences import MAX_EXCERPT, excerpts, quoted, reworded
 from reviews.engine.differences.varying import masked, shown
 from reviews.engine.wording import count, listing
 
 # What a browser runs shows in its pages.
 CODE = re.compile("javascript|ecmascript|text/css|x-component|wasm")
 ENOUGH_PAGES = 3
+FULL_PAGE = 1000  # letters of text
 PARAGRAPH = r"\n\s*\n"
 PASSWORD = re.compile(rb"""<input\b[^<>]{0,500}?\btype=["']?password""", re.I)
 SIGN_IN_WORDS = re.compile(rb"(?:log|sign)[-_ ]?(?:in|on)\b|current-password", re.I)
@@ -39,13 +40,18 @@ class Bodies:
         return bool(WHOLE_PAGE.search(self.by_name.get(name, b"")[:4000]))
 
     def is_sign_in_form(self, capture: Capture) -> bool:
-        """A form that sets a password asks for it twice."""
+        """Not one that sets a password, which asks for it twice, nor a box in the corner of a full page."""
         body = self.by_name.get(capture.body, b"") if is_html(capture) else b""
         if b"password" not in body or len(fields := list(PASSWORD.finditer(body))) != 1:
             return False
         start = max(body.rfind(b"<form", 0, fields[0].start()), 0)
         end = body.find(b"</form", start)
-        return bool(SIGN_IN_WORDS.search(body, start, end if end > 0 else len(body)))
+        if not SIGN_IN_WORDS.search(body, start, end if end > 0 else len(body)):
+            return False
+        pieces = read_html(self.text(capture.body, capture.content_type))
+        headings = " ".join(piece.words for piece in pieces if piece.role in ("title", "heading"))
+        is_full = sum(len(piece.words) for piece in pieces if piece.role == "text") > FULL_PAGE
+        return not is_full or bool(SIGN_IN_WORDS.search(headings.encode()))
 
     def text(self, name: str, content_type: str = "") -> str:
         body = self.by_name.get(name, b"")
@@ -111,7 +117,7 @@ class Bodies:
         was, now = (sorted({masked(address) for address in side.recipients}) for side in (old, new))
         if was != now:
             to = [listing([*map(quoted, side)], 2) or "nobody" for side in (was, now)]
-            sides = (shown(", ".join(side), 400) for side in (was, now))
+            sides = shown(", ".join(was), MAX_EXCERPT), shown(", ".join(now), MAX_EXCERPT)
             edit = Edit("mail", f"now goes to {to[1]} in place of {to[0]}", *sides)
             found.append(edit._replace(spot="recipients", action="reworded"))
         in_html = self._between(old.html_body, new.html_body, "html", new)

@@ -68,11 +68,14 @@ def _changes(
     """Pairs what was edited in place: by its words, by what users meet of it, and then by where it stands."""
     before, after = old[left.start : left.stop], new[right.start : right.stop]
     if not (before and after) or step == len(LIKENESS):
-        yield from ((left, *sides) for sides in ((before, []), ([], after)) if any(sides))
+        if before:
+            yield left, before, []
+        if after:
+            yield left, [], after
     elif step == 0 and len(before) != len(after) and _read_aloud(before) == _read_aloud(after):
         yield left, before[:1], [before[0]._replace(markup=tuple(t for piece in after for t in piece.markup))]
     else:
-        matched = matches(*([LIKENESS[step](piece) for piece in side] for side in (before, after)))
+        matched = matches([*map(LIKENESS[step], before)], [*map(LIKENESS[step], after)])
         for one, other in matched:
             yield left[one : one + 1], [before[one]], [after[other]]
         for ones, others in gaps(matched, len(before), len(after)):
@@ -86,7 +89,7 @@ def _by_words(piece: Piece) -> object:
 
 
 def _by_start(piece: Piece) -> object:
-    return piece.role, piece.content[2] or tuple(piece.content[1].split(" ", 2)[:2])
+    return piece.role, piece.content[2] or " ".join(piece.content[1].split(" ", 2)[:2])
 
 
 def _by_spot(piece: Piece) -> object:
@@ -127,7 +130,7 @@ def _edits(span: range, before: Sequence[Piece], after: Sequence[Piece]) -> Iter
     is_reworded = old.content[1] != new.content[1] and old.words != new.words
     if is_reworded:
         secret = old.attributes.get("name", "") if old.role == "field" else ""
-        texts = [shown_value(secret, piece.words) for piece in (old, new)]
+        texts = shown_value(secret, old.words), shown_value(secret, new.words)
         was, now = sentences.excerpts(*texts)
         gone, came, form = changed_words(old.words, new.words)
         sentence = sentences.reworded(*texts, old)

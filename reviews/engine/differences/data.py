@@ -139,16 +139,16 @@ def _values_in(items: list[str]) -> frozenset[str]:
 
 def _value(old: Any, new: Any, path: str) -> Edit:
     key = path.rpartition(".")[2]
-    sides = [
+    before, after = (
         f"“{shown_value(key, side)}”" if isinstance(side, str) else shown(_written(side))
         for side in (old, new)
-    ]
-    was, now = excerpts(*sides, MAX_NAME)
+    )
+    was, now = excerpts(before, after, MAX_NAME)
     gone, came, form = changed_words(_written(old), _written(new))
     return Edit(
         "value",
         f"{_name(path)} is now {now} in place of {was}",
-        *excerpts(*(side.strip("“”") for side in sides)),
+        *excerpts(before.strip("“”"), after.strip("“”")),
         gone=gone,
         came=came,
         hints=frozenset(tokens(key)),

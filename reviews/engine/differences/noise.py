@@ -105,7 +105,7 @@ def _overlap(edit: Edit, noise: Edit) -> bool:
     if not edit.spot or (edit.kind == "markup") != (noise.kind == "markup"):
         return False
     if "reordered" in (edit.action, noise.action) and edit.spot.startswith(noise.spot):
-        return True
+        return edit.action not in ("new field", "no field")
     is_of_attribute = "@" in edit.spot or "@" in noise.spot or edit.kind == "markup"
     shared = range(max(edit.span.start, noise.span.start), min(edit.span.stop, noise.span.stop))
     return bool(shared) and (edit.spot == noise.spot or not is_of_attribute or noise.action == "reordered")

@@ -31,7 +31,9 @@ class Pixels:
 
     def is_unseen(self, group: Group) -> bool:
         """Whether it is only markup, and left the pixels as they were."""
-        pictured = [self._drawings[seen.pair] for seen in group.sightings if seen.pair in self._drawings]
+        pictured = [
+            self._drawings[seen.pair] for seen in group.sightings if seen.pair and seen.pair in self._drawings
+        ]
         screens = [judgement for found in pictured for judgement in found.screens.values()]
         return group.is_markup and bool(screens) and not any(j.looks or j.obstacle for j in screens)
 

@@ -46,11 +46,14 @@ def steps_to(capture: Capture, earlier: Sequence[Capture]) -> list[str]:
     # What a browser fetched follows from what was done in it.
     if capture.kind == "page" or any(each.kind == "page" for each in own):
         own = [each for each in own if each.kind == "page"]
-    path = [*own, capture]
-    steps = [step for step, _ in groupby(map(_step, path[-50:]))]
-    steps = steps if len(steps) <= MAX_STEPS else [steps[0], GAP, *steps[2 - MAX_STEPS :]]
-    signed_in = [each.is_signed_in for each in path if each.kind != "mail"]
-    return ["Sign in", *steps] if signed_in[:1] == [True] else steps
+    taken, is_signed_in = [], False
+    for each in [*own, capture]:
+        if each.is_signed_in and not is_signed_in:
+            taken.append("Sign in")
+        is_signed_in = each.is_signed_in
+        taken.append(_step(each))
+    steps = [step for step, _ in groupby(taken)]
+    return steps if len(steps) <= MAX_STEPS else [steps[0], GAP, *steps[2 - MAX_STEPS :]]
 
 
 def _step(capture: Capture) -> str:

@@ -123,13 +123,11 @@ def attribute_change(old: Piece, new: Piece, key: str) -> tuple[str, str, str]:
         sentence = f"{name} is {'now' if before is None else 'no longer'} {state}"
         return (sentence, f"not {state}", state) if before is None else (sentence, state, f"not {state}")
     secret = "password" if new.attributes.get("type") == "password" else new.attributes.get("name", "")
-    values = [shown_value(secret if key == "value" else key, value or "") for value in (before, after)]
-    was, now = excerpts(*values, MAX_QUOTE)
+    holder = secret if key == "value" else key
+    old_value, new_value = (shown_value(holder, value or "") for value in (before, after))
+    was, now = excerpts(old_value, new_value, MAX_QUOTE)
     verb = VERBS.get(key, f"has the {key}")
-    if after is None:
-        sentence = f"{name} no longer {verb} “{was}”"
-    else:
-        sentence = f"{name} now {verb} “{now}”" + (f" in place of “{was}”" if before is not None else "")
-    return sentence.replace("now is ", "is now ", 1).replace("no longer is ", "is no longer ", 1), *excerpts(
-        *values
-    )
+    when = "no longer" if after is None else "now"
+    verb = verb.replace("is ", f"is {when} ", 1) if verb.startswith("is ") else f"{when} {verb}"
+    value = f"“{was}”" if after is None else f"“{now}”" + f" in place of “{was}”" * (before is not None)
+    return f"{name} {verb} {value}", *excerpts(old_value, new_value)

@@ -8,7 +8,7 @@ from reviews.engine.differences.alignment import matches
 from reviews.engine.differences.varying import masked
 from tests.support.differences import compare, mail, page, said
 
-MENU = '<label for=s>Sort</label><select id=s><option>Added</option>{}<option>Title</option></select>'
+MENU = "<label for=s>Sort</label><select id=s><option>Added</option>{}<option>Title</option></select>"
 LONG = (
     "Orders that are placed before noon on a working day leave our warehouse {} and arrive within the week."
 )

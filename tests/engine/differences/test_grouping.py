@@ -111,6 +111,14 @@ def test_a_random_order_a_flaky_status_and_a_cold_cache_are_noise():
     assert said(page(queries=3), page(queries=4), again=page(queries=4)) == []
 
 
+def test_a_field_that_goes_counts_in_a_list_of_random_order():
+    def listed(order, **more):
+        return page([{"name": name, **more} for name in order])
+
+    found = said(listed("abc", owner=1), listed("cab"), again=listed("bac", owner=1))
+    assert found == ["GET /cart/: field `owner` is gone"]
+
+
 def test_a_request_more_on_one_side_shifts_nothing():
     first, last = page("<p>a", "/a/"), page("<p>c", "/c/")
     found = compare([first, last], [first, page("<p>b", "/b/"), last]).comparison

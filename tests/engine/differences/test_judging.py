@@ -32,6 +32,8 @@ def cart(**fields):
         ({"status": 403}, {}, [OPENED]),
         ({"status": 404}, {}, [OPENED]),
         (FORM, {}, [OPENED]),
+        ({"status": 302, "location": "/?next=%2Fcart%2F"}, {}, [OPENED]),
+        (SIGN_IN, {"body": FORM["body"] + "<p>An order of tea" * 100}, [OPENED]),
         (SIGN_IN, FORM, []),
         (SIGN_IN, {"status": 403}, []),
         (SIGN_IN, {"status": 302, "location": "/"}, []),
@@ -176,6 +178,12 @@ def test_a_markup_edit_is_what_its_drawing_shows():
     unseen = compare(*sides, drawn=drawing()).comparison
     assert (unseen.differences, unseen.notes) == ([], ["1 edit to the markup left the pixels as they were."])
     assert [(d.kind, d.key) for d in compare(*sides).comparison.differences] == [("markup", shown.key)]
+
+
+def test_markup_that_could_not_be_drawn_is_one_difference():
+    base, head = ([page(f"<p class={name}{n}x>Hi", f"/p{n}/") for n in "abc"] for name in ("old", "new"))
+    [found] = compare(base, head).comparison.differences
+    assert (found.kind, len(found.places)) == ("markup", 3)
 
 
 def styled(rule):

@@ -36,6 +36,7 @@ def start() -> dict[str, Callable[[Any], None]]:
         "sqlalchemy": sqlalchemy.follow_engines,
         "sqlalchemy.orm.session": sqlalchemy.follow_sessions,
         "unittest.mock": undo.follow_mocks,
+        "mock.mock": undo.follow_mocks,
         "factory.base": seeds.follow_factories,
     }
 

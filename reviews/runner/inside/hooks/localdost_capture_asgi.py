@@ -106,7 +106,7 @@ class AsgiRequest(Request):  # type: ignore[misc]
         for pattern, regexes, methods in _routes(self.app):
             found = re.fullmatch(_regex(pattern, regexes), self.scope["path"])
             if found and (not self.route or self.method in methods):
-                self.route, self.values = pattern, dict(zip(PARAMETER.findall(pattern), found.groups()))
+                self.route, self.values = pattern, found.groupdict()
                 if self.method in methods:
                     break
 
@@ -173,7 +173,8 @@ class AsgiRequest(Request):  # type: ignore[misc]
 def _regex(pattern: str, regexes: dict[str, str]) -> str:
     pieces = enumerate(PARAMETER.split(pattern))
     return "".join(
-        f"({regexes.get(piece, '[^/]+')})" if place % 2 else re.escape(piece) for place, piece in pieces
+        f"(?P<{piece}>{regexes.get(piece, '[^/]+')})" if place % 2 else re.escape(piece)
+        for place, piece in pieces
     )
 
 

@@ -154,7 +154,7 @@ class DjangoRequest(EnvironRequest):  # type: ignore[misc]
         has_no_database = not state.connections() and users.are_in_use()
         if has_no_database or (settings.is_overridden("ROOT_URLCONF") and routes.is_replaced()):
             return None
-        return routes.reached(self.values)  # type: ignore[no-any-return]
+        return routes.listed(self.values)  # type: ignore[no-any-return]
 
     def static_file(self, path: str) -> str | None:
         from urllib.parse import urlsplit

@@ -58,16 +58,19 @@ def is_replaced() -> bool:
     return bool(getattr(original, "ROOT_URLCONF", settings.ROOT_URLCONF) != settings.ROOT_URLCONF)
 
 
-def reached(seen: dict[str, Any]) -> list[Route]:
+def listed(seen: dict[str, Any]) -> list[Route]:
     from django.conf import settings
     from django.urls import get_resolver
 
     found = [*_walk(get_resolver(), "", "", set())]
     everywhere = {_file(sys.modules.get(name.rpartition(".")[0])) for name in settings.MIDDLEWARE}
     placed = {_file(sys.modules.get(name)) for _, _, modules in found for name in modules} - everywhere
-    if placed >= BEARING:  # any other file may be in the way of every request
-        found = [each for each in found if any(BEARING & _files_of(name) for name in each[2])]
-    return [Route(readable(route), _url(regex, seen)) for route, regex, _ in found]
+    routes = []
+    for route, regex, modules in found:
+        # Any other changed file may be in the way of every request.
+        is_reached = bool(BEARING - placed) or any(BEARING & _files_of(name) for name in modules)
+        routes.append(Route(readable(route), _url(regex, seen) if is_reached else "", is_reached))
+    return routes
 
 
 def _walk(resolver: Any, route: str, regex: str, above: set[Any]) -> Iterator[tuple[str, str, set[Any]]]:

@@ -122,6 +122,7 @@ def follow_test_cases(testcases: Any) -> None:
 
     def enter_atomics(cls: Any) -> Any:
         atomics = enter(cls)
+        forget_rows()
         with guarded("Reading the database's sequences"):
             sequences.update(
                 {block: _sequences(testcases.connections[name]) for name, block in atomics.items()}

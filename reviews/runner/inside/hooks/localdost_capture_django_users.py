@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from localdost_capture_django_state import connections, unseen
+from localdost_captures import gap
 from localdost_traces import recorder
 
 NAME = "localdost-visitor"
@@ -58,16 +59,17 @@ def by_token(environ: dict[str, Any]) -> Any:
 
 
 def other_than(own: Any) -> Any:
-    """The active user with the fewest rights. Of equals, the last: tests tend to make the outsider last."""
     from django.contrib.auth import get_user_model
 
-    if own is None:
-        return None
-    users = get_user_model()._default_manager
+    return None if own is None else _least_privileged(get_user_model()._default_manager.exclude(pk=own))
+
+
+def _least_privileged(users: Any) -> Any:
+    """Of equals, the last: tests tend to make the outsider last."""
     # django-guardian keeps a row for visitors who are not signed in.
     others = [
         user
-        for user in users.exclude(pk=own).order_by("-pk")[:MAX_USERS]
+        for user in users.order_by("-pk")[:MAX_USERS]
         if user.is_active and user.get_username() != "AnonymousUser"
     ]
     granted: list[Any] = []
@@ -83,6 +85,7 @@ def other_than(own: Any) -> Any:
 
 def new_user() -> Any:
     from django.contrib.auth import get_user_model
+    from django.db import router, transaction
 
     model: Any = get_user_model()
     email = model.get_email_field_name()
@@ -90,7 +93,14 @@ def new_user() -> Any:
     if hasattr(user, email):
         setattr(user, email, f"{NAME}@example.com")
     user.set_unusable_password()
-    user.save()
+    try:
+        with transaction.atomic(router.db_for_write(model)):
+            user.save()
+    except Exception:  # noqa: BLE001 - the project's users need more than a name
+        user = _least_privileged(model._default_manager.all())
+        if user is None or getattr(user, "is_superuser", False) or getattr(user, "is_staff", False):
+            gap("No ordinary user could be made, so routes were tried only signed out.")
+            return None
     return user
 
 

@@ -6,13 +6,13 @@ from __future__ import annotations
 import collections
 import re
 from time import monotonic
-from typing import Any, Iterable, Mapping
+from typing import Any, Mapping
 from urllib.parse import quote
 
 from localdost_capture_assets import capture_assets
 from localdost_capture_exchanges import Answer, Exchange, Request, note_error
 from localdost_capture_undo import undo
-from localdost_captures import FOLDER, SETTINGS, gap
+from localdost_captures import FOLDER, SETTINGS, gap, keep_body, write
 from localdost_traces import CHANGED, append, recorder
 
 # The tests of a class or file mostly repeat one request. However a run is split among processes, the first
@@ -28,6 +28,8 @@ INERT = re.compile(
 BEARING = {path for path in CHANGED if not INERT.search(path)}
 SAMPLES = ("1", "a", "00000000-0000-4000-8000-000000000001", "2020", "01", "json", "2020-01-01", "a-a")
 tried: collections.defaultdict[Any, set[Any]] = collections.defaultdict(set)
+reached: dict[str, str] = {}  # by pattern, an address of each route that the change can bear on
+stems: set[str] = set()
 may_try_routes = [bool(SETTINGS.get("tries_routes") and BEARING)]
 
 
@@ -47,28 +49,60 @@ async def try_doors(request: Request) -> None:
 
 
 async def try_routes(request: Request) -> None:
+    """Once in a run, before the first request that is fit for it."""
     routes = request.routes() if may_try_routes[0] and request.can_undo("GET") else None
     if routes is None:
         return
     may_try_routes[0] = False
-    if not append(f"{FOLDER}/routes-tried", b"", is_new=True):  # another process has
+    for route in routes:
+        if route.is_reached and not LOG_OUT.search(route.pattern):
+            reached.setdefault(route.pattern, route.url)
+    if _is_first_to_try(""):
+        for route in routes:
+            write("route", test="", names=(), route=route.pattern)
+        if unfilled := [pattern for pattern, url in reached.items() if not url]:
+            gap(f"No address was found for {len(unfilled)} of the routes, such as {unfilled[0]}.")
+        await _try(request, {pattern: url for pattern, url in reached.items() if url})
+
+
+async def try_neighbours(request: Request, answer: Answer) -> None:
+    """A sample mostly names nothing. A test's real /notes/<id>/ also serves for /notes/<id>/edit/."""
+    stem, tail = _split(request.route)
+    path = request.url.partition("?")[0]
+    is_real = 200 <= answer.status < 300 and request.method != "DELETE" and path.endswith(tail)
+    if not (reached and stem and is_real) or stem in stems or not request.can_undo("GET"):
         return
-    routes = [route for route in dict(routes[::-1]).items() if not LOG_OUT.search(route[0])][::-1]
-    if unfilled := [pattern for pattern, url in routes if not url]:
-        gap(f"No address was found for {len(unfilled)} of the routes, such as {unfilled[0]}.")
-    routes, deadline = [route for route in routes if route[1]], monotonic() + MAX_SECONDS
-    for visitor, who in (("signed_out", "signed_out"), ("other_user", "new_user")):
+    stems.add(stem)
+    start = path[: len(path) - len(tail)]
+    ends = {pattern: _split(pattern)[1] for pattern in reached if _split(pattern)[0] == stem}
+    urls = {pattern: start + end for pattern, end in ends.items() if reached[pattern].endswith(end)}
+    if urls and _is_first_to_try(stem):
+        await _try(request, {pattern: url for pattern, url in urls.items() if url != reached[pattern]})
+
+
+def _split(pattern: str) -> tuple[str, str]:
+    """After its last parameter."""
+    end = max(pattern.rfind(">"), pattern.rfind("}")) + 1
+    return pattern[:end], pattern[end:]
+
+
+def _is_first_to_try(stem: str) -> bool:
+    """Of all the run's processes."""
+    return bool(append(f"{FOLDER}/tried-{keep_body(stem.encode())}", b"", is_new=True))
+
+
+async def _try(request: Request, urls: dict[str, str]) -> None:
+    deadline = monotonic() + MAX_SECONDS
+    for visitor, who in (("signed_out", "signed_out"), ("other_user", "new_user")) if urls else ():
         with undo.everything(request, who):
             credentials = request.credentials(who)
-            for number, (pattern, url) in enumerate(routes if credentials is not None else ()):
+            for number, (pattern, url) in enumerate(urls.items() if credentials is not None else ()):
                 if number == MAX_ROUTES or monotonic() > deadline:
-                    gap(f"Only {number} of {len(routes)} routes were tried.")
+                    gap(f"Only {number} of {len(urls)} routes were tried.")
                     break
+                fields = {"test": "", "names": (), "method": "GET", "route": pattern, "is_unvisited": True}
                 with undo.everything(request, pattern):
-                    fields = {"test": "", "names": (), "method": "GET", "route": pattern}
-                    answer = await _send(
-                        request, credentials, url, **fields, visitor=visitor, is_unvisited=True
-                    )
+                    answer = await _send(request, credentials, url, **fields, visitor=visitor)
                     await capture_assets(request, url, answer)
 
 
@@ -90,7 +124,7 @@ async def _send(request: Request, credentials: Any, url: str, **fields: Any) -> 
     return answer
 
 
-def sample(name: str, regex: str, seen: Mapping[str, Any], more: Iterable[str] = ()) -> str | None:
+def sample(name: str, regex: str, seen: Mapping[str, Any]) -> str | None:
     """A value for a route's parameter: that of the test's own request, or else a plain one."""
-    values = [*([str(seen[name])] if name in seen else ()), *more, *SAMPLES, *re.findall(r"\w+", regex)]
+    values = [*([str(seen[name])] if name in seen else ()), *SAMPLES, *re.findall(r"\w+", regex)]
     return next((quote(value) for value in values if re.fullmatch(regex, value)), None)

@@ -43,6 +43,7 @@ class Answer(NamedTuple):
 class Route(NamedTuple):
     pattern: str
     url: str  # with its parameters filled in; empty if no values were found for them
+    is_reached: bool = True  # whether the change can bear on it
 
 
 class Request:
@@ -70,7 +71,7 @@ class Request:
         raise NotImplementedError
 
     def routes(self) -> list[Route] | None:
-        """Those that the change can bear on. None if this request's test is not fit to try them."""
+        """All of the app's. None if this request's test is not fit to try them."""
         return None
 
     def static_file(self, path: str) -> str | None:

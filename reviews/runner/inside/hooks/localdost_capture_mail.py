@@ -40,7 +40,7 @@ def _write(subject: Any, recipients: Iterable[Any], text: Any, html: Any) -> Non
 def follow_django(locmem: Any) -> None:
     @wrap(locmem.EmailBackend, "send_messages")
     def send_messages(original: Any, backend: Any, *args: Any, **options: Any) -> Any:
-        messages = [*(args or options.values())][0]
+        messages = args[0] if args else options["messages"]
         if undo.is_active:
             return len(messages)
         sent = original(backend, *args, **options)

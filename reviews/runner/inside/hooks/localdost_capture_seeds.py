@@ -16,7 +16,7 @@ from localdost_traces import real, recorder, wrap
 
 SEQUENCE_STARTS = 100_000
 seed_plainly = random.Random.seed
-# Each generator that was made without a seed, such as Faker's, with the module that made it.
+# Each generator that was made without a seed, such as Faker's, with the place that made it.
 generators: weakref.WeakKeyDictionary[Any, str] = weakref.WeakKeyDictionary()
 drawn_on_import: collections.Counter[str] = collections.Counter()
 
@@ -61,15 +61,18 @@ def _importing() -> str:
 
 def install() -> None:
     def seed(generator: Any, a: Any = None, version: int = 2) -> None:
-        caller = sys._getframe(1)
+        maker = sys._getframe(1).f_back or sys._getframe(1)
+        name = f"{maker.f_globals.get('__name__')} {maker.f_code.co_name}"
         if a is not None:
             seeds.chosen.add(id(generator))
-        elif (caller.f_back or caller).f_globals.get("__name__") == "tempfile":
+        elif name.startswith("tempfile "):
             a = real.urandom(16)  # runs may share a folder
         else:
-            a = seeds.urandom(24)
+            seeds.numbers[name] += 1
+            name = f"{name} {seeds.numbers[name]}"
+            a = _number(f"{seeds.key} {seeds.steps} {name}")
             with contextlib.suppress(TypeError):  # a subclass may have no hash
-                generators.setdefault(generator, a.hex())
+                generators.setdefault(generator, name)
         seed_plainly(generator, a, version)
 
     shared = vars(random)["_inst"]

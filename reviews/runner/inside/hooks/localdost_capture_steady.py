@@ -33,7 +33,10 @@ def _start_process() -> None:
     for number in range(MAX_PROCESSES):
         if append(f"{FOLDER}/bodies/{key}-{number}", b"", is_new=True):
             break
-    seeds.seeds.restart(f"{key} {number}")
+    if recorder.owner[0]:
+        seeds.seeds.restart(f"{key} {number}")
+    else:  # what a runner's workers draw from `random` as they start must be the same in each
+        seeds.seeds.key = f"{key} {number}"
 
 
 def _start_test() -> None:

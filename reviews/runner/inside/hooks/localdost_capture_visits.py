@@ -9,7 +9,7 @@ from typing import Any, Iterator
 
 import localdost_capture_steady as steady
 from localdost_capture_assets import capture_assets
-from localdost_capture_doors import try_doors, try_routes
+from localdost_capture_doors import try_doors, try_neighbours, try_routes
 from localdost_capture_exchanges import Answer, Exchange, Request, note_error
 from localdost_capture_mail import restart_record
 from localdost_capture_undo import undo
@@ -17,6 +17,12 @@ from localdost_captures import gap, guarded
 
 visits: list[Visit] = []
 MAIN_THREAD = threading.get_ident()
+
+
+def _step() -> None:
+    with guarded("Fixing the clock and the seeds"):
+        steady.step()
+        restart_record()
 
 
 class Visit:
@@ -43,8 +49,7 @@ class Visit:
             visits.remove(self)
             if self.exchange:
                 self.exchange.stop()
-            steady.step()
-            restart_record()
+            _step()
 
     async def begin(self) -> None:
         request = self.request
@@ -58,8 +63,7 @@ class Visit:
                 await try_routes(request)
             with guarded("Repeating a request as someone else"):
                 await try_doors(request)
-        steady.step()
-        restart_record()
+        _step()
         fields: dict[str, Any] = {"method": request.method, "url": request.url, "route": request.route}
         self.exchange = Exchange(**fields, is_signed_in=request.is_signed_in)
 
@@ -70,3 +74,6 @@ class Visit:
                 exchange.write(answer)
             with guarded("Recording a page's assets"):
                 await capture_assets(self.request, self.request.url, answer, may_ask=self.is_alone)
+            if self.is_alone:
+                with guarded("Trying the routes that no test visits"):
+                    await try_neighbours(self.request, answer)

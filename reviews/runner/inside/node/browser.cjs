@@ -104,7 +104,7 @@ class Browser {
     else if (method === "__dispose__") this.objects.delete(guid);
     else if (!page) return;
     else if (method === "close" || method === "crash") page.isClosed = true;
-    else if (method === "console" && params.type === "error") page.error(params.text.replace(/\n\s+at .*/g, ""));
+    else if (method === "console" && params.type === "error") page.error(logged(params));
     else if (method === "pageError") page.error(uncaught(params.error));
     else if (method === "request") page.requested(params.request.guid, initializerOf(params.request));
     else if (method === "response") {
@@ -126,6 +126,12 @@ class Browser {
     const subscribe = (event) => this.call(guid, "updateSubscription", { event, enabled: true });
     this.inTurn(() => Promise.all([...EVENTS.map(subscribe), this.call(guid, "addInitScript", { source })]));
   }
+}
+
+// The browser asks for an icon by itself, at no fixed time.
+function logged({ text, location }) {
+  if (!text.startsWith("Failed to load resource")) return text.replace(/\n\s+at .*/g, "");
+  return /\/favicon\.ico$/.test(location.url) ? "" : `${text}: ${location.url.split("?")[0]}`;
 }
 
 function uncaught({ error, value }) {

@@ -23,7 +23,7 @@ class Page {
   }
 
   error(text) {
-    if (this.errors.length < MAX_ERRORS) this.errors.push(text);
+    if (text && this.errors.length < MAX_ERRORS) this.errors.push(text);
   }
 
   requested(guid, { url, method, resourceType, isNavigationRequest, frame }) {

@@ -44,6 +44,7 @@ const begin = guarded("Capturing a request", (request, response, app) => {
 function admit(state, request, response, dispatch, proceed) {
   if (admitted.has(request) || exchangeOf(request)) return proceed();
   admitted.add(request);
+  if (!(response instanceof http.ServerResponse)) return gap("Requests over HTTP/2 were not captured."), proceed();
   if (!guarded("Capturing a request", isOfATest)(request, state)) return proceed();
   const app = { dispatch, socket: request.socket, headers: { ...request.headers } };
   const serve = () => handling.run(begin(request, response, app), proceed);
@@ -66,7 +67,7 @@ function watchServers(state) {
 }
 
 function watchClients() {
-  const isApp = () => handling.getStore()?.isOver === undefined && Boolean(handling.getStore());
+  const isApp = () => Boolean(handling.getStore() && !handling.getStore().isOver); // it asks, to answer the test
   const tag = () => Buffer.from(stringify({ ...owner(), isApp: isApp() })).toString("base64");
   const ofTests = new WeakSet();
   const send = (request, host, addHeader) => {

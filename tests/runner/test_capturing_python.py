@@ -1,6 +1,8 @@
 """The sample apps' own tests assert that the hooks' requests leave no trace, so each run must pass."""
 
+import html
 import json
+import random
 import shutil
 import subprocess
 import sys
@@ -11,9 +13,7 @@ import pytest
 from reviews.engine.differences.captured import Capture
 from reviews.runner.inside import hooks
 from reviews.runner.recording.traces import read_traces
-from tests.support.captures import NOW
-
-pytestmark = pytest.mark.slow
+from tests.support.captures import NOW, captured
 
 PROJECT = Path(__file__).parent / "projects/capturing"
 DJANGO = "django test --settings settings django_cases"
@@ -73,6 +73,7 @@ ASSETS = {f"/static/{name}": (200, f"static/{name}") for name in ("site.css", "m
 ASSETS["/static/missing.png"] = (404,)
 
 
+@pytest.mark.slow
 def test_djangos_responses_mail_and_assets_are_captured(django):
     page, (mail,), (broken,) = (
         django.of("test_a_page")[-1],
@@ -92,6 +93,7 @@ def test_djangos_responses_mail_and_assets_are_captured(django):
     assert [each.error for each in django.captures if each.kind == "gap"] == []
 
 
+@pytest.mark.slow
 def test_djangos_doors_are_tried(django):
     page = [("signed_out", 302), ("other_user", 200), ("test", 200)]
 
@@ -112,6 +114,7 @@ def test_djangos_doors_are_tried(django):
     assert "/years/<year>.txt" in {each.route for each in django.captures}
 
 
+@pytest.mark.slow
 def test_a_test_gives_the_same_bytes_whichever_others_run(django, others, tmp_path):
     alone = Run(tmp_path / "django", f"{DJANGO}.Shop.test_chance", "shop.py")
     other_alone = Run(tmp_path / "others", f"{PYTEST}::test_httpx", "other_cases.py")
@@ -122,6 +125,7 @@ def test_a_test_gives_the_same_bytes_whichever_others_run(django, others, tmp_pa
     assert 0 <= values["5"] - NOW < 10
 
 
+@pytest.mark.slow
 def test_flask_fastapi_httpx_and_smtplib_are_captured(others):
     visitors = ("signed_out", "other_user", "test")
     routes = [
@@ -152,9 +156,50 @@ def test_flask_fastapi_httpx_and_smtplib_are_captured(others):
     assert [each.error for each in others.captures if each.kind == "gap"] == []
 
 
+@pytest.mark.slow
 def test_a_plain_run_only_marks_the_tests_that_see_the_app(tmp_path):
     run = Run(tmp_path, DJANGO, "shop.py", is_capturing=False)
 
     tests = {trace.names[-1] for trace in run.traces if len(trace.names) == 2}
     assert {trace.names[-1] for trace in run.traces if trace.sees_app} == tests - {"test_clock"}
     assert (len(tests), run.captures) == (8, [])
+
+
+@pytest.mark.slow
+def test_a_suite_in_the_sandbox_leaves_its_captures(repo, bwrap):
+    test = "import flask\ndef test_home():\n    flask.Flask('shop').test_client().get('/nowhere?a=1')\n"
+
+    found = captured(repo.change({"test_shop.py": test}, {}))
+
+    (response,) = found.captures
+    assert (response.test, response.url, response.status) == ("test_shop.py", "/nowhere?a=1", 404)
+    assert b"Not Found" in found.bodies[response.body]
+
+
+READING = """
+import json, sys
+from localdost_capture_assets import links
+from localdost_capture_django_routes import readable
+pages, routes = json.load(sys.stdin)
+print(json.dumps([[[*links("/", "text/html", page.encode())] for page in pages], [*map(readable, routes)]]))
+"""
+
+
+def test_links_and_routes_are_read_whatever_stands_around_them(tmp_path):
+    dice = random.Random(1)
+
+    def some(pieces):
+        return "".join(dice.choices(pieces, k=dice.randint(1, 6)))
+
+    urls = [f"/a{some('b&;>é= ')}.png" for _ in range(200)]
+    pages = [f"""<IMG alt='{some('<>"= a')}'\nsrc="{html.escape(url)}">{some('<>"a')}""" for url in urls]
+    parts = [r"\)", r"\(", "[)(]", "(a|b)", "(?:(c))", r"[\])]", "[^/.]+", "(?P<inner>d)"]
+    routes = [rf"^a\.b/(?P<one>{some(parts)})/(?P<two>{some(parts)})/$" for _ in urls]
+    (tmp_path / "settings.json").write_text(json.dumps({"root": "/", "changed": [], "everything": False}))
+    env = {"LOCALDOST_TRACES": str(tmp_path), "PYTHONPATH": str(Path(hooks.__file__).parent)}
+
+    read = subprocess.check_output(
+        [sys.executable, "-c", READING], input=json.dumps([pages, routes]).encode(), env=env
+    )
+
+    assert json.loads(read) == [[[url] for url in urls], ["/a.b/<one>/<two>/"] * len(routes)]

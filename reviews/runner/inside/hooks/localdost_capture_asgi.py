@@ -93,6 +93,7 @@ class AsgiRequest(Request):  # type: ignore[misc]
         self.method, self.host = scope["method"], self.headers.get("host", "")
         self.url = address(scope["path"].encode(errors="replace"), scope["query_string"].decode("latin-1"))
         self.read_early: list[dict[str, Any]] = []
+        self.route = ""
         self.values: dict[str, str] = {}
 
     async def receive(self) -> Any:

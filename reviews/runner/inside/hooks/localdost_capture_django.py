@@ -149,10 +149,8 @@ class DjangoRequest(EnvironRequest):  # type: ignore[misc]
         return _answer(self.app(environ))
 
     def routes(self) -> list[Route] | None:
-        from django.conf import settings
-
         has_no_database = not state.connections() and users.are_in_use()
-        if has_no_database or (settings.is_overridden("ROOT_URLCONF") and routes.is_replaced()):
+        if has_no_database or routes.is_replaced():
             return None
         return routes.listed(self.values)  # type: ignore[no-any-return]
 

@@ -52,7 +52,7 @@ def is_replaced() -> bool:
     """Whether the running test has a URLconf of its own."""
     from django.conf import settings
 
-    original = settings._wrapped
+    original = vars(settings)["_wrapped"]
     while hasattr(original, "default_settings"):
         original = original.default_settings
     return bool(getattr(original, "ROOT_URLCONF", settings.ROOT_URLCONF) != settings.ROOT_URLCONF)

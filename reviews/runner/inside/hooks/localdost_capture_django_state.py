@@ -92,7 +92,7 @@ def _caches() -> list[dict[Any, Any]]:
     from django.conf import settings
     from django.core.cache import caches
 
-    local = [caches[name] for name, each in settings.CACHES.items() if "LocMem" in each["BACKEND"]]
+    local: list[Any] = [caches[name] for name, each in settings.CACHES.items() if "LocMem" in each["BACKEND"]]
     return [*_row_caches(), *(part for cache in local for part in (cache._cache, cache._expire_info))]
 
 

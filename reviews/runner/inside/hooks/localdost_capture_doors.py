@@ -126,5 +126,7 @@ async def _send(request: Request, credentials: Any, url: str, **fields: Any) -> 
 
 def sample(name: str, regex: str, seen: Mapping[str, Any]) -> str | None:
     """A value for a route's parameter: that of the test's own request, or else a plain one."""
+    length = sum(map(int, re.findall(r"{(\d{1,3})", regex)))  # as of a hash or a key
     values = [*([str(seen[name])] if name in seen else ()), *SAMPLES, *re.findall(r"\w+", regex)]
+    values += [letter * length for letter in "1aA"]
     return next((quote(value) for value in values if re.fullmatch(regex, value)), None)

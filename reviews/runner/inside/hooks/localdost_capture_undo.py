@@ -39,8 +39,8 @@ class Undo:
             steps.callback(self.steps.pop)
             self.was_cut_short = False
             steps.enter_context(steady.apart(key))
-            if method not in SAFE_METHODS:
-                steps.enter_context(self._files_restored())
+            # What a GET makes is a cache, which the app may remember having made.
+            steps.enter_context(self._files_restored(keeps_new=method in SAFE_METHODS))
             for library in (*self.libraries, request.undone):
                 steps.enter_context(library())
             yield
@@ -51,18 +51,21 @@ class Undo:
         setattr(owner, name, value)
 
     @contextlib.contextmanager
-    def _files_restored(self) -> Iterator[None]:
+    def _files_restored(self, keeps_new: bool) -> Iterator[None]:
         if not self.hears_files:
             self.hears_files = True
             sys.addaudithook(self._audit)
-        self.files = files = {}
+        files: dict[str, bytes | None] = {}
+        outer, self.files = self.files, files
         try:
             yield
         finally:
             self.files = None
             for path, content in files.items():
                 with contextlib.suppress(OSError):
-                    _restore(path, content)
+                    if content is not None or not keeps_new:
+                        _restore(path, content)
+            self.files = outer
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if self.files is None or event not in FILE_EVENTS or recorder.importing:
@@ -71,7 +74,7 @@ class Undo:
             is_written = args[2] & (os.O_WRONLY | os.O_RDWR) and not args[2] & os.O_APPEND
             places = [(args[0], -1)] if is_written else []
         else:
-            places = [args] if event == "os.remove" else [args[0::2], args[1::2]]  # type: ignore[list-item]
+            places = [args] if event == "os.remove" else [args[0::2], args[1::2]]
         for name, folder in places:
             with contextlib.suppress(OSError, TypeError, ValueError):
                 start = os.readlink(f"/proc/self/fd/{folder}") if folder >= 0 else os.getcwd()

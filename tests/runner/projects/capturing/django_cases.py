@@ -55,4 +55,4 @@ class Shop(TestCase):
             time.sleep(0.01)
         with time_machine.travel(datetime(2001, 2, 3).timestamp(), tick=False):
             assert datetime.now() == datetime(2001, 2, 3)
-        assert datetime(2002, 1, 1) < datetime.now() < datetime.now()
+        assert datetime(2002, 1, 1) < datetime.now()

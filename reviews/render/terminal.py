@@ -208,16 +208,22 @@ def _differences(review: QaReview) -> Iterator[RenderableType]:
     rows: list[Row] = [(_line("total", "dim"), total)]
     rows += [(_line("note", "dim"), [_line(note)]) for note in (*comparison.missing, *comparison.notes)]
     rows += _first_rows(differences.gaps(comparison), lambda gap: (_tag("not compared"), [_line(gap)]))
-    yield from _section("What changed for users", review.differences, _difference, always=rows)
+    musts = {item.key for item in review.what_to_test if item.priority == "must"}
+    yield from _section(
+        "What changed for users",
+        review.differences,
+        lambda found: _difference(found, found.key in musts),
+        rows,
+    )
 
 
-def _difference(found: Difference) -> Row:
+def _difference(found: Difference, is_must: bool) -> Row:
     def shown(sign: str, text: str, style: str) -> Iterator[Text]:
         lines = [line for line in printable(text).split("\n") if line.strip()]
         return (_line(f"{sign}{clip(line, 160)}", style) for line in lines[:MOST_EXCERPT_LINES])
 
     where, summary = differences.clipped(found)
-    return _tag(found.severity or "changed"), [
+    return _tag(found.severity or ("must" if is_must else "changed")), [
         _line(f"{where}:", "bold") + _line(f" {summary}"),
         *shown("- ", found.before, "red"),
         *shown("+ ", found.after, "green"),

@@ -103,7 +103,7 @@ def test_a_page_s_risk_and_mark_across_review_again_a_push_and_a_branch(folder, 
     page = open_run(tester, run_of(first.head_commit))
     expect(page.locator("#risks")).to_contain_text(BROKEN.replace("`", ""))
     look = page.locator("li.item", has_text="Look at")
-    tap(page, "Mark tested", row=f"#{look.get_attribute('id')}")
+    tap(page, "As intended", row=f"#{look.get_attribute('id')}")
 
     second = reviewed(folder, "sale", {"README.md": "A fine shop\n"})
     open_job(second, "pages")

@@ -103,12 +103,12 @@ def _follow_code(
         from reviews.engine.selection.narrow import NarrowWalk
 
         narrow = NarrowWalk(change, head.store, head.graph, walk, selection.specs)
-        narrow.finish(head.routes)
-        served = visits.reached_routes(head.routes, narrow.files, narrow.serves)
-        narrowed = choose(narrow.files, served)
-        # When no test seems to run the edited definitions, the finer view has proved nothing.
-        if any(test.confidence < CHANGED for test in narrowed.ranked()):
-            return narrowed, narrow.files, served
+        if narrow.finish(head.routes):
+            served = visits.reached_routes(head.routes, narrow.files, narrow.serves)
+            narrowed = choose(narrow.files, served)
+            # When no test seems to run the edited definitions, the finer view has proved nothing.
+            if any(test.confidence < CHANGED for test in narrowed.ranked()):
+                return narrowed, narrow.files, served
     # Some runners check types, and a mock needs its module to exist.
     for changed in change.paths:
         for importer in head.graph.importers(changed.path):

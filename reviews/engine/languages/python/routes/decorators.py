@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from reviews.engine.languages.nodes import (
     argument,
+    arguments,
     called_name,
     callee,
     calls_at,
@@ -80,6 +81,8 @@ def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
             yield declare(variable, string_of(argument(call, None, words.prefix)), name)
             if maker := _function_returning(variable, call):
                 yield from alias(maker, variable)
+    if words is FLASK and ".add_resource(" in text:
+        yield from _resources(path, text)
     decorators, others = "|".join((*VERBS, *words.decorators)), "|".join((*words.adders, *words.mounters))
     for pattern in (rf"@[\w.]+\.({decorators})\(", rf"\.({others})\("):
         for word, call in calls_at(path, text, pattern):
@@ -87,6 +90,22 @@ def _read(words: Vocabulary, path: str, text: str) -> Iterator[Declaration]:
                 if router in ("app", "application") and _is_parameter(router, call):
                     yield declare(router)
                 yield from _entries(words, router, text_of(word), call)
+
+
+def _resources(path: str, text: str) -> Iterator[Declaration]:
+    """Flask-RESTful, whose `Api` adds its classes to an application or a blueprint."""
+    for _, call in calls_at(path, text, r"\b(Api)\("):
+        if call.parent and call.parent.type == "assignment":
+            api = dotted(field(call.parent, "left"))
+            yield declare(api, string_of(argument(call, None, "prefix")))
+            if owner := dotted(argument(call, 0, "app")):
+                yield mount(owner, api)
+    for _, call in calls_at(path, text, r"\.(add_resource)\("):
+        view, api = dotted(argument(call, 0, "resource")), dotted(receiver(call))
+        name = literal(argument(call, None, "endpoint")) or view.rpartition(".")[2].lower()
+        for written in arguments(call)[1:] if view and api else ():
+            if address := string_of(written):
+                yield serve(api, address, first_line(written), (view,), "", name)
 
 
 def _function_returning(variable: str, node: Node) -> str:

@@ -13,6 +13,7 @@ from reviews.engine.languages.nodes import (
     callee,
     children,
     dotted,
+    enclosing,
     field,
     literal,
     receiver,
@@ -40,14 +41,30 @@ def find(project: Project) -> Iterator[Route]:
 
 def read(path: str, text: str) -> list[Declaration]:
     tree = parse(path, text) if re.search(r"path\(|url\(|Router\(|urlpatterns", text) else None
-    conf = UrlConf()
+    conf = UrlConf(_admin_lists(tree.root_node) if tree and "def get_urls" in text else {})
     for statement in walk(tree.root_node, lambda node: node.type.endswith(RUN_AT_IMPORT)) if tree else ():
         conf.read(statement)
     return conf.finish()
 
 
+def _admin_lists(root: Node) -> dict[str, list[Node]]:
+    """For each subclass of AdminSite, the lists that its `get_urls` adds."""
+    return {
+        text_of(field(site, "name")): [
+            node
+            for method in children(field(site, "body"))
+            if text_of(field(method, "name")) == "get_urls"
+            for node in walk(method)
+            if node.type == "list" and not enclosing(node, ["list"])
+        ]
+        for site in children(root)
+        if "AdminSite" in text_of(field(site, "superclasses"))
+    }
+
+
 class UrlConf:
-    def __init__(self) -> None:
+    def __init__(self, admin_lists: dict[str, list[Node]]) -> None:
+        self.admin_lists = admin_lists
         self.entries: list[Declaration] = []
         self.app_name = ""
         self.slashes: dict[str, str] = {}  # how each REST framework router ends its paths
@@ -62,6 +79,10 @@ class UrlConf:
             return
         elif name == "app_name":
             self.app_name = literal(value)
+        elif called_name(value) in self.admin_lists:
+            self.entries.append(declare(name))
+            for added in self.admin_lists[called_name(value)]:
+                self._read_list(name, added)
         elif called_name(value).endswith("Router"):
             self.slashes[name] = drf.closing_slash(value)
             self.entries.append(declare(name))
@@ -118,6 +139,8 @@ class UrlConf:
             name, line = literal(argument(call, 3, "name")), first_line(argument(call, 0, "route") or call)
             if dotted(view).endswith("site.urls"):  # the admin serves all below its prefix
                 self.entries.append(serve(key, path + "<path:url>", line))
+                if dotted(view) != "admin.site.urls":
+                    self.entries.append(mount(key, dotted(view).removesuffix(".urls"), path, name="admin"))
             self.entries.append(serve(key, path, line, view_names(view), name=name))
 
     def _included(self, node: Node | None) -> str:

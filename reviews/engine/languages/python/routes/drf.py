@@ -14,6 +14,7 @@ from reviews.engine.languages.syntax import first_line, text_of
 
 # A registration passes through the mounts as one route, whose method is one of these.
 WITH_SLASH, WITHOUT_SLASH = "viewset/", "viewset"
+SETTING = r"(queryset|lookup_field|lookup_url_kwarg) = (?!self\.)['\"]?(?:models\.)?(\w+)"
 UNNAMED = "?"
 DETAIL_METHODS = {"retrieve", "update", "partial_update", "destroy"}
 ViewSet = tuple[str, list[tuple[str, str]]]  # the default base name; each path's ending and name's ending
@@ -61,9 +62,7 @@ def read_viewsets(text: str) -> dict[str, ViewSet]:
 
 
 def _viewset(viewset: Definition) -> ViewSet:
-    settings = dict(
-        re.findall(r"(queryset|lookup_field|lookup_url_kwarg) = ['\"]?(?:models\.)?(\w+)", viewset.text)
-    )
+    settings = dict(re.findall(SETTING, viewset.text))
     detail = f"/<{settings.get('lookup_url_kwarg') or settings.get('lookup_field') or 'pk'}>"
     bases = [base.rpartition(".")[2] for base in viewset.bases]
     methods = {member.name for member in viewset.members if member.kind == "function"}

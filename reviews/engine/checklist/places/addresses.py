@@ -15,6 +15,7 @@ NAME = r"<(?:\w+:)?(\w+)>|^[\[{:*.$-]+(\w+)"
 CHOICE = r"\((?:\?:|\?P<\w+>)?([\w.-]+)(?:\|[\w.|-]*)?\)"
 FORMAT_SUFFIX = r"\.?(?:<(?:\w+:)?format>|\(\?P<format>[^()]*\))/?$"
 IDENTIFIERS = {"id", "pk", "uuid", "uid", "code", "slug", "url", "cuid"}  # these do not say of what
+IRREGULAR = {"children": "child", "people": "person", "series": "series", "news": "news"}
 VERBS = {"edit", "view", "new", "add", "delete", "remove", "update", "details", "api", "show"}
 
 
@@ -39,6 +40,8 @@ def words_of(text: str) -> list[str]:
 
 
 def singular(word: str) -> str:
+    if word in IRREGULAR:
+        return IRREGULAR[word]
     if word.endswith("ies"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes")):

@@ -8,7 +8,7 @@ from reviews.engine.checklist.places.views import Views
 from reviews.engine.index.classes import runs_in_browser
 from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.index.per_blob import facts_per_blob
-from reviews.engine.index.routes.match import is_literal, segments
+from reviews.engine.index.routes.match import is_literal, segments, takes_parameter
 from reviews.engine.languages.references import ROUTE
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.line_numbers import line_finder
@@ -35,7 +35,9 @@ class Callers:
 
     def of(self, route: Route, method: str) -> list[Spot]:
         """Those that seem to use this method, if any do."""
-        spots = self.by_name(route) or self._by_address(route)
+        if named := self.by_name(route):
+            return named
+        spots = self._by_address(route)
 
         def has(pattern: str, spot: Spot) -> bool:
             return bool(re.search(pattern, self._source.between(spot.path, spot.line - 1, spot.line + 2)))
@@ -45,6 +47,16 @@ class Callers:
         else:
             fitting = [spot for spot in spots if has(VERB_WORDS.get(method, WRITES), spot)]
         return fitting or spots
+
+    def page_named_like(self, route: Route) -> Route | None:
+        """A typed client spells no address, but /api/auth/signup is sent from /signup."""
+        last = "".join(segments(route.path)[-1:])
+        is_internal = is_literal(last) and re.match(r"/api/(?!v\d)", route.path)
+        pages = [page for page in self._views.table.routes if is_internal and page.path.endswith("/" + last)]
+        pages = [
+            page for page in pages if not takes_parameter(page.path) and self._views.kind(page) == "page"
+        ]
+        return pages[0] if len(pages) == 1 else None
 
     def _by_address(self, route: Route) -> list[Spot]:
         word = next(filter(is_literal, reversed(segments(route.path))), "")

@@ -11,7 +11,7 @@ from reviews.engine.checklist.places.addresses import typed_address
 from reviews.engine.checklist.places.callers import Callers
 from reviews.engine.checklist.places.labels import Labels
 from reviews.engine.checklist.places.names import page_name
-from reviews.engine.checklist.places.source import Source, is_markup_file, is_shipped
+from reviews.engine.checklist.places.source import MAX_LINE_CHARS, Source, is_markup_file, is_shipped
 from reviews.engine.checklist.places.starts import starts
 from reviews.engine.checklist.places.topic import Topic, is_in_side_app
 from reviews.engine.checklist.places.unrouted import unrouted
@@ -19,12 +19,15 @@ from reviews.engine.checklist.places.views import Views
 from reviews.engine.checklist.places.walk import Reached, Walk
 from reviews.engine.checklist.places.ways import way_along
 from reviews.engine.index.classes import is_catalogue
+from reviews.engine.index.inventory.visits import find_visits
 from reviews.engine.index.symbols.modules import Modules
 from reviews.engine.languages.routing.route import Route
+from reviews.engine.paths import folder_of
 
 MAX_PLACES = 5
 MAX_FILES = 25  # of one change, the most edited first
 MAX_LINES = 600  # of one file
+SIDE_PAGE = r"/(?:embed|print|admin|test|legacy|console|debug|internal|public|share)"
 WEAK = 0.12  # a place that counts this much less than the best is left out
 
 
@@ -34,7 +37,7 @@ class Places:
         self._source = Source(Modules(analysis.change.head, analysis.impact.store, analysis.impact.graph))
         self._views = Views(self._source, analysis.impact.routes)
         self._callers = Callers(self._source, self._views)
-        self._topic = Topic(analysis.change.title)
+        self._topic = Topic(analysis.change.title, self._linked_routes)
         self._walk = Walk(self._source, self._views, self._callers, self._topic)
         self._labels = Labels(self._source)
         self._described: dict[tuple[Route, str], Place] = {}
@@ -66,13 +69,21 @@ class Places:
             [each for path in lines if lines[path] for each in self._reached(path, lines[path])]
         )
 
+    def _linked_routes(self) -> set[Route]:
+        files = [file for file in self._analysis.scope.behavioural_files if is_shipped(file.path)]
+        added = [line for file in files[:MAX_FILES] for hunk in file.hunks for line in hunk.added]
+        targets = find_visits("\n".join(line[:MAX_LINE_CHARS] for line in added[:MAX_LINES]))
+        return {route for target, _ in targets[:MAX_FILES] for route in self._views.table.visited(target)}
+
     def _changed_lines(self, path: str) -> list[int]:
         file = self._analysis.scope.by_path.get(path)
+        if file and is_catalogue(path):  # a removed message says nothing of its neighbours
+            return sorted(file.changed)
         return [line for hunk in file.behavioural_hunks for line in hunk.anchors] if file else []
 
     def _reached(self, path: str, lines: list[int]) -> list[Reached]:
         """Each with a strength that also weighs the edit."""
-        if path not in self._source.snapshot.files or not is_shipped(path):
+        if not lines or path not in self._source.snapshot.files or not is_shipped(path):
             return []
         is_seen = is_markup_file(path) or path.endswith(("jsx", "tsx"))
         found = starts(self._source, path, lines[:MAX_LINES])
@@ -101,7 +112,13 @@ class Places:
         named = self._topic.matches(f"{route.path} {route.symbol}")
         is_wanted = method and re.search(r"(?i)\b(?:api|endpoints?)\b", self._analysis.change.title)
         fit = (1 + min(named, 3) / 2) * (2 if is_wanted else 1) * (0.4 if is_in_side_app(route) else 1)
-        return fit * sum(each.strength for each in group)
+        # What lies in a page's own folder is made for it, and of two like pages the shorter is the main one.
+        home = folder_of(route.file) if route.line == 1 else "\0"
+        own = sum(each.strength for each in group if each.trail[0].path.startswith(home))
+        fit *= 0.7 if re.search(SIDE_PAGE, route.path) and not named else 1
+        return (
+            fit * (sum(each.strength for each in group) + own / 2) * 0.9 ** route.path.strip("/").count("/")
+        )
 
     def _way(self, group: list[Reached]) -> tuple[str, ...]:
         """That of the weightiest edit: another may lie behind a dialog that this one does not need."""

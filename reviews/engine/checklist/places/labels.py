@@ -9,7 +9,7 @@ from reviews.engine.languages.literals import HOLE, squash
 from reviews.engine.languages.markup.html import BRACED_CODE, markup_values
 
 MAX_LABEL = 50
-MAX_ELEMENT_LINES = 120
+MAX_ELEMENT_LINES = 250
 ATTRIBUTES = rf"""(?:"[^"]*+"|'[^']*+'|{BRACED_CODE}|[^<>"'{{])*+"""
 OPENING = rf"<([A-Za-z][\w.:-]*+)({ATTRIBUTES})>"
 # Each has the text or its key as its one group.
@@ -19,7 +19,8 @@ MESSAGES = (
     r"""<Trans\b[^<>]*?\bdefaults=["']([^"\n]+)["'][^<>]*/>""",
     r"""<Trans\b[^<>]*?\bi18nKey=["']([^"'\n]+)["'][^<>]*/>""",
     r"""\{\s*(?:_\(msg|t)`([^`$]+)`\)?\s*\}""",
-    r"""\{\s*(?:[\w$]+\.)?(?:\$?t|_|formatMessage)\(\s*["']?([\w .:-]++)["']?\s*+(?:,(?:[^{}()]|\{[^{}]*\})*)?\)\s*\}""",
+    r"""\{\s*(?:[\w$]+\.)?(?:\$?t|_|formatMessage)\(\s*["']?([\w .:-]++)["']?\s*+"""
+    r"""(?:,(?:[^{}()]|\{[^{}]*\})*)?\)\s*\}""",
 )
 NAMING = ("aria-label", "title", "label", "tooltip", "text", "value")
 
@@ -52,6 +53,8 @@ class Labels:
     def text(self, markup: str) -> str:
         for pattern in MESSAGES:
             markup = re.sub(pattern, lambda match: self._english(match[1]), markup)
+        if markup.lstrip()[:1].isalpha():  # these only style a part of the text
+            markup = re.sub(r"</?(?:span|b|strong|em)\b[^<>]*>", "", markup)
         is_template = "{%" in markup or re.search(r"(?<!=)\{\{", markup)
         values = [value.value for value in markup_values(markup, not is_template) if value.kind == "text"]
         # With several, which of them shows depends on a condition.

@@ -26,7 +26,7 @@ def member_users(source: Source, path: str, member: Span) -> list[Spot]:
     else:
         among = [path, *filter(is_shipped, importers_through_indexes(source.modules, path))]
     quoted = "" if member.kind == "function" else rf"""|["']{word}["']"""
-    spots = source.search(name, rf"\.{word}(?![\w$]){quoted}", among, path)
+    spots = source.search(name, rf"\.{word}(?![\w$]|\.[A-Z]\w*[\"']){quoted}", among, path)
     is_rare = ("_" in name.strip("_") or len(name) > 8 or name != name.lower()) and not source.search(
         name, rf"(?:def {word}\(|\n    {word} = )", {spot.path for spot in spots} - {path}, path
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.checklist.places.addresses import words_of
+from reviews.engine.checklist.places.addresses import typed_address, words_of
 from reviews.engine.checklist.places.callers import Callers
 from reviews.engine.checklist.places.labels import Labels, element_at
 from reviews.engine.checklist.places.source import Source
@@ -20,19 +20,24 @@ NAVIGATION = r"nav|menu|sidebar|base|layout|header"
 
 def page_name(source: Source, views: Views, callers: Callers, labels: Labels, route: Route) -> str:
     """Only a name that shares a word with the address or the view: a page may show many headings."""
+    if typed_address(route.path).rstrip("/").endswith(">"):
+        return ""  # it is called after what it shows
     own = stems(f"{route.path} {route.symbol} {route.name}")
     names = _candidates(source, views, callers, labels, route)
-    return next((name for name in names if own & stems(name) and len(words_of(name)) <= 5), "")
+    return next((name.rstrip(":") for name in names if own & stems(name) and len(words_of(name)) <= 5), "")
 
 
 def _candidates(
     source: Source, views: Views, callers: Callers, labels: Labels, route: Route
 ) -> Iterator[str]:
     last = stems(re.sub(r"<[^<>]*>|\[[^\[\]]*\]|:\w+", "", route.path).strip("/").rpartition("/")[2])
-    for spot in callers.by_name(route)[:20]:
-        if re.search(NAVIGATION, spot.path):
-            tag, attributes, content = labels.element(spot.path, spot.line)
-            yield labels.of(attributes, content) if tag == "a" else ""
+    links = (
+        labels.element(*spot[:2]) for spot in callers.by_name(route)[:20] if re.search(NAVIGATION, spot.path)
+    )
+    linked = {labels.of(attributes, content) for tag, attributes, content in links if tag == "a"}
+    linked = {label for label in linked if stems(label) & stems(f"{route.path} {route.name}")}
+    shortest = min(sorted(linked), key=len, default="")
+    yield shortest if all(stems(shortest) <= stems(label) for label in linked) else ""
     files = views.templates_of(route)
     if not files and route.line == 1:
         beside = [

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from os.path import commonprefix
 from typing import NamedTuple
 
 from reviews.engine.change import split_lines
@@ -11,18 +10,20 @@ from reviews.engine.index.classes import classify, is_catalogue, is_code, is_tem
 from reviews.engine.index.per_blob import facts_per_blob
 from reviews.engine.index.symbols.modules import Modules, sample_name
 from reviews.engine.languages.bindings import import_statements
-from reviews.engine.languages.definitions import read_definitions
+from reviews.engine.languages.definitions import DEFAULT, read_definitions
 from reviews.engine.languages.registry import grammar_of
 from reviews.engine.languages.routing.paths import may_be_served
 from reviews.engine.languages.values import MARKUP
 from reviews.engine.line_numbers import line_finder
-from reviews.engine.paths import extension
+from reviews.engine.paths import extension, folders_above
 
 MAX_CHARS = 400_000  # a longer file is a bundle or data
 MAX_LINE_CHARS = 1_000
 MAX_SEARCHED = 1_500  # files, the nearest first
+MAX_HOLDING = 100  # of those, the ones that hold the word
 MAX_MENTIONS = 30  # of one word in one file
 IMPORT = "import"  # the kind of a span that defines nothing
+TABLE = r"(?:=|default) *(?:new )?(?:[\w.<>]+\(?\)?)?[{\[]?$"
 COMMENT = ("#", "//", "* ", "/*", "{#", "{/*", "<!--")
 
 
@@ -49,7 +50,12 @@ def is_shipped(path: str) -> bool:
 
 
 def nearest(paths: Iterable[str], to: str, limit: int) -> list[str]:
-    return sorted(paths, key=lambda path: (-len(commonprefix((path, to))), path))[:limit]
+    folders = folders_above(to)
+
+    def distance(path: str) -> tuple[int, str]:
+        return next(steps for steps, folder in enumerate(folders) if path.startswith(folder)), path
+
+    return sorted(paths, key=distance)[:limit]
 
 
 def word_pattern(word: str) -> str:
@@ -65,6 +71,7 @@ def indent_of(line: str) -> int:
 class Source:
     def __init__(self, modules: Modules) -> None:
         self.modules, self.snapshot, self.graph = modules, modules.snapshot, modules.graph
+        self._whole: dict[str, str] = {}
         self._texts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
         self._spans: dict[str, list[Span]] = {}
@@ -72,21 +79,23 @@ class Source:
 
     def load(self, paths: Iterable[str]) -> None:
         """Many at once are quicker than each alone."""
-        unread = [path for path in paths if path not in self._texts]
+        unread = [path for path in paths if path not in self._whole]
         found = self.snapshot.texts(unread) if unread else {}
         for path in unread:
             text = found.get(path, "")
-            self._texts[path] = text if len(text) <= MAX_CHARS else ""
+            self._whole[path] = text if len(text) <= MAX_CHARS else ""
+
+    def lines(self, path: str) -> list[str]:
+        """Each is cut short, which bounds what a pattern can spend on it."""
+        if path not in self._lines:
+            self.load([path])
+            self._lines[path] = [line[:MAX_LINE_CHARS] for line in split_lines(self._whole[path])]
+        return self._lines[path]
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            self.load([path])
+            self._texts[path] = "\n".join(self.lines(path))
         return self._texts[path]
-
-    def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            self._lines[path] = [line[:MAX_LINE_CHARS] for line in split_lines(self.text(path))]
-        return self._lines[path]
 
     def between(self, path: str, first: int, last: int) -> str:
         return "\n".join(self.lines(path)[max(first - 1, 0) : max(last, 0)])
@@ -123,6 +132,16 @@ class Source:
         spans = self.spans(path) if own else []
         return next((span for span in spans if (span.owner, span.name) == (owner, own)), None)
 
+    def given_as(self, path: str, name: str) -> list[str]:
+        """The names by which other files can import a definition."""
+        exports = self.modules[path].exports
+        return [there for there, here in exports.items() if name == here or name == there == DEFAULT]
+
+    def is_table(self, path: str, span: Span) -> bool:
+        """An object, a list or a router, whose lines each lead elsewhere."""
+        opening = self.between(path, span.first, span.first)
+        return span.kind in ("variable", "assignment") and not span.owner and bool(re.search(TABLE, opening))
+
     def body(self, path: str, span: Span | None) -> str:
         return self.between(path, span.first, span.last) if span else ""
 
@@ -140,9 +159,11 @@ class Source:
 
     def search(self, word: str, pattern: str, among: Iterable[str], near: str) -> list[Spot]:
         """`word` is fixed text that every match holds."""
-        paths = nearest(among, near, MAX_SEARCHED)
+        paths = list(among)
+        paths = nearest(paths, near, MAX_SEARCHED) if len(paths) > MAX_SEARCHED else paths
         self.load(paths)
-        return [spot for path in paths if word in self._texts[path] for spot in self.mentions(path, pattern)]
+        holding = nearest((path for path in paths if word in self._whole[path]), near, MAX_HOLDING)
+        return [spot for path in holding for spot in self.mentions(path, pattern)]
 
     @cached_property
     def code(self) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.checklist.places.source import IMPORT, Source, Spot, is_markup_file
+from reviews.engine.checklist.places.source import Source, Span, Spot, is_markup_file
 from reviews.engine.index.catalogues import is_english, messages_of
 from reviews.engine.index.classes import is_catalogue, runs_in_browser
 from reviews.engine.languages.registry import grammar_of
@@ -13,7 +13,8 @@ MAX_STARTS = 12  # in one file
 MAX_WORDS = 6  # messages or selectors of one file, as each may need a search
 SELECTOR = r"[.#]([A-Za-z][\w-]{2,})|(?<![\w.#:-])([a-z]+-[a-z-]+)(?![\w:(-])"
 LOOKUP = (
-    r"""(?:\$|querySelector(?:All)?|closest)\(\s*["'][.#]([\w-]{3,})|(?:ById|\.define)\(\s*["']([\w-]{3,})"""
+    r"""(?:\$|querySelector(?:All)?|closest)\(\s*["'][.#]([\w-]{3,})"""
+    r"""|(?:ById|\.define|register\w*)\(\s*["']([\w-]{3,})"""
 )
 
 
@@ -25,21 +26,16 @@ def starts(source: Source, path: str, lines: list[int]) -> dict[Spot, int]:
         is_scoped = ".module." in path
         spots = [] if is_scoped else _markup_with(source, path, _selectors(source, path, lines))
         return dict.fromkeys(spots or [Spot(path, 0)], 1)
-    groups: dict[object, list[int]] = {}
+    groups: dict[Span | int, list[int]] = {}
+    first = previous = -3
     for line in lines:
         spot = Spot(path, line)
         span = source.span_at(spot)
+        first, previous = first if line - previous <= 2 else line, line
         if source.line(spot).strip() or len(lines) == 1:
-            is_whole = span and (span.kind in ("function", "type", IMPORT) or span.owner)
-            # The lines of an object or a template may each lead elsewhere.
-            follows = groups.get(key := next(reversed(groups), None), [-1])[-1] >= line - 2
-            groups.setdefault(span if is_whole else key if follows and key is not None else line, []).append(
-                line
-            )
-    largest = sorted(groups.values(), key=len, reverse=True)
-    return {Spot(path, each[len(each) // 2]): len(each) for each in largest[:MAX_STARTS]} or {
-        Spot(path, 0): 1
-    }
+            groups.setdefault(span if span and not source.is_table(path, span) else first, []).append(line)
+    largest = sorted(groups.values(), key=len, reverse=True)[:MAX_STARTS]
+    return {Spot(path, each[len(each) // 2]): len(each) for each in largest} or {Spot(path, 0): 1}
 
 
 def script_targets(source: Source, spot: Spot) -> list[Spot]:
@@ -47,7 +43,9 @@ def script_targets(source: Source, spot: Spot) -> list[Spot]:
     if not runs_in_browser(spot.path) or not grammar_of(spot.path) or spot.path.endswith("x"):
         return []
     blocks = [source.between(spot.path, number, number) for number in source.outward(spot)]
-    text = "\n".join([*blocks, *re.findall(r"customElements\.define.*", source.text(spot.path))])
+    text = "\n".join(
+        [*blocks, *re.findall(r"(?m)^(?:customElements\.define|register\w*)\(.*", source.text(spot.path))]
+    )
     names = [first or second for first, second in re.findall(LOOKUP, text)]
     return [each for each in _markup_with(source, spot.path, names) if is_markup_file(each.path)]
 
@@ -88,5 +86,6 @@ def _markup_with(source: Source, path: str, names: list[str]) -> list[Spot]:
     for name in list(dict.fromkeys(names))[:MAX_WORDS]:
         word = re.escape(name)
         pattern = rf"""(?:(?:class(?:Name)?|\bid)=["'{{](?:[^"\n]{{0,300}}?[\s"'`])?|<){word}(?![\w-])"""
+        pattern += rf"|\s{word}(?=[\s=>])" if "-" in name else ""  # an attribute
         found.append(source.search(name, pattern, source.markup, path))
     return [spot for spots in sorted(found, key=len) for spot in spots[:3]][:MAX_STARTS]

@@ -1,4 +1,4 @@
-"""Pages that no route of the repository names: Django's own, and the one page of a single-page application."""
+"""Pages that no route names: Django's own, and the one page of a single-page application."""
 
 import re
 
@@ -27,7 +27,7 @@ def _admin_list(source: Source, views: Views, spot: Spot) -> Route | None:
     if not span or not re.search(r"(?:^|/)admin(?:/\w+)?\.py$", spot.path):
         return None
     name = re.escape(span.owner or span.name)
-    pattern = rf"register\((?:\w+\.)?(\w+)(?:, {name}\)|[^()]*\)\s*class {name}\b)"
+    pattern = rf"register\((?:\w+\.)?(\w++)(?:, {name}\)|[^()]*\)\s*class {name}\b)"
     model = re.search(pattern, source.text(spot.path))
     site = next((route for route in views.table.routes if route.path.endswith(ADMIN_PAGES)), None)
     if not model or not site:

@@ -22,6 +22,7 @@ from reviews.engine.languages.registry import grammar_of, language_or_plain
 from reviews.engine.paths import name_of
 
 MAX_IMPORTERS = 40  # of one name; code that more files use has no page of its own
+ROUTE_EXPORTS = (DEFAULT, "loader", "action", "GET", "POST", "PUT", "PATCH", "DELETE")
 VIEW_NAME = r"(?:^|/)(?:views|templates)/(.+)\.\w+$"
 
 
@@ -34,6 +35,9 @@ class Users:
     def of(self, spot: Spot) -> list[Spot]:
         source, path = self._source, spot.path
         span = source.span_at(spot)
+        if not span and (macro := self._macro_at(spot)):
+            files = [path, *self._importers(path, source.graph.importers(path))]
+            return source.search(macro, rf"(?<!macro )\b{macro}\(", files, path)
         if not span:
             return self._of_statement(spot)
         if span.kind in (IMPORT, "type"):
@@ -53,9 +57,15 @@ class Users:
                 return by_key
         return self._of_name(path, span.name) or setting_users(source, path, span.name)
 
+    def _macro_at(self, spot: Spot) -> str:
+        if "endmacro" not in self._source.text(spot.path):
+            return ""
+        edges = re.findall(r"\{%-?\s*(?:macro (\w+)|endmacro)", self._source.between(spot.path, 1, spot.line))
+        return str(edges[-1]) if edges else ""
+
     def _of_statement(self, spot: Spot) -> list[Spot]:
         if grammar_of(spot.path) and spot.line:
-            if spot.word in self._source.modules[spot.path].exports.values():
+            if self._source.given_as(spot.path, spot.word):
                 return self._of_name(spot.path, spot.word)
             # Such as `Card.Title = Title`.
             owner = re.match(r"[\w$]+(?=\.\w+ = )", self._source.line(spot))
@@ -71,7 +81,7 @@ class Users:
 
     def _of_definition(self, path: str, name: str) -> Iterator[Spot]:
         source = self._source
-        given = [there for there, here in source.modules[path].exports.items() if here == name]
+        given = source.given_as(path, name)
         for spot in source.mentions(path, word_pattern(name), name) if name != DEFAULT else ():
             span = source.span_at(spot)
             holder = span and (span.owner or span.name)
@@ -111,6 +121,8 @@ class Users:
             use = read_clauses(clauses)
             for there, here in use.passed_on:
                 if there in (name, WHOLE) and is_shipped(importer):
+                    if here in ROUTE_EXPORTS:
+                        yield Spot(importer, 0)
                     yield from self._importing(importer, name if here == WHOLE else here, seen)
             if bound := [(there, here) for there, here in use.bound if there in (name, WHOLE)]:
                 takers[importer] = bound
@@ -134,7 +146,8 @@ class Users:
                 return self._naming(path, importer)
             if is_markup_file(importer):
                 return source.mentions(importer, rf"(?:\{{%-?\s*|\|){self._tag_name(path, name)}\b", name)
-            holder = "" if alias.startswith(("*", "(")) else rf"(?:{re.escape(alias)}|{module_name(path)})\."
+            module = re.escape(module_name(path))
+            holder = "" if alias == WHOLE else rf"(?:{re.escape(alias)}|{module})[.:]"
             return source.mentions(importer, rf"(?<![\w$]){holder}{word}(?![\w$])", name)
         if grammar_of(importer) and (grammar_of(path) or alias.isidentifier()):
             held = [each[0] for each in source.modules[importer].imports if module_name(path) in each[1]]

@@ -21,13 +21,26 @@ ACTIONS = {
     "create": ("list", "POST"),
     "list": ("list", "GET"),
 }
-ENDPOINT_FILE = r"/(?:route|\+server)\.[jt]s$|/app/.*/route\.[jt]sx$(?<!/routes/)|/server/(?:api|routes)/"
-ONLY_VERB = r"""require_(POST)|(?:require_http_methods|api_view)\(\s*[\[(]\s*["'](POST|PUT|PATCH|DELETE)["'],?\s*[\])]"""
-DATA = r"Json\w*\(|jsonify|(?:File|StreamingHttp|Http)Response\(|send_file|\bResponse\(|APIView|api_view|\(Feed\)"
-RENDERS = r"\b(?:render\w*|TemplateResponse)\(|template_name"
-REDIRECT = r"""(?:[rR]edirect\w*\(|<Navigate\s+to=|pattern_name ?= ?)\s*(?:reverse\(|url_for\()?["'`]([\w:./-]+)["'`]"""
+API = r"^/(?:api|graphql|trpc)\b"
+ENDPOINT_FILE = r"(?:^|/)(?:(?:route|\+server)\.[jt]sx?$|server/(?:api|routes)/|pages/api/)"
+ONLY_VERB = (
+    r"""require_(POST)"""
+    r"""|(?:require_http_methods|api_view)\(\s*[\[(]\s*["'](POST|PUT|PATCH|DELETE)["'],?\s*[\])]"""
+)
+DATA = (
+    r"Json\w*\(|jsonify|(?:File|StreamingHttp|Http)Response\(|send_file|\bResponse\("
+    r"|APIView|api_view|\(Feed\)"
+)
+VERB_BRANCH = r"""(?:method ?[=!]==? ?|case )["'](GET|POST|PUT|PATCH|DELETE)["']"""
+DOWNLOAD = r"content-disposition|as_attachment|\.download\(|\.attachment\("
+RENDERS = r"\b(?:render|render_template|TemplateResponse)\(|template_name"
+REDIRECT = (
+    r"""(?:[rR]edirect\w*\(|<Navigate\s+to=|pattern_name ?= ?)"""
+    r"""\s*(?:reverse\(|url_for\()?["'`]([\w:./-]+)["'`]"""
+)
 WHOLE_PAGE = r"(?i)\{%-?\s*extends\b|<html\b|<!doctype"
 FAILURES = ("error", "not-found", "_error", "+error")  # these wrap a page, and are not seen on it
+MAX_HELPERS = 5
 MAX_ENTRY = 400  # lines of a route whose handler is written in place
 
 
@@ -62,7 +75,7 @@ class Views:
             is_table = spot.path.endswith(language_or_plain(spot.path).route_table or "\0")
             return [] if is_table and spot.word else self._folded(entries)
         whole = [route for route in routes if self._is_whole_file(route)]
-        if whole and (not top or top in self._source.modules[spot.path].exports.values()):
+        if whole and (not top or self._source.given_as(spot.path, top)):
             return self._folded(whole, top if top in VERBS else "POST" if top == "action" else "")
         return []
 
@@ -72,7 +85,7 @@ class Views:
         if not routes or name_of(spot.path).rpartition(".")[0] in FAILURES or spot.path.endswith(".py"):
             return []
         span = self._source.span_at(spot)
-        is_given = not span or span.name in self._source.modules[spot.path].exports.values()
+        is_given = not span or self._source.given_as(spot.path, span.name)
         return [route for route in routes if not route.method] if is_given else []
 
     def code_of(self, route: Route) -> str:
@@ -80,7 +93,9 @@ class Views:
         source, path = self._source, route.handlers[0] if route.handlers else route.file
         if span := source.definition(path, route.symbol):
             body = source.body(path, span)
-            called = re.findall(r"return (\w+)\(", body) + re.findall(r"^class \w+\((?:.*, )?(\w+)\)", body)
+            called = re.findall(r"(?:return |= (?=\w+\(request))(\w+)\(", body)[:MAX_HELPERS] + re.findall(
+                r"^class \w+\((?:.*, )?(\w+)\)", body
+            )
             return "\n".join([body, *(source.body(path, source.definition(path, name)) for name in called)])
         return source.text(path) if self._is_whole_file(route) else self.entry_of(route)
 
@@ -104,10 +119,13 @@ class Views:
             self._kinds[route] = self._kind(route)
         return self._kinds[route]
 
-    def method(self, route: Route) -> str:
-        """Of an endpoint."""
+    def method(self, route: Route, spot: Spot | None = None) -> str:
+        """Of an endpoint. One that takes several may have a branch for each."""
         if route.method:
             return route.method
+        for number in self._source.outward(spot) if spot else ():
+            if spot and (branch := re.search(VERB_BRANCH, self._source.between(spot.path, number, number))):
+                return branch[1]
         code = self.code_of(route)
         if only := re.search(ONLY_VERB, code):
             return only[1] or only[2]
@@ -117,6 +135,7 @@ class Views:
             r"(?:def|function|const) (get|post|put|patch|delete|loader|action)\b", code, re.I
         )
         verbs = {{"loader": "GET", "action": "POST"}.get(name, name.upper()) for name in defined}
+        verbs.update(re.findall(VERB_BRANCH, code))
         reads_form = re.search(r"request\.(?:POST|form|FILES)\b", code)
         return next((verb for verb in VERBS if verb in verbs), "POST" if reads_form else "GET")
 
@@ -128,9 +147,11 @@ class Views:
 
     def _kind(self, route: Route) -> Kind:
         handler = route.handlers[0] if route.handlers else route.file
-        if route.method not in ("", "GET") or re.search(r"^/(?:api|graphql|trpc)\b", route.path):
+        if route.method not in ("", "GET"):
             return "endpoint"
         code = self.code_of(route)
+        if re.search(API, route.path) and not re.search(RENDERS + "|</div>", code):
+            return "endpoint"
         if self._is_whole_file(route) and not route.method:
             is_module = re.search(r"\.[jt]sx?$", handler) and route.file == handler
             if re.search(ENDPOINT_FILE, handler) and "/app/routes/" not in f"/{handler}":
@@ -139,7 +160,7 @@ class Views:
             if not shows and len(re.findall(REDIRECT, code)) == 1 and " action" not in code:
                 return "redirect"
             return "endpoint" if is_module and not re.search(r"\bdefault\b", code) else "page"
-        if re.search(ONLY_VERB, code):
+        if re.search(f"{ONLY_VERB}|(?i:{DOWNLOAD})", code):
             return "endpoint"
         if templates := [path for path in self.templates_of(route) if not re.search(r"mail|\.txt$", path)]:
             is_page = any(re.search(WHOLE_PAGE, self._source.text(path)) for path in templates)
@@ -148,7 +169,9 @@ class Views:
             return "page"
         if re.search(REDIRECT, code) and not takes_parameter(route.path) and code.count("\n") < 12:
             return "endpoint" if re.search(r"POST|\.(?:save|delete)\(|logout", code) else "redirect"
-        if re.search(r"return [\w.]+\(request\b", code) and not re.search(DATA + r"|request\.POST", code):
+        if re.search(r"return [\w.]+\(request\b", code) and not re.search(
+            DATA + r"|request\.POST|redirect", code
+        ):
             return "page"  # another view's
         is_class = re.search(
             r"(?m)^class \w+\(|\.as_view\(|site\.urls|admin_view", code + self.entry_of(route)

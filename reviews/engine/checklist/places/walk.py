@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reviews.engine.checklist.places.callers import Callers
 from reviews.engine.checklist.places.procedures import CALLED
-from reviews.engine.checklist.places.source import IMPORT, Source, Spot
+from reviews.engine.checklist.places.source import IMPORT, Source, Span, Spot
 from reviews.engine.checklist.places.starts import script_targets
 from reviews.engine.checklist.places.topic import Topic
 from reviews.engine.checklist.places.users import Users
@@ -19,9 +19,12 @@ from reviews.engine.languages.routing.route import Route
 MAX_STEPS = 70  # of one walk
 MAX_ALL_STEPS = 2_500  # of one review
 MANY_PAGES = 10  # code that more pages show gets one of them
-FAINT = 0.05  # a way that is this much weaker than the best one found is not followed
-ONWARD, BEHIND_A_PAGE = 0.92, 0.3
-PUBLIC_API = r"/v\d+(?:-\w+)?/"
+SURE = 0.2  # with no page yet, a way is given up as if one of this strength were found
+FAINT = 0.1  # a way that is this much weaker than the best one found is not followed
+# What is left of a way's strength: after a step; at an endpoint that a page calls; at one that none calls.
+ONWARD, BEHIND_A_PAGE, UNCALLED = 0.92, 0.3, 0.8
+THROUGH_A_REGISTRY = 0.15
+TRANSPORT = r"/trpc/\W"  # it carries every procedure
 ON_EVERY_REQUEST = (
     r"(?:^|/)(?:middlewares?|context_processors)\.py$|^(?:apps/[^/]+/)?(?:src/)?(?:middleware|proxy)\.[jt]s$"
 )
@@ -53,13 +56,13 @@ class Walk:
         order = count()
         pending: list[tuple[float, int, tuple[Spot, ...]]] = [(-1.0, 0, (start,))]
         seen: set[object] = set()
-        best = 0.0  # of the pages so far
+        best = SURE  # of the pages so far
         while pending and len(seen) < MAX_STEPS and self._steps_left > 0 and -pending[0][0] > best * FAINT:
             weakness, _, trail = heappop(pending)
             spot, strength = trail[-1], -weakness
             span = self._source.span_at(spot)
-            is_one = span and (span.kind == "function" or span.owner or span.name[:1].isupper())
-            key = (spot.path, span) if is_one else spot[:2] if self._source.spans(spot.path) else spot.path
+            is_one = span and not self._source.is_table(spot.path, span)
+            key = (spot.path, span) if is_one else spot[:2]
             if key in seen or (span and span.kind == IMPORT):
                 continue
             seen.add(key)
@@ -71,21 +74,32 @@ class Walk:
                     best = max(best, strength)
                     yield Reached(route, "", strength if served else strength / 2, trail)
                     continue
-                method = method or self._views.method(route)
+                method = method or self._views.method(route, spot)
                 callers = [each._replace(word=CALLED) for each in self._callers.of(route, method)]
-                is_public = re.search(PUBLIC_API, route.path) or route.name.endswith(("-list", "-detail"))
-                yield Reached(
-                    route, method, strength * (BEHIND_A_PAGE if callers and not is_public else 0.8), trail
-                )
+                # A view set is made for other programs, even if a page borrows from it.
+                is_public = route.name.endswith(("-list", "-detail"))
                 onward += self._shared(callers, strength * (BEHIND_A_PAGE if is_public else 1))
+                if not callers and method != "GET" and (page := self._callers.page_named_like(route)):
+                    yield Reached(page, "", strength * ONWARD, trail)
+                if not re.search(TRANSPORT, route.path):
+                    share = BEHIND_A_PAGE if callers and not is_public else UNCALLED
+                    yield Reached(route, method, strength * share, trail)
             targets = script_targets(self._source, spot) if spot is start else []
             onward += self._shared(targets, strength)
             users = self._users.of(spot)
             if served:  # a view's name is often an everyday word
                 users = [user for user in users if self._is_call(user)]
-            onward += self._shared(users, strength * (BEHIND_A_PAGE if served or targets else 1))
+            share = BEHIND_A_PAGE if served or targets else 1
+            if span and not is_one and spot is not start and self._is_registry(spot.path, span, users):
+                share = THROUGH_A_REGISTRY
+            onward += self._shared(users, strength * share)
             for user, share in onward:
                 heappush(pending, (-share, next(order), (*trail, user)))
+
+    def _is_registry(self, path: str, span: Span, users: list[Spot]) -> bool:
+        """A long list whose users take it whole, and so say little of one entry."""
+        is_literal = re.search(r"= *[{\[]$", self._source.between(path, span.first, span.first))
+        return bool(is_literal) and span.last - span.first > MANY_PAGES and any(user.word for user in users)
 
     def _is_call(self, spot: Spot) -> bool:
         word = re.escape(spot.word)

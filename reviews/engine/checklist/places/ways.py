@@ -1,4 +1,4 @@
-"""The buttons that lead from an opened page to some code: those that open a dialog, a menu or a tab, or send a form."""
+"""The buttons between a page and some code: those that open a dialog, a menu or a tab, or send a form."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ MAX_STEPS = 3
 PRESSED = r"(?i)^(?:a|input|summary)$|button|link|item$|trigger$"
 PANEL = r"(\w*(?:Dialog|Modal|Menu|Popover|Sheet|Drawer|Tabs|Collapsible|Accordion)(?:Sub)?\.?)Content"
 OVERLAY = r"(?:Dialog|Modal|Sheet|Drawer)$"
+TARGET = r"""(?:(?:target|href)=["']#|(?:popovertarget|commandfor)=["'])"""
 SUBMIT = r"""<(?:\w*[bB]utton|input)\b(?=[^<>]*type=["']submit)|<button\b(?![^<>]*type=)"""
 
 
@@ -20,6 +21,8 @@ def way_along(source: Source, labels: Labels, trail: tuple[Spot, ...]) -> tuple[
     found: list[str] = []
     for position, spot in enumerate(trail):
         if spot.line and re.search("</|/>", source.text(spot.path)):
+            users = (labels.element(*user[:2]) for user in trail[position + 1 : position + 2] if user.line)
+            reader.is_handed_button = any("trigger=" in each[1] or each[2].strip() for each in users)
             found += reader.senders(spot) if spot.word == CALLED else []
             found += reader.openers(spot, trail[position:], is_inside=position > 0)
     return tuple(f'Press "{label}"' for label in dict.fromkeys(filter(None, reversed(found))))[:MAX_STEPS]
@@ -28,6 +31,7 @@ def way_along(source: Source, labels: Labels, trail: tuple[Spot, ...]) -> tuple[
 class _Reader:
     def __init__(self, source: Source, labels: Labels) -> None:
         self._source, self._labels = source, labels
+        self.is_handed_button = False  # then a dialog's default button is not shown
 
     def senders(self, spot: Spot) -> list[str]:
         """The link or the button that sends the request, then what opens the dialog that it stands in."""
@@ -59,7 +63,7 @@ class _Reader:
                 r"modal|dialog|collapse|tab-pane|popover|offcanvas", tag + attributes
             ):
                 name = re.escape(identity[1])
-                opener = rf"""<\w+\b(?=[^<>]*(?:(?:target|href)=["']#|(?:popovertarget|commandfor)=["']){name}["'])"""
+                opener = rf"""<\w+\b(?=[^<>]*{TARGET}{name}["'])"""
                 texts = (self._each(source.text(each.path), opener) for each in onward)
                 yield from next(filter(None, texts), [])[:1]
             elif re.search(OVERLAY, tag):
@@ -88,6 +92,8 @@ class _Reader:
 
     def _label(self, attributes: str, content: str) -> str:
         """A trigger may hold a default button in an expression, or a button that only has an icon."""
+        if self.is_handed_button and re.match(r"\s*\{\s*(?:trigger|children)\b", content):
+            return ""
         inner = re.search(r"<\w*[bB]utton\b", content) or re.search(r"<\w*Button\b", attributes)
         button = element_at(inner.string, inner.start())[1:] if inner else ("", "")
         return self._labels.of(*button) or self._labels.of(attributes, content)

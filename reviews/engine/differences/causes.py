@@ -22,6 +22,7 @@ class Cause(NamedTuple):
     line: CodeRef
     hunk: int  # its number in the change
     words: frozenset[str] = frozenset()  # the edit's own that it wrote or removed: text, and not data
+    hints: frozenset[str] = frozenset()  # likewise, of the markup about them
 
 
 class Ran(NamedTuple):
@@ -117,7 +118,8 @@ class Causes:
         likely = [number for number in ranked if self._could_cause(number, edit, ran)]
         for number in likely[:5]:
             if words := self._literal_words(edit, self._hunks[number]):
-                return self._cause(number, edit.came | edit.hints, words)
+                hints = edit.hints & self._hunks[number].added
+                return self._cause(number, edit.came | edit.hints, words)._replace(hints=hints)
         number = next((number for number in likely if number in ran.hunks), -1)
         return self._cause(number, edit.came | edit.hints) if number >= 0 else None
 

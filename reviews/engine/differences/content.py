@@ -112,6 +112,7 @@ def _edits(span: range, before: Sequence[Piece], after: Sequence[Piece]) -> Iter
     hints = _words_in(tag for piece in (*before[:20], *after[:20]) for tag in piece.markup)
     if not (before and after):
         words = [_words_in(_texts(side)) for side in (before, after)]
+        hints |= _words_in(value for piece in (before or after)[:500] for _, value in piece.content[2])
         yield Edit(
             kind,
             sentences.came_or_went(before or after, bool(after)),
@@ -189,8 +190,7 @@ def _reordered(
 
 def _texts(pieces: Sequence[Piece]) -> Iterator[str]:
     for piece in pieces[:500]:
-        yield piece.words
-        yield from (value for key, value in piece.content[2] if key != "href" or not piece.words)
+        yield piece.words or " ".join(value for _, value in piece.content[2])
 
 
 def _words_in(texts: Iterable[str]) -> frozenset[str]:

@@ -87,9 +87,14 @@ class Group:
         edits = [seen.edit for seen in self.telling]
         parts = {word for seen in self.telling for word in seen.literal if seen.edit.spot}
         if parts:
-            # A constant from another changed line shows in every response.
+            parts |= {h for s in self.telling if s.cause and s.edit.action == "came" for h in s.cause.hints}
+            # A number from another changed line shows in every response.
             common = frozenset.intersection(*(edit.came for edit in edits))
-            parts |= {f"+{word}" for word in common if len(word) > 1 and causes.is_in_change(word)}
+            parts |= {
+                f"+{word}"
+                for word in common
+                if word.isdigit() and len(word) > 1 and causes.is_in_change(word)
+            }
             parts |= {_what(seen.edit) for seen in self.telling if seen.pair and not seen.literal}
         else:
             parts = {part for seen in self.telling for part in _key_parts(seen)}

@@ -17,8 +17,8 @@ def by_test(captured: Captured) -> dict[TestName, list[Capture]]:
         if capture.kind in ("response", "page", "mail"):
             tests.setdefault(ROUTE_LIST if capture.is_unvisited else capture.test_name, []).append(capture)
     if tries := tests.get(ROUTE_LIST):
-        # Each process of a run may try them.
-        tests[ROUTE_LIST] = list({(_by_request(each), each.route): each for each in tries}.values())
+        # A side may have run in several parts.
+        tests[ROUTE_LIST] = list({_by_request(each): each for each in tries}.values())
     return tests
 
 
@@ -43,7 +43,7 @@ def partners(old: Sequence[Capture], new: Sequence[Capture]) -> dict[int, int]:
 
 def _by_request(capture: Capture) -> Hashable:
     if capture.is_unvisited:
-        return capture.method, capture.route or capture.url, capture.visitor
+        return capture.method, capture.route, capture.url, capture.visitor
     texts = map(masked, (capture.url, capture.action, capture.subject))
     return capture.kind, capture.method, capture.visitor, *texts
 

@@ -45,6 +45,7 @@ class Runs:
         self._bodies = bodies
         self.base, self.head = by_test(base), by_test(head)
         self._routes = {capture.route for capture in base.captures if capture.route}
+        self._lists_routes = any(capture.kind == "route" for capture in base.captures)
         self._subjects = {_subject(capture) for capture in base.captures if capture.kind == "mail"}
         self.unpaired: set[TestName] = self.base.keys() - self.head.keys()
         self.pairs = [pair for test in self.head for pair in self._of_test(test)]
@@ -90,7 +91,7 @@ class Runs:
         return edit._replace(after=text, came=words) if is_sent else edit._replace(before=text, gone=words)
 
     def _new_route(self, head: Capture) -> Iterator[Edit]:
-        if not self.base or head.route in self._routes:
+        if not self._lists_routes or head.route in self._routes:
             self.unpaired.add(ROUTE_LIST)
         elif answers.has_failed(head):
             yield answers.error_edit(None, head)

@@ -22,8 +22,13 @@ VERBS = {
 STATES = {"readonly": "read-only", "multiple": "open to several choices", "download": "a download"}
 
 
-def quoted(text: str) -> str:
-    return f"“{shown(text, MAX_QUOTE)}”"
+def quoted(text: str, length: int = MAX_QUOTE) -> str:
+    return f"“{_clip_at_word(shown(text, 2 * length), length)}”"
+
+
+def _clip_at_word(text: str, length: int) -> str:
+    start = text[:length].rpartition(" ")[0]
+    return f"{start}…" if len(text) > length and 2 * len(start) > length else clip(text, length)
 
 
 def label_of(piece: Piece) -> str:
@@ -63,7 +68,7 @@ def came_or_went(pieces: Sequence[Piece], came: bool) -> str:
         return f"{'gains' if came else 'loses'} {lines} {quoted(first.words)}"
     told = _most_telling(pieces)
     if len(told) == 1 and told[0].role == "text":
-        return f"{'now' if came else 'no longer'} says {quoted(told[0].words)}"
+        return f"{'now' if came else 'no longer'} says {quoted(told[0].words, 2 * MAX_QUOTE)}"
     names = listing([name_of(piece) for piece in told[:2]] + [""] * len(told[2:]), 2)
     if told[1:] and all(piece.role == told[0].role not in TEXTS and label_of(piece) for piece in told[:3]):
         plural = told[0].role + ("es" if told[0].role == "checkbox" else "s")
@@ -109,7 +114,9 @@ def excerpts(old: str, new: str, length: int = MAX_EXCERPT) -> tuple[str, str]:
 
     def cut(words: list[str], side: int) -> str:
         start, stop = max(0, changes[0][side].start - context), changes[-1][side].stop + context
-        return clip("…" * (start > 0) + " ".join(words[start:stop]) + "…" * (stop < len(words)), length)
+        return _clip_at_word(
+            "…" * (start > 0) + " ".join(words[start:stop]) + "…" * (stop < len(words)), length
+        )
 
     return cut(old_words, 0), cut(new_words, 1)
 

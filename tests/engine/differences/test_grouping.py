@@ -54,6 +54,14 @@ def test_the_key_follows_the_edit_and_not_its_examples_or_its_line():
     assert len({first, key("ORDER", tests=[1]), key("Order now", tests=[1])}) == 3
 
 
+def test_a_new_link_has_another_key_when_it_leads_elsewhere():
+    def key(target):
+        texts = "<p>Hi</p>", f"<p>Hi</p>\n<a href={target}>Gifts</a>"
+        return compare(*map(page, texts), scope_of({TEMPLATE: texts})).what_to_test[0].key
+
+    assert key("/gifts") != key("/sale")
+
+
 def test_a_computed_value_has_another_key_when_it_changes_again():
     keys = [compare(page({"sum": 10}), page({"sum": now})).what_to_test[0].key for now in (11, 11, 12)]
     assert keys[0] == keys[1] != keys[2]

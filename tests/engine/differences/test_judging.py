@@ -80,7 +80,11 @@ def test_routes_that_no_test_visits_are_paired_by_route_and_many_are_one_risk():
     assert found.comparison.differences[0].places == ["/a/", "/b/", "/c/"]
     assert found.risks[0].key != compare(tries("ab", **SIGN_IN), tries("ab")).risks[0].key
     assert judged(compare(tries("a"), tries("a", status=500))) == ["high: now answers 500"]
-    assert judged(compare(tries("a"), tries("ab"))) == ["must: is new, and open to signed-out visitors"]
+    untried = compare(cart(), [cart(), *tries("ab")]).comparison
+    assert untried.differences == []
+    assert untried.not_compared == ["Some routes that no test visits were tried on one side only."]
+    listed = [{"kind": "route", "route": "/a/"}, *tries("a")]
+    assert judged(compare(listed, tries("ab"))) == ["must: is new, and open to signed-out visitors"]
 
 
 @pytest.mark.parametrize(

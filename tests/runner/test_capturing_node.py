@@ -33,7 +33,8 @@ module.exports = (express) => {
     await mailer.sendMail({ to: "Bo <bo@example.com>", subject: "Join", text: "Hi", html: "<b>Hi</b>" });
     response.writeHead(303, { Location: `http://${request.headers.host}/sent` }).end();
   });
-  shop.get("/orders/:id", ({ headers: { authorization: user } }, response) =>
+  shop.use((request, _, next) => { request.user = request.headers.authorization?.split(" ")[0]; next(); });
+  shop.get("/orders/:id", ({ user }, response) =>
     response.status(user === "ann" ? 200 : user ? 403 : 401).json({ user }));
   admin.get("/users", (_, response) => response.sendStatus(401));
   return app.use("/shops/:shop", shop).use("/admin", admin);
@@ -46,6 +47,7 @@ describe("shop", () => {
   it("guards", async () => {
     await request(app).get("/shops/7/orders/1").set("Authorization", "bo").expect(403);
     await request(app).get("/shops/7/orders/2").set("Authorization", "ann").expect(200, { user: "ann" });
+    await request(app).get("/shops/7/orders/3").set("Authorization", "ann again");
   });
   it("invites", () => request(app).post("/invite").expect(303));
   it("breaks", () => request(app).get("/broken").expect(500));
@@ -145,6 +147,7 @@ def test_an_express_app_is_captured(prepare, tool, path):
     assert [(each.visitor, each.status) for each in guarded] == [
         *[("signed_out", 401), ("test", 403)],
         *[("signed_out", 401), ("other_user", 403), ("test", 200)],
+        *[("signed_out", 401), ("test", 200)],
     ]
 
     invite, mail = of_test(found, "shop", "invites")
@@ -160,6 +163,7 @@ def test_an_express_app_is_captured(prepare, tool, path):
         "/shops/1/orders/1": 401,
         "/admin/users": 401,
     }
+    assert "/logout" in {each.route for each in found.captures if each.kind == "route"}
     if tool == "mocha":
         assert captured(prepare, tool, path) == found
 

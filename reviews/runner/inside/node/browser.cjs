@@ -81,10 +81,13 @@ class Browser {
     const selector = type === "Frame" && needsElement(method) ? (params.selector ?? params.source) : undefined;
     const ignore = () => ({}); // the action itself will wait longer, or fail
     progress();
-    if (selector) await this.call(guid, "waitForSelector", { selector, state: "attached", omitReturnValue: true }).catch(ignore);
+    if (selector)
+      await this.call(guid, "waitForSelector", { selector, state: "attached", omitReturnValue: true }).catch(ignore);
     await this.writeSteps();
     const holder = type === "Page" ? page.frame : guid;
-    page.begin(inWords(message, needsElement(method) ? await this.evaluate(holder, describe, selector).catch(ignore) : {}));
+    page.begin(
+      inWords(message, needsElement(method) ? await this.evaluate(holder, describe, selector).catch(ignore) : {}),
+    );
   }
 
   // Whether the message is for us alone.

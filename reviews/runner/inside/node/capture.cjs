@@ -46,7 +46,8 @@ function watchProcess() {
   const value = function (event, error) {
     const exchange = handling.getStore();
     if (event === "exit") flush(true);
-    if (!exchange?.isProbe || !/^(?:uncaughtException|unhandledRejection)$/.test(event)) return emit.apply(this, arguments);
+    if (!exchange?.isProbe || !/^(?:uncaughtException|unhandledRejection)$/.test(event))
+      return emit.apply(this, arguments);
     guarded("Capturing an error", exchange.crash)(error);
     return true;
   };

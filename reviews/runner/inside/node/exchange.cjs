@@ -26,6 +26,13 @@ function inTurn(capture) {
   flush();
 }
 
+// Later captures wait until the returned function is called.
+function holdCaptures() {
+  const place = {};
+  queue.push(place);
+  return () => ((place.isOver = true), flush());
+}
+
 // A pool's callbacks run in the context of whichever request opened their connection.
 function current() {
   const exchange = handling.getStore();
@@ -52,7 +59,9 @@ function hold(socket) {
   const own = names.map((name) => Object.getOwnPropertyDescriptor(socket, name));
   for (const name of names) socket[name] = (...values) => waiting.push(() => socket[name](...values));
   return () => {
-    names.forEach((name, index) => (own[index] ? Object.defineProperty(socket, name, own[index]) : delete socket[name]));
+    names.forEach((name, index) =>
+      own[index] ? Object.defineProperty(socket, name, own[index]) : delete socket[name],
+    );
     waiting.forEach((send) => send());
   };
 }
@@ -99,6 +108,7 @@ class Exchange {
   }
 
   close() {
+    if (!this.isOver) this.onClose?.(this);
     this.isOver = true;
     running.delete(this);
     flush();
@@ -154,4 +164,4 @@ const take = guarded("Capturing a response", (exchange, chunk, encoding, isLast)
   return exchange.onEnd?.(exchange);
 });
 
-module.exports = { Exchange, current, exchangeOf: (request) => exchanges.get(request), flush, inTurn };
+module.exports = { Exchange, current, exchangeOf: (request) => exchanges.get(request), flush, holdCaptures, inTurn };

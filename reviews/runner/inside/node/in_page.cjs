@@ -47,13 +47,16 @@ function snapshot() {
   const escaped = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
   const css = (text) => text.replace(/<\/(?=style)/gi, "<\\/");
   const rulesOf = (sheet) => css([...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join("\n"));
-  const adopted = (root) => [...(root.adoptedStyleSheets ?? [])].map((each) => `<style>${rulesOf(each)}</style>`).join("");
+  const adopted = (root) =>
+    [...(root.adoptedStyleSheets ?? [])].map((each) => `<style>${rulesOf(each)}</style>`).join("");
   const inside = (node) => [...node.childNodes].map(html).join("");
 
   function attributesOf(element, tag) {
     // A form's fields hide its own properties.
     const names = Element.prototype.getAttributeNames.call(element);
-    const kept = names.filter((name) => !UNWANTED.test(name) && !(name.startsWith("on") && name in HTMLElement.prototype));
+    const kept = names.filter(
+      (name) => !UNWANTED.test(name) && !(name.startsWith("on") && name in HTMLElement.prototype),
+    );
     const values = new Map(kept.map((name) => [name, Element.prototype.getAttribute.call(element, name)]));
     const flag = (name) => (element[name] ? values.set(name, "") : values.delete(name));
     if (tag === "option") flag("selected");
@@ -108,7 +111,9 @@ function describe(element) {
     ids.map((id) => textOf(target.getRootNode().getElementById?.(id))).join(" "),
     target.getAttribute("aria-label"),
     textOf(target.labels?.[0]),
-    target.matches("input:is([type=submit], [type=button], [type=reset])") ? target.value : !isField && target.innerText,
+    target.matches("input:is([type=submit], [type=button], [type=reset])")
+      ? target.value
+      : !isField && target.innerText,
     ...["placeholder", "alt", "title", "name"].map((name) => target.getAttribute(name)),
     target.querySelector("[alt]")?.alt,
   ];

@@ -29,14 +29,16 @@ function linksInCss(text, base) {
 function linksInHtml(text, base) {
   const links = [];
   TAG.lastIndex = 0;
-  for (let match; (match = TAG.exec(text)); ) {
+  for (let match; (match = TAG.exec(text));) {
     const tag = match[1]?.toLowerCase();
     const given = [...(match[2] ?? "").matchAll(ATTRIBUTE)];
     const attributes = new Map(given.map(([, name, ...forms]) => [name.toLowerCase(), unescaped(forms.join(""))]));
     const get = (name) => attributes.get(name) ?? attributes.get(`xlink:${name}`) ?? "";
     if (tag === "base") base = resolved(get("href"), base)[0] ?? base;
     const own = tag === "link" && /stylesheet|preload/i.test(get("rel")) ? get("href") : get(SOURCES[tag]);
-    const sizes = get("srcset").split(",").map((candidate) => candidate.trim().split(/\s/)[0]);
+    const sizes = get("srcset")
+      .split(",")
+      .map((candidate) => candidate.trim().split(/\s/)[0]);
     links.push(...[own, ...sizes].flatMap((link) => resolved(link, base)), ...linksInCss(get("style"), base));
     if (!RAW_TEXT.test(tag)) continue;
     const closing = Object.assign(new RegExp(`</${tag}|$`, "gi"), { lastIndex: TAG.lastIndex });

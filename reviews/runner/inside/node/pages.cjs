@@ -6,7 +6,14 @@ const { gap, keepBody, owner, ownPorts, write } = require("./captures.cjs");
 const { snapshot } = require("./in_page.cjs");
 
 const [LOOK_MILLISECONDS, MAX_LOOKS, MAX_ERRORS] = [40, 50, 50];
-const KINDS = { document: "response", xhr: "response", fetch: "response", stylesheet: "asset", font: "asset", image: "asset" };
+const KINDS = {
+  document: "response",
+  xhr: "response",
+  fetch: "response",
+  stylesheet: "asset",
+  font: "asset",
+  image: "asset",
+};
 const assets = new Set();
 
 const headerIn = (headers, wanted) => headers.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
@@ -62,7 +69,9 @@ class Page {
         kind === "asset" ? { headers: [] } : this.browser.call(guid, "rawRequestHeaders"),
       ]);
       request.capture.body = keepBody(Buffer.from(body.binary ?? "", "base64"), request.capture.content_type);
-      request.capture.is_signed_in = Boolean(headerIn(sent.headers, "cookie") || headerIn(sent.headers, "authorization"));
+      request.capture.is_signed_in = Boolean(
+        headerIn(sent.headers, "cookie") || headerIn(sent.headers, "authorization"),
+      );
       request.isWhole = true;
       if (kind === "asset") assets.add(`${test} ${url}`);
     } catch {
@@ -100,7 +109,9 @@ class Page {
     const requests = [...this.requests.values()].filter(({ isWhole }) => isWhole);
     const documents = requests.filter(({ isOwnDocument }) => isOwnDocument).map(({ capture }) => capture);
     const others = requests.filter(({ isOwnDocument }) => !isOwnDocument);
-    const byKey = new Map(others.map(({ capture: each }) => [`${each.url} ${each.method} ${each.status} ${each.body}`, each]));
+    const byKey = new Map(
+      others.map(({ capture: each }) => [`${each.url} ${each.method} ${each.status} ${each.body}`, each]),
+    );
     for (const capture of [...documents, ...[...byKey.keys()].sort().map((key) => byKey.get(key))]) {
       write(capture.kind, capture);
     }
@@ -120,7 +131,14 @@ class Page {
     if (!/^https?:/.test(seen.url)) return;
     const { pathname, search } = new URL(seen.url);
     const [body, errors] = [keepBody(seen.html), [...new Set(this.errors.splice(0))].sort()];
-    write("page", { ...step, url: pathname + search, status: this.status, content_type: "text/html", body, console: errors });
+    write("page", {
+      ...step,
+      url: pathname + search,
+      status: this.status,
+      content_type: "text/html",
+      body,
+      console: errors,
+    });
   }
 }
 

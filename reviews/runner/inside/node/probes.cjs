@@ -1,10 +1,10 @@
-// The requests that we add to a test's own: as other visitors, to unvisited routes, and for a page's assets.
+// The requests that we add to a test's own, such as to unvisited routes and for a page's assets.
 // They are handed straight to the app, so no client, mock of the network or cookie jar sees them.
 "use strict";
 const http = require("http");
 const { Duplex } = require("stream");
 const { clearTimeout, setTimeout } = require("timers"); // before any fake timers
-const { claim, gap, handling, owner, settings } = require("./captures.cjs");
+const { claim, gap, handling, onEnter, owner, settings, write } = require("./captures.cjs");
 const { Exchange } = require("./exchange.cjs");
 const { linksInCss, linksInHtml } = require("./links.cjs");
 
@@ -13,12 +13,13 @@ const [ANSWER_MILLISECONDS, ROUND_MILLISECONDS, MAX_ASSETS] = [2000, 5000, 200];
 const CREDENTIALS = /^(?:cookie|authorization|(?:x-)?(?:api-?key|(?:auth|access)-token))$/;
 // Even a GET of these ends a session or destroys something.
 const HARMFUL = /(?:log|sign)[-_]?(?:out|off)|(?<![a-z])(?:delete|destroy|remove|revoke|unlink|shutdown)(?![a-z])/i;
-const asked = new Map(); // how often each probe was sent
+const asked = new Map(); // how often the running test has sent each probe
 let file = {};
+onEnter.push(() => asked.clear());
 
 function ofThisFile() {
   const { test } = owner();
-  return file.test === test ? file : (file = { test, users: new Map(), assets: new Set(), apps: new WeakSet() });
+  return file.test === test ? file : (file = { test, assets: new Set(), apps: new WeakSet() });
 }
 
 const picked = (headers, isWanted) => Object.fromEntries(Object.entries(headers).filter(([name]) => isWanted(name)));
@@ -65,35 +66,6 @@ function ask(app, method, url, headers, fields) {
   });
 }
 
-// A user may have many tokens. The choice must not depend on any answer, which the change could alter.
-function userOf(credentials) {
-  const text = JSON.stringify(credentials);
-  try {
-    const claims = JSON.parse(Buffer.from(/eyJ[\w-]+\.([\w-]+)\./.exec(text)[1], "base64url"));
-    return JSON.stringify(claims.sub ?? claims.id ?? claims.userId ?? claims.email ?? text);
-  } catch {
-    return text;
-  }
-}
-
-// Returns a promise if there is anything to wait for.
-function tryDoors(app, request) {
-  if (!isSignedIn(request)) return;
-  const { method, url, headers } = request;
-  const { users } = ofThisFile();
-  const user = userOf(credentialsOf(headers));
-  users.delete(user);
-  const other = [...users.values()].pop();
-  users.set(user, credentialsOf(headers));
-  if (method !== "GET" && method !== "HEAD") {
-    return gap("Only GET requests were repeated as other visitors, since Node's other requests cannot be undone.");
-  }
-  if (HARMFUL.test(url.split("?")[0])) return;
-  const plain = picked(headers, (name) => !CREDENTIALS.test(name));
-  const as = (visitor, more) => ask(app, method, url, { ...plain, ...more }, { visitor, is_signed_in: true });
-  return as("signed_out").then(() => other && as("other_user", other));
-}
-
 // Takes from the list, which may grow meanwhile, for as long as a test can be kept waiting.
 async function inOneRound(list, what, action) {
   const deadline = nanoseconds() + BigInt(ROUND_MILLISECONDS) * 1000000n;
@@ -137,7 +109,9 @@ function tryRoutes(app, { framework }) {
   const { apps } = ofThisFile();
   if (!settings.tries_routes || !framework || apps.has(framework.app)) return;
   apps.add(framework.app);
-  const routes = framework.routes().filter((route) => addressOf(route) && claim(`route ${route}`));
+  const listed = framework.routes().filter((route) => claim(`route ${route}`));
+  for (const route of listed) write("route", { test: "", names: [], route });
+  const routes = listed.filter(addressOf);
   if (!routes.length) return;
   const headers = { host: app.headers.host ?? "localhost", accept: "*/*" };
   const fields = { test: "", names: [], is_unvisited: true, visitor: "signed_out" };
@@ -150,4 +124,4 @@ function afterAnswer(app, exchange) {
   return assets ? assets.then(() => tryRoutes(app, exchange)) : tryRoutes(app, exchange);
 }
 
-module.exports = { afterAnswer, isSignedIn, tryDoors };
+module.exports = { HARMFUL, afterAnswer, ask, credentialsOf, isSignedIn };

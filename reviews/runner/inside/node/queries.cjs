@@ -53,6 +53,7 @@ function followBetterSqlite({ prototype }) {
   };
 }
 
-const followSqlite = ({ Statement }) => watch(Statement.prototype, ["run", "get", "all", "each"], (_, self) => self.sql);
+const followSqlite = ({ Statement }) =>
+  watch(Statement.prototype, ["run", "get", "all", "each"], (_, self) => self.sql);
 
 module.exports = { followBetterSqlite, followSqlite, watchConnections };

@@ -52,7 +52,8 @@ function install() {
   if (env.LOCALDOST_CAPTURES && !isLoader) {
     recorder.capture = require("./capture.cjs");
     const isDriver = isMainThread && process.argv[2] === "run-driver";
-    recorder.capture.start(state, RUNS_TESTS.test(program) || (!isVitestWorker && !isDriver && recorder.isOwn(program)));
+    const isOwn = !isVitestWorker && !isDriver && recorder.isOwn(program);
+    recorder.capture.start(state, isOwn || RUNS_TESTS.test(program));
     if (isDriver) require("./playwright.cjs").followDriver(process);
     if (isJest && isMainThread && !process.send) runInBand();
   }

@@ -8,7 +8,7 @@ const { admit } = require("./servers.cjs");
 
 const mounts = new WeakMap(); // by Express's layer, which keeps neither its path nor the app behind it
 const stringsIn = (paths) => [paths].flat(Infinity).filter((path) => typeof path === "string");
-const joined = (prefix, path) => (prefix.replace(/\/$/, "") + (path === "/" ? "" : path)) || "/";
+const joined = (prefix, path) => prefix.replace(/\/$/, "") + (path === "/" ? "" : path) || "/";
 const routerOf = (app) => (app.lazyrouter ? app._router : app.router); // in Express 4, `router` throws
 
 function tell(request, facts) {
@@ -32,9 +32,11 @@ function watchUse(holder, stackOf) {
   const note = guarded("Following Express", (self, values) => {
     const given = values.flat(Infinity).filter((value) => typeof value === "function");
     const path = typeof [values[0]].flat(Infinity)[0] === "function" ? "/" : values[0];
-    stackOf(self).slice(-given.length).forEach((layer, index) => {
-      if (given[index].handle) mounts.set(layer, { path, inner: given[index] });
-    });
+    stackOf(self)
+      .slice(-given.length)
+      .forEach((layer, index) => {
+        if (given[index].handle) mounts.set(layer, { path, inner: given[index] });
+      });
   });
   holder.use = function (...values) {
     const result = use.apply(this, values);
@@ -78,8 +80,13 @@ function followExpress({ application, Router }) {
 function followKoa(prototype) {
   observe(prototype, "handleRequest", ([context], app) => {
     const layers = () => app.middleware.flatMap((each) => each.router?.stack ?? []);
-    const routes = () => stringsIn(layers().filter(({ methods }) => methods.includes("GET")).map(({ path }) => path));
-    tell(context.req, { framework: { app, routes }, route: () => stringsIn(context._matchedRoute)[0] });
+    const routes = () =>
+      stringsIn(
+        layers()
+          .filter(({ methods }) => methods.includes("GET"))
+          .map(({ path }) => path),
+      );
+    tell(context.req, { context, framework: { app, routes }, route: () => stringsIn(context._matchedRoute)[0] });
   });
   observe(prototype, "emit", ([event, error, context]) => event === "error" && tell(context.req, { error }));
 }
@@ -92,7 +99,7 @@ function followFastify(app, state) {
   app.addHook("onRequest", (request, reply, done) => {
     admit(state, request.raw, reply.raw, app.routing, () => {
       const route = () => request.routeOptions?.url ?? request.routerPath;
-      tell(request.raw, { framework: { app, routes: () => routes }, route });
+      tell(request.raw, { context: request, framework: { app, routes: () => routes }, route });
       done();
     });
   });
@@ -100,7 +107,10 @@ function followFastify(app, state) {
 
 function watchRouters(state) {
   const seen = new WeakSet();
-  listen("fastify.initialization", guarded("Following Fastify", ({ fastify }) => followFastify(fastify, state)));
+  listen(
+    "fastify.initialization",
+    guarded("Following Fastify", ({ fastify }) => followFastify(fastify, state)),
+  );
   onEmitter((emitter) => {
     const prototype = Object.getPrototypeOf(emitter);
     if (!("createContext" in emitter && "handleRequest" in emitter) || seen.has(prototype)) return;

@@ -4,14 +4,17 @@ const http = require("http");
 const https = require("https");
 const { isLoopback, listen } = require("./apps.cjs");
 const { announced, claim, enter, gap, guarded, handling, isClaimed, owner, ownPorts } = require("./captures.cjs");
+const { tryDoors } = require("./doors.cjs");
 const { Exchange, exchangeOf } = require("./exchange.cjs");
-const { afterAnswer, isSignedIn, tryDoors } = require("./probes.cjs");
+const { afterAnswer, isSignedIn } = require("./probes.cjs");
 const { observe } = require("./reads.cjs");
 const { progress } = require("./steady.cjs");
 
 // Tells a server in another process whose request it is. The app never sees it.
 const HEADER = "x-localdost-test";
+const { queueMicrotask } = globalThis; // before any fake timers
 const { parse, stringify } = JSON;
+const served = new Set();
 const admitted = new WeakSet();
 
 function senderOf(request) {
@@ -26,8 +29,11 @@ function senderOf(request) {
 function isOfATest(request, state) {
   const sender = senderOf(request);
   const port = request.socket?.localPort;
-  if (port && !ownPorts.has(port)) claim(`port ${port}`);
-  if (port) ownPorts.add(port);
+  if (port && !served.has(port)) {
+    claim(`port ${port}`); // tells clients in other processes that it is captured
+    served.add(port);
+    ownPorts.add(port);
+  }
   if (sender?.isApp) return false;
   const inBrowser = !sender && port && announced(); // which captures its own requests
   const { test, names } = sender || inBrowser || {};
@@ -36,22 +42,24 @@ function isOfATest(request, state) {
   return !inBrowser && Boolean(owner().test);
 }
 
-const begin = guarded("Capturing a request", (request, response, app) => {
-  return new Exchange(request, response, { is_signed_in: isSignedIn(request) }, (done) => afterAnswer(app, done));
+const begin = guarded("Capturing a request", (request, response, app, afterDoors) => {
+  const fields = { is_signed_in: isSignedIn(request) };
+  const exchange = new Exchange(request, response, fields, () => afterAnswer(app, exchange));
+  return Object.assign(exchange, { onClose: afterDoors && guarded("Repeating a request", afterDoors) });
 });
 
 // `dispatch` gives the app a request of ours, and `proceed` lets this one go on.
 function admit(state, request, response, dispatch, proceed) {
   if (admitted.has(request) || exchangeOf(request)) return proceed();
   admitted.add(request);
-  if (!(response instanceof http.ServerResponse)) return gap("Requests over HTTP/2 were not captured."), proceed();
+  if (!(response instanceof http.ServerResponse)) return (gap("Requests over HTTP/2 were not captured."), proceed());
   if (!guarded("Capturing a request", isOfATest)(request, state)) return proceed();
   const app = { dispatch, socket: request.socket, headers: { ...request.headers } };
-  const serve = () => handling.run(begin(request, response, app), proceed);
+  const serve = (afterDoors) => handling.run(begin(request, response, app, afterDoors), proceed);
   const doors = guarded("Repeating a request", tryDoors)(app, request);
   if (!doors) return serve();
   // What the app throws must stay an exception, and not become a rejection.
-  doors.then(() => queueMicrotask(serve));
+  doors.then((afterDoors) => queueMicrotask(() => serve(afterDoors)));
   return true;
 }
 
@@ -76,7 +84,7 @@ function watchClients() {
     if (!isApp() && owner().test) ofTests.add(request);
   };
   const check = (request, port) => {
-    if (!ofTests.has(request) || !port || ownPorts.has(port) || isClaimed(`port ${port}`)) return;
+    if (!ofTests.has(request) || !port || isClaimed(`port ${port}`)) return;
     gap("A test sent requests to a server that is not a Node process of this run, and they were not captured.");
   };
   observe(http.ClientRequest.prototype, "_implicitHeader", (_, request) => {

@@ -88,7 +88,9 @@ function packageThatCalled(callee) {
 
 function fill(draw, target, start = 0, size = undefined) {
   const unit = target.BYTES_PER_ELEMENT ?? 1;
-  const bytes = new Uint8Array(target.buffer ?? target, target.byteOffset ?? 0, target.byteLength).subarray(start * unit);
+  const bytes = new Uint8Array(target.buffer ?? target, target.byteOffset ?? 0, target.byteLength).subarray(
+    start * unit,
+  );
   bytes.set(draw(size === undefined ? bytes.length : size * unit));
   return target;
 }
@@ -111,13 +113,23 @@ function seed(holder, name, make, isOn) {
     if (!isOn()) return Reflect.apply(real, self, values);
     const stream = streamOf(packageThatCalled(apply));
     const made = (given) => make((size) => bytesOf(stream, size), ...given);
-    if (typeof values.at(-1) !== "function") return Reflect.apply(real, self, values), made(values);
+    if (typeof values.at(-1) !== "function") return (Reflect.apply(real, self, values), made(values));
     const [given, callback] = [values.slice(0, -1), values.at(-1)];
     const mine = { ...stream, seed: `${stream.seed} ${stream.draws++}` }; // calls may come back in any order
-    const then = (error) => (error ? callback(error) : callback(error, make((size) => bytesOf(mine, size), ...given)));
+    const then = (error) =>
+      error
+        ? callback(error)
+        : callback(
+            error,
+            make((size) => bytesOf(mine, size), ...given),
+          );
     return Reflect.apply(real, self, [...given, then]);
   };
-  Object.defineProperty(holder, name, { value: new Proxy(holder[name], { apply }), writable: true, configurable: true });
+  Object.defineProperty(holder, name, {
+    value: new Proxy(holder[name], { apply }),
+    writable: true,
+    configurable: true,
+  });
 }
 
 // At the start, since a library keeps the functions that it imports. `isOn` says when they take effect.

@@ -10,6 +10,7 @@ from reviews.engine.differences.describing import difference_of
 from reviews.engine.differences.drawn import Drawn, PagePair
 from reviews.engine.differences.grouping import Group, Sighting, grouped, with_markup_as_one
 from reviews.engine.differences.in_browser import was_drawn
+from reviews.engine.differences.keys import key_of
 from reviews.engine.differences.noise import Noise
 from reviews.engine.differences.pairs import Pair, Runs
 from reviews.engine.differences.pixels import Pixels
@@ -129,7 +130,7 @@ class Comparison:
     def _by_key(self, groups: Sequence[Group]) -> dict[str, Group]:
         found: dict[str, Group] = {}
         for group in groups:
-            key = group.key(self._causes)
+            key = key_of(group, self._causes)
             found[key] = Group(found[key].sightings + group.sightings) if key in found else group
         return found
 

@@ -13,6 +13,7 @@ from reviews.engine.schema import DifferenceKind
 
 MAX_AT_ONE_SPOT = 20  # the further rows of a list say nothing new
 MAX_WORDS = 5000  # of one edit, to find its cause by
+OF_PAGE = ("<script", "script=", "<style", "style=", "<link", "<meta", "<body", "<html")
 # Where a piece stood in the base, and the pieces on each side.
 Change = tuple[range, Sequence[Piece], Sequence[Piece]]
 
@@ -43,7 +44,9 @@ def content_edits(old: Sequence[Piece], new: Sequence[Piece]) -> list[Edit]:
         # Paragraphs share a spot too, so a page of ordinary length is never cut short.
         if seen[kind] <= MAX_AT_ONE_SPOT or len(changes) <= 10 * MAX_AT_ONE_SPOT:
             edits += _edits(span, before, after)
-    return edits
+    # A link's words are also those of the text about it.
+    said = {(edit.gone, edit.came) for edit in edits if edit.kind == "text"}
+    return [e for e in edits if (e.kind, e.action) != ("element", "reworded") or (e.gone, e.came) not in said]
 
 
 def changed_words(old: str, new: str) -> tuple[frozenset[str], frozenset[str], str]:
@@ -158,7 +161,11 @@ def _markup_edit(old: Piece, new: Piece, place: Edit) -> Edit:
     gone, came = ([*filter(None, parts)] for parts in (before - after, after - before))
     names = sorted({re.split("[=\n]", part)[0] for part in (*gone, *came)})
     words = [_words_in(side) for side in (gone, came)]
-    name = sentences.name_of(old)
+    # These stand before some piece, and are not about it.
+    is_of_page = old.role == "title" or any(
+        tag.startswith(OF_PAGE) for tag in set(old.markup) ^ set(new.markup)
+    )
+    name = "the page" if is_of_page else sentences.name_of(old)
     return place._replace(
         kind="markup",
         sentence=f"{name} has other markup",
@@ -168,7 +175,7 @@ def _markup_edit(old: Piece, new: Piece, place: Edit) -> Edit:
         came=words[1] - words[0],
         spot=f"{old.spot} <{' '.join(names)}>",
         action=" ".join(names),
-        label=old.words,
+        label="" if is_of_page else old.words,
         name=name,
     )
 

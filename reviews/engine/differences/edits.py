@@ -46,3 +46,15 @@ class Edit(NamedTuple):
     @property
     def shape(self) -> tuple[str, ...]:
         return (self.spot, self.form) if self.spot else (self.kind, *self.identity)
+
+    @property
+    def family(self) -> str:
+        """Edits of two families are never one difference."""
+        if self.spot.startswith("mail "):
+            return "mail"
+        is_in_page = self.spot and self.kind in ("text", "element", "looks", "markup")
+        return "page" if is_in_page else f"{self.kind} {self.weight}"
+
+    @property
+    def names_its_error(self) -> bool:
+        return self.kind == "error" and len(self.identity) > 1 and all(self.identity[1:])

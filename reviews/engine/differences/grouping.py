@@ -7,11 +7,10 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from reviews.engine.differences.causes import Cause, Causes
-from reviews.engine.differences.edits import NOWHERE, RISKS, Edit
+from reviews.engine.differences.causes import Cause
+from reviews.engine.differences.edits import NOWHERE, Edit
 from reviews.engine.differences.pairs import Pair
-from reviews.engine.differences.varying import tokens, undated, without_numbers
-from reviews.engine.keys import make_key
+from reviews.engine.differences.varying import without_numbers
 from reviews.engine.schema import PagePictures
 
 NEAR = 1  # pieces that may lie between two edits of one block
@@ -82,57 +81,6 @@ class Group:
         best = max(sources.values(), key=merit)
         return sorted(best, key=lambda seen: (seen.edit.rank, not seen.literal, seen.position))
 
-    def key(self, causes: Causes) -> str:
-        """From what the change wrote where it can be, so that no test's data is part of it."""
-        edits = [seen.edit for seen in self.telling]
-        parts = {word for seen in self.telling for word in seen.literal if seen.edit.spot}
-        if parts:
-            parts |= {h for s in self.telling if s.cause and s.edit.action == "came" for h in s.cause.hints}
-            # A number from another changed line shows in every response.
-            common = frozenset.intersection(*(edit.came for edit in edits))
-            parts |= {
-                f"+{word}"
-                for word in common
-                if word.isdigit() and len(word) > 1 and causes.is_in_change(word)
-            }
-            parts |= {_what(seen.edit) for seen in self.telling if seen.pair and not seen.literal}
-        else:
-            parts = {part for seen in self.telling for part in _key_parts(seen)}
-        # The key's own rule would overlook case and punctuation.
-        return make_key(_family(edits[0]), "\0".join(sorted(parts)).encode(errors="replace").hex())
-
-
-def _what(edit: Edit) -> str:
-    """Without the tags about it, which differ from page to page."""
-    return f"{edit.spot.rpartition(' ')[2].partition('.')[0] or edit.spot} {edit.action}"
-
-
-def _key_parts(seen: Sighting) -> Iterator[str]:
-    edit = seen.edit
-    if edit.spot:
-        yield _what(edit)
-        if edit.action in ("new field", "no field"):
-            yield edit.spot
-        elif edit.name:
-            yield f"{sorted(edit.gone)} {sorted(edit.came)}"
-        elif edit.action not in ("came", "went", "reordered", "file"):
-            before, after = (tokens(undated(text)) for text in (edit.before, edit.after))
-            yield f"{sorted(set(before) - set(after))} {sorted(set(after) - set(before))}"
-        else:
-            yield edit.spot
-        return
-    yield "\0".join(edit.identity)
-    if edit.kind == "queries" and seen.pair and edit.weight not in RISKS:
-        yield f"+{(seen.pair.head.queries or 0) - (seen.pair.base.queries or 0)}"
-        yield seen.cause.line.file if seen.cause else seen.place
-    elif edit.kind not in ("looks", "mail") and not _names_its_error(edit):
-        # Accepting one open door or one failing page must not accept the next.
-        yield seen.place
-
-
-def _names_its_error(edit: Edit) -> bool:
-    return edit.kind == "error" and all(edit.identity[1:]) and len(edit.identity) > 1
-
 
 def grouped(sightings: Sequence[Sighting]) -> list[Group]:
     """The most important first."""
@@ -148,7 +96,7 @@ def grouped(sightings: Sequence[Sighting]) -> list[Group]:
     in_pair: dict[Hashable, list[int]] = defaultdict(list)
     for at, seen in enumerate(sightings):
         for tie in _ties(seen):
-            leaders[leader(at)] = leader(first_with.setdefault((_family(seen.edit), tie), at))
+            leaders[leader(at)] = leader(first_with.setdefault((seen.edit.family, tie), at))
         if seen.edit.kind in ("text", "element") and seen.edit.span is not NOWHERE:
             in_pair[seen.pair].append(at)
     for numbers in in_pair.values():
@@ -178,19 +126,11 @@ def with_markup_as_one(groups: Sequence[Group]) -> list[Group]:
     return [Group(sightings) for sightings in joined.values()]
 
 
-def _family(edit: Edit) -> str:
-    """Edits of two families are never one difference."""
-    if edit.spot.startswith("mail "):
-        return "mail"
-    is_in_page = edit.spot and edit.kind in ("text", "element", "looks", "markup")
-    return "page" if is_in_page else f"{edit.kind} {edit.weight}"
-
-
 def _ties(seen: Sighting) -> Iterator[Hashable]:
     """Edits that share any of these are one difference."""
     edit, cause = seen.edit, seen.cause
     if not edit.spot:
-        if _names_its_error(edit) or edit.kind == "mail":
+        if edit.names_its_error or edit.kind == "mail":
             yield edit.identity
         else:
             yield (

@@ -9,6 +9,7 @@ from reviews.engine.wording import clip
 GAP = "…"
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 LONG_RUN = re.compile(r"[A-Za-z0-9_+-]{16,}+={0,2}")
+BASE64 = re.compile(r"(?<![\w+/.-])[A-Za-z0-9+/]{22,}+={0,2}")
 HEX = re.compile(r"(?<![0-9a-zA-Z])(?=[0-9]{0,64}[a-f])(?=[a-f]{0,64}[0-9])[0-9a-f]{12,}+(?![g-zA-Z])")
 # Words and names in any style: "hc_check_grace", "col-md-12", "getElementById2", "HTTP_404_NOT_FOUND".
 SYLLABLES = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
@@ -49,6 +50,8 @@ MAX_SHOWN = 20_000
 def _masked(text: str) -> str:
     if "-" in text:
         text = UUID.sub(GAP, text)
+    if "/" in text:
+        text = BASE64.sub(_unless_path, text)
     text = HEX.sub(GAP, LONG_RUN.sub(_unless_words, text))
     for hint, pattern in PATTERNS:
         if hint in text:
@@ -67,6 +70,11 @@ def _unless_words(run: re.Match[str]) -> str:
         return GAP
     parts = SYLLABLES.findall(run[0])
     return GAP if parts and sum(map(len, parts)) / len(parts) < LEAST_SYLLABLE else run[0]
+
+
+def _unless_path(run: re.Match[str]) -> str:
+    is_path = run[0].startswith("/") and not run[0].endswith("=")
+    return run[0] if is_path or 5 * sum(map(str.isupper, run[0])) < len(run[0]) else _unless_words(run)
 
 
 def undated(text: str) -> str:

@@ -43,6 +43,8 @@ QUICK = settings(max_examples=40, derandomize=True, deadline=None)
             "<p>A</p><div><h2>Gifts</h2><p>See <a href=/g>our list</a>.</p></div>",
             "gains the heading “Gifts” and the text “See our list.”",
         ),
+        ("See <a href=/>docs</a>", "See <a href=/>help</a>", "now says “See help” in place of “See docs”"),
+        ("<script>a(1)</script>Hi", "<script>a(2)</script>Hi", "the page has other markup"),
         ("<li>A<li>B<li>C", "<li>C<li>A<li>B", "the order changed, around the text “C”"),
         (
             "<template><p>Old</p></template>",
@@ -89,6 +91,7 @@ def test_both_parts_of_a_mail_are_one_difference():
     [
         ("/p/3f2b8c1e-9a4d-4e7b-8c21-5d6e7f8a9b0c/", "/p/00000000-1111-4222-8333-444444444444/"),
         ("Zk3Jq9XbT2mW7pLc8VnR4sYd6HfA1gEu", "b7Qw2NxK9rTz4MvB6cYh3JpL8sDf5GaE"),
+        ("q8Zk/3JqXbT2+mW7pL/c8VnR4sYd6A==", "B7Qw2NxK9rT/z4MvB6cYh3JpL8sDfw=="),
         ("/static/app.3f9a1c2b7d4e.css", "/static/app.aa01b2c3d4e5.css"),
         ("/assets/index-B2x_9aZ1.js", "/assets/index-Dk3jf-Qa.js"),
         ("/app.css?v=1.2", "/app.css?v=1.3"),

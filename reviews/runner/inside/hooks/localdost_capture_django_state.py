@@ -54,13 +54,15 @@ def unseen() -> Iterator[None]:
 @contextlib.contextmanager
 def undone(keeps: Any) -> Iterator[None]:
     """`keeps` is the one receiver that still hears of exceptions."""
-    from django.core.signals import got_request_exception
+    from django.core.signals import got_request_exception, request_finished, request_started
     from django.db import transaction
     from django.test.signals import template_rendered
 
     for signal in (template_rendered, got_request_exception):
         undo.replace(signal, "receivers", [])
     got_request_exception.connect(keeps)
+    for signal in (request_started, request_finished):  # Django's client connects what another took off
+        undo.replace(signal, "receivers", [*signal.receivers])
     with unseen(), contextlib.ExitStack() as steps:
         for cache in _caches():
             steps.callback(_refill, cache, {key: _copy(value) for key, value in cache.items()})

@@ -12,6 +12,7 @@ import localdost_capture_sqlalchemy as sqlalchemy
 from localdost_capture_doors import sample
 from localdost_capture_environ import EnvironRequest, cookies_in
 from localdost_capture_exchanges import Route, note_error
+from localdost_capture_undo import undo
 from localdost_traces import wrap
 
 SIGNALS = ("template_rendered", "before_render_template", "message_flashed", "got_request_exception")
@@ -59,6 +60,14 @@ class FlaskRequest(EnvironRequest):  # type: ignore[misc]
             for signal in (getattr(sys.modules["flask"], name) for name in SIGNALS):
                 if hasattr(signal, "muted") and not signal.is_muted:
                     steps.enter_context(signal.muted())
+            # Before 2.2, Flask keeps a request's context for the test, and ends it at the next request.
+            kept = getattr(vars(sys.modules["flask.globals"]).get("_request_ctx_stack"), "top", None)
+            if hasattr(kept, "preserved"):
+                undo.replace(kept, "preserved", False)
+            if "PRESERVE_CONTEXT_ON_EXCEPTION" in self.app.config:
+                setting = {"PRESERVE_CONTEXT_ON_EXCEPTION": self.app.config["PRESERVE_CONTEXT_ON_EXCEPTION"]}
+                steps.callback(self.app.config.update, setting)
+                self.app.config.update(dict.fromkeys(setting, False))
             # Flask would use the test's, where `g` holds its user and its database session.
             steps.enter_context(self.app.app_context())
             yield

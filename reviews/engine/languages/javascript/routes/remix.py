@@ -33,8 +33,11 @@ def _uses_file_routes(project: Project, root: str, modules: dict[tuple[str, ...]
     )
     if configs:
         return any(configs.values())
-    if any(name.startswith(("@remix-run/", "@react-router/")) for name in package_of(project, root)[1]):
+    dependencies = package_of(project, root)[1]
+    if any(name.startswith(("@remix-run/", "@react-router/")) for name in dependencies):
         return True
+    if "react-router-dom" in dependencies:  # the library alone, whose routes are listed in code
+        return False
     # Express applications have an app/routes folder too, but no components in it.
     return any(path.endswith("x") for path in modules.values())
 

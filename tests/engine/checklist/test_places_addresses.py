@@ -20,6 +20,7 @@ TYPED = {
     "/feed\\.(?P<format>[a-z]+)/": "/feed",
     "/(?:en|de)/about": "/en/about",
     "/verify/<code>": "/verify/<code>",
+    "/books/(?P<book_id>\\d+)(.json)?/": "/books/<book>/",
     "/edit/:id": "/edit/<id>",
 }
 

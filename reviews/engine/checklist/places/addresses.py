@@ -51,12 +51,12 @@ def singular(word: str) -> str:
 
 def _may_be_absent(part: str) -> bool:
     """A regular expression may end in "*" or "?" and still have fixed text."""
-    return part.startswith(("[[", ":", "*", "$", "{", "(")) or re.fullmatch(r"[\w-]+\?", part) is not None
+    return part.startswith(("[[", ":", "*", "$", "{", "(.*")) or re.fullmatch(r"[\w-]+\?", part) is not None
 
 
 def _typed(part: str, before: str) -> str:
     def parameter(match: re.Match[str]) -> str:
-        if match[0].endswith(")?"):
+        if match[0].endswith(")?") and match[0].startswith("("):
             return ""
         if choice := re.fullmatch(CHOICE, match[0]):
             return choice[1]

@@ -15,6 +15,7 @@ from reviews.engine.line_numbers import line_finder
 
 PREFIX = r"/api(?:/v\d+)?(?=/)"  # a client often adds this to every address
 LINK = r"href|\bto=|push\(|replace\(|[rR]edirect|navigate|[uU]rl\(|[pP]ath\b|revalidate"
+DECLARES = r"\b(?:app|\w*[rR]outer?)\.\w+\("
 VERB_WORDS = {"DELETE": r"(?i)\bdel\b|delete", "GET": r"(?i)\bget\b|useQuery|useSWR"}
 WRITES = r"(?i)post|put\b|patch|update|mutat|submit|<form"
 
@@ -71,7 +72,7 @@ class Callers:
                     prefix
                     and self._serves(route, prefix[0] + target)
                     and not re.search(LINK, self._source.line(spot))
-                    and not self._views.at(spot)
+                    and not re.search(DECLARES, self._source.line(spot))
                 )
                 spots += [spot] if is_meant else []
         return spots

@@ -3,6 +3,7 @@
 import re
 
 from reviews.engine.checklist.places.source import Source, Span, Spot, is_markup_file, is_shipped
+from reviews.engine.index.classes import runs_in_browser
 from reviews.engine.index.symbols.changed import importers_through_indexes
 from reviews.engine.languages.references import SETTINGS
 from reviews.engine.languages.registry import language_of, language_or_plain
@@ -18,6 +19,8 @@ def member_users(source: Source, path: str, member: Span) -> list[Spot]:
     name = member.name
     if re.fullmatch(rf"{HOOK}|constructor|Meta|Media|model|fields|queryset|\w+_class(?:es)?", name):
         return []
+    if member.kind != "function" and re.search(r"(?:Form|Serializer|Schema|Admin|View)\w*$", member.owner):
+        return []  # whatever shows the class shows its fields
     word = re.escape(name)
     if language_or_plain(path).has_dotted_modules:
         among = [
@@ -26,10 +29,13 @@ def member_users(source: Source, path: str, member: Span) -> list[Spot]:
     else:
         among = [path, *filter(is_shipped, importers_through_indexes(source.modules, path))]
     quoted = "" if member.kind == "function" else rf"""|["']{word}["']"""
-    spots = source.search(name, rf"\.{word}(?![\w$]|\.[A-Z]\w*[\"']){quoted}", among, path)
-    is_rare = ("_" in name.strip("_") or len(name) > 8 or name != name.lower()) and not source.search(
-        name, rf"(?:def {word}\(|\n    {word} = )", {spot.path for spot in spots} - {path}, path
-    )
+    pattern = rf"""\.{word}(?![\w$]|\.[A-Z]\w*["']){quoted}"""
+    spots = source.search(name, pattern, among, path)
+    is_telling = "_" in name.strip("_") or len(name) > 8 or name != name.lower()
+    if is_telling and not spots and member.kind == "function" and runs_in_browser(path):
+        spots = source.search(name, pattern, source.markup, path)  # a hook may hand on a store or a client
+    others = {spot.path for spot in spots} - {path}
+    is_rare = is_telling and not source.search(name, rf"def {word}\(|\n    {word} = ", others, path)
     return [spot for spot in spots if _is_use(source, spot, path, member, is_rare)]
 
 

@@ -15,6 +15,7 @@ from reviews.engine.paths import folder_of
 HEADING = r"<(?:h[12]|\w*Page(?:Title|Header)|\w*(?<!Card)(?<!Dialog)Header(?=\s[^<>]*title=))\b"
 TITLE_BLOCK = r"(?s)\{%-?\s*block (?:page_?)?title\s*-?%\}(.{0,200}?)\{%-?\s*endblock"
 TITLE_VALUE = r"""\b(?:page_)?title["']?\s*[:=]\s*(?:["']([^"'\n{]+)["']|(t\(["'][\w.:-]+["']\)))"""
+CUT_SHORT = r" (?:of|for|to|by|from|with|on)$"
 NAVIGATION = r"nav|menu|sidebar|base|layout|header"
 
 
@@ -23,7 +24,9 @@ def page_name(source: Source, views: Views, callers: Callers, labels: Labels, ro
     if typed_address(route.path).rstrip("/").endswith(">"):
         return ""  # it is called after what it shows
     own = stems(f"{route.path} {route.symbol} {route.name}")
-    names = _candidates(source, views, callers, labels, route)
+    names = (
+        name for name in _candidates(source, views, callers, labels, route) if not re.search(CUT_SHORT, name)
+    )
     return next((name.rstrip(":") for name in names if own & stems(name) and len(words_of(name)) <= 5), "")
 
 
@@ -45,12 +48,12 @@ def _candidates(
         ]
         files = [route.file, *(path for path in beside if re.search(r"(?i)page|client|view", path[-30:]))]
     for text in map(source.text, files[:3]):
+        for block in re.findall(TITLE_BLOCK, text)[:1]:
+            yield labels.text(re.split(r" [-|–] ", block)[0])
         for heading in list(re.finditer(HEADING, text))[:1]:
             _, attributes, content = element_at(text, heading.start())
             name = labels.attribute(attributes, "title") or labels.text(content)
             yield name if "h2" not in heading[0] or last & stems(name) else ""
-        for block in re.findall(TITLE_BLOCK, text)[:1]:
-            yield labels.text(re.split(r" [-|–] ", block)[0])
         for plain, call in re.findall(TITLE_VALUE, text)[:3]:
             name = labels.text(plain.partition(" - ")[0] or f"{{{call}}}")
             yield name if last & stems(name) else ""

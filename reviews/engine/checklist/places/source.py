@@ -24,6 +24,7 @@ MAX_HOLDING = 100  # of those, the ones that hold the word
 MAX_MENTIONS = 30  # of one word in one file
 IMPORT = "import"  # the kind of a span that defines nothing
 TABLE = r"(?:=|default) *(?:new )?(?:[\w.<>]+\(?\)?)?[{\[]?$"
+GENERATED_CLIENTS = ("/sdk.gen.ts", "/services.gen.ts")  # pages call their API through these
 COMMENT = ("#", "//", "* ", "/*", "{#", "{/*", "<!--")
 
 
@@ -46,7 +47,9 @@ def is_markup_file(path: str) -> bool:
 
 
 def is_shipped(path: str) -> bool:
-    return classify(path) in ("source", "config") and may_be_served(path)
+    return (classify(path) in ("source", "config") or path.endswith(GENERATED_CLIENTS)) and may_be_served(
+        path
+    )
 
 
 def nearest(paths: Iterable[str], to: str, limit: int) -> list[str]:

@@ -45,11 +45,7 @@ class Users:
         if span.owner:
             if (path, span) not in self._of_members:
                 self._of_members[path, span] = member_users(source, path, span)
-            direct = self._of_members[path, span]
-            # A form's or a serializer's field is shown by whatever shows its class.
-            if direct and (span.kind == "function" or "models" in path):
-                return direct
-            return direct + self._of_name(path, span.owner)
+            return self._of_members[path, span] or self._of_name(path, span.owner)
         if span.kind != "function":
             if (callers := procedure_callers(source, spot, span, self._of_name)) is not None:
                 return callers

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from reviews.engine.checklist.places.callers import Callers
 from reviews.engine.checklist.places.procedures import CALLED
+from reviews.engine.checklist.places.served import Handlers, Served
 from reviews.engine.checklist.places.source import IMPORT, Source, Span, Spot
 from reviews.engine.checklist.places.starts import script_targets
 from reviews.engine.checklist.places.topic import Topic
 from reviews.engine.checklist.places.users import Users
-from reviews.engine.checklist.places.views import Served, Views
+from reviews.engine.checklist.places.views import Views
 from reviews.engine.languages.routing.route import Route
 
 MAX_STEPS = 70  # of one walk
@@ -24,7 +25,7 @@ FAINT = 0.1  # a way that is this much weaker than the best one found is not fol
 # What is left of a way's strength: after a step; at an endpoint that a page calls; at one that none calls.
 ONWARD, BEHIND_A_PAGE, UNCALLED = 0.92, 0.3, 0.8
 THROUGH_A_REGISTRY = 0.15
-TRANSPORT = r"/trpc/\W"  # it carries every procedure
+UNTELLING = r"/trpc/\W|^(?!GET /$)\w+ \W*$"  # it carries every procedure, or its prefix is unknown
 ON_EVERY_REQUEST = (
     r"(?:^|/)(?:middlewares?|context_processors)\.py$|^(?:apps/[^/]+/)?(?:src/)?(?:middleware|proxy)\.[jt]s$"
 )
@@ -40,7 +41,7 @@ class Reached(NamedTuple):
 class Walk:
     def __init__(self, source: Source, views: Views, callers: Callers, topic: Topic) -> None:
         self._source, self._views, self._callers, self._topic = source, views, callers, topic
-        self._users = Users(source)
+        self._users, self._handlers = Users(source), Handlers(source, views)
         self._steps_left = MAX_ALL_STEPS
         self._found: dict[Spot, list[Reached]] = {}
 
@@ -67,7 +68,7 @@ class Walk:
                 continue
             seen.add(key)
             self._steps_left -= 1
-            served, onward = self._views.at(spot), []
+            served, onward = self._handlers.at(spot), []
             for route, method in served or self._pages_around(spot):
                 route = self._views.destination(route)
                 if self._views.kind(route) == "page":
@@ -81,7 +82,7 @@ class Walk:
                 onward += self._shared(callers, strength * (BEHIND_A_PAGE if is_public else 1))
                 if not callers and method != "GET" and (page := self._callers.page_named_like(route)):
                     yield Reached(page, "", strength * ONWARD, trail)
-                if not re.search(TRANSPORT, route.path):
+                if not re.search(UNTELLING, f"{method} {route.path}"):
                     share = BEHIND_A_PAGE if callers and not is_public else UNCALLED
                     yield Reached(route, method, strength * share, trail)
             targets = script_targets(self._source, spot) if spot is start else []
@@ -118,7 +119,7 @@ class Walk:
 
     def _pages_around(self, spot: Spot) -> list[Served]:
         """One page stands for all those of a layout."""
-        routes = self._views.wrapped_by(spot)
+        routes = self._handlers.wrapped_by(spot)
         if not routes and re.search(ON_EVERY_REQUEST, spot.path):
             routes = self._views.table.routes
         ranked = sorted(routes, key=self._topic.oddness)[:MANY_PAGES]

@@ -8,6 +8,7 @@ from reviews.engine.languages.references import SETTINGS
 from reviews.engine.languages.routing.route import Route
 
 ADMIN, SIGNED_IN, ANYONE = "an admin", "a signed-in user", "anyone"
+PERMITTED = "a signed-in user who has the permission"
 REFUSES = (
     r"[^\n]*\s*(?:return |throw |raise )?(?:redirect|notFound|unauthorized|forbidden|abort|PermissionDenied)"
 )
@@ -18,8 +19,9 @@ FOR_ADMINS = (
     r"|user_passes_test\(lambda \w+: \w+\.is_(?:staff|superuser)\)"
     rf"|if \(?(?:!|not )[\w.]*(?:isAdmin|is_superuser|is_staff)\b(?![^\n]*(?:&&| and )){REFUSES}"
 )
+FOR_PERMITTED = r"PermissionRequiredMixin|permission_required"
 FOR_USERS = (
-    r"login_required|(?:Login|Permission)RequiredMixin|permission_required|IsAuthenticated\b|\bisAuthenticated,"
+    r"login_required|LoginRequiredMixin|IsAuthenticated\b|[.'\"](?:, )?isAuthenticated,"
     r"|(?:auth|jwt)_required|(?:require|ensure)(?:User(?:Id)?|Auth\w*|Session|Login|LoggedIn)\b|withPageAuthRequired"
     r"|Depends\(get_current_\w*user\)|\bCurrentUser\b|AuthGuard\b|<(?:Protected|Private)Route\b"
     rf"|if \(!(?:\w+\??\.)?(?:session|user|isAuthenticated)\b(?![^\n]*&&){REFUSES}"
@@ -41,6 +43,8 @@ def who_gets_in(source: Source, views: Views, route: Route) -> str:
     is_door = re.search(SIGN_IN, route.path)
     if re.search(FOR_ADMINS, code) or (re.match(r"(?:/\[\w+\])?/admin\b", route.path) and not is_door):
         return ADMIN
+    if re.search(FOR_PERMITTED, code):
+        return PERMITTED
     if re.search(FOR_USERS, code) or re.search(GUARDED_FOLDER, route.file):
         return SIGNED_IN
     return SIGNED_IN if not is_door and _is_guarded_by_default(source, route, own) else ""

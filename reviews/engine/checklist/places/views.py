@@ -23,6 +23,7 @@ DATA = (
 )
 VERB_BRANCH = r"""(?:method ?[=!]==? ?|case )["'](GET|POST|PUT|PATCH|DELETE)["']"""
 DOWNLOAD = r"content-disposition|as_attachment|\.download\(|\.attachment\("
+PLAIN_VIEW = r"(?m)^class \w+\((?:.*[ .])?(?:View|Resource|Feed)\)"
 RENDERS = r"\b(?:render|render_template|TemplateResponse)\(|template_name"
 REDIRECT = (
     r"""(?:[rR]edirect\w*\(|<Navigate\s+to=|pattern_name ?= ?)"""
@@ -85,6 +86,8 @@ class Views:
             return only[1] or only[2]
         if action := re.search(rf"""methods=\[["'](\w+).*\n\s*def {action_of(route)}\(""", code):
             return action[1].upper()
+        if "ViewSet" in code:
+            return "GET"
         defined = re.findall(
             r"(?:def|function|const) (get|post|put|patch|delete|loader|action)\b", code, re.I
         )
@@ -116,6 +119,8 @@ class Views:
             return "endpoint" if is_module and not re.search(r"\bdefault\b|\bcomponent:", code) else "page"
         if re.search(f"{ONLY_VERB}|(?i:{DOWNLOAD})", code):
             return "endpoint"
+        if re.search(PLAIN_VIEW, code) and " def post(" in code and " def get(" not in code:
+            return "endpoint"
         if templates := [path for path in self.templates_of(route) if not re.search(r"mail|\.txt$", path)]:
             is_page = any(re.search(WHOLE_PAGE, self._source.text(path)) for path in templates)
             return "page" if is_page else "endpoint"
@@ -132,7 +137,7 @@ class Views:
         is_class = re.search(
             r"(?m)^class \w+\(|\.as_view\(|site\.urls|admin_view", code + self.entry_of(route)
         )
-        is_plain = re.search(r"(?m)^class \w+\((?:.*[ .])?(?:View|Resource|Feed)\)", code)
+        is_plain = re.search(PLAIN_VIEW, code)
         return "page" if is_class and not is_plain and not re.search(DATA, code) else "endpoint"
 
 

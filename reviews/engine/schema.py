@@ -214,6 +214,7 @@ class TestToRun(Outcome, Claim):
     expected: Maybe[str] = None
     data: Maybe[str] = None
     files: list[str] = []  # the changed files that it checks
+    lines: Maybe[list[CodeRef]] = None  # and the lines in them, where those are known
 
     @property
     def label(self) -> str:
@@ -508,6 +509,7 @@ class Compared(Part):
 class PageComparison(Part):
     differences: list[Difference] = []  # the most important first
     compared: Maybe[Compared] = None
+    places: list[str] = []  # all that the tests showed on both sides, spelled as a difference's
     not_compared: list[str] = []  # a sentence for each thing that could not be; safe to publish
     undrawn: list[str] = []  # changed templates and style sheets that no compared page used
     pages: list[ComparedPage] = []  # of the started app
@@ -559,6 +561,7 @@ class Findings(Part):
     unmapped_files: list[str] = []
     risks: list[Risk] = []
     what_to_test: list[TestToRun] = []
+    if_untested: Maybe[list[TestToRun]] = None  # each joins `what_to_test` if no test executes its lines
     tests_at_risk: list[TestAtRisk] = []
     test_gaps: list[TestGap] = []
     regression_scope: RegressionScope

@@ -71,6 +71,11 @@ def _is_fixed(risk: Risk, earlier: QaReview, review: QaReview, restored: Restore
         return any(page.outcome != "not_visited" for page in now)
     if address := next((page.address for page in before if page.key == risk.key), None):
         return any(page.address == address and page.outcome in ("same", "changed") for page in now)
+    if gone := next((each for each in earlier.differences if each.key == risk.key), None):
+        compared = review.page_comparison.places if review.page_comparison else []
+        alike = {place for each in review.differences if each.kind == gone.kind for place in each.places}
+        if gone.places and set(gone.places) <= set(compared) - alike:
+            return True
     if risk.failed_tests and _passing(review).issuperset(risk.failed_tests):
         return True
     if risk.removed:

@@ -93,6 +93,7 @@ class Comparison:
         comparison = PageComparison(
             differences=differences,
             compared=extent.compared(pairs, sum(map(was_drawn, drawn.values()))),
+            places=sorted({pair.place for pair in pairs if pair.has_partner}),
             not_compared=[
                 *extent.not_compared(self._runs, self._bodies, self._sides),
                 *self._doubts(list(groups.values()), drawings),

@@ -14,6 +14,7 @@ from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.judge import Judgement
 from reviews.engine.pages.loads import SCREENS, Visit
 from reviews.engine.schema import ChosenTests, Screen
+from reviews.engine.wording import clip, listing
 from reviews.pipeline.pages.loads import PageLoads, limits_met
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.browser import require_browser
@@ -112,7 +113,17 @@ class TestPages:
             load(doubtful, is_again=True)
         for sentence in limits_met(pages.values(), is_audited=False):
             self._context.note(sentence)
+        if lacking := _missing_styles(head):
+            self.not_compared.append(
+                f"The pages were drawn without {listing(lacking)}, which the tests do not have. "
+                "If a build makes that, give the suite a `build`."
+            )
         self.drawn = {pair: page.drawn(store) for pair, page in pages.items()}
+
+
+def _missing_styles(side: Captured) -> list[str]:
+    paths = (each.url.partition("?")[0] for each in side.captures if each.kind == "asset" and not each.body)
+    return sorted({clip(path, 80) for path in paths if path.endswith(".css")})
 
 
 def _body(pair: PagePair, side: Side, is_again: bool) -> str:

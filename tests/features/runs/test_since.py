@@ -1,5 +1,5 @@
 from reviews.engine.keys import APP_START
-from reviews.engine.schema import CodeRef, ComparedPage, PageComparison
+from reviews.engine.schema import CodeRef, ComparedPage, Difference, PageComparison
 from reviews.engine.since import since
 from tests.support.claims import at_risk, case, item, review, risk, run
 
@@ -35,6 +35,18 @@ def test_an_app_that_did_not_start_is_fixed_once_a_page_opens():
     for outcome, fate in (("not_visited", "unknown"), ("same", "fixed")):
         pages = PageComparison(pages=[ComparedPage(address="/", outcome=outcome)])
         assert counts(earlier, review(page_comparison=pages), lambda ref, at_base: True) == {fate: 1}
+
+
+def test_a_risk_that_the_tests_showed_is_fixed_once_its_places_are_compared_without_it():
+    lost = Difference(key="lost", kind="field", where="GET /tags/", summary="", places=["GET /tags/"])
+    earlier = review(risks=[risk(key="lost", basis="ran")], differences=[lost])
+    for places, found, fate in (
+        (["GET /tags/"], [], "fixed"),
+        (["GET /users/"], [], "unknown"),
+        (["GET /tags/"], [lost.model_copy(update={"key": "another field"})], "unknown"),
+    ):
+        later = review(page_comparison=PageComparison(places=places), differences=found)
+        assert counts(earlier, later) == {fate: 1}
 
 
 def test_a_broken_test_is_fixed_only_once_it_passes():

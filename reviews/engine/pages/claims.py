@@ -6,6 +6,7 @@ from typing import get_args
 from reviews.engine.keys import APP_START, make_key
 from reviews.engine.pages.addresses import WORD, Destination
 from reviews.engine.pages.judge import Judgement, Observation, Weight
+from reviews.engine.paths import name_of
 from reviews.engine.schema import (
     CodeRef,
     ComparedPage,
@@ -159,7 +160,7 @@ def confirmed_risk(key: str, title: str, severity: Severity, why: str, impact: s
 
 
 def changed_line(scope: ChangeScope, page: Destination | None = None) -> CodeRef:
-    """The changed line that names the page, or lies in a block that does; failing that, the first hunk."""
+    """The changed line that names the page, or lies in a block or file that does; else the first hunk."""
     cause = scope.by_path.get(page.cause) if page else None
     files = [cause] if cause else scope.behavioural_files or scope.files[:1]
     wanted = _words(page.address) if page else set()
@@ -167,10 +168,11 @@ def changed_line(scope: ChangeScope, page: Destination | None = None) -> CodeRef
     for file in files if wanted else ():
         lines = {line for hunk in file.behavioural_hunks for line in hunk.anchors}
         heading: set[str] = set()
+        own = wanted & _words(name_of(file.path).partition(".")[0])
         for number, text in enumerate(file.new_lines, 1):
             if text[:1].strip():
                 heading = _words(text)
-            if number in lines and (score := len(wanted & (heading | _words(text)))) > best:
+            if number in lines and (score := 2 * len(wanted & (heading | _words(text))) + len(own)) > best:
                 best, place = score, CodeRef(file=file.path, line=number)
     if place:
         return place

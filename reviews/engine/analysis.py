@@ -43,5 +43,6 @@ class Analysis:
 class Draft(Findings):
     """Claim ids need only be unique here, so that links hold: the merge numbers them anew."""
 
+    places: list[str] = []  # where a tester meets the change, in words for a model
     undelivered: list[str] = []  # "path:12-30" for each hunk that the reviewer never saw
     missing: list[str] = []  # one sentence for each reason that the reading is incomplete

@@ -61,6 +61,7 @@ def merge(analysis: Analysis, draft: Draft, options: ReviewOptions) -> QaReview:
         unmapped_files=draft.unmapped_files,
         risks=_numbered("r", risks),
         what_to_test=_numbered("t", sorted(tests, key=lambda test: PRIORITIES.index(test.priority))),
+        if_untested=draft.if_untested,
         tests_at_risk=_numbered("k", _standing(draft.tests_at_risk, scope)),
         test_gaps=_numbered("g", [_relinked(gap, risk_ids) for gap in _standing(draft.test_gaps, scope)]),
         regression_scope=draft.regression_scope,

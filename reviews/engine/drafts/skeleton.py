@@ -20,7 +20,8 @@ def write_skeleton(
 ) -> str:
     """`root` is the folder in which the test runs."""
     subject = place.module or next(iter(scenario.files), "")
-    route = Subjects(analysis).route(subject, place.symbol) if scenario.type != "unit" else None
+    lines = [scenario.at.line] if scenario.at and scenario.at.file == subject else []
+    route = next(iter(Subjects(analysis).routes(subject, lines)), None) if scenario.type != "unit" else None
     notes = [
         *([f"Route: {route.label}"] if route else []),
         *(f"{number}. {step}" for number, step in enumerate(scenario.steps, 1)),

@@ -39,6 +39,9 @@ class DroppedAnswer(AnswerSchema):
 
 
 class TestAnswer(AnswerSchema):
+    why: str = ""
+    where: str = ""
+    who: str = ""
     scenario: str
     files: list[str] = []
     risk_ids: list[str] = []

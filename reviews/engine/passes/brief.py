@@ -16,6 +16,7 @@ from reviews.engine.scope.records import FileScope
 from reviews.engine.wording import clip, listing
 
 MAX_BODY = 8 * KB
+MAX_MESSAGE = 600
 MAX_LENSES = 4
 MAX_TESTS_DESCRIBED = 15
 MAX_OTHERS_DESCRIBED = 3
@@ -35,6 +36,13 @@ def _change_section(analysis: Analysis, size: int) -> str:
     return joined(
         section("Pull request", description, f"To cite the title or description, give {PR_BODY}, line 1."),
         section("Changed files", bullets([_file_line(file) for file in analysis.scope.files], size)),
+    )
+
+
+def commits_section(analysis: Analysis, size: int) -> str:
+    messages = [clip(" ".join(redact(each).split()), MAX_MESSAGE) for each in analysis.change.messages]
+    return section(
+        "Commit messages", bullets(messages, min(MAX_BODY, size)), "What the author meant, oldest first."
     )
 
 
@@ -132,6 +140,30 @@ def proved_section(proved: Draft, size: int) -> str:
         "A test of yours may name one of these risks in `riskIds`."
     )
     return section("Proved by script", bullets(lines, size), lead)
+
+
+def checklist_section(rules: Draft, size: int) -> str:
+    items = [_item_line(item) for item in rules.what_to_test if not item.found_by_tool]
+    text = joined(
+        f"Places that lead to the change, the likeliest first:\n{bullets(rules.places, size // 3)}"
+        if rules.places
+        else "",
+        f"Items:\n{bullets(items, size)}" if items else "",
+    )
+    lead = (
+        "A script drafted these from the title, the labels and the routes. It cannot read "
+        "logic. They are not "
+        "in the report: write your own `whatToTest` from them, with an item's key in `sameAs` where yours "
+        "stands for it. A `must` that none of yours stands for is kept as it is."
+    )
+    return section("Draft checklist", text, lead)
+
+
+def _item_line(item: TestToRun) -> str:
+    fields = {"where": item.where, "who": item.who, "steps": " ".join(item.steps or ()), "data": item.data}
+    fields |= {"expected": item.expected, "why": item.why}
+    said = (f"{name}: {value}" for name, value in fields.items() if value)
+    return " | ".join([f"{item.key} [{item.priority}] {item.scenario}", *said])
 
 
 def dismissals_section(options: ReviewOptions, size: int) -> str:

@@ -26,15 +26,22 @@ from reviews.engine.schema import (
 )
 
 LINE_NUMBER = re.compile(r" (?:at|on) lines? \d+(?:-\d+)?| \(lines? \d+(?:-\d+)?\)|(?<=\.[a-z]{2}):\d+\b")
+ADDRESS = re.compile(r"(?:[A-Z]{3,7} )?/(?!/)\S*")
 C = TypeVar("C", bound=Claim)
 
 
 class ReviewValidator(AnswerValidator):
     def __init__(
-        self, analysis: Analysis, seen: Mapping[str, set[int]], options: ReviewOptions, proved: Draft
+        self,
+        analysis: Analysis,
+        seen: Mapping[str, set[int]],
+        options: ReviewOptions,
+        proved: Draft,
+        drafted: Iterable[TestToRun] = (),
     ) -> None:
         super().__init__(analysis, seen)
         self.options, self.proved = options, proved
+        self.drafted = {item.key: item for item in drafted}
         self.areas = AreaNames(analysis)
         # The reviewer's name for a risk, and ours; None for a risk that failed its checks.
         self.risk_ids: dict[str, str | None] = {risk.id: risk.id for risk in proved.risks}
@@ -56,7 +63,8 @@ class ReviewValidator(AnswerValidator):
             impact_areas=self.areas.final,
             unmapped_files=self.areas.unmapped,
             risks=[*proved.risks, *risks],
-            what_to_test=[*self._kept("t", tests), *proved.what_to_test],
+            what_to_test=[*self._kept("t", self._with_musts(tests)), *proved.what_to_test],
+            if_untested=proved.if_untested,
             tests_at_risk=[*proved.tests_at_risk, *self._kept("k", stale)],
             test_gaps=[*proved.test_gaps, *self._kept("g", gaps)],
             dropped=self._dropped(answer, [*proved.risks, *risks], due),
@@ -76,6 +84,16 @@ class ReviewValidator(AnswerValidator):
 
     def _kept(self, prefix: str, claims: Iterable[C | None]) -> list[C]:
         return [c.model_copy(update={"id": f"{prefix}{n}"}) for n, c in enumerate(claims, 1) if c]
+
+    def _with_musts(self, tests: Iterable[TestToRun | None]) -> list[TestToRun | None]:
+        """A change to who may do what keeps its must, whatever the change's own text told the model."""
+        written = list(tests)
+        answered = {test.key for test in written if test}
+        left = (item for key, item in self.drafted.items() if item.priority == "must" and key not in answered)
+        return [
+            *written,
+            *(item.model_copy(update={"area_id": self.areas.of(item.files, or_any=True)}) for item in left),
+        ]
 
     def _risk(self, number: int, risk: answers.RiskAnswer) -> Risk | None:
         where = f"risk {risk.id}"
@@ -137,11 +155,20 @@ class ReviewValidator(AnswerValidator):
         files = self._changed(where, test.files)
         # The key that stands for running a whole file belongs to the script's item for it.
         own_key = make_key("scenario", path, scenario) if path and not known else ""
+        draft = None if path else self.drafted.get(test.same_as)
+        address = self.prose(f"{where} where", test.where)
+        if address and not ADDRESS.fullmatch(address):
+            self.remarks.append(f"{where} where: give one address from /, after its method if it is no page.")
+            address = ""
         return TestToRun(
-            key=self._earlier_key(TestToRun, test.same_as) or own_key,
+            key=draft.key if draft else self._earlier_key(TestToRun, test.same_as) or own_key,
+            where=address or (draft.where if draft else None),
+            who=self.prose(f"{where} who", test.who) or None,
+            why=self.prose(f"{where} why", test.why) or None,
+            lines=draft.lines if draft else None,
             scenario=scenario,
             type=test.type,
-            priority=test.priority,
+            priority="must" if draft and draft.priority == "must" else test.priority,
             area_id=self.areas.of(files, or_any=True),
             risk_ids=self._links(where, test.risk_ids),
             existing_test=path or None,

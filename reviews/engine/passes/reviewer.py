@@ -15,6 +15,7 @@ def reviewer_question(
     system: str, analysis: Analysis, rules: Draft, context: CodeContext, options: ReviewOptions
 ) -> Question[ReviewAnswer, Draft]:
     proved = _proved(rules)
+    drafted = [item for item in rules.what_to_test if not item.found_by_tool]
     settled = {signal for risk in proved.risks for signal in risk.signals}
     signals = [signal for signal in analysis.shown_signals if signal.id not in settled]
     share = context.message_bytes // LISTS_SHARE
@@ -24,6 +25,7 @@ def reviewer_question(
         brief.tests_section(analysis, share),
         brief.impact_section(analysis, share),
         brief.proved_section(proved, share),
+        brief.checklist_section(rules, share),
         brief.lenses_section(analysis),
         brief.signals_section(signals),
         brief.dismissals_section(options, share),
@@ -36,12 +38,12 @@ def reviewer_question(
         due = [s for s in signals if not undelivered or s.line in seen.get(s.file, ())]
         for signal in due:
             seen.setdefault(signal.file, set()).add(signal.line)
-        validated = ReviewValidator(analysis, seen, options, proved).check(answer, due)
+        validated = ReviewValidator(analysis, seen, options, proved, drafted).check(answer, due)
         return validated._replace(value=validated.value.model_copy(update={"undelivered": undelivered}))
 
-    return Question(
-        system, prompt.messages, ReviewAnswer, check, "high", brief.earlier_section(options, share)
-    )
+    # A push that only adds an empty commit, or rewords one, finds its answer already paid for.
+    aside = joined(brief.commits_section(analysis, share // 2), brief.earlier_section(options, share))
+    return Question(system, prompt.messages, ReviewAnswer, check, "high", aside)
 
 
 def _proved(rules: Draft) -> Draft:

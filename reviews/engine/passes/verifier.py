@@ -115,6 +115,7 @@ def _claim_text(claim: Claim) -> str:
         case TestToRun():
             fields = {f"test to run ({claim.type})": claim.scenario, "for": ", ".join(claim.risk_ids)}
             fields |= {"existing test": claim.existing_test, "title": claim.existing_title}
+            fields |= {"where": claim.where, "who": claim.who, "why": claim.why}
             fields |= {"steps": " ".join(claim.steps or ()), "data": claim.data, "expected": claim.expected}
         case TestAtRisk():
             fields = {"test at risk": claim.path, "title": claim.title, "reason": claim.reason}

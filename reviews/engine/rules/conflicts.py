@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.checklist.records import AUTHOR, ManualCheck
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -14,9 +15,10 @@ def unresolved_conflicts(scope: ChangeScope) -> Iterator[RuleFinding]:
         if file.file_class != "test" and (line := _first_marker(file)):
             name = short_path(file.path)
             check = ManualCheck(
-                f"Resolve the conflict in {name}",
+                "Have the merge conflict resolved",
                 ["Keep what each side meant, and delete the markers.", "Build and run the tests."],
-                "The file loads, and the work of both sides is in it.",
+                "The app starts, and the work of both sides is in it.",
+                who=AUTHOR,
             )
             yield RuleFinding(
                 ("conflict",),

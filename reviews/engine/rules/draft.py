@@ -3,6 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from reviews.engine.analysis import Analysis, Draft
+from reviews.engine.checklist.build import build_checklist
+from reviews.engine.checklist.phrases import address_of, quoted
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.records import Suggestion
+from reviews.engine.checklist.untested import with_untested
 from reviews.engine.index.classes import is_fixture
 from reviews.engine.keys import make_key
 from reviews.engine.rules import overview
@@ -12,9 +17,9 @@ from reviews.engine.rules.flags import flipped_flags
 from reviews.engine.rules.guards import removed_guards
 from reviews.engine.rules.leftovers import leftovers
 from reviews.engine.rules.migrations import unsafe_migrations
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.missing_migrations import missing_migrations
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import Subjects
-from reviews.engine.rules.suggestions import Suggestion, suggest
 from reviews.engine.rules.weakened_tests import weakened_tests
 from reviews.engine.schema import (
     SEVERITIES,
@@ -31,7 +36,7 @@ from reviews.engine.signals.hits import WEAK
 
 MAX_EVIDENCE = 6
 MAX_RISKS_WITH_CHECKS = 10
-MAX_SUGGESTIONS = 5
+MAX_LINES = 20  # ranges, kept with an item
 NEAR_LINES = 3
 SCRIPT_CONFIDENCE = 0.9
 NO_FAULT_SHOWN = "No script can show a fault here, and no model read it."
@@ -57,25 +62,35 @@ def draft_from_rules(analysis: Analysis) -> Draft:
         by_place.setdefault((signal.file, line), []).append(signal)
     risks = [_risk(f"r{number}", finding, by_place, subjects) for number, finding in enumerate(findings, 1)]
     explained = {signal for risk in risks for signal in risk.signals}
-    suggestions = suggest(analysis, subjects, explained)
-    suggestions = sorted(suggestions, key=lambda each: each.priority != "should")[:MAX_SUGGESTIONS]
-    tests = [
-        *_checks_of(findings[:MAX_RISKS_WITH_CHECKS], risks, subjects),
-        *tests_to_run(analysis, subjects, risks),
-        *(_item(each.identity, each.check, each.priority, each.files, subjects) for each in suggestions),
-    ]
-    return Draft(
-        summary=overview.summary(analysis, findings),
+    reading = subjects.reading
+    of_risks = list(_checks_of(findings[:MAX_RISKS_WITH_CHECKS], risks, subjects))
+    listed, reserve = build_checklist(reading, risks, len(of_risks))
+    tests = [*of_risks, *(_item(each, subjects) for each in listed), *tests_to_run(analysis, subjects, risks)]
+    tests = [test.model_copy(update={"id": f"t{number}"}) for number, test in enumerate(tests, 1)]
+    if_untested = [_item(each, subjects) for each in reserve]
+    tests = with_untested(tests, if_untested, analysis.line_coverage)
+    by_hand = [test for test in tests if not test.existing_test]
+    draft = Draft(
+        summary=overview.summary(analysis, findings, bool(by_hand)),
+        places=[_described(place) for place in reading.change_places],
         impact_areas=analysis.impact.areas,
         unmapped_files=analysis.impact.unmapped,
         risks=risks,
-        what_to_test=[test.model_copy(update={"id": f"t{number}"}) for number, test in enumerate(tests, 1)],
+        what_to_test=tests,
+        if_untested=if_untested or None,
         tests_at_risk=analysis.tests_at_risk,
         test_gaps=find_gaps(analysis, subjects),
         regression_scope=overview.regression_scope(analysis, findings),
-        release_notes_impact=overview.release_notes(analysis, findings),
-        dropped=[_dropped(s, suggestions) for s in analysis.shown_signals if s.id not in explained],
+        release_notes_impact=overview.release_notes(reading, findings),
+        dropped=[_dropped(s, listed) for s in analysis.shown_signals if s.id not in explained],
     )
+    reading.screens.cache.save()
+    return draft
+
+
+def _described(place: Place) -> str:
+    facts = (place.name and quoted(place.name), place.who and f"for {place.who}", *place.way)
+    return "; ".join([address_of(place), *filter(None, facts)])
 
 
 def _apply_rules(analysis: Analysis, subjects: Subjects) -> list[RuleFinding]:
@@ -83,9 +98,10 @@ def _apply_rules(analysis: Analysis, subjects: Subjects) -> list[RuleFinding]:
     findings = [
         *unresolved_conflicts(scope),
         *removed_guards(scope, subjects),
-        *unsafe_migrations(scope, analysis.change),
+        *unsafe_migrations(subjects.reading),
+        *missing_migrations(scope, analysis.change, subjects),
         *leftovers(analysis, subjects),
-        *flipped_flags(scope),
+        *flipped_flags(scope, subjects),
         *weakened_tests(scope),
     ]
     paths = {finding.evidence[0].file for finding in findings}
@@ -135,25 +151,30 @@ def _checks_of(
     for finding, risk in zip(findings, risks, strict=False):
         for place, check in enumerate(finding.checks):
             priority: Priority = "must" if at_least(finding.severity, "high") else "should"
+            said = check._replace(why=f"{finding.title}, at {finding.evidence[0]}.")
             item = _item(
-                (*_identity(finding), str(place)), check, priority, [finding.evidence[0].file], subjects
+                Suggestion((*_identity(finding), str(place)), said, priority, finding.evidence[:1]), subjects
             )
             yield item.model_copy(update={"risk_ids": [risk.id], "basis": "script"})
 
 
-def _item(
-    identity: tuple[str, ...], check: ManualCheck, priority: Priority, files: list[str], subjects: Subjects
-) -> TestToRun:
+def _item(suggestion: Suggestion, subjects: Subjects) -> TestToRun:
+    check, place = suggestion.check, suggestion.check.place
+    files = list(dict.fromkeys(ref.file for ref in suggestion.lines))
     return TestToRun(
-        key=make_key("check", *identity),
+        key=make_key("check", *suggestion.identity),
         scenario=check.scenario,
         type=check.type,
-        priority=priority,
+        priority=suggestion.priority,
         area_id=subjects.area_id(files[0]),
+        where=address_of(place) if place else None,
+        who=check.who or (place.who if place else "") or None,
+        why=check.why or None,
         steps=check.steps,
         expected=check.expected,
         data=check.data or None,
-        files=list(dict.fromkeys(files)),
+        files=files,
+        lines=suggestion.lines[:MAX_LINES],
     )
 
 

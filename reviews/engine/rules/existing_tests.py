@@ -26,6 +26,7 @@ from reviews.engine.signals.whole_change import behavioural_lines
 from reviews.engine.wording import count, listing
 
 MAX_EXISTING_TESTS = 3
+MAX_FILES_PLACED = 10
 MAX_GAPS = 3
 MIN_LINES_FOR_GAP = 3
 
@@ -79,10 +80,8 @@ class _TestRanker:
         self._names = cache(self._names_by_topic)
         self._routes = {
             route
-            for file in analysis.scope.behavioural_files
-            if file.file_class == "source"
-            for name in self._symbols.get(file.path, [""])
-            for route in subjects.routes(file.path, name)
+            for file in subjects.reading.screens.files[:MAX_FILES_PLACED]
+            for route in subjects.routes(file.path)
         }
         self._is_listed_for_area = glob_matcher(
             spec

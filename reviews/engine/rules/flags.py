@@ -3,12 +3,22 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.checklist.phrases import steps_to
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.records import ManualCheck
 from reviews.engine.index.classes import is_fixture
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.records import RuleFinding
+from reviews.engine.rules.subjects import Subjects
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
-from reviews.engine.signals.code_lines import ChangedLine, added, indent_of, new_side, removed, words_of
+from reviews.engine.signals.code_lines import (
+    ChangedLine,
+    added,
+    enclosing_lines,
+    removed,
+    words_of,
+)
 from reviews.engine.signals.settings import ENV_READ
 
 BOOLEAN = re.compile(
@@ -20,6 +30,7 @@ OPPOSITE = ON | {off: on for on, off in ON.items()}
 SETTING = re.compile(r"""\s*(?:export )?(?:(?:const|let|var|static|readonly) )*["']?([\w.-]+)["']?\s*[:=]""")
 FLAG_READ = re.compile(r"""\(\s*["']([\w.-]+)["']\s*,""")
 FLAG_WORDS = {"flag", "flags", "feature", "features", "experiment", "experiments", "toggles", "rollout"}
+SWITCH_WORDS = {*FLAG_WORDS, "enable", "enabled", "use", "is", "next", "public"}
 SWITCH_NAME = re.compile(r"(?:^|_)(?:ENABLED?|DISABLED?|ALLOW|USE)(?:_|$)")
 PLAIN_KEYS = {"default", "defaultValue", "default_value", "enabled", "value", "on", "active"}
 # Tools and tests have switches too, and no user meets them.
@@ -27,10 +38,9 @@ NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:\.(?!env)|tsconfig)|(?:^|[/._-])(?:test|testing|dev|development|local|ci)[/._-]"
     r"|\.(?:test|development)$"
 )
-MAX_LINES_ABOVE = 200
 
 
-def flipped_flags(scope: ChangeScope) -> Iterator[RuleFinding]:
+def flipped_flags(scope: ChangeScope, subjects: Subjects) -> Iterator[RuleFinding]:
     for file in scope.behavioural_files:
         if (
             file.file_class not in ("source", "config")
@@ -45,7 +55,7 @@ def flipped_flags(scope: ChangeScope) -> Iterator[RuleFinding]:
             for line in now:
                 value = _flipped_value(line.plain, before)
                 if value and (name := _flag_name(file, line)):
-                    yield _finding(file, line, name, value in ON)
+                    yield _finding(file, line, name, value in ON, subjects.place(file.path, line.anchor))
 
 
 def _normalised(text: str) -> str:
@@ -73,7 +83,7 @@ def _flag_name(file: FileScope, line: ChangedLine) -> str:
     setting = SETTING.match(line.plain)
     if not setting:
         return ""
-    enclosing = _enclosing_lines(file, line.number)
+    enclosing = enclosing_lines(file, line.number)
     if any(re.search(r"\b(?:def|function|if|for|return|catch|except)\b|=>", outer) for outer in enclosing):
         return ""  # state inside a function is no default
     name = setting[1]
@@ -91,36 +101,29 @@ def _flag_name(file: FileScope, line: ChangedLine) -> str:
     return outer[1] if outer else name
 
 
-def _enclosing_lines(file: FileScope, number: int) -> list[str]:
-    """The less indented lines above a line, nearest first."""
-    lines = new_side(file).plain
-    enclosing, depth = [], indent_of(lines[number])
-    for text in reversed(lines[max(number - MAX_LINES_ABOVE, 0) : number]):
-        indent = indent_of(text)
-        if text.strip() and indent < depth:
-            enclosing.append(text)
-            depth = indent
-    return enclosing
-
-
-def _finding(file: FileScope, line: ChangedLine, name: str, is_on: bool) -> RuleFinding:
+def _finding(file: FileScope, line: ChangedLine, name: str, is_on: bool, place: Place | None) -> RuleFinding:
     now, before = ("on", "off") if is_on else ("off", "on")
     flag = quote(name)
+    feature = " ".join(word for word in words_of(name) if word not in SWITCH_WORDS) or "the feature"
+    use = [*steps_to(place), f"Use {feature}, from start to end."]
     checks = [
         ManualCheck(
-            f"Go through the feature with {flag} {now}, the new default",
-            [f"Leave {flag} unset.", "Go through the flow that it controls, from start to end."],
-            f"The flow works as it should with the flag {now}.",
+            f"Try {feature}, which is now {now} by default",
+            ["Start the app without setting this switch.", *use],
+            f"It is {now} although nobody set it, and the flow ends with no error.",
             "An account with data from before this change.",
+            place=place,
         ),
         ManualCheck(
-            f"Set {flag} back {before}",
+            f"Switch {feature} back {before}",
             [
-                f"Turn {flag} {before} by hand.",
-                "Go through the same flow, and open what the first run saved.",
+                f"Have the switch set to {before}, and restart the app.",
+                *use,
+                "Open what the first try saved.",
             ],
             "All is as it was before this change.",
-            "The account from the first run.",
+            f"The switch is called {name}.",
+            place=place,
         ),
     ]
     return RuleFinding(

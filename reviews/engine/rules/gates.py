@@ -4,47 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from reviews.engine.checklist.access import access_check
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import ManualCheck, RuleFinding
-from reviews.engine.rules.subjects import Subjects
+from reviews.engine.rules.records import RuleFinding
+from reviews.engine.rules.subjects import Subjects, definition_at
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import FileScope, Hunk
 from reviews.engine.signals.code_lines import IMPORT, NAME, ChangedLine, added, new_side, removed
-
-# Decorators, mixins, middleware and calls whose whole job is to refuse a caller.
-GATE = re.compile(
-    r"\b(?:(?:login|permission|staff_member|admin|auth|jwt|roles?|superuser|sudo)_required|user_passes_test"
-    r"|(?:Login|Permission)RequiredMixin|UserPassesTestMixin|Is(?:Authenticated|AdminUser)"
-    r"|\w*(?:Auth|Roles)Guard"
-    r"|(?:protected|private|admin|authenticated)Procedure|with(?:Auth|Admin)|auth(?:enticate"
-    r"|orize)(?=[,)!])|authorize(?=\()"
-    r"|\w*(?:LoginRequired|Auth)Middleware"
-    r"|_?(?:require|ensure|assert|verify|check)_?(?:[iI]s_?)?"
-    r"(?i:auth|admin|log(?:in|ged)|permission|role|owner|access|sudo|staff|csrf|signature)\w*)\b"
-)
-MOUNTS = re.compile(r"\b(?:app|server|\w*[rR]outer?)\.(?:get|post|put|patch|delete|all|use)\(")
-# Names that are a gate only in a certain place: the place, then the name.
-GATES_IN_PLACE = (
-    (
-        MOUNTS,
-        re.compile(
-            r"\b(?:is(?:Admin|Auth\w*|LoggedIn)|auth\w*Middleware|(?:verify|authenticate)(?:Token|J[wW][tT])"
-            r"|passport\.authenticate|require(?:User|Session)|protect|adminOnly)(?=[,()])"
-        ),
-    ),
-    (re.compile(r"\b(?:Depends|Security)\("), re.compile(r"\b(?:get_)?current_\w*(?:user|admin)(?=\))")),
-    (
-        re.compile(r"(?:get_object_or_404|\.filter|\.get)\(|\bwhere: \{"),
-        re.compile(r"\b\w+(?:=|: )(?:(?:self\.)?request|req|(?:ctx\.)?session)\.user\b(?:\.id)?(?= ?[,)}])"),
-    ),
-)
-
-
-def gate_in(code: str) -> str:
-    if IMPORT.match(code) or re.search(r"\brequire\(", code):
-        return ""
-    patterns = (GATE, *(name for place, name in GATES_IN_PLACE if place.search(code)))
-    return next((found[0] for pattern in patterns if (found := pattern.search(code))), "")
+from reviews.engine.signals.gate_names import GATE, gate_in
 
 
 def adds_a_gate(files: Iterable[FileScope]) -> bool:
@@ -77,14 +44,9 @@ def removed_gates(file: FileScope, subjects: Subjects) -> Iterator[RuleFinding]:
             continue
         gate = gate_in(line.code)
         subject = subjects.at(file.path, line.anchor)
-        check = ManualCheck(
-            f"Try {subject} without the right to",
-            ["Request it signed out.", "Request it as a user with no special role."],
-            "Both are refused, unless the change means to make it public.",
-            "An ordinary account, and a private window.",
-        )
+        check = access_check(gate, subjects.place(file.path, line.anchor), is_removed=True)
         yield RuleFinding(
-            (gate, subject),
+            (gate, definition_at(file, line.anchor) or subject),
             f"{quote(gate)} no longer protects {subject}",
             "auth",
             "critical",

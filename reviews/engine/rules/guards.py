@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from reviews.engine.checklist.access import access_check
+from reviews.engine.checklist.messages import message_in, provocation
+from reviews.engine.checklist.phrases import quoted, steps_doing
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.records import ManualCheck
 from reviews.engine.keys import make_key
 from reviews.engine.languages.branches import Branches, Exit, IfBranch
 from reviews.engine.languages.definitions import read_definitions
 from reviews.engine.rules.gates import removed_gates
 from reviews.engine.rules.guard_context import Additions, GuardedFunction
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import Subjects
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -27,7 +32,8 @@ REFUSAL = re.compile(
 )
 # A right that is held, so not after `not` or `!`.
 GRANTS = re.compile(
-    r"^(?!not\b|!)[\w.?]*(?i:is_?(?:staff|admin|superuser|owner|authenticated)|has_?(?:perm|role)|\bcan_?[a-z]+\()"
+    r"^(?!not\b|!)[\w.?]*(?i:is_?(?:staff|admin|superuser|owner|authenticated)|has_?(?:perm"
+    r"|role)|\bcan_?[a-z]+\()"
 )
 GIVES_UP = re.compile(r"""return(?: (?:None|null|undefined|[fF]alse|0|""|''|\[\]))?;?$""")
 OPENS_A_GUARD = re.compile(r"\s*(?:(?:el)?if|assert|raise|throw|return|abort)\b")
@@ -53,10 +59,11 @@ def removed_guards(scope: ChangeScope, subjects: Subjects) -> Iterator[RuleFindi
                 for each in guards.lost()
                 if each.line in guards.anchors and not (each.is_access and additions.has_a_gate)
             ]
-            places = [subjects.at(file.path, guards.anchors[each.line]) for each in lost]
-            sharing = Counter(places)
-            for each, place in zip(lost, places, strict=True):
-                yield _finding(guards, each, place, is_one_of_many=sharing[place] > 1)
+            names = [subjects.at(file.path, guards.anchors[each.line]) for each in lost]
+            sharing = Counter(names)
+            for each, name in zip(lost, names, strict=True):
+                place = subjects.place(file.path, guards.anchors[each.line])
+                yield _finding(guards, each, name, place, is_one_of_many=sharing[name] > 1)
             yield from (finding for finding in removed_gates(file, subjects) if not additions.has_a_gate)
 
 
@@ -150,21 +157,30 @@ def _is_about_access(text: str) -> bool:
     return not ACCESS_WORDS.isdisjoint(words_of(text)) or bool(re.search(r"\b40[13]\b", text))
 
 
-def _finding(guards: _Guards, lost: LostGuard, subject: str, is_one_of_many: bool) -> RuleFinding:
+def _refusal_check(lost: LostGuard, place: Place | None) -> ManualCheck:
+    message = message_in(lost.exit)
+    how = provocation(message, lost.condition) or "Try what used to be turned away"
+    refused = f"It is refused with {quoted(message)}" if message else "It is refused"
+    return ManualCheck(
+        how,
+        [*steps_doing(place, how), "Look at what was saved."],
+        f"{refused}, and nothing changes. If it now goes through, ask the author whether that is meant.",
+        place=place,
+    )
+
+
+def _finding(
+    guards: _Guards, lost: LostGuard, subject: str, place: Place | None, is_one_of_many: bool
+) -> RuleFinding:
     text, way_out, line, end, is_access, is_refusal = lost
     which = f" {quote(text)}" if is_one_of_many else ""
     before = (
         f"it stopped with {quote(way_out)}. Now the code after it" if way_out else "this was left out. Now it"
     )
-    check = ManualCheck(
-        f"Try {subject} when {quote(text)}",
-        [
-            f"Set things up so that {quote(text)} holds.",
-            f"Use {subject}.",
-            "Look at what was returned and saved.",
-        ],
-        "It is refused and nothing changes, unless the change means to allow it.",
-        "An account that lacks this right." if is_access else "Input that the old check turned away.",
+    check = (
+        access_check(text, place, is_removed=True, message=message_in(way_out))
+        if is_access
+        else _refusal_check(lost, place)
     )
     return RuleFinding(
         guards.identity(lost),

@@ -6,13 +6,16 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.checklist.phrases import in_words, name_of, quoted, steps_to
+from reviews.engine.checklist.places.addresses import typed_address
+from reviews.engine.checklist.records import AUTHOR, ManualCheck
 from reviews.engine.index.classes import classify, is_code
 from reviews.engine.index.routes.match import RouteTable, is_literal, segments
 from reviews.engine.languages.comments import lines_of
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import Subjects, definition_at, short_path
 from reviews.engine.schema import CodeRef
 from reviews.engine.signals.contracts import gone_fields
@@ -37,8 +40,8 @@ class Link(NamedTuple):
 
 def leftovers(analysis: Analysis, subjects: Subjects) -> Iterator[RuleFinding]:
     links = _Links(analysis)
-    yield from _names(analysis)
-    yield from _routes(analysis, links)
+    yield from _names(analysis, subjects)
+    yield from _routes(analysis, links, subjects)
     yield from _fields(analysis, links, subjects)
 
 
@@ -81,7 +84,7 @@ def _users(places: list[CodeRef]) -> str:
     return listing(list(dict.fromkeys(short_path(place.file) for place in places)), 2)
 
 
-def _names(analysis: Analysis) -> Iterator[RuleFinding]:
+def _names(analysis: Analysis, subjects: Subjects) -> Iterator[RuleFinding]:
     at_risk = {test.path for test in analysis.tests_at_risk}
     for gone in analysis.impact.removed_names:
         uses = [CodeRef(file=use.file, line=use.line) for use in gone.uses if use.file not in at_risk]
@@ -96,11 +99,23 @@ def _names(analysis: Analysis) -> Iterator[RuleFinding]:
         if file.status == "renamed":
             title = f"{short_path(file.path)} moved, and {users} still imports the old path"
             why = f"{file.old_path} is now {file.path}, and {(in_product or uses)[0]} was not updated."
-        check = ManualCheck(
-            f"Run the code in {users} that uses {name}",
-            ["Build or start the application.", f"Go through what reaches {(in_product or uses)[0]}."],
-            "It loads and works, with no error about a missing name.",
-            type="integration",
+        place = subjects.place(in_product[0].file, in_product[0].line) if in_product else None
+        check = (
+            ManualCheck(
+                f"Check that {name_of(place) if place else 'the app'} still loads",
+                ["Build and start the app.", *steps_to(place), "Do what it is for, once from start to end."],
+                "It builds, loads and works, with no error page.",
+                type="integration",
+                place=place,
+            )
+            if in_product
+            else ManualCheck(
+                "Check that the tests still load",
+                ["Run them."],
+                "None fails on a missing name.",
+                type="unit",
+                who=AUTHOR,
+            )
         )
         yield RuleFinding(
             (gone.name,),
@@ -118,7 +133,7 @@ def _names(analysis: Analysis) -> Iterator[RuleFinding]:
         )
 
 
-def _routes(analysis: Analysis, links: _Links) -> Iterator[RuleFinding]:
+def _routes(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[RuleFinding]:
     base_routes = RouteTable(analysis.impact.base_routes)
     for change in analysis.impact.route_changes:
         if not change.old:
@@ -136,11 +151,19 @@ def _routes(analysis: Analysis, links: _Links) -> Iterator[RuleFinding]:
         fate = (
             f"moved to {change.new.label}" if change.new and change.kind == "moved" else f"was {change.kind}"
         )
+        place, old = subjects.place(places[0].file, places[0].line), typed_address(change.old.path)
+        links_there = (
+            each for each in subjects.reading.screens.of(places[0].file) if each.kind in ("link", "button")
+        )
+        label = next(
+            (each.label for each in links_there if each.line <= places[0].line <= each.last_line), ""
+        )
         check = ManualCheck(
-            f"Follow the link to {target} from {users}",
-            [f"Open the page or run the code at {places[0]}.", "Follow the link or make the request."],
+            f"Follow the link to {old}" + (f" from {name_of(place)}" if place else ""),
+            [*steps_to(place, label), f"Press {quoted(label)}." if label else f"Use what leads to {old}."],
             "It arrives at a working page, with no 404 or server error.",
             type="e2e",
+            place=place,
         )
         yield RuleFinding(
             (change.old.path,),
@@ -161,20 +184,25 @@ def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[R
     handlers = {path for route in analysis.impact.routes for path in route.handlers}
     for file in analysis.scope.behavioural_files:
         for field in gone_fields(file) if file.file_class == "source" and file.path in handlers else ():
-            route = subjects.route(file.path, definition_at(file, field.line))
-            if not route or file.path not in route.handlers or not (field.is_sent or route.symbol):
+            served = (route for route in analysis.impact.routes if file.path in route.handlers)
+            route = _route_of(
+                definition_at(file, field.line), list(served), subjects.routes(file.path, [field.line])
+            )
+            if not route or not (field.is_sent or route.symbol):
                 continue
             callers = dict.fromkeys(link.file for link in links.to(route, links.head_routes))
             places = [read for path in callers for read in _reads(field.name, path, links)]
             if not places:
                 continue
             name, users = quote(field.name), _users(places)
+            place, words = subjects.place(places[0].file, places[0].line), in_words(field.name)
             check = ManualCheck(
-                f"Open the screen in {users} that shows {name}",
-                [f"Open it, so that it calls {route.label}.", f"Find where {name} should appear."],
+                f"Check the {words}" + (f" on {name_of(place)}" if place else " where it is shown"),
+                [*steps_to(place), f"Find where the {words} should appear."],
                 'The value is there: no blank, "undefined" or "NaN".',
-                f"A record whose {name} is not empty.",
+                f"A record whose {words} is not empty.",
                 "e2e",
+                place,
             )
             yield RuleFinding(
                 (field.name,),
@@ -189,6 +217,16 @@ def _fields(analysis: Analysis, links: _Links, subjects: Subjects) -> Iterator[R
                 [check],
                 is_breaking=True,
             )
+
+
+def _route_of(function: str, served: list[Route], reached: list[Route]) -> Route | None:
+    """Of those that a file serves, the one that names the function, or else one that leads to it."""
+    named = (
+        route
+        for route in served
+        if function.partition(".")[0] in (route.symbol or None, route.method or None)
+    )
+    return next(named, None) or next((route for route in reached if route in served), None)
 
 
 def _reads(field: str, path: str, links: _Links) -> list[CodeRef]:

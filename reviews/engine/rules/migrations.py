@@ -4,19 +4,24 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.change import Change
+from reviews.engine.checklist.phrases import in_words, steps_to
+from reviews.engine.checklist.reading import Reading
+from reviews.engine.checklist.records import ManualCheck
+from reviews.engine.checklist.upkeep import OPERATOR, data_check, place_of_table, records_of
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.schema_steps import SchemaStep, forward_text, library_steps, prisma_steps
 from reviews.engine.rules.sql_steps import sql_steps
 from reviews.engine.schema import CodeRef
-from reviews.engine.scope.records import ChangeScope, FileScope
+from reviews.engine.scope.records import FileScope
 from reviews.engine.wording import listing
 
 # By their names: views, and tables used while another is rebuilt.
 HOLDS_NO_DATA = re.compile(r"_(?:mv|view|new|te?mp)$|^_?te?mp_", re.IGNORECASE)
 
 
-def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[RuleFinding]:
+def unsafe_migrations(reading: Reading) -> Iterator[RuleFinding]:
+    scope, change = reading.analysis.scope, reading.analysis.change
     files = [file for file in scope.behavioural_files if file.new_lines]
     steps = {
         file.path: [step for step in _steps_of(file, change) if _cited(file, step)]
@@ -43,9 +48,9 @@ def unsafe_migrations(scope: ChangeScope, change: Change) -> Iterator[RuleFindin
             is_certain = any(
                 s.action == "requires_new" or (s.table.lower(), s.column) in new_columns for s in required
             )
-            yield _required_finding(file, required, is_certain)
+            yield _required_finding(file, required, is_certain, reading)
         if dropped := [s for s in found if s.action == "drops" and not (s.column and s.table in emptied)]:
-            yield _dropped_finding(file, dropped, is_copied=bool(filled))
+            yield _dropped_finding(file, dropped, bool(filled), reading)
 
 
 def _steps_of(file: FileScope, change: Change) -> list[SchemaStep]:
@@ -67,19 +72,13 @@ def _evidence(file: FileScope, steps: list[SchemaStep]) -> list[CodeRef]:
     return [CodeRef(file=file.path, line=_cited(file, step)) for step in steps]
 
 
-def _required_finding(file: FileScope, steps: list[SchemaStep], is_certain: bool) -> RuleFinding:
+def _required_finding(
+    file: FileScope, steps: list[SchemaStep], is_certain: bool, reading: Reading
+) -> RuleFinding:
     names, table = _names(steps), quote(steps[0].table)
-    check = ManualCheck(
-        f"Migrate a database that has rows in {table}",
-        [
-            "Set up the database at the base commit.",
-            f"Add rows to {table}.",
-            "Apply this change's migrations.",
-        ],
-        f"The migration finishes, and the old rows have a sensible value in {names}.",
-        "A copy of real data, or a few rows with every optional field empty.",
-        "integration",
-    )
+    column = in_words(steps[0].column)
+    expected = f"The upgrade finishes, and each old record opens with a sensible {column}."
+    check = data_check(steps[0].table, place_of_table(reading, steps[0].table), expected)
     if is_certain:
         title = f"NOT NULL without a default: {names}"
         why = f"Rows already in {table} get no value for it, so the database refuses the migration."
@@ -100,18 +99,26 @@ def _required_finding(file: FileScope, steps: list[SchemaStep], is_certain: bool
     )
 
 
-def _dropped_finding(file: FileScope, steps: list[SchemaStep], is_copied: bool) -> RuleFinding:
+def _dropped_finding(
+    file: FileScope, steps: list[SchemaStep], is_copied: bool, reading: Reading
+) -> RuleFinding:
     names = _names(steps)
+    table, column = steps[0].table, steps[0].column
+    lost = f"the {in_words(column)} of {records_of(table)}" if column else records_of(table)
+    place = place_of_table(reading, table)
     check = ManualCheck(
-        f"Confirm that nothing still needs {names}",
+        f"Check that nobody still needs {lost}",
         [
-            "Count the values that it holds in real data, and back them up.",
-            "Migrate a copy of that data.",
-            "Open and save an old record, with this release and with the previous one.",
+            f"On the version before this change, note where the app shows {lost}.",
+            "Upgrade to this change, and apply its migrations.",
+            *steps_to(place),
+            "Look at the same records again, and save one.",
         ],
-        "No data that matters is lost, and neither release fails.",
+        "What you noted is still shown, or is meant to go. The records open and save with no error.",
         "A recent copy of real data.",
         "integration",
+        place,
+        OPERATOR,
     )
     copy = (
         "The change also writes data, so check that it copies all of it."

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.checklist.declared import declared_controls
+from reviews.engine.checklist.reading import Reading
 from reviews.engine.index.classes import classify
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import RuleFinding
@@ -16,6 +18,7 @@ from reviews.engine.signals.whole_change import behavioural_lines, why_large
 from reviews.engine.wording import count, listing
 
 NO_MODEL = "No model read this change"
+NO_CHECKS = "They found nothing concrete to try by hand."
 MAX_AREAS_BEFORE_BROAD = 5
 VERBS = {"added": "adds", "removed": "removes", "modified": "changes", "renamed": "changes"}
 CLASS_NAMES = {
@@ -28,7 +31,7 @@ CLASS_NAMES = {
 }
 
 
-def summary(analysis: Analysis, findings: Sequence[RuleFinding]) -> str:
+def summary(analysis: Analysis, findings: Sequence[RuleFinding], has_checks: bool) -> str:
     scope = analysis.scope
     if not scope.behavioural_files:
         what = "Code moved, and not everything that uses it was updated" if findings else _harmless(scope)
@@ -39,7 +42,8 @@ def summary(analysis: Analysis, findings: Sequence[RuleFinding]) -> str:
         touches = _source_changes(analysis) + (f" It also changes {others}." if others else "")
     else:
         touches = f"Changes only {others}: {listing(short_paths([f.path for f in scope.behavioural_files]))}."
-    return f"{touches} {NO_MODEL}: scripts checked it, and they cannot tell whether its logic is right."
+    read = f"{touches} {NO_MODEL}: scripts checked it, and they cannot tell whether its logic is right."
+    return read if has_checks or classes == {"test"} else f"{read} {NO_CHECKS}"
 
 
 def _source_changes(analysis: Analysis) -> str:
@@ -99,8 +103,9 @@ def _reach(analysis: Analysis, findings: Sequence[RuleFinding]) -> tuple[ScopeLe
     return "narrow", f"Only {short_path(files[0].path)} changes, and no other code was found to use it."
 
 
-def release_notes(analysis: Analysis, findings: Sequence[RuleFinding]) -> ReleaseNotesImpact:
+def release_notes(reading: Reading, findings: Sequence[RuleFinding]) -> ReleaseNotesImpact:
     """A note only where a script knows what to say."""
+    analysis = reading.analysis
     changes = [change for change in analysis.impact.route_changes if change.kind != "renamed"]
     added = [change.new.label for change in changes if change.new and not change.old]
     gone = [change.old.label for change in changes if change.old and not change.new]
@@ -116,13 +121,19 @@ def release_notes(analysis: Analysis, findings: Sequence[RuleFinding]) -> Releas
     )
     kinds = {signal.kind for signal in analysis.signals}
     sources = [file.path for file in analysis.scope.behavioural_files if file.file_class == "source"]
-    pages = {
-        route.handlers[0] for route in analysis.impact.routes if route.handlers and "/api/" not in route.path
-    }
-    has_screen = "i18n_text" in kinds or any(is_screen(path) or path in pages for path in sources)
+    places = reading.change_places
+    # Logic far below a page shows there only if the author says that something is different.
+    is_on_a_page = any(not place.method for place in places) and (
+        bool(reading.intent)
+        or any(route.handlers[0] in sources for route in analysis.impact.routes if route.handlers)
+    )
+    has_words = "i18n_text" in kinds or any(map(is_screen, sources)) or any(declared_controls(reading))
+    has_screen = is_on_a_page or has_words
     has_screen = has_screen or any(s.kind == "money" and s.weight > WEAK for s in analysis.signals)
     is_api = "public_api" in kinds or any("/api/" in label for label in (*added, *gone, *moved))
-    if not (notes or has_screen or breaking):
+    is_api = is_api or any(place.method for place in places)
+    is_announced = is_api and bool(reading.intent)
+    if not (notes or is_announced or has_screen or breaking):
         return ReleaseNotesImpact(audience="api_consumers" if is_api else "internal" if sources else "none")
     return ReleaseNotesImpact(
         user_visible=True,

@@ -2,17 +2,8 @@
 
 from typing import NamedTuple
 
-from reviews.engine.schema import CodeRef, Likelihood, RiskKind, Severity, SignalKind, TestType
-
-
-class ManualCheck(NamedTuple):
-    """Something for a tester to try."""
-
-    scenario: str
-    steps: list[str]
-    expected: str
-    data: str = ""
-    type: TestType = "manual"
+from reviews.engine.checklist.records import ManualCheck
+from reviews.engine.schema import CodeRef, Likelihood, RiskKind, Severity, SignalKind
 
 
 class RuleFinding(NamedTuple):

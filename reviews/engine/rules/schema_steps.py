@@ -22,7 +22,8 @@ REDO = re.compile(
 )
 PYTHON_CALL = re.compile(r"\b(migrations|\w*op)\.(\w+)\(")
 SCRIPT_CALL = re.compile(
-    r"""\.(createTable\w*|alterTable|table|dropTable\w*|addColumn|removeColumn|dropColumn)\((?=\s*["'`](\w+))"""
+    r"""\.(createTable\w*|alterTable|table|dropTable\w*|addColumn|removeColumn"""
+    r"""|dropColumn)\((?=\s*["'`](\w+))"""
     r"""|\b(?:table|t|tb|tbl|builder)\s*\.(\w+)\(\s*\[?["'`](\w+)((?:[^;\n]|\n\s*\.)*)"""  # Knex's columns
 )
 RAILS_CALL = re.compile(

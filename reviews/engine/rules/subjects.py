@@ -1,19 +1,26 @@
-"""Names for the places that a change touches, in words that a tester can act on."""
+"""Names for the code that a change touches, and the places that lead to it."""
 
 import posixpath
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.checklist.phrases import address_of
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.places.addresses import typed_address
 from reviews.engine.languages.definitions import FUNCTIONS, read_definitions
 from reviews.engine.languages.routing.route import Route
 from reviews.engine.rules.quoting import quote
+from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import FileScope
+
+if TYPE_CHECKING:
+    from reviews.engine.checklist.reading import Reading
 
 # Names that say nothing without their folder.
 PLAIN_NAMES = {"index", "page", "route", "layout", "views", "models", "utils", "actions", "forms", "__init__"}
-MAX_ROUTES_FOR_ONE = 3  # code that more routes share has no page of its own
 
 
 def short_path(path: str) -> str:
@@ -44,57 +51,41 @@ class Subjects:
         self._analysis = analysis
 
     @cached_property
-    def _routes_by_file(self) -> dict[str, list[Route]]:
-        """The routes nearest to each changed file."""
-        nearest: dict[str, tuple[int, list[Route]]] = {}
-        for reached in sorted(self._analysis.impact.affected.routes, key=lambda each: len(each.via)):
-            for path in {*reached.via[:1], *reached.route.handlers[:1]}:
-                hops = 1 if path in reached.route.handlers[:1] else len(reached.via)
-                if path not in nearest or hops < nearest[path][0]:
-                    nearest[path] = (hops, [])
-                if hops == nearest[path][0]:
-                    nearest[path][1].append(reached.route)
-        return {path: routes for path, (_, routes) in nearest.items()}
+    def reading(self) -> "Reading":
+        from reviews.engine.checklist.reading import Reading  # what only needs a short path is spared it
+
+        return Reading(self._analysis)
+
+    def place(self, path: str, line: int) -> Place | None:
+        return self.reading.place_at(CodeRef(file=path, line=line))
+
+    def routes(self, path: str, lines: Iterable[int] = ()) -> list[Route]:
+        """Those of the places that lead to these lines, or to the file's changed lines."""
+        return [
+            route
+            for place in self.reading.places.of(path, lines)
+            for route in self._routes_by_address.get(place.address, ())
+            if route.method in ("", place.method or "GET")
+        ]
 
     @cached_property
-    def _callers(self) -> dict[tuple[str, str], set[str]]:
-        return {
-            (symbol.file, symbol.name): {use.symbol for use in symbol.callers if use.file == symbol.file}
-            for symbol in self._analysis.impact.changed_symbols
-        }
-
-    def routes(self, path: str, name: str) -> list[Route]:
-        """The routes that serve a definition, or that lie nearest to its file."""
-        routes = self._routes_by_file.get(path, [])
-        for names in ({name, name.partition(".")[0]} - {""}, self._callers.get((path, name), set()) - {""}):
-            if named := [
-                r for r in routes if path in r.handlers and not names.isdisjoint((r.symbol, r.method))
-            ]:
-                return named
-        if any(route.symbol and path in (*route.handlers, route.file) for route in routes):
-            return []  # its routes belong to other functions
-        return routes if len({route.path for route in routes}) <= MAX_ROUTES_FOR_ONE else []
-
-    def route(self, path: str, name: str) -> Route | None:
-        return next(iter(self.routes(path, name)), None)
+    def _routes_by_address(self) -> dict[str, list[Route]]:
+        routes: dict[str, list[Route]] = {}
+        for reached in self._analysis.impact.affected.routes:
+            routes.setdefault(typed_address(reached.route.path), []).append(reached.route)
+        return routes
 
     def at(self, path: str, line: int) -> str:
-        """Such as "`total` on /cart", or "`total` in cart.py"."""
-        name = definition_at(self._analysis.scope.by_path[path], line)
-        route = self.route(path, name)
-        if route and name in ("", "Page", route.method, "handler"):
-            return "the home page" if route.label == "/" else route.label
+        """For a risk's title: "`total` on /cart", or "`total` in cart.py"."""
+        name, place = definition_at(self._analysis.scope.by_path[path], line), self.place(path, line)
+        if place and name in ("", "Page", place.method, "handler"):
+            return "the home page" if address_of(place) == "/" else address_of(place)
         if not name:
             return short_path(path)
+        if place and place.address != "/":
+            return f"{quote(name)} on {address_of(place)}"
         is_file_name = name.lower() == posixpath.basename(path).partition(".")[0].replace("-", "").lower()
-        place = (
-            f" on {route.label}"
-            if route and route.path.strip("/*")
-            else ""
-            if is_file_name
-            else f" in {short_path(path)}"
-        )
-        return quote(name) + place
+        return quote(name) if is_file_name else f"{quote(name)} in {short_path(path)}"
 
     @cached_property
     def _area_by_file(self) -> dict[str, str]:

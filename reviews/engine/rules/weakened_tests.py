@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from reviews.engine.checklist.records import AUTHOR, ManualCheck
 from reviews.engine.index.classes import is_fixture
 from reviews.engine.languages.testing.records import MARKS
 from reviews.engine.languages.testing.scan import ASSERTION
 from reviews.engine.rules.quoting import quote
-from reviews.engine.rules.records import ManualCheck, RuleFinding
+from reviews.engine.rules.records import RuleFinding
 from reviews.engine.rules.subjects import short_path
 from reviews.engine.schema import CodeRef, Severity, SignalKind
 from reviews.engine.scope.records import ChangeScope, FileScope
@@ -202,10 +203,11 @@ def _proof(
     file: FileScope, rule: str, title: str, severity: Severity, why: str, lines: list[ChangedLine]
 ) -> RuleFinding:
     check = ManualCheck(
-        f"Run {short_path(file.path)} with its earlier checks restored",
-        [f"Undo the edit at line {lines[0].anchor}.", f"Run {file.path} against this change."],
+        "Have the weakened test run as it was before",
+        ["Undo the change's edit to the test.", "Run that test against this change."],
         "It passes. If it fails, the change broke what it protected, or the test needs a new expected value.",
         type="unit",
+        who=AUTHOR,
     )
     evidence = [CodeRef(file=file.path, line=line.anchor) for line in lines]
 

@@ -12,6 +12,7 @@ from reviews.engine.limits import MAX_LINE_CHARS
 from reviews.engine.scope.records import FileScope, Hunk
 
 CACHED_FILES = 16
+MAX_LINES_ABOVE = 200
 IMPORT = re.compile(r"""\s*(?:import\b(?!\s*[.(])|from [\w.]+ import |\} from ["']|export .* from ["'])""")
 LOG_CALL = re.compile(r"\s*(?:\w+\.)*(?:(?:console|_?log|logger|logging)\.\w+|print)\(")
 NAME = re.compile(r"[A-Za-z_$][\w$]*+")
@@ -60,6 +61,18 @@ def all_removed(file: FileScope) -> Iterator[ChangedLine]:
 
 def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def enclosing_lines(file: FileScope, number: int) -> list[str]:
+    """The less indented lines above a line, nearest first."""
+    lines = new_side(file).plain
+    enclosing, depth = [], indent_of(lines[number])
+    for text in reversed(lines[max(number - MAX_LINES_ABOVE, 0) : number]):
+        indent = indent_of(text)
+        if text.strip() and indent < depth:
+            enclosing.append(text)
+            depth = indent
+    return enclosing
 
 
 def words_of(text: str) -> list[str]:

@@ -233,10 +233,12 @@ def test_a_moved_export_whose_importer_was_forgotten(repo):
 
 
 def test_a_keyword_gives_a_suggestion_and_no_risk(repo):
-    review = edited(repo, "cart.py", "def total(price):\n    return price * 2\n", "* 2", "* 3")
+    urls = "from django.urls import path\nimport cart\nurlpatterns = [path('cart/', cart.total)]\n"
+    view = "def total(request):\n    return render(request, 'cart.html', {'sum': price * 2})\n"
+    review = edited(repo, "cart.py", view, "* 2", "* 3", {"urls.py": urls})
     [test] = review.what_to_test
     assert not found(review)
-    assert (test.scenario, test.priority) == ("Check the amounts from `total` in cart.py", "should")
+    assert (test.scenario, test.where, test.priority) == ("Check the amounts on /cart/", "/cart/", "should")
     assert all((test.steps, test.expected, test.data, test.files == ["cart.py"]))
     assert "No model read this change" in review.summary
 
@@ -323,7 +325,7 @@ def test_the_root_route_is_called_the_home_page(repo):
     page = "export default function Page() {\n  return <h1>Shop</h1>\n}\n"
     others = {"package.json": '{"dependencies": {"next": "15"}}'}
     review = edited(repo, "app/page.tsx", page, "Shop", "Sale", others)
-    assert [test.scenario for test in review.what_to_test] == ["Look over the home page"]
+    assert [test.scenario for test in review.what_to_test] == ["Read the new wording on the home page"]
 
 
 def test_a_field_that_left_one_view_while_another_was_edited(repo):

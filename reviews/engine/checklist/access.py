@@ -1,0 +1,171 @@
+"""Who may do what: signed out, someone else, a lower role, and the one who still may."""
+
+import re
+
+from reviews.engine.checklist.access_edits import PLAN, AccessEdit, access_edits
+from reviews.engine.checklist.endpoints import new_places
+from reviews.engine.checklist.messages import forbidden_deed
+from reviews.engine.checklist.phrases import address_of, in_words, lowered, name_of, quoted, stems, steps_to
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.reading import Reading
+from reviews.engine.checklist.records import ManualCheck, Suggestion
+from reviews.engine.rules.quoting import quote
+from reviews.engine.wording import listing
+
+ABOUT_ACCESS = re.compile(
+    r"(?i)\b(?:permissions?|authori[sz]\w+|authentication|access (?:check|control)s?"
+    r"|privileges?|idor|guards?|unauthori[sz]ed"
+    r"|(?:only|non)[ -](?:admin|owner|staff|member)s?|(?:admin|owner|staff)s?[ -]only)\b"
+)
+SOMEONE_ELSE = "another user who does not own it"
+# The words of a check, who then lacks the right, and who has it. The first match wins.
+ROLES = (
+    (r"admin|staff|super ?user", "an ordinary user, who is not an admin", "an admin"),
+    (r"owner", "a member who is not its owner", "its owner"),
+    (
+        r"role|perm|manager|moderator|\bcan\b|access",
+        "a member with a lower role, such as read-only",
+        "a user with the right to it",
+    ),
+    (
+        r"token|api key|signature",
+        "someone whose token is for something else",
+        "someone with a valid token or link",
+    ),
+    (r"login|logged|signed|authenticated|anonymous|session|protected|\bauth\b", "", "a signed-in user"),
+)
+MAX_EDITS_PLACED = 6
+LOWER_ROLE = "a member with the lowest role"
+
+
+def access_check(
+    code: str, place: Place | None, is_removed: bool = False, message: str = "", label: str = ""
+) -> ManualCheck:
+    """`code` is the check itself. With a `label`, it only decides whether that control shows."""
+    words = in_words(code)
+    lower, entitled = next(((a, b) for pattern, a, b in ROLES if re.search(pattern, words)), (LOWER_ROLE, ""))
+    if not entitled:
+        entitled = (
+            place.who
+            if place and place.who not in ("", "anyone", "a signed-in user")
+            else "a user with the right to it"
+        )
+    deed = forbidden_deed(message)
+    way = [
+        *steps_to(place, label)[: 1 if deed else None],
+        *([f"Look for {quoted(label)}."] if label else [f"Try to {deed}."] if deed else []),
+    ]
+    first, *rest = way or ["Use the feature that this change is about."]
+    is_owned = not place or "<" in place.address or re.search(r"owner|user id|request user", words)
+    others = [*([SOMEONE_ELSE] if is_owned and lower else []), *filter(None, [lower])]
+    is_api = bool(place and place.method)
+    if deed and not any(re.search(pattern, words) for pattern, _, _ in ROLES):
+        # The check is on the thing, so nobody may.
+        entitled = "the user with the most rights"
+        steps = [
+            f"As {entitled}, {lowered(first)}",
+            *rest,
+            f"Try the same signed out, and as {' and as '.join(others)}.",
+        ]
+        steps.append("Do the same with one that this rule does not cover.")
+        expected = (
+            f"It is refused with {quoted(message)}, and the others are refused too. The last try still works."
+        )
+    else:
+        steps = [f"Signed out{', with no token' * is_api}, {lowered(first)}", *rest]
+        steps += [f"Do the same as {who}." for who in (*others, entitled)]
+        refused = (
+            "refused" if is_api else "refused or sent to sign in"
+        ) + f", with {quoted(message)}" * bool(message)
+        expected = f"Only {entitled} gets through. Everyone else is {refused}, and nothing changes."
+        expected = f"Only {entitled} sees {quoted(label)}." if label else expected
+    if is_removed:
+        expected += " If they now get through, ask the author whether that is meant."
+    target = deed or (
+        f"see {quoted(label)}" if label else place and f"{'call' if is_api else 'use'} {name_of(place)}"
+    )
+    people = listing(
+        [
+            "signed out",
+            *(["another user"] if SOMEONE_ELSE in others else []),
+            *(["a lower role"] if lower else []),
+            entitled,
+        ],
+        4,
+    )
+    return ManualCheck(
+        f"Check who may {target or 'use the changed feature'}", steps, expected, place=place, who=people
+    )
+
+
+def access_checks(reading: Reading) -> list[Suggestion]:
+    """One item. It is a must, unless all the checks only stand in new code."""
+    edits = access_edits(reading)
+    is_said = bool(reading.intent and ABOUT_ACCESS.search(reading.intent.title))
+    old = [edit for edit in edits if not edit.is_in_new_code]
+    if not (old or (edits and is_said)):
+        return _for_what_is_new(reading, edits)
+    placed = [(edit, reading.place_at(edit.ref)) for edit in (old or edits)[:MAX_EDITS_PLACED]]
+    edit, place = min(
+        placed, key=lambda each: (not each[1], not forbidden_deed(each[0].message), not each[0].is_added)
+    )
+    named = [each for each in reading.change_places if stems(each.address) & reading.topic]
+    if not place or (is_said and not stems(place.address) & reading.topic and not edit.message):
+        place = reading.best(named) or place or reading.best(reading.change_places)
+    code = " ".join(
+        each.what for each, _ in placed if each.ref.file == edit.ref.file and each.is_added == edit.is_added
+    )
+    if re.search(PLAN, code):
+        check = _plan_check(reading, edit, place)
+    else:
+        code = edit.what if edit.message else code
+        check = access_check(code, place, not edit.is_added, edit.message, _guarded_label(reading, edit))
+    verb = "adds or changes" if edit.is_added else "removes"
+    check = check._replace(why=f"The change {verb} the check {quote(edit.what.lstrip('|'))}, at {edit.ref}.")
+    identity = ("access", address_of(place) if place else edit.ref.file)
+    return [Suggestion(identity, check, "must", [each.ref for each in old or edits])]
+
+
+def _for_what_is_new(reading: Reading, edits: list[AccessEdit]) -> list[Suggestion]:
+    """A new address for one record, unless an added test already tries to get in."""
+    for place, ref in new_places(reading):
+        if (
+            "<" in place.address
+            and place.who != "anyone"
+            and (edits or place.who)
+            and not any(test.is_refusal for test in reading.tests)
+        ):
+            check = access_check("", place)._replace(why=f"This address or method is new, at {ref}.")
+            return [Suggestion(("access", address_of(place)), check, "should", [ref])]
+    return []
+
+
+def _guarded_label(reading: Reading, edit: AccessEdit) -> str:
+    """Of the control right below a condition in markup."""
+    lines = reading.analysis.scope.by_path[edit.ref.file].new_lines
+    if not re.search(r"\{%|&&|v-if|\? \(|\{#if", "".join(lines[edit.ref.line - 1 : edit.ref.line])):
+        return ""
+    below = (each for each in reading.screens.of(edit.ref.file) if 0 <= each.line - edit.ref.line <= 4)
+    return next((each.label for each in below if each.label), "")
+
+
+def _plan_check(reading: Reading, edit: AccessEdit, place: Place | None) -> ManualCheck:
+    texts = (each.control.label for each in reading.screens.new if each.path == edit.ref.file)
+    notice = next(
+        (text for text in texts if re.search(r"(?i)plan|upgrade|\bpro\b|premium|subscri", text)), ""
+    )
+    first, *rest = steps_to(place) or ["Use the feature that this change is about."]
+    steps = [
+        f"On an account whose plan does not include it, {lowered(first)}",
+        *rest,
+        "Do the same on a plan that includes it.",
+        f"Do the same signed out, as {SOMEONE_ELSE}, and as {LOWER_ROLE}.",
+    ]
+    expected = (
+        f"Without the plan it cannot be used{f', and the notice says {quoted(notice)}' * bool(notice)}. "
+        "With the plan it still works, and the others get no further than before."
+    )
+    scenario = f"Check which plans may use {name_of(place) if place else 'the changed feature'}"
+    return ManualCheck(
+        scenario, steps, expected, place=place, who="an account without the plan, then one with it"
+    )

@@ -1,0 +1,119 @@
+"""What the tests that a change adds or edits say, do and expect."""
+
+import re
+from typing import NamedTuple
+
+from reviews.engine.analysis import Analysis
+from reviews.engine.checklist.phrases import in_words, quoted, without_code
+from reviews.engine.checklist.screen_words import is_wording, tidy
+from reviews.engine.deadline import UndecidedError
+from reviews.engine.index.inventory.visits import find_visits
+from reviews.engine.index.per_text import AnswerCache
+from reviews.engine.languages.expectations.reader import TestReader
+from reviews.engine.languages.testing.reader import read_test_code
+from reviews.engine.languages.testing.records import TestDefinition
+from reviews.engine.scope.records import FileScope
+
+MAX_FILES, MAX_TESTS, MAX_CHARS = 6, 20, 200_000
+METHOD = re.compile(
+    r"""(?<!objects)(?<!cy)\.(get|post|put|patch|delete)\(\s*(?:f?["'`][/$]|[\w.]*(?i:url|path)|reverse)"""
+)
+STATUS = re.compile(r"(?:(?i:status)(?:(?!not|!=)[^\n]){0,40}?|\.expect\(|HTTP_)(?<!\d)([2-5]\d\d)(?!\d)")
+LOCATOR = re.compile(
+    r"""(?i)(?:by_?role\(["']\w+["'],\s*\{?\s*name[=:] ?|by_?(?:label|text|placeholder|title)\w*\()"""
+    r"""["']([^"'\n]{2,60})["'][^()]{0,40}\)(?:\s*\.first(?:\(\))?)?\s*\.(click|fill|check"""
+    r"""|uncheck|select_?option)"""
+    r"""\((?:["']([^"'\n]{1,60})["'])?"""
+)
+STEPS = {"click": "Press {0}.", "check": "Tick {0}.", "uncheck": "Untick {0}.", "fill": "Enter {1} in {0}."}
+REFUSAL = re.compile(
+    r"(?i)\b(?:can ?not|can't|anonymous|unauth\w+|forbid\w*|denie[sd]|rejects?|refuses?"
+    r"|requires?|other user|non \w+)\b"
+)
+
+
+class AddedTest(NamedTuple):
+    path: str
+    name: str
+    said: str  # its name as a sentence
+    is_new: bool
+    method: str
+    target: str  # the address or the route's name that it requests
+    status: str
+    texts: list[str]  # those that it expects, on changed lines
+    steps: list[str]  # what it does in a browser
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.status in ("401", "403") or bool(REFUSAL.search(self.said))
+
+
+def added_tests(analysis: Analysis, cache: AnswerCache) -> list[AddedTest]:
+    files = [
+        file
+        for file in analysis.scope.behavioural_files
+        if file.file_class == "test" and file.changed and len(file.new_text) < MAX_CHARS
+    ]
+    return [AddedTest(file.path, *row) for file in files[:MAX_FILES] for row in _rows(file, cache)]
+
+
+def _rows(
+    file: FileScope, cache: AnswerCache
+) -> list[tuple[str, str, bool, str, str, str, list[str], list[str]]]:
+    def read() -> list[tuple[str, str, bool, str, str, str, list[str], list[str]]]:
+        code = read_test_code(file.path, file.new_text)
+        tests = [
+            t
+            for t in code.tests
+            if t.name and not file.changed.isdisjoint(t.lines) and not code.skips(t.span[0])
+        ]
+        texts = _expected_texts(file) if tests else []
+        shared = next((target for target, _ in find_visits(file.new_text)), "")
+        return [
+            (
+                test.name,
+                _said(test),
+                test.line in file.changed,
+                "".join(METHOD.findall(test.body)[-1:]).upper(),
+                next((target for target, _ in find_visits(test.body)), shared),
+                "".join(STATUS.findall(test.body)[:1]),
+                list(dict.fromkeys(text for line, text in texts if line in test.lines)),
+                [_step(*found) for found in LOCATOR.findall(test.body)],
+            )
+            for test in tests[:MAX_TESTS]
+        ]
+
+    return cache.get(file.path, file.new_text, f"tests on {sorted(file.changed)}", read)
+
+
+def _expected_texts(file: FileScope) -> list[tuple[int, str]]:
+    """Words as a screen would show them, not keys or data."""
+    added = "\n".join(line for hunk in file.hunks for line in hunk.added).encode(errors="replace")
+    try:
+        found = TestReader(file.path, file.new_text, {}).expected(lambda literal: literal in added, ())
+    except UndecidedError:
+        return []
+    return [
+        (each.line, tidy(each.wanted.value))
+        for each in found
+        if each.line in file.changed
+        and each.wanted.kind in ("text", "value")
+        and each.wanted.rule != "pattern"
+        if is_wording(each.wanted.value)
+        and re.fullmatch(r"[A-Z][a-z][^/@]*|[^/@]+ [^/@]+", each.wanted.value[:200])
+    ]
+
+
+def _said(test: TestDefinition) -> str:
+    name = (
+        in_words(test.name)
+        if test.is_function
+        else without_code(re.sub(r"^\[[^\]]*\]:? *", "", tidy(test.name)))
+    )
+    return re.sub(r"(?i)^(?:test )?(?:that )?(?:it )?(?:should )?", "", name)
+
+
+def _step(label: str, verb: str, value: str) -> str:
+    return STEPS.get(verb, "Choose {1} under {0}.").format(
+        quoted(label), quoted(value) if value else "a value"
+    )

@@ -1,0 +1,119 @@
+"""A new address, a new method on an endpoint, and an address that is gone."""
+
+import re
+from collections.abc import Iterator
+
+from reviews.engine.checklist.added_tests import AddedTest
+from reviews.engine.checklist.phrases import (
+    address_of,
+    in_words,
+    name_of,
+    quoted,
+    singular,
+    steps_to,
+    with_article,
+)
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.reading import Reading
+from reviews.engine.checklist.records import ManualCheck, Suggestion
+from reviews.engine.schema import CodeRef
+from reviews.engine.signals.code_lines import all_added
+
+MAX_NEW = 2
+# A view's class takes a new method with no new route.
+HANDLES = re.compile(
+    r"\b(Destroy|Create|Update)ModelMixin\b|^\s+(?:async )?def (destroy|delete|post|put|patch)\(self, request"
+)
+METHODS = {"destroy": "DELETE", "create": "POST", "update": "PATCH"}
+DEEDS = {
+    "DELETE": ("Delete", "Ask for the same {} again.", "the {} is gone"),
+    "POST": ("Send", "", "the result shows in the app"),
+    "PUT": ("Change", "Ask for the same {} again.", "the {} has the new values"),
+    "PATCH": ("Change", "Ask for the same {} again.", "the {} has the new values"),
+    "GET": ("Fetch", "", "the body is the {} that you asked for"),
+}
+
+
+def endpoint_checks(reading: Reading) -> Iterator[Suggestion]:
+    new = list({address_of(place): (place, ref) for place, ref in new_places(reading)}.values())
+    for place, ref in new[:MAX_NEW]:
+        check = request_check(reading, place) if place.method else _page_check(place)
+        check = check._replace(why=f"This address or method is new, at {ref}.")
+        topic = f"{place.address} {place.name} {check.scenario} {'endpoint' * bool(place.method)}"
+        yield Suggestion(("new", address_of(place)), check, "should", [ref], topic)
+    changes = reading.analysis.impact.route_changes
+    for change in [each for each in changes if each.kind != "renamed" and each.old and not each.redirected][
+        :1
+    ]:
+        assert change.old
+        old, ref = (
+            reading.places.of_route(change.old)._replace(name=""),
+            CodeRef(file=change.file, line=change.line),
+        )
+        moved = change.new and reading.places.of_route(change.new)
+        expected = (
+            f"It leads to {moved.address}. If it is not found, bookmarks and links to it break."
+            if moved
+            else 'It says "not found", with no server error, and nothing in the app links to it.'
+        )
+        why = f"This route was {change.kind}, at {ref}."
+        check = ManualCheck(
+            f"Try the old address {address_of(old)}", steps_to(old), expected, "", "e2e", old, why=why
+        )
+        yield Suggestion(("old routes",), check, "should", [ref])
+
+
+def new_places(reading: Reading) -> Iterator[tuple[Place, CodeRef]]:
+    for change in reading.analysis.impact.route_changes:
+        if change.new and change.kind == "added":
+            yield reading.places.of_route(change.new), CodeRef(file=change.file, line=change.line)
+    for file in reading.screens.files:
+        for line in all_added(file):
+            if (found := HANDLES.search(line.code)) and "import" not in line.code:
+                name, ref = (found[1] or found[2]).lower(), CodeRef(file=file.path, line=line.number)
+                method = METHODS.get(name, name.upper())
+                places = [each for each in reading.places.of(file.path, [line.number]) if each.method]
+                places.sort(key=lambda each: ("<" in each.address) == (method == "POST"))
+                yield from ((place._replace(method=method), ref) for place in places[:1])
+
+
+def tests_of(reading: Reading, place: Place) -> list[AddedTest]:
+    return [
+        test
+        for test in reading.tests
+        if (tested := reading.tested_places.get(test.target)) and tested.address == place.address
+        if not (place.method and test.method) or test.method == place.method
+    ]
+
+
+def request_check(reading: Reading, place: Place) -> ManualCheck:
+    status = next((test.status for test in tests_of(reading, place) if test.status.startswith("2")), "")
+    verb, again, result = DEEDS.get(place.method, DEEDS["POST"])
+    tail = re.split(r"<[^>]*>/(?=[^<]+$)", place.address)[-1]
+    words = [
+        in_words(part)
+        for part in tail.split("/")
+        if part and "<" not in part and not re.fullmatch(r"api|v\d\S*", part)
+    ]
+    thing = " ".join(words[-2:] if tail != place.address else words[-1:]) or "record"
+    thing = singular(thing) if place.address.rstrip("/").endswith(">") else thing
+    filled = ", for one that you own" if "<" in place.address else ""
+    body = ", with a valid body" if place.method in ("POST", "PUT", "PATCH") else ""
+    steps = [f"Send {address_of(place)}{filled}{body}.", *filter(None, [again.format(thing)])]
+    what = f"{verb} {with_article(thing)} through the API" if again else f"Send {address_of(place)}"
+    expected = f"It answers {status or 'with success'}, and {result.format(thing)}."
+    data = "" if place.who == "anyone" else "Your own API token or session."
+    return ManualCheck(what, steps, expected, data, "e2e", place)
+
+
+def _page_check(place: Place) -> ManualCheck:
+    steps = [*steps_to(place), "Look at it on a phone too."]
+    shows = f"It shows {quoted(place.name)}" if place.name else "It opens"
+    return ManualCheck(
+        f"Open {name_of(place)}, which is new",
+        steps,
+        f"{shows}, with no error and nothing cut off.",
+        "",
+        "e2e",
+        place,
+    )

@@ -1,0 +1,147 @@
+"""What a deployment meets: a migration on existing data, an upgraded dependency, a new setting."""
+
+import re
+from collections.abc import Iterator
+
+from reviews.engine.checklist.phrases import in_words, name_of, singular, steps_to
+from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.reading import Reading
+from reviews.engine.checklist.records import ManualCheck, Suggestion
+from reviews.engine.index.classes import classify
+from reviews.engine.rules.schema_steps import forward_text, library_steps
+from reviews.engine.rules.sql_steps import sql_steps
+from reviews.engine.schema import CodeRef
+from reviews.engine.signals.settings import bumps_in, first_anchor, variables_read_in
+from reviews.engine.wording import listing
+
+DEVELOPMENT_ONLY = re.compile(
+    r"(?:dev|test|docs?|lint)[^/]*\.(?:txt|in) | @types/| types-|-stubs$|eslint|prettier|biome"
+    r"| (?:mypy|ruff)$"
+)
+ALTERED = re.compile(
+    r"""(?:(?:Alter|Rename)Field\(\s*model_name=|alter_column\(\s*|get_model\([^,]+, )["'](\w+)"""
+)
+OPERATOR = "whoever deploys it"
+
+
+def records_of(table: str) -> str:
+    return f"{singular(in_words(table))} records".strip()
+
+
+def data_check(table: str, place: Place | None, expected: str = "") -> ManualCheck:
+    records = records_of(table)
+    steps = [
+        f"On the version before this change, create a few {records}, one with every optional field empty.",
+        "Upgrade to this change, and apply its migrations.",
+        *steps_to(place),
+        f"Open one of the old {records}, change it, and save.",
+    ]
+    expected = (
+        expected or f"The upgrade finishes, and the old {records} still open, keep their values and save."
+    )
+    return ManualCheck(
+        f"Check existing {records} after the upgrade",
+        steps,
+        expected,
+        "Or a recent copy of real data.",
+        "integration",
+        place,
+        OPERATOR,
+    )
+
+
+def place_of_table(reading: Reading, table: str) -> Place | None:
+    """A page of the change; best, one whose address names the table."""
+    noun = singular(in_words(table).rpartition(" ")[2])
+    pages = [place for place in reading.change_places if not place.method]
+    return reading.best([place for place in pages if noun and noun in place.address] or reading.change_places)
+
+
+def migration_checks(reading: Reading) -> Iterator[Suggestion]:
+    """One for all, unless they only create tables."""
+    for file in reading.analysis.scope.behavioural_files:
+        if file.file_class != "migration" or not file.new_lines or file.ignored:
+            continue
+        text = forward_text(file.path, file.new_text)
+        steps = [*sql_steps(text, file.path, reading.analysis.change), *library_steps(text)]
+        new = {step.table.lower() for step in steps if step.action == "creates"}
+        tables = [*(step.table for step in steps if step.table), *ALTERED.findall(text)]
+        table = next((name for name in tables if name.lower() not in new), "")
+        if table or any(step.action == "fills" and not step.table for step in steps):
+            ref = CodeRef(file=file.path, line=first_anchor(file))
+            check = data_check(table, place_of_table(reading, table))
+            yield Suggestion(
+                ("migration", table), check._replace(why=f"{file.path} changes stored data."), "should", [ref]
+            )
+            return
+
+
+def dependency_checks(reading: Reading) -> Iterator[Suggestion]:
+    """Only where a page is known to use the package."""
+    bumps = [
+        (bump, file.path) for file in reading.analysis.scope.behavioural_files for bump in bumps_in(file)
+    ]
+    upgrades = [
+        (bump, path)
+        for bump, path in bumps
+        if bump.old and not DEVELOPMENT_ONLY.search(f"{path} {bump.name}")
+    ]
+    for bump, path in sorted(upgrades, key=lambda upgrade: not upgrade[0].is_major)[:3]:
+        users = reading.analysis.impact.graph.users_of(bump.name) or reading.analysis.impact.graph.users_of(
+            bump.name.lower()
+        )
+        lines = (
+            (user, reading.analysis.change.head.lines(user))
+            for user in users[:3]
+            if classify(user) == "source"
+        )
+        if place := reading.best(
+            [each for user, text in lines for each in reading.places.of(user, range(1, len(text) + 1))]
+        ):
+            check = ManualCheck(
+                f"Use {name_of(place)} after the library upgrade",
+                [
+                    "Install afresh, and start the app.",
+                    *steps_to(place),
+                    "Do what it is for, once from start to end.",
+                ],
+                "It starts, and looks and works as on the version before.",
+                place=place,
+                why=f"{path} moves {bump}, and the code behind this place uses it.",
+            )
+            yield Suggestion(
+                ("dependencies",),
+                check,
+                "should" if bump.is_major else "could",
+                [CodeRef(file=path, line=bump.line)],
+            )
+            return
+
+
+def setting_checks(reading: Reading) -> Iterator[Suggestion]:
+    new = {
+        name: CodeRef(file=file.path, line=line)
+        for file in reading.analysis.scope.behavioural_files
+        for name, line in variables_read_in(file).items()
+        if name not in file.old_text
+        and name not in ("NODE_ENV", "CI")
+        and not any(name in each.old_text for each in reading.screens.files)
+    }
+    if new:
+        names = sorted(new)
+        place = reading.place_at(new[names[0]])
+        check = ManualCheck(
+            f"Start the app with and without the new setting for {in_words(names[0])}",
+            [
+                "Start it as an existing deployment would, with nothing new set.",
+                *steps_to(place),
+                "Set it, restart, and look again.",
+            ],
+            "With nothing set it works as before, or says plainly what is missing. Once "
+            "set, the value takes effect.",
+            f"In the environment: {listing(names)}.",
+            place=place,
+            who=OPERATOR,
+            why=f"{new[names[0]]} reads a new environment variable.",
+        )
+        yield Suggestion(("variables",), check, "could", list(new.values()))

@@ -92,6 +92,7 @@ FILES = {
     "servers.test.js": SERVERS,
     "mail.test.js": """it("mails", () =>
         require("nodemailer").createTransport({ jsonTransport: true }).sendMail({ to: "a@example.com" }));""",
+    "inject.test.js": 'const app = require("fastify")(); it("injects", () => app.inject("/"));',
     "plain.test.js": 'it("adds", () => {});',
     "vitest.config.mjs": "export default { test: { globals: true } };",
 }
@@ -184,10 +185,11 @@ def test_koa_fastify_and_a_server_in_a_child_are_captured(prepare):
 
 @pytest.mark.slow
 def test_a_traced_run_marks_the_files_that_see_the_app(prepare):
+    seeing = ["shop.test.js", "mail.test.js", "inject.test.js"]
     with prepare("mocha") as suite:
         suite.tracing = Tracing()
-        suite.run([Target(f"{name}.test.js") for name in ("shop", "mail", "plain")])
-    assert {trace.test for trace in suite.traces if trace.sees_app} == {"shop.test.js", "mail.test.js"}
+        suite.run([*map(Target, [*seeing, "plain.test.js"])])
+    assert {trace.test for trace in suite.traces if trace.sees_app} == {*seeing}
     assert not suite.captured.captures
 
 

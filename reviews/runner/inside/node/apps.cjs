@@ -2,7 +2,6 @@
 "use strict";
 const channels = require("diagnostics_channel");
 const EventEmitter = require("events");
-const http = require("http");
 const { observe } = require("./reads.cjs");
 const recorder = require("./recorder.cjs");
 
@@ -47,8 +46,8 @@ function onMail(before) {
 }
 
 function watchApps() {
-  // Also a response that never reaches a network, as from Fastify's `inject`.
-  observe(http.ServerResponse.prototype, "assignSocket", () => recorder.seesApp());
+  // A server's response, also one that reaches no network, as for Fastify's `inject`. Loading node:http takes time.
+  onEmitter((emitter) => "assignSocket" in emitter && recorder.seesApp());
   listen("http.client.request.start", ({ request }) => isLoopback(request.host) && recorder.seesApp());
   listen("undici:request:create", ({ request }) => isLoopback(new URL(request.origin).hostname) && recorder.seesApp());
   onMail(() => recorder.seesApp());

@@ -20,7 +20,6 @@ from reviews.engine.checklist.upkeep import dependency_checks, migration_checks,
 from reviews.engine.schema import PRIORITIES, Risk
 
 MAX_ITEMS = 5
-FEW = 2
 
 
 class Checklist(NamedTuple):
@@ -63,7 +62,7 @@ def build_checklist(reading: Reading, risks: Sequence[Risk], risk_checks: int) -
             or (each.identity[0] == "lens" and each.identity[1] in own)
         )
 
-    if len(found) > FEW:  # a lens's general advice is no match for the change's own words
+    if len(found) > 1:  # a lens's general advice is no match for the change's own words
         found = [each for each in found if each.identity[0] != "lens" or each.priority == "should"]
     found.sort(key=lambda each: (not is_due(each), PRIORITIES.index(each.priority)))
     room = max(MAX_ITEMS - risk_checks, sum(map(is_due, found)))

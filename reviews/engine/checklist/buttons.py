@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviews.engine.checklist.actions import DISMISSES, Action, action_of
 from reviews.engine.checklist.controls import Control
 from reviews.engine.checklist.messages import success_message
-from reviews.engine.checklist.phrases import quoted, quoted_list
+from reviews.engine.checklist.phrases import quoted, quoted_list, says
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.checklist.screens import Shown
@@ -85,7 +85,7 @@ def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
         steps, scenario, expected = [], press, _outcome(action, control)
     steps += [action.after] if action and action.after and not fields else []
     if message := success_message(reading, shown.path, control.label):
-        expected = f"It says {quoted(message)}. {expected}"
+        expected = f"{says(message)} {expected}"
     why = f"This {control.kind} is new, at {shown.ref}."
     what = control.label or control.icon
     check = ManualCheck(scenario, [*start, *steps], expected, place=place, why=why)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from reviews.engine.checklist.conditions import condition_in_words
 from reviews.engine.checklist.messages import message_in
-from reviews.engine.checklist.phrases import name_of, quoted, steps_to
+from reviews.engine.checklist.phrases import name_of, says, steps_to
 from reviews.engine.checklist.promises import promise
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
@@ -40,7 +40,7 @@ def _cases(reading: Reading, listed: Sequence[Suggestion]) -> Iterator[Suggestio
             check = ManualCheck(
                 f"Try {name_of(place)} when {said}",
                 [f"Use a case where {said}.", *steps_to(place)],
-                f"It says {quoted(message)}." if message else works,
+                says(message) if message else works,
                 place=place,
                 why=f"This branch is new or changed, at {ref}.",
             )

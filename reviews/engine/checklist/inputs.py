@@ -7,7 +7,7 @@ from reviews.engine.checklist.actions import action_in, action_of
 from reviews.engine.checklist.controls import Control
 from reviews.engine.checklist.declared import declared_controls
 from reviews.engine.checklist.messages import success_message
-from reviews.engine.checklist.phrases import quoted, quoted_list
+from reviews.engine.checklist.phrases import quoted, quoted_list, says
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.checklist.screens import Shown
@@ -16,7 +16,8 @@ from reviews.engine.checklist.showing import steps_to_control
 MAX_GROUPS = 2
 MAX_FIELDS = 4
 NARROWS = ("search", "filter", "sort")  # such a control changes a list, and is not saved
-NO_CHOICE = re.compile(r"(?i)(?:any|all|select|choose)\b(?: an?\b| one\b|$| \w+$)")
+# A list's blank entry, and a field that only confirms.
+NO_CHOICE = re.compile(r"(?i)(?:any|all|select|choose)\b(?: an?\b| one\b|$| \w+$)|.*\bto confirm")
 VERBS = {"toggle": "Switch {}", "list": "Choose another value under {}", "field": "Fill in {}"}
 
 
@@ -99,7 +100,7 @@ def _fields(reading: Reading, group: list[Shown]) -> Suggestion:
         scenario = f"{verb}, save, and reload"
         expected = f"{quoted_list(labels)} still {'has' if len(group) == 1 else 'have'} what you set."
         if message := success_message(reading, first.path, ""):
-            expected = f"It says {quoted(message)}. {expected}"
+            expected = f"{says(message)} {expected}"
     check = ManualCheck(scenario, steps, expected, place=place, why=f"This field is new, at {first.ref}.")
     topic = " ".join([*labels, submit, first.control.group, first.control.name])
     return Suggestion(("fill", labels[0]), check, "should", [each.ref for each in group], topic)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.checklist.phrases import in_words, name_of, steps_to
+from reviews.engine.checklist.phrases import in_words, name_of, stems, steps_to
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.languages.definitions import read_definitions
@@ -65,7 +65,8 @@ def _check(reading: Reading, lens: Lens, signals: list[Signal]) -> Iterator[Sugg
         place=place,
         why=f"{lens.description.rstrip('.')}, at {refs[0]}.",
     )
-    is_weighty = lens.own or lens.severity_hint == "critical"
+    is_named = bool(reading.topic & stems(lens.scenario) - {"check", "submi"})
+    is_weighty = lens.own or is_named or lens.severity_hint == "critical"
     ids = tuple(signal.id for signal in best)
     yield Suggestion(("lens", lens.name), check, "should" if is_weighty else "could", refs, signals=ids)
 

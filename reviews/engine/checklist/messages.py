@@ -31,7 +31,7 @@ SUCCESS = re.compile(r"(?i)success|\b(?:saved|updated|created|deleted|removed|ad
 REFUSES = re.compile(r"(?i)\b(?:not|no|cannot|can't|couldn't|fail\w*|unable|already|must|invalid|error)\b")
 # Faults of the server, which a tester cannot bring about, and words for a programmer.
 UNPROVOKED = re.compile(
-    r"(?i)went wrong|unexpected|unknown error|internal (?:server )?error|error occurred"
+    r"(?i)went wrong|^error|unexpected|unknown error|internal (?:server )?error|error occurred"
     r"|^(?:failed|unable) to|couldn't|could not|be used (?:with)?in"
 )
 DENIES = re.compile(
@@ -79,7 +79,9 @@ def message_checks(reading: Reading) -> Iterator[Suggestion]:
         if UNPROVOKED.search(message.text) or (guard and DENIES.search(guard.exit)):
             continue
         how = provocation(message.text, guard.condition if guard and guard.exit else "")
-        place = reading.place_at(message.ref) if how and how not in given else None
+        place = (
+            reading.place_at(message.ref) if how and how not in given and "there is no" not in how else None
+        )
         if not place or (
             place.method and reading.is_tested(message.text) and not stems(message.text) & reading.topic
         ):

@@ -8,7 +8,7 @@ from reviews.engine.redact import redact
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.wording import clip, listing
 
-MAX_QUOTED_CHARS = 120
+MAX_QUOTED_CHARS = 200
 FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -72,6 +72,10 @@ def lowered(text: str) -> str:
 def sentence(text: str) -> str:
     text = capitalised(text.strip())
     return text if not text or re.search(r'[.!?…]"?$', text) else f"{text}."
+
+
+def says(message: str) -> str:
+    return sentence(f"It says {quoted(message)}")
 
 
 def singular(noun: str) -> str:

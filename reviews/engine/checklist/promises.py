@@ -19,11 +19,17 @@ DOES = re.compile(
     r"(?i)(show|display|render|list|highlight|mark|warn|redirect|keep|preserve|remember"
     r"|restore|sort|limit|require"
     r"|validate|accept|reject|allow|send|include|exclude|ignore|return|open|focus|truncate"
-    r"|wrap|make|disable|enable) (.+)"
+    r"|wrap|make|disable|enable|delete|clear|reset|refresh|move|scroll|save|notify) (.+)"
 )
 SHOULD = re.compile(
     r"(.+?) to ((?:not |also |always |only )?(?:be|use|show|handle|work|return|produce|accept"
     r"|keep|allow|send) .+)"
+)
+SETTINGS = (
+    (r"\b(?:mobile|phones?|small screens?|narrow|responsive)\b", "Use a phone, or a narrow window."),
+    (r"\bdark (?:mode|theme)", "Switch to the dark theme."),
+    (r"\b(?:safari|ios)\b", "Use Safari."),
+    (r"\bfirefox\b", "Use Firefox."),
 )
 OCCASION = re.compile(r" (?:when|if|while|after) (.+)")
 
@@ -31,7 +37,9 @@ OCCASION = re.compile(r" (?:when|if|while|after) (.+)")
 def headline(intent: Intent) -> str:
     if intent.kind == "allow":
         return capitalised(imperative(intent.subject))
-    if intent.kind == "add":
+    if intent.kind == "add" and not re.match(
+        r"(?:\d+|two|three|four|five|more|some|another) ", intent.subject
+    ):
         thing = re.sub(r"(?i)^(?:an?|the|new) (?:new )?", "", intent.subject)
         return f"Try the new {re.sub(PUT_SOMEWHERE, ' on ', thing)}"
     if intent.kind == "fix":
@@ -66,6 +74,11 @@ def promise(intent: Intent) -> str:
     if found := FAULT.fullmatch(subject):
         return sentence(f"There is no more {found[1]}")
     return sentence(f"The fault with {subject} is gone")
+
+
+def setting(intent: Intent) -> list[str]:
+    """The screen that the title asks for."""
+    return [step for pattern, step in SETTINGS if re.search(pattern, intent.title, re.IGNORECASE)]
 
 
 def occasion(intent: Intent) -> str:

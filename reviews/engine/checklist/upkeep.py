@@ -21,6 +21,7 @@ DEVELOPMENT_ONLY = re.compile(
 ALTERED = re.compile(
     r"""(?:(?:Alter|Rename)Field\(\s*model_name=|alter_column\(\s*|get_model\([^,]+, )["'](\w+)"""
 )
+PUBLIC_PREFIX = re.compile(r"^(?:(?:NEXT|NUXT)_(?:PUBLIC|PRIVATE)|VITE|REACT_APP|PUBLIC)_")
 OPERATOR = "whoever deploys it"
 
 
@@ -77,16 +78,16 @@ def migration_checks(reading: Reading) -> Iterator[Suggestion]:
 
 
 def dependency_checks(reading: Reading) -> Iterator[Suggestion]:
-    """Only where a page is known to use the package."""
+    """For a new major version, and only where a page is known to use the package."""
     bumps = [
         (bump, file.path) for file in reading.analysis.scope.behavioural_files for bump in bumps_in(file)
     ]
     upgrades = [
         (bump, path)
         for bump, path in bumps
-        if bump.old and not DEVELOPMENT_ONLY.search(f"{path} {bump.name}")
+        if bump.is_major and not DEVELOPMENT_ONLY.search(f"{path} {bump.name}")
     ]
-    for bump, path in sorted(upgrades, key=lambda upgrade: not upgrade[0].is_major)[:3]:
+    for bump, path in upgrades[:3]:
         users = reading.analysis.impact.graph.users_of(bump.name) or reading.analysis.impact.graph.users_of(
             bump.name.lower()
         )
@@ -112,7 +113,7 @@ def dependency_checks(reading: Reading) -> Iterator[Suggestion]:
             yield Suggestion(
                 ("dependencies",),
                 check,
-                "should" if bump.is_major else "could",
+                "should",
                 [CodeRef(file=path, line=bump.line)],
             )
             return
@@ -131,7 +132,7 @@ def setting_checks(reading: Reading) -> Iterator[Suggestion]:
         names = sorted(new)
         place = reading.place_at(new[names[0]])
         check = ManualCheck(
-            f"Start the app with and without the new setting for {in_words(names[0])}",
+            f"Start the app with and without the new setting for {in_words(PUBLIC_PREFIX.sub('', names[0]))}",
             [
                 "Start it as an existing deployment would, with nothing new set.",
                 *steps_to(place),

@@ -8,6 +8,7 @@ from reviews.engine.change import Change
 from reviews.engine.checklist.upkeep import data_check, place_of_table, records_of
 from reviews.engine.index.classes import classify
 from reviews.engine.languages.definitions import read_definitions
+from reviews.engine.line_numbers import line_finder
 from reviews.engine.paths import folder_of
 from reviews.engine.rules.quoting import quote
 from reviews.engine.rules.records import RuleFinding
@@ -26,11 +27,12 @@ STORED = re.compile(
 MAY_MATTER = re.compile(f"{PYTHON_COLUMN.pattern}|{STORED.pattern}")
 HAS_NO_TABLE = re.compile(r"\bmanaged = False|\b__table__ =")
 DRIZZLE = re.compile(
-    r"""\b(?:pg|mysql|sqlite)Table\(\s*["'](\w+)|^\s+(\w+): (?!one|many|index|unique|primaryKey"""
+    r"""\b(?:pg|mysql|sqlite)Table\(\s*["'](\w+)|^\s+(\w+): (?!one|many|index|unique\w*|primaryKey"""
     r"""|foreignKey)\w+\((?:["'](\w+)|[){])""",
     re.MULTILINE,
 )
 RECENT_MIGRATIONS = 5
+FOLDERS_UP = 4
 
 
 class Column(NamedTuple):
@@ -61,7 +63,7 @@ def missing_migrations(scope: ChangeScope, change: Change, subjects: Subjects) -
         for side in (0, 1)
     )
     for file, (old, new) in sides.items():
-        if old == new or not file.new_lines or not (migrations := _migrations_for(file.path, change)):
+        if old == new or not file.new_lines or not (migrations := _migrations_for(file, change)):
             continue
         recent = list(change.head.texts(migrations[-RECENT_MIGRATIONS:]).values())
         added = [key for key in new if key not in old and (key[1], new[key].shape) not in left]
@@ -96,45 +98,46 @@ def _may_matter(file: FileScope) -> bool:
 
 
 def _columns(file: FileScope, at_head: bool) -> Columns:
-    path, text = (file.path, file.new_text) if at_head else (file.old_path, file.old_text)
+    if file.path.endswith(".py"):
+        return _python_columns(file.path, file.new_text if at_head else file.old_text, file.old_text)
     plain = (new_side if at_head else old_side)(file).plain
-    if path.endswith(".prisma"):
+    if file.path.endswith(".prisma"):
         return {key: Column(line, "") for key, (line, _) in prisma_columns(plain).items()}
     columns: Columns = {}
-    if path.endswith(".py"):
-        for model in read_definitions(path, text).top_level:
-            is_unused = "abstract = True" in model.text and f"class {model.name}(" not in file.old_text
-            for field in (
-                model.members
-                if model.kind == "class" and not (is_unused or HAS_NO_TABLE.search(model.text))
-                else ()
-            ):
-                if found := PYTHON_COLUMN.match(field.value):
-                    kind = re.sub("URL|Email|Slug", "Char", found[1] or "")
-                    columns[model.name, field.name] = Column(
-                        field.line, " ".join([kind, *sorted(STORED.findall(field.value))])
-                    )
-        return columns
     table, code = "", "\n".join(plain)
+    line_at = line_finder(code)
     for found in DRIZZLE.finditer(code):
         table = found[1] or table
         if table and found[2]:
-            columns[table, found[3] or found[2]] = Column(code.count("\n", 0, found.end()), "")
+            columns[table, found[3] or found[2]] = Column(line_at(found.end()) - 1, "")
     return columns
 
 
-def _migrations_for(path: str, change: Change) -> list[str]:
+def _python_columns(path: str, text: str, before: str) -> Columns:
+    columns: Columns = {}
+    for model in read_definitions(path, text).top_level:
+        is_new_base = "abstract = True" in model.text and f"class {model.name}(" not in before
+        if model.kind != "class" or is_new_base or HAS_NO_TABLE.search(model.text):
+            continue
+        for field in model.members:
+            if found := PYTHON_COLUMN.match(field.value):
+                kind = re.sub("URL|Email|Slug", "Char", found[1] or "")
+                shape = " ".join([kind, *sorted(STORED.findall(field.value))])
+                columns[model.name, field.name] = Column(field.line, shape)
+    return columns
+
+
+def _migrations_for(file: FileScope, change: Change) -> list[str]:
     """Those of the nearest folder above it that has any. A Django app has only its own."""
-    folder, is_django = folder_of(path), "models." in (change.head.text(path) or "")
-    for _ in range(1 + folder.endswith("models") if is_django else 4):
-        under = change.head.under(f"{folder}/" if folder else "")
-        if found := [
-            each
-            for each in under
-            if each.endswith(".py") == path.endswith(".py") and classify(each) == "migration"
-        ]:
-            return [each for each in found if each.endswith((".py", ".sql")) and "__init__" not in each]
-        folder = folder_of(folder)
+    folder, ending = folder_of(file.path), ".py" if file.path.endswith(".py") else ".sql"
+    is_django = bool(re.search(r"models\.\w+\(", file.new_text))
+    for _ in range(1 + folder.endswith("/models/") if is_django else FOLDERS_UP):
+        paths = (
+            each for each in change.head.under(folder) if each.endswith(ending) and "__init__" not in each
+        )
+        if found := [each for each in paths if classify(each) == "migration"]:
+            return found
+        folder = folder_of(folder[:-1])
     return []
 
 

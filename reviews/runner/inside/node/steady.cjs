@@ -144,11 +144,11 @@ function seedCrypto(isOn) {
 }
 
 // `realm`: a global object. Jest, and Vitest's vm pools, make one for each test file.
-function steady(realm, { seedsMath = true } = {}) {
+function steady(realm) {
   if (steadied.has(realm)) return;
   steadied.add(realm);
   fixClock(realm);
-  if (seedsMath) realm.Math.random = random;
+  realm.Math.random = random;
 }
 
 module.exports = { progress, seedCrypto, steady };

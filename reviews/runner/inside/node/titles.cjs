@@ -27,8 +27,22 @@ const followJest = following((environment) => {
   };
   enter([]);
   steady(environment.global);
-  steady(globalThis, { seedsMath: false }); // Jest's fake timers start from this clock
+  if (environment.fakeTimersModern) startFakeTimersAt(environment.global.Date.now, environment.fakeTimersModern);
 });
+
+// They start from Jest's own clock, which must otherwise stay real: Jest keeps each file's duration for later runs.
+function startFakeTimersAt(fixedNow, timers) {
+  const { useFakeTimers } = timers;
+  timers.useFakeTimers = function () {
+    const { now } = Date;
+    Date.now = fixedNow;
+    try {
+      return useFakeTimers.apply(this, arguments);
+    } finally {
+      Date.now = now;
+    }
+  };
+}
 
 // The runner of Jest 26 and older. It is there by the time that a test file asks for a module.
 const followJasmine = following(({ jasmine }) => {

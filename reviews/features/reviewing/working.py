@@ -47,8 +47,8 @@ def _review(run: Run, progress: Progress) -> tuple[Analysis, QaReview]:
             analysis, reader = analyse_on_github(run, change, facts, options, reader, progress)
         else:
             analysis = analyse(change, facts, options, progress)
-    retry_on_outage(lambda: start_with_review(run, analysis))
-    return analysis, conclude(analysis, options, reader, progress)
+        retry_on_outage(lambda: start_with_review(run, analysis))
+        return analysis, conclude(analysis, options, reader, progress)
 
 
 def _store(run: Run, analysis: Analysis, review: QaReview) -> None:

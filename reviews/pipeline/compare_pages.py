@@ -33,8 +33,8 @@ def compare_pages(
     with progress(STAGE) as log, ThreadPoolExecutor(2) as cleaner:
         context = RunContext(change, git_of(change), options, log, cancel)
         context.clean_up = cleaner.submit
-        store, tests = ArtifactStore(context), TestPages(context, analysis)
-        tests.capture((review.test_run and review.test_run.to_compare) or [], store)
+        store, tests = ArtifactStore(context), TestPages(context, analysis, review.test_run)
+        tests.capture(store)
         app = AppPages(context, analysis, settings) if settings else None
         found = tests.comparison.result(review, tests.drawn, app.visit(store) if app else ())
     comparison = found.comparison

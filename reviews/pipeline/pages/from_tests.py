@@ -13,14 +13,14 @@ from reviews.engine.index.classes import is_code, is_template
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.judge import Judgement
 from reviews.engine.pages.loads import SCREENS, Visit
-from reviews.engine.schema import ChosenTests, Screen
+from reviews.engine.schema import ChosenTests, Screen, TestRun
 from reviews.engine.wording import clip, listing
 from reviews.pipeline.pages.loads import PageLoads, limits_met
 from reviews.runner.artifacts import ArtifactStore
 from reviews.runner.browser import require_browser
 from reviews.runner.capture.drawing import Replay, Replayer
 from reviews.runner.capture.sides import BothSides
-from reviews.runner.context import RunContext, Side
+from reviews.runner.context import Capturing, RunContext, Side
 from reviews.runner.errors import Cancelled, Stopped
 from reviews.runner.results import Target
 from reviews.runner.suites import Suites
@@ -32,18 +32,19 @@ Wanted = tuple[PagePair, Side, Screen]
 class TestPages:
     __test__ = False
 
-    def __init__(self, context: RunContext, analysis: Analysis) -> None:
+    def __init__(self, context: RunContext, analysis: Analysis, run: TestRun | None) -> None:
         self._context, self._analysis = context, analysis
-        self._now = round(time.time())
+        self._chosen = (run and run.to_compare) or []
+        self._capturing = Capturing(round(time.time()), not _is_only_drawn_templates(analysis, run))
         self.comparison = Comparison(Captured(), Captured(), analysis.scope)
         self.drawn: dict[PagePair, Drawn] = {}
         self.missing: list[str] = []
         self.not_compared: list[str] = []
 
-    def capture(self, chosen: Sequence[ChosenTests], store: ArtifactStore) -> None:
+    def capture(self, store: ArtifactStore) -> None:
         try:
             with ExitStack() as stack:
-                self._capture(stack, chosen, store)
+                self._capture(stack, self._chosen, store)
         except (Stopped, Cancelled) as stopped:
             detail = stopped.detail if isinstance(stopped, Stopped) else "The comparison was cancelled."
             self.missing.append(f"What the tests see was not compared. {detail}")
@@ -56,7 +57,9 @@ class TestPages:
             if name not in on_head.by_name:
                 self.not_compared.append(f"The suite {name} exists only once the base is merged in.")
                 continue
-            suite = stack.enter_context(BothSides(self._context, on_head.by_name[name], on_base, self._now))
+            suite = stack.enter_context(
+                BothSides(self._context, on_head.by_name[name], on_base, self._capturing)
+            )
             found.append(suite.run([Target(t.path, tuple(t.titles)) for t in chosen if t.suite == name]))
             suites.append(suite)
         if not suites:
@@ -93,7 +96,7 @@ class TestPages:
         store: ArtifactStore,
     ) -> None:
         self._context.say("Drawing the pages that differ")
-        replayer = Replayer(workspace, base, head, self._now)
+        replayer = Replayer(workspace, base, head, self._capturing.now)
         pages = {pair: PageLoads(Destination(pair.head_url or "/")) for pair in pairs}
 
         def load(wanted: Sequence[Wanted], is_again: bool) -> None:
@@ -119,6 +122,19 @@ class TestPages:
                 "If a build makes that, give the suite a `build`."
             )
         self.drawn = {pair: page.drawn(store) for pair, page in pages.items()}
+
+
+def _is_only_drawn_templates(analysis: Analysis, run: TestRun | None) -> bool:
+    """Then no door can have opened, and the routes that no test visits need not be tried."""
+    files = (file for file in analysis.scope.behavioural_files if file.file_class != "test")
+    drawn = (
+        {each.file for each in run.executed.files if not (each.missed or each.unknown)}
+        if run and run.executed
+        else set()
+    )
+    return all(
+        file.path.endswith(".css") or (is_template(file.path) and file.path in drawn) for file in files
+    )
 
 
 def _missing_styles(side: Captured) -> list[str]:

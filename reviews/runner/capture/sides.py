@@ -26,8 +26,8 @@ BECAUSE = "It sees the change"
 class BothSides:
     """Leaving the `with` block removes both checkouts."""
 
-    def __init__(self, context: RunContext, suite: Suite, base: Suites, now: int) -> None:
-        self._context, self.suite, self._now = context, suite, now
+    def __init__(self, context: RunContext, suite: Suite, base: Suites, capturing: Capturing) -> None:
+        self._context, self.suite, self._capturing = context, suite, capturing
         self._checkouts = Checkouts(context, suite, base, discovers=not suite.tests)
         self._checkouts.precedes_whole = True  # so the tools may keep what each start rebuilds
         self._stack = ExitStack()
@@ -104,7 +104,8 @@ class BothSides:
         return {path: blobs[blob] for path, blob in ids.items() if blob in blobs}
 
     def _capture(self, side: PreparedSuite, targets: Sequence[Target], tries_routes: bool = True) -> Captured:
-        found, attempt = capture(side, targets, Capturing(self._now, tries_routes))
+        capturing = self._capturing._replace(tries_routes=self._capturing.tries_routes and tries_routes)
+        found, attempt = capture(side, targets, capturing)
         if isinstance(attempt.stopped, DiskFull):
             raise attempt.stopped
         if attempt.stopped and not (attempt.cases and attempt.stopped.in_own_code):

@@ -33,14 +33,16 @@ PLAN = (
     r"|has_?(?:active_?)?(?:subscription|licen[sc]e|plan)"
     r"|(?:is_)?billing_?enabled)\b|(?i:plan|tier)(?= ?[!=]=| (?:not )?in\b)"
 )
-TERM = re.compile(
+TERM = (
     rf"""(not |!)?[\w.?]{{0,80}}?(?<![A-Za-z])({RIGHT}|{PLAN})( ?[!=]==? ?[\w."']+| in [^:]+"""
     rf"""|\(["'][^()]*\))?"""
 )
-MAY_HOLD_A_TERM = re.compile(r"(?i)\bis|[._]is|has|perms|can|role|owner|user|billing|plan|tier")
+MAY_HOLD_A_TERM = re.compile(
+    r"(?i)(?<![a-z])(?:is|has|can)(?-i:[_A-Z])|perms|role|owner|user|billing|plan|tier"
+)
 DECIDES = re.compile(r"\b(?:if|elif|unless|return|and|or)\b|&&|\|\||\s\?(?:\s|$)")
-DECIDER = re.compile(r"(?i:has_\w*permission|test_func)|can(?:_[a-z]|[A-Z])\w+")
-ADDRESS = re.compile(r"""["'`]\^?/?[\w<:-]*/[^"'`\s]*["'`]|["'`]/["'`]""")
+DECIDER = r"(?i:has_\w*permission|test_func)|can(?:_[a-z]|[A-Z])\w+"
+ADDRESS = r"""["'`]\^?/?[\w<:-]*/[^"'`\s]*["'`]|["'`]/["'`]"""
 MAX_EDITS = 40
 
 
@@ -80,7 +82,7 @@ def _on_lines(file: FileScope, is_added: bool) -> Iterator[AccessEdit]:
         checks = list(_checks_in(line))
         if not checks and decides_access and re.match(r"\s*(?:(?:el)?if|return)\b", line.code):
             name = _symbol(file, line.number, is_added).rpartition(".")[2]
-            checks = [_compact(line.plain)] if gate_in(f"{name}(") or DECIDER.fullmatch(name) else []
+            checks = [_compact(line.plain)] if gate_in(f"{name}(") or re.fullmatch(DECIDER, name) else []
         yield from (_edit(file, check, line.number, line.anchor, is_added) for check in checks)
 
 
@@ -102,7 +104,9 @@ def _checks_in(line: ChangedLine) -> Iterator[str]:
         and not re.search("assistant", line.plain)
     ):
         either = "|" * bool(re.search(r"\bor\b|\|\|", line.plain))
-        yield from (either + _compact("".join(found.groups(""))) for found in TERM.finditer(line.plain[:300]))
+        yield from (
+            either + _compact("".join(found.groups(""))) for found in re.finditer(TERM, line.plain[:300])
+        )
 
 
 def _refusals(reading: Reading, file: FileScope, is_added: bool) -> Iterator[AccessEdit]:
@@ -119,7 +123,7 @@ def _refusals(reading: Reading, file: FileScope, is_added: bool) -> Iterator[Acc
 def _edit(file: FileScope, what: str, number: int, anchor: int, is_added: bool) -> AccessEdit:
     lines, other = (file.new_lines, file.old_text) if is_added else (file.old_lines, file.new_text)
     symbol = _symbol(file, number, is_added)
-    address = ADDRESS.search(lines[number - 1][:300])
+    address = re.search(ADDRESS, lines[number - 1][:300])
     has_name = not symbol or re.search(rf"\b{re.escape(symbol.partition('.')[0])}\b", other)
     is_new = not other or not has_name or bool(address and address[0] not in other)
     return AccessEdit(

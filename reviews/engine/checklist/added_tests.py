@@ -15,18 +15,18 @@ from reviews.engine.languages.testing.records import TestDefinition
 from reviews.engine.scope.records import FileScope
 
 MAX_FILES, MAX_TESTS, MAX_CHARS = 6, 20, 200_000
-METHOD = re.compile(
+METHOD = (
     r"""(?<!objects)(?<!cy)\.(get|post|put|patch|delete)\(\s*(?:f?["'`][/$]|[\w.]*(?i:url|path)|reverse)"""
 )
-STATUS = re.compile(r"(?:(?i:status)(?:(?!not|!=)[^\n]){0,40}?|\.expect\(|HTTP_)(?<!\d)([2-5]\d\d)(?!\d)")
-LOCATOR = re.compile(
+STATUS = r"(?:(?i:status)(?:(?!not|!=)[^\n]){0,40}?|\.expect\(|HTTP_)(?<!\d)([2-5]\d\d)(?!\d)"
+LOCATOR = (
     r"""(?i)(?:by_?role\(["']\w+["'],\s*\{?\s*name[=:] ?|by_?(?:label|text|placeholder|title)\w*\()"""
     r"""["']([^"'\n]{2,60})["'][^()]{0,40}\)(?:\s*\.first(?:\(\))?)?\s*\.(click|fill|check"""
     r"""|uncheck|select_?option)"""
     r"""\((?:["']([^"'\n]{1,60})["'])?"""
 )
 STEPS = {"click": "Press {0}.", "check": "Tick {0}.", "uncheck": "Untick {0}.", "fill": "Enter {1} in {0}."}
-REFUSAL = re.compile(
+REFUSAL = (
     r"(?i)\b(?:can ?not|can't|anonymous|unauth\w+|forbid\w*|denie[sd]|rejects?|refuses?"
     r"|requires?|other user|non \w+)\b"
 )
@@ -45,7 +45,7 @@ class AddedTest(NamedTuple):
 
     @property
     def is_refusal(self) -> bool:
-        return self.status in ("401", "403") or bool(REFUSAL.search(self.said))
+        return self.status in ("401", "403") or bool(re.search(REFUSAL, self.said))
 
 
 def added_tests(analysis: Analysis, cache: AnswerCache) -> list[AddedTest]:
@@ -74,11 +74,11 @@ def _rows(
                 test.name,
                 _said(test),
                 test.line in file.changed,
-                "".join(METHOD.findall(test.body)[-1:]).upper(),
+                "".join(re.findall(METHOD, test.body)[-1:]).upper(),
                 next((target for target, _ in find_visits(test.body)), shared),
-                "".join(STATUS.findall(test.body)[:1]),
+                "".join(re.findall(STATUS, test.body)[:1]),
                 list(dict.fromkeys(text for line, text in texts if line in test.lines)),
-                [_step(*found) for found in LOCATOR.findall(test.body)],
+                [_step(*found) for found in re.findall(LOCATOR, test.body)],
             )
             for test in tests[:MAX_TESTS]
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviews.engine.checklist.actions import DISMISSES, Action, action_of
-from reviews.engine.checklist.controls import Control
+from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.messages import success_message
 from reviews.engine.checklist.phrases import quoted, quoted_list, says
 from reviews.engine.checklist.reading import Reading

@@ -11,7 +11,7 @@ from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.schema import CodeRef
 
-MAX_CASES = 4
+MAX_CASES = 3
 MAX_FILES = 5
 
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Literal, NamedTuple
+from functools import cache, cached_property, lru_cache
 
+from reviews.engine.checklist.control import Control, Kind
 from reviews.engine.checklist.phrases import in_words
 from reviews.engine.checklist.screen_words import UNKNOWN, ScreenWords, is_wording, tidy
 from reviews.engine.languages.markup.elements import Element
 
-Kind = Literal["button", "link", "option", "toggle", "list", "field", "heading", "label", "text"]
 # By the end of an element's name, in lower case and without punctuation. The first match wins.
 KINDS: tuple[tuple[Kind, str], ...] = (
     ("option", r"option|(?:select|list|combobox|radio|radiogroup|togglegroup)item|radio"),
@@ -35,24 +34,15 @@ MAX_LABEL_CHARS = 60
 MAX_ELEMENTS = 3000
 
 
-class Control(NamedTuple):
-    kind: Kind
-    label: str  # empty if it has no words
-    line: int
-    last_line: int
-    group: str = ""  # the label of its list, the heading above it, or the column that it stands in
-    icon: str = ""
-    name: str = ""  # of its field in the form
-    opener: str = ""  # the label of the button that opens its menu or dialog
-    in_dialog: bool = False
-    submits: bool = False
-    in_row: bool = False
-    confirms: bool = False  # it asks before it acts
+@lru_cache(maxsize=1024)
+def _kind_by_name(name: str) -> Kind | None:
+    return next((kind for kind, pattern in KINDS if re.search(f"(?:{pattern})$", name)), None)
 
 
 class ControlReader:
     def __init__(self, elements: list[Element], words: ScreenWords, is_dialog: bool = False) -> None:
         self._is_dialog = is_dialog
+        self._text, self._label = cache(self._read_text), cache(self._read_label)
         self._all, self._words = elements[:MAX_ELEMENTS], words
         self._names = [re.sub(r"[^a-z0-9]", "", each.name.lower()) for each in self._all]
         self._kinds = [self._kind(at) for at in range(len(self._all))]
@@ -73,7 +63,7 @@ class ControlReader:
             return INPUTS[given]
         if name == "title":
             return None
-        kind = next((kind for kind, pattern in KINDS if re.search(f"(?:{pattern})$", name)), None)
+        kind = _kind_by_name(name)
         is_own_text = any(kind == "text" and value.strip() for kind, value in element.content)
         if not kind and ("onClick" in element.attributes or "click" in "".join(element.attributes)):
             return "button" if self._text(at) and len(self._text(at)) < MAX_LABEL_CHARS else None
@@ -109,7 +99,7 @@ class ControlReader:
             or any("confirm" in self._names[each] for each in self._below(at)),
         )
 
-    def _label(self, at: int, kind: Kind) -> str:
+    def _read_label(self, at: int, kind: Kind) -> str:
         if kind in ("heading", "text", "label"):
             text = self._text(at) or self._attribute(at, "label")
             return text.strip(" :*") if is_wording(text) else ""
@@ -193,7 +183,7 @@ class ControlReader:
             "".join(re.findall(r"\b(?:fa|bi|ic|icon)-(?!solid|fw)([\w-]+)", self._raw(at, "class"))[:1])
         )
 
-    def _text(self, at: int) -> str:
+    def _read_text(self, at: int) -> str:
         element = self._all[at]
         if element.name in ("Trans", "FormattedMessage") and not element.content:
             given = self._attribute(at, "defaults") or self._attribute(at, "defaultMessage")

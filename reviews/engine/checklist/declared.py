@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.checklist.controls import Control, Kind
+from reviews.engine.checklist.control import Control, Kind
 from reviews.engine.checklist.phrases import capitalised, in_words
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.screen_words import is_wording

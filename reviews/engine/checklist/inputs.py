@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviews.engine.checklist.actions import action_in, action_of
-from reviews.engine.checklist.controls import Control
+from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.declared import declared_controls
 from reviews.engine.checklist.messages import success_message
 from reviews.engine.checklist.phrases import quoted, quoted_list, says

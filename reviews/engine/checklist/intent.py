@@ -67,11 +67,11 @@ VERBS = (
     ),
     ("add", r"add(?:s|ed)?(?: support for)?|implement(?:s|ed)?|introduce[sd]?|support|new"),
 )
-STEPS_HEADING = re.compile(
+STEPS_HEADING = (
     r"(?i)\W*(?:how (?:to|should this be) test|(?:steps )?to (?:test|reproduce|verify)"
     r"|test(?:ing)? (?:steps|instructions))"
 )
-SAYS_THE_RESULT = re.compile(r"\b(?:now|should|no longer)\b \w")
+SAYS_THE_RESULT = r"\b(?:now|should|no longer)\b \w"
 
 
 class Intent(NamedTuple):
@@ -85,7 +85,7 @@ class Intent(NamedTuple):
     def steps(self) -> list[str]:
         """Those that the description lists for a tester."""
         lines = self.body.split("\n")
-        start = next((at for at, line in enumerate(lines) if STEPS_HEADING.match(line)), len(lines))
+        start = next((at for at, line in enumerate(lines) if re.match(STEPS_HEADING, line)), len(lines))
         steps: list[str] = []
         for line in filter(str.strip, lines[start + 1 :]):
             if not (found := re.match(r"\s*(?:[-*]|\d+[.)]) +(?:\[[ xX]\] *)?(.+)", line)):
@@ -100,7 +100,8 @@ class Intent(NamedTuple):
         said = (each for part in paragraphs for each in re.split(r"(?<=[.!?]) ", part))
         plain = (each for each in said if each[:1].isalpha() and not has_code(each) and "http" not in each)
         return next(
-            (sentence(each) for each in plain if SAYS_THE_RESULT.search(each) and 30 < len(each) < 160), ""
+            (sentence(each) for each in plain if re.search(SAYS_THE_RESULT, each) and 30 < len(each) < 160),
+            "",
         )
 
 

@@ -22,15 +22,15 @@ TELLS = re.compile(
     r"\b(?:raise|throw|abort|flash|toast|messages\.\w+|\w*(?:[eE]rror|Exception|BadRequest"
     r"|[aA]lert|[nN]otif)\w*)\b|message:"
 )
-CAPTION = re.compile(r"(?i)label|help|describe|placeholder|summary")
-PROGRAMMING_ERROR = re.compile(
+CAPTION = r"(?i)label|help|describe|placeholder|summary"
+PROGRAMMING_ERROR = (
     r"\b(?:(?:Type|Value|Runtime|Key|Range|NotImplemented|Assertion|Command)?Error|Exception"
     r"|ImproperlyConfigured)[(:]"
 )
-SUCCESS = re.compile(r"(?i)success|\b(?:saved|updated|created|deleted|removed|added|sent|copied)\b")
-REFUSES = re.compile(r"(?i)\b(?:not|no|cannot|can't|couldn't|fail\w*|unable|already|must|invalid|error)\b")
+SUCCESS = r"(?i)success|\b(?:saved|updated|created|deleted|removed|added|sent|copied)\b"
+REFUSES = r"(?i)\b(?:not|no|cannot|can't|couldn't|fail\w*|unable|already|must|invalid|error)\b"
 # Faults of the server, which a tester cannot bring about, and words for a programmer.
-UNPROVOKED = re.compile(
+UNPROVOKED = (
     r"(?i)went wrong|^error|unexpected|unknown error|internal (?:server )?error|error occurred"
     r"|^(?:failed|unable) to|couldn't|could not|be used (?:with)?in"
 )
@@ -56,7 +56,7 @@ PROVOCATIONS = (
         "Enter a value that is not valid",
     ),
 )
-FORBIDDEN_DEED = re.compile(
+FORBIDDEN_DEED = (
     r"(?i)(?:not (?:allowed|permitted|authori[sz]ed)|permission) to ([^.]+)|^you (?:cannot"
     r"|can't|may not) ([^.]+)"
 )
@@ -76,7 +76,7 @@ def message_checks(reading: Reading) -> Iterator[Suggestion]:
         guard = next(
             (each for each in reversed(reading.branches(file)) if each.first <= line <= each.last), None
         )
-        if UNPROVOKED.search(message.text) or (guard and DENIES.search(guard.exit)):
+        if re.search(UNPROVOKED, message.text) or (guard and DENIES.search(guard.exit)):
             continue
         how = provocation(message.text, guard.condition if guard and guard.exit else "")
         place = (
@@ -130,7 +130,7 @@ def provocation(message: str, condition: str) -> str:
 
 
 def forbidden_deed(message: str) -> str:
-    found = FORBIDDEN_DEED.search(message)
+    found = re.search(FORBIDDEN_DEED, message)
     return (
         (found[1] or found[2]) if found and not re.search(r"\bthis action|\b(?:this|that)$", found[0]) else ""
     )
@@ -175,8 +175,10 @@ def _messages(reading: Reading, file: FileScope) -> Iterator[Message]:
         text = reading.screens.words.of_key(value) if is_key else tidy(value)
         before = " ".join(each[:200] for each in plain[max(line - LINES_ABOVE, 0) : line + 1])
         statement = re.split(r";|</|/>|\bdef ", before.rstrip("; "))[-1]
-        is_caption = CAPTION.search(plain[line].partition(value[:10])[0])
-        is_for_people = not PROGRAMMING_ERROR.search(statement) or len(stems(text) & reading.topic) > 1
+        is_caption = re.search(CAPTION, plain[line].partition(value[:10])[0])
+        is_for_people = not re.search(PROGRAMMING_ERROR, statement) or len(stems(text) & reading.topic) > 1
         if _is_sentence(text) and TELLS.search(statement) and is_for_people and not is_caption:
-            is_success = bool(SUCCESS.search(text) or "success" in plain[line]) and not REFUSES.search(text)
+            is_success = bool(re.search(SUCCESS, text) or "success" in plain[line]) and not re.search(
+                REFUSES, text
+            )
             yield Message(text, CodeRef(file=file.path, line=line), is_success)

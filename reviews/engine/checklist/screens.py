@@ -5,7 +5,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.checklist.controls import Control, ControlReader
+from reviews.engine.checklist.control import Control
+from reviews.engine.checklist.controls import ControlReader
 from reviews.engine.checklist.phrases import stems
 from reviews.engine.checklist.screen_words import ScreenWords
 from reviews.engine.index.classes import is_fixture, is_template, is_translation

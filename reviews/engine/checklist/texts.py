@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviews.engine.checklist.controls import Control
+from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.phrases import name_of, quoted, quoted_list
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion

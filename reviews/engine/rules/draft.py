@@ -65,7 +65,9 @@ def draft_from_rules(analysis: Analysis) -> Draft:
     reading = subjects.reading
     of_risks = list(_checks_of(findings[:MAX_RISKS_WITH_CHECKS], risks, subjects))
     listed, reserve = build_checklist(reading, risks, len(of_risks))
-    tests = [*of_risks, *(_item(each, subjects) for each in listed), *tests_to_run(analysis, subjects, risks)]
+    items = [_item(each, subjects) for each in listed]
+    first = sum(each.identity[0] == "intent" for each in listed)
+    tests = [*items[:first], *of_risks, *items[first:], *tests_to_run(analysis, subjects, risks)]
     tests = [test.model_copy(update={"id": f"t{number}"}) for number, test in enumerate(tests, 1)]
     if_untested = [_item(each, subjects) for each in reserve]
     tests = with_untested(tests, if_untested, analysis.line_coverage)

@@ -26,7 +26,6 @@ from reviews.engine.signals.whole_change import behavioural_lines
 from reviews.engine.wording import count, listing
 
 MAX_EXISTING_TESTS = 3
-MAX_FILES_PLACED = 10
 MAX_GAPS = 3
 MIN_LINES_FOR_GAP = 3
 
@@ -78,11 +77,7 @@ class _TestRanker:
         for symbol in analysis.impact.changed_symbols:
             self._symbols.setdefault(symbol.file, []).append(symbol.name)
         self._names = cache(self._names_by_topic)
-        self._routes = {
-            route
-            for file in subjects.reading.screens.files[:MAX_FILES_PLACED]
-            for route in subjects.routes(file.path)
-        }
+        self._routes = set(subjects.routes_of(subjects.reading.change_places))
         self._is_listed_for_area = glob_matcher(
             spec
             for area in analysis.config.areas

@@ -25,11 +25,10 @@ STORED = re.compile(
     r"\b(?:null|unique)=True|\bnullable=\w+|\b(?:max_length|max_digits|decimal_places|db_column)=[\w\"']+"
 )
 MAY_MATTER = re.compile(f"{PYTHON_COLUMN.pattern}|{STORED.pattern}")
-HAS_NO_TABLE = re.compile(r"\bmanaged = False|\b__table__ =")
-DRIZZLE = re.compile(
+HAS_NO_TABLE = r"\bmanaged = False|\b__table__ ="
+DRIZZLE = (
     r"""\b(?:pg|mysql|sqlite)Table\(\s*["'](\w+)|^\s+(\w+): (?!one|many|index|unique\w*|primaryKey"""
-    r"""|foreignKey)\w+\((?:["'](\w+)|[){])""",
-    re.MULTILINE,
+    r"""|foreignKey)\w+\((?:["'](\w+)|[){])"""
 )
 RECENT_MIGRATIONS = 5
 FOLDERS_UP = 4
@@ -106,7 +105,7 @@ def _columns(file: FileScope, at_head: bool) -> Columns:
     columns: Columns = {}
     table, code = "", "\n".join(plain)
     line_at = line_finder(code)
-    for found in DRIZZLE.finditer(code):
+    for found in re.finditer(DRIZZLE, code, re.MULTILINE):
         table = found[1] or table
         if table and found[2]:
             columns[table, found[3] or found[2]] = Column(line_at(found.end()) - 1, "")
@@ -117,7 +116,7 @@ def _python_columns(path: str, text: str, before: str) -> Columns:
     columns: Columns = {}
     for model in read_definitions(path, text).top_level:
         is_new_base = "abstract = True" in model.text and f"class {model.name}(" not in before
-        if model.kind != "class" or is_new_base or HAS_NO_TABLE.search(model.text):
+        if model.kind != "class" or is_new_base or re.search(HAS_NO_TABLE, model.text):
             continue
         for field in model.members:
             if found := PYTHON_COLUMN.match(field.value):

@@ -60,10 +60,13 @@ class Subjects:
         return self.reading.place_at(CodeRef(file=path, line=line))
 
     def routes(self, path: str, lines: Iterable[int] = ()) -> list[Route]:
-        """Those of the places that lead to these lines, or to the file's changed lines."""
+        """Those that lead to these lines, or to the file's changed lines."""
+        return self.routes_of(self.reading.places.of(path, lines))
+
+    def routes_of(self, places: Iterable[Place]) -> list[Route]:
         return [
             route
-            for place in self.reading.places.of(path, lines)
+            for place in places
             for route in self._routes_by_address.get(place.address, ())
             if route.method in ("", place.method or "GET")
         ]

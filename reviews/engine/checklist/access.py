@@ -10,6 +10,7 @@ from reviews.engine.checklist.place import Place
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.rules.quoting import quote
+from reviews.engine.signals.code_lines import all_added, all_removed, words_of
 from reviews.engine.wording import listing
 
 ABOUT_ACCESS = re.compile(
@@ -17,6 +18,8 @@ ABOUT_ACCESS = re.compile(
     r"|privileges?|idor|guards?|unauthori[sz]ed"
     r"|(?:only|non)[ -](?:admin|owner|staff|member)s?|(?:admin|owner|staff)s?[ -]only)\b"
 )
+ABOUT_PERMISSIONS = r"(?i)permission|authori[sz]|access c|privilege|\bidor\b"
+SPEAKS_OF_RIGHTS = {"auth", "permission", "permissions", "role", "owner", "token", "session", "can", "member"}
 SOMEONE_ELSE = "another user who does not own it"
 # The words of a check, who then lacks the right, and who has it. The first match wins.
 ROLES = (
@@ -99,12 +102,12 @@ def access_check(
 
 
 def access_checks(reading: Reading) -> list[Suggestion]:
-    """One item. It is a must, unless all the checks only stand in new code."""
+    """One item. It is a must, unless all the checks stand in new code and the title is silent."""
     edits = access_edits(reading)
     is_said = bool(reading.intent and ABOUT_ACCESS.search(reading.intent.title))
     old = [edit for edit in edits if not edit.is_in_new_code]
     if not (old or (edits and is_said)):
-        return _for_what_is_new(reading, edits)
+        return _by_title(reading) or _for_what_is_new(reading, edits)
     placed = [(edit, reading.place_at(edit.ref)) for edit in (old or edits)[:MAX_EDITS_PLACED]]
     edit, place = min(
         placed, key=lambda each: (not each[1], not forbidden_deed(each[0].message), not each[0].is_added)
@@ -124,6 +127,19 @@ def access_checks(reading: Reading) -> list[Suggestion]:
     check = check._replace(why=f"The change {verb} the check {quote(edit.what.lstrip('|'))}, at {edit.ref}.")
     identity = ("access", address_of(place) if place else edit.ref.file)
     return [Suggestion(identity, check, "must", [each.ref for each in old or edits])]
+
+
+def _by_title(reading: Reading) -> list[Suggestion]:
+    """The author says that permissions change, though no known check stands on a changed line."""
+    intent = reading.intent
+    if not intent or intent.kind == "allow" or not re.search(ABOUT_PERMISSIONS, intent.title):
+        return []
+    lines = (line for file in reading.screens.files for line in (*all_added(file), *all_removed(file)))
+    is_borne_out = intent.kind == "fix" or any(SPEAKS_OF_RIGHTS & set(words_of(line.code)) for line in lines)
+    if not (is_borne_out and reading.screens.files and (place := reading.best(reading.change_places))):
+        return []
+    check = access_check("", place)._replace(why=f"The change is titled {quoted(intent.title)}.")
+    return [Suggestion(("access", address_of(place)), check, "must", reading.changed_lines())]
 
 
 def _for_what_is_new(reading: Reading, edits: list[AccessEdit]) -> list[Suggestion]:

@@ -14,7 +14,8 @@ from reviews.engine.signals.gate_names import gate_in
 
 # Beside those of signals/gate_names.py, whose loss is a risk: these too say who gets in.
 WRAPPER = re.compile(
-    r"\b(?:admin_view|login_not_required|AllowAny|IsAuthenticatedOrReadOnly"
+    r"\b(?:admin_view|(?<=@)requires?_(?:admin|login|auth|role|perm)\w*|login_not_required"
+    r"|AllowAny|IsAuthenticatedOrReadOnly"
     r"|Is[A-Z]\w+(?=[\],)])|public(?=Procedure)"
     r"|(?:permission|authentication)_(?:classes|required)|\w*Permissions?(?:Required)?Mixin"
     r"|@(?:Roles|Public|UseGuards)"
@@ -43,7 +44,8 @@ MAY_HOLD_A_TERM = re.compile(
 DECIDES = re.compile(r"\b(?:if|elif|unless|return|and|or)\b|&&|\|\||\s\?(?:\s|$)")
 DECIDER = r"(?i:has_\w*permission|test_func)|can(?:_[a-z]|[A-Z])\w+"
 ADDRESS = r"""["'`]\^?/?[\w<:-]*/[^"'`\s]*["'`]|["'`]/["'`]"""
-MAX_EDITS = 40
+TOOLING = r"(?:^|/)(?:management/commands|scripts?|seeds?)/"
+MAX_EDITS = 200
 
 
 class AccessEdit(NamedTuple):
@@ -59,6 +61,7 @@ def access_edits(reading: Reading) -> list[AccessEdit]:
     found = (
         edit
         for file in reading.screens.files
+        if not re.search(TOOLING, file.path)
         for is_added in (True, False)
         for edit in (*_on_lines(file, is_added), *_refusals(reading, file, is_added))
     )

@@ -49,10 +49,8 @@ def named(control: Control) -> str:
 def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
     control, place = shown.control, reading.place_at(shown.ref)
     inside = reading.screens.revealed_by(shown)
-    action, press = (
-        action_of(control.label or control.icon.replace("update", "edit")),
-        f"Press {named(control)}",
-    )
+    action = action_of(control.label or control.icon.replace("update", "edit"))
+    press = f"Press {named(control)}"
     if (
         action
         and control.kind == "link"
@@ -70,17 +68,13 @@ def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
         scenario, expected = f"{press} and confirm", _outcome(action, control)
     elif fields:
         steps = [f"Fill in {quoted_list(fields)}.", *([f"Press {quoted(accept)}."] if accept else [])]
-        scenario, expected = (
-            f"{press} and fill in the form",
-            "The form is accepted, and the page shows what you entered.",
-        )
+        scenario = f"{press} and fill in the form"
+        expected = "The form is accepted, and the page shows what you entered."
     elif len(buttons) > 1:
         entries = quoted_list((each.label for each in buttons), 6)
         steps, action = ["Choose each of its entries in turn."], None
-        scenario, expected = (
-            f"{press} and try its entries",
-            f"It offers {entries}, and each leads where it says.",
-        )
+        scenario = f"{press} and try its entries"
+        expected = f"It offers {entries}, and each leads where it says."
     else:
         steps, scenario, expected = [], press, _outcome(action, control)
     steps += [action.after] if action and action.after and not fields else []

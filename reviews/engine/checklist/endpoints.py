@@ -36,20 +36,22 @@ DEEDS = {
 
 def endpoint_checks(reading: Reading) -> Iterator[Suggestion]:
     new = list({address_of(place): (place, ref) for place, ref in new_places(reading)}.values())
+    pages = {place.address for place, _ in new if not place.method}
+    new = [
+        (place, ref) for place, ref in new if not (place.method and place.address in pages)
+    ]  # a page's own form
     for place, ref in new[:MAX_NEW]:
         check = request_check(reading, place) if place.method else _page_check(place)
         check = check._replace(why=f"This address or method is new, at {ref}.")
         topic = f"{place.address} {place.name} {check.scenario} {'endpoint' * bool(place.method)}"
         yield Suggestion(("new", address_of(place)), check, "should", [ref], topic)
     changes = reading.analysis.impact.route_changes
-    for change in [each for each in changes if each.kind != "renamed" and each.old and not each.redirected][
-        :1
-    ]:
-        assert change.old
-        old, ref = (
-            reading.places.of_route(change.old)._replace(name=""),
-            CodeRef(file=change.file, line=change.line),
-        )
+    change = next(
+        (each for each in changes if each.kind != "renamed" and each.old and not each.redirected), None
+    )
+    if change and change.old:
+        old = reading.places.of_route(change.old)._replace(name="")
+        ref = CodeRef(file=change.file, line=change.line)
         moved = change.new and reading.places.of_route(change.new)
         expected = (
             f"It leads to {moved.address}. If it is not found, bookmarks and links to it break."

@@ -18,6 +18,7 @@ MAX_FIELDS = 4
 NARROWS = ("search", "filter", "sort")  # such a control changes a list, and is not saved
 # A list's blank entry, and a field that only confirms.
 NO_CHOICE = re.compile(r"(?i)(?:any|all|select|choose)\b(?: an?\b| one\b|$| \w+$)|.*\bto confirm")
+NOT_SHOWN_AGAIN = r"(?i)password|passphrase|(?:verification|one.time|security|recovery) code"
 VERBS = {"toggle": "Switch {}", "list": "Choose another value under {}", "field": "Fill in {}"}
 
 
@@ -76,10 +77,8 @@ def _options(reading: Reading, group: list[Shown]) -> Suggestion:
 
 def _fields(reading: Reading, group: list[Shown]) -> Suggestion:
     first, labels = group[0], [each.control.label for each in group]
-    place, uses = (
-        reading.place_at(first.ref),
-        [f"{use_of(each.control)}." for each in group if each.control.kind != "field"],
-    )
+    place = reading.place_at(first.ref)
+    uses = [f"{use_of(each.control)}." for each in group if each.control.kind != "field"]
     if typed := [each.control.label for each in group if each.control.kind == "field"]:
         uses.insert(0, f"Fill in {quoted_list(typed)}.")
     verb = use_of(first.control) if len(group) == 1 else f"Fill in {quoted_list(labels)}"
@@ -89,6 +88,10 @@ def _fields(reading: Reading, group: list[Shown]) -> Suggestion:
     if action and action.verb in NARROWS:
         scenario, expected = verb, action.outcome
         steps += [*uses, *_pressing(submit), *filter(None, [action.after])]
+    elif any(re.search(NOT_SHOWN_AGAIN, label) for label in labels):
+        scenario = f"{verb}, and submit"
+        expected = "A right value is accepted, and a wrong one gets a message."
+        steps += [*uses, *(_pressing(submit) or ["Submit the form."]), "Do the same with a wrong value."]
     else:
         # Rows of fields appear only once one is added.
         beside = (each.control for each in reading.screens.new if each.path == first.path)

@@ -100,7 +100,10 @@ def steps_doing(place: Place | None, deed: str) -> list[str]:
     """An endpoint is not opened first: the request is the deed."""
     if place and place.method:
         return [f"With {address_of(place)}, {lowered(deed)}."]
-    return [*steps_to(place), f"{deed}."]
+    steps = steps_to(place)
+    if steps[1:] and deed.startswith("Try a case"):  # the way ends with the press that meets the case
+        return [*steps[:-1], f"Set up{deed.removeprefix('Try')}.", steps[-1]]
+    return [*steps, f"{deed}."]
 
 
 def steps_to(place: Place | None, label: str = "") -> list[str]:

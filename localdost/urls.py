@@ -16,6 +16,7 @@ PAGES = (
     "localdost.accounts.views.tokens",
     "localdost.ui.views",
     "reviews.features.actions.views",
+    "reviews.features.checklist.testing_views",
     "reviews.features.checklist.views",
     "reviews.features.diff.views",
     "reviews.features.drafts.views",

@@ -30,5 +30,7 @@ def command(remove: bool) -> None:
         while job := run.test_jobs.filter(state="queued").first():  # the comparison follows the tests
             tasks.run_tests(job.pk)
         run.refresh_from_db()
-        click.echo(f"  {subject.label:<20}{run.status.replace('_', ' '):<15}{run.verdict_reason}")
+        click.echo(
+            f"  {subject.label:<20}{run.status.replace('_', ' '):<15}{run.problem or run.verdict_reason}"
+        )
     click.echo("\nRun `localdost serve` to read the reviews.")

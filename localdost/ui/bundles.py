@@ -10,7 +10,7 @@ from localdost.base.paths import asset
 FILES = {
     "css": (
         *("tokens", "base", "shell", "components", "forms", "lists"),
-        *("run", "tests", "drafts", "pages", "code", "notes", "walkthrough", "account"),
+        *("run", "checklist", "tests", "drafts", "pages", "code", "notes", "walkthrough", "account"),
     ),
     "js": (
         *("folds", "swaps", "failures", "edit-forms"),

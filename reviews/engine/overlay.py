@@ -213,6 +213,8 @@ def _with_result(item: Item, cases: Sequence[TestCase], ci: Tick | None, manual:
             ran["basis"] = "ran"
         outcomes.append(ran)
     update = min(outcomes, key=_rank, default={})
+    if item.is_automated and manual and manual.result == "skipped" and not manual.outdated:
+        update["dismissed"] = manual.note or None
     if manual and manual.result and manual.outdated:
         if update.get("result") in (None, "not_run", "skipped") or update["result_source"] == "manual":
             update["retest"] = True

@@ -142,6 +142,7 @@ class Outcome(Part):
     ci_url: Maybe[str] = None
     marks: Maybe[list[Mark]] = None  # oldest first
     carried: Maybe[bool] = None  # this review does not list it; it is here for its marks
+    dismissed: Maybe[str] = None  # of an automated test: why a person says that it need not be seen passing
 
     @property
     def last_mark(self) -> Mark | None:
@@ -220,6 +221,11 @@ class TestToRun(Outcome, Claim):
     def label(self) -> str:
         return self.scenario
 
+    @property
+    def is_automated(self) -> bool:
+        """Whether a runner gives its result, and never a person."""
+        return bool(self.existing_test)
+
 
 class TestAtRisk(Outcome, Claim):
     path: str  # the file with the stale line: a spec, or a helper that specs use
@@ -233,6 +239,10 @@ class TestAtRisk(Outcome, Claim):
     @property
     def label(self) -> str:
         return f"{self.path}:{self.test_line}" if self.test_line else self.path
+
+    @property
+    def is_automated(self) -> bool:
+        return True
 
 
 class TestGap(Claim):
@@ -615,6 +625,15 @@ class QaReview(Findings):
     def area_of(self, path: str) -> str:
         """The id of the first area that holds the file, or nothing."""
         return next((area.id for area in self.impact_areas if path in area.files), "")
+
+    @property
+    def manual_items(self) -> list[TestToRun]:
+        """The tester's checklist."""
+        return [item for item in self.what_to_test if not item.is_automated]
+
+    @property
+    def automated_items(self) -> list[TestToRun]:
+        return [item for item in self.what_to_test if item.is_automated]
 
     @property
     def shown_risks(self) -> list[Risk]:

@@ -103,9 +103,9 @@ def _stale_tests(earlier: QaReview, review: QaReview, restored: Restored) -> Fat
     was_stale = {test.key: test for test in earlier.tests_at_risk if not seen_passing(test)}
     for test in review.tests_at_risk:
         before = was_stale.pop(test.key, None)
-        if not seen_passing(test):
+        if not (seen_passing(test) or test.dismissed):
             yield "still_open" if before else "new", Problem(test.reason, test.id)
-        elif before and test.result_source != "manual":
+        elif before and seen_passing(test) and test.result_source != "manual":
             yield "fixed", Problem(test.reason, "")
     index = CaseIndex(review.test_run)
     for test in was_stale.values():

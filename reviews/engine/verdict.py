@@ -14,6 +14,7 @@ from reviews.engine.schema import (
     QaReview,
     Risk,
     Severity,
+    TestAtRisk,
     TestToRun,
     Verdict,
     VerdictState,
@@ -22,6 +23,7 @@ from reviews.engine.schema import (
 from reviews.engine.wording import count, listing
 
 Level = Literal["high", "medium", "low"]
+Item = TestToRun | TestAtRisk
 LEVELS: dict[Severity, Level] = {"critical": "high", "high": "high", "medium": "medium", "low": "low"}
 
 
@@ -48,7 +50,7 @@ def assess(review: QaReview, evidence: Sequence[Evidence] = (), block_on: Severi
             for risk in review.shown_risks
             for first in risk.evidence[:1]
         ],
-        test_ideas=[test.scenario for test in review.what_to_test if not test.existing_test],
+        test_ideas=[test.scenario for test in review.manual_items],
         tests_at_risk=list(dict.fromkeys(test.path for test in review.tests_at_risk)),
     )
     return review.model_copy(update={"verdict": verdict})
@@ -75,7 +77,7 @@ def open_risks(review: QaReview, level: Severity = "high") -> list[Risk]:
     """Risks at this level that nobody dismissed and no passing test answers."""
     linked: dict[str, list[TestToRun]] = {}
     for test in review.what_to_test:
-        for risk_id in test.risk_ids:
+        for risk_id in () if test.dismissed else test.risk_ids:
             linked.setdefault(risk_id, []).append(test)
     return [
         risk
@@ -93,22 +95,30 @@ def _answered(risk: Risk, tests: list[TestToRun]) -> bool:
     return any(seen_passing(t) and (t.result_source == "manual" or not risk.found_by_tool) for t in tests)
 
 
+def is_moot(test: TestToRun, review: QaReview) -> bool:
+    """Whether every risk that it is for was dismissed."""
+    return bool(test.risk_ids) and {risk.id for risk in review.risks if risk.dismissed} >= set(test.risk_ids)
+
+
+def open_tests_at_risk(review: QaReview) -> list[TestAtRisk]:
+    return [test for test in review.tests_at_risk if not (seen_passing(test) or test.dismissed)]
+
+
 def open_must_tests(review: QaReview) -> list[TestToRun]:
-    dismissed = {risk.id for risk in review.risks if risk.dismissed}
     return [
         test
         for test in review.what_to_test
         if test.priority == "must"
         and not seen_passing(test)
         and (test.result, test.result_source) != ("skipped", "manual")
-        and not (test.risk_ids and dismissed.issuperset(test.risk_ids))
+        and not (test.dismissed or is_moot(test, review))
     ]
 
 
 def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
     run = review.test_run
     cases = run.cases if run else []
-    items: list[Outcome] = [*review.what_to_test, *review.tests_at_risk]
+    items: list[Item] = [*review.what_to_test, *review.tests_at_risk]
     failed_items = [item for item in items if item.result == "failed"]
 
     pages = [risk.title.replace("`", "") for risk in broken_pages(review)]
@@ -142,7 +152,7 @@ def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
         count(number, *nouns)
         for number, *nouns in (
             (len(open_risks(review)), "serious risk", "serious risks"),
-            (sum(not seen_passing(test) for test in review.tests_at_risk), "test at risk", "tests at risk"),
+            (len(open_tests_at_risk(review)), "test at risk", "tests at risk"),
             (must["unsteady"], "unsteady test", "unsteady tests"),
             (must["fails_differently"], "test that fails in a new way", "tests that fail in a new way"),
             (must[None], "must-test", "must-tests"),
@@ -161,7 +171,9 @@ def _state(review: QaReview, unfinished: list[str]) -> tuple[VerdictState, str]:
     return state, " ".join([reason, *_caveats(review)])
 
 
-def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictState, str]:
+def _with_nothing_open(review: QaReview, items: list[Item]) -> tuple[VerdictState, str]:
+    # An automated test that was ticked while that was possible still counts as an item.
+    items = [i for i in items if not i.is_automated or (i.result_source == "manual" and seen_passing(i))]
     run = review.test_run
     cases = run.cases if run else []
     here = sum(case.result in ("passed", "flaky") for case in cases)
@@ -171,7 +183,7 @@ def _with_nothing_open(review: QaReview, items: list[Outcome]) -> tuple[VerdictS
 
     if (here or in_ci) and not shortfall and (unexecuted := _why_unexecuted(review)):
         # No test bears on the change, so people can stand in for the tests, as where there are none.
-        manual = [test for test in review.what_to_test if not test.existing_test] or review.what_to_test
+        manual = review.manual_items or review.what_to_test
         ticks = sum(seen_passing(item) and item.result_source == "manual" for item in manual)
         ticked = f"{ticks} of {count(len(manual), 'checklist item')} passed by hand. " if ticks else ""
         return "passed" if 0 < ticks == len(manual) else "not_tested", ticked + unexecuted
@@ -244,8 +256,12 @@ def _caveats(review: QaReview) -> Iterator[str]:
             yield f"Suites that did not run here: {listing(left_out)}."
         if off := [suite.name for suite in run.suites if suite.mode == "off"]:
             yield f"Turned off: {listing(off)}."
-    if waived := sum(test.priority == "must" and test.result == "skipped" for test in review.what_to_test):
+    musts = [test for test in review.what_to_test if test.priority == "must" and not test.dismissed]
+    if waived := sum(test.result == "skipped" for test in musts):
         yield f"Must-tests skipped: {waived}."
+    tests: list[Item] = [*review.what_to_test, *review.tests_at_risk]
+    if dismissed := sum(bool(test.dismissed) and not seen_passing(test) for test in tests):
+        yield f"Tests dismissed: {dismissed}."
 
 
 def _outcome(review: QaReview, state: VerdictState) -> Literal["fail", "needs_attention", "info", "pass"]:

@@ -7,6 +7,7 @@ from reviews.models.artifact import StoredArtifact
 from reviews.models.job import Job
 from reviews.models.stage import Stage
 from reviews.models.test_job import TestJob
+from watches.previews import preview_site
 
 
 class Run(Job):
@@ -47,6 +48,7 @@ class Run(Job):
     # Copied from the review with its evidence laid over it, by features/runs/evidence.py.
     verdict = models.CharField(max_length=20, blank=True)
     verdict_reason = models.TextField(blank=True)
+    problem = models.TextField(blank=True)  # the gravest by name, as prose; blank if there is none
     risks = models.PositiveIntegerField(default=0)
     high_risks = models.PositiveIntegerField(default=0)
     risks_dismissed = models.PositiveIntegerField(default=0)
@@ -97,6 +99,13 @@ class Run(Job):
     def kept_artifacts(self) -> models.QuerySet[StoredArtifact]:
         """Those of earlier attempts too, since their results still show."""
         return StoredArtifact.objects.filter(run__in=self.attempts)
+
+    @property
+    def preview_site(self) -> str:
+        """Where the change can be tried, if the watch says. A fork's branch names no site here."""
+        kind, _, name = self.subject.key.partition(":")
+        branch = "" if self.subject.is_fork else self.head_ref
+        return preview_site(self.watch.preview_url, branch, name if kind == "pr" else "")
 
     @property
     def awaits_tests(self) -> bool:

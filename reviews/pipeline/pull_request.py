@@ -13,7 +13,7 @@ from reviews.engine.schema import QaReview, Severity
 from reviews.pipeline.ci.artifacts import CommitCi
 from reviews.pipeline.ci.evidence import ci_evidence, suite_files
 from reviews.pipeline.posting import UNKNOWN_EDITOR, check_of, files_url, find_comment, put_comment
-from reviews.render.comment import GONE, RETEST, box_id, read_comment, render_comment
+from reviews.render.comment import BY_HAND, GONE, RETEST, box_id, read_comment, render_comment
 from reviews.repos.commits import fetch_commits
 from reviews.repos.git import GitError
 from reviews.repos.objects import GitRepository
@@ -133,6 +133,8 @@ class PullRequest:
         for item in review.what_to_test:
             box = box_id(item.key)
             was = posted.written.get(box)
+            if item.is_automated and was not in (BY_HAND, GONE):
+                continue  # only a tick that an earlier version took in still counts
             if box in ticked or was == RETEST:
                 files = item_files(review, item.key)
                 touched = changed is None or bool(changed & files if files else changed)

@@ -11,7 +11,8 @@ from reviews.render.text import printable
 from reviews.render.words import VERDICTS, outcome_words
 
 DETAILS = ("Data", "Expected", "Test", "Result", "By", "At", "Commit", "Note")
-COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", *DETAILS, "History")
+PLACE = ("Where", "Who")
+COLUMNS = ("Id", "Priority", "Type", "Item", "Steps", *DETAILS, "History", *PLACE, "Why")
 FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # each also in its full-width form
 
 
@@ -33,8 +34,9 @@ def checklist_markdown(review: QaReview, title: str) -> str:
         box = "x" if seen_passing(item) else " "
         lines.append(f"- [{box}] **{row['Priority'].capitalize()}** {escape.prose(row['Item'])}")
         steps = (item.steps or []) if isinstance(item, TestToRun) else []
+        lines += [f"  - {name}: {escape.prose(row[name])}" for name in PLACE if row.get(name)]
         lines += [f"  {number}. {escape.prose(step)}" for number, step in enumerate(steps, 1)]
-        lines += [f"  - {name}: {escape.prose(row[name])}" for name in DETAILS if row.get(name)]
+        lines += [f"  - {name}: {escape.prose(row[name])}" for name in (*DETAILS, "Why") if row.get(name)]
         if row["History"]:
             lines += ["  - History:", *(f"    - {escape.prose(_told(mark))}" for mark in item.marks or [])]
     return escape.for_export("\n".join(lines) + "\n")
@@ -46,6 +48,7 @@ def _rows(review: QaReview) -> Iterator[tuple[TestToRun | TestAtRisk, dict[str, 
         steps = "\n".join(f"{number}. {step}" for number, step in enumerate(test.steps or [], 1))
         what = {"Priority": test.priority, "Type": test.type, "Item": test.scenario, "Steps": steps}
         how = {"Data": test.data or "", "Expected": test.expected or "", "Test": test.existing_test or ""}
+        how |= {"Where": test.where or "", "Who": test.who or "", "Why": test.why or ""}
         yield test, what | how | _outcome(test, test.key in differences)
     for stale in review.tests_at_risk:
         what = {"Priority": "must", "Type": "test at risk", "Item": stale.reason, "Test": stale.label}

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from reviews.engine.schema import QaReview, TestToRun
 from reviews.engine.verdict import seen_passing
+from reviews.render.items import task_box
 from reviews.render.markdown import Formatter, blocks, dotted, fit_to_limit, fold
-from reviews.render.sections import is_one_line, report, task_box
+from reviews.render.sections import is_one_line, report
 
 MARKER = "<!-- localdost:pr-summary -->"
 REPORT_START, REPORT_END = "<!-- localdost:report -->", "<!-- localdost:end -->"
@@ -78,6 +79,7 @@ def render_comment(
     run_url: str = "",
     notices: Sequence[str] = (),
     testing: bool = False,
+    site: str = "",
 ) -> str:
     """`earlier` is the comment that this one replaces. Its ticks must be in the review already."""
     posted = read_comment(earlier)
@@ -101,7 +103,7 @@ def render_comment(
             f"<!-- localdost:qa-review head={review.head[:12]} -->\n{REPORT_START}\n\n{text}\n\n{REPORT_END}"
         )
 
-    return _revised(fit_to_limit(write, files_url, run_url), earlier, posted.revision)
+    return _revised(fit_to_limit(write, files_url, run_url, site), earlier, posted.revision)
 
 
 def with_notice(earlier: str, notice: str) -> str:

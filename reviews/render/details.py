@@ -1,12 +1,11 @@
 """The end of a Markdown report: what a reader opens to see why."""
 
-from reviews.engine.schema import CodeRef, ImpactArea, QaReview, TestAtRisk, TestGap
+from reviews.engine.schema import ImpactArea, QaReview, TestGap
 from reviews.engine.wording import count
 from reviews.render import words
-from reviews.render.escape import table
 from reviews.render.markdown import Formatter, blocks, bullets, dotted, fold
+from reviews.render.problems import problems
 
-MAX_TESTS_AT_RISK = 10
 MAX_AREAS = 8
 MAX_GAPS = 6
 MAX_PROVED_GAPS = 2
@@ -15,9 +14,7 @@ MAX_NOTES = 12
 
 
 def folded_details(review: QaReview, fmt: Formatter) -> str:
-    return blocks(
-        _proved_gaps(review, fmt), _tests_at_risk(review, fmt), _areas(review, fmt), _record(review, fmt)
-    )
+    return blocks(_proved_gaps(review, fmt), _areas(review, fmt), _record(review, fmt))
 
 
 def _proved_gaps(review: QaReview, fmt: Formatter) -> str:
@@ -28,19 +25,6 @@ def _proved_gaps(review: QaReview, fmt: Formatter) -> str:
 def _gap(gap: TestGap, fmt: Formatter) -> str:
     place = fmt.place(gap.evidence) if gap.evidence else ""
     return dotted(fmt.prose(gap.missing), place, f"<sub>{words.basis_words(gap)}</sub>")
-
-
-def _tests_at_risk(review: QaReview, fmt: Formatter) -> str:
-    tests = review.tests_at_risk
-
-    def row(test: TestAtRisk) -> list[str]:
-        place = fmt.place(CodeRef(file=test.path, line=test.test_line or 0), in_table=True)
-        status = dotted(words.basis_words(test), words.outcome_words(test))
-        return [place, fmt.prose(test.reason, in_table=True), status]
-
-    rows = [row(test) for test in fmt.some(tests, MAX_TESTS_AT_RISK)]
-    listed = table(["Test", "Reason", "Basis"], rows) if rows else ""
-    return fold(f"Tests at risk ({len(tests):,})", listed, fmt.rest(tests, MAX_TESTS_AT_RISK))
 
 
 def _areas(review: QaReview, fmt: Formatter) -> str:
@@ -68,7 +52,12 @@ def _area(area: ImpactArea, fmt: Formatter) -> str:
 def _record(review: QaReview, fmt: Formatter) -> str:
     release, run = review.release_notes_impact, review.test_run
     kind = "breaking" if release.breaking else "user-visible" if release.user_visible else ""
+    scope = review.regression_scope
+    areas = [fmt.plain(area.area) for area in review.impact_areas if area.id in scope.area_ids]
+    reach = f"regression scope: {scope.level}" + (f" ({', '.join(areas)})" if 0 < len(areas) <= 3 else "")
     lines = [
+        fmt.prose(review.verdict.reason) if review.verdict and problems(review) else "",
+        dotted(words.size_words(review), reach),
         f"Release notes: {kind}. {fmt.prose(release.note or '')}" if kind else "",
         f"{words.completeness_words(review)}.",
         *(f"{done.role.capitalize()}: {fmt.plain(words.pass_words(done))}." for done in review.passes[:4]),

@@ -1,17 +1,15 @@
 """What changed for users, in the words that the terminal, the comment and the pages share."""
 
-import re
-
 from reviews.engine.redact import redact
 from reviews.engine.schema import Compared, Difference, PageComparison, QaReview, TestToRun
 from reviews.engine.wording import clip, count, listing
 from reviews.render.markdown import REDACTED_LENGTH, Formatter
+from reviews.render.places import place_markdown
 from reviews.render.text import one_line
 
 MAX_WHERE_LENGTH = 120
 MAX_SUMMARY_LENGTH = 300
 MOST_GAPS_IN_SHORT = 2
-ADDRESS = re.compile(r"([A-Z]+ )?/")
 
 
 def counts(review: QaReview) -> str:
@@ -94,10 +92,10 @@ def clipped(difference: Difference) -> tuple[str, str]:
 
 def as_markdown(difference: Difference, fmt: Formatter) -> str:
     where, summary = clipped(difference)
-    return f"{fmt.code(where) if ADDRESS.match(where) else fmt.plain(where)}: {fmt.prose(summary)}"
+    return f"{place_markdown(where, fmt)}: {fmt.prose(summary)}"
 
 
 def other_items(review: QaReview) -> list[TestToRun]:
     """The checklist, without what stands among the differences."""
     keys = {difference.key for difference in review.differences}
-    return [item for item in review.what_to_test if item.key not in keys]
+    return [item for item in review.manual_items if item.key not in keys]

@@ -27,6 +27,7 @@ class Formatter:
     length: int | None = None  # of one string; when set, lists are budgeted too
     files_url: str = ""  # ends in blob/<head>
     run_url: str = ""
+    site: str = ""  # where the change can be tried, with no slash at its end
 
     def prose(self, text: str, in_table: bool = False) -> str:
         return escape.prose(self._short(text), in_table)
@@ -43,6 +44,10 @@ class Formatter:
             return label
         lines = f"L{ref.line}" + (f"-L{ref.line_end}" if ref.line_end and ref.line_end != ref.line else "")
         return f"[{label}]({self.files_url}/{quote(ref.file, errors='replace')}#{lines})"
+
+    def keeps(self, text: str) -> bool:
+        """Whether the text is written as it is."""
+        return self._short(text) == text
 
     def some(self, items: Sequence[T], most: int) -> Sequence[T]:
         return items[:most] if self.length else items
@@ -64,9 +69,11 @@ def _redacted(text: str) -> str:
     return redact(one_line(text))
 
 
-def fit_to_limit(write: Callable[[Formatter], str], files_url: str = "", run_url: str = "") -> str:
+def fit_to_limit(
+    write: Callable[[Formatter], str], files_url: str = "", run_url: str = "", site: str = ""
+) -> str:
     """Shortens the strings until the whole fits, so that no table, fold or marker is ever cut in half."""
-    text = write(Formatter(TEXT_LENGTHS[0], files_url, run_url))
+    text = write(Formatter(TEXT_LENGTHS[0], files_url, run_url, site))
     for length in TEXT_LENGTHS[1:]:
         if len(text.encode()) <= MAX_MARKDOWN_BYTES:
             break

@@ -25,6 +25,7 @@ from reviews.engine.scope.records import ChangeScope
 from reviews.engine.wording import clip, count, listing
 from reviews.render import differences, words
 from reviews.render.observations import probe_counts
+from reviews.render.problems import broken_tests, is_broken, problem_line, problems
 from reviews.render.text import one_line, printable
 
 T = TypeVar("T")
@@ -56,18 +57,20 @@ def print_review(review: QaReview, scope: ChangeScope, console: Console) -> None
             tests = "".join(f" {sentence}" for sentence in sentences)
         console.print(verdict + _line(f"  {review.summary}{tests}{pages}{probe}"), soft_wrap=True)
         return
+    changed = list(_differences(review))
     blocks: list[RenderableType] = [
-        verdict + _line(f"  {review.verdict.reason}", "bold"),
+        verdict + _line(f"  {problem_line(review)}", "bold"),
         *(_line(f"{executed}.") for executed in [words.executed_words(review)] if executed),
-        _line(f"{review.base[:8]}..{review.head[:8]} · {words.size_words(review)}", "dim"),
-        Text(),
-        _line(review.summary),
-        *_test_run(review),
-        *_differences(review),
-        *_probe(review),
+        *_section("What is broken", broken_tests(review), _case),
+        *(changed if review.differences else ()),
+        *_section("What to test", differences.other_items(review), _manual_item),
+        *(line for said in [words.no_items_words(review)] if said for line in (Text(), _line(said))),
         *_section("Risks", review.shown_risks, lambda risk: _risk(risk, scope)),
+        *_test_run(review),
         *_section("Tests at risk", review.tests_at_risk, _test_at_risk),
-        *_section("What to test", differences.other_items(review), _test_to_run),
+        *_section("Tests to run", review.automated_items, _automated_item),
+        *(() if review.differences else changed),
+        *_probe(review),
         *_section("Test gaps", review.test_gaps, _gap),
         *_section("Impact", review.impact_areas, _area),
         *_section("Review", list(_details(review)), lambda row: (_line(row[0], "dim"), [_line(row[1])])),
@@ -148,17 +151,32 @@ def _test_at_risk(test: TestAtRisk) -> Row:
     ]
 
 
-def _test_to_run(test: TestToRun) -> Row:
-    named = test.existing_test if test.existing_test and test.existing_test not in test.scenario else ""
-    detailed = test.priority != "could" and not test.existing_test
-    steps = [_line(f"{number}. {step}", "dim") for number, step in enumerate(test.steps or (), 1)]
-    expected = [_line(f"Expect: {test.expected}", "dim")] if test.expected else []
+def _manual_item(item: TestToRun) -> Row:
+    why = [item.why or listing(item.files), item.risk_ids and f"for {listing(item.risk_ids)}"]
+    return _tag(item.priority), [
+        _line(item.scenario, "bold"),
+        _line(
+            " · ".join(
+                f"{label}: {text}" for label, text in (("Where", item.where), ("As", item.who)) if text
+            )
+        ),
+        *(_line(f"{number}. {step}") for number, step in enumerate(item.steps or (), 1)),
+        *(
+            _line(f"{label}: {text}")
+            for label, text in (("Data", item.data), ("Expect", item.expected))
+            if text
+        ),
+        _line("Why: ", "dim") + _facts(*why) if any(why) else Text(),
+        _facts(words.outcome_words(item)),
+    ]
+
+
+def _automated_item(test: TestToRun) -> Row:
+    named = "" if (test.existing_test or "") in test.scenario else test.existing_test
+    risks = test.risk_ids and f"for {listing(test.risk_ids)}"
     return _tag(test.priority), [
         _line(test.scenario),
-        *([*steps, *expected] if detailed else []),
-        _facts(
-            test.type, named, test.risk_ids and f"for {listing(test.risk_ids)}", words.outcome_words(test)
-        ),
+        _facts(test.type, named, risks, words.outcome_words(test)),
     ]
 
 
@@ -185,8 +203,8 @@ def _test_run(review: QaReview) -> Iterator[RenderableType]:
         if suite.outcome != "ran"
     ]
     rows += [(_line("error", "dim"), [_line(f"{s.name}: {s.error}")]) for s in run.suites if s.error]
-    notable = filter(words.is_notable, run.cases)
-    rows += map(_case, sorted(notable, key=lambda case: (case.cause != "change", not case.doubt)))
+    others = [case for case in run.cases if words.is_notable(case) and not is_broken(case)]
+    rows += map(_case, sorted(others, key=lambda case: not case.doubt))
     said = " ".join(f"{suite.name}: {suite.detail}" for suite in run.suites if suite.detail)
     rows += [(_line("note", "dim"), [_line(note)]) for note in (*run.missing, *run.notes) if note not in said]
     yield from _section("Tests", rows, lambda row: row)
@@ -246,6 +264,10 @@ def _probe(review: QaReview) -> Iterator[RenderableType]:
 
 
 def _details(review: QaReview) -> Iterator[tuple[str, str]]:
+    yield "Summary", review.summary
+    yield "Change", f"{review.base[:8]}..{review.head[:8]} · {words.size_words(review)}"
+    if review.verdict and problems(review):
+        yield "Verdict", review.verdict.reason
     for gap in review.coverage.missing:
         yield "Incomplete", gap
     yield "Regression", f"{review.regression_scope.level}: {review.regression_scope.reason}"

@@ -98,12 +98,19 @@ def outcome_words(item: Outcome, is_difference: bool = False) -> str:
     """Empty while the item has no result."""
     if item.retest:
         return "failed by hand, retest" if item.result == "failed" else "retest"
+    if item.dismissed and item.result_source == "manual":
+        return "dismissed"
     if not item.result:
         return ""
     if is_difference and item.result_source == "manual" and item.result in ANSWERS:
         return ANSWERS[item.result]
     place = {"manual": " by hand", "ci": " in CI"}.get(item.result_source or "", "")
     return result_words(item.result, item.cause) + place
+
+
+def no_items_words(review: QaReview) -> str:
+    """Empty unless the checklist is."""
+    return "" if review.manual_items else "Nothing was found to test by hand."
 
 
 def run_counts(run: TestRun) -> str:

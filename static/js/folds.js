@@ -3,7 +3,7 @@
   const openTarget = () => {
     const id = location.hash.slice(1);
     const row = document.getElementById(id);
-    const fold = row?.querySelector(":scope > details");
+    const fold = row?.querySelector(":scope > details") ?? row?.closest("summary")?.parentElement;
     if (fold) fold.open = true;
     // A long list shows one stretch at a time.
     const isElsewhere = !row && /^([rtkg]\d+|difference-\w+)$/.test(id) && document.querySelector("#run .pager");

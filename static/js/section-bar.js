@@ -5,7 +5,7 @@
   const mark = () => {
     const bar = document.getElementById("section-bar");
     if (!bar) return;
-    const links = [...bar.querySelectorAll("a")];
+    const links = [...bar.querySelectorAll("a[href^='#']")];
     const topOf = (link) => document.getElementById(link.hash.slice(1))?.getBoundingClientRect().top ?? Infinity;
     const current = links.findLast((link) => topOf(link) <= READING_LINE) ?? links[0];
     if (current.hasAttribute("aria-current")) return;

@@ -38,6 +38,8 @@ ACCESS = {
     "run-rerun": TESTER,
     "run-artifact": TESTER,
     "run-tick": TESTER,
+    "run-testing": TESTER,
+    "run-testing-answer": TESTER,
     "ask": TESTER,
     "run-drafts": TESTER,
     "run-drafts-cancel": TESTER,

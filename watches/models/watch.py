@@ -63,6 +63,8 @@ class Watch(models.Model):
     mission = models.TextField(blank=True)
     must_not = models.TextField(blank=True)  # one rule a line
 
+    preview_url = models.CharField(max_length=500, blank=True)  # see previews.py
+
     # Review
     review_enabled = models.BooleanField(default=True)
     verify = models.BooleanField(default=True)

@@ -48,7 +48,7 @@ class DismissalSerializer(KeySerializer):
 class Ticks(APIView):
     @extend_schema(request=TickSerializer, responses=RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Mark an item as tested, or add a note to it."""
+        """Mark an item as tested, or add a note. An automated test can only be skipped, with a note."""
         run, sent = find_run(pk), read_body(request, TickSerializer)
         if sent["result"] == "note":
             note_item(run, sent["key"], caller(request), sent["note"])

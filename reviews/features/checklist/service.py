@@ -25,22 +25,31 @@ def locked_review(run: Run) -> QaReview:
     return required_review(run)
 
 
-def markable_items(review: QaReview) -> list[TestToRun | TestAtRisk]:
-    return [*review.what_to_test, *review.tests_at_risk]
-
-
 @transaction.atomic
 def mark_tested(
-    run: Run, key: str, result: Result | None, user: User, note: str = "", seen: str | None = None
+    run: Run,
+    key: str,
+    result: Result | None,
+    user: User | None,
+    note: str = "",
+    seen: str | None = None,
+    by: str = "",
 ) -> None:
-    """No result takes the earlier mark back. `seen` is the result that the person's page showed."""
+    """No result takes the earlier mark back. `seen` is the result that the person's page showed.
+
+    An automated test can only be dismissed: skipped, with a reason. `by` names somebody without an account.
+    """
     item = _item_to_mark(run, key, note)
+    if item.is_automated and result and not (result == "skipped" and note.strip()):
+        raise InputError(
+            "An automated test gets its result from a run or from CI. Run it, or dismiss it with a reason."
+        )
     if result != "failed" and (failure := standing_failures(run.subject).get(key)):
         if failure != item.last_mark:
             raise InputError(f"{failure.by} has marked this as failed on a later run. Open the latest one.")
-        if failure.by != user.username and seen != "failed":
+        if failure.by != (user.username if user else by) and seen != "failed":
             raise InputError(f"{failure.by} has marked this as failed. Read that first, then mark it again.")
-    add_evidence(run, Tick(key=key, result=result, note=note), user)
+    add_evidence(run, Tick(key=key, result=result, note=note, by=by), user)
 
 
 @transaction.atomic
@@ -53,7 +62,9 @@ def note_item(run: Run, key: str, user: User, note: str) -> None:
 
 
 def _item_to_mark(run: Run, key: str, note: str) -> TestToRun | TestAtRisk:
-    if not (item := next((item for item in markable_items(locked_review(run)) if item.key == key), None)):
+    review = locked_review(run)
+    items: list[TestToRun | TestAtRisk] = [*review.what_to_test, *review.tests_at_risk]
+    if not (item := next((item for item in items if item.key == key), None)):
         raise InputError("This run has no such item. Reload the page.")
     if len(note) > MAX_NOTE_LENGTH:
         raise InputError(f"Keep the note under {MAX_NOTE_LENGTH:,} characters.")

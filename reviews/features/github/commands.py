@@ -8,7 +8,9 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from reviews.engine.errors import InputError
+from reviews.engine.schema import Claim, Risk
 from reviews.features.checklist.not_a_risk import MAX_REASON_LENGTH, dismiss_risk
+from reviews.features.checklist.service import mark_tested
 from reviews.features.drafts import asking as drafts
 from reviews.features.github import pulls
 from reviews.features.publishing.replies import answer_text
@@ -102,16 +104,20 @@ def _probe(asked: Asked) -> None:
     testruns.request_probe(asked.run, by=asked.by)
 
 
-@command("not a risk r2 <reason>", r"not a risk (r\d{1,6})\b[\s:,.-]*(.*)")
+@command("not a risk r2 <reason>", r"not a risk ([rtk]\d{1,6})\b[\s:,.-]*(.*)")
 def _not_a_risk(asked: Asked, risk_id: str, reason: str) -> None:
     run = asked.run
     if not (review := assessed(run)):
         raise InputError("The latest push has no report yet, and may number its risks anew. Wait for it.")
-    if not (risk := next((risk for risk in review.risks if risk.id == risk_id.lower()), None)):
-        raise InputError(f"The report has no risk {risk_id}. Each risk's id is in the table.")
+    claims: list[Claim] = [*review.risks, *review.automated_items, *review.tests_at_risk]
+    if not (claim := next((claim for claim in claims if claim.id == risk_id.lower()), None)):
+        raise InputError(f"The report has no risk {risk_id}, and no such test. The ids are in its tables.")
     if not reason:
-        raise InputError(f"Say why, as in `/localdost not a risk {risk.id} the gateway checks this`.")
-    dismiss_risk(run, risk.key, reason[:MAX_REASON_LENGTH], by=asked.by)
+        raise InputError(f"Say why, as in `/localdost not a risk {claim.id} the gateway checks this`.")
+    if isinstance(claim, Risk):
+        dismiss_risk(run, claim.key, reason[:MAX_REASON_LENGTH], by=asked.by)
+    else:
+        mark_tested(run, claim.key, "skipped", None, reason[:MAX_REASON_LENGTH], by=asked.by)
 
 
 @command("write tests", r"(?:write|draft) tests?")

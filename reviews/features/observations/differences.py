@@ -1,11 +1,15 @@
 """The rows of "What changed for users" on a run's page."""
 
+import re
 from typing import NamedTuple
 
+from reviews.engine.differences.varying import GAP
 from reviews.engine.schema import Difference, PagePictures, Risk, TestToRun
+from reviews.engine.verdict import broken_pages
 from reviews.features.runs.page import ClaimPage, RunPage
 
-ROWS = 10  # the section stands above the tests and the risks
+ROWS = 6  # the section stands above the checklist
+MAX_BROKEN = 3
 
 
 class DifferenceRow(NamedTuple):
@@ -40,5 +44,19 @@ def first_split(pictures: PagePictures) -> int:
     return min([50, *(100 * left // max(pictures.width, 1) for left, _, _, _ in pictures.regions)])
 
 
+def broken(page: RunPage) -> list[Risk]:
+    """The first few, which stand under "What is broken" in place of their rows here."""
+    return broken_pages(page.review)[:MAX_BROKEN] if page.review else []
+
+
 def listed(page: RunPage) -> ClaimPage[DifferenceRow]:
-    return ClaimPage([row for key in page.differences if (row := row_of(page, key))], page.at, ROWS)
+    above = {risk.key for risk in broken(page)}
+    rows = [row for key in page.differences if key not in above and (row := row_of(page, key))]
+    return ClaimPage(rows, page.at, ROWS)
+
+
+def picture_at(page: RunPage, where: str | None) -> PagePictures | None:
+    """Of the page at an item's place, if the comparison drew it."""
+    address = re.sub(r"<[^>]*>", GAP, where or "")
+    rows = (row_of(page, key) for key, found in page.differences.items() if found.where == address)
+    return next((pictures for row in rows if row for pictures in row.pictures), None)

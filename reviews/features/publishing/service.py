@@ -114,7 +114,11 @@ def _comment_body(run: Run, link: GitHubLink, repository: Repository, number: in
     if known and known.head_commit != run.head_commit:
         return render.with_notice(earlier, render.not_reviewed_notice(known.skipped_because))
     if review := assessed(run):
-        links = {"files_url": files_url(repository, review), "run_url": run_url(run)}
+        links = {
+            "files_url": files_url(repository, review),
+            "run_url": run_url(run),
+            "site": run.preview_site,
+        }
         return render.render_comment(
             review, earlier=earlier, notices=_notices(run), testing=run.status == "testing", **links
         )

@@ -86,7 +86,9 @@ def _record(
         if by and box in changes:
             # A box clears only a failure that its line showed.
             has_seen = changes[box] and posted.written.get(box) == FAILED
-            if (failure := failures.get(item.key)) and not (has_seen and failure == item.last_mark):
+            hides = (failure := failures.get(item.key)) and not (has_seen and failure == item.last_mark)
+            # A comment from before an upgrade has boxes for automated tests.
+            if hides or (item.is_automated and changes[box]):
                 is_refused = True
             else:
                 add_evidence(run, Tick(key=item.key, result="passed" if changes[box] else None, by=by))

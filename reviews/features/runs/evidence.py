@@ -8,12 +8,13 @@ from reviews.engine import evidence as entries
 from reviews.engine.errors import InputError
 from reviews.engine.redact import redact_model
 from reviews.engine.schema import QaReview, at_least
-from reviews.engine.verdict import assess, open_must_tests, seen_passing
+from reviews.engine.verdict import assess, open_must_tests, open_tests_at_risk
 from reviews.features.runs.dismissals import share_dismissals
 from reviews.features.runs.history import entries_for, refresh_failures, runs_reached_by
 from reviews.features.runs.options import block_on
 from reviews.jobs.lifecycle import lock
 from reviews.models import Evidence, Run, StoredReview, Subject
+from reviews.render.problems import broken_tests, problem_line, problems
 from reviews.signals import announce, evidence_added
 
 
@@ -83,17 +84,18 @@ def refresh_summary(run: Run) -> None:
     if not review or not review.verdict:
         return
     cases = review.test_run.cases if review.test_run else []
-    breaks = [case.first_group for case in cases if case.result == "failed" and case.cause == "change"]
+    breaks = [case.first_group for case in broken_tests(review)]
     summary = {
         "verdict": review.verdict.state,
         "verdict_reason": review.verdict.reason,
+        "problem": problem_line(review) if problems(review) else "",
         "risks": len(review.shown_risks),
         "high_risks": sum(at_least(risk.severity, "high") for risk in review.shown_risks),
         "risks_dismissed": sum(bool(risk.dismissed) for risk in review.risks),
-        "items": len(review.what_to_test),
-        "items_done": sum(test.result not in (None, "not_run", "skipped") for test in review.what_to_test),
+        "items": len(review.manual_items),
+        "items_done": sum(test.result not in (None, "not_run", "skipped") for test in review.manual_items),
         "open_must_tests": len(open_must_tests(review)),
-        "tests_at_risk": sum(not seen_passing(test) for test in review.tests_at_risk),
+        "tests_at_risk": len(open_tests_at_risk(review)),
         "tests_passed": sum(case.result in ("passed", "flaky") for case in cases),
         "tests_flaky": sum(case.result == "flaky" for case in cases),
         "tests_failed": sum(case.result == "failed" for case in cases),

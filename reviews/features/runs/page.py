@@ -12,6 +12,7 @@ from reviews.engine.evidence import Entry
 from reviews.engine.marks import Marks
 from reviews.engine.schema import (
     PR_BODY,
+    PRIORITIES,
     Claim,
     CodeRef,
     Difference,
@@ -28,6 +29,8 @@ from reviews.features.runs.evidence import assessed
 from reviews.features.runs.history import ON_ITEMS, manual_evidence, runs_of_change, runs_up_to
 from reviews.features.runs.pushes import since_last_push
 from reviews.models import Evidence, Run, Stage, StoredFile
+from reviews.render.differences import other_items
+from reviews.render.problems import Problem, problems
 from watches.models import Watch
 
 MAX_PUSHES_LISTED = 20
@@ -84,6 +87,14 @@ class RunPage:
         self.review = assessed(run)
 
     @cached_property
+    def problems(self) -> list[Problem]:
+        return problems(self.review) if self.review else []
+
+    @cached_property
+    def site(self) -> str:
+        return self.run.preview_site
+
+    @cached_property
     def stages(self) -> list[Stage]:
         return list(self.run.stages.all())
 
@@ -106,7 +117,7 @@ class RunPage:
 
     @cached_property
     def tally(self) -> ChecklistCounts:
-        items = self.review.what_to_test if self.review else []
+        items = self.review.manual_items if self.review else []
         results = Counter(item.result for item in items)
         return ChecklistCounts(
             len(items), results["passed"] + results["flaky"], results["failed"], results["skipped"]
@@ -177,8 +188,13 @@ class RunPage:
         def failed_earlier(item: TestToRun) -> bool:
             return bool(item.carried) and any(mark.result == "failed" for mark in item.marks or [])
 
-        items = self.review.what_to_test if self.review else []
-        return ClaimPage(sorted(items, key=failed_earlier, reverse=True), self.at)
+        items = other_items(self.review) if self.review else []
+        items.sort(key=lambda item: (not failed_earlier(item), PRIORITIES.index(item.priority)))
+        return ClaimPage(items, self.at)
+
+    @cached_property
+    def automated(self) -> ClaimPage[TestToRun]:
+        return ClaimPage(self.review.automated_items if self.review else [], self.at)
 
     @cached_property
     def tests_at_risk(self) -> ClaimPage[TestAtRisk]:

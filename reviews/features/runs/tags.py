@@ -11,6 +11,8 @@ from reviews.engine.schema import CodeRef, ImpactArea, TestAtRisk
 from reviews.engine.wording import count
 from reviews.features.runs.page import RunPage
 from reviews.render import words
+from reviews.render.places import place_link
+from reviews.render.problems import failed_by_hand, problem_line
 from reviews.render.prose_html import prose_html
 
 register = template.Library()
@@ -20,11 +22,15 @@ for shared in (
     words.completeness_words,
     words.executed_words,
     words.line_coverage_words,
+    words.no_items_words,
     words.outcome_words,
     words.pass_words,
     words.run_counts,
     words.size_words,
     words.source_words,
+    failed_by_hand,
+    place_link,
+    problem_line,
 ):
     register.filter(shared.__name__, shared)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviews.engine.schema import QaReview, Risk, TestCase, TestRun
 from reviews.engine.test_results import CAUSES, TELLING_FIRST, most_telling
 from reviews.models import Run, TestJob
+from reviews.render.problems import is_broken
 from reviews.render.words import is_notable
 
 MAX_PROBLEMS_SHOWN = 50
@@ -39,6 +40,11 @@ class ResultsPage:
             NotableCase(case, [risk for risk in self._risks if str(case) in risk.failed_tests])
             for case in self._problems[:MAX_PROBLEMS_SHOWN]
         ]
+
+    @cached_property
+    def broken(self) -> list[TestCase]:
+        """Those that the change breaks, which are the first of the problems."""
+        return list(filter(is_broken, self._problems))
 
     @property
     def more_problems(self) -> int:

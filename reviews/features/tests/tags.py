@@ -42,6 +42,11 @@ def case_status(case: TestCase) -> str:
 
 
 @register.filter
+def first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]
+
+
+@register.filter
 def log_end(log: str) -> str:
     return log[-LOG_SHOWN:]
 

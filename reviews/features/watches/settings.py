@@ -11,6 +11,7 @@ from reviews.engine.limits import MAX_MISSION_LENGTH
 from reviews.llm.choice import MODEL_BACKENDS, RULES
 from watches.models import Watch
 from watches.models.watch import ActionRule, NotifyWhen
+from watches.previews import template_fault
 
 MAX_POLL_MINUTES = 24 * 60
 MAX_PROMPT_KB = 4000
@@ -27,7 +28,7 @@ RULES_OF_ACTION = [
     (ActionRule.ACT_WHEN_ASKED.value, "Whenever somebody asks"),
 ]
 GROUPS = {
-    "About": ("name", "mission", "must_not"),
+    "About": ("name", "preview_url", "mission", "must_not"),
     "Triggers": ("review_enabled", "on_pr_check", "on_post_merge", "poll_minutes"),
     "Review": ("show_from", "block_on", "min_confidence"),
     "Model": ("backend", "model", "verify", "verify_model", "tool_mode", "max_prompt_kb"),
@@ -70,6 +71,15 @@ def _cost_limit(label: str, help_text: str = "") -> forms.Field:
 
 class SettingsForm(EditForm):
     name = forms.CharField(max_length=100)
+    preview_url = forms.CharField(
+        required=False,
+        label="Preview or staging site",
+        max_length=500,
+        help_text="Places link to it. It may hold {branch}, or a pull request's {number}.",
+        widget=forms.TextInput(
+            {"placeholder": "https://pr-{number}.preview.example.com", "inputmode": "url", **AS_TYPED}
+        ),
+    )
     mission = _text_area("Mission", "What this product must do for its users. A model weighs risks by it.")
     must_not = _text_area("Must not", "What must never happen, one a line, such as: Charge a card twice.")
 
@@ -126,6 +136,12 @@ class SettingsForm(EditForm):
     def __init__(self, watch: Watch, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data, initial=settings_of(watch))
         self.watch = watch
+
+    def clean_preview_url(self) -> str:
+        template: str = self.cleaned_data["preview_url"]
+        if template and (fault := template_fault(template)):
+            raise ValidationError(fault)
+        return template
 
     @property
     def groups(self) -> dict[str, list[forms.BoundField]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import TypeVar
 
+from reviews.engine.checklist.untested import with_untested
 from reviews.engine.coverage.findings import combined, measured_gaps, standing_gaps
 from reviews.engine.evidence import (
     AddedItems,
@@ -71,7 +72,11 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
         kept = [item for item in others if item.key not in keys and marks.keep(item.key, review.head)]
         return _extended(prefix, items, [item.model_copy(update={"carried": True}) for item in kept])
 
+    measured = [entry.coverage for entry in evidence if isinstance(entry, Measured)]
+    measured += filter(None, (entry.run.executed for entry in results))
+    coverage = combined([review.line_coverage, *measured])
     tests = _extended("t", review.what_to_test, [test for entry in added for test in entry.what_to_test])
+    tests = with_untested(tests, review.if_untested or (), coverage)
     tests = with_carried("t", tests, earlier.what_to_test)
     at_risk = with_carried("k", review.tests_at_risk, earlier.tests_at_risk)
     listed = {item.key for item in tests} | {item.key for item in at_risk}
@@ -95,9 +100,6 @@ def lay_over(review: QaReview, evidence: Sequence[Evidence]) -> QaReview:
         )
         for risk in found
     ]
-    measured = [entry.coverage for entry in evidence if isinstance(entry, Measured)]
-    measured += filter(None, (entry.run.executed for entry in results))
-    coverage = combined([review.line_coverage, *measured])
     gaps = [gap for entry in added for gap in entry.test_gaps]
     gaps += measured_gaps(coverage, review.area_of) if measured else ()
     review = review.model_copy(
@@ -122,7 +124,7 @@ def item_files(review: QaReview, key: str) -> set[str]:
     for at_risk in review.tests_at_risk:
         if at_risk.key == key:
             return {at_risk.path, *at_risk.specs, *([at_risk.evidence.file] if at_risk.evidence else [])}
-    for test in review.what_to_test:
+    for test in (*review.what_to_test, *(review.if_untested or ())):
         if test.key == key:
             area_files = [
                 file for area in review.impact_areas if area.id == test.area_id for file in area.files

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from reviews.engine.checklist.untested import with_untested
+from reviews.engine.evidence import Measured
+from reviews.engine.overlay import lay_over
 from reviews.engine.schema import FileLineCoverage, LineCoverage
 from tests.support.reviews import review_of
 from tests.support.scripted_model import ScriptedModel, finds, read_by
@@ -95,7 +96,7 @@ def test_an_option_a_message_and_a_limit_in_the_words_on_the_screen(repo):
 
 
 def test_a_button_that_asks_first_is_confirmed_and_cancelled(repo):
-    page = "export default function Page() {\n  return (\n    <main>\n      <h1>Notes</h1>\n%s    </main>\n  )\n}\n"
+    page = "export default function Page() {\n  return <main>\n    <h1>Notes</h1>\n%s  </main>\n}\n"
     dialog = """\
       <Dialog>
         <DialogTrigger><Button>{t("notes.reset")}</Button></DialogTrigger>
@@ -157,8 +158,9 @@ def test_code_beside_an_access_check_gets_an_item_only_once_no_test_ran_it(repo)
     def after(missed):
         files = [FileLineCoverage(file="shop/views.py", missed=[missed])]
         coverage = LineCoverage(measured_at="head", reports=[], files=files)
-        once = with_untested([], review.if_untested, coverage)
-        assert with_untested(once, review.if_untested, coverage) == once
+        evidence = [Measured(coverage=coverage)]
+        once = lay_over(review, evidence).what_to_test
+        assert lay_over(lay_over(review, evidence), evidence).what_to_test == once
         return [(item.steps[0], item.where, item.priority) for item in once]
 
     assert after(13) == [("Use a case where the order weight is more than 30.", "/orders/<order>/", "should")]

@@ -51,6 +51,7 @@ class Runs:
         self.pairs = [pair for test in self.head for pair in self._of_test(test)]
         self._find_growth()
         self._fold_into_open_doors()
+        self._fold_into_new_routes()
 
     def _of_test(self, test: TestName) -> Iterator[Pair]:
         old, new = self.base.get(test, []), self.head[test]
@@ -148,6 +149,13 @@ class Runs:
                     door._replace(before=e.before, after=e.after) if e.kind in ("access", "new") else e
                     for e in pair.edits
                 ]
+
+    def _fold_into_new_routes(self) -> None:
+        """A new route's own 404 differs from the answer to an unknown address, which says nothing more."""
+        new = {pair.place for pair in self.pairs for edit in pair.edits if edit.kind == "new"}
+        for pair in self.pairs:
+            if pair.place in new and pair.base.status == pair.head.status == 404:
+                pair.edits = []
 
     def _find_growth(self) -> None:
         routes: dict[tuple[str, str], list[Pair]] = defaultdict(list)

@@ -9,10 +9,10 @@ from reviews.engine.index.classes import is_server_code, is_template
 from reviews.engine.limits import MAX_COMPARED_SECONDS, MAX_COMPARED_TESTS
 from reviews.engine.schema import TITLE_JOIN, ChosenTests
 from reviews.engine.scope.records import FileScope
-from reviews.engine.wording import count
 from reviews.runner.context import RunContext
 from reviews.runner.recording.records import SuiteRecord
 
+ALIKE_SECONDS = 15  # for tests that draw and execute nothing that another does not
 # Of the tests that only may show the change, such as a constant's or a style sheet's.
 SAMPLE_SECONDS, SAMPLE_TESTS = 10, 60
 # The routes that no test visits are tried from inside a test. One with no database, say, will not do.
@@ -55,9 +55,14 @@ def tests_to_compare(
 
     changed = {file.path for file in files}
     unlike = [*_unlike(sure, changed)]
-    chosen = _within([*dict.fromkeys([*unlike, *sure])], MAX_COMPARED_SECONDS, MAX_COMPARED_TESTS)
-    if left := len(sure) - len(chosen):
-        context.note(f"{count(left, 'more test')} that saw the change were left out of the comparison.")
+    chosen = _within(unlike, MAX_COMPARED_SECONDS, MAX_COMPARED_TESTS)
+    # Those that the change edits are the likeliest to ask for what it means to do.
+    alike = sorted(
+        sure.keys() - chosen, key=lambda t: (t.path not in analysis.scope.by_path, t.seconds, t.title)
+    )
+    chosen += _within(alike, ALIKE_SECONDS, MAX_COMPARED_TESTS - len(chosen))
+    if len(chosen) < len(sure):
+        context.note(f"The comparison takes {len(chosen):,} of the {len(sure):,} tests that saw the change.")
     sample = (test for test in _unlike([*unlike, *likely], changed) if test not in sure)
     chosen += _within([*sample], SAMPLE_SECONDS, SAMPLE_TESTS)
     if has_routes and len({test.path for test in chosen}) < FILES_FOR_ROUTES:

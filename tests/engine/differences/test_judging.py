@@ -63,6 +63,14 @@ def test_a_new_route_was_not_refused(door):
     assert judged(compare(cart(**ABSENT), cart())) == ["should: is new"]
 
 
+def test_a_new_routes_own_404_is_no_further_difference():
+    def side(found, missing):
+        return [cart(**found), cart(**missing | {"test": "test_no_cart", "status": 404})]
+
+    base = side(ABSENT, ABSENT | {"body": "Not found"})
+    assert judged(compare(base, side({}, {"body": "No such cart"}))) == ["should: is new"]
+
+
 def test_a_row_that_the_base_failed_to_make_was_not_refused():
     def side(made, found):
         return [page("", "/new/", method="POST", status=made), cart(visitor="other_user", status=found)]

@@ -50,7 +50,8 @@ function watchJest(module, state) {
   observe(owner, name, (values) => {
     if (!state.isJestRunning) recorder.flush(); // the global setup
     state.isReading = state.isJestRunning = true;
-    recorder.setTest(values.find((value) => typeof value === "string"));
+    // Before Jest 26.5, only its cache of sources names the file.
+    recorder.setTest(values.find((value) => typeof value === "string") ?? Object.keys(values[3] ?? {})[0]);
     const copy = values[1]?.global?.process?.env;
     if (copy) copy.LOCALDOST_TEST = process.env.LOCALDOST_TEST;
     recorder.expectFlush();

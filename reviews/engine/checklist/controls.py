@@ -61,7 +61,7 @@ class ControlReader:
         element, name = self._all[at], self._names[at]
         if name == "input" and (given := self._raw(at, "type")) in INPUTS:
             return INPUTS[given]
-        if name == "title":
+        if any(self._names[each] in ("title", "pre") for each in (at, *self._above(at))):
             return None
         kind = _kind_by_name(name)
         is_own_text = any(kind == "text" and value.strip() for kind, value in element.content)

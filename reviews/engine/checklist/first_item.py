@@ -41,7 +41,9 @@ def _twin(reading: Reading, intent: Intent, found: Sequence[Suggestion]) -> Sugg
 
     best = max((each for each in found if each.topic and each.check.place), key=fit, default=None)
     is_the_new_thing = best and intent.kind in ("add", "allow") and best.priority == "should"
-    return best if best and (fit(best)[0] or is_the_new_thing) else None
+    # Words about a new ability are not that ability.
+    is_the_same = best and fit(best)[0] and (intent.kind != "allow" or best.priority == "should")
+    return best if is_the_same or is_the_new_thing else None
 
 
 def _from_twin(intent: Intent, check: ManualCheck) -> ManualCheck:

@@ -16,7 +16,7 @@ GOING_ON = re.compile(
 PUT_SOMEWHERE = r" to (?=(?:\S+ ){1,3}(?:page|report|view|list|form|menu|table|screen|dialog)s?$)"
 # What a title says the product does, as opposed to what the author did to its code.
 DOES = re.compile(
-    r"(?i)(show|display|render|list|highlight|mark|warn|redirect|keep|preserve|remember"
+    r"(?i)(show|display|render|list|highlight|mark|warn|redirect|keep|preserve|retain|order|remember"
     r"|restore|sort|limit|require"
     r"|validate|accept|reject|allow|send|include|exclude|ignore|return|open|focus|truncate"
     r"|wrap|make|disable|enable|delete|clear|reset|refresh|move|scroll|save|notify) (.+)"
@@ -30,6 +30,10 @@ SETTINGS = (
     (r"\bdark (?:mode|theme)", "Switch to the dark theme."),
     (r"\b(?:safari|ios)\b", "Use Safari."),
     (r"\bfirefox\b", "Use Firefox."),
+)
+MADE = (
+    r"(?i)make (.+?) ((?:an? |more |less )?(?:\w+ly )?(?:\w{2,}[ai]ble|optional|required"
+    r"|responsive|sticky|wider|larger|smaller)\b.*)"
 )
 OCCASION = re.compile(r" (?:when|if|while|after) (.+)")
 
@@ -63,6 +67,8 @@ def promise(intent: Intent) -> str:
         is_denial = re.match(r"(?i)don|do not", intent.title)
         return sentence(f"The app {'does not' if is_denial else 'prevents'} {subject}")
     if intent.kind == "change":
+        if found := re.fullmatch(MADE, subject):
+            return sentence(f"{found[1]} {_is(found[1])} now {found[2]}")
         return sentence(f"The app should now {lowered(intent.title)}") if DOES.match(intent.title) else ""
     if found := SHOULD.fullmatch(subject):
         return sentence(f"{found[1]} should now {found[2]}")

@@ -24,6 +24,7 @@ def intent_of(title, body=""):
         ("fix(cart): fix total not updating after a refund", "Total is now updating after a refund."),
         ("Add missing fields in shop.views.copy_order", "Fields in copy order are no longer missing."),
         ("feat: allow users to export orders", "You can export orders."),
+        ("Make the totals visible on phones", "The totals are now visible on phones."),
         ("Show the delivery date", "The app should now show the delivery date."),
     ],
 )

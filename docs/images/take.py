@@ -43,8 +43,10 @@ def take(page: Page, server: Server) -> None:
     page.get_by_role("link", name="spring-sale").click()
     page.wait_for_url("**/runs/*/")
     verdict = picture(page)
-    page.locator("#t1 summary").click()
-    checklist = picture(page, "#what-to-test")
+    page.get_by_role("link", name="Start testing").click()
+    expect(page.get_by_role("button", name="Skip")).to_be_visible()
+    checklist = picture(page)
+    page.go_back()
     page.emulate_media(color_scheme="dark")
     save("phone", [inbox, verdict, checklist, picture(page, "#risks")])
 

@@ -9,6 +9,7 @@ from reviews.engine.wording import clip
 from reviews.render.text import one_line
 
 MAX_NAME_LENGTH = 160
+BROKEN = "broken"  # the id of that section
 
 
 class Problem(NamedTuple):
@@ -50,10 +51,10 @@ def failed_by_hand(review: QaReview) -> list[TestToRun | TestAtRisk]:
 
 def _broken(review: QaReview) -> Iterator[Problem]:
     for risk in broken_pages(review):
-        yield Problem(risk.title, "broken")
+        yield Problem(risk.title, BROKEN)
     for case in broken_tests(review):
         yield Problem(
-            f"This change breaks {_code(case.title.rpartition(TITLE_JOIN)[2] or case.path)}", "broken"
+            f"This change breaks {_code(case.title.rpartition(TITLE_JOIN)[2] or case.path)}", BROKEN
         )
     for item in failed_by_hand(review):
         yield Problem(f"Failed by hand: {item.label}", item.id)

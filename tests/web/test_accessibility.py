@@ -74,6 +74,17 @@ def test_no_page_has_a_violation_in_either_theme_or_size(axe, bare_path, serve, 
                 paths[kind] = link
                 waiting.append(link)
 
+    page.goto(server.url + paths["/runs//testing/"])
+    page.get_by_role("button", name=re.compile("Fail|Wrong")).click()
+    expect(page.get_by_label("What happened?")).to_be_visible()
+    check("the note on a failure")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save and go on").click()
+    while "item=" in page.url:
+        with page.expect_navigation():
+            page.get_by_role("button", name="Skip").click()
+    check("the end of testing")
+
     assert {"/watches//settings/", "/watches//memory/", "/runs//files/", "/account/"} <= set(paths)
     assert not faults, "\n".join(sorted(faults))
     assert [error for error in page.errors if "status of 404" not in error] == []

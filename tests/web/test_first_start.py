@@ -10,7 +10,7 @@ def test_the_printed_link_leads_to_the_demos_reviews(serve, page):
     server = serve("--demo")
     create_owner(page, server)
     expect(page.get_by_role("link", name="explain-rounding")).to_contain_text("Passed")
-    expect(page.get_by_role("link", name="basket-wording")).to_contain_text("1 test")
+    expect(page.get_by_role("link", name="basket-wording")).to_contain_text("This change breaks")
 
     page.get_by_role("link", name="spring-sale").click()
     expect(page.locator("#risks .removed").first).to_contain_text("if wanted > product.stock:")

@@ -62,7 +62,7 @@ def test_a_long_title_leaves_the_verdict_in_view_and_an_added_item_can_go(run, r
     page.locator(".run-row").click()
     expect(page.locator("#verdict .figures")).to_be_in_viewport(ratio=1)
 
-    page.locator("#t2 summary").click()
+    page.locator("#t2 .title").click()
     page.get_by_role("button", name="Remove this item").click()
     expect(page.locator("#verdict")).to_contain_text("0 of 1")
     assert is_sound(page)
@@ -90,11 +90,11 @@ def test_setting_up_a_watch(visit, watch):
 def test_two_people_mark_items_and_nobody_loses_their_typing(visit):
     mine, theirs = visit("tester"), visit("owner")
     first, second = mine.locator("#t1"), mine.locator("#t2")
-    second.locator("summary").click()
+    second.locator(".title").click()
     second.get_by_label("Note").fill("Half typed")
-    first.locator("summary").click()
+    first.locator(".title").click()
 
-    theirs.locator("#t1 summary").click()
+    theirs.locator("#t1 .title").click()
     theirs.locator("#t1").get_by_label("Note").fill("Sold 4 of 3")
     theirs.locator("#t1").get_by_role("button", name="Failed").click()
     expect(theirs.locator("#t1").get_by_label("Note")).to_have_value("")

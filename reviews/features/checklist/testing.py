@@ -38,7 +38,8 @@ def next_item(review: QaReview, after: str = "") -> TestToRun | None:
     """The first open one after the item with this key, going round to the start. Must-tests never wait."""
     items = in_order(review)
     start = next((number for number, item in enumerate(items, 1) if item.key == after), 0)
-    waiting = filter(is_open, [*items[start:], *items[:start]])
+    # A failure that was skipped stays open, and would come round for ever.
+    waiting = filter(is_open, [*items[start:], *(item for item in items[:start] if item.result != "failed")])
     return min(waiting, key=lambda item: (item.key == after, item.priority != "must"), default=None)
 
 
@@ -54,7 +55,8 @@ def turn_of(review: QaReview, key: str, back: str = "") -> Turn | None:
 
 @transaction.atomic
 def answer(run: Run, key: str, result: Result, user: User, seen: str) -> None:
-    """A skip does not replace a pass that somebody gave while the item was on this person's screen."""
+    """A skip clears no failure, nor a pass that somebody gave while the item was on this person's screen."""
     item = next((item for item in locked_review(run).manual_items if item.key == key), None)
-    if not (item and result == "skipped" and seen_passing(item) and seen != "passed"):
+    stands = item and (item.result == "failed" or (seen_passing(item) and seen != "passed"))
+    if not (stands and result == "skipped"):
         mark_tested(run, key, result, user, seen=seen)

@@ -30,7 +30,7 @@ from reviews.features.runs.history import ON_ITEMS, manual_evidence, runs_of_cha
 from reviews.features.runs.pushes import since_last_push
 from reviews.models import Evidence, Run, Stage, StoredFile
 from reviews.render.differences import other_items
-from reviews.render.problems import Problem, problems
+from reviews.render.problems import BROKEN, Problem, problems
 from watches.models import Watch
 
 MAX_PUSHES_LISTED = 20
@@ -51,7 +51,8 @@ C = TypeVar("C", bound=Row)
 class ClaimPage(Generic[C]):
     """One page of a list: the one with the row asked for, or else the first."""
 
-    def __init__(self, claims: Sequence[C], at: str, size: int = ROWS_PER_LIST) -> None:
+    def __init__(self, claims: Sequence[C], at: str, size: int = 0) -> None:
+        size = size or ROWS_PER_LIST
         place = next((n for n, claim in enumerate(claims) if at in (claim.id, claim.key)), 0)
         start = place - place % size
         self.rows = claims[start : start + size]
@@ -89,6 +90,11 @@ class RunPage:
     @cached_property
     def problems(self) -> list[Problem]:
         return problems(self.review) if self.review else []
+
+    @property
+    def has_broken(self) -> bool:
+        """A failure by hand is not enough: its own row shows it, and the list should not move after a tap."""
+        return any(problem.anchor == BROKEN for problem in self.problems)
 
     @cached_property
     def site(self) -> str:

@@ -25,7 +25,7 @@ def open_run(phone_of):
 
 def tap(page, button, note="", row="#t1"):
     if note:
-        page.locator(f"{row} summary").tap()
+        page.locator(f"{row} .title").tap()
         page.locator(row).get_by_label("Note").fill(note)
     with page.expect_response("**/tick/"):
         page.locator(row).get_by_role("button", name=button).tap()
@@ -102,7 +102,7 @@ def test_a_page_s_risk_and_mark_across_review_again_a_push_and_a_branch(folder, 
     folder.settle()
     page = open_run(tester, run_of(first.head_commit))
     expect(page.locator("#risks")).to_contain_text(BROKEN.replace("`", ""))
-    look = page.locator("li.item", has_text="Look at")
+    look = page.locator("#pages li.difference", has_text="As intended")
     tap(page, "As intended", row=f"#{look.get_attribute('id')}")
 
     second = reviewed(folder, "sale", {"README.md": "A fine shop\n"})
@@ -123,7 +123,7 @@ def test_a_page_s_risk_and_mark_across_review_again_a_push_and_a_branch(folder, 
 def test_with_critical_risks_only_the_card_and_the_list_agree(folder, open_run, tester):
     Watch.objects.update(show_from="critical")
     page = open_run(tester, reviewed(folder, "refunds", {"cards.py": refunds(AMOUNT)}))
-    for words in ("Check 1 serious risk", "Risks 1 serious"):
+    for words in (AMOUNT, "Risks 1 serious"):
         expect(page.locator("#verdict")).to_contain_text(words)
     expect(page.locator("#risks li.claim")).to_have_count(1)
 

@@ -118,10 +118,11 @@ def test_the_page_shows_a_difference_as_text_and_pictures(folder, client, tester
 
     page = client.get(run.get_absolute_url()).text
     shown, checklist = section(page, "pages"), section(page, "what-to-test")
-    assert page.index('id="pages"') < page.index('id="summary"')
+    assert page.index('id="pages"') < page.index('id="what-to-test"')
     for words in ("High risk", 'href="#r1"', "gift/", "test_total", "too large", "receipt.html", "/logout"):
         assert words in shown.replace("<wbr>", "")
-    for part in (shown, checklist):
+    assert "the button Pay" not in checklist
+    for part in (shown, client.get(f"/runs/{run.pk}/testing/?item=wording").text):
         assert all(words in part for words in ("&lt;script&gt;private", "artifacts/b.png", "As intended"))
     assert 'href="#difference-field"' in section(page, "risks")
 

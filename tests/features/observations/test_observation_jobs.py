@@ -157,7 +157,7 @@ def test_the_demo_s_tests_show_what_changed_with_a_slider(serve, page):
     create_owner(page, server)
     page.get_by_role("link", name="Start the spring sale").first.click()
     pages = page.locator("#pages")
-    expect(pages).to_contain_text("/delivery/: now answers 500", timeout=500_000)
+    expect(page.locator("#broken")).to_contain_text("/delivery/: now answers 500", timeout=500_000)
     expect(pages).to_contain_text("scrolls sideways by 378 px on a phone")
     expect(page.locator("#risks")).to_contain_text("/delivery/ now answers 500")
 
@@ -170,7 +170,7 @@ def test_the_demo_s_tests_show_what_changed_with_a_slider(serve, page):
     expect(slider.locator("img.before")).to_have_js_property("naturalWidth", 390)
 
     pages.locator("li.claim", has_text="$7.60").get_by_role("button", name="Wrong").tap()
-    expect(page.locator("li.item", has_text="$7.60").locator(".outcome")).to_contain_text("Wrong owner")
+    expect(pages.locator("li.claim", has_text="$7.60").locator(".outcome")).to_contain_text("Wrong owner")
     assert [found["id"] for found in Axe().run(page, "#pages").response["violations"]] == []
     assert not scrolls_sideways(page)
 

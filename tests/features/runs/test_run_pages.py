@@ -1,5 +1,6 @@
 import re
 import shutil
+from html import unescape
 from typing import get_args
 
 import pytest
@@ -18,7 +19,8 @@ from reviews.render.words import AREA_SOURCES
 from tests.support.web import CART, CART_WITHOUT_GUARD
 from watches.triggers import Trigger
 
-SECTIONS = ["summary", "what-to-test", "risks", "impact", "tests-at-risk", "test-gaps", "details"]
+SECTIONS = ["what-to-test", "risks", "tests", "summary", "details"]
+EMPTY = ["broken", "impact", "test-gaps"]
 
 
 @pytest.fixture(autouse=True)
@@ -62,9 +64,10 @@ def test_a_later_push_says_what_is_still_open_and_what_is_fixed(client, run, rep
     assert "1 new" in push({"cart.py": CART_WITHOUT_GUARD})
 
 
-def test_the_first_screen_says_that_no_automated_test_ran(client, run):
+def test_the_first_screen_names_the_problem_and_says_that_no_automated_test_ran(client, run):
     verdict = re.search(r'<section id="verdict".*?</section>', client.get(run.get_absolute_url()).text, re.S)
-    assert "No automated test ran" in verdict[0]
+    assert assessed(run).risks[0].title.replace("`", "") in unescape(strip_tags(verdict[0]))
+    assert "None ran" in verdict[0]
 
 
 def test_a_passed_run_says_that_its_serious_risk_was_tested(client, run, tester):
@@ -95,7 +98,7 @@ def test_a_path_leads_from_the_changed_file_through_a_route_to_a_test():
 def test_an_old_page_needs_no_repository(client, run, repo):
     shutil.rmtree(repo.path)
     page = client.get(run.get_absolute_url()).text
-    assert [name for name in re.findall(r'<section id="(.*?)"', page) if name in SECTIONS] == SECTIONS
+    assert [name for name in re.findall(r'<section id="(.*?)"', page) if name in SECTIONS + EMPTY] == SECTIONS
     assert "2-    if quantity &gt; product.stock:" in strip_tags(page)
     assert "cart.py" in client.get(f"/runs/{run.pk}/files/").text
 

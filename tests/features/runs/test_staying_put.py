@@ -87,14 +87,14 @@ def test_after_a_dismissal(phone, run, owner):
 
 def test_when_a_row_above_goes_the_place_the_text_and_the_fold_stay_with_their_item(phone, run, keys, owner):
     item = row(phone, 8)
-    item.locator("summary").tap()
+    item.locator("summary").first.tap()
     item.get_by_label("Note").fill("Half typed")
-    item.locator("summary").focus()
+    item.locator("summary").first.focus()
     before = centre(item)
     remove_item(run, keys[0], owner)
     expect(row(phone, 0)).to_have_count(0)
     assert top_of(item) == pytest.approx(before, abs=2)
     expect(item.get_by_label("Note")).to_be_visible()
-    expect(item.locator("summary")).to_be_focused()
+    expect(item.locator("summary").first).to_be_focused()
     assert [row(phone, n).get_by_label("Note").input_value() for n in (7, 8, 9)] == ["", "Half typed", ""]
     assert (phone.locator("li.item > details[open]").count(), phone.errors) == (1, [])

@@ -51,7 +51,7 @@ def test_a_failure_stays_through_a_push_and_a_squash(folder, first, open_run, te
     expect(page.get_by_role("heading", name="Merge refunds")).to_be_visible()
     expect(item.locator(".outcome")).to_contain_text("Refunded -5")
     item.get_by_role("button", name="Mark tested").tap()
-    expect(page.locator("#verdict")).to_contain_text("1 of 2 checklist items passed by hand")
+    expect(page.locator("#verdict")).to_contain_text("1 of 1 checklist item passed by hand")
     assert is_sound(page)
 
 

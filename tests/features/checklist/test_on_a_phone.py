@@ -123,7 +123,7 @@ def test_a_page_s_risk_and_mark_across_review_again_a_push_and_a_branch(folder, 
 def test_with_critical_risks_only_the_card_and_the_list_agree(folder, open_run, tester):
     Watch.objects.update(show_from="critical")
     page = open_run(tester, reviewed(folder, "refunds", {"cards.py": refunds(AMOUNT)}))
-    for words in (AMOUNT, "Risks 1 serious"):
+    for words in ("Guard removed", "Risks 1 serious"):
         expect(page.locator("#verdict")).to_contain_text(words)
     expect(page.locator("#risks li.claim")).to_have_count(1)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviews.features.checklist.service import mark_tested
+from reviews.features.checklist.service import add_item, mark_tested
 from tests.support.changes import must_test
 
 pytestmark = pytest.mark.slow
@@ -34,7 +34,7 @@ def test_taking_back_an_outsider_s_tick_restores_the_failure(world, tester):
     mark_tested(world.run, must_test(world.run), "failed", tester, "Sold 4 of 3")
     world.settle()
     pull.tick(pull.comments[0], "outsider", "Must")
-    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    mark_tested(world.run, add_item(world.run, "Pay twice", tester), "passed", tester)
     world.work()  # reads the comment before the webhook says who ticked
     world.settle()
     assert (state(world), world.review.what_to_test[0].result_by) == (("failed", "Sold 4 of 3"), "tester")

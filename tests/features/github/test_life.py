@@ -91,7 +91,8 @@ def live(world, kind, webhooks, tester):
     assert f"**failed in CI** ([pytest]({shop.url}/actions/" in comment.body
     shop.finish_ci(pull.head, logs={"pytest": "tests/test_cart.py::test_adds PASSED [100%]"})
     world.settle()
-    assert "- [x] **Should**" in comment.body
+    assert "**failed in CI**" not in comment.body
+    assert "| _passed" in comment.body
 
     mark_tested(world.run, must.key, "passed", tester)
     world.settle()

@@ -54,7 +54,7 @@ def test_statuses_are_all_green_only_once_the_change_has_passed(world, tester):
     pull = world.reviewed()
     assert shop.latest_statuses(pull.head) == {"localdost": "success", "localdost/testing": "pending"}
 
-    for item in world.review.what_to_test:
+    for item in world.review.manual_items:
         mark_tested(world.run, item.key, "passed", tester)
     world.settle()
     assert shop.latest_statuses(pull.head)["localdost/testing"] == "pending"
@@ -82,7 +82,7 @@ def test_a_merge_that_needs_testing_is_not_green_and_only_the_newest_waits(world
     assert shop.latest_statuses(merge) == UNTESTED
     assert shop.statuses_on(merge)[-1]["description"].startswith("Left untested")
 
-    for item in merged.stored_review.review.what_to_test:
+    for item in merged.stored_review.review.manual_items:
         mark_tested(merged, item.key, "passed", tester)
     shop.finish_ci(merge, logs=WHOLE_SUITE)
     world.settle()

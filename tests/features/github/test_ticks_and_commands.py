@@ -1,9 +1,10 @@
 import pytest
 
-from reviews.features.checklist.service import mark_tested
+from reviews.features.checklist.service import add_item, mark_tested
 from reviews.features.tests.service import waits_for_approval
 from reviews.models import Evidence, Run
 from reviews.pipeline.posting import UNKNOWN_EDITOR
+from reviews.render.comment import box_id
 from tests.support.github.server import Answer
 from tests.support.github.world import HARMLESS, RISKY
 
@@ -11,14 +12,14 @@ pytestmark = pytest.mark.slow
 
 
 def results(world):
-    return [(item.result, item.result_by) for item in world.review.what_to_test]
+    return [(item.result, item.result_by) for item in world.review.manual_items]
 
 
 @pytest.mark.parametrize("webhooks", [True, False])
 def test_the_token_s_owner_can_tick_and_untick_and_our_own_edits_are_no_ticks(world, tester, webhooks):
     pull = world.connect("token", webhooks).reviewed()
     [comment] = pull.comments
-    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    mark_tested(world.run, add_item(world.run, "Pay twice", tester), "passed", tester)
     world.settle()
     pull.tick(comment, "owner", "Must")
     world.settle()
@@ -27,7 +28,7 @@ def test_the_token_s_owner_can_tick_and_untick_and_our_own_edits_are_no_ticks(wo
     pull.tick(comment, "owner", "Should", ticked=False)
     world.settle()
     assert results(world)[1] == (None, None)
-    assert Evidence.objects.count() == 3
+    assert Evidence.objects.filter(kind="tick").count() == 3
 
 
 def test_a_tick_without_write_access_is_taken_back(world):
@@ -42,7 +43,7 @@ def test_a_tick_without_write_access_is_taken_back(world):
 def test_our_update_keeps_a_tick_that_we_have_not_heard_of_and_learns_the_name_later(world, tester):
     pull = world.connect(webhooks=True).reviewed()
     pull.tick(pull.comments[0], "owner", "Must")
-    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    mark_tested(world.run, add_item(world.run, "Pay twice", tester), "passed", tester)
     world.work()
     assert pull.comments[0].body.count("[x]") == 2
     assert results(world)[0] == ("passed", UNKNOWN_EDITOR)
@@ -55,7 +56,7 @@ def test_our_update_keeps_a_tick_that_we_have_not_heard_of_and_learns_the_name_l
 def test_a_tick_between_our_read_and_our_write_comes_back(world, tester, webhooks):
     pull = world.connect(webhooks=webhooks).reviewed()
     world.github.intercept("PATCH", "/comments/", lambda: pull.tick(pull.comments[0], "owner", "Must"))
-    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    mark_tested(world.run, add_item(world.run, "Pay twice", tester), "passed", tester)
     world.settle()
 
     assert pull.comments[0].body.count("[x]") == 2
@@ -66,7 +67,7 @@ def test_where_the_history_is_hidden_such_a_tick_comes_back_by_its_webhook(world
     pull = world.connect(webhooks=True).reviewed()
     world.github.intercept("POST", "graphql", Answer(403), times=9)
     world.github.intercept("PATCH", "/comments/", lambda: pull.tick(pull.comments[0], "owner", "Must"))
-    mark_tested(world.run, world.review.what_to_test[1].key, "passed", tester)
+    mark_tested(world.run, add_item(world.run, "Pay twice", tester), "passed", tester)
     world.settle()
 
     assert (pull.comments[0].body.count("[x]"), world.run.publication.message) == (2, None)
@@ -84,6 +85,19 @@ def test_a_tick_that_our_out_of_date_notice_overwrites_is_kept(world, webhooks):
     world.settle()
 
     assert results(world)[0] == ("passed", "tester" if webhooks else UNKNOWN_EDITOR)
+
+
+def test_an_automated_test_takes_no_tick_from_an_older_comment_and_a_command_dismisses_it(world):
+    pull = world.connect(webhooks=True).reviewed()
+    [comment], [test] = pull.comments, world.review.automated_items
+    comment.body += f"\n- [ ] run it <!-- qa:t:{box_id(test.key)} -->"
+    pull.tick(comment, "owner", "run it")
+    world.settle()
+    assert (Evidence.objects.exists(), box_id(test.key) in comment.body) == (False, False)
+
+    pull.say("tester", f"/localdost not a risk {test.id} it needs the till")
+    world.settle()
+    assert "_dismissed_ (tester): it needs the till" in comment.body
 
 
 def test_a_dismissed_risk_loses_its_annotation(world):

@@ -39,6 +39,7 @@ def save(name: str, pictures: Sequence[Image.Image]) -> None:
 def take(page: Page, server: Server) -> None:
     create_owner(page, server)
     expect(page.locator("#needs-you .word")).to_have_text(["Failed", "Failed"])
+    expect(page.get_by_role("link", name="spring-sale")).to_contain_text("answers 500")
     inbox = picture(page)
     page.get_by_role("link", name="spring-sale").click()
     page.wait_for_url("**/runs/*/")

@@ -139,6 +139,13 @@ class Comparison:
         hidden = [pair.place for pair, found in drawings.items() if not was_drawn(found)]
         if hidden:
             yield f"The pixels could not be compared: at {extent.some(hidden)}."
+        causes = {seen.cause.line.file for group in groups for seen in group.sightings if seen.cause}
+        assets = (asset for p in drawings if p.place not in hidden for asset in self._used_by(p))
+        if silent := {path for asset in assets if causes.isdisjoint(asset.paths) for path in asset.paths}:
+            yield (
+                f"The change to {extent.some(silent)} was not seen in the pictures. "
+                "Hovering, focusing and pressing were not tried."
+            )
         if places := self._noise.mostly_varying():
             yield f"Most of the content changes from one run to the next: at {extent.some(places)}."
         recorded = {id(seen.edit) for seen in self._sightings}

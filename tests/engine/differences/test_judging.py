@@ -223,6 +223,8 @@ def test_a_changed_style_sheet_is_seen_on_the_pages_that_use_it():
     assert {str(d.cause) for d in found.comparison.differences} == {"static/site.css:2"}
     assert (found.comparison.undrawn, found.comparison.compared.drawn) == ([], 3)
     assert compare(base, head, scope).comparison.undrawn == ["static/site.css"]
+    [doubt] = compare(base, head, scope, drawn=drawing()).comparison.not_compared
+    assert doubt.startswith("The change to static/site.css was not seen in the pictures.")
 
 
 def test_the_started_apps_pages_join_what_the_tests_showed():

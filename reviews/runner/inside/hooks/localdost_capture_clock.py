@@ -22,6 +22,8 @@ from localdost_traces import in_checkout, recorder, wrap
 SECOND, STEP = 1_000_000, 10_000  # in microseconds
 # What still reads the clock after so long, and so often, is waiting for it. It then runs.
 PATIENCE_SECONDS, PATIENCE_READINGS = 5, 20
+# Unless it sleeps or spins, it is likelier a slow test on a busy machine.
+SPINNING_READINGS, SLOW_TEST_SECONDS = 10_000, 45
 MAIN_THREAD, monotonic = get_ident(), time.monotonic
 TIME_FUNCTIONS = ("time", "time_ns", "gmtime", "localtime", "strftime", "ctime", "sleep")
 REAL = {name: getattr(time, name) for name in TIME_FUNCTIONS}
@@ -40,11 +42,14 @@ class Clock:
         # Logs and caches take time stamps at will, so those do not move the dates.
         self.dates = self.stamps = self.overtime = 0
         self.slept: dict[int, int] = {}
-        self.patient_until = monotonic() + PATIENCE_SECONDS
+        self.stepped_at, self.has_slept = monotonic(), False
 
     def read(self) -> int:
-        if self.dates + self.stamps > PATIENCE_READINGS:
-            self.overtime = max(int((monotonic() - self.patient_until) * SECOND), 0)
+        readings = self.dates + self.stamps
+        if readings > PATIENCE_READINGS:
+            is_waiting = self.has_slept or readings > SPINNING_READINGS
+            patience = PATIENCE_SECONDS if is_waiting else SLOW_TEST_SECONDS
+            self.overtime = max(int((monotonic() - self.stepped_at - patience) * SECOND), 0)
         return self.start + self.dates + self.overtime + self.slept.get(get_ident(), 0)
 
     def date(self) -> float:
@@ -77,6 +82,7 @@ class Clock:
         """How often a library or another thread sleeps depends on the machine, and must not show."""
         REAL["sleep"](seconds)
         passed, thread = int(seconds * SECOND), get_ident()
+        self.has_slept |= thread == MAIN_THREAD
         if thread != MAIN_THREAD:
             self.slept[thread] = self.slept.get(thread, 0) + passed
         elif (file := sys._getframe(1).f_code.co_filename)[:1] == "/" and in_checkout(file):

@@ -96,7 +96,7 @@ class Comparison:
             places=sorted({pair.place for pair in pairs if pair.has_partner}),
             not_compared=[
                 *extent.not_compared(self._runs, self._bodies, self._sides),
-                *self._doubts(list(groups.values()), drawings),
+                *self._doubts(list(groups.values()), drawings, pixels.files_drawn()),
             ],
             undrawn=extent.undrawn(self._scope, pairs, used),
             pages=[
@@ -135,13 +135,14 @@ class Comparison:
             found[key] = Group(found[key].sightings + group.sightings) if key in found else group
         return found
 
-    def _doubts(self, groups: Sequence[Group], drawings: Mapping[Pair, Drawn]) -> Iterator[str]:
+    def _doubts(
+        self, groups: Sequence[Group], drawings: Mapping[Pair, Drawn], assets: set[str]
+    ) -> Iterator[str]:
         hidden = [pair.place for pair, found in drawings.items() if not was_drawn(found)]
         if hidden:
             yield f"The pixels could not be compared: at {extent.some(hidden)}."
         causes = {seen.cause.line.file for group in groups for seen in group.sightings if seen.cause}
-        assets = (asset for p in drawings if p.place not in hidden for asset in self._used_by(p))
-        if silent := {path for asset in assets if causes.isdisjoint(asset.paths) for path in asset.paths}:
+        if silent := assets - causes:
             yield (
                 f"The change to {extent.some(silent)} was not seen in the pictures. "
                 "Hovering, focusing and pressing were not tried."

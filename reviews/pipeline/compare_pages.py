@@ -2,12 +2,15 @@
 
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.evidence import PagesCompared
+from reviews.engine.index.classes import is_template
 from reviews.engine.pages.web_server import find_app
-from reviews.engine.schema import QaReview
+from reviews.engine.schema import PageComparison, QaReview
+from reviews.engine.wording import count
 from reviews.pipeline.pages.from_app import AppPages
 from reviews.pipeline.pages.from_tests import TestPages
 from reviews.pipeline.progress import Progress, silent
@@ -41,9 +44,17 @@ def compare_pages(
     said = review.test_run.notes if review.test_run else []
     update = {
         "missing": [*tests.missing, *(app.missing if app else ())],
-        "not_compared": [*tests.not_compared, *comparison.not_compared],
+        "not_compared": [*tests.not_compared, *comparison.not_compared, *_partly_drawn(review, comparison)],
         "notes": [*(note for note in context.notes if note not in said), *comparison.notes],
         "duration_ms": round((time.monotonic() - started) * 1000),
     }
     risks = [*(app.risks if app else ()), *found.risks]
     return found.model_copy(update={"comparison": comparison.model_copy(update=update), "risks": risks})
+
+
+def _partly_drawn(review: QaReview, comparison: PageComparison) -> Iterator[str]:
+    """A template's changed branch may need a state that no test builds."""
+    for file in review.line_coverage.files if review.line_coverage and comparison.places else ():
+        lines = len(file.missed) + len(file.unreached)
+        if lines and is_template(file.file) and file.file not in comparison.undrawn:
+            yield f"No test drew {count(lines, 'changed line')} of {file.file}."

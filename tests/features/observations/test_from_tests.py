@@ -51,6 +51,7 @@ PAGE = '<!doctype html><html lang=en><link rel=stylesheet href="/static/{}.css">
 HOME = PAGE.format(
     "site", "<h1>Tea</h1><p>{{ now|date:'c' }} {{ visit }}</p><button class=wide>Order</button>"
 )
+SALE = "\n{% if sale %}\n<p>Half price</p>\n{% endif %}\n"
 SHOP = {
     "manage.py": """
         import os
@@ -99,7 +100,7 @@ def compare(repo, facts, program, tmp_path):
 def test_the_tests_show_what_changed_with_no_settings(compare):
     review = compare(
         {
-            "shop/templates/home.html": HOME.replace(" class=wide", ""),
+            "shop/templates/home.html": HOME.replace(" class=wide", "") + SALE,
             "shop/templates/receipt.html": "<p>Paid, thank you</p>",
             "shop/static/about.css": "h1 { color: red }",
             "shop/urls.py": URLS.replace("@login_required", "").replace(', "owner": "shop"', ""),
@@ -114,6 +115,7 @@ def test_the_tests_show_what_changed_with_no_settings(compare):
     assert found["/about/"].cause.file == "shop/static/about.css"
     assert {pictures.screen for pictures in found["/about/"].pictures} == {"phone", "desktop"}
     assert review.page_comparison.undrawn == ["shop/templates/receipt.html"]
+    assert "No test drew 1 changed line of shop/templates/home.html." in review.page_comparison.not_compared
     assert review.verdict.state == "needs_testing"
 
 

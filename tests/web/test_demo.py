@@ -53,5 +53,6 @@ def test_the_shop_breaks_where_its_branches_say(tmp_path):
 def test_the_command_reviews_all_three_branches(localdost):
     done = localdost("demo")
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("This change breaks 1 test.") == 2
+    assert "This change breaks `test_a_product_can_be_bought`." in done.stdout
+    assert done.stdout.count("failed  ") == 2
     assert "11 tests passed, and nothing urgent is open." in done.stdout

@@ -61,6 +61,8 @@ def access_edit(
         is_telling = new.visitor == "signed_out" or GAP in place_of(new)
         return edit("must", f"is new, and open to {who}") if is_telling and is_served(new, 1) else None
     if is_refused(old) and is_served(new, 1):
+        if new.method == "GET" and new.status >= 300:  # that page may turn them away in its turn
+            return edit("must", f"now sends {who} on to {shown(masked(_target(new)), 200)}")
         return edit("critical", f"now lets in {who}, whom it turned away before")
     if is_served(old, 0) and is_refused(new):
         is_gone = new.status == 404 and own is not None and own[1].status == 404

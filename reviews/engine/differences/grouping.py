@@ -129,6 +129,8 @@ def with_markup_as_one(groups: Sequence[Group]) -> list[Group]:
 def _ties(seen: Sighting) -> Iterator[Hashable]:
     """Edits that share any of these are one difference."""
     edit, cause = seen.edit, seen.cause
+    if edit.kind == "access" and edit.weight == "must":
+        yield "who gets in", seen.place
     if not edit.spot:
         if edit.names_its_error or edit.kind == "mail":
             yield edit.identity

@@ -71,6 +71,18 @@ def test_a_new_routes_own_404_is_no_further_difference():
     assert judged(compare(base, side({}, {"body": "No such cart"}))) == ["should: is new"]
 
 
+def test_a_redirect_to_another_page_is_no_open_door():
+    own = cart(status=302, location="/shop/", is_signed_in=True)
+    base, head = ([cart(visitor="signed_out", status=302, location=to), own] for to in ("/login/", "/shop/"))
+    assert judged(compare(base, head)) == ["must: now sends signed-out visitors on to /shop/"]
+
+
+def test_a_page_that_closes_to_several_visitors_is_one_difference():
+    base, head = ([cart(visitor=who, status=n) for who in ("signed_out", "other_user")] for n in (200, 403))
+    [found] = judged(compare(base, head))
+    assert found.startswith("must: now turns away signed-out visitors")
+
+
 def test_a_row_that_the_base_failed_to_make_was_not_refused():
     def side(made, found):
         return [page("", "/new/", method="POST", status=made), cart(visitor="other_user", status=found)]

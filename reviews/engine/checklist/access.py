@@ -3,102 +3,92 @@
 import re
 
 from reviews.engine.checklist.access_edits import PLAN, AccessEdit, access_edits
+from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.endpoints import new_places
 from reviews.engine.checklist.messages import forbidden_deed
-from reviews.engine.checklist.phrases import address_of, in_words, lowered, name_of, quoted, stems, steps_to
+from reviews.engine.checklist.phrases import (
+    address_of,
+    in_words,
+    lowered,
+    name_of,
+    named,
+    quoted,
+    stems,
+    steps_to,
+)
 from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.places.access import ADMIN
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
+from reviews.engine.index.classes import is_template
 from reviews.engine.rules.quoting import quote
 from reviews.engine.signals.code_lines import all_added, all_removed, words_of
 from reviews.engine.wording import listing
 
 ABOUT_ACCESS = re.compile(
     r"(?i)\b(?:permissions?|authori[sz]\w+|authentication|access (?:check|control)s?"
-    r"|privileges?|idor|guards?|unauthori[sz]ed"
+    r"|privileges?|idor|guards?|unauthori[sz]ed|unauthenticated|anonymous users?"
     r"|(?:only|non)[ -](?:admin|owner|staff|member)s?|(?:admin|owner|staff)s?[ -]only)\b"
 )
 ABOUT_PERMISSIONS = r"(?i)permission|authori[sz]|access c|privilege|\bidor\b"
 SPEAKS_OF_RIGHTS = {"auth", "permission", "permissions", "role", "owner", "token", "session", "can", "member"}
 SOMEONE_ELSE = "another user who does not own it"
+LOWER_ROLE = "a member with the lowest role"
+OWNER = "its owner"
 # The words of a check, who then lacks the right, and who has it. The first match wins.
 ROLES = (
     (r"admin|staff|super ?user", "an ordinary user, who is not an admin", "an admin"),
-    (r"owner", "a member who is not its owner", "its owner"),
-    (
-        r"role|perm|manager|moderator|\bcan\b|access",
-        "a member with a lower role, such as read-only",
-        "a user with the right to it",
-    ),
-    (
-        r"token|api key|signature",
-        "someone whose token is for something else",
-        "someone with a valid token or link",
-    ),
+    (r"owner", SOMEONE_ELSE, OWNER),
+    (r"role|manager|moderator", LOWER_ROLE, "the member with the highest role"),
+    (r"perm|\bcan\b|access", "a user who was not given access to it", "its owner or an admin"),
+    (r"token|api key|signature", "someone whose token is for something else", "someone with a valid token"),
+    (r"user id|request user", SOMEONE_ELSE, OWNER),
     (r"login|logged|signed|authenticated|anonymous|session|protected|\bauth\b", "", "a signed-in user"),
 )
 MAX_EDITS_PLACED = 6
-LOWER_ROLE = "a member with the lowest role"
 
 
 def access_check(
-    code: str, place: Place | None, is_removed: bool = False, message: str = "", label: str = ""
+    code: str,
+    place: Place | None,
+    is_removed: bool = False,
+    message: str = "",
+    control: Control | None = None,
+    has_roles: bool = False,
 ) -> ManualCheck:
-    """`code` is the check itself. With a `label`, it only decides whether that control shows."""
-    words = in_words(code)
-    lower, entitled = next(((a, b) for pattern, a, b in ROLES if re.search(pattern, words)), (LOWER_ROLE, ""))
-    if not entitled:
-        entitled = (
-            place.who
-            if place and place.who not in ("", "anyone", "a signed-in user")
-            else "a user with the right to it"
-        )
-    deed = forbidden_deed(message)
-    way = [
-        *steps_to(place, label)[: 1 if deed else None],
-        *([f"Look for {quoted(label)}."] if label else [f"Try to {deed}."] if deed else []),
-    ]
+    """`code` is the check itself. With a `control`, it only decides whether that shows."""
+    known = next(((a, b) for pattern, a, b in ROLES if re.search(pattern, in_words(code))), None)
+    is_owned = not place or "<" in place.address
+    is_for_admins = bool(place and place.who == ADMIN)
+    lower, entitled = known or (ROLES[0][1:] if is_for_admins else ROLES[1 if is_owned else 3][1:])
+    is_ranked = has_roles and entitled.startswith(OWNER)
+    others = [SOMEONE_ELSE] * is_owned + [lower] + [LOWER_ROLE] * is_ranked if lower else []
+    others = list(dict.fromkeys(others))
+    deed, is_api = forbidden_deed(message), bool(place and place.method)
+    way = steps_to(place, control.label if control else "")[: 1 if deed else None]
+    way += [f"Look for {named(control)}."] if control else [f"Try to {deed}."] if deed else []
     first, *rest = way or ["Use the feature that this change is about."]
-    is_owned = not place or "<" in place.address or re.search(r"owner|user id|request user", words)
-    others = [*([SOMEONE_ELSE] if is_owned and lower else []), *filter(None, [lower])]
-    is_api = bool(place and place.method)
-    if deed and not any(re.search(pattern, words) for pattern, _, _ in ROLES):
-        # The check is on the thing, so nobody may.
-        entitled = "the user with the most rights"
-        steps = [
-            f"As {entitled}, {lowered(first)}",
-            *rest,
-            f"Try the same signed out, and as {' and as '.join(others)}.",
-        ]
-        steps.append("Do the same with one that this rule does not cover.")
-        expected = (
-            f"It is refused with {quoted(message)}, and the others are refused too. The last try still works."
-        )
+    same = " at the same address" * bool(place and is_owned)
+    steps = [
+        f"As {entitled}, {lowered(first)}",
+        *rest,
+        f"Signed out{', with no token' * is_api}, do the same{same}.",
+        *(f"Do the same as {who}." for who in others),
+    ]
+    if deed and not known:  # the check is on the thing, so nobody may
+        expected = f"It is refused with {quoted(message)}, and the others are refused too."
+    elif control:
+        expected = f"Only {entitled} sees it."
     else:
-        steps = [f"Signed out{', with no token' * is_api}, {lowered(first)}", *rest]
-        steps += [f"Do the same as {who}." for who in (*others, entitled)]
-        refused = (
-            "refused" if is_api else "refused or sent to sign in"
-        ) + f", with {quoted(message)}" * bool(message)
+        refused = "refused" if is_api else "refused or sent to sign in"
+        refused += f", with {quoted(message)}" * bool(message and known)
         expected = f"Only {entitled} gets through. Everyone else is {refused}, and nothing changes."
-        expected = f"Only {entitled} sees {quoted(label)}." if label else expected
     if is_removed:
         expected += " If they now get through, ask the author whether that is meant."
-    target = deed or (
-        f"see {quoted(label)}" if label else place and f"{'call' if is_api else 'use'} {name_of(place)}"
-    )
-    people = listing(
-        [
-            "signed out",
-            *(["another user"] if SOMEONE_ELSE in others else []),
-            *(["a lower role"] if lower else []),
-            entitled,
-        ],
-        4,
-    )
-    return ManualCheck(
-        f"Check who may {target or 'use the changed feature'}", steps, expected, place=place, who=people
-    )
+    used = place and f"{'call' if is_api else 'use'} {name_of(place)}"
+    target = deed or (f"see {named(control)}" if control else used or "use the changed feature")
+    people = listing([entitled, "signed out", *others], 5)
+    return ManualCheck(f"Check who may {target}", steps, expected, place=place, who=people)
 
 
 def access_checks(reading: Reading) -> list[Suggestion]:
@@ -112,9 +102,9 @@ def access_checks(reading: Reading) -> list[Suggestion]:
     edit, place = min(
         placed, key=lambda each: (not each[1], not forbidden_deed(each[0].message), not each[0].is_added)
     )
-    named = [each for each in reading.change_places if stems(each.address) & reading.topic]
+    fitting = [each for each in reading.change_places if stems(each.address) & reading.topic]
     if not place or (is_said and not stems(place.address) & reading.topic and not edit.message):
-        place = reading.best(named) or place or reading.best(reading.change_places)
+        place = reading.best(fitting) or place or reading.best(reading.change_places)
     code = " ".join(
         each.what for each, _ in placed if each.ref.file == edit.ref.file and each.is_added == edit.is_added
     )
@@ -122,7 +112,12 @@ def access_checks(reading: Reading) -> list[Suggestion]:
         check = _plan_check(reading, edit, place)
     else:
         code = edit.what if edit.message else code
-        check = access_check(code, place, not edit.is_added, edit.message, _guarded_label(reading, edit))
+        control = _guarded_control(reading, edit)
+        check = access_check(code, place, not edit.is_added, edit.message, control, reading.has_roles)
+        if not control and is_template(edit.ref.file):  # a template refuses nobody
+            claim = reading.intent.claim if reading.intent else ""
+            shows = "Wherever the page opens, it has no error and shows only what is meant for that user."
+            check = check._replace(expected=f"{shows} {claim}".strip())
     verb = "adds or changes" if edit.is_added else "removes"
     check = check._replace(why=f"The change {verb} the check {quote(edit.what.lstrip('|'))}, at {edit.ref}.")
     identity = ("access", address_of(place) if place else edit.ref.file)
@@ -138,7 +133,10 @@ def _by_title(reading: Reading) -> list[Suggestion]:
     is_borne_out = intent.kind == "fix" or any(SPEAKS_OF_RIGHTS & set(words_of(line.code)) for line in lines)
     if not (is_borne_out and reading.screens.files and (place := reading.best(reading.change_places))):
         return []
-    check = access_check("", place)._replace(why=f"The change is titled {quoted(intent.title)}.")
+    check = access_check("", place, has_roles=reading.has_roles)._replace(
+        expected=f"Whoever has no right to it is refused, and nothing changes. {intent.claim}",
+        why="The change's title speaks of permissions.",
+    )
     return [Suggestion(("access", address_of(place)), check, "must", reading.changed_lines())]
 
 
@@ -151,18 +149,20 @@ def _for_what_is_new(reading: Reading, edits: list[AccessEdit]) -> list[Suggesti
             and (edits or place.who)
             and not any(test.is_refusal for test in reading.tests)
         ):
-            check = access_check("", place)._replace(why=f"This address or method is new, at {ref}.")
+            check = access_check("", place, has_roles=reading.has_roles)._replace(
+                why=f"This address or method is new, at {ref}."
+            )
             return [Suggestion(("access", address_of(place)), check, "should", [ref])]
     return []
 
 
-def _guarded_label(reading: Reading, edit: AccessEdit) -> str:
-    """Of the control right below a condition in markup."""
+def _guarded_control(reading: Reading, edit: AccessEdit) -> Control | None:
+    """The one right below a condition in markup."""
     lines = reading.analysis.scope.by_path[edit.ref.file].new_lines
     if not re.search(r"\{%|&&|v-if|\? \(|\{#if", "".join(lines[edit.ref.line - 1 : edit.ref.line])):
-        return ""
+        return None
     below = (each for each in reading.screens.of(edit.ref.file) if 0 <= each.line - edit.ref.line <= 4)
-    return next((each.label for each in below if each.label), "")
+    return next((each for each in below if each.label), None)
 
 
 def _plan_check(reading: Reading, edit: AccessEdit, place: Place | None) -> ManualCheck:
@@ -175,7 +175,7 @@ def _plan_check(reading: Reading, edit: AccessEdit, place: Place | None) -> Manu
         f"On an account whose plan does not include it, {lowered(first)}",
         *rest,
         "Do the same on a plan that includes it.",
-        f"Do the same signed out, as {SOMEONE_ELSE}, and as {LOWER_ROLE}.",
+        f"Do the same signed out, and as {LOWER_ROLE if reading.has_roles else SOMEONE_ELSE}.",
     ]
     expected = (
         f"Without the plan it cannot be used{f', and the notice says {quoted(notice)}' * bool(notice)}. "

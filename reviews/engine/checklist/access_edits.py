@@ -1,7 +1,7 @@
 """The edits that change who may do what. Code that only stands near a check, or moves one, is none."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviews.engine.checklist.messages import DENIES, message_in
@@ -86,7 +86,20 @@ def _on_lines(file: FileScope, is_added: bool) -> Iterator[AccessEdit]:
         if not checks and decides_access and re.match(r"\s*(?:(?:el)?if|return)\b", line.code):
             name = _symbol(file, line.number, is_added).rpartition(".")[2]
             checks = [_compact(line.plain)] if gate_in(f"{name}(") or re.fullmatch(DECIDER, name) else []
-        yield from (_edit(file, check, line.number, line.anchor, is_added) for check in checks)
+        edits = (_edit(file, check, line.number, line.anchor, is_added) for check in checks)
+        yield from (edit for edit in edits if not _is_kept_filter(file, edit))
+
+
+def _is_kept_filter(file: FileScope, edit: AccessEdit) -> bool:
+    """Whether it is a query's filter by owner that its function has as often on both sides."""
+
+    def uses(lines: Sequence[str], is_added: bool) -> int:
+        holding = (number for number, text in enumerate(lines, 1) if edit.what in _compact(text[:300]))
+        return sum(_symbol(file, number, is_added) == edit.symbol for number in holding)
+
+    is_filter = re.fullmatch(r"\w+[=:] ?[\w.]+", edit.what)
+    edit = edit._replace(what=_compact(edit.what))
+    return bool(is_filter) and uses(file.old_lines, False) == uses(file.new_lines, True)
 
 
 def _is_imported(file: FileScope, line: ChangedLine, is_added: bool) -> bool:

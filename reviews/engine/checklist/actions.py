@@ -73,13 +73,6 @@ ACTIONS = (
     Action("filter", r"filter(?:s|ed|ing)?", "", "", "Only matching entries are listed."),
     Action("clear", r"clear", "Set a few values first.", "", "What you had set is cleared."),
     Action(
-        "repeat",
-        r"rate.?limit\w*|throttl\w+",
-        "",
-        "Submit the same thing again and again.",
-        "The first tries go through, and then it refuses for a while.",
-    ),
-    Action(
         "archive", r"archiv(?:e|ing)", "", "Reload the page.", "It has left the list, and shows as archived."
     ),
     Action(
@@ -88,13 +81,6 @@ ACTIONS = (
         "Use an address whose mail you can read.",
         "Look in that inbox.",
         "One message arrives, and its links work.",
-    ),
-    Action(
-        "save",
-        r"save|apply|update",
-        "Change a value.",
-        "Reload the page.",
-        "The changed value is still there.",
     ),
     Action(
         "add",
@@ -113,6 +99,6 @@ def action_of(label: str) -> Action | None:
 
 
 def action_in(text: str) -> Action | None:
-    """The first that a title names. There, "add" and "update" say what the author did."""
+    """The first that a title names. There, "add" says what the author did."""
     found = (action_of(text[word.start() :]) for word in re.finditer(r"\w+", text))
-    return next((each for each in found if each and each.verb not in ("add", "save")), None)
+    return next((each for each in found if each and each.verb != "add"), None)

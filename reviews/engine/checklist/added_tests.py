@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
-from reviews.engine.checklist.phrases import in_words, quoted, without_code
+from reviews.engine.checklist.phrases import in_words, without_code
 from reviews.engine.checklist.screen_words import is_wording, tidy
 from reviews.engine.deadline import UndecidedError
 from reviews.engine.index.inventory.visits import find_visits
@@ -19,13 +19,6 @@ METHOD = (
     r"""(?<!objects)(?<!cy)\.(get|post|put|patch|delete)\(\s*(?:f?["'`][/$]|[\w.]*(?i:url|path)|reverse)"""
 )
 STATUS = r"(?:(?i:status)(?:(?!not|!=)[^\n]){0,40}?|\.expect\(|HTTP_)(?<!\d)([2-5]\d\d)(?!\d)"
-LOCATOR = (
-    r"""(?i)(?:by_?role\(["']\w+["'],\s*\{?\s*name[=:] ?|by_?(?:label|text|placeholder|title)\w*\()"""
-    r"""["']([^"'\n]{2,60})["'][^()]{0,40}\)(?:\s*\.first(?:\(\))?)?\s*\.(click|fill|check"""
-    r"""|uncheck|select_?option)"""
-    r"""\((?:["']([^"'\n]{1,60})["'])?"""
-)
-STEPS = {"click": "Press {0}.", "check": "Tick {0}.", "uncheck": "Untick {0}.", "fill": "Enter {1} in {0}."}
 REFUSAL = (
     r"(?i)\b(?:can ?not|can't|anonymous|unauth\w+|forbid\w*|denie[sd]|rejects?|refuses?"
     r"|requires?|other user|non \w+)\b"
@@ -36,12 +29,10 @@ class AddedTest(NamedTuple):
     path: str
     name: str
     said: str  # its name as a sentence
-    is_new: bool
     method: str
     target: str  # the address or the route's name that it requests
     status: str
     texts: list[str]  # those that it expects, on changed lines
-    steps: list[str]  # what it does in a browser
 
     @property
     def is_refusal(self) -> bool:
@@ -57,10 +48,8 @@ def added_tests(analysis: Analysis, cache: AnswerCache) -> list[AddedTest]:
     return [AddedTest(file.path, *row) for file in files[:MAX_FILES] for row in _rows(file, cache)]
 
 
-def _rows(
-    file: FileScope, cache: AnswerCache
-) -> list[tuple[str, str, bool, str, str, str, list[str], list[str]]]:
-    def read() -> list[tuple[str, str, bool, str, str, str, list[str], list[str]]]:
+def _rows(file: FileScope, cache: AnswerCache) -> list[tuple[str, str, str, str, str, list[str]]]:
+    def read() -> list[tuple[str, str, str, str, str, list[str]]]:
         code = read_test_code(file.path, file.new_text)
         tests = [
             t
@@ -73,17 +62,15 @@ def _rows(
             (
                 test.name,
                 _said(test),
-                test.line in file.changed,
                 "".join(re.findall(METHOD, test.body)[-1:]).upper(),
                 next((target for target, _ in find_visits(test.body)), shared),
                 "".join(re.findall(STATUS, test.body)[:1]),
                 list(dict.fromkeys(text for line, text in texts if line in test.lines)),
-                [_step(*found) for found in re.findall(LOCATOR, test.body)],
             )
             for test in tests[:MAX_TESTS]
         ]
 
-    return cache.get(file.path, file.new_text, f"tests on {sorted(file.changed)}", read)
+    return cache.get(file.path, file.new_text, f"added tests on {sorted(file.changed)}", read)
 
 
 def _expected_texts(file: FileScope) -> list[tuple[int, str]]:
@@ -111,9 +98,3 @@ def _said(test: TestDefinition) -> str:
         else without_code(re.sub(r"^\[[^\]]*\]:? *", "", tidy(test.name)))
     )
     return re.sub(r"(?i)^(?:test )?(?:that )?(?:it )?(?:should )?", "", name)
-
-
-def _step(label: str, verb: str, value: str) -> str:
-    return STEPS.get(verb, "Choose {1} under {0}.").format(
-        quoted(label), quoted(value) if value else "a value"
-    )

@@ -12,6 +12,7 @@ from reviews.engine.checklist.endpoints import endpoint_checks
 from reviews.engine.checklist.first_item import with_first_item
 from reviews.engine.checklist.inputs import input_checks
 from reviews.engine.checklist.lens_checks import lens_checks
+from reviews.engine.checklist.mails import mail_checks
 from reviews.engine.checklist.messages import message_checks
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import Suggestion
@@ -35,9 +36,13 @@ def build_checklist(reading: Reading, risks: Sequence[Risk], risk_checks: int) -
     access = [] if "auth" in kinds else access_checks(reading)
     from_lenses = lens_checks(reading, {signal for risk in risks for signal in risk.signals})
     own = {lens.name for lens in reading.analysis.lenses if lens.own}
+    inputs, buttons, texts = _on_screen(reading)
     sources = (
-        *_on_screen(reading),
-        endpoint_checks(reading),
+        inputs,
+        endpoint_checks(reading, {each.check.place.address for each in inputs if each.check.place}),
+        buttons,
+        texts,
+        mail_checks(reading),
         message_checks(reading),
         () if "migration" in kinds else migration_checks(reading),
         bound_checks(reading),
@@ -51,9 +56,7 @@ def build_checklist(reading: Reading, risks: Sequence[Risk], risk_checks: int) -
     found = with_first_item(
         reading, found, "auth" in kinds or any(each.priority == "must" for each in access)
     )
-    found = list({(each.check.scenario, each.check.expected): each for each in reversed(found)}.values())[
-        ::-1
-    ]
+    found = [each for at, each in enumerate(found) if not any(_repeats(each, other) for other in found[:at])]
 
     def is_due(each: Suggestion) -> bool:
         return (
@@ -62,17 +65,24 @@ def build_checklist(reading: Reading, risks: Sequence[Risk], risk_checks: int) -
             or (each.identity[0] == "lens" and each.identity[1] in own)
         )
 
-    if len(found) > 1:  # a lens's general advice is no match for the change's own words
-        found = [each for each in found if each.identity[0] != "lens" or each.priority == "should"]
+    # A lens's general advice is no match for the change's own words.
+    found = [each for each in found if each.identity[0] != "lens" or is_due(each)] or found
     found.sort(key=lambda each: (not is_due(each), PRIORITIES.index(each.priority)))
     room = max(MAX_ITEMS - risk_checks, sum(map(is_due, found)))
     return Checklist(found[:room], [*found[room:], *case_checks(reading, found)])
+
+
+def _repeats(each: Suggestion, earlier: Suggestion) -> bool:
+    """Whether a tester would do nothing new for it."""
+    is_within = set(each.check.steps) <= set(earlier.check.steps)
+    return each.priority != "must" and is_within and each.check.expected in earlier.check.expected
 
 
 def _on_screen(reading: Reading) -> tuple[list[Suggestion], ...]:
     changed = reworded(reading)
     renamed = {shown.ref for shown, _ in changed}
     inputs = [each for each in input_checks(reading) if each.lines[0] not in renamed]
+    inputs = [each for each in inputs if each.check.place and not each.check.place.method]
     pressed = {step for each in inputs for step in each.check.steps}
     buttons = [
         each

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from reviews.engine.checklist.actions import DISMISSES, Action, action_of
 from reviews.engine.checklist.control import Control
+from reviews.engine.checklist.endpoints import new_places
 from reviews.engine.checklist.messages import success_message
-from reviews.engine.checklist.phrases import quoted, quoted_list, says
+from reviews.engine.checklist.phrases import named, quoted, quoted_list, says
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
-from reviews.engine.checklist.screens import Shown
-from reviews.engine.checklist.showing import steps_to_control
+from reviews.engine.checklist.screens import SAVES, Shown
+from reviews.engine.checklist.showing import is_in_plain_sight, steps_to_control
 from reviews.engine.schema import Priority
 
 MAX_BUTTONS = 3
@@ -27,6 +28,7 @@ def button_checks(reading: Reading) -> Iterator[Suggestion]:
         if each.control not in inner and not DISMISSES.match(each.control.label)
         if not (each.path in with_form and (each.control.submits or each.control.in_dialog))
         if each.control.label or action_of(each.control.icon)
+        if not (SAVES.match(each.control.label) and not screens.revealed_by(each))  # its form is the news
     ]
     found.sort(
         key=lambda each: (
@@ -39,15 +41,10 @@ def button_checks(reading: Reading) -> Iterator[Suggestion]:
         yield from _checks(reading, shown)
 
 
-def named(control: Control) -> str:
-    if control.label:
-        return quoted(control.label) + " in a row" * control.in_row
-    what = f"the {control.icon} icon" if control.icon else f"the {control.kind}"
-    return what + (f" under {quoted(control.group)}" if control.group else "") + " in a row" * control.in_row
-
-
 def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
     control, place = shown.control, reading.place_at(shown.ref)
+    if not place or place.method:
+        return
     inside = reading.screens.revealed_by(shown)
     action = action_of(control.label or control.icon.replace("update", "edit"))
     press = f"Press {named(control)}"
@@ -57,6 +54,8 @@ def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
         and action.verb not in ("edit", "add", "download", "delete", "clear")
     ):
         action = None
+    if action and action.verb == "add" and control.kind == "link" and any(new_places(reading)):
+        return  # the page that it leads to has an item
     buttons = [each for each in inside if each.kind in ("button", "link") and each.label]
     fields = [each.label for each in inside if each.kind in INPUTS and each.label]
     accept = next((each.label for each in buttons if not DISMISSES.match(each.label)), "")
@@ -76,7 +75,8 @@ def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
         scenario = f"{press} and try its entries"
         expected = f"It offers {entries}, and each leads where it says."
     else:
-        steps, scenario, expected = [], press, _outcome(action, control)
+        steps = ["Confirm, if it asks."] if action and action.verb == "delete" else []
+        scenario, expected = press, _outcome(action, control)
     steps += [action.after] if action and action.after and not fields else []
     if message := success_message(reading, shown.path, control.label):
         expected = f"{says(message)} {expected}"
@@ -84,6 +84,8 @@ def _checks(reading: Reading, shown: Shown) -> Iterator[Suggestion]:
     what = control.label or control.icon
     check = ManualCheck(scenario, [*start, *steps], expected, place=place, why=why)
     priority: Priority = "should" if action or inside or message else "could"
+    if priority == "could" and not is_in_plain_sight(reading, shown, place):
+        return
     yield Suggestion(("press", what), check, priority, [shown.ref], f"{what} {action.verb if action else ''}")
     if asks:
         dismiss = next((each.label for each in buttons if DISMISSES.match(each.label)), "")
@@ -99,5 +101,5 @@ def _outcome(action: Action | None, control: Control) -> str:
     if action:
         return action.outcome
     if control.kind == "link":
-        return f"It leads where {named(control._replace(in_row=False))} promises, and not to an error page."
-    return f"It does what {named(control._replace(in_row=False))} promises, and no error shows."
+        return "It leads to a page that fits its name, and not to an error."
+    return "It does what its name says, and no error shows."

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from reviews.engine.checklist.conditions import condition_in_words
 from reviews.engine.checklist.messages import message_in
 from reviews.engine.checklist.phrases import name_of, says, steps_to
-from reviews.engine.checklist.promises import promise
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.schema import CodeRef
@@ -31,12 +30,12 @@ def _cases(reading: Reading, listed: Sequence[Suggestion]) -> Iterator[Suggestio
             )
             message = message_in(branch.exit)
             # Whether some value is there at all is the code's affair, unless it has words for that.
-            if not message and re.search(r"there is no|empty", said):
+            if not message and re.search(r"there is no|there are|empty", said):
                 continue
             if not said or said in said_already or is_tried or not (place := reading.place_at(ref)):
                 continue
             said_already.add(said)
-            works = f"It ends in no error page. {promise(reading.intent) if reading.intent else ''}".strip()
+            works = f"It ends in no error page. {reading.intent.claim if reading.intent else ''}".strip()
             check = ManualCheck(
                 f"Try {name_of(place)} when {said}",
                 [f"Use a case where {said}.", *steps_to(place)],

@@ -2,7 +2,7 @@
 
 import re
 
-from reviews.engine.checklist.phrases import in_words, quoted
+from reviews.engine.checklist.phrases import in_words, quoted, singular
 
 VALUE = (
     r"""(?:len\([\w.?]+\)|-?[\w.?$]+(?:\[["']\w+["']\]|\.(?:get|count|exists|strip"""
@@ -12,34 +12,10 @@ COMPARISON = re.compile(rf"({VALUE}) ?([<>]=?|[!=]==?| is not | is ) ?({VALUE})"
 RELATIONS = {">": "is more than", "<": "is less than", ">=": "is at least", "<=": "is at most"}
 NOTHING = ("None", "null", "undefined", '""', "''")
 # They hold a value and are no part of its name.
-HOLDERS = {
-    "self",
-    "this",
-    "req",
-    "request",
-    "body",
-    "data",
-    "input",
-    "ctx",
-    "props",
-    "params",
-    "query",
-    "form",
-}
-HOLDERS |= {
-    "post",
-    "get",
-    "cleaned",
-    "obj",
-    "instance",
-    "args",
-    "value",
-    "strip",
-    "trim",
-    "len",
-    "length",
-    "id",
-}
+HOLDERS = re.compile(
+    r"self|this|req|request|body|data|input|ctx|props|params|query|form|post|get|cleaned|obj|instance|args"
+    r"|value|strip|trim|len|length|id"
+)
 MAX_CHARS = 160
 
 
@@ -51,6 +27,12 @@ def condition_in_words(code: str) -> str:
         return ""
     said = [_clause(part) for part in parts[::2]]
     return (" or " if parts[1:2] in (["or"], ["||"]) else " and ").join(said) if all(said) else ""
+
+
+def subject_of(code: str) -> str:
+    """What a harder condition is about."""
+    names = re.findall(r"[A-Za-z_][\w.?]+", re.sub(r"""["'].*?["']|\|\w+|\b(?:not|and|or)\b""", "", code))
+    return next(filter(None, map(_name, names)), "").removeprefix("is ")
 
 
 def _clause(code: str) -> str:
@@ -65,9 +47,10 @@ def _clause(code: str) -> str:
     owner, _, last = name.rpartition(" ")
     if re.fullmatch(r"\w+ed|paid|sent|active|public|private|empty|valid", last):
         return f"the {owner} is{no} {last}" if owner and owner not in ("is", "has") else ""
-    return (
-        f"there is no {name.removesuffix(' exists')}" if no and not re.match("(?:is|has|can) ", name) else ""
-    )
+    if re.match("(?:is|has|can|show|hide|enable|use) ", name) or re.search(r"\b(?:show|enable)\b", name):
+        return ""
+    name = name.removesuffix(" exists")
+    return f"there is no {name}" if no else f"there are {name}" if name != singular(name) else ""
 
 
 def _comparison(left: str, sign: str, right: str) -> str:
@@ -95,7 +78,8 @@ def _comparison(left: str, sign: str, right: str) -> str:
 def _name(code: str) -> str:
     """Empty for a name such as `v`, which tells a tester nothing."""
     parts = [
-        " ".join(w for w in in_words(part).split() if w not in HOLDERS) for part in re.findall(r"\w+", code)
+        " ".join(w for w in in_words(part).split() if not HOLDERS.fullmatch(w))
+        for part in re.findall(r"\w+", code)
     ]
     words = " ".join([part for part in parts if len(part) > 2][-2:]).split()
     return " ".join(dict.fromkeys(words))

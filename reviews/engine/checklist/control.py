@@ -18,3 +18,5 @@ class Control(NamedTuple):
     submits: bool = False
     in_row: bool = False
     confirms: bool = False  # it asks before it acts
+    is_unseen: bool = False  # its label is only a tooltip, or for screen readers
+    form: int = 0  # the line on which its form starts

@@ -58,8 +58,14 @@ def _option(reading: Reading, file: FileScope, number: int, code: str) -> Iterat
     if listed and is_wording(label) and not label.islower() and not reading.was_there(code.strip()):
         field = next(filter(None, map(FIELD.match, around)), None)
         name = field[1] if field else (listed[1] or listed[2] or "").removeprefix("get").lstrip("_")
-        group = name and field_label(reading, name.lower() if name.isupper() else name)
-        yield Shown(Control("option", label, number, number, group), file.path)
+        name = name.lower() if name.isupper() else name
+        option = Control("option", label, number, number, name and field_label(reading, name), name=name)
+        if drawn := name and reading.screens.field_named(name):  # it is chosen where its field is
+            yield drawn._replace(
+                control=drawn.control._replace(kind="option", label=label, group=option.group)
+            )
+        else:
+            yield Shown(option, file.path)
 
 
 def _field(reading: Reading, file: FileScope, number: int, found: re.Match[str]) -> Iterator[Shown]:
@@ -68,14 +74,21 @@ def _field(reading: Reading, file: FileScope, number: int, found: re.Match[str])
         "Hidden|Submit", statement := statement_at(file, number)
     ):
         return
+    drawn = reading.screens.field_named(name)
+    drawn = drawn if drawn and drawn.path in reading.analysis.scope.by_path else None
     if module == "models":
         # It is on screen only if a form lists it.
-        forms = (each for each in reading.screens.files if "Form" in each.new_text and each is not file)
-        if not any(
-            re.search(rf"""["']{name}["']""", line.plain) for each in forms for line in all_added(each)
-        ):
+        lines = (
+            line for each in reading.screens.files if "Form" in each.new_text for line in all_added(each)
+        )
+        if not any(re.search(rf"""["']{name}["']""", line.plain) for line in lines):
             return
     elif "Form" not in "".join(enclosing_lines(file, number)[-1:]):
         return
     shape = next(shape for pattern, shape in FIELD_KINDS if re.search(pattern, kind))
-    yield Shown(Control(shape, field_label(reading, name, statement), number, number, name=name), file.path)
+    if drawn:
+        yield drawn._replace(control=drawn.control._replace(kind=shape))
+    else:
+        yield Shown(
+            Control(shape, field_label(reading, name, statement), number, number, name=name), file.path
+        )

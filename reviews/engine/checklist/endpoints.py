@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from reviews.engine.checklist.actions import DISMISSES, action_of
 from reviews.engine.checklist.added_tests import AddedTest
 from reviews.engine.checklist.phrases import (
     address_of,
     in_words,
     name_of,
     quoted,
+    quoted_list,
     singular,
     steps_to,
     with_article,
@@ -16,6 +18,9 @@ from reviews.engine.checklist.phrases import (
 from reviews.engine.checklist.place import Place
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
+from reviews.engine.checklist.screens import Shown
+from reviews.engine.checklist.showing import conditions_of
+from reviews.engine.checklist.texts import is_readable
 from reviews.engine.schema import CodeRef
 from reviews.engine.signals.code_lines import all_added
 
@@ -34,14 +39,16 @@ DEEDS = {
 }
 
 
-def endpoint_checks(reading: Reading) -> Iterator[Suggestion]:
+def endpoint_checks(reading: Reading, filled: set[str]) -> Iterator[Suggestion]:
+    """`filled` holds the addresses whose fields have an item."""
     new = list({address_of(place): (place, ref) for place, ref in new_places(reading)}.values())
     pages = {place.address for place, _ in new if not place.method}
     new = [
         (place, ref) for place, ref in new if not (place.method and place.address in pages)
     ]  # a page's own form
+    new = [(place, ref) for place, ref in new if place.address not in filled]
     for place, ref in new[:MAX_NEW]:
-        check = request_check(reading, place) if place.method else _page_check(place)
+        check = request_check(reading, place) if place.method else _page_check(reading, place)
         check = check._replace(why=f"This address or method is new, at {ref}.")
         topic = f"{place.address} {place.name} {check.scenario} {'endpoint' * bool(place.method)}"
         yield Suggestion(("new", address_of(place)), check, "should", [ref], topic)
@@ -108,14 +115,30 @@ def request_check(reading: Reading, place: Place) -> ManualCheck:
     return ManualCheck(what, steps, expected, data, "e2e", place)
 
 
-def _page_check(place: Place) -> ManualCheck:
-    steps = [*steps_to(place), "Look at it on a phone too."]
-    shows = f"It shows {quoted(place.name)}" if place.name else "It opens"
+def _page_check(reading: Reading, place: Place) -> ManualCheck:
+    controls = [
+        each
+        for file in reading.screens.files
+        if reading.screens.of(file.path)
+        and any(each.address == place.address for each in reading.places.of(file.path))
+        for each in reading.screens.of(file.path)
+        if is_readable(each) and not (each.in_dialog or each.opener or each.in_row)
+        if file.status == "added" and not conditions_of(reading, Shown(each, file.path))
+    ]
+    fields = [each.label for each in controls if each.kind in ("label", "field", "list")]
+    buttons = [
+        each for each in controls if each.kind in ("button", "link") and not DISMISSES.match(each.label)
+    ]
+    sending = (each.label for each in buttons if each.submits)
+    submit = next((label for label in sending if not (does := action_of(label)) or does.verb == "add"), "")
+    if fields and submit:
+        steps = [f"Fill in {quoted_list(fields)}.", f"Press {quoted(submit)}."]
+        expected = "It is accepted with no error, and the app shows the result."
+    elif buttons:
+        steps = [f"Try {quoted_list(each.label for each in buttons[:4])}."]
+        expected = "Each does what its name says, and no error shows."
+    else:
+        steps, expected = ["Look at it on a phone too."], "It opens, with no error and nothing cut off."
     return ManualCheck(
-        f"Open {name_of(place)}, which is new",
-        steps,
-        f"{shows}, with no error and nothing cut off.",
-        "",
-        "e2e",
-        place,
+        f"Use {name_of(place)}, which is new", [*steps_to(place), *steps], expected, "", "e2e", place
     )

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from reviews.engine.checklist.access import ABOUT_ACCESS
 from reviews.engine.checklist.intent import Intent
 from reviews.engine.checklist.phrases import quoted, stems, steps_to
-from reviews.engine.checklist.promises import (
-    headline,
-)
 from reviews.engine.checklist.reading import Reading
-from reviews.engine.checklist.records import ManualCheck, Suggestion
-from reviews.engine.checklist.title_check import title_check
+from reviews.engine.checklist.records import Suggestion
+from reviews.engine.checklist.title_check import TRY_IT, title_check
+from reviews.engine.signals.contracts import is_screen
 
 
 def with_first_item(
@@ -21,12 +19,15 @@ def with_first_item(
     if not intent or not reading.screens.files or (has_access_check and ABOUT_ACCESS.search(intent.title)):
         return list(found)
     twin = _twin(reading, intent, found)
-    check = _from_twin(intent, twin.check) if twin else title_check(reading, intent)
+    check = twin.check if twin else title_check(reading, intent)
     if not check:
         return list(found)
+    steps = [*check.steps, TRY_IT] if twin and twin.priority == "could" else check.steps
     check = check._replace(
-        steps=[*steps_to(check.place)[:1], *intent.steps] if intent.steps else check.steps,
-        why=f"The change is titled {quoted(intent.title)}. {check.why}".strip(),
+        scenario=f"Check the change {quoted(intent.title)}",
+        steps=[*steps_to(check.place)[:1], *intent.steps] if intent.steps else steps,
+        expected=f"{check.expected} {intent.claim}" if twin else check.expected,
+        why=f"This is what the change is titled. {check.why}".strip(),
     )
     first = Suggestion(
         ("intent", intent.title), check, "should", [*(twin.lines if twin else ()), *reading.changed_lines()]
@@ -39,17 +40,8 @@ def _twin(reading: Reading, intent: Intent, found: Sequence[Suggestion]) -> Sugg
         shared = len(stems(each.topic) & reading.topic)
         return shared > 0, each.priority == "should", shared
 
-    best = max((each for each in found if each.topic and each.check.place), key=fit, default=None)
-    is_the_new_thing = best and intent.kind in ("add", "allow") and best.priority == "should"
-    # Words about a new ability are not that ability.
-    is_the_same = best and fit(best)[0] and (intent.kind != "allow" or best.priority == "should")
-    return best if is_the_same or is_the_new_thing else None
-
-
-def _from_twin(intent: Intent, check: ManualCheck) -> ManualCheck:
-    expected = (
-        f"{check.expected} {intent.result}" if intent.result and intent.kind != "fix" else check.expected
-    )
-    return check._replace(
-        scenario=check.scenario if intent.kind == "change" else headline(intent), expected=expected
-    )
+    best = max((each for each in found if each.topic), key=fit, default=None)
+    if not best or fit(best)[0] or (intent.kind == "add" and best.priority == "should"):
+        return best
+    is_all_mail = all(file.path in reading.mails for file in reading.screens.files if is_screen(file.path))
+    return next((each for each in found if each.identity[0] == "mail" and is_all_mail), None)

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.checklist.actions import action_in, action_of
+from reviews.engine.checklist.actions import Action, action_in, action_of
 from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.declared import declared_controls
 from reviews.engine.checklist.messages import success_message
-from reviews.engine.checklist.phrases import quoted, quoted_list, says
+from reviews.engine.checklist.phrases import quoted, quoted_list, says, steps_to
+from reviews.engine.checklist.place import CREATES, Place
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
-from reviews.engine.checklist.screens import Shown
+from reviews.engine.checklist.screens import SAVES, Shown
 from reviews.engine.checklist.showing import steps_to_control
+from reviews.engine.schema import CodeRef
+from reviews.engine.signals.code_lines import all_added
 
 MAX_GROUPS = 2
 MAX_FIELDS = 4
@@ -19,7 +22,11 @@ NARROWS = ("search", "filter", "sort")  # such a control changes a list, and is 
 # A list's blank entry, and a field that only confirms.
 NO_CHOICE = re.compile(r"(?i)(?:any|all|select|choose)\b(?: an?\b| one\b|$| \w+$)|.*\bto confirm")
 NOT_SHOWN_AGAIN = r"(?i)password|passphrase|(?:verification|one.time|security|recovery) code"
-VERBS = {"toggle": "Switch {}", "list": "Choose another value under {}", "field": "Fill in {}"}
+VERBS = {
+    "toggle": "Switch {} on, or off if it is on",
+    "list": "Choose another value under {}",
+    "field": "Fill in {}",
+}
 
 
 def input_checks(reading: Reading) -> Iterator[Suggestion]:
@@ -62,13 +69,13 @@ def _options(reading: Reading, group: list[Shown]) -> Suggestion:
     first, others = group[0], [each.control.label for each in group[1:]]
     label, place, choose = first.control.label, reading.place_at(first.ref), use_of(first.control)
     steps = [*steps_to_control(reading, first, place), f"{choose}."]
-    action = action_in(f"{first.control.group} {reading.screens.saving(first)}")
-    if action and action.verb in NARROWS:
+    submit = reading.screens.saving(first)
+    if action := _narrowing(first.control.group, submit):
         scenario, expected = choose, action.outcome
-        steps = [*filter(None, [action.before]), *steps, *_pressing(reading.screens.saving(first))]
+        steps = [*filter(None, [action.before]), *steps, *_applying(submit)]
     else:
-        scenario, expected = f"{choose}, save, and reload", f"{quoted(label)} is still chosen."
-        steps += _saving(reading, first)
+        saving, expected = _saving(reading, first, place, f"{quoted(label)} is still chosen.")
+        scenario, steps = f"{choose}, and save", [*steps, *saving]
     steps += [f"Do the same with {quoted_list(others)}."] if others else []
     check = ManualCheck(scenario, steps, expected, place=place, why=f"This option is new, at {first.ref}.")
     topic = " ".join([label, first.control.group, *others])
@@ -81,13 +88,14 @@ def _fields(reading: Reading, group: list[Shown]) -> Suggestion:
     uses = [f"{use_of(each.control)}." for each in group if each.control.kind != "field"]
     if typed := [each.control.label for each in group if each.control.kind == "field"]:
         uses.insert(0, f"Fill in {quoted_list(typed)}.")
-    verb = use_of(first.control) if len(group) == 1 else f"Fill in {quoted_list(labels)}"
+    verb = (
+        use_of(first.control).partition(" on, ")[0] if len(group) == 1 else f"Fill in {quoted_list(labels)}"
+    )
     steps = steps_to_control(reading, first, place)
     submit = reading.screens.saving(first)
-    action = action_in(f"{submit} {first.control.label if len(group) == 1 else ''}")
-    if action and action.verb in NARROWS:
+    if action := _narrowing(first.control.label if len(group) == 1 else "", submit):
         scenario, expected = verb, action.outcome
-        steps += [*uses, *_pressing(submit), *filter(None, [action.after])]
+        steps += [*uses, *_applying(submit), *filter(None, [action.after])]
     elif any(re.search(NOT_SHOWN_AGAIN, label) for label in labels):
         scenario = f"{verb}, and submit"
         expected = "A right value is accepted, and a wrong one gets a message."
@@ -99,9 +107,12 @@ def _fields(reading: Reading, group: list[Shown]) -> Suggestion:
         steps += _pressing(
             next((label for label in adds if (does := action_of(label)) and does.verb == "add"), "")
         )
-        steps += [*uses, *_saving(reading, first)]
-        scenario = f"{verb}, save, and reload"
-        expected = f"{quoted_list(labels)} still {'has' if len(group) == 1 else 'have'} what you set."
+        file = reading.analysis.scope.by_path[first.path]
+        if first.control.kind == "toggle" and any(".disabled" in line.plain for line in all_added(file)):
+            uses.append("If it is greyed out, first switch on the setting that it depends on.")
+        kept = f"{quoted_list(labels)} still {'has' if len(group) == 1 else 'have'} what you set."
+        saving, expected = _saving(reading, first, place, kept)
+        scenario, steps = f"{verb}, and save", [*steps, *uses, *saving]
         if message := success_message(reading, first.path, ""):
             expected = f"{says(message)} {expected}"
     check = ManualCheck(scenario, steps, expected, place=place, why=f"This field is new, at {first.ref}.")
@@ -109,10 +120,43 @@ def _fields(reading: Reading, group: list[Shown]) -> Suggestion:
     return Suggestion(("fill", labels[0]), check, "should", [each.ref for each in group], topic)
 
 
+def _where_used(reading: Reading, name: str, form: Place | None) -> Place | None:
+    """Another page, for which the change reads a setting."""
+    uses = (
+        CodeRef(file=file.path, line=line.number)
+        for file in reading.screens.files
+        for line in all_added(file)
+        if name and re.search(rf"(?<!form)\.{re.escape(name)}\b", line.plain)
+    )
+    places = filter(None, map(reading.place_at, uses))
+    return next((each for each in places if not each.method and form and each.address != form.address), None)
+
+
+def _applying(label: str) -> list[str]:
+    """A list's form may also have buttons that act on its rows."""
+    return _pressing(label if re.match(r"(?i)(?:apply|filter|search|sort|go|update)\b", label) else "")
+
+
 def _pressing(label: str) -> list[str]:
     return [f"Press {quoted(label)}."] if label else []
 
 
-def _saving(reading: Reading, shown: Shown) -> list[str]:
-    again = "Reload the page, and open the form again." if shown.control.in_dialog else "Reload the page."
-    return [*(_pressing(reading.screens.saving(shown)) or ["Save, if there is a button for that."]), again]
+def _narrowing(label: str, submit: str) -> Action | None:
+    """What a control does to a list. A setting that is only about searching is saved instead."""
+    action = action_in(f"{submit} {label}")
+    return action if action and action.verb in NARROWS and not submit.lower().startswith("save") else None
+
+
+def _saving(reading: Reading, shown: Shown, place: Place | None, kept: str) -> tuple[list[str], str]:
+    """The steps, and what then holds. Only a form that edits something shows its values again."""
+    submit = reading.screens.saving(shown)
+    steps = _pressing(submit) or ["Save, if there is a button for that."]
+    is_one_off = submit and (not SAVES.match(submit) or submit.lower().startswith("create"))
+    if is_one_off or (place and re.search(CREATES, place.address)):
+        return steps, "It is accepted with no error, and the result follows what you set."
+    steps.append(
+        "Reload the page, and open the form again." if shown.control.in_dialog else "Reload the page."
+    )
+    if effect := _where_used(reading, shown.control.name, place):
+        steps += [*steps_to(effect), "See what the setting does there."]
+    return steps, kept

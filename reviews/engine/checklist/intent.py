@@ -4,9 +4,11 @@ import re
 from typing import Literal, NamedTuple
 
 from reviews.engine.change import Change
-from reviews.engine.checklist.phrases import has_code, lowered, sentence, without_code
+from reviews.engine.checklist.phrases import has_code, quoted, sentence, without_code
 from reviews.engine.checklist.screen_words import tidy
 from reviews.engine.redact import redact
+
+Kind = Literal["add", "fix", "remove", "change"]
 
 MAX_TITLE_CHARS = 140
 MAX_BODY_CHARS = 8000
@@ -18,19 +20,7 @@ TYPE = re.compile(r"(?i)([a-z]+)(?:\([^()]*\))?!?: *")
 TICKET = re.compile(
     r"(?i)[ ,]*[(\[]?(?:(?:fix(?:es)?|closes?|resolves?|refs?|see|for):? )?#\d+[)\]]?| [(\[][A-Z]+-\d+[)\]]"
 )
-INTERNAL_TYPES = {
-    "chore",
-    "ci",
-    "build",
-    "docs",
-    "doc",
-    "test",
-    "tests",
-    "refactor",
-    "style",
-    "deps",
-    "release",
-}
+INTERNAL_TYPES = re.compile(r"chore|ci|build|docs?|tests?|refactor|style|deps|release")
 INTERNAL = re.compile(
     r"(?i)^(?:wip|merge|revert|bump|release|refactor\w*|clean ?up|tidy|simplify|extract"
     r"|upgrade|working tree|fixup"
@@ -38,46 +28,25 @@ INTERNAL = re.compile(
     r"|\b(?:lint\w*|typos?|mypy|eslint|ruff|prettier|type (?:hints?|errors?|annotations?)"
     r"|typings?|tests?|ci|readme"
     r"|logging|telemetry|sentry|changelog|unused|dead code|dependenc\w+|deprecat\w+"
-    r"|refactor\w*|review (?:comments"
+    r"|refactor\w*|reorgani[sz]\w+|review (?:comments"
     r"|feedback)|docstrings?)\b"
 )
-VAGUE = {
-    "bug",
-    "bugs",
-    "issue",
-    "issues",
-    "stuff",
-    "things",
-    "code",
-    "minor",
-    "small",
-    "some",
-    "more",
-    "misc",
-    "the",
-}
-VERBS = (
-    ("fix", r"(?:hot|bug)?fix(?:e[sd])?(?: for)?|resolve[sd]?|correct(?:s|ed)?"),
-    ("prevent", r"prevent(?:s|ed)?|avoid(?:s|ed)?|stop(?:s|ped)?|don'?t|do not|disallow"),
-    ("remove", r"remove[sd]?|drop(?:s|ped)?|hide[s]?"),
-    (
-        "allow",
-        r"(?:add(?:s|ed)? )?(?:the |an? )?(?:ability|option|possibility|way) to|(?:allow|let)s?(?: \w+s)? to"
-        r"|(?:allow|support|enable)s?(?= \w+ing\b)|add(?:s|ed)? support for(?= \w+ing\b)",
-    ),
-    ("add", r"add(?:s|ed)?(?: support for)?|implement(?:s|ed)?|introduce[sd]?|support|new"),
+VAGUE = re.compile(r"bugs?|issues?|stuff|things|code|minor|small|some|more|misc|the")
+KINDS: tuple[tuple[Kind, str], ...] = (
+    ("add", r"add(?:s|ed)?|implement(?:s|ed)?|introduce[sd]?|supports?|new|allows?|lets?"),
+    ("fix", r"(?:hot|bug)?fix(?:e[sd])?|resolve[sd]?|correct(?:s|ed)?"),
+    ("remove", r"remove[sd]?|drop(?:s|ped)?|hides?|eliminates?"),
 )
 STEPS_HEADING = (
     r"(?i)\W*(?:how (?:to|should this be) test|(?:steps )?to (?:test|reproduce|verify)"
     r"|test(?:ing)? (?:steps|instructions))"
 )
-SAYS_THE_RESULT = r"\b(?:now|should|no longer)\b \w"
+SAYS_THE_RESULT = r"\b(?:now|should|no longer|[Ww]ith this change)\b,? \w"
 
 
 class Intent(NamedTuple):
     title: str  # without its prefix, tickets and code
-    kind: Literal["fix", "prevent", "remove", "allow", "add", "change"]
-    subject: str  # what follows the verb
+    kind: Kind
     body: str
     names_code: bool
 
@@ -92,6 +61,12 @@ class Intent(NamedTuple):
                 break
             steps.append(sentence(tidy(found[1].replace("**", ""))[:200]))
         return [] if len(steps) > MAX_STEPS or any(map(has_code, steps)) else steps
+
+    @property
+    def claim(self) -> str:
+        """The author's words are only ever quoted: bent into a step, they seldom make sense."""
+        more = f", and {quoted(self.result)}" if self.result else ""
+        return sentence(f"It is as the author says: {quoted(self.title)}{more}")
 
     @property
     def result(self) -> str:
@@ -124,14 +99,12 @@ def _of_title(written: str, body: str) -> Intent | None:
     if prefix := TYPE.match(title):
         kind, title = prefix[1].lower(), PREFIX.sub("", title[prefix.end() :])
     title = re.split(r"(?<=\w\w)\. (?=[A-Z])", title)[0].strip(" .")
-    if kind in INTERNAL_TYPES or INTERNAL.search(title) or len(title) > MAX_TITLE_CHARS:
+    if INTERNAL_TYPES.fullmatch(kind) or INTERNAL.search(title) or len(title) > MAX_TITLE_CHARS:
         return None
     plain = without_code(title)
-    if len({word for word in plain.lower().split() if word not in VAGUE}) < 2:
+    if len({word for word in plain.lower().split() if not VAGUE.fullmatch(word)}) < 2:
         return None
-    for verb, pattern in VERBS:
-        if found := re.match(rf"(?i)(?:{pattern}) (?=\S)", plain):
-            subject = plain[found.end() :]
-            is_repair = verb == "add" and subject.startswith("missing ")
-            return Intent(plain, "fix" if is_repair else verb, subject, body, has_code(title))  # type: ignore[arg-type]
-    return Intent(plain, "change", lowered(plain), body, has_code(title))
+    verb = next((name for name, pattern in KINDS if re.match(rf"(?i)(?:{pattern}) ", plain)), None)
+    if kind == "fix" and not verb:  # alone, these words may name the fault
+        return Intent(f"Fix: {plain}", "fix", body, has_code(title))
+    return Intent(plain, verb or "change", body, has_code(title))

@@ -28,6 +28,7 @@ PROGRAMMING_ERROR = (
     r"|ImproperlyConfigured)[(:]"
 )
 SUCCESS = r"(?i)success|\b(?:saved|updated|created|deleted|removed|added|sent|copied)\b"
+NOTICE = r"success|\.info\("
 REFUSES = r"(?i)\b(?:not|no|cannot|can't|couldn't|fail\w*|unable|already|must|invalid|error)\b"
 # Faults of the server, which a tester cannot bring about, and words for a programmer.
 UNPROVOKED = (
@@ -57,7 +58,7 @@ PROVOCATIONS = (
     ),
 )
 FORBIDDEN_DEED = (
-    r"(?i)(?:not (?:allowed|permitted|authori[sz]ed)|permission) to ([^.]+)|^you (?:cannot"
+    r"(?i)(?:not (?:allowed|permitted|authori[sz]ed)|permission) to ([^.]+)|^(?:you )?(?:cannot"
     r"|can't|may not) ([^.]+)"
 )
 
@@ -177,8 +178,9 @@ def _messages(reading: Reading, file: FileScope) -> Iterator[Message]:
         statement = re.split(r";|</|/>|\bdef ", before.rstrip("; "))[-1]
         is_caption = re.search(CAPTION, plain[line].partition(value[:10])[0])
         is_for_people = not re.search(PROGRAMMING_ERROR, statement) or len(stems(text) & reading.topic) > 1
+        is_for_people = is_for_people and not (re.search(NOTICE, statement) and re.search(REFUSES, text))
         if _is_sentence(text) and TELLS.search(statement) and is_for_people and not is_caption:
-            is_success = bool(re.search(SUCCESS, text) or "success" in plain[line]) and not re.search(
+            is_success = bool(re.search(SUCCESS, text) or re.search(NOTICE, statement)) and not re.search(
                 REFUSES, text
             )
             yield Message(text, CodeRef(file=file.path, line=line), is_success)

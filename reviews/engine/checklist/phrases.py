@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.place import Place
 from reviews.engine.redact import redact
 from reviews.engine.signals.code_lines import words_of
@@ -82,8 +83,23 @@ def singular(noun: str) -> str:
     return re.sub(r"(?<![su])s$", "", re.sub(r"ies$", "y", re.sub(r"(?<=ss)es$|(?<=[cs]h)es$", "", noun)))
 
 
+def plural(noun: str) -> str:
+    return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|[cs]h)$", r"\1e", singular(noun))) + "s"
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if re.match('(?i)[aeio]|u(?!s|ni|r)', noun) else 'a'} {noun}"
+
+
+def named(control: Control) -> str:
+    """As the eye finds it."""
+    if control.label and not control.is_unseen:
+        return quoted(control.label) + " in a row" * control.in_row
+    what = (
+        f"the {control.icon} icon" if control.icon else "the icon" if control.label else f"the {control.kind}"
+    )
+    what += f" for {quoted(control.label)}" * (control.label.lower() not in ("", control.icon))
+    return what + f" under {quoted(control.group)}" * bool(control.group) + " in a row" * control.in_row
 
 
 def address_of(place: Place) -> str:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+CREATES = r"/(?:new|add|create)(?:[_-]\w+)?/?$"  # the address of an empty form
+
 
 class Place(NamedTuple):
     address: str  # as people type it, a parameter as a word in angle brackets: /checks/<check>/details/

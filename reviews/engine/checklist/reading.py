@@ -12,6 +12,7 @@ from reviews.engine.checklist.intent import Intent, read_intent
 from reviews.engine.checklist.phrases import stems
 from reviews.engine.checklist.place import Place
 from reviews.engine.checklist.places.find import Places
+from reviews.engine.checklist.places.mails import is_mail
 from reviews.engine.checklist.screens import Screens
 from reviews.engine.languages.branches import Branches
 from reviews.engine.schema import CodeRef
@@ -19,6 +20,9 @@ from reviews.engine.scope.records import FileScope
 
 MAX_BRANCHES = 100
 MAX_CODE_CHARS = 600
+MAX_MODELS = 100
+MODELS = r"(?i)(?:^|[/.])(?:models?|schema|entity|entities)(?:/[\w.-]+)?\.(?:py|[jt]s|rb)$|\.prisma$"
+ROLE = r"(?m)^\s*\w*[rR]oles?(?: =|:| +[A-Z])"
 
 
 class Branch(NamedTuple):
@@ -42,8 +46,21 @@ class Reading:
             replace(
                 self.analysis,
                 change=change._replace(title=self.intent.title if self.intent else change.title),
-            )
+            ),
+            self.screens.markup,
         )
+
+    @cached_property
+    def mails(self) -> set[str]:
+        """The changed files that are part of a mail."""
+        return {file.path for file in self.screens.files if is_mail(file.path, file.new_text)}
+
+    @cached_property
+    def has_roles(self) -> bool:
+        """Whether the application stores a role for its users."""
+        head = self.analysis.change.head
+        models = [path for path in head.files if re.search(MODELS, path)][:MAX_MODELS]
+        return any(re.search(ROLE, text) for text in head.texts(models).values())
 
     @cached_property
     def intent(self) -> Intent | None:
@@ -71,7 +88,8 @@ class Reading:
         return {target: place for target, place in found if place}
 
     def place_at(self, ref: CodeRef) -> Place | None:
-        return self.best(self.places.of(ref.file, [ref.line] if ref.line else ()))
+        lines = [ref.line] if ref.line else []
+        return None if ref.file in self.mails else self.best(self.places.of(ref.file, lines))
 
     def best(self, places: Sequence[Place]) -> Place | None:
         """A page, unless the title speaks of the API. Then one that an added test opens."""

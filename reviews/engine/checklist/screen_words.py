@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reviews.engine.languages.literals import HOLE, QUOTED, squash, unescape, with_holes
-from reviews.engine.languages.markup.elements import Piece
+from reviews.engine.languages.markup.elements import Piece, markup_elements
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.stale_tests.translations import Translations
 
@@ -15,6 +15,9 @@ TRANSLATED = re.compile(
     rf"(?:\s*\(\s*(?:msg|\{{\s*id:\s*)?|\s*)(?:{QUOTED}|(\w+(?:\.\w+)+))"
 )
 LAST_STRING = re.compile(rf"(?:^\{{*|[:?]|\|\||\belse)\s*{QUOTED}\s*\}}*$")
+SILENT = re.compile(
+    r"\{[/#:]|\{%-?\s*(?:end\w+|if|elif|else|for|empty|with|set|block\w*|trans|plural|include|load|csrf_token)\b"
+)
 KEY = re.compile(r"[a-z]\w*(?:[.:-]\w+)*|\w+(?:[._]\w+)+")
 
 
@@ -25,11 +28,16 @@ class ScreenWords:
     def of_pieces(self, pieces: Iterable[Piece]) -> str:
         return tidy("".join(self.of_piece(piece) for piece in pieces))
 
+    def of_template(self, text: str) -> str:
+        """Of a few words that stand in no element, such as a mail's subject."""
+        elements = markup_elements(f"<p>{text[:2000]}</p>")
+        return self.of_pieces(piece for each in elements[:1] for piece in each.content if piece[0] != "child")
+
     def of_piece(self, piece: Piece) -> str:
         kind, value = piece
         if kind == "text":
             return value
-        is_silent = value.startswith(("{%", "{/", "{#", "{:")) or not re.search(r"\w", value)
+        is_silent = SILENT.match(value) or not re.search(r"\w", value)
         return self.of_code(value) or (" " if is_silent else UNKNOWN)
 
     def of_code(self, code: str) -> str:

@@ -6,24 +6,18 @@ from typing import NamedTuple
 
 from reviews.engine.analysis import Analysis
 from reviews.engine.checklist.control import Control
-from reviews.engine.checklist.controls import ControlReader
+from reviews.engine.checklist.markup import MAX_CHARS, Markup
 from reviews.engine.checklist.phrases import stems
-from reviews.engine.checklist.screen_words import ScreenWords
 from reviews.engine.index.classes import is_fixture, is_template, is_translation
 from reviews.engine.index.per_text import AnswerCache
-from reviews.engine.languages.elements import has_elements, read_elements
-from reviews.engine.languages.markup.elements import Element
 from reviews.engine.paths import name_of
 from reviews.engine.schema import CodeRef
 from reviews.engine.scope.records import FileScope
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.signals.whole_change import behavioural_lines
-from reviews.engine.stale_tests.translations import Translations
 
 MAX_FILES = 30
-MAX_CHARS = 200_000
 MAX_TEMPLATES_SEARCHED = 400
-DIALOG_FILE = re.compile(r"(?i)(?:dialog|modal)\.\w+$")
 SAVES = re.compile(r"(?i)(?:save|update|apply|submit|create)\b")
 
 
@@ -42,10 +36,11 @@ class Screens:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self.cache = AnswerCache(analysis.impact.store, "checklist")
-        self.words = ScreenWords(Translations(analysis.change.head, analysis.impact.store))
-        self._old_words = ScreenWords(Translations(analysis.change.base, analysis.impact.store))
-        self.of = cache(lambda path: self._read(path, analysis.change.head.text(path) or "", self.words))
-        self._before = cache(lambda file: self._read(file.old_path, file.old_text, self._old_words))
+        self.markup = Markup(analysis.change.head, analysis.impact.store, self.cache)
+        self.words = self.markup.words
+        base = Markup(analysis.change.base, analysis.impact.store, self.cache)
+        self.of = cache(lambda path: self._read(path, self.markup))
+        self._before = cache(lambda file: self._read(file.old_path, base) if file.old_text else [])
 
     @cached_property
     def files(self) -> list[FileScope]:
@@ -59,32 +54,29 @@ class Screens:
         )
         return sorted(files, key=behavioural_lines, reverse=True)[:MAX_FILES]
 
-    def _read(self, path: str, text: str, words: ScreenWords, is_shallow: bool = False) -> list[Control]:
-        if not has_elements(path) or not 0 < len(text) < MAX_CHARS:
-            return []
-        rows = self.cache.get(path, text, "elements", lambda: list(map(tuple, read_elements(path, text))))
-        controls = ControlReader(
-            list(map(Element._make, rows)), words, bool(DIALOG_FILE.search(path))
-        ).controls()
-        lines = text.split("\n")
+    def _read(self, path: str, markup: Markup) -> list[Control]:
+        tree = markup.of(path)
         return [
             each
-            if each.label or each.icon or is_shallow
-            else self._as_its_component(each, path, lines[each.line - 1])
-            for each in controls
+            if each.label or each.icon or each.kind != "button"
+            else self._as_component(each, path, markup)
+            for each in tree.controls()
         ]
 
-    def _as_its_component(self, control: Control, path: str, line: str) -> Control:
+    def _as_component(self, control: Control, path: str, markup: Markup) -> Control:
         """`<ExportButton />` has the label that its own file gives it."""
-        if control.kind != "button" or not (found := re.search(r"<(\w+Button)\b", line)):
-            return control
-        wanted = words_of(found[1])
+        tree = markup.of(path)
+        names = [words_of(tree.all[at].name) for at in tree.opening_on(control.line)]
         for source in self._analysis.impact.graph.imports(path):
-            if words_of(name_of(source).partition(".")[0]) == wanted and source != path:
-                text = self._analysis.change.head.text(source) or ""
-                inner = self._read(source, text, self.words, is_shallow=True)
-                if own := next((each for each in inner if each.kind in ("button", "link")), None):
-                    return control._replace(label=own.label, icon=own.icon, confirms=own.confirms)
+            wanted = words_of(name_of(source).partition(".")[0])
+            if wanted in names and wanted[1:][-1:] == ["button"] and source != path:
+                inner = (
+                    each for each in self.markup.of(source).controls() if each.kind in ("button", "link")
+                )
+                if own := next(inner, None):
+                    return control._replace(
+                        label=own.label, icon=own.icon, confirms=own.confirms, is_unseen=own.is_unseen
+                    )
         return control
 
     @cached_property
@@ -145,9 +137,16 @@ class Screens:
 
     def saving(self, shown: Shown) -> str:
         """The label of the button that sends a control's form."""
-        buttons = [each for each in self.of(shown.path) if each.kind == "button" and each.label]
-        buttons.sort(key=lambda each: (each.line < shown.control.line, not each.submits))
-        return next((each.label for each in buttons if each.submits or SAVES.match(each.label)), "")
+        control = shown.control
+        buttons = [
+            each
+            for each in self.of(shown.path)
+            if each.kind == "button" and each.label and each.line >= control.line and not each.in_row
+            if each.form in (control.form, 0) and each.in_dialog == control.in_dialog
+            if SAVES.match(each.label) or (each.submits and each.form == control.form)
+        ]
+        buttons.sort(key=lambda each: (each.form != control.form, not SAVES.match(each.label)))
+        return buttons[0].label if buttons else ""
 
     def revealed_by(self, shown: Shown) -> list[Control]:
         """What a button's dialog or menu holds, in its own file or in a new one that it imports."""
@@ -163,10 +162,10 @@ class Screens:
     def field_named(self, name: str) -> Shown | None:
         """The control of a template that edits a stored field."""
         for path, text in self._templates.items():
-            if f'name="{name}"' in text:
+            if f'name="{name}"' in text or f"form.{name}" in text:
                 fields = (each for each in self.of(path) if each.name == name and each.label)
                 if control := next(
-                    (each for each in fields if each.kind in ("field", "list", "toggle")), None
+                    (each for each in fields if each.kind in ("field", "list", "toggle", "label")), None
                 ):
                     return Shown(control, path)
         return None

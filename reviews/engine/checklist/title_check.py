@@ -1,146 +1,126 @@
-"""A check of what the title promises, from the added tests and the edited controls."""
+"""A check of what the title says. It quotes the author, and takes its steps only from the source."""
 
 import re
 
 from reviews.engine.checklist.actions import Action, action_in
-from reviews.engine.checklist.added_tests import AddedTest
-from reviews.engine.checklist.buttons import named
+from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.endpoints import request_check
 from reviews.engine.checklist.inputs import VERBS, use_of
 from reviews.engine.checklist.intent import Intent
-from reviews.engine.checklist.phrases import quoted, quoted_list, sentence, stems, steps_to
+from reviews.engine.checklist.phrases import named, quoted, quoted_list, stems, steps_to
 from reviews.engine.checklist.place import Place
-from reviews.engine.checklist.promises import (
-    DOES,
-    FAULT,
-    GOING_ON,
-    OCCASION,
-    SHOULD,
-    headline,
-    imperative,
-    occasion,
-    promise,
-    setting,
-)
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck
 from reviews.engine.checklist.screens import Shown
+from reviews.engine.checklist.showing import is_in_plain_sight, preparing, steps_to_control
+from reviews.engine.checklist.texts import is_readable
 from reviews.engine.paths import name_of
 from reviews.engine.signals.code_lines import all_added, all_removed
 from reviews.engine.signals.contracts import is_screen
 
-MAX_TEST_STEPS = 6
 MAX_STORED_FIELDS = 3
+MAX_FILES, MAX_HUNKS = 5, 3
+NEAR_LINES = 12
 STORED_FIELD = re.compile(r"(?<=\w\.)[a-z]+(?:_[a-z]+)+\b(?!\()")
+SCREENS = (
+    (r"\b(?:mobile|phones?|screen sizes?|small screens?|narrow|responsive)\b", "Use a narrow window."),
+    (r"\bdark ?(?:mode|theme)", "Switch to the dark theme."),
+    (r"\b(?:safari|ios)\b", "Use Safari."),
+    (r"\bfirefox\b", "Use Firefox."),
+)
+TRY_IT = "Try what the author describes."
 
 
 def title_check(reading: Reading, intent: Intent) -> ManualCheck | None:
-    test, edited, action = _telling_test(reading), _edited_control(reading), action_in(intent.subject)
-    tested = reading.tested_places.get(test.target) if test else None
+    edited = None if intent.kind == "remove" else _edited_control(reading)
     place = (edited and reading.place_at(edited.ref)) or reading.best(
-        [*reading.change_places, *filter(None, [tested])]
+        [*reading.change_places, *reading.tested_places.values()]
     )
     if not place:
         return None
-    doing = _doing(intent, test, edited, action)
-    fields = [] if doing or place.method else _stored_fields(reading)
-    is_the_action = action and (
-        action.verb == "repeat" or intent.kind in ("add", "allow") or intent.subject.startswith("missing ")
-    )
-    expected = _expected(reading, intent, test, action if is_the_action else None)
-    is_requested = bool(test and tested and tested.address == place.address)
-    is_grounded = is_requested or (test and test.texts) or _names_what_is_there(reading, place)
-    if not (
-        intent.steps or fields or (expected and is_grounded and (doing or test or not intent.names_code))
-    ):
+    fields = [] if edited or place.method else _stored_fields(reading)
+    if not (intent.steps or fields or _is_about_the_product(reading, intent, place)):
         return None
-    why = f"The test {test.name} in {test.path} shows what is meant." if test else ""
     if place.method:
-        check = request_check(
-            reading, place._replace(method=test.method) if test and test.method and is_requested else place
-        )
-        steps = [*check.steps, *filter(None, [occasion(intent)])]
-        expected = check.expected if intent.kind == "allow" else expected or check.expected
-        return check._replace(scenario=headline(intent), steps=steps, expected=expected, why=why)
-    opening, *way = steps_to(place, edited.control.label if edited else "")
-    preparing = [f"Change {quoted_list(fields)} from the default, and save."] if fields else []
-    doing = doing or ([] if way and fields else [_looking(intent)])
-    steps = [*setting(intent), opening, *preparing, *way, *doing, *filter(None, [occasion(intent)])]
-    return ManualCheck(
-        headline(intent),
-        steps,
-        expected or f"It is as the title says: {quoted(intent.title)}.",
-        place=place,
-        why=why,
-    )
-
-
-def _names_what_is_there(reading: Reading, place: Place) -> bool:
-    """Whether the title has a word of the screen. If not, it speaks only of the code."""
-    screens = reading.screens
-    labels = (each.label[:80] for file in screens.files for each in screens.of(file.path))
-    # A component is mostly named after what it shows.
-    parts = (name_of(file.path).partition(".")[0] for file in screens.files if is_screen(file.path))
-    return bool(
-        reading.topic
-        & stems(" ".join([re.sub("<[^>]*>", "", place.address), place.name, *place.way, *labels, *parts]))
-    )
-
-
-def _doing(intent: Intent, test: AddedTest | None, edited: Shown | None, action: Action | None) -> list[str]:
-    if action and action.verb == "repeat":
-        return [action.after]
+        check = request_check(reading, place)
+        return check._replace(steps=[check.steps[0], TRY_IT], expected=intent.claim)
+    if intent.kind == "remove":  # the button may be what went
+        place = place._replace(way=tuple(s for s in place.way if not stems(s) - {"press"} <= reading.topic))
     if edited:
         control = edited.control
-        return [f"Press {named(control)}." if control.kind in ("button", "link") else f"{use_of(control)}."]
-    if test and test.steps:
-        return test.steps[:MAX_TEST_STEPS]
-    if intent.kind == "allow":
-        return [sentence(imperative(intent.subject)), *filter(None, [action and action.after])]
-    return []
-
-
-def _looking(intent: Intent) -> str:
-    subject = OCCASION.sub("", intent.subject)
-    if intent.kind == "fix":
-        is_fault = GOING_ON.fullmatch(subject) or FAULT.fullmatch(subject)
-        return (
-            f"Try to bring about the old fault: {subject}."
-            if is_fault and not SHOULD.fullmatch(subject)
-            else f"Look at {subject.partition(' to ')[0]}."
+        use = f"Press {named(control)}" if control.kind in ("button", "link") else use_of(control)
+        steps = [*steps_to_control(reading, edited, place), f"{use}."]
+    elif fields:
+        opening, *way = steps_to(place)
+        steps = [opening, f"Change {quoted_list(fields)} from the default, and save.", *way]
+    else:
+        steps = _to_the_edit(reading, place)
+    if action := _action(intent, f"{place.address} {steps[-1]}"):
+        steps, outcome = [*steps, action.after], action.outcome
+    else:
+        pressed = [each.control for each in reading.screens.edited if each.control.kind == "button"]
+        labels = [each.label for each in pressed if is_readable(each) and intent.kind != "remove"]
+        means = (
+            f", with {quoted_list(labels)} where they show"
+            if 1 < len(set(labels)) <= 4 and not edited
+            else ""
         )
-    if intent.kind == "prevent":
-        return f"Try to bring about what it rules out: {subject}."
-    found = DOES.match(subject) if intent.kind == "change" else None
-    return f"Look for {found[2] if found else subject}."
+        steps.append(f"{TRY_IT[:-1]}{means}.")
+        outcome = f"{_tested_words(reading)}The rest of the page works as before."
+    screen = [step for pattern, step in SCREENS if re.search(pattern, intent.title, re.IGNORECASE)]
+    return ManualCheck("", [*screen, *steps], f"{intent.claim} {outcome}", place=place)
 
 
-def _expected(reading: Reading, intent: Intent, test: AddedTest | None, action: Action | None) -> str:
-    said = action.outcome if action else intent.result or promise(intent)
-    if test and test.is_new and len(stems(test.said) & reading.topic) > 1 and _is_a_journey(reading, test):
-        said = (
-            f"{sentence(test.said)} {said}"
-            if not re.match(r"\w+s\b", test.said)
-            else f"It {test.said}. {said}"
-        )
-    shown = [text for text in test.texts if text[:1].isupper()] if test and not action else []
-    return f"{said} It shows {quoted_list(shown[:4])}.".strip() if shown else said.strip()
+def _is_about_the_product(reading: Reading, intent: Intent, place: Place) -> bool:
+    """The title must have a word of the screen, unless a test opens the place or no other is edited."""
+    paths = [file.path for file in reading.screens.files]
+    labels = (each.label[:80] for path in paths for each in reading.screens.of(path))
+    # A component is mostly named after what it shows.
+    parts = [name_of(path).partition(".")[0] for path in paths if is_screen(path)]
+    words = [re.sub("<[^>]*>", "", place.address), place.name, *place.way, *labels, *parts]
+    is_requested = any(each.address == place.address for each in reading.tested_places.values())
+    is_sure = is_requested or (bool(parts) and len(reading.change_places) == 1)
+    return bool(reading.topic & stems(" ".join(words))) or (is_sure and not intent.names_code)
 
 
-def _is_a_journey(reading: Reading, test: AddedTest) -> bool:
-    """Its name then speaks of the product, and not of the code."""
-    file = reading.analysis.impact.inventory.get(test.path)
-    return bool(test.method or test.steps or (file and file.in_browser))
+def _action(intent: Intent, offered: str) -> Action | None:
+    """One that the title adds, and that the address or the last button names too."""
+    action = action_in(intent.title) if intent.kind == "add" else None
+    return action if action and action.after and re.search(rf"(?i)\b(?:{action.forms})\b", offered) else None
 
 
-def _telling_test(reading: Reading) -> AddedTest | None:
-    """The added test that is closest to the title, and that checks no refusal."""
-    tests = [
-        test
-        for test in reading.tests
-        if not test.is_refusal and (test.target or stems(test.said) & reading.topic)
+def _to_the_edit(reading: Reading, place: Place) -> list[str]:
+    """As far as the fixed words that stand nearest above an edited line of this page."""
+    edits = [
+        Shown(Control("text", "", line, line), file.path)
+        for file in reading.screens.files[:MAX_FILES]
+        if reading.screens.of(file.path)
+        for line in [hunk.anchors[0] for hunk in file.behavioural_hunks[:MAX_HUNKS]]
+        if any(each.address == place.address for each in reading.places.of(file.path, [line]))
     ]
-    return max(tests, key=lambda test: (len(stems(test.said) & reading.topic), test.is_new), default=None)
+    cases = [preparing(reading, edit) for edit in edits]
+    case = cases[0] if cases and all(cases) else []
+    for edit in edits:
+        for control in reversed(reading.screens.of(edit.path)):
+            mark, is_near = Shown(control, edit.path), 0 <= edit.control.line - control.line <= NEAR_LINES
+            is_a_name = is_readable(control) and len(control.label) < 40 and control.kind != "option"
+            if (
+                is_near
+                and is_a_name
+                and control.label != place.name
+                and is_in_plain_sight(reading, mark, place)
+            ):
+                has_heading = control.group not in ("", control.label, place.name)
+                find = f"Find {quoted(control.label)}{f' under {quoted(control.group)}' * has_heading}."
+                return [*case, *steps_to_control(reading, mark, place), find]
+    return [*case, *steps_to(place)]
+
+
+def _tested_words(reading: Reading) -> str:
+    """Those that an added test expects and that are new in the product, unlike a test's own data."""
+    texts = [text for test in reading.tests for text in test.texts if text[:1].isupper()]
+    new = [text for text in texts if not reading.was_there(text)][:4]
+    return f"It shows {quoted_list(new)}. " if new[1:] or "." in "".join(new) else ""
 
 
 def _edited_control(reading: Reading) -> Shown | None:
@@ -153,7 +133,8 @@ def _edited_control(reading: Reading) -> Shown | None:
         or (each.control.kind in ("button", "link") and (each.control.group or each.control.icon))
     ]
     named_ones = [each for each in edited if stems(each.control.label) & reading.topic]
-    return next(iter(named_ones or (edited if len(edited) == 1 else ())), None)
+    is_alone = len(edited) == 1 and sum(is_screen(file.path) for file in reading.screens.files) == 1
+    return next(iter(named_ones or (edited if is_alone else ())), None)
 
 
 def _stored_fields(reading: Reading) -> list[str]:

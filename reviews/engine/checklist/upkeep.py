@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.checklist.phrases import in_words, name_of, singular, steps_to
-from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.phrases import in_words, name_of, plural, singular, steps_to
+from reviews.engine.checklist.place import CREATES, Place
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.index.classes import classify
@@ -26,36 +26,33 @@ OPERATOR = "whoever deploys it"
 
 
 def records_of(table: str) -> str:
-    return f"{singular(in_words(table))} records".strip()
+    return plural(in_words(table) or "record")
 
 
 def data_check(table: str, place: Place | None, expected: str = "") -> ManualCheck:
     records = records_of(table)
     steps = [
-        f"On the version before this change, create a few {records}, one with every optional field empty.",
-        "Upgrade to this change, and apply its migrations.",
-        *steps_to(place),
-        f"Open one of the old {records}, change it, and save.",
+        f"Start from {records} that were stored before this change, and migrated since.",
+        *steps_to(place and place._replace(way=())),
+        "Look at what was stored, and where there is a form for it, change a value and save.",
     ]
-    expected = (
-        expected or f"The upgrade finishes, and the old {records} still open, keep their values and save."
-    )
     return ManualCheck(
         f"Check existing {records} after the upgrade",
         steps,
-        expected,
-        "Or a recent copy of real data.",
+        expected or f"The old {records} still open, keep their values and save.",
+        "Best, a recent copy of real data.",
         "integration",
         place,
-        OPERATOR,
     )
 
 
 def place_of_table(reading: Reading, table: str) -> Place | None:
-    """A page of the change; best, one whose address names the table."""
+    """A page of the change that shows old records; best, one whose address names the table."""
     noun = singular(in_words(table).rpartition(" ")[2])
-    pages = [place for place in reading.change_places if not place.method]
-    return reading.best([place for place in pages if noun and noun in place.address] or reading.change_places)
+    places = [each for each in reading.change_places if not re.search(CREATES, each.address)]
+    return reading.best(
+        [each for each in places if noun and noun in each.address and not each.method] or places
+    )
 
 
 def migration_checks(reading: Reading) -> Iterator[Suggestion]:
@@ -70,7 +67,12 @@ def migration_checks(reading: Reading) -> Iterator[Suggestion]:
         table = next((name for name in tables if name.lower() not in new), "")
         if table or any(step.action == "fills" and not step.table for step in steps):
             ref = CodeRef(file=file.path, line=first_anchor(file))
-            check = data_check(table, place_of_table(reading, table))
+            # A migration spells its model in lower case, which hides where its words end.
+            models = (
+                re.search(rf"(?i)class ({re.escape(table)})\(", e.new_text) for e in reading.screens.files
+            )
+            name = next((found[1] for found in models if found), table)
+            check = data_check(name, place_of_table(reading, name))
             yield Suggestion(
                 ("migration", table), check._replace(why=f"{file.path} changes stored data."), "should", [ref]
             )

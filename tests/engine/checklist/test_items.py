@@ -72,7 +72,7 @@ def test_an_option_a_message_and_a_limit_in_the_words_on_the_screen(repo):
     review = review_of(repo.between(base, head))
     option, message, limit = by_hand(review)
     assert (option.scenario, option.where, option.who) == (
-        "Try the new daily reports",
+        'Check the change "add daily reports"',
         "/settings/",
         "a signed-in user",
     )
@@ -81,7 +81,8 @@ def test_an_option_a_message_and_a_limit_in_the_words_on_the_screen(repo):
         'Press "Save changes".',
         "Reload the page.",
     ]
-    assert (option.expected, "settings.html:5" in option.why) == ('"Daily" is still chosen.', True)
+    assert option.expected.startswith('"Daily" is still chosen.')
+    assert "settings.html:5" in option.why
     assert "enter a value that is already in use" in message.steps[-1]
     assert '"That name is already taken."' in message.expected
     assert limit.scenario == 'Try "Your nickname" with 30 characters, then with 31'
@@ -93,6 +94,54 @@ def test_an_option_a_message_and_a_limit_in_the_words_on_the_screen(repo):
         message.key,
         limit.key,
     ]
+
+
+SETTINGS = "shop/templates/settings.html"
+
+
+def test_a_title_is_tried_at_the_words_above_the_edit_and_under_its_condition(repo):
+    key = "<h2>API <button>Help</button></h2>\n<p>Your key</p>\n"
+    key += "{%% if shop.keys %%}\n<i>{{ %s }}</i>\n{%% endif %%}\n"
+    before, after = SHOP | {SETTINGS: PAGE + key % "key"}, {SETTINGS: PAGE + key % "key|mask"}
+    [item] = by_hand(review_of(repo.change(before, after, title="Mask all but four characters")))
+    assert item.steps == [
+        "Use a case where there are shop keys.",
+        'Open /settings/ ("Settings").',
+        'Find "Your key" under "API".',
+        "Try what the author describes.",
+    ]
+    assert '"Mask all but four characters"' in item.expected
+
+
+def test_a_sort_is_not_applied_with_the_button_of_another_form(repo):
+    forms = '<form><label for="s">Sort by</label><select id="s">\n%s</select></form>\n'
+    forms += "<form><button>Remove</button></form>"
+    before, after = (
+        SHOP | {SETTINGS: PAGE + forms % ""},
+        {SETTINGS: PAGE + forms % "<option>Price</option>\n"},
+    )
+    [item] = by_hand(review_of(repo.change(before, after)))
+    assert item.steps[-1] == 'Choose "Price" under "Sort by".'
+
+
+def test_a_mail_is_named_with_what_sends_it(repo):
+    files = {
+        "shop/templates/emails/receipt-subject.txt": "Your order {{ number }}",
+        "shop/templates/emails/receipt-body.txt": "{{ total }}\n",
+        "shop/emails.py": 'def receipt(to):\n    send("receipt", to)\n',
+        "shop/management/commands/bill.py": "from shop import emails\ndef run():\n    emails.receipt(1)\n",
+    }
+    after = {"shop/templates/emails/receipt-body.txt": "{{ total|round }}\n"}
+    [item] = by_hand(review_of(repo.change(SHOP | files, after, title="Round the total")))
+    assert (item.where, '"bill"' in item.steps[0]) == ('the "receipt" mail', True)
+    assert item.steps[1].endswith('plain text version, with the subject "Your order …".')
+
+
+def test_a_query_that_keeps_its_filter_by_owner_is_no_access_change(repo):
+    old = VIEWS.replace("total = 1", "total = Order.objects.filter(owner=request.user, pk=order)")
+    new = old.replace("(owner=request.user, pk=order)", "(\n        owner=request.user, number=order\n    )")
+    review = review_of(repo.change(SHOP | {"shop/views.py": old}, {"shop/views.py": new}))
+    assert "must" not in [item.priority for item in by_hand(review)]
 
 
 def test_a_button_that_asks_first_is_confirmed_and_cancelled(repo):
@@ -123,15 +172,15 @@ def test_a_new_method_has_the_status_that_its_test_expects(repo):
     test = 'it("deletes a tag", async () => {\n  await request(app).delete("/api/tags/1").expect(204)\n})\n'
     after = {"app.js": app + 'app.delete("/api/tags/:id", erase)\n', "app.test.js": test}
     first = by_hand(review_of(repo.change({"app.js": app}, after, title="Support deleting tags")))[0]
-    assert (first.scenario, first.where) == ("Delete tags", "DELETE /api/tags/<tag>")
-    assert first.expected == "It answers 204, and the tag is gone."
+    assert first.where == "DELETE /api/tags/<tag>"
+    assert first.expected.startswith("It answers 204, and the tag is gone.")
 
 
 def test_a_new_access_check_is_one_must_that_a_model_cannot_drop_or_lower(repo):
     change = repo.change(SHOP, {"shop/views.py": STAFF_ONLY})
     [must] = by_hand(review_of(change))
     assert (must.priority, must.where) == ("must", "/orders/<order>/")
-    people = ("Signed out", "another user", "not an admin", "as an admin")
+    people = ("As an admin", "Signed out", "another user", "not an admin")
     assert all(who in step for who, step in zip(people, must.steps, strict=True))
 
     silent = ScriptedModel(finds())
@@ -202,4 +251,4 @@ def test_a_migration_gives_a_check_on_existing_data(repo):
     after = {"shop/models.py": MODEL + COLUMN, "shop/migrations/0002_gift.py": step}
     review = review_of(repo.change({"shop/models.py": MODEL, **FIRST}, after))
     assert not review.risks
-    assert [item.scenario for item in by_hand(review)] == ["Check existing order records after the upgrade"]
+    assert [item.scenario for item in by_hand(review)] == ["Check existing orders after the upgrade"]

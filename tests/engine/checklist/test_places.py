@@ -3,7 +3,7 @@
 import pytest
 
 from reviews.engine.checklist.place import Place
-from reviews.engine.checklist.places.find import Places
+from reviews.engine.checklist.reading import Reading
 from reviews.engine.options import ReviewOptions
 from reviews.pipeline.review import analyse
 from tests.support.at_risk import NEXT_APP
@@ -163,7 +163,7 @@ def places_in(repo, facts):
     def open_places(files, edits=None):
         """Gives the `Places`, and a way to ask for the line that holds some text."""
         change = repo.change(files, edits or {"README.md": "A shop.\n"})
-        places = Places(analyse(change, facts, ReviewOptions()))
+        places = Reading(analyse(change, facts, ReviewOptions())).places
 
         def at(text):
             ((path, line),) = [

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from reviews.engine.checklist.conditions import condition_in_words
 from reviews.engine.checklist.intent import read_intent
 from reviews.engine.checklist.phrases import quoted
-from reviews.engine.checklist.promises import promise
 from reviews.engine.languages.elements import read_elements
 
 
@@ -18,18 +17,16 @@ def intent_of(title, body=""):
 
 
 @pytest.mark.parametrize(
-    ("title", "promised"),
+    ("title", "said"),
     [
-        ("🐛 [SHOP-12] Fix coupons applying twice (#31)", "Coupons are no longer applying twice."),
-        ("fix(cart): fix total not updating after a refund", "Total is now updating after a refund."),
-        ("Add missing fields in shop.views.copy_order", "Fields in copy order are no longer missing."),
-        ("feat: allow users to export orders", "You can export orders."),
-        ("Make the totals visible on phones", "The totals are now visible on phones."),
-        ("Show the delivery date", "The app should now show the delivery date."),
+        ("🐛 [SHOP-12] Fix coupons applying twice (#31)", "Fix coupons applying twice"),
+        ("fix(cart): total not updating", "Fix: total not updating"),
+        ("Add missing fields in shop.views.copy_order", "Add missing fields in copy order"),
+        ("feat: allow users to export orders", "allow users to export orders"),
     ],
 )
-def test_a_title_becomes_what_should_hold(title, promised):
-    assert promise(intent_of(title)) == promised
+def test_a_title_is_quoted_whole(title, said):
+    assert intent_of(title).claim == f'It is as the author says: "{said}".'
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from reviews.engine.analysis import Analysis
+from reviews.engine.checklist.markup import Markup
 from reviews.engine.checklist.place import Place
 from reviews.engine.checklist.places.access import who_gets_in
 from reviews.engine.checklist.places.addresses import typed_address
 from reviews.engine.checklist.places.callers import Callers
-from reviews.engine.checklist.places.labels import Labels
+from reviews.engine.checklist.places.mails import Mail, read_mail
 from reviews.engine.checklist.places.names import page_name
 from reviews.engine.checklist.places.source import MAX_LINE_CHARS, Source, is_markup_file, is_shipped
 from reviews.engine.checklist.places.starts import starts
-from reviews.engine.checklist.places.topic import Topic, is_in_side_app
-from reviews.engine.checklist.places.unrouted import unrouted
+from reviews.engine.checklist.places.topic import Topic, is_in_side_app, stems
+from reviews.engine.checklist.places.unrouted import admin_action, unrouted
 from reviews.engine.checklist.places.views import Views
 from reviews.engine.checklist.places.walk import Reached, Walk
 from reviews.engine.checklist.places.ways import way_along
@@ -32,14 +33,14 @@ WEAK = 0.12  # a place that counts this much less than the best is left out
 
 
 class Places:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, markup: Markup) -> None:
         self._analysis = analysis
         self._source = Source(Modules(analysis.change.head, analysis.impact.store, analysis.impact.graph))
         self._views = Views(self._source, analysis.impact.routes)
         self._callers = Callers(self._source, self._views)
         self._topic = Topic(analysis.change.title, self._linked_routes)
         self._walk = Walk(self._source, self._views, self._callers, self._topic)
-        self._labels = Labels(self._source)
+        self._markup = markup
         self._described: dict[tuple[Route, str], Place] = {}
 
     def of(self, path: str, lines: Iterable[int] = ()) -> list[Place]:
@@ -58,6 +59,19 @@ class Places:
         """It may also be a route's name."""
         routes = sorted(self._views.table.visited(address), key=lambda route: route.method not in ("", "GET"))
         return self.of_route(min(routes, key=is_in_side_app)) if routes else None
+
+    def mail(self, path: str) -> Mail:
+        return read_mail(self._source, self._markup, self._topic, path)
+
+    def sender_of(self, mail: Mail) -> Place | None:
+        """An action of the admin site sends a mail at once, and so comes first."""
+        actions = filter(None, (admin_action(self._source, self._views, spot) for spot in mail.users))
+        if action := max(actions, key=lambda each: len(stems(each[1]) & stems(mail.name)), default=None):
+            return self._describe(action[0], "")._replace(
+                way=(f'Tick a row, and run the action "{action[1]}"',)
+            )
+        places = (place for spot in mail.users[:3] for place in self.of(spot.path, [spot.line]))
+        return min(places, key=lambda place: bool(place.method), default=None)
 
     @cached_property
     def _of_change(self) -> list[Place]:
@@ -122,11 +136,11 @@ class Places:
 
     def _way(self, group: list[Reached]) -> tuple[str, ...]:
         """That of the weightiest edit: another may lie behind a dialog that this one does not need."""
-        return () if group[0].method else way_along(self._source, self._labels, group[0].trail)
+        return () if group[0].method else way_along(self._source, self._markup, group[0].trail)
 
     def _describe(self, route: Route, method: str) -> Place:
         if (route, method) not in self._described:
-            name = "" if method else page_name(self._source, self._views, self._callers, self._labels, route)
+            name = "" if method else page_name(self._source, self._views, self._callers, self._markup, route)
             who = who_gets_in(self._source, self._views, route)
             self._described[route, method] = Place(typed_address(route.path), method, name, who)
         return self._described[route, method]

@@ -22,6 +22,15 @@ def unrouted(source: Source, views: Views, spot: Spot) -> list[Reached]:
     return [Reached(route, "", 0.5, (spot,))] if route else []
 
 
+def admin_action(source: Source, views: Views, spot: Spot) -> tuple[Route, str] | None:
+    """The list that offers the method around a line as an action, and the action's label."""
+    route, span = _admin_list(source, views, spot), source.span_at(spot)
+    if not route or not span or not re.search(rf"""["']{re.escape(span.name)}["']""", source.text(spot.path)):
+        return None
+    described = re.search(r"""action\(.*description=(?:_\()?["']([^"']+)""", source.body(spot.path, span))
+    return route, described[1] if described else span.name.replace("_", " ").capitalize()
+
+
 def _admin_list(source: Source, views: Views, spot: Spot) -> Route | None:
     span = source.span_at(spot)
     if not span or not re.search(r"(?:^|/)admin(?:/\w+)?\.py$", spot.path):

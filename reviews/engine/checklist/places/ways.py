@@ -1,103 +1,126 @@
 """The buttons between a page and some code: those that open a dialog, a menu or a tab, or send a form."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from reviews.engine.checklist.places.labels import MAX_ELEMENT_LINES, Labels, element_at
+from reviews.engine.checklist.control import Control
+from reviews.engine.checklist.controls import ControlReader
+from reviews.engine.checklist.markup import Markup
+from reviews.engine.checklist.phrases import named
 from reviews.engine.checklist.places.procedures import CALLED
 from reviews.engine.checklist.places.source import Source, Spot
 
 MAX_STEPS = 3
-PRESSED = r"(?i)^(?:a|input|summary)$|button|link|item$|trigger$"
-PANEL = r"(\w*(?:Dialog|Modal|Menu|Popover|Sheet|Drawer|Tabs|Collapsible|Accordion)(?:Sub)?\.?)Content"
-OVERLAY = r"(?:Dialog|Modal|Sheet|Drawer)$"
-TARGET = r"""(?:(?:target|href)=["']#|(?:popovertarget|commandfor)=["'])"""
-SUBMIT = r"""<(?:\w*[bB]utton|input)\b(?=[^<>]*type=["']submit)|<button\b(?![^<>]*type=)"""
+PRESSED = r"^(?:a|input|summary)$|button|link|item$|trigger$"
+PANEL = r"(\w*(?:dialog|modal|menu|popover|sheet|drawer|tabs|collapsible|accordion)(?:sub)?)content"
+OVERLAY = r"(?:Dialog|Modal|Sheet|Drawer)"
+TARGETS = ("href", "data-target", "data-bs-target", "popovertarget", "commandfor")
 
 
-def way_along(source: Source, labels: Labels, trail: tuple[Spot, ...]) -> tuple[str, ...]:
+def way_along(source: Source, markup: Markup, trail: tuple[Spot, ...]) -> tuple[str, ...]:
     """`trail` goes from the code to the page."""
-    reader = _Reader(source, labels)
     found: list[str] = []
     for position, spot in enumerate(trail):
-        if spot.line and re.search("</|/>", source.text(spot.path)):
-            users = (labels.element(*user[:2]) for user in trail[position + 1 : position + 2] if user.line)
-            reader.is_handed_button = any("trigger=" in each[1] or each[2].strip() for each in users)
-            found += reader.senders(spot) if spot.word == CALLED else []
-            found += reader.openers(spot, trail[position:], is_inside=position > 0)
-    return tuple(f'Press "{label}"' for label in dict.fromkeys(filter(None, reversed(found))))[:MAX_STEPS]
+        if spot.line and markup.of(spot.path).all:
+            reader = _Reader(source, markup, trail[position:])
+            found += reader.senders() if spot.word == CALLED else []
+            found += reader.openers(is_inside=position > 0)
+    return tuple(f"Press {name}" for name in dict.fromkeys(filter(None, reversed(found))))[:MAX_STEPS]
 
 
 class _Reader:
-    def __init__(self, source: Source, labels: Labels) -> None:
-        self._source, self._labels = source, labels
-        self.is_handed_button = False  # then a dialog's default button is not shown
+    def __init__(self, source: Source, markup: Markup, onward: tuple[Spot, ...]) -> None:
+        self._spot, self._tree = onward[0], markup.of(onward[0].path)
+        self._source = source
+        self._trees = [markup.of(each.path) for each in onward]
+        span = source.span_at(self._spot)
+        self._component = [
+            at for at, each in enumerate(self._tree.all) if span and span.first <= each.line <= span.last
+        ]
+        users = (
+            tree.all[at]
+            for user, tree in zip(onward[1:2], self._trees[1:], strict=False)
+            for at in tree.opening_on(user.line)[:1]
+        )
+        # Then a dialog's default button is not shown.
+        self._is_handed_button = any("trigger" in each.attributes or each.content for each in users)
 
-    def senders(self, spot: Spot) -> list[str]:
+    def senders(self) -> list[str]:
         """The link or the button that sends the request, then what opens the dialog that it stands in."""
-        for number in list(self._source.outward(spot))[:2]:
-            tag, attributes, content = self._labels.element(spot.path, number)
-            if tag.lower() == "form":
-                return self._only(content, SUBMIT)
-            if re.search(PRESSED, tag):
-                return [self._labels.of(attributes, content)]
-            if tag:
-                return []
-        component = self._component(spot)
-        return self._only(component, SUBMIT) + self._only(component, rf"<\w*{OVERLAY[:-1]}Trigger\b")
+        tree = self._tree
+        opening = tree.opening_on(self._spot.line)
+        if form := [at for at in opening if tree.names[at] == "form"]:
+            return [self._only(filter(tree.submits, tree.below(form[0])))]
+        if opening:
+            return [self._only(at for at in opening if re.search(PRESSED, tree.names[at]))]
+        triggers = (at for at in self._component if re.search(f"{OVERLAY}Trigger$", tree.all[at].name))
+        return [self._only(filter(tree.submits, self._component)), self._only(triggers)]
 
-    def openers(self, spot: Spot, onward: tuple[Spot, ...], is_inside: bool) -> Iterator[str]:
+    def openers(self, is_inside: bool) -> Iterator[str]:
         """From the inside out."""
-        source = self._source
-        for number in source.outward(spot):
-            tag, attributes, content = self._labels.element(spot.path, number)
-            if not tag or (number == spot.line and not is_inside):
+        tree = self._tree
+        for at in tree.around(self._spot.line):
+            element, own_id = tree.all[at], tree.raw(at, "id")
+            if element.line == self._spot.line and not is_inside:
                 continue
-            identity = re.search(r"""\bid=["']([\w-]+)""", attributes)
-            if panel := re.fullmatch(PANEL, tag):
-                value = re.search(r"""\bvalue=("[^"]*")""", attributes)
-                wanted = rf"(?=[^<>]*{re.escape(value[1])})" if value else ""
-                above = source.between(spot.path, number - MAX_ELEMENT_LINES, number)
-                yield from self._each(above, rf"<{re.escape(panel[1])}Trigger\b{wanted}")[-1:]
-            elif identity and re.search(
-                r"modal|dialog|collapse|tab-pane|popover|offcanvas", tag + attributes
+            if panel := re.fullmatch(PANEL, tree.names[at]):
+                triggers = [each for each in range(at) if tree.names[each] == f"{panel[1]}trigger"]
+                value = tree.raw(at, "value")
+                yield self._only([each for each in triggers if tree.raw(each, "value") == value][-1:])
+            elif own_id and re.search(
+                r"modal|dialog|collapse|tab-pane|popover|offcanvas",
+                " ".join([element.name, *element.attributes, tree.raw(at, "class")]),
             ):
-                name = re.escape(identity[1])
-                opener = rf"""<\w+\b(?=[^<>]*{TARGET}{name}["'])"""
-                texts = (self._each(source.text(each.path), opener) for each in onward)
-                yield from next(filter(None, texts), [])[:1]
-            elif re.search(OVERLAY, tag):
-                yield self._opener_of(spot, tag, attributes, content if number == spot.line else "")
-            elif re.search(r"(?:Dialog|Modal|Menu)Button$", tag):
-                yield self._labels.attribute(attributes, "label")
+                yield next(filter(None, self._pointing_at(own_id)), "")
+            elif re.search(f"{OVERLAY}$", element.name):
+                yield self._opener_of(at)
+            elif re.search(r"(?:Dialog|Modal|Menu)Button$", element.name):
+                yield self._only([at])
 
-    def _opener_of(self, spot: Spot, tag: str, attributes: str, content: str) -> str:
+    def _pointing_at(self, own_id: str) -> Iterator[str]:
+        for tree in self._trees:
+            for at in range(len(tree.all)):
+                if any(tree.raw(at, name).lstrip("#") == own_id for name in TARGETS):
+                    yield _name(tree, at)
+
+    def _opener_of(self, at: int) -> str:
         """A dialog is handed its button, or is opened by a button that sets its state."""
-        if "trigger=" in attributes:
-            return "".join(self._only(attributes.partition("trigger=")[2], r"<\w*(?:Button|Item|button)\b"))
-        state = re.search(r"(?:[oO]pen|show|visible)=\{(?:!!)?(\w+)|\{\.\.\.(\w+)\.", attributes)
-        if not state:
-            return "".join(self._only(content, r"<\w*(?:Trigger|Button)\b")[:1])
-        name = state[1] or state[2]
-        sets = rf"(?:set(?i:{name})\((?!false|null)|{name}\.(?:trigger|open|show|onOpen))"
-        handler = rf"on(?:Click|Press|Select)=\{{[^<]{{0,120}}?{sets}"
-        return "".join(self._only(self._component(spot), rf"<\w+\b(?=[^<]{{0,400}}?{handler})"))
+        tree = self._tree
+        if "trigger" in tree.all[at].attributes:
+            return self._only(each for each in tree.below(at) if tree.all[each].slot == "trigger")
+        shown = "".join(tree.raw(at, name) for name in ("open", "isOpen", "show", "visible"))
+        if not (state := re.match(r"\{(?:!!)?(\w+)", shown)):
+            held = tree.below(at) if tree.all[at].line == self._spot.line else ()
+            return self._only(each for each in held if re.search("(?:trigger|button)$", tree.names[each]))
+        sets = rf"set(?i:{state[1]})\((?!false|null)|{state[1]}\.(?:trigger|open|show|onOpen)"
+        return self._only(
+            each
+            for each in self._component
+            if any(re.search(sets, tree.raw(each, name)) for name in ("onClick", "onPress", "onSelect"))
+        )
 
-    def _component(self, spot: Spot) -> str:
-        return self._source.body(spot.path, self._source.span_at(spot))
+    def _only(self, found: Iterable[int]) -> str:
+        """With several, the source does not say which."""
+        tree = self._tree
+        names = {
+            _name(tree, at)
+            for at in found
+            if not (self._is_handed_button and tree.names[at].endswith("trigger") and self._is_default(at))
+        } - {""}
+        return names.pop() if len(names) == 1 else ""
 
-    def _each(self, text: str, opening: str) -> list[str]:
-        elements = (element_at(text, match.start()) for match in list(re.finditer(opening, text))[:10])
-        return [self._label(attributes, content) for _, attributes, content in elements]
+    def _is_default(self, at: int) -> bool:
+        """Such as the button in `{trigger ?? <Button />}`."""
+        element = self._tree.all[at]
+        code = self._source.between(self._spot.path, element.line, element.last_line)
+        return bool(re.search(r"\{\s*(?:trigger|children)\b", code))
 
-    def _label(self, attributes: str, content: str) -> str:
-        """A trigger may hold a default button in an expression, or a button that only has an icon."""
-        if self.is_handed_button and re.match(r"\s*\{\s*(?:trigger|children)\b", content):
-            return ""
-        inner = re.search(r"<\w*[bB]utton\b", content) or re.search(r"<\w*Button\b", attributes)
-        button = element_at(inner.string, inner.start())[1:] if inner else ("", "")
-        return self._labels.of(*button) or self._labels.of(attributes, content)
 
-    def _only(self, text: str, opening: str) -> list[str]:
-        labels = set(self._each(text, opening))
-        return list(labels) if len(labels) == 1 else []
+def _name(tree: ControlReader, at: int) -> str:
+    """A trigger may hold a button that only has an icon."""
+    inner = (each for each in tree.below(at) if tree.names[each].endswith("button"))
+    for each in (*(inner if tree.names[at].endswith("trigger") else ()), at):
+        label, is_unseen = tree.label(each, "button")
+        if label:
+            return named(Control("button", label, 0, 0, is_unseen=is_unseen))
+    return ""

@@ -2,7 +2,7 @@
 
 import re
 
-from reviews.engine.checklist.access_edits import PLAN, AccessEdit, access_edits
+from reviews.engine.checklist.access_edits import PLAN, RIGHT, AccessEdit, access_edits
 from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.endpoints import new_places
 from reviews.engine.checklist.messages import forbidden_deed
@@ -20,7 +20,6 @@ from reviews.engine.checklist.place import Place
 from reviews.engine.checklist.places.access import ADMIN
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
-from reviews.engine.index.classes import is_template
 from reviews.engine.rules.quoting import quote
 from reviews.engine.signals.code_lines import all_added, all_removed, words_of
 from reviews.engine.wording import listing
@@ -114,27 +113,35 @@ def access_checks(reading: Reading) -> list[Suggestion]:
         code = edit.what if edit.message else code
         control = _guarded_control(reading, edit)
         check = access_check(code, place, not edit.is_added, edit.message, control, reading.has_roles)
-        if not control and is_template(edit.ref.file):  # a template refuses nobody
-            claim = reading.intent.claim if reading.intent else ""
-            shows = "Wherever the page opens, it has no error and shows only what is meant for that user."
-            check = check._replace(expected=f"{shows} {claim}".strip())
+        if not control and all(re.search(RIGHT, each.what) and not each.refuses for each, _ in placed):
+            check = check._replace(expected=_unsure(reading))
     verb = "adds or changes" if edit.is_added else "removes"
     check = check._replace(why=f"The change {verb} the check {quote(edit.what.lstrip('|'))}, at {edit.ref}.")
     identity = ("access", address_of(place) if place else edit.ref.file)
     return [Suggestion(identity, check, "must", [each.ref for each in old or edits])]
 
 
+def _unsure(reading: Reading) -> str:
+    """A mere condition may hide a part of a page, and so does not say who is turned away."""
+    said = "Nobody gets an error page. Each sees only what is meant for them, or is refused."
+    return f"{said} {reading.intent.claim}" if reading.intent else said
+
+
 def _by_title(reading: Reading) -> list[Suggestion]:
     """The author says that permissions change, though no known check stands on a changed line."""
     intent = reading.intent
-    if not intent or intent.kind == "allow" or not re.search(ABOUT_PERMISSIONS, intent.title):
+    if (
+        not intent
+        or re.match("(?i)allow|let", intent.title)
+        or not re.search(ABOUT_PERMISSIONS, intent.title)
+    ):
         return []
     lines = (line for file in reading.screens.files for line in (*all_added(file), *all_removed(file)))
     is_borne_out = intent.kind == "fix" or any(SPEAKS_OF_RIGHTS & set(words_of(line.code)) for line in lines)
     if not (is_borne_out and reading.screens.files and (place := reading.best(reading.change_places))):
         return []
     check = access_check("", place, has_roles=reading.has_roles)._replace(
-        expected=f"Whoever has no right to it is refused, and nothing changes. {intent.claim}",
+        expected=_unsure(reading),
         why="The change's title speaks of permissions.",
     )
     return [Suggestion(("access", address_of(place)), check, "must", reading.changed_lines())]

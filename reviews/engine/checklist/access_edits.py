@@ -1,7 +1,7 @@
 """The edits that change who may do what. Code that only stands near a check, or moves one, is none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviews.engine.checklist.messages import DENIES, message_in
@@ -44,6 +44,7 @@ MAY_HOLD_A_TERM = re.compile(
 DECIDES = re.compile(r"\b(?:if|elif|unless|return|and|or)\b|&&|\|\||\s\?(?:\s|$)")
 DECIDER = r"(?i:has_\w*permission|test_func)|can(?:_[a-z]|[A-Z])\w+"
 ADDRESS = r"""["'`]\^?/?[\w<:-]*/[^"'`\s]*["'`]|["'`]/["'`]"""
+QUERY = re.compile(r"(?:get_object_or_404|\.filter|\.objects\.\w+)\(")
 TOOLING = r"(?:^|/)(?:management/commands|scripts?|seeds?)/"
 MAX_EDITS = 200
 
@@ -55,6 +56,7 @@ class AccessEdit(NamedTuple):
     is_added: bool
     is_in_new_code: bool  # or, for a removed one, in code that went with it
     message: str = ""  # of its refusal
+    refuses: bool = False  # it is known to turn a caller away
 
 
 def access_edits(reading: Reading) -> list[AccessEdit]:
@@ -87,19 +89,19 @@ def _on_lines(file: FileScope, is_added: bool) -> Iterator[AccessEdit]:
             name = _symbol(file, line.number, is_added).rpartition(".")[2]
             checks = [_compact(line.plain)] if gate_in(f"{name}(") or re.fullmatch(DECIDER, name) else []
         edits = (_edit(file, check, line.number, line.anchor, is_added) for check in checks)
-        yield from (edit for edit in edits if not _is_kept_filter(file, edit))
+        yield from (edit for edit in edits if not _is_idle_filter(file, edit, line))
 
 
-def _is_kept_filter(file: FileScope, edit: AccessEdit) -> bool:
-    """Whether it is a query's filter by owner that its function has as often on both sides."""
-
-    def uses(lines: Sequence[str], is_added: bool) -> int:
-        holding = (number for number, text in enumerate(lines, 1) if edit.what in _compact(text[:300]))
-        return sum(_symbol(file, number, is_added) == edit.symbol for number in holding)
-
-    is_filter = re.fullmatch(r"\w+[=:] ?[\w.]+", edit.what)
-    edit = edit._replace(what=_compact(edit.what))
-    return bool(is_filter) and uses(file.old_lines, False) == uses(file.new_lines, True)
+def _is_idle_filter(file: FileScope, edit: AccessEdit, line: ChangedLine) -> bool:
+    """A filter by owner changes nobody's rights if it was there already, or comes and goes with its query."""
+    if not re.fullmatch(r"\w+[=:] ?[\w.]+", edit.what):
+        return False
+    own, other = (all_added, all_removed) if edit.is_added else (all_removed, all_added)
+    code = "\n".join(each.plain for each in other(file))
+    has_left = _compact(code).count(_compact(edit.what)) >= sum(edit.what in each.plain for each in own(file))
+    near = (each.plain for each in own(file) if 0 <= line.number - each.number <= 2)
+    is_whole_query = any(".objects." in text for text in near)
+    return has_left or (is_whole_query and not QUERY.search(code))
 
 
 def _is_imported(file: FileScope, line: ChangedLine, is_added: bool) -> bool:
@@ -129,11 +131,16 @@ def _refusals(reading: Reading, file: FileScope, is_added: bool) -> Iterator[Acc
     """The conditions under which a caller is denied, which the other side lacks."""
     text, other = (file.new_text, file.old_text) if is_added else (file.old_text, file.new_text)
     for branch in reading.branches(file, not is_added) if DENIES.search(text) else ():
-        if DENIES.search(branch.exit) and _compact(branch.condition) not in _compact(other):
+        is_a_switch = re.fullmatch(r"(?:not |!)?(?:settings|process\.env)\.\w+", branch.condition.strip())
+        if (
+            not is_a_switch
+            and DENIES.search(branch.exit)
+            and _compact(branch.condition) not in _compact(other)
+        ):
             hunks = file.hunks_from(0, branch.last)
             anchor = branch.first if is_added else hunks[-1].anchors[0]
             edit = _edit(file, _compact(branch.condition), branch.first, anchor, is_added)
-            yield edit._replace(message=message_in(branch.exit))
+            yield edit._replace(message=message_in(branch.exit), refuses=True)
 
 
 def _edit(file: FileScope, what: str, number: int, anchor: int, is_added: bool) -> AccessEdit:

@@ -2,7 +2,8 @@
 
 import re
 
-from reviews.engine.checklist.phrases import in_words, quoted, singular
+from reviews.engine.checklist.phrases import in_words, quoted
+from reviews.engine.checklist.places.addresses import singular
 
 VALUE = (
     r"""(?:len\([\w.?]+\)|-?[\w.?$]+(?:\[["']\w+["']\]|\.(?:get|count|exists|strip"""

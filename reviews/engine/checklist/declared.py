@@ -65,7 +65,7 @@ def _option(reading: Reading, file: FileScope, number: int, code: str) -> Iterat
                 control=drawn.control._replace(kind="option", label=label, group=option.group)
             )
         else:
-            yield Shown(option, file.path)
+            yield Shown(option._replace(is_unseen=True), file.path)  # its list is named only in code
 
 
 def _field(reading: Reading, file: FileScope, number: int, found: re.Match[str]) -> Iterator[Shown]:

@@ -5,16 +5,7 @@ from collections.abc import Iterator
 
 from reviews.engine.checklist.actions import DISMISSES, action_of
 from reviews.engine.checklist.added_tests import AddedTest
-from reviews.engine.checklist.phrases import (
-    address_of,
-    in_words,
-    name_of,
-    quoted,
-    quoted_list,
-    singular,
-    steps_to,
-    with_article,
-)
+from reviews.engine.checklist.phrases import address_of, name_of, quoted, quoted_list, steps_to
 from reviews.engine.checklist.place import Place
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
@@ -30,12 +21,10 @@ HANDLES = re.compile(
     r"\b(Destroy|Create|Update)ModelMixin\b|^\s+(?:async )?def (destroy|delete|post|put|patch)\(self, request"
 )
 METHODS = {"destroy": "DELETE", "create": "POST", "update": "PATCH"}
-DEEDS = {
-    "DELETE": ("Delete", "Ask for the same {} again.", "the {} is gone"),
-    "POST": ("Send", "", "the result shows in the app"),
-    "PUT": ("Change", "Ask for the same {} again.", "the {} has the new values"),
-    "PATCH": ("Change", "Ask for the same {} again.", "the {} has the new values"),
-    "GET": ("Fetch", "", "the body is the {} that you asked for"),
+RESULTS = {
+    "GET": "the body is what you asked for",
+    "DELETE": "it is gone when you ask for it again",
+    "POST": "the result shows in the app",
 }
 
 
@@ -97,22 +86,13 @@ def tests_of(reading: Reading, place: Place) -> list[AddedTest]:
 
 def request_check(reading: Reading, place: Place) -> ManualCheck:
     status = next((test.status for test in tests_of(reading, place) if test.status.startswith("2")), "")
-    verb, again, result = DEEDS.get(place.method, DEEDS["POST"])
-    tail = re.split(r"<[^>]*>/(?=[^<]+$)", place.address)[-1]
-    words = [
-        in_words(part)
-        for part in tail.split("/")
-        if part and "<" not in part and not re.fullmatch(r"api|v\d\S*", part)
-    ]
-    thing = " ".join(words[-2:] if tail != place.address else words[-1:]) or "record"
-    thing = singular(thing) if place.address.rstrip("/").endswith(">") else thing
+    result = RESULTS.get(place.method, "it has the new values when you ask for it again")
     filled = ", for one that you own" if "<" in place.address else ""
     body = ", with a valid body" if place.method in ("POST", "PUT", "PATCH") else ""
-    steps = [f"Send {address_of(place)}{filled}{body}.", *filter(None, [again.format(thing)])]
-    what = f"{verb} {with_article(thing)} through the API" if again else f"Send {address_of(place)}"
-    expected = f"It answers {status or 'with success'}, and {result.format(thing)}."
+    send = f"Send {address_of(place)}"
+    expected = f"It answers {status or 'with success'}, and {result}."
     data = "" if place.who == "anyone" else "Your own API token or session."
-    return ManualCheck(what, steps, expected, data, "e2e", place)
+    return ManualCheck(send, [f"{send}{filled}{body}."], expected, data, "e2e", place)
 
 
 def _page_check(reading: Reading, place: Place) -> ManualCheck:

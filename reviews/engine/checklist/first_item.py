@@ -1,5 +1,6 @@
 """The intended behaviour, at its place and in the change's own labels."""
 
+import re
 from collections.abc import Sequence
 
 from reviews.engine.checklist.access import ABOUT_ACCESS
@@ -9,6 +10,13 @@ from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import Suggestion
 from reviews.engine.checklist.title_check import TRY_IT, title_check
 from reviews.engine.signals.contracts import is_screen
+
+SCREENS = (
+    (r"\b(?:mobile|phones?|screen sizes?|small(?:er)? screens?|narrow|responsive)\b", "Use a narrow window."),
+    (r"\bdark ?(?:mode|theme)", "Switch to the dark theme."),
+    (r"\b(?:safari|ios)\b", "Use Safari."),
+    (r"\bfirefox\b", "Use Firefox."),
+)
 
 
 def with_first_item(
@@ -20,12 +28,14 @@ def with_first_item(
         return list(found)
     twin = _twin(reading, intent, found)
     check = twin.check if twin else title_check(reading, intent)
-    if not check:
+    guarded = (each.check.place for each in found if each.priority == "must")
+    if not check or (not twin and not intent.steps and check.place in guarded):
         return list(found)
     steps = [*check.steps, TRY_IT] if twin and twin.priority == "could" else check.steps
+    screen = [step for pattern, step in SCREENS if re.search(pattern, intent.title, re.IGNORECASE)]
     check = check._replace(
         scenario=f"Check the change {quoted(intent.title)}",
-        steps=[*steps_to(check.place)[:1], *intent.steps] if intent.steps else steps,
+        steps=[*steps_to(check.place)[:1], *intent.steps] if intent.steps else [*screen, *steps],
         expected=f"{check.expected} {intent.claim}" if twin else check.expected,
         why=f"This is what the change is titled. {check.why}".strip(),
     )

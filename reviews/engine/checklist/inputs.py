@@ -11,7 +11,7 @@ from reviews.engine.checklist.phrases import quoted, quoted_list, says, steps_to
 from reviews.engine.checklist.place import CREATES, Place
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
-from reviews.engine.checklist.screens import SAVES, Shown
+from reviews.engine.checklist.screens import KEEPS, Shown
 from reviews.engine.checklist.showing import steps_to_control
 from reviews.engine.schema import CodeRef
 from reviews.engine.signals.code_lines import all_added
@@ -22,6 +22,7 @@ NARROWS = ("search", "filter", "sort")  # such a control changes a list, and is 
 # A list's blank entry, and a field that only confirms.
 NO_CHOICE = re.compile(r"(?i)(?:any|all|select|choose)\b(?: an?\b| one\b|$| \w+$)|.*\bto confirm")
 NOT_SHOWN_AGAIN = r"(?i)password|passphrase|(?:verification|one.time|security|recovery) code"
+EDITS = r"edit|settings|preferences|profile"
 VERBS = {
     "toggle": "Switch {} on, or off if it is on",
     "list": "Choose another value under {}",
@@ -34,7 +35,10 @@ def input_checks(reading: Reading) -> Iterator[Suggestion]:
     buttons = (each for each in screens.new if each.control.kind == "button")
     behind_a_new_button = {control for each in buttons for control in screens.revealed_by(each)}
     found: dict[str, Shown] = {}
-    for each in (*screens.new, *declared_controls(reading)):
+    # Where the change draws its fields itself, one that only code declares is not on the screen.
+    is_drawn = any(each.control.kind in VERBS for each in screens.new)
+    declared = (each for each in declared_controls(reading) if not is_drawn or screens.of(each.path))
+    for each in (*screens.new, *declared):
         if (
             each.control.kind in (*VERBS, "option")
             and each.control.label
@@ -59,9 +63,12 @@ def input_checks(reading: Reading) -> Iterator[Suggestion]:
 
 def use_of(control: Control) -> str:
     if control.kind == "option":
-        return f"Choose {quoted(control.label)}" + (
-            f" under {quoted(control.group)}" if control.group else ""
+        where = (
+            f"in the list for {control.group.lower()}"
+            if control.is_unseen
+            else f"under {quoted(control.group)}"
         )
+        return f"Choose {quoted(control.label)}" + f" {where}" * bool(control.group)
     return VERBS[control.kind].format(quoted(control.label))
 
 
@@ -151,8 +158,9 @@ def _saving(reading: Reading, shown: Shown, place: Place | None, kept: str) -> t
     """The steps, and what then holds. Only a form that edits something shows its values again."""
     submit = reading.screens.saving(shown)
     steps = _pressing(submit) or ["Save, if there is a button for that."]
-    is_one_off = submit and (not SAVES.match(submit) or submit.lower().startswith("create"))
-    if is_one_off or (place and re.search(CREATES, place.address)):
+    way = " ".join([*(place.way if place else ()), quoted(shown.control.opener)])
+    is_new = re.search(r'"(?:Add|New|Create)\b', way) or (place and re.search(CREATES, place.address))
+    if is_new or not (KEEPS.match(submit) if submit else place and re.search(EDITS, place.address)):
         return steps, "It is accepted with no error, and the result follows what you set."
     steps.append(
         "Reload the page, and open the form again." if shown.control.in_dialog else "Reload the page."

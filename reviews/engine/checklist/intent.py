@@ -27,7 +27,7 @@ INTERNAL = re.compile(
     r"|squash|address|rewrite|replace|migrate|apply suggestions?|initial commit|v?\d)\b"
     r"|\b(?:lint\w*|typos?|mypy|eslint|ruff|prettier|type (?:hints?|errors?|annotations?)"
     r"|typings?|tests?|ci|readme"
-    r"|logging|telemetry|sentry|changelog|unused|dead code|dependenc\w+|deprecat\w+"
+    r"|logging|debug|telemetry|sentry|changelog|unused|dead code|dependenc\w+|deprecat\w+"
     r"|refactor\w*|reorgani[sz]\w+|review (?:comments"
     r"|feedback)|docstrings?)\b"
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from reviews.engine.checklist.control import Control
 from reviews.engine.checklist.place import Place
+from reviews.engine.checklist.places.addresses import singular
 from reviews.engine.redact import redact
 from reviews.engine.signals.code_lines import words_of
 from reviews.engine.wording import clip, listing
@@ -79,16 +80,8 @@ def says(message: str) -> str:
     return sentence(f"It says {quoted(message)}")
 
 
-def singular(noun: str) -> str:
-    return re.sub(r"(?<![su])s$", "", re.sub(r"ies$", "y", re.sub(r"(?<=ss)es$|(?<=[cs]h)es$", "", noun)))
-
-
 def plural(noun: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|[cs]h)$", r"\1e", singular(noun))) + "s"
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if re.match('(?i)[aeio]|u(?!s|ni|r)', noun) else 'a'} {noun}"
 
 
 def named(control: Control) -> str:

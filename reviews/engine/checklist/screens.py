@@ -18,7 +18,8 @@ from reviews.engine.signals.whole_change import behavioural_lines
 
 MAX_FILES = 30
 MAX_TEMPLATES_SEARCHED = 400
-SAVES = re.compile(r"(?i)(?:save|update|apply|submit|create)\b")
+KEEPS = re.compile(r"(?i)(?:save|update|apply)\b")
+SAVES = re.compile(rf"{KEEPS.pattern}|(?:submit|create)\b")
 
 
 class Shown(NamedTuple):
@@ -145,7 +146,7 @@ class Screens:
             if each.form in (control.form, 0) and each.in_dialog == control.in_dialog
             if SAVES.match(each.label) or (each.submits and each.form == control.form)
         ]
-        buttons.sort(key=lambda each: (each.form != control.form, not SAVES.match(each.label)))
+        buttons.sort(key=lambda each: (each.form != control.form, not KEEPS.match(each.label)))
         return buttons[0].label if buttons else ""
 
     def revealed_by(self, shown: Shown) -> list[Control]:

@@ -22,28 +22,23 @@ MAX_STORED_FIELDS = 3
 MAX_FILES, MAX_HUNKS = 5, 3
 NEAR_LINES = 12
 STORED_FIELD = re.compile(r"(?<=\w\.)[a-z]+(?:_[a-z]+)+\b(?!\()")
-SCREENS = (
-    (r"\b(?:mobile|phones?|screen sizes?|small screens?|narrow|responsive)\b", "Use a narrow window."),
-    (r"\bdark ?(?:mode|theme)", "Switch to the dark theme."),
-    (r"\b(?:safari|ios)\b", "Use Safari."),
-    (r"\bfirefox\b", "Use Firefox."),
-)
 TRY_IT = "Try what the author describes."
 
 
 def title_check(reading: Reading, intent: Intent) -> ManualCheck | None:
     edited = None if intent.kind == "remove" else _edited_control(reading)
-    place = (edited and reading.place_at(edited.ref)) or reading.best(
+    best = (edited and reading.place_at(edited.ref)) or reading.best(
         [*reading.change_places, *reading.tested_places.values()]
     )
-    if not place:
+    if not best:
         return None
-    fields = [] if edited or place.method else _stored_fields(reading)
-    if not (intent.steps or fields or _is_about_the_product(reading, intent, place)):
+    fields = [] if edited or best.method else _stored_fields(reading)
+    fitting = (each for each in (best, *reading.change_places) if _is_about(reading, intent, each))
+    if not (place := best if intent.steps or fields else next(fitting, None)):
         return None
     if place.method:
         check = request_check(reading, place)
-        return check._replace(steps=[check.steps[0], TRY_IT], expected=intent.claim)
+        return check._replace(steps=[*check.steps, TRY_IT], expected=intent.claim)
     if intent.kind == "remove":  # the button may be what went
         place = place._replace(way=tuple(s for s in place.way if not stems(s) - {"press"} <= reading.topic))
     if edited:
@@ -67,12 +62,13 @@ def title_check(reading: Reading, intent: Intent) -> ManualCheck | None:
         )
         steps.append(f"{TRY_IT[:-1]}{means}.")
         outcome = f"{_tested_words(reading)}The rest of the page works as before."
-    screen = [step for pattern, step in SCREENS if re.search(pattern, intent.title, re.IGNORECASE)]
-    return ManualCheck("", [*screen, *steps], f"{intent.claim} {outcome}", place=place)
+    return ManualCheck("", steps, f"{intent.claim} {outcome}", place=place)
 
 
-def _is_about_the_product(reading: Reading, intent: Intent, place: Place) -> bool:
+def _is_about(reading: Reading, intent: Intent, place: Place) -> bool:
     """The title must have a word of the screen, unless a test opens the place or no other is edited."""
+    if place.method and intent.names_code:
+        return False
     paths = [file.path for file in reading.screens.files]
     labels = (each.label[:80] for path in paths for each in reading.screens.of(path))
     # A component is mostly named after what it shows.
@@ -103,7 +99,7 @@ def _to_the_edit(reading: Reading, place: Place) -> list[str]:
     for edit in edits:
         for control in reversed(reading.screens.of(edit.path)):
             mark, is_near = Shown(control, edit.path), 0 <= edit.control.line - control.line <= NEAR_LINES
-            is_a_name = is_readable(control) and len(control.label) < 40 and control.kind != "option"
+            is_a_name = is_readable(control) and len(control.label) < 40 and _is_landmark(reading, mark)
             if (
                 is_near
                 and is_a_name
@@ -116,10 +112,17 @@ def _to_the_edit(reading: Reading, place: Place) -> list[str]:
     return [*case, *steps_to(place)]
 
 
+def _is_landmark(reading: Reading, mark: Shown) -> bool:
+    """A neighbouring link or choice says nothing of an edit, unless the title names it."""
+    label = mark.control.label
+    kinds = {each.kind for each in reading.screens.of(mark.path) if each.label == label}
+    return kinds.isdisjoint(("link", "button", "option")) or bool(stems(label) & reading.topic)
+
+
 def _tested_words(reading: Reading) -> str:
     """Those that an added test expects and that are new in the product, unlike a test's own data."""
     texts = [text for test in reading.tests for text in test.texts if text[:1].isupper()]
-    new = [text for text in texts if not reading.was_there(text)][:4]
+    new = [text for text in dict.fromkeys(texts) if not reading.was_there(text)][:4]
     return f"It shows {quoted_list(new)}. " if new[1:] or "." in "".join(new) else ""
 
 

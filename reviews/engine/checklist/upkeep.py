@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from reviews.engine.checklist.phrases import in_words, name_of, plural, singular, steps_to
+from reviews.engine.checklist.phrases import in_words, name_of, plural, steps_to
 from reviews.engine.checklist.place import CREATES, Place
+from reviews.engine.checklist.places.addresses import singular
 from reviews.engine.checklist.reading import Reading
 from reviews.engine.checklist.records import ManualCheck, Suggestion
 from reviews.engine.index.classes import classify
@@ -72,7 +73,10 @@ def migration_checks(reading: Reading) -> Iterator[Suggestion]:
                 re.search(rf"(?i)class ({re.escape(table)})\(", e.new_text) for e in reading.screens.files
             )
             name = next((found[1] for found in models if found), table)
-            check = data_check(name, place_of_table(reading, name))
+            fields = map(reading.screens.field_named, re.findall(r"""\bname=["'](\w+)""", text)[:3])
+            form = next((reading.place_at(each.ref) for each in fields if each), None)
+            is_for_old = form and not re.search(CREATES, form.address)
+            check = data_check(name, form if is_for_old else place_of_table(reading, name))
             yield Suggestion(
                 ("migration", table), check._replace(why=f"{file.path} changes stored data."), "should", [ref]
             )

@@ -173,7 +173,7 @@ def test_a_new_method_has_the_status_that_its_test_expects(repo):
     after = {"app.js": app + 'app.delete("/api/tags/:id", erase)\n', "app.test.js": test}
     first = by_hand(review_of(repo.change({"app.js": app}, after, title="Support deleting tags")))[0]
     assert first.where == "DELETE /api/tags/<tag>"
-    assert first.expected.startswith("It answers 204, and the tag is gone.")
+    assert first.expected.startswith("It answers 204, and it is gone")
 
 
 def test_a_new_access_check_is_one_must_that_a_model_cannot_drop_or_lower(repo):

@@ -53,9 +53,13 @@ def _name(path: str) -> list[str]:
 
 def _users(source: Source, path: str, words: list[str]) -> Iterator[Spot]:
     users = Users(source)
-    level = users.of(Spot(path, 0))
-    if words:  # a helper may build the names of a mail's templates from one word
-        senders = [each for each in source.code if "mail" in name_of(each) and not is_markup_file(each)]
+    starts = [0, *(span.first for span in source.spans(path) if source.given_as(path, span.name))]
+    level = [user for line in starts for user in users.of(Spot(path, line))]
+    # A helper may build the names of a mail's templates from one word, or add their endings.
+    stem, code = name_of(path).partition(".")[0], [each for each in source.code if not is_markup_file(each)]
+    level = level or source.search(stem, rf"""["'/]{re.escape(stem)}["'.]""", code, path)
+    if words:
+        senders = (each for each in code if "mail" in name_of(each))
         level = source.search(words[0], rf"""["']{"[-_]".join(words)}["']""", senders, path) or level
     seen: set[Spot] = set()
     for _ in range(MAX_DEPTH):

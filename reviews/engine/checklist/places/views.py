@@ -14,7 +14,7 @@ VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 API = r"^/(?:api|graphql|trpc)\b"
 ENDPOINT_FILE = r"(?:^|/)(?:(?:route|\+server)\.[jt]sx?$|server/(?:api|routes)/|pages/api/)"
 ONLY_VERB = (
-    r"""require_(POST)"""
+    r"""(?:require_|@\w+\(["'](?=POST["']\)))(POST)"""
     r"""|(?:require_http_methods|api_view)\(\s*[\[(]\s*["'](POST|PUT|PATCH|DELETE)["'],?\s*[\])]"""
 )
 DATA = (

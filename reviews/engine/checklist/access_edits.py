@@ -115,7 +115,7 @@ def _checks_in(line: ChangedLine) -> Iterator[str]:
     if not re.match(r"\s*(?:export )?(?:async )?(?:def|function) ", line.code):
         rights = "".join(re.findall(r"""\((["'][\w.:, "'-]+)\)""", line.plain))
         names = {gate_in(line.code), *WRAPPER.findall(line.code)} - {""}
-        yield from (name + _compact(rights) for name in sorted(names))
+        yield from (name + _compact(rights) * ("=" not in name) for name in sorted(names))
     if (
         MAY_HOLD_A_TERM.search(line.plain)
         and DECIDES.search(line.plain)

@@ -7,6 +7,8 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from html.entities import html5
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -26,7 +28,14 @@ class Masker:
     def __init__(self, values: Iterable[str]) -> None:
         self.values = [value for value in values if len(value) >= MIN_MASKED_LENGTH]
         forms = {form for value in self.values for form in _forms(value) if len(form) >= MIN_MASKED_LENGTH}
-        self._secrets = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))))
+        lines = {line.strip() for value in self.values for line in (value, *value.splitlines())}
+        patterns = [(len(form), re.escape(form)) for form in forms]
+        patterns += [
+            (len(line), _however_escaped(line))
+            for line in lines
+            if len(line) >= MIN_MASKED_LENGTH and not (line.isascii() and line.isalnum())
+        ]
+        self._secrets = re.compile("|".join(pattern for _, pattern in sorted(patterns, reverse=True)))
 
     def __call__(self, text: str) -> str:
         """For text that is shown, which also loses its colours and control characters."""
@@ -79,6 +88,29 @@ def mask_json(value: Any, mask: Callable[[str], str]) -> Any:
     if isinstance(value, list):
         return [mask_json(item, mask) for item in value]
     return mask(value) if isinstance(value, str) else value
+
+
+def _however_escaped(text: str) -> str:
+    """Each template engine and encoder has its own choice of which signs to escape, and how."""
+    return "".join(map(_spellings, text))
+
+
+@cache
+def _spellings(letter: str) -> str:
+    if letter.isascii() and letter.isalnum():
+        return letter
+    code, units = ord(letter), letter.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+    numbered = [
+        f"&#0*{code};",
+        f"&#x0*{code:x};",
+        rf"\\x{code:02x}",
+        "".join(rf"\\u{unit}" for unit in units),
+        "".join(f"%{byte:02x}" for byte in letter.encode(errors="surrogatepass")),
+    ]
+    named = [f"&{name}" for name, text in html5.items() if text == letter and name.endswith(";")]
+    plain = map(re.escape, [*named, f"\\{letter}", letter])
+    # Atomic, or a value of many backslashes could be matched in exponentially many ways.
+    return f"(?>(?i:{'|'.join(numbered)})|{'|'.join(plain)})"
 
 
 def _forms(value: str) -> Iterator[str]:

@@ -2,7 +2,11 @@ import base64
 import gzip
 import io
 import json
+import random
 import zipfile
+from html.entities import codepoint2name
+from string import ascii_letters
+from urllib.parse import quote
 
 import pytest
 
@@ -48,3 +52,24 @@ def test_a_password_is_masked_inside_a_basic_header(user):
 def test_an_archive_that_cannot_be_searched_is_kept_only_without_variables(data):
     assert Masker(["blue-heron"]).in_file(data) is None
     assert Masker([]).in_file(data) == data
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_secret_is_masked_whichever_of_its_signs_are_escaped_and_how(seed):
+    chance = random.Random(seed)
+    secret = "blue" + "".join(chance.choices("'\"<>/+= é€🐦a", k=8)) + "heron"
+    escapes = (
+        str,
+        lambda sign: f"&#{ord(sign)};",
+        lambda sign: f"&#x{ord(sign):X};",
+        lambda sign: f"&{codepoint2name[ord(sign)]};" if ord(sign) in codepoint2name else sign,
+        lambda sign: json.dumps(sign)[1:-1].replace("/", "\\/").replace("<", "\\u003C"),
+        quote,
+    )
+    text = "".join(each if each in ascii_letters else chance.choice(escapes)(each) for each in secret)
+    assert Masker([secret]).in_file(f"<p>{text}</p>".encode()) == f"<p>{MASK}</p>".encode()
+
+
+def test_a_value_of_many_backslashes_is_searched_for_quickly():
+    text = "\\" * 200
+    assert Masker([text[:100] + "x"])(text) == text

@@ -140,6 +140,7 @@ def test_flask_fastapi_httpx_and_smtplib_are_captured(others):
         for method, route, statuses in routes
         for who, status in zip(visitors, statuses, strict=True)
     ]
+    assert "<p>bob</p>" in others.text(others.of("test_flask_with_short_sessions")[1].body)
     assert "<p>cy</p>" in others.text(flask[4].body)
     assert (flask[2].queries, flask[5].reads) == (1, ("templates/page.html",))
     assert flask[-1].error == "ZeroDivisionError: division by zero"

@@ -20,6 +20,7 @@ MAX_USERS = 20
 
 class State:
     has_savepoints = False  # of the database that was last used
+    engine: Any = None  # likewise
     trials: list[Trial] = []
 
 
@@ -97,7 +98,7 @@ def follow_engines(sqlalchemy: Any) -> None:
         note_query(statement)
         raw = _driver_connection(connection.connection)
         is_known = type(raw).__module__.startswith(DRIVERS) and getattr(raw, "autocommit", False) is not True
-        State.has_savepoints = is_known
+        State.has_savepoints, State.engine = is_known, connection.engine
         if State.trials and is_known:
             State.trials[-1].join(raw)
         elif State.trials and not READS.match(statement):
@@ -143,7 +144,7 @@ def follow_sessions(module: Any) -> None:
 def other_user(user: Any) -> str | None:
     """The id, for Flask-Login, of the one with the fewest signs of rights. Of equals, the last."""
     state = getattr(user, "_sa_instance_state", None)
-    if state is None or state.session is None:
+    if state is None or not (state.session or State.engine):
         return None
     columns = [column.key for column in state.mapper.column_attrs]
 
@@ -153,6 +154,13 @@ def other_user(user: Any) -> str | None:
         flags = [name for name, value in values.items() if value is True]
         return sum(bool(RIGHTS.search(str(getattr(each, "name", each)))) for each in flags + roles)
 
-    users = state.session.query(type(user)).order_by(*(key.desc() for key in state.mapper.primary_key))
-    others = [each for each in users.limit(MAX_USERS) if each is not user and each.is_active]
-    return min(others, key=rights).get_id() if others else None
+    with contextlib.ExitStack() as stack:
+        # The app may have closed the session in which it has just loaded the user.
+        session = state.session or stack.enter_context(
+            contextlib.closing(sys.modules["sqlalchemy.orm"].Session(State.engine))
+        )
+        users = session.query(type(user)).order_by(*(key.desc() for key in state.mapper.primary_key))
+        others = [
+            each for each in users.limit(MAX_USERS) if each.get_id() != user.get_id() and each.is_active
+        ]
+        return min(others, key=rights).get_id() if others else None

@@ -100,6 +100,15 @@ def test_flask(site, db):
     assert client.get("/broken/").status_code == 500
 
 
+def test_flask_with_short_sessions(site, db):
+    @site.login_manager.user_loader
+    def load(number):
+        with orm.Session(db.bind) as session:
+            return session.get(User, int(number))
+
+    assert "ann" in site.test_client(user=load(1)).get("/pages/1/").text
+
+
 def test_fastapi(api, db):
     client, ann = TestClient(api, headers={"Authorization": "Bearer ann"}), db.get(User, 1)
     assert client.get("/users/1").json()["name"] == ann.name

@@ -22,11 +22,13 @@ SITE = {
 <form onsubmit="return false"><input name="matches" type="hidden"><label>Name <input></label>
 <input type="password" placeholder="Password"><label><input type="checkbox"> Remember</label>
 <button id="save"><b>Save</b></button></form><p id="note"></p><a href="/next.html">Next</a>
+<p id="toast" popover="manual">Saved</p>
 <script>
   made.sheet.insertRule("p { color: red; }");
   note.attachShadow({ mode: "open" }).innerHTML = `<i>${new Date().toISOString()} ${Math.random()}</i>`;
   save.onclick = async () => {
     console.error("no stock");
+    toast.showPopover();
     await Promise.all(["/b.json", "/a.json"].map((url) => fetch(url).then((answer) => answer.json())));
     const start = Date.now();
     setTimeout(() => { save.title = `Saved after ${Date.now() - start}`; null.price; }, 150);
@@ -141,6 +143,8 @@ def check_saving(found, name):
         'title="Saved after 150"',
     ):
         assert part in page
+    assert 'popover="manual" data-top-layer="popover-open"' in page
+    assert [b"Saved" in found.bodies[each.shown_text] for each in (captures[2], saved)] == [False, True]
     assert not [word for word in ("hunter2", "<script", "onsubmit") if word in page]
 
 

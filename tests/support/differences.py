@@ -54,7 +54,7 @@ def run(captures):
     bodies, found = {}, []
     for fields in captures if isinstance(captures, list) else [captures]:
         names = {}
-        for key in ("body", "html_body"):
+        for key in ("body", "html_body", "shown_text"):
             if body := fields.get(key):
                 data = body if isinstance(body, bytes) else body.encode(errors="surrogatepass")
                 names[key] = hashlib.sha256(data).hexdigest()

@@ -1,5 +1,6 @@
 """Who gets in."""
 
+from collections.abc import Collection
 from urllib.parse import unquote
 
 from reviews.engine.differences.bodies import Bodies
@@ -56,6 +57,8 @@ def access_edit(
     who = VISITORS[new.visitor]
     # Where the test's own request found nothing on the base, there was nothing to refuse.
     was_absent = is_new or (own is not None and own[0].status in (404, 405) and old.status in (404, 405))
+    if was_absent and not is_new and own and own[0].route:
+        return None  # the route is as open as it was, and the test's own request tells of the row
     if was_absent:
         # A page that names no row is meant for every user.
         is_telling = new.visitor == "signed_out" or GAP in place_of(new)
@@ -74,6 +77,18 @@ def access_edit(
     if is_served(old, 0) and 300 <= new.status < 400 and not is_served(new, 1):
         return edit("must", f"now sends {who} elsewhere")
     return None
+
+
+def unless_a_row_came(edit: Edit, old: Capture, served: Collection[str]) -> Edit:
+    """For a request that ran no changed line. Its 404 is a refusal only if a test was served that row."""
+    if edit.weight != "critical" or not (old.is_unvisited and old.status == 404):
+        return edit
+    tail = old.route[max(old.route.rfind(">"), old.route.rfind("}")) + 1 :]
+    row = (old.url.removesuffix(tail) or old.url).rstrip("/") + "/"
+    if any(f"{url.partition('?')[0]}/".startswith(row) for url in served):
+        return edit
+    sentence = f"now answers {VISITORS[old.visitor]}, who found nothing there before"
+    return edit._replace(sentence=sentence, weight="must", identity=(sentence,))
 
 
 def _target(capture: Capture) -> str:

@@ -66,6 +66,14 @@ class Bodies:
             text = "\n".join(piece.words for piece in read_html(text) if piece.role in ("heading", "text"))
         return "" if "\0" in text else shown(masked(text[:5000]), 300)
 
+    def is_in_view(self, edit: Edit, old: Capture, new: Capture) -> bool:
+        """A dialog's words are in its page also while it is closed."""
+        sides = ((edit.gone, old.shown_text), (edit.came, new.shown_text))
+        texts = [(words, self.text(name).casefold()) for words, name in sides if words and name]
+        return bool(texts) and all(
+            word.casefold() in text for words, text in texts for word in words if word.isalnum()
+        )
+
     def share_edited(self, capture: Capture, edits: list[Edit]) -> float:
         """Roughly, by the length of its text."""
         text = self.text(capture.body)

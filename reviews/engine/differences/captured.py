@@ -40,6 +40,7 @@ class Capture(BaseModel, frozen=True, defer_build=True):
 
     action: str = ""  # that led to a page, as `Press "Save"`; empty for a plain visit
     console: tuple[str, ...] = ()  # a page's errors since the action before
+    shown_text: BodyName = ""  # a page's words that were not hidden
 
     subject: str = ""
     recipients: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """Finds the changed line that made an edit: by the edit's words, or else by what ran."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from reviews.engine.differences.captured import Capture
 from reviews.engine.differences.edits import Edit
 from reviews.engine.differences.places import is_html
 from reviews.engine.differences.varying import masked, tokens
-from reviews.engine.index.classes import is_template
+from reviews.engine.index.classes import is_template, runs_in_browser
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.claims import changed_line
 from reviews.engine.schema import CodeRef
@@ -81,6 +82,9 @@ class Causes:
         return Ran(frozenset(hunks), bool(reads) and (is_html(head) or head.kind == "mail"))
 
     def of_edit(self, edit: Edit, ran: Ran, address: str) -> Cause | None:
+        if edit.identity[:1] == ("console",):  # no lines are traced in a browser
+            scripts = (n for n, each in enumerate(self._hunks) if runs_in_browser(each.file.path))
+            ran = ran._replace(hunks=ran.hunks.union(scripts))
         asked = edit.gone, edit.came, edit.hints, edit.kind, ran, address
         if asked not in self._found:
             self._found[asked] = self._by_words(edit, ran) or self._by_running(edit, ran, address)
@@ -147,6 +151,7 @@ class Causes:
 
     def _by_running(self, edit: Edit, ran: Ran, address: str) -> Cause | None:
         """A body comes from a template sooner than from code; a status or a query does not."""
+        address = re.sub("^[A-Z]+ (?=/)", "", address)  # every route's line has the word `get`
         if not ran.hunks:
             return None if edit.spot else self.of_page(Destination(address))
         names = frozenset(filter(_is_word, tokens(address)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from reviews.engine.differences import drawing, extent
+from reviews.engine.differences.access import unless_a_row_came
 from reviews.engine.differences.bodies import Bodies
 from reviews.engine.differences.captured import Captured, TestName
 from reviews.engine.differences.causes import Causes
@@ -37,6 +38,7 @@ class Comparison:
         self._runs = Runs(base, head, self._bodies)
         self._noise = Noise(self._runs, Captured(), self._bodies)
         self._assets = drawing.changed_assets(base, head, scope)
+        self._served = {c.url for c in base.captures if c.visitor == "test" and 200 <= c.status < 300}
         self._sightings = [seen for pair in self._runs.pairs for seen in self._sightings_in(pair)]
 
     def tests_to_repeat(self) -> list[TestName]:
@@ -96,6 +98,7 @@ class Comparison:
             places=sorted({pair.place for pair in pairs if pair.has_partner}),
             not_compared=[
                 *extent.not_compared(self._runs, self._bodies, self._sides),
+                *extent.untried_doors(pairs, self._scope, self._causes),
                 *self._doubts(list(groups.values()), drawings, pixels.files_drawn()),
             ],
             undrawn=extent.undrawn(self._scope, pairs, used),
@@ -118,7 +121,11 @@ class Comparison:
             return
         ran = self._causes.ran(pair.base, pair.head)
         for edit in pair.edits:
-            seen = Sighting(edit, pair.place, self._causes.of_edit(edit, ran, pair.place), pair)
+            if not ran.hunks:
+                edit = unless_a_row_came(edit, pair.base, self._served)
+            cause = self._causes.of_edit(edit, ran, pair.place)
+            is_in_view = self._bodies.is_in_view(edit, pair.base, pair.head)
+            seen = Sighting(edit, pair.place, cause, pair, is_in_view=is_in_view)
             if not (pair.has_diverged and (edit.spot or edit.kind == "mail")) or seen.literal:
                 yield seen
 

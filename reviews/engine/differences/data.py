@@ -14,6 +14,7 @@ from reviews.engine.differences.varying import GAP, masked, shown, shown_value, 
 from reviews.engine.wording import clip, count
 
 MAX_DEPTH = 40  # what lies deeper is compared as one value
+MAX_FIELDS_TRIED = 30
 DATA_KEY = re.compile(rf"\d+|\d{{4}}-\d\d.*|.*{GAP}.*")
 
 
@@ -104,10 +105,14 @@ class _Walk:
         if before == after:
             return
         whole = Edit("value", "", spot=f"{path}[]")
-        if sorted(before) == sorted(after):
+        is_same = sorted(before) == sorted(after)
+        moved = None if is_same else _in_old_order(old, new)
+        if is_same or moved:
             was, now = excerpts(", ".join(before), ", ".join(after))
             sentence = f"{_name(path)} is in another order"
             yield whole._replace(sentence=sentence, before=was, after=now, action="reordered")
+            for one, other in zip(old, moved or (), strict=False):
+                yield from self.edits(one, other, f"{path}[]")
             return
         gone: list[str] = []
         came: list[str] = []
@@ -131,6 +136,25 @@ class _Walk:
                 came=_values_in(came),
                 action="came" if len(new) > len(old) else "went",
             )
+
+
+def _in_old_order(old: list[Any], new: list[Any]) -> list[Any] | None:
+    """The new rows, if they moved and also changed. A field that tells them apart finds each one again."""
+    if len(old) != len(new) or not all(isinstance(row, dict) for row in (*old, *new)):
+        return None
+
+    def agreement(rows: list[Any]) -> int:
+        pairs = zip(old, rows, strict=True)
+        return sum(key in other and other[key] == value for one, other in pairs for key, value in one.items())
+
+    orders = [new]
+    for key in [*old[0]][:MAX_FIELDS_TRIED]:
+        by_value = {_written(row.get(key)): row for row in new}
+        values = [_written(row.get(key)) for row in old]
+        if len(by_value) == len(new) and by_value.keys() == set(values):
+            orders.append([by_value[value] for value in values])
+    best = max(orders, key=agreement)
+    return None if best is new else best
 
 
 def _values_in(items: list[str]) -> frozenset[str]:

@@ -17,6 +17,7 @@ from reviews.engine.scope.records import ChangeScope, FileScope
 MAX_DRAWN = 6
 MAX_FOR_ASSETS = 3
 MAX_SELECTORS = 40
+TOP_LAYER = b" data-top-layer="
 SELECTOR_NAME = re.compile(r"[.#]([A-Za-z_][\w-]+)")
 
 
@@ -85,6 +86,8 @@ def pages_to_draw(
         seen_in = [s.pair for s in group.telling if s.pair and kind not in ("queries", "status")]
         # A fragment has no style sheet, so its pixels cannot show what its markup does.
         able = [p for p in dict.fromkeys(seen_in) if can_be_drawn(p) and (kind != "markup" or is_whole(p))]
+        in_view = {seen.pair for seen in group.telling if seen.is_in_view}
+        able = [pair for pair in able if pair in in_view] or able
         if kind == "markup" and able:
             best = min(able, key=lambda p: (p in edited, p not in for_markup, shown_in[p]))
             for_markup += [best] * (best not in for_markup)
@@ -113,7 +116,8 @@ def _using(
             names = sorted({name for asset in used for name in asset.selectors})[:MAX_SELECTORS]
             styled = sum(name.encode() in body for name in names)
             merits[pair] = (styled, not shown_in[pair], len(used), len(body))
-    best: dict[str, Pair] = {}
+    best: dict[tuple[str, bool], Pair] = {}
     for pair in sorted(merits, key=merits.__getitem__, reverse=True):
-        best.setdefault(pair.place, pair)
+        # A dialog may cover the page.
+        best.setdefault((pair.place, TOP_LAYER in bodies.by_name[page_body(pair.head)]), pair)
     return list(best.values())[:MAX_FOR_ASSETS]

@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from reviews.engine.differences.bodies import Bodies
 from reviews.engine.differences.captured import Captured
-from reviews.engine.differences.causes import STYLE_ENDINGS
+from reviews.engine.differences.causes import STYLE_ENDINGS, Causes
 from reviews.engine.differences.pairing import ROUTE_LIST
 from reviews.engine.differences.pairs import Pair, Runs
-from reviews.engine.differences.varying import masked, shown
+from reviews.engine.differences.places import address_of
+from reviews.engine.differences.varying import GAP, masked, shown
 from reviews.engine.index.classes import is_template
+from reviews.engine.pages.addresses import SIGNS_OUT
 from reviews.engine.schema import Compared
 from reviews.engine.scope.records import ChangeScope
 from reviews.engine.wording import count, listing
@@ -57,6 +59,34 @@ def not_compared(runs: Runs, bodies: Bodies, sides: Iterable[Captured]) -> Itera
     yield from (f"{gap.rstrip('.') or 'Something went unseen'}." for gap in gaps[:MAX_GAPS])
     if gaps[MAX_GAPS:]:
         yield f"{count(len(gaps[MAX_GAPS:]), 'more thing')} went unseen."
+
+
+def untried_doors(pairs: Sequence[Pair], scope: ChangeScope, causes: Causes) -> Iterator[str]:
+    """Where a guard could have gone unnoticed."""
+    paths = (file.path for file in scope.behavioural_files if file.file_class not in ("test", "docs"))
+    if all(is_template(path) or path.endswith(STYLE_ENDINGS) for path in paths):
+        return
+    tried = {(_door(pair), pair.head.visitor) for pair in pairs if pair.has_partner}
+    own = [
+        pair
+        for pair in pairs
+        if pair.has_partner and pair.head.kind == "response" and pair.head.visitor == "test"
+        if pair.head.is_signed_in and pair.head.status < 400 and not SIGNS_OUT.search(pair.head.url)
+    ]
+    if places := [pair.place for pair in own if (_door(pair), "signed_out") not in tried]:
+        yield f"Signed-in requests were not repeated as other visitors: at {some(places)}."
+    if places := [
+        pair.place
+        for pair in own
+        if GAP in pair.place and (_door(pair), "signed_out") in tried
+        if (_door(pair), "other_user") not in tried and causes.ran(pair.base, pair.head).hunks
+    ]:
+        yield f"Requests for a row were not repeated as another user: at {some(places)}."
+
+
+def _door(pair: Pair) -> tuple[str, str]:
+    """A place is named by its answer too, which differs among visitors."""
+    return pair.head.method, pair.head.route or address_of(pair.head.url)
 
 
 def fewer_queries(pairs: Sequence[Pair]) -> Iterator[str]:

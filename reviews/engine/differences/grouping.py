@@ -23,6 +23,7 @@ class Sighting(NamedTuple):
     pair: Pair | None = None  # none for a page of the started app
     address: str = ""  # of that
     pictures: Sequence[PagePictures] = ()
+    is_in_view: bool = False  # known only of a page in the tests' browser
 
     @property
     def literal(self) -> frozenset[str]:
@@ -71,6 +72,7 @@ class Group:
             return (
                 min(seen.edit.rank for seen in edits) == self.rank,
                 first.edit.kind != "access" or not first.pair or first.pair.head.visitor == "signed_out",
+                any(seen.is_in_view for seen in edits),
                 any(seen.pictures for seen in edits),
                 first.place == self.places[0],
                 len({(seen.edit.spot, seen.edit.action) for seen in edits}),

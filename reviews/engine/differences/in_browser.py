@@ -41,6 +41,7 @@ def looks_edit(drawn: Drawn, cause: Cause | None, causes: Causes) -> Edit:
         text = quoted((after or before).partition("\n")[0])
         sentence = on_screens(f"{'now' if after else 'no longer'} shows {text}", screens, drawn.screens)
     # Pixels are no steady ground for a key, so it stands on the lines that made them.
-    return Edit(
-        "looks", sentence, before, after, identity=(causes.text_of(cause.line.file) if cause else "",)
-    )
+    lines = causes.text_of(cause.line.file) if cause else ""
+    # Words that came or went must not hide behind another page's new colour.
+    effect = "shows " if after else "hides " if before else ""
+    return Edit("looks", sentence, before, after, identity=(effect + lines,))

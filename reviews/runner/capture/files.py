@@ -13,7 +13,8 @@ from reviews.runner.files import read_within, write_within
 from reviews.runner.masking import mask_json
 from reviews.runner.workspace import Workspace
 
-TEXTS = ("url", "route", "location", "error", "action", "console", "subject", "recipients", "content_type")
+TEXTS = {"names", "url", "route", "location", "error", "action", "console", "content_type"}
+TEXTS |= {"subject", "recipients"}
 
 
 def start_capturing(capturing: Capturing, workspace: Workspace, folder: str) -> dict[str, str]:
@@ -28,7 +29,8 @@ def read_captured(workspace: Workspace, folder: str) -> Captured:
     captures, mask = [*_captures(workspace, folder)], workspace.context.mask
     bodies: dict[str, bytes] = {}
     room = MAX_CAPTURED_BYTES
-    for name in dict.fromkeys(name for each in captures for name in (each.body, each.html_body) if name):
+    names = (name for each in captures for name in (each.body, each.html_body, each.shown_text) if name)
+    for name in dict.fromkeys(names):
         data = read_within(workspace.scratch, f"{folder}/bodies/{name}", MAX_CAPTURED_BODY_BYTES)
         if data is not None and (masked := mask.in_file(data)) is not None:
             bodies[name] = masked
@@ -46,7 +48,7 @@ def _captures(workspace: Workspace, folder: str) -> Iterator[Capture]:
         try:
             for line in (data or b"").split(b"\n")[:-1]:  # the last piece is empty, or not finished
                 capture = Capture.model_validate_json(line)
-                texts = capture.model_dump(mode="json", include=set(TEXTS), exclude_defaults=True)
+                texts = capture.model_dump(mode="json", include=TEXTS, exclude_defaults=True)
                 masked = mask_json(texts, workspace.context.mask)
                 yield capture if masked == texts else Capture.model_validate({**dict(capture), **masked})
         except ValidationError:

@@ -50,7 +50,7 @@ class BothSides:
     def run(self, targets: Sequence[Target]) -> tuple[Captured, Captured]:
         """What the base and the head showed."""
         self._targets = [target._replace(because=BECAUSE) for target in targets]
-        self._checkouts.say("comparing what", targets, "see on both sides")
+        self._checkouts.say("running", targets, "on both sides, to compare what the tests see")
         if not (self._context.keeps_runs_apart and cores() > 1):
             head = self._capture(self.head, self._targets)
             return self._on_base(), head

@@ -8,6 +8,15 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.async_api import BrowserContext, Route
 
+# A page's snapshot marks the dialogs and popovers that lay over it.
+REOPEN = """addEventListener("DOMContentLoaded", () => {
+  for (const each of document.querySelectorAll("dialog[data-top-layer=modal]")) {
+    each.removeAttribute("open");
+    each.showModal();
+  }
+  for (const each of document.querySelectorAll("[popover][data-top-layer=popover-open]")) each.showPopover();
+})"""
+
 
 @functools.cache
 def _assets(file: str) -> dict[str, dict[str, Any]]:
@@ -30,4 +39,5 @@ async def replay(context: BrowserContext, visit: dict[str, Any]) -> None:
         else:
             await route.abort("aborted")
 
+    await context.add_init_script(REOPEN)
     await context.route("**/*", answer)

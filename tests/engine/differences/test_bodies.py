@@ -213,3 +213,16 @@ def test_matches_are_equal_items_in_order(old, new):
     assert all(old[left] == new[right] for left, right in found)
     assert all(list(side) == sorted(set(side)) for side in zip(*found, strict=True))
     assert len(matches(old, [-1, *old, -1])) == len(old)
+
+
+def test_rows_that_moved_and_changed_are_compared_with_themselves():
+    def rows(order, **more):
+        return page([{"id": n, "name": f"tea {n}", "rank": at} | more for at, n in enumerate(order)])
+
+    assert said(rows([1, 2, 3], price=4), rows([3, 2, 1])) == [
+        "GET /cart/: field `price` is gone",
+        "GET /cart/: the answer is in another order",
+        "GET /cart/: field `rank` is now 2 in place of 0",
+    ]
+    swapped = (page([{"id": 1, "on": first}, {"id": 2, "on": not first}]) for first in (True, False))
+    assert said(*swapped) == ["GET /cart/: field `on` is now false in place of true"]

@@ -42,7 +42,9 @@ def test_one_edit_among_unlike_rows_is_one_difference():
     assert (item.key, item.basis, item.priority) == (difference.key, "ran", "should")
     assert item.scenario == f"/shops/…/stock/: {difference.summary}"
     assert item.steps == ["Sign in", "Open /shops/1/stock/"]
-    assert found.comparison.not_compared == found.risks == []
+    assert found.risks == []
+    [doubt] = found.comparison.not_compared
+    assert doubt.startswith("Signed-in requests were not repeated")
 
 
 def test_the_key_follows_the_edit_and_not_its_examples_or_its_line():

@@ -263,3 +263,66 @@ def test_the_started_apps_pages_join_what_the_tests_showed():
         1,
         9,
     ]
+
+
+def test_words_that_a_style_sheet_hides_are_not_lost_among_new_colours():
+    rules = [f".banner {{ {rule} }}" for rule in ("color: red", "color: blue; display: none")]
+    comparison = Comparison(*(run(styled(rule)) for rule in rules), scope_of({"static/site.css": rules}))
+    *others, last = comparison.pages_to_draw()
+    drawn = dict.fromkeys(others, drawing(screen(has_pixels=True)))
+    found = comparison.result(claims.review(), drawn | {last: drawing(screen(removed=["Pay"]))})
+    assert sorted(judged(found)) == [
+        "should: looks different on a phone",
+        "should: no longer shows “Pay” on a phone",
+    ]
+
+
+def test_a_dialog_is_pictured_while_it_is_open():
+    def side(words):
+        closed = page(whole(f"<dialog>{words}</dialog>"), kind="page", shown_text="Cart")
+        opened = {"body": whole(f"<dialog open>{words}</dialog>"), "shown_text": f"Cart {words.upper()}"}
+        return [closed, closed | opened | {"action": 'Press "Clear"'}]
+
+    base, head = side("Sure?"), side("Delete all?")
+    [pair] = Comparison(run(base), run(head), scope_of({})).pages_to_draw()
+    assert pair.head_body == run(head).captures[1].body
+    assert compare(base, head).comparison.differences[0].steps == ["Open /cart/", "Press “Clear”"]
+
+
+def test_a_console_error_cites_a_script_and_a_route_its_own_line():
+    scope = scope_of({"site/index.html": ("<p>a", "<p>b"), "site/app.js": ("", "stats.cleared += 1")})
+    seen = {"kind": "page", "reads": ["site/index.html"]}
+    found = compare(page(**seen), page(**seen, console=["TypeError: reading 'cleared'"]), scope)
+    assert str(found.comparison.differences[0].cause) == "site/app.js:1"
+
+    lines = ("@app.get('/a', x)\n\nrouter('/admin', guard)", "@app.get('/a')\n\nrouter('/admin')")
+    sides = (page({}, "/admin/stats", visitor="signed_out", status=status) for status in (401, 200))
+    assert str(compare(*sides, scope_of({"app.py": lines})).comparison.differences[0].cause) == "app.py:3"
+
+
+def test_a_row_that_only_the_head_has_opens_no_door():
+    def tried(status, **fields):
+        own = {"route": "/help/<slug>/edit", "visitor": "signed_out", "is_unvisited": True}
+        return page(url="/help/a/edit", status=status, **own | fields)
+
+    assert judged(compare(tried(404), tried(200))) == [
+        "must: now answers signed-out visitors, who found nothing there before"
+    ]
+    assert judged(compare(tried(404), tried(200, lines={"shop/views.py": "2"}))) == [OPENED]
+    row = page(url="/help/a")
+    assert judged(compare([row, tried(404)], [row, tried(200)])) == [OPENED]
+
+    base, head = (
+        [cart(visitor="signed_out", status=n), cart(is_signed_in=True, status=n)] for n in (404, 200)
+    )
+    assert judged(compare(base, head)) == ["should: now answers 200 in place of 404"]
+
+
+def test_doors_that_were_not_tried_are_named():
+    own = {"url": "/items/1", "route": "/items/{id}", "is_signed_in": True, "lines": {"shop/views.py": "2"}}
+    seen = [page({}, **own, visitor="signed_out", status=401), page({}, **own), page({}, **own, method="PUT")]
+    assert compare(seen, seen).comparison.not_compared == [
+        "Signed-in requests were not repeated as other visitors: at PUT /items/….",
+        "Requests for a row were not repeated as another user: at GET /items/….",
+    ]
+    assert compare(seen, seen, scope_of({"templates/a.html": ("a", "b")})).comparison.not_compared == []

@@ -59,6 +59,9 @@ function snapshot() {
     );
     const values = new Map(kept.map((name) => [name, Element.prototype.getAttribute.call(element, name)]));
     const flag = (name) => (element[name] ? values.set(name, "") : values.delete(name));
+    // Only a script can open these, so the replay does it again.
+    const layer = ["modal", "popover-open"].find((state) => Element.prototype.matches.call(element, `:is(:${state})`));
+    if (layer) values.set("data-top-layer", layer);
     if (tag === "option") flag("selected");
     if (tag === "input" && /^(?:checkbox|radio)$/.test(element.type)) flag("checked");
     else if (tag === "input" && element.type !== "file" && (element.value || values.has("value"))) {
@@ -89,6 +92,7 @@ function snapshot() {
   return JSON.stringify({
     url: location.href,
     html: (document.compatMode === "CSS1Compat" ? "<!DOCTYPE html>" : "") + html(document.documentElement),
+    text: document.body?.innerText ?? "",
     isBusy: document.readyState === "loading" || document.getAnimations().some(isMoving),
   });
 }

@@ -137,6 +137,7 @@ class Page {
       status: this.status,
       content_type: "text/html",
       body,
+      shown_text: keepBody(seen.text),
       console: errors,
     });
   }

@@ -42,7 +42,8 @@ class PageLoads:
 
     def _pictures(self, screen: Screen, store: ArtifactStore) -> PagePictures | None:
         base, head = self.first(screen)
-        if not store.context.options.artifact_folder or not (base.picture or head.picture):
+        # Two equal pictures would suggest that nothing changed, as when the edit is out of sight.
+        if not store.context.options.artifact_folder or base.picture == head.picture:
             return None
         made = pictures(base, head, self.judged(screen).looks.regions, SCREENS[screen][1] * 2 // 3)
         try:

@@ -92,10 +92,9 @@ def pages_to_draw(
             best = min(able, key=lambda p: (p in edited, p not in for_markup, shown_in[p]))
             for_markup += [best] * (best not in for_markup)
         elif able and kind != "error" and not set(able) & set(visible):
-            example = group.example[0].pair
-            visible.append(
-                min(able, key=lambda p: (not is_whole(p), p.place != group.places[0], p != example))
-            )
+            # The longest has most data. An empty list may hide what goes with it.
+            sizes = {pair: len(bodies.by_name[page_body(pair.head)]) for pair in able}
+            visible.append(min(able, key=lambda p: (not is_whole(p), p.place != group.places[0], -sizes[p])))
     pages = [p for p in pairs if can_be_drawn(p) and p.base.status == p.head.status < 400] if assets else []
     for_assets = _using(assets, [*filter(is_whole, pages)], shown_in, bodies)
     # Only a drawing can tell whether markup and styles make a difference, so they share the room.

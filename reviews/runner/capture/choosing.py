@@ -65,7 +65,8 @@ def tests_to_compare(
         context.note(f"The comparison takes {len(chosen):,} of the {len(sure):,} tests that saw the change.")
     sample = (test for test in _unlike([*unlike, *likely], changed) if test not in sure)
     chosen += _within([*sample], SAMPLE_SECONDS, SAMPLE_TESTS)
-    if has_routes and len({test.path for test in chosen}) < FILES_FOR_ROUTES:
+    may_fail = has_routes or any(is_template(file.path) and file.new_lines for file in files)
+    if may_fail and len({test.path for test in chosen}) < FILES_FOR_ROUTES:
         quickest = {test.path: test for test in reversed(tests)}
         hosts = sorted(quickest.values(), key=lambda test: test.seconds)
         chosen += _within(hosts, SAMPLE_SECONDS / FILES_FOR_ROUTES, FILES_FOR_ROUTES)

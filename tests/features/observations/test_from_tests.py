@@ -134,6 +134,12 @@ def test_the_base_runs_its_own_test_if_the_heads_cannot_load_there(compare):
     assert "teas" in difference.after
 
 
+def test_a_template_that_nothing_draws_is_named(compare):
+    review = compare({"shop/templates/receipt.html": "<p>Paid, thank you</p>"})
+
+    assert (review.differences, review.page_comparison.undrawn) == ([], ["shop/templates/receipt.html"])
+
+
 def test_no_test_is_compared_for_code_that_no_request_reaches(repo, facts, program):
     program("bwrap")
     review = reviewed(repo.change(SHOP, {"shop/stock.py": "def left():\n    return 4\n"}), facts)

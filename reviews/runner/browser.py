@@ -70,4 +70,4 @@ class Browser:
             what = "A sign-in step" if browser.status == SIGN_IN_FAILED else "The browser"
             said, error = workspace.diagnose(str(browser.output))
             raise Stopped("could_not_run", f"{what} failed{said}", error=error)
-        return [read_load(workspace.scratch, visit["output"], context.mask) for visit in planned]
+        return [read_load(workspace.scratch, f"{stem}-{n}", context.mask) for n in range(len(planned))]

@@ -16,6 +16,7 @@ from localdost.base.paths import home
 from reviews.engine.errors import InputError
 from reviews.engine.limits import GIT_NETWORK_SECONDS, GIT_SILENCE_SECONDS, MAX_URL_LENGTH, MB
 from reviews.repos.git import Git, GitError
+from reviews.repos.scratch import remove_tree
 
 # ssh may hand a user or a host to a shell, so both are plain names that no option starts like.
 _NAME = r"\w[\w.-]*"
@@ -82,9 +83,7 @@ def open_mirror(source: str) -> Git:
 
 
 def remove_mirror(source: str) -> None:
-    folder = mirror_path(source)
-    if os.path.isdir(folder):
-        shutil.rmtree(folder)
+    remove_tree(mirror_path(source))  # a worker that has not stopped yet may still write there
 
 
 def move_mirror(source: str, new_source: str) -> None:

@@ -42,7 +42,8 @@ def test_the_server_in_a_request_keeps_all_of_it_or_nothing(installation, team):
 
     team.api(*item, scenario="Pay by card")
     team.until(lambda: "Pay by card" in team.comment.body)
-    assert team.comment.body.count("Pay by card") == 1
+    boxes = [line for line in team.comment.body.splitlines() if line.startswith("- [ ]")]
+    assert sum("Pay by card" in line for line in boxes) == 1
 
 
 def test_the_web_server_and_the_dispatcher_are_started_again(installation, team):

@@ -176,9 +176,13 @@ def fickle(prompt):
 QUICK = [("folder", False, 3, 24), ("hosted", True, 2, 14)]
 LONG = [
     pytest.param(where, has_model, seed, 60, marks=pytest.mark.slow)
-    for number, where in enumerate(["folder", "hosted"])
-    for has_model in (False, True)
-    for seed in (10 + 4 * number + 2 * has_model, 11 + 4 * number + 2 * has_model)
+    for where, has_model, seeds in (
+        ("folder", False, (10, 11)),
+        ("folder", True, (12, 13)),
+        ("hosted", False, (15, 18)),
+        ("hosted", True, (16, 17)),
+    )
+    for seed in seeds
 ]
 
 

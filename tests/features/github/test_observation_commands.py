@@ -1,5 +1,6 @@
 import pytest
 
+from reviews.models import Run
 from tests.support.github.world import RISKY
 
 pytestmark = pytest.mark.slow
@@ -20,6 +21,10 @@ def test_pages_and_the_probe_are_asked_for_in_a_comment(world):
     pull.say("outsider", "/localdost probe")
     world.settle()
     assert not world.run.test_jobs.filter(kind="probe").exists()
+    pull.say("tester", "/localdost pages")
+    world.settle()
+    assert not world.run.test_jobs.filter(kind="pages").exists()  # no test sees an app, and none can start
+    Run.objects.update(has_app=True)
     for command in ("pages", "probe"):
         pull.say("tester", f"/localdost {command}")
     world.settle()

@@ -13,7 +13,7 @@ from reviews.engine.index.classes import is_code, is_template
 from reviews.engine.pages.addresses import Destination
 from reviews.engine.pages.judge import Judgement
 from reviews.engine.pages.loads import SCREENS, Visit
-from reviews.engine.schema import ChosenTests, Screen, TestRun
+from reviews.engine.schema import Screen, TestRun
 from reviews.engine.wording import clip, listing
 from reviews.pipeline.pages.loads import PageLoads, limits_met
 from reviews.runner.artifacts import ArtifactStore
@@ -44,13 +44,13 @@ class TestPages:
     def capture(self, store: ArtifactStore) -> None:
         try:
             with ExitStack() as stack:
-                self._capture(stack, self._chosen, store)
+                self._capture(stack, store)
         except (Stopped, Cancelled) as stopped:
             detail = stopped.detail if isinstance(stopped, Stopped) else "The comparison was cancelled."
             self.missing.append(f"What the tests see was not compared. {detail}")
 
-    def _capture(self, stack: ExitStack, chosen: Sequence[ChosenTests], store: ArtifactStore) -> None:
-        change, declared = self._context.change, self._analysis.config.suites
+    def _capture(self, stack: ExitStack, store: ArtifactStore) -> None:
+        change, declared, chosen = self._context.change, self._analysis.config.suites, self._chosen
         on_head, on_base = Suites(change.head, declared), Suites(change.base, declared)
         suites, found = [], []
         for name in dict.fromkeys(tests.suite for tests in chosen):
